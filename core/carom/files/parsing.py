@@ -1,0 +1,54 @@
+"""From TOML or JSON text to plain data, with errors that name the line."""
+
+import json
+import re
+import tomllib
+from typing import Any
+
+from carom.errors import CaromError
+
+# tomllib takes time and memory by the square of the number of parts in a dotted key.
+_LONG_DOTTED_KEY = re.compile(
+    r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){40}""",
+    re.MULTILINE,
+)
+
+
+def parse(text: str) -> Any:
+    """JSON if it opens with a brace, and TOML otherwise."""
+    if not text.strip():
+        raise CaromError("it is empty")
+    try:
+        if text.lstrip().startswith("{"):
+            return json.loads(text, object_pairs_hook=_without_repeats)
+        if _LONG_DOTTED_KEY.search(text):
+            raise RecursionError
+        return tomllib.loads(text)
+    except json.JSONDecodeError as error:
+        raise CaromError(f"line {error.lineno}: not valid JSON: {error.msg.lower()}") from None
+    except tomllib.TOMLDecodeError as error:
+        raise CaromError(_toml_problem(str(error), text)) from None
+    except RecursionError:
+        raise CaromError("it is nested too deeply") from None
+    except ValueError:
+        raise CaromError("it holds a number that is too long to read") from None
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise CaromError(f"the key {key[:40]!r} stands twice in one object")
+        table[key] = value
+    return table
+
+
+def _toml_problem(message: str, text: str) -> str:
+    cause, _, place = message.rpartition(" (at ")
+    lines = text.rstrip().split("\n")
+    match = re.match(r"line (\d+)", place)
+    number = min(int(match[1]), len(lines)) if match else len(lines)
+    line = lines[number - 1].strip()
+    hint = "; use straight quotes" if re.search("[“”‘’]", line) else ""  # noqa: RUF001
+    hint += "; it has a no-break space" if "\xa0" in lines[number - 1] else ""
+    return f"line {number}: not valid TOML: {cause[:1].lower()}{cause[1:120]}{hint}: {line[:60]!r}"

@@ -1,0 +1,52 @@
+"""Scene files, as TOML or JSON."""
+
+import contextlib
+import json
+from pathlib import Path
+
+from carom import limits
+from carom.errors import CaromError
+from carom.files import disk
+from carom.files.parsing import parse
+from carom.scene import Scene
+
+
+def load(path: disk.PathLike) -> Scene:
+    """Read a scene file. Opening one never runs code."""
+    with disk.naming(path):
+        return loads(_read(Path(path)))
+
+
+def loads(text: str) -> Scene:
+    """Read a scene from TOML or JSON text."""
+    disk.check_size(len(text), limits.SCENE_BYTES, "scene")
+    return Scene.from_dict(parse(disk.tidy(text)))
+
+
+def dumps(scene: Scene, keeping: str = "") -> str:
+    """A scene as TOML, with the comments of the text `keeping`."""
+    from carom.files.toml_writer import to_toml  # tomlkit is slow to import, and few games save
+
+    return to_toml(scene.to_dict(), keeping)
+
+
+def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | None = None) -> None:
+    """Write a scene, as JSON if the name ends in .json. The file's comments are kept."""
+    with disk.naming(f"cannot write {path}"):
+        Scene.from_dict(scene.to_dict())  # never write what would not open again
+        if Path(path).suffix.lower() == ".json":
+            text = json.dumps(scene.to_dict(), indent=1, ensure_ascii=False) + "\n"
+        else:
+            old = ""
+            with contextlib.suppress(OSError, CaromError):
+                source = Path(comments_from or path)
+                if source.is_file():
+                    parse(text := _read(source))
+                    old = text
+            text = dumps(scene, old)
+        disk.check_size(len(text.encode("utf-8", "replace")), limits.SCENE_BYTES, "scene")
+    disk.write_text(path, text)
+
+
+def _read(path: Path) -> str:
+    return disk.decode(disk.read_bytes(path, limits.SCENE_BYTES, "scene"))

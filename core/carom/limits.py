@@ -1,0 +1,19 @@
+"""Sizes past which input is refused at once."""
+
+from carom.errors import CaromError
+
+BLOCKS = 100_000
+BALLS = 1_000
+BALL_FRAMES = 10_000_000
+COORDINATE = 1e6
+SMALLEST_BALL = 0.001
+SCENE_BYTES = 20_000_000
+
+
+def check_frames(frames: int, balls: int) -> None:
+    if isinstance(frames, bool) or not isinstance(frames, int) or frames < 0:
+        raise CaromError(f"frames: must be a whole number, 0 or more, not {frames!r}")
+    if frames * balls > BALL_FRAMES:
+        raise CaromError(
+            f"frames: {balls:,} × {frames:,} is past the limit of {BALL_FRAMES:,} balls × frames"
+        )

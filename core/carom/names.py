@@ -1,0 +1,31 @@
+"""The names that a scene may use. They stand here so that reading a scene loads no solver."""
+
+SOLVERS = (
+    "exact",
+    "clamp-dot",
+    "clamp-dot-first",
+    "segment",
+    "segment-joggle",
+    "segment-backoff",
+    "overlap-flip",
+    "min-overlap",
+    "center-point",
+    "compass",
+    "axis-by-axis",
+    "swept-box",
+)
+ROUNDINGS = ("none", "nearest", "truncate", "truncate-step")
+SIDES = ("left", "right", "top", "bottom")
+FAULTS = (
+    "tunnel",
+    "no-bounce",
+    "wrong-side",
+    "wrong-block",
+    "stuck",
+    "phantom",
+    "teleport",
+    "speed",
+    "escape",
+    "error",
+)
+NOTES = ("late", "corner", "graze", "wedged", "drift", "loop", "units", "hitbox", "unsure")

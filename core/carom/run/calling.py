@@ -1,0 +1,78 @@
+"""Call a solver that may be wrong in any way, and say where it went wrong."""
+
+import math
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+from carom.errors import CaromError
+from carom.scene import Block, Blocks, MovingBall
+from carom.solvers import Solver
+from carom.trace import Trace
+
+_OWN_CODE = str(Path(__file__).parents[1])
+_FARTHEST = 1e15
+
+
+class SolverError(CaromError):
+    """A solver raised, hung, or gave something that cannot be used."""
+
+    def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, file, line)
+        self.cause, self.file, self.line = cause, file, line
+
+    def __str__(self) -> str:
+        if self.file is None:
+            return self.cause
+        return f"{Path(self.file).name}{f', line {self.line}' if self.line else ''}: {self.cause}"
+
+    @staticmethod
+    def of(error: BaseException, file: str | None = None) -> "SolverError":
+        """Blame the deepest line of `file`, or else the deepest that is not Carom's."""
+        if isinstance(error, SolverError):
+            return error
+        if isinstance(error, SyntaxError) and error.filename:
+            return SolverError(f"{type(error).__name__}: {error.msg}", error.filename, error.lineno)
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        if isinstance(error, SystemExit):
+            cause = "it called exit()"
+        stack = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+        theirs = [place for place in stack if place[0] == file] or [
+            place for place in stack if not place[0].startswith(_OWN_CODE)
+        ]
+        return SolverError(cause, *theirs[-1]) if theirs else SolverError(cause, file)
+
+
+def call_solver(solver: Solver, ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
+    """The blocks that the solver says were struck."""
+    if solver.built_in:
+        return _struck(solver.step(ball, blocks, trace))
+    try:
+        struck = _struck(solver.step(ball, blocks, trace))
+        _check_numbers(ball)
+    except (Exception, SystemExit) as error:
+        raise SolverError.of(error, solver.file) from error
+    return struck
+
+
+def _struck(result: object) -> list[Block]:
+    if result is None:
+        return []
+    struck = list(result) if isinstance(result, Iterable) else [result]
+    if not all(isinstance(block, Block) for block in struck):
+        raise SolverError(f"it returned {result!r:.60}, not None, a block or a list of blocks")
+    return struck
+
+
+def _check_numbers(ball: MovingBall) -> None:
+    for name in ("x", "y", "vx", "vy"):
+        value = getattr(ball, name)
+        try:
+            finite = math.isfinite(value)
+        except (TypeError, OverflowError):
+            finite = False
+        if not finite:
+            raise SolverError(f"it left ball.{name} as {value!r:.40}, which is not a finite number")
+        if abs(value) > _FARTHEST:
+            raise SolverError(f"it left ball.{name} as {value:.3g}, which is out of all range")
+        setattr(ball, name, float(value))

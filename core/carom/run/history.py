@@ -1,0 +1,37 @@
+"""What became of each block, frame by frame. Only changes are kept."""
+
+from bisect import bisect_right
+from typing import NamedTuple
+
+from carom.scene import Block
+
+
+class History:
+    def __init__(self, extrapolates: bool) -> None:
+        self.extrapolates = extrapolates
+        """Moving blocks are kept as at frame 0, and carried along by their velocity."""
+        self.tracks: dict[str, tuple[list[int], list[Block | None]]] = {}
+
+    def record(self, frame: int, block_id: str, block: Block | None) -> None:
+        frames, states = self.tracks.setdefault(block_id, ([], []))
+        if frames and frames[-1] == frame:
+            states[-1] = block
+        else:
+            frames.append(frame)
+            states.append(block)
+
+
+class HistoryAt(NamedTuple):
+    """One frame of a history, looked up block by block as it is asked for."""
+
+    history: History
+    frame: int
+
+    def get(self, block_id: str, original: Block, /) -> Block | None:
+        block: Block | None = original
+        if track := self.history.tracks.get(block_id):
+            changes = bisect_right(track[0], self.frame)
+            block = track[1][changes - 1] if changes else original
+        if block is not None and (block.vx or block.vy) and self.history.extrapolates:
+            return block.after(self.frame)
+        return block

@@ -1,0 +1,102 @@
+"""A run: the state at every frame, whether a solver made it or a game did."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carom.errors import CaromError
+from carom.geometry import Point
+from carom.run.calling import SolverError
+from carom.run.history import History, HistoryAt
+from carom.scene import Ball, Blocks, Scene, View
+from carom.trace import FullTrace
+
+
+class Run:
+    """Frame 0 is the start. What happens in the step from n − 1 to n belongs to frame n."""
+
+    def __init__(self, scene: Scene, solver: str, history: History) -> None:
+        self.scene = scene
+        self.solver = solver
+        self.history = history
+        self.states: NDArray[np.float64] = np.array([[_row(ball) for ball in scene.balls]])
+        """By frame and ball: x, y, vx, vy. A ball that is out of play is NaN."""
+        self.hits: dict[int, list[str]] = {}
+        """The ids of the blocks struck, for each frame that has any, in order."""
+        self.bends: dict[int, dict[int, list[Point]]] = {}
+        """By frame and ball, where the centre was at each bounce, if the solver said."""
+        self.error: SolverError | None = None
+        """Why the run ends early, if it does. It belongs to the frame after the last."""
+
+    @property
+    def last_frame(self) -> int:
+        return len(self.states) - 1
+
+    def __repr__(self) -> str:
+        return f"<Run of {self.last_frame} frames under {self.solver}>"
+
+    def ball_at(self, frame: int, number: int = 0) -> Ball | None:
+        """None if that ball is out of play."""
+        self._check(frame)
+        x, y, vx, vy = self.states[frame, number].tolist()
+        if x != x:
+            return None
+        return Ball(x, y, vx, vy, *self._shape(frame, number))
+
+    def balls_at(self, frame: int) -> list[Ball]:
+        balls = (self.ball_at(frame, number) for number in range(self.states.shape[1]))
+        return [ball for ball in balls if ball]
+
+    def blocks_at(self, frame: int) -> Blocks:
+        self._check(frame)
+        return Blocks(self.scene.all_blocks.parts, HistoryAt(self.history, frame))
+
+    def traces(self, frame: int) -> dict[int, FullTrace]:
+        """By ball, how the step into this frame was worked out. Frame 0 has none."""
+        raise NotImplementedError
+
+    def scene_at(self, frame: int) -> Scene:
+        """A new scene whose frame 0 is this frame."""
+        raise NotImplementedError
+
+    def path(self, number: int, first: int, last: int) -> list[Point]:
+        """Where a ball's centre goes from one frame to another, bounces included."""
+        places = self.states[first : last + 1, number, :2].tolist()
+        points: list[Point] = []
+        for frame, (x, y) in enumerate(places, first):
+            if frame > first and frame in self.bends:
+                points += self.bends[frame].get(number, ())
+            points.append((x, y))
+        return points
+
+    def frame_dicts(self) -> Iterator[dict[str, Any]]:
+        for frame, balls in enumerate(self.states):
+            rows = (balls + 0.0).tolist()  # adding 0 turns −0 into 0
+            yield {
+                "frame": frame,
+                "balls": [{"position": r[:2], "velocity": r[2:]} for r in rows if r[0] == r[0]],
+                "hits": list(self.hits.get(frame, ())),
+            }
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `carom run --json` prints."""
+        error = {"error": str(self.error)} if self.error else {}
+        return {"solver": self.solver, "frames": list(self.frame_dicts()), **error}
+
+    def _shape(self, frame: int, number: int) -> tuple[float, float, Any]:
+        ball = self.scene.balls[number]
+        return ball.width, ball.height, ball.shape
+
+    def _check(self, frame: int) -> None:
+        if not 0 <= frame < len(self.states):
+            raise CaromError(f"there is no frame {frame}: this run has 0 to {self.last_frame}")
+
+    def _view_from_start(self) -> View:
+        view = self.scene.view
+        return View(area=view.area, layers=view.layers, compare=view.compare)
+
+
+def _row(ball: Ball) -> tuple[float, float, float, float]:
+    return float(ball.x), float(ball.y), float(ball.vx), float(ball.vy)

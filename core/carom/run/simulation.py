@@ -1,0 +1,123 @@
+"""Run a scene under a solver, and keep every frame."""
+
+import contextlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from carom import limits
+from carom.errors import CaromError
+from carom.run.calling import SolverError
+from carom.run.history import History
+from carom.run.run import Run
+from carom.run.world import Hit, World
+from carom.scene import Scene
+from carom.solvers import Solver, find_solver
+from carom.trace import FullTrace
+
+
+class Simulation(Run):
+    """A run that can be carried further. It is the same however it is cut into pieces."""
+
+    def __init__(self, scene: Scene, solver: Solver) -> None:
+        super().__init__(scene, solver.name, History(extrapolates=True))
+        self.method = solver
+        self._world = World(scene, solver)
+        self._room = self.states
+
+    def extend(self, last_frame: int) -> None:
+        """Simulate up to this frame, unless the solver fails first."""
+        if last_frame <= self.last_frame or self.error:
+            return
+        limits.check_frames(last_frame, len(self.scene.balls))
+        self._make_room(last_frame)
+        world, room = self._world, self._room
+        try:
+            while world.frame < last_frame:
+                if frames := min(world.frames_of_free_flight(), last_frame - world.frame):
+                    self._coast(frames)
+                    continue
+                hits = world.step()
+                room[world.frame] = [(b.x, b.y, b.vx, b.vy) for b in world.balls]
+                if world.bends:
+                    self.bends[world.frame] = world.bends
+                if hits:
+                    self._note(world.frame, hits)
+        except SolverError as error:
+            self.error = error
+        finally:
+            self.states = room[: world.frame + 1]
+
+    def traces(self, frame: int) -> dict[int, FullTrace]:
+        traces: list[FullTrace] = []
+        if frame:
+            with contextlib.suppress(SolverError):
+                self.world_at(frame - 1).step(traces)
+        return dict(enumerate(traces))
+
+    def world_at(self, frame: int) -> World:
+        world = World(self.scene, self.method)
+        world.resume(frame, self.balls_at(frame), self.blocks_at(frame))
+        return world
+
+    def scene_at(self, frame: int) -> Scene:
+        scene, now = self.scene, self.blocks_at(frame)
+        if frame == 0:
+            return scene
+        blocks, grid = scene.blocks, scene.grid
+        if grid and any(kind["vx"] or kind["vy"] for kind in grid.legend.values()):
+            blocks, grid = (*blocks, *grid.index.blocks), None
+        if grid:
+            changed = {name: now.get(name) for name in self.history.tracks}
+            grid = grid.with_health({name: b.health if b else 0 for name, b in changed.items()})
+        live = tuple(filter(None, (now.changes.get(block.id, block) for block in blocks)))
+        return scene.replace(
+            balls=tuple(self.balls_at(frame)),
+            blocks=scene.blocks if live == scene.blocks else live,
+            grid=grid,
+            view=self._view_from_start(),
+        )
+
+    def _make_room(self, last_frame: int) -> None:
+        if last_frame >= len(self._room):
+            self._room = np.empty(
+                (max(last_frame + 1, len(self._room) * 2), *self.states.shape[1:])
+            )
+            self._room[: len(self.states)] = self.states
+
+    def _coast(self, frames: int) -> None:
+        # A running sum adds in the order that stepping does, so it gives the same bits.
+        stretch = self._room[self._world.frame : self._world.frame + frames + 1]
+        stretch[1:, :, :2] = stretch[1:, :, 2:] = stretch[0, :, 2:]
+        places = stretch[:, :, :2]
+        np.add.accumulate(places, out=places)
+        self._world.coast(frames, places[-1].tolist())
+
+    def _note(self, frame: int, hits: list[Hit]) -> None:
+        self.hits[frame] = [block.id for _, block in hits]
+        for _, block in hits:
+            if block.health is not None:
+                first = self.scene.all_blocks.get(block.id) if block.moves else block
+                left = (
+                    first.replace(health=block.health - 1) if first and block.health > 1 else None
+                )
+                self.history.record(frame, block.id, left)
+
+
+def simulate(
+    scene: Scene,
+    solver: str | Solver | Callable[..., Any] | None = None,
+    frames: int | None = None,
+) -> Simulation:
+    """Run `scene` under a built-in solver's name or a function. The defaults are the scene's.
+
+    If a function fails, the run ends there: see `Run.error`.
+    """
+    if not isinstance(scene, Scene):
+        raise CaromError(f"scene: must come from carom.load or Scene.from_dict, not {scene!r:.60}")
+    frames = scene.frames if frames is None else frames
+    limits.check_frames(frames, len(scene.balls))
+    run = Simulation(scene, find_solver(scene.solver if solver is None else solver))
+    run.extend(frames)
+    return run

@@ -1,0 +1,153 @@
+"""A scene in motion: one frame after another, with no memory of the past."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from carom.errors import CaromError
+from carom.geometry import Point
+from carom.run.calling import call_solver
+from carom.run.free_flight import free_frames
+from carom.scene import Ball, Block, Blocks, MovingBall, Scene
+from carom.scene.index import BlockIndex
+from carom.solvers import Solver, find_solver
+from carom.trace import FullTrace, Trace
+
+
+class Hit(NamedTuple):
+    """Ball number `ball` struck `block`, which is as it was before the blow."""
+
+    ball: int
+    block: Block
+
+    @property
+    def broke(self) -> bool:
+        return self.block.health == 1
+
+
+class World:
+    """The collision core, for a game to drive: change `balls`, `place` a paddle, then `step`."""
+
+    def __init__(self, scene: Scene, solver: str | Solver | Callable[..., Any] | None = None):
+        self.scene = scene
+        self.solver = find_solver(scene.solver if solver is None else solver)
+        self.frame = 0
+        self.balls: list[Ball] = list(scene.balls)
+        self.bends: dict[int, list[Point]] = {}
+        """For each ball that turned in the latest step, where its centre was when it did."""
+        self._start_from(scene.all_blocks)
+
+    def _start_from(self, blocks: Blocks) -> None:
+        self._changes: dict[str, Block | None] = {}
+        self._courses: dict[str, tuple[Block, int]] = {}
+        self._free_until: dict[int, tuple[Ball, int]] = {}
+        self.blocks = Blocks(blocks.parts, self._changes)
+        for part in blocks.parts:
+            for number in part.roaming:
+                block = part.blocks[number]
+                if block.moves:
+                    self._courses[block.id] = block, self.frame
+
+    def place(self, block: Block) -> None:
+        """Add a block, or put it in the stead of the one with its id. Quick for a paddle."""
+        old = self.blocks.get(block.id)
+        if old is None or not old.paddle or not block.paddle:
+            now = [block if other.id == block.id else other for other in self.blocks]
+            now += [] if old else [block]
+            self._start_from(Blocks([BlockIndex(sorted(now, key=lambda b: bool(b.wall)))]))
+            return
+        self._free_until.clear()
+        self._courses.pop(block.id, None)
+        if block.moves:
+            self._courses[block.id] = block, self.frame
+        self._set(block.id, block)
+
+    def remove(self, block_id: str) -> None:
+        if self.blocks.get(block_id) is None:
+            raise CaromError(f"there is no block {block_id!r} to remove")
+        self._set(block_id, None)
+
+    def step(self, traces: list[FullTrace] | None = None) -> list[Hit]:
+        """Advance one frame, and say what was struck. A list for `traces` gets one for each ball."""
+        hits = []
+        self.bends = {}
+        for number, ball in enumerate(self.balls):
+            if traces is None and self._free_frames(number):
+                self._fly(number, ball.x + ball.vx, ball.y + ball.vy)
+                continue
+            moving = MovingBall(ball, self.scene.rounding)
+            trace = Trace(moving)
+            if traces is not None:
+                traces.append(trace := FullTrace(moving))
+            try:
+                struck = call_solver(self.solver, moving, self.blocks, trace)
+            finally:
+                if isinstance(trace, FullTrace):
+                    trace.close()
+            self.balls[number] = moving.frozen()
+            if trace.bends:
+                self.bends[number] = trace.bends
+            hits += [Hit(number, block) for block in map(self._damage, struck) if block]
+        self._pass(1)
+        return hits
+
+    def frames_of_free_flight(self) -> int:
+        """For so many frames, every ball will do nothing but add its velocity."""
+        return min(map(self._free_frames, range(len(self.balls))), default=0)
+
+    def coast(self, frames: int, positions: list[list[float]]) -> None:
+        """Pass frames of free flight, which leave the balls at `positions`."""
+        for number, (x, y) in enumerate(positions):
+            self._fly(number, x, y)
+        self._pass(frames)
+
+    def resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
+        """Take up a frame that this scene reached before."""
+        self.frame, self.balls = frame, balls
+        self._changes = _Over(blocks)
+        self.blocks = Blocks(blocks.parts, self._changes)
+        self._free_until.clear()
+
+    def _free_frames(self, number: int) -> int:
+        if not self.solver.built_in or not (self.solver.sweeps or self.scene.rounding == "none"):
+            return 0
+        ball = self.balls[number]
+        known, until = self._free_until.get(number, (None, 0))
+        if known is not ball or until <= self.frame:
+            until = self.frame + free_frames(ball, self.blocks, self.solver.sweeps)
+            self._free_until[number] = ball, until
+        return until - self.frame
+
+    def _fly(self, number: int, x: float, y: float) -> None:
+        old = self.balls[number]
+        ball = self.balls[number] = Ball(x, y, old.vx, old.vy, old.width, old.height, old.shape)
+        self._free_until[number] = ball, self._free_until[number][1]
+
+    def _damage(self, struck: Block) -> Block | None:
+        block = self.blocks.get(struck.id)
+        if block is not None and block.health is not None:
+            self._set(
+                block.id, block.replace(health=block.health - 1) if block.health > 1 else None
+            )
+        return block
+
+    def _set(self, block_id: str, block: Block | None) -> None:
+        self._changes[block_id] = block
+        self.blocks = Blocks(self.blocks.parts, self._changes)
+
+    def _pass(self, frames: int) -> None:
+        self.frame += frames
+        # From the start of its course, not step by step, so that any frame is reached at once.
+        for block_id, (start, since) in self._courses.items():
+            if block := self._changes.get(block_id, start):
+                there = start.after(self.frame - since)
+                self._set(block_id, block.replace(x=there.x, y=there.y))
+
+
+class _Over(dict[str, Block | None]):
+    """New changes, laid over those of an earlier view."""
+
+    def __init__(self, below: Blocks) -> None:
+        self._below = below.changes
+
+    def get(self, block_id: str, original: Any = None, /) -> Any:
+        return self[block_id] if block_id in self else self._below.get(block_id, original)

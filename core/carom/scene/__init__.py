@@ -1,0 +1,19 @@
+"""Balls, blocks and the scenes that hold them."""
+
+from carom.scene.blocks import Blocks
+from carom.scene.bodies import Ball, Block, MovingBall
+from carom.scene.grid import Grid
+from carom.scene.model import Arena, Note, Rules, Scene, View
+
+__all__ = [
+    "Arena",
+    "Ball",
+    "Block",
+    "Blocks",
+    "Grid",
+    "MovingBall",
+    "Note",
+    "Rules",
+    "Scene",
+    "View",
+]

@@ -1,0 +1,111 @@
+"""The live blocks of one frame: a scene's indexed blocks, plus what has changed since."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Protocol, overload
+
+from carom.geometry import EPSILON, Point, Rect, distance_to_rect
+from carom.scene.bodies import Ball, Block, MovingBall
+from carom.scene.index import BlockIndex
+
+
+class Changes(Protocol):
+    """By id, a block's present state, or None once it is gone. A dict will do."""
+
+    def get(self, block_id: str, original: Block, /) -> Block | None: ...
+
+
+class Blocks(Sequence[Block]):
+    """In scene order, walls last. Read-only."""
+
+    def __init__(self, parts: Sequence[BlockIndex], changes: Changes | None = None) -> None:
+        self.parts = parts
+        self.changes: Changes = {} if changes is None else changes
+        self._listed: list[Block] | None = None
+
+    def _list(self) -> list[Block]:
+        if self._listed is None:
+            now = (self.changes.get(b.id, b) for part in self.parts for b in part.blocks)
+            self._listed = [block for block in now if block is not None]
+        return self._listed
+
+    def __iter__(self) -> Iterator[Block]:
+        return iter(self._list())
+
+    def __len__(self) -> int:
+        return len(self._list())
+
+    @overload
+    def __getitem__(self, index: int) -> Block: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Block]: ...
+    def __getitem__(self, index: int | slice) -> Block | list[Block]:
+        return self._list()[index]
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} blocks>"
+
+    def get(self, block_id: str) -> Block | None:
+        """The block with this id, unless it is gone."""
+        for part in self.parts:
+            if block_id in part.numbers:
+                return self.changes.get(block_id, part.blocks[part.numbers[block_id]])
+        return None
+
+    def after(self, block: Block, among: list[Block]) -> list[Block]:
+        """Those of `among` that come after `block` in scene order."""
+        return [other for other in among if self._rank(other) > self._rank(block)]
+
+    def _rank(self, block: Block) -> tuple[int, int]:
+        parts = enumerate(self.parts)
+        return next((i, part.numbers[block.id]) for i, part in parts if block.id in part.numbers)
+
+    def near(self, area: Ball | MovingBall | Rect, margin: float = 0.0) -> list[Block]:
+        """The blocks that may touch a rect, or a ball on its way, at some time in this frame.
+
+        A ball's way runs from where its step began to one step beyond where it is now.
+        """
+        if isinstance(area, Ball | MovingBall):
+            start = area.previous if isinstance(area, MovingBall) else area.position
+            margin += max(area.width, area.height) / 2
+            area = Rect.around(start, area.position, area.position + area.velocity)
+        x, y, width, height = area
+        margin += EPSILON
+        return self.within(x - margin, y - margin, x + width + margin, y + height + margin)
+
+    def within(
+        self, left: float, top: float, right: float, bottom: float, frames: float = 1.0
+    ) -> list[Block]:
+        """The blocks whose bounding boxes touch these bounds within so many frames."""
+        found = []
+        changes = self.changes
+        for part in self.parts:
+            originals = part.blocks
+            for number in part.candidates(left, top, right, bottom):
+                original = originals[number]
+                block = changes.get(original.id, original)
+                if block is None:
+                    continue
+                x, y, width, height = block.x, block.y, block.width, block.height
+                if block.vx or block.vy:
+                    dx, dy = block.vx * frames, block.vy * frames
+                    x, width = min(x, x + dx), width + abs(dx)
+                    y, height = min(y, y + dy), height + abs(dy)
+                if x <= right and x + width >= left and y <= bottom and y + height >= top:
+                    found.append(block)
+        return found
+
+    def nearest(self, point: Point, within: float = math.inf) -> Block | None:
+        """The block whose bounding box is nearest to `point`. Ties go to scene order."""
+        reach = 32.0
+        while True:
+            reach = min(reach, within)
+            around = self.near(Rect(*point, 0, 0), reach)
+            best = min(around, key=lambda b: distance_to_rect(point, b.rect), default=None)
+            if best is not None and distance_to_rect(point, best.rect) <= reach:
+                return best
+            if reach >= min(within, 1e14):
+                return None
+            reach *= 4

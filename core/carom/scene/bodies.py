@@ -1,0 +1,203 @@
+"""Balls and blocks."""
+
+from __future__ import annotations
+
+import math
+from typing import Any, Literal
+
+from msgspec import Struct, structs
+
+from carom.geometry import Point, Rect, RoundedBox, Vec
+
+Shape = Literal["round", "box"]
+
+
+class _BallShape:
+    """What follows from a ball's numbers. Its position is its centre."""
+
+    __slots__ = ()
+    x: float
+    y: float
+    vx: float
+    vy: float
+    width: float
+    height: float
+    shape: Shape
+
+    @property
+    def radius(self) -> float:
+        """Half the width, for a box too."""
+        return self.width / 2
+
+    @property
+    def position(self) -> Vec:
+        return Vec(self.x, self.y)
+
+    @property
+    def velocity(self) -> Vec:
+        return Vec(self.vx, self.vy)
+
+    @property
+    def rect(self) -> Rect:
+        return Rect(self.x - self.width / 2, self.y - self.height / 2, self.width, self.height)
+
+    def reach(self, direction: Point) -> Vec:
+        """From the centre to the point of the rim that leads along a unit `direction`."""
+        dx, dy = direction
+        if self.shape == "round":
+            return Vec(dx * self.radius, dy * self.radius)
+        return Vec(((dx > 0) - (dx < 0)) * self.width / 2, ((dy > 0) - (dy < 0)) * self.height / 2)
+
+
+class Ball(Struct, _BallShape, frozen=True):
+    """A ball at one instant."""
+
+    x: float
+    y: float
+    vx: float
+    vy: float
+    width: float
+    height: float
+    shape: Shape = "round"
+
+    def replace(self, **changes: Any) -> Ball:
+        return structs.replace(self, **changes)
+
+    def at(self, position: Point) -> Ball:
+        return structs.replace(self, x=position[0], y=position[1])
+
+    def going(self, velocity: Point) -> Ball:
+        return structs.replace(self, vx=velocity[0], vy=velocity[1])
+
+
+class MovingBall(_BallShape):
+    """The scratch copy that a solver changes. `prev_x` and `prev_y` are where this step began."""
+
+    __slots__ = ("height", "prev_x", "prev_y", "rounding", "shape", "vx", "vy", "width", "x", "y")
+
+    def __init__(self, ball: Ball, rounding: str = "none") -> None:
+        self.x = self.prev_x = ball.x
+        self.y = self.prev_y = ball.y
+        self.vx, self.vy = ball.vx, ball.vy
+        self.width, self.height, self.shape = ball.width, ball.height, ball.shape
+        self.rounding = rounding
+
+    @property
+    def position(self) -> Vec:
+        return Vec(self.x, self.y)
+
+    @position.setter
+    def position(self, value: Point) -> None:
+        self.x, self.y = value
+
+    @property
+    def velocity(self) -> Vec:
+        return Vec(self.vx, self.vy)
+
+    @velocity.setter
+    def velocity(self, value: Point) -> None:
+        self.vx, self.vy = value
+
+    @property
+    def previous(self) -> Vec:
+        return Vec(self.prev_x, self.prev_y)
+
+    def move(self, axis: Literal["x", "y"] | None = None) -> None:
+        """Add the velocity under the scene's rounding: on one axis, or on both."""
+        if axis != "y":
+            self.x = _advance(self.x, self.vx, self.width / 2, self.rounding)
+        if axis != "x":
+            self.y = _advance(self.y, self.vy, self.height / 2, self.rounding)
+
+    def frozen(self) -> Ball:
+        return Ball(self.x, self.y, self.vx, self.vy, self.width, self.height, self.shape)
+
+    def __repr__(self) -> str:
+        return f"Moving{self.frozen()!r}"
+
+
+def _advance(centre: float, step: float, half: float, rounding: str) -> float:
+    """An integer rect rounds its least corner, not its centre."""
+    if rounding == "none":
+        return centre + step
+    if rounding == "truncate-step":
+        return centre + math.trunc(step)
+    # Nine decimals undo the noise of going from corner to centre and back.
+    corner = round(centre - half, 9) + step
+    if rounding == "nearest":
+        corner += math.copysign(0.5, corner)
+    return math.trunc(corner) + half
+
+
+class Block(Struct, frozen=True):
+    """A brick, paddle, bumper or wall. `x` and `y` are the least corner of its bounding box."""
+
+    id: str
+    x: float
+    y: float
+    width: float
+    height: float
+    shape: Shape = "box"
+    health: int | None = None
+    vx: float = 0.0
+    vy: float = 0.0
+    paddle: bool = False
+    steer: float = 0.0
+    color: str | None = None
+    wall: str | None = None
+    """The side of the arena that it closes, if it is a wall."""
+
+    @property
+    def left(self) -> float:
+        return self.x
+
+    @property
+    def top(self) -> float:
+        return self.y
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def velocity(self) -> Vec:
+        return Vec(self.vx, self.vy)
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.vx or self.vy)
+
+    @property
+    def rect(self) -> Rect:
+        """Its bounding box at the frame's start."""
+        return Rect(self.x, self.y, self.width, self.height)
+
+    @property
+    def end_rect(self) -> Rect:
+        """Its bounding box at the frame's end."""
+        return Rect(self.x + self.vx, self.y + self.vy, self.width, self.height)
+
+    def replace(self, **changes: Any) -> Block:
+        return structs.replace(self, **changes)
+
+    def after(self, frames: float) -> Block:
+        """Where its velocity carries it."""
+        if not self.moves:
+            return self
+        return structs.replace(self, x=self.x + self.vx * frames, y=self.y + self.vy * frames)
+
+    def grown_by(self, ball: Ball | MovingBall) -> RoundedBox:
+        """The Minkowski sum: every place where the ball's centre would touch this block."""
+        if ball.shape == "round":
+            flat_x, flat_y, radius = 0.0, 0.0, ball.width / 2
+        else:
+            flat_x, flat_y, radius = ball.width / 2, ball.height / 2, 0.0
+        x, y, width, height = self.x, self.y, self.width, self.height
+        if self.shape == "round":
+            x, y, radius = x + width / 2, y + height / 2, radius + width / 2
+            width = height = 0.0
+        return RoundedBox(x - flat_x, y - flat_y, x + width + flat_x, y + height + flat_y, radius)

@@ -1,0 +1,116 @@
+"""A scene: everything that a frame depends on, but for the solver's code."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from carom.geometry import Rect, Vec
+from carom.names import SIDES
+from carom.scene.blocks import Blocks
+from carom.scene.bodies import Ball, Block
+from carom.scene.grid import Grid
+from carom.scene.index import BlockIndex
+
+WALL_THICKNESS = 1000.0
+
+
+@dataclass(frozen=True)
+class Arena:
+    """Walls stand outside `rect`, on every side that is not open."""
+
+    rect: Rect
+    open: tuple[str, ...] = ()
+
+    @cached_property
+    def index(self) -> BlockIndex:
+        outer, thick = self.rect.grown(WALL_THICKNESS), WALL_THICKNESS
+        places = {
+            "left": (outer.x, outer.y, thick, outer.height),
+            "right": (self.rect.right, outer.y, thick, outer.height),
+            "top": (outer.x, outer.y, outer.width, thick),
+            "bottom": (outer.x, self.rect.bottom, outer.width, thick),
+        }
+        closed = [side for side in SIDES if side not in self.open]
+        return BlockIndex([Block(f"wall-{side}", *places[side], wall=side) for side in closed])
+
+
+@dataclass(frozen=True)
+class Rules:
+    """What the referee accepts."""
+
+    speed: str = "constant"
+    ignore: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class View:
+    """How the scene opens. What is None is left to the viewer. No frame depends on it."""
+
+    frame: int | None = None
+    area: Rect | None = None
+    layers: tuple[str, ...] | None = None
+    compare: tuple[str, ...] = ()
+    stage: int | None = None
+    t: float | None = None
+
+
+@dataclass(frozen=True)
+class Note:
+    """An author's words at a place in the scene, with an arrow to `arrow` if that is set."""
+
+    text: str
+    at: Vec
+    arrow: Vec | None = None
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Frame 0. Build one with `from_dict`, which checks it, or with `carom.load`."""
+
+    balls: tuple[Ball, ...]
+    blocks: tuple[Block, ...] = ()
+    grid: Grid | None = None
+    arena: Arena | None = None
+    title: str = ""
+    description: str = ""
+    solver: str = "exact"
+    rounding: str = "none"
+    y_axis: str = "down"
+    frames: int = 60
+    rules: Rules = field(default_factory=Rules)
+    view: View = field(default_factory=View)
+    notes: tuple[Note, ...] = ()
+
+    @staticmethod
+    def from_dict(data: Mapping[str, Any]) -> Scene:
+        """Read the structure of a scene file. Anything wrong raises `CaromError`."""
+        from carom.scene.reading import read_scene  # it builds this class
+
+        return read_scene(data)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The structure of a scene file, with defaults left out."""
+        from carom.scene.writing import write_scene
+
+        return write_scene(self)
+
+    def replace(self, **changes: Any) -> Scene:
+        """A copy with some fields changed. It shares the spatial index where it can."""
+        scene = dataclasses.replace(self, **changes)
+        if scene.blocks is self.blocks and "_index" in vars(self):
+            vars(scene)["_index"] = self._index
+        return scene
+
+    @cached_property
+    def _index(self) -> BlockIndex:
+        return BlockIndex(self.blocks)
+
+    @cached_property
+    def all_blocks(self) -> Blocks:
+        """In scene order: `blocks`, then the grid row by row, then the walls."""
+        parts = [self._index, *(part.index for part in (self.grid, self.arena) if part)]
+        return Blocks([part for part in parts if part.blocks])

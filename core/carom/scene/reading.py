@@ -1,0 +1,166 @@
+"""From the structure of a scene file to a checked `Scene`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from carom import limits, names
+from carom.errors import CaromError
+from carom.geometry import Rect, Vec
+from carom.scene import schema
+from carom.scene.bodies import Ball, Block
+from carom.scene.checks import (
+    check_ball,
+    check_block,
+    check_count,
+    check_numbers,
+    check_rect,
+    check_sizes,
+    named,
+)
+from carom.scene.grid import EMPTY, Grid
+from carom.scene.model import Arena, Note, Rules, Scene, View
+
+
+def read_scene(data: Mapping[str, Any]) -> Scene:
+    table = read_table(data)
+    if not table.balls:
+        raise CaromError("balls: a scene needs at least one ball, such as [[balls]] position = …")
+    limits.check_frames(table.frames, len(table.balls))
+    return build_scene(table)
+
+
+def read_table(data: Mapping[str, Any]) -> schema.SceneTable:
+    if not isinstance(data, Mapping):
+        raise CaromError(f"a scene must be a table of keys, not {type(data).__name__}")
+    # Before all else, since a later format may have keys that this one does not know.
+    version = data.get("format", schema.FORMAT)
+    if isinstance(version, int) and version != schema.FORMAT:
+        raise CaromError(
+            f"format: this is format {version}, and this Carom reads format {schema.FORMAT}"
+            + ("; upgrade Carom to open it" if version > schema.FORMAT else "")
+        )
+    for key, limit in (("balls", limits.BALLS), ("blocks", limits.BLOCKS)):
+        if isinstance(data.get(key), list | tuple):
+            check_count(key, len(data[key]), limit)
+    return schema.convert(data, schema.SceneTable)
+
+
+def build_scene(table: schema.SceneTable) -> Scene:
+    if table.solver.lower().partition(":")[0].endswith(".py"):
+        raise CaromError("solver: a scene names a built-in solver only; give a file with --solver")
+    scene = Scene(
+        balls=tuple(read_ball(f"balls[{i}]", ball) for i, ball in enumerate(table.balls)),
+        blocks=tuple(read_block(f"blocks[{i}]", b, str(i)) for i, b in enumerate(table.blocks)),
+        grid=_read_grid(table.grid, len(table.blocks)) if table.grid else None,
+        arena=_read_arena(table.arena) if table.arena else None,
+        title=table.title,
+        description=table.description,
+        solver=named("solver", "solver", table.solver, names.SOLVERS),
+        rounding=named("rounding", "rounding", table.rounding, names.ROUNDINGS),
+        y_axis=named("y_axis", "direction", table.y_axis, ("down", "up")),
+        frames=table.frames,
+        rules=_read_rules(table.rules) if table.rules else Rules(),
+        view=_read_view(table.view) if table.view else View(),
+        notes=tuple(_read_note(f"notes[{i}]", note) for i, note in enumerate(table.notes)),
+    )
+    _check_ids(scene)
+    return scene
+
+
+def read_ball(key: str, table: schema.BallTable) -> Ball:
+    if table.radius is not None and table.size is None:
+        ball = Ball(*table.position, *table.velocity, 2 * table.radius, 2 * table.radius, "round")
+    elif table.size is not None and table.radius is None:
+        ball = Ball(*table.position, *table.velocity, *table.size, "box")
+    else:
+        raise CaromError(f"{key}: give either radius (a round ball) or size (a box), and not both")
+    check_ball(key, ball)
+    return ball
+
+
+def read_block(key: str, table: schema.BlockTable, default_id: str) -> Block:
+    block_id = default_id if table.id is None else str(table.id)
+    if table.rect is not None and table.circle is None:
+        block = Block(block_id, *table.rect, **_kind(table))
+    elif table.circle is not None and table.rect is None:
+        x, y, radius = table.circle
+        box = x - radius, y - radius, 2 * radius, 2 * radius
+        block = Block(block_id, *box, "round", **_kind(table))
+    else:
+        raise CaromError(f"{key}: give either rect or circle, and not both")
+    check_block(key, block)
+    return block
+
+
+def _kind(table: schema.KindTable) -> dict[str, Any]:
+    return {
+        "health": table.health,
+        "vx": table.velocity[0],
+        "vy": table.velocity[1],
+        "paddle": table.paddle,
+        "steer": table.steer,
+        "color": table.color,
+    }
+
+
+def _read_grid(table: schema.GridTable, other_blocks: int) -> Grid:
+    check_numbers("grid.origin", *table.origin)
+    check_sizes("grid.cell", *table.cell)
+    rows = tuple(table.rows.splitlines() if isinstance(table.rows, str) else table.rows)
+    filled = sum(len(row) - sum(map(row.count, EMPTY)) for row in rows)
+    check_count("blocks", other_blocks + filled, limits.BLOCKS)
+    legend = {}
+    for letter, entry in table.legend.items():
+        key = f"grid.legend.{letter[:20]}"
+        if len(letter) != 1 or letter in EMPTY:
+            raise CaromError(f'{key}: must be one letter, and neither "." nor a space')
+        legend[letter] = _kind(schema.convert(entry, schema.KindTable, key))
+        check_block(key, Block(letter, 0, 0, 1, 1, **legend[letter]))
+    for number, row in enumerate(rows):
+        if strangers := set(row).difference(legend, EMPTY):
+            letter = min(strangers, key=row.index)
+            raise CaromError(f"grid.rows[{number}]: {letter!r} is not in grid.legend")
+    (x, y), (width, height) = table.origin, table.cell
+    check_numbers("grid", x + width * max(map(len, rows), default=0), y + height * len(rows))
+    return Grid(Vec(x, y), Vec(width, height), rows, legend)
+
+
+def _read_arena(table: schema.ArenaTable) -> Arena:
+    check_rect("arena.rect", table.rect)
+    sides = [named("arena.open", "side", side, names.SIDES) for side in table.open]
+    return Arena(Rect(*table.rect), tuple(dict.fromkeys(sides)))
+
+
+def _read_rules(table: schema.RulesTable) -> Rules:
+    return Rules(
+        named("rules.speed", "rule", table.speed, ("constant", "free")),
+        tuple(named("rules.ignore", "kind", k, names.FAULTS + names.NOTES) for k in table.ignore),
+    )
+
+
+def _read_view(table: schema.ViewTable) -> View:
+    if table.area:
+        check_rect("view.area", table.area)
+    bounds = {"frame": limits.BALL_FRAMES, "stage": 10_000, "t": 1}
+    for key, most in bounds.items():
+        if not 0 <= (getattr(table, key) or 0) <= most:
+            raise CaromError(f"view.{key}: must be from 0 to {most:,}")
+    compare = (named("view.compare", "solver", name, names.SOLVERS) for name in table.compare)
+    area = Rect(*table.area) if table.area else None
+    return View(
+        table.frame, area, table.layers, tuple(dict.fromkeys(compare)), table.stage, table.t
+    )
+
+
+def _read_note(key: str, table: schema.NoteTable) -> Note:
+    check_numbers(key, *table.at, *(table.arrow or ()))
+    return Note(table.text, Vec(*table.at), Vec(*table.arrow) if table.arrow else None)
+
+
+def _check_ids(scene: Scene) -> None:
+    owners = dict.fromkeys(scene.arena.index.numbers, "a wall") if scene.arena else {}
+    for number, block in enumerate(scene.blocks):
+        in_grid = scene.grid and scene.grid.place_of(block.id)
+        if owner := "a block of the grid" if in_grid else owners.get(block.id):
+            raise CaromError(f"blocks[{number}].id: {block.id!r} is already the id of {owner}")
+        owners[block.id] = f"blocks[{number}]"

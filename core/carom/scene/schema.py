@@ -1,0 +1,142 @@
+"""The keys and types of a scene file, and plain words for a value that does not fit them."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, TypeVar, get_args
+
+import msgspec
+from msgspec import Struct
+
+from carom.errors import CaromError, unknown
+
+FORMAT = 1
+
+Pair = tuple[float, float]
+Four = tuple[float, float, float, float]
+
+
+class Table(Struct, forbid_unknown_fields=True, kw_only=True):
+    """A misspelled key is refused, never passed over."""
+
+
+class BallTable(Table):
+    position: Pair
+    velocity: Pair = (0.0, 0.0)
+    radius: float | None = None
+    size: Pair | None = None
+
+
+class KindTable(Table):
+    health: int | None = None
+    velocity: Pair = (0.0, 0.0)
+    paddle: bool = False
+    steer: float = 0.0
+    color: str | None = None
+
+
+class BlockTable(KindTable):
+    id: str | int | None = None
+    rect: Four | None = None
+    circle: tuple[float, float, float] | None = None
+
+
+class ArenaTable(Table):
+    rect: Four
+    open: tuple[str, ...] = ()
+
+
+class GridTable(Table):
+    cell: Pair
+    rows: list[str] | str
+    legend: dict[str, Any] = {}
+    origin: Pair = (0.0, 0.0)
+
+
+class RulesTable(Table):
+    speed: str = "constant"
+    ignore: tuple[str, ...] = ()
+
+
+class ViewTable(Table):
+    frame: int | None = None
+    area: Four | None = None
+    layers: tuple[str, ...] | None = None
+    compare: tuple[str, ...] = ()
+    stage: int | None = None
+    t: float | None = None
+
+
+class NoteTable(Table):
+    text: str
+    at: Pair
+    arrow: Pair | None = None
+
+
+class SceneTable(Table):
+    format: int = FORMAT
+    title: str = ""
+    description: str = ""
+    solver: str = "exact"
+    rounding: str = "none"
+    y_axis: str = "down"
+    frames: int = 60
+    arena: ArenaTable | None = None
+    balls: list[BallTable] = []
+    blocks: list[BlockTable] = []
+    grid: GridTable | None = None
+    rules: RulesTable | None = None
+    view: ViewTable | None = None
+    notes: list[NoteTable] = []
+
+
+_Shape = TypeVar("_Shape", bound=Struct)
+_TYPE_WORDS = {
+    "float": "a number",
+    "int": "a whole number",
+    "str": "text in quotes",
+    "bool": "true or false",
+    "array": "a list",
+    "object": "a table",
+}
+
+
+def convert(data: object, shape: type[_Shape], key: str = "") -> _Shape:
+    """Check `data`, which stands at `key` in its file, against a table's keys and types."""
+    try:
+        return msgspec.convert(data, shape)
+    except msgspec.ValidationError as error:
+        raise CaromError(_reword(str(error), data, shape, key)) from None
+    except (UnicodeError, OverflowError) as error:
+        raise CaromError(f"{key or 'scene'}: {error}") from None
+
+
+def _reword(message: str, data: Any, shape: Any, key: str) -> str:
+    cause, _, path = message.partition(" - at `$")
+    path = path.rstrip("`")
+    for name, number in re.findall(r"\.(\w+)|\[(\d+)\]", path):
+        data = data[name] if name else list(data)[int(number)]
+        shape = _table_in(shape.__annotations__.get(name)) if name and shape else shape
+    if match := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
+        cause = unknown("key", match[1], shape.__struct_fields__)
+    elif match := re.fullmatch(r"Object missing required field `(.*)`", cause):
+        cause = f"the key {match[1]!r} is missing"
+    elif match := re.match(r"Expected `array` of length (\d+)", cause):
+        cause = f"must be {match[1]} numbers, not {_brief(data)}"
+    elif match := re.match(r"Expected `(.*?)`, got", cause):
+        wanted = [_TYPE_WORDS[word] for word in match[1].split(" | ") if word in _TYPE_WORDS]
+        cause = f"must be {' or '.join(wanted)}, not {_brief(data)}"
+    place = (key + path).lstrip(".")
+    return f"{place}: {cause}" if place else cause
+
+
+def _table_in(annotation: Any) -> Any:
+    """The table in an annotation such as `list[BallTable]` or `ArenaTable | None`."""
+    if hasattr(annotation, "__struct_fields__"):
+        return annotation
+    return next(filter(None, map(_table_in, get_args(annotation))), None)
+
+
+def _brief(value: object) -> str:
+    import reprlib
+
+    return "a table" if isinstance(value, Mapping) else reprlib.repr(value)

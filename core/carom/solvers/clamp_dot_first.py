@@ -1,0 +1,22 @@
+"""`clamp-dot`, but it keeps the first colliding block instead of the closest.
+
+Beside a seam it breaks the neighbour, and leaves the block that was struck.
+"""
+
+from carom.geometry import circle_hits_rect
+from carom.scene import Block, Blocks, MovingBall
+from carom.solvers import explain
+from carom.solvers.clamp_dot import bounce_off_first_face
+from carom.trace import Trace
+
+
+def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> Block | None:
+    explain.move(ball, trace)
+
+    trace.stage("Clamp", "Find each block's nearest point. Stop at the first block within r.")
+    for block in explain.candidates(ball, blocks, trace):
+        if trace:
+            explain.show_clamp(trace, ball, block)
+        if circle_hits_rect(ball.position, ball.radius, block.end_rect):
+            return bounce_off_first_face(ball, block, trace)
+    return None

@@ -1,0 +1,130 @@
+"""What a ball truly meets next. `exact` bounces off it, and the referee judges by it."""
+
+from collections.abc import Container
+from typing import NamedTuple
+
+from carom.geometry import EPSILON, Rect, Vec, clamp_point, sweep
+from carom.geometry.free_place import nearest_free_place
+from carom.scene import Ball, Block, Blocks, MovingBall
+
+SAME_NORMAL = 0.001
+"""Normals within this angle, in radians, are one."""
+
+_FIRST_LOOK = 200.0
+
+
+class Contact(NamedTuple):
+    """The ball meets `block` after a further time `t`."""
+
+    t: float
+    normal: Vec
+    feature: str
+    block: Block
+
+
+def contact_with(ball: Ball | MovingBall, block: Block, now: float = 0.0) -> Contact | None:
+    """Seen from the block, only the ball moves: sweep with the relative velocity."""
+    relative = ball.vx - block.vx, ball.vy - block.vy
+    touch = sweep((ball.x, ball.y), relative, block.after(now).grown_by(ball))
+    return None if touch is None else Contact(*touch, block)
+
+
+def travel(ball: Ball | MovingBall, block: Block, time: float) -> float:
+    """How far the ball goes in `time`, as the block sees it."""
+    return (ball.velocity - block.velocity).length * time
+
+
+def in_the_way(ball: Ball | MovingBall, blocks: Blocks, time: float) -> list[Block]:
+    """The blocks near the path for so long."""
+    x, y = ball.x + ball.vx * time, ball.y + ball.vy * time
+    wide, high = ball.width / 2 + 4 * EPSILON, ball.height / 2 + 4 * EPSILON
+    left, right = (ball.x, x) if ball.x < x else (x, ball.x)
+    top, bottom = (ball.y, y) if ball.y < y else (y, ball.y)
+    return blocks.within(left - wide, top - high, right + wide, bottom + high)
+
+
+def next_contacts(
+    ball: Ball | MovingBall, blocks: Blocks, now: float = 0.0, broken: Container[str] = ()
+) -> list[Contact]:
+    """The contacts of the next bounce in this frame, one for each distinct normal."""
+    left = 1.0 - now
+    # A very fast ball looks a short way first, so as not to test a whole level at each bounce.
+    look = min(left, _FIRST_LOOK / (ball.velocity.length or 1.0))
+    while True:
+        reached = [
+            contact
+            for block in in_the_way(ball, blocks, look)
+            if block.id not in broken
+            and (contact := contact_with(ball, block, now))
+            and travel(ball, block, contact.t - left) <= EPSILON
+        ]
+        if look >= left or any(contact.t <= look for contact in reached):
+            return _one_bounce(ball, reached) if len(reached) > 1 else reached
+        look = min(left, look * 4)
+
+
+def _one_bounce(ball: Ball | MovingBall, reached: list[Contact]) -> list[Contact]:
+    first = min(contact.t for contact in reached)
+    together = [c for c in reached if travel(ball, c.block, c.t - first) <= EPSILON]
+    # A box ball that meets a face does not also meet the corner of the block beside it.
+    together = [c for c in together if c.feature != "corner"] or together
+    # Blocks of different velocities are separate bounces, the still ones first.
+    velocity = min(together, key=lambda contact: contact.block.moves).block.velocity
+    distinct: list[Contact] = []
+    for contact in together:
+        if contact.block.velocity != velocity:
+            continue
+        for number, known in enumerate(distinct):
+            if (known.normal - contact.normal).length <= SAME_NORMAL:
+                if contact.feature == "face":
+                    distinct[number] = known._replace(normal=contact.normal, feature="face")
+                break
+        else:
+            distinct.append(contact._replace(t=first))
+    return distinct
+
+
+def contact_point(ball: Ball | MovingBall, block: Block, normal: Vec) -> Vec:
+    """Where a ball that touches a block touches it."""
+    if block.shape == "round":
+        return block.rect.centre + normal * (block.width / 2)
+    return clamp_point(ball.position, block.rect)
+
+
+def sunk_in(ball: Ball | MovingBall, blocks: Blocks) -> list[Block]:
+    """The blocks that the ball is more than ε inside."""
+    centre = ball.x, ball.y
+    around = in_the_way(ball, blocks, 0.0)
+    return [block for block in around if block.grown_by(ball).distance(centre) < -EPSILON]
+
+
+def free_place(ball: Ball | MovingBall, blocks: Blocks) -> Vec | None:
+    """The nearest place for the ball that is in no block, and not beyond a closed wall."""
+    walls = [wall for side in _INWARD if (wall := blocks.get(f"wall-{side}")) and wall.wall]
+
+    def allowed(place: Vec) -> bool:
+        return all(past_wall(place, wall) <= 0 for wall in walls)
+
+    return nearest_free_place(
+        ball.position,
+        lambda area: [
+            block.grown_by(ball)
+            for block in blocks.near(Rect(*area).grown(ball.width / 2, ball.height / 2))
+        ],
+        allowed,
+    )
+
+
+_INWARD = {"left": Vec(1, 0), "right": Vec(-1, 0), "top": Vec(0, 1), "bottom": Vec(0, -1)}
+
+
+def inward(wall: Block) -> Vec:
+    """The normal of a wall's inner face."""
+    return _INWARD[wall.wall or ""]
+
+
+def past_wall(point: Vec, wall: Block) -> float:
+    """How far `point` is past the plane of a wall's inner face."""
+    n = inward(wall)
+    on_face = Vec(wall.right, wall.bottom) if n.x + n.y > 0 else Vec(wall.left, wall.top)
+    return n.dot(on_face - point)

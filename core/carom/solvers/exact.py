@@ -1,0 +1,115 @@
+"""The reference: sweep to the earliest contact, bounce, and go on with the time that is left."""
+
+from carom.geometry import EPSILON, Vec, clamp, reflect
+from carom.scene import Block, Blocks, MovingBall
+from carom.solvers.contacts import (
+    SAME_NORMAL,
+    Contact,
+    contact_point,
+    free_place,
+    next_contacts,
+    sunk_in,
+    travel,
+)
+from carom.solvers.explain_sweep import show_bounce, show_sweep
+from carom.trace import Trace
+
+MOST_CONTACTS = 256
+
+
+def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
+    if sunk_in(ball, blocks) and not _get_free(ball, blocks, trace):
+        return []
+
+    first_velocity = ball.velocity
+    hits: list[Block] = []
+    broken: set[str] = set()
+    last: list[Contact] = []
+    now = 0.0
+    for _ in range(MOST_CONTACTS):
+        contacts = next_contacts(ball, blocks, now, broken)
+        if trace:
+            show_sweep(trace, ball, blocks, now, broken, contacts)
+        if not contacts:
+            trace.stage("Move on", "Nothing is in the way for the time that is left.")
+            p, v, left = ball.position, ball.velocity, 1.0 - now
+            ball.position = p + v * left
+            trace.test("", "p1 = p + v·left", p=p, v=v, left=left, p1=ball.position)
+            return hits
+        if _wedged(ball, last, contacts):
+            trace.stage("Wedged", "The next contact is opposite the last, with no room between.")
+            break
+
+        trace.stage("Bounce", "Go to the earliest contact, and turn there.")
+        time = min(contacts[0].t, 1.0 - now)
+        ball.position += ball.velocity * time
+        now += time
+        after, law = _turn(ball, contacts, now)
+        if trace:
+            show_bounce(trace, ball, contacts, after, law)
+        for _, normal, _, block in contacts:
+            trace.bounce(block, contact_point(ball, block.after(now), normal), normal, after, now)
+            hits.append(block)
+            if hits.count(block) == block.health:
+                broken.add(block.id)
+        ball.velocity = after
+        last = contacts
+    else:
+        trace.stage("Stopped", f"After {MOST_CONTACTS} contacts the ball stops for this frame.")
+
+    # Else a paddle that crushes the ball would pump it to thousands of pixels a frame.
+    if any(block.moves for block in (*hits, contacts[0].block)):
+        ball.velocity = first_velocity
+    return hits
+
+
+def _get_free(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
+    place = free_place(ball, blocks)
+    if place is None:
+        trace.stage("Wedged", "The ball starts inside a block, and there is no room anywhere.")
+        return False
+    trace.stage("Get free", "The ball starts inside a block. Move it to the nearest free place.")
+    trace.test(
+        "", "push = |free − p0|", p0=ball.position, free=place, push=(place - ball.position).length
+    )
+    trace.line(ball.position, place, "{push}", role="push")
+    ball.position = place
+    trace.bends.append(place)
+    return True
+
+
+def _wedged(ball: MovingBall, last: list[Contact], contacts: list[Contact]) -> bool:
+    return any(
+        travel(ball, contact.block, contact.t) <= EPSILON
+        and (contact.normal + before.normal).length <= SAME_NORMAL
+        for contact in contacts
+        for before in last
+    )
+
+
+def _turn(ball: MovingBall, contacts: list[Contact], now: float) -> tuple[Vec, str]:
+    """The new velocity, and the law that gave it. It is worked out as the block sees it."""
+    carried = contacts[0].block.velocity
+    v = ball.velocity - carried
+    sides = [v.cross(contact.normal) for contact in contacts]
+    if min(sides) < 0 < max(sides) or contacts[0].feature == "corner":
+        return carried - v, "back"
+    contact = min(contacts, key=lambda contact: v.dot(contact.normal))
+    steered = _steer(ball, contact, now)
+    # A paddle that moves faster than the steered ball would only hit it again.
+    if steered is not None and (steered - carried).dot(contact.normal) > 0:
+        return steered, "steer"
+    return carried + reflect(v, contact.normal), "reflect"
+
+
+def _steer(ball: MovingBall, contact: Contact, now: float) -> Vec | None:
+    """Off a paddle's long face: at the old speed, and further off the normal toward its ends."""
+    paddle, n = contact.block.after(now), contact.normal
+    if not (paddle.paddle and paddle.steer and paddle.shape == "box" and contact.feature == "face"):
+        return None
+    along, length = (Vec(1, 0), paddle.width) if n.y else (Vec(0, 1), paddle.height)
+    if length < max(paddle.width, paddle.height):
+        return None
+    offset = clamp(along.dot(ball.position - paddle.rect.centre) / (length / 2), -1, 1)
+    outward, sideways = Vec.polar(ball.velocity.length, paddle.steer * offset)
+    return n * outward + along * sideways

@@ -1,0 +1,1 @@
+"""Data only: cases, levels and lessons."""
