@@ -2,8 +2,10 @@
 
 from carom import geometry
 from carom.errors import CaromError
+from carom.files.recordings import load_recording
 from carom.files.scenes import dumps, load, loads, save
 from carom.geometry import Rect, Vec
+from carom.referee import Finding, judge
 from carom.run import Hit, Run, World, simulate
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
 from carom.trace import Trace
@@ -15,6 +17,7 @@ __all__ = [
     "Block",
     "Blocks",
     "CaromError",
+    "Finding",
     "Hit",
     "MovingBall",
     "Rect",
@@ -25,7 +28,9 @@ __all__ = [
     "World",
     "dumps",
     "geometry",
+    "judge",
     "load",
+    "load_recording",
     "loads",
     "save",
     "simulate",

@@ -8,6 +8,8 @@ BALL_FRAMES = 10_000_000
 COORDINATE = 1e6
 SMALLEST_BALL = 0.001
 SCENE_BYTES = 20_000_000
+RECORDING_BYTES = 1_000_000_000
+PICTURE_SIDE = 16_384
 
 
 def check_frames(frames: int, balls: int) -> None:

@@ -42,6 +42,25 @@ class RoundedBox(NamedTuple):
             return math.hypot(dx, dy) - radius
         return (dx if dx > dy else dy) - radius
 
+    def least_distance(self, start: Point, end: Point) -> float:
+        """The least `distance` along a segment.
+
+        It lies at an end, where the segment passes nearest to a corner, or on a ridge inside the
+        core: a middle line, or a diagonal from a corner.
+        """
+        left, top, right, bottom, _ = self
+        (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+        shares = [((left + right) / 2 - x, dx), ((top + bottom) / 2 - y, dy)]
+        for a, b, slope in (left, top, 1), (right, top, -1), (right, bottom, 1), (left, bottom, -1):
+            shares.append(((a - x) * dx + (b - y) * dy, dx * dx + dy * dy))
+            shares.append((b - y - slope * (a - x), dy - slope * dx))
+        times = [
+            0.0,
+            1.0,
+            *(part / whole for part, whole in shares if whole and 0 < part / whole < 1),
+        ]
+        return min(self.distance((x + dx * t, y + dy * t)) for t in times)
+
     def outward(self, point: Point) -> Vec:
         """The unit normal of the outline where it is nearest to `point`."""
         left, top, right, bottom, _ = self

@@ -11,8 +11,18 @@ class History:
         self.extrapolates = extrapolates
         """Moving blocks are kept as at frame 0, and carried along by their velocity."""
         self.tracks: dict[str, tuple[list[int], list[Block | None]]] = {}
+        self.damaged: dict[int, list[str]] = {}
+        """For each frame in which blocks lost health or broke, their ids."""
+        self.gone: dict[str, int] = {}
+        """For each block that is gone at the last frame, the frame at which it went."""
 
-    def record(self, frame: int, block_id: str, block: Block | None) -> None:
+    def record(self, frame: int, block_id: str, block: Block | None, damage: bool = False) -> None:
+        if damage:
+            self.damaged.setdefault(frame, []).append(block_id)
+        if block is None:
+            self.gone[block_id] = frame
+        else:
+            self.gone.pop(block_id, None)
         frames, states = self.tracks.setdefault(block_id, ([], []))
         if frames and frames[-1] == frame:
             states[-1] = block

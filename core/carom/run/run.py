@@ -17,10 +17,14 @@ from carom.trace import FullTrace
 class Run:
     """Frame 0 is the start. What happens in the step from n − 1 to n belongs to frame n."""
 
+    recorded = False
+
     def __init__(self, scene: Scene, solver: str, history: History) -> None:
         self.scene = scene
         self.solver = solver
         self.history = history
+        self.parts = scene.all_blocks.parts
+        """Every block that ever stands, indexed."""
         self.states: NDArray[np.float64] = np.array([[_row(ball) for ball in scene.balls]])
         """By frame and ball: x, y, vx, vy. A ball that is out of play is NaN."""
         self.hits: dict[int, list[str]] = {}
@@ -38,12 +42,12 @@ class Run:
         return f"<Run of {self.last_frame} frames under {self.solver}>"
 
     def ball_at(self, frame: int, number: int = 0) -> Ball | None:
-        """None if that ball is out of play."""
+        """Its velocity is in pixels a frame. None if that ball is out of play."""
         self._check(frame)
         x, y, vx, vy = self.states[frame, number].tolist()
         if x != x:
             return None
-        return Ball(x, y, vx, vy, *self._shape(frame, number))
+        return self._ball(frame, number, x, y, vx, vy)
 
     def balls_at(self, frame: int) -> list[Ball]:
         balls = (self.ball_at(frame, number) for number in range(self.states.shape[1]))
@@ -51,7 +55,11 @@ class Run:
 
     def blocks_at(self, frame: int) -> Blocks:
         self._check(frame)
-        return Blocks(self.scene.all_blocks.parts, HistoryAt(self.history, frame))
+        return Blocks(self.parts, HistoryAt(self.history, frame))
+
+    def blocks_in_motion(self, frame: int) -> Blocks:
+        """The blocks at `frame`, each with the velocity that takes it to its place in the next."""
+        return self.blocks_at(frame)
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
         """By ball, how the step into this frame was worked out. Frame 0 has none."""
@@ -72,7 +80,7 @@ class Run:
         return points
 
     def frame_dicts(self) -> Iterator[dict[str, Any]]:
-        for frame, balls in enumerate(self.states):
+        for frame, balls in enumerate(self._as_given()):
             rows = (balls + 0.0).tolist()  # adding 0 turns −0 into 0
             yield {
                 "frame": frame,
@@ -85,9 +93,25 @@ class Run:
         error = {"error": str(self.error)} if self.error else {}
         return {"solver": self.solver, "frames": list(self.frame_dicts()), **error}
 
-    def _shape(self, frame: int, number: int) -> tuple[float, float, Any]:
-        ball = self.scene.balls[number]
-        return ball.width, ball.height, ball.shape
+    def paces(self, first: int, last: int) -> NDArray[np.float64]:
+        """For each of these frames, what turns the velocities in `states` into pixels a frame."""
+        return np.ones(last - first + 1)
+
+    def sizes(self, first: int, last: int) -> NDArray[np.float64]:
+        """By frame and ball: width and height."""
+        sizes = np.array([(ball.width, ball.height) for ball in self.scene.balls], dtype=np.float64)
+        return np.broadcast_to(sizes, (last - first + 1, *sizes.shape))
+
+    def placed(self, first: int, last: int) -> NDArray[np.bool_]:
+        """By frame and ball: did the game put it there on purpose?"""
+        return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
+
+    def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
+        first = self.scene.balls[number]
+        return Ball(x, y, vx, vy, first.width, first.height, first.shape)
+
+    def _as_given(self) -> NDArray[np.float64]:
+        return self.states
 
     def _check(self, frame: int) -> None:
         if not 0 <= frame < len(self.states):

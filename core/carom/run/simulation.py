@@ -102,7 +102,7 @@ class Simulation(Run):
                 left = (
                     first.replace(health=block.health - 1) if first and block.health > 1 else None
                 )
-                self.history.record(frame, block.id, left)
+                self.history.record(frame, block.id, left, damage=True)
 
 
 def simulate(

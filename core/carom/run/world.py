@@ -8,6 +8,7 @@ from carom.geometry import Point
 from carom.run.calling import call_solver
 from carom.run.free_flight import free_frames
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
+from carom.scene.blocks import Overlay
 from carom.scene.index import BlockIndex
 from carom.solvers import Solver, find_solver
 from carom.trace import FullTrace, Trace
@@ -103,7 +104,7 @@ class World:
     def resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
         """Take up a frame that this scene reached before."""
         self.frame, self.balls = frame, balls
-        self._changes = _Over(blocks)
+        self._changes = Overlay(blocks)
         self.blocks = Blocks(blocks.parts, self._changes)
         self._free_until.clear()
 
@@ -141,13 +142,3 @@ class World:
             if block := self._changes.get(block_id, start):
                 there = start.after(self.frame - since)
                 self._set(block_id, block.replace(x=there.x, y=there.y))
-
-
-class _Over(dict[str, Block | None]):
-    """New changes, laid over those of an earlier view."""
-
-    def __init__(self, below: Blocks) -> None:
-        self._below = below.changes
-
-    def get(self, block_id: str, original: Any = None, /) -> Any:
-        return self[block_id] if block_id in self else self._below.get(block_id, original)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Protocol, overload
+from typing import Any, Protocol, overload
 
 from carom.geometry import EPSILON, Point, Rect, distance_to_rect
 from carom.scene.bodies import Ball, Block, MovingBall
@@ -109,3 +109,13 @@ class Blocks(Sequence[Block]):
             if reach >= min(within, 1e14):
                 return None
             reach *= 4
+
+
+class Overlay(dict[str, Block | None]):
+    """New changes, laid over those of an earlier view."""
+
+    def __init__(self, below: Blocks) -> None:
+        self._below = below.changes
+
+    def get(self, block_id: str, original: Any = None, /) -> Any:
+        return self[block_id] if block_id in self else self._below.get(block_id, original)

@@ -30,6 +30,9 @@ def show_clamp(trace: Trace, ball: MovingBall, block: Block, minor: bool = False
     trace.test(block.id, formula, d < r, why=why, minor=minor, p1=p1, q=q, d=d, r=r)
     trace.line(p1, q, "{d} < {r}" if d < r else "{d} ≥ {r}", role="clamp")
     trace.point(q, role="clamp")
+    if not block.wall:
+        for face in rect.faces():
+            trace.line(face.midpoint, face.midpoint + face.normal, role="faces")
 
 
 def show_plane(trace: Trace, face: Face, e0: Vec, e1: Vec, test: PlaneTest, why: str = "") -> None:

@@ -1,0 +1,81 @@
+"""Notes on a run as a whole: free flight that rounding bends, and orbits that never end."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from carom.geometry import Vec
+from carom.referee.findings import Finding
+from carom.referee.messages import number, pair
+from carom.run import Run
+
+_SHORTEST_FLIGHT = 5
+
+
+def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
+    for ball in range(run.states.shape[1]):
+        velocities = run.states[first : last + 1, ball, 2:]
+        changed = (velocities[1:] != velocities[:-1]).any(axis=1) | run.placed(first, last)[
+            1:, ball
+        ]
+        turns = np.flatnonzero(changed) + first + 1
+        yield from _drift(run, ball, np.concatenate([[first], turns]), np.append(turns - 1, last))
+        yield from _loop(run, ball, turns.tolist(), last)
+
+
+def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterator[Finding]:
+    long = ends - starts >= _SHORTEST_FLIGHT
+    starts, ends = starts[long], ends[long]
+    clock = np.concatenate([[0], np.cumsum(run.paces(0, run.last_frame))])
+    meant = run.states[starts, ball, 2:] * (clock[ends] - clock[starts])[:, None]
+    moved = run.states[ends, ball, :2] - run.states[starts, ball, :2]
+    slip = np.abs(moved - meant).max(axis=1, initial=0)
+    # Rounding loses under a pixel a frame. A game that rounds only to draw never adds it up.
+    bent = (slip > 1.5) & (slip < ends - starts) & (slip > 0.02 * np.hypot(*meant.T))
+    for at in np.flatnonzero(bent).tolist():
+        start, end = int(starts[at]), int(ends[at])
+        steps = np.diff(run.states[start : end + 1, ball, :2], axis=0)
+        held_up = any(frame in run.hits for frame in range(start + 1, end + 1)) or (
+            not steps.any() and run.scene.rounding == "none"
+        )
+        slips = steps - run.states[start, ball, 2:] * run.paces(start, end - 1)[:, None]
+        if held_up or np.abs(slips).max() >= 2 or np.abs(steps - np.round(steps)).mean() > 0.1:
+            continue
+        if np.abs(slips[1:]).max() < 1e-6:
+            continue  # one push out of a block, and true flight after it
+        v, step = Vec(*meant[at].tolist()) / (end - start), Vec(*moved[at].tolist()) / (end - start)
+        angle = abs((step.angle - v.angle + 180) % 360 - 180)
+        message = (
+            f"With v = {pair(v)} it moves {pair(step)} a frame, {number(round(angle, 1))}° off course: "
+            "an integer rect drops the fractions. Keep the position in floats, and round only to draw."
+        )
+        point = Vec(*run.states[start, ball, :2].tolist())
+        yield Finding("drift", start + 1, end, [], message, ball, end, point)
+        return
+
+
+def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]:
+    roaming = [part.blocks[n] for part in run.parts for n in part.roaming]
+    if any(block.moves for block in roaming):
+        return
+    # An orbit is endless only if nothing changes after it begins.
+    settled = max((frames[-1] for frames, _ in run.history.tracks.values()), default=0)
+    turns = [frame for frame in turns if frame >= settled]
+    seen: dict[tuple[float, ...], int] = {}
+    for count, state in enumerate(np.round(run.states[turns, ball], 6).tolist()):
+        earlier = seen.setdefault(tuple(state), count)
+        period = turns[count] - turns[earlier]
+        if period > 2 and state[0] == state[0]:
+            again = run.states[turns[count] : last + 1, ball]
+            if not np.allclose(
+                again, run.states[turns[earlier] : last + 1 - period, ball], atol=1e-4
+            ):
+                return
+            message = (
+                f"Is back at {pair(Vec(*state[:2]))} with the same velocity every {period} frames, "
+                "and breaks nothing: an endless orbit. Nudge the angle after some bounces with no score."
+            )
+            yield Finding(
+                "loop", turns[earlier], last, [], message, ball, turns[count], Vec(*state[:2])
+            )
+            return

@@ -1,0 +1,117 @@
+"""Pick out the few steps worth a close look. All the others are plain free flight."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carom.run import Run
+from carom.scene import Block
+from carom.scene.index import BlockIndex
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+_SLICE = 128
+_MARGIN = 1e-3
+
+
+def judged_steps(run: Run, first: int, last: int) -> Flags:
+    """By frame and ball: is the ball in play, and left to itself, all through the step?"""
+    states = run.states[first - 1 : last + 1]
+    playing = ~np.isnan(states[:, :, 0])
+    if arena := run.scene.arena:
+        x, y, rect = states[:, :, 0], states[:, :, 1], arena.rect
+        # Out by an open side it is lost. At that edge, a jump back in is a serve with no word of it.
+        out = {
+            "left": rect.left - x,
+            "right": x - rect.right,
+            "top": rect.top - y,
+            "bottom": y - rect.bottom,
+        }
+        size = run.sizes(first - 1, last).max(axis=2)
+        step = np.hypot(states[:, :, 2], states[:, :, 3]) * run.paces(first - 1, last)[:, None]
+        jump = np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)) > (2 * step + 2 * size)[:-1]
+        served = np.zeros_like(jump)
+        for side in arena.open:
+            playing &= ~(out[side] > size / 2)
+            if run.recorded:
+                served |= jump & (out[side] > -size - 2 * step)[:-1]
+        playing_through: Flags = playing[:-1] & ~np.isnan(x[1:]) & ~served
+    else:
+        playing_through = playing[:-1] & playing[1:]
+    if run.recorded:
+        playing_through &= states[:-1, :, 2:].any(axis=2)  # a ball at rest waits to be served
+    return playing_through & ~run.placed(first, last)
+
+
+def eventful_steps(run: Run, first: int, last: int) -> Flags:
+    """By frame and ball: did it turn, jump, or come near a block?"""
+    states = run.states[first - 1 : last + 1]
+    start, end = states[:-1, :, :2], states[1:, :, :2]
+    step = states[:-1, :, 2:] * run.paces(first - 1, last - 1)[:, None, None]
+    half = run.sizes(first - 1, last - 1) / 2
+    eventful: Flags = (states[1:, :, 2:] != states[:-1, :, 2:]).any(axis=2)
+    eventful |= (np.abs(end - start - step) > half / 2).any(axis=2)
+    low = np.fmin(np.fmin(start, end), start + step) - half - _MARGIN
+    high = np.fmax(np.fmax(start, end), start + step) + half + _MARGIN
+    frames = np.arange(first, last + 1)
+    for part in run.parts:
+        for number in range(states.shape[1]):
+            eventful[:, number] |= _near_still(run, part, frames, low[:, number], high[:, number])
+        for corner, far_corner in _roaming_bounds(run, part, first, last):
+            eventful |= ((low <= far_corner[:, None]) & (high >= corner[:, None])).all(axis=2)
+    return eventful
+
+
+def _near_still(
+    run: Run, part: BlockIndex, frames: NDArray[np.int64], low: Floats, high: Floats
+) -> Flags:
+    near = np.zeros(len(frames), dtype=np.bool_)
+    left, top, width, height = part.rects.T
+    right, bottom = left + width, top + height
+    gone_at = np.full(len(left), np.inf)
+    gone_at[part.roaming] = -1
+    for name, frame in run.history.gone.items():
+        if (number := part.numbers.get(name)) is not None:
+            gone_at[number] = min(gone_at[number], frame)
+    size = _SLICE if len(left) > 8 else len(frames)
+    for at in range(0, len(frames), size):
+        (x0, y0), (x1, y1) = low[at : at + size].T, high[at : at + size].T
+        around = np.flatnonzero(
+            (gone_at >= frames[at])
+            & (top <= np.fmax.reduce(y1))
+            & (bottom >= np.fmin.reduce(y0))
+            & (left <= np.fmax.reduce(x1))
+            & (right >= np.fmin.reduce(x0))
+        )[:, None]
+        if len(around):
+            touching = (left[around] <= x1) & (right[around] >= x0) & (top[around] <= y1)
+            touching &= (bottom[around] >= y0) & (gone_at[around] >= frames[at : at + size])
+            near[at : at + size] = touching.any(axis=0)
+    return near
+
+
+def _roaming_bounds(
+    run: Run, part: BlockIndex, first: int, last: int
+) -> Iterator[tuple[Floats, Floats]]:
+    """For each block that changes place, the corners of all that it covers in each step."""
+    for number in part.roaming:
+        rects = _rects_over(run, part.blocks[number], first - 1, last)
+        corner, far_corner = rects[:, :2], rects[:, :2] + rects[:, 2:]
+        yield np.fmin(corner[:-1], corner[1:]), np.fmax(far_corner[:-1], far_corner[1:])
+
+
+def _rects_over(run: Run, block: Block, first: int, last: int) -> Floats:
+    frames = np.arange(first, last + 1)
+    if not run.recorded:
+        rects: Floats = np.array(block.rect) + frames[:, None] * (block.vx, block.vy, 0.0, 0.0)
+        return rects
+    changes, states = run.history.tracks.get(block.id, ([], []))
+    start, stop = bisect_right(changes, first), bisect_right(changes, last)
+    listed = [states[start - 1] if start else block, *states[start:stop]]
+    table = np.array(
+        [(b.x, b.y, b.width, b.height) if b else (np.nan,) * 4 for b in listed], np.float64
+    )
+    return table[np.searchsorted(changes[start:stop], frames, side="right")]
