@@ -2,9 +2,11 @@
 
 from carom import geometry
 from carom.errors import CaromError
+from carom.files.recorder import Recorder
 from carom.files.recordings import load_recording
 from carom.files.scenes import dumps, load, loads, save
 from carom.geometry import Rect, Vec
+from carom.plugin import solver_file
 from carom.referee import Finding, judge
 from carom.run import Hit, Run, World, simulate
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
@@ -20,6 +22,7 @@ __all__ = [
     "Finding",
     "Hit",
     "MovingBall",
+    "Recorder",
     "Rect",
     "Run",
     "Scene",
@@ -34,4 +37,5 @@ __all__ = [
     "loads",
     "save",
     "simulate",
+    "solver_file",
 ]

@@ -79,7 +79,7 @@ def tidy(text: str) -> str:
 
 
 @contextlib.contextmanager
-def replacing(path: PathLike) -> Iterator[BinaryIO]:
+def replacing(path: PathLike, sync: bool = True) -> Iterator[BinaryIO]:
     """Write beside `path`, then rename. If anything fails, an existing file stays as it was."""
     with naming(f"cannot write {path}"):
         if "\0" in str(path):
@@ -96,7 +96,8 @@ def replacing(path: PathLike) -> Iterator[BinaryIO]:
             with draft.open("xb") as file:
                 yield file
                 file.flush()
-                os.fsync(file.fileno())
+                if sync:
+                    os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

@@ -1,5 +1,6 @@
 """Small functions on points, segments, rectangles and circles. None knows of balls or blocks."""
 
+from carom.geometry.many import Touches, sweep_many
 from carom.geometry.overlap import (
     circle_hits_rect,
     clamp,
@@ -35,6 +36,7 @@ __all__ = [
     "Rect",
     "RoundedBox",
     "Touch",
+    "Touches",
     "Vec",
     "circle_hits_rect",
     "clamp",
@@ -56,4 +58,5 @@ __all__ = [
     "segment_hits_segment",
     "slab",
     "sweep",
+    "sweep_many",
 ]

@@ -44,15 +44,12 @@ class Referee:
             self._judge_frames(first, last)
             self.frame = last
 
-    def findings(self, wait: bool = False) -> list[Finding]:
-        """In order of frame. With `wait`, only what later frames cannot take back."""
+    def findings(self, whole: bool = True) -> list[Finding]:
+        """So far, in order of frame. `whole` adds the notes on the run as a whole."""
         run, found = self.run, list(self._closed)
         for encounter in self._encounters.values():
-            if not wait or self.frame > encounter.last_active + QUIET_FRAMES:
-                found += _trial_copy(encounter).close(cut_short=encounter.last_active >= self.frame)
-            elif encounter.fault:
-                found.append(encounter.fault)
-        if not wait:
+            found += _trial_copy(encounter).close(cut_short=encounter.last_active >= self.frame)
+        if whole:
             found += patterns(run, self._first, self.frame)
         if isinstance(run, Recording):
             said = {"units": run.calibration.units, "hitbox": run.calibration.hitbox}

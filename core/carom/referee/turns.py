@@ -29,7 +29,7 @@ def rule_on_turn(step: Step, meetings: list[Meeting], nearby: list[Meeting]) -> 
     answered, excused, cornered = [], set(), None
     for face in faces:
         curved = face.normal.x and face.normal.y
-        beside = overhang(face.block, step.p0 + v0) | overhang(face.block, step.p0)
+        beside = overhang(face.block, face.centre - v0.unit() * step.slack)
         ways = face.ways_out | (beside if not face.turns else set())
         approaching = (v0 - face.block.velocity).dot(face.normal) < 0
         if curved and approaching and _leaves(face, v1) and _is_reflection(step, face):

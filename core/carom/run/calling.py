@@ -10,7 +10,7 @@ from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import Solver
 from carom.trace import Trace
 
-_OWN_CODE = str(Path(__file__).parents[1])
+OWN_CODE = str(Path(__file__).parents[1])
 _FARTHEST = 1e15
 
 
@@ -38,7 +38,7 @@ class SolverError(CaromError):
             cause = "it called exit()"
         stack = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
         theirs = [place for place in stack if place[0] == file] or [
-            place for place in stack if not place[0].startswith(_OWN_CODE)
+            place for place in stack if not place[0].startswith(OWN_CODE)
         ]
         return SolverError(cause, *theirs[-1]) if theirs else SolverError(cause, file)
 

@@ -33,7 +33,6 @@ class Recording(Run):
 
     def __init__(self, settings: Scene) -> None:
         super().__init__(settings, "recording", History(extrapolates=False))
-        self.warnings: list[str] = []
         self.events: dict[int, str] = {}
         self.calibration = Calibration()
         self._settings = settings

@@ -18,6 +18,8 @@ class Run:
     """Frame 0 is the start. What happens in the step from n − 1 to n belongs to frame n."""
 
     recorded = False
+    patience: float | None = None
+    """How many seconds to wait for a solver that runs elsewhere. None is as long as it takes."""
 
     def __init__(self, scene: Scene, solver: str, history: History) -> None:
         self.scene = scene
@@ -27,6 +29,7 @@ class Run:
         """Every block that ever stands, indexed."""
         self.states: NDArray[np.float64] = np.array([[_row(ball) for ball in scene.balls]])
         """By frame and ball: x, y, vx, vy. A ball that is out of play is NaN."""
+        self.warnings: list[str] = []
         self.hits: dict[int, list[str]] = {}
         """The ids of the blocks struck, for each frame that has any, in order."""
         self.bends: dict[int, dict[int, list[Point]]] = {}
@@ -64,6 +67,11 @@ class Run:
     def traces(self, frame: int) -> dict[int, FullTrace]:
         """By ball, how the step into this frame was worked out. Frame 0 has none."""
         raise NotImplementedError
+
+    @property
+    def waiting(self) -> bool:
+        """Is something that was asked for still on its way?"""
+        return False
 
     def scene_at(self, frame: int) -> Scene:
         """A new scene whose frame 0 is this frame."""

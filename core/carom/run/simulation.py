@@ -1,6 +1,7 @@
 """Run a scene under a solver, and keep every frame."""
 
 import contextlib
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
 
@@ -105,9 +106,30 @@ class Simulation(Run):
                 self.history.record(frame, block.id, left, damage=True)
 
 
+class RemoteSolver(ABC):
+    """A solver that runs elsewhere, and so makes its own kind of simulation."""
+
+    @property
+    @abstractmethod
+    def name(self) -> str: ...
+
+    @abstractmethod
+    def begin(self, scene: Scene) -> Simulation: ...
+
+
+AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
+
+
+def begin(scene: Scene, solver: AnySolver | None = None) -> Simulation:
+    """A simulation that has only its frame 0 so far."""
+    if isinstance(solver, RemoteSolver):
+        return solver.begin(scene)
+    return Simulation(scene, find_solver(scene.solver if solver is None else solver))
+
+
 def simulate(
     scene: Scene,
-    solver: str | Solver | Callable[..., Any] | None = None,
+    solver: AnySolver | None = None,
     frames: int | None = None,
 ) -> Simulation:
     """Run `scene` under a built-in solver's name or a function. The defaults are the scene's.
@@ -118,6 +140,6 @@ def simulate(
         raise CaromError(f"scene: must come from carom.load or Scene.from_dict, not {scene!r:.60}")
     frames = scene.frames if frames is None else frames
     limits.check_frames(frames, len(scene.balls))
-    run = Simulation(scene, find_solver(scene.solver if solver is None else solver))
+    run = begin(scene, solver)
     run.extend(frames)
     return run

@@ -1,0 +1,105 @@
+"""Judge many shots on every core. The results come in order, so cores make no difference."""
+
+import itertools
+import multiprocessing
+import os
+import signal
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
+from typing import NamedTuple, Protocol
+
+from carom.plugin import FileSolver, Picked
+from carom.plugin.jobs import Stopped
+from carom.plugin.loading import load_solver
+from carom.referee import Finding, Referee
+from carom.run import simulate
+from carom.run.simulation import AnySolver
+from carom.scene import Scene
+
+CLEAN = "clean"
+
+
+class Shots(Protocol):
+    def __getitem__(self, number: int, /) -> Scene: ...
+
+
+class Volley(NamedTuple):
+    """A verdict for each shot fired. If the solver hung, the shots after that were not fired."""
+
+    numbers: range
+    verdicts: list[str]
+    hung: bool = False
+
+
+def first_fault(scene: Scene, solver: AnySolver) -> Finding | None:
+    referee = Referee(run := simulate(scene, solver))
+    referee.advance(run.last_frame)
+    return next((f for f in referee.findings(whole=False) if f.severity == "fault"), None)
+
+
+def _verdict(scene: Scene, solver: AnySolver) -> str:
+    fault = first_fault(scene, solver)
+    return fault.kind if fault else CLEAN
+
+
+def _verdicts_in_worker(file: str, function: str, shots: Shots, numbers: range) -> Iterator[str]:
+    for number in numbers:
+        yield _verdict(shots[number], load_solver(file, function))
+
+
+def fire(shots: Shots, numbers: range, solver: Picked) -> Volley:
+    if not isinstance(solver, FileSolver):
+        return Volley(numbers, [_verdict(shots[number], solver) for number in numbers])
+    job = solver.job(_verdicts_in_worker, shots, numbers)
+    verdicts = job.take()
+    if job.error and not isinstance(job.error, Stopped):
+        raise job.error
+    return Volley(numbers, verdicts + ["error"] * bool(job.error), hung=bool(job.error))
+
+
+def core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _start_worker(gently: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if gently and hasattr(os, "nice"):
+        os.nice(10)
+
+
+def fire_all(
+    shots: Shots,
+    batches: Iterable[range],
+    solver: Picked,
+    cores: int | None = None,
+    gently: bool = False,
+) -> Generator[Volley]:
+    """`gently` leaves the processor to a window whenever it wants it."""
+    cores, waiting = cores or core_count(), iter(batches)
+    pool: Executor
+    if isinstance(solver, FileSolver):
+        # Its code already runs in processes, which can be stopped one by one when it hangs.
+        pool = ThreadPoolExecutor(cores)
+    elif cores == 1:
+        yield from (fire(shots, numbers, solver) for numbers in waiting)
+        return
+    else:
+        # Spawned, not forked: the parent may hold threads and an OpenGL context.
+        pool = ProcessPoolExecutor(
+            cores, multiprocessing.get_context("spawn"), _start_worker, (gently,)
+        )
+    under_way: deque[Future[Volley]] = deque()
+    try:
+        while True:
+            for numbers in itertools.islice(waiting, 2 * cores - len(under_way)):
+                under_way.append(pool.submit(fire, shots, numbers, solver))
+            if not under_way:
+                return
+            yield under_way.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+
+
+def batches(count: int, size: int) -> list[range]:
+    return [range(first, min(count, first + size)) for first in range(0, count, size)]

@@ -1,0 +1,41 @@
+"""A pytest file for a catch. It fails now, and passes once the solver is mended."""
+
+import os
+import pprint
+from pathlib import Path
+
+from carom.hunt.search import Catch
+from carom.plugin import FileSolver, Picked
+
+_TEST = '''"""Found by `carom hunt`. It fails for as long as the solver has this fault."""
+
+{imports}import carom
+
+{solver}
+SCENE = {scene}
+
+
+def test_{name}():
+    run = carom.simulate(carom.Scene.from_dict(SCENE), SOLVER)
+    faults = [finding for finding in carom.judge(run) if finding.severity == "fault"]
+    assert not faults, faults[0].message
+'''
+
+
+def regression_test(catch: Catch, solver: Picked, folder: Path) -> str:
+    """Every word of the user's goes in through repr, so that it stays a string."""
+    imports, line = "", f"SOLVER = {solver.name!r}  # or your own function"
+    if isinstance(solver, FileSolver):
+        try:
+            path = Path(os.path.relpath(solver.file, folder.resolve())).as_posix()
+        except ValueError:  # on another drive
+            path = solver.file
+        imports = "from pathlib import Path\n\n"
+        line = f"SOLVER = carom.solver_file(Path(__file__).resolve().parent / {f'{path}:{solver.function}'!r})"
+    data = {
+        key: value for key, value in catch.scene.to_dict().items() if key not in ("view", "solver")
+    }
+    scene = pprint.pformat(data, width=90, sort_dicts=False).replace("\n", "\n        ")
+    return _TEST.format(
+        imports=imports, solver=line, scene=scene, name=catch.kind.replace("-", "_")
+    )

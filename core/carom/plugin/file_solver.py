@@ -1,0 +1,130 @@
+"""A solver in a user's file. It runs in a worker, and its results are replayed here."""
+
+import math
+import re
+from collections import deque
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from carom import limits
+from carom.errors import CaromError
+from carom.files.disk import PathLike
+from carom.plugin import tasks
+from carom.plugin.jobs import DEADLINE, Job
+from carom.plugin.stepping import SourceLine
+from carom.run import Simulation
+from carom.run.simulation import RemoteSolver
+from carom.scene import Ball, Block, Blocks, MovingBall, Scene
+from carom.solvers import Solver
+from carom.trace import FullTrace, Trace
+
+FILE_SPEC = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
+_REPLAY_DIFFERS = (
+    "the solver gave other results when it was run again, so the tests on show may not be those "
+    "of this run. Does it use random numbers or the time?"
+)
+
+
+@dataclass(frozen=True)
+class FileSolver(RemoteSolver):
+    file: str
+    function: str = "step"
+    deadline: float = DEADLINE
+
+    @property
+    def name(self) -> str:
+        return Path(self.file).name + ("" if self.function == "step" else f":{self.function}")
+
+    def begin(self, scene: Scene) -> "RemoteRun":
+        return RemoteRun(scene, self)
+
+    def job(self, task: Any, *arguments: Any) -> Job:
+        return Job(task, (self.file, self.function, *arguments), self.file, self.deadline)
+
+
+def solver_file(spec: PathLike) -> FileSolver:
+    """The `step` of FILE.py, or the function of FILE.py:NAME. It runs in a process of its own."""
+    match = FILE_SPEC.fullmatch(str(spec))
+    if match is None:
+        raise CaromError(f"{spec}: a solver file is given as FILE.py or FILE.py:NAME")
+    path = Path(match[1]).expanduser()
+    try:
+        with path.open("rb"):
+            return FileSolver(str(path.resolve()), match[2] or "step")
+    except (OSError, ValueError) as error:
+        raise CaromError(f"{path}: {str(getattr(error, 'strerror', error)).lower()}") from None
+
+
+class Replay:
+    """A solver that does what it is told the user's did."""
+
+    def __init__(self) -> None:
+        self.outcomes: deque[tasks.Outcome] = deque()
+
+    def __call__(self, ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
+        after, struck, bends = self.outcomes.popleft()
+        ball.position, ball.velocity = after.position, after.velocity
+        trace.bends += bends
+        return list(filter(None, map(blocks.get, struck)))
+
+
+class RemoteRun(Simulation):
+    def __init__(self, scene: Scene, solver: FileSolver) -> None:
+        self._replay = Replay()
+        super().__init__(scene, Solver(solver.name, self._replay))
+        self.source = solver
+        self._job: Job | None = None
+        self._asked = 0
+        self._questions: dict[bool, tuple[tuple[int, int | None], Job, list[Any]]] = {}
+
+    @property
+    def waiting(self) -> bool:
+        jobs = [self._job, *(job for _, job, _ in self._questions.values())]
+        return any(job and not job.done for job in jobs)
+
+    def extend(self, last_frame: int) -> None:
+        limits.check_frames(last_frame, len(self.scene.balls))
+        while not self.error and (
+            self._job is None or not self._job.done or self._asked < last_frame
+        ):
+            if self._job is None or self._job.done:
+                self._asked = last_frame
+                self._job = self.source.job(
+                    tasks.run_frames, self.scene, self.last_frame, last_frame
+                )
+            frames = list(filter(None, self._job.take(self.patience)))
+            for outcomes in frames:
+                self._replay.outcomes += outcomes
+            super().extend(self.last_frame + len(frames))
+            self.error = self._job.error
+            if self.patience is not None:
+                return
+
+    def traces(self, frame: int) -> dict[int, FullTrace]:
+        return dict(enumerate(self._ask(frame, None))) if frame else {}
+
+    def lines(self, frame: int, ball: int) -> list[SourceLine]:
+        return self._ask(frame, ball) if frame else []
+
+    def _ask(self, frame: int, lines_of: int | None) -> list[Any]:
+        slot, question = lines_of is None, (frame, lines_of)
+        if slot not in self._questions or self._questions[slot][0] != question:
+            job = self.source.job(tasks.inspect_frame, self.scene, frame, lines_of)
+            self._questions[slot] = question, job, []
+        _, job, answer = self._questions[slot]
+        for before, result in filter(None, job.take(self.patience)):
+            answer += result
+            same = _same(before, self.balls_at(frame - 1))
+            if lines_of is None and frame <= self.last_frame:
+                same = same and _same([trace.end for trace in result], self.balls_at(frame))
+            if not same:
+                self.warnings = [_REPLAY_DIFFERS]
+        return answer
+
+
+def _same(these: list[Ball], those: list[Ball]) -> bool:
+    return len(these) == len(those) and all(
+        math.dist((a.x, a.y, a.vx, a.vy), (b.x, b.y, b.vx, b.vy)) < 1e-9
+        for a, b in zip(these, those, strict=True)
+    )

@@ -1,0 +1,90 @@
+"""What a worker is asked to do. Each task yields often, since each yield renews its deadline."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from carom.geometry import Point
+from carom.plugin.loading import load_solver
+from carom.plugin.stepping import step_by_lines
+from carom.run import SolverError, World
+from carom.scene import Ball, Block, Scene
+from carom.trace import FullTrace
+
+
+class Outcome(NamedTuple):
+    """What the solver did with one ball in one frame."""
+
+    ball: Ball
+    struck: list[str]
+    bends: list[Point]
+
+
+def outcomes_of_step(world: World) -> list[Outcome]:
+    hits = world.step()
+    return [
+        Outcome(
+            ball,
+            [hit.block.id for hit in hits if hit.ball == number],
+            [(float(x), float(y)) for x, y in world.bends.get(number, ())],
+        )
+        for number, ball in enumerate(world.balls)
+    ]
+
+
+def run_frames(
+    file: str, function: str, scene: Scene, known: int, last: int
+) -> Iterator[list[Outcome] | None]:
+    """Always from frame 0, since the file may keep globals. Known frames yield None."""
+    world = World(scene, load_solver(file, function))
+    yield from _replay(world, known)
+    while world.frame < last:
+        yield outcomes_of_step(world)
+
+
+def inspect_frame(
+    file: str, function: str, scene: Scene, frame: int, lines_of: int | None
+) -> Iterator[Any]:
+    """Last of all, the balls before this frame, and its traces or one ball's lines."""
+    world = World(scene, load_solver(file, function))
+    yield from _replay(world, frame - 1)
+    before = list(world.balls)
+    if lines_of is not None:
+        yield before, step_by_lines(world, lines_of)
+        return
+    traces: list[FullTrace] = []
+    with contextlib.suppress(SolverError):
+        world.step(traces)
+    yield before, traces
+
+
+def _replay(world: World, frame: int) -> Iterator[None]:
+    """These frames have had their say already, so their prints are dropped."""
+    with open(os.devnull, "w") as nowhere, contextlib.redirect_stdout(nowhere):
+        yield None
+        while world.frame < frame:
+            world.step()
+            yield None
+
+
+_live: dict[str, World] = {}
+
+
+def live_step(
+    file: str,
+    function: str,
+    game: str,
+    scene: Scene | None,
+    balls: list[Ball],
+    paddles: list[Block],
+) -> Iterator[list[Outcome] | None]:
+    """One frame of a game. Yields None if this worker has yet to be given its scene."""
+    if scene is not None:
+        _live.clear()
+        _live[game] = World(scene, load_solver(file, function))
+    if world := _live.get(game):
+        world.balls = balls
+        for paddle in paddles:
+            world.place(paddle)
+    yield outcomes_of_step(world) if world else None

@@ -1,0 +1,57 @@
+"""The process in which a user's code runs. It takes tasks on stdin, and answers on stdout."""
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import time
+from typing import IO, Any
+
+from carom.run.calling import SolverError
+
+_RENEW_EVERY = 0.05
+
+
+def serve(report_path: str) -> None:
+    # The pipes move out of the way, so that print() goes to stderr and input() finds nothing.
+    tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    sys.dont_write_bytecode = True
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os._exit = sys.exit  # type: ignore[assignment]  # so that its line can be named
+    with open(report_path, "w") as report:
+        faulthandler.enable(report)
+        try:
+            while True:
+                _perform(*pickle.load(tasks), answers, report)
+        except (EOFError, OSError):
+            return
+
+
+def _perform(
+    task: Any, arguments: Any, file: str, deadline: float, answers: IO[bytes], report: IO[str]
+) -> None:
+    def send(kind: str, value: object = None) -> None:
+        answers.write(pickle.dumps((kind, value)))
+        answers.flush()
+
+    def renew() -> float:
+        # This timer needs no lock from the interpreter, so it ends even a loop in C.
+        faulthandler.dump_traceback_later(deadline + _RENEW_EVERY, exit=True, file=report)
+        return time.monotonic()
+
+    renewed = renew()
+    try:
+        for item in task(*arguments):
+            send("item", item)
+            if time.monotonic() - renewed > _RENEW_EVERY:
+                renewed = renew()
+    except BaseException as error:
+        send("failed", SolverError.of(error, file))
+    else:
+        send("done")
+    finally:
+        faulthandler.cancel_dump_traceback_later()

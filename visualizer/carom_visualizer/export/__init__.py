@@ -1,0 +1,1 @@
+"""Figures as files. Nothing here needs a display."""

@@ -1,0 +1,1 @@
+"""Pictures as plain lists of primitives. No GUI library is imported here."""

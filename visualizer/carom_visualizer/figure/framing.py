@@ -1,0 +1,50 @@
+"""Which part of the scene to show."""
+
+from carom.geometry import Point, Rect, clamp_point
+from carom.run import Run
+from carom_visualizer.figure.moment import Moment
+
+
+def scene_area(run: Run, frame: int = 0) -> Rect:
+    """The arena, or else every block and ball."""
+    points: list[Point] = []
+    if arena := run.scene.arena:
+        points += arena.rect.corners()
+    else:
+        for ball in run.balls_at(max(0, frame - 1)) + run.balls_at(frame):
+            points += ball.at(ball.position).rect.grown(ball.width).corners()
+    for part in run.parts:
+        if not part.blocks[0:1] or part.blocks[0].wall:
+            continue
+        rects = part.rects
+        points += [
+            rects[:, :2].min(axis=0).tolist(),
+            (rects[:, :2] + rects[:, 2:]).max(axis=0).tolist(),
+        ]
+    area = Rect.around(*points) if points else Rect(0, 0, 100, 100)
+    return area.grown(max(area.width, area.height) * (0.045 if arena else 0.12))
+
+
+def contact_area(moment: Moment) -> Rect:
+    """The ball's step, and what it meets, with room for the labels."""
+    before, after = moment.before(moment.ball), moment.after(moment.ball)
+    ball = before or after
+    if ball is None:
+        return scene_area(moment.run, moment.frame)
+    size = max(ball.width, ball.height)
+    places = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [ball.position]
+    places += [stage.ball.position for stage in moment.stages]
+    if after is None or moment.bounces:
+        last = after or ball
+        places.append(last.position + last.velocity)
+    if moment.finding and moment.finding.point:
+        places.append(moment.finding.point)
+    if block := moment.blocks.nearest(places[-1], within=2 * size + ball.velocity.length):
+        nearest = clamp_point(places[-1], block.rect)
+        places += [
+            nearest,
+            clamp_point(nearest + (block.rect.centre - nearest).unit() * size, block.rect),
+        ]
+    area = Rect.around(*places).grown(size * 0.9)
+    area = area.grown(max(0.0, size * 2.6 - area.width / 2), max(0.0, size * 2.2 - area.height / 2))
+    return area.grown(max(area.width, area.height) * 0.08)

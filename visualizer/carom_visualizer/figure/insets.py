@@ -1,0 +1,153 @@
+"""The legend, and the table of dot products."""
+
+from collections.abc import Iterable, Sequence
+
+from carom.geometry import Rect, Vec
+from carom_visualizer.figure.draw_remarks import shows_expected
+from carom_visualizer.figure.draw_trace import layer_of, shown_checks
+from carom_visualizer.figure.formulas import has_dots, shown, verdict_role
+from carom_visualizer.figure.look import LAYERS, Layer, Look
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.primitives import Box
+from carom_visualizer.figure.sketch import Pen
+from carom_visualizer.figure.text import LINE_HEIGHT, Span, line_width, printable, text_width
+
+SWATCH = 22
+_LEGEND_TYPE = 12.0
+_LEGEND_ROW = 20
+_TABLE_TYPE = 13.0
+_MOST_ROWS = 8
+_SELF_EVIDENT = {"blocks", "names", "notes", "grid", "guides", "velocity", "split", "trail"}
+
+
+def legend_entries(moments: Iterable[Moment], look: Look) -> list[Layer]:
+    """The layers that these moments really draw."""
+    used = {"ball", "grown"}
+    for moment in moments:
+        used |= {layer_of(mark) for check in shown_checks(moment).values() for mark in check.marks}
+        used |= {"after", "sweep"} if moment.frame else set()
+        used |= {"ahead"} if moment.stage is None else set()
+        used |= {"contact", "normals"} if moment.bounces else set()
+        used |= {"expected"} if shows_expected(moment) else set()
+    return [layer for name, layer in LAYERS.items() if name in (used & look.layers) - _SELF_EVIDENT]
+
+
+def legend_rows(
+    entries: Sequence[Layer], width: float, scale: float
+) -> list[list[tuple[Layer, float]]]:
+    rows: list[list[tuple[Layer, float]]] = [[]]
+    for entry in entries:
+        wide = text_width(entry.title, _LEGEND_TYPE * scale) + (SWATCH + 20) * scale
+        if rows[-1] and sum(w for _, w in rows[-1]) + wide > width - 8 * scale:
+            rows.append([])
+        rows[-1].append((entry, wide))
+    return rows
+
+
+def legend_height(entries: Sequence[Layer], width: float, scale: float) -> float:
+    return (len(legend_rows(entries, width, scale)) * _LEGEND_ROW + 10) * scale if entries else 0.0
+
+
+def draw_legend(pen: Pen, entries: Sequence[Layer], rect: Rect) -> None:
+    scale, size = pen.scale, _LEGEND_TYPE * pen.scale
+    for count, row in enumerate(legend_rows(entries, rect.width, scale)):
+        x = rect.centre.x - (sum(wide for _, wide in row) - 14 * scale) / 2
+        y = rect.y + (5 + _LEGEND_ROW * (count + 0.5)) * scale
+        for entry, wide in row:
+            draw_swatch(pen, entry, Vec(x, y))
+            pen.write(
+                [[Span(entry.title, "muted")]],
+                x + (SWATCH + 6) * scale,
+                y - size * LINE_HEIGHT / 2,
+                size,
+            )
+            x += wide
+    pen.figure.labels.append(rect)
+
+
+def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:
+    """A small sample of how a layer looks."""
+    scale, role = pen.scale, layer.role
+    right = left + (SWATCH * scale, 0)
+    middle = (left + right) / 2
+    disc, band = (
+        Rect(*middle, 0, 0).grown(6 * scale),
+        Rect(*middle, 0, 0).grown(10 * scale, 5 * scale),
+    )
+    match layer.swatch:
+        case "block":
+            pen.box(band, 0, "block", 1, role, 1.2)
+        case "patch":
+            pen.box(band, 2 * scale, role, 0.75)
+        case "ball":
+            pen.box(disc, 6 * scale, role, 0.3, role, 1.8)
+        case "ring":
+            pen.box(disc, 6 * scale, edge=role, width=1.3)
+        case "band":
+            pen.box(band, 5 * scale, role, 0.2)
+        case "arrow":
+            pen.arrow(left, right, role, 1.6)
+        case "dots":
+            pen.stroke([left, right], role, 1.2, 0.45)
+            pen.dots([left + (3 * scale, 0), middle, right - (3 * scale, 0)], role, 2.0, 0.8)
+        case "point":
+            pen.stroke([left, right - (3 * scale, 0)], role)
+            pen.dot(right - (3 * scale, 0), role, 3.2)
+        case "dash":
+            pen.stroke([left, right], role, 1.5, 1.0, (5.0, 3.5))
+        case "line":
+            pen.stroke([left, right], role)
+        case "diamond":
+            pen.diamond(middle, role)
+        case "target":
+            pen.target(middle, role)
+        case "bars":
+            pen.stroke([left - (0, 3 * scale), middle + (3 * scale, -3 * scale)], "dot1", 3)
+            pen.stroke([left + (0, 3 * scale), right + (0, 3 * scale)], "dot2", 3)
+        case "grid":
+            for step in (-3 * scale, 3 * scale):
+                pen.stroke([(middle.x + step, disc.top), (middle.x + step, disc.bottom)], role, 1)
+                pen.stroke([(disc.left, middle.y + step), (disc.right, middle.y + step)], role, 1)
+
+
+def table_rows(moment: Moment, decimals: int) -> list[list[Span]]:
+    rows = [
+        [
+            Span(printable(check.name[:24]).replace("\n", " ")),
+            Span(shown(check.values["dot1"], decimals), "dot1"),
+            Span(shown(check.values["dot2"], decimals), "dot2"),
+            Span(shown(check.values.get("ratio"), decimals), verdict_role(check), True),
+            Span("hit" if check.passed else "miss", verdict_role(check)),
+        ]
+        for check in moment.checks.values()
+        if has_dots(check)
+    ][:_MOST_ROWS]
+    heads = [Span(head, "muted") for head in ("face", "dot1", "dot2", "ratio", "")]
+    return [heads, *rows] if rows else []
+
+
+def _column_widths(rows: list[list[Span]], scale: float) -> list[float]:
+    columns = zip(*rows, strict=True)
+    return [
+        max(line_width([cell], _TABLE_TYPE * scale) for cell in column) + 12 * scale
+        for column in columns
+    ]
+
+
+def table_size(rows: list[list[Span]], scale: float) -> Vec:
+    return Vec(sum(_column_widths(rows, scale)) + 8 * scale, (len(rows) * 19 + 12) * scale)
+
+
+def draw_table(pen: Pen, rows: list[list[Span]], rect: Rect) -> None:
+    scale, size = pen.scale, _TABLE_TYPE * pen.scale
+    pen.add(Box(*rect, 4 * scale, "background", 0.94, "muted", 0.8 * scale, 0.7))
+    rule = rect.y + 24 * scale
+    pen.stroke([(rect.x + 8 * scale, rule), (rect.right - 8 * scale, rule)], "muted", 0.8, 0.6)
+    widths = _column_widths(rows, scale)
+    for count, row in enumerate(rows):
+        x, top = rect.x + 10 * scale, rect.y + (5 + 19 * count + 3 * bool(count)) * scale
+        for column, (cell, wide) in enumerate(zip(row, widths, strict=True)):
+            spare = wide - 12 * scale - line_width([cell], size)
+            pen.write([[cell]], x + (spare if 0 < column < 4 else 0), top, size)
+            x += wide
+    pen.figure.labels.append(rect)

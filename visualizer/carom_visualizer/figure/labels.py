@@ -1,0 +1,171 @@
+"""Find each label a place that covers no other label and no contact, and as little ink as it can.
+
+Every label tries the same ring of places about its anchor. A coarse map of the ink prices them
+all at once, and the labels then choose in order of rank.
+"""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carom.geometry import Point, Rect, Vec, clamp_point
+from carom_visualizer.figure.text import Line, block_size
+
+Floats = NDArray[np.float64]
+
+_TURNS = np.arange(16) * np.pi / 8
+_RINGS = (5.0, 15.0, 30.0, 52.0, 82.0, 125.0, 185.0, 270.0)
+_DIRECTIONS = np.vstack(
+    [[0.0, 0.0], np.tile(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(_RINGS), 1))]
+)
+_DISTANCES = np.concatenate([[0.0], np.repeat(_RINGS, len(_TURNS))])
+_CORNERWARD = np.clip(_DIRECTIONS * 1.9, -1, 1)
+_ALONG_LEADER = np.array([0.25, 0.5, 0.75])
+
+_CELL = 6.0
+_INK_PRICE = 9.0
+_SIDE_PRICE = 7.0
+_LEADER_PRICE = 12.0
+_LOYALTY = 26.0
+_LEADER_FROM = 20.0
+
+
+@dataclass
+class Label:
+    key: Hashable
+    lines: list[Line]
+    anchor: Vec
+    size: float
+    toward: Vec = Vec(0.0, 0.0)
+    """The side of its anchor that it likes best."""
+    rank: int = 5
+    """The lowest chooses first."""
+    clearance: float = 0.0
+    optional: bool = False
+    """It lies on its anchor or near it, or else is left out."""
+    spot: Hashable | None = None
+
+
+@dataclass
+class Obstacles:
+    lines: list[tuple[float, float, float, float, float]] = field(default_factory=list)
+    """Two ends and a weight."""
+    areas: list[tuple[Rect, float]] = field(default_factory=list)
+    forbidden: list[Rect] = field(default_factory=list)
+
+
+class Placed(NamedTuple):
+    label: Label
+    rect: Rect
+    leader: tuple[Point, Point] | None
+    on_ink: bool
+
+
+def place_labels(
+    labels: Sequence[Label],
+    bounds: Rect,
+    obstacles: Obstacles,
+    scale: float,
+    memory: dict[Hashable, int],
+) -> tuple[list[Placed], list[Label]]:
+    """The labels placed, and those left out. `memory` keeps each where it was the last time."""
+    if not labels:
+        return [], []
+    labels = sorted(labels, key=lambda label: label.rank)
+    padding = 3 * scale, 1 * scale
+    half = (np.array([block_size(label.lines, label.size) for label in labels]) / 2 + padding)[
+        :, None
+    ]
+    anchors = np.array([label.anchor for label in labels])[:, None]
+    clearance = np.array([label.clearance for label in labels])[:, None]
+    wanted = (
+        anchors + _DIRECTIONS * (_DISTANCES * scale + clearance)[:, :, None] + _CORNERWARD * half
+    )
+    centres = np.minimum(
+        np.maximum(wanted, bounds[:2] + half), (bounds.right, bounds.bottom) - half
+    )
+    low, high = centres - half, centres + half
+
+    ink = _ink_under(low, high, bounds, obstacles, _CELL * scale)
+    reach = np.minimum(np.maximum(anchors, low), high) - anchors
+    distance = np.maximum(np.hypot(reach[:, :, 0], reach[:, :, 1]) - clearance, 0) / scale
+    toward = np.array([label.toward for label in labels])
+    prices = _INK_PRICE * ink + distance + _LEADER_PRICE * (distance > _LEADER_FROM)
+    prices -= _SIDE_PRICE * (toward @ _DIRECTIONS.T)
+    order = np.argsort(_with_loyalty(prices, labels, memory), axis=1, kind="stable").tolist()
+
+    taken = [(r.left, r.top, r.right, r.bottom) for r in obstacles.forbidden]
+    texts: list[tuple[float, float, float, float]] = []
+    placed, dropped = [], []
+    for row, label in enumerate(labels):
+        width, height = (half[row, 0] * 2).tolist()
+        fits = width <= bounds.width and height <= bounds.height
+        for choice in order[row] if fits else ():
+            far = float(distance[row, choice])
+            if (choice == 0 and not label.optional) or (label.optional and far > _LEADER_FROM):
+                continue
+            x, y = low[row, choice].tolist()
+            if any(x < r and x + width > l and y < b and y + height > t for l, t, r, b in taken):  # noqa: E741
+                continue
+            rect, leader = Rect(x, y, width, height), None
+            if far > _LEADER_FROM * 0.6 and not label.optional:
+                end = clamp_point(label.anchor, rect)
+                start = label.anchor + (end - label.anchor).unit() * (label.clearance + 2 * scale)
+                steps = [start + (end - start) * share for share in _ALONG_LEADER.tolist()]
+                if any(l < px < r and t < py < b for px, py in steps for l, t, r, b in texts):  # noqa: E741
+                    continue
+                taken += [(px - 1, py - 1, px + 1, py + 1) for px, py in steps]
+                leader = start, end
+            texts.append((x, y, x + width, y + height))
+            taken.append((x - scale, y - scale, x + width + scale, y + height + scale))
+            memory[label.key] = choice
+            placed.append(Placed(label, rect, leader, bool(ink[row, choice] > 0.5)))
+            break
+        else:
+            dropped.append(label)
+    return placed, dropped
+
+
+def _with_loyalty(prices: Floats, labels: Sequence[Label], memory: dict[Hashable, int]) -> Floats:
+    for row, label in enumerate(labels):
+        if label.key in memory:
+            prices[row, memory[label.key]] -= _LOYALTY
+    return prices
+
+
+def _ink_under(
+    low: Floats, high: Floats, bounds: Rect, obstacles: Obstacles, cell: float
+) -> Floats:
+    """The ink in each rectangle, from a table of running sums over a coarse grid."""
+    origin = np.array(bounds[:2])
+    most = np.array([bounds.width // cell, bounds.height // cell]).astype(np.int64)
+    grid = np.zeros((most[0] + 2, most[1] + 2))
+    if obstacles.lines:
+        lines = np.array(obstacles.lines)
+        starts, steps = (lines[:, :2] - origin) / cell, (lines[:, 2:4] - lines[:, :2]) / cell
+        counts = np.abs(steps).max(axis=1).astype(np.int64) + 1
+        owner = np.repeat(np.arange(len(lines)), counts)
+        share = (np.arange(len(owner)) - (counts.cumsum() - counts)[owner] + 0.5) / counts[owner]
+        cells = np.floor(starts[owner] + steps[owner] * share[:, None]).astype(np.int64)
+        inside = ((cells >= 0) & (cells <= most)).all(axis=1)
+        np.maximum.at(grid, (cells[inside, 0] + 1, cells[inside, 1] + 1), lines[owner[inside], 4])
+    for rect, weight in obstacles.areas:
+        left, top, right, bottom = (
+            max(0, round(value / cell)) + 1
+            for value in (
+                rect.left - bounds.x,
+                rect.top - bounds.y,
+                rect.right - bounds.x,
+                rect.bottom - bounds.y,
+            )
+        )
+        grid[left:right, top:bottom] += weight
+    sums = grid.cumsum(axis=0).cumsum(axis=1)
+    first = np.minimum(np.maximum((low - origin) / cell + 0.3, 0).astype(np.int64), most + 1)
+    last = np.minimum(np.maximum((high - origin) / cell + 0.7, 0).astype(np.int64), most + 1)
+    x0, y0, x1, y1 = first[:, :, 0], first[:, :, 1], last[:, :, 0], last[:, :, 1]
+    ink: Floats = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]
+    return ink

@@ -1,0 +1,112 @@
+"""What a picture is of: one step of a run, or a stage or an instant within it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from carom.geometry import Point, Vec
+from carom.referee import Finding
+from carom.run import Run
+from carom.scene import Ball, Blocks
+from carom.trace import Bounce, Check, FullTrace, Stage
+from carom_visualizer.figure.sketch import Sketch
+
+CheckKey = tuple[int, int]
+"""A test's stage, and its place in that stage."""
+
+
+class Waypoint(NamedTuple):
+    t: float
+    at: Vec
+
+
+@dataclass(frozen=True)
+class Moment:
+    run: Run
+    frame: int
+    stage: int | None = None
+    """Show the step only as far as this stage."""
+    t: float | None = None
+    """Show the ball at this time within the step."""
+    ball: int = 0
+    """Whose tests are drawn."""
+    traced: bool = True
+    known_traces: dict[int, FullTrace] | None = None
+    focus: CheckKey | None = None
+    finding: Finding | None = None
+    rivals: Sequence[Run] = ()
+    """Other solvers' runs of the scene, drawn over this one."""
+    heading: str = ""
+    stretch: float | None = None
+    """How many frames long the velocity's arrow is. None picks a length that shows."""
+    underlay: Callable[[Sketch], None] | None = None
+    overlay: Callable[[Sketch], None] | None = None
+
+    @property
+    def start_frame(self) -> int:
+        return max(0, self.frame - 1)
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return self.run.blocks_in_motion(self.start_frame)
+
+    @cached_property
+    def trace(self) -> FullTrace | None:
+        if not self.traced:
+            return None
+        traces = self.run.traces(self.frame) if self.known_traces is None else self.known_traces
+        return traces.get(self.ball)
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        stages = self.trace.stages if self.trace else []
+        return stages if self.stage is None else stages[: self.stage + 1]
+
+    @cached_property
+    def bounces(self) -> list[Bounce]:
+        return [bounce for stage in self.stages for bounce in stage.bounces]
+
+    @cached_property
+    def checks(self) -> dict[CheckKey, Check]:
+        stages = enumerate(self.stages)
+        return {(s, c): check for s, stage in stages for c, check in enumerate(stage.checks)}
+
+    def before(self, number: int) -> Ball | None:
+        return (
+            self.run.ball_at(self.start_frame, number)
+            if number < self.run.states.shape[1]
+            else None
+        )
+
+    def after(self, number: int) -> Ball | None:
+        """None at frame 0, where no step has been taken."""
+        if number == self.ball and self.stage is not None and self.stages:
+            return self.stages[-1].ball
+        return self.run.ball_at(self.frame, number) if self.frame else None
+
+    def waypoints(self, number: int) -> list[Waypoint]:
+        """The centre's way through the step. Two at one time are a jump, such as a push."""
+        before, after = self.before(number), self.after(number)
+        if before is None or after is None or self.run.placed(self.frame, self.frame)[0, number]:
+            return [Waypoint(0.0, ball.position) for ball in (after or before,) if ball]
+        bends: list[Point] = self.run.bends.get(self.frame, {}).get(number, [])
+        if number == self.ball and self.trace:
+            # A bend that is no bounce is a push out of a block, before the step proper.
+            pushes = self.trace.bends[: len(self.trace.bends) - len(self.trace.bounces)]
+            inner = [Waypoint(0.0, Vec(*place)) for place in pushes]
+            inner += [Waypoint(bounce.t, bounce.centre) for bounce in self.bounces]
+            return [Waypoint(0.0, before.position), *inner, Waypoint(1.0, after.position)]
+        places = [before.position, *(Vec(*bend) for bend in bends), after.position]
+        gone = [0.0]
+        for a, b in pairwise(places):
+            gone.append(gone[-1] + (b - a).length)
+        return [Waypoint(far / (gone[-1] or 1), at) for far, at in zip(gone, places, strict=True)]
+
+    def place_at(self, number: int, t: float) -> Vec | None:
+        way = self.waypoints(number)
+        for a, b in pairwise(way):
+            if a.t <= t < b.t:
+                return a.at + (b.at - a.at) * ((t - a.t) / (b.t - a.t))
+        return way[-1].at if way else None

@@ -1,0 +1,107 @@
+"""All that a painter has to know. Places are in the picture's pixels, and colours are roles."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carom.geometry import Point, Rect
+from carom_visualizer.figure.theme import Theme
+
+
+class Stroke(NamedTuple):
+    points: Sequence[Point]
+    role: str
+    width: float
+    alpha: float = 1.0
+    dash: tuple[float, float] | None = None
+    closed: bool = False
+
+
+class Fill(NamedTuple):
+    """A convex polygon."""
+
+    points: Sequence[Point]
+    role: str
+    alpha: float = 1.0
+
+
+class Box(NamedTuple):
+    """A rectangle with rounded corners; with a radius of half its width, a circle."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float = 0.0
+    fill: str | None = None
+    fill_alpha: float = 1.0
+    edge: str | None = None
+    edge_width: float = 1.0
+    edge_alpha: float = 1.0
+
+
+class Dots(NamedTuple):
+    points: Sequence[Point]
+    role: str
+    radius: float
+    alpha: float = 1.0
+
+
+class Text(NamedTuple):
+    """One run of text, from the left end of its baseline. `size` is the em."""
+
+    x: float
+    y: float
+    text: str
+    role: str
+    size: float
+    bold: bool = False
+
+
+class Tiles(NamedTuple):
+    """Very many plain rectangles: rows of x, y, width and height, and of red, green and blue."""
+
+    rects: NDArray[np.float64]
+    colours: NDArray[np.uint8]
+
+
+class Raster(NamedTuple):
+    """Rows of RGBA pixels, stretched over a rectangle with no smoothing."""
+
+    rect: Rect
+    pixels: NDArray[np.uint8]
+
+
+class Clip(NamedTuple):
+    """What follows is cut to this rectangle, until the next Clip."""
+
+    rect: Rect
+
+
+Primitive = Stroke | Fill | Box | Dots | Text | Tiles | Raster | Clip
+
+
+class Spot(NamedTuple):
+    """A part of the picture that stands for something: a test of the trace, or a note."""
+
+    key: Hashable
+    rect: Rect | None = None
+    line: tuple[Point, Point] | None = None
+
+
+@dataclass
+class Figure:
+    width: float
+    height: float
+    theme: Theme
+    title: str = ""
+    items: list[Primitive] = field(default_factory=list)
+    spots: list[Spot] = field(default_factory=list)
+    labels: list[Rect] = field(default_factory=list)
+    """Where each label and inset came to lie."""
+    contacts: list[Point] = field(default_factory=list)
+    dropped: list[str] = field(default_factory=list)
+    """Labels for which there was no room."""
