@@ -9,12 +9,14 @@ from carom.geometry import Rect, Vec
 from carom.plugin import solver_file
 from carom.referee import Finding, judge
 from carom.run import Hit, Run, World, simulate
-from carom.scene import Ball, Block, Blocks, MovingBall, Scene
+from carom.run.recording import Recording
+from carom.scene import Arena, Ball, Block, Blocks, MovingBall, Rules, Scene, View
 from carom.trace import Trace
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Arena",
     "Ball",
     "Block",
     "Blocks",
@@ -23,11 +25,14 @@ __all__ = [
     "Hit",
     "MovingBall",
     "Recorder",
+    "Recording",
     "Rect",
+    "Rules",
     "Run",
     "Scene",
     "Trace",
     "Vec",
+    "View",
     "World",
     "dumps",
     "geometry",

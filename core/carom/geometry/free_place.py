@@ -29,7 +29,14 @@ def nearest_free_place(
     boxes_in: Callable[[Rect], list[RoundedBox]],
     allowed: Callable[[Vec], bool],
 ) -> Vec | None:
-    """Ties go to the least y, then the least x. None if no allowed place is free."""
+    """`point` is inside a box. Ties go to the least y, then the least x. None if no allowed place is free."""
+    place = _straight_out(point, boxes_in(Rect(*point, 0, 0)))
+    if (
+        place
+        and allowed(place)
+        and not any(_inside(b, place) for b in boxes_in(Rect(*place, 0, 0)))
+    ):
+        return place
     found: list[tuple[float, Vec]] = []
     best = math.inf
     searched: set[RoundedBox] = set()
@@ -56,6 +63,17 @@ def nearest_free_place(
         return None
     least_y = min(place.y for place in tied)
     return min(place for place in tied if place.y <= least_y + EPSILON)
+
+
+def _straight_out(point: Vec, boxes: list[RoundedBox]) -> Vec | None:
+    """The one shortest way out of the deepest box. If that place is free, nothing is nearer."""
+    box = min(boxes, key=lambda box: box.distance(point))
+    ways = sorted(
+        (point.y - box.top, point.x - box.left, box.right - point.x, box.bottom - point.y)
+    )
+    if ways[0] > -EPSILON and ways[1] - ways[0] <= EPSILON:
+        return None
+    return point - box.outward(point) * box.distance(point)
 
 
 def _inside(box: RoundedBox, point: Point) -> bool:

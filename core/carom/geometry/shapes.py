@@ -11,6 +11,8 @@ Point = tuple[float, float]
 EPSILON = 1e-7
 """The one tolerance on distance, in pixels."""
 
+_new = tuple.__new__  # twice as quick as calling a NamedTuple
+
 
 class Vec(NamedTuple):
     """An immutable vector.
@@ -25,21 +27,21 @@ class Vec(NamedTuple):
     y: float
 
     def __add__(self, other: Point) -> Vec:  # type: ignore[override]
-        return Vec(self[0] + other[0], self[1] + other[1])
+        return _new(Vec, (self[0] + other[0], self[1] + other[1]))
 
     def __sub__(self, other: Point) -> Vec:
-        return Vec(self[0] - other[0], self[1] - other[1])
+        return _new(Vec, (self[0] - other[0], self[1] - other[1]))
 
     def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
-        return Vec(self[0] * factor, self[1] * factor)
+        return _new(Vec, (self[0] * factor, self[1] * factor))
 
     __rmul__ = __mul__  # type: ignore[assignment]
 
     def __truediv__(self, divisor: float) -> Vec:
-        return Vec(self[0] / divisor, self[1] / divisor)
+        return _new(Vec, (self[0] / divisor, self[1] / divisor))
 
     def __neg__(self) -> Vec:
-        return Vec(-self[0], -self[1])
+        return _new(Vec, (-self[0], -self[1]))
 
     def dot(self, other: Point) -> float:
         return self[0] * other[0] + self[1] * other[1]

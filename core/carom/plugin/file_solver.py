@@ -5,7 +5,7 @@ import re
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from carom import limits
 from carom.errors import CaromError
@@ -82,6 +82,11 @@ class RemoteRun(Simulation):
     def waiting(self) -> bool:
         jobs = [self._job, *(job for _, job, _ in self._questions.values())]
         return any(job and not job.done for job in jobs)
+
+    def twin(self) -> Self:
+        twin = super().twin()
+        twin._job, twin._questions = None, {}
+        return twin
 
     def extend(self, last_frame: int) -> None:
         limits.check_frames(last_frame, len(self.scene.balls))

@@ -46,7 +46,8 @@ def likeness(run: Run) -> Likeness | None:
         return None
     rounding = min(names.ROUNDINGS, key=lambda rounding: _slip(free, rounding))
     scores = [_score(solver, rounding, near) for solver in BUILT_IN.values()]
-    return max(scores, key=lambda score: 2 * score.same_turn + score.same_place)
+    # How it turns is what makes a game's bugs; where it ends mostly breaks ties.
+    return max(scores, key=lambda score: 8 * score.same_turn + score.same_place)
 
 
 def _sample(run: Run, chosen: np.ndarray) -> list[Step]:

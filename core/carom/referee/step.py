@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from carom.geometry import Point, Vec, sweep
 from carom.run import Run
-from carom.scene import Ball, Block, MovingBall
+from carom.scene import Block, MovingBall
 from carom.solvers import exact
 from carom.solvers.contacts import contact_point, sunk_in
 from carom.trace import Trace
@@ -89,6 +89,9 @@ class Step:
 
     @cached_property
     def reference(self) -> Reference:
+        unpushed = self.p1 in (self.p0 + self.v0, self.p0 + self.v1) and self.p1 != self.p0
+        if unpushed and any(self.gap(block, self.p0) < -0.01 for block in self.inside_at_start):
+            return Reference(False, [], [], False)  # `exact` would first push it out, at some cost
         ball = MovingBall(self.ball)
         trace = _Outcome(ball)
         hits = exact.step(ball, self.blocks, trace)
@@ -102,8 +105,7 @@ class Step:
     def near(self) -> list[Block]:
         """Every block within two steps."""
         reach = 2 * max(self.v0.length, self.v1.length) + self.slack
-        paddles = max((b.velocity.length for b in self.blocks.near(self.ball, reach)), default=0.0)
-        return self.blocks.near(self.ball, reach + paddles)
+        return self.blocks.near(self.ball, reach)
 
     @cached_property
     def inside_at_start(self) -> list[Block]:

@@ -30,6 +30,8 @@ class Recording(Run):
     """
 
     recorded = True
+    calibrates = True
+    """False for a game whose units and hitbox are known to be right."""
 
     def __init__(self, settings: Scene) -> None:
         super().__init__(settings, "recording", History(extrapolates=False))
@@ -143,6 +145,8 @@ class Recording(Run):
         usual = float(np.median(durations[timed])) if timed.any() else 1.0
         # A line's dt is the time before it; a velocity is spent in the time after.
         self._paces = np.append(np.where(timed, durations, usual)[1:], usual)
+        if not self.calibrates:
+            return
         scale, units = calibrate_units(self.states, self._paces, self._placed, bool(timed.any()))
         self._paces = self._paces * scale
         if self.last_frame >= 1.25 * self._calibrated_at:

@@ -1,7 +1,8 @@
 """A run: the state at every frame, whether a solver made it or a game did."""
 
+import copy
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,9 +74,25 @@ class Run:
         """Is something that was asked for still on its way?"""
         return False
 
+    def twin(self) -> Self:
+        """The frames so far, for another thread to read while this run goes on."""
+        twin = copy.copy(self)
+        twin.hits, twin.patience = dict(self.hits), None
+        twin.history = copy.copy(self.history)
+        twin.history.tracks = dict(self.history.tracks)
+        return twin
+
     def scene_at(self, frame: int) -> Scene:
         """A new scene whose frame 0 is this frame."""
         raise NotImplementedError
+
+    def turns(self, first: int = 1, last: int | None = None) -> list[int]:
+        """The frames in which some ball's velocity changes, unless the game placed it."""
+        last = self.last_frame if last is None else last
+        velocities = self.states[first - 1 : last + 1, :, 2:]
+        changed = (np.abs(np.diff(velocities, axis=0)) > 0).any(axis=2) & ~self.placed(first, last)
+        frames: list[int] = (np.flatnonzero(changed.any(axis=1)) + first).tolist()
+        return frames
 
     def path(self, number: int, first: int, last: int) -> list[Point]:
         """Where a ball's centre goes from one frame to another, bounces included."""

@@ -32,13 +32,7 @@ def read_scene(data: Mapping[str, Any]) -> Scene:
 def read_table(data: Mapping[str, Any]) -> schema.SceneTable:
     if not isinstance(data, Mapping):
         raise CaromError(f"a scene must be a table of keys, not {type(data).__name__}")
-    # Before all else, since a later format may have keys that this one does not know.
-    version = data.get("format", schema.FORMAT)
-    if isinstance(version, int) and version != schema.FORMAT:
-        raise CaromError(
-            f"format: this is format {version}, and this Carom reads format {schema.FORMAT}"
-            + ("; upgrade Carom to open it" if version > schema.FORMAT else "")
-        )
+    schema.check_format(data)
     for key, limit in (("balls", limits.BALLS), ("blocks", limits.BLOCKS)):
         if isinstance(data.get(key), list | tuple):
             check_count(key, len(data[key]), limit)

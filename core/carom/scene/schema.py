@@ -100,6 +100,16 @@ _TYPE_WORDS = {
 }
 
 
+def check_format(data: Mapping[str, Any]) -> None:
+    """Call it before all else, since a later format may have keys that this one does not know."""
+    version = data.get("format", FORMAT)
+    if isinstance(version, int) and version != FORMAT:
+        raise CaromError(
+            f"format: this is format {version}, and this Carom reads format {FORMAT}"
+            + ("; upgrade Carom to open it" if version > FORMAT else "")
+        )
+
+
 def convert(data: object, shape: type[_Shape], key: str = "") -> _Shape:
     """Check `data`, which stands at `key` in its file, against a table's keys and types."""
     try:

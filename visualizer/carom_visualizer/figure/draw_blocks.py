@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carom.geometry import Rect, Vec, rect_overlap
-from carom.scene import Block
+from carom.scene import Arena, Block
 from carom.scene.index import BlockIndex
 from carom.solvers.contacts import inward
 from carom_visualizer.figure.clipping import clip_polygon
@@ -53,7 +53,7 @@ def draw_grid(sketch: Sketch) -> None:
 
 
 def draw_blocks(sketch: Sketch, moment: Moment) -> None:
-    _draw_arena(sketch, moment)
+    draw_arena(sketch, moment.run.scene.arena)
     area = sketch.camera.area
     many = [part for part in moment.run.parts if len(part.blocks) > _MOST_DRAWN_SINGLY]
     in_view = {part: _in_view(part, area) for part in many}
@@ -65,7 +65,9 @@ def draw_blocks(sketch: Sketch, moment: Moment) -> None:
     struck = set(moment.run.hits.get(moment.frame, ())) if moment.traced else set()
     few = len(blocks) <= _MOST_NAMED
     for block in blocks:
-        _draw_block(sketch, moment, block, few, block.id in struck)
+        draw_block(sketch, block.after(moment.t or 0), few, block.id in struck)
+        if block.moves and moment.frame and moment.t is None and (few or block.paddle):
+            _draw_course(sketch, block)
     if sketch.shows("grown") and (ball := moment.before(moment.ball)):
         for block in moment.blocks.near(area, ball.width + ball.height)[:_MOST_DRAWN_SINGLY]:
             grown = block.after(moment.t or 0).grown_by(ball)
@@ -88,9 +90,16 @@ def _colours(block: Block) -> tuple[str, str]:
     return "paddle" if block.paddle else "block", "block-edge"
 
 
-def _draw_block(sketch: Sketch, moment: Moment, block: Block, few: bool, struck: bool) -> None:
+def _draw_course(sketch: Sketch, block: Block) -> None:
+    start, end = (sketch.camera.rect_to_screen(rect) for rect in (block.rect, block.end_rect))
+    radius = end.width / 2 if block.shape == "round" else 0.0
+    sketch.box(end, radius, edge=_colours(block)[1], width=1.2, dash=DASHED, ink=0.4)
+    sketch.arrow(start.centre, end.centre, "muted", 1.5)
+
+
+def draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = False) -> None:
     camera, scale = sketch.camera, sketch.scale
-    rect = camera.rect_to_screen(block.after(moment.t or 0).rect)
+    rect = camera.rect_to_screen(block.rect)
     radius = rect.width / 2 if block.shape == "round" else 0.0
     fill, edge = _colours(block)
     if few or struck or rect.width + rect.height > 3000:
@@ -105,10 +114,6 @@ def _draw_block(sketch: Sketch, moment: Moment, block: Block, few: bool, struck:
         sketch.box(
             rect.grown(-3.5 * scale), max(0.0, radius - 3.5 * scale), edge=edge, width=1, alpha=0.6
         )
-    if block.moves and moment.frame and moment.t is None and few:
-        end = camera.rect_to_screen(block.end_rect)
-        sketch.box(end, radius, edge=edge, width=1.2, dash=DASHED, ink=0.4)
-        sketch.arrow(rect.centre, end.centre, "muted", 1.5)
     if few and sketch.shows("names") and min(rect_overlap(rect, sketch.view)) > 22 * scale:
         seen = Rect.around(*clip_polygon(rect.corners(), sketch.view))
         text = printable(block.id[:24]).replace("\n", " ")
@@ -116,8 +121,7 @@ def _draw_block(sketch: Sketch, moment: Moment, block: Block, few: bool, struck:
         sketch.label(("block", block.id), text, seen.centre, "muted", True, rank=8, optional=True)
 
 
-def _draw_arena(sketch: Sketch, moment: Moment) -> None:
-    arena = moment.run.scene.arena
+def draw_arena(sketch: Sketch, arena: Arena | None) -> None:
     if arena is None:
         return
     inner = sketch.camera.rect_to_screen(arena.rect)

@@ -88,7 +88,7 @@ def draw_paths(sketch: Sketch, moment: Moment) -> None:
         if sketch.shows("trail"):
             start = moment.start_frame
             draw_path(sketch, run, ball, max(0, start - look.trail), start, "muted", 0.45)
-        if sketch.shows("ahead") and moment.stage is None:
+        if sketch.shows("ahead") and moment.stage is None and not moment.posed:
             draw_path(sketch, run, ball, moment.frame, moment.frame + look.path_ahead, "ball", 0.38)
 
 

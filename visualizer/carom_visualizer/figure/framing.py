@@ -48,3 +48,8 @@ def contact_area(moment: Moment) -> Rect:
     area = Rect.around(*places).grown(size * 0.9)
     area = area.grown(max(0.0, size * 2.6 - area.width / 2), max(0.0, size * 2.2 - area.height / 2))
     return area.grown(max(area.width, area.height) * 0.08)
+
+
+def is_telling(moment: Moment) -> bool:
+    """Is there something here that is worth a close look?"""
+    return bool(moment.run.hits.get(moment.frame) or moment.bounces or moment.finding)

@@ -41,6 +41,8 @@ class Moment:
     heading: str = ""
     stretch: float | None = None
     """How many frames long the velocity's arrow is. None picks a length that shows."""
+    posed: Ball | None = None
+    """The ball as a line of the solver's code leaves it, shown in place of the step's end."""
     underlay: Callable[[Sketch], None] | None = None
     overlay: Callable[[Sketch], None] | None = None
 
@@ -82,6 +84,8 @@ class Moment:
 
     def after(self, number: int) -> Ball | None:
         """None at frame 0, where no step has been taken."""
+        if number == self.ball and self.posed:
+            return self.posed
         if number == self.ball and self.stage is not None and self.stages:
             return self.stages[-1].ball
         return self.run.ball_at(self.frame, number) if self.frame else None
@@ -91,6 +95,8 @@ class Moment:
         before, after = self.before(number), self.after(number)
         if before is None or after is None or self.run.placed(self.frame, self.frame)[0, number]:
             return [Waypoint(0.0, ball.position) for ball in (after or before,) if ball]
+        if number == self.ball and self.posed:
+            return [Waypoint(0.0, before.position), Waypoint(1.0, after.position)]
         bends: list[Point] = self.run.bends.get(self.frame, {}).get(number, [])
         if number == self.ball and self.trace:
             # A bend that is no bounce is a push out of a block, before the step proper.

@@ -1,0 +1,73 @@
+"""The command line. A GUI library is imported only by a command that opens a window."""
+
+import contextlib
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated, NoReturn
+
+import typer
+
+import carom
+from carom_visualizer.cli import figures, hunting, listings, reports, windows
+from carom_visualizer.cli.output import complain
+
+app = typer.Typer(
+    help="See why a ball bounced the way it did.\n\n"
+    "`carom` alone opens the window, and `carom SOURCE` opens a scene, a recording, an exported "
+    "picture or a preset.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+COMMANDS = {
+    "view": windows.view,
+    "presets": listings.presets,
+    "solvers": listings.solvers,
+    "run": reports.run,
+    "check": reports.check,
+    "shot": figures.shot,
+    "hunt": hunting.hunt,
+    "new": listings.new,
+    "learn": windows.learn,
+    "play": windows.play,
+}
+for _name, _command in COMMANDS.items():
+    app.command(_name)(_command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"carom {carom.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    # An optional argument at the root would swallow the commands, so `view` is put in front.
+    if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
+        words.insert(0, "view")
+    for stream in (sys.stdout, sys.stderr):
+        with contextlib.suppress(AttributeError, ValueError):
+            stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(words, prog_name="carom")
+    except carom.CaromError as error:
+        complain(str(error))
+        sys.exit(2)
+    except BrokenPipeError:  # such as `carom run level | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(0)

@@ -1,0 +1,101 @@
+"""`carom shot`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from carom import CaromError
+from carom_visualizer.cli import output
+from carom_visualizer.cli.output import SolverOption, SourceArgument
+from carom_visualizer.export import options as choices
+from carom_visualizer.sources import open_source
+
+Option = typer.Option
+
+
+def shot(
+    source: SourceArgument,
+    file: Annotated[
+        Path, Option("-o", "--output", metavar="FILE", help="Ends in .png, .svg or .gif.")
+    ],
+    solver: SolverOption = None,
+    frame: Annotated[
+        int | None, Option(metavar="N", help="The default is the telling frame.")
+    ] = None,
+    size: Annotated[
+        str | None, Option(metavar="WxH", help="The default is 1200x675, or 800x450 for a GIF.")
+    ] = None,
+    theme: Annotated[str, Option(metavar="T", help="light, dark or print.")] = "light",
+    scale: Annotated[
+        float, Option(metavar="K", help="More pixels, same layout: 2 for sharp screens.")
+    ] = 1.0,
+    transparent: Annotated[bool, Option("--transparent", help="No background.")] = False,
+    frames: Annotated[
+        str | None, Option(metavar="A-B", help="The frames of a GIF or a filmstrip.")
+    ] = None,
+    strip: Annotated[
+        str | None, Option(metavar="OF", help="A filmstrip of `frames` or of `stages`.")
+    ] = None,
+    stage: Annotated[
+        int | None, Option(metavar="N", help="Only as far as this stage, from 1.")
+    ] = None,
+    t: Annotated[
+        float | None, Option("--t", metavar="T", help="The ball at this time in its step, 0 to 1.")
+    ] = None,
+    ball: Annotated[int, Option(metavar="N", help="Whose tests to draw, from 0.")] = 0,
+    compare: Annotated[
+        list[str] | None, Option(metavar="S,S", help="More solvers, side by side.")
+    ] = None,
+    overlay: Annotated[
+        bool, Option("--overlay", help="Draw the compared solvers in one view.")
+    ] = False,
+    layers: Annotated[
+        str | None, Option(metavar="L,L", help="Just these; or changes, as +grid,-trail.")
+    ] = None,
+    crop: Annotated[
+        str, Option(metavar="C", help="view, contact, scene, or x,y,width,height.")
+    ] = "view",
+    caption: Annotated[str, Option(metavar="TEXT", help="Words under the picture.")] = "",
+    legend: Annotated[bool, Option(help="A key to the marks.")] = True,
+    table: Annotated[bool, Option("--table", help="The dot products, as an inset.")] = False,
+    decimals: Annotated[int, Option(metavar="N", help="In the labels.")] = 2,
+) -> None:
+    """Export a picture. It needs no display."""
+    from carom_visualizer.export.picture import Picture, check_ending
+    from carom_visualizer.export.shots import run_for
+
+    still = check_ending(file) != ".gif"
+    if stage is not None and stage < 1:
+        raise CaromError(f"stage: stages are numbered from 1, not {stage}")
+    opened = open_source(source)
+    options = choices.Options(
+        frame=frame,
+        stage=None if stage is None else stage - 1,
+        t=t,
+        ball=ball,
+        frames=None if frames is None else choices.parse_frames(frames),
+        strip=strip or ("frames" if frames and still else None),
+        compare=compare and [name.strip() for names in compare for name in names.split(",")],
+        overlay=overlay,
+        size=None if size is None else choices.parse_size(size),
+        scale=scale,
+        theme=theme,
+        transparent=transparent,
+        layers=None if layers is None else choices.parse_layers(layers, opened.scene.view.layers),
+        crop=choices.parse_crop(crop),
+        caption=caption,
+        legend=legend,
+        table=table,
+        decimals=decimals,
+    )
+    run = run_for(opened, opened.solver(solver), options)
+    if run.error and not run.last_frame:
+        raise run.error
+    with output.progress_bar(file.name) as show:
+        for share in Picture(run, options).saving(file):
+            show(share)
+    output.warn_of(run)
+    if run.error:
+        output.complain(f"warning: the solver failed in frame {run.last_frame + 1}: {run.error}")
+    output.say(f"Wrote {file}")

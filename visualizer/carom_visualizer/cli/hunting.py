@@ -1,0 +1,134 @@
+"""`carom hunt`."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shlex
+import subprocess
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import carom
+from carom import CaromError
+from carom.files import disk
+from carom.plugin import FileSolver, pick_solver
+from carom_visualizer.cli import output
+from carom_visualizer.cli.output import JsonOption, OptionalSource, SolverOption
+from carom_visualizer.sources import open_source
+
+if TYPE_CHECKING:
+    from carom.hunt.search import Catch, Hunt
+
+
+def hunt(
+    source: OptionalSource = None,
+    solver: SolverOption = None,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="The same seed gives the same result.")
+    ] = 0,
+    shots: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=100_000_000, help="The default is 10,000.")
+    ] = None,
+    out: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where the scenes, figures and tests go.")
+    ] = Path("carom-hunt"),
+    cores: Annotated[
+        int | None, typer.Option(metavar="N", min=1, max=256, help="The default is all.")
+    ] = None,
+    json: JsonOption = False,
+) -> None:
+    """Fire aimed shots at a solver, and shrink one of each fault. Exit with 1 if there is any."""
+    search = _prepare(source, solver, seed, shots)
+    if os.path.lexists(out) and not out.is_dir():
+        raise CaromError(f"{out}: --out must be a folder, and this is a file")
+    stopped = False
+    try:
+        with (
+            output.progress_bar("Firing") as show,
+            contextlib.closing(search.fire(cores)) as firing,
+        ):
+            for _ in firing:
+                show(search.fired / search.count)
+        with output.progress_bar("Shrinking") as show:
+            for kind in search.shrink():
+                show(list(search.counts).index(kind) / len(search.counts))
+    except KeyboardInterrupt:
+        stopped = True
+        output.complain("stopped; what was found is kept")
+    if search.hangs and search.fired < search.count:
+        output.complain("the solver hung or crashed, so not every shot was fired")
+    faults = [_write(catch, search, out, solver) for catch in search.catches()]
+    if json:
+        output.print_json(
+            {"shots": search.fired, "faults": faults} | ({"stopped": True} if stopped else {})
+        )
+    elif faults:
+        rows = (
+            (f["kind"], f"{f['count']:,}", f"{f['count'] / search.fired:.1%}", f["command"])
+            for f in faults
+        )
+        output.print_table(("Fault", "Shots", "Share", "See the smallest"), rows, ("bold red",))
+        output.say(
+            f"{search.fired:,} aimed shots at {search.solver.name}. Each fault has a scene, a figure and a pytest file in {out}."
+        )
+    else:
+        output.say(f"No fault in {search.fired:,} aimed shots at {search.solver.name}.", "green")
+    raise typer.Exit(1 if faults else 130 if stopped else 0)
+
+
+def _prepare(source: str | None, solver: str | None, seed: int, count: int | None) -> Hunt:
+    from carom.hunt.search import DEFAULT_SHOTS, Hunt
+    from carom.hunt.shots import AimedShots
+
+    if source is None:
+        if solver is None:
+            raise CaromError("say whom to hunt: --solver NAME, or --solver FILE.py")
+        return Hunt(AimedShots(seed), pick_solver(solver), count or DEFAULT_SHOTS)
+    opened = open_source(source)
+    picked = opened.solver(solver)
+    with disk.naming(source):
+        if opened.recording:
+            raise CaromError(
+                "a recording has no solver to hunt. Fork a frame in the window, save it, and hunt in that"
+            )
+        return Hunt(AimedShots.into(opened.scene, seed), picked, count or DEFAULT_SHOTS)
+
+
+def _write(catch: Catch, search: Hunt, folder: Path, spec: str | None) -> dict[str, Any]:
+    from carom.hunt.regression import regression_test
+    from carom_visualizer.export.shots import shot
+
+    scene, figure = folder / f"{catch.kind}.toml", folder / f"{catch.kind}.png"
+    test = folder / f"test_{catch.kind.replace('-', '_')}.py"
+    with disk.naming(f"cannot write {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+    carom.save(catch.scene, scene)
+    disk.write_text(test, regression_test(catch, search.solver, folder))
+    # A solver that fails has nothing to draw but the start, and a hang would cost seconds.
+    frames = max(0, catch.finding.frame - 1) if catch.kind == "error" else None
+    run = carom.simulate(catch.scene, search.solver, frames)
+    shot(
+        run,
+        figure,
+        frame=min(catch.scene.view.frame or 0, run.last_frame),
+        crop="contact",
+        caption=catch.finding.message,
+    )
+    words = [
+        "carom",
+        "view",
+        str(scene),
+        *(["--solver", spec] if spec and isinstance(search.solver, FileSolver) else []),
+    ]
+    return {
+        "kind": catch.kind,
+        "count": catch.count,
+        "scene": str(scene),
+        "command": subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words),
+        "figure": str(figure),
+        "test": str(test),
+        "message": catch.finding.message,
+    }

@@ -1,0 +1,99 @@
+"""What the commands share: their arguments, and how they print."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from carom import Run
+from carom_visualizer.figure.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+SOURCE_HELP = "A scene, a recording, a picture from Carom, or a preset's name."
+SourceArgument = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)]
+OptionalSource = Annotated[str | None, typer.Argument(metavar="[SOURCE]", help=SOURCE_HELP)]
+SolverOption = Annotated[
+    str | None,
+    typer.Option("--solver", metavar="S", help="A built-in name, FILE.py or FILE.py:NAME."),
+]
+FramesOption = Annotated[
+    int | None,
+    typer.Option("--frames", metavar="N", help="How many frames. The default is the scene's."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
+
+
+def console(stderr: bool = False) -> Console:
+    """Without markup, so that a user's text stays text."""
+    from rich.console import Console
+
+    piped = not (sys.stderr if stderr else sys.stdout).isatty()
+    return Console(
+        stderr=stderr, markup=False, highlight=False, emoji=False, width=10_000 if piped else None
+    )
+
+
+def say(text: str, style: str = "") -> None:
+    console().print(printable(text), style=style, soft_wrap=True)
+
+
+def complain(text: str) -> None:
+    print(f"carom: {printable(text)}", file=sys.stderr)
+
+
+def warn_of(run: Run) -> None:
+    for warning in run.warnings:
+        complain(f"warning: {warning}")
+
+
+def print_json(data: Any) -> None:
+    print(json.dumps(data))
+
+
+def print_table(
+    heads: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence[str] = ("bold",)
+) -> None:
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False, header_style="dim")
+    for count, head in enumerate(heads):
+        table.add_column(
+            head, style=styles[count] if count < len(styles) else "", no_wrap=count < len(heads) - 1
+        )
+    for row in rows:
+        table.add_row(*map(printable, row))
+    out = console()
+    with out.capture() as captured:
+        out.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+@contextlib.contextmanager
+def progress_bar(words: str) -> Iterator[Callable[[float], None]]:
+    """On standard error, and only for a person. Gives a function that takes the share done."""
+    from rich.progress import (
+        BarColumn,
+        Progress,
+        TaskProgressColumn,
+        TextColumn,
+        TimeRemainingColumn,
+    )
+
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        TaskProgressColumn(),
+        TimeRemainingColumn(),
+    )
+    with Progress(
+        *columns, console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()
+    ) as bar:
+        task = bar.add_task(printable(words), total=1.0)
+        yield lambda share: bar.update(task, completed=share)

@@ -1,0 +1,111 @@
+"""The commands that open the window: `view`, `learn` and `play`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from carom.plugin import Picked, pick_solver
+from carom_visualizer.cli import output
+from carom_visualizer.cli.output import OptionalSource, SolverOption
+from carom_visualizer.presets import OPENING, find_preset
+from carom_visualizer.sources import Source, open_source
+from carom_visualizer.window import display
+
+if TYPE_CHECKING:
+    from carom_visualizer.window.app import App
+
+PresentOption = Annotated[
+    bool, typer.Option("--present", help="Start in presentation mode: full screen, large type.")
+]
+
+
+def _opening() -> Source:
+    return Source(OPENING, find_preset(OPENING).scene)
+
+
+def _open_window(source: Source, solver: Picked | None = None, present: bool = False) -> App:
+    if not display.has_display():
+        raise display.no_display()
+    from carom_visualizer.window.app import App
+
+    app = App(source, solver)
+    if present:
+        app.toggle_presenting()
+    return app
+
+
+def view(
+    source: OptionalSource = None, solver: SolverOption = None, present: PresentOption = False
+) -> None:
+    """Open the window. This is the default command."""
+    opened = _opening() if source is None else open_source(source)
+    _open_window(opened, opened.solver(solver), present).run()
+
+
+def learn(
+    lesson: Annotated[
+        str, typer.Argument(metavar="[LESSON]", help="A number, a name, or a lesson file.")
+    ] = "1",
+    list_them: Annotated[bool, typer.Option("--list", help="List the lessons.")] = False,
+    export: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--export", metavar="FILE.md", help="Write it as Markdown, with its figures."
+        ),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only read it, and say what is wrong.")
+    ] = False,
+    present: PresentOption = False,
+) -> None:
+    """Take a guided lesson, from vectors to a correct bounce."""
+    from carom_visualizer.lessons.markdown import export_lesson
+    from carom_visualizer.lessons.reading import built_in_lessons, open_lesson
+
+    if list_them:
+        rows = (
+            (str(n), name, open_lesson(name).title)
+            for n, name in enumerate(built_in_lessons(), start=1)
+        )
+        output.print_table(("", "Lesson", "Title"), rows, ("dim", "bold"))
+        return
+    opened = open_lesson(lesson)
+    if export:
+        with output.progress_bar(export.name) as show:
+            for share in export_lesson(opened, export):
+                show(share)
+        output.say(f"Wrote {export}, and {len(opened.steps)} figures beside it.")
+    elif check:
+        rows = (
+            (str(n), step.title, step.task.text if step.task else "")
+            for n, step in enumerate(opened.steps, start=1)
+        )
+        output.print_table(("", opened.title, "Task"), rows, ("dim", "bold"))
+    else:
+        app = _open_window(_opening(), present=present)
+        app.learn(lesson)
+        app.run()
+
+
+def play(
+    source: OptionalSource = None,
+    solver: SolverOption = None,
+    freeze: Annotated[
+        bool, typer.Option("--freeze", help="Freeze into the debugger at the first fault.")
+    ] = False,
+) -> None:
+    """Play Arkanoid on the same core: five levels, or any scene."""
+    opened = None if source is None else open_source(source)
+    picked = opened.solver(solver) if opened else pick_solver(solver or "exact")
+    app = _open_window(_opening())
+    from carom_visualizer.window.play_screen import levels
+
+    scenes = (
+        [opened.recording.scene_at(0) if opened.recording else opened.scene] if opened else levels()
+    )
+    app.play.watching = freeze
+    app.play.start(scenes, picked)
+    app.run()

@@ -1,0 +1,123 @@
+"""Every choice about an exported picture. Each is checked, and refused by name."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from carom import CaromError, Rect, limits
+from carom.errors import choose
+from carom.scene.checks import check_rect
+from carom_visualizer.figure.look import DEFAULT_LAYERS, LAYERS
+from carom_visualizer.figure.theme import THEMES
+
+CROPS = ("view", "contact", "scene")
+STRIPS = ("frames", "stages")
+DEFAULT_SIZE = (1200, 675)
+_SMALLEST_SIDE = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What is None follows the scene's `[view]`, or else a sensible default."""
+
+    frame: int | None = None
+    stage: int | None = None
+    t: float | None = None
+    ball: int = 0
+    frames: tuple[int, int] | None = None
+    """The first and last frame of a GIF or a filmstrip."""
+    strip: str | None = None
+    compare: Collection[str] | None = None
+    overlay: bool = False
+    """Draw the compared solvers in one view, not side by side."""
+    size: tuple[int, int] | None = None
+    scale: float = 1.0
+    """Multiplies the pixels, not the layout: 2 for a sharp screen."""
+    theme: str = "light"
+    transparent: bool = False
+    layers: Collection[str] | None = None
+    crop: str | tuple[float, float, float, float] = "view"
+    caption: str = ""
+    legend: bool = True
+    table: bool = False
+    decimals: int = 2
+
+    def __post_init__(self) -> None:
+        def settle(name: str, value: object) -> None:
+            object.__setattr__(self, name, value)
+
+        settle("theme", choose("theme", self.theme, THEMES))
+        if self.strip is not None:
+            settle("strip", choose("strip", self.strip, STRIPS))
+        if self.layers is not None:
+            settle("layers", frozenset(choose("layer", name, LAYERS) for name in self.layers))
+        if isinstance(self.crop, str):
+            settle("crop", choose("crop", self.crop, CROPS))
+        else:
+            check_rect("crop", self.crop)
+        _check_range("decimals", self.decimals, 0, 10)
+        _check_range("scale", self.scale, 0.1, 16)
+        _check_range("t", self.t or 0, 0, 1)
+        _check_range("stage", self.stage or 0, 0, 10_000)
+        _check_range("frame", self.frame or 0, 0, limits.BALL_FRAMES)
+        if self.frames and not 0 <= self.frames[0] <= self.frames[1]:
+            raise CaromError(
+                f"frames: {self.frames[0]}-{self.frames[1]} must run upward from 0 or more"
+            )
+        width, height = self.size or DEFAULT_SIZE
+        if min(width, height, width * self.scale, height * self.scale) < _SMALLEST_SIDE:
+            raise CaromError(
+                f"size: {width}x{height} is too small; the least is {_SMALLEST_SIDE} px a side"
+            )
+        if max(width, height) * max(1, self.scale) > limits.PICTURE_SIDE:
+            times = f" at scale {self.scale:g}" if self.scale > 1 else ""
+            raise CaromError(
+                f"size: {width}x{height}{times} is past the limit of {limits.PICTURE_SIDE:,} px a side"
+            )
+
+
+def _check_range(name: str, value: float, least: float, most: float) -> None:
+    if not least <= value <= most:
+        raise CaromError(f"{name}: must be from {least:,} to {most:,}, not {value}")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,9})\s*[xX×]\s*(\d{1,9})\s*", text):
+        return int(match[1]), int(match[2])
+    raise CaromError(f"size: must look like 1200x675, not {text[:40]!r}")
+
+
+def parse_frames(text: str) -> tuple[int, int]:
+    if match := re.fullmatch(r"\s*(\d{1,9})\s*(?:-|:|\.\.|–)\s*(\d{1,9})\s*", text):
+        return int(match[1]), int(match[2])
+    raise CaromError(f"frames: must look like 0-30, not {text[:40]!r}")
+
+
+def parse_crop(text: str) -> str | Rect:
+    if "," not in text:
+        return text
+    try:
+        return Rect(*map(float, text.split(",")))
+    except (TypeError, ValueError):
+        raise CaromError(f"crop: a box is x,y,width,height, not {text[:40]!r}") from None
+
+
+def parse_layers(text: str, shown: Collection[str] | None) -> frozenset[str]:
+    """ "ball,normals" is just those; "+grid,-trail" changes the layers `shown`."""
+    words = [word.strip() for word in text.split(",") if word.strip()]
+    changes = all(word[0] in "+-" for word in words)
+    layers = set(known_layers(shown) if changes else ())
+    for word in words:
+        (layers.discard if word[0] == "-" else layers.add)(
+            choose("layer", word.lstrip("+-"), LAYERS)
+        )
+    return frozenset(layers)
+
+
+def known_layers(names: Collection[str] | None) -> frozenset[str]:
+    """A scene from a later Carom may name layers that this one lacks, and still opens."""
+    return (
+        DEFAULT_LAYERS
+        if names is None
+        else frozenset(n.lower() for n in names).intersection(LAYERS)
+    )

@@ -1,0 +1,282 @@
+"""A picture of a run: one frame, a filmstrip, or solvers side by side."""
+
+import dataclasses
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+
+import carom
+from carom import CaromError, Finding, Rect, Run, Scene
+from carom.files import disk
+from carom.plugin import pick_solver
+from carom.referee.likeness import likeness
+from carom.run import Simulation
+from carom.scene import View
+from carom_visualizer.export import embedding
+from carom_visualizer.export.options import DEFAULT_SIZE, Options, known_layers
+from carom_visualizer.export.raster import rasterise
+from carom_visualizer.export.svg import to_svg
+from carom_visualizer.figure import framing
+from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.compose import Memory, compose, lay_out
+from carom_visualizer.figure.insets import legend_entries
+from carom_visualizer.figure.look import DEFAULT_LAYERS, Layer, Look
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.theme import THEMES
+from carom_visualizer.sources import finding_at, opening_frame, verdict
+
+ENDINGS = (".png", ".svg", ".gif")
+MOST_PANES = 12
+_READING_SIZE = (750, 420)
+"""Type is sized as if the picture were this large, since a post shows it some 700 px wide."""
+
+Drawing = Callable[[Sketch], None]
+
+
+class Picture:
+    """Make one with `carom_visualizer.shot`. In a notebook it shows itself."""
+
+    def __init__(
+        self,
+        run: Run,
+        options: Options,
+        *,
+        findings: list[Finding] | None = None,
+        rivals: Sequence[Run] | None = None,
+        underlay: Drawing | None = None,
+        overlay: Drawing | None = None,
+        key: Sequence[Layer] = (),
+    ) -> None:
+        self.run, self.options, view = run, options, run.scene.view
+        self._underlay, self._overlay, self._key = underlay, overlay, key
+        self._findings = {run: carom.judge(run) if findings is None else findings}
+        as_saved = options.frame is None
+        self.frame = (
+            opening_frame(run, self._findings[run]) if options.frame is None else options.frame
+        )
+        self.stage = view.stage if as_saved and options.stage is None else options.stage
+        self.t = view.t if as_saved and options.t is None else options.t
+        last = max(self.frame, *(options.frames or (0,)))
+        if as_saved and isinstance(run, Simulation):
+            run.extend(self.frame)
+        if last > run.last_frame:
+            why = (
+                f"the solver failed: {run.error}"
+                if run.error
+                else f"this run has frames 0 to {run.last_frame}"
+            )
+            raise CaromError(f"frame: there is no frame {last}; {why}")
+        if not 0 <= options.ball < run.states.shape[1]:
+            raise CaromError(f"ball: there is no ball {options.ball}; they are numbered from 0")
+        if rivals is None:
+            names = view.compare if options.compare is None else options.compare
+            if names and run.recorded:
+                raise CaromError(
+                    "compare: a recording has no solver; fork a frame into a scene first"
+                )
+            solvers = [pick_solver(name) for name in dict.fromkeys(names)]
+            rivals = [
+                carom.simulate(run.scene, s, run.last_frame)
+                for s in solvers
+                if s.name != run.solver
+            ]
+        self.rivals = rivals
+        self.runs = [run] if options.overlay else [run, *rivals]
+
+    def findings(self, run: Run) -> list[Finding]:
+        if run not in self._findings:
+            self._findings[run] = carom.judge(run)
+        return self._findings[run]
+
+    def moment(
+        self,
+        run: Run,
+        frame: int,
+        stage: int | None = None,
+        t: float | None = None,
+        traced: bool = True,
+    ) -> Moment:
+        frame, ball = min(frame, run.last_frame), self.options.ball
+        return Moment(
+            run,
+            frame,
+            stage,
+            t,
+            ball,
+            traced,
+            finding=finding_at(self.findings(run), frame, ball) if traced else None,
+            rivals=self.rivals if self.options.overlay else (),
+            heading=f"{run.solver}\t{verdict(self.findings(run))}" if len(self.runs) > 1 else "",
+            underlay=self._underlay,
+            overlay=self._overlay,
+        )
+
+    @cached_property
+    def moments(self) -> list[Moment]:
+        options, run = self.options, self.run
+        if options.strip == "stages":
+            stages = self.moment(run, self.frame).stages
+            if not stages:
+                raise CaromError(f"strip: frame {self.frame} has no stages; pick a frame from 1 on")
+            panes = [
+                (self.frame, n, f"{n + 1}. {stage.name}")
+                for n, stage in enumerate(stages[:MOST_PANES])
+            ]
+        elif options.strip == "frames":
+            start = max(1, self.frame - 1)
+            first, last = options.frames or (
+                min(start, run.last_frame),
+                min(start + 3, run.last_frame),
+            )
+            if last - first >= MOST_PANES:
+                raise CaromError(
+                    f"frames: a filmstrip holds at most {MOST_PANES}, not {last - first + 1}"
+                )
+            return [
+                dataclasses.replace(self.moment(run, n), heading=f"Frame {n}")
+                for n in range(first, last + 1)
+            ]
+        else:
+            own = self.moment(run, self.frame, self.stage, self.t)
+            if options.stage is not None and options.stage >= len(own.stages):
+                raise CaromError(f"stage: frame {self.frame} has only {len(own.stages)} stages")
+            return [own, *(self.moment(other, self.frame, t=self.t) for other in self.runs[1:])]
+        return [
+            dataclasses.replace(self.moment(run, frame, stage), heading=title)
+            for frame, stage, title in panes
+        ]
+
+    @cached_property
+    def area(self) -> Rect:
+        crop, view = self.options.crop, self.run.scene.view
+        if not isinstance(crop, str):
+            return Rect(*crop)
+        if crop == "view" and view.area and view.frame in (None, self.frame):
+            return view.area
+        if crop == "scene" or (crop == "view" and not framing.is_telling(self.moments[0])):
+            return framing.scene_area(self.run, self.frame)
+        return Rect.around(
+            *(corner for m in self.moments for corner in framing.contact_area(m).corners())
+        )
+
+    def size_for(self, panes: int, default: tuple[int, int] = DEFAULT_SIZE) -> tuple[int, int]:
+        rows = 1 if panes <= 3 else 2 if panes <= 6 else -(-panes // 3)
+        height = (
+            default[1]
+            if panes == 1
+            else round(default[0] * (0.1 + rows * (0.4 if panes in (2, 4) else 0.33)))
+        )
+        return self.options.size or (default[0], height)
+
+    def look_for(self, size: tuple[int, int], panes: int) -> Look:
+        options = self.options
+        scale = min(
+            size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.3)
+        )
+        layers = known_layers(
+            self.run.scene.view.layers if options.layers is None else options.layers
+        )
+        scale *= 1 if panes == 1 else 0.88
+        return Look(
+            THEMES[options.theme],
+            layers,
+            options.decimals,
+            scale,
+            options.legend,
+            options.table,
+            options.caption,
+        )
+
+    def draw(
+        self,
+        moments: Sequence[Moment],
+        size: tuple[int, int],
+        area: Rect,
+        keyed: Sequence[Moment] = (),
+        memory: Memory | None = None,
+    ) -> Figure:
+        """The legend is that of the moments `keyed`, so that it can stay the same all through a GIF."""
+        look = self.look_for(size, len(moments))
+        entries = self._key or legend_entries(keyed or moments, look)
+        layout = lay_out(size, len(moments), look, entries if look.legend else ())
+        y_up = self.run.scene.y_axis == "up"
+        cameras = (Camera.showing(area, pane, y_up) for pane in layout.panes)
+        return compose(size, layout, list(zip(moments, cameras, strict=True)), look, memory)
+
+    @cached_property
+    def figure(self) -> Figure:
+        return self.draw(self.moments, self.size_for(len(self.moments)), self.area)
+
+    @cached_property
+    def scene(self) -> Scene:
+        """What the picture carries: enough to open on this very view."""
+        layers = self.look_for(DEFAULT_SIZE, 1).layers
+        compare = tuple(run.solver for run in self.rivals if run.solver in carom.names.SOLVERS)
+        view = View(
+            self.frame,
+            self.area,
+            None if layers == DEFAULT_LAYERS else tuple(sorted(layers)),
+            compare,
+            self.stage,
+            self.t,
+        )
+        return portable_scene(self.run, view)
+
+    def svg(self) -> str:
+        options = self.options
+        return to_svg(
+            self.figure, options.transparent, embedding.svg_metadata(self.scene), options.scale
+        )
+
+    def png(self) -> bytes:
+        svg = to_svg(self.figure, self.options.transparent, scale=self.options.scale)
+        return embedding.png_with_scene(rasterise(svg), self.scene)
+
+    def saving(self, path: disk.PathLike) -> Iterator[float]:
+        """Write it, by the file's ending, and yield the share that is done as it goes."""
+        ending = check_ending(path)
+        with disk.replacing(path) as file:
+            if ending == ".gif":
+                from carom_visualizer.export.gif import Animation
+
+                yield from Animation(self).write(file)
+            else:
+                file.write(self.png() if ending == ".png" else self.svg().encode())
+                yield 1.0
+
+    def save(self, path: disk.PathLike) -> Path:
+        for _ in self.saving(path):
+            pass
+        return Path(path)
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _repr_png_(self) -> bytes:
+        return self.png()
+
+
+def check_ending(path: disk.PathLike) -> str:
+    ending = Path(path).suffix.lower()
+    if ending not in ENDINGS:
+        raise CaromError(
+            f"{path}: cannot export to {ending or 'a name with no ending'}; end it in .png, .svg or .gif"
+        )
+    return ending
+
+
+def portable_scene(run: Run, view: View) -> Scene:
+    """A scene that shows this view of a run. A recording gives the step on show, as a fork."""
+    scene, frame = run.scene, view.frame or 0
+    if run.recorded:
+        start = next((f for f in range(max(0, frame - 1), -1, -1) if run.balls_at(f)), None)
+        scene = run.scene if start is None else run.scene_at(start)
+        if run.solver not in carom.names.SOLVERS and (like := likeness(run)):
+            scene = scene.replace(solver=like.solver, rounding=like.rounding)
+        view = dataclasses.replace(view, frame=min(frame, 1), stage=None)
+    if run.solver in carom.names.SOLVERS:
+        scene = scene.replace(solver=run.solver)
+    frames = max(min(scene.frames, carom.limits.BALL_FRAMES // len(scene.balls)), view.frame or 0)
+    return scene.replace(view=view, frames=frames)

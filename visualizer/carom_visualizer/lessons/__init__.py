@@ -1,0 +1,1 @@
+"""Guided lessons: their files, their live numbers and their tasks."""

@@ -1,0 +1,1 @@
+"""A small Arkanoid. It uses only what `import carom` offers to any game."""

@@ -1,0 +1,37 @@
+"""Make any scene playable: give it a paddle, walls, and a side to lose the ball by."""
+
+from carom import Arena, Block, Rect, Rules, Scene
+
+
+def playable(scene: Scene) -> Scene:
+    ball = scene.balls[0]
+    blocks = [block for block in scene.all_blocks if not block.wall]
+    paddle = next((block for block in blocks if block.paddle), None)
+    arena = scene.arena
+    if arena is None:
+        box = Rect.around(
+            *(corner for body in (*blocks, *scene.balls) for corner in body.rect.corners())
+        )
+        box = box.grown(max(4 * ball.width, 10 * ball.width - box.width / 2), 4 * ball.width)
+        arena = Arena(box if paddle else box._replace(height=box.height + 10 * ball.width))
+    near_side = "top" if scene.y_axis == "up" else "bottom"
+    if paddle is None:
+        rect, thick = arena.rect, ball.height * 0.8
+        width = min(6 * ball.width, rect.width / 3)
+        y = rect.top + 2 * thick if near_side == "top" else rect.bottom - 3 * thick
+        taken = {block.id for block in blocks}
+        name = next(
+            name for count in range(len(taken) + 1) if (name := "paddle" + "'" * count) not in taken
+        )
+        paddle = Block(name, rect.centre.x - width / 2, y, width, thick, paddle=True, steer=60.0)
+        scene = scene.replace(blocks=(*scene.blocks, paddle))
+    if not arena.open:
+        arena = Arena(arena.rect, (side_behind(paddle, arena),))
+    return scene.replace(arena=arena, rules=Rules("free", scene.rules.ignore), notes=())
+
+
+def side_behind(paddle: Block, arena: Arena) -> str:
+    away = paddle.rect.centre - arena.rect.centre
+    if paddle.width >= paddle.height:
+        return "bottom" if away.y >= 0 else "top"
+    return "right" if away.x > 0 else "left"

@@ -1,0 +1,130 @@
+"""Open whatever the user names: a scene, a recording, an exported picture or a preset."""
+
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import carom
+from carom import CaromError, Finding, Recording, Run, Scene, limits
+from carom.files import disk
+from carom.files.recordings import RecordingReader
+from carom.plugin import Picked, pick_solver
+from carom.run.simulation import AnySolver
+from carom_visualizer.export.embedding import PNG_SIGNATURE, scene_in_picture
+from carom_visualizer.presets import find_preset
+
+SCENE_ENDINGS = (".toml", ".json")
+RECORDING_ENDINGS = (".jsonl", ".ndjson")
+PICTURE_ENDINGS = (".png", ".svg")
+_PICTURE_BYTES = 500_000_000
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    scene: Scene
+    recording: Recording | None = None
+    path: Path | None = None
+    """The file that it came from."""
+    saves_in_place: bool = False
+    reader: RecordingReader | None = None
+
+    def solver(self, spec: str | None) -> Picked:
+        """What `--solver` picks for this source."""
+        if spec is not None:
+            self._refuse_a_solver()
+        return pick_solver(self.scene.solver if spec is None else spec)
+
+    def run(self, solver: AnySolver | None = None, frames: int | None = None) -> Run:
+        if self.recording is None:
+            return carom.simulate(self.scene, solver, frames)
+        return self.recording
+
+    def _refuse_a_solver(self) -> None:
+        if self.recording:
+            raise CaromError(
+                f"{self.name} is a recording: its game made the moves, so --solver does not apply. "
+                f"To try a solver, open it with `carom {self.name}`, go to a frame, and choose Fork."
+            )
+
+
+def open_source(source: disk.PathLike) -> Source:
+    text = os.fspath(source)
+    path = Path(os.path.expanduser(text))
+    looks_like_a_name = isinstance(source, str) and not path.suffix and path.name == text
+    if looks_like_a_name and (not os.path.exists(path) or os.path.isdir(path)):
+        preset = find_preset(text)
+        return Source(preset.name, preset.scene)
+    with disk.naming(text):
+        kind = _kind_of(path)
+        if kind == "picture":
+            scene = scene_in_picture(disk.read_bytes(path, _PICTURE_BYTES, "picture"))
+            return Source(path.name, scene, path=path.absolute())
+    if kind == "scene":
+        return Source(path.name, carom.load(path), path=path.absolute(), saves_in_place=True)
+    reader = RecordingReader(path)
+    recording = reader.read()
+    return Source(path.name, recording.scene, recording, path.absolute(), reader=reader)
+
+
+def _kind_of(path: Path) -> str:
+    """By what the file holds, and by its ending where that cannot tell."""
+    ending = path.suffix.lower()
+    if ending == ".py":
+        raise CaromError(
+            f"this is code, not a scene. To use it as the solver: --solver {path.name}"
+        )
+    if ending in RECORDING_ENDINGS:
+        return "recording"
+    if not path.is_file():
+        return "scene"  # a pipe can be read only once; and the loader names what else is wrong
+    with disk.open_to_read(
+        path, limits.RECORDING_BYTES, "recording" if ending != ".toml" else "file"
+    ) as file:
+        head = file.read(1 << 20)
+    if head.startswith((b"GIF8", b"\xff\xd8\xff", b"RIFF")):
+        raise CaromError(
+            "this picture carries no Carom scene. Only a PNG or an SVG from Carom does"
+        )
+    text = head.decode(disk.encoding_of(head), "replace").strip()
+    if head.startswith(PNG_SIGNATURE) or text.startswith("<") or ending in PICTURE_ENDINGS:
+        return "picture"
+    first, _, rest = disk.tidy(text).partition("\n")
+    try:
+        return (
+            "recording"
+            if rest.lstrip().startswith("{") and isinstance(json.loads(first), dict)
+            else "scene"
+        )
+    except (ValueError, RecursionError):
+        return "scene"
+
+
+def opening_frame(run: Run, findings: list[Finding]) -> int:
+    """The frame that the scene names; or else its first fault, or its first hit."""
+    if run.scene.view.frame is not None:
+        return run.scene.view.frame
+    faults = [finding.telling_frame for finding in findings if finding.severity == "fault"]
+    return next(iter(faults), min(run.hits, default=min(1, run.last_frame)))
+
+
+def finding_at(findings: list[Finding], frame: int, ball: int | None = None) -> Finding | None:
+    """The fault that this frame is part of, or else the note."""
+    during = [
+        finding
+        for finding in findings
+        if finding.frame <= frame <= finding.last_frame
+        and finding.point
+        and ball in (None, finding.ball)
+    ]
+    return min(during, key=lambda f: (f.severity, f.last_frame - f.frame), default=None)
+
+
+def verdict(findings: list[Finding]) -> str:
+    """In a few words."""
+    faults = [finding for finding in findings if finding.severity == "fault"]
+    if not faults:
+        return "no fault"
+    more = f", and {len(faults) - 1} more" if len(faults) > 1 else ""
+    return f"{faults[0].kind} in frame {faults[0].telling_frame or faults[0].frame}{more}"

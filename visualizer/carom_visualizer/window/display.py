@@ -1,0 +1,34 @@
+"""Is there a screen to open a window on? This module imports no GUI library."""
+
+import os
+import sys
+
+from carom import CaromError
+
+WAY_OUT = "Without a window, `carom shot`, `carom run` and `carom check` still work."
+DEBIAN_PACKAGES = "libgl1 libglx-mesa0 libgl1-mesa-dri libglu1-mesa libegl1 libfontconfig1"
+
+
+def has_display() -> bool:
+    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY"))
+
+
+def no_display() -> CaromError:
+    named = os.environ.get("DISPLAY")
+    cause = (
+        f"cannot reach the display {named!r}"
+        if named
+        else "there is no display (DISPLAY is not set)"
+    )
+    return CaromError(f"{cause}. Run Carom on a desktop, or over `ssh -X`. {WAY_OUT}")
+
+
+def no_opengl(detail: object) -> CaromError:
+    cure = "Update your graphics driver."
+    if sys.platform == "linux":
+        cure = (
+            f"Install Mesa (`apt-get install {DEBIAN_PACKAGES}`), or try LIBGL_ALWAYS_SOFTWARE=1."
+        )
+    return CaromError(
+        f"the window needs OpenGL 3.3, which is not here ({detail}). {cure} {WAY_OUT}"
+    )

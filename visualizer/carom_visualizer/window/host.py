@@ -1,0 +1,289 @@
+"""A pyglet window that feeds ImGui its input, and shows what ImGui draws."""
+
+import contextlib
+import ctypes
+import time
+from collections.abc import Callable
+from typing import Any
+
+import pyglet
+
+from carom import Rect
+from carom_visualizer.figure.theme import RGB
+from carom_visualizer.window import display
+
+pyglet.options.dpi_scaling = "stretch"
+pyglet.options.debug_gl = False
+pyglet.options.shadow_window = False
+
+try:
+    from imgui_bundle import imgui, implot
+    from pyglet import gl
+    from pyglet.window import key, mouse
+except (ImportError, OSError) as error:
+    raise display.no_opengl(error) from None
+
+PREFERRED_SIZE = (1440, 860)
+_LINGER = 0.7
+"""Seconds of drawing after the last input: long enough for a tooltip to come up."""
+
+_KEYS = {
+    **{
+        getattr(key, name.upper()): getattr(imgui.Key, name)
+        for name in (
+            *"abcdefghijklmnopqrstuvwxyz",
+            *(f"f{n}" for n in range(1, 13)),
+            "tab",
+            "backspace",
+            "escape",
+            "insert",
+            "delete",
+            "space",
+            "home",
+            "end",
+            "comma",
+            "period",
+            "minus",
+            "equal",
+            "slash",
+        )
+    },
+    **{
+        getattr(key, way.upper()): getattr(imgui.Key, f"{way}_arrow")
+        for way in ("left", "right", "up", "down")
+    },
+    key.RETURN: imgui.Key.enter,
+    key.NUM_ENTER: imgui.Key.keypad_enter,
+    key.PAGEUP: imgui.Key.page_up,
+    key.PAGEDOWN: imgui.Key.page_down,
+    key.PLUS: imgui.Key.equal,
+    key.NUM_ADD: imgui.Key.equal,
+    key.NUM_SUBTRACT: imgui.Key.minus,
+}
+_MODIFIERS = {
+    imgui.Key.mod_ctrl: (key.MOD_CTRL, key.LCTRL, key.RCTRL),
+    imgui.Key.mod_shift: (key.MOD_SHIFT, key.LSHIFT, key.RSHIFT),
+    imgui.Key.mod_alt: (key.MOD_ALT, key.LALT, key.RALT),
+    imgui.Key.mod_super: (key.MOD_COMMAND, key.LCOMMAND, key.RCOMMAND),
+}
+_BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
+_CURSORS = {
+    imgui.MouseCursor_.text_input: "text",
+    imgui.MouseCursor_.resize_all: "size",
+    imgui.MouseCursor_.resize_ns: "size_up_down",
+    imgui.MouseCursor_.resize_ew: "size_left_right",
+    imgui.MouseCursor_.resize_nesw: "size_down_left",
+    imgui.MouseCursor_.resize_nwse: "size_down_right",
+    imgui.MouseCursor_.hand: "hand",
+}
+
+
+def _open_window(size: tuple[int, int] | None) -> Any:
+    try:
+        screen = pyglet.display.get_display().get_default_screen()
+    except Exception:
+        raise display.no_display() from None
+    try:
+        scale = screen.get_scale() if pyglet.compat_platform != "darwin" else 1
+        wanted = size or PREFERRED_SIZE
+        width, height = (
+            min(wanted[0], int(screen.width / scale)),
+            min(wanted[1], int(screen.height / scale)),
+        )
+        config = gl.Config(
+            major_version=3,
+            minor_version=3,
+            forward_compatible=True,
+            double_buffer=True,
+            depth_size=0,
+        )
+        window = pyglet.window.Window(
+            width, height, "Carom", resizable=True, file_drops=True, config=config
+        )
+    except Exception as error:  # each platform has errors of its own for this
+        raise display.no_opengl(str(error) or type(error).__name__) from None
+    if not window.context.get_info().have_version(3, 3):
+        version = window.context.get_info().get_version_string()
+        window.close()
+        raise display.no_opengl(f"this is {version}")
+    return window
+
+
+class Host:
+    def __init__(self, size: tuple[int, int] | None = None) -> None:
+        self.window = _open_window(size)
+        self._context, self._plots = imgui.create_context(), implot.create_context()
+        self.io = imgui.get_io()
+        self.io.set_ini_filename("")
+        self.io.config_flags |= imgui.ConfigFlags_.docking_enable
+        self.io.backend_flags |= imgui.BackendFlags_.has_mouse_cursors
+        self.io.config_windows_move_from_title_bar_only = True
+        platform = imgui.get_platform_io()
+        platform.platform_get_clipboard_text_fn = lambda _: self.clipboard()
+        platform.platform_set_clipboard_text_fn = lambda _, text: self.window.set_clipboard_text(
+            text
+        )
+        if not imgui.backends.opengl3_init("#version 330"):
+            raise display.no_opengl("ImGui could not use it")
+        self.asked_to_close = False
+        self.dropped: list[str] = []
+        self._held: set[int] = set()
+        self._cursor: str | None = None
+        self._last_frame = self._awake_until = time.perf_counter()
+        self._frames_owed = 3
+        self.window.push_handlers(self)
+
+    def close(self) -> None:
+        self.window.switch_to()
+        imgui.backends.opengl3_shutdown()
+        implot.destroy_context(self._plots)
+        imgui.destroy_context(self._context)
+        self.window.close()
+
+    def clipboard(self) -> str:
+        with contextlib.suppress(UnicodeError):
+            return str(self.window.get_clipboard_text())
+        return ""
+
+    def wake(self) -> None:
+        # ImGui takes one click or key a frame, so each event is owed a frame of its own.
+        self._frames_owed = min(max(self._frames_owed + 1, 3), 60)
+        self._awake_until = time.perf_counter() + _LINGER
+
+    @property
+    def awake(self) -> bool:
+        held = bool(self._held) or imgui.is_any_mouse_down()
+        return held or self._frames_owed > 0 or time.perf_counter() < self._awake_until
+
+    def begin_frame(self) -> float:
+        """Gives the seconds since the last frame."""
+        now = time.perf_counter()
+        seconds, self._last_frame = min(now - self._last_frame, 0.25), now
+        self._frames_owed = max(0, self._frames_owed - 1)
+        self.window.switch_to()
+        width, height = (max(1, side) for side in self.window.get_size())
+        pixels = self.window.get_framebuffer_size()
+        self.io.display_size = imgui.ImVec2(width, height)
+        self.io.display_framebuffer_scale = imgui.ImVec2(
+            max(1, pixels[0]) / width, max(1, pixels[1]) / height
+        )
+        self.io.delta_time = max(seconds, 1e-4)
+        imgui.backends.opengl3_new_frame()
+        imgui.new_frame()
+        return seconds
+
+    def clear(self, colour: RGB, rect: Rect | None = None) -> None:
+        """Far quicker than drawing a rectangle, where OpenGL runs on the processor."""
+        if rect:
+            self.clip(rect)
+        gl.glClearColor(*(channel / 255 for channel in colour), 1.0)
+        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
+        self.clip(None)
+
+    def clip(self, rect: Rect | None) -> None:
+        if rect is None:
+            gl.glDisable(gl.GL_SCISSOR_TEST)
+            return
+        scale, height = self.io.display_framebuffer_scale.x, self.io.display_size.y
+        gl.glEnable(gl.GL_SCISSOR_TEST)
+        gl.glScissor(
+            *(
+                round(n * scale)
+                for n in (rect.x, height - rect.bottom, max(0, rect.width), max(0, rect.height))
+            )
+        )
+
+    def end_frame(
+        self, beneath: Callable[[], None], finished: Callable[[], None] | None = None
+    ) -> None:
+        """`beneath` paints under ImGui. `finished` sees the whole picture before it is shown."""
+        imgui.render()
+        gl.glViewport(0, 0, *self.window.get_framebuffer_size())
+        beneath()
+        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        if finished:
+            finished()
+        self.window.flip()
+        cursor = _CURSORS.get(imgui.MouseCursor_(imgui.get_mouse_cursor()))
+        if cursor != self._cursor:
+            self._cursor = cursor
+            self.window.set_mouse_cursor(self.window.get_system_mouse_cursor(cursor))
+
+    def pixels(self) -> tuple[tuple[int, int], bytes]:
+        """The size, and rows of RGBA from the bottom up."""
+        width, height = self.window.get_framebuffer_size()
+        data = (ctypes.c_ubyte * (width * height * 4))()
+        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
+        return (width, height), bytes(data)
+
+    # pyglet's events. True ends an event there: left to itself, pyglet closes the window on Esc.
+
+    def on_key_press(self, symbol: int, modifiers: int) -> bool:
+        self._held.add(symbol)
+        return self._key(symbol, modifiers, True)
+
+    def on_key_release(self, symbol: int, modifiers: int) -> bool:
+        self._held.discard(symbol)
+        return self._key(symbol, modifiers, False)
+
+    def _key(self, symbol: int, modifiers: int, down: bool) -> bool:
+        for modifier, (flag, *symbols) in _MODIFIERS.items():
+            self.io.add_key_event(modifier, down if symbol in symbols else bool(modifiers & flag))
+        if symbol in _KEYS:
+            self.io.add_key_event(_KEYS[symbol], down)
+        self.wake()
+        return True
+
+    def on_text(self, text: str) -> None:
+        if text.isprintable():
+            self.io.add_input_characters_utf8(text)
+        self.wake()
+
+    def on_mouse_motion(self, x: float, y: float, dx: float = 0, dy: float = 0) -> None:
+        self.io.add_mouse_pos_event(x, self.window.get_size()[1] - y)
+        self.wake()
+
+    def on_mouse_drag(
+        self, x: float, y: float, dx: float, dy: float, buttons: int, modifiers: int
+    ) -> None:
+        self.on_mouse_motion(x, y)
+
+    def on_mouse_press(
+        self, x: float, y: float, button: int, modifiers: int, down: bool = True
+    ) -> None:
+        self.on_mouse_motion(x, y)
+        self._key(0, modifiers, False)
+        if button in _BUTTONS:
+            self.io.add_mouse_button_event(_BUTTONS[button], down)
+
+    def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
+        self.on_mouse_press(x, y, button, modifiers, down=False)
+
+    def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
+        self.on_mouse_motion(x, y)
+        self.io.add_mouse_wheel_event(across, up)
+
+    def on_mouse_leave(self, x: float, y: float) -> None:
+        if not imgui.is_any_mouse_down():
+            self.io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
+        self.wake()
+
+    def on_deactivate(self) -> None:
+        # The release of a key that is held now goes to another window.
+        for symbol in list(self._held):
+            self.on_key_release(symbol, 0)
+
+    def on_expose(self) -> None:
+        self.wake()
+
+    def on_resize(self, width: int, height: int) -> None:
+        self.wake()
+
+    def on_file_drop(self, x: float, y: float, paths: list[str]) -> None:
+        self.dropped += paths[:1]
+        self.wake()
+
+    def on_close(self) -> bool:
+        self.asked_to_close = True
+        self.wake()
+        return True

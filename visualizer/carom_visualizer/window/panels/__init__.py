@@ -1,0 +1,1 @@
+"""One file a panel. Each draws itself from the app, and calls the workbench."""

@@ -1,0 +1,159 @@
+"""The solver's source, with the current line lit and its local values."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from carom_visualizer.figure.text import Span, printable
+from carom_visualizer.window import widgets
+from carom_visualizer.window.style import Icon, Skin, ink
+
+if TYPE_CHECKING:
+    from carom_visualizer.window.app import App
+
+_TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\d[\w.]*|\w+|[^\w#"']+|.""")
+
+
+def _role(token: str) -> str:
+    if token[0] in "#":
+        return "muted"
+    if token[0] in "\"'":
+        return "pass"
+    return "normal" if token[0].isdigit() else "dot2" if keyword.iskeyword(token) else "text"
+
+
+class CodePanel:
+    def __init__(self) -> None:
+        self._scrolled_to: tuple[str, int] | None = None
+
+    def draw(self, app: App) -> None:
+        walk, error = app.walk, app.bench.run.error
+        walk.refresh()
+        line = walk.line
+        if line is None and not (error and error.file):
+            widgets.text(self._why_empty(app), "muted")
+            return
+        file, number = (
+            (line.file, line.number)
+            if line
+            else (error and error.file or "", error and error.line or 0)
+        )
+        self._controls(app, file)
+        wide = imgui.get_content_region_avail().x
+        if imgui.begin_child(
+            "source", (wide - min(230, wide * 0.36), 0), 0, imgui.WindowFlags_.horizontal_scrollbar
+        ):
+            with widgets.font(Skin.mono, 14.5):
+                self._source(app, file, number)
+        imgui.end_child()
+        imgui.same_line()
+        if imgui.begin_child("values") and line:
+            self._values(app)
+        imgui.end_child()
+
+    @staticmethod
+    def _why_empty(app: App) -> str:
+        bench = app.bench
+        if bench.run.recorded:
+            return "A recording has no code to step through. Fork a frame first."
+        if bench.run.waiting:
+            return "Waiting for the solver…"
+        return "Pause on a frame from 1 on, to walk through the lines that it ran."
+
+    @staticmethod
+    def _controls(app: App, file: str) -> None:
+        walk = app.walk
+        for label, tip, by in (
+            (f"{Icon.LEFT}##previous line", "A line back (Up)", -1),
+            (f"{Icon.RIGHT}##next line", "A line on (Down)", 1),
+        ):
+            if widgets.button(label, tip, 32, bool(walk.lines)):
+                walk.step(by)
+            imgui.same_line()
+        if walk.lines:
+            imgui.set_next_item_width(min(220, imgui.get_content_region_avail().x * 0.45))
+            place = min(walk.place, len(walk.lines) - 1) + 1
+            moved, new = imgui.slider_int(
+                "##line",
+                place,
+                1,
+                len(walk.lines),
+                f"%d of {len(walk.lines)}",
+                imgui.SliderFlags_.no_input,
+            )
+            if moved:
+                walk.step(new - place)
+            imgui.same_line()
+        imgui.align_text_to_frame_padding()
+        widgets.text(f"{Path(file).name}, frame {walk.frame}", "muted", wrapped=False)
+
+    def _source(self, app: App, file: str, current: int) -> None:
+        walk, error, draw = app.walk, app.bench.run.error, imgui.get_window_draw_list()
+        source, height, letter = (
+            walk.source(file),
+            imgui.get_text_line_height() + 3,
+            imgui.calc_text_size("0").x,
+        )
+        (x, top), seen = imgui.get_cursor_screen_pos(), imgui.get_window_height()
+        width = max(
+            imgui.get_content_region_avail().x,
+            (min(200, max(map(len, source), default=0)) + 6) * letter,
+        )
+        ran = {line.number for line in walk.lines if line.file == file}
+        if imgui.invisible_button("lines", (max(1.0, width), max(1.0, len(source) * height))):
+            self._jump_to(app, file, int((imgui.get_mouse_pos().y - top) // height) + 1)
+        first = int(imgui.get_scroll_y() // height)
+        for number, text in enumerate(source[first : first + int(seen // height) + 2], first + 1):
+            y, failed = (
+                top + (number - 1) * height,
+                error and (error.file, error.line) == (file, number),
+            )
+            if number == current or failed:
+                draw.add_rect_filled(
+                    (x, y - 1), (x + width, y + height - 1), ink("fail" if failed else "ball", 0.28)
+                )
+            draw.add_text(
+                (x, y),
+                ink("ball" if number in ran else "muted", 1.0 if number in ran else 0.55),
+                f"{number:>3}",
+            )
+            for token in _TOKEN.finditer(printable(text[:200])):
+                draw.add_text((x + (token.start() + 5) * letter, y), ink(_role(token[0])), token[0])
+        if self._scrolled_to != (file, current):
+            self._scrolled_to = file, current
+            if not 2 * height < current * height - imgui.get_scroll_y() < seen - 2 * height:
+                imgui.set_scroll_y(max(0.0, current * height - seen / 2))
+
+    @staticmethod
+    def _jump_to(app: App, file: str, number: int) -> None:
+        """To the next time that this line ran."""
+        walk = app.walk
+        times = [
+            n for n, line in enumerate(walk.lines) if (line.file, line.number) == (file, number)
+        ]
+        if times:
+            walk.step(
+                next((n for n in times if n > walk.place), times[0])
+                - min(walk.place, len(walk.lines) - 1)
+            )
+
+    @staticmethod
+    def _values(app: App) -> None:
+        walk = app.walk
+        place = min(walk.place, len(walk.lines) - 1)
+        line = walk.lines[place]
+        before = next(
+            (old.values for old in reversed(walk.lines[:place]) if old.function == line.function),
+            line.values,
+        )
+        widgets.text(f"{line.function}, after line {line.number}", "muted")
+        for name, value in list(line.values.items())[:60]:
+            changed = before.get(name) != value
+            widgets.rich(
+                [Span(f"{name}  ", "ball"), Span(value, "dot1" if changed else "text", changed)], 13
+            )

@@ -1,0 +1,222 @@
+"""The numbers of the chosen ball, block or note, and of the scene: to drag, or to type."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from carom import Arena, Ball, Block, Rules, Scene, Vec, limits
+from carom.scene import Note
+from carom_visualizer.window import widgets
+from carom_visualizer.window.style import Icon
+from carom_visualizer.workbench import edits, objects
+
+if TYPE_CHECKING:
+    from carom_visualizer.window.app import App
+
+_CAPTION = 62
+
+
+def draw_editor(app: App) -> None:
+    bench = app.bench
+    _buttons(app)
+    if bench.note is not None:
+        _note(app, bench.note)
+    elif block := bench.chosen_block:
+        _block(app, block)
+    if ball := bench.chosen_ball:
+        _ball(app, ball)
+    if not bench.run.recorded:
+        _scene(app)
+
+
+def _buttons(app: App) -> None:
+    bench = app.bench
+    what = "note" if bench.note is not None else "block" if bench.block else "ball"
+    for label, tip, action in (
+        (
+            f"{Icon.ADD} Block##add block",
+            "Add a block (B). A right click on the canvas offers more",
+            objects.add_block,
+        ),
+        (f"{Icon.ADD} Ball##add ball", "Add a ball (Shift+B)", objects.add_ball),
+        (f"{Icon.COPY}##duplicate", f"Duplicate the {what} (Ctrl+D)", objects.duplicate),
+        (f"{Icon.DELETE}##delete", f"Delete the {what} (Delete)", objects.delete),
+    ):
+        if widgets.button(label, tip):
+            action(bench)
+        imgui.same_line()
+    imgui.new_line()
+
+
+def _numbers(
+    app: App, caption: str, owner: str, values: dict[str, float], step: float = 0.0
+) -> dict[str, float]:
+    """A line of fields. Gives the one that changed, by name."""
+    widgets.caption(caption, _CAPTION)
+    width = max(30.0, (imgui.get_content_region_avail().x - 6) / 2)
+    changed = {}
+    for count, (name, value) in enumerate(values.items()):
+        if count:
+            imgui.same_line()
+        with app.bench.reporting():
+            prefix = (
+                name[0] if name in ("width", "height") else "" if name == caption.lower() else name
+            )
+            new = app.fields.number(
+                f"{owner} {name}", value, width, step or min(1.0, 1 / app.bench.camera.zoom), prefix
+            )
+            changed |= {} if new is None else {name: float(new)}
+    return changed
+
+
+def _gesture() -> int | None:
+    """While one control is held, its changes are one step to undo."""
+    return imgui.internal.get_active_id() or None
+
+
+def _ball(app: App, ball: Ball) -> None:
+    bench, count = app.bench, app.bench.run.states.shape[1]
+    which = f"Ball {bench.ball + 1} of {count}" if count > 1 else "Ball"
+    widgets.heading(which + (", before this step" if bench.frame else ""))
+    new = ball.replace(**_numbers(app, "Position", "ball", {"x": ball.x, "y": ball.y}))
+    new = new.replace(**_numbers(app, "Velocity", "ball", {"vx": ball.vx, "vy": ball.vy}, 0.1))
+    speed, angle = ball.velocity.length, ball.velocity.angle
+    if polar := _numbers(app, "Speed", "ball", {"speed": speed}, 0.1):
+        new = new.going((ball.velocity.unit() if speed else Vec(1, 0)) * max(0.0, polar["speed"]))
+    imgui.same_line()
+    with bench.reporting():
+        turned = app.fields.number(
+            "ball angle",
+            angle,
+            imgui.get_content_region_avail().x,
+            1.0,
+            "angle",
+            "Degrees from +x toward +y",
+        )
+        new = new if turned is None else new.going(Vec.polar(speed, turned))
+    if ball.shape == "round":
+        if size := _numbers(app, "Radius", "ball", {"radius": ball.radius}, 0.1):
+            new = new.replace(width=2 * size["radius"], height=2 * size["radius"])
+        imgui.same_line()
+    else:
+        new = new.replace(
+            **_numbers(app, "Size", "ball", {"width": ball.width, "height": ball.height}, 0.1)
+        )
+        widgets.caption("Shape", _CAPTION)
+    if shape := widgets.choice("ball shape", ball.shape, ("round", "box")):
+        new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
+    if new != ball:
+        bench.edit(lambda scene: edits.with_ball(scene, bench.ball, new), _gesture())
+
+
+def _block(app: App, block: Block) -> None:
+    bench = app.bench
+    widgets.heading("Block")
+    widgets.caption("Id", _CAPTION)
+    imgui.set_next_item_width(-1)
+    entered, name = imgui.input_text(
+        "##block id", block.id, imgui.InputTextFlags_.enter_returns_true
+    )
+    widgets.mark("block id")
+    new = block.replace(id=name) if entered or imgui.is_item_deactivated_after_edit() else block
+    if block.shape == "round":
+        circle = dict(zip(("x", "y", "radius"), (*block.rect.centre, block.width / 2), strict=True))
+        changed = _numbers(app, "Centre", "block", {"x": circle["x"], "y": circle["y"]})
+        if changed := changed | _numbers(app, "Radius", "block", {"radius": circle["radius"]}):
+            x, y, radius = (circle | changed).values()
+            new = new.replace(x=x - radius, y=y - radius, width=2 * radius, height=2 * radius)
+    else:
+        new = new.replace(**_numbers(app, "Corner", "block", {"x": block.x, "y": block.y}))
+        new = new.replace(
+            **_numbers(app, "Size", "block", {"width": block.width, "height": block.height})
+        )
+    new = new.replace(**_numbers(app, "Velocity", "block", {"vx": block.vx, "vy": block.vy}, 0.1))
+    if health := _numbers(app, "Health", "block", {"health": block.health or 0}, 0.05):
+        new = new.replace(health=max(0, round(health["health"])) or None)
+    imgui.same_line()
+    if widgets.checkbox("Breaks", block.health is not None, "Off, it is unbreakable") != (
+        block.health is not None
+    ):
+        new = new.replace(health=None if block.health else 1)
+    new = new.replace(**_numbers(app, "Steer", "block", {"steer": block.steer}, 1.0))
+    imgui.same_line()
+    paddle = widgets.checkbox(
+        "Paddle", block.paddle, "A paddle steers by so many degrees at its ends"
+    )
+    new = new.replace(paddle=paddle or bool(new.steer and not block.steer))
+    widgets.caption("Shape", _CAPTION)
+    if shape := widgets.choice("block shape", block.shape, ("box", "round"), width=-36):
+        new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
+    imgui.same_line()
+    colour = [channel / 255 for channel in bench.look.theme.rgb(block.color or "block-edge")]
+    tinted, colour = imgui.color_edit3("##colour", colour, imgui.ColorEditFlags_.no_inputs)
+    if tinted:
+        new = new.replace(color="#" + bytes(max(0, min(255, round(c * 255))) for c in colour).hex())
+    if new != block:
+        bench.edit(lambda scene: edits.with_block(scene, new, block.id), _gesture())
+        if new.id != block.id and bench.chosen_block is None:
+            bench.block = new.id
+
+
+def _note(app: App, number: int) -> None:
+    note = app.bench.scene.notes[number]
+    widgets.heading("Note")
+    words = imgui.input_text_multiline("##note", note.text, (-1, 58))[1]
+    widgets.mark("note text")
+    arrow = widgets.checkbox("With an arrow", note.arrow is not None)
+    tip = (note.arrow or note.at + Vec(50, 50) / app.bench.camera.zoom) if arrow else None
+    if (new := Note(words, note.at, tip)) != note:
+        app.bench.amend(lambda scene: edits.with_note(scene, number, new), _gesture())
+
+
+def _scene(app: App) -> None:
+    bench, scene = app.bench, app.bench.scene
+    widgets.heading("Scene")
+    widgets.caption("Title", _CAPTION)
+    imgui.set_next_item_width(-1)
+    retitled, title = imgui.input_text("##title", scene.title)
+    widgets.mark("title")
+    if retitled:
+        bench.amend(lambda scene: scene.replace(title=title), _gesture())
+    if length := _numbers(app, "Frames", "scene", {"frames": scene.frames}, 1.0):
+        bench.amend(lambda scene: _lasting(scene, round(length["frames"])), _gesture())
+    imgui.same_line()
+    if widgets.checkbox("y is up", scene.y_axis == "up", "Flips the drawing, and nothing else") != (
+        scene.y_axis == "up"
+    ):
+        bench.amend(lambda scene: scene.replace(y_axis="down" if scene.y_axis == "up" else "up"))
+    if widgets.checkbox("Speed may change", scene.rules.speed == "free", "For the referee") != (
+        scene.rules.speed == "free"
+    ):
+        speed = "constant" if scene.rules.speed == "free" else "free"
+        bench.amend(lambda scene: scene.replace(rules=Rules(speed, scene.rules.ignore)))
+    _arena(app)
+
+
+def _lasting(scene: Scene, frames: int) -> Scene:
+    limits.check_frames(frames, len(scene.balls))
+    return scene.replace(frames=frames)
+
+
+def _arena(app: App) -> None:
+    bench, arena = app.bench, app.bench.scene.arena
+    new = arena
+    if widgets.checkbox("Walls", arena is not None) != (arena is not None):
+        view = bench.camera.area.grown(-bench.camera.area.width * 0.08)
+        new = None if arena else Arena(view._make(float(round(number)) or 1.0 for number in view))
+    if arena and new:
+        for side in ("left", "right", "top", "bottom"):
+            imgui.same_line()
+            if widgets.checkbox(
+                f"{side[0].upper()}##{side}", side not in arena.open, f"The {side} wall"
+            ) == (side in arena.open):
+                new = Arena(arena.rect, tuple(sorted({*arena.open} ^ {side})))
+        changed = _numbers(app, "Corner", "arena", {"x": arena.rect.x, "y": arena.rect.y})
+        changed |= _numbers(
+            app, "Size", "arena", {"width": arena.rect.width, "height": arena.rect.height}
+        )
+        new = Arena(arena.rect._replace(**changed), new.open)
+    if new != arena:
+        bench.edit(lambda scene: edits.with_arena(scene, new), _gesture())

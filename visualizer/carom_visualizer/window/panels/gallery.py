@@ -1,0 +1,51 @@
+"""The presets, in groups, with a search."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from imgui_bundle import imgui
+
+from carom_visualizer.presets import presets
+from carom_visualizer.sources import Source
+from carom_visualizer.window import widgets
+from carom_visualizer.window.style import Icon
+
+if TYPE_CHECKING:
+    from carom_visualizer.window.app import App
+
+
+class Gallery:
+    def __init__(self) -> None:
+        self.search = ""
+
+    def draw(self, app: App) -> None:
+        imgui.set_next_item_width(-1)
+        self.search = imgui.input_text_with_hint(
+            "##search", f"{Icon.HUNT}  Search the presets", self.search
+        )[1]
+        widgets.mark("search")
+        source, group = app.bench.source, None
+        found = [
+            preset
+            for preset in presets().values()
+            if not self.search or preset.matches(self.search)
+        ]
+        if imgui.begin_child("presets"):
+            for preset in found:
+                if preset.group != group:
+                    widgets.heading(group := preset.group)
+                # Each is read from its file only when it scrolls into view.
+                if not imgui.is_rect_visible((10, 30)):
+                    imgui.new_line()
+                    continue
+                if widgets.row(
+                    f"preset {preset.name}",
+                    preset.scene.title,
+                    source.path is None and source.name == preset.name,
+                ):
+                    app.documents.replace(Source(preset.name, preset.scene))
+                widgets.tooltip(f"{preset.scene.description}\n\ncarom {preset.name}")
+            if not found:
+                widgets.text("No preset matches that.", "muted")
+        imgui.end_child()

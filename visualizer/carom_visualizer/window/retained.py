@@ -1,0 +1,82 @@
+"""What is too large to send to the graphics card afresh in each frame: tiles and textures."""
+
+import ctypes
+from typing import Any
+
+import numpy as np
+import pyglet
+from imgui_bundle import imgui
+from numpy.typing import NDArray
+from pyglet import gl
+from pyglet.graphics.shader import Shader, ShaderProgram
+
+from carom import Rect
+from carom_visualizer.figure.primitives import Tiles
+from carom_visualizer.window.host import Host
+
+_VERTEX = """#version 330 core
+in vec2 position; in vec4 colour; uniform vec2 size; flat out vec4 paint;
+void main() { gl_Position = vec4(position / size * vec2(2, -2) + vec2(-1, 1), 0, 1); paint = colour; }
+"""
+_FRAGMENT = """#version 330 core
+flat in vec4 paint; out vec4 pixel;
+void main() { pixel = paint; }
+"""
+_TWO_TRIANGLES = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], dtype=np.float32)
+
+
+class Retained:
+    def __init__(self, host: Host) -> None:
+        self._host = host
+        self._program: ShaderProgram | None = None
+        self._wanted: list[tuple[Tiles, Rect]] = []
+        self._batches: list[tuple[Tiles, Any]] = []
+        self._textures: list[tuple[NDArray[np.uint8], Any]] = []
+        self._textures_used = 0
+
+    def add_tiles(self, tiles: Tiles, clip: Rect) -> None:
+        if len(tiles.rects):
+            self._wanted.append((tiles, clip))
+
+    def texture(self, pixels: NDArray[np.uint8], smooth: bool = False) -> imgui.ImTextureRef:
+        """For rows of RGBA. It is uploaded only if it differs from the last frame's."""
+        slot, self._textures_used = self._textures_used, self._textures_used + 1
+        known = self._textures[slot : slot + 1]
+        if not known or not (known[0][0] is pixels or np.array_equal(known[0][0], pixels)):
+            # ImGui samples smoothly, so a map's cells are blown up to keep their edges.
+            sent = pixels if smooth else pixels.repeat(4, axis=0).repeat(4, axis=1)
+            image = pyglet.image.ImageData(sent.shape[1], sent.shape[0], "RGBA", sent.tobytes())
+            self._textures[slot : slot + 1] = [(pixels, image.get_texture())]
+        return imgui.ImTextureRef(self._textures[slot][1].id)
+
+    def draw(self) -> None:
+        """Once a frame, beneath ImGui."""
+        for slot, (tiles, clip) in enumerate(self._wanted):
+            known = self._batches[slot : slot + 1]
+            if not known or not all(map(np.array_equal, known[0][0], tiles)):
+                for _, old in known:
+                    old.delete()
+                self._batches[slot : slot + 1] = [(tiles, self._upload(tiles))]
+            assert self._program
+            self._host.clip(clip)
+            with self._program:
+                self._program["size"] = tuple(self._host.io.display_size)
+                self._batches[slot][1].draw(gl.GL_TRIANGLES)
+            self._host.clip(None)
+        self._wanted, self._textures_used = [], 0
+
+    def _upload(self, tiles: Tiles) -> Any:
+        self._program = self._program or ShaderProgram(
+            Shader(_VERTEX, "vertex"), Shader(_FRAGMENT, "fragment")
+        )
+        rects = tiles.rects.astype(np.float32)
+        corners = rects[:, None, :2] + rects[:, None, 2:] * _TWO_TRIANGLES
+        colours = np.full((len(rects), 6, 4), 255, dtype=np.uint8)
+        colours[:, :, :3] = tiles.colours[:, None]
+        # A batch of its own, since a vertex list draws all that shares its buffers.
+        vertices = self._program.vertex_list(
+            len(rects) * 6, gl.GL_TRIANGLES, pyglet.graphics.Batch(), position="f", colour="Bn"
+        )
+        for name, array in (("position", corners), ("colour", colours)):
+            ctypes.memmove(getattr(vertices, name), array.ctypes.data, array.nbytes)
+        return vertices

@@ -1,0 +1,281 @@
+"""Small parts that panels share. A user's text is always drawn as text, never as an ImGui label."""
+
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from imgui_bundle import imgui
+
+from carom import CaromError, Rect
+from carom_visualizer.figure.formulas import number
+from carom_visualizer.figure.primitives import Primitive
+from carom_visualizer.figure.text import (
+    EXTENT,
+    LINE_HEIGHT,
+    Line,
+    Span,
+    printable,
+    set_lines,
+    wrap,
+)
+from carom_visualizer.window.painter import paint
+from carom_visualizer.window.style import FONT_SIZE, Skin, ink
+
+places: dict[str, Rect] = {}
+"""Where each named control lay when it was last drawn, for tests and scripts that click."""
+
+
+def mark(name: str) -> None:
+    low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+    places[name] = Rect(low.x, low.y, high.x - low.x, high.y - low.y)
+
+
+def text(words: str, role: str = "text", bold: bool = False, wrapped: bool = True) -> None:
+    imgui.push_style_color(imgui.Col_.text, ink(role))
+    if bold:
+        imgui.push_font(Skin.bold, 0)
+    imgui.push_text_wrap_pos(0 if wrapped else -1)
+    imgui.text_unformatted(printable(words[:4000]))
+    imgui.pop_text_wrap_pos()
+    if bold:
+        imgui.pop_font()
+    imgui.pop_style_color()
+
+
+@lru_cache(maxsize=512)
+def _wrapped(spans: tuple[Span, ...], size: float, width: float) -> list[Line]:
+    return wrap(spans, size, width)
+
+
+def rich(spans: Sequence[Span], size: float = FONT_SIZE / EXTENT, leading: float = 1.0) -> None:
+    """Text of several colours, wrapped to the panel."""
+    width = max(40.0, imgui.get_content_region_avail().x)
+    lines, (x, top) = _wrapped(tuple(spans), size, width), imgui.get_cursor_screen_pos()
+    height = size * LINE_HEIGHT * leading
+    imgui.dummy((width, len(lines) * height))
+    if imgui.is_item_visible():
+        items: list[Primitive] = [
+            t for n, line in enumerate(lines) for t in set_lines([line], x, top + n * height, size)
+        ]
+        paint(items, Skin.theme, imgui.get_window_draw_list())
+
+
+def tooltip(words: str) -> None:
+    if words and imgui.is_item_hovered(
+        imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
+    ):
+        show_tooltip(words)
+
+
+def show_tooltip(words: str) -> None:
+    if imgui.begin_tooltip():
+        imgui.push_text_wrap_pos(340)
+        imgui.text_unformatted(printable(words[:2000]))
+        imgui.pop_text_wrap_pos()
+        imgui.end_tooltip()
+
+
+def button(
+    label: str, tip: str = "", width: float = 0, enabled: bool = True, primary: bool = False
+) -> bool:
+    """Its name in `places` is what follows "##", or else its words."""
+    imgui.begin_disabled(not enabled)
+    if primary:
+        for colour, role, alpha in (
+            (imgui.Col_.button, "ball", 0.9),
+            (imgui.Col_.button_hovered, "ball", 1.0),
+            (imgui.Col_.button_active, "ball", 0.75),
+            (imgui.Col_.text, "background", 1.0),
+        ):
+            imgui.push_style_color(colour, ink(role, alpha))
+    pressed = imgui.button(label, (width, 0))
+    imgui.pop_style_color(4 * primary)
+    imgui.end_disabled()
+    mark(label.partition("##")[2].lstrip("#") or label.rpartition("  ")[2])
+    tooltip(tip)
+    return pressed
+
+
+def checkbox(label: str, value: bool, tip: str = "") -> bool:
+    """Gives the new value."""
+    value = imgui.checkbox(label, value)[1]
+    mark(label.removeprefix("##"))
+    tooltip(tip)
+    return value
+
+
+def row(
+    name: str,
+    words: str,
+    selected: bool = False,
+    role: str = "text",
+    icon: str = "",
+    aside: str = "",
+) -> bool:
+    """A line of a list that can be clicked."""
+    (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
+    clicked = imgui.selectable(f"##{name}", selected)[0]
+    if imgui.is_item_visible():
+        mark(name)
+        draw = imgui.get_window_draw_list()
+        if icon:
+            draw.add_text((x, y), ink(role), icon)
+        if aside:
+            width -= imgui.calc_text_size(aside).x
+            draw.add_text((x + width, y), ink("muted"), aside)
+        left = x + 21 * bool(icon)
+        draw.add_text(
+            (left, y),
+            ink(role),
+            _shortened(printable(words[:200]).replace("\n", " "), x + width - left - 4),
+        )
+    return clicked
+
+
+def _shortened(words: str, width: float) -> str:
+    over = imgui.calc_text_size(words).x / max(1.0, width)
+    return words if over <= 1 else words[: max(0, int(len(words) / over) - 2)] + "…"
+
+
+def choice(
+    name: str, current: str, options: Sequence[str], tips: Sequence[str] = (), width: float = -1
+) -> str | None:
+    """A drop-down list. Gives what was picked, in the frame in which it is picked."""
+    picked = None
+    (x, y), draw = imgui.get_cursor_screen_pos(), imgui.get_window_draw_list()
+    imgui.set_next_item_width(width)
+    width = imgui.calc_item_width()
+    places[name] = Rect(x, y, width, imgui.get_frame_height())
+    opened = imgui.begin_combo(f"##{name}", "", imgui.ComboFlags_.height_largest)
+    draw.add_text((x + 8, y + 4), ink("text"), _shortened(printable(current), width - 34))
+    if opened:
+        for place, option in enumerate(options):
+            if row(
+                f"{name}:{option}" if option.isascii() and "#" not in option else f"{name}:{place}",
+                option,
+                option == current,
+            ):
+                picked = option
+            tooltip(tips[place] if place < len(tips) else "")
+        imgui.end_combo()
+    return picked
+
+
+def caption(words: str, width: float = 72) -> None:
+    """The name of the control that follows on this line."""
+    start = imgui.get_cursor_pos_x()
+    imgui.align_text_to_frame_padding()
+    imgui.text_disabled(words)
+    imgui.same_line()
+    imgui.set_cursor_pos_x(start + width)
+
+
+def heading(words: str) -> None:
+    imgui.push_style_color(imgui.Col_.text, ink("muted"))
+    imgui.separator_text(words)
+    imgui.pop_style_color()
+
+
+@contextlib.contextmanager
+def font(face: imgui.ImFont | None = None, size: float = 0) -> Iterator[None]:
+    imgui.push_font(face, size)
+    try:
+        yield
+    finally:
+        imgui.pop_font()
+
+
+class Fields:
+    """Numbers to drag or to type. They are doubles throughout: ImGui's own are float32."""
+
+    def __init__(self) -> None:
+        self._typing: str | None = None
+        self._text = ""
+        self._wants_focus = 0
+        self._dragged_from: float | None = None
+        self._order: list[str] = []
+        self._last_order: list[str] = []
+        self._tab_to: str | None = None
+
+    def begin_frame(self) -> None:
+        self._last_order, self._order = self._order, []
+        if self._typing not in self._last_order:
+            self._typing = None
+
+    def number(
+        self,
+        name: str,
+        value: float,
+        width: float,
+        step: float = 0.1,
+        prefix: str = "",
+        tip: str = "",
+    ) -> float | None:
+        """Gives the new value when there is one. Text that is no number raises `CaromError`."""
+        self._order.append(name)
+        if self._tab_to == name:
+            self._start_typing(name, value)
+        if self._typing == name:
+            return self._typed(name, value, width)
+        x, y = imgui.get_cursor_screen_pos()
+        clicked = imgui.button(f"##{name}", (width, 0))
+        mark(name)
+        words, draw = number(value, 3), imgui.get_window_draw_list()
+        draw.push_clip_rect((x, y), (x + width, y + 40), True)
+        draw.add_text((x + 7, y + 4), ink("muted"), prefix)
+        left = max(
+            x + width - 8 - imgui.calc_text_size(words).x, x + 10 + imgui.calc_text_size(prefix).x
+        )
+        draw.add_text((left, y + 4), ink("text"), words)
+        draw.pop_clip_rect()
+        if imgui.is_item_hovered() or imgui.is_item_active():
+            imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
+        if imgui.is_item_activated():
+            self._dragged_from = None
+        if imgui.is_item_active() and imgui.is_mouse_dragging(0, 3):
+            self._dragged_from = value if self._dragged_from is None else self._dragged_from
+            new = self._dragged_from + imgui.get_mouse_drag_delta(0, 0).x * step
+            new = round(
+                new, 0 if imgui.get_io().key_shift else max(0, -math.floor(math.log10(step)))
+            )
+            return new if new != value else None
+        tooltip(f"{tip}\n" * bool(tip) + "Drag, or click to type")
+        if clicked and self._dragged_from is None:
+            self._start_typing(name, value)
+        return None
+
+    def _start_typing(self, name: str, value: float) -> None:
+        self._typing, self._text, self._wants_focus, self._tab_to = name, _in_full(value), 2, None
+
+    def _typed(self, name: str, value: float, width: float) -> float | None:
+        imgui.set_next_item_width(width)
+        if self._wants_focus == 2:
+            imgui.set_keyboard_focus_here()
+        self._text = imgui.input_text(
+            f"##typing {name}", self._text, imgui.InputTextFlags_.auto_select_all
+        )[1]
+        if self._wants_focus:
+            self._wants_focus -= 1
+            return None
+        tabbed = imgui.is_key_pressed(imgui.Key.tab, False)
+        if imgui.is_item_active() and not tabbed:
+            return None
+        self._typing = None
+        if tabbed and name in self._last_order:
+            place = self._last_order.index(name) + (-1 if imgui.get_io().key_shift else 1)
+            self._tab_to = self._last_order[place % len(self._last_order)]
+        if self._text == _in_full(value) or imgui.is_key_pressed(imgui.Key.escape, False):
+            return None
+        try:
+            typed = float(self._text.replace("−", "-"))
+        except ValueError:
+            typed = math.nan
+        if not math.isfinite(typed):
+            hint = " Write decimals with a point." if "," in self._text else ""
+            raise CaromError(f"{name}: {self._text[:40]!r} is not a number.{hint}")
+        return typed
+
+
+def _in_full(value: float) -> str:
+    return repr(float(value)).removesuffix(".0")

@@ -1,0 +1,79 @@
+"""Changes to a scene. Each gives a new scene, or refuses with a `CaromError`."""
+
+import itertools
+from collections.abc import Sequence
+from typing import TypeVar
+
+from carom import Arena, Ball, Block, CaromError, Scene, limits
+from carom.scene import Note
+from carom.scene.checks import check_ball, check_block, check_count, check_numbers, check_rect
+
+_Item = TypeVar("_Item")
+
+
+def _spliced(items: Sequence[_Item], number: int, *new: _Item) -> tuple[_Item, ...]:
+    return (*items[:number], *new, *items[number + 1 :])
+
+
+def with_ball(scene: Scene, number: int, ball: Ball) -> Scene:
+    """A number past the end adds a ball."""
+    check_ball("ball", ball)
+    balls = _spliced(scene.balls, number, ball)
+    check_count("balls", len(balls), limits.BALLS)
+    limits.check_frames(scene.frames, len(balls))
+    return scene.replace(balls=balls)
+
+
+def without_ball(scene: Scene, number: int) -> Scene:
+    if len(scene.balls) == 1:
+        raise CaromError("A scene needs one ball, so the last cannot be deleted.")
+    return scene.replace(balls=_spliced(scene.balls, number))
+
+
+def with_block(scene: Scene, block: Block, instead_of: str | None = None) -> Scene:
+    """Add a block, or put it in another's place. A block of the grid is lifted out of it."""
+    check_block("block", block)
+    if block.id != instead_of and scene.all_blocks.get(block.id):
+        raise CaromError(f"id: {block.id!r} is already the id of another block")
+    number = _number_of(scene, instead_of)
+    if number is not None:
+        return scene.replace(blocks=_spliced(scene.blocks, number, block))
+    if instead_of is not None:
+        scene = without_block(scene, instead_of)
+    check_count(
+        "blocks",
+        sum(len(part.blocks) for part in scene.all_blocks.parts if not part.blocks[0].wall) + 1,
+        limits.BLOCKS,
+    )
+    return scene.replace(blocks=(*scene.blocks, block))
+
+
+def without_block(scene: Scene, block_id: str) -> Scene:
+    if (number := _number_of(scene, block_id)) is not None:
+        return scene.replace(blocks=_spliced(scene.blocks, number))
+    return scene.replace(grid=scene.grid and scene.grid.with_health({block_id: 0}))
+
+
+def _number_of(scene: Scene, block_id: str | None) -> int | None:
+    return next((n for n, block in enumerate(scene.blocks) if block.id == block_id), None)
+
+
+def with_arena(scene: Scene, arena: Arena | None) -> Scene:
+    if arena:
+        check_rect("arena", arena.rect)
+        for block in scene.blocks:
+            if block.id in arena.index.numbers:
+                raise CaromError(f"arena: a block already has the id {block.id!r}")
+    return scene.replace(arena=arena)
+
+
+def spare_id(scene: Scene, stem: str) -> str:
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    return next(name for name in names if scene.all_blocks.get(name) is None)
+
+
+def with_note(scene: Scene, number: int, note: Note | None) -> Scene:
+    """A number past the end adds a note, and None deletes one."""
+    if note:
+        check_numbers("note", *note.at, *(note.arrow or ()))
+    return scene.replace(notes=_spliced(scene.notes, number, *([note] if note else [])))

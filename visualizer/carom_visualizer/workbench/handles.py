@@ -1,0 +1,249 @@
+"""What lies under the pointer, and what dragging it does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from carom import Ball, Block, Rect, Scene, Vec, limits
+from carom.geometry import RoundedBox
+from carom.scene import Note
+from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.primitives import Spot
+from carom_visualizer.workbench import edits, snapping
+from carom_visualizer.workbench.bench import Workbench
+
+GRIP = 9.0
+_EDGE_GRIP = 4.5
+_SMALLEST_RESIZABLE = 22.0
+
+
+class Handle(NamedTuple):
+    kind: str
+    """"ball", "tip", "rim", "block", "edge", "note" or "note-tip"."""
+    number: int = 0
+    block: str = ""
+    side: tuple[int, int] = (0, 0)
+    """For an edge or a rim: which way it faces, in the scene."""
+
+
+def tip_of(ball: Ball, camera: Camera, stretch: float) -> Vec:
+    """On the screen. A ball at rest keeps its handle beside it."""
+    if not ball.velocity.length:
+        return camera.to_screen(ball.position + (ball.width / 2, 0)) + (20, 0)
+    return camera.to_screen(ball.position + ball.velocity * stretch)
+
+
+def _outline(rect: Rect, is_round: bool) -> RoundedBox:
+    radius = rect.width / 2 if is_round else 0.0
+    core = rect.grown(-radius)
+    return RoundedBox(core.left, core.top, core.right, core.bottom, radius)
+
+
+def _side(rect: Rect, is_round: bool, pointer: Vec, camera: Camera) -> tuple[int, int] | None:
+    """The side of the outline that the pointer is on, if it is large enough to have sides."""
+    if (
+        min(rect.width, rect.height) < _SMALLEST_RESIZABLE / 2
+        or max(rect.width, rect.height) < _SMALLEST_RESIZABLE
+    ):
+        return None
+    if abs(_outline(rect, is_round).distance(pointer)) > _EDGE_GRIP:
+        return None
+    offset = camera.turned(pointer - rect.centre)
+    margins = (size * 0.31 if is_round else min(GRIP, size / 4) for size in rect[2:])
+    x, y = (
+        (1 if part > 0 else -1) * (abs(part) > size / 2 - margin)
+        for part, size, margin in zip(offset, rect[2:], margins, strict=True)
+    )
+    return (x, y) if x or y else None
+
+
+def handle_at(
+    bench: Workbench, moment: Moment, camera: Camera, pointer: Vec, spots: list[Spot]
+) -> Handle | None:
+    return next(_handles_at(bench, moment, camera, pointer, spots), None)
+
+
+def _handles_at(
+    bench: Workbench, moment: Moment, camera: Camera, pointer: Vec, spots: list[Spot]
+) -> Iterator[Handle]:
+    """The topmost first."""
+    layers = bench.look.layers
+    for spot in spots:
+        if (
+            spot.rect
+            and isinstance(spot.key, tuple)
+            and spot.key[0] == "note"
+            and spot.rect.contains(pointer)
+        ):
+            yield Handle("note", spot.key[1])
+    if bench.note is not None and (arrow := bench.scene.notes[bench.note].arrow):
+        if (camera.to_screen(arrow) - pointer).length <= GRIP:
+            yield Handle("note-tip", bench.note)
+
+    order = sorted(range(moment.run.states.shape[1]), key=lambda number: number != bench.ball)
+    balls = [(number, ball) for number in order if (ball := moment.before(number))]
+    for number, ball in balls[:12] if "velocity" in layers else ():
+        stretch = bench.stretch_of(number, ball)
+        if (tip_of(ball, camera, stretch) - pointer).length <= GRIP:
+            yield Handle("tip", number)
+    for number, ball in balls:
+        rect, is_round = camera.rect_to_screen(ball.rect), ball.shape == "round"
+        if side := _side(rect, is_round, pointer, camera):
+            yield Handle("rim", number, side=side)
+        if _outline(rect, is_round).distance(pointer) <= max(0.0, GRIP - rect.width / 2):
+            yield Handle("ball", number)
+    for number, ball in balls[:12]:
+        # Its other images take the same drag, since a newcomer may well grab one of those.
+        for place in [waypoint.at for waypoint in moment.waypoints(number)] + [
+            moment.place_at(number, moment.t or 0) or ball.position
+        ]:
+            if (
+                _outline(
+                    camera.rect_to_screen(ball.at(place).rect), ball.shape == "round"
+                ).distance(pointer)
+                <= 0
+            ):
+                yield Handle("ball", number)
+
+    at = camera.to_scene(pointer)
+    near = [
+        block for block in moment.blocks.near(Rect(*at, 0, 0), GRIP / camera.zoom) if not block.wall
+    ]
+    for block in sorted(
+        reversed(near), key=lambda block: (block.id != bench.block, not block.rect.contains(at))
+    ):
+        rect, is_round = camera.rect_to_screen(block.rect), block.shape == "round"
+        if (block.id == bench.block or len(near) == 1) and (
+            side := _side(rect, is_round, pointer, camera)
+        ):
+            yield Handle("edge", block=block.id, side=side)
+        if _outline(rect, is_round).distance(pointer) <= 1:
+            yield Handle("block", block=block.id)
+
+
+class Drag:
+    """From press to release. Every move starts from the scene as it was at the press."""
+
+    def __init__(self, bench: Workbench, handle: Handle, camera: Camera, pointer: Vec) -> None:
+        self.bench, self.handle, self.camera = bench, handle, camera
+        self._grabbed = camera.to_scene(pointer)
+        self._scene: Scene | None = None
+        self.stretch: float | None = None
+        bench.playhead.playing = False
+        if handle.kind in ("ball", "tip", "rim"):
+            bench.ball = handle.number
+            ball = bench.chosen_ball
+            self.stretch = bench.stretch_of(handle.number, ball) if ball else None
+        bench.block = handle.block or None
+        bench.note = handle.number if handle.kind.startswith("note") else None
+
+    def move(self, pointer: Vec, snap: bool) -> None:
+        moved = self.camera.to_scene(pointer) - self._grabbed
+
+        def change(now: Scene) -> Scene:
+            self._scene = self._scene or now
+            return self._changed(self._scene, moved, snap)
+
+        apply = self.bench.amend if self.handle.kind.startswith("note") else self.bench.edit
+        apply(change, self)
+
+    def cancel(self) -> None:
+        if self.bench.history.gesture is self:
+            self.bench.undo()
+            self.bench.history.undone.pop()
+
+    def _tidy(self, point: Vec, finer: float = 1.0) -> Vec:
+        return Vec(*(snapping.tidy(value, self.camera.zoom * finer) for value in point))
+
+    def _changed(self, scene: Scene, moved: Vec, snap: bool) -> Scene:
+        kind, number = self.handle.kind, self.handle.number
+        if kind.startswith("note"):
+            note = scene.notes[number]
+            if kind == "note-tip" and note.arrow:
+                return edits.with_note(
+                    scene, number, Note(note.text, note.at, self._tidy(note.arrow + moved))
+                )
+            return edits.with_note(
+                scene, number, Note(note.text, self._tidy(note.at + moved), note.arrow)
+            )
+        if block := scene.all_blocks.get(self.handle.block):
+            changed = (
+                self._moved_block(scene, block, moved, snap)
+                if kind == "block"
+                else self._resized_block(scene, block, moved, snap)
+            )
+            return edits.with_block(scene, changed, block.id)
+        if self.handle.block or number >= len(scene.balls):
+            return scene
+        return edits.with_ball(
+            scene, number, self._changed_ball(scene, scene.balls[number], moved, snap)
+        )
+
+    def _changed_ball(self, scene: Scene, ball: Ball, moved: Vec, snap: bool) -> Ball:
+        blocks, reach = scene.all_blocks, snapping.REACH / self.camera.zoom
+        if self.handle.kind == "ball":
+            ball = ball.at(self._tidy(ball.position + moved))
+            return ball.at(snapping.snap_position(ball, blocks, reach)) if snap else ball
+        if self.handle.kind == "tip":
+            stretch = self.stretch or 1.0
+            tip = ball.velocity * stretch if ball.velocity.length else self._grabbed - ball.position
+            ball = ball.going(self._tidy((tip + moved) / stretch, stretch))
+            return (
+                ball.going(snapping.snap_velocity(ball, blocks, reach / stretch)) if snap else ball
+            )
+        before, now = self._grabbed - ball.position, self._grabbed + moved - ball.position
+        if ball.shape == "round":
+            size = 2 * self._size(ball.radius + now.length - before.length, snap)
+            return ball.replace(width=size, height=size)
+        width, height = (
+            self._size(size + 2 * (abs(new) - abs(old)), snap) if side else size
+            for size, new, old, side in zip(
+                (ball.width, ball.height), now, before, self.handle.side, strict=True
+            )
+        )
+        return ball.replace(width=width, height=height)
+
+    def _size(self, size: float, snap: bool) -> float:
+        zoom = self.camera.zoom
+        size = snapping.tidy(max(size, 2 / zoom), zoom)
+        return max(1.0, float(round(size))) if snap else max(size, limits.SMALLEST_BALL)
+
+    def _moved_block(self, scene: Scene, block: Block, moved: Vec, snap: bool) -> Block:
+        rect = Rect(*self._tidy(moved + block.rect[:2]), block.width, block.height)
+        x, y = (
+            round(
+                rect[axis]
+                + snap * self._shift(scene, [rect[axis], rect[axis] + rect[axis + 2]], axis, rect),
+                10,
+            )
+            for axis in (0, 1)
+        )
+        return block.replace(x=x, y=y)
+
+    def _resized_block(self, scene: Scene, block: Block, moved: Vec, snap: bool) -> Block:
+        rect = block.rect
+        if block.shape == "round":
+            grown = (self._grabbed + moved - rect.centre).length - (
+                self._grabbed - rect.centre
+            ).length
+            radius = self._size(block.width / 2 + grown, snap)
+            x, y = (round(c, 9) - radius for c in rect.centre)
+            return block.replace(x=x, y=y, width=2 * radius, height=2 * radius)
+        spans = []
+        for axis, side in enumerate(self.handle.side):
+            start, size = rect[axis], rect[axis + 2]
+            if side:
+                fixed, edge = (start, start + size) if side > 0 else (start + size, start)
+                edge = snapping.tidy(edge + moved[axis], self.camera.zoom)
+                edge += snap * self._shift(
+                    scene, [edge], axis, rect.grown(abs(moved.x), abs(moved.y))
+                )
+                size = round(max((edge - fixed) * side, self._size(0, snap)), 10)
+                start = fixed if side > 0 else round(fixed - size, 10)
+            spans.append((start, size))
+        (x, width), (y, height) = spans
+        return block.replace(x=x, y=y, width=width, height=height)
+
+    def _shift(self, scene: Scene, edges: list[float], axis: int, rect: Rect) -> float:
+        reach = snapping.REACH / self.camera.zoom
+        return snapping.snap_edges(edges, axis, rect, scene.all_blocks, self.handle.block, reach)

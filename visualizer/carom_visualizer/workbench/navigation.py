@@ -1,0 +1,81 @@
+"""Commands that move through time, or move the camera."""
+
+from bisect import bisect_left, bisect_right
+
+from carom import Finding
+from carom_visualizer.figure import framing
+from carom_visualizer.workbench.bench import Workbench
+
+_LOOK_AHEAD = 3000
+
+
+def step(bench: Workbench, frames: int) -> None:
+    bench.go(bench.frame + frames)
+    keep_ball_in_view(bench)
+
+
+def toggle_play(bench: Workbench) -> None:
+    head = bench.playhead
+    if head.playing:
+        head.go(head.frame)
+        return
+    if bench.frame >= bench.length:
+        bench.go(0)
+    elif (
+        head.t is None
+        and head.frame
+        and not (head.stop_at_hit or head.stop_at_fault or head.stop_at_block)
+    ):
+        head.t = 0.0  # play the step on show, from where its ball is drawn
+    bench.opening, head.playing = False, bench.length > 0
+
+
+def step_stage(bench: Workbench, by: int) -> None:
+    """Through the solver's stages, and past either end to the whole frame."""
+    head = bench.playhead
+    head.playing, head.t = False, None
+    trace = bench.moment().trace
+    stops = [None, *range(len(trace.stages) if trace else 0)]
+    head.stage = stops[((stops.index(head.stage) if head.stage in stops else 0) + by) % len(stops)]
+
+
+def jump_to_event(bench: Workbench, by: int) -> None:
+    """To the next hit or fault, or the one before."""
+    events = bench.analysis.events()
+    if by > 0 and bisect_right(events, bench.frame) == len(events):
+        bench.analysis.work(bench.frame + _LOOK_AHEAD, bench.length, 0.1)
+        events = bench.analysis.events()
+    place = bisect_right(events, bench.frame) if by > 0 else bisect_left(events, bench.frame) - 1
+    if not 0 <= place < len(events):
+        bench.say(f"There is no hit {'after' if by > 0 else 'before'} this frame.")
+        return
+    bench.go(events[place])
+    turned = bench.run.bends.get(bench.frame, {})
+    if turned and bench.ball not in turned:
+        bench.ball = min(turned)
+    keep_ball_in_view(bench)
+
+
+def go_to_finding(bench: Workbench, finding: Finding) -> None:
+    bench.go(finding.telling_frame)
+    bench.ball = finding.ball
+    zoom_to_contact(bench) if finding.point else fit(bench)
+
+
+def fit(bench: Workbench) -> None:
+    bench.show(framing.scene_area(bench.run, bench.frame))
+
+
+def zoom_to_contact(bench: Workbench) -> None:
+    bench.show(framing.contact_area(bench.moment()))
+
+
+def zoom(bench: Workbench, factor: float) -> None:
+    bench.move_camera(bench.camera.zoomed(factor, bench.camera.viewport.centre))
+
+
+def keep_ball_in_view(bench: Workbench) -> None:
+    """Stepping never leaves the user looking at nothing."""
+    ball, area = bench.chosen_ball, bench.camera.area
+    if ball and not area.contains(ball.position):
+        bench.move_camera(bench.camera._replace(centre=ball.position))

@@ -1,0 +1,48 @@
+"""What the window remembers from one start to the next."""
+
+import contextlib
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import msgspec
+import platformdirs
+
+from carom import CaromError
+from carom.files import disk
+
+_MOST_RECENT = 8
+_Side = Annotated[int, msgspec.Meta(ge=1, le=16_384)]
+
+
+def home() -> Path:
+    return Path(
+        os.environ.get("CAROM_HOME") or platformdirs.user_config_dir("carom", appauthor=False)
+    )
+
+
+class Settings(msgspec.Struct):
+    theme: Literal["dark", "light", "print"] = "dark"
+    size: tuple[_Side, _Side] | None = None
+    layout: str = ""
+    panels: list[str] | None = None
+    recent: list[str] = []
+
+    @staticmethod
+    def load() -> "Settings":
+        """A damaged file is as good as none."""
+        try:
+            return msgspec.json.decode(
+                disk.read_bytes(home() / "settings.json", 1_000_000, "file"), type=Settings
+            )
+        except (OSError, CaromError, msgspec.DecodeError, RecursionError, UnicodeError):
+            return Settings()
+
+    def save(self) -> None:
+        with contextlib.suppress(OSError, CaromError, UnicodeError):
+            home().mkdir(parents=True, exist_ok=True)
+            disk.write_bytes(home() / "settings.json", msgspec.json.encode(self))
+
+    def note_recent(self, path: Path) -> None:
+        self.recent = list(dict.fromkeys([str(path), *self.recent]))[:_MOST_RECENT]
+        self.save()
