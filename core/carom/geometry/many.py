@@ -45,7 +45,15 @@ def sweep_many(
                 x, y, vx, vy = (
                     np.ascontiguousarray(a[part, i]) for a in (points, steps) for i in (0, 1)
                 )
-                _march(grid, x, y, vx, vy, until, Touches(*(array[part] for array in found)))
+                _march(
+                    grid,
+                    x,
+                    y,
+                    vx,
+                    vy,
+                    until,
+                    Touches(found.t[part], found.box[part], found.normal[part]),
+                )
     return found
 
 

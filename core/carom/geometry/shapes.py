@@ -35,7 +35,8 @@ class Vec(NamedTuple):
     def __mul__(self, factor: float) -> Vec:  # type: ignore[override]
         return _new(Vec, (self[0] * factor, self[1] * factor))
 
-    __rmul__ = __mul__  # type: ignore[assignment]
+    def __rmul__(self, factor: float) -> Vec:  # type: ignore[override]
+        return self * factor
 
     def __truediv__(self, divisor: float) -> Vec:
         return _new(Vec, (self[0] / divisor, self[1] / divisor))

@@ -12,6 +12,8 @@ from carom.solvers.contacts import past_wall, sunk_in
 
 LAYOUTS = ("brick", "seam", "stack", "inner corner", "gap", "thin wall", "paddle", "moving paddle")
 AIMS = ("corner", "corner", "face", "exact touch", "graze")
+SPEEDS = {(1.5, 4.0): 2, (4.0, 12.0): 5, (12.0, 30.0): 2, (30.0, 80.0): 1}
+"""Ranges in pixels a frame, and how often each is drawn."""
 _MOST_FRAMES = 48
 
 
@@ -80,10 +82,7 @@ class AimedShots:
         return ball.at(start).going(velocity)
 
     def _velocity(self, random: Random, ball: Ball, angle: float, whole: bool) -> Vec:
-        if self.speeds is None:
-            low, high = random.choices(((1.5, 4), (4, 12), (12, 30), (30, 80)), (2, 5, 2, 1))[0]
-        else:
-            low, high = self.speeds
+        low, high = self.speeds or random.choices(list(SPEEDS), list(SPEEDS.values()))[0]
         velocity = Vec.polar(random.uniform(low, high), angle)
         if not whole:
             return velocity
@@ -106,18 +105,19 @@ def _layout(random: Random) -> Scene:
             (ball,), (Block("paddle", 100.0, 100.0, 80.0, 12.0, vx=float(slide), paddle=True),)
         )
     gap = round(ball.width * random.uniform(0.3, 1.6))
-    rects = {
+    layouts: dict[str, list[tuple[float, float, float, float]]] = {
         "brick": [(0, 0, w, h)],
         "seam": [(0, 0, w, h), (w, 0, w, h)],
         "stack": [(0, 0, w, h), (0, h, w, h)],
         "inner corner": [(0, h, w, h), (w, 0, w, h), (w, h, w, h)],
         "gap": [(0, 0, w, h), (w + gap, 0, w, h)],
         "thin wall": [(0, 0, float(random.choice((2, 4, 10))), 100.0)],
-    }[layout]
+    }
+    rects = layouts[layout]
     random.shuffle(rects)
     health = random.choice((1, 1, None))
     blocks = (
-        Block("abc"[n], 100.0 + x, 100.0 + y, *size, health=health)
-        for n, (x, y, *size) in enumerate(rects)
+        Block("abc"[n], 100.0 + x, 100.0 + y, wide, high, health=health)
+        for n, (x, y, wide, high) in enumerate(rects)
     )
     return Scene((ball,), tuple(blocks))

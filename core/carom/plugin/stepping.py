@@ -90,7 +90,7 @@ class _Watcher:
             self._note(*self._running)
         self._running = (frame, frame.f_lineno) if event == "line" else None
         caller = frame.f_back
-        if event == "return" and caller and caller.f_trace is self:
+        if event == "return" and caller and isinstance(caller.f_trace, _Watcher):
             self._running = caller, caller.f_lineno
         if len(self._lines) >= MOST_LINES:
             sys.settrace(None)

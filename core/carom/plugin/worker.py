@@ -26,13 +26,13 @@ def serve(report_path: str) -> None:
         faulthandler.enable(report)
         try:
             while True:
-                _perform(*pickle.load(tasks), answers, report)
+                _perform(answers, report, *pickle.load(tasks))
         except (EOFError, OSError):
             return
 
 
 def _perform(
-    task: Any, arguments: Any, file: str, deadline: float, answers: IO[bytes], report: IO[str]
+    answers: IO[bytes], report: IO[str], task: Any, arguments: Any, file: str, deadline: float
 ) -> None:
     def send(kind: str, value: object = None) -> None:
         answers.write(pickle.dumps((kind, value)))

@@ -18,13 +18,10 @@ def pair(vector: Vec) -> str:
 def name(block: Block) -> str:
     if block.wall:
         return f"the {block.wall} wall"
-    if block.paddle:
-        return (
-            "the paddle"
-            if block.id in ("paddle", "bat")
-            else f"paddle {block.id.removeprefix('paddle-')}"
-        )
-    return f"block {block.id}"
+    if block.id in ("paddle", "bat", "brick", "bumper", "wall", "floor"):
+        return f"the {block.id}"
+    own = block.id.removeprefix("paddle-") if block.paddle else block.id
+    return f"{'paddle' if block.paddle else 'block'} {repr(own) if own.isalpha() else own}"
 
 
 def face(meeting: Meeting) -> str:

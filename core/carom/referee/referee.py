@@ -180,9 +180,7 @@ def _after_blows(blocks: Blocks, struck: list[Block]) -> Blocks:
     after = Blocks(blocks.parts, changes)
     for block in struck:
         now = after.get(block.id)
-        changes[block.id] = (
-            now.replace(health=now.health - 1) if now and (now.health or 0) > 1 else None
-        )
+        changes[block.id] = now.struck() if now and now.health else None
     return after
 
 

@@ -4,6 +4,7 @@ import math
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from carom.errors import CaromError
 from carom.scene import Block, Blocks, MovingBall
@@ -58,7 +59,7 @@ def call_solver(solver: Solver, ball: MovingBall, blocks: Blocks, trace: Trace) 
 def _struck(result: object) -> list[Block]:
     if result is None:
         return []
-    struck = list(result) if isinstance(result, Iterable) else [result]
+    struck: list[Any] = list(result) if isinstance(result, Iterable) else [result]
     if not all(isinstance(block, Block) for block in struck):
         raise SolverError(f"it returned {result!r:.60}, not None, a block or a list of blocks")
     return struck

@@ -13,8 +13,8 @@ def trace_step(before: Ball, after: Ball, blocks: Blocks) -> FullTrace:
     trace = FullTrace(ball)
     if inside := sunk_in(ball, blocks):
         trace.stage("Overlap", "The ball starts this step inside a block.")
-        for block in inside:
-            explain.show_overlap(trace, ball.rect, block.replace(vx=0.0, vy=0.0))
+        for holder in inside:
+            explain.show_overlap(trace, ball.rect, holder.replace(vx=0.0, vy=0.0))
     contacts = next_contacts(ball, blocks)
     show_sweep(trace, ball, blocks, 0.0, (), contacts)
 

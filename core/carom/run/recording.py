@@ -121,7 +121,7 @@ class Recording(Run):
         self._table = np.full((len(counts), self._most_balls, _COLUMNS), np.nan)
         in_play = np.arange(self._most_balls) < counts[:, None]
         self._table[in_play] = np.frombuffer(self._rows).reshape(-1, _COLUMNS)
-        self._placed = self._table[:, :, 7] == 1
+        self._placed: NDArray[np.bool_] = self._table[:, :, 7] == 1
         self._placed[list(self.events)] = True
         # Balls are known by their place in the list, so when it changes they may have swapped.
         self._placed[1:] |= (counts[1:] != counts[:-1])[:, None]

@@ -99,10 +99,9 @@ class Simulation(Run):
         self.hits[frame] = [block.id for _, block in hits]
         for _, block in hits:
             if block.health is not None:
-                first = self.scene.all_blocks.get(block.id) if block.moves else block
-                left = (
-                    first.replace(health=block.health - 1) if first and block.health > 1 else None
-                )
+                left = block.struck()
+                if left and left.moves and (first := self.scene.all_blocks.get(block.id)):
+                    left = first.replace(health=left.health)
                 self.history.record(frame, block.id, left, damage=True)
 
 

@@ -126,9 +126,7 @@ class World:
     def _damage(self, struck: Block) -> Block | None:
         block = self.blocks.get(struck.id)
         if block is not None and block.health is not None:
-            self._set(
-                block.id, block.replace(health=block.health - 1) if block.health > 1 else None
-            )
+            self._set(block.id, block.struck())
         return block
 
     def _set(self, block_id: str, block: Block | None) -> None:

@@ -184,6 +184,12 @@ class Block(Struct, frozen=True):
     def replace(self, **changes: Any) -> Block:
         return structs.replace(self, **changes)
 
+    def struck(self) -> Block | None:
+        """As one blow leaves it. None if that breaks it."""
+        if self.health is None:
+            return self
+        return structs.replace(self, health=self.health - 1) if self.health > 1 else None
+
     def after(self, frames: float) -> Block:
         """Where its velocity carries it."""
         if not self.moves:

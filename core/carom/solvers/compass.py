@@ -39,7 +39,7 @@ def _respond(ball: MovingBall, block: Block, trace: Trace) -> None:
         taken, dot, most = c is best, w.dot(c), w.dot(best)
         formula = "dot = c·w\ndot ≥ most"
         trace.test(name, formula, taken, minor=not taken, c=c, w=w, dot=dot, most=most)
-        trace.line(ball.position, ball.position + c * ball.radius, name + " {dot}", role="push")
+        trace.line(ball.position, ball.position + c * ball.radius, name + ": {dot}", role="push")
 
     trace.stage("Flip", "Negate that component, and push the ball out.")
     explain.flip(ball, block, "x" if best.x else "y", trace)

@@ -26,9 +26,9 @@ def show_clamp(trace: Trace, ball: MovingBall, block: Block, minor: bool = False
     p1, r, rect = ball.position, ball.radius, block.end_rect
     q, d = clamp_point(p1, rect), distance_to_rect(p1, rect)
     why = "overlaps" if d < r else "touches, but only less than r counts" if d == r else "clear"
-    formula = "q = clamp(p1)\nd = |p1 − q|\nd < r"
+    formula = "q = clamp p1\nd = |p1 − q|\nd < r"
     trace.test(block.id, formula, d < r, why=why, minor=minor, p1=p1, q=q, d=d, r=r)
-    trace.line(p1, q, "{d} < {r}" if d < r else "{d} ≥ {r}", role="clamp")
+    trace.line(p1, q, "{d} < r" if d < r else "{d} ≥ r", role="clamp")
     trace.point(q, role="clamp")
     if not block.wall:
         for face in rect.faces():
@@ -53,7 +53,7 @@ def show_plane(trace: Trace, face: Face, e0: Vec, e1: Vec, test: PlaneTest, why:
         dot2=dot2,
         ratio=test.ratio,
     )
-    trace.line(face.start, face.end, face.name + "\n{dot1}  {dot2}\n{ratio}", role="plane")
+    trace.line(face.start, face.end, face.name + "\n{dot1},  {dot2}\n{ratio}", role="plane")
     trace.line(m, m + n, role="normal")
     show_lengths(trace, n, e0, e1, test)
 
@@ -87,11 +87,11 @@ def show_overlap(trace: Trace, box: Rect, block: Block) -> None:
     trace.box(box, role="hitbox")
     if overlaps:
         shared = Rect(max(box.x, rect.x), max(box.y, rect.y), wide, high)
-        trace.box(shared, "{wide}  {high}", role="overlap")
+        trace.box(shared, "{wide},  {high}", role="overlap")
 
 
 def show_reflection(trace: Trace, v: Vec, n: Vec, after: Vec) -> None:
-    values = {"v": v, "n": n, "vn": v.dot(n), "v'": after}
+    values: dict[str, Vec | float] = {"v": v, "n": n, "vn": v.dot(n), "v'": after}
     trace.test("", "vn = v·n\nv' = v − 2·vn·n", None, why="", minor=False, **values)
 
 

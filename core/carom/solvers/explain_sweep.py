@@ -77,7 +77,7 @@ def _show_contact(
     ends = m - half, m + half
     if block.shape == "box" and not block.wall and contact.feature == "face":
         ends = next(((f.start, f.end) for f in block.rect.faces() if f.normal == n), ends)
-    trace.line(*ends, side + "\n{dot1}  {dot2}\n{ratio}", role="plane")
+    trace.line(*ends, side + "\n{dot1},  {dot2}\n{ratio}", role="plane")
     if not first:
         trace.line(m, m + n, role="normal")
     explain.show_lengths(trace, n, e0, e0 + e1_less_e0, test)

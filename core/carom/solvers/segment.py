@@ -85,7 +85,7 @@ def _cross(p0: Vec, p1: Vec, face: Face, trace: Trace) -> Crossing | None:
             dot2=test.dot2,
             ratio=t,
         )
-        trace.line(face.start, face.end, face.name + "\n{dot1}  {dot2}\n{ratio}", role="plane")
+        trace.line(face.start, face.end, face.name + "\n{dot1},  {dot2}\n{ratio}", role="plane")
         trace.line(m, m + n, role="normal")
         trace.line(p0, p0 + n * test.dot1, "dot1", role="dot1")
         trace.line(p0, p0 + n * test.dot2, "dot2", role="dot2")

@@ -154,7 +154,8 @@ def draw_arena(sketch: Sketch, arena: Arena | None) -> None:
 def _in_view(part: BlockIndex, area: Rect) -> NDArray[np.bool_]:
     x, y, width, height = part.rects.T
     seen: NDArray[np.bool_] = (x <= area.right) & (x + width >= area.left)
-    return seen & (y <= area.bottom) & (y + height >= area.top)
+    seen &= (y <= area.bottom) & (y + height >= area.top)
+    return seen
 
 
 def _draw_tiles(

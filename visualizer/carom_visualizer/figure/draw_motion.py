@@ -174,7 +174,7 @@ def _draw_velocity(sketch: Sketch, moment: Moment, before: Ball, chosen: bool) -
         if bounces and sketch.shows("split"):
             side = _draw_split(sketch, name, ball, bounces[0].normal, stretch) or side
         sketch.arrow(tail, tip, "ball", 2.4)
-        text = f"{name} {shown(ball.velocity, sketch.look.decimals)}"
+        text = f"{name} = {shown(ball.velocity, sketch.look.decimals)}"
         text += f"  drawn ×{stretch:g}" if stretch != 1 and name == "v" else ""
         sketch.label(name, text, sketch.visible_middle(tail, tip, 0.6), "ball", toward=side, rank=3)
 
@@ -192,7 +192,7 @@ def _draw_split(sketch: Sketch, name: str, ball: Ball, n: Vec, stretch: float) -
     sketch.stroke([tail, knee, tip], "ball", 1.1, 0.65, (3.0, 3.0), ink=0.6)
     leg = (tail, knee) if along > 0 else (knee, tip)
     inward = ((tail + tip) / 2 - knee).unit()
-    text = f"{name}·n {number(along, sketch.look.decimals)}"
+    text = f"{name}·n = {number(along, sketch.look.decimals)}"
     sketch.label(
         (name, "n"),
         text,

@@ -5,6 +5,7 @@ import math
 from carom.geometry import Rect, Vec, clamp_point
 from carom.referee.expected import expected
 from carom.run.comparing import parting_frame
+from carom_visualizer.figure.clipping import clip_polygon
 from carom_visualizer.figure.draw_motion import draw_path
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box, Spot
@@ -30,27 +31,22 @@ def draw_expected(sketch: Sketch, moment: Moment) -> None:
     should = expected(moment.run, finding, frames + 1)
     if should is None:
         return
+    struck = [name for names in should.hits.values() for name in names]
+    if finding.kind == "wrong-block" and struck and (block := moment.blocks.get(struck[0])):
+        rect = sketch.camera.rect_to_screen(block.rect).grown(-4 * sketch.scale)
+        sketch.box(rect, 0, "reference", 0.08, "reference", dash=DASHED)
+        seen = clip_polygon(rect.corners(), sketch.view)
+        anchor = Rect.around(*seen).centre if seen else None
+        sketch.label("expected", "should have hit this", anchor, "reference", rank=3)
+        return
     room = sketch.view.grown(-ball.width * sketch.camera.zoom / 2 - 8)
-    seen = [
-        f
-        for f in range(1, frames + 2)
-        if room.contains(sketch.at(should.states[f, 0, :2].tolist()))
-    ]
-    last = max(seen, default=1)
+    places = should.states[:, 0, :2].tolist()
+    last = max((f for f in range(1, frames + 2) if room.contains(sketch.at(places[f]))), default=1)
     draw_path(sketch, should, 0, 0, last, "reference", 0.95, 1.8, DASHED)
     end = should.balls_at(last)[0]
-    sketch.ball(
-        end, fill="reference", fill_alpha=0.1, edge="reference", width=1.5, dash=DASHED, ink=0.8
-    )
-    text = "should go here"
-    struck = [name for frame in range(1, last + 1) for name in should.hits.get(frame, ())]
-    if finding.kind == "wrong-block" and struck and (block := moment.blocks.get(struck[0])):
-        sketch.box(
-            sketch.camera.rect_to_screen(block.rect).grown(-4), edge="reference", dash=DASHED
-        )
-        text = f"should have hit {block.id[:20]}"
+    sketch.ball(end, fill="reference", fill_alpha=0.1, edge="reference", width=1.5, dash=DASHED, ink=0.8)
     reach = min(end.width * sketch.camera.zoom / 2, 60 * sketch.scale)
-    sketch.label("expected", text, sketch.at(end.position), "reference", rank=3, clearance=reach)
+    sketch.label("expected", "should go here", sketch.at(end.position), "reference", rank=3, clearance=reach)
 
 
 def draw_finding(sketch: Sketch, moment: Moment) -> None:

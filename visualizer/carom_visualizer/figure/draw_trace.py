@@ -101,11 +101,8 @@ class _CheckPainter:
     def __init__(self, sketch: Sketch, moment: Moment, key: CheckKey, check: Check) -> None:
         self.sketch, self.moment, self.key, self.check = sketch, moment, key, check
         self.lit = key == moment.focus
-        self.alpha = (
-            0.35
-            if moment.focus in moment.checks and not self.lit and moment.checks[moment.focus].marks
-            else 1.0
-        )  # type: ignore[index]
+        pointed_at = moment.checks.get(moment.focus) if moment.focus else None
+        self.alpha = 0.45 if pointed_at and pointed_at.marks and not self.lit else 1.0
         self.weight = 1.5 if self.lit else 1.0
 
     def draw(self, count: int, mark: Mark) -> None:
@@ -181,8 +178,9 @@ class _CheckPainter:
             shift = side * ((7 if role == "dot1" else -7) * sketch.scale)
             a, b, toward = a + shift, b + shift, shift.unit() * 3
             share = 0.5 if role == "dot1" else 0.7
-            if along.length:
-                sketch.bar(a, b, role, 3.0 * weight, alpha)
+            if not along.length:
+                return role, None, toward
+            sketch.bar(a, b, role, 3.0 * weight, alpha)
         elif mark.role == "lead":
             sketch.stroke([a, b], "text", 1.0, 0.5 * alpha, DOTTED, ink=0.4)
         elif mark.role == "push":

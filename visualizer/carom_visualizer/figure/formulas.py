@@ -48,13 +48,13 @@ def role_of(name: str, check: Check, otherwise: str = "text") -> str:
 
 
 def label_lines(template: str, check: Check, role: str, decimals: int) -> list[Line]:
-    """ "{d}" becomes "d 6.4", in the colour that d has on the canvas."""
+    """ "{d}" becomes "d = 6.4", in the colour that d has on the canvas."""
     lines = []
     for text in printable(template[:300]).split("\n")[:6]:
         line = []
         for count, part in enumerate(_FIELD.split(text)):
             if count % 2 and part in check.values:
-                value = f"{part} {shown(check.values[part], decimals)}"
+                value = f"{part} = {shown(check.values[part], decimals)}"
                 line.append(Span(value, role_of(part, check, role), bold=part == "ratio"))
             elif part:
                 line.append(Span(f"{{{part}}}" if count % 2 else part, role))
@@ -66,7 +66,7 @@ def _substituted(text: str, values: Mapping[str, Value], decimals: int) -> str:
     def fill(match: re.Match[str]) -> str:
         if match[0] not in values:
             return match[0]
-        value = shown(values[match[0]], decimals)
+        value = shown(values[match[0]], decimals).replace(" ", "\xa0")
         after_a_sign = text[: match.start()].rstrip().endswith(("−", "·", "+"))
         return f"({value})" if value.startswith("−") and after_a_sign else value
 

@@ -14,7 +14,7 @@ from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.primitives import Box, Clip, Dots, Figure, Fill, Spot, Stroke
 from carom_visualizer.figure.text import Line, Span, set_lines
 
-TYPE_SIZE = 14.0
+TYPE_SIZE = 14.4
 DASHED, DOTTED = (6.0, 4.0), (1.5, 3.5)
 
 

@@ -73,12 +73,17 @@ def _ems(text: str, bold: bool) -> float:
     return sum(map(_ADVANCES[bold].__getitem__, text))
 
 
+def _drawn(size: float) -> float:
+    """ImGui draws type only in whole pixels of line height, so both painters do."""
+    return max(1, round(size * EXTENT)) / EXTENT
+
+
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return _ems(text, bold) * size
+    return _ems(text, bold) * _drawn(size)
 
 
 def line_width(line: Sequence[Span], size: float) -> float:
-    return sum(_ems(span.text, span.bold) for span in line) * size
+    return sum(_ems(span.text, span.bold) for span in line) * _drawn(size)
 
 
 def block_size(lines: Sequence[Line], size: float) -> tuple[float, float]:
@@ -131,5 +136,5 @@ def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Itera
         for text, role, bold in line:
             if bare := text.strip(" "):
                 indent = text_width(text[: len(text) - len(text.lstrip(" "))], size, bold)
-                yield Text(left + indent, baseline, bare, role, size, bold)
+                yield Text(left + indent, baseline, bare, role, _drawn(size), bold)
             left += text_width(text, size, bold)

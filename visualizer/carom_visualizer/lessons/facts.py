@@ -79,7 +79,7 @@ def facts_of(moment: Moment, findings: Sequence[Finding], shadow: Vec | None = N
     if ball := moment.before(moment.ball):
         after = moment.run.ball_at(moment.frame, moment.ball) or ball
         v, turned = ball.velocity, after.velocity
-        values = (
+        values: tuple[Value, ...] = (
             *ball.position,
             *v,
             ball.radius,

@@ -145,7 +145,7 @@ def _read_step(table: _Step, previous: Step | None) -> Step:
     if table.shadow and not any(table.shadow):
         raise CaromError("shadow: must be a direction, not (0, 0)")
     with disk.naming("task"):
-        task = table.task and _read_task(table.task, scene)
+        task = _read_task(table.task, scene) if table.task else None
     return Step(
         table.title,
         _prose("text", table.text),

@@ -22,7 +22,7 @@ def shadow_drawing(ball: Ball, n: Vec, stretch: float) -> Callable[[Sketch], Non
         sketch.arrow(start, start + way * (44 * sketch.scale), "normal", 2.2)
         sketch.label(
             "n",
-            f"n {shown(n, decimals)}",
+            f"n = {shown(n, decimals)}",
             start + way * (44 * sketch.scale),
             "normal",
             toward=-away,
@@ -30,7 +30,7 @@ def shadow_drawing(ball: Ball, n: Vec, stretch: float) -> Callable[[Sketch], Non
         )
         middle = sketch.visible_middle(start + shift, foot + shift, 0.65)
         sketch.label(
-            "shadow", f"v·n {number(length, decimals)}", middle, "dot2", toward=away * 3, rank=1
+            "shadow", f"v·n = {number(length, decimals)}", middle, "dot2", toward=away * 3, rank=1
         )
 
     return draw

@@ -9,9 +9,8 @@ def playable(scene: Scene) -> Scene:
     paddle = next((block for block in blocks if block.paddle), None)
     arena = scene.arena
     if arena is None:
-        box = Rect.around(
-            *(corner for body in (*blocks, *scene.balls) for corner in body.rect.corners())
-        )
+        rects = [block.rect for block in blocks] + [ball.rect for ball in scene.balls]
+        box = Rect.around(*(corner for rect in rects for corner in rect.corners()))
         box = box.grown(max(4 * ball.width, 10 * ball.width - box.width / 2), 4 * ball.width)
         arena = Arena(box if paddle else box._replace(height=box.height + 10 * ball.width))
     near_side = "top" if scene.y_axis == "up" else "bottom"

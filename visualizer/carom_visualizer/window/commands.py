@@ -158,7 +158,7 @@ def commands_of(app: App) -> dict[str, list[Command]]:
             Command("Play on from this frame", ("P",), app.play.play_on),
             Command("Play Arkanoid", (), app.play.new_game),
         ],
-        "Learn": [
+        "Lessons": [
             Command("Next step", ("PageDown",), partial(app.turn_page, 1)),
             Command("Previous step", ("PageUp",), partial(app.turn_page, -1)),
         ],
@@ -216,7 +216,7 @@ class KeysPage(Dialog):
             {
                 "View": listed("View"),
                 "Tools": listed("Tools"),
-                "Lessons": listed("Learn"),
+                "Lessons": listed("Lessons"),
                 "In the game": {"Space": "Serve", "Esc  D": "Freeze into the debugger"},
             },
             {"File": listed("File"), "Edit": listed("Edit")},

@@ -136,8 +136,8 @@ class Panels:
             middle, way.right, 336 / (width - 272)
         )
         _, below, middle = builder.dock_builder_split_node_py(middle, way.down, 0.42)
-        _, lower_left, left = builder.dock_builder_split_node_py(left, way.down, 0.48)
-        _, lower_right, right = builder.dock_builder_split_node_py(right, way.down, 0.25)
+        _, lower_left, left = builder.dock_builder_split_node_py(left, way.down, 0.41)
+        _, lower_right, right = builder.dock_builder_split_node_py(right, way.down, 0.23)
         homes = {
             "left": left,
             "lower left": lower_left,

@@ -32,8 +32,8 @@ def draw_grips(
         return
     hover = hover or Handle("")
     blocks = bench.run.blocks_at(bench.start_frame)
-    for block in filter(None, map(blocks.get, named)):
-        _outline(sketch, block, "normal", 2.0)
+    for variable in filter(None, map(blocks.get, named)):
+        _outline(sketch, variable, "normal", 2.0)
     if block := blocks.get(hover.block):
         _outline(sketch, block, "text", 3.0 if hover.kind == "edge" else 1.5)
     if block := bench.chosen_block:

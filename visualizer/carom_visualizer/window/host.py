@@ -90,7 +90,7 @@ def _open_window(size: tuple[int, int] | None) -> Any:
             min(wanted[0], int(screen.width / scale)),
             min(wanted[1], int(screen.height / scale)),
         )
-        config = gl.Config(
+        config = gl.Config(  # type: ignore[abstract]
             major_version=3,
             minor_version=3,
             forward_compatible=True,
@@ -176,7 +176,7 @@ class Host:
         """Far quicker than drawing a rectangle, where OpenGL runs on the processor."""
         if rect:
             self.clip(rect)
-        gl.glClearColor(*(channel / 255 for channel in colour), 1.0)
+        gl.glClearColor(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1.0)
         gl.glClear(gl.GL_COLOR_BUFFER_BIT)
         self.clip(None)
 

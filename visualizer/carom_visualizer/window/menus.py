@@ -12,7 +12,7 @@ from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.lessons.reading import built_in_lessons, load_lesson
 from carom_visualizer.window import widgets
 from carom_visualizer.window.commands import Command
-from carom_visualizer.window.dialogs import FilePicker
+from carom_visualizer.window.dialogs import Action, FilePicker
 from carom_visualizer.window.style import Icon, ink
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def draw_menu_bar(app: App) -> None:
     imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 7))
     for name, commands in app.commands.items():
         if _menu(name):
-            if name == "Learn":
+            if name == "Lessons":
                 _lessons(app)
             for command in commands:
                 _item(command)
@@ -90,15 +90,15 @@ def _recent(app: App) -> None:
 def _looks(app: App) -> None:
     imgui.separator()
     if _menu("Theme"):
-        for name, theme in THEMES.items():
+        for name in THEMES:
             _item(
                 Command(
                     name.title(),
                     (),
                     partial(app.use_theme, name),
-                    checked=lambda t=theme: t is app.bench.look.theme,
+                    checked=partial(name.__eq__, app.settings.theme),
                 )
-            )  # type: ignore[misc]
+            )
         imgui.end_menu()
     if _menu("Panels"):
         for name in app.panels.names:
@@ -130,7 +130,7 @@ def _lessons(app: App) -> None:
 
 def _doors(app: App) -> None:
     """The ways into the other uses, where a newcomer will see them."""
-    doors = {
+    doors: dict[str, tuple[str, Action]] = {
         f"{Icon.COMPARE}  Compare##door Compare": (
             "Other solvers on this shot (C)",
             partial(app.panels.reveal, "Compare"),

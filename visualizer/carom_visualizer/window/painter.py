@@ -47,8 +47,8 @@ def paint(
             _stroke(draw, theme, item)
         elif type(item) is Fill:
             draw.add_convex_poly_filled(
-                _clockwise(item.points), packed(theme, item.role, item.alpha)
-            )  # type: ignore[arg-type]
+                list(_clockwise(item.points)), packed(theme, item.role, item.alpha)
+            )
         elif type(item) is Dots:
             colour = packed(theme, item.role, item.alpha)
             for point in item.points:
@@ -94,7 +94,7 @@ def _stroke(draw: imgui.ImDrawList, theme: Theme, stroke: Stroke) -> None:
         draw.add_polyline(list(points), colour, width, imgui.ImDrawFlags_.closed if closed else 0)
         return
     for piece in _dashes([*points, points[0]] if closed else points, *dash):
-        draw.add_polyline(piece, colour, width, 0)  # type: ignore[arg-type]
+        draw.add_polyline(list(piece), colour, width, 0)
 
 
 def _dashes(points: Sequence[Point], on: float, off: float) -> Iterator[list[Point]]:

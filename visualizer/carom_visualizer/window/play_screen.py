@@ -187,7 +187,7 @@ class PlayScreen:
 
     def _draw(self, game: Game, camera: Camera) -> None:
         look = self.app.bench.look
-        figure = Figure(*imgui.get_io().display_size, look.theme)
+        figure = Figure(camera.viewport.right, camera.viewport.bottom, look.theme)
         sketch = Sketch(figure, camera, look)
         draw_arena(sketch, game.arena)
         takes = game.tape.latest(9)

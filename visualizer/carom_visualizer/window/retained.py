@@ -25,6 +25,10 @@ void main() { pixel = paint; }
 _TWO_TRIANGLES = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], dtype=np.float32)
 
 
+def _same(a: Tiles, b: Tiles) -> bool:
+    return np.array_equal(a.rects, b.rects) and np.array_equal(a.colours, b.colours)
+
+
 class Retained:
     def __init__(self, host: Host) -> None:
         self._host = host
@@ -53,7 +57,7 @@ class Retained:
         """Once a frame, beneath ImGui."""
         for slot, (tiles, clip) in enumerate(self._wanted):
             known = self._batches[slot : slot + 1]
-            if not known or not all(map(np.array_equal, known[0][0], tiles)):
+            if not known or not _same(known[0][0], tiles):
                 for _, old in known:
                     old.delete()
                 self._batches[slot : slot + 1] = [(tiles, self._upload(tiles))]

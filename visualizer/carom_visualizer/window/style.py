@@ -8,6 +8,7 @@ from carom_visualizer.figure.text import font_file, font_folder
 from carom_visualizer.figure.theme import RGB, THEMES, Theme, mix
 
 FONT_SIZE = 16.0
+_NO_HINTING = 1
 
 
 class Icon:
@@ -39,11 +40,14 @@ def load_fonts() -> None:
     fonts = imgui.get_io().fonts
     icons = imgui.ImFontConfig()
     icons.merge_mode = True
-    Skin.regular = fonts.add_font_from_file_ttf(font_file(), FONT_SIZE)
+    # Unhinted, letters keep the widths by which a Figure lays out its labels.
+    true_widths = imgui.ImFontConfig()
+    true_widths.font_loader_flags = _NO_HINTING
+    Skin.regular = fonts.add_font_from_file_ttf(font_file(), FONT_SIZE, true_widths)
     fonts.add_font_from_file_ttf(
         str(font_folder() / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE * 0.8, icons
     )
-    Skin.bold = fonts.add_font_from_file_ttf(font_file(bold=True), FONT_SIZE)
+    Skin.bold = fonts.add_font_from_file_ttf(font_file(bold=True), FONT_SIZE, true_widths)
     Skin.mono = fonts.add_font_from_file_ttf(
         str(font_folder() / "Inconsolata-Medium.ttf"), FONT_SIZE
     )
@@ -74,7 +78,7 @@ def apply_theme(theme: Theme) -> None:
     style = imgui.get_style()
     (imgui.style_colors_dark if theme.name == "dark" else imgui.style_colors_light)(style)
     style.window_padding, style.frame_padding = imgui.ImVec2(12, 10), imgui.ImVec2(8, 4)
-    style.item_spacing, style.item_inner_spacing = imgui.ImVec2(6, 6), imgui.ImVec2(6, 4)
+    style.item_spacing, style.item_inner_spacing = imgui.ImVec2(6, 5), imgui.ImVec2(6, 4)
     style.frame_rounding = style.grab_rounding = style.tab_rounding = 4
     style.window_rounding = style.popup_rounding = 6
     style.window_border_size, style.tab_bar_overline_size, style.scrollbar_size = 0, 2, 11

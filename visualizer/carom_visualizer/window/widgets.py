@@ -116,6 +116,7 @@ def row(
     """A line of a list that can be clicked."""
     (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
     clicked = imgui.selectable(f"##{name}", selected)[0]
+    x, width = x + 4, width - 8
     if imgui.is_item_visible():
         mark(name)
         draw = imgui.get_window_draw_list()
@@ -221,7 +222,9 @@ class Fields:
         x, y = imgui.get_cursor_screen_pos()
         clicked = imgui.button(f"##{name}", (width, 0))
         mark(name)
-        words, draw = number(value, 3), imgui.get_window_draw_list()
+        draw, room = imgui.get_window_draw_list(), width - 18 - imgui.calc_text_size(prefix).x
+        spellings = (number(value, decimals) for decimals in (3, 2, 1))
+        words = next((w for w in spellings if imgui.calc_text_size(w).x <= room), number(value, 0))
         draw.push_clip_rect((x, y), (x + width, y + 40), True)
         draw.add_text((x + 7, y + 4), ink("muted"), prefix)
         left = max(

@@ -62,7 +62,9 @@ def add_ball(bench: Workbench, at: Vec | None = None) -> None:
 
 def add_note(bench: Workbench, at: Vec | None = None) -> None:
     bounces, ball, place = bench.moment().bounces, bench.chosen_ball, _place(bench, at)
-    note = Note("Your words", place, bounces[0].point if bounces else ball and ball.position)
+    note = Note(
+        "Your words", place, bounces[0].point if bounces else ball.position if ball else None
+    )
     bench.amend(lambda scene: edits.with_note(scene, len(scene.notes), note))
     bench.note, bench.block = len(bench.scene.notes) - 1 if bench.scene.notes else None, None
     bench.restyle(layers=bench.look.layers | {"notes"})

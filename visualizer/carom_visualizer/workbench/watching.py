@@ -32,7 +32,10 @@ class Watcher:
 
     def _reload_solver(self, bench: Workbench) -> bool:
         plugin = bench.document.plugin
-        before, self._solver = self._solver, plugin and (plugin.file, _stamp(Path(plugin.file)))
+        before, self._solver = (
+            self._solver,
+            (plugin.file, _stamp(Path(plugin.file))) if plugin else None,
+        )
         if not (plugin and before and before[0] == plugin.file and before != self._solver):
             return False
         bench.reloads += 1

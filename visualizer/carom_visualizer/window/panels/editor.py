@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-from carom import Arena, Ball, Block, Rules, Scene, Vec, limits
+from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
 from carom.scene import Note
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
@@ -56,7 +56,7 @@ def _numbers(
     """A line of fields. Gives the one that changed, by name."""
     widgets.caption(caption, _CAPTION)
     width = max(30.0, (imgui.get_content_region_avail().x - 6) / 2)
-    changed = {}
+    changed: dict[str, float] = {}
     for count, (name, value) in enumerate(values.items()):
         if count:
             imgui.same_line()
@@ -205,7 +205,7 @@ def _arena(app: App) -> None:
     new = arena
     if widgets.checkbox("Walls", arena is not None) != (arena is not None):
         view = bench.camera.area.grown(-bench.camera.area.width * 0.08)
-        new = None if arena else Arena(view._make(float(round(number)) or 1.0 for number in view))
+        new = None if arena else Arena(Rect(*(float(round(number)) or 1.0 for number in view)))
     if arena and new:
         for side in ("left", "right", "top", "bottom"):
             imgui.same_line()

@@ -66,13 +66,15 @@ class Inspector:
                 "muted" if ahead else "ball",
             ):
                 head.stage, head.t = None if head.stage == number else number, None
-            widgets.tooltip("Click to show the step only as far as this stage (Up and Down)")
+            widgets.tooltip(
+                f"{stage.note}\nClick to show the step only this far (Up and Down).".strip()
+            )
             if number == head.stage != self._last_stage:
                 imgui.set_scroll_here_y(0.2)
             if not ahead:
-                imgui.indent(12)
+                imgui.indent(4)
                 self._stage(app, number, stage)
-                imgui.unindent(12)
+                imgui.unindent(4)
             imgui.pop_style_var()
             imgui.dummy((0, 1))
         if len(moment.trace.stages) > _MOST_STAGES:
@@ -83,7 +85,7 @@ class Inspector:
         self._last_stage = head.stage
 
     def _stage(self, app: App, number: int, stage: Stage) -> None:
-        if stage.note:
+        if stage.note and (number == app.bench.playhead.stage or not stage.checks):
             widgets.rich([Span(stage.note[:600], "muted")], 12.8)
         for count, check in enumerate(stage.checks[:_MOST_CHECKS]):
             key, (x, top) = (number, count), imgui.get_cursor_screen_pos()
@@ -95,7 +97,7 @@ class Inspector:
             if imgui.is_item_hovered():
                 app.canvas.lit = key
             if check.marks and key in (app.canvas.lit, app.canvas.pointed_at):
-                corner, far = (x - 5, top - 1), (x + width, imgui.get_item_rect_max().y + 1)
+                corner, far = (x - 2, top - 1), (x + width, imgui.get_item_rect_max().y + 1)
                 imgui.get_window_draw_list().add_rect_filled(corner, far, ink("ball", 0.12), 4)
         if len(stage.checks) > _MOST_CHECKS:
             widgets.text(f"And {len(stage.checks) - _MOST_CHECKS} more tests.", "muted")
@@ -113,7 +115,7 @@ class Inspector:
         folded = (check.passed is False and (check.minor or has_dots(check))) != (
             key in self._unfolded
         )
-        imgui.indent(21 if check.passed is not None else 0.01)
+        imgui.indent(21)
         if folded and has_dots(check):
             dot1, dot2, ratio = (
                 shown(check.values.get(name), decimals) for name in ("dot1", "dot2", "ratio")
@@ -129,8 +131,8 @@ class Inspector:
             )
         else:
             for symbols, numbers in rows[-1:] if folded else rows:
-                widgets.rich([*symbols, *numbers])
-        imgui.unindent(21 if check.passed is not None else 0.01)
+                widgets.rich([*symbols, *numbers], 12.8)
+        imgui.unindent(21)
 
 
 def _why_empty(app: App) -> str:
