@@ -17,7 +17,7 @@ UNKNOWN, NO_CONTACT, INSIDE = "unknown", "no contact", "inside"
 VERDICTS = (UNKNOWN, NO_CONTACT, INSIDE, CLEAN, *names.FAULTS)
 
 _STRIDES = (8, 4, 2, 1)
-_MOST_CELLS_A_SIDE = 176
+_MOST_CELLS_A_SIDE = 280
 _HORIZON = 60
 _BATCH = 150
 
@@ -80,7 +80,7 @@ class FaultMap:
         )
         order = np.argsort(-strides, kind="stable")
         cells = np.column_stack([rows, columns, strides])[order]
-        states, known = self._plan(self.origin + cells[:, 1::-1] * self.spacing)
+        states, known = self._plan(cells[:, 1::-1] * self.spacing + self.origin)
         aimed = np.flatnonzero(known == 0)
         samples, coarse = (
             _Samples(self.scene, states[aimed]),

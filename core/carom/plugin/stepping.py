@@ -1,6 +1,7 @@
 """Watch a solver take one step, a line at a time, with no change to its code."""
 
 import dataclasses
+import linecache
 import math
 import reprlib
 import sys
@@ -16,6 +17,7 @@ from carom.solvers import Solver
 from carom.trace import Trace
 
 MOST_LINES = 5000
+_ONLY_EXPLAINS = ("trace.", "if trace:", "explain.show")
 
 
 class SourceLine(NamedTuple):
@@ -98,6 +100,11 @@ class _Watcher:
         return self
 
     def _note(self, frame: FrameType, number: int) -> None:
+        code = frame.f_code
+        if code.co_filename.startswith(OWN_CODE) and linecache.getline(
+            code.co_filename, number
+        ).strip().startswith(_ONLY_EXPLAINS):
+            return
         ball = self._ball
         numbers = ball.x, ball.y, ball.vx, ball.vy
         if all(isinstance(n, int | float) and abs(n) < 1e15 and math.isfinite(n) for n in numbers):
@@ -107,7 +114,6 @@ class _Watcher:
         variables = {
             n: value for n, value in frame.f_locals.items() if not isinstance(value, Trace)
         }
-        code = frame.f_code
         line = SourceLine(
             code.co_filename,
             number,

@@ -34,9 +34,10 @@ def draw_fault_map(sketch: Sketch, fault_map: FaultMap, area: Rect) -> None:
     for code in range(VERDICTS.index(INSIDE) + 1, len(VERDICTS)):
         palette[code] = (
             *sketch.look.theme.rgb(role_of(VERDICTS[code])),
-            38 if VERDICTS[code] == CLEAN else 150,
+            38 if VERDICTS[code] == CLEAN else 125,
         )
     rect = sketch.camera.rect_to_screen(area)
+    sketch.busy_ground = True
     if max(rect.width, rect.height) < 1e5:
         sketch.add(Raster(rect, palette[fault_map.codes[:: -1 if sketch.camera.y_up else 1]]))
 

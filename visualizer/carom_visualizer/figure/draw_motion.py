@@ -177,6 +177,19 @@ def _draw_velocity(sketch: Sketch, moment: Moment, before: Ball, chosen: bool) -
         text = f"{name} = {shown(ball.velocity, sketch.look.decimals)}"
         text += f"  drawn ×{stretch:g}" if stretch != 1 and name == "v" else ""
         sketch.label(name, text, sketch.visible_middle(tail, tip, 0.6), "ball", toward=side, rank=3)
+        if name == "v":
+            rim = min(max(ball.width, ball.height) * sketch.camera.zoom / 2, 90 * sketch.scale)
+            behind = (tail - tip).unit()
+            sketch.label(
+                name,
+                text,
+                tail,
+                "ball",
+                toward=behind + (0, -1),
+                rank=3,
+                clearance=rim,
+                second_choice=True,
+            )
 
 
 def _draw_split(sketch: Sketch, name: str, ball: Ball, n: Vec, stretch: float) -> Vec | None:

@@ -44,9 +44,13 @@ def draw_expected(sketch: Sketch, moment: Moment) -> None:
     last = max((f for f in range(1, frames + 2) if room.contains(sketch.at(places[f]))), default=1)
     draw_path(sketch, should, 0, 0, last, "reference", 0.95, 1.8, DASHED)
     end = should.balls_at(last)[0]
-    sketch.ball(end, fill="reference", fill_alpha=0.1, edge="reference", width=1.5, dash=DASHED, ink=0.8)
+    sketch.ball(
+        end, fill="reference", fill_alpha=0.1, edge="reference", width=1.5, dash=DASHED, ink=0.8
+    )
     reach = min(end.width * sketch.camera.zoom / 2, 60 * sketch.scale)
-    sketch.label("expected", "should go here", sketch.at(end.position), "reference", rank=3, clearance=reach)
+    sketch.label(
+        "expected", "should go here", sketch.at(end.position), "reference", rank=3, clearance=reach
+    )
 
 
 def draw_finding(sketch: Sketch, moment: Moment) -> None:

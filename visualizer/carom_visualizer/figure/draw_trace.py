@@ -130,7 +130,7 @@ class _CheckPainter:
                 anchor,
                 small=mark.role in ("lead", "dot1", "dot2"),
                 toward=toward,
-                rank={"plane": 0, "dot1": 2, "dot2": 2, "lead": 6}.get(mark.role, 1),
+                rank={"plane": 0, "dot1": 1, "dot2": 1, "lead": 6}.get(mark.role, 2),
                 optional=mark.role == "lead",
                 clearance=4 * sketch.scale * (mark.kind == "point"),
                 spot=self.key,

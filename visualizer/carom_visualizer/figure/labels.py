@@ -29,6 +29,8 @@ _CELL = 6.0
 _INK_PRICE = 9.0
 _SIDE_PRICE = 7.0
 _LEADER_PRICE = 12.0
+_SECOND_CHOICE_PRICE = 12.0
+_INK_TO_SPARE = 3.0
 _LOYALTY = 26.0
 _LEADER_FROM = 20.0
 
@@ -45,8 +47,10 @@ class Label:
     """The lowest chooses first."""
     clearance: float = 0.0
     optional: bool = False
-    """It lies on its anchor or near it, or else is left out."""
+    """It lies near its anchor and on little ink, or else is left out."""
     spot: Hashable | None = None
+    second_choice: bool = False
+    """Another anchor for the label with the same key. Only the better of the two is used."""
 
 
 @dataclass
@@ -95,17 +99,36 @@ def place_labels(
     toward = np.array([label.toward for label in labels])
     prices = _INK_PRICE * ink + distance + _LEADER_PRICE * (distance > _LEADER_FROM)
     prices -= _SIDE_PRICE * (toward @ _DIRECTIONS.T)
-    order = np.argsort(_with_loyalty(prices, labels, memory), axis=1, kind="stable").tolist()
+    for row, label in enumerate(labels):
+        prices[row] += _SECOND_CHOICE_PRICE * label.second_choice
+        second, choice = divmod(memory.get(label.key, -1), len(_DISTANCES))
+        if second == label.second_choice:
+            prices[row, choice] -= _LOYALTY
+    order, cheapest = (
+        np.argsort(prices, axis=1, kind="stable").tolist(),
+        prices[:, 1:].min(axis=1).tolist(),
+    )
+    beaten = {
+        max(row, other, key=cheapest.__getitem__)
+        for row, label in enumerate(labels)
+        if label.second_choice
+        for other in range(len(labels))
+        if other != row and labels[other].key == label.key
+    }
 
     taken = [(r.left, r.top, r.right, r.bottom) for r in obstacles.forbidden]
     texts: list[tuple[float, float, float, float]] = []
     placed, dropped = [], []
     for row, label in enumerate(labels):
+        if row in beaten:
+            continue
         width, height = (half[row, 0] * 2).tolist()
         fits = width <= bounds.width and height <= bounds.height
         for choice in order[row] if fits else ():
             far = float(distance[row, choice])
-            if (choice == 0 and not label.optional) or (label.optional and far > _LEADER_FROM):
+            if (choice == 0 and not label.optional) or (
+                label.optional and (far > _LEADER_FROM or ink[row, choice] > _INK_TO_SPARE)
+            ):
                 continue
             x, y = low[row, choice].tolist()
             if any(x < r and x + width > l and y < b and y + height > t for l, t, r, b in taken):  # noqa: E741
@@ -121,19 +144,12 @@ def place_labels(
                 leader = start, end
             texts.append((x, y, x + width, y + height))
             taken.append((x - scale, y - scale, x + width + scale, y + height + scale))
-            memory[label.key] = choice
+            memory[label.key] = choice + len(_DISTANCES) * label.second_choice
             placed.append(Placed(label, rect, leader, bool(ink[row, choice] > 0.5)))
             break
         else:
             dropped.append(label)
     return placed, dropped
-
-
-def _with_loyalty(prices: Floats, labels: Sequence[Label], memory: dict[Hashable, int]) -> Floats:
-    for row, label in enumerate(labels):
-        if label.key in memory:
-            prices[row, memory[label.key]] -= _LOYALTY
-    return prices
 
 
 def _ink_under(

@@ -148,6 +148,8 @@ class Sketch(Pen):
         super().__init__(figure, camera.viewport, look.scale)
         self.camera, self.look, self.at = camera, look, camera.to_screen
         self.size = TYPE_SIZE * look.scale
+        self.busy_ground = False
+        """Something is drawn all over, so every label needs a plate."""
         self._labels: list[Label] = []
         self.add(Clip(self.view))
 
@@ -218,7 +220,7 @@ class Sketch(Pen):
                     )
                 )
         for label, rect, _, on_ink in placed:
-            if on_ink:
+            if on_ink or self.busy_ground:
                 self.add(Box(*rect, 3 * self.scale, "background", 0.82))
             self.write(label.lines, rect.x + 3 * self.scale, rect.y + self.scale, label.size)
             self.figure.labels.append(rect)

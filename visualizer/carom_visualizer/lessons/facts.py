@@ -122,7 +122,7 @@ def check_name(name: str) -> None:
 def live_text(text: str, facts: Facts, decimals: int = 2) -> list[Span]:
     """With each {name} filled in and coloured as on the canvas, and **bold** made bold."""
     spans = []
-    for outer, part in enumerate(text.split("**")):
+    for outer, part in enumerate(text.replace(" = {", "\xa0=\xa0{").split("**")):
         for inner, piece in enumerate(FIELD.split(part)):
             if inner % 2 == 0:
                 spans.append(Span(piece, "text", outer % 2 == 1))

@@ -223,7 +223,11 @@ class App:
         self.canvas.take_input()
         if not (imgui.is_any_mouse_down() or self.host.io.want_text_input):
             bench.end_gesture()
+        was_playing = bench.playhead.playing
         self._busy = bench.tick(seconds)
+        if was_playing and not bench.playhead.playing:
+            navigation.keep_ball_in_view(bench)
+            self._busy = True
         self.canvas.lit = None
         if self.course:
             if begin_fixed("lesson", above._replace(width=column), scrolls=True):

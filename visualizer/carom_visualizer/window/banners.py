@@ -34,6 +34,7 @@ def draw_header(app: App, rect: Rect) -> Rect:
     place = Rect(rect.right - margin - chip_width, rect.y + 11 * scale, chip_width, 24 * scale)
     items: list[Primitive] = [Box(*place, 12 * scale, chip[0].role, 0.15)]
     items += set_lines([chip], place.x + 10 * scale, place.y + 3.5 * scale, 13 * scale)
+    items = items if faulty or not app.course else []
     height = 42 * scale
     if not app.course:
         title = wrap(

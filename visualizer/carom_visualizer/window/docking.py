@@ -132,10 +132,10 @@ class Panels:
         builder.dock_builder_add_node(space, builder.DockNodeFlagsPrivate_.dock_space)
         builder.dock_builder_set_node_size(space, (width, height))
         _, left, middle = builder.dock_builder_split_node_py(space, way.left, 272 / width)
+        _, below, middle = builder.dock_builder_split_node_py(middle, way.down, 0.4)
         _, right, middle = builder.dock_builder_split_node_py(
             middle, way.right, 336 / (width - 272)
         )
-        _, below, middle = builder.dock_builder_split_node_py(middle, way.down, 0.42)
         _, lower_left, left = builder.dock_builder_split_node_py(left, way.down, 0.41)
         _, lower_right, right = builder.dock_builder_split_node_py(right, way.down, 0.23)
         homes = {
@@ -193,5 +193,5 @@ class Panels:
         size = imgui.get_io().display_size
         imgui.set_next_window_pos((size.x / 2, size.y / 2 - 20), imgui.Cond_.appearing, (0.5, 0.5))
         imgui.set_next_window_size(
-            (min(1020, size.x * 0.94), min(560, size.y * 0.86)), imgui.Cond_.appearing
+            (min(1020, size.x * 0.94), min(470, size.y * 0.86)), imgui.Cond_.appearing
         )

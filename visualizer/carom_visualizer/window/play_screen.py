@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 from imgui_bundle import imgui
 
 import carom
-from carom import Rect, Scene, Vec
+from carom import Block, Rect, Scene, Vec
 from carom.plugin import FileSolver, Picked, pick_solver
 from carom.plugin.live import make_world
 from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.draw_blocks import draw_arena, draw_block
+from carom_visualizer.figure.draw_blocks import draw_arena
 from carom_visualizer.figure.primitives import Box, Figure
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Span, line_width
@@ -43,6 +43,22 @@ _PROMPTS = {
 
 def levels() -> list[Scene]:
     return [carom.load(path) for path in sorted((FOLDER / "levels").glob("*.toml"))]
+
+
+def _draw_brick(sketch: Sketch, block: Block) -> None:
+    """Bolder than in the debugger, where lines are drawn over them. Pips count a tough one's health."""
+    rect = sketch.camera.rect_to_screen(block.rect)
+    rect = rect.grown(-min(1.5, rect.width / 8, rect.height / 8))
+    radius = rect.width / 2 if block.shape == "round" else min(3.0, rect.height / 4)
+    if block.health is None:
+        sketch.box(rect, radius, "block", 1.0, "block-edge", 2.0)
+        return
+    sketch.box(rect, radius, block.color or "muted", 0.9)
+    if 1 < block.health < rect.width / 8:
+        pips = [
+            rect.centre + (8 * (count - (block.health - 1) / 2), 0) for count in range(block.health)
+        ]
+        sketch.dots(pips, "background", 2.2, 0.8)
 
 
 class PlayScreen:
@@ -200,7 +216,7 @@ class PlayScreen:
         )
         before, share = takes[-2] if smooth else now, game.share_of_step
         for block in now.bricks:
-            draw_block(sketch, block)
+            _draw_brick(sketch, block)
         for was, paddle in zip(before.paddles, now.paddles, strict=False):
             place = camera.rect_to_screen(
                 paddle.rect._replace(

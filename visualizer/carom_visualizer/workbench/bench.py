@@ -239,6 +239,7 @@ class Workbench:
         )
 
     def show(self, area: Rect) -> None:
+        self.home = area
         self.framed: Rect | None = area
         """What the camera keeps in view as the window is resized, until the user moves it."""
         self.camera = Camera.showing(area, self.camera.viewport, self.scene.y_axis == "up")

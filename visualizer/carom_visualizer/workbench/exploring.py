@@ -110,7 +110,9 @@ class Explorer:
         if bench.history.gesture or time.monotonic() < self._moved_at + _SETTLE:
             return True
         self._drop_map()
+        # As wide as an exported figure, which shows more to each side than the canvas does.
         area = bench.camera.area
+        area = area.grown(max(0.0, area.height - area.width / 2), 0)
         if of_velocity:
             stretch = bench.stretch = bench.stretch_of(bench.ball, ball)
             area = Rect(

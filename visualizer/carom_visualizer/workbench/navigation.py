@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 
-from carom import Finding
+from carom import Finding, Rect
 from carom_visualizer.figure import framing
 from carom_visualizer.workbench.bench import Workbench
 
@@ -18,9 +18,10 @@ def toggle_play(bench: Workbench) -> None:
     head = bench.playhead
     if head.playing:
         head.go(head.frame)
+        keep_ball_in_view(bench)
         return
     if bench.frame >= bench.length:
-        bench.go(0)
+        step(bench, -bench.frame)
     elif (
         head.t is None
         and head.frame
@@ -75,7 +76,18 @@ def zoom(bench: Workbench, factor: float) -> None:
 
 
 def keep_ball_in_view(bench: Workbench) -> None:
-    """Stepping never leaves the user looking at nothing."""
-    ball, area = bench.chosen_ball, bench.camera.area
-    if ball and not area.contains(ball.position):
+    """Stepping never leaves the user looking at nothing.
+
+    In the open, the view widens to hold both the ball and what it left, and narrows again as the
+    ball comes back. Among walls there is always something near, so the view just follows.
+    """
+    ball, home = bench.chosen_ball, bench.home
+    if ball is None:
+        return
+    if bench.framed and not bench.scene.arena:
+        bench.framed = home
+        bench.set_viewport(bench.camera.viewport)
+        if not bench.camera.area.contains(ball.position):
+            bench.framed = Rect.around(*home.corners(), *ball.rect.grown(home.width / 10).corners())
+    elif not bench.camera.area.contains(ball.position):
         bench.move_camera(bench.camera._replace(centre=ball.position))

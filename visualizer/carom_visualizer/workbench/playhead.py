@@ -39,8 +39,6 @@ def rate_name(rate: float) -> str:
 
 
 def watchable_rate(speed: float, view_width: float) -> float:
-    """Life size, unless the ball would then cross the view in under a second and a half."""
-    fitting = [
-        rate for rate in RATES if rate <= 1 and speed * FRAMES_A_SECOND * rate * 1.5 <= view_width
-    ]
+    """Life size, unless the ball would then cross the view in under a second."""
+    fitting = [rate for rate in RATES if rate <= 1 and speed * FRAMES_A_SECOND * rate <= view_width]
     return max(fitting, default=RATES[0])

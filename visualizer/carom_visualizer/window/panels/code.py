@@ -46,7 +46,7 @@ class CodePanel:
         self._controls(app, file)
         wide = imgui.get_content_region_avail().x
         if imgui.begin_child(
-            "source", (wide - min(230, wide * 0.36), 0), 0, imgui.WindowFlags_.horizontal_scrollbar
+            "source", (wide - min(320, wide * 0.36), 0), 0, imgui.WindowFlags_.horizontal_scrollbar
         ):
             with widgets.font(Skin.mono, 14.5):
                 self._source(app, file, number)

@@ -29,6 +29,7 @@ def draw_lesson(app: App, course: Course) -> None:
             widgets.rich([Span(step.title, "text", True)], size * 1.35)
         for paragraph in step.text.split("\n\n"):
             widgets.rich(live_text(paragraph, facts, decimals), size, 1.1)
+            imgui.dummy((0, size * 0.1))
         if step.task:
             imgui.dummy((0, 2))
             role, (x, top) = "pass" if course.met else "normal", imgui.get_cursor_screen_pos()

@@ -9,6 +9,7 @@ from imgui_bundle import imgui, implot
 
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import tint
+from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.series import Series
 
 if TYPE_CHECKING:
@@ -68,5 +69,5 @@ class Plot:
             place = int(np.abs(frames - implot.get_plot_mouse_pos().x).argmin())
             widgets.show_tooltip(f"frame {frames[place]:.0f}: {name} {values[place]:.4g}")
             if imgui.is_mouse_down(0):
-                bench.go(int(frames[place]))
+                navigation.step(bench, int(frames[place]) - bench.frame)
         implot.end_plot()

@@ -138,7 +138,7 @@ class Timeline:
         finding = finding_at(bench.findings, frame)
         on_a_fault = finding and finding.severity == "fault" and finding.telling_frame == frame
         if imgui.is_item_active():
-            bench.go(frame)
+            navigation.step(bench, frame - bench.frame)
         elif (
             imgui.is_item_deactivated()
             and finding

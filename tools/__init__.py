@@ -1,0 +1,1 @@
+"""For maintainers: benchmarks, the pictures in the docs, and a driver for the real window."""

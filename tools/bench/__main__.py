@@ -1,0 +1,29 @@
+import sys
+
+from tools.bench import core, window
+from tools.screen import virtual_screen
+
+BENCHMARKS = {
+    benchmark.__name__: benchmark
+    for benchmark in (
+        core.simulate,
+        core.judge,
+        core.sweep,
+        core.importing,
+        core.recording,
+        window.frames,
+        window.launch,
+        window.idle,
+        window.export,
+        window.hunt,
+    )
+}
+
+if __name__ == "__main__":
+    if strangers := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"unknown benchmark {strangers.pop()!r}; choose from {', '.join(BENCHMARKS)}")
+    print("| Work | Takes | Beside | Takes | Ratio | Target, at most |\n|---|---|---|---|---|---|")
+    with virtual_screen():
+        for name in sys.argv[1:] or BENCHMARKS:
+            for row in BENCHMARKS[name]():
+                print(row, flush=True)

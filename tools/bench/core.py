@@ -1,0 +1,174 @@
+"""The core beside pymunk, numpy and json."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pymunk
+
+import carom
+from carom.geometry import sweep_many
+from tools.bench.measuring import Row, in_turn
+from tools.levels import level, level_data
+
+_FRAMES = 20_000
+
+
+def _space(scene: carom.Scene) -> pymunk.Space:
+    space = pymunk.Space()
+    for block in scene.all_blocks:
+        shape = pymunk.Poly(space.static_body, block.rect.corners())
+        shape.elasticity = 1.0
+        space.add(shape)
+    return space
+
+
+def _pymunk_run(scene: carom.Scene) -> None:
+    space, ball = _space(scene), scene.balls[0]
+    body = pymunk.Body(1, float("inf"))
+    body.position, body.velocity = ball.position, ball.velocity
+    circle = pymunk.Circle(body, ball.radius)
+    circle.elasticity = 1.0
+    space.add(body, circle)
+    states = []
+    for _ in range(_FRAMES):
+        space.step(1.0)
+        states.append((body.position, body.velocity))
+
+
+def simulate() -> Iterator[Row]:
+    for blocks in (100, 10_000):
+        data, scene = level_data(blocks), level(blocks)
+        ours, theirs = in_turn(
+            lambda data=data: carom.simulate(carom.Scene.from_dict(data), "exact", _FRAMES),  # type: ignore[misc]
+            partial(_pymunk_run, scene),
+        )
+        yield Row(
+            f"`simulate`, {blocks:,} blocks, a frame",
+            ours / _FRAMES,
+            "pymunk's step and state",
+            theirs / _FRAMES,
+            2,
+            "µs",
+        )
+
+
+def judge() -> Iterator[Row]:
+    for solver in ("exact", "clamp-dot", "min-overlap"):
+        scene = level(100)
+        run = carom.simulate(scene, solver, _FRAMES)
+        ours, theirs = in_turn(
+            partial(carom.judge, run), partial(carom.simulate, scene, "exact", _FRAMES)
+        )
+        yield Row(
+            f"`judge`, 20,000 frames of `{solver}`", ours, "`simulate` under `exact`", theirs, 2
+        )
+
+
+def sweep() -> Iterator[Row]:
+    scene, count = level(100), 100_000
+    assert scene.arena
+    ball, random, space = scene.balls[0], np.random.default_rng(0), _space(scene)
+    boxes = [block.grown_by(ball) for block in scene.all_blocks]
+    places = random.uniform((8, 8), np.array(scene.arena.rect[2:]) - 8, (4 * count, 2))
+    wall = carom.Rect(120, 80, 400, 200).grown(8)
+    starts = np.array([place for place in places.tolist() if not wall.contains(place)][:count])
+    for longest in (30, 300):
+        angles, lengths = (
+            random.uniform(0, 2 * np.pi, count),
+            random.uniform(1, longest, (count, 1)),
+        )
+        steps = np.column_stack([np.cos(angles), np.sin(angles)]) * lengths
+        queries = list(
+            zip(map(tuple, starts.tolist()), map(tuple, (starts + steps).tolist()), strict=True)
+        )
+
+        def ask_pymunk(
+            queries: list[tuple[tuple[float, float], tuple[float, float]]] = queries,
+        ) -> None:
+            anything = pymunk.ShapeFilter()
+            for start, end in queries:
+                space.segment_query_first(start, end, ball.radius, anything)
+
+        ours, theirs = in_turn(partial(sweep_many, starts, steps, boxes), ask_pymunk, rounds=3)
+        yield Row(
+            f"`sweep_many`, a query of up to {longest} px",
+            ours / count,
+            "`segment_query_first`",
+            theirs / count,
+            1 / 8,
+            "ns",
+        )
+
+
+def importing() -> Iterator[Row]:
+    ours, theirs = in_turn(
+        *(
+            partial(subprocess.run, [sys.executable, "-c", f"import {name}"], check=True)
+            for name in ("carom", "numpy")
+        ),
+        rounds=15,
+    )
+    yield Row("`import carom`", ours, "`import numpy`", theirs, 1.5)
+
+
+def _write_game(path: Path, frames: int) -> None:
+    """A naive game with a paddle that moves in most frames, and bricks that take many hits."""
+    scene = level(100, health=4).replace(solver="min-overlap")
+    assert scene.arena
+    paddle = carom.Block("paddle", 280, 440, 80, 10, paddle=True)
+    world = carom.World(scene.replace(blocks=(paddle,)))
+    with carom.Recorder(path, scene.arena.rect, open=()) as recorder:
+        for frame in range(frames):
+            ball = world.balls[0]
+            paddle = paddle.replace(x=round(max(0, min(560, ball.x - 40 + frame // 200 % 40 - 20))))
+            world.place(paddle)
+            changed = not frame or any(hit.block.health for hit in world.step())
+            bricks = [block for block in world.blocks if block.health] if changed else None
+            recorder.frame(world.balls[0], world.balls[0].velocity, bricks, [paddle])
+
+
+def _open_and_judge(path: Path) -> None:
+    carom.judge(carom.load_recording(path))
+
+
+def _parse_lines(path: Path) -> None:
+    with path.open() as file:
+        for line in file:
+            json.loads(line)
+
+
+def recording() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        short, long = Path(folder, "short.jsonl"), Path(folder, "long.jsonl")
+        _write_game(short, 36_000)
+        _write_game(long, 360_000)
+        ours, theirs = in_turn(
+            partial(_open_and_judge, short), partial(_parse_lines, short), rounds=5
+        )
+        yield Row("Open and judge 36,000 frames", ours, "`json.loads` on each line", theirs, 10)
+        (longer,) = in_turn(partial(_open_and_judge, long), rounds=1)
+        yield Row("The same, 360,000 frames", longer, "36,000 frames", ours, 12)
+        code = "import carom, sys; carom.judge(carom.load_recording(sys.argv[1])); print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        peak = int(subprocess.check_output([sys.executable, "-c", code, short])) * 1024
+        yield Row("Its peak memory, 36,000 frames", peak, "The limit", 200e6, 1, "MB")
+
+        rects = [
+            SimpleNamespace(x=n % 10 * 40, y=n // 10 * 20, width=40, height=20) for n in range(101)
+        ]
+        sprites = [SimpleNamespace(rect=rect) for rect in rects]
+        with carom.Recorder(Path(folder, "cost.jsonl"), (640, 480)) as recorder:
+
+            def record() -> None:
+                for frame in range(2000):
+                    rects[100].x = frame % 500
+                    recorder.frame((frame % 600, 300, 10, 10), (1, 0), sprites[:100], sprites[100:])
+
+            (cost,) = in_turn(record)
+        yield Row("`Recorder.frame`, 100 sprites", cost / 2000, "A 60 Hz frame", 1 / 60, 0.01, "µs")

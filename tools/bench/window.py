@@ -1,0 +1,201 @@
+"""The window beside a bare pyglet-and-ImGui program, and export beside its rasteriser."""
+
+import math
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+import carom
+from carom.hunt.fault_map import FaultMap
+from carom_visualizer import shot
+from carom_visualizer.export.raster import rasterise
+from carom_visualizer.sources import Source
+from tools.bench.measuring import Row, in_turn
+from tools.driver import Driver
+from tools.levels import level
+
+_LAUNCH = """
+import os
+from carom_visualizer.cli import main
+from carom_visualizer.window.app import App
+def first_picture(app):
+    app.frame()
+    print("shown", flush=True)
+    os._exit(0)
+App.run = first_picture
+main([])
+"""
+
+
+def _bare(backend: str) -> subprocess.Popen[str]:
+    program = subprocess.Popen(
+        [sys.executable, Path(__file__).with_name("bare.py"), backend],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+        cwd="/",
+        env=os.environ | {"PYTHONSAFEPATH": "1"},
+    )
+    assert program.stdout
+    assert program.stdout.readline() == "shown\n"
+    return program
+
+
+def _bare_frame(backend: str) -> float:
+    return float(_bare(backend).communicate("150\n")[0])
+
+
+def _median_frame(driver: Driver, each: Callable[[int], None], count: int = 150) -> float:
+    from pyglet import gl
+
+    times = []
+    for number in range(count):
+        began = time.perf_counter()
+        each(number)
+        driver.frames()
+        gl.glFinish()
+        times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def _opened(blocks: int, frames: int = 600) -> Driver:
+    scene = level(blocks, health=1).replace(frames=frames, view=carom.View(frame=1))
+    driver = Driver(Source("level", scene))
+    driver.until(lambda: driver.bench.analysis.settled)
+    driver.key("f")
+    return driver
+
+
+def _drag_frame(blocks: int) -> float:
+    driver = _opened(blocks)
+    start = driver.at(driver.bench.scene.balls[0].position)
+    driver.press(start)
+    scenes = set()
+
+    def wiggle(number: int) -> None:
+        scenes.add(driver.bench.scene.balls)
+        driver.app.host.on_mouse_motion(
+            start.x + 40 * math.sin(number / 7), 720 - start.y + 4 * math.cos(number / 5)
+        )
+
+    median = _median_frame(driver, wiggle)
+    assert len(scenes) > 100, "the ball was not being dragged"
+    assert driver.bench.run.last_frame >= 300
+    driver.close()
+    return median
+
+
+def _scrub_frame() -> float:
+    driver = _opened(100, frames=100_000)
+    driver.press("track")
+    seen = set()
+
+    def scrub(number: int) -> None:
+        seen.add(driver.bench.frame)
+        driver.app.host.on_mouse_motion(20 + number * 379 % 1240, 30)
+
+    median = _median_frame(driver, scrub)
+    assert max(seen) > 90_000, "the run was not being scrubbed"
+    driver.close()
+    return median
+
+
+def frames() -> Iterator[Row]:
+    works = (
+        partial(_bare_frame, "stock"),
+        partial(_bare_frame, "native"),
+        partial(_drag_frame, 100),
+        partial(_drag_frame, 10_000),
+        _scrub_frame,
+    )
+    rounds = [[work() for work in works] for _ in range(3)]
+    stock, native, small, large, scrub = map(statistics.median, zip(*rounds, strict=True))
+    yield Row("A frame during a drag, 100 blocks", small, "A bare frame, stock backend", stock, 3)
+    yield Row("The same", small, "A bare frame, native renderer", native, None)
+    yield Row("A frame during a drag, 10,000 blocks", large, "The 100-block frame", small, 2)
+    yield Row("A frame while scrubbing 100,000 frames", scrub, "The 100-block frame", small, 2)
+
+
+def launch() -> Iterator[Row]:
+    def ours() -> None:
+        assert subprocess.check_output([sys.executable, "-c", _LAUNCH], text=True) == "shown\n"
+
+    def bare(backend: str) -> None:
+        program = _bare(backend)
+        program.kill()
+        program.communicate()
+
+    carom_time, stock, native = in_turn(
+        ours, partial(bare, "stock"), partial(bare, "native"), rounds=9
+    )
+    yield Row("Launch to first picture", carom_time, "A bare program, stock backend", stock, 1.5)
+    yield Row("The same", carom_time, "A bare program, native renderer", native, None)
+
+
+def idle() -> Iterator[Row]:
+    program = subprocess.Popen([sys.executable, "-m", "carom_visualizer", "level"])
+
+    def share(seconds: float = 5) -> float:
+        def used() -> float:
+            fields = Path(f"/proc/{program.pid}/stat").read_text().rpartition(")")[2].split()
+            return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+        before = used()
+        time.sleep(seconds)
+        return (used() - before) / seconds
+
+    try:
+        subprocess.run(
+            ["xdotool", "search", "--sync", "--name", "level – Carom", "windowfocus"],
+            check=True,
+            timeout=30,
+        )
+        time.sleep(3)
+        paused = share()
+        subprocess.run(["xdotool", "key", "space"], check=True)
+        playing = share()
+    finally:
+        program.kill()
+        program.wait()
+    yield Row("CPU, paused and untouched", paused, "Playing", playing, 0.1, "%")
+
+
+def export() -> Iterator[Row]:
+    svg = shot("corner").svg()
+    ours, theirs = in_turn(lambda: shot("corner").png(), partial(rasterise, svg), rounds=15)
+    yield Row("A 1200×675 PNG, from its preset", ours, "resvg on that SVG", theirs, 3)
+
+
+def hunt() -> Iterator[Row]:
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        command = [
+            sys.executable,
+            "-m",
+            "carom_visualizer",
+            "hunt",
+            "--solver",
+            "clamp-dot-first",
+            "--out",
+            folder,
+        ]
+        (seconds,) = in_turn(partial(subprocess.run, command, stdout=subprocess.DEVNULL), rounds=3)
+    yield Row("`carom hunt --solver clamp-dot-first`", seconds, "The limit", 15, 1)
+
+    driver = Driver("corner")
+    began = time.perf_counter()
+    driver.app.explorer.map_mode = "starts"
+
+    def coarse_map() -> FaultMap | None:
+        fault_map = driver.app.explorer.fault_map
+        return fault_map if fault_map and fault_map.codes.all() else None
+
+    driver.until(coarse_map)
+    yield Row("The first whole, coarse fault map", time.perf_counter() - began, "The limit", 0.5, 1)
+    driver.close()

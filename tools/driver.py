@@ -1,0 +1,113 @@
+"""Drive the real window with real X events, and read its pixels."""
+
+import os
+import subprocess
+import time
+from collections.abc import Callable
+
+from PIL import Image, ImageGrab
+
+from carom import Vec
+from carom.geometry import Point
+from carom_visualizer.sources import Source, open_source
+
+
+class Driver:
+    """The app runs in this process, a frame at a time, so its state can be read between frames."""
+
+    def __init__(
+        self,
+        source: str | Source = "corner",
+        solver: str | None = None,
+        size: tuple[int, int] = (1280, 720),
+    ) -> None:
+        from carom_visualizer.window.app import App  # it needs DISPLAY as it is imported
+
+        opened = open_source(source) if isinstance(source, str) else source
+        self.app = App(opened, opened.solver(solver), size)
+        self.bench, self.window = self.app.bench, self.app.host.window
+        self.window.set_location(0, 0)
+        self.frames(3)
+        self.xdo("windowfocus", self.window._window, "mousemove", size[0] // 2, 8)
+
+    def close(self) -> None:
+        subprocess.run(["xdotool", "mouseup", "1", "keyup", "shift"], check=True)
+        self.app.close()
+
+    def frames(self, count: int = 1) -> None:
+        for _ in range(count):
+            self.window.dispatch_events()
+            self.app.watcher.look(self.bench)
+            self.app.frame()
+
+    def until(self, condition: Callable[[], object], seconds: float = 60) -> None:
+        deadline = time.monotonic() + seconds
+        while not condition():
+            if time.monotonic() > deadline:
+                raise AssertionError("the window never got there")
+            self.frames()
+            time.sleep(0.002)
+        self.frames(2)
+
+    def xdo(self, *words: object, frames: int = 4) -> None:
+        subprocess.run(["xdotool", *map(str, words)], check=True)
+        self.frames(frames)
+
+    def place(self, target: str | Point) -> Vec:
+        """The middle of a named control, or a point of the window."""
+        from carom_visualizer.window import widgets
+
+        return widgets.places[target].centre if isinstance(target, str) else Vec(*target)
+
+    def at(self, point: Point) -> Vec:
+        """Where a point of the scene is in the window."""
+        return self.bench.camera.to_screen(point)
+
+    def move(self, target: str | Point, frames: int = 3) -> None:
+        x, y = self.place(target)
+        self.xdo("mousemove", round(x), round(y), frames=frames)
+
+    def click(self, target: str | Point, button: int = 1) -> None:
+        self.move(target)
+        self.xdo("click", button, frames=6)
+
+    def press(self, target: str | Point, button: int = 1) -> None:
+        self.move(target)
+        self.xdo("mousedown", button, frames=2)
+
+    def release(self, button: int = 1) -> None:
+        self.xdo("mouseup", button)
+
+    def drag(self, start: str | Point, end: Point, button: int = 1, shift: bool = False) -> None:
+        origin = self.place(start)
+        self.press(origin, button)
+        if shift:
+            self.xdo("keydown", "shift")
+        self.move((origin + end) / 2)
+        self.move(end)
+        self.release(button)
+        if shift:
+            self.xdo("keyup", "shift")
+
+    def key(self, *chords: str) -> None:
+        for chord in chords:
+            self.xdo("key", chord, frames=4 + 2 * chord.count("+"))
+
+    def type(self, text: str) -> None:
+        self.xdo("type", "--delay", 1, "--", text, frames=3 * len(text) + 4)
+
+    def enter(self, field: str, text: str) -> None:
+        self.click(field)
+        self.type(text)
+        self.key("Return")
+
+    def pick(self, choice: str, option: str) -> None:
+        self.click(choice)
+        self.click(f"{choice}:{option}")
+
+    def screenshot(self) -> Image.Image:
+        """From the X server: what a person would see."""
+        self.frames(2)
+        return ImageGrab.grab(
+            (0, 0, *self.window.get_framebuffer_size()), xdisplay=os.environ["DISPLAY"]
+        ).convert("RGB")
