@@ -23,6 +23,10 @@ class Driver:
     ) -> None:
         from carom_visualizer.window.app import App  # it needs DISPLAY as it is imported
 
+        from carom_visualizer.window.widgets import places  # isort: skip
+
+        places.clear()
+        self.places = places
         opened = open_source(source) if isinstance(source, str) else source
         self.app = App(opened, opened.solver(solver), size)
         self.bench, self.window = self.app.bench, self.app.host.window
@@ -55,9 +59,7 @@ class Driver:
 
     def place(self, target: str | Point) -> Vec:
         """The middle of a named control, or a point of the window."""
-        from carom_visualizer.window import widgets
-
-        return widgets.places[target].centre if isinstance(target, str) else Vec(*target)
+        return self.places[target].centre if isinstance(target, str) else Vec(*target)
 
     def at(self, point: Point) -> Vec:
         """Where a point of the scene is in the window."""

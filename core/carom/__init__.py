@@ -1,17 +1,22 @@
 """Carom's collision core. It imports no GUI library, so a game can share it."""
 
+import importlib
+from typing import TYPE_CHECKING, Any
+
 from carom import geometry
 from carom.errors import CaromError
-from carom.files.recorder import Recorder
-from carom.files.recordings import load_recording
-from carom.files.scenes import dumps, load, loads, save
 from carom.geometry import Rect, Vec
-from carom.plugin import solver_file
-from carom.referee import Finding, judge
-from carom.run import Hit, Run, World, simulate
-from carom.run.recording import Recording
 from carom.scene import Arena, Ball, Block, Blocks, MovingBall, Rules, Scene, View
-from carom.trace import Trace
+
+if TYPE_CHECKING:
+    from carom.files.recorder import Recorder
+    from carom.files.recordings import load_recording
+    from carom.files.scenes import dumps, load, loads, save
+    from carom.plugin import solver_file
+    from carom.referee import Finding, judge
+    from carom.run import Hit, Run, World, simulate
+    from carom.run.recording import Recording
+    from carom.trace import Trace
 
 __version__ = "0.1.0"
 
@@ -44,3 +49,28 @@ __all__ = [
     "simulate",
     "solver_file",
 ]
+
+# Imported on first use: a game that only records, or only collides, loads only that.
+_LATER = {
+    "carom.files.recorder": ("Recorder",),
+    "carom.files.recordings": ("load_recording",),
+    "carom.files.scenes": ("dumps", "load", "loads", "save"),
+    "carom.plugin": ("solver_file",),
+    "carom.referee": ("Finding", "judge"),
+    "carom.run": ("Hit", "Run", "World", "simulate"),
+    "carom.run.recording": ("Recording",),
+    "carom.trace": ("Trace",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        for module, names in _LATER.items():
+            if name in names:
+                globals()[name] = getattr(importlib.import_module(module), name)
+                return globals()[name]
+        raise AttributeError(f"module 'carom' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

@@ -151,7 +151,7 @@ def idle() -> Iterator[Row]:
 
     try:
         subprocess.run(
-            ["xdotool", "search", "--sync", "--name", "level – Carom", "windowfocus"],
+            ["xdotool", "search", "--sync", "--name", "Carom", "windowfocus"],
             check=True,
             timeout=30,
         )

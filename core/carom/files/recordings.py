@@ -20,6 +20,7 @@ from carom.scene.checks import check_ball, check_block, check_count
 from carom.scene.reading import build_scene, read_table
 
 _CHUNK = 1 << 20
+_MOST_PADDLE_PLACES = 20_000
 _MOST = limits.COORDINATE
 
 
@@ -83,6 +84,7 @@ class RecordingReader:
         self._recoder: codecs.IncrementalDecoder | None = None
         self._lists = {"blocks": b"", "paddles": b""}
         self._known: dict[_BlockLine, Block] = {}
+        self._paddles_seen: dict[bytes, list[Block] | None] = {}
 
     def has_changed(self) -> bool:
         try:
@@ -208,9 +210,15 @@ class RecordingReader:
         text = bytes(raw)
         if not text or text == self._lists[key]:
             return None
-        blocks = self._blocks(key, _decode_blocks(text))
         self._lists[key] = text
-        return blocks
+        if key == "blocks" or len(text) > 1000:
+            return self._blocks(key, _decode_blocks(text))
+        # A paddle comes back to the same places again and again.
+        if text not in self._paddles_seen:
+            if len(self._paddles_seen) > _MOST_PADDLE_PLACES:
+                self._paddles_seen.clear()
+            self._paddles_seen[text] = self._blocks(key, _decode_blocks(text))
+        return self._paddles_seen[text]
 
     def _blocks(
         self, key: str, lines: list[_BlockLine] | schema.Table | None

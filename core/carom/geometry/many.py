@@ -12,7 +12,7 @@ from carom.geometry.shapes import EPSILON
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_CHUNK = 16_384
+_CHUNK = 32_768
 """Points at a time: few enough that their arrays stay in the processor's cache."""
 _MOST_CELLS_A_SIDE = 512
 
@@ -66,8 +66,8 @@ class _Grid:
         self.bounds = low.T.copy(), high.T.copy()
         usual = float(np.median((high - low).min(axis=1)))
         extent = float((high.max(axis=0) - low.min(axis=0)).max())
-        self.stride = max(min(longest, max(usual, extent / _MOST_CELLS_A_SIDE)), 1e-9)
-        self.cell = max(usual / 4, (extent + self.stride) / _MOST_CELLS_A_SIDE, 1e-9)
+        self.stride = max(min(longest, max(2 * usual, extent / _MOST_CELLS_A_SIDE)), 1e-9)
+        self.cell = max(usual / 3, (extent + self.stride) / _MOST_CELLS_A_SIDE, 1e-9)
         reach = self.stride / 2 + 10 * EPSILON
         # A ring of empty cells catches every point that lies outside.
         self.origin = low.min(axis=0) - reach - 1.5 * self.cell

@@ -2,10 +2,10 @@
 
 import dataclasses
 import linecache
-import math
 import reprlib
 import sys
 from collections.abc import Callable
+from numbers import Real
 from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
@@ -30,6 +30,8 @@ class SourceLine(NamedTuple):
     ball: Ball
     blocks: list[str]
     """The ids of the blocks that its function's variables hold."""
+    spoiled: bool
+    """It left the ball with something that is no finite number, so `ball` is the last good one."""
 
 
 def step_by_lines(world: World, ball_number: int) -> list[SourceLine]:
@@ -107,7 +109,8 @@ class _Watcher:
             return
         ball = self._ball
         numbers = ball.x, ball.y, ball.vx, ball.vy
-        if all(isinstance(n, int | float) and abs(n) < 1e15 and math.isfinite(n) for n in numbers):
+        sound = all(isinstance(n, Real) and abs(float(n)) <= 1e15 for n in numbers)
+        if sound:
             self._last_good = self._last_good.at((float(ball.x), float(ball.y))).going(
                 (float(ball.vx), float(ball.vy))
             )
@@ -121,6 +124,7 @@ class _Watcher:
             {name: _brief(value) for name, value in variables.items()},
             self._last_good,
             [value.id for value in variables.values() if isinstance(value, Block)],
+            not sound,
         )
         if not self._lines or self._lines[-1] != line:
             self._lines.append(line)

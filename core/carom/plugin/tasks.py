@@ -9,6 +9,7 @@ from carom.geometry import Point
 from carom.plugin.loading import load_solver
 from carom.plugin.stepping import step_by_lines
 from carom.run import SolverError, World
+from carom.run.calling import NotFinite
 from carom.scene import Ball, Block, Scene
 from carom.trace import FullTrace
 
@@ -40,7 +41,33 @@ def run_frames(
     world = World(scene, load_solver(file, function))
     yield from _replay(world, known)
     while world.frame < last:
-        yield outcomes_of_step(world)
+        before = list(world.balls)
+        try:
+            outcomes = outcomes_of_step(world)
+        except NotFinite as error:
+            error.line = _line_that_spoils(file, function, scene, world.frame, before, world.balls)
+            raise
+        yield outcomes
+
+
+def _line_that_spoils(
+    file: str, function: str, scene: Scene, frame: int, before: list[Ball], after: list[Ball]
+) -> int | None:
+    """A NaN raises nothing, so the frame is run again, a line at a time, to see where it got in."""
+    world = World(scene, load_solver(file, function))
+    with _quiet(), contextlib.suppress(SolverError):
+        while world.frame < frame:
+            world.step()
+        failed = next((n for n, ball in enumerate(after) if ball is before[n]), 0)
+        return next(
+            (
+                line.number
+                for line in step_by_lines(world, failed)
+                if line.spoiled and line.file == file
+            ),
+            None,
+        )
+    return None
 
 
 def inspect_frame(
@@ -59,9 +86,15 @@ def inspect_frame(
     yield before, traces
 
 
-def _replay(world: World, frame: int) -> Iterator[None]:
-    """These frames have had their say already, so their prints are dropped."""
+@contextlib.contextmanager
+def _quiet() -> Iterator[None]:
+    """Frames that are run again have had their say already, so their prints are dropped."""
     with open(os.devnull, "w") as nowhere, contextlib.redirect_stdout(nowhere):
+        yield
+
+
+def _replay(world: World, frame: int) -> Iterator[None]:
+    with _quiet():
         yield None
         while world.frame < frame:
             world.step()

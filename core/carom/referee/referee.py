@@ -21,6 +21,7 @@ from carom.scene.blocks import Overlay
 _BALL_FRAMES_AT_ONCE = 16_384
 _SPEED_TOLERANCE = 0.005
 _MANY_PHANTOMS = 4
+_PHANTOM_SHARE = 0.08
 _LONGEST_CRUMBLE = 30
 """A recorded brick may play an animation for so many frames between its blow and its end."""
 
@@ -206,6 +207,8 @@ def second_opinion(run: Run, findings: list[Finding]) -> list[Finding]:
     """If a ball of twice the logged size explains a recording's phantoms, say that once instead."""
     phantoms = sum(finding.kind == "phantom" for finding in findings)
     if not isinstance(run, Recording) or run.calibration.hitbox or phantoms < _MANY_PHANTOMS:
+        return findings
+    if phantoms < _PHANTOM_SHARE * len(run.turns()):
         return findings
     width = run.scene.balls[0].width
     others = judge(run.recalibrated(resized(width, width)))

@@ -100,7 +100,9 @@ def calibrate_hitbox(run: Run) -> Calibration:
         )
     found = [growth for growth in growths if growth is not None]
     if found and (all(growth > 0 for growth in found) or all(growth < 0 for growth in found)):
-        growth = max(sum(found) / len(found), -ball.width)
+        growth = sum(found) / len(found)
+        if growth < 1 - ball.width:
+            return Calibration()  # the game tests only the centre: that is its method, not a slip
         # The measure is good to a step. The usual slip, a radius for a width, is exact.
         slip = ball.width if growth > 0 else -ball.width / 2
         return resized(ball.width, slip if abs(growth - slip) <= 2 * usual_step + 2 else growth)

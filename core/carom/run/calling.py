@@ -22,6 +22,9 @@ class SolverError(CaromError):
         super().__init__(cause, file, line)
         self.cause, self.file, self.line = cause, file, line
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.cause, self.file, self.line)
+
     def __str__(self) -> str:
         if self.file is None:
             return self.cause
@@ -31,6 +34,7 @@ class SolverError(CaromError):
     def of(error: BaseException, file: str | None = None) -> "SolverError":
         """Blame the deepest line of `file`, or else the deepest that is not Carom's."""
         if isinstance(error, SolverError):
+            error.file = error.file or file
             return error
         if isinstance(error, SyntaxError) and error.filename:
             return SolverError(f"{type(error).__name__}: {error.msg}", error.filename, error.lineno)
@@ -44,6 +48,10 @@ class SolverError(CaromError):
         return SolverError(cause, *theirs[-1]) if theirs else SolverError(cause, file)
 
 
+class NotFinite(SolverError):
+    """It left the ball with a number that cannot be used."""
+
+
 def call_solver(solver: Solver, ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
     """The blocks that the solver says were struck."""
     if solver.built_in:
@@ -52,7 +60,7 @@ def call_solver(solver: Solver, ball: MovingBall, blocks: Blocks, trace: Trace) 
         struck = _struck(solver.step(ball, blocks, trace))
         _check_numbers(ball)
     except (Exception, SystemExit) as error:
-        raise SolverError.of(error, solver.file) from error
+        raise SolverError.of(error, solver.file) from None
     return struck
 
 
@@ -73,7 +81,7 @@ def _check_numbers(ball: MovingBall) -> None:
         except (TypeError, OverflowError):
             finite = False
         if not finite:
-            raise SolverError(f"it left ball.{name} as {value!r:.40}, which is not a finite number")
+            raise NotFinite(f"it left ball.{name} as {value!r:.40}, which is not a finite number")
         if abs(value) > _FARTHEST:
-            raise SolverError(f"it left ball.{name} as {value:.3g}, which is out of all range")
+            raise NotFinite(f"it left ball.{name} as {value:.3g}, which is out of all range")
         setattr(ball, name, float(value))

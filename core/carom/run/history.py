@@ -30,6 +30,14 @@ class History:
             frames.append(frame)
             states.append(block)
 
+    def changes_up_to(self, frame: int) -> dict[str, Block | None]:
+        """Each block that has changed by then, as it was last recorded."""
+        return {
+            name: states[-1] if frames[-1] <= frame else states[bisect_right(frames, frame) - 1]
+            for name, (frames, states) in self.tracks.items()
+            if frames[0] <= frame
+        }
+
 
 class HistoryAt(NamedTuple):
     """One frame of a history, looked up block by block as it is asked for."""

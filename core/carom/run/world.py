@@ -87,7 +87,7 @@ class World:
             self.balls[number] = moving.frozen()
             if trace.bends:
                 self.bends[number] = trace.bends
-            hits += [Hit(number, block) for block in map(self._damage, struck) if block]
+            hits += [Hit(number, self._damage(block)) for block in struck]
         self._pass(1)
         return hits
 
@@ -123,9 +123,11 @@ class World:
         ball = self.balls[number] = Ball(x, y, old.vx, old.vy, old.width, old.height, old.shape)
         self._free_until[number] = ball, self._free_until[number][1]
 
-    def _damage(self, struck: Block) -> Block | None:
+    def _damage(self, struck: Block) -> Block:
         block = self.blocks.get(struck.id)
-        if block is not None and block.health is not None:
+        if block is None:  # struck twice in one step, and broken by the first blow
+            return struck.replace(health=None)
+        if block.health is not None:
             self._set(block.id, block.struck())
         return block
 

@@ -25,8 +25,10 @@ def check_sizes(key: str, *sizes: float) -> None:
 
 
 def check_rect(key: str, rect: tuple[float, float, float, float]) -> None:
-    check_numbers(key, rect[0], rect[1])
-    check_sizes(key, rect[2], rect[3])
+    x, y, width, height = rect
+    if not (width > 0 and height > 0 and abs(x) + abs(y) + width + height <= limits.COORDINATE):
+        check_numbers(key, x, y)
+        check_sizes(key, width, height)
 
 
 def check_ball(key: str, ball: Ball) -> None:

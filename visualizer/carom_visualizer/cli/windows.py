@@ -101,7 +101,7 @@ def play(
     opened = None if source is None else open_source(source)
     picked = opened.solver(solver) if opened else pick_solver(solver or "exact")
     app = _open_window(_opening())
-    from carom_visualizer.window.play_screen import levels
+    from carom_visualizer.play.setup import levels
 
     scenes = (
         [opened.recording.scene_at(0) if opened.recording else opened.scene] if opened else levels()

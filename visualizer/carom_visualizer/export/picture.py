@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 import carom
-from carom import CaromError, Finding, Rect, Run, Scene
+from carom import CaromError, Finding, Rect, Run, Scene, limits
 from carom.files import disk
+from carom.names import SOLVERS
 from carom.plugin import pick_solver
 from carom.referee.likeness import likeness
 from carom.run import Simulation
@@ -213,7 +214,7 @@ class Picture:
     def scene(self) -> Scene:
         """What the picture carries: enough to open on this very view."""
         layers = self.look_for(DEFAULT_SIZE, 1).layers
-        compare = tuple(run.solver for run in self.rivals if run.solver in carom.names.SOLVERS)
+        compare = tuple(run.solver for run in self.rivals if run.solver in SOLVERS)
         view = View(
             self.frame,
             self.area,
@@ -273,10 +274,10 @@ def portable_scene(run: Run, view: View) -> Scene:
     if run.recorded:
         start = next((f for f in range(max(0, frame - 1), -1, -1) if run.balls_at(f)), None)
         scene = run.scene if start is None else run.scene_at(start)
-        if run.solver not in carom.names.SOLVERS and (like := likeness(run)):
+        if run.solver not in SOLVERS and (like := likeness(run)):
             scene = scene.replace(solver=like.solver, rounding=like.rounding)
         view = dataclasses.replace(view, frame=min(frame, 1), stage=None)
-    if run.solver in carom.names.SOLVERS:
+    if run.solver in SOLVERS:
         scene = scene.replace(solver=run.solver)
-    frames = max(min(scene.frames, carom.limits.BALL_FRAMES // len(scene.balls)), view.frame or 0)
+    frames = max(min(scene.frames, limits.BALL_FRAMES // len(scene.balls)), view.frame or 0)
     return scene.replace(view=view, frames=frames)

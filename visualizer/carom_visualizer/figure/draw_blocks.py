@@ -1,29 +1,21 @@
 """The pixel grid, the walls and the blocks."""
 
 import math
-from bisect import bisect_right
-from weakref import WeakKeyDictionary
-
-import numpy as np
-from numpy.typing import NDArray
 
 from carom.geometry import Rect, Vec, rect_overlap
 from carom.scene import Arena, Block
-from carom.scene.index import BlockIndex
 from carom.solvers.contacts import inward
 from carom_visualizer.figure.clipping import clip_polygon
+from carom_visualizer.figure.draw_tiles import colours_of, draw_tiles
 from carom_visualizer.figure.formulas import number
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Box, Tiles
+from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
 from carom_visualizer.figure.text import printable
-from carom_visualizer.figure.theme import Theme, mix
 
-_MOST_DRAWN_SINGLY = 400
+_MOST_GROWN = 400
 _MOST_NAMED = 9
 _WALL_BAND = 16
-
-_tile_colours: WeakKeyDictionary[BlockIndex, dict[str, NDArray[np.uint8]]] = WeakKeyDictionary()
 
 
 def draw_grid(sketch: Sketch) -> None:
@@ -55,21 +47,20 @@ def draw_grid(sketch: Sketch) -> None:
 def draw_blocks(sketch: Sketch, moment: Moment) -> None:
     draw_arena(sketch, moment.run.scene.arena)
     area = sketch.camera.area
-    many = [part for part in moment.run.parts if len(part.blocks) > _MOST_DRAWN_SINGLY]
-    in_view = {part: _in_view(part, area) for part in many}
-    if sum(map(np.count_nonzero, in_view.values())) > _MOST_DRAWN_SINGLY:
-        blocks = _draw_tiles(sketch, moment, in_view)
-    else:
-        blocks = moment.blocks.near(area)
-    blocks = [block for block in blocks if not block.wall]
-    struck = set(moment.run.hits.get(moment.frame, ())) if moment.traced else set()
-    few = len(blocks) <= _MOST_NAMED
-    for block in blocks:
-        draw_block(sketch, block.after(moment.t or 0), few, block.id in struck)
+    singly = draw_tiles(sketch, moment)
+    blocks = [b for b in (moment.blocks.near(area) if singly is None else singly) if not b.wall]
+    struck = moment.run.hits.get(moment.frame, ()) if moment.traced else ()
+    if singly is not None:
+        blocks += filter(None, map(moment.blocks.get, set(struck) - {block.id for block in blocks}))
+    few = singly is None and len(blocks) <= _MOST_NAMED
+    for block in sorted(
+        (b for b in blocks if not b.wall), key=lambda b: (b.id in struck, b.id in struck and b.id)
+    ):
+        _draw_block(sketch, block.after(moment.t or 0), few, block.id in struck)
         if block.moves and moment.frame and moment.t is None and (few or block.paddle):
             _draw_course(sketch, block)
     if sketch.shows("grown") and (ball := moment.before(moment.ball)):
-        for block in moment.blocks.near(area, ball.width + ball.height)[:_MOST_DRAWN_SINGLY]:
+        for block in moment.blocks.near(area, ball.width + ball.height)[:_MOST_GROWN]:
             grown = block.after(moment.t or 0).grown_by(ball)
             rect = sketch.camera.rect_to_screen(grown.bounds)
             dash = DASHED if few else None
@@ -84,24 +75,18 @@ def draw_blocks(sketch: Sketch, moment: Moment) -> None:
             )
 
 
-def _colours(block: Block) -> tuple[str, str]:
-    if block.color:
-        return f"~{block.color}", block.color
-    return "paddle" if block.paddle else "block", "block-edge"
-
-
 def _draw_course(sketch: Sketch, block: Block) -> None:
     start, end = (sketch.camera.rect_to_screen(rect) for rect in (block.rect, block.end_rect))
     radius = end.width / 2 if block.shape == "round" else 0.0
-    sketch.box(end, radius, edge=_colours(block)[1], width=1.2, dash=DASHED, ink=0.4)
+    sketch.box(end, radius, edge=colours_of(block)[1], width=1.2, dash=DASHED, ink=0.4)
     sketch.arrow(start.centre, end.centre, "muted", 1.5)
 
 
-def draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = False) -> None:
+def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = False) -> None:
     camera, scale = sketch.camera, sketch.scale
     rect = camera.rect_to_screen(block.rect)
     radius = rect.width / 2 if block.shape == "round" else 0.0
-    fill, edge = _colours(block)
+    fill, edge = colours_of(block)
     if few or struck or rect.width + rect.height > 3000:
         sketch.box(rect, radius, fill, 1.0, edge, 2.0 if struck else 1.4, ink=0.7)
     else:
@@ -149,42 +134,3 @@ def draw_arena(sketch: Sketch, arena: Arena | None) -> None:
             sketch.stroke(ends, "muted", 1.0, 0.5, DOTTED, ink=0)
         else:
             sketch.stroke(ends, "block-edge", 1.4, ink=0.7)
-
-
-def _in_view(part: BlockIndex, area: Rect) -> NDArray[np.bool_]:
-    x, y, width, height = part.rects.T
-    seen: NDArray[np.bool_] = (x <= area.right) & (x + width >= area.left)
-    seen &= (y <= area.bottom) & (y + height >= area.top)
-    return seen
-
-
-def _draw_tiles(
-    sketch: Sketch, moment: Moment, in_view: dict[BlockIndex, NDArray[np.bool_]]
-) -> list[Block]:
-    """Draw the large parts in bulk. Gives the blocks that are left to draw singly."""
-    camera, singly = sketch.camera, []
-    for part in moment.run.parts:
-        numbers = part.roaming if part in in_view else range(len(part.blocks))
-        singly += [block for n in numbers if (block := moment.blocks.get(part.blocks[n].id))]
-    for part, seen in in_view.items():
-        seen[part.roaming] = False
-        for name, (frames, states) in moment.run.history.tracks.items():
-            changes = bisect_right(frames, moment.start_frame)
-            if changes and states[changes - 1] is None and name in part.numbers:
-                seen[part.numbers[name]] = False
-        rects = part.rects[seen] * camera.zoom
-        if camera.y_up:
-            rects[:, 1] = -rects[:, 1] - rects[:, 3]
-        rects[:, :2] += camera.to_screen((0, 0))
-        rects[:, 2:] = np.maximum(rects[:, 2:] - np.minimum(1.0, rects[:, 2:] / 4), 0.5)
-        sketch.add(Tiles(rects, _colours_of(part, sketch.look.theme)[seen]))
-    return singly
-
-
-def _colours_of(part: BlockIndex, theme: Theme) -> NDArray[np.uint8]:
-    known = _tile_colours.setdefault(part, {})
-    if theme.name not in known:
-        roles = [_colours(block) for block in part.blocks]
-        mixed = {pair: mix(theme.rgb(pair[0]), theme.rgb(pair[1]), 0.45) for pair in set(roles)}
-        known[theme.name] = np.array([mixed[pair] for pair in roles], dtype=np.uint8)
-    return known[theme.name]

@@ -1,6 +1,12 @@
-"""Make any scene playable: give it a paddle, walls, and a side to lose the ball by."""
+"""The levels, and how any scene is made playable: it gets a paddle, walls, and a side to lose the ball by."""
 
+import carom
 from carom import Arena, Block, Rect, Rules, Scene
+from carom_visualizer.presets import FOLDER
+
+
+def levels() -> list[Scene]:
+    return [carom.load(path) for path in sorted((FOLDER / "levels").glob("*.toml"))]
 
 
 def playable(scene: Scene) -> Scene:

@@ -245,7 +245,7 @@ class App:
         self.canvas.draw(covered)
         paint(notices, bench.look.theme, imgui.get_foreground_draw_list())
         self.recovery.keep(bench)
-        caption = f"{'• ' * bench.unsaved}{bench.source.name} – Carom"
+        caption = f"{'• ' * bench.unsaved}{bench.source.name} - Carom"
         if caption != self._caption:
             self._caption = caption
             self.host.window.set_caption(caption.encode("utf-8", "replace").decode())

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-import carom
 from carom import Block, Rect, Scene, Vec
 from carom.plugin import FileSolver, Picked, pick_solver
 from carom.plugin.live import make_world
@@ -17,8 +16,8 @@ from carom_visualizer.figure.primitives import Box, Figure
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Span, line_width
 from carom_visualizer.play.game import Game
+from carom_visualizer.play.setup import levels
 from carom_visualizer.play.tape import Played
-from carom_visualizer.presets import FOLDER
 from carom_visualizer.sources import Source
 from carom_visualizer.window import banners, widgets
 from carom_visualizer.window.docking import begin_fixed
@@ -39,10 +38,6 @@ _PROMPTS = {
     "won": ("You cleared it all", "Space to play again"),
     "over": ("Game over", "Space to play again, or Esc to look back"),
 }
-
-
-def levels() -> list[Scene]:
-    return [carom.load(path) for path in sorted((FOLDER / "levels").glob("*.toml"))]
 
 
 def _draw_brick(sketch: Sketch, block: Block) -> None:

@@ -26,7 +26,7 @@ _TWO_TRIANGLES = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], dtyp
 
 
 def _same(a: Tiles, b: Tiles) -> bool:
-    return np.array_equal(a.rects, b.rects) and np.array_equal(a.colours, b.colours)
+    return a is b or (np.array_equal(a.rects, b.rects) and np.array_equal(a.colours, b.colours))
 
 
 class Retained:
@@ -63,6 +63,7 @@ class Retained:
                 self._batches[slot : slot + 1] = [(tiles, self._upload(tiles))]
             assert self._program
             self._host.clip(clip)
+            gl.glDisable(gl.GL_BLEND)
             with self._program:
                 self._program["size"] = tuple(self._host.io.display_size)
                 self._batches[slot][1].draw(gl.GL_TRIANGLES)

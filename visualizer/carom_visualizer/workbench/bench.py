@@ -187,7 +187,10 @@ class Workbench:
         if self.document.plugin and analysis is self.analysis:
             # In large steps, since a worker starts from frame 0 each time that more is asked for.
             frames = (max(ahead, self.length) // self.look.path_ahead + 1) * self.look.path_ahead
-        return analysis.work(frames, self.length if whole else min(ahead, self.length), _SLICE)
+        judged = self.length if whole else min(ahead, self.length)
+        if self.history.gesture and analysis.run.solver == "exact" and not analysis.run.recorded:
+            judged = min(judged, self.playhead.frame)  # it has no faults, and its notes can wait
+        return analysis.work(frames, judged, _SLICE)
 
     def tick(self, seconds: float) -> bool:
         """Let time pass. True while the picture will go on changing by itself."""

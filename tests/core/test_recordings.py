@@ -1,0 +1,235 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import carom
+from carom import CaromError
+from carom.files.recordings import RecordingReader
+from carom.referee.likeness import likeness
+from helpers import ROOT, kinds, scene, write_lines, write_recording
+from tools.levels import level
+
+REAL = ROOT.parent / "shared/data/recordings"
+EXPECTED = json.loads((REAL / "expected.json").read_text()) if REAL.exists() else {}
+
+
+def ball(x, y, vx=3, vy=0, **more):
+    return {"position": [x, y], "velocity": [vx, vy], "size": [10, 10], **more}
+
+
+def flight(count, start=0):
+    return [{"balls": [ball(50 + 3 * n, 50)]} for n in range(start, start + count)]
+
+
+def box_game(solver="min-overlap", velocity=(3.3, -4.1), rounding="none"):
+    return carom.simulate(
+        scene(
+            [50, 90],
+            list(velocity),
+            size=[12, 12],
+            arena={"rect": [0, 0, 203, 151]},
+            rounding=rounding,
+        ),
+        solver,
+        1200,
+    )
+
+
+@pytest.mark.skipif(
+    not EXPECTED, reason="the recordings of real games are not part of this repository"
+)
+@pytest.mark.parametrize("name", EXPECTED or ["none"])
+def test_real_games_every_sure_fault_is_found_and_no_clean_bounce_is_blamed(name):
+    findings = carom.judge(carom.load_recording(REAL / name))
+    faults = [finding for finding in findings if finding.severity == "fault"]
+    for sure in EXPECTED[name]["faults"]:
+        assert any(
+            f.frame <= sure["frame"] <= f.last_frame and f.kind in sure["kinds"] for f in faults
+        ), sure
+    assert not [
+        f
+        for f in faults
+        for clean in EXPECTED[name]["clean"]
+        if f.frame - 2 <= clean <= f.last_frame + 2
+    ]
+    assert not {"units", "hitbox"} & {finding.kind for finding in findings}
+
+
+@pytest.mark.parametrize(
+    "preset", ["corner-slip", "seam", "two-flips", "fast-ball", "clings", "side-hit", "face-hit"]
+)
+def test_a_recording_is_judged_as_its_run_was(preset):
+    from carom_visualizer.presets import find_preset
+
+    run = carom.simulate(find_preset(preset).scene)
+    assert kinds(carom.load_recording(write_recording("run.jsonl", run)), "fault") == kinds(
+        run, "fault"
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "kind", "words"),
+    [
+        (
+            lambda b: b | {"position": [n - 6 for n in b["position"]]},
+            "hitbox",
+            "a corner for the centre",
+        ),
+        (lambda b: b | {"velocity": [n * 60 for n in b["velocity"]]}, "units", "pixels a second"),
+        (
+            lambda b: b | {"velocity": [1 if n > 0 else -1 for n in b["velocity"]]},
+            "units",
+            "a direction",
+        ),
+        (lambda b: b | {"size": [24, 24]}, "hitbox", "about 12 px wide"),
+    ],
+)
+def test_one_slip_in_the_log_gets_one_warning_and_no_fault(spoil, kind, words):
+    run = box_game("overlap-flip", (2.3, -2.3))
+    assert not {"units", "hitbox"} & set(
+        kinds(carom.load_recording(write_recording("good.jsonl", run)))
+    )
+    findings = [
+        f
+        for f in carom.judge(carom.load_recording(write_recording("bad.jsonl", run, spoil)))
+        if f.kind not in ("late", "loop")
+    ]
+    assert [f.kind for f in findings] == [kind]
+    assert words in findings[0].message
+
+
+@pytest.mark.parametrize(
+    "solver",
+    [
+        "exact",
+        "overlap-flip",
+        "min-overlap",
+        "axis-by-axis",
+        "segment",
+        "center-point",
+        "clamp-dot",
+    ],
+)
+def test_an_honest_log_gets_no_warning(solver):
+    assert not {"units", "hitbox"} & set(
+        kinds(carom.load_recording(write_recording("run.jsonl", box_game(solver))))
+    )
+
+
+@pytest.mark.parametrize(
+    ("solver", "rounding"),
+    [
+        ("overlap-flip", "truncate"),
+        ("axis-by-axis", "nearest"),
+        ("exact", "none"),
+        ("min-overlap", "truncate-step"),
+    ],
+)
+def test_it_says_which_solver_a_game_is_like(solver, rounding):
+    like = likeness(
+        carom.load_recording(write_recording("run.jsonl", box_game(solver, (3.6, -4.2), rounding)))
+    )
+    assert (like.solver, like.rounding, like.same_turn, like.same_place) == (solver, rounding, 1, 1)
+
+
+def test_what_the_game_did_on_purpose_is_not_judged():
+    brick = {"id": 7, "rect": [200, 200, 9, 9]}
+    lines = [
+        {"balls": [ball(50, 50)], "blocks": [brick]},
+        {"balls": [ball(53, 50)], "removed": [7]},
+        {"balls": [ball(300, 9)], "event": "serve"},
+        {"balls": [ball(9, 300, held=True)]},
+        {"balls": []},
+        {"balls": [ball(50, 50)]},
+    ]
+    run = carom.load_recording(write_lines("run.jsonl", lines))
+    assert (
+        kinds(run),
+        len(run.blocks_at(0)),
+        len(run.blocks_at(1)),
+        run.to_dict()["frames"][4]["balls"],
+    ) == ([], 1, 0, [])
+    del lines[2]["event"]
+    assert kinds(carom.load_recording(write_lines("run.jsonl", lines))) == ["teleport"]
+
+
+def test_with_dt_velocities_are_per_second_and_a_fork_is_per_frame():
+    steps = [0.01, 0.02, 0.015, 0.03] * 5
+    lines = [
+        {"balls": [ball(200 * sum(steps[1 : n + 1]), 0, 200)], "dt": dt}
+        for n, dt in enumerate(steps)
+    ]
+    run = carom.load_recording(write_lines("run.jsonl", lines))
+    assert kinds(run) == []
+    assert run.scene_at(2).balls[0].vx == pytest.approx(6)
+    assert run.to_dict()["frames"][2]["balls"][0]["velocity"] == [200, 0]
+
+
+def test_a_fork_of_a_recording_goes_on_as_the_game_did():
+    run = carom.simulate(level(100, health=1), "min-overlap", 300)
+    fork = carom.load_recording(write_recording("run.jsonl", run)).scene_at(100)
+    assert carom.simulate(fork, "min-overlap", 200).states == pytest.approx(run.states[100:])
+
+
+def test_a_cut_off_last_line_warns_and_keeps_the_rest():
+    path = write_lines("run.jsonl", flight(5))
+    path.write_text(path.read_text()[:-20])
+    run = carom.load_recording(path)
+    assert (run.last_frame, run.warnings) == (
+        3,
+        ["line 5 is cut off; the frames before it are kept"],
+    )
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ('{"balls": [{"posi', "line 3: not valid JSON"),
+        ('{"ball": []}', "line 3: unknown key 'ball'; did you mean balls"),
+        (
+            '{"balls": [{"position": [1, 2], "size": [1, 1]}]}',
+            r"line 3: balls\[0\]: the key 'velocity' is missing",
+        ),
+        (
+            '{"balls": [{"position": [NaN, 2], "velocity": [0, 0], "radius": 1}]}',
+            "line 3: .*not finite",
+        ),
+        (
+            '{"balls": [], "blocks": [{"rect": [1, 2, 3]}]}',
+            r"line 3: blocks\[0\].rect: must be 4 numbers",
+        ),
+        ('{"balls": [], "dt": -1}', "line 3: dt"),
+        ("hello", "line 3: each line must be one JSON object"),
+    ],
+)
+def test_a_bad_line_is_named_by_number(line, words):
+    lines = write_lines("run.jsonl", flight(4)).read_text().splitlines()
+    Path("run.jsonl").write_text("\n".join([*lines[:2], line, *lines[2:]]))
+    with pytest.raises(CaromError, match=f"run.jsonl: {words}"):
+        carom.load_recording("run.jsonl")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_as_people_save_them(encoding):
+    text = write_lines(
+        "run.jsonl", [{"format": 1}, *flight(4), {"balls": {}, "blocks": {}, "score": 3}]
+    ).read_text()
+    Path("other.jsonl").write_bytes(text.replace("\n", "\r\n\r\n").strip().encode(encoding))
+    assert (
+        carom.load_recording("other.jsonl").to_dict() == carom.load_recording("run.jsonl").to_dict()
+    )
+
+
+def test_a_growing_file_is_followed_through_half_lines_and_a_fresh_start():
+    text = write_lines("run.jsonl", flight(9)).read_text()
+    reader, ends = (
+        RecordingReader("run.jsonl"),
+        [n for n, letter in enumerate(text) if letter == "\n"],
+    )
+    for cut, frames in ((ends[1] + 9, 2), (ends[2], 3), (ends[2] + 1, 3), (len(text), 9)):
+        Path("run.jsonl").write_text(text[:cut])
+        assert reader.has_changed()
+        assert len(reader.read().states) == frames
+    write_lines("run.jsonl", flight(12, start=50))
+    assert reader.read().states[[0, -1], 0, 0].tolist() == [200, 233]

@@ -1,0 +1,169 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import carom
+from carom_visualizer.presets import find_preset
+from helpers import BRICK, scene, write, write_recording
+
+
+def test_help_and_version(cli):
+    assert cli("--version")[:2] == (0, f"carom {carom.__version__}\n")
+    status, out, _ = cli("--help")
+    assert status == 0
+    assert all(
+        command in out
+        for command in ("view", "run", "check", "shot", "hunt", "play", "learn", "new")
+    )
+
+
+@pytest.mark.parametrize(
+    ("command", "name"), [("presets", "corner-slip"), ("solvers", "clamp-dot")]
+)
+def test_listings(cli, command, name):
+    assert name in cli(command)[1]
+    assert name in [row["name"] for row in json.loads(cli(command, "--json")[1])]
+
+
+def test_run_prints_what_to_dict_gives(cli):
+    status, out, err = cli("run", "SEAM", "--solver", "Exact", "--frames", 4, "--json")
+    assert (status, err) == (0, "")
+    assert json.loads(out) == carom.simulate(find_preset("seam").scene, "exact", 4).to_dict()
+    assert cli("run", "seam")[1].splitlines()[3].split() == [
+        "2",
+        "0",
+        "104.000",
+        "88.000",
+        "-14.000",
+        "-21.000",
+        "left",
+    ]
+
+
+def test_check_exits_with_one_on_a_fault_only(cli):
+    status, out, _ = cli("check", "fast-ball", "--json")
+    assert (status, [f["kind"] for f in json.loads(out)["findings"]]) == (1, ["tunnel"])
+    assert cli("check", "fast-ball", "--solver", "exact")[:2] == (
+        0,
+        "No fault in 6 frames under exact.\n",
+    )
+    assert cli("check", "corner")[0] == 0  # it has a note
+
+
+def test_a_recording_by_any_ending(cli):
+    path = write_recording("run.txt", carom.simulate(find_preset("side-hit").scene))
+    status, out, _ = cli("check", path)
+    assert status == 1
+    assert "fault wrong-side, frame 2" in out
+    assert "Most like overlap-flip" in out
+    assert cli("check", path, "--frames", 1)[0] == 0
+    assert len(json.loads(cli("run", path, "--frames", 3, "--json")[1])["frames"]) == 4
+    status, _, err = cli("check", path, "--solver", "exact")
+    assert status == 2
+    assert "Fork" in err
+
+
+def test_a_users_prints_keep_out_of_the_json():
+    write(
+        "mine.py",
+        "import os\nprint('loading')\ndef step(ball, blocks):\n    os.write(1, b'raw')\n    ball.move()",
+    )
+    done = subprocess.run(
+        [
+            sys.executable,
+            "-m",
+            "carom_visualizer",
+            "run",
+            "corner",
+            "--solver",
+            "mine.py",
+            "--json",
+        ],
+        capture_output=True,
+        text=True,
+    )
+    assert json.loads(done.stdout)["solver"] == "mine.py"
+    assert done.stderr.startswith("loading\nraw")
+
+
+def test_a_solver_that_fails_is_a_fault_to_check_and_bad_input_to_run(cli):
+    write("mine.py", "def step(ball, blocks):\n    1 / 0")
+    status, out, _ = cli("check", "corner", "--solver", "mine.py")
+    assert status == 1
+    assert "mine.py, line 2: ZeroDivisionError" in out
+    assert cli("run", "corner", "--solver", "mine.py")[0] == 2
+
+
+def test_a_users_text_is_neither_markup_nor_an_escape(cli):
+    carom.save(
+        scene([130, 82], [0, 5], BRICK | {"id": "[/bold]\x1b[31m:x:"}, solver="clamp-dot"), "a.toml"
+    )
+    for command in ("check", "run"):
+        assert (
+            "[/bold] [31m:x:"
+            in cli(command, "a.toml", *["--solver", "exact"] * (command == "run"))[1]
+        )
+
+
+def test_new_never_writes_over_a_file(cli):
+    assert cli("new", "mine.py", "--from", "segment")[0] == 0
+    before = Path("mine.py").read_text("utf-8")
+    assert cli("new", "mine.py")[0] == 2
+    assert Path("mine.py").read_text("utf-8") == before
+
+
+@pytest.mark.parametrize(
+    ("words", "said"),
+    [
+        ("run corner-slp", "did you mean corner-slip"),
+        ("run nowhere.toml", "nowhere.toml: no such file"),
+        ("run bad.toml", "bad.toml: balls[0].radius: must be a number"),
+        ("bad.toml", "bad.toml: balls[0].radius"),
+        ("run .", "folder"),
+        ("run mine.py", "--solver mine.py"),
+        ("run corner --solver exakt", "did you mean exact"),
+        ("run corner --solver gone.py", "gone.py: no such file"),
+        ("run corner --frames -1", "frames"),
+        ("run corner --frames 99999999", "10,000,000"),
+        ("shot corner -o a.bmp", "cannot export to .bmp"),
+        ("shot corner -o a.png --size 12", "size: must look like"),
+        ("shot corner -o a.png --size 0x9", "size: 0x9 is too small"),
+        ("shot corner -o a.png --size 20000x99", "16,384"),
+        ("shot corner -o a.png --scale nan", "scale"),
+        ("shot corner -o a.png --frame 99", "no frame 99"),
+        ("shot corner -o a.png --frame -1", "frame"),
+        ("shot corner -o a.png --stage 9", "only 4 stages"),
+        ("shot corner -o a.png --theme drak", "did you mean dark"),
+        ("shot corner -o a.png --layers +gird", "did you mean grid"),
+        ("shot corner -o a.png --crop 1,2,3", "crop"),
+        ("shot level -o a.png --frames 0-99", "at most 12"),
+        ("shot corner -o no/a.png", "folder does not exist"),
+        ("hunt", "--solver"),
+        ("hunt --solver exact --out bad.toml", "must be a folder"),
+        ("learn 99", "unknown lesson"),
+        ("new mine.txt", "must end in .py"),
+    ],
+)
+def test_bad_input_is_status_two_and_names_the_cause(cli, words, said):
+    write("bad.toml", "[[balls]]\nposition = [1, 2]\nradius = 'big'")
+    status, out, err = cli(*words.split())
+    assert (status, out) == (2, "")
+    assert said in err
+    assert os.listdir() == ["bad.toml"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has no display at times")
+@pytest.mark.parametrize("display", [None, ":4321"])
+def test_no_display_is_a_short_message_with_the_way_out(display):
+    environment = {k: v for k, v in os.environ.items() if k != "DISPLAY"} | (
+        {"DISPLAY": display} if display else {}
+    )
+    done = subprocess.run(
+        [sys.executable, "-m", "carom_visualizer"], env=environment, capture_output=True, text=True
+    )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "carom shot" in done.stderr

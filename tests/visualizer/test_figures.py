@@ -1,0 +1,310 @@
+import io
+import itertools
+import os
+import subprocess
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image, ImageSequence
+
+import carom
+from carom import CaromError, Rect, Vec
+from carom.geometry import rect_overlap
+from carom.scene import Note
+from carom.solvers import BUILT_IN
+from carom_visualizer import shot
+from carom_visualizer.export import gif
+from carom_visualizer.figure.formulas import worked
+from carom_visualizer.figure.look import LAYERS
+from carom_visualizer.figure.primitives import Text
+from carom_visualizer.figure.text import has_glyph, text_width
+from carom_visualizer.figure.theme import THEMES
+from carom_visualizer.presets import find_preset, presets
+from carom_visualizer.sources import open_source
+from helpers import BRICK, scene, write_recording
+from tools.levels import level
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def texts(figure):
+    return [item for item in figure.items if isinstance(item, Text)]
+
+
+def words(picture):
+    return " ".join(text.text for text in texts(picture.figure))
+
+
+def pixels(png):
+    return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+
+
+def assert_well_laid_out(figure, smallest=10.0):
+    whole = Rect(0, 0, figure.width, figure.height).grown(0.01)
+    assert figure.dropped == []
+    for a, b in itertools.combinations(figure.labels, 2):
+        assert min(rect_overlap(a, b)) < 1e-6
+    for label in figure.labels:
+        assert all(map(whole.contains, label.corners()))
+        assert not any(map(label.grown(2).contains, figure.contacts))
+    for text in texts(figure):
+        ends = (
+            (text.x, text.y),
+            (text.x + text_width(text.text, text.size, text.bold), text.y - text.size * 0.7),
+        )
+        assert any(all(map(label.grown(0.5).contains, ends)) for label in figure.labels), text
+        assert text.size * 700 / figure.width >= smallest
+        assert all(map(has_glyph, text.text)), text
+
+
+@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("name", presets())
+def test_no_label_covers_another_or_the_contact_or_is_cut_off_or_too_small(name, theme):
+    assert_well_laid_out(shot(name, theme=theme).figure)
+    assert_well_laid_out(
+        shot(
+            name,
+            theme=theme,
+            size=(700, 480),
+            table=True,
+            caption=find_preset(name).scene.description,
+        ).figure
+    )
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"strip": "stages"},
+        {"strip": "frames"},
+        {"compare": ["exact", "segment"]},
+        {"compare": ["exact"], "overlay": True},
+    ],
+)
+@pytest.mark.parametrize("name", ["corner", "seam", "joggle"])
+def test_filmstrips_and_comparisons_are_laid_out_as_well(name, options):
+    assert_well_laid_out(shot(name, **options).figure, smallest=9.0)
+
+
+@pytest.mark.parametrize("solver", BUILT_IN)
+def test_the_font_has_every_glyph_of_every_solvers_trace(solver):
+    assert not has_glyph("→")
+    for preset in presets().values():
+        for trace in (
+            carom.simulate(preset.scene, solver, 24).traces(preset.scene.view.frame).values()
+        ):
+            rows = [
+                line
+                for stage in trace.stages
+                for check in stage.checks
+                for row in worked(check)
+                for line in row
+            ]
+            said = "".join(
+                [
+                    *(span.text for line in rows for span in line),
+                    *(s.name + s.note for s in trace.stages),
+                ]
+            )
+            assert all(map(has_glyph, said)), said
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_every_colour_of_text_stands_out_from_the_ground(theme):
+    def light(role):
+        channels = np.array(theme.rgb(role)) / 255
+        return (
+            np.where(channels < 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+            @ (0.2126, 0.7152, 0.0722)
+            + 0.05
+        )
+
+    for role in (
+        "text",
+        "muted",
+        "ball",
+        "normal",
+        "clamp",
+        "dot1",
+        "dot2",
+        "pass",
+        "fail",
+        "reference",
+    ):
+        assert (
+            max(light(role), light("background")) / min(light(role), light("background")) >= 3.9
+        ), role
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_every_layer_draws_something_that_its_switch_takes_away(layer):
+    start = find_preset({"expected": "seam", "guides": "side-hit"}.get(layer, "face-hit")).scene
+    start = start.replace(notes=(Note("Here", Vec(150, 60)),))
+    assert (
+        shot(start, layers=LAYERS, legend=False).figure.items
+        != shot(start, layers=LAYERS.keys() - {layer}, legend=False).figure.items
+    )
+
+
+def test_the_numbers_are_the_solvers_own():
+    assert "top dot1 = −31 , dot2 = −36 ratio = 0.86" in words(shot("corner"))
+    assert "ratio = 0.8611" in words(shot("corner", decimals=4))
+    assert "face dot1 dot2 ratio top −31 −36 0.86 hit" in words(shot("corner", table=True))
+
+
+def test_y_up_flips_the_drawing_and_nothing_else():
+    start = find_preset("face-hit").scene
+    down, up = (shot(start.replace(y_axis=way), legend=False) for way in ("down", "up"))
+    assert up.figure.contacts[0] == pytest.approx(
+        (down.figure.contacts[0].x, 675 - down.figure.contacts[0].y)
+    )
+    assert up.run.to_dict() == down.run.to_dict()
+
+
+def test_png_size_scale_transparency_and_the_same_bytes_twice():
+    assert pixels(shot("corner", size=(301, 200), scale=2).png()).shape == (400, 602, 4)
+    assert pixels(shot("corner").png())[0, 0].tolist() == [255, 255, 255, 255]
+    assert pixels(shot("corner", transparent=True).png())[0, 0, 3] == 0
+    grey = pixels(shot("level", theme="print").png())
+    assert (grey[..., 0] == grey[..., 2]).all()
+    for seed in ("1", "2"):
+        command = [
+            sys.executable,
+            "-m",
+            "carom_visualizer",
+            "shot",
+            "level",
+            "--frame",
+            "37",
+            "-o",
+            f"{seed}.png",
+        ]
+        subprocess.run(
+            command,
+            check=True,
+            env={k: v for k, v in os.environ.items() if k != "DISPLAY"} | {"PYTHONHASHSEED": seed},
+        )
+    assert Path("1.png").read_bytes() == Path("2.png").read_bytes()
+
+
+def test_a_shot_loads_no_gui_library():
+    code = "import sys, carom_visualizer as v; v.shot('corner', 'a.png'); print(*sys.modules)"
+    assert not {"pyglet", "imgui_bundle"} & set(
+        subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    )
+
+
+def test_a_users_text_stays_text_in_svg():
+    nasty = "<b>&amp; ]]> \"'</text><script>"
+    start = scene(
+        [130, 90],
+        [0, 5],
+        BRICK | {"id": "<&>"},
+        title=nasty + "\0",
+        notes=[{"text": "<i>]]>", "at": [150, 85]}],
+    )
+    root = ElementTree.fromstring(shot(start, caption=nasty).svg())
+    assert root.find(f"{SVG}title").text == nasty + " "
+    assert {nasty, "<i>]]>"} <= {text.text for text in root.iter(f"{SVG}text")}
+    assert all(text.get("textLength") for text in root.iter(f"{SVG}text"))
+    assert not [
+        element for element in root.iter() if element.tag in (f"{SVG}script", f"{SVG}image")
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.SVG"])
+def test_a_picture_opens_again_on_the_same_scene_solver_frame_and_view(name):
+    made = shot(
+        "seam",
+        name,
+        solver="segment",
+        frame=3,
+        t=0.5,
+        crop=(60, 50, 90, 70),
+        layers=["ball", "blocks"],
+        compare=["exact"],
+    )
+    opened = open_source(name).scene
+    assert (opened.solver, opened.balls, opened.blocks) == (
+        "segment",
+        made.run.scene.balls,
+        made.run.scene.blocks,
+    )
+    assert opened.view == carom.View(
+        3, Rect(60, 50, 90, 70), ("ball", "blocks"), ("exact",), None, 0.5
+    )
+    assert shot(name).png() == made.png()
+
+
+def test_a_picture_holds_no_path_and_no_code():
+    Path("secret.py").write_text("def step(ball, blocks): ball.move()")
+    picture = shot("corner", "a.png", solver=carom.solver_file("secret.py"))
+    assert picture.run.solver == "secret.py"
+    assert "secret" not in Image.open("a.png").text["carom-scene"]
+
+
+def test_a_picture_of_a_recording_carries_the_step_on_show():
+    run = carom.simulate(find_preset("side-hit").scene)
+    picture = shot(write_recording("run.jsonl", run), "a.png")
+    assert "wrong-side" in words(picture)
+    assert open_source("a.png").scene.balls == tuple(run.balls_at(1))
+
+
+@pytest.mark.parametrize("name", ["plain.png", "plain.gif", "plain.jpg"])
+def test_a_picture_with_no_scene_gets_a_plain_message(name):
+    Image.new("RGB", (9, 9)).save(name)
+    with pytest.raises(CaromError, match="carries no Carom scene"):
+        open_source(name)
+
+
+def test_a_gif_moves_between_frames_pauses_at_the_contact_and_keeps_one_palette():
+    shot("face-hit", "a.gif", frames=(0, 3), size=(320, 200))
+    frames = [
+        (frame.info["duration"], np.asarray(frame.convert("RGB")))
+        for frame in ImageSequence.Iterator(Image.open("a.gif"))
+    ]
+    assert len({image.tobytes() for _, image in frames}) > 20
+    assert [duration for duration, _ in frames].count(1800) == 1
+    assert (
+        len(
+            np.unique(
+                np.concatenate([image.reshape(-1, 3) @ (1 << 16, 256, 1) for _, image in frames])
+            )
+        )
+        <= 256
+    )
+    assert all(image[0, -1].tolist() == [255, 255, 255] for _, image in frames)
+
+
+def test_too_long_a_gif_is_refused_before_it_starts(monkeypatch):
+    monkeypatch.setattr(gif, "rasterise", lambda svg: pytest.fail("it started"))
+    with pytest.raises(CaromError, match="limit of 3,000"):
+        shot(level(100).replace(frames=20_000), "a.gif", frames=(0, 20_000))
+
+
+def test_a_failed_export_leaves_the_file_as_it_was():
+    Path("a.gif").write_bytes(b"old")
+    saving = shot("corner", size=(200, 120)).saving("a.gif")
+    next(saving)
+    saving.close()
+    assert (Path("a.gif").read_bytes(), os.listdir()) == (b"old", ["a.gif"])
+
+
+def test_in_a_notebook_it_shows_itself():
+    picture = shot(carom.simulate(find_preset("corner").scene))
+    assert picture._repr_svg_().startswith("<svg")
+    assert picture._repr_png_().startswith(b"\x89PNG")
+
+
+@pytest.mark.parametrize("crop", [(99.9999, 99.9999, 0.001, 0.001), (-1e6, -1e6, 1e6, 1e6)])
+def test_any_zoom_gives_numbers_that_a_painter_can_hold(crop):
+    svg = shot("true-corner", crop=crop, layers=LAYERS).svg()
+    shapes = [
+        element.get("points")
+        for element in ElementTree.fromstring(svg).iter()
+        if element.get("points")
+    ]
+    assert max(abs(float(n)) for points in shapes for n in points.replace(",", " ").split()) < 1e4
