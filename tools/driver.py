@@ -25,6 +25,9 @@ class Driver:
 
         from carom_visualizer.window.widgets import places  # isort: skip
 
+        from pyglet.app import platform_event_loop
+
+        self._event_loop = platform_event_loop
         places.clear()
         self.places = places
         opened = open_source(source) if isinstance(source, str) else source
@@ -40,6 +43,7 @@ class Driver:
 
     def frames(self, count: int = 1) -> None:
         for _ in range(count):
+            self._event_loop.step(0)  # as the real loop does: it also answers for the clipboard
             self.window.dispatch_events()
             self.app.watcher.look(self.bench)
             self.app.frame()

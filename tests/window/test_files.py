@@ -12,7 +12,7 @@ import carom
 from carom_visualizer import shot
 from carom_visualizer.presets import find_preset
 from carom_visualizer.sources import open_source
-from carom_visualizer.workbench.settings import home
+from carom_visualizer.workbench.settings import Settings, home
 from helpers import write
 
 
@@ -134,8 +134,7 @@ def test_the_export_panel_previews_crops_to_a_dragged_box_and_stays_live(window)
             w.screenshot().getpixel((round(corner.x + 5), round(corner.y + 5))) == (255, 255, 255)
         )
     )
-    w.click("export crop")
-    w.click("export crop:3")
+    w.pick("export crop", "A box that I drag…")
     w.drag(w.at((60, 50)), w.at((140, 120)))
     assert w.app.exports.options.crop == pytest.approx((60, 50, 80, 70), abs=0.5)
     w.pick("export kind", "Animation (GIF)")
@@ -161,7 +160,7 @@ def test_a_note_is_placed_typed_dragged_and_saved(window):
     assert saved.notes[0].at == pytest.approx((160, 70), abs=0.5)
 
 
-def test_theme_panels_and_recent_files_are_remembered_and_damage_resets_them(window):
+def test_theme_panels_and_recent_files_are_remembered_and_damage_resets_them(window, monkeypatch):
     carom.save(find_preset("seam").scene, "a.toml")
     w = window("a.toml")
     w.key("l")
@@ -176,7 +175,7 @@ def test_theme_panels_and_recent_files_are_remembered_and_damage_resets_them(win
     )
     assert ("Code" in w.app.panels.visible, w.app.canvas.rect.x) == (True, left)
     assert left > 320
-    w.app.settings.save = lambda: write(home() / "settings.json", '{"theme": 3')
+    monkeypatch.setattr(Settings, "save", lambda _: write(home() / "settings.json", '{"theme": 3'))
     w = window()
     assert (w.bench.look.theme.name, w.app.canvas.rect.x < 300) == ("dark", True)
 
@@ -189,6 +188,7 @@ def test_unsaved_work_survives_a_kill(window):
                 "xdotool",
                 "search",
                 "--sync",
+                "--onlyvisible",
                 "--name",
                 "corner - Carom",
                 "windowfocus",

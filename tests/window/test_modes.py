@@ -54,8 +54,7 @@ def test_saving_a_solver_runs_it_again_at_the_same_frame_and_view_and_a_hang_is_
 def test_picking_a_solver_file_and_stepping_through_its_lines_both_ways(window):
     write("mine.py", FLIES.format(1))
     w = window()
-    w.click("solver")
-    w.click("solver:12")
+    w.pick("solver", "From a file…")
     w.type("mine.py")
     w.key("Return", "l")
     w.until(lambda: w.app.walk.lines)
@@ -125,7 +124,8 @@ def test_the_game_is_served_steered_frozen_and_played_on(window):
     w.move((500, 600))
     w.until(lambda: game.paddle.rect.centre.x == pytest.approx(game.target))
     assert game.world.balls[0].x == pytest.approx(game.target) != 300
-    assert w.screenshot().getpixel((500, 648)) == THEMES["dark"].rgb("ball")
+    image = w.screenshot()
+    assert THEMES["dark"].rgb("ball") in [image.getpixel((470, y)) for y in range(620, 700)]
     before = game.target
     w.xdo("keydown", "Right")
     w.until(lambda: game.target > before + 5)

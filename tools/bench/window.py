@@ -151,7 +151,7 @@ def idle() -> Iterator[Row]:
 
     try:
         subprocess.run(
-            ["xdotool", "search", "--sync", "--name", "Carom", "windowfocus"],
+            ["xdotool", "search", "--sync", "--onlyvisible", "--name", "Carom", "windowfocus"],
             check=True,
             timeout=30,
         )

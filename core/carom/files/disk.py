@@ -42,7 +42,7 @@ def open_to_read(path: Path, limit: int, what: str) -> BinaryIO:
 
 def read_bytes(path: Path, limit: int, what: str) -> bytes:
     with open_to_read(path, limit, what) as file:
-        data = file.read(limit + 1)  # a pipe has no size to ask for
+        data = file.read(path.stat().st_size or limit + 1)  # a pipe has no size to ask for
     check_size(len(data), limit, what)
     return data
 

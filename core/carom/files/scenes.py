@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from pathlib import Path
 
 from carom import limits
@@ -9,6 +10,9 @@ from carom.errors import CaromError
 from carom.files import disk
 from carom.files.parsing import parse
 from carom.scene import Scene
+from carom.scene.checks import check_count
+
+_BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
 
 
 def load(path: disk.PathLike) -> Scene:
@@ -20,6 +24,9 @@ def load(path: disk.PathLike) -> Scene:
 def loads(text: str) -> Scene:
     """Read a scene from TOML or JSON text."""
     disk.check_size(len(text), limits.SCENE_BYTES, "scene")
+    # Counted before parsing, since TOML that holds so many takes a long time to parse.
+    if (count := len(_BLOCK_KEY.findall(text)) - 1) > limits.BLOCKS:
+        check_count("blocks", count, limits.BLOCKS)
     return Scene.from_dict(parse(disk.tidy(text)))
 
 

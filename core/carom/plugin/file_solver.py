@@ -88,7 +88,8 @@ class RemoteRun(Simulation):
         twin._job, twin._questions = None, {}
         return twin
 
-    def extend(self, last_frame: int) -> None:
+    def extend(self, last_frame: int, until: float = math.inf) -> None:
+        """`patience` limits the wait."""
         limits.check_frames(last_frame, len(self.scene.balls))
         while not self.error and (
             self._job is None or not self._job.done or self._asked < last_frame

@@ -1,6 +1,8 @@
 """Walk through a run, and hand each eventful step to its ball's encounter."""
 
 import copy
+import math
+import time
 from collections import defaultdict
 
 import numpy as np
@@ -37,13 +39,17 @@ class Referee:
         self._speeds: dict[int, float] = {}
         self._last_touched: dict[str, int] = {}
 
-    def advance(self, last_frame: int) -> None:
+    def advance(self, last_frame: int, until: float = math.inf) -> None:
+        """Judge up to this frame, unless `time.perf_counter` passes `until` first."""
         last_frame = min(last_frame, self.run.last_frame)
+        at_once = _BALL_FRAMES_AT_ONCE if until == math.inf else _BALL_FRAMES_AT_ONCE // 16
         while self.frame < last_frame:
-            stride = max(1, _BALL_FRAMES_AT_ONCE // self.run.states.shape[1])
-            first, last = self.frame + 1, min(last_frame, self.frame + stride)
-            self._judge_frames(first, last)
-            self.frame = last
+            stride = max(1, at_once // self.run.states.shape[1])
+            self.frame = self._judge_frames(
+                self.frame + 1, min(last_frame, self.frame + stride), until
+            )
+            if time.perf_counter() > until:
+                return
 
     def findings(self, whole: bool = True) -> list[Finding]:
         """So far, in order of frame. `whole` adds the notes on the run as a whole."""
@@ -63,17 +69,21 @@ class Referee:
         kept = [finding for finding in found if finding.kind not in run.scene.rules.ignore]
         return sorted(kept, key=lambda finding: (finding.frame, finding.severity, finding.ball))
 
-    def _judge_frames(self, first: int, last: int) -> None:
+    def _judge_frames(self, first: int, last: int, until: float) -> int:
+        """Gives the frame that it got to."""
         run = self.run
         judged = judged_steps(run, first, last)
         eventful = eventful_steps(run, first, last)
         eventful[[frame - first for frame in run.history.damaged if first <= frame <= last]] = True
-        by_frame = defaultdict(list)
+        by_frame: dict[int, list[int]] = defaultdict(list)
         for row, number in np.argwhere(eventful & judged).tolist():
             by_frame[first + row].append(number)
         for frame, numbers in by_frame.items():
             earlier = judged[frame - first - 1] if frame > first else self._judged_before(frame)
             self._judge_frame(frame, numbers, earlier.tolist(), judged[frame - first])
+            if time.perf_counter() > until:
+                return frame
+        return last
 
     def _judged_before(self, frame: int) -> np.ndarray:
         if frame - 1 <= self._first:

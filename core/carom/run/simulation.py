@@ -1,6 +1,8 @@
 """Run a scene under a solver, and keep every frame."""
 
 import contextlib
+import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from typing import Any
@@ -27,8 +29,8 @@ class Simulation(Run):
         self._world = World(scene, solver)
         self._room = self.states
 
-    def extend(self, last_frame: int) -> None:
-        """Simulate up to this frame, unless the solver fails first."""
+    def extend(self, last_frame: int, until: float = math.inf) -> None:
+        """Simulate up to this frame, unless the solver fails or `time.perf_counter` passes `until`."""
         if last_frame <= self.last_frame or self.error:
             return
         limits.check_frames(last_frame, len(self.scene.balls))
@@ -45,6 +47,8 @@ class Simulation(Run):
                     self.bends[world.frame] = world.bends
                 if hits:
                     self._note(world.frame, hits)
+                if time.perf_counter() > until:
+                    break
         except SolverError as error:
             self.error = error
         finally:

@@ -1,6 +1,7 @@
 """Which part of the scene to show."""
 
 from carom.geometry import Point, Rect, clamp_point
+from carom.referee.expected import expected
 from carom.run import Run
 from carom_visualizer.figure.moment import Moment
 
@@ -32,13 +33,19 @@ def contact_area(moment: Moment) -> Rect:
     if ball is None:
         return scene_area(moment.run, moment.frame)
     size = max(ball.width, ball.height)
-    places = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [ball.position]
+    places: list[Point] = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [
+        ball.position
+    ]
     places += [stage.ball.position for stage in moment.stages]
     if after is None or moment.bounces:
         last = after or ball
         places.append(last.position + last.velocity)
     if moment.finding and moment.finding.point:
         places.append(moment.finding.point)
+        if moment.finding.severity == "fault" and (
+            should := expected(moment.run, moment.finding, 1)
+        ):
+            places += should.path(0, 1, 1)
     if block := moment.blocks.nearest(places[-1], within=2 * size + ball.velocity.length):
         nearest = clamp_point(places[-1], block.rect)
         places += [

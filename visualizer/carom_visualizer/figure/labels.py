@@ -124,7 +124,8 @@ def place_labels(
             continue
         width, height = (half[row, 0] * 2).tolist()
         fits = width <= bounds.width and height <= bounds.height
-        for choice in order[row] if fits else ():
+        # A second time round, a leader may cross a label: that is better than no label at all.
+        for tries, choice in enumerate(order[row] * (2 - label.optional) if fits else ()):
             far = float(distance[row, choice])
             if (choice == 0 and not label.optional) or (
                 label.optional and (far > _LEADER_FROM or ink[row, choice] > _INK_TO_SPARE)
@@ -138,7 +139,9 @@ def place_labels(
                 end = clamp_point(label.anchor, rect)
                 start = label.anchor + (end - label.anchor).unit() * (label.clearance + 2 * scale)
                 steps = [start + (end - start) * share for share in _ALONG_LEADER.tolist()]
-                if any(l < px < r and t < py < b for px, py in steps for l, t, r, b in texts):  # noqa: E741
+                if tries < len(_DISTANCES) and any(
+                    l < px < r and t < py < b for px, py in steps for l, t, r, b in texts
+                ):  # noqa: E741
                     continue
                 taken += [(px - 1, py - 1, px + 1, py + 1) for px, py in steps]
                 leader = start, end

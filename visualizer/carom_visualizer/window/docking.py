@@ -104,9 +104,7 @@ class Panels:
         begin_fixed("dock", rect if shown else Rect(-10, -10, 1, 1))
         imgui.pop_style_var()
         space = imgui.get_id("space")
-        if shown and (
-            self._needs_layout or imgui.internal.dock_builder_get_central_node(space) is None
-        ):
+        if shown and (self._needs_layout or imgui.internal.dock_builder_get_node(space) is None):
             self._lay_out(space, rect)
         flags = (
             imgui.DockNodeFlags_.passthru_central_node

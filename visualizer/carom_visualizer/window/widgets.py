@@ -153,7 +153,7 @@ def choice(
     if opened:
         for place, option in enumerate(options):
             if row(
-                f"{name}:{option}" if option.isascii() and "#" not in option else f"{name}:{place}",
+                f"{name}:{option}",
                 option,
                 option == current,
             ):

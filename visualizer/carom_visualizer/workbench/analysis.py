@@ -20,7 +20,6 @@ class Analysis:
         self.settled = False
         """Are the findings those of all the frames that were asked for?"""
         self._referee = Referee(run)
-        self._slice = max(1, 400 // len(run.scene.balls))
         self._reported: object = None
         self._traces: tuple[int, dict[int, FullTrace]] = (0, {})
         run.patience = _PATIENCE
@@ -35,24 +34,13 @@ class Analysis:
         """Toward so many frames run, and so many judged. True if there is more to do."""
         run, until = self.run, time.perf_counter() + seconds
         frames = min(frames, limits.BALL_FRAMES // run.states.shape[1])
-        self.settled = False
-        while True:
-            began = time.perf_counter()
-            running = isinstance(run, Simulation) and run.last_frame < frames and not run.error
-            if isinstance(run, Simulation) and running:
-                # A worker is asked for all at once, since it starts from frame 0 each time.
-                in_slices = run.method.built_in
-                run.extend(min(frames, run.last_frame + self._slice) if in_slices else frames)
-                running = run.last_frame < frames and not run.error
-            self._referee.advance(min(judged, self._referee.frame + self._slice))
-            done = self._referee.frame >= min(judged, run.last_frame) and not running
-            now = time.perf_counter()
-            self._slice = max(
-                1, min(self._slice * 2, int(self._slice * 0.005 / (now - began + 1e-6)))
-            )
-            if done or now > until:
-                break
-        self.settled = done
+        running = False
+        if isinstance(run, Simulation):
+            run.extend(frames, until)
+            running = run.last_frame < frames and not run.error
+        # Judging gets a share of its own, so that the verdict keeps up with a long run.
+        self._referee.advance(judged, max(until, time.perf_counter() + seconds / 2))
+        done = self.settled = self._referee.frame >= min(judged, run.last_frame) and not running
         if self._reported != (state := (self._referee.frame, done, run.error)):
             self._reported = state
             self.findings = self._referee.findings(whole=done)

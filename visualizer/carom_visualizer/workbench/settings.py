@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import zlib
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -25,6 +26,8 @@ class Settings(msgspec.Struct):
     theme: Literal["dark", "light", "print"] = "dark"
     size: tuple[_Side, _Side] | None = None
     layout: str = ""
+    layout_sum: int = 0
+    """ImGui trusts its layout text, so one that has been changed is not handed to it."""
     panels: list[str] | None = None
     recent: list[str] = []
 
@@ -32,14 +35,18 @@ class Settings(msgspec.Struct):
     def load() -> "Settings":
         """A damaged file is as good as none."""
         try:
-            return msgspec.json.decode(
+            settings = msgspec.json.decode(
                 disk.read_bytes(home() / "settings.json", 1_000_000, "file"), type=Settings
             )
         except (OSError, CaromError, msgspec.DecodeError, RecursionError, UnicodeError):
             return Settings()
+        if settings.layout_sum != zlib.crc32(settings.layout.encode()):
+            settings.layout = ""
+        return settings
 
     def save(self) -> None:
         with contextlib.suppress(OSError, CaromError, UnicodeError):
+            self.layout_sum = zlib.crc32(self.layout.encode())
             home().mkdir(parents=True, exist_ok=True)
             disk.write_bytes(home() / "settings.json", msgspec.json.encode(self))
 
