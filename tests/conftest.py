@@ -32,7 +32,8 @@ def screen():
     if missing or os.environ.get("CAROM_NO_WINDOW"):
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(
-            "the window tests need Linux, Xvfb, xdotool and Mesa; scripts/test prints how to get them"
+            "the window tests need Linux, Xvfb, xdotool and Mesa; "
+            "scripts/test prints how to get them"
         )
     with virtual_screen() as display:
         yield display

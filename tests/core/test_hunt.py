@@ -93,7 +93,8 @@ def test_a_solver_that_hangs_is_a_finding(cli):
 def test_ctrl_c_keeps_what_was_found():
     write(
         "mine.py",
-        "import sys\ndef step(ball, blocks):\n    ball.move()\n    print('.', end='', file=sys.stderr, flush=True)",
+        "import sys\ndef step(ball, blocks):\n    ball.move()\n    print('.', "
+        "end='', file=sys.stderr, flush=True)",
     )
     words = [
         sys.executable,

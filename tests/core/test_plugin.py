@@ -49,7 +49,8 @@ def test_the_starter_bounces():
 )
 def test_whatever_goes_wrong_is_named_by_line_and_the_frames_before_it_stay(mistake, words):
     run = run_of(
-        f"import os, sys\ndef step(ball, blocks):\n    ball.move()\n    if ball.x > 3:\n        {mistake}\n    ball.vy = 0\n",
+        "import os, sys\ndef step(ball, blocks):\n    ball.move()\n    if ball.x > "
+        f"3:\n        {mistake}\n    ball.vy = 0\n",
         name="mïne.py",
     )
     assert words in str(run.error)
@@ -79,7 +80,11 @@ def test_a_missing_file_and_a_named_function():
 
 
 def test_globals_and_neighbouring_modules_start_afresh_in_each_run():
-    source = "import helper\ncount = 0\ndef step(ball, blocks, trace):\n    global count\n    count += helper.STEP\n    ball.x = count\n    trace.test('count', 'count', count=count)\n"
+    source = (
+        "import helper\ncount = 0\ndef step(ball, blocks, "
+        "trace):\n    global count\n    count += helper.STEP\n    ball.x = count\n    "
+        "trace.test('count', 'count', count=count)\n"
+    )
     for step in (1, 1, 30):
         write("helper.py", f"STEP = {step}")
         run = run_of(source)

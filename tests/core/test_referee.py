@@ -172,7 +172,10 @@ def test_a_message_has_the_numbers_the_cause_and_the_cure():
         "last_frame": 1,
         "blocks": ["0"],
         "ball": 0,
-        "message": "Moved 50 px in one frame, more than block 0 (10) and the ball (10) together. Sweep the path instead of testing its end.",
+        "message": (
+            "Moved 50 px in one frame, more than block 0 (10) and the ball (10) together. "
+            "Sweep the path instead of testing its end."
+        ),
     }
 
 

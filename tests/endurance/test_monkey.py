@@ -40,7 +40,10 @@ class Monkey:
         from pyglet.window import key, mouse
 
         self.w, self.random, self.key, self.mouse = driver, Random(seed), key, mouse
-        plain = "SPACE LEFT RIGHT RIGHT UP DOWN N N R F Z G M B T C H L P D TAB DELETE ESCAPE ESCAPE END EQUAL MINUS PAGEDOWN PAGEUP F1"
+        plain = (
+            "SPACE LEFT RIGHT RIGHT UP DOWN N N R F Z G M B T C H L P D TAB DELETE ESCAPE "
+            "ESCAPE END EQUAL MINUS PAGEDOWN PAGEUP F1"
+        )
         self.chords = [(getattr(key, name), 0) for name in plain.split()]
         self.chords += [(getattr(key, name), key.MOD_CTRL) for name in "ZZZYDDECVN"]
         self.chords += [(getattr(key, name), key.MOD_SHIFT) for name in ("N", "B", "LEFT", "RIGHT")]

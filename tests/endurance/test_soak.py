@@ -1,4 +1,4 @@
-"""`exact` over closed levels: no escape, no sinking, no hang. scripts/soak runs ten million frames."""
+"""`exact` over closed levels: no escape, no sinking, no hang. scripts/soak is the long form."""
 
 from random import Random
 

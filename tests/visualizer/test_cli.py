@@ -70,7 +70,8 @@ def test_a_recording_by_any_ending(cli):
 def test_a_users_prints_keep_out_of_the_json():
     write(
         "mine.py",
-        "import os\nprint('loading')\ndef step(ball, blocks):\n    os.write(1, b'raw')\n    ball.move()",
+        "import os\nprint('loading')\ndef step(ball, "
+        "blocks):\n    os.write(1, b'raw')\n    ball.move()",
     )
     done = subprocess.run(
         [

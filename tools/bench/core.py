@@ -155,7 +155,10 @@ def recording() -> Iterator[Row]:
         yield Row("Open and judge 36,000 frames", ours, "`json.loads` on each line", theirs, 10)
         (longer,) = in_turn(partial(_open_and_judge, long), rounds=1)
         yield Row("The same, 360,000 frames", longer, "36,000 frames", ours, 12)
-        code = "import carom, sys; carom.judge(carom.load_recording(sys.argv[1])); print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        code = (
+            "import carom, sys; carom.judge(carom.load_recording(sys.argv[1])); "
+            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        )
         peak = int(subprocess.check_output([sys.executable, "-c", code, short])) * 1024
         yield Row("Its peak memory, 36,000 frames", peak, "The limit", 200e6, 1, "MB")
 

@@ -25,7 +25,10 @@ class Row(NamedTuple):
         ours, theirs = (
             f"{float(f'{value * factor:.3g}'):g} {self.unit}" for value in (self.ours, self.theirs)
         )
-        return f"| {self.work} | {ours} | {self.beside} | {theirs} | {self.ours / self.theirs:.2g}× | {target} |"
+        return (
+            f"| {self.work} | {ours} | {self.beside} | {theirs} | "
+            f"{self.ours / self.theirs:.2g}× | {target} |"
+        )
 
 
 def in_turn(*works: Callable[[], object], rounds: int = 7) -> list[float]:

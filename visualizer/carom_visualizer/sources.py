@@ -11,7 +11,7 @@ from carom.files import disk
 from carom.files.recordings import RecordingReader
 from carom.plugin import Picked, pick_solver
 from carom.run.simulation import AnySolver
-from carom_visualizer.export.embedding import PNG_SIGNATURE, scene_in_picture
+from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture
 from carom_visualizer.presets import find_preset
 
 SCENE_ENDINGS = (".toml", ".json")
@@ -45,7 +45,8 @@ class Source:
         if self.recording:
             raise CaromError(
                 f"{self.name} is a recording: its game made the moves, so --solver does not apply. "
-                f"To try a solver, open it with `carom {self.name}`, go to a frame, and choose Fork."
+                f"To try a solver, open it with `carom {self.name}`, "
+                "go to a frame, and choose Fork."
             )
 
 

@@ -49,6 +49,6 @@ def _toml_problem(message: str, text: str) -> str:
     match = re.match(r"line (\d+)", place)
     number = min(int(match[1]), len(lines)) if match else len(lines)
     line = lines[number - 1].strip()
-    hint = "; use straight quotes" if re.search("[“”‘’]", line) else ""  # noqa: RUF001
+    hint = "; use straight quotes" if re.search("[“”‘’]", line) else ""
     hint += "; it has a no-break space" if "\xa0" in lines[number - 1] else ""
     return f"line {number}: not valid TOML: {cause[:1].lower()}{cause[1:120]}{hint}: {line[:60]!r}"

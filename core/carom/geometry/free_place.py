@@ -29,7 +29,7 @@ def nearest_free_place(
     boxes_in: Callable[[Rect], list[RoundedBox]],
     allowed: Callable[[Vec], bool],
 ) -> Vec | None:
-    """`point` is inside a box. Ties go to the least y, then the least x. None if no allowed place is free."""
+    """From inside a box. Ties go to the least y, then the least x. None if there is no place."""
     place = _straight_out(point, boxes_in(Rect(*point, 0, 0)))
     if (
         place

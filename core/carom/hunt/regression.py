@@ -31,7 +31,10 @@ def regression_test(catch: Catch, solver: Picked, folder: Path) -> str:
         except ValueError:  # on another drive
             path = solver.file
         imports = "from pathlib import Path\n\n"
-        line = f"SOLVER = carom.solver_file(Path(__file__).resolve().parent / {f'{path}:{solver.function}'!r})"
+        line = (
+            "SOLVER = carom.solver_file(Path(__file__).resolve().parent / "
+            f"{f'{path}:{solver.function}'!r})"
+        )
     data = {
         key: value for key, value in catch.scene.to_dict().items() if key not in ("view", "solver")
     }

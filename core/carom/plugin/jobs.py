@@ -33,7 +33,10 @@ class _Worker:
     def __init__(self) -> None:
         handle, self.report = tempfile.mkstemp(prefix="carom-", suffix=".log")
         os.close(handle)
-        code = "import sys; sys.path[:] = sys.argv[2:]; from carom.plugin.worker import serve; serve(sys.argv[1])"
+        code = (
+            "import sys; sys.path[:] = sys.argv[2:]; "
+            "from carom.plugin.worker import serve; serve(sys.argv[1])"
+        )
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", code, self.report, *filter(None, sys.path)],
             stdin=subprocess.PIPE,

@@ -57,7 +57,10 @@ def no_bounce(step: Step, meeting: Meeting) -> str:
     if meeting.block.moves:
         cure = "Test with the ball's velocity less the block's, and push the ball out."
     elif meeting.first_sunk == meeting.frame + 1 and meeting.t >= 1 - 1e-9:
-        cure = f"It ended frame {meeting.frame} exactly touching: let a step that starts on the face (ratio 0) count."
+        cure = (
+            f"It ended frame {meeting.frame} exactly touching: "
+            "let a step that starts on the face (ratio 0) count."
+        )
     elif meeting.at_corner:
         cure = "Beside a corner, bounce along the line from the nearest point to the centre."
     return (
@@ -124,7 +127,8 @@ def teleport(step: Step) -> str:
     return (
         f"Moved {number((step.p1 - step.p0).length)} px in one frame, from {pair(step.p0)} to "
         f"{pair(step.p1)}: more than its step ({number(step.v0.length)}) and its width "
-        f"({number(step.ball.width)}) together. Push it out along the normal, by the overlap only{cure}."
+        f"({number(step.ball.width)}) together. "
+        f"Push it out along the normal, by the overlap only{cure}."
     )
 
 
@@ -188,5 +192,6 @@ def ended_inside(meeting: Meeting) -> str:
 def many_bounces(step: Step) -> str:
     return (
         f"A step of {number(step.v0.length)} px held {len(step.reference.hits)} bounces, and ended "
-        "elsewhere than the exact sweep does. Its two ends alone cannot tell whether each was right."
+        "elsewhere than the exact sweep does. "
+        "Its two ends alone cannot tell whether each was right."
     )

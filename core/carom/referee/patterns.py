@@ -46,8 +46,10 @@ def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterato
         v, step = Vec(*meant[at].tolist()) / (end - start), Vec(*moved[at].tolist()) / (end - start)
         angle = abs((step.angle - v.angle + 180) % 360 - 180)
         message = (
-            f"With v = {pair(v)} it moves {pair(step)} a frame, {number(round(angle, 1))}° off course: "
-            "an integer rect drops the fractions. Keep the position in floats, and round only to draw."
+            f"With v = {pair(v)} it moves {pair(step)} a frame, "
+            f"{number(round(angle, 1))}° off course: "
+            "an integer rect drops the fractions. "
+            "Keep the position in floats, and round only to draw."
         )
         point = Vec(*run.states[start, ball, :2].tolist())
         yield Finding("drift", start + 1, end, [], message, ball, end, point)
@@ -73,7 +75,8 @@ def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]
                 return
             message = (
                 f"Is back at {pair(Vec(*state[:2]))} with the same velocity every {period} frames, "
-                "and breaks nothing: an endless orbit. Nudge the angle after some bounces with no score."
+                "and breaks nothing: an endless orbit. "
+                "Nudge the angle after some bounces with no score."
             )
             yield Finding(
                 "loop", turns[earlier], last, [], message, ball, turns[count], Vec(*state[:2])

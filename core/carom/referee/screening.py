@@ -23,7 +23,7 @@ def judged_steps(run: Run, first: int, last: int) -> Flags:
     playing = ~np.isnan(states[:, :, 0])
     if arena := run.scene.arena:
         x, y, rect = states[:, :, 0], states[:, :, 1], arena.rect
-        # Out by an open side it is lost. At that edge, a jump back in is a serve with no word of it.
+        # Out by an open side it is lost. From that edge, a jump back in is an unmarked serve.
         out = {
             "left": rect.left - x,
             "right": x - rect.right,

@@ -30,7 +30,7 @@ class Simulation(Run):
         self._room = self.states
 
     def extend(self, last_frame: int, until: float = math.inf) -> None:
-        """Simulate up to this frame, unless the solver fails or `time.perf_counter` passes `until`."""
+        """Simulate to this frame, unless the solver fails or `perf_counter` passes `until`."""
         if last_frame <= self.last_frame or self.error:
             return
         limits.check_frames(last_frame, len(self.scene.balls))

@@ -68,7 +68,7 @@ class World:
         self._set(block_id, None)
 
     def step(self, traces: list[FullTrace] | None = None) -> list[Hit]:
-        """Advance one frame, and say what was struck. A list for `traces` gets one for each ball."""
+        """Advance one frame, and say what was struck. `traces` gets one for each ball."""
         hits = []
         self.bends = {}
         for number, ball in enumerate(self.balls):

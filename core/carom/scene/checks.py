@@ -54,7 +54,8 @@ def check_block(key: str, block: Block) -> None:
         raise CaromError(f"{key}.id: must not be empty")
     if block.health is not None and not 1 <= block.health <= _MOST_HEALTH:
         raise CaromError(
-            f"{key}.health: must be from 1 to {_MOST_HEALTH:,}; leave it out for an unbreakable block"
+            f"{key}.health: must be from 1 to {_MOST_HEALTH:,}; "
+            "leave it out for an unbreakable block"
         )
     if not abs(block.steer) < 90:
         raise CaromError(f"{key}.steer: must be less than 90 degrees, not {block.steer:g}")

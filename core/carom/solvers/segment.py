@@ -73,7 +73,8 @@ def _cross(p0: Vec, p1: Vec, face: Face, trace: Trace) -> Crossing | None:
         why = "parallel" if t is None else "beside the edge" if 0 <= t <= 1 else "out of reach"
         trace.test(
             face.name,
-            "dot1 = n·(m − p0)\ndot2 = n·(p1 − p0)\nratio = dot1 / dot2\n0 ≤ ratio ≤ 1, on the edge",
+            "dot1 = n·(m − p0)\ndot2 = n·(p1 − p0)\n"
+            "ratio = dot1 / dot2\n0 ≤ ratio ≤ 1, on the edge",
             crossing is not None,
             why="crosses" if crossing else why,
             minor=why != "beside the edge",

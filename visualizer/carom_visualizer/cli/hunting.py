@@ -72,7 +72,8 @@ def hunt(
         )
         output.print_table(("Fault", "Shots", "Share", "See the smallest"), rows, ("bold red",))
         output.say(
-            f"{search.fired:,} aimed shots at {search.solver.name}. Each fault has a scene, a figure and a pytest file in {out}."
+            f"{search.fired:,} aimed shots at {search.solver.name}. "
+            f"Each fault has a scene, a figure and a pytest file in {out}."
         )
     else:
         output.say(f"No fault in {search.fired:,} aimed shots at {search.solver.name}.", "green")
@@ -92,7 +93,8 @@ def _prepare(source: str | None, solver: str | None, seed: int, count: int | Non
     with disk.naming(source):
         if opened.recording:
             raise CaromError(
-                "a recording has no solver to hunt. Fork a frame in the window, save it, and hunt in that"
+                "a recording has no solver to hunt. "
+                "Fork a frame in the window, save it, and hunt in that"
             )
         return Hunt(AimedShots.into(opened.scene, seed), picked, count or DEFAULT_SHOTS)
 

@@ -61,7 +61,10 @@ def _as_table(states: Iterator[dict[str, Any]]) -> Iterator[str]:
         hits = printable(", ".join(state["hits"])).replace("\n", " ")
         for number, ball in enumerate(state["balls"]):
             (x, y), (vx, vy) = ball["position"], ball["velocity"]
-            line = f"{state['frame']:>6} {number:>4} {x:>11.3f} {y:>11.3f} {vx:>10.3f} {vy:>10.3f}  {hits * (not number)}"
+            line = (
+                f"{state['frame']:>6} {number:>4} {x:>11.3f} {y:>11.3f} {vx:>10.3f} "
+                f"{vy:>10.3f}  {hits * (not number)}"
+            )
             yield line.rstrip() + "\n"
 
 

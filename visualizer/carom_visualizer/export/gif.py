@@ -77,7 +77,8 @@ class Animation:
         count = (self.last - self.first) * per_frame / _TICK
         if count > MOST_PICTURES:
             raise CaromError(
-                f"frames: {self.first}-{self.last} would take {count:,.0f} pictures, past the limit "
+                f"frames: {self.first}-{self.last} would take "
+                f"{count:,.0f} pictures, past the limit "
                 f"of {MOST_PICTURES:,} for a GIF; pick a shorter range"
             )
         stops = self._stops()

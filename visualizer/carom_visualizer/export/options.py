@@ -72,7 +72,8 @@ class Options:
         if max(width, height) * max(1, self.scale) > limits.PICTURE_SIDE:
             times = f" at scale {self.scale:g}" if self.scale > 1 else ""
             raise CaromError(
-                f"size: {width}x{height}{times} is past the limit of {limits.PICTURE_SIDE:,} px a side"
+                f"size: {width}x{height}{times} is past the limit of "
+                f"{limits.PICTURE_SIDE:,} px a side"
             )
 
 

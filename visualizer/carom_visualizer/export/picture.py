@@ -13,7 +13,7 @@ from carom.plugin import pick_solver
 from carom.referee.likeness import likeness
 from carom.run import Simulation
 from carom.scene import View
-from carom_visualizer.export import embedding
+from carom_visualizer import embedding
 from carom_visualizer.export.options import DEFAULT_SIZE, Options, known_layers
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
@@ -263,7 +263,8 @@ def check_ending(path: disk.PathLike) -> str:
     ending = Path(path).suffix.lower()
     if ending not in ENDINGS:
         raise CaromError(
-            f"{path}: cannot export to {ending or 'a name with no ending'}; end it in .png, .svg or .gif"
+            f"{path}: cannot export to "
+            f"{ending or 'a name with no ending'}; end it in .png, .svg or .gif"
         )
     return ending
 

@@ -32,7 +32,8 @@ def to_svg(
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{round(figure.width * scale)}" '
         f'height="{round(figure.height * scale)}" viewBox="0 0 {width} {height}" role="img" '
-        f'preserveAspectRatio="xMidYMid slice" font-family="{_FONTS}" fill="none" stroke-linejoin="round" '
+        f'preserveAspectRatio="xMidYMid slice" font-family="{_FONTS}" '
+        'fill="none" stroke-linejoin="round" '
         'style="font-kerning:none;font-variant-ligatures:none;white-space:pre" xml:space="preserve">',
         f"<title>{_escaped(figure.title or 'A collision')}</title>",
     ]
@@ -98,7 +99,10 @@ def _element(item: Primitive, theme: Theme) -> str:
             style += (
                 f' textLength="{_n(text_width(text, size, bold))}" lengthAdjust="spacingAndGlyphs"'
             )
-            return f'<text x="{_n(x)}" y="{_n(y)}" {style} fill="{theme.hex(role)}">{_escaped(text)}</text>'
+            return (
+                f'<text x="{_n(x)}" y="{_n(y)}" {style} '
+                f'fill="{theme.hex(role)}">{_escaped(text)}</text>'
+            )
         case Tiles(rects, colours):
             pairs = zip(rects.tolist(), colours.tolist(), strict=True)
             return "".join(

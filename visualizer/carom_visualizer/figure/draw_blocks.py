@@ -87,6 +87,7 @@ def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = 
     rect = camera.rect_to_screen(block.rect)
     radius = rect.width / 2 if block.shape == "round" else 0.0
     fill, edge = colours_of(block)
+    sketch.busy_ground |= block.color is not None
     if few or struck or rect.width + rect.height > 3000:
         sketch.box(rect, radius, fill, 1.0, edge, 2.0 if struck else 1.4, ink=0.7)
     else:

@@ -72,6 +72,7 @@ def draw_tiles(sketch: Sketch, moment: Moment) -> list[Block] | None:
                 _tiles(part.rects[seen], chosen, sketch.camera, sketch.scale),
             )
         sketch.add(latest[1])
+        sketch.busy_ground = True
     return list(filter(None, map(moment.blocks.get, names)))
 
 

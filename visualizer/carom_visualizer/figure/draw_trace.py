@@ -32,7 +32,9 @@ def shown_checks(moment: Moment) -> dict[CheckKey, Check]:
     """Little by default: the tests that decided the step, and the one that is pointed at."""
     marked = {key: check for key, check in moment.checks.items() if check.marks}
     wanted = [key for key, check in marked.items() if not check.minor]
-    if moment.stage is not None:
+    if moment.rivals and moment.stage is None:
+        wanted = []  # among several balls, one solver's tests would be a tangle
+    elif moment.stage is not None:
         wanted = [key for key in wanted if key[0] == moment.stage] or wanted[-1:]
     # A passed test says more than the failed ones of its stage.
     decided = {key[0] for key in wanted if marked[key].passed}

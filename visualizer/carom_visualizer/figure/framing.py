@@ -33,9 +33,7 @@ def contact_area(moment: Moment) -> Rect:
     if ball is None:
         return scene_area(moment.run, moment.frame)
     size = max(ball.width, ball.height)
-    places: list[Point] = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [
-        ball.position
-    ]
+    places = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [ball.position]
     places += [stage.ball.position for stage in moment.stages]
     if after is None or moment.bounces:
         last = after or ball
@@ -45,15 +43,15 @@ def contact_area(moment: Moment) -> Rect:
         if moment.finding.severity == "fault" and (
             should := expected(moment.run, moment.finding, 1)
         ):
-            places += should.path(0, 1, 1)
+            places += [ball.position for ball in should.balls_at(1)]
     if block := moment.blocks.nearest(places[-1], within=2 * size + ball.velocity.length):
         nearest = clamp_point(places[-1], block.rect)
         places += [
             nearest,
             clamp_point(nearest + (block.rect.centre - nearest).unit() * size, block.rect),
         ]
-    area = Rect.around(*places).grown(size * 0.9)
-    area = area.grown(max(0.0, size * 2.6 - area.width / 2), max(0.0, size * 2.2 - area.height / 2))
+    area = Rect.around(*places).grown(size * 0.7)
+    area = area.grown(max(0.0, size * 1.9 - area.width / 2), max(0.0, size * 1.6 - area.height / 2))
     return area.grown(max(area.width, area.height) * 0.08)
 
 

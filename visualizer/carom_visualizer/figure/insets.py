@@ -35,13 +35,20 @@ def legend_entries(moments: Iterable[Moment], look: Look) -> list[Layer]:
 def legend_rows(
     entries: Sequence[Layer], width: float, scale: float
 ) -> list[list[tuple[Layer, float]]]:
-    rows: list[list[tuple[Layer, float]]] = [[]]
-    for entry in entries:
-        wide = text_width(entry.title, _LEGEND_TYPE * scale) + (SWATCH + 20) * scale
-        if rows[-1] and sum(w for _, w in rows[-1]) + wide > width - 8 * scale:
-            rows.append([])
-        rows[-1].append((entry, wide))
-    return rows
+    """In as few rows as fit, and those about equally long."""
+    widths = [text_width(e.title, _LEGEND_TYPE * scale) + (SWATCH + 20) * scale for e in entries]
+
+    def filled(room: float) -> list[list[tuple[Layer, float]]]:
+        rows: list[list[tuple[Layer, float]]] = [[]]
+        for entry, wide in zip(entries, widths, strict=True):
+            if rows[-1] and sum(w for _, w in rows[-1]) + wide > room:
+                rows.append([])
+            rows[-1].append((entry, wide))
+        return rows
+
+    rows = filled(width - 8 * scale)
+    even = filled(min(width - 8 * scale, sum(widths) / len(rows) + max(widths, default=0) / 2))
+    return even if len(even) == len(rows) else rows
 
 
 def legend_height(entries: Sequence[Layer], width: float, scale: float) -> float:

@@ -23,7 +23,7 @@ _DIRECTIONS = np.vstack(
 )
 _DISTANCES = np.concatenate([[0.0], np.repeat(_RINGS, len(_TURNS))])
 _CORNERWARD = np.clip(_DIRECTIONS * 1.9, -1, 1)
-_ALONG_LEADER = np.array([0.25, 0.5, 0.75])
+_ALONG_LEADER = (0.25, 0.5, 0.75)
 
 _CELL = 6.0
 _INK_PRICE = 9.0
@@ -68,6 +68,16 @@ class Placed(NamedTuple):
     on_ink: bool
 
 
+class _Places(NamedTuple):
+    """By label and candidate."""
+
+    corner: Floats
+    size: Floats
+    distance: Floats
+    ink: Floats
+    price: Floats
+
+
 def place_labels(
     labels: Sequence[Label],
     bounds: Rect,
@@ -79,10 +89,39 @@ def place_labels(
     if not labels:
         return [], []
     labels = sorted(labels, key=lambda label: label.rank)
-    padding = 3 * scale, 1 * scale
-    half = (np.array([block_size(label.lines, label.size) for label in labels]) / 2 + padding)[
-        :, None
-    ]
+    places = _price_places(labels, bounds, obstacles, scale)
+    for row, label in enumerate(labels):
+        second, choice = divmod(memory.get(label.key, -1), len(_DISTANCES))
+        if second == label.second_choice:
+            places.price[row, choice] -= _LOYALTY
+    cheapest = places.price[:, 1:].min(axis=1).tolist()
+    beaten = {
+        max(row, other, key=cheapest.__getitem__)
+        for row, label in enumerate(labels)
+        if label.second_choice
+        for other in range(len(labels))
+        if other != row and labels[other].key == label.key
+    }
+    page = _Page(bounds, obstacles.forbidden, scale)
+    dropped = []
+    for row, label in enumerate(labels):
+        if row not in beaten:
+            chosen = page.place(label, _Places(*(array[row] for array in places)))
+            if chosen is None:
+                dropped.append(label)
+            else:
+                memory[label.key] = chosen + len(_DISTANCES) * label.second_choice
+    return page.placed, dropped
+
+
+def _price_places(
+    labels: Sequence[Label], bounds: Rect, obstacles: Obstacles, scale: float
+) -> _Places:
+    sizes = np.array([block_size(label.lines, label.size) for label in labels]) + (
+        6 * scale,
+        2 * scale,
+    )
+    half = sizes[:, None] / 2
     anchors = np.array([label.anchor for label in labels])[:, None]
     clearance = np.array([label.clearance for label in labels])[:, None]
     wanted = (
@@ -96,63 +135,58 @@ def place_labels(
     ink = _ink_under(low, high, bounds, obstacles, _CELL * scale)
     reach = np.minimum(np.maximum(anchors, low), high) - anchors
     distance = np.maximum(np.hypot(reach[:, :, 0], reach[:, :, 1]) - clearance, 0) / scale
-    toward = np.array([label.toward for label in labels])
-    prices = _INK_PRICE * ink + distance + _LEADER_PRICE * (distance > _LEADER_FROM)
-    prices -= _SIDE_PRICE * (toward @ _DIRECTIONS.T)
-    for row, label in enumerate(labels):
-        prices[row] += _SECOND_CHOICE_PRICE * label.second_choice
-        second, choice = divmod(memory.get(label.key, -1), len(_DISTANCES))
-        if second == label.second_choice:
-            prices[row, choice] -= _LOYALTY
-    order, cheapest = (
-        np.argsort(prices, axis=1, kind="stable").tolist(),
-        prices[:, 1:].min(axis=1).tolist(),
-    )
-    beaten = {
-        max(row, other, key=cheapest.__getitem__)
-        for row, label in enumerate(labels)
-        if label.second_choice
-        for other in range(len(labels))
-        if other != row and labels[other].key == label.key
-    }
+    price = _INK_PRICE * ink + distance + _LEADER_PRICE * (distance > _LEADER_FROM)
+    price -= _SIDE_PRICE * (np.array([label.toward for label in labels]) @ _DIRECTIONS.T)
+    price += _SECOND_CHOICE_PRICE * np.array([[label.second_choice] for label in labels])
+    return _Places(low, sizes, distance, ink, price)
 
-    taken = [(r.left, r.top, r.right, r.bottom) for r in obstacles.forbidden]
-    texts: list[tuple[float, float, float, float]] = []
-    placed, dropped = [], []
-    for row, label in enumerate(labels):
-        if row in beaten:
-            continue
-        width, height = (half[row, 0] * 2).tolist()
-        fits = width <= bounds.width and height <= bounds.height
-        # A second time round, a leader may cross a label: that is better than no label at all.
-        for tries, choice in enumerate(order[row] * (2 - label.optional) if fits else ()):
-            far = float(distance[row, choice])
-            if (choice == 0 and not label.optional) or (
-                label.optional and (far > _LEADER_FROM or ink[row, choice] > _INK_TO_SPARE)
-            ):
-                continue
-            x, y = low[row, choice].tolist()
-            if any(x < r and x + width > l and y < b and y + height > t for l, t, r, b in taken):  # noqa: E741
-                continue
-            rect, leader = Rect(x, y, width, height), None
-            if far > _LEADER_FROM * 0.6 and not label.optional:
-                end = clamp_point(label.anchor, rect)
-                start = label.anchor + (end - label.anchor).unit() * (label.clearance + 2 * scale)
-                steps = [start + (end - start) * share for share in _ALONG_LEADER.tolist()]
-                if tries < len(_DISTANCES) and any(
-                    l < px < r and t < py < b for px, py in steps for l, t, r, b in texts
-                ):  # noqa: E741
+
+class _Page:
+    """The room that is left, as labels take theirs."""
+
+    def __init__(self, bounds: Rect, forbidden: Sequence[Rect], scale: float) -> None:
+        self.placed: list[Placed] = []
+        self._bounds, self._taken, self._scale = bounds, list(forbidden), scale
+
+    def place(self, label: Label, places: _Places) -> int | None:
+        """Take the cheapest place that is free, and give its number."""
+        width, height = places.size.tolist()
+        if width > self._bounds.width or height > self._bounds.height:
+            return None
+        usable = _DISTANCES > 0
+        if label.optional:
+            usable = (places.distance <= _LEADER_FROM) & (places.ink <= _INK_TO_SPARE)
+        order = np.argsort(places.price, kind="stable")
+        choices: list[int] = order[usable[order]].tolist()
+        # The second time round, a leader may cross a label: that is better than no label at all.
+        for may_cross in (False, True):
+            for choice in choices:
+                x, y = places.corner[choice].tolist()
+                if any(
+                    x < a + w and a < x + width and y < b + h and b < y + height
+                    for a, b, w, h in self._taken
+                ):
                     continue
-                taken += [(px - 1, py - 1, px + 1, py + 1) for px, py in steps]
-                leader = start, end
-            texts.append((x, y, x + width, y + height))
-            taken.append((x - scale, y - scale, x + width + scale, y + height + scale))
-            memory[label.key] = choice + len(_DISTANCES) * label.second_choice
-            placed.append(Placed(label, rect, leader, bool(ink[row, choice] > 0.5)))
-            break
-        else:
-            dropped.append(label)
-    return placed, dropped
+                rect, leader, along = Rect(x, y, width, height), None, []
+                if places.distance[choice] > _LEADER_FROM * 0.6 and not label.optional:
+                    end = clamp_point(label.anchor, rect)
+                    start = label.anchor + (end - label.anchor).unit() * (
+                        label.clearance + 2 * self._scale
+                    )
+                    leader, along = (
+                        (start, end),
+                        [start + (end - start) * share for share in _ALONG_LEADER],
+                    )
+                if may_cross or not any(
+                    other.rect.contains(point) for point in along for other in self.placed
+                ):
+                    self._taken += [
+                        rect.grown(self._scale),
+                        *(Rect(*point, 0, 0).grown(1) for point in along),
+                    ]
+                    self.placed.append(Placed(label, rect, leader, bool(places.ink[choice] > 0.5)))
+                    return choice
+        return None
 
 
 def _ink_under(

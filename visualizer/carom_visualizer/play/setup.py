@@ -1,4 +1,4 @@
-"""The levels, and how any scene is made playable: it gets a paddle, walls, and a side to lose the ball by."""
+"""The levels; and for any other scene a paddle, walls, and a side to lose the ball by."""
 
 import carom
 from carom import Arena, Block, Rect, Rules, Scene

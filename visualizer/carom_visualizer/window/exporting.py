@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from carom_visualizer.export.embedding import png_with_scene
+from carom_visualizer.embedding import png_with_scene
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture, check_ending
 from carom_visualizer.workbench import filing

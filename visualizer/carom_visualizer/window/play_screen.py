@@ -41,7 +41,7 @@ _PROMPTS = {
 
 
 def _draw_brick(sketch: Sketch, block: Block) -> None:
-    """Bolder than in the debugger, where lines are drawn over them. Pips count a tough one's health."""
+    """Bolder than in the debugger, where lines go over them. Pips count a tough one's health."""
     rect = sketch.camera.rect_to_screen(block.rect)
     rect = rect.grown(-min(1.5, rect.width / 8, rect.height / 8))
     radius = rect.width / 2 if block.shape == "round" else min(3.0, rect.height / 4)
@@ -96,7 +96,8 @@ class PlayScreen:
             bench.say(f"The solver failed. {game.error}", is_error=True)
         else:
             bench.say(
-                f"Frozen{' at a fault' * bool(game.fault)}. Scrub the last minute; P plays on from the frame on show."
+                f"Frozen{' at a fault' * bool(game.fault)}. Scrub the last minute; "
+                "P plays on from the frame on show."
             )
 
     def play_on(self) -> None:

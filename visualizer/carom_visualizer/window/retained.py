@@ -16,7 +16,10 @@ from carom_visualizer.window.host import Host
 
 _VERTEX = """#version 330 core
 in vec2 position; in vec4 colour; uniform vec2 size; flat out vec4 paint;
-void main() { gl_Position = vec4(position / size * vec2(2, -2) + vec2(-1, 1), 0, 1); paint = colour; }
+void main() {
+    gl_Position = vec4(position / size * vec2(2, -2) + vec2(-1, 1), 0, 1);
+    paint = colour;
+}
 """
 _FRAGMENT = """#version 330 core
 flat in vec4 paint; out vec4 pixel;

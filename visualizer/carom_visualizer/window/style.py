@@ -97,7 +97,9 @@ def apply_theme(theme: Theme) -> None:
         muted: "text_disabled",
         panel: "window_bg tab_selected tab_dimmed_selected scrollbar_bg",
         mix(panel, control, 0.35): "popup_bg",
-        bar: "menu_bar_bg title_bg title_bg_active title_bg_collapsed tab tab_dimmed table_header_bg",
+        bar: (
+            "menu_bar_bg title_bg title_bg_active title_bg_collapsed tab tab_dimmed table_header_bg"
+        ),
         control: "frame_bg button border separator table_border_light table_border_strong",
         mix(
             control, muted, 0.3
@@ -108,7 +110,10 @@ def apply_theme(theme: Theme) -> None:
         mix(control, accent, 0.34): "frame_bg_active button_active header_active text_selected_bg",
         mix(panel, accent, 0.22): "header",
         mix(panel, accent, 0.13): "header_hovered",
-        accent: "check_mark slider_grab slider_grab_active plot_histogram separator_hovered separator_active tab_selected_overline",
+        accent: (
+            "check_mark slider_grab slider_grab_active plot_histogram "
+            "separator_hovered separator_active tab_selected_overline"
+        ),
         mix(panel, accent, 0.5): "tab_dimmed_selected_overline",
     }
     for colour, names in colours.items():

@@ -76,9 +76,9 @@ def _handles_at(
             and spot.rect.contains(pointer)
         ):
             yield Handle("note", spot.key[1])
-    if bench.note is not None and (arrow := bench.scene.notes[bench.note].arrow):
-        if (camera.to_screen(arrow) - pointer).length <= GRIP:
-            yield Handle("note-tip", bench.note)
+    arrow = None if bench.note is None else bench.scene.notes[bench.note].arrow
+    if arrow and (camera.to_screen(arrow) - pointer).length <= GRIP:
+        yield Handle("note-tip", bench.note or 0)
 
     order = sorted(range(moment.run.states.shape[1]), key=lambda number: number != bench.ball)
     balls = [(number, ball) for number in order if (ball := moment.before(number))]
@@ -110,7 +110,7 @@ def _handles_at(
         block for block in moment.blocks.near(Rect(*at, 0, 0), GRIP / camera.zoom) if not block.wall
     ]
     for block in sorted(
-        reversed(near), key=lambda block: (block.id != bench.block, not block.rect.contains(at))
+        near[::-1], key=lambda block: (block.id != bench.block, not block.rect.contains(at))
     ):
         rect, is_round = camera.rect_to_screen(block.rect), block.shape == "round"
         if (block.id == bench.block or len(near) == 1) and (

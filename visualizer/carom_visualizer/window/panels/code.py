@@ -41,7 +41,7 @@ class CodePanel:
         file, number = (
             (line.file, line.number)
             if line
-            else (error and error.file or "", error and error.line or 0)
+            else ((error and error.file) or "", (error and error.line) or 0)
         )
         self._controls(app, file)
         wide = imgui.get_content_region_avail().x

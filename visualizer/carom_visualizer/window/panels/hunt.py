@@ -53,7 +53,8 @@ class HuntPanel:
         self.in_this_scene = widgets.checkbox(
             "Keep to this scene",
             self.in_this_scene,
-            "Its blocks, its ball and its speed. Otherwise: seams, corners, gaps and paddles of all sorts",
+            "Its blocks, its ball and its speed. Otherwise: seams, "
+            "corners, gaps and paddles of all sorts",
         )
         half = (imgui.get_content_region_avail().x - 6) / 2
         with app.bench.reporting():

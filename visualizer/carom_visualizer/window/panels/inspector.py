@@ -79,7 +79,8 @@ class Inspector:
             imgui.dummy((0, 1))
         if len(moment.trace.stages) > _MOST_STAGES:
             widgets.text(
-                f"And {len(moment.trace.stages) - _MOST_STAGES} more stages. {moment.trace.stages[-1].note}",
+                f"And {len(moment.trace.stages) - _MOST_STAGES} more "
+                f"stages. {moment.trace.stages[-1].note}",
                 "muted",
             )
         self._last_stage = head.stage
@@ -140,12 +141,18 @@ def _why_empty(app: App) -> str:
     if bench.playhead.playing:
         return "Pause, or slow down, to see the tests of a frame."
     if bench.frame == 0:
-        return "Frame 0 is the start, so nothing has been tested yet. Right takes a step, and N jumps to the next hit."
+        return (
+            "Frame 0 is the start, so nothing has been tested yet. "
+            "Right takes a step, and N jumps to the next hit."
+        )
     if bench.run.waiting:
         return "Waiting for the solver…"
     if bench.run.recorded:
         return "The game placed the ball in this frame, or it is out of play."
-    return "This solver writes no trace. Give step a third argument, trace; or press L to walk through its lines."
+    return (
+        "This solver writes no trace. Give step a third argument, trace; "
+        "or press L to walk through its lines."
+    )
 
 
 def _solver(app: App) -> None:

@@ -1,0 +1,108 @@
+"""The manual's commands and examples are run, a page at a time, in an empty folder."""
+
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import carom
+from carom import names
+from carom_visualizer.figure.look import LAYERS
+from helpers import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def run_command(cli, line):
+    program, *words = shlex.split(line, comments=True)
+    if program == "python":
+        return subprocess.run(
+            [sys.executable, *words], check=True, capture_output=True, text=True
+        ).stdout
+    if program != "carom":
+        assert (ROOT / program).is_file()
+        return ""
+    status, out, err = cli(*words)
+    assert status in (0, 1), err
+    return out
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if any(kind != "text" for kind, _ in blocks(page))],
+    ids=lambda page: page.stem,
+)
+def test_its_examples_run_and_print_what_it_says(page, cli, screen, monkeypatch):
+    from carom_visualizer.window.app import App
+
+    monkeypatch.setattr(App, "run", lambda app: (app.frame(), app.frame(), app.close()))
+    game, namespace = Path(shutil.copy(ROOT / "examples/breakout.py", ".")), {}
+    for kind, code in blocks(page):
+        if file := re.match(r"# (\w+\.\w+)\n", code):
+            Path(file[1]).write_text(code, "utf-8")
+        elif code.startswith("def bounce"):
+            game.write_text(
+                re.sub(
+                    r"def bounce.*?\n\n",
+                    code + "\n",
+                    game.read_text("utf-8"),
+                    count=1,
+                    flags=re.DOTALL,
+                ),
+                "utf-8",
+            )
+        elif kind == "python":
+            exec(code, namespace)
+        elif kind == "json":
+            Path("example.jsonl").write_text(code)
+            assert carom.load_recording("example.jsonl").last_frame == 1
+        elif kind == "sh":
+            for line in code.splitlines():
+                run_command(cli, line)
+        elif kind == "console":
+            for command, *expected in (part.splitlines() for part in code.split("$ ")[1:]):
+                out = run_command(cli, command)
+                for line in expected:
+                    assert re.search(
+                        "^" + ".*".join(map(re.escape, line.split("…"))) + "$", out, re.MULTILINE
+                    ), out
+
+
+def test_the_tutorial_quotes_the_example():
+    example = (ROOT / "examples/breakout.py").read_text("utf-8")
+    assert all(line in example for line in blocks(ROOT / "docs/tutorial.md")[0][1].splitlines())
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_its_links_and_pictures_are_there(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        path = page.parent / target
+        assert path.exists(), target
+        assert not anchor or f"# {anchor.replace('-', ' ')}" in path.read_text("utf-8").lower()
+
+
+def test_the_table_of_solvers_and_presets_is_current():
+    from tools.pictures import verdict_table
+
+    assert verdict_table() in (ROOT / "docs/solvers.md").read_text("utf-8"), "run scripts/pictures"
+
+
+@pytest.mark.parametrize(
+    ("page", "listed"),
+    [
+        ("python", [*carom.__all__, *carom.geometry.__all__]),
+        ("findings", names.FAULTS + names.NOTES),
+        ("solvers", names.SOLVERS),
+        ("figures", LAYERS),
+    ],
+)
+def test_every_public_name_is_in_the_manual(page, listed):
+    assert set(listed) <= set(re.findall(r"[\w-]+", (ROOT / f"docs/{page}.md").read_text("utf-8")))

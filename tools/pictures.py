@@ -1,0 +1,184 @@
+"""Redraws docs/images, and rewrites the generated tables in the docs."""
+
+import math
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from contextlib import chdir
+from pathlib import Path
+
+from PIL import Image
+
+import carom
+from carom import Vec, names
+from carom.hunt.search import DEFAULT_SHOTS, Hunt
+from carom.hunt.shots import AimedShots
+from carom.solvers import BUILT_IN
+from carom_visualizer import shot
+from carom_visualizer.presets import presets
+from tools.driver import Driver
+from tools.screen import virtual_screen
+
+ROOT = Path(__file__).parents[1]
+IMAGES = ROOT / "docs/images"
+
+
+def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "".join(f"| {' | '.join(row)} |\n" for row in (heads, ["---"] * len(heads), *rows))
+
+
+def verdict_table() -> str:
+    def first_fault(scene: carom.Scene, solver: str) -> str:
+        findings = carom.judge(carom.simulate(scene, solver))
+        return next((finding.kind for finding in findings if finding.severity == "fault"), "·")
+
+    rows = (
+        [f"`{name}`", *(first_fault(preset.scene, s) for s in BUILT_IN)]
+        for name, preset in presets().items()
+    )
+    return _table(["Preset", *BUILT_IN], rows)
+
+
+def scoreboard() -> str:
+    kinds, rows = [kind for kind in names.FAULTS if kind not in ("speed", "escape", "error")], []
+    for solver in BUILT_IN.values():
+        hunt = Hunt(AimedShots(0), solver)
+        for _ in hunt.fire():
+            pass
+        assert set(hunt.counts) <= set(kinds), hunt.counts
+        total = hunt.counts.total()
+        rows.append(
+            (
+                total,
+                [
+                    f"`{solver.name}`",
+                    f"{total / DEFAULT_SHOTS:.1%}",
+                    *(f"{hunt.counts[kind]:,}" for kind in kinds),
+                ],
+            )
+        )
+    return _table(["Solver", "Shots with a fault", *kinds], (row for _, row in sorted(rows)))
+
+
+def _write_table(page: str, table: str) -> None:
+    path = ROOT / "docs" / page
+    text = re.sub(
+        r"(<!-- generated -->\n).*?(<!-- end -->)",
+        lambda m: m[1] + table + m[2],
+        path.read_text("utf-8"),
+        flags=re.DOTALL,
+    )
+    path.write_text(text, "utf-8")
+
+
+def tables() -> None:
+    _write_table("solvers.md", verdict_table())
+    _write_table("hunt.md", scoreboard())
+
+
+def figures() -> None:
+    shot("corner", IMAGES / "corner.png", table=True)
+    shot("corner", IMAGES / "stages.png", strip="stages")
+    shot("long-frame", IMAGES / "compare.png", compare=["segment"])
+    shot("both-planes", IMAGES / "finding.png")
+    shot("true-corner", IMAGES / "bounce.gif", size=(700, 400))
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        subprocess.run(
+            [sys.executable, ROOT / "examples/breakout.py", "--auto"],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+        shot(
+            "run.jsonl",
+            IMAGES / "tutorial.png",
+            layers=["blocks", "ball", "after", "velocity", "contact", "trail", "expected"],
+        )
+
+
+def _with_pointer(image: Image.Image, at: Vec) -> Image.Image:
+    """The X server leaves the pointer out of a screenshot."""
+    from PIL import ImageDraw
+
+    arrow = [(0, 0), (0, 19), (5, 14.5), (8, 21), (11, 19.5), (8, 13.5), (14, 13.5)]
+    ImageDraw.Draw(image).polygon([at + corner for corner in arrow], "white", "black")
+    return image
+
+
+def _film_a_drag() -> None:
+    w = Driver("corner")
+    film = [(_with_pointer(w.screenshot(), w.at((30, 40))), 1200)]
+    w.press(w.at((52, 57)))
+    for start, end, hold in (
+        ((52, 57), (76, 58), 700),
+        ((76, 58), (50, 78), 1800),
+        ((50, 78), (52, 57), 400),
+    ):
+        for step in range(1, 15):
+            pointer = w.at(
+                Vec(*start) + (Vec(*end) - start) * (1 - math.cos(step / 14 * math.pi)) / 2
+            )
+            w.move(pointer)
+            film.append((_with_pointer(w.screenshot(), pointer), hold if step == 14 else 60))
+    w.close()
+    both = Image.new("RGB", (1280, 1440))
+    both.paste(film[0][0])
+    both.paste(film[28][0], (0, 720))
+    palette = both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
+    first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in film)
+    first.save(
+        IMAGES / "drag.gif",
+        save_all=True,
+        append_images=rest,
+        duration=[ms for _, ms in film],
+        loop=0,
+    )
+
+
+def window() -> None:
+    def keep(w: Driver, name: str) -> None:
+        w.move((640, 12))
+        w.screenshot().save(IMAGES / name, optimize=True)
+        w.close()
+        Path(os.environ["CAROM_HOME"], "settings.json").unlink()
+
+    with virtual_screen():
+        _film_a_drag()
+        keep(Driver("seam"), "window.png")
+
+        w = Driver("corner")
+        w.key("h")
+        w.click("map starts")
+        w.until(
+            lambda: w.app.explorer.fault_map and w.app.explorer.fault_map.progress == 1, seconds=300
+        )
+        keep(w, "fault-map.png")
+
+        w = Driver("corner")
+        w.key("l", *["Down"] * 8)
+        keep(w, "code.png")
+
+        w = Driver("corner")
+        w.app.learn("faces")
+        w.key("Next")
+        keep(w, "lesson.png")
+
+        w = Driver("corner")
+        w.click("door Play")
+        assert w.app.play.game
+        game = w.app.play.game
+        game.tally = game.tally._replace(level=3)
+        game.begin(game.levels[3])
+        game.serve()
+        for frame in range(1130):
+            game.target = game.world.balls[0].x + 30 * math.sin(frame / 97)
+            game.step()
+        keep(w, "play.png")
+
+
+if __name__ == "__main__":
+    for part in (figures, window, tables):
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part()
