@@ -4,24 +4,16 @@ One cause gives one fault, so an encounter reports only the first thing that wen
 """
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from carom.geometry import Vec
-from carom.referee import messages
+from carom.referee import evidence, messages
+from carom.referee.damage import Turn, judge_damage
 from carom.referee.findings import Finding
 from carom.referee.step import TOUCHING, Meeting, Step, is_hidden
 from carom.referee.turns import Ruling, rule_on_turn
 from carom.scene import Block
-from carom.solvers.contacts import inward, past_wall
 
 QUIET_FRAMES = 3
-
-
-class Turn(NamedTuple):
-    step: Step
-    owners: list[tuple[Block, Vec]]
-    """The blocks whose faces it answered, each with the ball's centre at the touch."""
-    reached: set[str]
 
 
 class Encounter:
@@ -84,15 +76,15 @@ class Encounter:
         """Any other step. `fresh` says that the ball was put where it starts."""
         self.step = step
         self._settle_those_left(step.frame - 2)
-        if self._is_a_blur(step):
+        if not self.meetings and evidence.is_a_blur(step):
             self.last_active = step.frame
             self.turns.append(Turn(step, [], set()))
             self.touched.update(block.id for block in step.near)
             self.report("unsure", messages.many_bounces(step), step.frame, [], step.p1)
             return
-        jumped = self._jumped(step, fresh)
+        jumped = evidence.jumped(step, fresh)
         move = step.v0 if step.turned or jumped else step.p1 - step.p0
-        new = self._new_meetings(step, move, until=2.0 if step.turned else 1.0)
+        new = evidence.new_meetings(step, self.meetings, move, until=2.0 if step.turned else 1.0)
         for meeting in new:
             if fresh and meeting.t == 0 and meeting.block in step.inside_at_start:
                 meeting.started_inside = True
@@ -101,7 +93,7 @@ class Encounter:
         if step.turned:
             self._take_turn(step, new)
             # The ball turned, so it went only part of this way. Keep what it truly reached.
-            new = [m for m in new if m.answered or self._reached(step, m)]
+            new = [m for m in new if m.answered or evidence.reached(step, m)]
         if jumped:
             self.report(
                 "teleport", messages.teleport(step), step.frame, [m.block for m in new], step.p0
@@ -114,45 +106,11 @@ class Encounter:
             self._notice_a_chase(step)
         self._follow(step)
 
-    def _is_a_blur(self, step: Step) -> bool:
-        """Several bounces in one step leave no straight path to judge by."""
-        if len(step.reference.hits) < 2 + step.turned or self.meetings:
-            return False
-        bent = (step.p1 - step.p0 - step.v0).length > step.ball.width + step.v0.length / 2
-        return bent and all(step.depth_at_end(block) <= TOUCHING for block in step.near)
-
-    def _jumped(self, step: Step, fresh: bool) -> bool:
-        moved = (step.p1 - step.p0).length
-        allowed = max(step.v0.length, step.v1.length) + max(step.ball.width, step.ball.height)
-        if moved <= allowed + TOUCHING or (fresh and step.inside_at_start):
-            return False
-        pushes = (
-            (place.rect.centre - block.rect.centre).length + abs(place.width - block.width)
-            for block in step.near
-            for place in step.places(block)
-        )
-        return moved > allowed + max(pushes, default=0.0) + TOUCHING
-
-    def _new_meetings(self, step: Step, move: Vec, until: float) -> list[Meeting]:
-        found = (step.meet(b, move, until) for b in step.near if b.id not in self.meetings)
-        new = sorted(filter(None, found), key=lambda meeting: meeting.t)
-        earlier = [meeting for meeting in self.meetings.values() if not meeting.hidden]
-        for meeting in new:
-            meeting.hidden = is_hidden(step, meeting, earlier)
-            if not meeting.hidden:
-                earlier.append(meeting)
-        return new
-
-    @staticmethod
-    def _reached(step: Step, meeting: Meeting) -> bool:
-        block = step.blocks.get(meeting.block.id) or meeting.block
-        return meeting.t <= 1 and step.depth_along(block, step.p1) > TOUCHING
-
     def _take_turn(self, step: Step, new: list[Meeting]) -> None:
         just_left = [meeting for _, meeting in self._left]
         meetings = [*self.meetings.values(), *just_left, *new]
         ruling = rule_on_turn(step, meetings, [])
-        if self._broke_unanswered(step, meetings, ruling):
+        if evidence.broke_unanswered(step, meetings, ruling):
             # It did answer a block in this frame, so a face still to come is no excuse.
             meetings = [meeting for meeting in meetings if meeting.t <= 1]
             ruling = rule_on_turn(step, meetings, [])
@@ -164,34 +122,16 @@ class Encounter:
                 meeting.turns.append(self.turns[-1].step.frame)
             meeting.turns.append(step.frame)
         for meeting in ruling.answered:
-            meeting.answered = meeting.answered or not self._is_past(step, meeting)
+            meeting.answered = meeting.answered or not evidence.is_past(step, meeting)
         owners = [(meeting.block, meeting.centre) for meeting in ruling.answered]
         self._pass_sentence(step, ruling, reached)
         self.turns.append(Turn(step, owners, {m.block.id for m in reached if not m.hidden}))
-
-    @staticmethod
-    def _broke_unanswered(step: Step, meetings: list[Meeting], ruling: Ruling) -> bool:
-        damaged = step.run.history.damaged.get(step.frame, ())
-        return (
-            bool(ruling.answered)
-            and all(m.t > 1 for m in ruling.answered)
-            and any(m.t <= 1 and not m.hidden and m.block.id in damaged for m in meetings)
-        )
 
     def _turned_on(self, block: Block, since: int) -> bool:
         """Did the turn just before this one answer that block?"""
         if not self.turns or self.turns[-1].step.frame < since:
             return False
         return any(owner.id == block.id for owner, _ in self.turns[-1].owners)
-
-    @staticmethod
-    def _is_past(step: Step, meeting: Meeting) -> bool:
-        """Has it gone clean through this block, to turn beyond it?"""
-        block = step.blocks.get(meeting.block.id)
-        if block is None or meeting.frame != step.frame or step.depth_at_end(block) > -TOUCHING:
-            return False
-        beyond = (step.p1 - block.end_rect.centre).dot(meeting.normal) < 0
-        return beyond and step.depth_along(block, step.p1) > step.half
 
     def _nearby(self, step: Step, meetings: list[Meeting]) -> list[Meeting]:
         """Blocks that the ball did not quite reach, or reached only at another frame's place."""
@@ -203,22 +143,12 @@ class Encounter:
             if block.id in met and (len(places) == 1 or met[block.id].turns):
                 continue
             for place in places:
-                face = step.meet(place, step.v0, 2.0) or self._within_a_step(step, place)
+                face = step.meet(place, step.v0, 2.0) or evidence.within_a_step(step, place)
                 if face and not is_hidden(step, face, solid):
                     if self._turned_on(block, since=step.frame - 2):
                         face.turns.append(self.turns[-1].step.frame)
                     faces.append(face)
         return faces
-
-    @staticmethod
-    def _within_a_step(step: Step, block: Block) -> Meeting | None:
-        """A game that moves one axis at a time can touch what the straight path misses."""
-        grown, (vx, vy) = block.grown_by(step.ball), step.v0
-        tried = (step.p0 + move for move in ((vx, vy), (vx, 0), (0, vy), (0, 0), (2 * vx, 2 * vy)))
-        centre = min(tried, key=grown.distance)
-        if grown.distance(centre) > step.slack:
-            return None
-        return step.meeting(block, 1.0, centre, grown.outward(step.p0))
 
     def _pass_sentence(self, step: Step, ruling: Ruling, reached: list[Meeting]) -> None:
         normals = [meeting.normal for meeting in reached if meeting.t <= 1 and not meeting.hidden]
@@ -284,7 +214,11 @@ class Encounter:
                 meeting.sunk = max(meeting.sunk, depth)
                 meeting.first_sunk = meeting.first_sunk or step.frame
                 meeting.deep_frames += depth > step.half
-            if block.wall and self._has_escaped(step, block) and not meeting.started_inside:
+            if (
+                block.wall
+                and not (meeting.hidden or meeting.started_inside)
+                and evidence.has_escaped(step, block)
+            ):
                 text = messages.escape(step, block)
                 self.report(
                     "escape", text, meeting.frame, [block], meeting.point, meeting.first_sunk or 0
@@ -292,16 +226,6 @@ class Encounter:
                 meeting.hidden = True
             if after.get(name) is None or step.gap(block.after(1), step.p1) > TOUCHING:
                 self._left.append((step, self.meetings.pop(name)))
-
-    def _has_escaped(self, step: Step, wall: Block) -> bool:
-        n = inward(wall)
-        if past_wall(step.p1, wall) < step.ball.reach(n).dot(n) or step.v1.dot(n) > 0:
-            return False
-        if self.meetings[wall.id].hidden:
-            return False
-        to_come = step.run.states[step.frame : step.frame + 600, step.number, 2:] @ n
-        placed = step.run.placed(step.frame, step.frame + len(to_come) - 1)[:, step.number]
-        return not (to_come[placed.cumsum() == 0] > 0).any()
 
     def _settle_those_left(self, up_to: int) -> None:
         """A ball has a frame's grace to answer a block that it has left."""
@@ -341,43 +265,9 @@ class Encounter:
             elif meeting.first_sunk and not meeting.hidden and not meeting.started_inside:
                 text = messages.ended_inside(meeting)
                 self.report("unsure", text, meeting.frame, [meeting.block], meeting.point)
-        if self.damage:
-            self._judge_damage()
+        for step, kind, text, blocks, point in judge_damage(self.damage, self.turns):
+            self.step = step
+            self.report(kind, text, step.frame, blocks, point)
         if self.fault:
             return [replace(self.fault, last_frame=max(self.fault.last_frame, self.last_active))]
         return list(self.notes.values())
-
-    def _judge_damage(self) -> None:
-        damaged = self.step.run.history.damaged
-        for step, block in self.damage:
-            self.step = step
-            turns = [turn for turn in self.turns if abs(turn.step.frame - step.frame) <= 1]
-            owners = [owner for turn in turns for owner in turn.owners]
-            if any(block.id == owner.id for turn in self.turns for owner, _ in turn.owners):
-                continue
-            if not turns:
-                together = [other for when, other in self.damage if when is step]
-                text = messages.broke_and_went_on(together, step.v1)
-                point = block.rect.centre if step.gap(block, step.p1) > step.half else step.p1
-                self.report("no-bounce", text, step.frame, together, point)
-                continue
-            hurt = {
-                name for f in range(step.frame - 2, step.frame + 3) for name in damaged.get(f, ())
-            }
-            if not owners or any(owner.id in hurt for owner, _ in owners):
-                continue
-            rounded = step.run.recorded or step.run.scene.rounding != "none"
-            if any(
-                step.gap(block, at) <= step.slack * (1 if rounded else 0.01) for _, at in owners
-            ):
-                continue  # it touched both at once
-            struck, centre = owners[0]
-            solid = (
-                struck.wall or struck.paddle or (struck.health is None and not step.run.recorded)
-            )
-            if not (solid and any(block.id in turn.reached for turn in turns)):
-                point = step.meeting(
-                    struck, 0, centre, struck.grown_by(step.ball).outward(centre)
-                ).point
-                text = messages.wrong_block(block, struck, point)
-                self.report("wrong-block", text, step.frame, [block, struck], point)

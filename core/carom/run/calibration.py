@@ -89,19 +89,15 @@ def calibrate_hitbox(run: Run) -> Calibration:
         if all(low - 1 <= h <= high + 1 for (low, high), h in known):
             return Calibration(
                 shift=Vec(*half),
-                hitbox=(("Contacts are off by " f"({half[0]:g}, ") (f"{half[1]:g}) px, " "half the ball: the game "))
-                "seems to log a corner "
-                "for the centre. "
-                "Log the ball's centre. Carom has moved it.",
+                hitbox=f"Contacts are off by ({half[0]:g}, {half[1]:g}) px, half the ball: the "
+                "game seems to log a corner for the centre. Log the centre. Carom has moved it.",
             )
         x, y = (sum(s) / 2 if s and (s[0] > 1 or s[1] < -1) else 0.0 for s in shifts)
         return Calibration(
             shift=Vec(x, y),
-            hitbox=((("Contacts are off " "by a steady ") f"({x:.3g}, {y:.3g}) px: ") "the logged position is not ")
-            "the centre of "
-            "the hitbox, "
-            "or the arena is not where the "
-            "walls are. Carom has moved the ball.",
+            hitbox=f"Contacts are off by a steady ({x:.3g}, {y:.3g}) px: the logged position is "
+            "not the centre of the hitbox, or the arena is not where the walls are. Carom has "
+            "moved the ball.",
         )
     found = [growth for growth in growths if growth is not None]
     if found and (all(growth > 0 for growth in found) or all(growth < 0 for growth in found)):

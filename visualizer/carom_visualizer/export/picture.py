@@ -198,7 +198,7 @@ class Picture:
         keyed: Sequence[Moment] = (),
         memory: Memory | None = None,
     ) -> Figure:
-        """The legend is that of the moments `keyed`, so that it can stay the same all through a GIF."""
+        """The legend is that of the moments `keyed`, so that it can stay the same through a GIF."""
         look = self.look_for(size, len(moments))
         entries = self._key or legend_entries(keyed or moments, look)
         layout = lay_out(size, len(moments), look, entries if look.legend else ())

@@ -34,7 +34,8 @@ def to_svg(
         f'height="{round(figure.height * scale)}" viewBox="0 0 {width} {height}" role="img" '
         f'preserveAspectRatio="xMidYMid slice" font-family="{_FONTS}" '
         'fill="none" stroke-linejoin="round" '
-        'style="font-kerning:none;font-variant-ligatures:none;white-space:pre" xml:space="preserve">',
+        'style="font-kerning:none;font-variant-ligatures:none;white-space:pre" '
+        'xml:space="preserve">',
         f"<title>{_escaped(figure.title or 'A collision')}</title>",
     ]
     if metadata:

@@ -109,8 +109,9 @@ def _handles_at(
     near = [
         block for block in moment.blocks.near(Rect(*at, 0, 0), GRIP / camera.zoom) if not block.wall
     ]
+    near.reverse()  # the last is drawn on top
     for block in sorted(
-        near[::-1], key=lambda block: (block.id != bench.block, not block.rect.contains(at))
+        near, key=lambda block: (block.id != bench.block, not block.rect.contains(at))
     ):
         rect, is_round = camera.rect_to_screen(block.rect), block.shape == "round"
         if (block.id == bench.block or len(near) == 1) and (
