@@ -93,6 +93,7 @@ def test_ids_are_always_written_and_a_circle_keeps_its_numbers():
         lambda text: text.encode("utf-8-sig"),
         lambda text: text.replace("\n", "\r\n").encode("utf-16"),
         lambda text: text.encode("utf-16-le"),
+        lambda text: f"```toml\n{text}```\n".replace("health = 1", "health = 1.0").encode(),
         lambda text: text.replace("\n", "\r").encode(),
         lambda text: (
             "\n\n" + text.replace("clamp-dot", "Clamp-Dot").replace("bottom", "BOTTOM")

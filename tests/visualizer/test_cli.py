@@ -168,3 +168,21 @@ def test_no_display_is_a_short_message_with_the_way_out(display):
     )
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
     assert "carom shot" in done.stderr
+
+
+def test_a_picture_says_when_its_solver_only_stands_in(cli):
+    write("mine.py", "def step(ball, blocks): ball.move()")
+    write_recording("run.jsonl", carom.simulate(find_preset("corner-slip").scene))
+    for made, words in (
+        (["corner", "--solver", "mine.py"], "solver file"),
+        (["run.jsonl"], "recorded game"),
+    ):
+        cli("shot", *made, "-o", "a.png")
+        assert words in cli("check", "a.png")[2]
+    assert "fault no-bounce" in cli("check", "a.png")[1]
+    assert cli("check", "a.png", "--solver", "exact")[2] == ""
+
+
+def test_signs_in_a_caption_are_drawn_and_letters_that_may_not_be_are_named(cli):
+    assert cli("shot", "corner", "-o", "a.png", "--caption", "v → v′ ✓")[2] == ""
+    assert "日" in cli("shot", "corner", "-o", "a.png", "--caption", "日")[2]

@@ -139,3 +139,9 @@ def test_the_game_uses_only_the_cores_public_names():
             if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "carom":
                 assert node.module == "carom"
                 assert {alias.name for alias in node.names} <= set(carom.__all__)
+
+
+def test_a_fork_of_a_frozen_game_keeps_its_solver():
+    game = game_of("clamp-dot")
+    play(game, 20)
+    assert game.played().scene_at(10).solver == "clamp-dot"

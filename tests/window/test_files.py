@@ -12,6 +12,7 @@ import carom
 from carom_visualizer import shot
 from carom_visualizer.presets import find_preset
 from carom_visualizer.sources import open_source
+from carom_visualizer.workbench import recovery
 from carom_visualizer.workbench.settings import Settings, home
 from helpers import write
 
@@ -150,8 +151,7 @@ def test_a_note_is_placed_typed_dragged_and_saved(window):
     carom.save(find_preset("face-hit").scene, "a.toml")
     w = window("a.toml")
     w.key("t")
-    w.click("note text")
-    w.key("ctrl+a")
+    w.frames(3)
     w.type("50% ##id")
     w.drag(w.at(w.bench.scene.notes[0].at), w.at((160, 70)))
     w.key("ctrl+s")
@@ -202,11 +202,12 @@ def test_unsaved_work_survives_a_kill(window):
         deadline = time.monotonic() + 30
         while not list(home().glob("unsaved/*.json")) and time.monotonic() < deadline:
             time.sleep(0.05)
-        assert window().app.dialog is None  # its owner is still running
+        assert recovery.abandoned() is None  # its owner is still running
     finally:
         other.send_signal(signal.SIGKILL)
         other.wait()
     w = window()
+    assert not w.app.settings.layout  # as after a first start that never ended well
     w.click("Open it")
     assert (len(w.bench.scene.blocks), w.bench.unsaved) == (2, True)
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,6 +30,22 @@ class Source:
     """The file that it came from."""
     saves_in_place: bool = False
     reader: RecordingReader | None = None
+
+    @property
+    def caveat(self) -> str:
+        """What to say if it is opened under its own solver, and that is only a stand-in."""
+        made_by, solver = self.scene.view.made_by, self.scene.solver
+        if made_by == "solver-file":
+            return (
+                f"{self.name} was made under a solver file, which it does not carry, "
+                f"so it runs under {solver}. To see it as it was, use that file as the solver."
+            )
+        if made_by == "recording":
+            return (
+                f"{self.name} is a moment of a recorded game, "
+                f"with {solver} in the game's stead. The two may not behave alike."
+            )
+        return ""
 
     def solver(self, spec: str | None) -> Picked:
         """What `--solver` picks for this source."""
@@ -110,7 +127,7 @@ def opening_frame(run: Run, findings: list[Finding]) -> int:
     return next(iter(faults), min(run.hits, default=min(1, run.last_frame)))
 
 
-def finding_at(findings: list[Finding], frame: int, ball: int | None = None) -> Finding | None:
+def finding_at(findings: Sequence[Finding], frame: int, ball: int | None = None) -> Finding | None:
     """The fault that this frame is part of, or else the note."""
     during = [
         finding

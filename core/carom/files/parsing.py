@@ -12,18 +12,23 @@ _LONG_DOTTED_KEY = re.compile(
     r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){40}""",
     re.MULTILINE,
 )
+_FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
 
 def parse(text: str) -> Any:
     """JSON if it opens with a brace, and TOML otherwise."""
+    if fenced := _FENCED.fullmatch(text):  # as copied from a forum or a chat
+        text = fenced[1]
     if not text.strip():
         raise CaromError("it is empty")
     try:
         if text.lstrip().startswith("{"):
-            return json.loads(text, object_pairs_hook=_without_repeats)
+            return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
+        if text.lstrip().startswith("//"):
+            raise CaromError("line 1: JSON has no comments, and TOML's begin with #")
         if _LONG_DOTTED_KEY.search(text):
             raise RecursionError
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=_number)
     except json.JSONDecodeError as error:
         raise CaromError(f"line {error.lineno}: not valid JSON: {error.msg.lower()}") from None
     except tomllib.TOMLDecodeError as error:
@@ -32,6 +37,12 @@ def parse(text: str) -> Any:
         raise CaromError("it is nested too deeply") from None
     except ValueError:
         raise CaromError("it holds a number that is too long to read") from None
+
+
+def _number(text: str) -> float:
+    """Many languages write every number with a point, so 3.0 must do where 3 is wanted."""
+    value = float(text)
+    return int(value) if abs(value) < 1e15 and value.is_integer() else value
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -33,7 +33,7 @@ class _BallLine(Struct):
 
 
 class _BlockLine(Struct, frozen=True):
-    id: str | int | None = None
+    id: str | int | float | None = None
     rect: schema.Four | None = None
     circle: tuple[float, float, float] | None = None
     health: float | None = None
@@ -49,7 +49,7 @@ class _Line(Struct):
     balls: list[_BallLine] | schema.Table
     dt: float | None = None
     event: str | None = None
-    removed: list[str | int] | schema.Table = []
+    removed: list[str | int | float] | schema.Table = []
 
 
 class _QuickLine(_Line):
@@ -201,7 +201,7 @@ class RecordingReader:
             self._if_changed("paddles", line.paddles),
             dt=line.dt,
             event=line.event,
-            removed={str(name) for name in removed},
+            removed=set(map(_id, removed)),
         )
         if removed:
             self._lists["blocks"] = b""
@@ -241,6 +241,10 @@ class RecordingReader:
         return list(blocks.values())
 
 
+def _id(written: str | float) -> str:
+    return str(written).removesuffix(".0") if isinstance(written, float) else str(written)
+
+
 def _ball(number: int, line: _BallLine) -> Ball:
     (x, y), (vx, vy) = line.position, line.velocity
     if line.radius is not None:
@@ -264,7 +268,7 @@ def _block(key: str, line: _BlockLine, paddle_id: str = "") -> Block:
     if place is None:
         raise CaromError(f"{key}: give either rect or circle")
     name = (
-        str(line.id) if line.id is not None else paddle_id or ",".join(f"{n:.10g}" for n in place)
+        _id(line.id) if line.id is not None else paddle_id or ",".join(f"{n:.10g}" for n in place)
     )
     if name.startswith("wall-"):
         name = f"block {name}"

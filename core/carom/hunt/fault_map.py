@@ -100,7 +100,7 @@ class FaultMap:
             fired = aimed[volley.numbers.start :][: len(volley.verdicts)]
             known[fired] = [VERDICTS.index(verdict) for verdict in volley.verdicts]
             painted = self._paint(cells, known, painted, int(fired[-1]) + 1)
-            self.progress = volley.numbers.stop / len(aimed)
+            self.progress = volley.numbers.stop / (len(aimed) + 1)
             yield None
             if volley.hung:
                 break

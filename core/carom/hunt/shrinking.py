@@ -59,12 +59,15 @@ class Shrinker:
                 for n in range(self.fault.frame, self.scene.frames)
             )
         frames = self.fault.frame if self.fault.kind == "error" else self.scene.frames
+        own = isinstance(self._solver, FileSolver)
         return self.scene.replace(
-            title=f"{self.fault.kind} under {self._solver.name}",
+            title=f"{self.fault.kind} under {'a solver file' if own else self._solver.name}",
             description="",
-            solver="exact" if isinstance(self._solver, FileSolver) else self._solver.name,
+            solver="exact" if own else self._solver.name,
             frames=frames,
-            view=View(frame=min(self.fault.telling_frame, frames)),
+            view=View(
+                frame=min(self.fault.telling_frame, frames), made_by="solver-file" if own else None
+            ),
             notes=(),
         )
 

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
 
+from carom.geometry import Face, PlaneTest
 from carom.run import SolverError, World
 from carom.run.calling import OWN_CODE
 from carom.scene import Ball, Block, Blocks, MovingBall
@@ -137,6 +138,10 @@ def _brief(value: Any, depth: int = 0) -> str:
         return f"block {value.id}" + ("" if depth else f" {_brief(tuple(value.rect), 1)}")
     if isinstance(value, MovingBall):
         return f"at {_brief((value.x, value.y), 1)}, v {_brief((value.vx, value.vy), 1)}"
+    if isinstance(value, Face):
+        return f"the {value.name} face"
+    if isinstance(value, PlaneTest):
+        return f"dot1 {value.dot1:.8g}, dot2 {value.dot2:.8g}"
     if isinstance(value, tuple | list) and depth < 2:
         items = ", ".join(_brief(item, depth + 1) for item in value[:6]) + ", …" * (len(value) > 6)
         return f"({items})" if isinstance(value, tuple) else f"[{items}]"

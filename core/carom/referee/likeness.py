@@ -38,16 +38,21 @@ class Likeness(NamedTuple):
 
 def likeness(run: Run) -> Likeness | None:
     """None if the ball never meets a block."""
+    return next(iter(ranking(run)), None)
+
+
+def ranking(run: Run) -> list[Likeness]:
+    """Every built-in solver, the most alike first."""
     if run.last_frame == 0:
-        return None
+        return []
     judged, eventful = (test(run, 1, run.last_frame) for test in (judged_steps, eventful_steps))
     free, near = (_sample(run, judged & chosen) for chosen in (~eventful, eventful))
     if not near:
-        return None
+        return []
     rounding = min(names.ROUNDINGS, key=lambda rounding: _slip(free, rounding))
     scores = [_score(solver, rounding, near) for solver in BUILT_IN.values()]
     # How it turns is what makes a game's bugs; where it ends mostly breaks ties.
-    return max(scores, key=lambda score: 8 * score.same_turn + score.same_place)
+    return sorted(scores, key=lambda score: -8 * score.same_turn - score.same_place)
 
 
 def _sample(run: Run, chosen: np.ndarray) -> list[Step]:

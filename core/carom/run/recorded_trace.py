@@ -43,7 +43,10 @@ def trace_step(before: Ball, after: Ball, blocks: Blocks) -> FullTrace:
             normal = (
                 contacts[0].normal if contacts else block.grown_by(after).outward(before.position)
             )
-            trace.bounce(block, contact_point(after, block, normal), normal, after.velocity)
+            touching = (
+                before.at(before.position + before.velocity * contacts[0].t) if contacts else after
+            )
+            trace.bounce(block, contact_point(touching, block, normal), normal, after.velocity)
     ball.velocity = after.velocity
     trace.close()
     return trace

@@ -45,7 +45,7 @@ class Blocks(Sequence[Block]):
         return self._list()[index]
 
     def __repr__(self) -> str:
-        return f"<{len(self)} blocks>"
+        return f"<blocks: {len(self)}>"
 
     def get(self, block_id: str) -> Block | None:
         """The block with this id, unless it is gone."""

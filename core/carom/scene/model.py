@@ -56,6 +56,8 @@ class View:
     compare: tuple[str, ...] = ()
     stage: int | None = None
     t: float | None = None
+    made_by: str | None = None
+    """Either "solver-file" or "recording", if the solver only stands in for what really ran."""
 
 
 @dataclass(frozen=True)

@@ -140,9 +140,18 @@ def _read_view(table: schema.ViewTable) -> View:
         if not 0 <= (getattr(table, key) or 0) <= most:
             raise CaromError(f"view.{key}: must be from 0 to {most:,}")
     compare = (named("view.compare", "solver", name, names.SOLVERS) for name in table.compare)
+    made_by = table.made_by and named(
+        "view.made_by", "maker", table.made_by, ("solver-file", "recording")
+    )
     area = Rect(*table.area) if table.area else None
     return View(
-        table.frame, area, table.layers, tuple(dict.fromkeys(compare)), table.stage, table.t
+        table.frame,
+        area,
+        table.layers,
+        tuple(dict.fromkeys(compare)),
+        table.stage,
+        table.t,
+        made_by,
     )
 
 

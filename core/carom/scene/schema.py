@@ -64,6 +64,7 @@ class ViewTable(Table):
     compare: tuple[str, ...] = ()
     stage: int | None = None
     t: float | None = None
+    made_by: str | None = None
 
 
 class NoteTable(Table):

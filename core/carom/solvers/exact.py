@@ -34,7 +34,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             trace.stage("Move on", "Nothing is in the way for the time that is left.")
             p, v, left = ball.position, ball.velocity, 1.0 - now
             ball.position = p + v * left
-            trace.test("", "p1 = p + v·left", p=p, v=v, left=left, p1=ball.position)
+            trace.test("", "p1 = p + v * left", p=p, v=v, left=left, p1=ball.position)
             return hits
         if _wedged(ball, last, contacts):
             trace.stage("Wedged", "The next contact is opposite the last, with no room between.")

@@ -92,7 +92,7 @@ def show_overlap(trace: Trace, box: Rect, block: Block) -> None:
 
 def show_reflection(trace: Trace, v: Vec, n: Vec, after: Vec) -> None:
     values: dict[str, Vec | float] = {"v": v, "n": n, "vn": v.dot(n), "v'": after}
-    trace.test("", "vn = v·n\nv' = v − 2·vn·n", None, why="", minor=False, **values)
+    trace.test("", "v' = v − 2(v·n)n", None, why="", minor=False, **values)
 
 
 def flip(ball: MovingBall, block: Block, axis: str, trace: Trace, t: float = 1.0) -> None:

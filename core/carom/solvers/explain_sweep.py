@@ -91,11 +91,11 @@ def show_bounce(
     values: dict[str, Vec | float] = {"v": v, "u": u, "n": n, "v'": after, "vn": (v - u).dot(n)}
     if law == "steer":
         values |= {"speed": v.length, "angle": (after.angle - n.angle + 180) % 360 - 180}
-        formula, why = "v' = speed·turn(n, angle)", "the paddle steers it"
+        formula, why = "v' = speed * turn(n, angle)", "the paddle steers it"
     elif law == "back":
-        formula, why = "v' = 2·u − v" if any(u) else "v' = −v", "a corner: straight back"
+        formula, why = "v' = 2 * u − v" if any(u) else "v' = −v", "a corner: straight back"
     elif any(u):
-        formula, why = "vn = (v − u)·n\nv' = v − 2·vn·n", "u is the block's velocity"
+        formula, why = "vn = (v − u)·n\nv' = v − 2 * vn * n", "u is the block's velocity"
     else:
         explain.show_reflection(trace, v, n, after)
         return

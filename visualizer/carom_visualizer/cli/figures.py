@@ -9,7 +9,6 @@ from carom import CaromError
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import SolverOption, SourceArgument
 from carom_visualizer.export import options as choices
-from carom_visualizer.sources import open_source
 
 Option = typer.Option
 
@@ -68,7 +67,7 @@ def shot(
     still = check_ending(file) != ".gif"
     if stage is not None and stage < 1:
         raise CaromError(f"stage: stages are numbered from 1, not {stage}")
-    opened = open_source(source)
+    opened, picked = output.open_with_solver(source, solver)
     options = choices.Options(
         frame=frame,
         stage=None if stage is None else stage - 1,
@@ -89,13 +88,19 @@ def shot(
         table=table,
         decimals=decimals,
     )
-    run = run_for(opened, opened.solver(solver), options)
+    run = run_for(opened, picked, options)
     if run.error and not run.last_frame:
         raise run.error
+    picture = Picture(run, options)
     with output.progress_bar(file.name) as show:
-        for share in Picture(run, options).saving(file):
+        for share in picture.saving(file):
             show(share)
     output.warn_of(run)
+    if strangers := picture.foreign_letters():
+        output.complain(
+            f"warning: Carom's fonts lack {' '.join(strangers)}; "
+            "they show only if the system's have them"
+        )
     if run.error:
         output.complain(f"warning: the solver failed in frame {run.last_frame + 1}: {run.error}")
     output.say(f"Wrote {file}")

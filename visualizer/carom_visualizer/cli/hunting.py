@@ -17,7 +17,6 @@ from carom.files import disk
 from carom.plugin import FileSolver, pick_solver
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import JsonOption, OptionalSource, SolverOption
-from carom_visualizer.sources import open_source
 
 if TYPE_CHECKING:
     from carom.hunt.search import Catch, Hunt
@@ -88,8 +87,7 @@ def _prepare(source: str | None, solver: str | None, seed: int, count: int | Non
         if solver is None:
             raise CaromError("say whom to hunt: --solver NAME, or --solver FILE.py")
         return Hunt(AimedShots(seed), pick_solver(solver), count or DEFAULT_SHOTS)
-    opened = open_source(source)
-    picked = opened.solver(solver)
+    opened, picked = output.open_with_solver(source, solver)
     with disk.naming(source):
         if opened.recording:
             raise CaromError(

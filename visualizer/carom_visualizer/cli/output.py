@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from carom import Run
+from carom.plugin import Picked
 from carom_visualizer.figure.text import printable
+from carom_visualizer.sources import Source, open_source
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -51,6 +53,17 @@ def complain(text: str) -> None:
 def warn_of(run: Run) -> None:
     for warning in run.warnings:
         complain(f"warning: {warning}")
+
+
+def open_with_solver(source: str, solver: str | None) -> tuple[Source, Picked]:
+    opened = open_source(source)
+    if opened.caveat and solver is None:
+        complain(f"warning: {opened.caveat}")
+    return opened, opened.solver(solver)
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
 
 
 def print_json(data: Any) -> None:

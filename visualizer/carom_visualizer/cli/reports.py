@@ -16,15 +16,13 @@ from carom.referee.likeness import likeness
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption, SourceArgument
 from carom_visualizer.figure.text import printable
-from carom_visualizer.sources import open_source
 
 _FEW_NOTES = 5
 _WARNINGS = ("units", "hitbox")
 
 
 def _run_of(source: str, solver: str | None, frames: int | None) -> Run:
-    opened = open_source(source)
-    picked = opened.solver(solver)
+    opened, picked = output.open_with_solver(source, solver)
     if frames is not None:
         limits.check_frames(frames, 1)
     run = opened.run(picked, frames)
@@ -94,10 +92,9 @@ def check(
         faults = sum(finding.severity == "fault" for finding in findings)
         judged = made.last_frame if frames is None else min(frames, made.last_frame)
         under = "" if made.recorded else f" under {made.solver}"
-        output.say(
-            f"{faults or 'No'} fault{'s' * (faults > 1)} in {judged:,} frames{under}.",
-            "bold" if faults else "green",
-        )
+        found = output.counted(faults, "fault") if faults else "No fault"
+        span = output.counted(judged + bool(made.error), "frame")
+        output.say(f"{found} in {span}{under}.", "bold" if faults else "green")
         if like:
             output.say(str(like), "dim")
     raise typer.Exit(int(any(finding.severity == "fault" for finding in findings)))

@@ -90,8 +90,18 @@ class Animation:
                 beats.append(_Beat(*stops.pop(0), hold, paused=hold > 1000))
             frame = max(self.first + 1, math.ceil(now - 1e-9))
             beats.append(_Beat(frame, min(1.0, now - frame + 1), _TICK))
-        beats[-1] = beats[-1]._replace(milliseconds=700)
+        while (
+            not self.picture.options.frames and len(beats) > 2 and not self._shows_ball(beats[-1])
+        ):
+            beats.pop()
+        if not beats[-1].paused:
+            beats[-1] = beats[-1]._replace(milliseconds=700)
         return beats
+
+    def _shows_ball(self, beat: _Beat) -> bool:
+        moment = self._moments(beat)[0]
+        place, ball = moment.place_at(moment.ball, beat.t or 0), moment.before(moment.ball)
+        return beat.paused or bool(place and ball and self.area.grown(-ball.radius).contains(place))
 
     def _stops(self) -> list[tuple[int, float]]:
         """Each contact and each fault, with its time within the frame."""

@@ -6,15 +6,15 @@ from functools import cached_property
 from pathlib import Path
 
 import carom
-from carom import CaromError, Finding, Rect, Run, Scene, limits
+from carom import CaromError, Finding, Rect, Run, Scene
 from carom.files import disk
 from carom.names import SOLVERS
 from carom.plugin import pick_solver
-from carom.referee.likeness import likeness
 from carom.run import Simulation
 from carom.scene import View
 from carom_visualizer import embedding
 from carom_visualizer.export.options import DEFAULT_SIZE, Options, known_layers
+from carom_visualizer.export.portable import portable_scene
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
 from carom_visualizer.figure import framing
@@ -23,8 +23,9 @@ from carom_visualizer.figure.compose import Memory, compose, lay_out
 from carom_visualizer.figure.insets import legend_entries
 from carom_visualizer.figure.look import DEFAULT_LAYERS, Layer, Look
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.primitives import Figure, Text
 from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.text import can_draw
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.sources import finding_at, opening_frame, verdict
 
@@ -154,21 +155,19 @@ class Picture:
         crop, view = self.options.crop, self.run.scene.view
         if not isinstance(crop, str):
             return Rect(*crop)
-        if crop == "view" and view.area and view.frame in (None, self.frame):
+        saved = view.area and view.frame in (None, self.frame) and self.options.strip != "frames"
+        if crop == "view" and view.area and saved:
             return view.area
-        if crop == "scene" or (crop == "view" and not framing.is_telling(self.moments[0])):
+        if crop == "scene" or (crop == "view" and not any(map(framing.is_telling, self.moments))):
             return framing.scene_area(self.run, self.frame)
         return Rect.around(
             *(corner for m in self.moments for corner in framing.contact_area(m).corners())
         )
 
     def size_for(self, panes: int, default: tuple[int, int] = DEFAULT_SIZE) -> tuple[int, int]:
-        rows = 1 if panes <= 3 else 2 if panes <= 6 else -(-panes // 3)
-        height = (
-            default[1]
-            if panes == 1
-            else round(default[0] * (0.1 + rows * (0.4 if panes in (2, 4) else 0.33)))
-        )
+        columns = 2 if panes <= 6 else 3
+        rows = -(-panes // columns)
+        height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * 0.8 / columns))
         return self.options.size or (default[0], height)
 
     def look_for(self, size: tuple[int, int], panes: int) -> Look:
@@ -223,7 +222,11 @@ class Picture:
             self.stage,
             self.t,
         )
-        return portable_scene(self.run, view)
+        return portable_scene(self.run, view, self.findings(self.run))
+
+    def foreign_letters(self) -> list[str]:
+        words = "".join(item.text for item in self.figure.items if isinstance(item, Text))
+        return sorted(letter for letter in set(words) if not can_draw(letter))
 
     def svg(self) -> str:
         options = self.options
@@ -267,18 +270,3 @@ def check_ending(path: disk.PathLike) -> str:
             f"{ending or 'a name with no ending'}; end it in .png, .svg or .gif"
         )
     return ending
-
-
-def portable_scene(run: Run, view: View) -> Scene:
-    """A scene that shows this view of a run. A recording gives the step on show, as a fork."""
-    scene, frame = run.scene, view.frame or 0
-    if run.recorded:
-        start = next((f for f in range(max(0, frame - 1), -1, -1) if run.balls_at(f)), None)
-        scene = run.scene if start is None else run.scene_at(start)
-        if run.solver not in SOLVERS and (like := likeness(run)):
-            scene = scene.replace(solver=like.solver, rounding=like.rounding)
-        view = dataclasses.replace(view, frame=min(frame, 1), stage=None)
-    if run.solver in SOLVERS:
-        scene = scene.replace(solver=run.solver)
-    frames = max(min(scene.frames, limits.BALL_FRAMES // len(scene.balls)), view.frame or 0)
-    return scene.replace(view=view, frames=frames)

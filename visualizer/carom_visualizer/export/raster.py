@@ -2,15 +2,15 @@
 
 import resvg_py
 
-from carom_visualizer.figure.text import font_file, has_glyph
+from carom_visualizer.figure.text import can_draw, font_file, has_glyph, symbol_font_file
 
 
 def rasterise(svg: str) -> bytes:
-    """A PNG. The system's fonts are searched only for a letter that Roboto lacks."""
-    foreign = any(not has_glyph(letter) for letter in set(svg) if not letter.isascii())
+    """A PNG. The system's fonts are searched only for a letter that Carom's own lack."""
+    foreign = [letter for letter in set(svg) if not (letter.isascii() or has_glyph(letter))]
     png = resvg_py.svg_to_bytes(
         svg_string=svg,
-        font_files=[font_file(), font_file(bold=True)],
-        skip_system_fonts=not foreign,
+        font_files=[font_file(), font_file(bold=True), *[symbol_font_file()] * bool(foreign)],
+        skip_system_fonts=all(map(can_draw, foreign)),
     )
     return bytes(png)

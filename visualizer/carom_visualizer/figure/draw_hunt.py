@@ -17,9 +17,9 @@ VERDICT_ROLES = {
     "no-bounce": "series5",
     "tunnel": "series4",
     "wrong-side": "series2",
-    "wrong-block": "series6",
+    "wrong-block": "series0",
     "stuck": "series1",
-    "phantom": "series0",
+    "phantom": "series6",
 }
 _OTHER_FAULT = "series7"
 

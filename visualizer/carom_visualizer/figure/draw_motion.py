@@ -125,7 +125,7 @@ def draw_balls(sketch: Sketch, moment: Moment) -> None:
             if detailed:
                 sketch.ball(body, edge="ball", width=1.2, alpha=0.5)
             body = body.at(place)
-        tint = 0.3 if sketch.look.theme.name == "dark" else 0.16
+        tint = 0.16 if sketch.look.theme.name == "light" else 0.3
         sketch.ball(
             body,
             fill="ball",
@@ -203,8 +203,10 @@ def _draw_split(sketch: Sketch, name: str, ball: Ball, n: Vec, stretch: float) -
     if min((knee - tail).length, (tip - knee).length) < 8 * sketch.scale:
         return None
     sketch.stroke([tail, knee, tip], "ball", 1.1, 0.65, (3.0, 3.0), ink=0.6)
-    leg = (tail, knee) if along > 0 else (knee, tip)
     inward = ((tail + tip) / 2 - knee).unit()
+    if stretch > 1:
+        return inward  # a slow ball has its labels close enough together as it is
+    leg = (tail, knee) if along > 0 else (knee, tip)
     text = f"{name}·n = {number(along, sketch.look.decimals)}"
     sketch.label(
         (name, "n"),

@@ -37,7 +37,7 @@ def draw_expected(sketch: Sketch, moment: Moment) -> None:
         sketch.box(rect, 0, "reference", 0.08, "reference", dash=DASHED)
         seen = clip_polygon(rect.corners(), sketch.view)
         anchor = Rect.around(*seen).centre if seen else None
-        sketch.label("expected", "should have hit this", anchor, "reference", rank=3)
+        sketch.label("expected", "should have hit this", anchor, "reference", rank=1, optional=True)
         return
     room = sketch.view.grown(-ball.width * sketch.camera.zoom / 2 - 8)
     places = should.states[:, 0, :2].tolist()
@@ -105,7 +105,7 @@ def draw_rivals(sketch: Sketch, moment: Moment) -> None:
             sketch.at(ball.position),
             "muted",
             True,
-            clearance=5,
+            clearance=min(ball.width * sketch.camera.zoom / 2, 60 * sketch.scale),
         )
 
 

@@ -67,7 +67,7 @@ def _substituted(text: str, values: Mapping[str, Value], decimals: int) -> str:
         if match[0] not in values:
             return match[0]
         value = shown(values[match[0]], decimals).replace(" ", "\xa0")
-        after_a_sign = text[: match.start()].rstrip().endswith(("−", "·", "+"))
+        after_a_sign = text[: match.start()].rstrip().endswith(("−", "·", "+", "*"))
         return f"({value})" if value.startswith("−") and after_a_sign else value
 
     return _NAME.sub(fill, text)

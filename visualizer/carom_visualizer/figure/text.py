@@ -4,6 +4,7 @@ import importlib.util
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,17 +43,28 @@ def font_file(bold: bool = False) -> str:
     return str(font_folder() / "Roboto" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf")
 
 
-@cache
-def _font(bold: bool, size: int = _UNITS) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(font_file(bold), size, layout_engine=ImageFont.Layout.BASIC)
+def symbol_font_file() -> str:
+    """For the arrows and signs that Roboto lacks, in a user's own words."""
+    return str(font_folder() / "latex" / "latinmodern-math.otf")
 
 
 @cache
-def has_glyph(letter: str) -> bool:
+def _font(file: str, size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+
+
+@cache
+def has_glyph(letter: str, file: str | None = None) -> bool:
+    """In Roboto, unless another font is named."""
+
     def drawn(text: str) -> bytes:
-        return bytes(_font(False, 24).getmask(text))
+        return bytes(_font(file or font_file(), 24).getmask(text))
 
     return letter.isspace() or drawn(letter) != drawn("\U0010fffd")
+
+
+def can_draw(letter: str) -> bool:
+    return has_glyph(letter) or has_glyph(letter, symbol_font_file())
 
 
 class _Advances(dict[str, float]):
@@ -60,8 +72,10 @@ class _Advances(dict[str, float]):
         self.bold = bold
 
     def __missing__(self, letter: str) -> float:
-        foreign = ord(letter) > 0x2300 and not has_glyph(letter)
-        self[letter] = 1.0 if foreign else _font(self.bold).getlength(letter) / _UNITS
+        known = letter.isascii() or has_glyph(letter)
+        self[letter] = (
+            _font(font_file(self.bold), _UNITS).getlength(letter) / _UNITS if known else 1.0
+        )
         return self[letter]
 
 
@@ -129,12 +143,23 @@ def _words(text: str, size: float, width: float, bold: bool) -> Iterator[str]:
             yield from word
 
 
+def _font_class(letter: str) -> int:
+    return 0 if letter.isascii() or has_glyph(letter) else 1 if can_draw(letter) else 2
+
+
 def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Iterator[Text]:
     for number, line in enumerate(lines):
         left = x
         baseline = top + size * (number * LINE_HEIGHT + (LINE_HEIGHT - EXTENT) / 2 + ASCENT)
         for text, role, bold in line:
-            if bare := text.strip(" "):
-                indent = text_width(text[: len(text) - len(text.lstrip(" "))], size, bold)
-                yield Text(left + indent, baseline, bare, role, _drawn(size), bold)
-            left += text_width(text, size, bold)
+            # A run of its own for letters that Roboto lacks, so that only they change font.
+            runs = (
+                [text]
+                if text.isascii()
+                else ["".join(run) for _, run in groupby(text, _font_class)]
+            )
+            for run in runs:
+                if bare := run.strip(" "):
+                    indent = text_width(run[: len(run) - len(run.lstrip(" "))], size, bold)
+                    yield Text(left + indent, baseline, bare, role, _drawn(size), bold)
+                left += text_width(run, size, bold)

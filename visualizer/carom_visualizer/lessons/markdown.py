@@ -21,6 +21,8 @@ def export_lesson(lesson: Lesson, path: Path, theme: str = "light") -> Iterator[
     """Write `path`, and the figures beside it. Yields the share that is done."""
     if path.suffix.lower() != ".md":
         raise CaromError(f"{path}: a lesson is exported to a file that ends in .md")
+    with disk.naming(f"cannot write {path}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
     stem = re.sub(r"[^\w-]+", "-", path.stem)
     parts = [f"# {_escaped(lesson.title)}"]
     for number, step in enumerate(lesson.steps, start=1):

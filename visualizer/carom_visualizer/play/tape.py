@@ -36,7 +36,10 @@ class Played(Recording):
     calibrates = False
 
     def __init__(self, scene: Scene, solver: Any, takes: Iterable[Take]) -> None:
-        super().__init__(scene.replace(blocks=(), grid=None, description="", view=View()))
+        built_in = {"solver": solver.name} if getattr(solver, "built_in", False) else {}
+        super().__init__(
+            scene.replace(blocks=(), grid=None, description="", view=View(), **built_in)
+        )
         self.takes, self.method, self.solver = list(takes), solver, solver.name
         self._again: tuple[int, Run] | None = None
         bricks = None

@@ -160,6 +160,7 @@ class App:
         )
         # Tab hides the panels, so it must not also walk through their fields.
         imgui.push_item_flag(imgui.ItemFlags_.no_tab_stop, True)
+        style.sharpen_fonts()
         self.fields.begin_frame()
         self._take_requests()
         if self.play.active:
@@ -241,7 +242,7 @@ class App:
         self.walk.active &= "Code" in self.panels.visible
         self._busy |= self.explorer.tick() | self.exports.tick() | bench.run.waiting
 
-        notices, covered = banners.notices(self, self.canvas.above_legend)
+        notices, covered = banners.notices(self, self.canvas.rect)
         self.canvas.draw(covered)
         paint(notices, bench.look.theme, imgui.get_foreground_draw_list())
         self.recovery.keep(bench)

@@ -156,7 +156,7 @@ def commands_of(app: App) -> dict[str, list[Command]]:
             panel("Step through the code", "Code", "L"),
             panel("Plot", "Plot"),
             Command("Play on from this frame", ("P",), app.play.play_on),
-            Command("Play Arkanoid", (), app.play.new_game),
+            Command("New game of Arkanoid", (), app.play.new_game),
         ],
         "Lessons": [
             Command("Next step", ("PageDown",), partial(app.turn_page, 1)),

@@ -152,7 +152,8 @@ class FilePicker(Dialog):
 def show(dialog: Dialog, fresh: bool) -> Action | None:
     """Gives what to do, once the dialog has closed."""
     name, size = f"{dialog.title}###dialog", imgui.get_io().display_size
-    if fresh:
+    # ImGui closes a popup when another window takes the focus, as panels do while they dock.
+    if not imgui.is_popup_open(name):
         imgui.open_popup(name)
     imgui.set_next_window_pos((size.x / 2, size.y / 2), imgui.Cond_.always, (0.5, 0.5))
     imgui.set_next_window_size_constraints((0, 0), (size.x, size.y))
@@ -165,7 +166,7 @@ def show(dialog: Dialog, fresh: bool) -> Action | None:
         | imgui.WindowFlags_.no_move,
     )
     if not visible:
-        return None if stays and imgui.is_popup_open(name) else nothing
+        return None if stays else nothing
     action = dialog.body()
     if fresh:  # the key that opened it is still down
         action = None

@@ -157,12 +157,7 @@ class Panels:
             else None
         )
         for name, panel in self._panels.items():
-            # A lesson's text takes the left side.
-            if (
-                name not in self.open
-                or (app.course and "left" in panel.home)
-                or (app.canvas.take_box and not panel.home)
-            ):
+            if name not in self.open or self._makes_way(name, panel):
                 continue
             if name == forward:
                 imgui.set_next_window_focus()
@@ -185,6 +180,14 @@ class Panels:
             imgui.end()
             if stays is False:
                 self.open.discard(name)
+
+    def _makes_way(self, name: str, panel: Panel) -> bool:
+        app = self.app
+        if not panel.home:
+            return app.canvas.take_box is not None
+        # A lesson's text takes the left side. With nothing to hit, there is nothing to inspect.
+        idle = name in ("Inspector", "Findings") and not app.bench.scene.all_blocks.parts
+        return app.course is not None and ("left" in panel.home or idle)
 
     @staticmethod
     def _place_afloat() -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,7 +40,10 @@ class Documents:
         if not self.bench.unsaved:
             then()
             return
-        words = f"You have changed {self.bench.source.name}. Save it first?"
+        source = self.bench.source
+        words = f"The scene that you made from {source.name} is not saved. Save it first?"
+        if source.saves_in_place:
+            words = f"You have changed {source.name}. Save it first?"
         answers = {"Save": lambda: self.save(then), "Don't save": then, "Cancel": nothing}
         self.app.ask(Question("Unsaved changes", words, answers))
 
@@ -126,8 +130,6 @@ class Documents:
         with self.bench.reporting():
             with disk.naming("the clipboard"):
                 text = self.app.host.clipboard().strip()
-                if text.startswith("```"):  # as copied from a forum or a chat
-                    text = text.partition("\n")[2].removesuffix("```")
                 if not text:
                     raise CaromError("it holds no text")
                 scene = carom.loads(text)
@@ -146,7 +148,9 @@ class Documents:
             if self.app.recovery.holds_work:
                 recovery.discard(path)
 
-        words = f"Carom stopped before {scene.title[:80] or 'a scene'!r} was saved. Open it again?"
+        when = time.strftime("%d %B at %H:%M", time.localtime(os.path.getmtime(path)))
+        title = f" ({scene.title[:80]})" if scene.title else ""
+        words = f"Carom stopped on {when} with changes to a scene{title} unsaved. Open it again?"
         answers = {
             "Open it": restore,
             "Discard it": lambda: recovery.discard(path),

@@ -35,6 +35,7 @@ class Exports:
         self.own_theme = False
         """Has the user picked a theme for pictures? Until then, F12 saves what is on screen."""
         self.running: list[Export] = []
+        self._waiting: list[Callable[[], None]] = []
         self.capture_in = 0
         """Frames until the whole window is saved: a menu needs a few to close."""
 
@@ -49,11 +50,22 @@ class Exports:
 
     def quick_save(self) -> None:
         """One key press, to a new file."""
+        if self._waits_for_the_map(self.quick_save):
+            return
         with self.app.bench.reporting():
             picture = self.picture(dataclasses.replace(self.options, strip=None, frames=None))
             self._start_new("", picture.png)
 
+    def _waits_for_the_map(self, export: Callable[[], None]) -> bool:
+        fault_map = self.app.explorer.fault_map
+        if fault_map and fault_map.progress < 1:
+            self._waiting.append(export)
+            self.app.bench.say("The picture will be saved when the fault map is finished.")
+        return bool(fault_map and fault_map.progress < 1)
+
     def save_as(self, path: Path, options: Options) -> None:
+        if self._waits_for_the_map(lambda: self.save_as(path, options)):
+            return
         with self.app.bench.reporting():
             check_ending(path)
             self.running.append(Export(path, self.picture(options).saving(path)))
@@ -94,6 +106,9 @@ class Exports:
         self.running.append(Export(path, work()))
 
     def tick(self) -> bool:
+        waiting, self._waiting = self._waiting, []
+        for start in waiting:
+            start()
         for export in [export for export in self.running if not export.running]:
             self.running.remove(export)
             if export.error:
@@ -103,7 +118,7 @@ class Exports:
                     "The export was cancelled." if export.cancelled else f"Saved {export.path}"
                 )
             self.app.host.wake()
-        return bool(self.running)
+        return bool(self.running or self._waiting)
 
     def finish(self) -> None:
         for export in self.running:

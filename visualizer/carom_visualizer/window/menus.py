@@ -147,7 +147,7 @@ def _doors(app: App) -> None:
             "Nine short lessons, from vectors on",
             partial(app.learn, "1"),
         ),
-        f"{Icon.GAME}  Play##door Play": ("Arkanoid, on the same core", app.play.new_game),
+        f"{Icon.GAME}  Play##door Play": ("Arkanoid, on the same core", app.play.enter),
     }
     width = sum(imgui.calc_text_size(label, True).x + 22 for label in doors)
     if imgui.get_content_region_avail().x < width:

@@ -68,6 +68,10 @@ class PlayScreen:
         self.app.course = self.app.bench.message = None
         self.app.bench.playhead.playing = False
 
+    def enter(self) -> None:
+        """Back into the game if it is frozen, and else into a new one."""
+        self.play_on() if self.app.bench.source is self._frozen else self.new_game()
+
     def new_game(self) -> None:
         solver = self.app.bench.document.plugin or pick_solver("exact")
         self.app.documents.unless_unsaved(lambda: self._drop_work_and_start(levels(), solver))

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from imgui_bundle import imgui
 
-from carom_visualizer.figure.text import font_file, font_folder
+from carom_visualizer.figure.text import font_file, font_folder, symbol_font_file
 from carom_visualizer.figure.theme import RGB, THEMES, Theme, mix
 
 FONT_SIZE = 16.0
@@ -47,12 +47,19 @@ def load_fonts() -> None:
     fonts.add_font_from_file_ttf(
         str(font_folder() / "Font_Awesome_6_Free-Solid-900.otf"), FONT_SIZE * 0.8, icons
     )
+    fonts.add_font_from_file_ttf(symbol_font_file(), FONT_SIZE, icons)
     Skin.bold = fonts.add_font_from_file_ttf(font_file(bold=True), FONT_SIZE, true_widths)
     Skin.mono = fonts.add_font_from_file_ttf(
         str(font_folder() / "Inconsolata-Medium.ttf"), FONT_SIZE
     )
     fonts.add_font_from_file_ttf(font_file(), FONT_SIZE, icons)
     imgui.get_style().font_size_base = FONT_SIZE
+
+
+def sharpen_fonts() -> None:
+    """Call in each frame. A font learns the screen's density only when it is pushed."""
+    imgui.push_font(Skin.bold, 0)
+    imgui.pop_font()
 
 
 @lru_cache(maxsize=4096)
@@ -111,12 +118,13 @@ def apply_theme(theme: Theme) -> None:
         mix(panel, accent, 0.22): "header",
         mix(panel, accent, 0.13): "header_hovered",
         accent: (
-            "check_mark slider_grab slider_grab_active plot_histogram "
-            "separator_hovered separator_active tab_selected_overline"
+            "check_mark plot_histogram separator_hovered separator_active tab_selected_overline"
         ),
         mix(panel, accent, 0.5): "tab_dimmed_selected_overline",
     }
     for colour, names in colours.items():
         for name in names.split():
             style.set_color_(getattr(imgui.Col_, name), _vec4(colour))
+    for grab in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
+        style.set_color_(grab, _vec4(accent, 0.5))  # the number shows through it
     style.set_color_(imgui.Col_.modal_window_dim_bg, _vec4((0, 0, 0), 0.45))

@@ -68,6 +68,8 @@ class Workbench:
         self.ball = 0
         self.block: str | None = None
         self.note: int | None = None
+        self.note_is_new = False
+        """Its words are yet to be typed."""
         self.compare = list(view.compare)
         self.look = dataclasses.replace(self.look, layers=known_layers(view.layers))
         self.playhead.stop_at_block = None
@@ -79,6 +81,9 @@ class Workbench:
         """The telling frame is still being looked for."""
         self._open_view(_LONGEST_OPENING if self.opening else _SLICE)
         self.playhead.stage, self.playhead.t = view.stage, view.t
+        self.message = None
+        if source.caveat and not plugin and scene.solver == source.scene.solver:
+            self.say(source.caveat)
 
     def _open_view(self, seconds: float) -> None:
         self.analysis.work(max(self.length, self.playhead.frame), self.length, seconds)

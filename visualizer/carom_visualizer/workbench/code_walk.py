@@ -4,7 +4,7 @@ import contextlib
 
 from carom.plugin import RemoteRun
 from carom.plugin.loading import read_source
-from carom.plugin.stepping import SourceLine, step_by_lines
+from carom.plugin.stepping import MOST_LINES, SourceLine, step_by_lines
 from carom.run import Simulation
 from carom_visualizer.workbench.bench import Workbench
 
@@ -25,13 +25,15 @@ class CodeWalk:
 
     def refresh(self) -> None:
         bench = self.bench
-        run, wanted = bench.run, (bench.analysis, bench.frame, bench.ball)
+        run, wanted = bench.run, (bench.analysis, self.frame, bench.ball)
         if bench.playhead.playing or not isinstance(run, Simulation):
             self.lines, self._for = [], None
             return
         if wanted != self._for:
-            if self._for is None or self._for[1:] != wanted[1:]:
-                self.place = 0
+            if self._for is None or self._for[1:] != wanted[1:] or self.frame > bench.frame:
+                self.place = (
+                    MOST_LINES if self.frame > bench.frame else 0
+                )  # at the line that failed
             self._for, self.lines, self._sources = wanted, [], {}
             if bench.frame and not isinstance(run, RemoteRun):
                 self.lines = step_by_lines(run.world_at(bench.frame - 1), bench.ball)

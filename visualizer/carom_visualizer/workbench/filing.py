@@ -11,14 +11,15 @@ import carom
 from carom import CaromError, Scene
 from carom.files import disk
 from carom_visualizer.export.options import Options
-from carom_visualizer.export.picture import Picture, portable_scene
+from carom_visualizer.export.picture import Picture
+from carom_visualizer.export.portable import portable_scene
 from carom_visualizer.sources import SCENE_ENDINGS, Source
 from carom_visualizer.workbench.bench import Workbench
 
 
 def scene_to_save(bench: Workbench) -> Scene:
     """With its view. From a recording, the step on show."""
-    return portable_scene(bench.run, bench.view())
+    return portable_scene(bench.run, bench.view(), bench.findings)
 
 
 def save(bench: Workbench, path: Path) -> None:

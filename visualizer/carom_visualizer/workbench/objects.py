@@ -1,6 +1,7 @@
 """Commands that add, duplicate and delete balls, blocks and notes."""
 
 import math
+import re
 
 from carom import Ball, Block, Scene, Vec
 from carom.scene import Note
@@ -67,6 +68,7 @@ def add_note(bench: Workbench, at: Vec | None = None) -> None:
     )
     bench.amend(lambda scene: edits.with_note(scene, len(scene.notes), note))
     bench.note, bench.block = len(bench.scene.notes) - 1 if bench.scene.notes else None, None
+    bench.note_is_new = True
     bench.restyle(layers=bench.look.layers | {"notes"})
 
 
@@ -77,15 +79,8 @@ def duplicate(bench: Workbench) -> None:
         bench.amend(lambda scene: edits.with_note(scene, len(scene.notes), copy))
         bench.note = len(bench.scene.notes) - 1
     elif block := bench.chosen_block:
-        _add(
-            bench,
-            block.replace(
-                x=block.right,
-                id=block.id.rstrip("0123456789").removesuffix("-")
-                if "-" in block.id[1:] or block.id.isalpha()
-                else "block",
-            ),
-        )
+        stem = re.sub(r"^(r\d+c\d+|\d+)$", "block", re.sub(r"-\d+$", "", block.id)) or "block"
+        _add(bench, block.replace(x=block.right, id=stem))
     elif ball := bench.chosen_ball:
         add_ball(bench, ball.position + (ball.width * 1.5, 0))
 

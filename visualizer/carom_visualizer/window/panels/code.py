@@ -89,6 +89,10 @@ class CodePanel:
             if moved:
                 walk.step(new - place)
             imgui.same_line()
+        if app.bench.run.error and walk.frame == app.bench.frame:
+            if widgets.button("Go to the error", primary=True):
+                app.bench.go(app.bench.run.last_frame)
+            imgui.same_line()
         imgui.align_text_to_frame_padding()
         widgets.text(f"{Path(file).name}, frame {walk.frame}", "muted", wrapped=False)
 

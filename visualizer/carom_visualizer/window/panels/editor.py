@@ -163,7 +163,11 @@ def _block(app: App, block: Block) -> None:
 def _note(app: App, number: int) -> None:
     note = app.bench.scene.notes[number]
     widgets.heading("Note")
-    words = imgui.input_text_multiline("##note", note.text, (-1, 58))[1]
+    imgui.set_next_item_width(-1)
+    if app.bench.note_is_new and not imgui.is_any_mouse_down():
+        app.bench.note_is_new = False
+        imgui.set_keyboard_focus_here()
+    words = imgui.input_text("##note", note.text, imgui.InputTextFlags_.auto_select_all)[1]
     widgets.mark("note text")
     arrow = widgets.checkbox("With an arrow", note.arrow is not None)
     tip = (note.arrow or note.at + Vec(50, 50) / app.bench.camera.zoom) if arrow else None

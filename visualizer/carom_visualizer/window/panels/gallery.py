@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
-from carom_visualizer.presets import presets
+from carom_visualizer.presets import OPENING, presets
 from carom_visualizer.sources import Source
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 class Gallery:
     def __init__(self) -> None:
         self.search = ""
+        self._scrolled_for = OPENING
 
     def draw(self, app: App) -> None:
         imgui.set_next_item_width(-1)
@@ -35,15 +36,16 @@ class Gallery:
             for preset in found:
                 if preset.group != group:
                     widgets.heading(group := preset.group)
+                current = source.path is None and source.name == preset.name
+                if current and self._scrolled_for != preset.name and imgui.get_frame_count() > 3:
+                    self._scrolled_for = preset.name
+                    if not imgui.is_rect_visible((10, 1)):
+                        imgui.set_scroll_here_y(0.4)
                 # Each is read from its file only when it scrolls into view.
                 if not imgui.is_rect_visible((10, 30)):
                     imgui.new_line()
                     continue
-                if widgets.row(
-                    f"preset {preset.name}",
-                    preset.scene.title,
-                    source.path is None and source.name == preset.name,
-                ):
+                if widgets.row(f"preset {preset.name}", preset.scene.title, current):
                     app.documents.replace(Source(preset.name, preset.scene))
                 widgets.tooltip(f"{preset.scene.description}\n\ncarom {preset.name}")
             if not found:

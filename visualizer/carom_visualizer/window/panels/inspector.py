@@ -148,7 +148,7 @@ def _why_empty(app: App) -> str:
     if bench.run.waiting:
         return "Waiting for the solver…"
     if bench.run.recorded:
-        return "The game placed the ball in this frame, or it is out of play."
+        return "Nothing was tested here: play began or went on in this frame, or the ball is out."
     return (
         "This solver writes no trace. Give step a third argument, trace; "
         "or press L to walk through its lines."

@@ -23,7 +23,7 @@ def draw_lesson(app: App, course: Course) -> None:
     if imgui.begin_child("words", (0, -40 * scale**0.5)):
         imgui.indent(6)
         imgui.dummy((0, 2))
-        count = f"   {course.number + 1} of {len(course.lesson.steps)}"
+        count = f"   {course.number + 1}\xa0of\xa0{len(course.lesson.steps)}"
         widgets.rich([Span(course.lesson.title, "ball", True), Span(count, "muted")], size * 0.86)
         if step.title:
             widgets.rich([Span(step.title, "text", True)], size * 1.35)

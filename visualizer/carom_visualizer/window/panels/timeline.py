@@ -240,11 +240,9 @@ def _within_frame(app: App) -> None:
         navigation.step_stage(bench, 1)
     imgui.same_line()
     imgui.set_next_item_width(max(70, min(240, imgui.get_content_region_avail().x - 96)))
-    imgui.push_style_color(imgui.Col_.slider_grab, ink("ball", 0.55))
     slid, t = imgui.slider_float(
         "##t", head.t or 0.0, 0, 1, "t = %.2f", imgui.SliderFlags_.no_input
     )
-    imgui.pop_style_color()
     widgets.mark("t")
     widgets.tooltip("Slide the ball along its step")
     if slid:
