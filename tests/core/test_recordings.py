@@ -233,3 +233,26 @@ def test_a_growing_file_is_followed_through_half_lines_and_a_fresh_start():
         assert len(reader.read().states) == frames
     write_lines("run.jsonl", flight(12, start=50))
     assert reader.read().states[[0, -1], 0, 0].tolist() == [200, 233]
+
+
+@pytest.mark.parametrize(("slide", "faults"), [(0, ["no-bounce"]), (9, [])])
+def test_a_paddle_that_slides_away_under_the_ball_gets_the_benefit_of_the_doubt(slide, faults):
+    lines = [
+        {
+            "balls": [ball(98, 435 + 6 * n, 0, 6)],
+            "paddles": [{"rect": [78 + slide * n, 450, 90, 12]}],
+        }
+        for n in range(9)
+    ]
+    assert kinds(carom.load_recording(write_lines("run.jsonl", lines)), "fault") == faults
+
+
+def test_a_fast_ball_tunnels_through_a_paddle_that_moves():
+    lines = [
+        {
+            "balls": [ball(120, 390 + 45 * n, 0, 45)],
+            "paddles": [{"rect": [78 + 3 * n, 450, 90, 12]}],
+        }
+        for n in range(4)
+    ]
+    assert kinds(carom.load_recording(write_lines("run.jsonl", lines)), "fault") == ["tunnel"]

@@ -183,3 +183,17 @@ def test_saving_through_a_link_keeps_the_link_and_the_mode():
     carom.save(scene([7, 7], [1, 1]), "link.json")
     assert os.path.islink("link.json")
     assert (carom.load(target).balls[0].x, target.stat().st_mode & 0o777) == (7, 0o640)
+
+
+def test_a_folder_that_cannot_be_written_leaves_the_old_file(monkeypatch):
+    path, real_open = write("a.toml", TEXT), Path.open
+
+    def refusing(self, mode="r", *more, **options):
+        if "r" not in mode:  # as a read-only folder does, though not to root
+            raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+        return real_open(self, mode, *more, **options)
+
+    monkeypatch.setattr(Path, "open", refusing)
+    with pytest.raises(CaromError, match=r"cannot write a\.toml: permission denied"):
+        carom.save(scene([0, 0], [1, 1]), path)
+    assert path.read_text("utf-8") == TEXT

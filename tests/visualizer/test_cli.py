@@ -97,6 +97,11 @@ def test_a_solver_that_fails_is_a_fault_to_check_and_bad_input_to_run(cli):
     assert status == 1
     assert "mine.py, line 2: ZeroDivisionError" in out
     assert cli("run", "corner", "--solver", "mine.py")[0] == 2
+    write("mine.py", "\nx = = 1")
+    for command in ("check", "run", "hunt"):
+        status, _, err = cli(command, "corner", "--solver", "mine.py")
+        assert status == 2
+        assert "mine.py, line 1: SyntaxError" in err
 
 
 def test_a_users_text_is_neither_markup_nor_an_escape(cli):
@@ -125,6 +130,7 @@ def test_new_never_writes_over_a_file(cli):
         ("run bad.toml", "bad.toml: balls[0].radius: must be a number"),
         ("bad.toml", "bad.toml: balls[0].radius"),
         ("run .", "folder"),
+        ("chek corner", "unknown command 'chek'; did you mean check"),
         ("run mine.py", "--solver mine.py"),
         ("run corner --solver exakt", "did you mean exact"),
         ("run corner --solver gone.py", "gone.py: no such file"),

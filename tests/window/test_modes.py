@@ -136,3 +136,20 @@ def test_the_game_is_served_steered_frozen_and_played_on(window):
     assert (w.app.play.active, w.bench.run.recorded) == (False, True)
     w.key("p")
     assert (w.app.play.active, game.tally.score) == (True, 0)
+
+
+def test_the_recorder_takes_real_pyglet_shapes_and_sprites(window):
+    window()
+    import pyglet
+
+    image = pyglet.image.SolidColorImagePattern((9, 9, 9, 255)).create_image(40, 10)
+    image.anchor_x, image.anchor_y = 20, 5
+    paddle = pyglet.sprite.Sprite(image, 100, 30)
+    paddle.scale = 2
+    with carom.Recorder("run.jsonl") as recorder:
+        recorder.frame(
+            pyglet.shapes.Circle(5, 6, 3), (1, 1), [pyglet.shapes.Rectangle(1, 2, 30, 40)], [paddle]
+        )
+    run = carom.load_recording("run.jsonl")
+    assert run.ball_at(0) == carom.Ball(5, 6, 1, 1, 6, 6)
+    assert [block.rect for block in run.blocks_at(0)] == [(1, 2, 30, 40), (60, 20, 80, 20)]

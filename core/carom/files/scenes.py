@@ -18,6 +18,8 @@ _BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
 def load(path: disk.PathLike) -> Scene:
     """Read a scene file. Opening one never runs code."""
     with disk.naming(path):
+        if Path(path).suffix.lower() == ".jsonl":
+            raise CaromError("this is a recording; open it with carom.load_recording")
         return loads(_read(Path(path)))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from carom.errors import CaromError, unknown
 from carom.files import disk
-from carom.run.calling import SolverError
+from carom.run.calling import NotLoaded, SolverError
 from carom.solvers import Solver, find_solver
 
 _MODULE = "carom_user_solver"
@@ -36,21 +36,25 @@ def load_solver(file: str, function: str) -> Solver:
         sys.path.insert(0, str(folder))
     module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
     module.__file__ = file
-    exec(_compiled(read_source(file), file), vars(module))
+    try:
+        exec(_compiled(read_source(file), file), vars(module))
+    except (Exception, SystemExit) as failure:
+        found = SolverError.of(failure, file)
+        raise NotLoaded(found.cause, found.file, found.line) from None
     step = vars(module).get(function)
     if not callable(step):
-        found = [
+        names = [
             n for n, value in vars(module).items() if getattr(value, "__module__", "") == _MODULE
         ]
         cause = (
-            unknown("function", function, found) if found else f"it has no function {function!r}"
+            unknown("function", function, names) if names else f"it has no function {function!r}"
         )
-        raise SolverError(cause, file)
+        raise NotLoaded(cause, file)
     try:
         return dataclasses.replace(find_solver(step), file=file)
     except CaromError as error:
         line = getattr(getattr(step, "__code__", None), "co_firstlineno", None)
-        raise SolverError(str(error).removeprefix("solver: "), file, line) from None
+        raise NotLoaded(str(error).removeprefix("solver: "), file, line) from None
 
 
 def _forget_neighbours(folder: Path) -> None:

@@ -206,10 +206,7 @@ class Encounter:
             block = step.blocks.get(name) or meeting.block
             depth = step.depth_at_end(block)
             if not meeting.answered and not meeting.hidden:
-                passing = (
-                    depth if block.moves and step.run.recorded else step.depth_along(block, step.p1)
-                )
-                meeting.depth = max(meeting.depth, passing)
+                meeting.depth = max(meeting.depth, step.depth_in_passing(block))
             if depth > TOUCHING:
                 meeting.sunk = max(meeting.sunk, depth)
                 meeting.first_sunk = meeting.first_sunk or step.frame

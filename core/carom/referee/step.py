@@ -131,6 +131,16 @@ class Step:
         depth = -self.gap(block.after(1), self.p1)
         return min(depth, -self.gap(block, self.p1)) if self.run.recorded else depth
 
+    def depth_in_passing(self, block: Block) -> float:
+        """The most that is sure. A game may have tested its paddle at a later frame's place."""
+        if not (self.run.recorded and (block.paddle or block.moves)):
+            return self.depth_along(block, self.p1)
+        later = self.run.blocks_at(min(self.frame + 1, self.run.last_frame)).get(block.id)
+        if self.gap(block, self.p0) > 0 and self.gap(block.after(1), self.p1) > 0:
+            # Clear at both ends, it may have jumped right through: at either frame's place.
+            return min(self.depth_along(place, self.p1) for place in self.places(block))
+        return min(self.depth_at_end(block), -self.gap(later or block, self.p1))
+
     def depth_along(self, block: Block, end: Vec) -> float:
         return -block.grown_by(self.ball).least_distance(self.p0, end - block.velocity)
 

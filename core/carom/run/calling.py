@@ -48,6 +48,10 @@ class SolverError(CaromError):
         return SolverError(cause, *theirs[-1]) if theirs else SolverError(cause, file)
 
 
+class NotLoaded(SolverError):
+    """Its file has no solver that could be run at all."""
+
+
 class NotFinite(SolverError):
     """It left the ball with a number that cannot be used."""
 

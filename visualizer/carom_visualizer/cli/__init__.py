@@ -1,6 +1,7 @@
 """The command line. A GUI library is imported only by a command that opens a window."""
 
 import contextlib
+import difflib
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -9,8 +10,10 @@ from typing import Annotated, NoReturn
 import typer
 
 import carom
+from carom.errors import unknown
 from carom_visualizer.cli import figures, hunting, listings, reports, windows
 from carom_visualizer.cli.output import complain
+from carom_visualizer.presets import presets
 
 app = typer.Typer(
     help="See why a ball bounced the way it did.\n\n"
@@ -55,11 +58,20 @@ def _options(
     pass
 
 
+def _is_a_mistyped_command(words: list[str]) -> bool:
+    if not words or os.path.exists(words[0]) or words[0].lower() in presets():
+        return False
+    return bool(difflib.get_close_matches(words[0].lower(), COMMANDS, cutoff=0.75))
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     words = list(sys.argv[1:] if arguments is None else arguments)
     # An optional argument at the root would swallow the commands, so `view` is put in front.
     if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
         words.insert(0, "view")
+        if _is_a_mistyped_command(words[1:]):
+            complain(unknown("command", words[1], COMMANDS))
+            sys.exit(2)
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(AttributeError, ValueError):
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]

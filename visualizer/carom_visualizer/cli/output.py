@@ -12,6 +12,7 @@ import typer
 
 from carom import Run
 from carom.plugin import Picked
+from carom.run.calling import NotLoaded
 from carom_visualizer.figure.text import printable
 from carom_visualizer.sources import Source, open_source
 
@@ -51,6 +52,9 @@ def complain(text: str) -> None:
 
 
 def warn_of(run: Run) -> None:
+    """A solver file that does not even load is bad input, not a fault."""
+    if isinstance(run.error, NotLoaded):
+        raise run.error
     for warning in run.warnings:
         complain(f"warning: {warning}")
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from carom_visualizer.window.app import App
 
 _OPEN_AT_FIRST = ("Presets", "Layers", "Edit", "Inspector", "Findings")
+_GROUNDS = imgui.Col_.window_bg, imgui.Col_.title_bg, imgui.Col_.title_bg_active
 _BARE = (
     imgui.WindowFlags_.no_decoration
     | imgui.WindowFlags_.no_move
@@ -111,11 +112,12 @@ class Panels:
             | imgui.DockNodeFlags_.no_docking_over_central_node
         )
         # The window is cleared to the panels' colour, so they need paint no ground of their own.
-        imgui.push_style_color(imgui.Col_.window_bg, 0)
+        for ground in _GROUNDS:
+            imgui.push_style_color(ground, 0)
         imgui.dock_space(
             space, (0, 0), flags if shown else flags | imgui.DockNodeFlags_.keep_alive_only
         )
-        imgui.pop_style_color()
+        imgui.pop_style_color(len(_GROUNDS))
         imgui.end()
         centre = imgui.internal.dock_builder_get_central_node(space)
         if not (shown and centre):

@@ -37,6 +37,7 @@ _RULED_ABOVE = {
 
 def draw_menu_bar(app: App) -> None:
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (8, 7))
+    imgui.set_next_window_bg_alpha(0)
     shown = imgui.begin_main_menu_bar()
     imgui.pop_style_var()
     if not shown:

@@ -102,11 +102,9 @@ def apply_theme(theme: Theme) -> None:
     colours = {
         text: "text input_text_cursor",
         muted: "text_disabled",
-        panel: "window_bg tab_selected tab_dimmed_selected scrollbar_bg",
+        panel: "window_bg tab_selected tab_dimmed_selected scrollbar_bg tab tab_dimmed",
         mix(panel, control, 0.35): "popup_bg",
-        bar: (
-            "menu_bar_bg title_bg title_bg_active title_bg_collapsed tab tab_dimmed table_header_bg"
-        ),
+        bar: ("menu_bar_bg title_bg title_bg_active title_bg_collapsed  table_header_bg"),
         control: "frame_bg button border separator table_border_light table_border_strong",
         mix(
             control, muted, 0.3

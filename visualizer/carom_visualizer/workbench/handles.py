@@ -142,7 +142,10 @@ class Drag:
         moved = self.camera.to_scene(pointer) - self._grabbed
 
         def change(now: Scene) -> Scene:
-            self._scene = self._scene or now
+            if self._scene is None:
+                # Out of the grid once, not at every move: a large grid is slow to index.
+                block = now.all_blocks.get(self.handle.block)
+                self._scene = edits.with_block(now, block, block.id) if block else now
             return self._changed(self._scene, moved, snap)
 
         apply = self.bench.amend if self.handle.kind.startswith("note") else self.bench.edit

@@ -47,7 +47,7 @@ class Watcher:
         reader = bench.source.reader
         if not (self.follow and reader and bench.document.recording and reader.has_changed()):
             return False
-        at_the_end, same = bench.frame >= bench.length, reader.recording
+        at_the_end, calibration = bench.frame >= bench.length, reader.recording.calibration
         try:
             recording = reader.read()
         except CaromError as error:
@@ -59,7 +59,8 @@ class Watcher:
         bench.saved = bench.document = dataclasses.replace(
             bench.document, scene=recording.scene, recording=recording
         )
-        if recording is not same or bench.document.recording is not bench.run:
+        # Frames that are judged already stay judged, unless they are now read differently.
+        if recording is not bench.run or recording.calibration != calibration:
             bench.analyse()
         if at_the_end and not bench.playhead.playing:
             bench.go(recording.last_frame)
