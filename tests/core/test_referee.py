@@ -188,3 +188,10 @@ def test_judging_in_slices_gives_the_same_findings(solver):
             referee.advance(frame)
             referee.findings()
         assert referee.findings() == carom.judge(run)
+
+
+def test_a_ball_that_a_paddle_crushes_is_not_blamed_for_where_it_goes():
+    paddle = {"rect": [16, 40, 60, 20], "velocity": [10, 0]}
+    assert kinds(carom.simulate(scene([92, 50], [0, 1], paddle, **ARENA), flying(), 12)) == [
+        "wedged"
+    ]

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 
 import carom
@@ -197,3 +198,8 @@ def test_a_folder_that_cannot_be_written_leaves_the_old_file(monkeypatch):
     with pytest.raises(CaromError, match=r"cannot write a\.toml: permission denied"):
         carom.save(scene([0, 0], [1, 1]), path)
     assert path.read_text("utf-8") == TEXT
+
+
+def test_a_dict_may_hold_numpy_numbers():
+    ball = {"position": np.array([0.0, 0.0]), "velocity": [np.int64(1), 1], "radius": np.float32(5)}
+    assert carom.Scene.from_dict({"balls": [ball]}) == carom.Scene.from_dict({"balls": [BALL]})

@@ -55,7 +55,8 @@ class Encounter:
 
     def take_true_step(self, step: Step) -> None:
         """A step that `exact` would also take is never a fault."""
-        self.step, (_, hits, bends, wedged) = step, step.reference
+        self.step, (_, hits, bends, crushed, freed) = step, step.reference
+        wedged = crushed or freed
         self._settle_those_left(step.frame - 1 if not hits else step.frame - 2)
         if hits or wedged:
             self.last_active = step.frame
@@ -82,6 +83,8 @@ class Encounter:
             self.touched.update(block.id for block in step.near)
             self.report("unsure", messages.many_bounces(step), step.frame, [], step.p1)
             return
+        if step.reference.wedged and not step.inside_at_start:
+            self._note_a_crush(step, step.reference.hits)
         jumped = evidence.jumped(step, fresh)
         move = step.v0 if step.turned or jumped else step.p1 - step.p0
         new = evidence.new_meetings(step, self.meetings, move, until=2.0 if step.turned else 1.0)
@@ -150,14 +153,16 @@ class Encounter:
                     faces.append(face)
         return faces
 
+    def _note_a_crush(self, step: Step, blocks: list[Block]) -> None:
+        self._crushed = True
+        self.report("wedged", messages.crushed(step, blocks), step.frame, blocks, step.p1)
+
     def _pass_sentence(self, step: Step, ruling: Ruling, reached: list[Meeting]) -> None:
         normals = [meeting.normal for meeting in reached if meeting.t <= 1 and not meeting.hidden]
         if any(a.dot(b) < -0.9 for a in normals for b in normals) and any(
             step.depth_at_end(meeting.block) > TOUCHING for meeting in reached
         ):
-            self._crushed = True
-            blocks = [meeting.block for meeting in reached]
-            self.report("wedged", messages.crushed(step, blocks), step.frame, blocks, step.p1)
+            self._note_a_crush(step, [meeting.block for meeting in reached])
 
         again = max(reached, key=lambda meeting: len(meeting.turns), default=None)
         was_stuck = self.fault is not None and self.fault.kind == "stuck"

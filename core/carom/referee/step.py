@@ -54,6 +54,9 @@ class Reference(NamedTuple):
     hits: list[Block]
     bends: list[Point]
     wedged: bool
+    """It found no room to move."""
+    freed: bool
+    """It began by leaving a block that it was in."""
 
 
 class Step:
@@ -91,14 +94,20 @@ class Step:
     def reference(self) -> Reference:
         unpushed = self.p1 in (self.p0 + self.v0, self.p0 + self.v1) and self.p1 != self.p0
         if unpushed and any(self.gap(block, self.p0) < -0.01 for block in self.inside_at_start):
-            return Reference(False, [], [], False)  # `exact` would first push it out, at some cost
+            return Reference(
+                False, [], [], False, True
+            )  # `exact` would first push it out, at some cost
         ball = MovingBall(self.ball)
-        trace = _Outcome(ball)
+        trace = _StageNames(ball)
         hits = exact.step(ball, self.blocks, trace)
         off = abs(ball.x - self.p1.x) + abs(ball.y - self.p1.y)
         off += abs(ball.vx - self.v1.x) + abs(ball.vy - self.v1.y)
         return Reference(
-            off <= (2e-3 if self.run.recorded else 1e-6), hits, trace.bends, trace.wedged
+            off <= (2e-3 if self.run.recorded else 1e-6),
+            hits,
+            trace.bends,
+            "Wedged" in trace.stages,
+            "Get free" in trace.stages,
         )
 
     @cached_property
@@ -190,8 +199,9 @@ def is_hidden(step: Step, meeting: Meeting, earlier: list[Meeting]) -> bool:
     return step.gap(meeting.block, centre - meeting.normal * probe) > -probe / 2
 
 
-class _Outcome(Trace):
-    wedged = False
+class _StageNames(Trace):
+    stages: tuple[str, ...] = ()
 
     def stage(self, name: str, note: str = "") -> None:
-        self.wedged = self.wedged or name in ("Wedged", "Get free")
+        if name not in self.stages:
+            self.stages += (name,)

@@ -1,5 +1,6 @@
 """The keys and types of a scene file, and plain words for a value that does not fit them."""
 
+import contextlib
 import re
 from collections.abc import Mapping
 from typing import Any, TypeVar, get_args
@@ -116,6 +117,16 @@ def convert(data: object, shape: type[_Shape], key: str = "") -> _Shape:
     try:
         return msgspec.convert(data, shape)
     except msgspec.ValidationError as error:
+        # A dict from Python may hold numpy's numbers and arrays.
+        with contextlib.suppress(
+            ValueError,
+            TypeError,
+            AttributeError,
+            OverflowError,
+            RecursionError,
+            msgspec.ValidationError,
+        ):
+            return msgspec.convert(msgspec.to_builtins(data, enc_hook=lambda n: n.tolist()), shape)
         raise CaromError(_reword(str(error), data, shape, key)) from None
     except (UnicodeError, OverflowError) as error:
         raise CaromError(f"{key or 'scene'}: {error}") from None

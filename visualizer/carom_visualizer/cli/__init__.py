@@ -59,7 +59,12 @@ def _options(
 
 
 def _is_a_mistyped_command(words: list[str]) -> bool:
-    if not words or os.path.exists(words[0]) or words[0].lower() in presets():
+    if (
+        not words
+        or words[0].startswith("-")
+        or os.path.exists(words[0])
+        or words[0].lower() in presets()
+    ):
         return False
     return bool(difflib.get_close_matches(words[0].lower(), COMMANDS, cutoff=0.75))
 

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from carom.errors import choose
-
 RGB = tuple[int, int, int]
 
 # role: dark, light, print
@@ -74,7 +72,3 @@ THEMES = {
     name: Theme(name, {role: codes[column] for role, codes in _COLOURS.items()})
     for column, name in enumerate(("dark", "light", "print"))
 }
-
-
-def find_theme(name: str) -> Theme:
-    return THEMES[choose("theme", name, THEMES)]
