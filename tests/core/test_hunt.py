@@ -148,6 +148,17 @@ def test_each_cell_of_a_fault_map_is_the_verdict_on_that_shot(of_velocity):
             assert (fault.kind if fault else "clean") == verdict.replace("no contact", "clean")
 
 
+@pytest.mark.parametrize("area", [(0, 0, 400, 300), (900, 900, 400, 300)])
+def test_a_coarse_fault_map_is_whole_before_any_process_starts(area, monkeypatch):
+    fault_map = FaultMap(scene([80, 80], [9, 7], BRICK), pick_solver("exact"), carom.Rect(*area))
+    whole = []
+    monkeypatch.setattr(
+        "carom.hunt.fault_map.fire_all", lambda *_, **__: whole.append(fault_map.codes.all()) or ()
+    )
+    list(fault_map.fill())
+    assert whole == [True]
+
+
 def test_the_aim_fan_spreads_about_the_velocity():
     rays = list(
         aim_fan(

@@ -95,17 +95,17 @@ class FaultMap:
             ]
             yield from fire_all(samples, rest, self.solver, cores, gently=True)
 
-        painted = 0
+        # All is known up to the next shot that has yet to be fired.
+        frontiers = [*aimed.tolist(), len(cells)]
+        painted = self._paint(cells, known, 0, frontiers[0])
         for volley in volleys():
-            fired = aimed[volley.numbers.start :][: len(volley.verdicts)]
-            known[fired] = [VERDICTS.index(verdict) for verdict in volley.verdicts]
-            painted = self._paint(cells, known, painted, int(fired[-1]) + 1)
+            first, count = volley.numbers.start, len(volley.verdicts)
+            known[aimed[first : first + count]] = [VERDICTS.index(v) for v in volley.verdicts]
+            painted = self._paint(cells, known, painted, frontiers[first + count])
             self.progress = volley.numbers.stop / (len(aimed) + 1)
             yield None
             if volley.hung:
                 break
-        else:
-            self._paint(cells, known, painted, len(cells))
         self.progress = 1.0
         yield None
 
