@@ -66,7 +66,7 @@ class _Grid:
         self.bounds = low.T.copy(), high.T.copy()
         usual = float(np.median((high - low).min(axis=1)))
         extent = float((high.max(axis=0) - low.min(axis=0)).max())
-        self.stride = max(min(longest, max(2 * usual, extent / _MOST_CELLS_A_SIDE)), 1e-9)
+        self.stride = max(min(longest, max(1.5 * usual, extent / _MOST_CELLS_A_SIDE)), 1e-9)
         self.cell = max(usual / 3, (extent + self.stride) / _MOST_CELLS_A_SIDE, 1e-9)
         reach = self.stride / 2 + 10 * EPSILON
         # A ring of empty cells catches every point that lies outside.
