@@ -4,7 +4,7 @@ import pytest
 
 import carom
 from carom import names
-from carom.referee import Referee
+from carom.referee import Referee, messages
 from carom.solvers import BUILT_IN
 from helpers import BRICK, cases, kinds, random_scene, scene
 
@@ -126,6 +126,13 @@ def test_exact_has_no_fault_in_the_reference_cases():
             )
             == []
         ), case
+
+
+def test_a_message_never_quotes_rounding_error():
+    start = scene([117.2 - 1e-12, 70.4], [-3.6, 4.8], {"rect": [120, 80, 40, 20]}, frames=3)
+    (fault,) = carom.judge(carom.simulate(start, "min-overlap"))
+    assert "though it only brushed block 0" in fault.message
+    assert [messages.number(n) for n in (-1.7e-12, 0.004, 3.14159)] == ["0", "0.004", "3.14"]
 
 
 def test_a_block_that_breaks_with_no_ball_near_is_a_phantom():

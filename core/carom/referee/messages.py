@@ -1,14 +1,16 @@
 """The referee's words: the user's own numbers, the cause, and the usual cure."""
 
 from carom.geometry import Vec
-from carom.referee.step import Meeting, Step
+from carom.referee.step import TOUCHING, Meeting, Step
 from carom.scene import Block
 
 _SIDES = {(0, -1): "top", (1, 0): "right", (0, 1): "bottom", (-1, 0): "left"}
 
 
 def number(value: float) -> str:
-    return f"{round(value, 2) + 0.0:.10g}" if abs(value) >= 0.01 else f"{value + 0.0:.2g}"
+    if abs(value) < TOUCHING:
+        return "0"  # what is left is rounding error
+    return f"{round(value, 2):.10g}" if abs(value) >= 0.01 else f"{value:.2g}"
 
 
 def pair(vector: Vec) -> str:
@@ -106,7 +108,8 @@ def phantom_turn(step: Step, nearest: Block | None) -> str:
     gap = "with no block in reach"
     if nearest:
         clear = min(step.gap(nearest, step.p0), step.gap(nearest, step.p0 + step.v0))
-        gap = f"though it was {number(max(clear, 0))} px clear of {name(nearest)}"
+        how = f"was {number(clear)} px clear of" if clear >= TOUCHING else "only brushed"
+        gap = f"though it {how} {name(nearest)}"
     return (
         f"Turned {_turn(step)} at {pair(step.p1)}, {gap}. Look for a hitbox that is larger or "
         "squarer than the picture, or a broken block that is still in the list."
