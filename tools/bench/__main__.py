@@ -17,6 +17,7 @@ BENCHMARKS = {
         window.idle,
         window.export,
         window.hunt,
+        window.fault_map,
     )
 }
 

@@ -5,13 +5,13 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import carom
-from carom.hunt.fault_map import FaultMap
 from carom_visualizer import shot
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.sources import Source
@@ -172,8 +172,6 @@ def export() -> Iterator[Row]:
 
 
 def hunt() -> Iterator[Row]:
-    import tempfile
-
     with tempfile.TemporaryDirectory() as folder:
         command = [
             sys.executable,
@@ -188,14 +186,21 @@ def hunt() -> Iterator[Row]:
         (seconds,) = in_turn(partial(subprocess.run, command, stdout=subprocess.DEVNULL), rounds=3)
     yield Row("`carom hunt --solver clamp-dot-first`", seconds, "The limit", 15, 1)
 
-    driver = Driver("corner")
+
+def _first_map(preset: str) -> float:
+    driver = Driver(preset)
+    explorer = driver.app.explorer
+    rested = time.perf_counter() + 0.5
+    driver.until(lambda: time.perf_counter() > rested)
     began = time.perf_counter()
-    driver.app.explorer.map_mode = "starts"
-
-    def coarse_map() -> FaultMap | None:
-        fault_map = driver.app.explorer.fault_map
-        return fault_map if fault_map and fault_map.codes.all() else None
-
-    driver.until(coarse_map)
-    yield Row("The first whole, coarse fault map", time.perf_counter() - began, "The limit", 0.5, 1)
+    explorer.map_mode = "starts"
+    driver.until(lambda: explorer.fault_map and explorer.fault_map.codes.all())
+    seconds = time.perf_counter() - began
     driver.close()
+    return seconds
+
+
+def fault_map() -> Iterator[Row]:
+    for preset in ("corner", "level"):
+        seconds = statistics.median(_first_map(preset) for _ in range(3))
+        yield Row(f"A whole, coarse fault map of `{preset}`", seconds, "The limit", 0.5, 1)
