@@ -308,3 +308,9 @@ def test_any_zoom_gives_numbers_that_a_painter_can_hold(crop):
         if element.get("points")
     ]
     assert max(abs(float(n)) for points in shapes for n in points.replace(",", " ").split()) < 1e4
+
+
+def test_a_wrong_block_is_shown_beside_the_right_one():
+    said = " ".join(words(shot("seam")).split())
+    assert "right was struck" in said
+    assert "left took the damage" in said

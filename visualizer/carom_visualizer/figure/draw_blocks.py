@@ -11,7 +11,7 @@ from carom_visualizer.figure.formulas import number
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
-from carom_visualizer.figure.text import printable
+from carom_visualizer.figure.text import printable, text_width
 
 _MOST_GROWN = 400
 _MOST_NAMED = 9
@@ -75,6 +75,10 @@ def draw_blocks(sketch: Sketch, moment: Moment) -> None:
             )
 
 
+def short_name(block: Block) -> str:
+    return printable(block.id[:24]).replace("\n", " ")
+
+
 def _draw_course(sketch: Sketch, block: Block) -> None:
     start, end = (sketch.camera.rect_to_screen(rect) for rect in (block.rect, block.end_rect))
     radius = end.width / 2 if block.shape == "round" else 0.0
@@ -102,9 +106,11 @@ def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = 
         )
     if few and sketch.shows("names") and min(rect_overlap(rect, sketch.view)) > 22 * scale:
         seen = Rect.around(*clip_polygon(rect.corners(), sketch.view))
-        text = printable(block.id[:24]).replace("\n", " ")
-        text += f" ×{block.health}" if (block.health or 0) > 1 else ""
-        sketch.label(("block", block.id), text, seen.centre, "muted", True, rank=8, optional=True)
+        text = short_name(block) + (f", health {block.health}" if (block.health or 0) > 1 else "")
+        # A sliver at the picture's edge has no room for its name.
+        if seen.width > min(rect.width - 1, text_width(text, sketch.size)):
+            key = "block", block.id
+            sketch.label(key, text, seen.centre, "muted", True, rank=8, optional=True)
 
 
 def draw_arena(sketch: Sketch, arena: Arena | None) -> None:

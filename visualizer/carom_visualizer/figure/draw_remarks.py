@@ -5,7 +5,9 @@ import math
 from carom.geometry import Rect, Vec, clamp_point
 from carom.referee.expected import expected
 from carom.run.comparing import parting_frame
+from carom.scene import Block
 from carom_visualizer.figure.clipping import clip_polygon
+from carom_visualizer.figure.draw_blocks import short_name
 from carom_visualizer.figure.draw_motion import draw_path
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box, Spot
@@ -25,19 +27,16 @@ def draw_expected(sketch: Sketch, moment: Moment) -> None:
     finding, ball = moment.finding, moment.before(moment.finding.ball if moment.finding else 0)
     if finding is None or ball is None or not shows_expected(moment):
         return
+    if finding.kind == "wrong-block":
+        damaged, struck = map(moment.blocks.get, finding.blocks)
+        _point_out(sketch, struck, " was struck", "reference")
+        _point_out(sketch, damaged, " took the damage", "fail")
+        return
     # Far enough for the two ways to part visibly, and near enough to stay in view.
     far = min(3 * ball.width, min(sketch.camera.area[2:]) / 3)
     frames = min(60, max(1, math.ceil(far / (ball.velocity.length or 1))))
     should = expected(moment.run, finding, frames + 1)
     if should is None:
-        return
-    struck = [name for names in should.hits.values() for name in names]
-    if finding.kind == "wrong-block" and struck and (block := moment.blocks.get(struck[0])):
-        rect = sketch.camera.rect_to_screen(block.rect).grown(-4 * sketch.scale)
-        sketch.box(rect, 0, "reference", 0.08, "reference", dash=DASHED)
-        seen = clip_polygon(rect.corners(), sketch.view)
-        anchor = Rect.around(*seen).centre if seen else None
-        sketch.label("expected", "should have hit this", anchor, "reference", rank=1, optional=True)
         return
     room = sketch.view.grown(-ball.width * sketch.camera.zoom / 2 - 8)
     places = should.states[:, 0, :2].tolist()
@@ -51,6 +50,19 @@ def draw_expected(sketch: Sketch, moment: Moment) -> None:
     sketch.label(
         "expected", "should go here", sketch.at(end.position), "reference", rank=3, clearance=reach
     )
+
+
+def _point_out(sketch: Sketch, block: Block | None, words: str, role: str) -> None:
+    if block is None:
+        return
+    rect = sketch.camera.rect_to_screen(block.rect)
+    rect = rect.grown(-min(4 * sketch.scale, rect.width / 4, rect.height / 4))
+    radius = rect.width / 2 if block.shape == "round" else 0.0
+    sketch.box(rect, radius, role, 0.08, role, dash=DASHED)
+    if seen := clip_polygon(rect.corners(), sketch.view):
+        key, lines = ("block", block.id), [[Span(short_name(block), role, True), Span(words, role)]]
+        sketch.drop_label(key)
+        sketch.label(key, lines, Rect.around(*seen).centre, rank=2, optional=True)
 
 
 def draw_finding(sketch: Sketch, moment: Moment) -> None:

@@ -90,6 +90,8 @@ def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:
             pen.box(disc, 6 * scale, role, 0.3, role, 1.8)
         case "ring":
             pen.box(disc, 6 * scale, edge=role, width=1.3)
+        case "ghost":
+            pen.box(disc, 6 * scale, role, 0.1, role, 1.3, dash=(3.0, 2.4))
         case "band":
             pen.box(band, 5 * scale, role, 0.2)
         case "arrow":

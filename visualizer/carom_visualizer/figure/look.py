@@ -44,7 +44,7 @@ LAYERS = {
     "guides": Layer(
         "Other tests", "clamp", "line", "Boxes, overlaps, pushes, and your solver's own marks"
     ),
-    "expected": Layer("Should have", "reference", "dash", "At a fault, what the exact sweep does"),
+    "expected": Layer("Should have", "reference", "ghost", "At a fault, what the exact sweep does"),
     "names": Layer("Block names", "muted", "none", "Each block's id, when few are in view"),
     "notes": Layer("Notes", "text", "none", "Your own words and arrows"),
     "grown": Layer(

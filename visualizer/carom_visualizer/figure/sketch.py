@@ -197,6 +197,9 @@ class Sketch(Pen):
             lines = [[Span(text, role)]] if isinstance(text, str) else text
             self._labels.append(Label(key, lines, anchor, self.size * (0.9 if small else 1), **how))
 
+    def drop_label(self, key: Hashable) -> None:
+        self._labels = [label for label in self._labels if label.key != key]
+
     def keep_clear(self, rect: Rect) -> None:
         self.obstacles.forbidden.append(rect)
 
