@@ -4,6 +4,8 @@ import pytest
 
 import carom
 from carom_visualizer.presets import FOLDER, presets
+from carom_visualizer.sources import open_source
+from carom_visualizer.workbench.bench import Workbench
 from helpers import all_hits, kinds
 
 
@@ -90,6 +92,15 @@ def test_it_shows_what_it_says_on_the_frame_where_it_opens(name):
     assert kinds(run)[:1] == ([kind] if kind else [])
     assert not kind or findings[0].frame <= scene.view.frame <= findings[0].last_frame
     assert holds(run.traces(scene.view.frame).get(0), run)
+
+
+@pytest.mark.parametrize("name", presets())
+def test_it_opens_with_the_new_velocity_and_any_orbit_in_view(name):
+    bench = Workbench(open_source(name))
+    ball, seen = bench.run.ball_at(bench.frame), bench.scene.view.area or bench.camera.area
+    assert not bench.run.hits.get(bench.frame) or seen.contains(ball.position + ball.velocity)
+    if SHOWS[name][0] == "loop":
+        assert all(map(seen.contains, bench.scene.arena.rect.corners()))
 
 
 def test_every_case_is_in_the_gallery():

@@ -5,6 +5,8 @@ from carom.referee.expected import expected
 from carom.run import Run
 from carom_visualizer.figure.moment import Moment
 
+_SEEN_FROM_AFAR = ("loop", "drift")
+
 
 def scene_area(run: Run, frame: int = 0) -> Rect:
     """The arena, or else every block and ball."""
@@ -57,4 +59,5 @@ def contact_area(moment: Moment) -> Rect:
 
 def is_telling(moment: Moment) -> bool:
     """Is there something here that is worth a close look?"""
-    return bool(moment.run.hits.get(moment.frame) or moment.bounces or moment.finding)
+    local = moment.finding and moment.finding.kind not in _SEEN_FROM_AFAR
+    return bool(moment.run.hits.get(moment.frame) or moment.bounces or local)
