@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 
 @contextlib.contextmanager
-def virtual_screen(size: str = "1280x720", dpi: int = 96) -> Iterator[str]:
+def virtual_screen(size: str = "1280x720") -> Iterator[str]:
     """Sets DISPLAY, and gives Carom an empty home, until it ends."""
     read, write = os.pipe()
     command = [
@@ -18,8 +18,6 @@ def virtual_screen(size: str = "1280x720", dpi: int = 96) -> Iterator[str]:
         "-screen",
         "0",
         f"{size}x24",
-        "-dpi",
-        str(dpi),
         "-nolisten",
         "tcp",
         "-noreset",

@@ -163,3 +163,22 @@ def test_each_layer_switch_changes_the_pixels(window):
     assert count(w.screenshot(), "normal", canvas) > 30
     w.click("Normals")
     assert count(w.screenshot(), "normal", canvas) == 0
+
+
+def test_a_chord_counts_though_its_modifier_is_let_go_within_the_frame(window):
+    w = window()
+    first = w.bench.scene
+    w.drag(w.at((52, 57)), w.at((60, 60)))
+    for modifier, key in (("ctrl", "z"), ("shift", "Right")):
+        w.xdo("keydown", modifier)
+        w.xdo("keydown", key, "keyup", modifier, "keyup", key)
+    assert (w.bench.scene, w.bench.frame) == (first, 11)
+
+
+def test_at_double_scale_the_pointer_and_the_pixels_agree(window, monkeypatch):
+    monkeypatch.setattr("pyglet.display.xlib.XlibScreen.get_dpi", lambda _: 192)
+    w = window(size=(640, 360))
+    w.key("Tab", "f")
+    assert w.screenshot().getpixel(tuple(map(round, w.at((170, 135)) * 2))) == DARK.rgb("block")
+    w.drag(w.at((52, 57)) * 2, w.at((40, 70)) * 2)
+    assert w.bench.scene.balls[0].position == pytest.approx((40, 70), abs=1)

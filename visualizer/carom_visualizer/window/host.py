@@ -19,7 +19,9 @@ pyglet.options.shadow_window = False
 try:
     from imgui_bundle import imgui, implot
     from pyglet import gl
-    from pyglet.window import key, mouse
+    from pyglet.window import mouse
+
+    from carom_visualizer.window.keyboard import Keyboard
 except (ImportError, OSError) as error:
     raise display.no_opengl(error) from None
 
@@ -27,45 +29,6 @@ PREFERRED_SIZE = (1440, 860)
 _LINGER = 0.7
 """Seconds of drawing after the last input: long enough for a tooltip to come up."""
 
-_KEYS = {
-    **{
-        getattr(key, name.upper()): getattr(imgui.Key, name)
-        for name in (
-            *"abcdefghijklmnopqrstuvwxyz",
-            *(f"f{n}" for n in range(1, 13)),
-            "tab",
-            "backspace",
-            "escape",
-            "insert",
-            "delete",
-            "space",
-            "home",
-            "end",
-            "comma",
-            "period",
-            "minus",
-            "equal",
-            "slash",
-        )
-    },
-    **{
-        getattr(key, way.upper()): getattr(imgui.Key, f"{way}_arrow")
-        for way in ("left", "right", "up", "down")
-    },
-    key.RETURN: imgui.Key.enter,
-    key.NUM_ENTER: imgui.Key.keypad_enter,
-    key.PAGEUP: imgui.Key.page_up,
-    key.PAGEDOWN: imgui.Key.page_down,
-    key.PLUS: imgui.Key.equal,
-    key.NUM_ADD: imgui.Key.equal,
-    key.NUM_SUBTRACT: imgui.Key.minus,
-}
-_MODIFIERS = {
-    imgui.Key.mod_ctrl: (key.MOD_CTRL, key.LCTRL, key.RCTRL),
-    imgui.Key.mod_shift: (key.MOD_SHIFT, key.LSHIFT, key.RSHIFT),
-    imgui.Key.mod_alt: (key.MOD_ALT, key.LALT, key.RALT),
-    imgui.Key.mod_super: (key.MOD_COMMAND, key.LCOMMAND, key.RCOMMAND),
-}
 _BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
 _CURSORS = {
     imgui.MouseCursor_.text_input: "text",
@@ -127,7 +90,7 @@ class Host:
             raise display.no_opengl("ImGui could not use it")
         self.asked_to_close = False
         self.dropped: list[str] = []
-        self._held: set[int] = set()
+        self._keyboard = Keyboard(self.io)
         self._cursor: str | None = None
         self._last_frame = self._awake_until = time.perf_counter()
         self._frames_owed = 3
@@ -152,7 +115,7 @@ class Host:
 
     @property
     def awake(self) -> bool:
-        held = bool(self._held) or imgui.is_any_mouse_down()
+        held = bool(self._keyboard.held) or imgui.is_any_mouse_down()
         return held or self._frames_owed > 0 or time.perf_counter() < self._awake_until
 
     def begin_frame(self) -> float:
@@ -218,21 +181,13 @@ class Host:
 
     # pyglet's events. True ends an event there: left to itself, pyglet closes the window on Esc.
 
-    def on_key_press(self, symbol: int, modifiers: int) -> bool:
-        self._held.add(symbol)
-        return self._key(symbol, modifiers, True)
-
-    def on_key_release(self, symbol: int, modifiers: int) -> bool:
-        self._held.discard(symbol)
-        return self._key(symbol, modifiers, False)
-
-    def _key(self, symbol: int, modifiers: int, down: bool) -> bool:
-        for modifier, (flag, *symbols) in _MODIFIERS.items():
-            self.io.add_key_event(modifier, down if symbol in symbols else bool(modifiers & flag))
-        if symbol in _KEYS:
-            self.io.add_key_event(_KEYS[symbol], down)
+    def on_key_press(self, symbol: int, modifiers: int, down: bool = True) -> bool:
+        self._keyboard.set_key(symbol, modifiers, down)
         self.wake()
         return True
+
+    def on_key_release(self, symbol: int, modifiers: int) -> bool:
+        return self.on_key_press(symbol, modifiers, down=False)
 
     def on_text(self, text: str) -> None:
         if text.isprintable():
@@ -252,7 +207,7 @@ class Host:
         self, x: float, y: float, button: int, modifiers: int, down: bool = True
     ) -> None:
         self.on_mouse_motion(x, y)
-        self._key(0, modifiers, False)
+        self._keyboard.set_modifiers(modifiers)
         if button in _BUTTONS:
             self.io.add_mouse_button_event(_BUTTONS[button], down)
 
@@ -270,7 +225,7 @@ class Host:
 
     def on_deactivate(self) -> None:
         # The release of a key that is held now goes to another window.
-        for symbol in list(self._held):
+        for symbol in list(self._keyboard.held):
             self.on_key_release(symbol, 0)
 
     def on_expose(self) -> None:
