@@ -191,3 +191,18 @@ def test_paused_and_untouched_it_draws_nothing(window):
     w.app.host.wake()
     w.app._tick(0)
     assert drawn == [1]
+
+
+def test_no_digit_is_lost_however_soon_it_follows_a_click_or_a_tab(window):
+    w = window()
+    w.move("ball x")
+    keys = ["4", "7", "period", "5", "Tab", "6", "1", "Tab", "3", "9", "Return"]
+    w.xdo("click", 1, "key", "--delay", 0, *keys, frames=45)
+    ball = w.bench.scene.balls[0]
+    assert (ball.x, ball.y, ball.vx) == (47.5, 61, 39)
+
+
+def test_the_view_follows_a_ball_that_is_typed_out_of_it(window):
+    w = window()
+    w.enter("ball x", "541")
+    assert w.bench.camera.area.contains((541, 57))

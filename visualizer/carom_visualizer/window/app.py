@@ -15,12 +15,13 @@ from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.presets import presets
 from carom_visualizer.sources import Source
-from carom_visualizer.window import banners, dialogs, style, widgets
+from carom_visualizer.window import banners, dialogs, style
 from carom_visualizer.window.canvas import Canvas
 from carom_visualizer.window.commands import Shortcuts, commands_of
 from carom_visualizer.window.docking import Panels, begin_fixed
 from carom_visualizer.window.documents import Documents
 from carom_visualizer.window.exporting import Exports
+from carom_visualizer.window.fields import Fields
 from carom_visualizer.window.menus import draw_menu_bar
 from carom_visualizer.window.painter import paint
 from carom_visualizer.window.panels.lesson import draw_lesson
@@ -55,7 +56,7 @@ class App:
         self.bench = Workbench(source, solver)
         self.explorer, self.walk = Explorer(self.bench), CodeWalk(self.bench)
         self.watcher, self.recovery = Watcher(), Recovery()
-        self.retained, self.fields = Retained(self.host), widgets.Fields()
+        self.retained, self.fields = Retained(self.host), Fields()
         self.documents, self.exports = Documents(self), Exports(self)
         self.canvas, self.timeline = Canvas(self), Timeline()
         self.panels, self.play = Panels(self), PlayScreen(self)
@@ -151,7 +152,7 @@ class App:
     # One frame
 
     def frame(self) -> None:
-        seconds = self.host.begin_frame()
+        seconds = self.host.begin_frame(hold_input=self.fields.opening)
         size = self.host.io.display_size
         self.bench.restyle(
             scale=max(1.0, min(size.x / 1.6, size.y) / _PRESENTING_HEIGHT)

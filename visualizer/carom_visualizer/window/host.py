@@ -19,17 +19,17 @@ pyglet.options.shadow_window = False
 try:
     from imgui_bundle import imgui, implot
     from pyglet import gl
-    from pyglet.window import mouse
 
-    from carom_visualizer.window.keyboard import Keyboard
+    from carom_visualizer.window.input_queue import InputQueue
 except (ImportError, OSError) as error:
     raise display.no_opengl(error) from None
 
 PREFERRED_SIZE = (1440, 860)
 _LINGER = 0.7
 """Seconds of drawing after the last input: long enough for a tooltip to come up."""
+_SETTLING_FRAMES = 3
+"""However slow they are: ImGui needs so many to lay out what has just appeared."""
 
-_BUTTONS = {mouse.LEFT: 0, mouse.RIGHT: 1, mouse.MIDDLE: 2}
 _CURSORS = {
     imgui.MouseCursor_.text_input: "text",
     imgui.MouseCursor_.resize_all: "size",
@@ -90,10 +90,10 @@ class Host:
             raise display.no_opengl("ImGui could not use it")
         self.asked_to_close = False
         self.dropped: list[str] = []
-        self._keyboard = Keyboard(self.io)
+        self._input = InputQueue(self.io)
         self._cursor: str | None = None
         self._last_frame = self._awake_until = time.perf_counter()
-        self._frames_owed = 3
+        self._frames_owed = _SETTLING_FRAMES
         self.window.push_handlers(self)
 
     def close(self) -> None:
@@ -109,17 +109,20 @@ class Host:
         return ""
 
     def wake(self) -> None:
-        # ImGui takes one click or key a frame, so each event is owed a frame of its own.
-        self._frames_owed = min(max(self._frames_owed + 1, 3), 60)
+        self._frames_owed = _SETTLING_FRAMES
         self._awake_until = time.perf_counter() + _LINGER
 
     @property
     def awake(self) -> bool:
-        held = bool(self._keyboard.held) or imgui.is_any_mouse_down()
+        held = self._input.busy or imgui.is_any_mouse_down()
         return held or self._frames_owed > 0 or time.perf_counter() < self._awake_until
 
-    def begin_frame(self) -> float:
-        """Gives the seconds since the last frame."""
+    def begin_frame(self, hold_input: bool = False) -> float:
+        """Gives the seconds since the last frame. Input that is held waits for a later frame."""
+        if self._input.busy:
+            self.wake()
+        if not hold_input:
+            self._input.feed_one_frame()
         now = time.perf_counter()
         seconds, self._last_frame = min(now - self._last_frame, 0.25), now
         self._frames_owed = max(0, self._frames_owed - 1)
@@ -182,7 +185,7 @@ class Host:
     # pyglet's events. True ends an event there: left to itself, pyglet closes the window on Esc.
 
     def on_key_press(self, symbol: int, modifiers: int, down: bool = True) -> bool:
-        self._keyboard.set_key(symbol, modifiers, down)
+        self._input.key(symbol, modifiers, down)
         self.wake()
         return True
 
@@ -190,12 +193,11 @@ class Host:
         return self.on_key_press(symbol, modifiers, down=False)
 
     def on_text(self, text: str) -> None:
-        if text.isprintable():
-            self.io.add_input_characters_utf8(text)
+        self._input.text(text)
         self.wake()
 
     def on_mouse_motion(self, x: float, y: float, dx: float = 0, dy: float = 0) -> None:
-        self.io.add_mouse_pos_event(x, self.window.get_size()[1] - y)
+        self._input.pointer(x, self.window.get_size()[1] - y)
         self.wake()
 
     def on_mouse_drag(
@@ -207,25 +209,23 @@ class Host:
         self, x: float, y: float, button: int, modifiers: int, down: bool = True
     ) -> None:
         self.on_mouse_motion(x, y)
-        self._keyboard.set_modifiers(modifiers)
-        if button in _BUTTONS:
-            self.io.add_mouse_button_event(_BUTTONS[button], down)
+        self._input.button(button, modifiers, down)
 
     def on_mouse_release(self, x: float, y: float, button: int, modifiers: int) -> None:
         self.on_mouse_press(x, y, button, modifiers, down=False)
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
         self.on_mouse_motion(x, y)
-        self.io.add_mouse_wheel_event(across, up)
+        self._input.wheel(across, up)
 
     def on_mouse_leave(self, x: float, y: float) -> None:
         if not imgui.is_any_mouse_down():
-            self.io.add_mouse_pos_event(-imgui.FLT_MAX, -imgui.FLT_MAX)
+            self._input.pointer(-imgui.FLT_MAX, -imgui.FLT_MAX)
         self.wake()
 
     def on_deactivate(self) -> None:
         # The release of a key that is held now goes to another window.
-        for symbol in list(self._keyboard.held):
+        for symbol in list(self._input.held):
             self.on_key_release(symbol, 0)
 
     def on_expose(self) -> None:

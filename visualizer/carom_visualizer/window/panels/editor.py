@@ -10,7 +10,7 @@ from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
 from carom.scene import Note
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
-from carom_visualizer.workbench import edits, objects
+from carom_visualizer.workbench import edits, navigation, objects
 
 if TYPE_CHECKING:
     from carom_visualizer.window.app import App
@@ -109,6 +109,8 @@ def _ball(app: App, ball: Ball) -> None:
         new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
     if new != ball:
         bench.edit(lambda scene: edits.with_ball(scene, bench.ball, new), _gesture())
+        if not imgui.is_any_mouse_down():
+            navigation.keep_ball_in_view(bench)
 
 
 def _block(app: App, block: Block) -> None:
