@@ -187,9 +187,10 @@ def _recording(app: App) -> None:
     tip = "Make this step an editable scene. Dragging anything does that too"
     if widgets.button(f"Fork under {like.solver}##Fork" if like else "Fork", tip, primary=True):
         bench.edit(lambda scene: scene)
-    imgui.same_line()
-    if widgets.button("Fork under exact", tip):
-        bench.use_solver(pick_solver("exact"))
+    if (like.solver if like else bench.run.solver) != "exact":
+        imgui.same_line()
+        if widgets.button("Fork under exact", tip):
+            bench.use_solver(pick_solver("exact"))
     if from_a_game:
         imgui.same_line()
         if widgets.button(f"{Icon.PLAY}  Play on", "From the frame on show (P)"):
