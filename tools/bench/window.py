@@ -190,8 +190,6 @@ def hunt() -> Iterator[Row]:
 def _first_map(preset: str) -> float:
     driver = Driver(preset)
     explorer = driver.app.explorer
-    rested = time.perf_counter() + 0.5
-    driver.until(lambda: time.perf_counter() > rested)
     began = time.perf_counter()
     explorer.map_mode = "starts"
     driver.until(lambda: explorer.fault_map and explorer.fault_map.codes.all())
