@@ -28,4 +28,5 @@ FAULTS = (
     "escape",
     "error",
 )
-NOTES = ("late", "corner", "graze", "wedged", "drift", "loop", "units", "hitbox", "unsure")
+WHOLE_RUN_NOTES = ("drift", "loop", "units", "hitbox")
+NOTES = ("late", "corner", "graze", "wedged", *WHOLE_RUN_NOTES, "unsure")

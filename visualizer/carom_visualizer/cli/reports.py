@@ -15,7 +15,7 @@ from carom.referee import Referee
 from carom.referee.likeness import likeness
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption, SourceArgument
-from carom_visualizer.figure.text import printable
+from carom_visualizer.figure.text import one_line
 
 _FEW_NOTES = 5
 _WARNINGS = ("units", "hitbox")
@@ -56,7 +56,7 @@ def _as_json(run: Run, states: Iterator[dict[str, Any]]) -> Iterator[str]:
 def _as_table(states: Iterator[dict[str, Any]]) -> Iterator[str]:
     yield f"{'frame':>6} {'ball':>4} {'x':>11} {'y':>11} {'vx':>10} {'vy':>10}  hits\n"
     for state in states:
-        hits = printable(", ".join(state["hits"])).replace("\n", " ")
+        hits = one_line(", ".join(state["hits"]))
         for number, ball in enumerate(state["balls"]):
             (x, y), (vx, vy) = ball["position"], ball["velocity"]
             line = (

@@ -11,7 +11,7 @@ from carom_visualizer.figure.formulas import number
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
-from carom_visualizer.figure.text import printable, text_width
+from carom_visualizer.figure.text import one_line, text_width
 
 _MOST_GROWN = 400
 _MOST_NAMED = 9
@@ -76,7 +76,7 @@ def draw_blocks(sketch: Sketch, moment: Moment) -> None:
 
 
 def short_name(block: Block) -> str:
-    return printable(block.id[:24]).replace("\n", " ")
+    return one_line(block.id[:24])
 
 
 def _draw_course(sketch: Sketch, block: Block) -> None:

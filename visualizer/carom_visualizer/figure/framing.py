@@ -1,11 +1,10 @@
 """Which part of the scene to show."""
 
 from carom.geometry import Point, Rect, clamp_point
+from carom.names import WHOLE_RUN_NOTES
 from carom.referee.expected import expected
 from carom.run import Run
 from carom_visualizer.figure.moment import Moment
-
-_SEEN_FROM_AFAR = ("loop", "drift")
 
 
 def scene_area(run: Run, frame: int = 0) -> Rect:
@@ -59,5 +58,5 @@ def contact_area(moment: Moment) -> Rect:
 
 def is_telling(moment: Moment) -> bool:
     """Is there something here that is worth a close look?"""
-    local = moment.finding and moment.finding.kind not in _SEEN_FROM_AFAR
+    local = moment.finding and moment.finding.kind not in WHOLE_RUN_NOTES
     return bool(moment.run.hits.get(moment.frame) or moment.bounces or local)

@@ -10,7 +10,7 @@ from carom_visualizer.figure.look import LAYERS, Layer, Look
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import Pen
-from carom_visualizer.figure.text import LINE_HEIGHT, Span, line_width, printable, text_width
+from carom_visualizer.figure.text import LINE_HEIGHT, Span, line_width, one_line, text_width
 
 SWATCH = 22
 _LEGEND_TYPE = 12.0
@@ -122,7 +122,7 @@ def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:
 def table_rows(moment: Moment, decimals: int) -> list[list[Span]]:
     rows = [
         [
-            Span(printable(check.name[:24]).replace("\n", " ")),
+            Span(one_line(check.name[:24])),
             Span(shown(check.values["dot1"], decimals), "dot1"),
             Span(shown(check.values["dot2"], decimals), "dot2"),
             Span(shown(check.values.get("ratio"), decimals), verdict_role(check), True),

@@ -110,6 +110,10 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
 
 
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", " ")
+
+
 def wrap(spans: Sequence[Span], size: float, width: float, most_lines: int = 200) -> list[Line]:
     """Break at spaces and line ends, and inside a word only if it is wider than a line."""
     lines: list[Line] = [[]]

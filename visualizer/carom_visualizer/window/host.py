@@ -114,7 +114,7 @@ class Host:
 
     @property
     def awake(self) -> bool:
-        held = self._input.busy or imgui.is_any_mouse_down()
+        held = imgui.is_any_mouse_down()
         return held or self._frames_owed > 0 or time.perf_counter() < self._awake_until
 
     def begin_frame(self, hold_input: bool = False) -> float:

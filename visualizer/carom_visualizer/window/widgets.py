@@ -13,6 +13,7 @@ from carom_visualizer.figure.text import (
     LINE_HEIGHT,
     Line,
     Span,
+    one_line,
     printable,
     set_lines,
     wrap,
@@ -127,7 +128,7 @@ def row(
         draw.add_text(
             (left, y),
             ink(role),
-            _shortened(printable(words[:200]).replace("\n", " "), x + width - left - 4),
+            _shortened(one_line(words[:200]), x + width - left - 4),
         )
     return clicked
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from imgui_bundle import imgui
 
 from carom import Finding
+from carom.names import WHOLE_RUN_NOTES
 from carom_visualizer.sources import finding_at
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
@@ -16,14 +17,13 @@ if TYPE_CHECKING:
     from carom_visualizer.window.app import App
 
 _MOST_LISTED = 200
-_ON_THE_WHOLE_RUN = ("units", "hitbox", "drift", "loop")
 
 
 def draw_findings(app: App) -> None:
     bench = app.bench
     current = finding_at(bench.findings, bench.frame, bench.ball)
-    main = [f for f in bench.findings if f.severity == "fault" or f.kind in _ON_THE_WHOLE_RUN]
-    notes = [f for f in bench.findings if f.severity == "note" and f.kind not in _ON_THE_WHOLE_RUN]
+    main = [f for f in bench.findings if f.severity == "fault" or f.kind in WHOLE_RUN_NOTES]
+    notes = [f for f in bench.findings if f.severity == "note" and f.kind not in WHOLE_RUN_NOTES]
     if not any(finding.severity == "fault" for finding in main):
         settled = bench.analysis.settled or bench.history.gesture
         widgets.text(
