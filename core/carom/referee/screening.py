@@ -1,13 +1,11 @@
 """Pick out the few steps worth a close look. All the others are plain free flight."""
 
-from bisect import bisect_right
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import NDArray
 
 from carom.run import Run
-from carom.scene import Block
 from carom.scene.index import BlockIndex
 
 Floats = NDArray[np.float64]
@@ -98,20 +96,6 @@ def _roaming_bounds(
 ) -> Iterator[tuple[Floats, Floats]]:
     """For each block that changes place, the corners of all that it covers in each step."""
     for number in part.roaming:
-        rects = _rects_over(run, part.blocks[number], first - 1, last)
+        rects = run.history.rects(part.blocks[number], first - 1, last)
         corner, far_corner = rects[:, :2], rects[:, :2] + rects[:, 2:]
         yield np.fmin(corner[:-1], corner[1:]), np.fmax(far_corner[:-1], far_corner[1:])
-
-
-def _rects_over(run: Run, block: Block, first: int, last: int) -> Floats:
-    frames = np.arange(first, last + 1)
-    if not run.recorded:
-        rects: Floats = np.array(block.rect) + frames[:, None] * (block.vx, block.vy, 0.0, 0.0)
-        return rects
-    changes, states = run.history.tracks.get(block.id, ([], []))
-    start, stop = bisect_right(changes, first), bisect_right(changes, last)
-    listed = [states[start - 1] if start else block, *states[start:stop]]
-    table = np.array(
-        [(b.x, b.y, b.width, b.height) if b else (np.nan,) * 4 for b in listed], np.float64
-    )
-    return table[np.searchsorted(changes[start:stop], frames, side="right")]

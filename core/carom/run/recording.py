@@ -3,6 +3,7 @@
 import copy
 from array import array
 from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,17 +11,25 @@ from numpy.typing import NDArray
 from carom import limits
 from carom.errors import CaromError
 from carom.geometry import Vec
+from carom.run.block_log import BlockLog
 from carom.run.calibration import Calibration, calibrate_hitbox, calibrate_units
-from carom.run.history import History
 from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
 from carom.scene import Ball, Block, Blocks, Scene
 from carom.scene.blocks import Overlay
 from carom.scene.checks import check_count
-from carom.scene.index import BlockIndex
 from carom.trace import FullTrace
 
 _COLUMNS = 8  # x, y, vx, vy, width, height, is round, is held
+
+
+class BrokenBall(NamedTuple):
+    """The first frame of a stretch in which a ball's numbers cannot be used."""
+
+    frame: int
+    ball: int
+    what: str
+    """Such as "Its velocity is (NaN, NaN), which is not finite"."""
 
 
 class Recording(Run):
@@ -34,7 +43,13 @@ class Recording(Run):
     """False for a game whose units and hitbox are known to be right."""
 
     def __init__(self, settings: Scene) -> None:
-        super().__init__(settings, "recording", History(extrapolates=False))
+        self.block_log = BlockLog()
+        super().__init__(settings, "recording", self.block_log.history)
+        self.speed_is_given = True
+        """False if the log has no rule on speed, so that it is learnt."""
+        self.broken_balls: list[BrokenBall] = []
+        self.unknown_keys: dict[str, set[str]] = {}
+        """Keys that change the geometry and are not read, each with the ids of its blocks."""
         self.events: dict[int, str] = {}
         self.calibration = Calibration()
         self._settings = settings
@@ -42,11 +57,6 @@ class Recording(Run):
         self._ball_counts = array("q")
         self._durations = array("d")
         self._most_balls = 1
-        self._first_seen: dict[str, Block] = {}
-        self._latest: dict[str, Block] = {}
-        self._live: dict[bool, dict[str, Block]] = {False: {}, True: {}}
-        self._roaming: set[str] = set()
-        self._indexed = (-1, -1)
         self._calibrated_at = 0
 
     @property
@@ -55,8 +65,7 @@ class Recording(Run):
 
     def start_with(self, blocks: Iterable[Block], paddles: Iterable[Block]) -> None:
         """The blocks that stand until a frame lists others."""
-        self._update(0, False, blocks, ())
-        self._update(0, True, paddles, ())
+        self.block_log.add_frame(0, blocks, paddles)
 
     def add_frame(
         self,
@@ -68,50 +77,22 @@ class Recording(Run):
         event: str | None = None,
         removed: Collection[str] = (),
     ) -> None:
-        """Each ball comes with whether it is held. Lists that are left out stay as they were."""
+        """Each ball comes with whether it is held. Lists that are left out stay as they were.
+
+        A velocity of NaN is one that was not logged. A ball at NaN is out of play.
+        """
         frame = self.frames_added
         self._most_balls = max(self._most_balls, len(balls))
         if frame * self._most_balls > limits.BALL_FRAMES or len(balls) > limits.BALLS:
             check_count("balls", len(balls), limits.BALLS)
             limits.check_frames(frame, self._most_balls)
-        if blocks is None and removed:
-            blocks = [block for block in self._live[False].values() if block.id not in removed]
-        if blocks is not None:
-            self._update(frame, False, blocks, removed)
-        if paddles is not None:
-            self._update(frame, True, paddles, removed)
+        self.block_log.add_frame(frame, blocks, paddles, removed)
         for b, held in balls:
             self._rows.extend((b.x, b.y, b.vx, b.vy, b.width, b.height, b.shape == "round", held))
         self._ball_counts.append(len(balls))
         self._durations.append(np.nan if dt is None else dt)
         if event is not None:
             self.events[frame] = event
-
-    def _update(
-        self, frame: int, paddles: bool, blocks: Iterable[Block], removed: Collection[str]
-    ) -> None:
-        before, now = self._live[paddles], {block.id: block for block in blocks}
-        for name, block in now.items():
-            old = before.get(name)
-            if old is block or old == block:
-                continue
-            latest = self._latest.get(name)
-            self._latest[name] = block
-            if latest is None:
-                self._first_seen[name] = block
-                check_count("blocks", len(self._first_seen), limits.BLOCKS)
-                if frame == 0:
-                    continue
-                self.history.record(0, name, None)
-            elif name not in self._roaming and latest.rect != block.rect:
-                self._roaming.add(name)
-            hurt = old is not None and (block.health or 0) < (old.health or 0)
-            self.history.record(frame, name, block, damage=hurt)
-        if before.keys() != now.keys():
-            for name in [name for name in before if name not in now]:
-                broke = frame > 0 and not (paddles or name in removed or before[name].paddle)
-                self.history.record(frame, name, None, damage=broke)
-        self._live[paddles] = now
 
     def settle(self) -> None:
         """Take in the frames added so far."""
@@ -127,10 +108,7 @@ class Recording(Run):
         self._placed[1:] |= (counts[1:] != counts[:-1])[:, None]
         self.hits = self.history.damaged
 
-        if self._indexed != (len(self._first_seen), len(self._roaming)):
-            self._indexed = len(self._first_seen), len(self._roaming)
-            blocks = sorted(self._first_seen.values(), key=lambda block: block.paddle)
-            self.parts = [BlockIndex(blocks, self._roaming), *self._settings.all_blocks.parts]
+        self.parts = [self.block_log.index(), *self._settings.all_blocks.parts]
 
         self._calibrate()
         first = int(np.argmax(counts > 0))
