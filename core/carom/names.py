@@ -27,6 +27,8 @@ FAULTS = (
     "speed",
     "escape",
     "error",
+    "slide",
 )
-WHOLE_RUN_NOTES = ("drift", "loop", "units", "hitbox")
-NOTES = ("late", "corner", "graze", "wedged", *WHOLE_RUN_NOTES, "unsure")
+WARNINGS = ("units", "hitbox", "unknown-key")
+WHOLE_RUN_NOTES = ("drift", "loop", "stall", "house-rule", *WARNINGS)
+NOTES = ("late", "corner", "seam", "graze", "wedged", *WHOLE_RUN_NOTES, "unsure")

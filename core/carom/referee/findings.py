@@ -1,7 +1,8 @@
 """What the referee reports."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from carom.geometry import Vec
 from carom.names import FAULTS
@@ -21,6 +22,12 @@ class Finding:
     """The frame that shows it best."""
     point: Vec | None = None
     """Where to look."""
+    cause: str = ""
+    """The name of its cause, or nothing if the run gives too little evidence."""
+    surface: str = ""
+    """What it happened on: "brick", "paddle", "wall", or nothing."""
+    clarity: float = 0.0
+    """Of several with one cause, the highest makes the best example."""
 
     @property
     def severity(self) -> str:
@@ -39,3 +46,24 @@ class Finding:
 
     def __getitem__(self, key: str) -> Any:
         return self.to_dict()[key]
+
+
+class Diagnosis(NamedTuple):
+    """The faults that have one cause, in order of frame."""
+
+    faults: list[Finding]
+    clearest: Finding
+
+    @property
+    def kinds(self) -> list[str]:
+        """That of the clearest comes first."""
+        return list(dict.fromkeys(fault.kind for fault in (self.clearest, *self.faults)))
+
+
+def group_by_cause(findings: Iterable[Finding]) -> list[Diagnosis]:
+    """Faults whose cause is not known go together if they are of one kind, on one surface."""
+    groups: dict[tuple[str, str], list[Finding]] = {}
+    for finding in findings:
+        if finding.severity == "fault":
+            groups.setdefault((finding.cause or finding.kind, finding.surface), []).append(finding)
+    return [Diagnosis(faults, max(faults, key=lambda f: f.clarity)) for faults in groups.values()]

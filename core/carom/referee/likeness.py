@@ -9,7 +9,7 @@ import numpy as np
 
 from carom import names
 from carom.referee.screening import eventful_steps, judged_steps
-from carom.referee.step import Step
+from carom.referee.steps import BallStep as Step, read_step
 from carom.run import Run
 from carom.scene import MovingBall
 from carom.solvers import BUILT_IN, Solver
@@ -58,7 +58,10 @@ def ranking(run: Run) -> list[Likeness]:
 def _sample(run: Run, chosen: np.ndarray) -> list[Step]:
     steps = np.argwhere(chosen)
     spread = np.unique(np.linspace(0, len(steps) - 1, min(len(steps), _MOST_STEPS)).astype(int))
-    return [Step(run, row + 1, ball) for row, ball in steps[spread].tolist()]
+    return [
+        read_step(run, row + 1, ball, False, False, run.blocks_in_motion(row))
+        for row, ball in steps[spread].tolist()
+    ]
 
 
 def _slip(free: list[Step], rounding: str) -> float:

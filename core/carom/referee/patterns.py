@@ -1,4 +1,4 @@
-"""Notes on a run as a whole: free flight that rounding bends, and orbits that never end."""
+"""Notes on a run as a whole: flight that rounding bends, endless orbits, and stalls."""
 
 from collections.abc import Iterator
 
@@ -6,25 +6,27 @@ import numpy as np
 
 from carom.geometry import Vec
 from carom.referee.findings import Finding
-from carom.referee.messages import number, pair
+from carom.referee.screening import judged_steps
 from carom.run import Run
+from carom.run.game_log import either_axis, lengths, stretches
+from carom.tolerances import TOLERANCES
+from carom.wording import number, pair
 
-_SHORTEST_FLIGHT = 5
+_FLAT_DEGREES = 20
 
 
 def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
     for ball in range(run.states.shape[1]):
         velocities = run.states[first : last + 1, ball, 2:]
-        changed = (velocities[1:] != velocities[:-1]).any(axis=1) | run.placed(first, last)[
-            1:, ball
-        ]
+        changed = either_axis(velocities[1:] != velocities[:-1]) | run.placed(first, last)[1:, ball]
         turns = np.flatnonzero(changed) + first + 1
         yield from _drift(run, ball, np.concatenate([[first], turns]), np.append(turns - 1, last))
-        yield from _loop(run, ball, turns.tolist(), last)
+        loops = list(_loop(run, ball, turns.tolist(), last))
+        yield from loops or _stall(run, ball, first, last)
 
 
 def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterator[Finding]:
-    long = ends - starts >= _SHORTEST_FLIGHT
+    long = ends - starts >= TOLERANCES.flight
     starts, ends = starts[long], ends[long]
     clock = np.concatenate([[0], np.cumsum(run.paces(0, run.last_frame))])
     meant = run.states[starts, ball, 2:] * (clock[ends] - clock[starts])[:, None]
@@ -61,7 +63,7 @@ def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]
     if any(block.moves for block in roaming):
         return
     # An orbit is endless only if nothing changes after it begins.
-    settled = max((frames[-1] for frames, _ in run.history.tracks.values()), default=0)
+    settled = max((run.history.change_frames(name)[-1] for name in run.history.tracks), default=0)
     turns = [frame for frame in turns if frame >= settled]
     seen: dict[tuple[float, ...], int] = {}
     for count, state in enumerate(np.round(run.states[turns, ball], 6).tolist()):
@@ -81,4 +83,39 @@ def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]
             yield Finding(
                 "loop", turns[earlier], last, [], message, ball, turns[count], Vec(*state[:2])
             )
+            return
+
+
+def _stall(run: Run, ball: int, first: int, last: int) -> Iterator[Finding]:
+    """A long flight that breaks nothing, and comes near neither a paddle nor an open side."""
+    arena, frames = run.scene.arena, slice(first + 1, last + 1)
+    if arena is None or last - first < TOLERANCES.stall:
+        return
+    paddles = [b for part in run.parts for n in part.roaming if (b := part.blocks[n]).paddle]
+    if not (paddles or arena.open):
+        return
+    places = run.states[frames, ball, :2]
+    steps = run.states[frames, ball, 2:] * run.paces(first + 1, last)[:, None]
+    reach = run.sizes(first + 1, last)[:, ball] + 2 * np.abs(steps)
+    away = judged_steps(run, first + 1, last)[:, ball]
+    for paddle in paddles:
+        across = int(paddle.width >= paddle.height)
+        rects = run.history.rects(paddle, first + 1, last)
+        half = rects[:, 2 + across] / 2
+        away &= ~(np.abs(places[:, across] - rects[:, across] - half) <= half + reach[:, across])
+    away[[frame - first - 1 for frame in run.history.damaged if first < frame <= last]] = False
+    for start, stop in stretches(away):
+        way = float(lengths(steps[start:stop]).sum())
+        if stop - start >= TOLERANCES.stall and way >= TOLERANCES.stall_crossings * max(
+            arena.rect[2:]
+        ):
+            course = Vec(*np.abs(steps[start:stop]).mean(axis=0).tolist())
+            angle, axis = min((course.angle, "level"), (90 - course.angle, "upright"))
+            flat = f", on average {number(round(angle, 1))}° off {axis}" * (angle < _FLAT_DEGREES)
+            message = (
+                f"Flew for {stop - start:,} frames{flat}, and neither broke a block nor came back "
+                "to the paddle. Keep a least speed toward the paddle."
+            )
+            begins, point = first + 1 + start, Vec(*places[start].tolist())
+            yield Finding("stall", begins, first + stop, [], message, ball, begins, point)
             return

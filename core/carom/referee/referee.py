@@ -1,6 +1,6 @@
 """Walk through a run, and hand each eventful step to its ball's encounter."""
 
-import copy
+import dataclasses
 import math
 import time
 from collections import defaultdict
@@ -8,36 +8,37 @@ from collections import defaultdict
 import numpy as np
 
 from carom.errors import CaromError
-from carom.referee import messages
-from carom.referee.encounter import QUIET_FRAMES, Encounter
+from carom.referee.causes import Case, explain
+from carom.referee.coverage import Coverage, measure_coverage
 from carom.referee.findings import Finding
 from carom.referee.patterns import patterns
+from carom.referee.rules import rule_on
 from carom.referee.screening import eventful_steps, judged_steps
-from carom.referee.step import Step
+from carom.referee.steps import BallStep, read_step
+from carom.referee.tracking import Tracker
 from carom.run import Run
-from carom.run.calibration import resized
 from carom.run.recording import Recording
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
+from carom.tolerances import TOLERANCES
+from carom.wording import counted
 
 _BALL_FRAMES_AT_ONCE = 16_384
-_SPEED_TOLERANCE = 0.005
-_MANY_PHANTOMS = 4
-_PHANTOM_SHARE = 0.08
-_LONGEST_CRUMBLE = 30
-"""A recorded brick may play an animation for so many frames between its blow and its end."""
 
 
 class Referee:
-    """Judges a run from its states alone, as far as it is told to go."""
+    """Judges a run from its states alone, as far as it is told to go.
 
-    def __init__(self, run: Run, first_frame: int = 0) -> None:
+    With `trusts_exact`, a step that `exact` would also take is never a fault.
+    """
+
+    def __init__(self, run: Run, first_frame: int = 0, *, trusts_exact: bool = True) -> None:
         self.run = run
         self.frame = self._first = first_frame
-        self._closed: list[Finding] = []
-        self._encounters: dict[int, Encounter] = {}
+        self._trusts_exact = trusts_exact
+        self._closed: list[Case] = []
+        self._trackers: dict[int, Tracker] = {}
         self._speeds: dict[int, float] = {}
-        self._last_touched: dict[str, int] = {}
 
     def advance(self, last_frame: int, until: float = math.inf) -> None:
         """Judge up to this frame, unless `time.perf_counter` passes `until` first."""
@@ -51,139 +52,152 @@ class Referee:
             if time.perf_counter() > until:
                 return
 
+    def rewind(self, frame: int) -> None:
+        """Forget all from this frame on, and any encounter that led up to it."""
+        cases = sorted(self._cases(), key=lambda case: case.encounter.last_step.frame)
+        while cases and cases[-1].encounter.last_step.frame + TOLERANCES.rest >= frame:
+            frame = min(frame, cases.pop().encounter.first_frame)
+        self._closed, self._trackers, self._speeds = cases, {}, {}
+        self.frame = max(self._first, min(self.frame, frame - 1))
+
     def findings(self, whole: bool = True) -> list[Finding]:
         """So far, in order of frame. `whole` adds the notes on the run as a whole."""
-        run, found = self.run, list(self._closed)
-        for encounter in self._encounters.values():
-            found += _trial_copy(encounter).close(cut_short=encounter.last_active >= self.frame)
+        run = self.run
+        found = [*explain(self._cases()), *self._errors()]
         if whole:
             found += patterns(run, self._first, self.frame)
-        if isinstance(run, Recording):
-            said = {"units": run.calibration.units, "hitbox": run.calibration.hitbox}
-            found += [Finding(kind, 0, self.frame, [], text) for kind, text in said.items() if text]
-        if run.error and self.frame == run.last_frame:
-            frame = run.last_frame + 1
-            found.append(
-                Finding("error", frame, frame, [], f"The solver failed: {run.error}", 0, self.frame)
-            )
+        if run.states.shape[1] > 1:
+            found = [_naming_its_ball(finding) for finding in found]
+        for kind, text in run.house_rules.remarks:
+            more = self._faults_as_logged(found) if whole and kind == "hitbox" else ""
+            found.append(Finding(kind, 0, self.frame, [], text + more))
         kept = [finding for finding in found if finding.kind not in run.scene.rules.ignore]
         return sorted(kept, key=lambda finding: (finding.frame, finding.severity, finding.ball))
+
+    def coverage(self) -> Coverage:
+        """How much of the run so far was judged, and what was not."""
+        encounters = [case.encounter for case in self._cases()]
+        return measure_coverage(self.run, self._first, self.frame, encounters)
+
+    def _cases(self) -> list[Case]:
+        return self._closed + [self._case(number, self.frame) for number in self._trackers]
+
+    def _case(self, number: int, frame: int) -> Case:
+        """The ball's encounter, as it stands when this frame is judged."""
+        run, encounter = self.run, self._trackers[number].encounter()
+        last = encounter.last_frame
+        encounter.cut_short = last >= frame or (
+            run.recorded and not judged_steps(run, last + 1, last + 1)[0, number]
+        )
+        return Case(encounter, rule_on(encounter, run.scene.rules.ignore))
+
+    def _errors(self) -> list[Finding]:
+        run = self.run
+        if run.error and self.frame == run.last_frame:
+            frame, text = run.last_frame + 1, f"The solver failed: {run.error}"
+            return [Finding("error", frame, frame, [], text, 0, self.frame)]
+        return [
+            Finding("error", frame, frame, [], f"{what}.", ball, max(0, frame - 1))
+            for frame, ball, what in (run.broken_balls if isinstance(run, Recording) else ())
+            if self._first <= frame <= self.frame
+        ]
+
+    def _faults_as_logged(self, found: list[Finding]) -> str:
+        """What moving or resizing the ball has excused, so that it hides nothing."""
+        assert isinstance(self.run, Recording)
+        referee = Referee(self.run.as_logged(), self._first)
+        referee.advance(self.frame)
+        faults = [f for f in found if f.severity == "fault"]
+        excused = [
+            other
+            for other in referee.findings(whole=False)
+            if other.severity == "fault"
+            and not any(f.frame <= other.last_frame and other.frame <= f.last_frame for f in faults)
+        ]
+        if not excused:
+            return ""
+        return (
+            f" If the log is right, there {'is' if len(excused) == 1 else 'are'} "
+            f"{counted(len(excused), 'more fault')}, from a {excused[0].kind} in frame "
+            f"{excused[0].frame} on."
+        )
 
     def _judge_frames(self, first: int, last: int, until: float) -> int:
         """Gives the frame that it got to."""
         run = self.run
-        judged = judged_steps(run, first, last)
+        judged, turned = judged_steps(run, first, last), run.turned(first, last)
         eventful = eventful_steps(run, first, last)
+        if run.scene.rules.speed == "constant" and not run.house_rules.speed_may_change:
+            velocities = run.states[first - 1 : last + 1, :, 2:]
+            eventful |= (velocities[1:] != velocities[:-1]).any(axis=2)
         eventful[[frame - first for frame in run.history.damaged if first <= frame <= last]] = True
-        by_frame: dict[int, list[int]] = defaultdict(list)
-        for row, number in np.argwhere(eventful & judged).tolist():
-            by_frame[first + row].append(number)
-        for frame, numbers in by_frame.items():
-            earlier = judged[frame - first - 1] if frame > first else self._judged_before(frame)
-            self._judge_frame(frame, numbers, earlier.tolist(), judged[frame - first])
+        is_start = first - 1 <= self._first and (first == 1 or self._first > 0)
+        before = np.zeros_like(judged[:1]) if is_start else judged_steps(run, first - 1, first - 1)
+        fresh = ~np.concatenate([before, judged[:-1]])
+        chosen = np.nonzero(eventful & judged)
+        by_frame: dict[int, list[tuple[int, bool, bool]]] = defaultdict(list)
+        columns = (*chosen, turned[chosen], fresh[chosen])
+        for row, *step in zip(*(column.tolist() for column in columns), strict=True):
+            by_frame[first + row].append(tuple(step))
+        for frame, steps in by_frame.items():
+            self._judge_frame(frame, steps, judged[frame - first])
             if time.perf_counter() > until:
                 return frame
         return last
 
-    def _judged_before(self, frame: int) -> np.ndarray:
-        if frame - 1 <= self._first:
-            return np.zeros(self.run.states.shape[1], dtype=np.bool_)
-        judged: np.ndarray = judged_steps(self.run, frame - 1, frame - 1)[0]
-        return judged
-
     def _judge_frame(
-        self, frame: int, numbers: list[int], under_way: list[bool], judged: np.ndarray
+        self, frame: int, balls: list[tuple[int, bool, bool]], judged: np.ndarray
     ) -> None:
-        steps = [Step(self.run, frame, number) for number in numbers]
-        unexplained = list(self.run.history.damaged.get(frame, ()))
-        blocks = start = steps[0].blocks
-        for step in steps:
-            # Balls move in turn, so a later one does not meet what an earlier one has broken.
-            step.blocks = blocks
-            encounter = self._encounter_for(step, under_way[step.number])
-            if step.reference.agrees:
-                encounter.take_true_step(step)
-                explained = [block for block in step.reference.hits if block.id in unexplained]
-                for block in explained:
-                    if block.id in unexplained:
-                        unexplained.remove(block.id)
-                if explained and step is not steps[-1]:
-                    blocks = _after_blows(blocks, explained)
-            else:
-                encounter.take(step, fresh=not under_way[step.number])
-            if self.run.scene.rules.speed == "constant" and step.v0 != step.v1:
-                self._judge_speed(step, encounter)
+        run, steps = self.run, []
+        blocks = start = run.blocks_in_motion(frame - 1)
+        damaged = list(run.history.damaged.get(frame, ()))
+        for number, turned, fresh in balls:
+            steps.append(step := read_step(run, frame, number, turned, fresh, blocks))
+            tracker = self._tracker_for(step)
+            tracker.take(step, self._speed_change(step))
+            if damaged and len(steps) < len(balls):
+                # Balls move in turn, so a later one does not meet what an earlier one has broken.
+                struck = [block for block in tracker.answered(step.tick) if block.id in damaged]
+                blocks = _after_blows(blocks, struck)
         # A ball that is held, served or lost may have done the damage.
-        if (
-            unexplained
-            and (judged | np.isnan(self.run.states[frame - 1 : frame + 1, :, 0]).all(axis=0)).all()
-        ):
-            self._assign_damage(
-                steps, list(filter(None, map(start.get, dict.fromkeys(unexplained))))
-            )
+        if damaged and (judged | np.isnan(run.states[frame - 1 : frame + 1, :, 0]).all(0)).all():
+            for block in filter(None, map(start.get, dict.fromkeys(damaged))):
+                gap, step = min(((self._gap(s, block), s) for s in steps), key=lambda by: by[0])
+                self._trackers[step.number].take_damage(step, block, gap)
 
-    def _encounter_for(self, step: Step, under_way: bool) -> Encounter:
-        encounter = self._encounters.get(step.number)
-        if not under_way:
+    def _gap(self, step: BallStep, block: Block) -> float:
+        """How near the ball came to a block, on the path that it meant to take or that it took."""
+        if any(b.id == block.id for b in self._trackers[step.number].answered(step.tick)):
+            return -1.0
+        depths = (step.depth_along(block, end) for end in (step.p0 + step.v0, step.p1))
+        return max(0.0, -max(depths))
+
+    def _tracker_for(self, step: BallStep) -> Tracker:
+        tracker = self._trackers.get(step.number)
+        if tracker and not step.fresh and step.tick <= tracker.last_tick + TOLERANCES.quiet:
+            return tracker
+        if tracker:
+            self._closed.append(self._case(step.number, step.frame))
+        tracker = self._trackers[step.number] = Tracker(step, self._trusts_exact)
+        return tracker
+
+    def _speed_change(self, step: BallStep) -> tuple[float, float] | None:
+        """Against the last accepted speed, so that a slow creep is seen too."""
+        run = self.run
+        if step.fresh:
             self._speeds.pop(step.number, None)
-        if encounter and under_way and step.frame <= encounter.last_active + QUIET_FRAMES:
-            return encounter
-        if encounter:
-            self._closed += encounter.close(cut_short=not under_way)
-            self._last_touched.update(dict.fromkeys(encounter.touched, encounter.last_active))
-        encounter = self._encounters[step.number] = Encounter(step)
-        encounter.last_active = step.frame - QUIET_FRAMES + 1
-        return encounter
-
-    def _judge_speed(self, step: Step, encounter: Encounter) -> None:
-        velocities = self.run.states[step.frame - 1 : step.frame + 1, step.number, 2:].tolist()
-        before, after = ((vx * vx + vy * vy) ** 0.5 for vx, vy in velocities)
-        # Against the last accepted speed, so that a slow creep is seen too.
-        accepted = self._speeds.setdefault(step.number, before)
-        if abs(after - accepted) <= _SPEED_TOLERANCE * accepted:
-            return
+        if (
+            step.v0 == step.v1
+            or run.scene.rules.speed == "free"
+            or run.house_rules.speed_may_change
+        ):
+            return None
+        (_, _, *v0), (_, _, *v1) = run.states[step.frame - 1 : step.frame + 1, step.number].tolist()
+        accepted, after = self._speeds.setdefault(step.number, math.hypot(*v0)), math.hypot(*v1)
+        if abs(after - accepted) <= TOLERANCES.speed * accepted:
+            return None
         self._speeds[step.number] = after
-        in_reach = [block for block in step.near if block.id in encounter.touched]
-        if not step.reference.agrees and all(len(step.places(block)) == 1 for block in in_reach):
-            encounter.last_active = step.frame
-            encounter.report(
-                "speed", messages.speed(accepted, after), step.frame, in_reach[:1], step.p1
-            )
-
-    def _assign_damage(self, steps: list[Step], blocks: list[Block]) -> None:
-        """Give each damaged block to the ball that could have done it."""
-        frame, strays = steps[0].frame, []
-        for block in blocks:
-            step = min(steps, key=lambda s: max(0.0, _gap(s, block)) - s.turned * s.slack)
-            encounter = self._encounters[step.number]
-            bounced = bool(encounter.turns) and encounter.turns[-1].step.frame >= frame - 1
-            struck = [owner.id for owner, _ in encounter.turns[-1].owners] if bounced else []
-            spared = struck and not set(struck) & set(self.run.history.damaged[frame])
-            if (
-                block.id in encounter.touched
-                or _gap(step, block) <= step.slack + bounced * step.v0.length
-            ):
-                encounter.damage.append((step, block))
-                encounter.last_active = frame
-            elif (
-                self.run.recorded
-                and frame - self._last_touched.get(block.id, -99) <= _LONGEST_CRUMBLE
-            ):
-                continue
-            elif spared:
-                encounter.damage.append((step, block))
-            else:
-                strays.append(block)
-        if strays:
-            encounter = self._encounters[steps[0].number]
-            encounter.last_active = frame
-            text = messages.phantom_damage(strays, self.run.recorded)
-            encounter.report("phantom", text, frame, strays, strays[0].rect.centre)
-
-
-def _gap(step: Step, block: Block) -> float:
-    """How near the ball came to a block, on the path that it meant to take or the one it took."""
-    return -max(step.depth_along(block, step.p0 + step.v0), step.depth_along(block, step.p1))
+        return accepted, after
 
 
 def _after_blows(blocks: Blocks, struck: list[Block]) -> Blocks:
@@ -195,13 +209,10 @@ def _after_blows(blocks: Blocks, struck: list[Block]) -> Blocks:
     return after
 
 
-def _trial_copy(encounter: Encounter) -> Encounter:
-    """One that can be closed now, while the original goes on."""
-    trial = copy.copy(encounter)
-    for name, value in vars(encounter).items():
-        if isinstance(value, list | dict):
-            setattr(trial, name, copy.copy(value))
-    return trial
+def _naming_its_ball(finding: Finding) -> Finding:
+    if finding.message.startswith("The solver failed"):
+        return finding
+    return dataclasses.replace(finding, message=f"Ball {finding.ball}: {finding.message}")
 
 
 def judge(run: Run) -> list[Finding]:
@@ -210,17 +221,4 @@ def judge(run: Run) -> list[Finding]:
         raise CaromError(f"run: must come from simulate or load_recording, not {run!r:.60}")
     referee = Referee(run)
     referee.advance(run.last_frame)
-    return second_opinion(run, referee.findings())
-
-
-def second_opinion(run: Run, findings: list[Finding]) -> list[Finding]:
-    """If a ball of twice the logged size explains a recording's phantoms, say that once instead."""
-    phantoms = sum(finding.kind == "phantom" for finding in findings)
-    if not isinstance(run, Recording) or run.calibration.hitbox or phantoms < _MANY_PHANTOMS:
-        return findings
-    if phantoms < _PHANTOM_SHARE * len(run.turns()):
-        return findings
-    width = run.scene.balls[0].width
-    others = judge(run.recalibrated(resized(width, width)))
-    before, after = (sum(f.severity == "fault" for f in found) for found in (findings, others))
-    return others if before - after >= 0.8 * phantoms else findings
+    return referee.findings()

@@ -6,42 +6,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carom.run import Run
+from carom.run.game_log import Flags, Floats, either_axis
 from carom.scene.index import BlockIndex
-
-Floats = NDArray[np.float64]
-Flags = NDArray[np.bool_]
 
 _SLICE = 128
 _MARGIN = 1e-3
+"""In radii: a ball that only touches a block is near it."""
 
 
 def judged_steps(run: Run, first: int, last: int) -> Flags:
     """By frame and ball: is the ball in play, and left to itself, all through the step?"""
     states = run.states[first - 1 : last + 1]
-    playing = ~np.isnan(states[:, :, 0])
-    if arena := run.scene.arena:
-        x, y, rect = states[:, :, 0], states[:, :, 1], arena.rect
-        # Out by an open side it is lost. From that edge, a jump back in is an unmarked serve.
-        out = {
-            "left": rect.left - x,
-            "right": x - rect.right,
-            "top": rect.top - y,
-            "bottom": y - rect.bottom,
-        }
-        size = run.sizes(first - 1, last).max(axis=2)
-        step = np.hypot(states[:, :, 2], states[:, :, 3]) * run.paces(first - 1, last)[:, None]
-        jump = np.hypot(np.diff(x, axis=0), np.diff(y, axis=0)) > (2 * step + 2 * size)[:-1]
-        served = np.zeros_like(jump)
+    x, y = states[:, :, 0], states[:, :, 1]
+    playing = ~np.isnan(x[:-1] + x[1:])
+    if (arena := run.scene.arena) and arena.open:
+        rect, sizes = arena.rect, run.sizes(first - 1, last - 1)
+        out = {"left": rect.left - x, "right": x - rect.right}
+        out |= {"top": rect.top - y, "bottom": y - rect.bottom}
         for side in arena.open:
-            playing &= ~(out[side] > size / 2)
-            if run.recorded:
-                served |= jump & (out[side] > -size - 2 * step)[:-1]
-        playing_through: Flags = playing[:-1] & ~np.isnan(x[1:]) & ~served
-    else:
-        playing_through = playing[:-1] & playing[1:]
-    if run.recorded:
-        playing_through &= states[:-1, :, 2:].any(axis=2)  # a ball at rest waits to be served
-    return playing_through & ~run.placed(first, last)
+            playing &= ~(out[side][:-1] > np.fmax(sizes[..., 0], sizes[..., 1]) / 2)
+    return playing & ~run.placed(first, last) & ~run.skipped(first, last)
 
 
 def eventful_steps(run: Run, first: int, last: int) -> Flags:
@@ -49,18 +33,17 @@ def eventful_steps(run: Run, first: int, last: int) -> Flags:
     states = run.states[first - 1 : last + 1]
     start, end = states[:-1, :, :2], states[1:, :, :2]
     step = states[:-1, :, 2:] * run.paces(first - 1, last - 1)[:, None, None]
-    half = run.sizes(first - 1, last - 1) / 2
-    eventful: Flags = (states[1:, :, 2:] != states[:-1, :, 2:]).any(axis=2)
-    eventful |= (np.abs(end - start - step) > half / 2).any(axis=2)
-    low = np.fmin(np.fmin(start, end), start + step) - half - _MARGIN
-    high = np.fmax(np.fmax(start, end), start + step) + half + _MARGIN
+    half = run.sizes(first - 1, last - 1) / 2 * (1 + _MARGIN)
+    eventful = run.turned(first, last) | either_axis(np.abs(end - start - step) > half / 2)
+    low = np.fmin(np.fmin(start, end), start + step) - half
+    high = np.fmax(np.fmax(start, end), start + step) + half
     frames = np.arange(first, last + 1)
     for part in run.parts:
         for number in range(states.shape[1]):
             eventful[:, number] |= _near_still(run, part, frames, low[:, number], high[:, number])
         for corner, far_corner in _roaming_bounds(run, part, first, last):
-            eventful |= ((low <= far_corner[:, None]) & (high >= corner[:, None])).all(axis=2)
-    return eventful
+            eventful |= ~either_axis(~((low <= far_corner[:, None]) & (high >= corner[:, None])))
+    return eventful & ~run.idle(first, last)
 
 
 def _near_still(

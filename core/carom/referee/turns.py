@@ -1,77 +1,174 @@
-"""Was this turn one that the faces in reach allow?"""
+"""Which faces account for a turn, and what of it is left over?"""
 
-from typing import NamedTuple
+import math
+
+from msgspec.structs import replace
 
 from carom.geometry import Vec
-from carom.referee.step import Meeting, Step, overhang
+from carom.referee.contacts import near_misses
+from carom.referee.records import Contact, Turn
+from carom.referee.steps import BallStep
+from carom.scene import Block
+from carom.tolerances import TOLERANCES
 
-_UNSEEN = 0.05
-"""A component below this share of the speed can reverse without a player seeing it."""
-
-
-class Ruling(NamedTuple):
-    wrong_axes: list[int]
-    """The axes that were reversed with no face to account for it."""
-    answered: list[Meeting]
-    cornered: Meeting | None = None
-    """A corner that was answered by flipping an axis, not along its true normal."""
+_LEFT, _RIGHT, _UP, _DOWN = Vec(-1.0, 0.0), Vec(1.0, 0.0), Vec(0.0, -1.0), Vec(0.0, 1.0)
 
 
-def rule_on_turn(step: Step, meetings: list[Meeting], nearby: list[Meeting]) -> Ruling:
-    """`meetings` are faces that the ball reached. Those merely `nearby` can excuse, not accuse."""
-    v0, v1 = step.v0, step.v1
-    faces = [meeting for meeting in meetings if not meeting.hidden] + nearby
+def classify_turn(step: BallStep, contacts: list[Contact], just_answered: set[str]) -> Turn:
+    """`contacts` are the faces in the ball's way. Those that it only came near can excuse a turn,
+    but not accuse it. `just_answered` are the blocks of a turn a moment ago.
+    """
+    if at_a_wall := _beyond_an_old_contact(step, contacts):
+        return at_a_wall
+    turn = _classify(step, contacts, [])
+    if unmet := _faces_not_met(step, turn):
+        # The game did answer a block in this frame, so a face still to come is no excuse.
+        return _classify(step, [contact for contact in contacts if contact not in unmet], [])
+    if turn.unexplained or not turn.answered:
+        near = near_misses(step, contacts)
+        near = [replace(c, turns=1) if c.block.id in just_answered else c for c in near]
+        return _classify(step, contacts, near)
+    return turn
+
+
+def _beyond_an_old_contact(step: BallStep, contacts: list[Contact]) -> Turn | None:
+    """A ball that has ignored a block for long, and turns as it meets a wall, answers the wall."""
+    old = [c for c in contacts if not c.turns and step.tick - c.step.tick > TOLERANCES.repeat]
+    walls = (
+        [replace(c, hidden=False) for c in contacts if c.block.wall and c not in old] if old else []
+    )
+    turn = _classify(step, walls, []) if walls else None
+    return turn if turn and turn.answered and not turn.unexplained else None
+
+
+def _faces_not_met(step: BallStep, turn: Turn) -> list[Contact]:
+    """The answered faces, if the ball got to none of them, and broke a block that it did get to."""
+    damaged = step.run.history.damaged.get(step.frame, ())
+    broken = [c for c in turn.reached if c.t <= 1 and not c.hidden and c.block.id in damaged]
+    is_turned_first = bool(broken) and math.dist(step.p1, step.p0 + step.v1) <= step.slack
+    ahead = [c for c in turn.answered if c.step is step and c.t > (0 if is_turned_first else 1)]
+    is_unmet = len(ahead) == len(turn.answered) and not any(c in ahead for c in broken)
+    return ahead if broken and is_unmet else []
+
+
+def reversals(step: BallStep) -> list[Vec]:
+    """For each component of the velocity that changes sign, the way that it now points."""
+    (x0, y0), (x1, y1) = step.v0, step.v1
+    ways = [_RIGHT if x1 > 0 else _LEFT] if x0 * x1 < 0 else []
+    return [*ways, _DOWN if y1 > 0 else _UP] if y0 * y1 < 0 else ways
+
+
+def is_seen(step: BallStep, way: Vec) -> bool:
+    """Is that component large enough, before and after, for a player to see it reverse?"""
+    return min(-step.v0.dot(way), step.v1.dot(way)) > TOLERANCES.unseen * step.v0.length
+
+
+def _classify(step: BallStep, contacts: list[Contact], near: list[Contact]) -> Turn:
+    faces = [contact for contact in contacts if not contact.hidden] + near
+    answered, unexplained, corner = _on_a_paddle(step, faces) or _on_faces(step, faces, near)
+    reached = [c for c in contacts if c.t <= 1 or c in answered] or contacts
+    return Turn(step, answered, reached, unexplained, corner)
+
+
+def _on_a_paddle(
+    step: BallStep, faces: list[Contact]
+) -> tuple[list[Contact], list[Vec], None] | None:
+    """A paddle steers, so any one turn back into play is right, on any of its faces."""
     for face in faces:
-        if face.block.paddle and not face.turns and _back_into_play(step, face):
-            return Ruling([], [m for m in faces if m.block.id == face.block.id or _leaves(m, v1)])
+        if face.block.paddle and not face.turns and _is_back_into_play(step, face):
+            return [c for c in faces if c.block.id == face.block.id or _leaves(c, step)], [], None
+    return None
 
-    flips = {(axis, 1 if v1[axis] > 0 else -1) for axis in (0, 1) if v0[axis] * v1[axis] < 0}
-    answered, excused, cornered = [], set(), None
+
+def _on_faces(
+    step: BallStep, faces: list[Contact], near: list[Contact]
+) -> tuple[list[Contact], list[Vec], Contact | None]:
+    ways = reversals(step)
+    answered, explained, corner = [], set[Vec](), None
     for face in faces:
-        curved = face.normal.x and face.normal.y
-        beside = overhang(face.block, face.centre - v0.unit() * step.slack)
-        ways = face.ways_out | (beside if not face.turns else set())
-        approaching = (v0 - face.block.velocity).dot(face.normal) < 0
-        if curved and approaching and _leaves(face, v1) and _is_reflection(step, face):
-            excused |= flips
-        elif flips & ways and _gets_clear(step, face):
-            excused |= flips if len(ways) > 1 and not face.turns and _leaves(face, v1) else ways
-            if len(ways) > 1 and (curved or len(flips) > 1 or not _leaves(face, v1)):
-                cornered = cornered or face
-        elif not (approaching and (_leaves(face, v1) or (curved and not flips))):
+        is_approached = (step.v0 - face.block.velocity).dot(face.normal) < 0
+        if not face.is_flat and is_approached and _is_reflection(step, face):
+            explained.update(ways)
+        elif (exits := _exits(step, face, faces)).intersection(ways) and _gets_clear(step, face):
+            is_corner, leaves = len(exits) > 1, _leaves(face, step)
+            explained.update(ways if is_corner and leaves and not face.turns else exits)
+            if is_corner and not (face.is_flat and len(ways) == 1 and leaves):
+                corner = corner or face
+        elif not (is_approached and (_leaves(face, step) or _is_deflection(step, face, ways))):
             continue
         answered.append(face)
-
-    seen = _UNSEEN * v0.length
-    wrong = [
-        axis for axis, _ in sorted(flips - excused) if min(abs(v0[axis]), abs(v1[axis])) > seen
+    unexplained = [
+        way for way in ways if way not in explained and (is_seen(step, way) or not answered)
     ]
-    if flips and not answered:
-        wrong = [axis for axis, _ in sorted(flips)]
-    if any(not face.at_corner for face in answered if face not in nearby) and len(flips) == 1:
-        cornered = None
-    return Ruling(wrong, answered, cornered)
+    if corner and len(ways) == 1 and any(not at_corner(f) for f in answered if f not in near):
+        corner = None
+    return answered, unexplained, corner
 
 
-def _leaves(face: Meeting, velocity: Vec) -> bool:
-    return velocity.dot(face.normal) >= 0
+def at_corner(contact: Contact) -> bool:
+    return len({*_axes_of(contact.normal), *_overhang(contact.block, contact.centre)}) > 1
 
 
-def _is_reflection(step: Step, face: Meeting) -> bool:
+def _exits(step: BallStep, face: Contact, faces: list[Contact]) -> set[Vec]:
+    """The ways along the axes by which a bounce may leave. Beside a corner there are two."""
+    exits = set(_axes_of(face.normal))
+    if face.block.wall:
+        return exits
+    sideways = set(_overhang(face.block, face.centre))
+    if not face.turns:
+        sideways.update(_overhang(face.block, face.centre - step.v0.unit() * step.slack))
+    for other in faces if len(sideways - exits) and face.is_flat else ():
+        # Where the next block carries the face on, there is a seam and no corner.
+        if other.normal == face.normal and other.block.id != face.block.id:
+            beside = other.block.rect.centre - face.block.rect.centre
+            sideways = {way for way in sideways if way.dot(beside) <= 0}
+    return exits | sideways
+
+
+def _axes_of(normal: Vec) -> list[Vec]:
+    x, y = normal
+    ways = [_RIGHT if x > 0 else _LEFT] if abs(x) > 1e-9 else []
+    return [*ways, _DOWN if y > 0 else _UP] if abs(y) > 1e-9 else ways
+
+
+def _overhang(block: Block, centre: Vec) -> list[Vec]:
+    """The ways in which the centre is beyond a block's ends."""
+    if block.wall:
+        return []
+    x, y = centre[0] - block.x, centre[1] - block.y
+    ways = [] if 0 < x < block.width else [_LEFT if x <= 0 else _RIGHT]
+    return ways if 0 < y < block.height else [*ways, _UP if y <= 0 else _DOWN]
+
+
+def _leaves(face: Contact, step: BallStep) -> bool:
+    return step.v1.dot(face.normal) >= 0
+
+
+def _is_reflection(step: BallStep, face: Contact) -> bool:
     """A true bounce changes v along the normal. A game finds that normal a little further in."""
     change = (step.v1 - step.v0).unit()
-    return bool(change.x and change.y) and change.dot(face.normal) > 0.8
+    is_slanted = bool(change.x and change.y)
+    return is_slanted and _leaves(face, step) and change.dot(face.normal) > TOLERANCES.along_normal
 
 
-def _gets_clear(step: Step, face: Meeting) -> bool:
+def _is_deflection(step: BallStep, face: Contact, ways: list[Vec]) -> bool:
+    """A glancing blow on a corner need reverse nothing. A small random turn is not one."""
+    taken_off = (step.v1 - step.v0).dot(face.normal)
+    is_real = taken_off > TOLERANCES.deflection * -step.v0.dot(face.normal)
+    return is_real and not (ways or face.is_flat)
+
+
+def _gets_clear(step: BallStep, face: Contact) -> bool:
     """Were the block still there, would the ball now keep its centre out of it?"""
-    if _leaves(face, step.v1) or face.block.shape == "box":
+    if _leaves(face, step):
         return True
+    if face.block.shape == "box":
+        return face.deep_frames <= TOLERANCES.early_or_late
     far = step.p1 + step.v1.unit() * (face.block.width + step.ball.width)
-    return face.block.grown_by(step.ball).least_distance(step.p1, far) > -step.half
+    return face.block.grown_by(step.ball).least_distance(step.p1, far) > -step.radius
 
 
-def _back_into_play(step: Step, face: Meeting) -> bool:
+def _is_back_into_play(step: BallStep, face: Contact) -> bool:
     paddle, arena = face.block, step.run.scene.arena
     across = 1 if paddle.width >= paddle.height else 0
     if step.v0[across] * step.v1[across] >= 0:

@@ -1,6 +1,7 @@
 """A run that a game made. It is built frame by frame, and can go on growing."""
 
 import copy
+import dataclasses
 from array import array
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
@@ -12,35 +13,30 @@ from carom import limits
 from carom.errors import CaromError
 from carom.geometry import Vec
 from carom.run.block_log import BlockLog
-from carom.run.calibration import Calibration, calibrate_hitbox, calibrate_units
+from carom.run.game_log import BrokenBall, GameLog
+from carom.run.history import History, HistoryAt
+from carom.run.house_rules import HouseRules, Learnt, learn_house_rules
+from carom.run.motion import fit_motion
 from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
 from carom.scene import Ball, Block, Blocks, Scene
-from carom.scene.blocks import Overlay
 from carom.scene.checks import check_count
+from carom.tolerances import TOLERANCES
 from carom.trace import FullTrace
 
 _COLUMNS = 8  # x, y, vx, vy, width, height, is round, is held
 
 
-class BrokenBall(NamedTuple):
-    """The first frame of a stretch in which a ball's numbers cannot be used."""
-
-    frame: int
-    ball: int
-    what: str
-    """Such as "Its velocity is (NaN, NaN), which is not finite"."""
-
-
 class Recording(Run):
     """Call `add_frame` for each frame, then `settle` before looking at it.
 
-    `states` holds velocities in the game's own units; `ball_at` gives pixels a frame.
+    `states` holds velocities in the game's own units, fitted to the path if none were logged.
+    `ball_at` gives pixels a frame.
     """
 
     recorded = True
-    calibrates = True
-    """False for a game whose units and hitbox are known to be right."""
+    learns = True
+    """False for a game whose log is known to be right and to have every hint."""
 
     def __init__(self, settings: Scene) -> None:
         self.block_log = BlockLog()
@@ -51,13 +47,13 @@ class Recording(Run):
         self.unknown_keys: dict[str, set[str]] = {}
         """Keys that change the geometry and are not read, each with the ids of its blocks."""
         self.events: dict[int, str] = {}
-        self.calibration = Calibration()
+        self.changed_from = -1
+        """The first frame that the latest `settle` added, or reads otherwise than before."""
         self._settings = settings
         self._rows = array("d")
         self._ball_counts = array("q")
         self._durations = array("d")
         self._most_balls = 1
-        self._calibrated_at = 0
 
     @property
     def frames_added(self) -> int:
@@ -97,79 +93,109 @@ class Recording(Run):
     def settle(self) -> None:
         """Take in the frames added so far."""
         counts = np.array(self._ball_counts)
-        if not counts.any():
-            raise CaromError("no frame has a ball in it")
-        self._table = np.full((len(counts), self._most_balls, _COLUMNS), np.nan)
-        in_play = np.arange(self._most_balls) < counts[:, None]
-        self._table[in_play] = np.frombuffer(self._rows).reshape(-1, _COLUMNS)
-        self._placed: NDArray[np.bool_] = self._table[:, :, 7] == 1
-        self._placed[list(self.events)] = True
-        # Balls are known by their place in the list, so when it changes they may have swapped.
-        self._placed[1:] |= (counts[1:] != counts[:-1])[:, None]
-        self.hits = self.history.damaged
-
-        self.parts = [self.block_log.index(), *self._settings.all_blocks.parts]
-
-        self._calibrate()
-        first = int(np.argmax(counts > 0))
-        self.scene = self._settings.replace(
-            balls=tuple(self.balls_at(first)), frames=len(counts) - 1
+        table = np.full((len(counts), self._most_balls, _COLUMNS), np.nan)
+        table[np.arange(self._most_balls) < counts[:, None]] = np.reshape(
+            self._rows, (-1, _COLUMNS)
         )
+        if np.isnan(table[..., 0]).all():
+            first = f": {self.broken_balls[0].what}" if self.broken_balls else ""
+            raise CaromError(f"no frame has a ball in it{first}")
+        marked = table[..., 7] == 1
+        marked[list(self.events)] = True
+        # Balls are known by their place in the list, so when it changes they may have swapped.
+        marked[1:] |= (counts[1:] != counts[:-1])[:, None]
+        self._log = GameLog(
+            self._settings,
+            table[..., :2],
+            table[..., 2:4],
+            table[..., 4:6],
+            table[..., 6] == 1,
+            marked,
+            np.array(self._durations),
+            self.block_log,
+            self.speed_is_given,
+            self.unknown_keys,
+        )
+        before = copy.copy(self) if self.changed_from >= 0 else None
+        self.motion = fit_motion(self._log)
+        self.hits = self.history.damaged
+        self._read_with(self._learn(keeps_hitbox=False))
+        self.changed_from = self._first_difference(before) if before else 0
 
-    def _calibrate(self) -> None:
-        self.states, self._sizes = self._table[:, :, :4], self._table[:, :, 4:6]
-        durations = np.array(self._durations)
-        timed = ~np.isnan(durations)
-        usual = float(np.median(durations[timed])) if timed.any() else 1.0
-        # A line's dt is the time before it; a velocity is spent in the time after.
-        self._paces = np.append(np.where(timed, durations, usual)[1:], usual)
-        if not self.calibrates:
-            return
-        scale, units = calibrate_units(self.states, self._paces, self._placed, bool(timed.any()))
-        self._paces = self._paces * scale
-        if self.last_frame >= 1.25 * self._calibrated_at:
-            self._calibrated_at = self.last_frame
-            self.calibration = calibrate_hitbox(self)
-        self._apply(self.calibration._replace(units=units))
+    def _first_difference(self, before: "Recording") -> int:
+        old, new, last = before.house_rules, self.house_rules, before.last_frame
+        if (
+            dataclasses.replace(old, excused_turns=new.excused_turns, remarks=new.remarks) != new
+            or before.rounding_error != self.rounding_error
+            or before.states.shape[1] != self.states.shape[1]
+        ):
+            return 0
+        differs = ~np.isclose(before.states, self.states[: last + 1], equal_nan=True).all(axis=2)
+        differs |= ~np.isclose(before.paces(0, last), self.paces(0, last), TOLERANCES.pace)[:, None]
+        for flags in (Recording.placed, Recording.skipped, Recording.turned):
+            differs |= flags(before, 0, last) != flags(self, 0, last)
+        excused = [frame for frame, _ in old.excused_turns.keys() ^ new.excused_turns.keys()]
+        return min([last + 1, *excused, *np.flatnonzero(differs.any(axis=1))[:1].tolist()])
 
-    def _apply(self, calibration: Calibration) -> None:
-        self.calibration = calibration
-        self.states = self._table[:, :, :4] + (*calibration.shift, 0.0, 0.0)
-        self._sizes = np.maximum(self._table[:, :, 4:6] + calibration.growth, limits.SMALLEST_BALL)
+    def _learn(self, keeps_hitbox: bool) -> Learnt:
+        if self.learns:
+            return learn_house_rules(self._log, self.motion, keeps_hitbox)
+        marked = self._log.marked
+        return Learnt(HouseRules(self._settings.arena), self._log, marked, np.zeros_like(marked))
 
-    def recalibrated(self, calibration: Calibration) -> "Recording":
-        """The same frames, read with another hitbox."""
+    def _read_with(self, learnt: Learnt) -> None:
+        self._learnt, self.house_rules = learnt, learnt.rules
+        self.rounding_error = self.motion.rounding
+        self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
+        self._idle = self.motion.still & ~self.motion.turns
+        self._ticks = np.cumsum(~self._idle, axis=0)
+        settings = self._settings.replace(arena=learnt.rules.arena)
+        self.parts = [self.block_log.index(), *settings.all_blocks.parts]
+        first = int(np.argmax(~np.isnan(self.states[..., 0]).all(axis=1)))
+        self.scene = settings.replace(balls=tuple(self.balls_at(first)), frames=self.last_frame)
+
+    def as_logged(self) -> "Recording":
+        """The same frames, with the ball neither moved nor resized to suit its bounces."""
         other = copy.copy(self)
-        other._apply(calibration._replace(units=self.calibration.units))
+        other._read_with(self._learn(keeps_hitbox=True))
         return other
 
     def paces(self, first: int, last: int) -> NDArray[np.float64]:
-        return self._paces[first : last + 1]
+        return self.motion.paces[first : last + 1]
 
     def sizes(self, first: int, last: int) -> NDArray[np.float64]:
-        return self._sizes[first : last + 1]
+        return self._learnt.log.sizes[first : last + 1]
 
     def placed(self, first: int, last: int) -> NDArray[np.bool_]:
-        return self._placed[first : last + 1]
+        return self._learnt.placed[first : last + 1]
+
+    def skipped(self, first: int, last: int) -> NDArray[np.bool_]:
+        return self._learnt.skipped[first : last + 1]
+
+    def turned(self, first: int, last: int) -> NDArray[np.bool_]:
+        return self.motion.turns[first : last + 1]
+
+    def idle(self, first: int, last: int) -> NDArray[np.bool_]:
+        return self._idle[first : last + 1]
+
+    def tick(self, frame: int, number: int) -> int:
+        return int(self._ticks[frame, number])
+
+    def turns(self, first: int = 1, last: int | None = None) -> list[int]:
+        frames = super().turns(first, last)
+        return [frame for frame in frames if self.motion.turns[frame].any()]
 
     def blocks_in_motion(self, frame: int) -> Blocks:
-        now, then = self.blocks_at(frame), self.blocks_at(min(frame + 1, self.last_frame))
-        moving = Overlay(now)
-        for number in self.parts[0].roaming:
-            name = self.parts[0].blocks[number].id
-            if (block := now.get(name)) and (later := then.get(name)):
-                vx, vy = later.rect.centre - block.rect.centre
-                moving[name] = block.replace(vx=vx, vy=vy)
-        return Blocks(self.parts, moving)
+        self._check(frame)
+        return Blocks(self.parts, _InMotion(self.history, frame))
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
         traces = {}
         for number in range(self.states.shape[1] if frame else 0):
             before, after = self.ball_at(frame - 1, number), self.ball_at(frame, number)
-            if before and after and not self._placed[frame, number]:
-                after = after.going(
-                    Vec(*self.states[frame, number, 2:].tolist()) * float(self._paces[frame - 1])
-                )
+            if before and after and not self._learnt.placed[frame, number]:
+                pace = float(self.motion.paces[frame - 1])
+                after = after.going(Vec(*self.states[frame, number, 2:].tolist()) * pace)
                 traces[number] = trace_step(before, after, self.blocks_in_motion(frame - 1))
         return traces
 
@@ -183,16 +209,33 @@ class Recording(Run):
             for block in self.blocks_in_motion(frame)
             if not block.wall
         )
-        return self._settings.replace(
+        return self.scene.replace(
             balls=tuple(balls), blocks=blocks, frames=60, view=self._view_from_start()
         )
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
-        pace = float(self._paces[frame])
-        width, height = self._sizes[frame, number].tolist()
-        if self._table[frame, number, 6]:
+        pace, log = float(self.motion.paces[frame]), self._learnt.log
+        width, height = log.sizes[frame, number].tolist()
+        if log.is_round[frame, number]:
             return Ball(x, y, vx * pace, vy * pace, width, width, "round")
         return Ball(x, y, vx * pace, vy * pace, width, height, "box")
 
     def _as_given(self) -> NDArray[np.float64]:
-        return self._table[:, :, :4]
+        absent = self.motion.source == "absent"
+        velocities = self.motion.velocities if absent else self._log.velocities
+        return np.concatenate([self._log.positions, velocities], axis=2)
+
+
+class _InMotion(NamedTuple):
+    """One frame's blocks, each with the velocity that takes it to its place in the next."""
+
+    history: History
+    frame: int
+
+    def get(self, block_id: str, original: Block, /) -> Block | None:
+        block = HistoryAt(self.history, self.frame).get(block_id, original)
+        later = block and HistoryAt(self.history, self.frame + 1).get(block_id, original)
+        if block is None or later is None or later is block:
+            return block
+        vx, vy = later.rect.centre - block.rect.centre
+        return block.replace(vx=vx, vy=vy)

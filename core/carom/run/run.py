@@ -11,8 +11,12 @@ from carom.errors import CaromError
 from carom.geometry import Point
 from carom.run.calling import SolverError
 from carom.run.history import History, HistoryAt
+from carom.run.house_rules import HouseRules
+from carom.run.motion import changes_direction
 from carom.scene import Ball, Blocks, Scene, View
 from carom.trace import FullTrace
+
+_NO_HOUSE_RULES = HouseRules()
 
 
 class Run:
@@ -37,6 +41,9 @@ class Run:
         """By frame and ball, where the centre was at each bounce, if the solver said."""
         self.error: SolverError | None = None
         """Why the run ends early, if it does. It belongs to the frame after the last."""
+        self.house_rules = _NO_HOUSE_RULES
+        self.rounding_error = float(scene.rounding != "none")
+        """How far rounding may have moved the ball from where it was meant to be."""
 
     @property
     def last_frame(self) -> int:
@@ -130,6 +137,23 @@ class Run:
     def placed(self, first: int, last: int) -> NDArray[np.bool_]:
         """By frame and ball: did the game put it there on purpose?"""
         return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
+
+    def skipped(self, first: int, last: int) -> NDArray[np.bool_]:
+        """By frame and ball: does it fly where the shapes about it are not known?"""
+        return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
+
+    def turned(self, first: int, last: int) -> NDArray[np.bool_]:
+        """By frame and ball: did it change direction, other than along a curve?"""
+        velocities = self.states[first - 1 : last + 1, :, 2:]
+        return changes_direction(velocities[:-1], velocities[1:])
+
+    def idle(self, first: int, last: int) -> NDArray[np.bool_]:
+        """By frame and ball: did the game only log its last state again?"""
+        return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
+
+    def tick(self, frame: int, number: int) -> int:
+        """A ball's own count of steps, which leaves out its idle frames."""
+        return frame
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
         first = self.scene.balls[number]

@@ -1,5 +1,7 @@
 """The reference: sweep to the earliest contact, bounce, and go on with the time that is left."""
 
+from typing import NamedTuple
+
 from carom.geometry import EPSILON, Vec, clamp, reflect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers.contacts import (
@@ -17,11 +19,25 @@ from carom.trace import Trace
 MOST_CONTACTS = 256
 
 
-def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
-    if sunk_in(ball, blocks) and not _get_free(ball, blocks, trace):
-        return []
+class Outcome(NamedTuple):
+    contacts: list[Contact]
+    """Those that it bounced off, in order."""
+    started_inside: list[Block]
+    wedged: bool
+    """It found no room to move."""
 
-    first_velocity = ball.velocity
+
+def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
+    return [contact.block for contact in solve(ball, blocks, trace).contacts]
+
+
+def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
+    inside = sunk_in(ball, blocks)
+    if inside and not _get_free(ball, blocks, trace):
+        return Outcome([], inside, wedged=True)
+
+    first_velocity, wedged = ball.velocity, False
+    met: list[Contact] = []
     hits: list[Block] = []
     broken: set[str] = set()
     last: list[Contact] = []
@@ -35,8 +51,8 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             p, v, left = ball.position, ball.velocity, 1.0 - now
             ball.position = p + v * left
             trace.test("", "p1 = p + v * left", p=p, v=v, left=left, p1=ball.position)
-            return hits
-        if _wedged(ball, last, contacts):
+            return Outcome(met, inside, wedged=False)
+        if wedged := _wedged(ball, last, contacts):
             trace.stage("Wedged", "The next contact is opposite the last, with no room between.")
             break
 
@@ -53,6 +69,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             if hits.count(block) == block.health:
                 broken.add(block.id)
         ball.velocity = after
+        met += contacts
         last = contacts
     else:
         trace.stage("Stopped", f"After {MOST_CONTACTS} contacts the ball stops for this frame.")
@@ -60,7 +77,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
     # Else a paddle that crushes the ball would pump it to thousands of pixels a frame.
     if any(block.moves for block in (*hits, contacts[0].block)):
         ball.velocity = first_velocity
-    return hits
+    return Outcome(met, inside, wedged)
 
 
 def _get_free(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:

@@ -33,7 +33,7 @@ class Take(NamedTuple):
 class Played(Recording):
     """A recording whose solver is known, so that each frame can show that solver's own tests."""
 
-    calibrates = False
+    learns = False
 
     def __init__(self, scene: Scene, solver: Any, takes: Iterable[Take]) -> None:
         built_in = {"solver": solver.name} if getattr(solver, "built_in", False) else {}

@@ -5,7 +5,7 @@ import time
 from carom import Finding, Recording, Run, Scene, limits
 from carom.plugin import Picked
 from carom.referee import Referee
-from carom.referee.referee import second_opinion
+from carom.referee.coverage import Coverage
 from carom.run import Simulation
 from carom.run.simulation import begin
 from carom.trace import FullTrace
@@ -21,6 +21,7 @@ class Analysis:
         """Are the findings those of all the frames that were asked for?"""
         self._referee = Referee(run)
         self._reported: object = None
+        self._coverage: Coverage | None = None
         self._traces: tuple[int, dict[int, FullTrace]] = (0, {})
         run.patience = _PATIENCE
 
@@ -44,9 +45,19 @@ class Analysis:
         if self._reported != (state := (self._referee.frame, done, run.error)):
             self._reported = state
             self.findings = self._referee.findings(whole=done)
-            if done:
-                self.findings = second_opinion(run, self.findings)
+            self._coverage = None
         return not done
+
+    @property
+    def coverage(self) -> Coverage:
+        if self._coverage is None:
+            self._coverage = self._referee.coverage()
+        return self._coverage
+
+    def judge_again(self, frame: int) -> None:
+        """The run has grown, and is read differently from this frame on."""
+        self._referee.rewind(frame)
+        self._reported, self._traces = None, (0, {})
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
         if self._traces[0] != frame or not self._traces[1]:

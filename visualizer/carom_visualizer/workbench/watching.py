@@ -47,7 +47,7 @@ class Watcher:
         reader = bench.source.reader
         if not (self.follow and reader and bench.document.recording and reader.has_changed()):
             return False
-        at_the_end, calibration = bench.frame >= bench.length, reader.recording.calibration
+        at_the_end = bench.frame >= bench.length
         try:
             recording = reader.read()
         except CaromError as error:
@@ -59,8 +59,9 @@ class Watcher:
         bench.saved = bench.document = dataclasses.replace(
             bench.document, scene=recording.scene, recording=recording
         )
-        # Frames that are judged already stay judged, unless they are now read differently.
-        if recording is not bench.run or recording.calibration != calibration:
+        if recording is bench.run:
+            bench.analysis.judge_again(recording.changed_from)
+        else:
             bench.analyse()
         if at_the_end and not bench.playhead.playing:
             bench.go(recording.last_frame)

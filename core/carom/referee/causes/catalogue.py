@@ -1,0 +1,252 @@
+"""The causes that Carom can tell. Each gives its evidence and its cure, or None if it does not fit."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from carom.geometry import rect_hits_rect
+from carom.referee.causes.evidence import (
+    Evidence,
+    approach_at_turn,
+    approach_in_passing,
+    speed_toward,
+)
+from carom.referee.messages import face, name, names
+from carom.referee.records import Encounter
+from carom.referee.rules import Ruling
+from carom.referee.turns import reversals
+from carom.tolerances import TOLERANCES
+from carom.wording import block_name, number
+
+Cause = Callable[[Ruling, Encounter, Evidence], str | None]
+
+_PASSES = ("no-bounce", "tunnel", "escape")
+_FRAMES_ABOUT = 30
+
+
+def long_frame(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    run, frame = fault.step.run, fault.contact.frame if fault.contact else fault.frame
+    about = run.paces(max(0, frame - _FRAMES_ABOUT), min(run.last_frame, frame + _FRAMES_ABOUT))
+    ratio = float(run.paces(frame - 1, frame - 1)[0] / np.median(about))
+    if ratio < TOLERANCES.long_frame:
+        return None
+    return f"That frame was {ratio:.2g} times as long as usual. Use a fixed step, or limit dt."
+
+
+def flips_cancel(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    step = fault.step
+    hits = len(step.run.hits.get(fault.telling_frame or step.frame, ()))
+    if fault.kind != "no-bounce" or not hits or hits % 2 or reversals(step):
+        return None
+    return "Two flips in one frame cancel: flip once, or set the sign instead of negating it."
+
+
+def two_at_once(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if fault.kind not in _PASSES or not (missed := fault.contact):
+        return None
+    for turn in encounter.turns:
+        others = [c.block for c in turn.answered if c.block.id != missed.block.id]
+        if others and 0 <= turn.step.tick - missed.step.tick <= TOLERANCES.early_or_late:
+            return (
+                f"It touched {name(missed)} and {names(turn.step, others)} at once, and answered "
+                "one. Answer every block that it overlaps, not only the first."
+            )
+    return None
+
+
+def centre_only(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    good = evidence.approaches
+    inside = sum(approach.to_block == 0 for approach in good)
+    if fault.kind == "stuck" or inside < max(TOLERANCES.several, 0.9 * len(good)):
+        return None
+    if np.median([speed_toward(contact) for _, contact in evidence.good]) > fault.step.radius:
+        return None  # so fast a ball has its centre inside at the first overlap
+    axis = evidence.only_axis
+    return (
+        f"Only the centre is tested: in {inside} of {len(good)} good bounces off a "
+        f"{evidence.surface}, the ball did not turn until its centre was inside"
+        + (f", and every hit flips {axis}" if axis else "")
+        + ". Test the whole ball, and bounce off the face that it touches first."
+    )
+
+
+def centre_distance(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if evidence.surface == "wall" or not fault.blocks or fault.kind == "stuck":
+        return None
+    cure = "Test the ball against the block's rectangle."
+    is_round = fault.blocks[0].shape == "round"
+    if not is_round and (limit := evidence.turning_distance):
+        return (
+            f"The test is a distance between centres: the ball turns about {number(limit)} px "
+            f"from the middle of a {evidence.surface}, from whichever side it comes. {cure}"
+        )
+    if fault.kind != "no-bounce" or not fault.contact or len(evidence.good) < TOLERANCES.several:
+        return None
+    here, limit = approach_in_passing(fault.contact), max(a.to_centre for a in evidence.approaches)
+    if here.past_end > 0 or not limit < here.to_centre < limit + 2 * fault.step.radius:
+        return None
+    return (
+        f"The test seems to be a distance between centres: all {len(evidence.good)} good bounces "
+        f"were within {number(limit)} px of the {evidence.surface}'s middle, and here the ball "
+        f"came no nearer than {number(here.to_centre)}. {cure}"
+    )
+
+
+def centre_past_the_end(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    good = evidence.approaches
+    if fault.kind != "no-bounce" or not fault.contact or len(good) < 2 * TOLERANCES.several:
+        return None
+    past_end = approach_in_passing(fault.contact).past_end
+    if past_end <= 0 or any(approach.past_end > 0 for approach in good):
+        return None
+    return (
+        f"Only the centre is tested against the {evidence.surface}'s length: here it stayed "
+        f"{number(past_end)} px beyond the end, and in all {len(good)} good bounces it was within. "
+        "Add the ball's radius at each end."
+    )
+
+
+def above_a_speed(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if fault.kind not in _PASSES or len(evidence.good) < TOLERANCES.several:
+        return None
+    speeds = [speed_toward(f.contact) for f in evidence.faults if f.kind in _PASSES and f.contact]
+    if not fault.contact or min(speeds) <= evidence.fastest_bounce * (1 + TOLERANCES.pace):
+        return None
+    return (
+        f"It passes only above a speed: at {number(min(speeds))} px a frame toward the face or "
+        f"more, while all {len(evidence.good)} good bounces were at "
+        f"{number(evidence.fastest_bounce)} or less. Sweep the path, with no fixed margin."
+    )
+
+
+def tests_the_end(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    return "Sweep the path instead of testing its end." if fault.kind == "tunnel" else None
+
+
+def exact_touch(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    contact = fault.contact
+    if fault.kind != "no-bounce" or not contact or contact.first_sunk != contact.frame + 1:
+        return None
+    passes = [f.contact for f in evidence.faults if f.kind == "no-bounce" and f.contact]
+    if any(abs(c.step.gap(c.block, c.step.p1)) > c.step.touch for c in passes):
+        return None
+    return (
+        f"It ended frame {contact.frame} exactly touching: "
+        "let a step that starts on the face (ratio 0) count."
+    )
+
+
+def block_moves(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    contact = fault.contact
+    if fault.kind != "no-bounce" or not contact:
+        return None
+    if contact.block.velocity.dot(contact.normal) <= max(0.0, speed_toward(contact)):
+        return None
+    return (
+        "The block ran into the ball, more than the ball into it. "
+        "Test with the ball's velocity less the block's, and push the ball out."
+    )
+
+
+def turns_while_leaving(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if fault.kind != "stuck":
+        return None
+    return "Bounce only when it is moving in (v·n < 0), and push the ball out."
+
+
+def one_axis(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    count = len(evidence.turns)
+    if fault.kind != "wrong-side" or count < TOLERANCES.several or not evidence.only_axis:
+        return None
+    return (
+        f"All {count} turns on a {evidence.surface} flipped {evidence.only_axis}, whichever face "
+        "was struck. Find the face that the ball came through, and reflect about its normal."
+    )
+
+
+def face_behind_a_seam(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if fault.kind != "wrong-side" or not fault.turn:
+        return None
+    for contact in fault.turn.reached:
+        if contact.hidden and contact.normal in fault.turn.unexplained:
+            return (
+                f"That turn fits {face(contact)}, which lies behind the seam. "
+                "Of all the blocks in reach, answer the one touched first."
+            )
+    return None
+
+
+def first_in_the_list(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    faults = [other for other in evidence.faults if other.kind == "wrong-block"]
+    if fault.kind != "wrong-block" or not all(
+        other.step.blocks.after(other.blocks[0], other.blocks[1:]) for other in faults[:50]
+    ):
+        return None
+    if not any(d.block is fault.blocks[0] and d.in_reach for d in encounter.damage):
+        return None
+    return (
+        "Both were in reach, and the damaged one comes first in the list. "
+        "Answer the one that is touched first."
+    )
+
+
+def broken_block(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    step, run = fault.step, fault.step.run
+    if fault.kind != "phantom" or not (fault.turn and run.house_rules.broken_blocks_may_stand):
+        return None
+    area = step.ball.rect.grown(2 * step.v0.length)
+    for part in run.parts:
+        for at in part.candidates(area.left, area.top, area.right, area.bottom):
+            block = part.blocks[at]
+            gone = run.history.gone.get(block.id, step.frame)
+            if gone < step.frame and step.depth_along(block, step.p0 + step.v0) > -step.slack:
+                return (
+                    f"That is where {block_name(block, step.y_up)} stood until frame {gone}. "
+                    "Take a broken block out of the list that is tested."
+                )
+    return None
+
+
+def square_hitbox(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    step = fault.step
+    if fault.kind != "phantom" or not (fault.turn and fault.blocks):
+        return None
+    block = fault.blocks[0]
+    boxes = (step.ball.at(at).rect for at in (step.p0, step.p0 + step.v0))
+    is_round = "round" in (step.ball.shape, block.shape)
+    if not (is_round and any(rect_hits_rect(box, block.end_rect) for box in boxes)):
+        return None
+    if approach_at_turn(step, block).to_block <= step.radius and block.shape == "box":
+        return None
+    return "Their bounding boxes did overlap, so the hitbox is square. Test the round shape."
+
+
+def no_restitution(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if fault.kind != "slide":
+        return None
+    return (
+        "The part of v along the normal is removed, not reversed. Reflect it; in a physics "
+        "engine, set restitution to 1 and its speed threshold to 0."
+    )
+
+
+# The first that fits is taken. Those that rest on the whole run come before the rest.
+CAUSES: tuple[Cause, ...] = (
+    long_frame,
+    flips_cancel,
+    centre_only,
+    centre_distance,
+    two_at_once,
+    centre_past_the_end,
+    above_a_speed,
+    one_axis,
+    tests_the_end,
+    exact_touch,
+    block_moves,
+    turns_while_leaving,
+    face_behind_a_seam,
+    first_in_the_list,
+    broken_block,
+    square_hitbox,
+    no_restitution,
+)

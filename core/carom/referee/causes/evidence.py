@@ -1,0 +1,138 @@
+"""Measures of a game's bounces, good and bad, on one kind of surface."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+from carom.geometry import Vec, distance_to_rect
+from carom.names import FAULTS
+from carom.referee.records import Contact, Encounter, Turn
+from carom.referee.rules import Ruling
+from carom.referee.steps import BallStep
+from carom.referee.turns import reversals
+from carom.scene import Block
+
+_MOST_BOUNCES = 200
+_MOST_FRAMES = 60
+
+
+class Case(NamedTuple):
+    """An encounter, and what the rules made of it."""
+
+    encounter: Encounter
+    rulings: list[Ruling]
+
+    @property
+    def fault(self) -> Ruling | None:
+        return self.rulings[0] if self.rulings and self.rulings[0].kind in FAULTS else None
+
+
+class Approach(NamedTuple):
+    """The nearest that the ball's centre was seen to come."""
+
+    to_block: float
+    to_centre: float
+    past_end: float
+    """How far beyond the end of the block's long side."""
+
+
+def surface_of(block: Block) -> str:
+    return "wall" if block.wall else "paddle" if block.paddle else "brick"
+
+
+def approach(places: list[tuple[Vec, Block]]) -> Approach:
+    def past_end(at: Vec, block: Block) -> float:
+        axis = int(block.height > block.width)
+        return abs(at[axis] - block.rect.centre[axis]) - block.rect[2 + axis] / 2
+
+    return Approach(
+        min(distance_to_rect(at, block.rect) for at, block in places),
+        min(math.dist(at, block.rect.centre) for at, block in places),
+        min(past_end(at, block) for at, block in places),
+    )
+
+
+def approach_at_turn(step: BallStep, block: Block) -> Approach:
+    """The game tested the ball at one end of the step, or where it meant to go."""
+    now = step.run.blocks_at(step.frame).get(block.id) or block
+    is_turned_first = math.dist(step.p1, step.p0 + step.v1) <= step.slack
+    return approach([(step.p0 if is_turned_first else step.p0 + step.v0, now), (step.p1, now)])
+
+
+def approach_in_passing(contact: Contact) -> Approach:
+    """Over the frames that the ball ended in the block."""
+    step, run = contact.step, contact.step.run
+    last = min(contact.left.frame if contact.left else run.last_frame, step.frame + _MOST_FRAMES)
+    places = []
+    for frame in range(step.frame, last + 1):
+        ball, block = run.ball_at(frame, step.number), run.blocks_at(frame).get(contact.block.id)
+        if ball and step.gap(block or contact.block, ball.position) < 0:
+            places.append((ball.position, block or contact.block))
+    return approach(places or [(contact.centre, contact.block)])
+
+
+def speed_toward(contact: Contact) -> float:
+    return -contact.step.v0.dot(contact.normal)
+
+
+class Evidence:
+    """The faults on one surface, and a sample of the good bounces on it."""
+
+    def __init__(self, surface: str, cases: list[Case]) -> None:
+        self.surface, self._cases = surface, cases
+
+    @cached_property
+    def faults(self) -> list[Ruling]:
+        faults = (case.fault for case in self._cases)
+        return [f for f in faults if f and f.blocks and surface_of(f.blocks[0]) == self.surface]
+
+    @cached_property
+    def good(self) -> list[tuple[Turn, Contact]]:
+        bounces = [
+            (turn, turn.answered[0])
+            for case in self._cases
+            if not case.fault
+            for turn in case.encounter.turns
+            if len({contact.block.id for contact in turn.answered}) == 1
+            and surface_of(turn.answered[0].block) == self.surface
+        ]
+        return bounces[:: len(bounces) // _MOST_BOUNCES + 1]
+
+    @cached_property
+    def approaches(self) -> list[Approach]:
+        return [approach_at_turn(turn.step, contact.block) for turn, contact in self.good]
+
+    @cached_property
+    def turns(self) -> list[Turn]:
+        """Good and bad."""
+        return [turn for turn, _ in self.good] + [f.turn for f in self.faults if f.turn]
+
+    @cached_property
+    def only_axis(self) -> str:
+        """The one component that every turn here reverses, if there is one."""
+        names = {"vx" if way.x else "vy" for turn in self.turns for way in reversals(turn.step)}
+        return names.pop() if len(names) == 1 else ""
+
+    @cached_property
+    def fastest_bounce(self) -> float:
+        return max((speed_toward(contact) for _, contact in self.good), default=math.inf)
+
+    @cached_property
+    def turning_distance(self) -> float | None:
+        """The distance between centres at which the ball turns, if one fits nearly every turn.
+
+        Then each turn comes within it, and a step earlier the ball was still outside it.
+        """
+        early = [(f.step, f.blocks[0]) for f in self.faults if f.kind == "phantom" and f.turn]
+        spans = []
+        for step, block in [(turn.step, contact.block) for turn, contact in self.good] + early:
+            nearest = approach_at_turn(step, block).to_centre
+            spans.append((nearest, nearest + step.v0.length + block.velocity.length))
+        if not spans:
+            return None
+        limit = max((low for low, _ in spans), key=lambda d: sum(a <= d <= b for a, b in spans))
+        fits = sum(low <= limit <= high for low, high in spans)
+        return limit if fits >= max(_FEWEST_FOR_A_DISTANCE, 0.9 * len(spans)) else None
+
+
+_FEWEST_FOR_A_DISTANCE = 8

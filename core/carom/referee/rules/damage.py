@@ -1,0 +1,132 @@
+"""Rules on damage: was each block that took it the one that the ball bounced off?"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+from carom.referee import messages
+from carom.referee.records import Contact, Damage, Encounter, Turn
+from carom.referee.rules.ruling import Ruling, is_excused
+from carom.referee.turns import is_seen, reversals
+from carom.scene import Block
+from carom.tolerances import TOLERANCES
+
+
+def broke_with_no_turn(encounter: Encounter) -> Iterator[Ruling]:
+    for step, group in groupby(encounter.damage, key=lambda damage: damage.step):
+        blocks = [d.block for d in group if d.in_reach and _is_unanswered(encounter, d)]
+        is_last_step = encounter.cut_short and encounter.last_step.tick <= step.tick
+        # A game that ends, or stops the ball, at its winning hit shows no turn.
+        if blocks and not (is_last_step and step.run.recorded):
+            far = step.gap(blocks[0], step.p1) > step.radius
+            yield Ruling(
+                "no-bounce",
+                step.frame,
+                step,
+                blocks,
+                blocks[0].rect.centre if far else step.p1,
+                messages.broke_and_went_on(step, blocks),
+                _contact_with(encounter, blocks[0], step.frame),
+                clarity=len(blocks),
+            )
+
+
+def _is_unanswered(encounter: Encounter, damage: Damage) -> bool:
+    step, name = damage.step, damage.block.id
+    if any(crowded is step for crowded, _ in encounter.crowded):
+        return False
+    earlier = (turn for turn in encounter.turns if turn.step.tick <= step.tick)
+    if any(contact.block.id == name for turn in earlier for contact in turn.answered):
+        return False
+    contact = _contact_with(encounter, damage.block, step.frame)
+    if any(wedge.step is step and wedge.reason != "pushed" for wedge in encounter.wedges):
+        return False
+    turns = _turns_for(encounter, damage)
+    if not turns:
+        # A ball that has bounced may break what it brushes on its way out.
+        had_bounced = any(t.answered and t.step.tick < step.tick for t in encounter.turns)
+        return not had_bounced or _heads_into(step.v1, contact)
+    faces = [face for turn in turns for face in turn.answered]
+    only_solid = bool(faces) and all(face.block.wall or face.block.paddle for face in faces)
+    return only_solid and _heads_into(turns[-1].step.v1, contact) and not turns[-1].unexplained
+
+
+def _heads_into(velocity: tuple[float, float], contact: Contact | None) -> bool:
+    return bool(contact and not contact.hidden and contact.normal.dot(velocity) < 0)
+
+
+def _contact_with(encounter: Encounter, block: Block, frame: int) -> Contact | None:
+    contacts = (c for c in reversed(encounter.contacts) if c.block.id == block.id)
+    return next((contact for contact in contacts if contact.frame <= frame), None)
+
+
+def _turns_for(encounter: Encounter, damage: Damage) -> list[Turn]:
+    """The bounces at about that time, but for those that are nearer to other damage."""
+
+    def is_for_it(turn: Turn) -> bool:
+        apart = abs(turn.step.tick - damage.step.tick)
+        if apart > TOLERANCES.early_or_late:
+            return False
+        others = (d for d in encounter.damage if d.in_reach)
+        is_bounce = turn.answered or any(is_seen(turn.step, way) for way in reversals(turn.step))
+        return bool(is_bounce) and all(abs(turn.step.tick - d.step.tick) >= apart for d in others)
+
+    return list(filter(is_for_it, encounter.turns))
+
+
+def wrong_block(encounter: Encounter) -> Iterator[Ruling]:
+    for damage, struck, gap in _spared(encounter):
+        if gap > _margin(damage):
+            yield _for_the_wrong_block("wrong-block", damage, struck, gap)
+
+
+def seam(encounter: Encounter) -> Iterator[Ruling]:
+    for damage, struck, gap in _spared(encounter):
+        if damage.step.touch < gap <= _margin(damage):
+            yield _for_the_wrong_block("seam", damage, struck, gap)
+
+
+def _margin(damage: Damage) -> float:
+    return max(TOLERANCES.seam * damage.step.radius, damage.step.run.rounding_error)
+
+
+def _spared(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
+    """Damage at a bounce whose own block took none; and how far off the damaged one was."""
+    for damage in encounter.damage:
+        step, block, turns = damage.step, damage.block, _turns_for(encounter, damage)
+        faces = [face for turn in turns for face in turn.answered]
+        own = [face for face in faces if face.block.id == block.id]
+        if len(own) == len(faces):
+            continue
+        struck = min(faces, key=lambda face: (face.frame, face.t))
+        frames = range(step.frame - TOLERANCES.repeat, step.frame + TOLERANCES.repeat + 1)
+        hurt = {name for frame in frames for name in step.run.history.damaged.get(frame, ())}
+        if struck in own or any(face.block.id in hurt for face in faces if face not in own):
+            continue
+        is_reached = any(c.block.id == block.id and not c.hidden for t in turns for c in t.reached)
+        is_solid = struck.block.health is None and not step.run.recorded
+        if (own or is_reached) and (is_solid or struck.block.wall or struck.block.paddle):
+            continue  # it struck both, and only one of them can break
+        if any(face.normal.dot(struck.normal) < TOLERANCES.along_normal for face in own):
+            continue  # it struck both, on different sides
+        may_have_health = struck.block.health is None and step.run.house_rules.bricks_hide_health
+        if may_have_health and step.depth_at_end(block) > 0:
+            continue  # it overlaps both, and the log cannot show that both were hurt
+        gap = min(step.gap(block, face.centre) for face in faces if face not in own)
+        if not is_excused(encounter, struck):
+            yield damage, struck, min(gap, _margin(damage)) if own else gap
+
+
+def _for_the_wrong_block(kind: str, damage: Damage, struck: Contact, gap: float) -> Ruling:
+    step, blocks = damage.step, [damage.block, struck.block]
+    message = messages.wrong_block(damage.block, struck, kind == "seam")
+    clarity = gap / step.radius
+    return Ruling(kind, step.frame, step, blocks, struck.point, message, struck, clarity=clarity)
+
+
+def phantom_damage(encounter: Encounter) -> Iterator[Ruling]:
+    blamed = [damage for damage, _, _ in _spared(encounter)]
+    strays = (d for d in encounter.damage if not d.in_reach and d not in blamed)
+    for step, group in groupby(strays, key=lambda damage: damage.step):
+        blocks = [damage.block for damage in group]
+        message = messages.phantom_damage(step, blocks)
+        yield Ruling("phantom", step.frame, step, blocks, blocks[0].rect.centre, message)

@@ -1,0 +1,167 @@
+"""Rules on the turns that the ball made."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from carom.referee import messages
+from carom.referee.records import Contact, Encounter, Turn
+from carom.referee.rules.ruling import Ruling, is_excused
+from carom.referee.turns import at_corner, is_seen, reversals
+from carom.scene import Block
+from carom.tolerances import TOLERANCES
+
+
+def stuck(encounter: Encounter) -> Iterator[Ruling]:
+    """It is reported from the first turn of the series, though that one may have been right."""
+    if len(encounter.turns) < 2:
+        return
+    turns = [turn for turn in encounter.turns if not turn.is_exact and reversals(turn.step)]
+    for at in range(1, len(turns)):
+        block = _turned_back_into(turns[at - 1], turns[at])
+        is_jitter = _is_jitter(turns[max(0, at + 1 - TOLERANCES.several) : at + 1])
+        if block or is_jitter:
+            series = _series(turns, at, block)
+            first = series[0]
+            contact = next(
+                (c for turn in series for c in _faces(turn) if not block or c.block.id == block.id),
+                None,
+            )
+            yield Ruling(
+                "stuck",
+                first.step.frame,
+                turns[at].step if block else series[1].step,
+                [contact.block] if contact else [],
+                contact.point if contact else first.step.p1,
+                messages.stuck(series, contact),
+                contact,
+                turns[at],
+                clarity=len(series),
+            )
+            return
+
+
+def _faces(turn: Turn) -> list[Contact]:
+    return [*turn.answered, *turn.reached]
+
+
+def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
+    """The block on which the ball had already turned, if nothing accounts for this turn."""
+    if not turn.unexplained:
+        return None
+    if again := [contact for contact in turn.reached if contact.turns]:
+        return max(again, key=lambda contact: (not contact.hidden, contact.turns)).block
+    if turn.reached or turn.answered or turn.step.tick - before.step.tick > TOLERANCES.repeat:
+        return None
+    return next((c.block for c in before.answered if turn.step.blocks.get(c.block.id)), None)
+
+
+def _is_jitter(turns: list[Turn]) -> bool:
+    """Quick reversals of one component, other than between two blocks."""
+    if len(turns) < TOLERANCES.several:
+        return False
+    ticks = np.diff([turn.step.tick for turn in turns])
+    axes = [{w.x == 0 for w in reversals(t.step) if is_seen(t.step, w)} for t in turns]
+    blocks = {contact.block.id for turn in turns for contact in turn.answered}
+    return bool(ticks.max() <= TOLERANCES.repeat and set.intersection(*axes) and len(blocks) < 2)
+
+
+def _series(turns: list[Turn], at: int, block: Block | None) -> list[Turn]:
+    """The turns about this one that are on the same block, or follow each other quickly."""
+
+    def is_on_it(turn: Turn) -> bool:
+        return bool(block and any(contact.block.id == block.id for contact in _faces(turn)))
+
+    def are_linked(a: Turn, b: Turn) -> bool:
+        is_quick = b.step.tick - a.step.tick <= TOLERANCES.repeat
+        return (is_on_it(a) and is_on_it(b)) or (
+            is_quick and (is_on_it(a) or not (block and a.answered))
+        )
+
+    first, last = at - 1, at
+    while first and are_linked(turns[first - 1], turns[first]):
+        first -= 1
+    while last + 1 < len(turns) and are_linked(turns[last], turns[last + 1]):
+        last += 1
+    return turns[first : last + 1]
+
+
+def _is_crushed(encounter: Encounter, turn: Turn) -> bool:
+    return any(w.step is turn.step and w.reason == "crushed" for w in encounter.wedges)
+
+
+def wrong_side(encounter: Encounter) -> Iterator[Ruling]:
+    for turn in encounter.turns:
+        if turn.unexplained and (faces := turn.reached or turn.answered[:1]):
+            face = min(faces, key=lambda contact: (contact.hidden, contact.frame, contact.t))
+            if not (face.started_inside or _is_crushed(encounter, turn) or _is_nudge(turn)):
+                yield Ruling(
+                    "wrong-side",
+                    face.frame,
+                    turn.step,
+                    [face.block],
+                    face.point,
+                    messages.wrong_side(turn, face),
+                    face,
+                    turn,
+                    clarity=(len(faces) == 1) + (not at_corner(face)),
+                )
+
+
+def _is_nudge(turn: Turn) -> bool:
+    """It reverses nothing that a player could see."""
+    return not any(is_seen(turn.step, way) for way in reversals(turn.step))
+
+
+def phantom(encounter: Encounter) -> Iterator[Ruling]:
+    for turn in encounter.turns:
+        if turn.reached or turn.answered or turn.is_exact:
+            continue
+        step, house = turn.step, turn.step.run.house_rules
+        is_excused = (step.frame, step.number) in house.excused_turns
+        is_bend = _is_nudge(turn) and (house.course_may_bend or turn is not encounter.turns[0])
+        if not (is_excused or is_bend or _is_crushed(encounter, turn)):
+            nearest = step.blocks.nearest(step.p1, within=3 * step.ball.width + step.v0.length)
+            message = messages.phantom_turn(step, nearest)
+            yield Ruling(
+                "phantom",
+                step.frame,
+                step,
+                [nearest] if nearest else [],
+                step.p1,
+                message,
+                turn=turn,
+            )
+
+
+def slide(encounter: Encounter) -> Iterator[Ruling]:
+    """It loses its speed toward a face, keeps that along it, and stays on it."""
+    for turn in encounter.turns:
+        step = turn.step
+        for face in turn.answered:
+            arriving, leaving = (v - face.block.velocity for v in (step.v0, step.v1))
+            toward, least = -arriving.dot(face.normal), TOLERANCES.unseen * arriving.length
+            is_lost = abs(leaving.dot(face.normal)) < TOLERANCES.unseen * toward
+            is_moving = toward > least and leaving.length > least
+            if is_lost and is_moving and not turn.is_exact and _stays_on(face, turn):
+                message = messages.slide(step, face)
+                yield Ruling(
+                    "slide", step.frame, step, [face.block], face.point, message, face, turn
+                )
+
+
+def _stays_on(face: Contact, turn: Turn) -> bool:
+    step, run = turn.step, turn.step.run
+    later = step.frame + TOLERANCES.slide
+    if later > run.last_frame or run.placed(step.frame, later)[:, step.number].any():
+        return False
+    ball, block = run.ball_at(later, step.number), run.blocks_at(later).get(face.block.id)
+    reach = step.slack + abs(step.v0.dot(face.normal))
+    return bool(ball and block and face.is_flat and step.gap(block, ball.position) <= reach)
+
+
+def corner(encounter: Encounter) -> Iterator[Ruling]:
+    for turn in encounter.turns:
+        if (face := turn.corner) and not is_excused(encounter, face):
+            message = messages.corner(turn.step, face)
+            yield Ruling("corner", turn.step.frame, turn.step, [face.block], face.point, message)

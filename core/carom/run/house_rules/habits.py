@@ -1,0 +1,169 @@
+"""What is only said, once: how the game moves its ball, how it logs, and what else breaks blocks."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from carom.run.game_log import Flags, GameLog, either_axis, lengths
+from carom.run.house_rules.bounces import Bounce
+from carom.run.house_rules.record import Remark
+from carom.run.motion import Motion
+from carom.scene import Block
+from carom.tolerances import TOLERANCES
+from carom.wording import counted, listed, number
+
+_SMALLEST_IN_PIXELS = 0.5
+_MILLISECONDS = 1e-3
+_MOST_BLOCKS_TRIED = 50
+
+
+def remarks_on_motion(log: GameLog, motion: Motion, flying: Flags) -> Iterator[str]:
+    if motion.source == "absent":
+        yield "The log has no velocities, so they are fitted to the path. Speed is not judged."
+    elif not (log.speed_is_given or motion.fitted):
+        speeds = lengths(motion.velocities)
+        changed = (np.abs(np.diff(speeds, axis=0)) > TOLERANCES.speed * speeds[:-1]) & flying[1:]
+        if changed.any():
+            seen = (speeds[1:][changed], speeds[:-1][changed])
+            yield (
+                f"The speed changes, between {number(np.min(seen))} and {number(np.max(seen))}. "
+                'To have that judged, give the rule speed = "constant".'
+            )
+    bends = (motion.gradual | motion.soft) & flying
+    reversals = (motion.turns & ~motion.soft & flying).sum()
+    if bends.sum() > max(TOLERANCES.rest, reversals):
+        yield "The ball's flight curves. Only its sudden turns are judged."
+    if motion.uneven:
+        yield "Frames differ in length. Each is measured by how far the ball goes in it."
+    if motion.rounding:
+        unit = "whole pixels" if motion.rounding == 1 else number(motion.rounding)
+        yield f"Positions are rounded to {unit}, so a miss by that much counts as a touch."
+    if log.radius < _SMALLEST_IN_PIXELS:
+        yield 'The ball is too small to be in pixels. Read "px" as the log\'s own unit.'
+
+
+def remarks_on_blocks(log: GameLog) -> Iterator[str]:
+    block_log = log.block_log
+    if block_log.ids_are_places:
+        yield "The ids of blocks are places in a list, so blocks are known by their rects."
+    if block_log.slides_without_ids:
+        yield "Blocks with no ids move. Each is taken for the nearest one of the frame before."
+    added = block_log.history.added.items()
+    levels = [f for f, count in added if count >= TOLERANCES.several and not log.marked[f].any()]
+    if levels:
+        yield f"New blocks are laid {counted(len(levels), 'time')}, first in frame {levels[0]}."
+
+
+def learn_other_damage(log: GameLog, motion: Motion, placed: Flags, slack: float) -> list[Remark]:
+    """Does anything but the ball break blocks? One far block at a bounce may be the wrong block."""
+    history, frames = log.block_log.history, []
+    bounces = (motion.turns & ~motion.soft).any(axis=1)
+    for frame, names in history.damaged.items():
+        if placed[frame].any() or (len(names) == 1 and bounces[frame - 1 : frame + 2].any()):
+            continue
+        before, after = log.blocks_at(frame - 1), log.blocks_at(frame)
+        # A log that lists what it removes has no way to list a loss of health.
+        unlisted = [n for n in names if after.get(n) or not log.block_log.marks_removals]
+        blocks = filter(None, map(before.get, unlisted))
+        if any(_gap_to_balls(log, frame, block) > slack for block in blocks):
+            frames.append(frame)
+    if not frames:
+        return []
+    text = (
+        f"Blocks break with no ball in reach, {counted(len(frames), 'time')} from frame "
+        f"{frames[0]} on: by a laser, an explosion or a delay, or else by a bug."
+    )
+    return [Remark("house-rule", text)]
+
+
+def bricks_hide_health(log: GameLog, bounces: list[Bounce], slack: float) -> bool:
+    """Bricks that break in the end turn the ball, again and again, with no damage logged."""
+    history = log.block_log.history
+    unhurt = (
+        bounce
+        for bounce in bounces
+        if not any(bounce.frame + lag in history.damaged for lag in (-1, 0, 1))
+        and any(
+            block.id in history.gone and not block.paddle and bounce.gap(block) <= slack
+            for block in bounce.around
+        )
+    )
+    return len(list(islice(unhurt, TOLERANCES.several))) == TOLERANCES.several
+
+
+def flies_through_broken_blocks(log: GameLog) -> bool:
+    history, index = log.block_log.history, log.block_log.index()
+    for name, frame in islice(history.gone.items(), _MOST_BLOCKS_TRIED):
+        block = index.blocks[index.numbers[name]]
+        apart = np.abs(log.positions[frame + TOLERANCES.rest :] - block.rect.centre)
+        inside = ~either_axis(~(apart < (block.width / 2, block.height / 2)))
+        if frame and inside.sum() >= TOLERANCES.several:
+            return True
+    return False
+
+
+def _gap_to_balls(log: GameLog, frame: int, block: Block) -> float:
+    gaps = [np.inf]
+    for ball in np.flatnonzero(~np.isnan(log.moves[frame, :, 0])).tolist():
+        start, end = log.positions[frame - 1 : frame + 1, ball].tolist()
+        gaps.append(block.grown_by(log.ball_at(frame, ball)).least_distance(start, end))
+    return float(min(gaps))
+
+
+def warnings_on_units(log: GameLog, motion: Motion) -> Iterator[Remark]:
+    if motion.source == "contradicted":
+        yield Remark(
+            "units",
+            "The ball does not go the way of its logged velocity: an axis may be reversed, or the "
+            "value out of date. Carom has fitted velocities to the path instead.",
+        )
+    if motion.multiple == 1:
+        return
+    is_timed = not np.isnan(log.durations).all()
+    if np.nanmax(np.abs(log.velocities)) <= 1.001 and motion.multiple > 1:
+        cause = "The game seems to log a direction; log the direction times the speed"
+    elif is_timed and 0.5 < motion.multiple / _MILLISECONDS < 2:
+        cause = "The game seems to log dt in milliseconds; log seconds"
+    elif is_timed:
+        cause = "With dt, velocities must be in pixels a second, and dt in seconds"
+    elif motion.multiple < 0.2:
+        cause = "The game seems to log pixels a second; add dt to each frame"
+    else:
+        cause = "Log it in pixels a frame, or in pixels a second with dt"
+    yield Remark(
+        "units",
+        f"Each step is {motion.multiple:.3g} times the logged velocity, so the units differ. "
+        f"{cause}. Carom has scaled the velocities to match.",
+    )
+
+
+def near_unread_geometry(log: GameLog, motion: Motion) -> tuple[Flags, list[Remark]]:
+    """The steps in reach of a block whose true shape is not known, however it may be turned."""
+    near, remarks = np.zeros_like(log.marked), []
+    index, last = log.block_log.index(), len(log.positions) - 1
+    reach = 2 * log.radius + 2 * lengths(motion.velocities) * motion.paces[:, None]
+    for key, names in log.unknown_keys.items():
+        blocks = [
+            index.blocks[index.numbers[name]] for name in sorted(names & index.numbers.keys())
+        ]
+        for block in blocks:
+            rects = log.block_log.history.rects(block, 0, last)[:, None]
+            apart = lengths(log.positions - rects[..., :2] - rects[..., 2:] / 2)
+            near |= apart <= 1.5 * lengths(rects[..., 2:]) + reach
+        near |= "" in names
+        owners = "the ball or the arena" if "" in names else _some_of([b.id for b in blocks])
+        remarks.append(
+            Remark(
+                "unknown-key",
+                f"The key {key[:40]!r} changes the shape of {owners}, and Carom does not read it. "
+                "Bounces there are not judged.",
+            )
+        )
+    near[1:] |= near[:-1].copy()
+    return near, remarks
+
+
+def _some_of(ids: list[str]) -> str:
+    more = [f"{len(ids) - 3:,} more"] * (len(ids) > 3)
+    return f"block{'s' * (len(ids) > 1)} {listed([*ids[:3], *more])}"

@@ -1,0 +1,120 @@
+"""Where the ball turns tells where its edges really are.
+
+Let g be the least gap that is seen between the ball and the face that turns it, and s its step
+toward that face. A game that looks ahead has 0 ≤ g ≤ s. One that answers an overlap has −s ≤ g ≤ 0,
+or down to −2s if it answers a frame late. A shift moves g opposite ways on opposite sides of the
+ball; a wrong size moves it the same way.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from statistics import median
+from typing import NamedTuple
+
+from carom.geometry import Vec
+from carom.run.house_rules.bounces import Bounce
+from carom.run.house_rules.record import Hitbox, Remark
+from carom.tolerances import TOLERANCES
+from carom.wording import number, pair
+
+_MOST_BOUNCES = 160
+_FEWEST_EACH_WAY = 2
+_AGREEMENT = 0.9
+
+
+class _Gap(NamedTuple):
+    axis: int
+    sign: int
+    surface: str
+    gap: float
+    step: float
+
+    def under(self, hitbox: Hitbox) -> float:
+        return self.gap - self.sign * hitbox.shift[self.axis] - hitbox.growth[self.axis] / 2
+
+
+def learn_hitbox(bounces: list[Bounce], slack: float) -> tuple[Hitbox, list[Remark]]:
+    """Another hitbox is taken only if the logged one misses many bounces, and it misses few."""
+    sample = bounces[:: len(bounces) // _MOST_BOUNCES + 1]
+    gaps = [gap for bounce in sample if (gap := _gap(bounce))]
+    by_side = defaultdict(list)
+    for gap in gaps:
+        by_side[gap.axis, gap.sign].append(gap)
+    axes = [a for a in (0, 1) if min(len(by_side[a, s]) for s in (1, -1)) >= _FEWEST_EACH_WAY]
+    if not axes:
+        return Hitbox(), []
+    size = Vec(sample[0].ball.width, sample[0].ball.height)
+    misses_a_step = 1 - _share_that_fits(gaps, Hitbox(), slack) >= TOLERANCES.misfit
+    far_out = sum(not -2 * g.step - slack <= g.gap <= g.step + slack for g in gaps)
+    misses_far = far_out >= TOLERANCES.misfit * len(gaps)
+    # A game that tests only the centre has that for its method, and is judged for it.
+    if not misses_a_step or _share_that_fits(gaps, Hitbox(growth=-size), slack) >= _AGREEMENT:
+        return Hitbox(), []
+    for hitbox, words in _candidates(size, by_side, axes, misses_far):
+        if _share_that_fits(gaps, hitbox, slack) >= _AGREEMENT:
+            return hitbox, [Remark("hitbox", words)]
+    return Hitbox(), []
+
+
+def _gap(bounce: Bounce) -> _Gap | None:
+    """To the first face that lies squarely in the way, even if the log is half a ball out."""
+    ball, signs = bounce.ball, [bounce.reverses(0), bounce.reverses(1)]
+    if all(signs):
+        return None
+    axis = int(bool(signs[1]))
+    sign, across, size = signs[axis], 1 - axis, (ball.width, ball.height)
+    step, gaps = abs(ball.velocity[axis]), []
+    for block in bounce.around:
+        rect = block.rect
+        if -size[across] / 2 <= bounce.end[across] - rect[across] <= rect[across + 2]:
+            face = sign * (rect[axis] + (rect[axis + 2] if sign < 0 else 0))
+            gap = face - bounce.farthest(axis, sign) - size[axis] / 2
+            surface = "wall" if block.wall else "paddle" if block.paddle else "brick"
+            if gap > -size[axis] - 2 * step:
+                gaps.append(_Gap(axis, sign, surface, gap, step))
+    return min(gaps, key=lambda gap: gap.gap, default=None)
+
+
+def _share_that_fits(gaps: list[_Gap], hitbox: Hitbox, slack: float) -> float:
+    """Walls, paddles and bricks may each be answered ahead or on overlap, but always the same."""
+    ahead: dict[str, int] = defaultdict(int)
+    on_overlap: dict[str, int] = defaultdict(int)
+    for gap in gaps:
+        ahead[gap.surface] += -slack <= gap.under(hitbox) <= gap.step + slack
+        on_overlap[gap.surface] += -gap.step - slack <= gap.under(hitbox) <= slack
+    return sum(max(ahead[surface], on_overlap[surface]) for surface in ahead) / len(gaps)
+
+
+def _candidates(
+    size: Vec, by_side: dict[tuple[int, int], list[_Gap]], axes: list[int], misses_far: bool
+) -> Iterator[tuple[Hitbox, str]]:
+    """The usual slips first. Those that are only measured need a log that is plainly out."""
+    for shift in (size / 2, -size / 2):
+        yield _shifted(shift, "the log has a corner for the centre")
+    if not misses_far:
+        return
+    for growth in (size, -size / 2):
+        yield _resized(size, growth)
+    shift_by, growth_by = [0.0, 0.0], []
+    for axis in axes:
+        ahead, behind = (median(g.gap + g.step / 2 for g in by_side[axis, s]) for s in (1, -1))
+        shift_by[axis] = (ahead - behind) / 2
+        growth_by.append(ahead + behind)
+    yield _shifted(Vec(*shift_by), "the logged position is not the ball's centre")
+    if (grown := median(growth_by)) > -min(size):
+        yield _resized(size, Vec(grown, grown))
+
+
+def _shifted(shift: Vec, slip: str) -> tuple[Hitbox, str]:
+    return Hitbox(shift=shift), (
+        f"Bounces are off by a steady {pair(shift)} px. Either {slip}, or the log is right and "
+        "the game's hitbox is out of place, which is a bug. Carom has moved the ball to match."
+    )
+
+
+def _resized(size: Vec, growth: Vec) -> tuple[Hitbox, str]:
+    return Hitbox(growth=growth), (
+        f"The ball bounces as if it were about {number(size.x + growth.x)} px wide, not the "
+        f"logged {number(size.x)}. Either the log has the wrong size, or the log is right and the "
+        "game's hitbox has, which is a bug. Carom has resized the ball to match."
+    )

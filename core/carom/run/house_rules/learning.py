@@ -1,0 +1,68 @@
+"""Learn the rules in order. Each may use those before it. A rule that the log gives always wins."""
+
+import dataclasses
+from typing import NamedTuple
+
+import numpy as np
+
+from carom import limits
+from carom.run.game_log import Flags, GameLog
+from carom.run.house_rules import habits
+from carom.run.house_rules.bounces import find_bounces
+from carom.run.house_rules.hitbox import learn_hitbox
+from carom.run.house_rules.placements import learn_placements
+from carom.run.house_rules.record import Hitbox, HouseRules, Remark
+from carom.run.house_rules.walls import learn_walls
+from carom.run.motion import Motion
+from carom.tolerances import TOLERANCES
+
+_UNREAD = "near a shape that Carom does not read"
+
+
+class Learnt(NamedTuple):
+    rules: HouseRules
+    log: GameLog
+    """With the hitbox that the game uses."""
+    placed: Flags
+    skipped: Flags
+    """Steps of flight that cannot be judged."""
+
+
+def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) -> Learnt:
+    slack = TOLERANCES.slack(log.radius, motion.rounding)
+    bounces = find_bounces(log, motion)
+    hitbox, on_hitbox = (Hitbox(), []) if keeps_hitbox else learn_hitbox(bounces, slack)
+    if on_hitbox:
+        sizes = np.maximum(log.sizes + hitbox.growth, limits.SMALLEST_BALL)
+        log = dataclasses.replace(log, positions=log.positions + hitbox.shift, sizes=sizes)
+        bounces = find_bounces(log, motion)
+
+    skipped, on_keys = habits.near_unread_geometry(log, motion)
+    bounces = [bounce for bounce in bounces if not skipped[bounce.frame, bounce.number]]
+    broken_may_stand = not habits.flies_through_broken_blocks(log)
+    walls = learn_walls(log, motion, bounces, slack, broken_may_stand)
+    placed, on_placements = learn_placements(log, motion, walls.arena)
+    unread = np.argwhere(skipped & motion.turns & ~placed).tolist()
+    flying = ~placed & ~np.isnan(log.moves[..., 0])
+    said = (*habits.remarks_on_motion(log, motion, flying), *habits.remarks_on_blocks(log))
+    on_damage = habits.learn_other_damage(log, motion, placed, slack)
+    rules = HouseRules(
+        walls.arena,
+        hitbox,
+        speed_may_change=motion.fitted or not log.speed_is_given,
+        course_may_bend=True,
+        others_break_blocks=bool(on_damage),
+        bricks_hide_health=habits.bricks_hide_health(log, bounces, slack),
+        broken_blocks_may_stand=broken_may_stand,
+        excused_turns=walls.excused_turns | {(frame, ball): _UNREAD for frame, ball in unread},
+        remarks=(
+            *on_keys,
+            *habits.warnings_on_units(log, motion),
+            *on_hitbox,
+            *walls.remarks,
+            *on_placements,
+            *on_damage,
+            *(Remark("house-rule", text) for text in said),
+        ),
+    )
+    return Learnt(rules, log, placed, skipped)

@@ -1,0 +1,163 @@
+"""The steps in which the game holds the ball, or puts it somewhere: waits, rides and serves."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from carom.geometry import Rect
+from carom.run.game_log import Flags, Floats, GameLog, either_axis, lengths, stretches
+from carom.run.house_rules.record import Remark
+from carom.run.house_rules.walls import SIDES, bounds_of, is_guarded
+from carom.run.motion import Motion
+from carom.scene import Arena
+from carom.tolerances import TOLERANCES
+from carom.wording import counted
+
+
+class Placements(NamedTuple):
+    placed: Flags
+    remarks: list[Remark]
+
+
+def learn_placements(log: GameLog, motion: Motion, arena: Arena | None) -> Placements:
+    waits, rides = np.zeros_like(log.marked), np.zeros_like(log.marked)
+    for ball in range(log.marked.shape[1]):
+        waits[:, ball], rides[:, ball] = _waits(log, motion, ball), _rides(log, motion, ball)
+    held = waits | rides
+    serves = _serves(log, motion, arena, held)
+    placed = held | serves
+    # Taking the ball up and letting it go are turns or jumps too.
+    placed |= _beside(placed) & (motion.turns | motion.jumps | motion.still)
+
+    said = []
+    if frames := np.flatnonzero(serves.any(axis=1)).tolist():
+        said.append(
+            f"The ball is served {counted(len(frames), 'time')}, first in frame {frames[0]}."
+        )
+    if count := int(rides.any(axis=1).sum()):
+        said.append(f"The ball rides the paddle for {counted(count, 'frame')}.")
+    if count := int((waits & ~rides).any(axis=1).sum()):
+        said.append(f"The ball waits, or the game is paused, for {counted(count, 'frame')}.")
+    return Placements(placed | log.marked, [Remark("house-rule", text) for text in said])
+
+
+def _beside(flags: Flags) -> Flags:
+    beside = np.zeros_like(flags)
+    beside[1:] |= flags[:-1]
+    beside[:-1] |= flags[1:]
+    return beside
+
+
+def _is_jitter(motion: Motion, ball: int, start: int, stop: int) -> bool:
+    sure = motion.turns[start:stop, ball] & ~motion.soft[start:stop, ball]
+    return bool(sure.sum() >= max(TOLERANCES.several, (stop - start) / TOLERANCES.repeat))
+
+
+def _waits(log: GameLog, motion: Motion, ball: int) -> Flags:
+    """It has no velocity; or it stands still for long, or next to a jump or an end of the log."""
+    waits = np.zeros(len(log.moves), dtype=np.bool_)
+    flying = ~np.isnan(log.moves[:, ball, 0])
+    waits[1:] = flying[1:] & ~either_axis(motion.velocities[:-1, ball] != 0)
+    breaks = np.append(motion.jumps[:, ball] | ~flying, True)
+    for start, stop in stretches(motion.still[:, ball]):
+        is_long = stop - start >= TOLERANCES.rest
+        is_at_a_break = stop - start > 1 and (breaks[start - 1] or breaks[stop])
+        if (is_long or is_at_a_break) and not _is_jitter(motion, ball, start, stop):
+            waits[start:stop] = True
+    return waits
+
+
+def _rides(log: GameLog, motion: Motion, ball: int) -> Flags:
+    """It moves along one axis only, as a paddle does."""
+    rides = np.zeros(len(log.moves), dtype=np.bool_)
+    error = motion.rounding + TOLERANCES.near_miss * log.radius
+    for axis in (0, 1):
+        level = np.abs(log.moves[:, ball, 1 - axis]) <= TOLERANCES.touch * log.radius
+        for start, stop in stretches(level & ~motion.jumps[:, ball]):
+            if stop - start < TOLERANCES.ride or motion.still[start:stop, ball].all():
+                continue
+            frames = slice(start, stop)
+            if log.paddles:
+                for _, rects in log.paddles:
+                    rides[frames] |= _keeps_its_place(log, ball, rects, axis, frames, error)
+            else:
+                rides[frames] |= _rides_unlogged_paddle(log, motion, ball, axis, frames)
+    return rides
+
+
+def _keeps_its_place(
+    log: GameLog, ball: int, rects: Floats, axis: int, frames: slice, error: float
+) -> Flags:
+    """The ball is on the paddle, and most of its steps are the paddle's, or a frame off them."""
+    centres, halves = rects[:, :2] + rects[:, 2:] / 2, rects[:, 2:] / 2
+    apart = np.abs(log.positions[frames, ball] - centres[frames]) - halves[frames]
+    on_it = ~either_axis(~(apart <= TOLERANCES.paddle_depth * log.radius))
+    own = log.moves[frames, ball, axis]
+    carried = np.diff(centres[:, axis], prepend=np.nan, append=np.nan)
+    at = np.arange(frames.start, frames.stop)
+    alike = np.any([np.abs(own - carried[at + lag]) <= error for lag in (-1, 0, 1)], axis=0)
+    keeps = np.zeros_like(on_it)
+    for start, stop in stretches(on_it):
+        together = alike[start:stop] | (own[start:stop] == 0)
+        keeps[start:stop] = stop - start >= TOLERANCES.ride and together.mean() >= TOLERANCES.most
+    return keeps
+
+
+def _rides_unlogged_paddle(
+    log: GameLog, motion: Motion, ball: int, axis: int, frames: slice
+) -> bool:
+    """It was just put there, and it stops and starts, or does not go where its velocity says."""
+    is_new = motion.jumps[frames.start - 1, ball] or np.isnan(log.moves[frames.start - 1, ball, 0])
+    is_off_course = motion.velocities[frames, ball, 1 - axis][:-1].all()
+    return bool(is_new and (is_off_course or motion.still[frames, ball].any()))
+
+
+def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> Flags:
+    """A jump is a serve if something marks it as one. Any other is left to be called a teleport."""
+    serves = motion.jumps & _beside(held)
+    jumps = np.argwhere(motion.jumps).tolist()
+    history = log.block_log.history
+    landings = [log.positions[np.argmax(~np.isnan(log.positions[:, 0, 0])), 0]]
+    court = arena or Arena(bounds_of(log), tuple(SIDES))
+    guarded = [side for side in court.open if jumps and is_guarded(side, log)]
+    for frame, ball in jumps:
+        reach = 2 * log.radius + 2 * lengths(motion.velocities[frame, ball]) * motion.paces[frame]
+        others = np.delete(log.positions[frame - 1], ball, axis=0)
+        near = lengths(np.array([*landings[-20:], *others]) - log.positions[frame, ball]) <= reach
+        is_new_level = any(frame + lag in history.added for lag in (-1, 0, 1))
+        struck = _blocks_struck(log, motion, frame, ball)
+        is_a_push = struck and lengths(log.moves[frame, ball]) <= struck + reach
+        serves[frame, ball] |= (
+            is_new_level
+            or (_is_lost(log, motion, court, guarded, frame, ball) and not is_a_push)
+            or (near.any() and not struck)
+        )
+        if serves[frame, ball]:
+            landings.append(log.positions[frame, ball])
+    return serves
+
+
+def _blocks_struck(log: GameLog, motion: Motion, frame: int, number: int) -> float:
+    """The thickness of the thickest block in the ball's way, but for walls; or 0."""
+    step = motion.velocities[frame - 1, number] * motion.paces[frame - 1]
+    near = log.blocks_at(frame - 1).near(log.ball_at(frame - 1, number).going(step.tolist()))
+    return max((min(b.width, b.height) for b in near if not b.wall), default=0.0)
+
+
+def _is_lost(
+    log: GameLog, motion: Motion, court: Arena, guarded: list[str], frame: int, ball: int
+) -> bool:
+    """Before the jump it was on its way out by an open side: at the edge, or past the paddles."""
+    place = log.positions[frame - 1, ball]
+    step = motion.velocities[max(0, frame - 2), ball] * motion.paces[frame - 1]
+    if not court.rect.contains(place.tolist()):
+        return True
+    for side in court.open:
+        axis, sign = SIDES[side]
+        edge = sign * getattr(court.rect, side) - 2 * log.radius
+        if side in guarded:
+            rects = (Rect(*rects[frame - 1].tolist()) for _, rects in log.paddles)
+            edge = min(edge, np.fmax.reduce([sign * rect.centre[axis] for rect in rects]))
+        if sign * step[axis] > 0 and sign * place[axis] + 2 * lengths(step) >= edge:
+            return True
+    return False

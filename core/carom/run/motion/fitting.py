@@ -1,0 +1,136 @@
+"""The ball's motion through a log. A logged velocity is evidence, and may be absent or wrong."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from carom.run.game_log import Flags, Floats, GameLog, either_axis, lengths, stretches
+from carom.run.motion.lines import fit_velocities
+from carom.run.motion.pace import follows, measure_pace
+from carom.run.motion.rounding import measure_rounding
+from carom.run.motion.turns import changes_direction, is_gradual
+from carom.tolerances import TOLERANCES
+
+Source = Literal["logged", "absent", "contradicted"]
+
+
+@dataclass(frozen=True)
+class Motion:
+    """Arrays are by frame and ball. What is said of a step stands at the frame where it ends."""
+
+    velocities: Floats
+    paces: Floats
+    """By frame: a velocity times this is the step that begins there."""
+    source: Source
+    """Where the velocities come from. Unless they are "logged", they are fitted to the path."""
+    turns: Flags
+    soft: Flags
+    """Turns that are too small to be sure of, or that reverse nothing."""
+    gradual: Flags
+    """Changes of direction that are part of a curve, and so are no turns."""
+    still: Flags
+    jumps: Flags
+    rounding: float
+    """The unit to which positions are rounded, or 0: how unsure each position is."""
+    multiple: float
+    """Of the logged velocity, the usual step. It is 1 if the units are right."""
+    uneven: bool
+    """Frames differ in length, by more than any dt says."""
+
+    @property
+    def fitted(self) -> bool:
+        return self.source != "logged"
+
+
+def fit_motion(log: GameLog) -> Motion:
+    times = _frame_times(log.durations)
+    still = lengths(log.moves) <= TOLERANCES.touch * log.radius
+    moves = np.where(still[..., None], np.nan, log.moves)
+    meant = _before(log.velocities) * times[:, None, None]
+    rounding = measure_rounding(moves, meant, log.radius)
+    # Each coordinate of two points may be half a unit out: √2 units between them.
+    error = 1.5 * rounding + TOLERANCES.straight * log.radius
+
+    source = _source(log, moves, meant, error)
+    velocities = log.velocities if source == "logged" else _fit(log, moves, times, error)
+    before = _before(velocities)
+    changed = changes_direction(before, velocities)
+    meant = before * times[:, None, None]
+    pace = measure_pace(moves, meant, ~changed, error, source != "logged")
+    scaled = times * pace.scales
+
+    speeds = lengths(velocities)
+    usual_speed = float(np.median(speeds[speeds > 0])) if (speeds > 0).any() else 0.0
+    gradual = changed & is_gradual(velocities, usual_speed)
+    small = lengths(velocities - before) < TOLERANCES.soft * usual_speed
+    turns = changed & ~gradual
+    longest = np.fmax(speeds, lengths(before)) * scaled[:, None]
+    return Motion(
+        velocities,
+        np.append(scaled[1:], np.median(scaled)),
+        source,
+        turns,
+        turns & (small | ~either_axis(before * velocities < 0)),
+        gradual,
+        still,
+        lengths(moves) > longest + np.fmax(log.sizes[..., 0], log.sizes[..., 1]),
+        rounding,
+        pace.usual if source == "logged" else 1.0,
+        pace.uneven,
+    )
+
+
+def _before(velocities: Floats) -> Floats:
+    return np.concatenate([np.full_like(velocities[:1], np.nan), velocities[:-1]])
+
+
+def _frame_times(durations: Floats) -> Floats:
+    timed = durations > 0
+    return np.where(timed, durations, np.median(durations[timed]) if timed.any() else 1.0)
+
+
+def _source(log: GameLog, moves: Floats, meant: Floats, error: float) -> Source:
+    in_play, moving = ~np.isnan(log.positions[..., 0]), ~np.isnan(moves[..., 0])
+    logged = log.velocities[in_play]
+    if np.isnan(logged).any() or (moving.any() and not logged.any()):
+        return "absent"
+    # A ball that rides a paddle moves along one axis only, whatever its velocity.
+    telling = moving & ~either_axis((moves == 0) & (meant != 0)) & either_axis(meant != 0)
+    telling &= ~changes_direction(_before(log.velocities), log.velocities)
+    agreeing = follows(moves[telling], meant[telling], error)
+    contradicted = len(agreeing) >= TOLERANCES.rest and agreeing.mean() < TOLERANCES.most
+    return "contradicted" if contradicted else "logged"
+
+
+def _fit(log: GameLog, moves: Floats, times: Floats, error: float) -> Floats:
+    """A turn at a place where the ball waits is put at the last frame of the wait."""
+    velocities = np.where(np.isnan(log.positions), np.nan, 0.0)
+    for ball in range(moves.shape[1]):
+        for start, stop in stretches(~np.isnan(log.moves[:, ball, 0])):
+            frames = start + np.flatnonzero(~np.isnan(moves[start:stop, ball, 0]))
+            if not len(frames):
+                continue
+            steps, durations = moves[frames, ball], times[frames]
+            usual_speed = float(np.median(lengths(steps) / durations))
+            leaps = _leaps(steps, durations, error, 2 * log.radius)
+            for first, end in stretches(~leaps):
+                flight = slice(first, end)
+                fitted = fit_velocities(steps[flight], durations[flight], error, usual_speed)
+                since = frames[first - 1] if first else start - 1
+                until = frames[end] if end < len(frames) else stop
+                latest = np.searchsorted(frames[flight], np.arange(since, until) + 1, "right") - 1
+                velocities[since:until, ball] = fitted[np.maximum(latest, 0)]
+    return velocities
+
+
+def _leaps(steps: Floats, durations: Floats, error: float, size: float) -> Flags:
+    """Steps that belong to no flight: far longer than those about them, and off their course."""
+    speeds = np.pad(lengths(steps) / durations, 3, mode="reflect" if len(steps) > 1 else "edge")
+    medians = np.sort(sliding_window_view(speeds, 3), axis=1)[:, 1]
+    usual = np.fmax(medians[:-4], medians[4:])
+    on_course = np.zeros(len(steps), dtype=np.bool_)
+    on_course[1:] = follows(steps[:-1], steps[1:], error)
+    on_course[:-1] &= on_course[1:]
+    return (lengths(steps) > 2 * usual * durations + size) & ~on_course

@@ -1,0 +1,47 @@
+"""Numbers, sides and blocks, as messages give them."""
+
+from collections.abc import Sequence
+
+from carom.geometry import Point
+from carom.scene import Block
+
+_ROUNDING_ERROR = 1e-6
+_OWN_NAMES = ("paddle", "bat", "brick", "bumper", "wall", "floor")
+
+
+def number(value: float) -> str:
+    if abs(value) < _ROUNDING_ERROR:
+        return "0"
+    return f"{round(value, 2):.10g}" if abs(value) >= 0.01 else f"{value:.2g}"
+
+
+def pair(vector: Point) -> str:
+    return f"({number(vector[0])}, {number(vector[1])})"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """As in "a, b and c"."""
+    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+
+
+def side_name(side: str, y_up: bool) -> str:
+    """In a scene "top" is always least y. On the screen, with y up, that is the bottom."""
+    return {"top": "bottom", "bottom": "top"}.get(side, side) if y_up else side
+
+
+def wall_name(side: str, y_up: bool) -> str:
+    on_screen = {"top": "the floor", "bottom": "the ceiling"} if y_up else {}
+    return on_screen.get(side, f"the {side} wall")
+
+
+def block_name(block: Block, y_up: bool) -> str:
+    if block.wall:
+        return wall_name(block.wall, y_up)
+    if block.id in _OWN_NAMES:
+        return f"the {block.id}"
+    own = block.id.removeprefix("paddle-") if block.paddle else block.id
+    return f"{'paddle' if block.paddle else 'block'} {repr(own) if own.isalpha() else own}"
