@@ -134,6 +134,35 @@ def _write_game(path: Path, frames: int) -> None:
             recorder.frame(world.balls[0], world.balls[0].velocity, bricks, [paddle])
 
 
+def _write_sliding_bricks(path: Path, frames: int, ids: bool) -> None:
+    """Five rows that slide to and fro, each at its own speed, above a ball that bounces."""
+
+    def to_and_fro(distance: float, span: int) -> float:
+        return abs(distance % (2 * span) - span)
+
+    with path.open("w") as file:
+        print(json.dumps({"arena": {"rect": [0, 0, 640, 480]}}), file=file)
+        for frame in range(frames):
+            velocity = [5 if frame % 252 >= 126 else -5, 0]
+            ball = {"position": [5 + to_and_fro(5 * frame, 630), 300], "velocity": velocity}
+            bricks = [
+                {"rect": [50 * column + to_and_fro(frame * (row + 1) / 2, 140), 20 * row, 48, 18]}
+                | ({"id": 10 * row + column} if ids else {})
+                for row in range(5)
+                for column in range(10)
+            ]
+            print(json.dumps({"balls": [ball | {"radius": 5}], "blocks": bricks}), file=file)
+
+
+def _peak(path: Path) -> int:
+    """The most bytes that a new process holds while it opens and judges a recording."""
+    code = (
+        "import carom, sys; carom.judge(carom.load_recording(sys.argv[1])); "
+        "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", code, path])) * 1024
+
+
 def _open_and_judge(path: Path) -> None:
     carom.judge(carom.load_recording(path))
 
@@ -155,12 +184,11 @@ def recording() -> Iterator[Row]:
         yield Row("Open and judge 36,000 frames", ours, "`json.loads` on each line", theirs, 10)
         (longer,) = in_turn(partial(_open_and_judge, long), rounds=1)
         yield Row("The same, 360,000 frames", longer, "36,000 frames", ours, 12)
-        code = (
-            "import carom, sys; carom.judge(carom.load_recording(sys.argv[1])); "
-            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
-        )
-        peak = int(subprocess.check_output([sys.executable, "-c", code, short])) * 1024
-        yield Row("Its peak memory, 36,000 frames", peak, "The limit", 200e6, 1, "MB")
+        yield Row("Its peak memory, 36,000 frames", _peak(short), "The limit", 200e6, 1, "MB")
+        for ids in (True, False):
+            _write_sliding_bricks(long, 36_000, ids)
+            name = f"The same, 50 sliding bricks with {'ids' if ids else 'no ids'}"
+            yield Row(name, _peak(long), "The limit", 200e6, 1, "MB")
 
         rects = [
             SimpleNamespace(x=n % 10 * 40, y=n // 10 * 20, width=40, height=20) for n in range(101)

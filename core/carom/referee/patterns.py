@@ -61,7 +61,7 @@ def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]
     if any(block.moves for block in roaming):
         return
     # An orbit is endless only if nothing changes after it begins.
-    settled = max((frames[-1] for frames, _ in run.history.tracks.values()), default=0)
+    settled = max((run.history.change_frames(name)[-1] for name in run.history.tracks), default=0)
     turns = [frame for frame in turns if frame >= settled]
     seen: dict[tuple[float, ...], int] = {}
     for count, state in enumerate(np.round(run.states[turns, ball], 6).tolist()):

@@ -2,7 +2,12 @@
 
 from collections.abc import Collection, Iterable
 
+from msgspec.structs import replace
+
 from carom import limits
+from carom.run.block_identity import BlockIdentity
+from carom.run.block_matching import Step
+from carom.run.hidden_blocks import HiddenBlocks
 from carom.run.history import History
 from carom.scene import Block
 from carom.scene.checks import check_count
@@ -14,15 +19,29 @@ class BlockLog:
         self.history = History(extrapolates=False)
         self.marks_removals = False
         """The log has said of some block that no ball took it."""
-        self.ids_are_places = False
-        """The ids proved to be places in a list, so blocks are known by their rects."""
-        self.slides_without_ids = False
-        """Blocks with no ids moved, and each was matched to the nearest in the frame before."""
+        self.identity = BlockIdentity(self._last_step)
+        self.hidden = HiddenBlocks(self._last_step, self._known_blocks)
         self._first_seen: dict[str, Block] = {}
-        self._latest: dict[str, Block] = {}
         self._live: dict[bool, dict[str, Block]] = {False: {}, True: {}}
+        self._is_paddle: dict[str, bool] = {}
+        """For each id, whether it came in the list of paddles."""
         self._roaming: set[str] = set()
+        self._new_run = False
         self._index = (0, 0), BlockIndex([])
+
+    @property
+    def ids_are_places(self) -> bool:
+        """The ids proved to be places in a list, so blocks are known by their rects."""
+        return self.identity.ids_are_places
+
+    @property
+    def slides_without_ids(self) -> bool:
+        """Blocks with no ids moved, and each was matched to one in the frame before."""
+        return self.identity.slides_without_ids
+
+    def start_new_run(self) -> None:
+        """The next frame's blocks replace these, and none counts as damaged."""
+        self._new_run = True
 
     def add_frame(
         self,
@@ -31,14 +50,22 @@ class BlockLog:
         paddles: Iterable[Block] | None,
         removed: Collection[str] = (),
     ) -> None:
-        """Lists that are None stay as they were."""
-        self.marks_removals |= bool(removed)
-        if blocks is None and removed:
-            blocks = [block for block in self._live[False].values() if block.id not in removed]
+        """Lists that are None stay as they were. A block that was logged with no id has id ""."""
+        if removed:
+            self.marks_removals = True
+            removed = self.identity.names_of(removed)
         if blocks is not None:
-            self._update(frame, False, blocks, removed)
+            if self._new_run or frame == 0:
+                self.identity.start_afresh()
+            now = self.identity.follow(list(blocks))
+            self.hidden.take_out(self._live[False], now)
+            self._update(frame, False, now, removed)
+        elif removed:
+            left = {name: b for name, b in self._live[False].items() if name not in removed}
+            self._update(frame, False, left, removed)
         if paddles is not None:
-            self._update(frame, True, paddles, removed)
+            self._update(frame, True, {block.id: block for block in paddles}, removed)
+        self._new_run = False
 
     def index(self) -> BlockIndex:
         """Every block that ever stands, as it was first seen. Paddles come last."""
@@ -47,30 +74,51 @@ class BlockLog:
             self._index = size, BlockIndex(blocks, self._roaming)
         return self._index[1]
 
+    def own_id(self, name: str, paddle: bool) -> str:
+        """Games number their bricks and their paddles apart, so both may have a 0."""
+        if self._is_paddle.setdefault(name, paddle) == paddle:
+            return name
+        return f"paddle {name}" if paddle else f"block {name}"
+
     def _update(
-        self, frame: int, paddles: bool, blocks: Iterable[Block], removed: Collection[str]
+        self, frame: int, paddles: bool, now: dict[str, Block], removed: Collection[str]
     ) -> None:
-        before, now = self._live[paddles], {block.id: block for block in blocks}
-        for name, block in now.items():
-            old = before.get(name)
-            if old is block or old == block:
+        before, history = self._live[paddles], self.history
+        harmless = frame == 0 or self._new_run
+        for key, block in now.items():
+            old = before.get(key)
+            if old is block:
                 continue
-            latest = self._latest.get(name)
-            self._latest[name] = block
-            if latest is None:
+            name = key if self._is_paddle.get(key) is paddles else self.own_id(key, paddles)
+            if old is not None and old.x == block.x and replace(old, id=block.id) == block:
+                continue
+            if block.id != name:
+                block = replace(block, id=name)
+            first = self._first_seen.get(name)
+            if first is None:
                 self._first_seen[name] = block
                 check_count("blocks", len(self._first_seen), limits.BLOCKS)
                 if frame == 0:
                     continue
-                self.history.record(0, name, None)
-            elif name not in self._roaming and latest.rect != block.rect:
+                history.record(0, name, None)
+            elif name not in self._roaming and first.rect != block.rect:
                 self._roaming.add(name)
             if old is None and frame and not paddles:
-                self.history.added[frame] = self.history.added.get(frame, 0) + 1
+                history.added[frame] = history.added.get(frame, 0) + 1
             hurt = old is not None and (block.health or 0) < (old.health or 0)
-            self.history.record(frame, name, block, damage=hurt)
+            history.record(frame, name, block, hurt and not self._new_run)
         if before.keys() != now.keys():
-            for name in [name for name in before if name not in now]:
-                broke = frame > 0 and not (paddles or name in removed or before[name].paddle)
-                self.history.record(frame, name, None, damage=broke)
+            for key in [key for key in before if key not in now]:
+                broke = not (harmless or paddles or key in removed or before[key].paddle)
+                history.record(frame, self.own_id(key, paddles), None, damage=broke)
         self._live[paddles] = now
+
+    def _last_step(self, key: str) -> Step:
+        name = f"block {key}" if self._is_paddle.get(key) else key
+        if name not in self._roaming:
+            return 0.0, 0.0
+        return self.history.tracks[name].last_step(self._first_seen[name])
+
+    def _known_blocks(self) -> list[Block]:
+        live = (block for blocks in self._live.values() for block in blocks.values())
+        return [*self._first_seen.values(), *live]
