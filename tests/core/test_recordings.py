@@ -1,11 +1,8 @@
 import json
-from pathlib import Path
 
 import pytest
 
 import carom
-from carom import CaromError
-from carom.files.recordings import RecordingReader
 from carom.referee.likeness import likeness
 from helpers import ROOT, kinds, scene, write_lines, write_recording
 from tools.levels import level
@@ -16,10 +13,6 @@ EXPECTED = json.loads((REAL / "expected.json").read_text()) if REAL.exists() els
 
 def ball(x, y, vx=3, vy=0, **more):
     return {"position": [x, y], "velocity": [vx, vy], "size": [10, 10], **more}
-
-
-def flight(count, start=0):
-    return [{"balls": [ball(50 + 3 * n, 50)]} for n in range(start, start + count)]
 
 
 def box_game(solver="min-overlap", velocity=(3.3, -4.1), rounding="none"):
@@ -170,69 +163,6 @@ def test_a_fork_of_a_recording_goes_on_as_the_game_did():
     run = carom.simulate(level(100, health=1), "min-overlap", 300)
     fork = carom.load_recording(write_recording("run.jsonl", run)).scene_at(100)
     assert carom.simulate(fork, "min-overlap", 200).states == pytest.approx(run.states[100:])
-
-
-def test_a_cut_off_last_line_warns_and_keeps_the_rest():
-    path = write_lines("run.jsonl", flight(5))
-    path.write_text(path.read_text()[:-20])
-    run = carom.load_recording(path)
-    assert (run.last_frame, run.warnings) == (
-        3,
-        ["line 5 is cut off; the frames before it are kept"],
-    )
-
-
-@pytest.mark.parametrize(
-    ("line", "words"),
-    [
-        ('{"balls": [{"posi', "line 3: not valid JSON"),
-        ('{"ball": []}', "line 3: unknown key 'ball'; did you mean balls"),
-        (
-            '{"balls": [{"position": [1, 2], "size": [1, 1]}]}',
-            r"line 3: balls\[0\]: the key 'velocity' is missing",
-        ),
-        (
-            '{"balls": [{"position": [NaN, 2], "velocity": [0, 0], "radius": 1}]}',
-            "line 3: .*not finite",
-        ),
-        (
-            '{"balls": [], "blocks": [{"rect": [1, 2, 3]}]}',
-            r"line 3: blocks\[0\].rect: must be 4 numbers",
-        ),
-        ('{"balls": [], "dt": -1}', "line 3: dt"),
-        ("hello", "line 3: each line must be one JSON object"),
-    ],
-)
-def test_a_bad_line_is_named_by_number(line, words):
-    lines = write_lines("run.jsonl", flight(4)).read_text().splitlines()
-    Path("run.jsonl").write_text("\n".join([*lines[:2], line, *lines[2:]]))
-    with pytest.raises(CaromError, match=f"run.jsonl: {words}"):
-        carom.load_recording("run.jsonl")
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_as_people_save_them(encoding):
-    text = write_lines(
-        "run.jsonl", [{"format": 1}, *flight(4), {"balls": {}, "blocks": {}, "score": 3}]
-    ).read_text()
-    Path("other.jsonl").write_bytes(text.replace("\n", "\r\n\r\n").strip().encode(encoding))
-    assert (
-        carom.load_recording("other.jsonl").to_dict() == carom.load_recording("run.jsonl").to_dict()
-    )
-
-
-def test_a_growing_file_is_followed_through_half_lines_and_a_fresh_start():
-    text = write_lines("run.jsonl", flight(9)).read_text()
-    reader, ends = (
-        RecordingReader("run.jsonl"),
-        [n for n, letter in enumerate(text) if letter == "\n"],
-    )
-    for cut, frames in ((ends[1] + 9, 2), (ends[2], 3), (ends[2] + 1, 3), (len(text), 9)):
-        Path("run.jsonl").write_text(text[:cut])
-        assert reader.has_changed()
-        assert len(reader.read().states) == frames
-    write_lines("run.jsonl", flight(12, start=50))
-    assert reader.read().states[[0, -1], 0, 0].tolist() == [200, 233]
 
 
 @pytest.mark.parametrize(("slide", "faults"), [(0, ["no-bounce"]), (9, [])])

@@ -149,6 +149,47 @@ def test_only_carom_error_comes_out(kind):
     assert 0 < refused < ROUNDS
 
 
+UNTIDY = [
+    {"Format": "1", "arena": {"width": 640, "height": 480, "open": "bottom"}, "rules": {}},
+    *(
+        {
+            "ball": {"x": 50 + 3 * n, "y": "60", "dx": 3, "dy": 0, "size": 8, "scale": [1, 1]},
+            "bricks": [
+                [{"x": 9 * n, "y": 0, "w": 9, "h": 9, "hp": 2 - n, "status": 1}, None],
+                [[40 * k + n, 20, 40, 20] for k in range(5 - n)],
+                {"id": n, "circle": {"pos": {"x": 5, "y": 90}, "r": 4}, "shape": "round"},
+            ],
+            "paddle": {"left": n, "top": 400, "right": 80, "bottom": 410, "angle": 0},
+            "dt": 0.016,
+            "event": None,
+            "removed": [],
+        }
+        for n in range(4)
+    ),
+]
+LAYOUTS = [
+    lambda lines: "\n".join(f"[12:00] {line!r}" for line in lines),
+    lambda lines: "hello\n" + "\n".join(json.dumps(line, indent=1) for line in lines * 2),
+    json.dumps,
+    lambda lines: json.dumps({"arena": [640, 480], "frames": lines[1:]}, indent=1),
+]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_only_carom_error_comes_out_of_an_untidy_log(layout):
+    refused = 0
+    for seed in range(ROUNDS):
+        random = Random(seed)
+        content = layout(twisted(UNTIDY, random) if seed % 3 else UNTIDY).encode()
+        Path("a.log").write_bytes(content if seed % 3 else garbled(content, random))
+        refused += 1
+        with contextlib.suppress(CaromError):
+            open_source(Path("a.log"))
+            refused -= 1
+    assert 0 < refused < ROUNDS
+
+
 def png(*chunks):
     return b"\x89PNG\r\n\x1a\n" + b"".join(
         struct.pack(">I", len(c) - 4) + c + struct.pack(">I", zlib.crc32(c)) for c in chunks
@@ -191,7 +232,8 @@ TOO_MUCH = {
         lambda: f'{{"balls": [{",".join([BALL] * 1000)}]}}\n' + '{"balls": []}\n' * 10_002,
         "10,000,000",
     ),
-    "far.jsonl": (lambda: f'{{"balls": [{BALL.replace("[0, 0]", "[2e6, 0]")}]}}\n', "1,000,000"),
+    "large.jsonl": (lambda: f'{{"balls": [{BALL.replace(": 1}", ": 2e6}")}]}}\n', "1,000,000"),
+    "unclosed.log": (lambda: "{\n" + f'"a": "{"x" * 1000}",\n' * 21_000, "limit of 20 MB"),
     "wide.png": (lambda: png(b"IHDR" + struct.pack(">II", 16_385, 1) + bytes(5)), "16,384"),
     "bomb.png": (lambda: png(b"zTXtcarom-scene\0\0" + bomb()), "unpacks past the limit"),
     "bomb.svg": (

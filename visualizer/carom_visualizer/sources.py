@@ -1,6 +1,5 @@
 """Open whatever the user names: a scene, a recording, an exported picture or a preset."""
 
-import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from pathlib import Path
 import carom
 from carom import CaromError, Finding, Recording, Run, Scene, limits
 from carom.files import disk
+from carom.files.log.detection import is_recording
 from carom.files.recordings import RecordingReader
 from carom.plugin import Picked, pick_solver
 from carom.run.simulation import AnySolver
@@ -17,6 +17,7 @@ from carom_visualizer.presets import find_preset
 
 SCENE_ENDINGS = (".toml", ".json")
 RECORDING_ENDINGS = (".jsonl", ".ndjson")
+LOG_ENDINGS = (".log", ".txt")
 PICTURE_ENDINGS = (".png", ".svg")
 _PICTURE_BYTES = 500_000_000
 
@@ -106,17 +107,12 @@ def _kind_of(path: Path) -> str:
             "this picture carries no Carom scene. Only a PNG or an SVG from Carom does"
         )
     text = head.decode(disk.encoding_of(head), "replace").strip()
-    if head.startswith(PNG_SIGNATURE) or text.startswith("<") or ending in PICTURE_ENDINGS:
+    is_svg = text.startswith("<") and "<svg" in text[:2000]
+    if head.startswith(PNG_SIGNATURE) or is_svg or ending in PICTURE_ENDINGS:
         return "picture"
-    first, _, rest = disk.tidy(text).partition("\n")
-    try:
-        return (
-            "recording"
-            if rest.lstrip().startswith("{") and isinstance(json.loads(first), dict)
-            else "scene"
-        )
-    except (ValueError, RecursionError):
-        return "scene"
+    if is_recording(disk.tidy(text), named_as_log=ending in (".log", ".gz")):
+        return "recording"
+    return "picture" if text.startswith("<") else "scene"
 
 
 def opening_frame(run: Run, findings: list[Finding]) -> int:

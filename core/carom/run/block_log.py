@@ -84,30 +84,29 @@ class BlockLog:
         self, frame: int, paddles: bool, now: dict[str, Block], removed: Collection[str]
     ) -> None:
         before, history = self._live[paddles], self.history
-        harmless = frame == 0 or self._new_run
         for key, block in now.items():
             old = before.get(key)
             if old is block:
                 continue
-            name = key if self._is_paddle.get(key) is paddles else self.own_id(key, paddles)
             if old is not None and old.x == block.x and replace(old, id=block.id) == block:
                 continue
+            name = key if self._is_paddle.get(key) is paddles else self.own_id(key, paddles)
             if block.id != name:
                 block = replace(block, id=name)
-            first = self._first_seen.get(name)
-            if first is None:
+            if name not in self._first_seen:
                 self._first_seen[name] = block
                 check_count("blocks", len(self._first_seen), limits.BLOCKS)
                 if frame == 0:
                     continue
                 history.record(0, name, None)
-            elif name not in self._roaming and first.rect != block.rect:
+            elif name not in self._roaming and self._first_seen[name].rect != block.rect:
                 self._roaming.add(name)
             if old is None and frame and not paddles:
                 history.added[frame] = history.added.get(frame, 0) + 1
             hurt = old is not None and (block.health or 0) < (old.health or 0)
             history.record(frame, name, block, hurt and not self._new_run)
         if before.keys() != now.keys():
+            harmless = frame == 0 or self._new_run
             for key in [key for key in before if key not in now]:
                 broke = not (harmless or paddles or key in removed or before[key].paddle)
                 history.record(frame, self.own_id(key, paddles), None, damage=broke)

@@ -59,8 +59,12 @@ def check_block(key: str, block: Block) -> None:
         )
     if not abs(block.steer) < 90:
         raise CaromError(f"{key}.steer: must be less than 90 degrees, not {block.steer:g}")
-    if block.color is not None and not _COLOR.fullmatch(block.color):
+    if block.color is not None and not is_color(block.color):
         raise CaromError(f'{key}.color: must look like "#99aacc", not {block.color[:40]!r}')
+
+
+def is_color(text: str) -> bool:
+    return bool(_COLOR.fullmatch(text))
 
 
 def check_count(key: str, count: int, limit: int) -> None:

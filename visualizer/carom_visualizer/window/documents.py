@@ -69,7 +69,8 @@ class Documents:
         self.replace(Source("untitled", carom.Scene.from_dict(_BLANK)))
 
     def pick_and_open(self) -> None:
-        endings = (*sources.SCENE_ENDINGS, *sources.RECORDING_ENDINGS, *sources.PICTURE_ENDINGS)
+        recordings = (*sources.RECORDING_ENDINGS, *sources.LOG_ENDINGS)
+        endings = (*sources.SCENE_ENDINGS, *recordings, *sources.PICTURE_ENDINGS)
         self.app.ask(
             FilePicker("Open a scene, a recording or a picture", endings, self.open, self.folder)
         )

@@ -1,0 +1,1 @@
+"""Reading a recording: from bytes to lines, to records, to frames."""
