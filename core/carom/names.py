@@ -13,6 +13,8 @@ SOLVERS = (
     "compass",
     "axis-by-axis",
     "swept-box",
+    "threshold",
+    "distance",
 )
 ROUNDINGS = ("none", "nearest", "truncate", "truncate-step")
 SIDES = ("left", "right", "top", "bottom")

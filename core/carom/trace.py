@@ -13,7 +13,7 @@ Value = float | Vec | None
 
 @dataclass(frozen=True)
 class Mark:
-    """A point, a line or a box to draw. A box is given by two opposite corners."""
+    """A point, a line, a box or a circle. The last two are given by opposite corners."""
 
     kind: str
     role: str
@@ -100,6 +100,9 @@ class Trace:
     def box(self, rect: Rect, label: str = "", *, role: str = "guide") -> None:
         """Mark a rectangle for the latest test."""
 
+    def circle(self, centre: Point, radius: float, label: str = "", *, role: str = "guide") -> None:
+        """Mark a circle for the latest test."""
+
     def bounce(
         self, block: Block, point: Point, normal: Point, after: Point, t: float = 1.0
     ) -> None:
@@ -157,6 +160,10 @@ class FullTrace(Trace):
     def box(self, rect: Rect, label: str = "", *, role: str = "guide") -> None:
         x, y, width, height = rect
         self._mark("box", role, label, (x, y), (x + width, y + height))
+
+    def circle(self, centre: Point, radius: float, label: str = "", *, role: str = "guide") -> None:
+        x, y = centre
+        self._mark("circle", role, label, (x - radius, y - radius), (x + radius, y + radius))
 
     def bounce(
         self, block: Block, point: Point, normal: Point, after: Point, t: float = 1.0

@@ -1,5 +1,6 @@
 """The methods that people really write, each with its faults kept."""
 
+from collections import Counter
 from random import Random
 
 import pytest
@@ -11,6 +12,7 @@ from helpers import BRICK, all_hits, last_state, random_scene, scene
 
 LEFT, RIGHT = {"id": "left", "rect": [36, 100, 64, 24]}, {"id": "right", "rect": [100, 100, 64, 24]}
 BOX = {"size": [10, 10]}
+PADDLE, WALLS = BRICK | {"paddle": True}, {"arena": {"rect": [0, 0, 99, 99]}}
 
 
 def test_the_names_that_a_scene_may_use_are_the_solvers_that_there_are():
@@ -90,6 +92,41 @@ def test_the_names_that_a_scene_may_use_are_the_solvers_that_there_are():
             [120, 91, 0, -1],
             ["0"],
         ),
+        ("threshold", scene([92, 110], [5, 1], BRICK, **BOX), [97, 111, -5, 1], ["0"]),
+        ("threshold", scene([92, 92], [5, 5], BRICK, **BOX), [97, 97, -5, -5], ["0"]),  # two sides
+        ("threshold", scene([120, 95], [0, 9.9], BRICK, **BOX), [120, 104.9, 0, -9.9], ["0"]),
+        ("threshold", scene([120, 95], [0, 10], BRICK, **BOX), [120, 105, 0, 10], []),  # k deep
+        (
+            "threshold",
+            scene([120, 95], [0, 10], BRICK | {"health": 1}, **BOX),
+            [120, 105, 0, 10],
+            ["0"],
+        ),
+        (
+            "threshold",
+            scene([120, 95], [0, 10], BRICK, **BOX, tuning={"threshold": 11}),
+            [120, 105, 0, -10],
+            ["0"],
+        ),
+        ("threshold", scene([120, 99], [0, -1], BRICK, **BOX), [120, 98, 0, -1], []),  # leaving
+        ("threshold", scene([7, 50], [-30, 1], **WALLS, **BOX), [-23, 51, 30, 1], ["wall-left"]),
+        ("distance", scene([132, 72], [0, 5], BRICK), [132, 77, 0, -5], ["0"]),  # in mid-air
+        ("distance", scene([132, 71], [0, 5], BRICK), [132, 76, 0, 5], []),  # at the limit
+        (
+            "distance",
+            scene([90, 116], [5, 1], BRICK, tuning={"flip": "x"}),
+            [95, 117, -5, 1],
+            ["0"],
+        ),
+        ("distance", scene([132, 86], [0, 5], PADDLE), [132, 91, 0, 5], []),  # short of its line
+        ("distance", scene([132, 87], [0, 5], PADDLE), [132, 92, 0, -5], ["0"]),
+        ("distance", scene([7, 50], [-5, 1], **WALLS), [2, 51, 5, 1], ["wall-left"]),
+        (
+            "overlap-flip",
+            scene([92, 110], [5, 1], BRICK, **BOX, tuning={"flip": "x"}),
+            [97, 111, -5, 1],
+            ["0"],
+        ),
     ],
 )
 def test_one_step(solver, start, state, hits):
@@ -130,7 +167,12 @@ def test_a_trace_is_of_what_really_ran(name):
             traces = run.traces(frame).values()
             assert [trace.end for trace in traces] == run.balls_at(frame)
             assert all(trace.stages for trace in traces)
-            assert [b.block for trace in traces for b in trace.bounces] == run.hits.get(frame, [])
+            bounced = [b.block for trace in traces for b in trace.bounces]
+            struck = run.hits.get(frame, [])
+            if name == "threshold":  # it can break a block with no bounce
+                assert Counter(bounced) <= Counter(struck)
+            else:
+                assert bounced == struck
 
 
 @pytest.mark.parametrize("name", BUILT_IN)
@@ -143,3 +185,21 @@ def test_skipping_free_flight_changes_not_one_bit(name):
         )
         assert quick.states.tobytes() == plain.states.tobytes()
         assert quick.hits == plain.hits
+
+
+def test_free_flight_ends_at_a_limit_far_outside_the_block():
+    start = scene([132, -300], [0, 2], BRICK, tuning={"distance": 200})
+    assert list(carom.simulate(start, "distance", 150).hits) == [109]
+
+
+def test_a_scene_saves_only_the_tuning_that_it_changes():
+    tuned = scene([0, 0], [1, 1], tuning={"threshold": 5, "distance": 40, "flip": "x"})
+    assert tuned.to_dict()["tuning"] == {"threshold": 5, "flip": "x"}
+    assert carom.loads(carom.dumps(tuned)) == tuned
+    assert "tuning" not in carom.dumps(scene([0, 0], [1, 1]))
+
+
+@pytest.mark.parametrize("bad", [{"threshold": 0}, {"distance": float("nan")}, {"flip": "z"}])
+def test_a_bad_tuning_is_named(bad):
+    with pytest.raises(carom.CaromError, match=f"tuning.{next(iter(bad))}"):
+        scene([0, 0], [1, 1], tuning=bad)

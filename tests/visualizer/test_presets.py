@@ -59,6 +59,14 @@ SHOWS = {
     "exact-touch": ("no-bounce", lambda t, run: ratio(t, "top") == 0),
     "fast-ball": ("tunnel", lambda t, run: t.start.x < 195 and t.end.x > 215),
     "long-frame": ("tunnel", lambda t, run: t.end.x - t.start.x == 80),
+    "past-threshold": (
+        "no-bounce",
+        lambda t, run: checks(t)["top"].values == {"gap": 8, "k": 5} and all_hits(run) == ["brick"],
+    ),
+    "paddle-end": (
+        "no-bounce",
+        lambda t, run: checks(t)["paddle"].values["d"] > 50 and not run.hits,
+    ),
     "joggle": ("stuck", lambda t, run: t.start.y == t.end.y == 100 and t.end.vy == -t.start.vy),
     "clings": ("stuck", lambda t, run: len(run.hits) > 15),
     "fast-paddle": ("no-bounce", lambda t, run: not run.hits and t.stages[-1].name == "No face"),

@@ -75,7 +75,7 @@ class World:
             if traces is None and self._free_frames(number):
                 self._fly(number, ball.x + ball.vx, ball.y + ball.vy)
                 continue
-            moving = MovingBall(ball, self.scene.rounding)
+            moving = MovingBall(ball, self.scene.rounding, self.scene.tuning)
             trace = Trace(moving)
             if traces is not None:
                 traces.append(trace := FullTrace(moving))
@@ -114,7 +114,8 @@ class World:
         ball = self.balls[number]
         known, until = self._free_until.get(number, (None, 0))
         if known is not ball or until <= self.frame:
-            until = self.frame + free_frames(ball, self.blocks, self.solver.sweeps)
+            margin = self.scene.tuning.distance if "distance" in self.solver.reads else 0.0
+            until = self.frame + free_frames(ball, self.blocks, self.solver.sweeps, margin)
             self._free_until[number] = ball, until
         return until - self.frame
 

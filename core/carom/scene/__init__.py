@@ -4,6 +4,7 @@ from carom.scene.blocks import Blocks
 from carom.scene.bodies import Ball, Block, MovingBall
 from carom.scene.grid import Grid
 from carom.scene.model import Arena, Note, Rules, Scene, View
+from carom.scene.tuning import Tuning
 
 __all__ = [
     "Arena",
@@ -15,5 +16,6 @@ __all__ = [
     "Note",
     "Rules",
     "Scene",
+    "Tuning",
     "View",
 ]

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from msgspec import Struct, structs
 
 from carom.geometry import Point, Rect, RoundedBox, Vec
+from carom.scene.tuning import DEFAULT_TUNING, Tuning
 
 Shape = Literal["round", "box"]
 
@@ -73,14 +74,26 @@ class Ball(Struct, _BallShape, frozen=True):
 class MovingBall(_BallShape):
     """The scratch copy that a solver changes. `prev_x` and `prev_y` are where this step began."""
 
-    __slots__ = ("height", "prev_x", "prev_y", "rounding", "shape", "vx", "vy", "width", "x", "y")
+    __slots__ = (
+        "height",
+        "prev_x",
+        "prev_y",
+        "rounding",
+        "shape",
+        "tuning",
+        "vx",
+        "vy",
+        "width",
+        "x",
+        "y",
+    )
 
-    def __init__(self, ball: Ball, rounding: str = "none") -> None:
+    def __init__(self, ball: Ball, rounding: str = "none", tuning: Tuning = DEFAULT_TUNING) -> None:
         self.x = self.prev_x = ball.x
         self.y = self.prev_y = ball.y
         self.vx, self.vy = ball.vx, ball.vy
         self.width, self.height, self.shape = ball.width, ball.height, ball.shape
-        self.rounding = rounding
+        self.rounding, self.tuning = rounding, tuning
 
     @property
     def position(self) -> Vec:

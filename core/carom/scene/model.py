@@ -14,6 +14,7 @@ from carom.scene.blocks import Blocks
 from carom.scene.bodies import Ball, Block
 from carom.scene.grid import Grid
 from carom.scene.index import BlockIndex
+from carom.scene.tuning import DEFAULT_TUNING, Tuning
 
 WALL_THICKNESS = 1000.0
 
@@ -86,6 +87,7 @@ class Scene:
     rules: Rules = field(default_factory=Rules)
     view: View = field(default_factory=View)
     notes: tuple[Note, ...] = ()
+    tuning: Tuning = DEFAULT_TUNING
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> Scene:

@@ -19,6 +19,7 @@ from carom.scene.checks import (
 )
 from carom.scene.grid import EMPTY, Grid
 from carom.scene.model import Arena, Note, Rules, Scene, View
+from carom.scene.tuning import Tuning
 
 
 def read_scene(data: Mapping[str, Any]) -> Scene:
@@ -53,6 +54,7 @@ def build_scene(table: schema.SceneTable) -> Scene:
         rounding=named("rounding", "rounding", table.rounding, names.ROUNDINGS),
         y_axis=named("y_axis", "direction", table.y_axis, ("down", "up")),
         frames=table.frames,
+        tuning=_read_tuning(table.tuning) if table.tuning else Tuning(),
         rules=_read_rules(table.rules) if table.rules else Rules(),
         view=_read_view(table.view) if table.view else View(),
         notes=tuple(_read_note(f"notes[{i}]", note) for i, note in enumerate(table.notes)),
@@ -123,6 +125,13 @@ def _read_arena(table: schema.ArenaTable) -> Arena:
     check_rect("arena.rect", table.rect)
     sides = [named("arena.open", "side", side, names.SIDES) for side in table.open]
     return Arena(Rect(*table.rect), tuple(dict.fromkeys(sides)))
+
+
+def _read_tuning(table: schema.TuningTable) -> Tuning:
+    check_sizes("tuning.threshold", table.threshold)
+    check_sizes("tuning.distance", table.distance)
+    flip = named("tuning.flip", "axis", table.flip, ("x", "y"))
+    return Tuning(table.threshold, table.distance, flip)
 
 
 def _read_rules(table: schema.RulesTable) -> Rules:

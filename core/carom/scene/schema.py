@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from carom.errors import CaromError, unknown
+from carom.scene.tuning import DEFAULT_TUNING
 
 FORMAT = 1
 
@@ -58,6 +59,12 @@ class RulesTable(Table):
     ignore: tuple[str, ...] = ()
 
 
+class TuningTable(Table):
+    threshold: float = DEFAULT_TUNING.threshold
+    distance: float = DEFAULT_TUNING.distance
+    flip: str = DEFAULT_TUNING.flip
+
+
 class ViewTable(Table):
     frame: int | None = None
     area: Four | None = None
@@ -86,6 +93,7 @@ class SceneTable(Table):
     balls: list[BallTable] = []
     blocks: list[BlockTable] = []
     grid: GridTable | None = None
+    tuning: TuningTable | None = None
     rules: RulesTable | None = None
     view: ViewTable | None = None
     notes: list[NoteTable] = []

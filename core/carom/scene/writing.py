@@ -31,6 +31,7 @@ def write_scene(scene: Scene) -> dict[str, Any]:
             "rows": grid.rows,
             "legend": {letter: _write_kind(kind) for letter, kind in grid.legend.items()},
         },
+        "tuning": scene.tuning.changes() or None,
         "rules": _unless_empty(
             speed=None if scene.rules.speed == "constant" else scene.rules.speed,
             ignore=scene.rules.ignore or None,

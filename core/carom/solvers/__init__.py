@@ -12,6 +12,7 @@ from carom.solvers import (
     clamp_dot,
     clamp_dot_first,
     compass,
+    distance,
     exact,
     min_overlap,
     overlap_flip,
@@ -19,6 +20,7 @@ from carom.solvers import (
     segment_backoff,
     segment_joggle,
     swept_box,
+    threshold,
 )
 from carom.trace import Trace
 
@@ -36,11 +38,15 @@ class Solver:
     """Keeps to the straight path, and ignores the scene's rounding."""
     file: str | None = None
     """The user's file that it came from."""
+    reads: tuple[str, ...] = ()
+    """The keys of the scene's tuning that it uses."""
 
 
-def _built_in(module: Any, summary: str, sweeps: bool = False) -> Solver:
+def _built_in(
+    module: Any, summary: str, sweeps: bool = False, reads: tuple[str, ...] = ()
+) -> Solver:
     name = module.__name__.rpartition(".")[2].replace("_", "-")
-    return Solver(name, module.step, summary, built_in=True, sweeps=sweeps)
+    return Solver(name, module.step, summary, built_in=True, sweeps=sweeps, reads=reads)
 
 
 BUILT_IN = {
@@ -52,12 +58,20 @@ BUILT_IN = {
         _built_in(segment, "Cross the centre's path with four edges"),
         _built_in(segment_joggle, "The segment test, also on an edge that the ball is leaving"),
         _built_in(segment_backoff, "The segment test, then back off until the rim touches"),
-        _built_in(overlap_flip, "Negate vy for each overlapping box"),
+        _built_in(overlap_flip, "Negate vy for each overlapping box", reads=("flip",)),
         _built_in(min_overlap, "Push out by the shortest way, and negate that component"),
-        _built_in(center_point, "Negate vy when the centre is inside a block"),
+        _built_in(center_point, "Negate vy when the centre is inside a block", reads=("flip",)),
         _built_in(compass, "Clamp, then pick the best of four compass directions"),
         _built_in(axis_by_axis, "Move and test in x, then in y"),
         _built_in(swept_box, "Slab test against grown blocks, with square corners", True),
+        _built_in(
+            threshold, "On overlap, a side counts if the edges are within k", reads=("threshold",)
+        ),
+        _built_in(
+            distance,
+            "Negate vy when the centres are closer than a limit",
+            reads=("distance", "flip"),
+        ),
     )
 }
 

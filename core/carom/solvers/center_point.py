@@ -31,7 +31,6 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             hits.append(block)
 
     for block in hits:
-        trace.stage("Flip", "Negate vy (vx at a side wall), whichever side was hit.")
-        explain.flip(ball, block, "x" if block.wall in ("left", "right") else "y", trace, t=0.0)
+        explain.flip_whatever_side(ball, block, trace, t=0.0)
     explain.move(ball, trace)
     return hits

@@ -5,9 +5,9 @@ from carom.scene import Block, Blocks, MovingBall
 from carom.trace import Trace
 
 
-def candidates(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
+def candidates(ball: MovingBall, blocks: Blocks, trace: Trace, margin: float = 1.0) -> list[Block]:
     """The blocks worth testing. A trace also gets the nearest, to show why it is a miss."""
-    near = blocks.near(ball, margin=1.0)
+    near = blocks.near(ball, margin)
     if trace and not near and (nearest := blocks.nearest(ball.position)):
         return [nearest]
     return near
@@ -78,12 +78,14 @@ def _plane_verdict(test: PlaneTest) -> str:
     return "crossed the plane in an earlier frame" if test.ratio < 0 else "does not reach the plane"
 
 
-def show_overlap(trace: Trace, box: Rect, block: Block) -> None:
+def show_overlap(trace: Trace, box: Rect, block: Block, minor: bool = False) -> None:
     rect = block.end_rect
     wide, high = rect_overlap(box, rect)
     overlaps = wide > 0 and high > 0
     why = "the boxes overlap" if overlaps else "clear"
-    trace.test(block.id, "wide > 0 and high > 0", overlaps, why=why, wide=wide, high=high)
+    trace.test(
+        block.id, "wide > 0 and high > 0", overlaps, why=why, minor=minor, wide=wide, high=high
+    )
     trace.box(box, role="hitbox")
     if overlaps:
         shared = Rect(max(box.x, rect.x), max(box.y, rect.y), wide, high)
@@ -93,6 +95,20 @@ def show_overlap(trace: Trace, box: Rect, block: Block) -> None:
 def show_reflection(trace: Trace, v: Vec, n: Vec, after: Vec) -> None:
     values: dict[str, Vec | float] = {"v": v, "n": n, "vn": v.dot(n), "v'": after}
     trace.test("", "v' = v − 2(v·n)n", None, why="", minor=False, **values)
+
+
+def flip_axis(ball: MovingBall, block: Block) -> str:
+    """Games know which way a wall faces, even if they never find the side of a block."""
+    if block.wall:
+        return "x" if block.wall in ("left", "right") else "y"
+    return ball.tuning.flip
+
+
+def flip_whatever_side(ball: MovingBall, block: Block, trace: Trace, t: float = 1.0) -> None:
+    """The response of the methods that never find the side."""
+    axis = flip_axis(ball, block)
+    trace.stage("Flip", f"Negate v{axis}, whichever side was hit.")
+    flip(ball, block, axis, trace, t)
 
 
 def flip(ball: MovingBall, block: Block, axis: str, trace: Trace, t: float = 1.0) -> None:

@@ -21,6 +21,5 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             hits.append(block)
 
     for block in hits:
-        trace.stage("Flip", "Negate vy (vx at a side wall), whichever side was hit.")
-        explain.flip(ball, block, "x" if block.wall in ("left", "right") else "y", trace)
+        explain.flip_whatever_side(ball, block, trace)
     return hits

@@ -115,7 +115,7 @@ class _CheckPainter:
         if mark.kind == "point":
             role = self._point(mark, points[0])
             anchor, toward = points[0], Vec(0, 0)
-        elif mark.kind == "box":
+        elif mark.kind in ("box", "circle"):
             role, anchor, toward = self._box(mark, Rect.around(*points))
         else:
             role, middle, toward = self._line(mark, *points)
@@ -149,13 +149,27 @@ class _CheckPainter:
         return role
 
     def _box(self, mark: Mark, rect: Rect) -> tuple[str, Vec, Vec]:
+        radius = rect.width / 2 if mark.kind == "circle" else 0.0
         if mark.role == "overlap":
             self.sketch.box(
-                rect, 0, "dot1", 0.35 * self.alpha, "dot1", 1.4 * self.weight, self.alpha, ink=1
+                rect,
+                radius,
+                "dot1",
+                0.35 * self.alpha,
+                "dot1",
+                1.4 * self.weight,
+                self.alpha,
+                ink=1,
             )
             return "dot1", rect.centre, Vec(0, 0)
         self.sketch.box(
-            rect, edge="clamp", width=self.weight, alpha=0.7 * self.alpha, dash=DOTTED, ink=0.4
+            rect,
+            radius,
+            edge="clamp",
+            width=self.weight,
+            alpha=0.7 * self.alpha,
+            dash=DOTTED,
+            ink=0.4,
         )
         return "clamp", Vec(rect.centre.x, rect.top), Vec(0, -1)
 

@@ -99,6 +99,7 @@ class Explorer:
             rest.grid,
             rest.arena,
             rest.rounding,
+            rest.tuning,
             solver,
             bench.reloads,
             of_velocity,

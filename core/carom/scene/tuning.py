@@ -1,0 +1,23 @@
+"""The constants that a game picks for its method."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Tuning:
+    """Each is read by the solvers that have such a constant, and ignored by the others."""
+
+    threshold: float = 10.0
+    """For `threshold`: a side counts if the two edges are closer than this."""
+    distance: float = 40.0
+    """For `distance`: it is a hit if the two centres are closer than this."""
+    flip: str = "y"
+    """The axis that a solver negates if it never finds the side: y in Breakout, x in Pong."""
+
+    def changes(self) -> dict[str, float | str]:
+        """The keys whose values are not the defaults."""
+        defaults = vars(DEFAULT_TUNING)
+        return {key: value for key, value in vars(self).items() if value != defaults[key]}
+
+
+DEFAULT_TUNING = Tuning()
