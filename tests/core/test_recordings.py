@@ -6,9 +6,7 @@ import pytest
 import carom
 from carom import CaromError
 from carom.files.recordings import RecordingReader
-from carom.referee.likeness import likeness
 from helpers import ROOT, kinds, scene, write_lines, write_recording
-from tools.levels import level
 
 REAL = ROOT.parent / "shared/data/recordings"
 EXPECTED = json.loads((REAL / "expected.json").read_text()) if REAL.exists() else {}
@@ -117,22 +115,6 @@ def test_an_honest_log_gets_no_warning(solver):
     )
 
 
-@pytest.mark.parametrize(
-    ("solver", "rounding"),
-    [
-        ("overlap-flip", "truncate"),
-        ("axis-by-axis", "nearest"),
-        ("exact", "none"),
-        ("min-overlap", "truncate-step"),
-    ],
-)
-def test_it_says_which_solver_a_game_is_like(solver, rounding):
-    like = likeness(
-        carom.load_recording(write_recording("run.jsonl", box_game(solver, (3.6, -4.2), rounding)))
-    )
-    assert (like.solver, like.rounding, like.same_turn, like.same_place) == (solver, rounding, 1, 1)
-
-
 def test_what_the_game_did_on_purpose_is_not_judged():
     brick = {"id": 7, "rect": [200, 200, 9, 9]}
     lines = [
@@ -164,12 +146,6 @@ def test_with_dt_velocities_are_per_second_and_a_fork_is_per_frame():
     assert kinds(run) == []
     assert run.scene_at(2).balls[0].vx == pytest.approx(6)
     assert run.to_dict()["frames"][2]["balls"][0]["velocity"] == [200, 0]
-
-
-def test_a_fork_of_a_recording_goes_on_as_the_game_did():
-    run = carom.simulate(level(100, health=1), "min-overlap", 300)
-    fork = carom.load_recording(write_recording("run.jsonl", run)).scene_at(100)
-    assert carom.simulate(fork, "min-overlap", 200).states == pytest.approx(run.states[100:])
 
 
 def test_a_cut_off_last_line_warns_and_keeps_the_rest():

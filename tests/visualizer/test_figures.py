@@ -246,11 +246,16 @@ def test_a_picture_holds_no_path_and_no_code():
     assert "secret" not in Image.open("a.png").text["carom-scene"]
 
 
-def test_a_picture_of_a_recording_carries_the_step_on_show():
+def test_a_picture_of_a_recording_carries_the_approach_to_its_fault():
     run = carom.simulate(find_preset("side-hit").scene)
     picture = shot(write_recording("run.jsonl", run), "a.png")
     assert "wrong-side" in words(picture)
-    assert open_source("a.png").scene.balls == tuple(run.balls_at(1))
+    carried = open_source("a.png").scene
+    assert (carried.balls, carried.solver, carried.view.frame) == (
+        run.scene.balls,
+        "overlap-flip",
+        2,
+    )
 
 
 @pytest.mark.parametrize("name", ["plain.png", "plain.gif", "plain.jpg"])

@@ -18,7 +18,7 @@ def test_a_recording_opens_at_its_first_fault_and_forks_under_the_solver_it_is_l
     assert (w.bench.frame, w.app.canvas.moment.finding.kind) == (2, "wrong-side")
     assert any("dot1" in check.values for check in w.app.canvas.moment.checks.values())
     w.click("Fork")
-    assert (w.bench.run.solver, w.bench.scene.balls) == ("overlap-flip", tuple(run.balls_at(1)))
+    assert (w.bench.run.solver, w.bench.scene.balls) == ("overlap-flip", run.scene.balls)
     w.key("ctrl+z")
     assert (w.bench.run.recorded, w.bench.frame) == (True, 2)
 

@@ -12,7 +12,7 @@ import typer
 import carom
 from carom import Finding, Run, limits
 from carom.referee import Referee
-from carom.referee.likeness import likeness
+from carom.referee.solver_match import best_match
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption, SourceArgument
 from carom_visualizer.figure.text import one_line
@@ -81,11 +81,11 @@ def check(
         findings = referee.findings()
     else:
         findings = carom.judge(made)
-    like = likeness(made) if made.recorded else None
+    like = best_match(made) if made.recorded else None
     if json:
         output.print_json(
             {"findings": [f.to_dict() for f in findings]}
-            | ({"like": like._asdict()} if like else {})
+            | ({"like": like.to_dict()} if like else {})
         )
     else:
         _print_findings(findings, notes)

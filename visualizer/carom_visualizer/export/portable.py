@@ -3,13 +3,10 @@
 import dataclasses
 from collections.abc import Sequence
 
-import carom
 from carom import Finding, Run, Scene, View, limits
 from carom.names import SOLVERS
-from carom.referee.likeness import ranking
+from carom.referee.fork import fork
 from carom_visualizer.sources import finding_at
-
-_FRAMES_TO_SHOW_A_FAULT = 12
 
 
 def portable_scene(run: Run, view: View, findings: Sequence[Finding]) -> Scene:
@@ -28,18 +25,11 @@ def portable_scene(run: Run, view: View, findings: Sequence[Finding]) -> Scene:
 
 
 def _fork(run: Run, view: View, finding: Finding | None) -> tuple[Scene, View]:
-    """From the step on show, or from where its fault began; under a solver that has that fault."""
+    """From the step on show, or from before its fault; under a solver that has that fault."""
     frame = view.frame or 0
-    fault = finding if finding and finding.severity == "fault" else None
-    first = max(0, (fault.frame if fault else frame) - 1)
-    start = next((f for f in range(first, -1, -1) if run.balls_at(f)), None)
+    # With no ball in play there is no scene, so go back to the last step that had one.
+    start = next((n for n in range(max(0, frame - 1), -1, -1) if run.balls_at(n)), None)
     if start is None:
         return run.scene, dataclasses.replace(view, frame=0, stage=None)
-    scene, view = run.scene_at(start), dataclasses.replace(view, frame=frame - start, stage=None)
-    forks = [scene.replace(solver=like.solver, rounding=like.rounding) for like in ranking(run)]
-
-    def has_the_fault(fork: Scene) -> bool:
-        found = carom.judge(carom.simulate(fork, frames=frame - start + _FRAMES_TO_SHOW_A_FAULT))
-        return fault is None or any(other.kind == fault.kind for other in found)
-
-    return next(filter(has_the_fault, forks), forks[0] if forks else scene), view
+    forked = fork(run, min(frame, start + 1), finding)
+    return forked.scene, dataclasses.replace(view, frame=forked.frame, stage=None)

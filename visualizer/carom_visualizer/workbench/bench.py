@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 from carom import Ball, Block, CaromError, Finding, Rect, Run, Scene, Vec, limits
 from carom.plugin import FileSolver, Picked
-from carom.referee.likeness import Likeness, likeness
+from carom.referee.fork import Fork
+from carom.referee.solver_match import SolverMatch
 from carom.scene import View
 from carom.solvers import find_solver
 from carom_visualizer.export.options import known_layers
@@ -19,12 +20,14 @@ from carom_visualizer.figure.look import DEFAULT_LAYERS, Look
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.sources import Source, finding_at, opening_frame
 from carom_visualizer.workbench.analysis import Analysis
+from carom_visualizer.workbench.forking import Forks
 from carom_visualizer.workbench.history import Document, Entry, History
 from carom_visualizer.workbench.playhead import Playhead, watchable_rate
 
 _SLICE = 0.008
 _LONGEST_OPENING = 1.5
 _TRACED_RATE = 1 / 15
+_UNDO_HINT = "Ctrl+Z brings the rest back."
 
 
 class Message(NamedTuple):
@@ -35,6 +38,11 @@ class Message(NamedTuple):
     @property
     def has_expired(self) -> bool:
         return time.monotonic() > self.until
+
+
+def _check(scene: Scene) -> None:
+    """A run may reach numbers that no scene file could hold."""
+    Scene.from_dict(scene.replace(blocks=scene.blocks[:50], grid=None).to_dict())
 
 
 class Workbench:
@@ -75,7 +83,8 @@ class Workbench:
         self.playhead.stop_at_block = None
         self.playhead.go(view.frame or 0)
         self._reached = 0
-        self._likeness: tuple[Run, Likeness | None] | None = None
+        self._forks: Forks | None = None
+        self._last_fork: Fork | None = None
         self.analyse()
         self.opening = view.frame is None
         """The telling frame is still being looked for."""
@@ -123,14 +132,8 @@ class Workbench:
         if scene is saved or self.document.recording or self.scratch:
             return self.never_saved
         if not self.source.saves_in_place:
-            scene = scene.replace(solver=saved.solver, rounding=saved.rounding)
+            scene = scene.replace(solver=saved.solver, rounding=saved.rounding, tuning=saved.tuning)
         return self.never_saved or scene != saved
-
-    @property
-    def likeness(self) -> Likeness | None:
-        if self._likeness is None or self._likeness[0] is not self.run:
-            self._likeness = self.run, likeness(self.run)
-        return self._likeness[1]
 
     def analyse(self) -> None:
         """Start again from the document, and get as far as the picture needs."""
@@ -302,10 +305,14 @@ class Workbench:
         return self.run.blocks_at(self.start_frame).get(self.block) if self.block else None
 
     def editable(self) -> Scene:
-        """The state on show as a scene. A recording forks under the solver that it is most like."""
+        """The state on show as a scene. A recording gets the solver that its fork would.
+
+        It does not get the fork's earlier start, which would move the ball from under the pointer.
+        """
         scene = self.run.scene_at(self.start_frame)
-        if self.run.recorded and self.run.solver == "recording" and (like := self.likeness):
-            scene = scene.replace(solver=like.solver, rounding=like.rounding)
+        if self.run.solver == "recording":
+            like = self.planned_fork().scene
+            scene = scene.replace(solver=like.solver, rounding=like.rounding, tuning=like.tuning)
         return scene
 
     def edit(self, change: Callable[[Scene], Scene], gesture: Hashable | None = None) -> None:
@@ -314,17 +321,24 @@ class Workbench:
             before = self.editable()
             scene, forked = change(before), self.start_frame or self.run.recorded
             if forked:
-                Scene.from_dict(scene.replace(blocks=scene.blocks[:50], grid=None).to_dict())
-                what = (
-                    "The recording is now a scene" if self.run.recorded else "The scene now starts"
-                )
-                self.say(f"{what} from frame {self.start_frame}. Ctrl+Z brings the rest back.")
+                _check(scene)
+                self.say(f"{self._new_start()} {_UNDO_HINT}")
             if scene != before or (self.run.recorded and gesture is None):
                 self._commit(
                     Document(scene, None, self.document.plugin),
                     gesture,
                     min(self.playhead.frame, 1),
                 )
+
+    def _new_start(self) -> str:
+        what = "The recording is now a scene" if self.run.recorded else "The scene now starts"
+        words = f"{what} from frame {self.start_frame}"
+        if self.run.solver != "recording":
+            return f"{words}."
+        forked = self.planned_fork()
+        return (
+            f"{words}, under {forked.solver}. {'' if forked.reproduced else forked.verdict}".strip()
+        )
 
     def amend(self, change: Callable[[Scene], Scene], gesture: Hashable | None = None) -> None:
         """A change that holds for the whole run, such as its solver or a note. The frame stays."""
@@ -369,6 +383,48 @@ class Workbench:
             self.document, self.opening, self._reached = entry[0], False, 0
             self.playhead.go(entry[1])
             self.analyse()
+
+    # Forking a recording
+
+    @property
+    def forks(self) -> Forks:
+        if self._forks is None or self._forks.run is not self.run:
+            self._forks = Forks(self.run)
+        return self._forks
+
+    @property
+    def solver_match(self) -> SolverMatch | None:
+        return next(iter(self.forks.ranking), None)
+
+    @property
+    def fault_on_show(self) -> Finding | None:
+        finding = finding_at(self.findings, self.frame, self.ball)
+        return finding if finding and finding.severity == "fault" else None
+
+    @property
+    def forked_from(self) -> Fork | None:
+        """The fork that made this scene, until the scene is changed."""
+        return self._last_fork if self._last_fork and self._last_fork.scene is self.scene else None
+
+    def planned_fork(self) -> Fork:
+        """What `fork` would make of the frame on show."""
+        return self.forks.at(self.frame, self.fault_on_show)
+
+    def fork(self, solver: str | None = None) -> None:
+        """Make a scene of the fault on show, or else of the step; under `solver`, if given."""
+        if self.document.plugin and not solver:
+            self.edit(lambda scene: scene)  # the file that played it goes on
+            return
+        with self.reporting():
+            forked = self.planned_fork()
+            if solver:
+                scene = forked.scene.replace(solver=solver)
+                forked = Fork(scene, forked.start, forked.frame, forked.ball)
+            _check(forked.scene)
+            self._last_fork, self.ball = forked, forked.ball
+            self._commit(Document(forked.scene), None, forked.frame)
+            self.playhead.stage = self.playhead.t = None
+            self.say(f"{forked} {_UNDO_HINT}")
 
     # Words for the user
 

@@ -1,12 +1,20 @@
 """Changes to a scene. Each gives a new scene, or refuses with a `CaromError`."""
 
+import dataclasses
 import itertools
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from carom import Arena, Ball, Block, CaromError, Scene, limits
 from carom.scene import Note
-from carom.scene.checks import check_ball, check_block, check_count, check_numbers, check_rect
+from carom.scene.checks import (
+    check_ball,
+    check_block,
+    check_count,
+    check_numbers,
+    check_rect,
+    check_sizes,
+)
 
 _Item = TypeVar("_Item")
 
@@ -65,6 +73,13 @@ def with_arena(scene: Scene, arena: Arena | None) -> Scene:
             if block.id in arena.index.numbers:
                 raise CaromError(f"arena: a block already has the id {block.id!r}")
     return scene.replace(arena=arena)
+
+
+def with_tuning(scene: Scene, key: str, value: float | str) -> Scene:
+    if not isinstance(value, str):
+        check_sizes(key, value)
+    changes: dict[str, Any] = {key: value}
+    return scene.replace(tuning=dataclasses.replace(scene.tuning, **changes))
 
 
 def spare_id(scene: Scene, stem: str) -> str:

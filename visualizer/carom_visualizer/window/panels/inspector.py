@@ -15,6 +15,7 @@ from carom_visualizer.figure.moment import CheckKey
 from carom_visualizer.figure.text import Span
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon, ink
+from carom_visualizer.workbench import edits, navigation
 
 if TYPE_CHECKING:
     from carom_visualizer.window.app import App
@@ -27,6 +28,12 @@ _ROUNDING_TIPS = (
     "The corner drops its fraction, as in pygame-ce",
     "The step drops its fraction, as in Rect.move",
 )
+_FLIP_TIPS = ("Negate vy at a hit, as in Breakout", "Negate vx at a hit, as in Pong")
+_TUNING_WORDS = {
+    "threshold": ("k", "A side counts if the edges are closer than this"),
+    "distance": ("Limit", "It is a hit if the centres are closer than this"),
+    "flip": ("Flip", ""),
+}
 
 
 def solver_choice(current: str, width: float = -1, with_files: bool = True) -> str | None:
@@ -173,24 +180,55 @@ def _solver(app: App) -> None:
         bench.amend(lambda scene: scene.replace(rounding=rounding))
     if bench.scene.rounding != "none" and getattr(bench.solver, "sweeps", False):
         widgets.text("This solver ignores rounding.", "muted")
+    for key in getattr(bench.solver, "reads", ()):
+        _tuning(app, key)
+    if forked := bench.forked_from:
+        widgets.text(str(forked), "fail" if forked.fault and not forked.reproduced else "muted")
+
+
+def _tuning(app: App, key: str) -> None:
+    bench, (caption, tip) = app.bench, _TUNING_WORDS[key]
+    now = getattr(bench.scene.tuning, key)
+    widgets.caption(caption)
+    with bench.reporting():
+        if key == "flip":
+            new: str | float | None = widgets.choice(key, now, ("y", "x"), _FLIP_TIPS)
+        else:
+            new = app.fields.number(key, now, imgui.get_content_region_avail().x, tip=tip)
+        if new is not None:
+            gesture = imgui.internal.get_active_id() or None  # one drag is one step to undo
+            bench.amend(lambda scene: edits.with_tuning(scene, key, new), gesture)
+
+
+def _fork(app: App, solver: str | None) -> None:
+    app.bench.fork(solver)
+    navigation.keep_ball_in_view(app.bench)
 
 
 def _recording(app: App) -> None:
     bench = app.bench
     from_a_game = bench.run.solver != "recording"
-    like = None if from_a_game else bench.likeness
+    match = bench.solver_match
     widgets.text(
         f"Played under {bench.run.solver}." if from_a_game else "A recording of a game.", bold=True
     )
-    if like:
-        widgets.text(str(like), "muted")
-    tip = "Make this step an editable scene. Dragging anything does that too"
-    if widgets.button(f"Fork under {like.solver}##Fork" if like else "Fork", tip, primary=True):
-        bench.edit(lambda scene: scene)
-    if (like.solver if like else bench.run.solver) != "exact":
+    if match:
+        widgets.text(str(match), "muted")
+    solver = bench.run.solver if from_a_game else match.solver if match and match.fits else None
+    # Finding the fork of a fault takes a moment, so it is not done while the frames go by.
+    if bench.fault_on_show and not from_a_game and not bench.playhead.playing:
+        with bench.reporting():
+            forked = bench.planned_fork()
+            widgets.text(forked.verdict, "text" if forked.reproduced else "fail")
+            solver = forked.scene.solver if forked.reproduced else None
+    tip = "Make this step, or the approach to this fault, an editable scene"
+    label = f"Fork under {solver}##Fork" if solver and not from_a_game else "Fork"
+    if widgets.button(label, tip, primary=True):
+        _fork(app, None)
+    if solver != "exact":
         imgui.same_line()
         if widgets.button("Fork under exact", tip):
-            bench.use_solver(pick_solver("exact"))
+            _fork(app, "exact")
     if from_a_game:
         imgui.same_line()
         if widgets.button(f"{Icon.PLAY}  Play on", "From the frame on show (P)"):
