@@ -3,71 +3,69 @@
 import atexit
 import builtins
 import contextlib
-import itertools
-import math
 import sys
-from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 
+from carom import limits
 from carom.errors import CaromError
 from carom.files import disk
-from carom.files.game_objects import Place, is_one, place_of, places_of
-from carom.scene.reading import build_scene, read_table
-from carom.scene.schema import FORMAT
-from carom.scene.writing import plain
-
-_encode = msgspec.json.Encoder(enc_hook=float).encode
-_Line = tuple[bytes, bytes, bytes]
-"""A frame's own keys, its blocks and its paddles, each as JSON."""
+from carom.files.game_objects import UNREADABLE
+from carom.files.game_places import number
+from carom.files.recorder_balls import BallList
+from carom.files.recorder_blocks import BlockList, KeyIds, as_text
+from carom.files.recorder_header import Header
+from carom.files.recorder_lines import FileBudget, LastLines, Line
+from carom.scene.checks import check_count
 
 
 class Recorder:
     """Call `frame` once a frame, after the game has moved things. Closing is optional.
 
-    Each line is written at once, so a game that crashes leaves a readable file. With `keep`, only
-    so many of the last frames are held, and `save` writes them.
+    From the first ball on, each line is written at once, so a game that crashes leaves a readable
+    file. A mistake in a call raises `CaromError`, and that frame is not written.
+
+    Args:
+        path: The file to write, such as "run.jsonl".
+        arena: The field: a rect, a size, or the game's window, surface or screen.
+        open: The sides of the arena with no wall. "floor" and "ceiling" are as the player sees
+            them; "top" is the side of least y, and "bottom" that of greatest y.
+        keep: Hold only so many of the last frames. `save` writes them.
+        rules: As in a scene.
+        y_axis: "down" or "up". Default: "up" for the objects of turtle, arcade and pyglet.
+        title: As in a scene.
     """
 
     def __init__(
         self,
         path: disk.PathLike,
         arena: Any = None,
-        open: Iterable[str] = ("bottom",),
+        open: Iterable[str] = ("floor",),
         *,
         keep: int | None = None,
         rules: Mapping[str, Any] | None = None,
-        y_axis: str = "down",
+        y_axis: str | None = None,
         title: str | None = None,
     ) -> None:
         if keep is not None and not (isinstance(keep, int) and keep >= 1):
             raise CaromError(f"keep: must be a number of frames, 1 or more, not {keep!r}")
-        header = {
-            "format": FORMAT,
-            "title": title,
-            "rules": rules and dict(rules),
-            "y_axis": y_axis,
-        }
-        if arena is not None:
-            rect = _arena_rect(arena)
-            header["arena"] = {
-                "rect": rect,
-                "open": [open] if isinstance(open, str) else list(open),
-            }
-        build_scene(read_table(header := plain(header)))
+        self._header = Header(arena, open, rules, y_axis, title)
         self.path = Path(path).absolute()
-        self._header = _encode(header) + b"\n"
-        self._blocks, self._paddles = _Roll(""), _Roll("paddle-")
-        self._kept: deque[_Line] | None = None if keep is None else deque(maxlen=keep)
-        self._previous: _Line = (b"", b"", b"")
+        self._warned: set[str] = set()
+        self._balls, key_ids = BallList(self._warn), KeyIds()
+        self._blocks = BlockList("blocks", key_ids, self._warn)
+        self._paddles = BlockList("paddles", key_ids, self._warn)
+        self._kept = None if keep is None else LastLines(min(keep, limits.BALL_FRAMES))
+        self._budget, self._previous = FileBudget(), Line()
+        self._before_first_ball = bytearray()
+        self._has_ball = False
         self._unsaved = 0
         self._saves_itself = True
         with disk.naming(f"cannot write {path}"):
             self._file = builtins.open(self.path, "wb", buffering=0)  # noqa: SIM115
-            self._file.write(self._header)
         self._closed = False
         if keep is not None:
             self._file.close()
@@ -76,7 +74,7 @@ class Recorder:
     def frame(
         self,
         ball: Any,
-        velocity: Any = (0, 0),
+        velocity: Any = None,
         blocks: Any = None,
         paddles: Any = None,
         *,
@@ -86,24 +84,37 @@ class Recorder:
         held: bool = False,
         removed: Iterable[Any] = (),
     ) -> None:
-        """Log one frame. For several balls give two lists; for none, None.
+        """Log one frame, as in `recorder.frame(ball, (vx, vy), bricks, [paddle])`.
 
-        `blocks` and `paddles` are whole lists or groups; left out, they are as before. `removed`
-        are blocks that something other than a ball took away.
+        Args:
+            ball: A rect, sprite, turtle or the like. For several, a list or group; for none, None.
+            velocity: (vx, vy), or a list with one for each ball. It may be left out.
+            blocks: The whole list, group or dict. Left out, they are as before.
+            paddles: Likewise.
+            radius: For a round ball that is held in a rect, or given by its centre.
+            dt: Seconds since the frame before. With it, velocities are per second.
+            event: Any text. The game placed the ball on purpose, so this step is not judged.
+            held: The ball is not in flight, so it is not judged.
+            removed: Blocks that something other than a ball took away.
         """
         if self._closed:
             raise CaromError("this recorder is closed")
-        gone = self._blocks.ids_of(removed) if removed else None
-        own: dict[str, Any] = {"balls": _balls(ball, velocity, radius, held)}
-        for key, value in (("dt", dt), ("event", event and str(event)), ("removed", gone)):
-            if value is not None:
-                own[key] = value
-        line = _encode(own), self._blocks.update(blocks), self._paddles.update(paddles)
+        balls = self._balls.entries(ball, velocity, radius, held)
+        own: dict[str, Any] = {"balls": balls}
+        if dt is not None and (seconds := self._seconds(dt)) is not None:
+            own["dt"] = seconds
+        if event:
+            own["event"] = as_text(event)
+        if not isinstance(removed, bool | None) and (gone := self._blocks.ids_of(removed)):
+            own["removed"] = gone
+        lists = self._blocks.update(blocks), self._paddles.update(paddles)
+        line = Line(msgspec.json.encode(own), len(balls), *lists)
+        _check_size(line)
         if self._kept is None:
-            self._write(_joined(line, self._previous))
-            self._previous = line
+            self._write(line)
             return
         self._kept.append(line)
+        self._has_ball |= bool(balls)
         self._unsaved += 1
         # Now and then, so that even a game that is killed leaves its last moments behind.
         if self._saves_itself and self._unsaved >= min(600, max(60, len(self._kept))):
@@ -113,6 +124,8 @@ class Recorder:
     def save(self, path: disk.PathLike | None = None) -> Path:
         """Write the frames that are kept. What is saved on demand is never written over unasked."""
         target = self.path if path is None else Path(path).absolute()
+        if not self._has_ball:
+            raise CaromError("there is nothing to save: no frame has had a ball in it")
         if self._kept is not None:
             self._save_kept(target, sync=True)
             self._saves_itself = self._saves_itself and target != self.path
@@ -122,12 +135,15 @@ class Recorder:
         return target
 
     def close(self) -> None:
-        if not self._closed:
-            self._closed = True
-            atexit.unregister(self.close)
-            self._file.close()
-            if self._kept and self._saves_itself:
-                self._save_kept(self.path, sync=True)
+        if self._closed:
+            return
+        self._closed = True
+        atexit.unregister(self.close)
+        self._file.close()
+        if not self._has_ball:
+            self._remove_empty_file()
+        elif self._saves_itself:
+            self._save_kept(self.path, sync=True)
 
     def __enter__(self) -> Self:
         return self
@@ -135,140 +151,64 @@ class Recorder:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _write(self, line: bytes) -> None:
+    def _warn(self, text: str) -> None:
+        """What goes wrong in the middle of a game is said once, and does not end the game."""
+        if text not in self._warned:
+            self._warned.add(text)
+            print(f"carom: {text}", file=sys.stderr)
+
+    def _seconds(self, dt: Any) -> float | None:
+        try:
+            seconds = number(dt)
+        except UNREADABLE:
+            raise CaromError(f"dt: must be a number of seconds, not {dt!r:.60}") from None
+        if 0 <= seconds <= limits.COORDINATE:
+            return seconds
+        self._warn(f"dt is left out where it is not from 0 to {limits.COORDINATE:,.0f} seconds")
+        return None
+
+    def _header_text(self) -> bytes:
+        y_up = self._balls.y_up or self._blocks.y_up or self._paddles.y_up
+        return self._header.text(y_up, self._warn)
+
+    def _write(self, line: Line) -> None:
         if self._file.closed:
             return
+        if limit := self._budget.add(line):
+            self._stop(f"a recording holds at most {limit}")
+            return
+        text, self._previous = line.after(self._previous), line
+        if not self._has_ball:
+            self._before_first_ball += text
+            if not line.balls:
+                return
+            text, self._has_ball = self._header_text() + self._before_first_ball, True
+            self._before_first_ball.clear()
         try:
-            self._file.write(line)
+            self._file.write(text)
         except OSError as error:
-            # A full disk should not take the game down with it.
-            print(f"carom: recording to {self.path} stops here: {error.strerror}", file=sys.stderr)
-            self._file.close()
+            self._stop(error.strerror)
+
+    def _stop(self, cause: str | None) -> None:
+        self._warn(f"recording to {self.path} stops here: {cause}")
+        self._file.close()
 
     def _save_kept(self, path: Path, sync: bool) -> None:
         self._unsaved = 0
-        pairs = itertools.pairwise([(b"", b"", b""), *(self._kept or ())])
-        with disk.replacing(path, sync) as file:
-            file.write(self._header + b"".join(_joined(line, before) for before, line in pairs))
+        if self._kept:
+            with disk.replacing(path, sync) as file:
+                file.write(self._header_text() + b"".join(self._kept.texts()))
+
+    def _remove_empty_file(self) -> None:
+        # Only a plain file that is still empty: another recorder may have written it since.
+        with contextlib.suppress(OSError):
+            if self.path.is_file() and not self.path.is_symlink() and not self.path.stat().st_size:
+                self.path.unlink()
+                self._warn(f"{self.path} is not written, since no frame had a ball in it")
 
 
-def _arena_rect(arena: Any) -> Place:
-    if hasattr(arena, "get_size"):  # a surface or a window
-        arena = arena.get_size()
-    place = place_of(arena)
-    return (0, 0, *place) if len(place) == 2 else place
-
-
-def _joined(line: _Line, before: _Line) -> bytes:
-    own, blocks, paddles = line
-    parts = [own[:-1]]
-    if blocks != before[1]:
-        parts += b',"blocks":', blocks
-    if paddles != before[2]:
-        parts += b',"paddles":', paddles
-    return b"".join([*parts, b"}\n"])
-
-
-def _balls(ball: Any, velocity: Any, radius: float | None, held: bool) -> list[dict[str, Any]]:
-    if ball is None:
-        return []
-    try:
-        one = is_one(ball) or isinstance(ball, dict)
-        pairs = (
-            [(ball, velocity)]
-            if one
-            else list(zip(ball, velocity, strict=True))
-            if len(ball)
-            else []
-        )
-        velocities = [(float(vx), float(vy)) for _, (vx, vy) in pairs]
-    except (TypeError, ValueError):
-        raise CaromError(
-            f"velocity: must be (vx, vy), one for each ball, not {velocity!r:.60}"
-        ) from None
-    return [_ball(thing, v, radius, held) for (thing, _), v in zip(pairs, velocities, strict=True)]
-
-
-def _ball(thing: Any, velocity: Place, radius: float | None, held: bool) -> dict[str, Any]:
-    x, y, *size = places_of([thing])[0]
-    if len(size) == 2:
-        x, y = x + size[0] / 2, y + size[1] / 2
-    if radius is None and (len(size) == 1 or getattr(thing, "shape", None) == "round"):
-        radius = size[0] / len(size)
-    if radius is None and not size:
-        raise CaromError("ball: a bare position needs radius=")
-    if not math.isfinite(x + y + velocity[0] + velocity[1]):
-        raise CaromError(f"ball: at {x, y} with velocity {velocity}, it is no longer finite")
-    ball = {"position": (x, y), "velocity": velocity}
-    return (
-        ball
-        | ({"size": size} if radius is None else {"radius": radius})
-        | ({"held": True} if held else {})
-    )
-
-
-class _Roll:
-    """One list of a game's objects, each known from frame to frame."""
-
-    def __init__(self, prefix: str) -> None:
-        self._prefix = prefix
-        self._json = b""
-        self._things: list[Any] = []  # held, so that no new object can take an old one's id()
-        self._places: list[Place] = []
-        self._health: list[Any] = []
-        self._ids: list[str] = []
-        self._numbers: Iterator[int] = itertools.count()
-
-    def update(self, group: Any) -> bytes:
-        if group is None:
-            return self._json
-        names = None
-        if isinstance(group, Mapping):
-            names, group = [str(name) for name in group], group.values()
-        things = [group] if is_one(group) else list(group)
-        places = places_of(things)
-        health = [getattr(thing, "health", None) for thing in things]
-        if not self._json or places != self._places or health != self._health:
-            self._ids = names or self._identify(things, places)
-            self._places, self._health = places, health
-            self._json = _encode(
-                [
-                    _block(*row)
-                    for row in zip(self._ids, things, places, health, strict=True)
-                    if not getattr(row[1], "wall", None)
-                ]
-            )
-        self._things = things
-        return self._json
-
-    def ids_of(self, things: Iterable[Any]) -> list[str]:
-        by_place = dict(zip(self._places, self._ids, strict=True))
-        by_object = dict(zip(map(id, self._things), self._ids, strict=True))
-        return [
-            thing
-            if isinstance(thing, str)
-            else by_object.get(id(thing)) or by_place.get(place_of(thing), "")
-            for thing in things
-        ]
-
-    def _identify(self, things: list[Any], places: list[Place]) -> list[str]:
-        """By the object itself, or else by its rect. A paddle is known by its place in the list."""
-        if self._prefix:
-            return [f"{self._prefix}{number}" for number in range(len(things))]
-        by_object = dict(zip(map(id, self._things), self._ids, strict=True))
-        known = [by_object.pop(id(thing), None) for thing in things]
-        free = set(by_object.values())
-        by_place = {
-            place: name for place, name in zip(self._places, self._ids, strict=True) if name in free
-        }
-        return [
-            name or by_place.pop(place, None) or str(next(self._numbers))
-            for name, place in zip(known, places, strict=True)
-        ]
-
-
-def _block(name: str, thing: Any, place: Place, health: Any) -> dict[str, Any]:
-    if len(place) not in (3, 4):
-        raise CaromError(f"blocks: {thing!r:.60} has no size; give (x, y, width, height)")
-    block = {"id": name, "rect" if len(place) == 4 else "circle": place}
-    return block | {"health": health} if isinstance(health, int | float) else block
+def _check_size(line: Line) -> None:
+    check_count("blocks", len(line.blocks.ids) + len(line.paddles.ids), limits.BLOCKS)
+    parts = len(line.own) + len(line.blocks.json) + len(line.paddles.json)
+    if parts + len(b',"blocks":,"paddles":\n') > limits.SCENE_BYTES:
+        raise CaromError("this frame is past the limit of 20 MB a line; is its event that long?")
