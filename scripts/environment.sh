@@ -46,16 +46,31 @@ has_virtual_screen() {
   done
 }
 
-# Installs Xvfb and Mesa if it may. Otherwise it prints the line that would, and fails.
+# debian_packages WHAT PACKAGES: installs them if it may. Otherwise it prints the line that would,
+# and fails.
+debian_packages() {
+  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
+    echo "Installing $2" >&2
+    # shellcheck disable=SC2086
+    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $2 >/dev/null && return
+  fi
+  echo "$1 is missing. To install them:" >&2
+  echo "  sudo apt-get install $2" >&2
+  return 1
+}
+
 need_virtual_screen() {
   [ "$(uname)" = Linux ] || { echo "A virtual screen needs Linux." >&2; return 1; }
-  has_virtual_screen && return
-  if [ "$(id -u)" = 0 ] && command -v apt-get >/dev/null; then
-    echo "Installing $SCREEN_PACKAGES" >&2
-    # shellcheck disable=SC2086
-    apt-get update -qq >&2 && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $SCREEN_PACKAGES >/dev/null && return
-  fi
-  echo "Xvfb or Mesa is missing. To install them:" >&2
-  echo "  sudo apt-get install $SCREEN_PACKAGES" >&2
-  return 1
+  has_virtual_screen || debian_packages "Xvfb or Mesa" "$SCREEN_PACKAGES"
+}
+
+# What runs the files in examples/loggers, and a locale with a decimal comma to run them in.
+need_logger_tools() {
+  local pair missing=""
+  for pair in node:nodejs lua5.4:lua5.4 "gcc:gcc libc6-dev" javac:default-jdk-headless \
+    mcs:mono-mcs mono:mono-runtime godot3-server:godot3-server; do
+    command -v "${pair%%:*}" >/dev/null || missing+=" ${pair#*:}"
+  done
+  [ -e /usr/share/i18n/locales/de_DE ] || missing+=" locales"
+  [ -z "$missing" ] || debian_packages "One or more of the loggers' tools" "${missing# }"
 }
