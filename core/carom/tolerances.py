@@ -34,8 +34,8 @@ class Tolerances:
     quiet: int = 3
     """An encounter ends after so long with no contact and no turn."""
     slide: int = 3
-    """A ball that keeps to a face for so long slides along it."""
-    ride: int = 3
+    """A ball slides if it keeps to a face for so long, and until a bounce would have cleared it."""
+    ride: int = 2
     """A ball that keeps its place on a paddle for so long rides it."""
     flight: int = 5
     """The shortest flight in which drift can be measured."""

@@ -128,7 +128,7 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
             contact,
             sunk=max(contact.sunk, sunk),
             first_sunk=contact.first_sunk or step.frame,
-            deep_frames=contact.deep_frames + (sunk > step.radius),
+            deep_frames=contact.deep_frames + (sunk > step.radius - step.touch),
         )
         if block.wall and not contact.escaped and _has_escaped(step, block):
             contact = replace(contact, escaped=step)

@@ -78,6 +78,10 @@ def stuck(turns: list[Turn], contact: Contact | None) -> str:
     )
 
 
+def frozen(contact: Contact, frame: int) -> str:
+    return f"Stood still inside {name(contact)} from frame {frame}, while the game went on."
+
+
 def phantom_turn(step: BallStep, nearest: Block | None) -> str:
     gap = "with no block in reach"
     if nearest:

@@ -4,7 +4,7 @@ import math
 
 from msgspec.structs import replace
 
-from carom.geometry import Vec
+from carom.geometry import Vec, rect_overlap
 from carom.referee.contacts import near_misses
 from carom.referee.records import Contact, Turn
 from carom.referee.steps import BallStep
@@ -119,7 +119,8 @@ def _exits(step: BallStep, face: Contact, faces: list[Contact]) -> set[Vec]:
         sideways.update(_overhang(face.block, face.centre - step.v0.unit() * step.slack))
     for other in faces if len(sideways - exits) and face.is_flat else ():
         # Where the next block carries the face on, there is a seam and no corner.
-        if other.normal == face.normal and other.block.id != face.block.id:
+        apart = -min(rect_overlap(other.block.rect, face.block.rect))
+        if other.normal == face.normal and other.block.id != face.block.id and apart < step.radius:
             beside = other.block.rect.centre - face.block.rect.centre
             sideways = {way for way in sideways if way.dot(beside) <= 0}
     return exits | sideways

@@ -149,7 +149,7 @@ def block_moves(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
 
 
 def turns_while_leaving(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
-    if fault.kind != "stuck":
+    if fault.kind != "stuck" or not fault.turn:
         return None
     return "Bounce only when it is moving in (v·n < 0), and push the ball out."
 

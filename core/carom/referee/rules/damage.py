@@ -5,7 +5,7 @@ from itertools import groupby
 
 from carom.referee import messages
 from carom.referee.records import Contact, Damage, Encounter, Turn
-from carom.referee.rules.ruling import Ruling, is_excused
+from carom.referee.rules.ruling import Ruling
 from carom.referee.turns import is_seen, reversals
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
@@ -60,15 +60,20 @@ def _contact_with(encounter: Encounter, block: Block, frame: int) -> Contact | N
 
 
 def _turns_for(encounter: Encounter, damage: Damage) -> list[Turn]:
-    """The bounces at about that time, but for those that are nearer to other damage."""
+    """The bounces at about that time, but for those that are nearer to other damage.
+
+    Of two that are equally near, the later has the turn: the ball went on after the earlier.
+    """
 
     def is_for_it(turn: Turn) -> bool:
-        apart = abs(turn.step.tick - damage.step.tick)
-        if apart > TOLERANCES.early_or_late:
+        def apart(other: Damage) -> tuple[int, int]:
+            return abs(turn.step.tick - other.step.tick), -other.step.tick
+
+        if apart(damage)[0] > TOLERANCES.early_or_late:
             return False
         others = (d for d in encounter.damage if d.in_reach)
         is_bounce = turn.answered or any(is_seen(turn.step, way) for way in reversals(turn.step))
-        return bool(is_bounce) and all(abs(turn.step.tick - d.step.tick) >= apart for d in others)
+        return bool(is_bounce) and all(apart(other) >= apart(damage) for other in others)
 
     return list(filter(is_for_it, encounter.turns))
 
@@ -112,8 +117,7 @@ def _spared(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
         if may_have_health and step.depth_at_end(block) > 0:
             continue  # it overlaps both, and the log cannot show that both were hurt
         gap = min(step.gap(block, face.centre) for face in faces if face not in own)
-        if not is_excused(encounter, struck):
-            yield damage, struck, min(gap, _margin(damage)) if own else gap
+        yield damage, struck, min(gap, _margin(damage)) if own else gap
 
 
 def _for_the_wrong_block(kind: str, damage: Damage, struck: Contact, gap: float) -> Ruling:

@@ -24,6 +24,7 @@ FAULT_RULES = (
     Row(turning.slide),
     Row(passes.escape, replaces=("no-bounce", "tunnel")),
     Row(turning.stuck, replaces=("wrong-side", "phantom", "no-bounce", "tunnel", "slide", "speed")),
+    Row(turning.frozen, replaces=("no-bounce",)),
     Row(passes.tunnel),
     Row(passes.no_bounce),
     Row(damage.phantom_damage),

@@ -1,5 +1,6 @@
 """Rules on the turns that the ball made."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -8,6 +9,7 @@ from carom.referee import messages
 from carom.referee.records import Contact, Encounter, Turn
 from carom.referee.rules.ruling import Ruling, is_excused
 from carom.referee.turns import at_corner, is_seen, reversals
+from carom.run.game_log import stretches
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
 
@@ -41,6 +43,37 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
             return
 
 
+def frozen(encounter: Encounter) -> Iterator[Ruling]:
+    """A jitter that never moves shows in positions only as a ball that stands inside a paddle."""
+    for contact in encounter.contacts:
+        step, run = contact.step, contact.step.run
+        if not (contact.block.paddle and contact.first_sunk and run.recorded):
+            continue
+        last = min(run.last_frame, (contact.left or encounter.last_step).frame + TOLERANCES.rest)
+        idle = run.idle(contact.frame, last)[:, step.number]
+        for start, stop in stretches(idle):
+            first, frames = contact.frame + start, stop - start
+            ball, paddle = (
+                run.ball_at(first, step.number),
+                run.blocks_at(first).get(contact.block.id),
+            )
+            is_inside = ball and paddle and step.gap(paddle, ball.position) < -step.slack
+            goes_on = run.blocks_at(first + frames - 1).get(contact.block.id) != paddle
+            if is_inside and goes_on and frames >= TOLERANCES.several:
+                message = messages.frozen(contact, first)
+                yield Ruling(
+                    "stuck",
+                    first,
+                    step,
+                    [contact.block],
+                    contact.point,
+                    message,
+                    contact,
+                    telling_frame=first,
+                )
+                break
+
+
 def _faces(turn: Turn) -> list[Contact]:
     return [*turn.answered, *turn.reached]
 
@@ -49,6 +82,8 @@ def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
     """The block on which the ball had already turned, if nothing accounts for this turn."""
     if not turn.unexplained:
         return None
+    if turn.step.frame in turn.step.run.history.damaged and before.unexplained:
+        return None  # two wrong bounces, each of which breaks its block
     if again := [contact for contact in turn.reached if contact.turns]:
         return max(again, key=lambda contact: (not contact.hidden, contact.turns)).block
     if turn.reached or turn.answered or turn.step.tick - before.step.tick > TOLERANCES.repeat:
@@ -120,6 +155,8 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
         step, house = turn.step, turn.step.run.house_rules
         is_excused = (step.frame, step.number) in house.excused_turns
         is_bend = _is_nudge(turn) and (house.course_may_bend or turn is not encounter.turns[0])
+        is_small = (step.v1 - step.v0).length < TOLERANCES.soft * step.v0.length
+        is_bend |= is_small and house.course_may_bend
         if not (is_excused or is_bend or _is_crushed(encounter, turn)):
             nearest = step.blocks.nearest(step.p1, within=3 * step.ball.width + step.v0.length)
             message = messages.phantom_turn(step, nearest)
@@ -152,11 +189,12 @@ def slide(encounter: Encounter) -> Iterator[Ruling]:
 
 def _stays_on(face: Contact, turn: Turn) -> bool:
     step, run = turn.step, turn.step.run
-    later = step.frame + TOLERANCES.slide
+    to_get_clear = math.ceil(step.radius / -(step.v0 - face.block.velocity).dot(face.normal))
+    later = step.frame + max(TOLERANCES.slide, to_get_clear)
     if later > run.last_frame or run.placed(step.frame, later)[:, step.number].any():
         return False
     ball, block = run.ball_at(later, step.number), run.blocks_at(later).get(face.block.id)
-    reach = step.slack + abs(step.v0.dot(face.normal))
+    reach = max(0.0, step.gap(face.block, step.p1)) + step.slack
     return bool(ball and block and face.is_flat and step.gap(block, ball.position) <= reach)
 
 

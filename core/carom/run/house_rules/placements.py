@@ -27,7 +27,8 @@ def learn_placements(log: GameLog, motion: Motion, arena: Arena | None) -> Place
     serves = _serves(log, motion, arena, held)
     placed = held | serves
     # Taking the ball up and letting it go are turns or jumps too.
-    placed |= _beside(placed) & (motion.turns | motion.jumps | motion.still)
+    beside = _beside(placed | _beside(rides))  # a paddle may take a frame to seat the ball
+    placed |= beside & (motion.turns | motion.jumps | motion.still) | _beside(rides)
 
     said = []
     if frames := np.flatnonzero(serves.any(axis=1)).tolist():
@@ -74,14 +75,18 @@ def _rides(log: GameLog, motion: Motion, ball: int) -> Flags:
     for axis in (0, 1):
         level = np.abs(log.moves[:, ball, 1 - axis]) <= TOLERANCES.touch * log.radius
         for start, stop in stretches(level & ~motion.jumps[:, ball]):
-            if stop - start < TOLERANCES.ride or motion.still[start:stop, ball].all():
+            is_new = motion.jumps[start - 1, ball] or np.isnan(log.moves[start - 1, ball, 0])
+            is_short = stop - start < TOLERANCES.ride and not is_new
+            if is_short or motion.still[start:stop, ball].all():
                 continue
             frames = slice(start, stop)
             if log.paddles:
                 for _, rects in log.paddles:
                     rides[frames] |= _keeps_its_place(log, ball, rects, axis, frames, error)
-            else:
-                rides[frames] |= _rides_unlogged_paddle(log, motion, ball, axis, frames)
+            elif is_new and stop - start >= TOLERANCES.ride:
+                # With no paddle logged: it stops and starts, or ignores its velocity.
+                is_off_course = motion.velocities[start - 1 : stop - 1, ball, 1 - axis].all()
+                rides[frames] |= is_off_course or motion.still[frames, ball].any()
     return rides
 
 
@@ -99,17 +104,9 @@ def _keeps_its_place(
     keeps = np.zeros_like(on_it)
     for start, stop in stretches(on_it):
         together = alike[start:stop] | (own[start:stop] == 0)
-        keeps[start:stop] = stop - start >= TOLERANCES.ride and together.mean() >= TOLERANCES.most
+        is_long = stop - start >= min(TOLERANCES.ride, len(on_it))
+        keeps[start:stop] = is_long and together.mean() >= TOLERANCES.most
     return keeps
-
-
-def _rides_unlogged_paddle(
-    log: GameLog, motion: Motion, ball: int, axis: int, frames: slice
-) -> bool:
-    """It was just put there, and it stops and starts, or does not go where its velocity says."""
-    is_new = motion.jumps[frames.start - 1, ball] or np.isnan(log.moves[frames.start - 1, ball, 0])
-    is_off_course = motion.velocities[frames, ball, 1 - axis][:-1].all()
-    return bool(is_new and (is_off_course or motion.still[frames, ball].any()))
 
 
 def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> Flags:

@@ -77,10 +77,19 @@ def _read_single_steps(
         mirrored = [v for v in (before, after) if _is_mirrored(step, v, errors[at + 1])]
         if mirrored:
             velocities[at + 1] = np.copysign(mirrored[0], np.where(step, step, before))
+        elif _is_zigzag(steps[at : at + 3]):
+            continue
         elif held_a_bounce == at:
             velocities[at + 1] = np.copysign(after, np.where(step, step, after))
         else:
             velocities[at + 1], held_a_bounce = before, at + 1
+
+
+def _is_zigzag(steps: Floats) -> bool:
+    """The middle one of three goes far the other way. One bounce cannot do that."""
+    before, step, after = steps[0], steps[1], steps[-1]
+    is_long = np.abs(step) >= np.fmin(np.abs(before), np.abs(after)) / 2
+    return bool(((step * before < 0) & (step * after < 0) & is_long).any())
 
 
 def _is_mirrored(step: Floats, velocity: Floats, error: float) -> bool:
