@@ -1,19 +1,16 @@
 """Build a recording from a log's records: its header, its frames, and lists of frames."""
 
-import math
 import re
 from collections.abc import Callable
-from typing import Any
 
 import msgspec
 from msgspec import Raw, Struct
 
-from carom import limits
 from carom.errors import CaromError, unknown
 from carom.files import parsing
-from carom.files.log import header, values
+from carom.files.log import header, hints, values
 from carom.files.log.balls import BallReader
-from carom.files.log.blocks import BlockReader, id_text
+from carom.files.log.blocks import BlockReader
 from carom.files.log.detection import BALLS_KEY
 from carom.files.log.header import Header, read_header
 from carom.files.log.keys import ONE_PADDLE, Fields, meanings
@@ -32,7 +29,6 @@ from carom.scene import Block, Scene
 _MOST_WARNINGS = 8
 _MOST_LAYOUTS = 256
 _LISTS = ("blocks", "paddles")
-_decode_number = msgspec.json.Decoder(float).decode
 _LIST_OF_OBJECTS = re.compile(rb"\[\s*+\{")
 
 
@@ -106,8 +102,8 @@ class FrameReader:
         elif balls and "arena" in keys and not self._header.settings.arena:
             self._warn("'arena' is read only in a header: a first line with no balls")
         doubled = [name for name in ("balls", *_LISTS) if len(keys.get(name, ())) > 1]
-        hints = (first.get(name) for name in ("dt", "event", "removed"))
-        layout = _Layout(balls, blocks, paddles, next(hints), next(hints), next(hints), doubled)
+        dt, event, removed = (first.get(name) for name in ("dt", "event", "removed"))
+        layout = _Layout(balls, blocks, paddles, dt, event, removed, doubled)
         if len(self._layouts) > _MOST_LAYOUTS:
             self._layouts.clear()
         if not has_settings or balls:
@@ -120,14 +116,14 @@ class FrameReader:
         balls = self._balls.read(record[balls_key], balls_key)
         blocks = self._list(self._blocks, record, layout.blocks) if layout.blocks else None
         paddles = self._list(self._paddles, record, layout.paddles) if layout.paddles else None
-        event = _event(record[layout.event]) if layout.event else None
-        removed = _ids(record[layout.removed]) if layout.removed else ()
+        event = hints.event(record[layout.event]) if layout.event else None
+        removed = hints.removed(record[layout.removed]) if layout.removed else ()
         if self._new_run:
             self._new_run, event = False, "new run"
             blocks = self._first_blocks if blocks is None else blocks
             paddles = self._first_paddles if paddles is None else paddles
             self.recording.block_log.start_new_run()
-        dt = _dt(record[layout.dt]) if layout.dt else None
+        dt = hints.dt(record[layout.dt]) if layout.dt else None
         self.recording.add_frame(balls, blocks, paddles, dt=dt, event=event, removed=removed)
         if self._blocks.unread or self._paddles.unread:
             self._note_unread(blocks, paddles)
@@ -275,32 +271,3 @@ def _unwrapped(record: Record) -> tuple[list[Record], Record]:
                     rest |= decode_record(rest.pop(name))
             return frames, rest
     return [], record
-
-
-def _dt(raw: Raw) -> float | None:
-    try:
-        dt = _decode_number(raw)
-    except NOT_JSON:
-        dt = values.number(values.plain(raw), "dt")
-    if 0 <= dt <= limits.COORDINATE:
-        return dt
-    if math.isnan(dt):  # as in the first frame of many JavaScript games
-        return None
-    raise CaromError(f"dt: must be seconds, 0 or more, not {dt:g}")
-
-
-def _event(raw: Raw) -> str | None:
-    event: Any = values.plain(raw)
-    if not values.is_set(event):
-        return None
-    return event if isinstance(event, str) else bytes(raw).decode("utf-8", "replace")
-
-
-def _ids(raw: Raw) -> set[str]:
-    ids = values.plain(raw)
-    if ids is None or ids is False or ids in ({}, ""):
-        return set()
-    ids = ids if isinstance(ids, list) else [ids]
-    if not all(type(name) in (str, int, float) for name in ids):
-        raise CaromError("removed: must be a list of ids")
-    return set(map(id_text, ids))
