@@ -345,3 +345,10 @@ def test_pygame_zero_actors_and_rects(pgzero):
     assert line["blocks"][0]["health"] == 2
     assert header["y_axis"] == "down"
     assert line["balls"][0]["size"] == [40, 10]
+
+
+def test_the_reader_is_told_which_block_is_turned(arcade):
+    ramp, flat = arcade.SpriteSolidColor(40, 10), arcade.SpriteSolidColor(40, 10, center_y=50)
+    ramp.angle, flat.angle = 30, 180
+    written(lambda: {"ball": BALL, "blocks": {"ramp": ramp, "flat": flat}})
+    assert carom.load_recording("run.jsonl").unknown_keys == {"angle": {"ramp"}}
