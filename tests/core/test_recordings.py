@@ -141,8 +141,6 @@ def test_with_dt_velocities_are_per_second_and_a_fork_is_per_frame():
     assert run.to_dict()["frames"][2]["balls"][0]["velocity"] == [200, 0]
 
 
-
-
 @pytest.mark.parametrize(("slide", "faults"), [(0, ["no-bounce"]), (9, [])])
 def test_a_paddle_that_slides_away_under_the_ball_gets_the_benefit_of_the_doubt(slide, faults):
     lines = [

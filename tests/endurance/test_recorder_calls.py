@@ -93,16 +93,10 @@ def test_the_file_opens(balls, data, keep, title, arena):
         return
     lines = [json.loads(line) for line in Path("run.jsonl").read_bytes().splitlines()[1:]]
     assert 1 <= len(lines) <= keep if keep else len(lines) == accepted
-    if any(is_sound(ball) for line in lines for ball in line["balls"]):  # else see the next test
-        assert carom.load_recording("run.jsonl").last_frame == len(lines) - 1
+    assert carom.load_recording("run.jsonl").last_frame == len(lines) - 1
 
 
-def is_sound(ball):
-    return all(n is not None and abs(n) <= 1e6 for n in ball["position"] + ball.get("velocity", []))
-
-
-@pytest.mark.xfail(strict=True, reason="Recording.settle needs one frame with a sound ball")
 def test_the_file_opens_if_the_ball_is_lost_in_every_frame():
     with carom.Recorder("run.jsonl") as recorder:
         recorder.frame((math.nan, 0), (1, 1), radius=4)
-    assert carom.load_recording("run.jsonl").last_frame == 0
+    assert [f.kind for f in carom.judge(carom.load_recording("run.jsonl"))] == ["error"]

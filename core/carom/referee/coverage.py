@@ -27,13 +27,14 @@ class Coverage(NamedTuple):
         """There was no flight to judge, or there were bounces and none of them could be."""
         return not self.frames_judged or bool(self.bounces_not_judged and not self.bounces_judged)
 
-    @property
-    def omissions(self) -> str:
-        """What was not judged, as a sentence, or nothing."""
+    def __str__(self) -> str:
+        judged = f"Judged {counted(self.bounces_judged, 'bounce')}."
+        if not (self.bounces_judged or self.bounces_not_judged):
+            judged = "There was no bounce to judge."
         parts = [f"{counted(n, 'bounce')} {why}" for why, n in self.bounces_not_judged.items()]
         if idle := self.frames - self.frames_judged:
             parts.append(f"{counted(idle, 'frame')} with no ball in free flight")
-        return f"Not judged: {listed(parts)}." if parts else ""
+        return f"{judged} Not judged: {listed(parts)}." if parts else judged
 
 
 def measure_coverage(run: Run, first: int, last: int, encounters: list[Encounter]) -> Coverage:

@@ -59,6 +59,10 @@ class Diagnosis(NamedTuple):
         """That of the clearest comes first."""
         return list(dict.fromkeys(fault.kind for fault in (self.clearest, *self.faults)))
 
+    @property
+    def count_in_words(self) -> str:
+        return f"{len(self.faults):,} {'with one cause' if self.clearest.cause else 'alike'}"
+
 
 def group_by_cause(findings: Iterable[Finding]) -> list[Diagnosis]:
     """Faults whose cause is not known go together if they are of one kind, on one surface."""

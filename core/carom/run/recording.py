@@ -97,9 +97,8 @@ class Recording(Run):
         table[np.arange(self._most_balls) < counts[:, None]] = np.reshape(
             self._rows, (-1, _COLUMNS)
         )
-        if np.isnan(table[..., 0]).all():
-            first = f": {self.broken_balls[0].what}" if self.broken_balls else ""
-            raise CaromError(f"no frame has a ball in it{first}")
+        if not counts.any():
+            raise CaromError("no frame has a ball in it")
         marked = table[..., 7] == 1
         marked[list(self.events)] = True
         # Balls are known by their place in the list, so when it changes they may have swapped.
@@ -138,7 +137,7 @@ class Recording(Run):
         return min([last + 1, *excused, *np.flatnonzero(differs.any(axis=1))[:1].tolist()])
 
     def _learn(self, keeps_hitbox: bool) -> Learnt:
-        if self.learns:
+        if self.learns and not np.isnan(self._log.positions).all():
             return learn_house_rules(self._log, self.motion, keeps_hitbox)
         marked = self._log.marked
         return Learnt(HouseRules(self._settings.arena), self._log, marked, np.zeros_like(marked))

@@ -11,7 +11,7 @@ import typer
 
 import carom
 from carom.errors import unknown
-from carom_visualizer.cli import figures, hunting, listings, reports, windows
+from carom_visualizer.cli import checking, figures, hunting, listings, reports, windows
 from carom_visualizer.cli.output import complain
 from carom_visualizer.presets import presets
 
@@ -29,7 +29,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "presets": listings.presets,
     "solvers": listings.solvers,
     "run": reports.run,
-    "check": reports.check,
+    "check": checking.check,
     "shot": figures.shot,
     "hunt": hunting.hunt,
     "new": listings.new,

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from carom import Run
+from carom import Run, limits
 from carom.plugin import Picked
 from carom.run.calling import NotLoaded
 from carom_visualizer.figure.text import printable
@@ -66,8 +66,13 @@ def open_with_solver(source: str, solver: str | None) -> tuple[Source, Picked]:
     return opened, opened.solver(solver)
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+def run_of(source: str, solver: str | None, frames: int | None) -> Run:
+    opened, picked = open_with_solver(source, solver)
+    if frames is not None:
+        limits.check_frames(frames, 1)
+    run = opened.run(picked, frames)
+    warn_of(run)
+    return run
 
 
 def print_json(data: Any) -> None:

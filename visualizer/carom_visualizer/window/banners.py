@@ -29,6 +29,7 @@ def draw_header(app: App, rect: Rect) -> Rect:
         if faulty or bench.analysis.settled or bench.history.gesture
         else "judging…"
     )
+    said = "not judged" if not faulty and bench.analysis.judged_nothing else said
     chip = [Span(said, "fail" if faulty else "pass" if said == "no fault" else "muted", True)]
     chip_width = line_width(chip, 13 * scale) + 20 * scale
     place = Rect(rect.right - margin - chip_width, rect.y + 11 * scale, chip_width, 24 * scale)

@@ -6,6 +6,7 @@ from carom import Finding, Recording, Run, Scene, limits
 from carom.plugin import Picked
 from carom.referee import Referee
 from carom.referee.coverage import Coverage
+from carom.referee.findings import Diagnosis, group_by_cause
 from carom.run import Simulation
 from carom.run.simulation import begin
 from carom.trace import FullTrace
@@ -17,6 +18,7 @@ class Analysis:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.findings: list[Finding] = []
+        self.diagnoses: list[Diagnosis] = []
         self.settled = False
         """Are the findings those of all the frames that were asked for?"""
         self._referee = Referee(run)
@@ -45,8 +47,12 @@ class Analysis:
         if self._reported != (state := (self._referee.frame, done, run.error)):
             self._reported = state
             self.findings = self._referee.findings(whole=done)
-            self._coverage = None
+            self.diagnoses, self._coverage = group_by_cause(self.findings), None
         return not done
+
+    @property
+    def judged_nothing(self) -> bool:
+        return self.run.recorded and self.settled and self.coverage.is_empty
 
     @property
     def coverage(self) -> Coverage:

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 
 from carom import Finding, Rect
+from carom.names import WHOLE_RUN_NOTES
 from carom_visualizer.figure import framing
 from carom_visualizer.workbench.bench import Workbench
 
@@ -60,7 +61,8 @@ def jump_to_event(bench: Workbench, by: int) -> None:
 def go_to_finding(bench: Workbench, finding: Finding) -> None:
     bench.go(finding.telling_frame)
     bench.ball = finding.ball
-    zoom_to_contact(bench) if finding.point else fit(bench)
+    is_local = finding.point and finding.kind not in WHOLE_RUN_NOTES
+    zoom_to_contact(bench) if is_local else fit(bench)
 
 
 def fit(bench: Workbench) -> None:

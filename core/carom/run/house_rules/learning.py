@@ -54,7 +54,7 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
         others_break_blocks=bool(on_damage),
         bricks_hide_health=habits.bricks_hide_health(log, bounces, slack),
         broken_blocks_may_stand=broken_may_stand,
-        excused_turns=walls.excused_turns | {(frame, ball): _UNREAD for frame, ball in unread},
+        excused_turns=walls.excused_turns | dict.fromkeys(unread, _UNREAD),
         remarks=(
             *on_keys,
             *habits.warnings_on_units(log, motion),

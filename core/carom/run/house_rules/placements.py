@@ -28,6 +28,7 @@ def learn_placements(log: GameLog, motion: Motion, arena: Arena | None) -> Place
     placed = held | serves
     # Taking the ball up and letting it go are turns or jumps too.
     beside = _beside(placed | _beside(rides))  # a paddle may take a frame to seat the ball
+    beside[list(log.block_log.history.damaged)] = False
     placed |= beside & (motion.turns | motion.jumps | motion.still) | _beside(rides)
 
     said = []
