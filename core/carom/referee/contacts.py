@@ -64,7 +64,7 @@ def near_misses(step: BallStep, contacts: Collection[Contact]) -> list[Contact]:
     met = {contact.block.id: contact for contact in contacts}
     in_front = [contact for contact in contacts if not contact.hidden]
     faces = []
-    for block in blocks_in_reach(step):
+    for block in (*blocks_in_reach(step), *_just_broken(step)):
         places = step.places(block)
         if block.id in met and (len(places) == 1 or met[block.id].turns):
             continue
@@ -74,6 +74,13 @@ def near_misses(step: BallStep, contacts: Collection[Contact]) -> list[Contact]:
             if face and not _is_hidden(step, face, in_front):
                 faces.append(face)
     return faces
+
+
+def _just_broken(step: BallStep) -> list[Block]:
+    """A turn may show a frame after the damage that went with it."""
+    run, frame = step.run, step.frame - 1
+    broken = (name for name in run.history.damaged.get(frame, ()) if not step.blocks.get(name))
+    return [block for name in broken if (block := run.blocks_at(frame - 1).get(name))]
 
 
 def _off_the_path(step: BallStep, block: Block) -> Contact | None:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carom.referee.records import Encounter
+from carom.referee.records import Encounter, Turn
 from carom.referee.screening import judged_steps
 from carom.referee.turns import reversals
 from carom.run import Run
+from carom.run.house_rules.record import UNREAD_SHAPE
 from carom.wording import counted, listed
 
 _FRAMES_AT_ONCE = 65_536
@@ -20,7 +21,8 @@ class Coverage(NamedTuple):
     """Those in which some ball flew, left to itself."""
     bounces_judged: int
     bounces_not_judged: dict[str, int]
-    """How many for each reason."""
+    frames_not_judged: dict[str, int]
+    """Both give how many for each reason."""
 
     @property
     def is_empty(self) -> bool:
@@ -30,10 +32,9 @@ class Coverage(NamedTuple):
     def __str__(self) -> str:
         judged = f"Judged {counted(self.bounces_judged, 'bounce')}."
         if not (self.bounces_judged or self.bounces_not_judged):
-            judged = "There was no bounce to judge."
+            judged = "The ball never bounced."
         parts = [f"{counted(n, 'bounce')} {why}" for why, n in self.bounces_not_judged.items()]
-        if idle := self.frames - self.frames_judged:
-            parts.append(f"{counted(idle, 'frame')} with no ball in free flight")
+        parts += [f"{counted(n, 'frame')} {why}" for why, n in self.frames_not_judged.items()]
         return f"{judged} Not judged: {listed(parts)}." if parts else judged
 
 
@@ -47,13 +48,26 @@ def measure_coverage(run: Run, first: int, last: int, encounters: list[Encounter
     if crowded := sum(count for encounter in encounters for _, count in encounter.crowded):
         reasons["in steps that held several"] = crowded
     bounces = sum(
-        len(turn.answered) if turn.is_exact else bool(turn.answered or reversals(turn.step))
+        _bounces_in(turn)
         for encounter in encounters
         for turn in encounter.turns
         if (turn.step.frame, turn.step.number) not in excused
     )
-    frames = 0
+    frames = skipped = 0
     for start in range(first + 1, last + 1, _FRAMES_AT_ONCE):
         end = min(last, start + _FRAMES_AT_ONCE - 1)
-        frames += int(np.count_nonzero(judged_steps(run, start, end).any(axis=1)))
-    return Coverage(last - first, frames, bounces, dict(reasons))
+        judged = judged_steps(run, start, end).any(axis=1)
+        frames += int(np.count_nonzero(judged))
+        skipped += int(np.count_nonzero(run.skipped(start, end).any(axis=1) & ~judged))
+    others = {UNREAD_SHAPE: skipped, "with no ball in free flight": last - first - frames - skipped}
+    others = {why: count for why, count in others.items() if count}
+    return Coverage(last - first, frames, bounces, dict(reasons), others)
+
+
+def _bounces_in(turn: Turn) -> int:
+    """A jitter on one block is one bounce."""
+    if turn.is_exact:
+        return len(turn.answered)
+    faces = turn.answered or turn.reached
+    is_new = not faces or any(not face.turns for face in faces)
+    return is_new and bool(turn.answered or reversals(turn.step))

@@ -14,7 +14,7 @@ class BallStep(Struct, frozen=True, eq=False):
     run: Run
     frame: int
     tick: int
-    """Its place among this ball's steps. Frames in which the ball is idle have none of their own."""
+    """Its place among this ball's steps, in which idle frames do not count."""
     number: int
     ball: Ball
     p0: Vec

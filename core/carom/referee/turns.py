@@ -60,7 +60,8 @@ def reversals(step: BallStep) -> list[Vec]:
 
 def is_seen(step: BallStep, way: Vec) -> bool:
     """Is that component large enough, before and after, for a player to see it reverse?"""
-    return min(-step.v0.dot(way), step.v1.dot(way)) > TOLERANCES.unseen * step.v0.length
+    least = max(TOLERANCES.unseen * step.v0.length, step.run.velocity_error)
+    return min(-step.v0.dot(way), step.v1.dot(way)) > least
 
 
 def _classify(step: BallStep, contacts: list[Contact], near: list[Contact]) -> Turn:

@@ -144,7 +144,7 @@ class Recording(Run):
 
     def _read_with(self, learnt: Learnt) -> None:
         self._learnt, self.house_rules = learnt, learnt.rules
-        self.rounding_error = self.motion.rounding
+        self.rounding_error, self.velocity_error = self.motion.rounding, self.motion.velocity_error
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
         self._idle = self.motion.still & ~self.motion.turns
         self._ticks = np.cumsum(~self._idle, axis=0)

@@ -44,6 +44,8 @@ class Run:
         self.house_rules = _NO_HOUSE_RULES
         self.rounding_error = float(scene.rounding != "none")
         """How far rounding may have moved the ball from where it was meant to be."""
+        self.velocity_error = 0.0
+        """How far out a velocity may be, if it was fitted to the path."""
 
     @property
     def last_frame(self) -> int:

@@ -95,7 +95,7 @@ def _print_notes(notes: list[Finding], all_of_them: bool, is_recorded: bool) -> 
             output.say(f"note {note.kind}, {_span(note)}", "dim")
             output.say(f"  {note.message}")
     if house_rules := [note for note in notes if note.kind == "house-rule"]:
-        output.say("Taken as this game's own rules:", "dim")
+        output.say("Learnt from the log:", "dim")
         for note in house_rules:
             output.say(f"  {note.message}", "dim")
     if many:

@@ -13,7 +13,8 @@ from carom.files.log import values
 from carom.files.log.keys import Fields, Warn
 from carom.files.log.records import NOT_JSON
 from carom.files.log.unread_keys import unread_keys
-from carom.run.recording import BrokenBall, Recording
+from carom.run.game_log import BrokenBall
+from carom.run.recording import Recording
 from carom.scene import Ball
 from carom.scene.checks import check_ball, check_count
 from carom.scene.schema import Pair

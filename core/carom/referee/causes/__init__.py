@@ -1,4 +1,4 @@
-"""The referee's last step: why each fault happened, from what the faults share and good bounces lack."""
+"""The referee's last step: causes, from what the faults share and the good bounces lack."""
 
 from carom.referee.causes.evidence import Case
 from carom.referee.causes.explaining import explain

@@ -1,4 +1,4 @@
-"""The causes that Carom can tell. Each gives its evidence and its cure, or None if it does not fit."""
+"""The causes that Carom can tell. Each gives its evidence and its cure, or else None."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,8 @@ from carom.referee.causes.evidence import (
     Evidence,
     approach_at_turn,
     approach_in_passing,
+    ends_touching,
+    first_overlap,
     speed_toward,
 )
 from carom.referee.messages import face, name, names
@@ -46,7 +48,7 @@ def two_at_once(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
         return None
     for turn in encounter.turns:
         others = [c.block for c in turn.answered if c.block.id != missed.block.id]
-        if others and 0 <= turn.step.tick - missed.step.tick <= TOLERANCES.early_or_late:
+        if others and any(c.block.id == missed.block.id for c in turn.reached):
             return (
                 f"It touched {name(missed)} and {names(turn.step, others)} at once, and answered "
                 "one. Answer every block that it overlaps, not only the first."
@@ -119,6 +121,22 @@ def above_a_speed(fault: Ruling, encounter: Encounter, evidence: Evidence) -> st
     )
 
 
+def past_a_margin(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    """A side counts only within k px of its edge, so a step of k or more can cross that band."""
+    if fault.kind != "no-bounce" or len(evidence.good) < 3 * TOLERANCES.several:
+        return None
+    passes = [f.contact for f in evidence.faults if f.kind == "no-bounce" and f.contact]
+    depths = [first_overlap(contact) for contact in passes if contact.is_flat]
+    deepest = evidence.deepest_bounce
+    if not depths or len(depths) < len(passes) or min(depths) <= deepest + fault.step.touch:
+        return None
+    return (
+        f"It passes only above a speed: here one step took it {number(min(depths))} px or more "
+        f"into the {evidence.surface}, and no good bounce of {len(evidence.good)} was deeper than "
+        f"{number(deepest)}. Do not choose the side by a fixed margin: sweep the path."
+    )
+
+
 def tests_the_end(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     return "Sweep the path instead of testing its end." if fault.kind == "tunnel" else None
 
@@ -128,7 +146,9 @@ def exact_touch(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
     if fault.kind != "no-bounce" or not contact or contact.first_sunk != contact.frame + 1:
         return None
     passes = [f.contact for f in evidence.faults if f.kind == "no-bounce" and f.contact]
-    if any(abs(c.step.gap(c.block, c.step.p1)) > c.step.touch for c in passes):
+    if not all(map(ends_touching, passes)) or any(
+        ends_touching(good) and turn.step is not good.step for turn, good in evidence.good
+    ):
         return None
     return (
         f"It ended frame {contact.frame} exactly touching: "
@@ -239,6 +259,7 @@ CAUSES: tuple[Cause, ...] = (
     two_at_once,
     centre_past_the_end,
     above_a_speed,
+    past_a_margin,
     one_axis,
     tests_the_end,
     exact_touch,

@@ -11,6 +11,7 @@ from carom.referee.rules import Ruling
 from carom.referee.steps import BallStep
 from carom.referee.turns import reversals
 from carom.scene import Block
+from carom.tolerances import TOLERANCES
 
 _MOST_BOUNCES = 200
 _MOST_FRAMES = 60
@@ -75,6 +76,16 @@ def speed_toward(contact: Contact) -> float:
     return -contact.step.v0.dot(contact.normal)
 
 
+def ends_touching(contact: Contact) -> bool:
+    return abs(contact.step.gap(contact.block, contact.step.p1)) <= contact.step.touch
+
+
+def first_overlap(contact: Contact) -> float:
+    """How deep the first step that crosses the face would take the ball."""
+    beyond = (1 - contact.t) % 1
+    return speed_toward(contact) * (beyond if beyond > 1e-9 else 1.0)
+
+
 class Evidence:
     """The faults on one surface, and a sample of the good bounces on it."""
 
@@ -118,6 +129,10 @@ class Evidence:
         return max((speed_toward(contact) for _, contact in self.good), default=math.inf)
 
     @cached_property
+    def deepest_bounce(self) -> float:
+        return max((first_overlap(contact) for _, contact in self.good), default=math.inf)
+
+    @cached_property
     def turning_distance(self) -> float | None:
         """The distance between centres at which the ball turns, if one fits nearly every turn.
 
@@ -132,7 +147,4 @@ class Evidence:
             return None
         limit = max((low for low, _ in spans), key=lambda d: sum(a <= d <= b for a, b in spans))
         fits = sum(low <= limit <= high for low, high in spans)
-        return limit if fits >= max(_FEWEST_FOR_A_DISTANCE, 0.9 * len(spans)) else None
-
-
-_FEWEST_FOR_A_DISTANCE = 8
+        return limit if fits >= max(3 * TOLERANCES.several, 0.9 * len(spans)) else None

@@ -60,22 +60,30 @@ def _contact_with(encounter: Encounter, block: Block, frame: int) -> Contact | N
 
 
 def _turns_for(encounter: Encounter, damage: Damage) -> list[Turn]:
-    """The bounces at about that time, but for those that are nearer to other damage.
+    """The bounces at about that time, but for those that belong to other damage."""
+    return [turn for turn in encounter.turns if _is_for(turn, damage, encounter)]
 
-    Of two that are equally near, the later has the turn: the ball went on after the earlier.
+
+def _is_for(turn: Turn, damage: Damage, encounter: Encounter) -> bool:
+    """Each reversal belongs to the nearest damage. Of two that are equally near it belongs to the
+    later, since the ball went on after the earlier.
     """
+    step = turn.step
 
-    def is_for_it(turn: Turn) -> bool:
-        def apart(other: Damage) -> tuple[int, int]:
-            return abs(turn.step.tick - other.step.tick), -other.step.tick
+    def apart(other: Damage) -> tuple[int, int]:
+        return abs(step.tick - other.step.tick), -other.step.tick
 
-        if apart(damage)[0] > TOLERANCES.early_or_late:
-            return False
-        others = (d for d in encounter.damage if d.in_reach)
-        is_bounce = turn.answered or any(is_seen(turn.step, way) for way in reversals(turn.step))
-        return bool(is_bounce) and all(apart(other) >= apart(damage) for other in others)
-
-    return list(filter(is_for_it, encounter.turns))
+    if apart(damage)[0] > TOLERANCES.quiet:
+        return False
+    ways = reversals(step)
+    # Rounding hides for some steps that a slow component has turned.
+    unsure = max((step.run.velocity_error / -step.v0.dot(way) for way in ways), default=0.0)
+    is_in_time = apart(damage)[0] <= TOLERANCES.early_or_late + int(TOLERANCES.several * unsure)
+    is_bounce = bool(turn.answered) or any(is_seen(step, way) for way in ways)
+    if not (is_in_time and is_bounce):
+        return False
+    nearer = {d.step.tick for d in encounter.damage if d.in_reach and apart(d) < apart(damage)}
+    return len(nearer) < max(1, len(ways))
 
 
 def wrong_block(encounter: Encounter) -> Iterator[Ruling]:

@@ -18,7 +18,7 @@ def escape(encounter: Encounter) -> Iterator[Ruling]:
 
 def tunnel(encounter: Encounter) -> Iterator[Ruling]:
     for contact in _passes(encounter):
-        if _is_deep(contact) and not contact.first_sunk:
+        if _is_deep(contact) and not (contact.first_sunk or contact.block.wall):
             yield _ruling("tunnel", contact, messages.tunnel(contact))
 
 
@@ -38,7 +38,8 @@ def graze(encounter: Encounter) -> Iterator[Ruling]:
 def late(encounter: Encounter) -> Iterator[Ruling]:
     for contact in encounter.contacts:
         is_sunk = contact.bounced and contact.sunk > contact.step.slack / 2
-        if is_sunk and not is_excused(encounter, contact):
+        is_known = contact.block.wall not in contact.step.run.house_rules.learnt_walls
+        if is_sunk and is_known and not is_excused(encounter, contact):
             yield _ruling("late", contact, messages.late(contact))
 
 

@@ -121,15 +121,18 @@ def _series(turns: list[Turn], at: int, block: Block | None) -> list[Turn]:
     return turns[first : last + 1]
 
 
-def _is_crushed(encounter: Encounter, turn: Turn) -> bool:
-    return any(w.step is turn.step and w.reason == "crushed" for w in encounter.wedges)
+def _is_beyond_judging(encounter: Encounter, turn: Turn) -> bool:
+    """The ball had no room, or turned off something that the log does not hold."""
+    step = turn.step
+    is_crushed = any(w.step is step and w.reason == "crushed" for w in encounter.wedges)
+    return is_crushed or (step.frame, step.number) in step.run.house_rules.excused_turns
 
 
 def wrong_side(encounter: Encounter) -> Iterator[Ruling]:
     for turn in encounter.turns:
         if turn.unexplained and (faces := turn.reached or turn.answered[:1]):
             face = min(faces, key=lambda contact: (contact.hidden, contact.frame, contact.t))
-            if not (face.started_inside or _is_crushed(encounter, turn) or _is_nudge(turn)):
+            if not (face.started_inside or _is_beyond_judging(encounter, turn) or _is_nudge(turn)):
                 yield Ruling(
                     "wrong-side",
                     face.frame,
@@ -153,11 +156,10 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
         if turn.reached or turn.answered or turn.is_exact:
             continue
         step, house = turn.step, turn.step.run.house_rules
-        is_excused = (step.frame, step.number) in house.excused_turns
         is_bend = _is_nudge(turn) and (house.course_may_bend or turn is not encounter.turns[0])
         is_small = (step.v1 - step.v0).length < TOLERANCES.soft * step.v0.length
         is_bend |= is_small and house.course_may_bend
-        if not (is_excused or is_bend or _is_crushed(encounter, turn)):
+        if not (is_bend or _is_beyond_judging(encounter, turn)):
             nearest = step.blocks.nearest(step.p1, within=3 * step.ball.width + step.v0.length)
             message = messages.phantom_turn(step, nearest)
             yield Ruling(
@@ -180,7 +182,8 @@ def slide(encounter: Encounter) -> Iterator[Ruling]:
             toward, least = -arriving.dot(face.normal), TOLERANCES.unseen * arriving.length
             is_lost = abs(leaving.dot(face.normal)) < TOLERANCES.unseen * toward
             is_moving = toward > least and leaving.length > least
-            if is_lost and is_moving and not turn.is_exact and _stays_on(face, turn):
+            is_alone = not turn.is_exact and all(f.normal == face.normal for f in turn.answered)
+            if is_lost and is_moving and is_alone and _stays_on(face, turn):
                 message = messages.slide(step, face)
                 yield Ruling(
                     "slide", step.frame, step, [face.block], face.point, message, face, turn

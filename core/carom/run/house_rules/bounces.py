@@ -1,4 +1,4 @@
-"""Each sure turn of the ball, with what the log has about it. Walls and hitboxes are read off these."""
+"""Each sure turn of the ball, and the blocks about it. Walls and hitboxes are read off these."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What is only said, once: how the game moves its ball, how it logs, and what else breaks blocks."""
+"""How a game moves its ball, how it logs, and what becomes of its blocks."""
 
 from collections.abc import Iterator
 from itertools import islice
@@ -11,7 +11,7 @@ from carom.run.house_rules.record import Remark
 from carom.run.motion import Motion
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
-from carom.wording import counted, listed, number
+from carom.wording import listed, number, times
 
 _SMALLEST_IN_PIXELS = 0.5
 _MILLISECONDS = 1e-3
@@ -52,26 +52,29 @@ def remarks_on_blocks(log: GameLog) -> Iterator[str]:
     added = block_log.history.added.items()
     levels = [f for f, count in added if count >= TOLERANCES.several and not log.marked[f].any()]
     if levels:
-        yield f"New blocks are laid {counted(len(levels), 'time')}, first in frame {levels[0]}."
+        yield f"A new level begins {times(len(levels))}, from frame {levels[0]} on."
 
 
 def learn_other_damage(log: GameLog, motion: Motion, placed: Flags, slack: float) -> list[Remark]:
     """Does anything but the ball break blocks? One far block at a bounce may be the wrong block."""
     history, frames = log.block_log.history, []
-    bounces = (motion.turns & ~motion.soft).any(axis=1)
+    bounces = np.any(motion.turns & ~motion.soft, axis=1)
     for frame, names in history.damaged.items():
-        if placed[frame].any() or (len(names) == 1 and bounces[frame - 1 : frame + 2].any()):
+        is_at_a_bounce = bool(bounces[frame - 1 : frame + 2].any())
+        if placed[frame : frame + 2].any() or (len(names) == 1 and is_at_a_bounce):
             continue
         before, after = log.blocks_at(frame - 1), log.blocks_at(frame)
         # A log that lists what it removes has no way to list a loss of health.
         unlisted = [n for n in names if after.get(n) or not log.block_log.marks_removals]
         blocks = filter(None, map(before.get, unlisted))
-        if any(_gap_to_balls(log, frame, block) > slack for block in blocks):
+        step = np.nanmax(lengths(motion.velocities[frame - 1]), initial=0) * motion.paces[frame - 1]
+        reach = slack + is_at_a_bounce * (TOLERANCES.graze * log.radius + step)
+        if any(_gap_to_balls(log, frame, block) > reach for block in blocks):
             frames.append(frame)
     if not frames:
         return []
     text = (
-        f"Blocks break with no ball in reach, {counted(len(frames), 'time')} from frame "
+        f"Blocks break with no ball in reach, {times(len(frames))} from frame "
         f"{frames[0]} on: by a laser, an explosion or a delay, or else by a bug."
     )
     return [Remark("house-rule", text)]

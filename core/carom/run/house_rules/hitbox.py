@@ -15,7 +15,7 @@ from carom.geometry import Vec
 from carom.run.house_rules.bounces import Bounce
 from carom.run.house_rules.record import Hitbox, Remark
 from carom.tolerances import TOLERANCES
-from carom.wording import number, pair
+from carom.wording import listed, number, pair
 
 _MOST_BOUNCES = 160
 _FEWEST_EACH_WAY = 2
@@ -50,9 +50,9 @@ def learn_hitbox(bounces: list[Bounce], slack: float) -> tuple[Hitbox, list[Rema
     # A game that tests only the centre has that for its method, and is judged for it.
     if not misses_a_step or _share_that_fits(gaps, Hitbox(growth=-size), slack) >= _AGREEMENT:
         return Hitbox(), []
-    for hitbox, words in _candidates(size, by_side, axes, misses_far):
+    for hitbox, slip in _candidates(size, by_side, axes, misses_far):
         if _share_that_fits(gaps, hitbox, slack) >= _AGREEMENT:
-            return hitbox, [Remark("hitbox", words)]
+            return hitbox, [Remark("hitbox", _in_words(hitbox, size, slip))]
     return Hitbox(), []
 
 
@@ -90,31 +90,32 @@ def _candidates(
 ) -> Iterator[tuple[Hitbox, str]]:
     """The usual slips first. Those that are only measured need a log that is plainly out."""
     for shift in (size / 2, -size / 2):
-        yield _shifted(shift, "the log has a corner for the centre")
+        yield Hitbox(shift), "the log has a corner for the centre"
     if not misses_far:
         return
     for growth in (size, -size / 2):
-        yield _resized(size, growth)
+        yield Hitbox(growth=growth), "the log mixes up radius and width"
     shift_by, growth_by = [0.0, 0.0], []
     for axis in axes:
         ahead, behind = (median(g.gap + g.step / 2 for g in by_side[axis, s]) for s in (1, -1))
         shift_by[axis] = (ahead - behind) / 2
         growth_by.append(ahead + behind)
-    yield _shifted(Vec(*shift_by), "the logged position is not the ball's centre")
-    if (grown := median(growth_by)) > -min(size):
-        yield _resized(size, Vec(grown, grown))
+    shift, grown = Vec(*shift_by), median(growth_by)
+    yield Hitbox(shift), "the logged position is not the ball's centre"
+    if grown > -min(size):
+        yield Hitbox(growth=Vec(grown, grown)), "the log has the wrong size"
+        yield Hitbox(shift, Vec(grown, grown)), "the log has the wrong place and size"
 
 
-def _shifted(shift: Vec, slip: str) -> tuple[Hitbox, str]:
-    return Hitbox(shift=shift), (
-        f"Bounces are off by a steady {pair(shift)} px. Either {slip}, or the log is right and "
-        "the game's hitbox is out of place, which is a bug. Carom has moved the ball to match."
-    )
-
-
-def _resized(size: Vec, growth: Vec) -> tuple[Hitbox, str]:
-    return Hitbox(growth=growth), (
-        f"The ball bounces as if it were about {number(size.x + growth.x)} px wide, not the "
-        f"logged {number(size.x)}. Either the log has the wrong size, or the log is right and the "
-        "game's hitbox has, which is a bug. Carom has resized the ball to match."
+def _in_words(hitbox: Hitbox, size: Vec, slip: str) -> str:
+    width = number(size.x + hitbox.growth.x)
+    differences = {
+        "moved": f"a steady {pair(hitbox.shift)} px from its logged place" * any(hitbox.shift),
+        "resized": f"about {width} px wide, not the logged {number(size.x)}" * any(hitbox.growth),
+    }
+    done = [verb for verb, words in differences.items() if words]
+    return (
+        f"The ball bounces as if it were {', and '.join(differences[verb] for verb in done)}. "
+        f"Either {slip}, or the log is right and the game's hitbox is wrong, which is a bug. "
+        f"Carom has {listed(done)} the ball to match."
     )

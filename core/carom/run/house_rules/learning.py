@@ -11,12 +11,10 @@ from carom.run.house_rules import habits
 from carom.run.house_rules.bounces import find_bounces
 from carom.run.house_rules.hitbox import learn_hitbox
 from carom.run.house_rules.placements import learn_placements
-from carom.run.house_rules.record import Hitbox, HouseRules, Remark
+from carom.run.house_rules.record import UNREAD_SHAPE, Hitbox, HouseRules, Remark
 from carom.run.house_rules.walls import learn_walls
 from carom.run.motion import Motion
 from carom.tolerances import TOLERANCES
-
-_UNREAD = "near a shape that Carom does not read"
 
 
 class Learnt(NamedTuple):
@@ -42,19 +40,20 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
     broken_may_stand = not habits.flies_through_broken_blocks(log)
     walls = learn_walls(log, motion, bounces, slack, broken_may_stand)
     placed, on_placements = learn_placements(log, motion, walls.arena)
-    unread = np.argwhere(skipped & motion.turns & ~placed).tolist()
+    unread = [(f, ball) for f, ball in np.argwhere(skipped & motion.turns & ~placed).tolist()]
     flying = ~placed & ~np.isnan(log.moves[..., 0])
     said = (*habits.remarks_on_motion(log, motion, flying), *habits.remarks_on_blocks(log))
     on_damage = habits.learn_other_damage(log, motion, placed, slack)
     rules = HouseRules(
         walls.arena,
+        walls.learnt,
         hitbox,
         speed_may_change=motion.fitted or not log.speed_is_given,
         course_may_bend=True,
         others_break_blocks=bool(on_damage),
         bricks_hide_health=habits.bricks_hide_health(log, bounces, slack),
         broken_blocks_may_stand=broken_may_stand,
-        excused_turns=walls.excused_turns | dict.fromkeys(unread, _UNREAD),
+        excused_turns=walls.excused_turns | dict.fromkeys(unread, UNREAD_SHAPE),
         remarks=(
             *on_keys,
             *habits.warnings_on_units(log, motion),

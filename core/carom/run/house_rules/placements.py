@@ -11,7 +11,7 @@ from carom.run.house_rules.walls import SIDES, bounds_of, is_guarded
 from carom.run.motion import Motion
 from carom.scene import Arena
 from carom.tolerances import TOLERANCES
-from carom.wording import counted
+from carom.wording import counted, times
 
 
 class Placements(NamedTuple):
@@ -33,9 +33,7 @@ def learn_placements(log: GameLog, motion: Motion, arena: Arena | None) -> Place
 
     said = []
     if frames := np.flatnonzero(serves.any(axis=1)).tolist():
-        said.append(
-            f"The ball is served {counted(len(frames), 'time')}, first in frame {frames[0]}."
-        )
+        said.append(f"The ball is served {times(len(frames))}, from frame {frames[0]} on.")
     if count := int(rides.any(axis=1).sum()):
         said.append(f"The ball rides the paddle for {counted(count, 'frame')}.")
     if count := int((waits & ~rides).any(axis=1).sum()):
@@ -73,17 +71,21 @@ def _rides(log: GameLog, motion: Motion, ball: int) -> Flags:
     """It moves along one axis only, as a paddle does."""
     rides = np.zeros(len(log.moves), dtype=np.bool_)
     error = motion.rounding + TOLERANCES.near_miss * log.radius
+    # A slow ball in a rounded log often keeps one coordinate for a few frames of true flight.
+    is_slow = np.mean(lengths(log.moves[:, ball]) <= 2 * motion.rounding) > TOLERANCES.most
+    shortest = TOLERANCES.rest if motion.rounding and is_slow else TOLERANCES.ride
     for axis in (0, 1):
         level = np.abs(log.moves[:, ball, 1 - axis]) <= TOLERANCES.touch * log.radius
         for start, stop in stretches(level & ~motion.jumps[:, ball]):
             is_new = motion.jumps[start - 1, ball] or np.isnan(log.moves[start - 1, ball, 0])
-            is_short = stop - start < TOLERANCES.ride and not is_new
+            is_short = stop - start < shortest and not is_new
             if is_short or motion.still[start:stop, ball].all():
                 continue
             frames = slice(start, stop)
             if log.paddles:
-                for _, rects in log.paddles:
-                    rides[frames] |= _keeps_its_place(log, ball, rects, axis, frames, error)
+                for paddle, rects in log.paddles:
+                    if paddle.rect[2 + axis] >= paddle.rect[3 - axis]:
+                        rides[frames] |= _keeps_its_place(log, ball, rects, axis, frames, error)
             elif is_new and stop - start >= TOLERANCES.ride:
                 # With no paddle logged: it stops and starts, or ignores its velocity.
                 is_off_course = motion.velocities[start - 1 : stop - 1, ball, 1 - axis].all()
@@ -101,7 +103,10 @@ def _keeps_its_place(
     own = log.moves[frames, ball, axis]
     carried = np.diff(centres[:, axis], prepend=np.nan, append=np.nan)
     at = np.arange(frames.start, frames.stop)
-    alike = np.any([np.abs(own - carried[at + lag]) <= error for lag in (-1, 0, 1)], axis=0)
+    alike = np.any(
+        [np.abs(own - carried[at + lag]) <= np.fmin(error, np.abs(own) / 2) for lag in (-1, 0, 1)],
+        axis=0,
+    )
     keeps = np.zeros_like(on_it)
     for start, stop in stretches(on_it):
         together = alike[start:stop] | (own[start:stop] == 0)

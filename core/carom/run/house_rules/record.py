@@ -7,6 +7,8 @@ from typing import NamedTuple
 from carom.geometry import Vec
 from carom.scene import Arena
 
+UNREAD_SHAPE = "near a shape that Carom does not read"
+
 
 class Remark(NamedTuple):
     """Something said once, of the whole run."""
@@ -28,6 +30,8 @@ class HouseRules:
 
     arena: Arena | None = None
     """With the walls where the ball turns."""
+    learnt_walls: tuple[str, ...] = ()
+    """The sides whose place is known only to within a step."""
     hitbox: Hitbox = field(default_factory=Hitbox)
     speed_may_change: bool = False
     course_may_bend: bool = False

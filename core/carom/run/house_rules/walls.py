@@ -1,5 +1,6 @@
 """Walls and paddles that were not logged, or not where they are: the ball shows them by turning."""
 
+from itertools import compress
 from statistics import median
 from typing import NamedTuple
 
@@ -12,14 +13,16 @@ from carom.run.house_rules.record import Remark
 from carom.run.motion import Motion
 from carom.scene import Arena
 from carom.tolerances import TOLERANCES
-from carom.wording import counted, listed, number, side_name, wall_name
+from carom.wording import listed, number, side_name, times, wall_name
 
 SIDES = {"left": (0, -1), "right": (0, 1), "top": (1, -1), "bottom": (1, 1)}
 """The axis of each, and the sign of the way to it."""
+_MOST_LINES_TRIED = 100
 
 
 class Walls(NamedTuple):
     arena: Arena | None
+    learnt: tuple[str, ...]
     excused_turns: dict[tuple[int, int], str]
     remarks: list[Remark]
 
@@ -46,7 +49,7 @@ def learn_walls(
     strays = [bounce for bounce in bounces if _is_stray(log, bounce, slack)]
     if broken_may_stand:
         strays = [bounce for bounce in strays if not _is_at_a_broken_block(log, bounce, slack)]
-    found = (_line_on(side, log, motion, strays, slack) for side in SIDES)
+    found = (_line_on(side, log, motion, bounces, strays, slack) for side in SIDES)
     lines = {line.side: line for line in found if line}
     opened = [side for side in closed if _is_open(side, log, bounces, lines.get(side), slack)]
     walls = [line for line in lines.values() if line.is_wall]
@@ -54,7 +57,7 @@ def learn_walls(
     added = [line for line in walls if line.side not in closed]
     paddles = [line for line in lines.values() if not line.is_wall]
 
-    excused = {}
+    excused: dict[tuple[int, int], str] = {}
     for why, group in (("a wall", added), ("a paddle", paddles)):
         for line in group:
             excused |= {(b.frame, b.number): f"at {why} that was not logged" for b in line.bounces}
@@ -71,11 +74,13 @@ def learn_walls(
     if added:
         places = listed([line.place for line in added])
         said.append(f"The log has no wall at {places}, but the ball turns there as at one.")
-    said += [
-        f"The ball turns at {line.place}, short of {wall_name(line.side, y_up)}. Either the wall "
-        "is there, or the game's test of it is wrong."
-        for line in moved
-    ]
+    if moved:
+        places = listed([line.place for line in moved])
+        names = listed([wall_name(line.side, y_up) for line in moved])
+        said.append(
+            f"The ball turns at {places}, short of {names}. Either the arena is smaller than "
+            "logged, or the game's test of it is wrong."
+        )
     if paddles:
         places = listed([line.place for line in paddles])
         said.append(f"The log has no paddle at {places}, but the ball turns there as at one.")
@@ -84,13 +89,18 @@ def learn_walls(
         said.append(f"The arena is open behind the paddle, at the {sides}: the log has a wall.")
     if others:
         said.append(
-            f"The ball turns {counted(len(others), 'time')} in the open, first in frame "
+            f"The ball turns {times(len(others))} in the open, first in frame "
             f"{others[0].frame}: off things that were not logged, or else off nothing."
         )
     arena = (
         _arena(log, walls, [s for s in closed if s not in opened]) if walls or opened else logged
     )
-    return Walls(arena, excused, [Remark("house-rule", text) for text in said])
+    return Walls(
+        arena,
+        tuple(line.side for line in walls),
+        excused,
+        [Remark("house-rule", text) for text in said],
+    )
 
 
 def _is_stray(log: GameLog, bounce: Bounce, slack: float) -> bool:
@@ -118,8 +128,14 @@ def _is_by_a_paddle(log: GameLog, bounce: Bounce) -> bool:
 
 
 def _line_on(
-    side: str, log: GameLog, motion: Motion, strays: list[Bounce], slack: float
+    side: str,
+    log: GameLog,
+    motion: Motion,
+    bounces: list[Bounce],
+    strays: list[Bounce],
+    slack: float,
 ) -> _Line | None:
+    """A wall where the ball goes farthest; or else a paddle where it turns most often."""
     axis, sign = SIDES[side]
     turned = [b for b in strays if b.reverses(axis) == sign]
     if is_guarded(side, log):
@@ -127,28 +143,37 @@ def _line_on(
     if not turned:
         return None
     edges = np.array([b.farthest(axis, sign) + b.ball.rect[2 + axis] / 2 for b in turned])
-    steps = np.array([abs(b.ball.velocity[axis]) for b in turned]) + slack
-    # The line with the most turns within a step of it; of equals, the outermost.
-    tried = np.sort(edges)[::-1][:: len(edges) // 100 + 1]
-    near = np.abs(edges - tried[:, None]) <= steps
-    on_line = near[near.sum(axis=1).argmax()]
-    at = min(median(edges[on_line]), (edges + steps - slack)[on_line].min())
-    if any(sign * b.rect.centre[axis] > at for b in log.block_log.index().blocks if not b.paddle):
-        return None
+    steps = np.array([abs(b.ball.velocity[axis]) for b in turned])
+
+    def line_near(edge: float, is_wall: bool) -> _Line:
+        near = np.abs(edges - edge) <= steps + slack
+        at = min(median(edges[near]), (edges + steps)[near].min())
+        return _Line(side, float(at), list(compress(turned, near)), is_wall)
 
     depth = TOLERANCES.paddle_depth * log.radius
     flying = ~np.isnan(log.moves[..., 0]) & ~motion.still
-    passes = (sign * log.positions[..., axis][flying] > at + 2 * steps.max() + depth).any()
-    members = [bounce for bounce, near in zip(turned, on_line.tolist(), strict=True) if near]
-    mirrored = np.mean([_keeps_its_course(bounce, 1 - axis) for bounce in members])
-    is_wall = bool(not passes and mirrored >= TOLERANCES.most)
-    is_only_wall = is_wall and not log.settings.arena
-    if len(members) < (1 if is_only_wall else 2) or len(members) < len(turned) * passes / 4:
+    farthest = (sign * log.positions[..., axis][flying]).max()
+    bricks = [block for block in log.block_log.index().blocks if not block.paddle]
+    last_brick = max((sign * block.rect.centre[axis] for block in bricks), default=-np.inf)
+
+    tried = np.sort(edges)[::-1][:: len(edges) // _MOST_LINES_TRIED + 1]
+    votes = (np.abs(edges - tried[:, None]) <= steps + slack).sum(axis=1)
+    outer = tried >= tried[0] - 2 * steps.max() - slack
+    wall = line_near(tried[(votes * outer).argmax()], is_wall=True)
+    is_mirror = np.mean([_keeps_its_course(b, 1 - axis) for b in wall.bounces]) >= TOLERANCES.most
+    holds = last_brick < wall.at and farthest <= wall.at + 2 * steps.max() + depth
+    if is_mirror and holds and len(wall.bounces) >= (2 if log.settings.arena else 1):
+        return wall
+
+    paddle = line_near(tried[votes.argmax()], is_wall=False)
+    turned = [b for b in bounces if b.reverses(axis) == sign]
+    is_habit = len(paddle.bounces) >= max(2, len(edges) / 2)
+    if not is_habit or paddle.at < last_brick or any(_is_at(side, b, slack) for b in turned):
         return None
-    if not is_wall:  # the ball may meet a paddle's end too
-        front = at - steps.max() - log.radius
-        members = [b for b in strays if front <= b.farthest(axis, sign) <= at + depth]
-    return _Line(side, float(at), members, is_wall)
+    # The ball may meet a paddle's end too, or a wall in the same step.
+    front, back = paddle.at - steps.max() - log.radius, paddle.at + depth
+    near = [b for b in (*strays, *turned) if front <= b.farthest(axis, sign) <= back]
+    return paddle._replace(bounces=near)
 
 
 def _keeps_its_course(bounce: Bounce, axis: int) -> bool:
@@ -182,10 +207,14 @@ def _is_open(
     reach = np.nanmax(sign * log.positions[..., axis] + np.abs(np.nan_to_num(log.moves[..., axis])))
     return bool(reach + log.radius >= wall) and not any(
         bounce.reverses(axis) == sign
-        and any(block.wall == side and bounce.gap(block) <= slack for block in bounce.around)
+        and _is_at(side, bounce, slack)
         and not any(block.paddle and bounce.gap(block) <= slack for block in bounce.around)
         for bounce in bounces
     )
+
+
+def _is_at(side: str, bounce: Bounce, slack: float) -> bool:
+    return any(block.wall == side and bounce.gap(block) <= slack for block in bounce.around)
 
 
 def _arena(log: GameLog, walls: list[_Line], closed: list[str]) -> Arena:

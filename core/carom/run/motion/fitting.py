@@ -5,6 +5,7 @@ from typing import Literal
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from carom.run.game_log import Flags, Floats, GameLog, either_axis, lengths, stretches
 from carom.run.motion.lines import fit_velocities
@@ -42,6 +43,11 @@ class Motion:
     @property
     def fitted(self) -> bool:
         return self.source != "logged"
+
+    @property
+    def velocity_error(self) -> float:
+        """In pixels a frame: a unit of rounding, over the few steps of a short run."""
+        return self.rounding / TOLERANCES.several if self.fitted else 0.0
 
 
 def fit_motion(log: GameLog) -> Motion:
@@ -105,7 +111,6 @@ def _source(log: GameLog, moves: Floats, meant: Floats, error: float) -> Source:
 
 
 def _fit(log: GameLog, moves: Floats, times: Floats, error: float) -> Floats:
-    """A turn at a place where the ball waits is put at the last frame of the wait."""
     velocities = np.where(np.isnan(log.positions), np.nan, 0.0)
     for ball in range(moves.shape[1]):
         for start, stop in stretches(~np.isnan(log.moves[:, ball, 0])):
@@ -120,9 +125,16 @@ def _fit(log: GameLog, moves: Floats, times: Floats, error: float) -> Floats:
                 fitted = fit_velocities(steps[flight], durations[flight], error, usual_speed)
                 since = frames[first - 1] if first else start - 1
                 until = frames[end] if end < len(frames) else stop
-                latest = np.searchsorted(frames[flight], np.arange(since, until) + 1, "right") - 1
-                velocities[since:until, ball] = fitted[np.maximum(latest, 0)]
+                velocities[since:until, ball] = fitted[_step_to_come(frames[flight], since, until)]
     return velocities
+
+
+def _step_to_come(moving: NDArray[np.intp], since: int, until: int) -> NDArray[np.intp]:
+    """For each frame, which of the moving steps is next. A long wait keeps the step before it."""
+    frames = np.arange(since, until)
+    to_come = np.minimum(np.searchsorted(moving, frames, "right"), len(moving) - 1)
+    waits = np.diff(moving, prepend=moving[0]) > TOLERANCES.rest
+    return to_come - (waits[to_come] & (frames < moving[to_come] - 1))
 
 
 def _leaps(steps: Floats, durations: Floats, error: float, size: float) -> Flags:
@@ -133,4 +145,5 @@ def _leaps(steps: Floats, durations: Floats, error: float, size: float) -> Flags
     on_course = np.zeros(len(steps), dtype=np.bool_)
     on_course[1:] = follows(steps[:-1], steps[1:], error)
     on_course[:-1] &= on_course[1:]
-    return (lengths(steps) > 2 * usual * durations + size) & ~on_course
+    is_long: Flags = lengths(steps) > 2 * usual * durations + size
+    return is_long & ~on_course

@@ -8,11 +8,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from carom.run.game_log import Floats, crosses, either_axis, lengths
+from carom.run.game_log import Flags, Floats, either_axis, lengths
+from carom.run.motion.pace import follows
 from carom.tolerances import TOLERANCES
 
-_SAME_HEADING = 0.1
-"""In radians."""
+_SAME = 0.1
+"""A component that differs by less than this share has kept its size."""
 
 
 def fit_velocities(moves: Floats, times: Floats, error: float, usual_speed: float) -> Floats:
@@ -63,36 +64,32 @@ def _slope(times: Floats, points: Floats) -> Floats:
 
 
 def _read_single_steps(
-    velocities: Floats, alone: np.ndarray, errors: Floats, usual_speed: float
+    velocities: Floats, alone: Flags, errors: Floats, usual_speed: float
 ) -> None:
-    """A step that lies on neither run beside it is a short run, or else it holds the bounce."""
-    fitted, steps = np.flatnonzero(~alone), velocities.copy()
+    """A step that lies on neither run beside it is a short run, or else it holds a bounce.
+
+    One that holds a bounce began with the velocity of the step before it.
+    """
+    steps = np.concatenate([velocities, velocities[-1:]])
     held_a_bounce = -1
-    for at in np.flatnonzero(alone[1:]).tolist():
-        step, before = steps[at + 1], velocities[at]
-        if lengths(step - steps[at]) < TOLERANCES.soft * usual_speed and held_a_bounce != at:
-            continue  # part of a curve
-        later = np.searchsorted(fitted, at + 1)
-        after = steps[fitted[later]] if later < len(fitted) else before
-        mirrored = [v for v in (before, after) if _is_mirrored(step, v, errors[at + 1])]
-        if mirrored:
-            velocities[at + 1] = np.copysign(mirrored[0], np.where(step, step, before))
-        elif _is_zigzag(steps[at : at + 3]):
-            continue
-        elif held_a_bounce == at:
-            velocities[at + 1] = np.copysign(after, np.where(step, step, after))
+    for at in (np.flatnonzero(alone[1:]) + 1).tolist():
+        before, step, after = velocities[at - 1], steps[at], steps[at + 1]
+        turns_in, turns_out = step * before < 0, step * after < 0
+        is_whole = np.abs(np.abs(step) - np.abs(before)) <= errors[at] + _SAME * np.abs(before)
+        is_long = np.abs(step) >= np.fmin(np.abs(before), np.abs(after)) / 2
+        if (turns_in & turns_out & is_long).any():
+            continue  # one bounce cannot turn it twice
+        is_next_run = at + 1 < len(alone) and not (alone[at + 1] or turns_out.any())
+        if held_a_bounce == at - 1 and is_next_run and follows(step, after, errors[at]):
+            velocities[at] = after
+        elif not (turns_in | turns_out).any() and held_a_bounce != at - 1:
+            is_curve = lengths(step - steps[at - 1]) < TOLERANCES.soft * usual_speed
+            velocities[at] = step if is_curve and (is_whole.all() or alone[at - 1]) else before
+        elif is_whole.all() and (np.abs(step)[turns_out] > 2 * errors[at]).all():
+            velocities[at] = np.where(turns_in, -before, before)
+        elif held_a_bounce != at - 1:
+            velocities[at], held_a_bounce = before, at
+        elif is_whole.any():  # the other axis has its bounce in this step
+            velocities[at] = np.where(turns_in & is_whole, -before, before)
         else:
-            velocities[at + 1], held_a_bounce = before, at + 1
-
-
-def _is_zigzag(steps: Floats) -> bool:
-    """The middle one of three goes far the other way. One bounce cannot do that."""
-    before, step, after = steps[0], steps[1], steps[-1]
-    is_long = np.abs(step) >= np.fmin(np.abs(before), np.abs(after)) / 2
-    return bool(((step * before < 0) & (step * after < 0) & is_long).any())
-
-
-def _is_mirrored(step: Floats, velocity: Floats, error: float) -> bool:
-    """Does the step have this velocity's heading, but for the signs?"""
-    aside = abs(crosses(np.abs(step), np.abs(velocity)))
-    return bool(aside <= lengths(velocity) * (error + _SAME_HEADING * lengths(step)))
+            velocities[at] = step

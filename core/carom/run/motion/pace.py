@@ -47,13 +47,18 @@ def measure_pace(moves: Floats, meant: Floats, straight: Flags, error: float, fi
     running = np.sort(windows, axis=1)[:, _WINDOW // 2]
     stands_out = np.abs(gone - running * step) > error + _EVEN * gone
     uneven = bool(stands_out.mean() > 1 - TOLERANCES.most)
+    if uneven and 1 / TOLERANCES.long_frame < usual < TOLERANCES.long_frame:
+        usual = 1.0
     if usual == 1 and not (uneven or fitted):
         return Pace(np.ones(len(moves)), 1.0, False)
     running[np.abs(running - 1) * step <= error + _EVEN * step] = 1.0
     scales = np.interp(np.arange(len(moves)), frames, running)
     if uneven:
-        # A bounce shortens a step, so its frame was at least as long as it looks.
+        # A bounce hides how long its frame was: it may have been one of the long ones.
         least = np.fmax.reduce(lengths(moves) / np.where(steps > 0, steps, np.nan), axis=1)
-        scales = np.where(least <= ratios.max(), np.fmax(scales, least), scales)
+        long = np.fmax(
+            np.where(least <= ratios.max(), least, 0), np.quantile(ratios, TOLERANCES.most)
+        )
+        scales = np.where(straight.any(axis=1), scales, long)
     scales[frames[stands_out]] = ratios[stands_out]
     return Pace(scales, usual, uneven)

@@ -15,6 +15,9 @@ def measure_rounding(moves: Floats, meant: Floats, radius: float) -> float:
     Rounded steps are whole multiples of the unit. They differ by one unit from each other, or else
     by less than one from the steps that were `meant`.
     """
+    slips = np.abs(moves - meant)[~np.isnan(moves + meant)]
+    if len(slips) and (slips > TOLERANCES.straight * radius).mean() < _TELLING_SHARE:
+        return 0.0
     steady = ~either_axis(~(moves[1:] * moves[:-1] >= 0))
     wobble = np.abs(moves[1:] - moves[:-1])[steady] / radius
     sizes, counts = np.unique(np.round(wobble[wobble > TOLERANCES.straight], 6), return_counts=True)
@@ -22,7 +25,6 @@ def measure_rounding(moves: Floats, meant: Floats, radius: float) -> float:
         unit = float(sizes[counts.argmax()]) * radius
         if unit <= radius and _are_multiples(moves, unit):
             return float(f"{unit:.4g}")
-    slips = np.abs(moves - meant)[~np.isnan(moves + meant)]
     lost = (slips > TOLERANCES.straight * radius) & (slips < 1)
     is_whole = lost.any() and lost.mean() > 2 * _TELLING_SHARE and _are_multiples(moves, 1.0)
     return float(is_whole)

@@ -9,7 +9,6 @@ from imgui_bundle import imgui
 from carom import Finding
 from carom.names import WARNINGS, WHOLE_RUN_NOTES
 from carom.referee.findings import Diagnosis
-from carom.wording import counted
 from carom_visualizer.sources import finding_at
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
@@ -38,7 +37,7 @@ def draw_findings(app: App) -> None:
     if bench.run.recorded and analysis.settled:
         coverage = analysis.coverage
         widgets.text(str(coverage), "normal" if coverage.bounces_not_judged else "muted")
-    if house_rules and _unfolds(counted(len(house_rules), "rule") + " of this game", "rules"):
+    if house_rules and _unfolds(f"Learnt from the log ({len(house_rules)})", "rules"):
         for note in house_rules:
             widgets.text(note.message, "muted")
         imgui.tree_pop()
