@@ -64,6 +64,7 @@ def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]
         return
     # An orbit is endless only if nothing changes after it begins.
     settled = max((run.history.change_frames(name)[-1] for name in run.history.tracks), default=0)
+    settled = max([settled, *np.flatnonzero(run.placed(0, last)[:, ball])[-1:].tolist()])
     turns = [frame for frame in turns if frame >= settled]
     seen: dict[tuple[float, ...], int] = {}
     for count, state in enumerate(np.round(run.states[turns, ball], 6).tolist()):

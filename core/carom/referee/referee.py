@@ -17,6 +17,7 @@ from carom.referee.screening import eventful_steps, judged_steps
 from carom.referee.steps import BallStep, read_step
 from carom.referee.tracking import Tracker
 from carom.run import Run
+from carom.run.house_rules.record import Hitbox
 from carom.run.recording import Recording
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
@@ -105,6 +106,8 @@ class Referee:
     def _faults_as_logged(self, found: list[Finding]) -> str:
         """What moving or resizing the ball has excused, so that it hides nothing."""
         assert isinstance(self.run, Recording)
+        if self.run.house_rules.hitbox == Hitbox():
+            return ""
         referee = Referee(self.run.as_logged(), self._first)
         referee.advance(self.frame)
         faults = [f for f in found if f.severity == "fault"]

@@ -20,7 +20,9 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
         return
     turns = [turn for turn in encounter.turns if not turn.is_exact and reversals(turn.step)]
     for at in range(1, len(turns)):
-        block = _turned_back_into(turns[at - 1], turns[at])
+        step = turns[at].step
+        is_known = (step.frame, step.number) not in step.run.house_rules.excused_turns
+        block = _turned_back_into(turns[at - 1], turns[at]) if is_known else None
         is_jitter = _is_jitter(turns[max(0, at + 1 - TOLERANCES.several) : at + 1])
         if block or is_jitter:
             series = _series(turns, at, block)
@@ -32,7 +34,7 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
             yield Ruling(
                 "stuck",
                 first.step.frame,
-                turns[at].step if block else series[1].step,
+                step if block else series[1].step,
                 [contact.block] if contact else [],
                 contact.point if contact else first.step.p1,
                 messages.stuck(series, contact),

@@ -30,7 +30,8 @@ def remarks_on_motion(log: GameLog, motion: Motion, flying: Flags) -> Iterator[s
                 f"The speed changes, between {number(np.min(seen))} and {number(np.max(seen))}. "
                 'To have that judged, give the rule speed = "constant".'
             )
-    bends = (motion.gradual | motion.soft) & flying
+    keeps_its_signs = ~either_axis(motion.velocities[1:] * motion.velocities[:-1] < 0)
+    bends = ((motion.gradual | motion.soft) & flying)[1:] & keeps_its_signs
     reversals = (motion.turns & ~motion.soft & flying).sum()
     if bends.sum() > max(TOLERANCES.rest, reversals):
         yield "The ball's flight curves. Only its sudden turns are judged."

@@ -8,6 +8,7 @@ ball; a wrong size moves it the same way.
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -19,7 +20,6 @@ from carom.wording import listed, number, pair
 
 _MOST_BOUNCES = 160
 _FEWEST_EACH_WAY = 2
-_AGREEMENT = 0.9
 
 
 class _Gap(NamedTuple):
@@ -35,7 +35,9 @@ class _Gap(NamedTuple):
 
 def learn_hitbox(bounces: list[Bounce], slack: float) -> tuple[Hitbox, list[Remark]]:
     """Another hitbox is taken only if the logged one misses many bounces, and it misses few."""
-    sample = bounces[:: len(bounces) // _MOST_BOUNCES + 1]
+    # A jitter has many turns, all at the wrong depth.
+    firsts = [b for a, b in pairwise(bounces) if b.frame - a.frame > TOLERANCES.quiet]
+    sample = (bounces[:1] + firsts)[:: len(firsts) // _MOST_BOUNCES + 1]
     gaps = [gap for bounce in sample if (gap := _gap(bounce))]
     by_side = defaultdict(list)
     for gap in gaps:
@@ -44,15 +46,17 @@ def learn_hitbox(bounces: list[Bounce], slack: float) -> tuple[Hitbox, list[Rema
     if not axes:
         return Hitbox(), []
     size = Vec(sample[0].ball.width, sample[0].ball.height)
-    misses_a_step = 1 - _share_that_fits(gaps, Hitbox(), slack) >= TOLERANCES.misfit
-    far_out = sum(not -2 * g.step - slack <= g.gap <= g.step + slack for g in gaps)
-    misses_far = far_out >= TOLERANCES.misfit * len(gaps)
-    # A game that tests only the centre has that for its method, and is judged for it.
-    if not misses_a_step or _share_that_fits(gaps, Hitbox(growth=-size), slack) >= _AGREEMENT:
+    if 1 - _share_that_fits(gaps, Hitbox(), slack) < TOLERANCES.misfit:
         return Hitbox(), []
-    for hitbox, slip in _candidates(size, by_side, axes, misses_far):
-        if _share_that_fits(gaps, hitbox, slack) >= _AGREEMENT:
-            return hitbox, [Remark("hitbox", _in_words(hitbox, size, slip))]
+    far_out = sum(not -2 * g.step - slack <= g.gap <= g.step + slack for g in gaps)
+    # A game that tests only the centre has that for its method, and is judged for it.
+    centre_only = _share_that_fits(gaps, Hitbox(growth=-size), slack)
+    for hitbox, slip in _candidates(size, by_side, axes, far_out >= TOLERANCES.misfit * len(gaps)):
+        if centre_only < _share_that_fits(gaps, hitbox, slack) >= TOLERANCES.most:
+            # A smaller ball passes more corners. Only the usual slip is reason enough for that.
+            is_taken = hitbox.growth.x >= 0 or hitbox == Hitbox(growth=-size / 2)
+            remark = Remark("hitbox", _in_words(hitbox, size, slip, is_taken))
+            return hitbox if is_taken else Hitbox(), [remark]
     return Hitbox(), []
 
 
@@ -107,7 +111,7 @@ def _candidates(
         yield Hitbox(shift, Vec(grown, grown)), "the log has the wrong place and size"
 
 
-def _in_words(hitbox: Hitbox, size: Vec, slip: str) -> str:
+def _in_words(hitbox: Hitbox, size: Vec, slip: str, is_taken: bool) -> str:
     width = number(size.x + hitbox.growth.x)
     differences = {
         "moved": f"a steady {pair(hitbox.shift)} px from its logged place" * any(hitbox.shift),
@@ -117,5 +121,9 @@ def _in_words(hitbox: Hitbox, size: Vec, slip: str) -> str:
     return (
         f"The ball bounces as if it were {', and '.join(differences[verb] for verb in done)}. "
         f"Either {slip}, or the log is right and the game's hitbox is wrong, which is a bug. "
-        f"Carom has {listed(done)} the ball to match."
+        + (
+            f"Carom has {listed(done)} the ball to match."
+            if is_taken
+            else "It is judged as logged."
+        )
     )

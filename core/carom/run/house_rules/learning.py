@@ -30,7 +30,7 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
     slack = TOLERANCES.slack(log.radius, motion.rounding)
     bounces = find_bounces(log, motion)
     hitbox, on_hitbox = (Hitbox(), []) if keeps_hitbox else learn_hitbox(bounces, slack)
-    if on_hitbox:
+    if hitbox != Hitbox():
         sizes = np.maximum(log.sizes + hitbox.growth, limits.SMALLEST_BALL)
         log = dataclasses.replace(log, positions=log.positions + hitbox.shift, sizes=sizes)
         bounces = find_bounces(log, motion)

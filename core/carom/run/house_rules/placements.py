@@ -7,7 +7,8 @@ import numpy as np
 from carom.geometry import Rect
 from carom.run.game_log import Flags, Floats, GameLog, either_axis, lengths, stretches
 from carom.run.house_rules.record import Remark
-from carom.run.house_rules.walls import SIDES, bounds_of, is_guarded
+from carom.run.house_rules.sides import SIDES, is_guarded
+from carom.run.house_rules.walls import bounds_of
 from carom.run.motion import Motion
 from carom.scene import Arena
 from carom.tolerances import TOLERANCES
