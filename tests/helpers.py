@@ -99,11 +99,17 @@ def write_recording(path, run, change=lambda ball: ball, **header):
         lines.append(
             {
                 "balls": list(map(change, balls)),
-                "blocks": [{"id": b.id, "rect": list(b.rect)} for b in blocks if not b.paddle],
-                "paddles": [{"rect": list(b.rect)} for b in blocks if b.paddle],
+                "blocks": [_logged(block) for block in blocks if not block.paddle],
+                "paddles": [_logged(block) for block in blocks if block.paddle],
             }
         )
     return write_lines(path, lines)
+
+
+def _logged(block):
+    circle = [*block.rect.centre, block.width / 2]
+    place = {"circle": circle} if block.shape == "round" else {"rect": list(block.rect)}
+    return {"id": block.id, **place, **({"health": block.health} if block.health else {})}
 
 
 def write_lines(path, lines):

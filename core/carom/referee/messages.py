@@ -170,6 +170,6 @@ def ended_inside(contact: Contact) -> str:
 
 def crowded(step: BallStep, bounces: int) -> str:
     return (
-        f"A step of {number(step.v0.length)} px held {bounces} bounces, and ended elsewhere than "
-        "the exact sweep does. Its two ends alone cannot tell whether each was right."
+        f"A step of {number(step.v0.length)} px held {bounces} bounces, and did not end just "
+        "as the exact sweep does. Its two ends alone cannot tell whether each was right."
     )

@@ -47,9 +47,12 @@ def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterato
             continue  # one push out of a block, and true flight after it
         v, step = Vec(*meant[at].tolist()) / (end - start), Vec(*moved[at].tolist()) / (end - start)
         angle = abs((step.angle - v.angle + 180) % 360 - 180)
+        off = f"{number(round(angle, 1))}° off course"
+        if angle < 1:
+            gain = step.length / v.length - 1
+            off = f"{abs(gain):.0%} too {'fast' if gain > 0 else 'slow'}"
         message = (
-            f"With v = {pair(v)} it moves {pair(step)} a frame, "
-            f"{number(round(angle, 1))}° off course: "
+            f"With v = {pair(v)} it moves {pair(step)} a frame, {off}: "
             "an integer rect drops the fractions. "
             "Keep the position in floats, and round only to draw."
         )

@@ -170,7 +170,7 @@ class Referee:
 
     def _gap(self, step: BallStep, block: Block) -> float:
         """How near the ball came to a block, on the path that it meant to take or that it took."""
-        if any(b.id == block.id for b in self._trackers[step.number].answered(step.tick)):
+        if self._trackers[step.number].may_have_struck(step, block):
             return -1.0
         depths = (step.depth_along(block, end) for end in (step.p0 + step.v0, step.p1))
         return max(0.0, -max(depths))

@@ -14,6 +14,8 @@ from carom.trace import Trace
 
 class Reference(NamedTuple):
     agrees: bool
+    is_close: bool
+    """It ends within a near miss of where the step did, on much the same course."""
     contacts: list[Contact]
     started_inside: list[Block]
     wedged: bool
@@ -23,10 +25,12 @@ def reference_for(step: BallStep) -> Reference:
     ball = MovingBall(step.ball)
     trace = Trace(ball)
     met, inside, wedged = exact.solve(ball, step.blocks, trace)
-    off = math.dist(ball.position, step.p1) + math.dist(ball.velocity, step.v1)
+    apart, change = math.dist(ball.position, step.p1), math.dist(ball.velocity, step.v1)
+    agrees = apart + change <= TOLERANCES.same_state * step.radius
+    is_close = apart <= step.slack and change <= TOLERANCES.pace * step.v1.length
     centres = trace.bends[len(trace.bends) - len(met) :]
     contacts = [
         Contact(contact.block, step, 0.0, Vec(*centre), contact.normal, bounced=True, left=step)
         for contact, centre in zip(met, centres, strict=True)
     ]
-    return Reference(off <= TOLERANCES.same_state * step.radius, contacts, inside, wedged)
+    return Reference(agrees, agrees or is_close, contacts, inside, wedged)

@@ -53,13 +53,6 @@ class BallStep(Struct, frozen=True, eq=False):
     def depth_at_end(self, block: Block) -> float:
         return -self.gap(block.after(1), self.p1)
 
-    def depth_in_passing(self, block: Block) -> float:
-        """A log does not say when in a step its blocks move, so there only what is sure counts."""
-        if not (self.run.recorded and block.moves):
-            return self.depth_along(block, self.p1)
-        places = (place.replace(vx=0.0, vy=0.0) for place in (block, block.after(1)))
-        return max(self.depth_at_end(block), min(self.depth_along(p, self.p1) for p in places))
-
 
 def read_step(
     run: Run, frame: int, number: int, turned: bool, fresh: bool, blocks: Blocks

@@ -34,6 +34,13 @@ class Tracker:
         is_recent = turns and turns[-1].step.tick >= since
         return [contact.block for contact in turns[-1].answered] if is_recent else []
 
+    def may_have_struck(self, step: BallStep, block: Block) -> bool:
+        is_answered = any(other.id == block.id for other in self.answered(step.tick))
+        return is_answered or (self._is_crowded(step) and block in blocks_in_reach(step))
+
+    def _is_crowded(self, step: BallStep) -> bool:
+        return bool(self._so_far.crowded) and self._so_far.crowded[-1][0] is step
+
     def take(self, step: BallStep, speeds: tuple[float, float] | None) -> None:
         """`speeds` are given if the speed changed and may not."""
         so_far = self._so_far
@@ -59,9 +66,10 @@ class Tracker:
             if reference.agrees and self._trusts_exact:
                 self._take_exact(step, reference)
                 return
-            if not self._open and _is_crowded(step, reference, turn):
+            if _is_crowded(step, reference, bool(self._open)):
                 so_far.crowded.append((step, len(reference.contacts)))
                 self._note_activity(step)
+                self._settle(step, reference)
                 return
             self._note_wedges(step, reference)
 
@@ -79,9 +87,13 @@ class Tracker:
             self._follow(step)
 
     def take_damage(self, step: BallStep, block: Block, gap: float) -> None:
+        if self._is_crowded(step):
+            return
         bounced = bool(self.answered(step.tick - TOLERANCES.early_or_late))
-        has_other_causes = step.run.house_rules.others_break_blocks
-        reach = 0.0 if has_other_causes else step.slack + bounced * step.v0.length
+        house = step.run.house_rules
+        has_other_causes, reach = house.others_break_blocks, house.damage_reach
+        if not has_other_causes:
+            reach += step.slack + bounced * step.v0.length
         in_reach = gap <= reach or self._has_touched(block)
         if in_reach or not has_other_causes:
             self._so_far.damage.append(Damage(step, block, in_reach))
@@ -105,16 +117,20 @@ class Tracker:
         return is_unpushed and any(step.gap(block, step.p0) < -step.slack / 100 for block in blocks)
 
     def _take_exact(self, step: BallStep, reference: Reference) -> None:
-        so_far, (_, contacts, inside, wedged) = self._so_far, reference
-        blocks = [contact.block for contact in contacts]
-        if inside or wedged:
-            so_far.wedges.append(Wedge(step, inside or blocks, "inside" if inside else "crushed"))
+        so_far, (_, _, contacts, inside, wedged) = self._so_far, reference
         if contacts or inside or wedged:
             so_far.turns.append(Turn(step, contacts, contacts, [], is_exact=True))
             so_far.contacts += contacts
             self._note_activity(step)
-        settled = {block.id for block in (*blocks, *inside)}
-        for name in settled & self._open.keys():
+        self._settle(step, reference)
+
+    def _settle(self, step: BallStep, reference: Reference) -> None:
+        """The contacts under way end as they do under `exact`."""
+        blocks, inside = [c.block for c in reference.contacts], reference.started_inside
+        if inside or reference.wedged:
+            wedge = Wedge(step, inside or blocks, "inside" if inside else "crushed")
+            self._so_far.wedges.append(wedge)
+        for name in {block.id for block in (*blocks, *inside)} & self._open.keys():
             self._open[name] = replace(self._open[name], bounced=True)
         self._follow(step)
 
@@ -144,7 +160,7 @@ class Tracker:
 
     def _take_speeds(self, step: BallStep, before: float, after: float) -> None:
         touched = [block for block in blocks_in_reach(step) if self._has_touched(block)]
-        if all(len(step.places(block)) == 1 for block in touched):
+        if all(len(step.places(block)) == 1 for block in (*touched, *step.near)):
             self._so_far.speed_changes.append(SpeedChange(step, before, after, touched[:1]))
 
     def _follow(self, step: BallStep) -> None:
@@ -178,9 +194,12 @@ def _is_plain(step: BallStep, new: list[Contact], turn: Turn | None) -> bool:
     )
 
 
-def _is_crowded(step: BallStep, reference: Reference, turn: Turn | None) -> bool:
-    """Several bounces in one step leave no straight path to judge by."""
-    if len(reference.contacts) < 2 + step.turned:
+def _is_crowded(step: BallStep, reference: Reference, is_in_contact: bool) -> bool:
+    """Several bounces in one step, or a push and a bounce, leave no straight path to judge by."""
+    bounces = len(reference.contacts)
+    if reference.is_close:
+        return bounces > 1 or bool(reference.started_inside) or reference.wedged
+    if is_in_contact or bounces < 2 + step.turned:
         return False
     is_bent = math.dist(step.p0 + step.v0, step.p1) > step.ball.width + step.v0.length / 2
     return is_bent and all(step.depth_at_end(block) <= step.touch for block in step.near)

@@ -174,6 +174,9 @@ class Recording(Run):
     def turned(self, first: int, last: int) -> NDArray[np.bool_]:
         return self.motion.turns[first : last + 1]
 
+    def is_soft_turn(self, frame: int, number: int) -> bool:
+        return bool(self.motion.soft[frame, number])
+
     def idle(self, first: int, last: int) -> NDArray[np.bool_]:
         return self._idle[first : last + 1]
 

@@ -149,6 +149,10 @@ class Run:
         velocities = self.states[first - 1 : last + 1, :, 2:]
         return changes_direction(velocities[:-1], velocities[1:])
 
+    def is_soft_turn(self, frame: int, number: int) -> bool:
+        """Is this turn so small that it may be the game's own curve or nudge, or only noise?"""
+        return False
+
     def idle(self, first: int, last: int) -> NDArray[np.bool_]:
         """By frame and ball: did the game only log its last state again?"""
         return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)

@@ -111,7 +111,8 @@ def centre_past_the_end(fault: Ruling, encounter: Encounter, evidence: Evidence)
 def above_a_speed(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     if fault.kind not in _PASSES or len(evidence.good) < TOLERANCES.several:
         return None
-    speeds = [speed_toward(f.contact) for f in evidence.faults if f.kind in _PASSES and f.contact]
+    passes = [f.contact for f in evidence.faults if f.kind in _PASSES and f.contact]
+    speeds = [speed_toward(contact) * contact.is_flat for contact in passes]
     if not fault.contact or min(speeds) <= evidence.fastest_bounce * (1 + TOLERANCES.pace):
         return None
     return (
@@ -160,10 +161,10 @@ def block_moves(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
     contact = fault.contact
     if fault.kind != "no-bounce" or not contact:
         return None
-    if contact.block.velocity.dot(contact.normal) <= max(0.0, speed_toward(contact)):
+    if contact.block.velocity.dot(contact.normal) <= 0 or speed_toward(contact) > 0:
         return None
     return (
-        "The block ran into the ball, more than the ball into it. "
+        "The block ran into the ball, which was not moving toward it. "
         "Test with the ball's velocity less the block's, and push the ball out."
     )
 

@@ -32,8 +32,6 @@ def broke_with_no_turn(encounter: Encounter) -> Iterator[Ruling]:
 
 def _is_unanswered(encounter: Encounter, damage: Damage) -> bool:
     step, name = damage.step, damage.block.id
-    if any(crowded is step for crowded, _ in encounter.crowded):
-        return False
     earlier = (turn for turn in encounter.turns if turn.step.tick <= step.tick)
     if any(contact.block.id == name for turn in earlier for contact in turn.answered):
         return False

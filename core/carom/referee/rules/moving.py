@@ -30,5 +30,5 @@ def wedged(encounter: Encounter) -> Iterator[Ruling]:
 
 
 def crowded(encounter: Encounter) -> Iterator[Ruling]:
-    for step, bounces in encounter.crowded[:1]:
+    for step, bounces in [crowded for crowded in encounter.crowded if crowded[1] > 1][:1]:
         yield Ruling("unsure", step.frame, step, [], step.p1, messages.crowded(step, bounces))

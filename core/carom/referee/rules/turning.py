@@ -157,10 +157,9 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
     for turn in encounter.turns:
         if turn.reached or turn.answered or turn.is_exact:
             continue
-        step, house = turn.step, turn.step.run.house_rules
-        is_bend = _is_nudge(turn) and (house.course_may_bend or turn is not encounter.turns[0])
-        is_small = (step.v1 - step.v0).length < TOLERANCES.soft * step.v0.length
-        is_bend |= is_small and house.course_may_bend
+        step = turn.step
+        is_bend = step.run.is_soft_turn(step.frame, step.number)
+        is_bend |= _is_nudge(turn) and turn is not encounter.turns[0]
         if not (is_bend or _is_beyond_judging(encounter, turn)):
             nearest = step.blocks.nearest(step.p1, within=3 * step.ball.width + step.v0.length)
             message = messages.phantom_turn(step, nearest)

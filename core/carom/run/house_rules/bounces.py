@@ -8,6 +8,7 @@ from carom.geometry import Rect, Vec
 from carom.run.game_log import GameLog, either_axis
 from carom.run.motion import Motion
 from carom.scene import Ball, Block
+from carom.tolerances import TOLERANCES
 
 _AROUND_IN_SIZES = 2
 
@@ -35,6 +36,10 @@ class Bounce(NamedTuple):
         """The least distance at which the game may have tested the ball against a block."""
         grown, start, step = block.grown_by(self.ball), self.ball.position, self.ball.velocity
         return min(map(grown.distance, (start, self.end, start + step, start + step * 2)))
+
+    def is_in_the_open(self) -> bool:
+        far = TOLERANCES.in_the_open * min(self.ball.width, self.ball.height) / 2
+        return all(self.gap(block) > far for block in self.around)
 
 
 def find_bounces(log: GameLog, motion: Motion) -> list[Bounce]:

@@ -1,21 +1,17 @@
-"""How a game moves its ball, how it logs, and what becomes of its blocks."""
+"""What is said once about how a game moves its ball, and how it logs."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 import numpy as np
 
 from carom.run.game_log import Flags, GameLog, either_axis, lengths
-from carom.run.house_rules.bounces import Bounce
 from carom.run.house_rules.record import Remark
 from carom.run.motion import Motion
-from carom.scene import Block
 from carom.tolerances import TOLERANCES
 from carom.wording import listed, number, times
 
 _SMALLEST_IN_PIXELS = 0.5
 _MILLISECONDS = 1e-3
-_MOST_BLOCKS_TRIED = 50
 
 
 def remarks_on_motion(log: GameLog, motion: Motion, flying: Flags) -> Iterator[str]:
@@ -54,65 +50,6 @@ def remarks_on_blocks(log: GameLog) -> Iterator[str]:
     levels = [f for f, count in added if count >= TOLERANCES.several and not log.marked[f].any()]
     if levels:
         yield f"A new level begins {times(len(levels))}, from frame {levels[0]} on."
-
-
-def learn_other_damage(log: GameLog, motion: Motion, placed: Flags, slack: float) -> list[Remark]:
-    """Does anything but the ball break blocks? One far block at a bounce may be the wrong block."""
-    history, frames = log.block_log.history, []
-    bounces = np.any(motion.turns & ~motion.soft, axis=1)
-    for frame, names in history.damaged.items():
-        is_at_a_bounce = bool(bounces[frame - 1 : frame + 2].any())
-        if placed[frame : frame + 2].any() or (len(names) == 1 and is_at_a_bounce):
-            continue
-        before, after = log.blocks_at(frame - 1), log.blocks_at(frame)
-        # A log that lists what it removes has no way to list a loss of health.
-        unlisted = [n for n in names if after.get(n) or not log.block_log.marks_removals]
-        blocks = filter(None, map(before.get, unlisted))
-        step = np.nanmax(lengths(motion.velocities[frame - 1]), initial=0) * motion.paces[frame - 1]
-        reach = slack + is_at_a_bounce * (TOLERANCES.graze * log.radius + step)
-        if any(_gap_to_balls(log, frame, block) > reach for block in blocks):
-            frames.append(frame)
-    if not frames:
-        return []
-    text = (
-        f"Blocks break with no ball in reach, {times(len(frames))} from frame "
-        f"{frames[0]} on: by a laser, an explosion or a delay, or else by a bug."
-    )
-    return [Remark("house-rule", text)]
-
-
-def bricks_hide_health(log: GameLog, bounces: list[Bounce], slack: float) -> bool:
-    """Bricks that break in the end turn the ball, again and again, with no damage logged."""
-    history = log.block_log.history
-    unhurt = (
-        bounce
-        for bounce in bounces
-        if not any(bounce.frame + lag in history.damaged for lag in (-1, 0, 1))
-        and any(
-            block.id in history.gone and not block.paddle and bounce.gap(block) <= slack
-            for block in bounce.around
-        )
-    )
-    return len(list(islice(unhurt, TOLERANCES.several))) == TOLERANCES.several
-
-
-def flies_through_broken_blocks(log: GameLog) -> bool:
-    history, index = log.block_log.history, log.block_log.index()
-    for name, frame in islice(history.gone.items(), _MOST_BLOCKS_TRIED):
-        block = index.blocks[index.numbers[name]]
-        apart = np.abs(log.positions[frame + TOLERANCES.rest :] - block.rect.centre)
-        inside = ~either_axis(~(apart < (block.width / 2, block.height / 2)))
-        if frame and inside.sum() >= TOLERANCES.several:
-            return True
-    return False
-
-
-def _gap_to_balls(log: GameLog, frame: int, block: Block) -> float:
-    gaps = [np.inf]
-    for ball in np.flatnonzero(~np.isnan(log.moves[frame, :, 0])).tolist():
-        start, end = log.positions[frame - 1 : frame + 1, ball].tolist()
-        gaps.append(block.grown_by(log.ball_at(frame, ball)).least_distance(start, end))
-    return float(min(gaps))
 
 
 def warnings_on_units(log: GameLog, motion: Motion) -> Iterator[Remark]:

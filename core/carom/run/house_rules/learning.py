@@ -7,7 +7,7 @@ import numpy as np
 
 from carom import limits
 from carom.run.game_log import Flags, GameLog
-from carom.run.house_rules import habits
+from carom.run.house_rules import bricks, habits
 from carom.run.house_rules.bounces import find_bounces
 from carom.run.house_rules.hitbox import learn_hitbox
 from carom.run.house_rules.placements import learn_placements
@@ -37,21 +37,22 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
 
     skipped, on_keys = habits.near_unread_geometry(log, motion)
     bounces = [bounce for bounce in bounces if not skipped[bounce.frame, bounce.number]]
-    broken_may_stand = not habits.flies_through_broken_blocks(log)
+    broken_may_stand = not bricks.flies_through_broken_blocks(log)
     walls = learn_walls(log, motion, bounces, slack, broken_may_stand)
     placed, on_placements = learn_placements(log, motion, walls.arena)
     unread = [(f, ball) for f, ball in np.argwhere(skipped & motion.turns & ~placed).tolist()]
     flying = ~placed & ~np.isnan(log.moves[..., 0])
     said = (*habits.remarks_on_motion(log, motion, flying), *habits.remarks_on_blocks(log))
-    on_damage = habits.learn_other_damage(log, motion, placed, slack)
+    reach = bricks.damage_reach(log, bounces)
+    on_damage = bricks.learn_other_damage(log, motion, placed, reach)
     rules = HouseRules(
         walls.arena,
         walls.learnt,
         hitbox,
         speed_may_change=motion.fitted or not log.speed_is_given,
-        course_may_bend=True,
+        damage_reach=reach,
         others_break_blocks=bool(on_damage),
-        bricks_hide_health=habits.bricks_hide_health(log, bounces, slack),
+        bricks_hide_health=bricks.hide_health(log, bounces, slack),
         broken_blocks_may_stand=broken_may_stand,
         excused_turns=walls.excused_turns | dict.fromkeys(unread, UNREAD_SHAPE),
         remarks=(

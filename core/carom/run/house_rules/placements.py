@@ -10,7 +10,7 @@ from carom.run.house_rules.record import Remark
 from carom.run.house_rules.sides import SIDES, is_guarded
 from carom.run.house_rules.walls import bounds_of
 from carom.run.motion import Motion
-from carom.scene import Arena
+from carom.scene import Arena, Block
 from carom.tolerances import TOLERANCES
 from carom.wording import counted, times
 
@@ -129,8 +129,12 @@ def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> F
         others = np.delete(log.positions[frame - 1], ball, axis=0)
         near = lengths(np.array([*landings[-20:], *others]) - log.positions[frame, ball]) <= reach
         is_new_level = any(frame + lag in history.added for lag in (-1, 0, 1))
-        struck = _blocks_struck(log, motion, frame, ball)
-        is_a_push = struck and lengths(log.moves[frame, ball]) <= struck + reach
+        struck = _blocks_in_the_way(log, motion, frame, ball)
+        # A jump from a block is a push. From a paddle it may be a serve, if it goes far.
+        is_a_push = any(
+            not b.paddle or lengths(log.moves[frame, ball]) <= min(b.width, b.height) + reach
+            for b in struck
+        )
         serves[frame, ball] |= (
             is_new_level
             or (_is_lost(log, motion, court, guarded, frame, ball) and not is_a_push)
@@ -141,17 +145,16 @@ def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> F
     return serves
 
 
-def _blocks_struck(log: GameLog, motion: Motion, frame: int, number: int) -> float:
-    """The thickness of the thickest block in the ball's way, but for walls; or 0."""
+def _blocks_in_the_way(log: GameLog, motion: Motion, frame: int, number: int) -> list[Block]:
     step = motion.velocities[frame - 1, number] * motion.paces[frame - 1]
     near = log.blocks_at(frame - 1).near(log.ball_at(frame - 1, number).going(step.tolist()))
-    return max((min(b.width, b.height) for b in near if not b.wall), default=0.0)
+    return [block for block in near if not block.wall]
 
 
 def _is_lost(
     log: GameLog, motion: Motion, court: Arena, guarded: list[str], frame: int, ball: int
 ) -> bool:
-    """Before the jump it was on its way out by an open side: at the edge, or past the paddles."""
+    """Before the jump it was on its way out by an open side: at the edge, or by the paddles."""
     place = log.positions[frame - 1, ball]
     step = motion.velocities[max(0, frame - 2), ball] * motion.paces[frame - 1]
     if not court.rect.contains(place.tolist()):
@@ -161,7 +164,8 @@ def _is_lost(
         edge = sign * getattr(court.rect, side) - 2 * log.radius
         if side in guarded:
             rects = (Rect(*rects[frame - 1].tolist()) for _, rects in log.paddles)
-            edge = min(edge, np.fmax.reduce([sign * rect.centre[axis] for rect in rects]))
+            fronts = [sign * rect.centre[axis] - rect[2 + axis] / 2 for rect in rects]
+            edge = min(edge, np.fmax.reduce(fronts) - log.radius)
         if sign * step[axis] > 0 and sign * place[axis] + 2 * lengths(step) >= edge:
             return True
     return False

@@ -34,8 +34,8 @@ class HouseRules:
     """The sides whose place is known only to within a step."""
     hitbox: Hitbox = field(default_factory=Hitbox)
     speed_may_change: bool = False
-    course_may_bend: bool = False
-    """A turn that reverses nothing needs no block."""
+    damage_reach: float = 0.0
+    """The ball breaks blocks from this far off."""
     others_break_blocks: bool = False
     bricks_hide_health: bool = False
     """Bricks take several hits, and the log does not show them."""

@@ -75,9 +75,8 @@ def find_line(
         return None
     # The ball may meet a paddle's end too, or a wall in the same step.
     front, back = paddle.at - step, paddle.at + TOLERANCES.paddle_depth * log.radius
-    return paddle._replace(
-        bounces=[b for b in (*strays, *every) if front <= _edge(side, b) <= back]
-    )
+    turns = (*strays, *every)
+    return paddle._replace(bounces=[b for b in turns if front <= _edge(side, b) <= back])
 
 
 def _edge(side: str, bounce: Bounce) -> float:
@@ -91,14 +90,18 @@ def _is_a_wall(line: Line, log: GameLog, motion: Motion, every: list[Bounce], st
     reached = sign * log.positions[..., axis]
     flying = ~np.isnan(log.moves[..., 0]) & ~motion.still
     is_passed = reached[flying].max() > line.at + 2 * step + log.radius
-    is_lost_there = (reached[:-1][motion.jumps[1:]] > line.at).any()
+    ends = flying[:-1] & (motion.jumps | np.isnan(log.moves[..., 0]))[1:]
+    is_lost_there = (reached[:-1][ends] > line.at).any()
     is_mirror = np.mean([_keeps_its_course(b, 1 - axis) for b in line.bounces]) >= TOLERANCES.most
     if is_passed or is_lost_there or not is_mirror:
         return False
-    if arena is None or abs(sign * getattr(arena.rect, line.side) - line.at) <= step:
+    if arena is None:
+        return len(line.bounces) > 1 or line.bounces[0].is_in_the_open()
+    if abs(sign * getattr(arena.rect, line.side) - line.at) <= step:
         return True
-    is_outermost = all(_edge(line.side, bounce) <= line.at + 2 * step for bounce in every)
-    return len(line.bounces) > 1 and (is_outermost or line.side in arena.open)
+    beyond = [_edge(line.side, bounce) - line.at for bounce in every]
+    is_outermost = line.side in arena.open or max(beyond) <= 2 * step
+    return is_outermost and sum(abs(distance) <= step for distance in beyond) > 1
 
 
 def _keeps_its_course(bounce: Bounce, axis: int) -> bool:

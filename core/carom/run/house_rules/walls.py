@@ -18,7 +18,6 @@ from carom.run.house_rules.sides import (
 )
 from carom.run.motion import Motion
 from carom.scene import Arena
-from carom.tolerances import TOLERANCES
 from carom.wording import listed, side_name, times, wall_name
 
 
@@ -37,7 +36,10 @@ def learn_walls(
     strays = [bounce for bounce in bounces if _is_stray(log, bounce, slack)]
     if broken_may_stand:
         strays = [bounce for bounce in strays if not _is_at_a_broken_block(log, bounce, slack)]
-    found = (find_line(side, log, motion, bounces, strays, slack) for side in SIDES)
+    # The turns of a jitter are no evidence of a wall.
+    quick = {(b.frame + lag, b.number) for b in bounces for lag in (-1, 1)}
+    steady = [bounce for bounce in strays if (bounce.frame, bounce.number) not in quick]
+    found = (find_line(side, log, motion, bounces, steady, slack) for side in SIDES)
     lines = {line.side: line for line in found if line}
     opened = [side for side in closed if _is_open(side, log, bounces, lines.get(side), slack)]
     walls = [line for line in lines.values() if line.is_wall]
@@ -52,11 +54,10 @@ def learn_walls(
     on_lines = {(b.frame, b.number) for line in lines.values() for b in line.bounces}
     others = [b for b in strays if (b.frame, b.number) not in on_lines]
     others = [bounce for bounce in others if not is_by_a_paddle(log, bounce)]
-    far = TOLERANCES.in_the_open * log.radius
-    in_the_open = sum(all(b.gap(block) > far for block in b.around) for b in others)
-    if in_the_open < 2 and log.block_log.index().blocks:
+    if sum(bounce.is_in_the_open() for bounce in others) < 2 and log.block_log.index().blocks:
         others = []  # once is no habit
-    in_a_corner = [b for b in bounces if others and _is_half_explained(b, slack)]
+    lacks_bricks = others and all(block.paddle for block in log.block_log.index().blocks)
+    in_a_corner = [b for b in bounces if lacks_bricks and _is_half_explained(b, slack)]
     for bounce in (*others, *in_a_corner):
         excused.setdefault((bounce.frame, bounce.number), "where nothing was logged")
 

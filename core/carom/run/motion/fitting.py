@@ -15,6 +15,7 @@ from carom.run.motion.turns import changes_direction, is_gradual
 from carom.tolerances import TOLERANCES
 
 Source = Literal["logged", "absent", "contradicted"]
+_FEWEST_STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ def _source(log: GameLog, moves: Floats, meant: Floats, error: float) -> Source:
     telling = moving & ~either_axis((moves == 0) & (meant != 0)) & either_axis(meant != 0)
     telling &= ~changes_direction(_before(log.velocities), log.velocities)
     agreeing = follows(moves[telling], meant[telling], error)
-    contradicted = len(agreeing) >= TOLERANCES.rest and agreeing.mean() < TOLERANCES.most
+    contradicted = len(agreeing) >= _FEWEST_STEPS and agreeing.mean() < 0.5
     return "contradicted" if contradicted else "logged"
 
 
