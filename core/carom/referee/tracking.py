@@ -160,7 +160,7 @@ class Tracker:
 
     def _take_speeds(self, step: BallStep, before: float, after: float) -> None:
         touched = [block for block in blocks_in_reach(step) if self._has_touched(block)]
-        if all(len(step.places(block)) == 1 for block in (*touched, *step.near)):
+        if not any(b.moves or len(step.places(b)) > 1 for b in (*touched, *step.near)):
             self._so_far.speed_changes.append(SpeedChange(step, before, after, touched[:1]))
 
     def _follow(self, step: BallStep) -> None:
@@ -198,7 +198,7 @@ def _is_crowded(step: BallStep, reference: Reference, is_in_contact: bool) -> bo
     """Several bounces in one step, or a push and a bounce, leave no straight path to judge by."""
     bounces = len(reference.contacts)
     if reference.is_close:
-        return bounces > 1 or bool(reference.started_inside) or reference.wedged
+        return bounces > 1 or reference.wedged or (step.fresh and bool(reference.started_inside))
     if is_in_contact or bounces < 2 + step.turned:
         return False
     is_bent = math.dist(step.p0 + step.v0, step.p1) > step.ball.width + step.v0.length / 2

@@ -32,6 +32,8 @@ def broke_with_no_turn(encounter: Encounter) -> Iterator[Ruling]:
 
 def _is_unanswered(encounter: Encounter, damage: Damage) -> bool:
     step, name = damage.step, damage.block.id
+    if damage.block.velocity.dot(step.v1 - step.v0) > 0:
+        return False  # a block that moves can speed the ball on without turning it
     earlier = (turn for turn in encounter.turns if turn.step.tick <= step.tick)
     if any(contact.block.id == name for turn in earlier for contact in turn.answered):
         return False

@@ -23,7 +23,7 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
         step = turns[at].step
         is_known = (step.frame, step.number) not in step.run.house_rules.excused_turns
         block = _turned_back_into(turns[at - 1], turns[at]) if is_known else None
-        is_jitter = _is_jitter(turns[max(0, at + 1 - TOLERANCES.several) : at + 1])
+        is_jitter = _is_jitter(turns[max(0, at + 1 - TOLERANCES.several) : at + 1], encounter)
         if block or is_jitter:
             series = _series(turns, at, block)
             first = series[0]
@@ -84,18 +84,21 @@ def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
     """The block on which the ball had already turned, if nothing accounts for this turn."""
     if not turn.unexplained:
         return None
-    if turn.step.frame in turn.step.run.history.damaged and before.unexplained:
-        return None  # two wrong bounces, each of which breaks its block
     if again := [contact for contact in turn.reached if contact.turns]:
-        return max(again, key=lambda contact: (not contact.hidden, contact.turns)).block
+        block = max(again, key=lambda contact: (not contact.hidden, contact.turns)).block
+        stands = turn.step.run.blocks_at(turn.step.frame).get(block.id)
+        # Two wrong bounces, the second of which breaks the block, are no jitter.
+        return block if stands or not before.unexplained else None
     if turn.reached or turn.answered or turn.step.tick - before.step.tick > TOLERANCES.repeat:
         return None
     return next((c.block for c in before.answered if turn.step.blocks.get(c.block.id)), None)
 
 
-def _is_jitter(turns: list[Turn]) -> bool:
+def _is_jitter(turns: list[Turn], encounter: Encounter) -> bool:
     """Quick reversals of one component, other than between two blocks."""
     if len(turns) < TOLERANCES.several:
+        return False
+    if any(turns[0].step.tick < step.tick < turns[-1].step.tick for step, _ in encounter.crowded):
         return False
     ticks = np.diff([turn.step.tick for turn in turns])
     axes = [{w.x == 0 for w in reversals(t.step) if is_seen(t.step, w)} for t in turns]
