@@ -1,4 +1,4 @@
-"""A small Breakout with habits that can be switched on, logged as a newcomer would: with no hints."""
+"""A small Breakout with habits that can be switched on. It logs no hints."""
 
 import json
 from dataclasses import dataclass

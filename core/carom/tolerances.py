@@ -41,8 +41,6 @@ class Tolerances:
     """The shortest flight in which drift can be measured."""
     rest: int = 10
     """A ball that stands still for so many frames is held, or the game is paused."""
-    crumble: int = 30
-    """A brick may play an animation for so long between its blow and its end."""
     escape: int = 600
     """A ball beyond a wall has so long to turn back."""
     stall: int = 600

@@ -6,7 +6,6 @@ import math
 import time
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import carom
@@ -289,9 +288,9 @@ def test_the_games_own_keys_are_its_own_business():
 
 
 @pytest.mark.parametrize("velocity", [{}, {"velocity": None}])
-def test_a_velocity_that_is_not_logged_is_handed_over_as_nan(velocity):
+def test_a_velocity_need_not_be_logged(velocity):
     run = load_lines({"balls": [{"position": [0.5, 0.6], "radius": 0.08, **velocity}]})
-    np.testing.assert_equal(run._table[0, 0, :5], [0.5, 0.6, np.nan, np.nan, 0.16])
+    assert (run.motion.source, run.ball_at(0)) == ("absent", carom.Ball(0.5, 0.6, 0, 0, 0.16, 0.16))
     assert run.broken_balls == []
 
 

@@ -49,7 +49,7 @@ def test_check_exits_with_one_on_a_fault_only(cli):
     assert (status, [f["kind"] for f in json.loads(out)["findings"]]) == (1, ["tunnel"])
     assert cli("check", "fast-ball", "--solver", "exact")[:2] == (
         0,
-        "No fault in 6 frames under exact.\n",
+        "No fault in 6 frames under exact.\nJudged 1 bounce.\n",
     )
     assert cli("check", "corner")[0] == 0  # it has a note
 

@@ -129,7 +129,7 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
     left = step if gap > step.touch or block.id in gone else None
     depth = contact.depth
     if not (contact.bounced or contact.hidden):
-        depth = max(depth, step.depth_along(block, step.p1))
+        depth = max(depth, step.depth_in_passing(block))
     if (sunk := -gap) > step.touch:
         contact = replace(
             contact,

@@ -16,13 +16,16 @@ _FLAT_DEGREES = 20
 
 
 def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
+    drifts: list[Finding] = []
     for ball in range(run.states.shape[1]):
         velocities = run.states[first : last + 1, ball, 2:]
         changed = either_axis(velocities[1:] != velocities[:-1]) | run.placed(first, last)[1:, ball]
         turns = np.flatnonzero(changed) + first + 1
-        yield from _drift(run, ball, np.concatenate([[first], turns]), np.append(turns - 1, last))
+        starts, ends = np.concatenate([[first], turns]), np.append(turns - 1, last)
+        drifts = drifts or list(_drift(run, ball, starts, ends))
         loops = list(_loop(run, ball, turns.tolist(), last))
         yield from loops or _stall(run, ball, first, last)
+    yield from drifts  # once: every ball is rounded alike
 
 
 def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterator[Finding]:

@@ -53,6 +53,15 @@ class BallStep(Struct, frozen=True, eq=False):
     def depth_at_end(self, block: Block) -> float:
         return -self.gap(block.after(1), self.p1)
 
+    def depth_in_passing(self, block: Block) -> float:
+        """A log does not say when in a step its paddle moves. One that moves away may have gone."""
+        at_end = self.depth_at_end(block)
+        is_leaving = block.velocity.dot(block.rect.centre - self.p0) > 0
+        is_unsure = self.run.recorded and block.paddle and is_leaving
+        if is_unsure and max(at_end, -self.gap(block, self.p0)) > 0:
+            return at_end
+        return self.depth_along(block, self.p1)
+
 
 def read_step(
     run: Run, frame: int, number: int, turned: bool, fresh: bool, blocks: Blocks

@@ -8,7 +8,6 @@ from carom.geometry import rect_hits_rect
 from carom.referee.causes.evidence import (
     Evidence,
     approach_at_turn,
-    approach_in_passing,
     ends_touching,
     first_overlap,
     speed_toward,
@@ -73,38 +72,36 @@ def centre_only(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
 
 
 def centre_distance(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
-    if evidence.surface == "wall" or not fault.blocks or fault.kind == "stuck":
+    if (
+        evidence.surface in ("wall", "")
+        or fault.kind == "stuck"
+        or fault.blocks[0].shape == "round"
+    ):
         return None
-    cure = "Test the ball against the block's rectangle."
-    is_round = fault.blocks[0].shape == "round"
-    if not is_round and (limit := evidence.turning_distance):
-        return (
-            f"The test is a distance between centres: the ball turns about {number(limit)} px "
-            f"from the middle of a {evidence.surface}, from whichever side it comes. {cure}"
-        )
-    if fault.kind != "no-bounce" or not fault.contact or len(evidence.good) < TOLERANCES.several:
-        return None
-    here, limit = approach_in_passing(fault.contact), max(a.to_centre for a in evidence.approaches)
-    if here.past_end > 0 or not limit < here.to_centre < limit + 2 * fault.step.radius:
+    if not (limit := evidence.turning_distance):
         return None
     return (
-        f"The test seems to be a distance between centres: all {len(evidence.good)} good bounces "
-        f"were within {number(limit)} px of the {evidence.surface}'s middle, and here the ball "
-        f"came no nearer than {number(here.to_centre)}. {cure}"
+        f"The test is a distance between centres: the ball turns about {number(round(limit, 1))} "
+        f"px from the middle of a {evidence.surface}, from whichever side it comes. "
+        "Test the ball against the block's rectangle."
     )
 
 
-def centre_past_the_end(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
-    good = evidence.approaches
-    if fault.kind != "no-bounce" or not fault.contact or len(good) < 2 * TOLERANCES.several:
+def misses_the_ends(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    good, at_ends = evidence.approaches, evidence.passes_at_the_ends
+    if len(good) < 2 * TOLERANCES.several or not (here := at_ends.get(fault)):
         return None
-    past_end = approach_in_passing(fault.contact).past_end
-    if past_end <= 0 or any(approach.past_end > 0 for approach in good):
-        return None
+    if all(approach.past_end > 0 for approach in at_ends.values()):
+        return (
+            f"Only the centre is tested against the {evidence.surface}'s length: here it stayed "
+            f"{number(here.past_end)} px beyond the end, and in all {len(good)} good bounces it "
+            "was within. Add the ball's radius at each end."
+        )
     return (
-        f"Only the centre is tested against the {evidence.surface}'s length: here it stayed "
-        f"{number(past_end)} px beyond the end, and in all {len(good)} good bounces it was within. "
-        "Add the ball's radius at each end."
+        f"The test misses the {evidence.surface}'s ends: all {len(good)} good bounces were within "
+        f"{number(max(approach.to_centre for approach in good))} px of its middle, and here the "
+        f"ball came no nearer than {number(here.to_centre)}. It is a distance between centres, or "
+        "too short a span. Test the whole ball against the rectangle."
     )
 
 
@@ -147,9 +144,7 @@ def exact_touch(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
     if fault.kind != "no-bounce" or not contact or contact.first_sunk != contact.frame + 1:
         return None
     passes = [f.contact for f in evidence.faults if f.kind == "no-bounce" and f.contact]
-    if not all(map(ends_touching, passes)) or any(
-        ends_touching(good) and turn.step is not good.step for turn, good in evidence.good
-    ):
+    if not all(map(ends_touching, passes)) or any(ends_touching(good) for _, good in evidence.good):
         return None
     return (
         f"It ended frame {contact.frame} exactly touching: "
@@ -258,7 +253,7 @@ CAUSES: tuple[Cause, ...] = (
     centre_only,
     centre_distance,
     two_at_once,
-    centre_past_the_end,
+    misses_the_ends,
     above_a_speed,
     past_a_margin,
     one_axis,

@@ -114,6 +114,14 @@ class Evidence:
         return [approach_at_turn(turn.step, contact.block) for turn, contact in self.good]
 
     @cached_property
+    def passes_at_the_ends(self) -> dict[Ruling, Approach]:
+        """Those that kept further from the block's middle, along it, than any good bounce did."""
+        widest = max((approach.past_end for approach in self.approaches), default=math.inf)
+        passes = ((f, f.contact) for f in self.faults if f.kind == "no-bounce" and f.contact)
+        found = ((f, approach_in_passing(contact)) for f, contact in passes if f.telling_frame)
+        return {fault: here for fault, here in found if widest <= 0 and here.past_end > widest}
+
+    @cached_property
     def turns(self) -> list[Turn]:
         """Good and bad."""
         return [turn for turn, _ in self.good] + [f.turn for f in self.faults if f.turn]
@@ -139,12 +147,14 @@ class Evidence:
         Then each turn comes within it, and a step earlier the ball was still outside it.
         """
         early = [(f.step, f.blocks[0]) for f in self.faults if f.kind == "phantom" and f.turn]
-        spans = []
+        spans, gaps, longest_step = [], [], 0.0
         for step, block in [(turn.step, contact.block) for turn, contact in self.good] + early:
-            nearest = approach_at_turn(step, block).to_centre
-            spans.append((nearest, nearest + step.v0.length + block.velocity.length))
-        if not spans:
-            return None
+            nearest, travel = approach_at_turn(step, block), (step.v0 - block.velocity).length
+            spans.append((nearest.to_centre, nearest.to_centre + travel))
+            gaps.append(nearest.to_block)
+            longest_step = max(longest_step, travel)
+        if not spans or max(gaps) - min(gaps) <= longest_step:
+            return None  # a test of the block's outline fits as well
         limit = max((low for low, _ in spans), key=lambda d: sum(a <= d <= b for a, b in spans))
         fits = sum(low <= limit <= high for low, high in spans)
         return limit if fits >= max(3 * TOLERANCES.several, 0.9 * len(spans)) else None

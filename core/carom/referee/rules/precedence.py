@@ -19,8 +19,8 @@ class Row(NamedTuple):
 # The fault that begins first is reported. Of those that begin together, the one higher here.
 FAULT_RULES = (
     Row(turning.wrong_side),
-    Row(turning.phantom),
     Row(moving.teleport),
+    Row(turning.phantom),
     Row(turning.slide),
     Row(passes.escape, replaces=("no-bounce", "tunnel")),
     Row(turning.stuck, replaces=("wrong-side", "phantom", "no-bounce", "tunnel", "slide", "speed")),

@@ -53,8 +53,7 @@ def learn_hitbox(bounces: list[Bounce], slack: float) -> tuple[Hitbox, list[Rema
     centre_only = _share_that_fits(gaps, Hitbox(growth=-size), slack)
     for hitbox, slip in _candidates(size, by_side, axes, far_out >= TOLERANCES.misfit * len(gaps)):
         if centre_only < _share_that_fits(gaps, hitbox, slack) >= TOLERANCES.most:
-            # A smaller ball passes more corners. Only the usual slip is reason enough for that.
-            is_taken = hitbox.growth.x >= 0 or hitbox == Hitbox(growth=-size / 2)
+            is_taken = hitbox.growth.x >= 0  # a smaller ball would excuse real passes
             remark = Remark("hitbox", _in_words(hitbox, size, slip, is_taken))
             return hitbox if is_taken else Hitbox(), [remark]
     return Hitbox(), []
@@ -106,8 +105,10 @@ def _candidates(
         growth_by.append(ahead + behind)
     shift, grown = Vec(*shift_by), median(growth_by)
     yield Hitbox(shift), "the logged position is not the ball's centre"
-    if grown > -min(size):
+    if -min(size) < grown <= min(size):
         yield Hitbox(growth=Vec(grown, grown)), "the log has the wrong size"
+    # A place and a size together fit any two walls, so only a part of the ball is believed.
+    if -min(size) < grown < 0 and shift.length <= -grown:
         yield Hitbox(shift, Vec(grown, grown)), "the log has the wrong place and size"
 
 

@@ -90,7 +90,8 @@ def _rides(log: GameLog, motion: Motion, ball: int) -> Flags:
             elif is_new and stop - start >= TOLERANCES.ride:
                 # With no paddle logged: it stops and starts, or ignores its velocity.
                 is_off_course = motion.velocities[start - 1 : stop - 1, ball, 1 - axis].all()
-                rides[frames] |= is_off_course or motion.still[frames, ball].any()
+                stops = len(stretches(~motion.still[frames, ball])) > 1
+                rides[frames] |= is_off_course or stops
     return rides
 
 

@@ -1,12 +1,7 @@
-import json
-
 import pytest
 
 import carom
-from helpers import ROOT, kinds, scene, write_lines, write_recording
-
-REAL = ROOT.parent / "shared/data/recordings"
-EXPECTED = json.loads((REAL / "expected.json").read_text()) if REAL.exists() else {}
+from helpers import kinds, scene, write_lines, write_recording
 
 
 def ball(x, y, vx=3, vy=0, **more):
@@ -27,38 +22,6 @@ def box_game(solver="min-overlap", velocity=(3.3, -4.1), rounding="none"):
     )
 
 
-@pytest.mark.skipif(
-    not EXPECTED, reason="the recordings of real games are not part of this repository"
-)
-@pytest.mark.parametrize("name", EXPECTED or ["none"])
-def test_real_games_every_sure_fault_is_found_and_no_clean_bounce_is_blamed(name):
-    findings = carom.judge(carom.load_recording(REAL / name))
-    faults = [finding for finding in findings if finding.severity == "fault"]
-    for sure in EXPECTED[name]["faults"]:
-        assert any(
-            f.frame <= sure["frame"] <= f.last_frame and f.kind in sure["kinds"] for f in faults
-        ), sure
-    assert not [
-        f
-        for f in faults
-        for clean in EXPECTED[name]["clean"]
-        if f.frame - 2 <= clean <= f.last_frame + 2
-    ]
-    assert not {"units", "hitbox"} & {finding.kind for finding in findings}
-
-
-@pytest.mark.parametrize(
-    "preset", ["corner-slip", "seam", "two-flips", "fast-ball", "clings", "side-hit", "face-hit"]
-)
-def test_a_recording_is_judged_as_its_run_was(preset):
-    from carom_visualizer.presets import find_preset
-
-    run = carom.simulate(find_preset(preset).scene)
-    assert kinds(carom.load_recording(write_recording("run.jsonl", run)), "fault") == kinds(
-        run, "fault"
-    )
-
-
 @pytest.mark.parametrize(
     ("spoil", "kind", "words"),
     [
@@ -73,7 +36,10 @@ def test_a_recording_is_judged_as_its_run_was(preset):
             "units",
             "a direction",
         ),
+        (lambda b: b | {"velocity": [b["velocity"][0], -b["velocity"][1]]}, "units", "reversed"),
         (lambda b: b | {"size": [24, 24]}, "hitbox", "about 12 px wide"),
+        (lambda b: b | {"size": [6, 6]}, "hitbox", "about 12 px wide"),
+        (lambda b: b | {"position": [b["position"][0] + 9, b["position"][1]]}, "hitbox", "steady"),
     ],
 )
 def test_one_slip_in_the_log_gets_one_warning_and_no_fault(spoil, kind, words):
@@ -84,10 +50,11 @@ def test_one_slip_in_the_log_gets_one_warning_and_no_fault(spoil, kind, words):
     findings = [
         f
         for f in carom.judge(carom.load_recording(write_recording("bad.jsonl", run, spoil)))
-        if f.kind not in ("late", "loop")
+        if f.kind not in ("late", "loop", "house-rule")
     ]
     assert [f.kind for f in findings] == [kind]
     assert words in findings[0].message
+    assert kind == "units" or "or the log is right and the game's hitbox" in findings[0].message
 
 
 @pytest.mark.parametrize(

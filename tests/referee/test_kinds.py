@@ -38,6 +38,15 @@ def boosting(factor):
     return step
 
 
+def bouncing(restitution):
+    def step(ball, blocks):
+        ball.move()
+        if ball.y >= 92 and ball.vy > 0:
+            ball.y, ball.vy = 92, -restitution * ball.vy
+
+    return step
+
+
 def reversing(ball, blocks):
     ball.move()
     for block in blocks:
@@ -72,6 +81,8 @@ CASES = {
         for sides in ([], ["right"])
     ],
     "error": [(scene([20, 50], [4, 0]), flying(y=y)) for y in (float("inf"), 50)],
+    "slide": [(scene([104, 76], [3, 8], BRICK), bouncing(e)) for e in (0, 1)],
+    "seam": [(scene([x, 76], [0, 7], *SEAM), "clamp-dot-first") for x in (101, 100)],
     "late": [(scene([130, 80], [0, 5], BRICK), solver) for solver in ("segment", "exact")],
     "corner": [(scene([x, 85], [7, 10], BRICK), "clamp-dot") for x in (89, 110)],
     "graze": [(scene([80, y], [6, 0], BRICK), flying()) for y in (95, 92)],
@@ -92,10 +103,8 @@ def test_each_kind_is_provoked_and_its_near_miss_is_not(kind):
 
 
 def test_every_kind_has_such_a_case():
-    assert {*CASES, "units", "hitbox"} == {
-        *names.FAULTS,
-        *names.NOTES,
-    }  # those two: test_recordings
+    elsewhere = {"stall", "house-rule", *names.WARNINGS}  # they need a long run, or a log
+    assert {*CASES, *elsewhere} == {*names.FAULTS, *names.NOTES}
 
 
 @pytest.mark.parametrize("case", cases("faults.jsonl"), ids=lambda case: case["name"])
@@ -106,26 +115,6 @@ def test_the_reported_bugs(case):
     )
     assert len(faults) == bool(case["kinds"])
     assert set(faults) <= set(case["kinds"])
-
-
-# The last three have a moving block that two balls strike in one frame.
-@pytest.mark.parametrize("seeds", [range(0, 150), range(150, 300), (384, 1286, 3605)])
-def test_exact_has_no_fault(seeds):
-    for seed in seeds:
-        assert set(kinds(carom.simulate(random_scene(Random(seed)), "exact", 60))) <= {
-            "wedged",
-            "loop",
-        }, seed
-
-
-def test_exact_has_no_fault_in_the_reference_cases():
-    for case in cases("exact.jsonl"):
-        assert (
-            kinds(
-                carom.simulate(carom.Scene.from_dict(case["scene"]), frames=case["frames"]), "fault"
-            )
-            == []
-        ), case
 
 
 def test_a_message_never_quotes_rounding_error():

@@ -1,0 +1,112 @@
+"""Weaken the referee one condition at a time, and list the changes that no test notices.
+
+Each operand of an `and` or `or` is dropped, each `if` is made false, each rule is taken out of its
+table, and each tolerance is halved and doubled. Arguments pick files by part of their path.
+"""
+
+import ast
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[1]
+PARTS = ("tolerances", "referee/rules/", "referee/causes/", "run/house_rules/", "run/motion/")
+PARTS += tuple(f"referee/{name}.py" for name in ("contacts", "steps", "tracking", "turns"))
+# The quickest first, since a run stops at its first failure.
+TESTS = (
+    "rules",
+    "tolerances",
+    "kinds",
+    "causes",
+    "motion",
+    "house_rules",
+    "recordings",
+    "invariance",
+)
+_SECONDS = 120
+
+
+class Mutant(NamedTuple):
+    file: Path
+    line: int
+    change: str
+    source: str
+
+
+def mutants(file: Path) -> Iterator[Mutant]:
+    text = file.read_text("utf-8")
+    for place, node in enumerate(ast.walk(ast.parse(text))):
+        for choice in range(_choices(node, file)):
+            tree = ast.parse(text)
+            target = list(ast.walk(tree))[place]
+            line, change = _mutate(target, choice)
+            yield Mutant(file.relative_to(ROOT / "core"), line, change, ast.unparse(tree))
+
+
+def _choices(node: ast.AST, file: Path) -> int:
+    if isinstance(node, ast.BoolOp):
+        return len(node.values)
+    if isinstance(node, ast.If):
+        return not isinstance(node.test, ast.BoolOp)
+    if isinstance(node, ast.Tuple) and file.stem == "precedence":
+        return len(node.elts) * (len(node.elts) > 1 and isinstance(node.ctx, ast.Load))
+    return 2 * (isinstance(node, ast.AnnAssign) and file.stem == "tolerances")
+
+
+def _mutate(node: ast.AST, choice: int) -> tuple[int, str]:
+    if isinstance(node, ast.BoolOp):
+        dropped = node.values[choice]
+        node.values[choice] = ast.Constant(isinstance(node.op, ast.And))
+        return dropped.lineno, f"without `{ast.unparse(dropped)}`"
+    if isinstance(node, ast.If):
+        test, node.test = node.test, ast.Constant(False)
+        return test.lineno, f"never `{ast.unparse(test)}`"
+    if isinstance(node, ast.Tuple):
+        dropped = node.elts.pop(choice)
+        return dropped.lineno, f"without `{ast.unparse(dropped)}`"
+    assert isinstance(node, ast.AnnAssign)
+    assert isinstance(node.target, ast.Name)
+    assert node.value
+    value = eval(ast.unparse(node.value))
+    node.value = ast.Constant(type(value)(value * (0.5, 2)[choice]))
+    return node.lineno, f"{node.target.id} = {node.value.value}"
+
+
+def survives(mutant: Mutant) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(ROOT / "core/carom", Path(folder, "carom"))
+        Path(folder, mutant.file).write_text(mutant.source, "utf-8")
+        files = [f"tests/referee/test_{name}.py" for name in TESTS]
+        command = [sys.executable, "-m", "pytest", "-xq", "-p", "no:cacheprovider", *files]
+        try:
+            environment = os.environ | {"PYTHONPATH": folder}
+            ran = subprocess.run(
+                command, cwd=ROOT, env=environment, capture_output=True, timeout=_SECONDS
+            )
+        except subprocess.TimeoutExpired:
+            return False
+        return ran.returncode == 0
+
+
+def main(parts: list[str]) -> int:
+    files = sorted((ROOT / "core/carom").rglob("*.py"))
+    chosen = [file for file in files if any(part in file.as_posix() for part in parts or PARTS)]
+    every = [mutant for file in chosen for mutant in mutants(file)]
+    survivors = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for mutant, survived in zip(every, pool.map(survives, every), strict=True):
+            if survived:
+                survivors += 1
+                print(f"{mutant.file}:{mutant.line}: {mutant.change[:110]}", flush=True)
+    print(f"{len(every) - survivors} of {len(every)} changes were noticed.")
+    return bool(survivors)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
