@@ -16,19 +16,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 ROOT = Path(__file__).parents[1]
-PARTS = ("tolerances", "referee/rules/", "referee/causes/", "run/house_rules/", "run/motion/")
-PARTS += tuple(f"referee/{name}.py" for name in ("contacts", "steps", "tracking", "turns"))
+PARTS = ("tolerances", "referee/rules/", "referee/turns", "referee/contacts", "referee/tracking")
 # The quickest first, since a run stops at its first failure.
-TESTS = (
-    "rules",
-    "tolerances",
-    "kinds",
-    "causes",
-    "motion",
-    "house_rules",
-    "recordings",
-    "invariance",
-)
+TESTS = ("rules", "tolerances", "causes", "recordings", "cases", "kinds")
+TESTS_OF_LOGS = ("motion", "house_rules")
 _SECONDS = 120
 
 
@@ -82,7 +73,8 @@ def survives(mutant: Mutant) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(ROOT / "core/carom", Path(folder, "carom"))
         Path(folder, mutant.file).write_text(mutant.source, "utf-8")
-        files = [f"tests/referee/test_{name}.py" for name in TESTS]
+        names = TESTS if "referee" in mutant.file.parts else TESTS + TESTS_OF_LOGS
+        files = [f"tests/referee/test_{name}.py" for name in names]
         command = [sys.executable, "-m", "pytest", "-xq", "-p", "no:cacheprovider", *files]
         try:
             environment = os.environ | {"PYTHONPATH": folder}
