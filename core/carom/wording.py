@@ -37,6 +37,17 @@ def side_name(side: str, y_up: bool) -> str:
     return {"top": "bottom", "bottom": "top"}.get(side, side) if y_up else side
 
 
+def surface_name(name: str, y_up: bool) -> str:
+    """A trace's name for a wall, a face, or a block and its face, as it is seen.
+
+    >>> [surface_name(name, True) for name in ("wall-top bottom", "7 top", "left")]
+    ['floor top', '7 bottom', 'left']
+    """
+    walls = {"wall-top": "floor", "wall-bottom": "ceiling"} if y_up else {}
+    block, space, face = name.rpartition(" ")
+    return walls.get(block, block) + space + walls.get(face, side_name(face, y_up))
+
+
 def wall_name(side: str, y_up: bool) -> str:
     on_screen = {"top": "the floor", "bottom": "the ceiling"} if y_up else {}
     return on_screen.get(side, f"the {side} wall")

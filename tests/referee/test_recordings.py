@@ -129,3 +129,9 @@ def test_a_fast_ball_tunnels_through_a_paddle_that_moves():
         for n in range(4)
     ]
     assert kinds(carom.load_recording(write_lines("run.jsonl", lines)), "fault") == ["tunnel"]
+
+
+def test_a_ball_that_is_never_a_number_is_a_fault_and_can_be_drawn(cli):
+    write_lines("run.jsonl", [{"balls": [{"position": [None, 3], "radius": 5}]}] * 3)
+    assert [finding.kind for finding in carom.judge(carom.load_recording("run.jsonl"))] == ["error"]
+    assert cli("shot", "run.jsonl", "-o", "run.svg")[0] == 0

@@ -1,5 +1,6 @@
 """Which solver a recorded game is like, and forks of its faults."""
 
+import dataclasses
 import gzip
 import json
 from pathlib import Path
@@ -195,3 +196,15 @@ def test_a_fork_says_when_no_solver_has_the_fault():
     forked = fork(run, 10, first_fault(run))
     assert (forked.reproduced, forked.start + forked.frame) == (False, 10)
     assert forked.verdict == "No built-in solver gives this teleport fault."
+
+
+def test_a_jitter_in_x_does_not_stand_for_a_jitter_in_y():
+    paddle = {"rect": [160, 100, 100, 12], "paddle": True, "velocity": [-6, 0]}
+    run = recorded(scene([80, 90], [2, 1.5], paddle, size=[12, 12], frames=30), "overlap-flip")
+    fault, match = first_fault(run), best_match(run)
+
+    def gives_it(flip):
+        only = dataclasses.replace(match, solver="overlap-flip", tuning=Tuning(flip=flip))
+        return fork(run, fault.frame, fault, [only]).reproduced
+
+    assert (gives_it("y"), gives_it("x")) == (True, False)

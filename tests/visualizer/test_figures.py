@@ -155,13 +155,22 @@ def test_the_numbers_are_the_solvers_own():
     assert "face dot1 dot2 ratio top −31 −36 0.86 hit" in words(shot("corner", table=True))
 
 
-def test_y_up_flips_the_drawing_and_nothing_else():
+def test_y_up_flips_the_drawing_and_not_the_run():
     start = find_preset("face-hit").scene
     down, up = (shot(start.replace(y_axis=way), legend=False) for way in ("down", "up"))
     assert up.figure.contacts[0] == pytest.approx(
         (down.figure.contacts[0].x, 675 - down.figure.contacts[0].y)
     )
     assert up.run.to_dict() == down.run.to_dict()
+
+
+def test_with_y_up_a_face_is_named_as_it_is_seen():
+    def faces(way):
+        start = scene([130, 88], [1, 8], BRICK, y_axis=way)
+        words = {text.text for text in texts(shot(start, frame=1).figure)}
+        return words & {"top", "bottom"}
+
+    assert (faces("down"), faces("up")) == ({"top"}, {"bottom"})
 
 
 def test_png_size_scale_transparency_and_the_same_bytes_twice():

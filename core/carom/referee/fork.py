@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from carom.geometry import rect_hits_rect
 from carom.referee import Finding, judge
 from carom.referee.screening import judged_steps
@@ -85,7 +87,8 @@ def fork(
             ball = _number_in_scene(run, start, finding.ball)
             if not _stays_near(trial, ball, run, finding, start):
                 continue
-            if same := _same_fault(judge(trial), finding, start, ball):
+            same = _same_fault(judge(trial), finding, start, ball)
+            if same and _flips_alike(trial, same, run, finding):
                 return Fork(scene, start, same.telling_frame or same.frame, ball, finding, True)
     start, scene = setups[0]
     shown = min(max(1, (finding.telling_frame or finding.frame) - start), scene.frames)
@@ -125,6 +128,19 @@ def _same_fault(found: list[Finding], fault: Finding, start: int, ball: int) -> 
         if (other.kind, other.ball) == (fault.kind, ball) and same_block and in_time:
             return other
     return None
+
+
+def _flips_alike(trial: Run, ours: Finding, run: Run, theirs: Finding) -> bool:
+    """A jitter in x is not a jitter in y. The axis that the game flips most must flip here too."""
+
+    def flips(of: Run, fault: Finding) -> np.ndarray:
+        velocities = of.states[max(0, fault.frame - 1) : fault.last_frame + 1, fault.ball, 2:]
+        return np.count_nonzero(velocities[1:] * velocities[:-1] < 0, axis=0)
+
+    if theirs.kind not in ("stuck", "wrong-side"):
+        return True
+    wanted = flips(run, theirs)
+    return bool(flips(trial, ours)[wanted == wanted.max()].any())
 
 
 def _setups(run: Run, fault: Finding) -> Iterator[tuple[int, Scene]]:

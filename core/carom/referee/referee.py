@@ -64,11 +64,14 @@ class Referee:
     def findings(self, whole: bool = True) -> list[Finding]:
         """So far, in order of frame. `whole` adds the notes on the run as a whole."""
         run = self.run
-        found = [*explain(self._cases()), *self._errors()]
+        found = [*explain(self._cases()), *self._broken_balls()]
         if whole:
             found += patterns(run, self._first, self.frame)
         if run.states.shape[1] > 1:
-            found = [_naming_its_ball(finding) for finding in found]
+            found = [dataclasses.replace(f, message=f"Ball {f.ball}: {f.message}") for f in found]
+        if run.error and self.frame == run.last_frame:
+            frame, text = run.last_frame + 1, f"The solver failed: {run.error}"
+            found.append(Finding("error", frame, frame, [], text, 0, self.frame))
         for kind, text in run.house_rules.remarks:
             more = self._faults_as_logged(found) if whole and kind == "hitbox" else ""
             found.append(Finding(kind, 0, self.frame, [], text + more))
@@ -92,11 +95,8 @@ class Referee:
         )
         return Case(encounter, rule_on(encounter, run.scene.rules.ignore))
 
-    def _errors(self) -> list[Finding]:
+    def _broken_balls(self) -> list[Finding]:
         run = self.run
-        if run.error and self.frame == run.last_frame:
-            frame, text = run.last_frame + 1, f"The solver failed: {run.error}"
-            return [Finding("error", frame, frame, [], text, 0, self.frame)]
         return [
             Finding("error", frame, frame, [], f"{what}.", ball, max(0, frame - 1))
             for frame, ball, what in (run.broken_balls if isinstance(run, Recording) else ())
@@ -210,12 +210,6 @@ def _after_blows(blocks: Blocks, struck: list[Block]) -> Blocks:
         now = after.get(block.id)
         changes[block.id] = now.struck() if now and now.health else None
     return after
-
-
-def _naming_its_ball(finding: Finding) -> Finding:
-    if finding.message.startswith("The solver failed"):
-        return finding
-    return dataclasses.replace(finding, message=f"Ball {finding.ball}: {finding.message}")
 
 
 def judge(run: Run) -> list[Finding]:

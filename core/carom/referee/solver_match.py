@@ -74,6 +74,16 @@ class SolverMatch:
         tuning = {key: getattr(self.tuning, key) for key in BUILT_IN[self.solver].reads}
         return {key: getattr(self, key) for key in keys} | {"tuning": tuning}
 
+    @property
+    def in_short(self) -> str:
+        if self.fits:
+            return (
+                f"Most like {', '.join([self.solver, *tuning_in_words(self.solver, self.tuning)])}."
+            )
+        if self.evidence < LEAST_EVIDENCE:
+            return "Too few bounces to tell the solvers apart."
+        return "No built-in solver fits."
+
     def __str__(self) -> str:
         if self.fits:
             settings = [*tuning_in_words(self.solver, self.tuning), f"rounding {self.rounding}"]

@@ -151,7 +151,9 @@ class Recording(Run):
         settings = self._settings.replace(arena=learnt.rules.arena)
         self.parts = [self.block_log.index(), *settings.all_blocks.parts]
         first = int(np.argmax(~np.isnan(self.states[..., 0]).all(axis=1)))
-        self.scene = settings.replace(balls=tuple(self.balls_at(first)), frames=self.last_frame)
+        # A scene needs a ball, even if every one that was logged is NaN.
+        balls = tuple(self.balls_at(first)) or (Ball(0.0, 0.0, 0.0, 0.0, 1.0, 1.0, "round"),)
+        self.scene = settings.replace(balls=balls, frames=self.last_frame)
 
     def as_logged(self) -> "Recording":
         """The same frames, with the ball neither moved nor resized to suit its bounces."""

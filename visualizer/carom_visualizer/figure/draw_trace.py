@@ -2,6 +2,7 @@
 
 from carom.geometry import Rect, Vec
 from carom.trace import Check, Mark
+from carom.wording import surface_name
 from carom_visualizer.figure.formulas import label_lines, verdict_role
 from carom_visualizer.figure.moment import CheckKey, Moment
 from carom_visualizer.figure.primitives import Spot
@@ -123,7 +124,9 @@ class _CheckPainter:
                 return
             anchor = middle
         if mark.label:
-            lines = label_lines(mark.label, self.check, role, sketch.look.decimals)
+            name, newline, values = mark.label.partition("\n")
+            name = surface_name(name, sketch.camera.y_up and mark.role == "plane")
+            lines = label_lines(name + newline + values, self.check, role, sketch.look.decimals)
             if mark.role == "plane":
                 lines[0] = [span._replace(bold=True) for span in lines[0]]
             sketch.label(

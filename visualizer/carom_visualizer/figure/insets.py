@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from carom.geometry import Rect, Vec
+from carom.wording import surface_name
 from carom_visualizer.figure.draw_remarks import shows_expected
 from carom_visualizer.figure.draw_trace import layer_of, shown_checks
 from carom_visualizer.figure.formulas import has_dots, shown, verdict_role
@@ -122,7 +123,7 @@ def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:
 def table_rows(moment: Moment, decimals: int) -> list[list[Span]]:
     rows = [
         [
-            Span(one_line(check.name[:24])),
+            Span(one_line(surface_name(check.name, moment.run.scene.y_axis == "up")[:24])),
             Span(shown(check.values["dot1"], decimals), "dot1"),
             Span(shown(check.values["dot2"], decimals), "dot2"),
             Span(shown(check.values.get("ratio"), decimals), verdict_role(check), True),

@@ -13,7 +13,7 @@ from carom_visualizer.window.panels.code import CodePanel
 from carom_visualizer.window.panels.compare import draw_compare
 from carom_visualizer.window.panels.editor import draw_editor
 from carom_visualizer.window.panels.export import ExportPanel
-from carom_visualizer.window.panels.findings import draw_findings
+from carom_visualizer.window.panels.findings import FindingsPanel
 from carom_visualizer.window.panels.gallery import Gallery
 from carom_visualizer.window.panels.hunt import HuntPanel
 from carom_visualizer.window.panels.inspector import Inspector
@@ -54,6 +54,7 @@ def begin_fixed(name: str, rect: Rect, scrolls: bool = False) -> bool:
 class Panels:
     def __init__(self, app: App) -> None:
         self.app = app
+        self._findings = FindingsPanel()
         self._panels = {
             "Presets": Panel(Gallery().draw, "left"),
             "Layers": Panel(draw_layers, "left"),
@@ -61,7 +62,7 @@ class Panels:
             "Inspector": Panel(Inspector().draw, "right"),
             "Compare": Panel(draw_compare, "right"),
             "Hunt": Panel(HuntPanel().draw, "right"),
-            "Findings": Panel(draw_findings, "lower right"),
+            "Findings": Panel(self._findings.draw, "lower right"),
             "Code": Panel(CodePanel().draw, "below"),
             "Plot": Panel(Plot().draw, "below"),
             "Export": Panel(ExportPanel().draw, ""),
@@ -96,6 +97,7 @@ class Panels:
         self.open, self.hidden, self._needs_layout = set(_OPEN_AT_FIRST), False, True
 
     def remember(self) -> None:
+        self._findings.height.restore()
         self.app.settings.panels = sorted(self.open - {"Export"})
         self.app.settings.layout = imgui.save_ini_settings_to_memory()
 

@@ -109,7 +109,8 @@ def apply_theme(theme: Theme) -> None:
         mix(panel, accent, 0.22): "header",
         mix(panel, accent, 0.13): "header_hovered",
         accent: (
-            "check_mark plot_histogram separator_hovered separator_active tab_selected_overline"
+            "check_mark plot_histogram separator_hovered separator_active tab_selected_overline "
+            "text_link"
         ),
         mix(panel, accent, 0.5): "tab_dimmed_selected_overline",
     }

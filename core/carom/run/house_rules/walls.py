@@ -17,8 +17,8 @@ from carom.run.house_rules.sides import (
     is_guarded,
 )
 from carom.run.motion import Motion
-from carom.scene import Arena
-from carom.wording import listed, side_name, times, wall_name
+from carom.scene import Arena, Block
+from carom.wording import block_name, listed, number, side_name, times, wall_name
 
 
 class Walls(NamedTuple):
@@ -80,8 +80,9 @@ def learn_walls(
         said.append(f"The arena is open behind the paddle, at the {sides}: the log has a wall.")
     if others:
         said.append(
-            f"The ball turns {times(len(others))} in the open, first in frame "
-            f"{others[0].frame}: off things that were not logged, or else off nothing."
+            f"The ball turns {times(len(others))} in the open, {'first ' * (len(others) > 1)}in "
+            f"frame {others[0].frame}{_beside(others[0], y_up)}: off things that were not logged, "
+            "or else off nothing."
         )
     arena = (
         _arena(log, walls, [s for s in closed if s not in opened]) if walls or opened else logged
@@ -92,6 +93,14 @@ def learn_walls(
         excused,
         [Remark("house-rule", text) for text in said],
     )
+
+
+def _beside(bounce: Bounce, y_up: bool) -> str:
+    def gap(block: Block) -> float:
+        return block.grown_by(bounce.ball).distance(bounce.end)
+
+    nearest = min(bounce.around, key=gap, default=None)
+    return f", {number(gap(nearest))} px from {block_name(nearest, y_up)}" if nearest else ""
 
 
 def _is_stray(log: GameLog, bounce: Bounce, slack: float) -> bool:

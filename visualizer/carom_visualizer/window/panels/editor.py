@@ -8,6 +8,7 @@ from imgui_bundle import imgui
 
 from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
 from carom.scene import Note
+from carom.wording import side_name, wall_name
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import edits, navigation, objects
@@ -208,16 +209,16 @@ def _lasting(scene: Scene, frames: int) -> Scene:
 
 def _arena(app: App) -> None:
     bench, arena = app.bench, app.bench.scene.arena
-    new = arena
+    new, y_up = arena, bench.camera.y_up
     if widgets.checkbox("Walls", arena is not None) != (arena is not None):
         view = bench.camera.area.grown(-bench.camera.area.width * 0.08)
         new = None if arena else Arena(Rect(*(float(round(number)) or 1.0 for number in view)))
     if arena and new:
         for side in ("left", "right", "top", "bottom"):
             imgui.same_line()
-            if widgets.checkbox(
-                f"{side[0].upper()}##{side}", side not in arena.open, f"The {side} wall"
-            ) == (side in arena.open):
+            letter, name = side_name(side, y_up)[0].upper(), wall_name(side, y_up).capitalize()
+            is_closed = side not in arena.open
+            if widgets.checkbox(f"{letter}##{side}", is_closed, name) != is_closed:
                 new = Arena(arena.rect, tuple(sorted({*arena.open} ^ {side})))
         changed = _numbers(app, "Corner", "arena", {"x": arena.rect.x, "y": arena.rect.y})
         changed |= _numbers(

@@ -11,6 +11,7 @@ from carom.names import WARNINGS, WHOLE_RUN_NOTES
 from carom.referee.findings import Diagnosis
 from carom_visualizer.sources import finding_at
 from carom_visualizer.window import widgets
+from carom_visualizer.window.growing import GrowingPanel
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
@@ -22,8 +23,19 @@ _MOST_LISTED = 200
 _FEW_NOTES = 3
 
 
-def draw_findings(app: App) -> None:
-    bench, analysis = app.bench, app.bench.analysis
+class FindingsPanel:
+    def __init__(self) -> None:
+        self.height = GrowingPanel()
+
+    def draw(self, app: App) -> None:
+        bench = app.bench
+        _findings(bench)
+        if bench.analysis.settled and not (bench.history.gesture or bench.playhead.playing):
+            self.height.fit(bench.source, (bench.fault_on_show, len(bench.findings)))
+
+
+def _findings(bench: Workbench) -> None:
+    analysis = bench.analysis
     current = finding_at(bench.findings, bench.frame, bench.ball)
     if not analysis.diagnoses:
         _no_fault(bench)
@@ -72,7 +84,14 @@ def _diagnosis(
     words = shown.kind if len(faults) == 1 else f"{shown.kind}, 1 of {len(faults):,}"
     is_alone = len(bench.analysis.diagnoses) == 1
     _row(bench, f"finding {number}", words, shown, shown is current, shown is current or is_alone)
-    if len(faults) > 1 and _unfolds(f"All {diagnosis.count_in_words}", f"cause {number}"):
+    if len(faults) == 1:
+        return
+    is_open = _unfolds(f"All {diagnosis.count_in_words}", f"cause {number}")
+    imgui.same_line()
+    if imgui.text_link(f"clearest: frame {clearest.frame}##{number}"):
+        navigation.go_to_finding(bench, clearest)
+    widgets.mark(f"clearest {number}")
+    if is_open:
         _list(bench, faults, current, f"cause {number} fault", with_message=False)
         imgui.tree_pop()
 

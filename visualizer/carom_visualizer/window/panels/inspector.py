@@ -10,6 +10,7 @@ from carom import names
 from carom.plugin import pick_solver
 from carom.solvers import BUILT_IN
 from carom.trace import Check, Stage
+from carom.wording import surface_name
 from carom_visualizer.figure.formulas import has_dots, shown, verdict_role, worked
 from carom_visualizer.figure.moment import CheckKey
 from carom_visualizer.figure.text import Span
@@ -114,7 +115,11 @@ class Inspector:
         decimals = app.bench.look.decimals
         if check.passed is not None or check.why:
             icon = "" if check.passed is None else Icon.PASS if check.passed else Icon.FAIL
-            words = ": ".join(filter(None, (check.name, check.why)))
+            bench = app.bench
+            block = bench.run.blocks_at(max(0, bench.frame - 1)).get(check.name)
+            is_an_id = block and not block.wall
+            name = check.name if is_an_id else surface_name(check.name, bench.camera.y_up)
+            words = ": ".join(filter(None, (name, check.why)))
             if widgets.row(f"test {key}", words, False, verdict_role(check), icon):
                 self._unfolded ^= {key}
             widgets.tooltip(words + "\nClick to fold or unfold its working")
@@ -209,11 +214,17 @@ def _recording(app: App) -> None:
     bench = app.bench
     from_a_game = bench.run.solver != "recording"
     match = bench.solver_match
-    widgets.text(
-        f"Played under {bench.run.solver}." if from_a_game else "A recording of a game.", bold=True
-    )
+    title = f"Played under {bench.run.solver}." if from_a_game else "A recording of a game."
+    widgets.text(title, bold=True, wrapped=from_a_game)
+    if bench.source.reader and not from_a_game:
+        imgui.same_line(spacing=16)
+        imgui.push_style_var(imgui.StyleVar_.frame_padding, (0, 0))
+        tip = "Read new frames as the game writes them"
+        app.watcher.follow = widgets.checkbox("Follow the file", app.watcher.follow, tip)
+        imgui.pop_style_var()
     if match:
-        widgets.text(str(match), "muted")
+        widgets.text(match.in_short, "muted")
+        widgets.tooltip(str(match))
     solver = bench.run.solver if from_a_game else match.solver if match and match.fits else None
     # Finding the fork of a fault takes a moment, so it is not done while the frames go by.
     if bench.fault_on_show and not from_a_game and not bench.playhead.playing:
@@ -233,5 +244,3 @@ def _recording(app: App) -> None:
         imgui.same_line()
         if widgets.button(f"{Icon.PLAY}  Play on", "From the frame on show (P)"):
             app.play.play_on()
-    elif bench.source.reader:
-        app.watcher.follow = widgets.checkbox("Follow the file as it grows", app.watcher.follow)
