@@ -135,7 +135,7 @@ def _flips_alike(trial: Run, ours: Finding, run: Run, theirs: Finding) -> bool:
 
     def flips(of: Run, fault: Finding) -> np.ndarray:
         velocities = of.states[max(0, fault.frame - 1) : fault.last_frame + 1, fault.ball, 2:]
-        return np.count_nonzero(velocities[1:] * velocities[:-1] < 0, axis=0)
+        return np.asarray(np.count_nonzero(velocities[1:] * velocities[:-1] < 0, axis=0))
 
     if theirs.kind not in ("stuck", "wrong-side"):
         return True
