@@ -6,6 +6,7 @@ table, and each tolerance is halved and doubled. Arguments pick files by part of
 
 import ast
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -21,6 +22,7 @@ PARTS = ("tolerances", "referee/rules/", "referee/turns", "referee/contacts", "r
 TESTS = ("rules", "tolerances", "causes", "recordings", "cases", "kinds")
 TESTS_OF_LOGS = ("motion", "house_rules")
 _SECONDS = 120
+_BYTES = 3 << 30
 
 
 class Mutant(NamedTuple):
@@ -87,6 +89,8 @@ def survives(mutant: Mutant) -> bool:
 
 
 def main(parts: list[str]) -> int:
+    # A weakened loop may never end, and fill the memory. The tests inherit this limit.
+    resource.setrlimit(resource.RLIMIT_AS, (_BYTES, _BYTES))
     files = sorted((ROOT / "core/carom").rglob("*.py"))
     chosen = [file for file in files if any(part in file.as_posix() for part in parts or PARTS)]
     every = [mutant for file in chosen for mutant in mutants(file)]
