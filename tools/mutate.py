@@ -19,7 +19,7 @@ from typing import NamedTuple
 ROOT = Path(__file__).parents[1]
 PARTS = ("tolerances", "referee/rules/", "referee/turns", "referee/contacts", "referee/tracking")
 # The quickest first, since a run stops at its first failure.
-TESTS = ("rules", "tolerances", "causes", "recordings", "cases", "kinds")
+TESTS = ("rules", "verdicts", "tolerances", "causes", "recordings", "cases", "kinds")
 TESTS_OF_LOGS = ("motion", "house_rules")
 _SECONDS = 120
 _BYTES = 3 << 30
@@ -47,8 +47,8 @@ def _choices(node: ast.AST, file: Path) -> int:
         return len(node.values)
     if isinstance(node, ast.If):
         return not isinstance(node.test, ast.BoolOp)
-    if isinstance(node, ast.Tuple) and file.stem == "precedence":
-        return len(node.elts) * (len(node.elts) > 1 and isinstance(node.ctx, ast.Load))
+    if isinstance(node, ast.Assign | ast.AnnAssign | ast.keyword) and file.stem == "precedence":
+        return len(node.value.elts) if isinstance(node.value, ast.Tuple) else 0
     return 2 * (isinstance(node, ast.AnnAssign) and file.stem == "tolerances")
 
 
@@ -60,8 +60,9 @@ def _mutate(node: ast.AST, choice: int) -> tuple[int, str]:
     if isinstance(node, ast.If):
         test, node.test = node.test, ast.Constant(False)
         return test.lineno, f"never `{ast.unparse(test)}`"
-    if isinstance(node, ast.Tuple):
-        dropped = node.elts.pop(choice)
+    assert isinstance(node, ast.Assign | ast.AnnAssign | ast.keyword)
+    if isinstance(node.value, ast.Tuple):
+        dropped = node.value.elts.pop(choice)
         return dropped.lineno, f"without `{ast.unparse(dropped)}`"
     assert isinstance(node, ast.AnnAssign)
     assert isinstance(node.target, ast.Name)

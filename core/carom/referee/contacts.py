@@ -108,15 +108,13 @@ def is_reached(step: BallStep, contact: Contact) -> bool:
     block = step.blocks.get(contact.block.id) or contact.block
     if contact.hidden:
         return step.depth_at_end(block) > step.touch
-    return contact.t <= 1 and step.depth_along(block, step.p1) > step.touch
+    return step.depth_along(block, step.p1) > step.touch
 
 
 def has_passed_through(step: BallStep, contact: Contact) -> bool:
     """Has it gone through this block within the step, to turn beyond it?"""
-    if contact.step is not step or (step.p1 - contact.centre).dot(contact.normal) >= 0:
-        return False
     block = step.blocks.get(contact.block.id)
-    if block is None or step.depth_at_end(block) > -step.touch:
+    if contact.step is not step or block is None or step.depth_at_end(block) > -step.touch:
         return False
     beyond = (step.p1 - block.end_rect.centre).dot(contact.normal) < 0
     return beyond and step.depth_along(block, step.p1) > step.radius
@@ -128,7 +126,7 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
     gap = step.gap(block.after(1), step.p1)
     left = step if gap > step.touch or block.id in gone else None
     depth = contact.depth
-    if not (contact.bounced or contact.hidden):
+    if not contact.bounced:
         depth = max(depth, step.depth_in_passing(block))
     if (sunk := -gap) > step.touch:
         contact = replace(
@@ -144,7 +142,7 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
 
 def _has_escaped(step: BallStep, wall: Block) -> bool:
     n, run = inward(wall), step.run
-    if past_wall(step.p1, wall) < step.ball.reach(n).dot(n) or step.v1.dot(n) > 0:
+    if past_wall(step.p1, wall) < step.ball.reach(n).dot(n):
         return False
     to_come = run.states[step.frame : step.frame + TOLERANCES.escape, step.number, 2:] @ n
     placed = run.placed(step.frame, step.frame + len(to_come) - 1)[:, step.number]

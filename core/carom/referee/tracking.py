@@ -155,7 +155,7 @@ class Tracker:
         self._so_far.turns.append(turn)
         self._open = {name: after(contact) for name, contact in self._open.items()}
         self._just_left = list(map(after, self._just_left))
-        if len(turn.reached) > 1 and (between := _has_no_room(turn)):
+        if between := _has_no_room(turn):
             self._so_far.wedges.append(Wedge(turn.step, between, "crushed"))
 
     def _take_speeds(self, step: BallStep, before: float, after: float) -> None:

@@ -45,7 +45,7 @@ def _faces_not_met(step: BallStep, turn: Turn) -> list[Contact]:
     """The answered faces, if the ball got to none of them, and broke a block that it did get to."""
     damaged = step.run.history.damaged.get(step.frame, ())
     broken = [c for c in turn.reached if c.t <= 1 and not c.hidden and c.block.id in damaged]
-    is_turned_first = bool(broken) and math.dist(step.p1, step.p0 + step.v1) <= step.slack
+    is_turned_first = math.dist(step.p1, step.p0 + step.v1) <= step.slack
     ahead = [c for c in turn.answered if c.step is step and c.t > (0 if is_turned_first else 1)]
     is_unmet = len(ahead) == len(turn.answered) and not any(c in ahead for c in broken)
     return ahead if broken and is_unmet else []
@@ -101,7 +101,7 @@ def _on_faces(
     unexplained = [
         way for way in ways if way not in explained and (is_seen(step, way) or not answered)
     ]
-    if corner and len(ways) == 1 and any(not at_corner(f) for f in answered if f not in near):
+    if len(ways) == 1 and any(not at_corner(f) for f in answered if f not in near):
         corner = None
     return answered, unexplained, corner
 
@@ -113,8 +113,6 @@ def at_corner(contact: Contact) -> bool:
 def _exits(step: BallStep, face: Contact, faces: list[Contact]) -> set[Vec]:
     """The ways along the axes by which a bounce may leave. Beside a corner there are two."""
     exits = set(_axes_of(face.normal))
-    if face.block.wall:
-        return exits
     sideways = set(_overhang(face.block, face.centre))
     if not face.turns:
         sideways.update(_overhang(face.block, face.centre - step.v0.unit() * step.slack))

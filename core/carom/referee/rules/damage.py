@@ -46,7 +46,7 @@ def _is_unanswered(encounter: Encounter, damage: Damage) -> bool:
         had_bounced = any(t.answered and t.step.tick < step.tick for t in encounter.turns)
         return not had_bounced or _heads_into(step.v1, contact)
     faces = [face for turn in turns for face in turn.answered]
-    only_solid = bool(faces) and all(face.block.wall or face.block.paddle for face in faces)
+    only_solid = all(face.block.wall or face.block.paddle for face in faces)
     return only_solid and _heads_into(turns[-1].step.v1, contact) and not turns[-1].unexplained
 
 
@@ -117,7 +117,7 @@ def _spared(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
             continue
         is_reached = any(c.block.id == block.id and not c.hidden for t in turns for c in t.reached)
         is_solid = struck.block.health is None and not step.run.recorded
-        if (own or is_reached) and (is_solid or struck.block.wall or struck.block.paddle):
+        if is_reached and (is_solid or struck.block.wall or struck.block.paddle):
             continue  # it struck both, and only one of them can break
         if any(face.normal.dot(struck.normal) < TOLERANCES.along_normal for face in own):
             continue  # it struck both, on different sides

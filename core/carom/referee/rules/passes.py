@@ -18,7 +18,7 @@ def escape(encounter: Encounter) -> Iterator[Ruling]:
 
 def tunnel(encounter: Encounter) -> Iterator[Ruling]:
     for contact in _passes(encounter):
-        if _is_deep(contact) and not (contact.first_sunk or contact.block.wall):
+        if _is_deep(contact) and not contact.first_sunk:
             yield _ruling("tunnel", contact, messages.tunnel(contact))
 
 

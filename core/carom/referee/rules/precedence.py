@@ -13,7 +13,7 @@ Rule = Callable[[Encounter], Iterator[Ruling]]
 class Row(NamedTuple):
     rule: Rule
     replaces: tuple[str, ...] = ()
-    """Kinds that it stands for on the same block or the same turns, even if they began earlier."""
+    """Kinds that it stands for on the same block, or that show only after it has begun."""
 
 
 # The fault that begins first is reported. Of those that begin together, the one higher here.
@@ -22,8 +22,8 @@ FAULT_RULES = (
     Row(moving.teleport),
     Row(turning.phantom),
     Row(turning.slide),
-    Row(passes.escape, replaces=("no-bounce", "tunnel")),
-    Row(turning.stuck, replaces=("wrong-side", "phantom", "no-bounce", "tunnel", "slide", "speed")),
+    Row(passes.escape),
+    Row(turning.stuck, replaces=("wrong-side", "phantom", "no-bounce", "tunnel")),
     Row(turning.frozen, replaces=("no-bounce",)),
     Row(passes.tunnel),
     Row(passes.no_bounce),
@@ -65,5 +65,5 @@ def rule_on(encounter: Encounter, ignore: tuple[str, ...]) -> list[Ruling]:
 
 
 def _is_part_of(ruling: Ruling, whole: Ruling) -> bool:
-    is_later_turn = ruling.turn is not None and ruling.step.frame >= whole.frame
-    return is_later_turn or any(a.id == b.id for a in ruling.blocks for b in whole.blocks)
+    is_later = ruling.step.frame >= whole.frame
+    return is_later or any(a.id == b.id for a in ruling.blocks for b in whole.blocks)
