@@ -279,3 +279,55 @@ def test_a_stall_ends_when_the_ball_breaks_a_block_or_comes_to_the_paddle():
     ]
     assert level_flight({"rect": [0, 0, 9, 99], "health": 99}) == []
     assert level_flight({"rect": [100, 70, 50, 9], "paddle": True}) == []
+
+
+def standing(depth=6, frames=6, slide=1, block=PADDLE):
+    """A ball comes down into a block, and stands there while the block slides."""
+    flight = Flight((150, 72 + depth), block).fly((0, 4), 5)
+    for frame in range(1, frames + 1):
+        flight.wait(1).logs(blocks=[block | {"rect": [100 + slide * frame, 100, 100, 12]}])
+    return faults(flight.fly((0, -4), 9).recorded(velocity=False))
+
+
+def test_a_ball_that_stands_inside_a_paddle_while_the_game_goes_on_is_stuck():
+    assert standing() == ["stuck"]
+
+
+@pytest.mark.parametrize(
+    "other", [{"depth": 1}, {"frames": 2}, {"slide": 0}, {"block": SOLID}], ids=str
+)
+def test_a_catch_or_a_pause_is_not_stuck(other):
+    assert "stuck" not in standing(**other)
+
+
+def test_a_turn_on_a_paddle_does_not_answer_a_brick_that_it_goes_on_into():
+    brick = BRICK | {"rect": [162, 70, 30, 28]}
+    flight = Flight((146, 84), PADDLE, brick, size=BOX).fly((5, 4), 2)
+    assert faults(flight.hits("a").fly((5, -4), 12)) == ["no-bounce"]
+
+
+def test_quick_turns_in_the_open_are_a_jitter_only_if_they_share_an_axis():
+    def turning(*legs):
+        flight = Flight((0, 0)).fly((4, 4), 5)
+        for leg in legs:
+            flight.fly(leg, 2)
+        return faults(flight.fly(legs[-1], 5))
+
+    assert turning((4, -4), (4, 4), (4, -4)) == ["stuck"]
+    assert turning((4, -4), (-4, -4), (-4, 4)) == ["phantom"]
+
+
+def test_a_ball_that_all_but_ran_along_a_face_has_lost_nothing():
+    def flattened(vy):
+        flight = Flight((104, 92 - 2 * vy), SOLID | {"rect": [100, 100, 900, 32]}, rules=FREE)
+        return faults(flight.fly((8, vy), 2).fly((8, 0), 100))
+
+    assert (flattened(0.1), flattened(4)) == ([], ["slide"])
+
+
+def test_a_serve_along_the_face_is_no_slide():
+    def along(**keys):
+        flight = Flight((104, 76), SOLID).fly((3, 8), 2).fly((3, 0), 2).logs(**keys)
+        return faults(flight.fly((3, 0), 6).recorded())
+
+    assert (along(), along(event="serve")) == (["slide"], [])

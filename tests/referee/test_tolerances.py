@@ -80,9 +80,11 @@ def early_or_late(gap):
     return faults(Flight((130, 80 - gap), SOLID).fly((0, 4), 3).fly((0, -4), 4))
 
 
-@pair((2, ["stuck"]), (3, ["phantom"]))
+@pair((2, ["stuck", "stuck"]), (3, ["phantom", "phantom"]))
 def repeat(steps):
-    return faults(Flight((130, 80), SOLID).fly((0, 4), 3).fly((0, -4), steps).fly((0, 4), 1))
+    back = Flight((130, 80), SOLID).fly((0, 4), 3).fly((0, -4), steps).fly((0, 4), 1)
+    zigzag = Flight((0, 0)).fly((4, 4), 3).fly((4, -4), steps).fly((4, 4), steps).fly((4, -4), 5)
+    return faults(back) + faults(zigzag)
 
 
 @pair((3, ["phantom"]), (4, ["phantom", "phantom"]))
