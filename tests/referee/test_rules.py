@@ -331,3 +331,9 @@ def test_a_serve_along_the_face_is_no_slide():
         return faults(flight.fly((3, 0), 6).recorded())
 
     assert (along(), along(event="serve")) == (["slide"], [])
+
+
+def test_a_ball_that_turns_between_a_paddle_and_a_wall_with_no_room_is_not_blamed():
+    paddle = {"id": "p", "rect": [251, 100, 100, 16], "velocity": [9, 0], "paddle": True}
+    run = carom.simulate(scene([382, 111], [4, -1], paddle, arena=arena()), "segment", 12)
+    assert [(f.kind, f.blocks) for f in findings(run)] == [("wedged", ["wall-right", "p"])]
