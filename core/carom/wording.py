@@ -7,6 +7,7 @@ from carom.scene import Block
 
 _ROUNDING_ERROR = 1e-6
 _OWN_NAMES = ("paddle", "bat", "brick", "bumper", "wall", "floor")
+_WALLS_WITH_Y_UP = {"top": "floor", "bottom": "ceiling"}
 
 
 def number(value: float) -> str:
@@ -43,14 +44,15 @@ def surface_name(name: str, y_up: bool) -> str:
     >>> [surface_name(name, True) for name in ("wall-top bottom", "7 top", "left")]
     ['floor top', '7 bottom', 'left']
     """
-    walls = {"wall-top": "floor", "wall-bottom": "ceiling"} if y_up else {}
+    walls = {f"wall-{side}": seen for side, seen in _WALLS_WITH_Y_UP.items() if y_up}
     block, space, face = name.rpartition(" ")
     return walls.get(block, block) + space + walls.get(face, side_name(face, y_up))
 
 
 def wall_name(side: str, y_up: bool) -> str:
-    on_screen = {"top": "the floor", "bottom": "the ceiling"} if y_up else {}
-    return on_screen.get(side, f"the {side} wall")
+    if y_up and side in _WALLS_WITH_Y_UP:
+        return f"the {_WALLS_WITH_Y_UP[side]}"
+    return f"the {side} wall"
 
 
 def block_name(block: Block, y_up: bool) -> str:
