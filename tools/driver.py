@@ -45,7 +45,7 @@ class Driver:
         for _ in range(count):
             self._event_loop.step(0)  # as the real loop does: it also answers for the clipboard
             self.window.dispatch_events()
-            self.app.watcher.look(self.bench)
+            self.app.poll()
             self.app.frame()
 
     def until(self, condition: Callable[[], object], seconds: float = 60) -> None:

@@ -8,8 +8,8 @@ import pytest
 
 import carom
 from carom import Block, Rect
+from carom.run.block_history import BlockHistory, BlockHistoryAt
 from carom.run.block_log import BlockLog
-from carom.run.history import History, HistoryAt
 from helpers import ROOT
 
 ARENA = Rect(0, 0, 640, 480)
@@ -115,7 +115,7 @@ def test_a_wall_that_descends_and_gains_a_row_damages_nothing():
     after = row(0, 40, 80, health=3) + [block.replace(y=block.y + 20) for block in before]
     log = log_of([before, after])
     assert (log.history.damaged, log.history.added) == ({}, {1: 3})
-    assert HistoryAt(log.history, 1).get("0,60,40,20", before[3]).y == 80
+    assert BlockHistoryAt(log.history, 1).get("0,60,40,20", before[3]).y == 80
 
 
 def test_a_brick_that_breaks_as_another_appears_elsewhere_has_not_moved():
@@ -160,7 +160,7 @@ def test_a_block_that_jumps_within_the_arena_or_marches_out_is_not_broken():
 
 
 def test_a_track_gives_back_what_was_recorded():
-    history, first = History(extrapolates=False), Block("a", 0, 0, 4, 2, health=2)
+    history, first = BlockHistory(extrapolates=False), Block("a", 0, 0, 4, 2, health=2)
     changes = {2: first.replace(x=1), 3: first.replace(x=2, width=5), 5: None}
     changes |= {6: first.replace(health=1), 8: first.replace(health=1, y=7)}
     history.record(2, "a", None)
@@ -169,7 +169,7 @@ def test_a_track_gives_back_what_was_recorded():
     states = [first]
     for frame in range(1, 10):
         states.append(changes.get(frame, states[-1]))
-    assert [HistoryAt(history, frame).get("a", first) for frame in range(10)] == states
+    assert [BlockHistoryAt(history, frame).get("a", first) for frame in range(10)] == states
     assert list(history.change_frames("a")) == list(changes)
     assert [history.changes_up_to(frame) for frame in (1, 4)] == [{}, {"a": changes[3]}]
     rects = [block.rect if block else (np.nan,) * 4 for block in states]

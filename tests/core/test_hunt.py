@@ -12,7 +12,7 @@ import pytest
 import carom
 from carom.hunt.aim_fan import aim_fan
 from carom.hunt.fault_map import VERDICTS, FaultMap
-from carom.hunt.firing import first_fault
+from carom.hunt.parallel import first_fault
 from carom.hunt.search import Hunt
 from carom.hunt.shots import AimedShots
 from carom.plugin import pick_solver

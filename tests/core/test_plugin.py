@@ -5,8 +5,8 @@ import pytest
 
 import carom
 from carom import CaromError
-from carom.plugin.stepping import step_by_lines
 from carom.plugin.template import template
+from carom.run.stepping import step_by_lines
 from carom.solvers import BUILT_IN
 from helpers import BRICK, last_state, scene, write
 from tools.levels import level

@@ -16,7 +16,7 @@ def test_stuck_begins_at_its_first_turn_though_that_was_right():
     for turn in range(9):
         flight.fly((1, 4 if turn % 2 else -4))
     (fault,) = findings(flight.fly((1, -4), 9))
-    assert (fault.kind, fault.frame, fault.telling_frame, fault.blocks) == ("stuck", 5, 6, ["p"])
+    assert (fault.kind, fault.frame, fault.key_frame, fault.blocks) == ("stuck", 5, 6, ["p"])
     assert fault.message.startswith("Turned 9 times on paddle 'p' in frames 5 to 13")
 
 

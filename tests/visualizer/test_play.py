@@ -80,9 +80,9 @@ def test_under_clamp_dot_it_freezes_at_a_fault_that_the_solvers_own_trace_explai
     run = game.played()
     (fault,) = [finding for finding in carom.judge(run) if finding.severity == "fault"]
     assert fault.kind == game.fault.kind
-    trace = run.traces(fault.telling_frame)[0]
+    trace = run.traces(fault.key_frame)[0]
     assert trace.stages[1].name == "Clamp"
-    assert trace.end.position == pytest.approx(run.ball_at(fault.telling_frame).position)
+    assert trace.end.position == pytest.approx(run.ball_at(fault.key_frame).position)
 
 
 def test_playing_on_from_an_earlier_frame_takes_back_what_came_after():

@@ -119,7 +119,7 @@ def opening_frame(run: Run, findings: list[Finding]) -> int:
     """The frame that the scene names; or else its first fault, or its first hit."""
     if run.scene.view.frame is not None:
         return run.scene.view.frame
-    faults = [finding.telling_frame for finding in findings if finding.severity == "fault"]
+    faults = [finding.key_frame for finding in findings if finding.severity == "fault"]
     return next(iter(faults), min(run.hits, default=min(1, run.last_frame)))
 
 
@@ -141,4 +141,4 @@ def verdict(findings: list[Finding]) -> str:
     if not faults:
         return "no fault"
     more = f", and {len(faults) - 1} more" if len(faults) > 1 else ""
-    return f"{faults[0].kind} in frame {faults[0].telling_frame or faults[0].frame}{more}"
+    return f"{faults[0].kind} in frame {faults[0].key_frame or faults[0].frame}{more}"

@@ -32,6 +32,20 @@ class RecordingReader:
         except OSError:
             return False
 
+    def poll(self) -> Recording | None:
+        """For following a file: the recording if it has changed, and else None.
+
+        It is the same object if frames were added, and a new one if the game started again.
+        """
+        if not self.has_changed():
+            return None
+        try:
+            return self.read()
+        except CaromError:
+            if self.recording.frames_added:
+                raise
+            return None
+
     def read(self) -> Recording:
         """Take in what is new. If the game has started the file afresh, so does the reader."""
         with disk.naming(self.path):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carom.geometry import Point, Vec, sweep_many
-from carom.hunt.firing import CLEAN
+from carom.hunt.parallel import CLEAN
 from carom.plugin import Picked
 from carom.referee import judge
 from carom.run import simulate

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from carom import names
 from carom.geometry import Point, Rect, RoundedBox, Vec, sweep_many
-from carom.hunt.firing import CLEAN, Volley, batches, fire, fire_all
+from carom.hunt.parallel import CLEAN, Volley, batches, fire, fire_all
 from carom.plugin import Picked
 from carom.scene import Scene
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from carom.hunt.firing import CLEAN, batches, fire_all, first_fault
+from carom.hunt.parallel import CLEAN, batches, fire_all, first_fault
 from carom.hunt.shots import AimedShots
 from carom.hunt.shrinking import Shrinker
 from carom.plugin import FileSolver, Picked

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from carom.errors import CaromError
 from carom.geometry import Rect, Vec, rect_hits_rect
-from carom.hunt.firing import first_fault
+from carom.hunt.parallel import first_fault
 from carom.plugin import FileSolver, Picked
 from carom.referee import Finding
 from carom.run import simulate
@@ -66,7 +66,7 @@ class Shrinker:
             solver="exact" if own else self._solver.name,
             frames=frames,
             view=View(
-                frame=min(self.fault.telling_frame, frames), made_by="solver-file" if own else None
+                frame=min(self.fault.key_frame, frames), made_by="solver-file" if own else None
             ),
             notes=(),
         )

@@ -12,9 +12,9 @@ from carom.errors import CaromError
 from carom.files.disk import PathLike
 from carom.plugin import tasks
 from carom.plugin.jobs import DEADLINE, Job
-from carom.plugin.stepping import SourceLine
 from carom.run import Simulation
 from carom.run.simulation import RemoteSolver
+from carom.run.stepping import SourceLine
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
 from carom.solvers import Solver
 from carom.trace import FullTrace, Trace
@@ -83,43 +83,44 @@ class RemoteRun(Simulation):
         jobs = [self._job, *(job for _, job, _ in self._questions.values())]
         return any(job and not job.done for job in jobs)
 
-    def twin(self) -> Self:
-        twin = super().twin()
-        twin._job, twin._questions = None, {}
-        return twin
+    def snapshot(self) -> Self:
+        snapshot = super().snapshot()
+        snapshot._job, snapshot._questions = None, {}
+        return snapshot
 
     def extend(self, last_frame: int, until: float = math.inf) -> None:
-        """`patience` limits the wait."""
+        """`timeout` limits the wait."""
         limits.check_frames(last_frame, len(self.scene.balls))
         while not self.error and (
             self._job is None or not self._job.done or self._asked < last_frame
         ):
             if self._job is None or self._job.done:
                 self._asked = last_frame
-                self._job = self.source.job(
-                    tasks.run_frames, self.scene, self.last_frame, last_frame
-                )
-            frames = list(filter(None, self._job.take(self.patience)))
+                known, last = self.last_frame - self.first_frame, last_frame - self.first_frame
+                self._job = self.source.job(tasks.run_frames, self.scene, known, last)
+            frames = list(filter(None, self._job.take(self.timeout)))
             for outcomes in frames:
                 self._replay.outcomes += outcomes
             super().extend(self.last_frame + len(frames))
             self.error = self._job.error
-            if self.patience is not None:
+            if self.timeout is not None:
                 return
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
-        return dict(enumerate(self._ask(frame, None))) if frame else {}
+        return dict(enumerate(self._ask(frame, None))) if frame > self.first_frame else {}
 
     def lines(self, frame: int, ball: int) -> list[SourceLine]:
-        return self._ask(frame, ball) if frame else []
+        return self._ask(frame, ball) if frame > self.first_frame else []
 
     def _ask(self, frame: int, lines_of: int | None) -> list[Any]:
         slot, question = lines_of is None, (frame, lines_of)
         if slot not in self._questions or self._questions[slot][0] != question:
-            job = self.source.job(tasks.inspect_frame, self.scene, frame, lines_of)
+            job = self.source.job(
+                tasks.inspect_frame, self.scene, frame - self.first_frame, lines_of
+            )
             self._questions[slot] = question, job, []
         _, job, answer = self._questions[slot]
-        for before, result in filter(None, job.take(self.patience)):
+        for before, result in filter(None, job.take(self.timeout)):
             answer += result
             same = _same(before, self.balls_at(frame - 1))
             if lines_of is None and frame <= self.last_frame:

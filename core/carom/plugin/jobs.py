@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from carom.run.calling import SolverError
+from carom.run.solver_call import SolverError
 
 DEADLINE = 2.0
 """Seconds that a solver may take over one frame."""
@@ -137,10 +137,10 @@ class Job:
         self._file, self._deadline = file, deadline
         self._worker: _Worker | None = None
 
-    def take(self, patience: float | None = None) -> list[Any]:
-        """The results that come before the job ends or `patience` runs out."""
+    def take(self, timeout: float | None = None) -> list[Any]:
+        """The results that come before the job ends or `timeout` runs out."""
         items = []
-        until = time.monotonic() + (1e9 if patience is None else patience)
+        until = time.monotonic() + (1e9 if timeout is None else timeout)
         while not self.done:
             left = until - time.monotonic()
             self._worker = self._worker or _hire(self, self._request)

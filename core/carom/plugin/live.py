@@ -10,7 +10,7 @@ from carom.scene import Scene
 from carom.solvers import Solver
 from carom.trace import FullTrace
 
-_PATIENCE = 0.01
+_TIMEOUT = 0.01
 
 
 def make_world(scene: Scene, solver: Solver | FileSolver) -> World:
@@ -37,7 +37,7 @@ class RemoteWorld(World):
                 )
             paddles = [block for block in self.blocks if block.paddle]
             self._job = self._source.job(tasks.live_step, self._name, scene, self.balls, paddles)
-        self._answers += self._job.take(_PATIENCE)
+        self._answers += self._job.take(_TIMEOUT)
         if not self._job.done:
             raise TimeoutError
         error, answers, self._job, self._answers = self._job.error, self._answers, None, []

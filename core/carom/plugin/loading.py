@@ -8,7 +8,7 @@ from pathlib import Path
 
 from carom.errors import CaromError, unknown
 from carom.files import disk
-from carom.run.calling import NotLoaded, SolverError
+from carom.run.solver_call import NotLoaded, SolverError
 from carom.solvers import Solver, find_solver
 
 _MODULE = "carom_user_solver"

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from carom.geometry import Point
 from carom.plugin.loading import load_solver
-from carom.plugin.stepping import step_by_lines
 from carom.run import SolverError, World
-from carom.run.calling import NotFinite
+from carom.run.solver_call import NotFinite
+from carom.run.stepping import step_by_lines
 from carom.scene import Ball, Block, Scene
 from carom.trace import FullTrace
 

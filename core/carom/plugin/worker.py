@@ -8,7 +8,7 @@ import sys
 import time
 from typing import IO, Any
 
-from carom.run.calling import SolverError
+from carom.run.solver_call import SolverError
 
 _RENEW_EVERY = 0.05
 

@@ -19,7 +19,7 @@ class Finding:
     message: str
     ball: int = 0
     telling_frame: int = 0
-    """The frame that shows it best."""
+    """The released name of `key_frame`."""
     point: Vec | None = None
     """Where to look."""
     cause: str = ""
@@ -28,6 +28,11 @@ class Finding:
     """What it happened on: "brick", "paddle", "wall", or nothing."""
     clarity: float = 0.0
     """Of several with one cause, the highest makes the best example."""
+
+    @property
+    def key_frame(self) -> int:
+        """The frame that shows it best."""
+        return self.telling_frame
 
     @property
     def severity(self) -> str:

@@ -89,9 +89,9 @@ def fork(
                 continue
             same = _same_fault(judge(trial), finding, start, ball)
             if same and _flips_alike(trial, same, run, finding):
-                return Fork(scene, start, same.telling_frame or same.frame, ball, finding, True)
+                return Fork(scene, start, same.key_frame or same.frame, ball, finding, True)
     start, scene = setups[0]
-    shown = min(max(1, (finding.telling_frame or finding.frame) - start), scene.frames)
+    shown = min(max(1, (finding.key_frame or finding.frame) - start), scene.frames)
     ball = _number_in_scene(run, start, finding.ball)
     return Fork(next(_under_each(run, scene, ranking)), start, shown, ball, finding)
 

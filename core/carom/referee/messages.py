@@ -92,7 +92,7 @@ def phantom_turn(step: BallStep, nearest: Block | None) -> str:
 
 
 def phantom_damage(step: BallStep, blocks: list[Block]) -> str:
-    hint = ' If the game took it away, list it under "removed".' * step.run.recorded
+    hint = ' If the game took it away, list it under "removed".' * step.run.may_be_interrupted
     return (
         f"No ball was in reach of {names(step, blocks)} at {pair(blocks[0].rect.centre)}, "
         f"yet it was damaged.{hint}"
@@ -100,7 +100,7 @@ def phantom_damage(step: BallStep, blocks: list[Block]) -> str:
 
 
 def teleport(step: BallStep) -> str:
-    hint = ' If that is a serve, mark the frame with "event".' * step.run.recorded
+    hint = ' If that is a serve, mark the frame with "event".' * step.run.may_be_interrupted
     return (
         f"Moved {number((step.p1 - step.p0).length)} px in one frame, from {pair(step.p0)} to "
         f"{pair(step.p1)}, at a speed of {number(step.v0.length)}.{hint}"
@@ -161,7 +161,7 @@ def wedged(wedge: Wedge) -> str:
 
 
 def ended_inside(contact: Contact) -> str:
-    more = "" if contact.step.run.recorded else ": run more frames to tell"
+    more = ": run more frames to tell" if contact.step.run.can_rerun else ""
     return (
         f"The flight ends with the ball {number(contact.sunk)} px inside {name(contact)}. "
         f"It might yet have bounced{more}."

@@ -18,7 +18,6 @@ from carom.referee.steps import BallStep, read_step
 from carom.referee.tracking import Tracker
 from carom.run import Run
 from carom.run.house_rules.record import Hitbox
-from carom.run.recording import Recording
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
 from carom.tolerances import TOLERANCES
@@ -35,7 +34,7 @@ class Referee:
 
     def __init__(self, run: Run, first_frame: int = 0, *, trusts_exact: bool = True) -> None:
         self.run = run
-        self.frame = self._first = first_frame
+        self.frame = self._first = max(first_frame, run.first_frame)
         self._trusts_exact = trusts_exact
         self._closed: list[Case] = []
         self._trackers: dict[int, Tracker] = {}
@@ -91,7 +90,7 @@ class Referee:
         run, encounter = self.run, self._trackers[number].encounter()
         last = encounter.last_frame
         encounter.cut_short = last >= frame or (
-            run.recorded and not judged_steps(run, last + 1, last + 1)[0, number]
+            run.may_be_interrupted and not judged_steps(run, last + 1, last + 1)[0, number]
         )
         return Case(encounter, rule_on(encounter, run.scene.rules.ignore))
 
@@ -99,13 +98,12 @@ class Referee:
         run = self.run
         return [
             Finding("error", frame, frame, [], f"{what}.", ball, max(0, frame - 1))
-            for frame, ball, what in (run.broken_balls if isinstance(run, Recording) else ())
+            for frame, ball, what in run.broken_balls
             if self._first <= frame <= self.frame
         ]
 
     def _faults_as_logged(self, found: list[Finding]) -> str:
         """What moving or resizing the ball has excused, so that it hides nothing."""
-        assert isinstance(self.run, Recording)
         if self.run.house_rules.hitbox == Hitbox():
             return ""
         referee = Referee(self.run.as_logged(), self._first)

@@ -17,7 +17,7 @@ from carom.referee.match_trials import SURFACES, Trial, cut_trials, paddle_shift
 from carom.referee.match_tuning import tunings
 from carom.referee.screening import eventful_steps, judged_steps
 from carom.run import Run
-from carom.run.calling import call_solver
+from carom.run.solver_call import call_solver
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene, Tuning
 from carom.solvers import BUILT_IN, Solver
 from carom.trace import Trace

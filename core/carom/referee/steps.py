@@ -41,7 +41,7 @@ class BallStep(Struct, frozen=True, eq=False):
 
     def places(self, block: Block) -> list[Block]:
         """Where the game may have had a block: at either frame's place, or logged a step ahead."""
-        if not (block.moves or (block.paddle and self.run.recorded)):
+        if not block.moves and (self.run.knows_block_motion or not block.paddle):
             return [block]
         frames = range(max(0, self.frame - 2), min(self.frame + 1, self.run.last_frame) + 1)
         places = (self.run.blocks_at(frame).get(block.id) for frame in frames)
@@ -57,7 +57,7 @@ class BallStep(Struct, frozen=True, eq=False):
         """A log does not say when in a step its paddle moves. One that moves away may have gone."""
         at_end = self.depth_at_end(block)
         is_leaving = block.velocity.dot(block.rect.centre - self.p0) > 0
-        is_unsure = self.run.recorded and block.paddle and is_leaving
+        is_unsure = block.paddle and is_leaving and not self.run.knows_block_motion
         if is_unsure and max(at_end, -self.gap(block, self.p0)) > 0:
             return at_end
         return self.depth_along(block, self.p1)
@@ -69,7 +69,7 @@ def read_step(
     ball = run.ball_at(frame - 1, number)
     assert ball is not None
     x, y, vx, vy = run.states[frame, number].tolist()
-    pace = float(run.paces(frame - 1, frame - 1)[0]) if run.recorded else 1.0
+    pace = run.pace(frame - 1)
     radius = min(ball.width, ball.height) / 2
     slack = TOLERANCES.slack(radius, run.rounding_error)
     ahead = 1 + turned * TOLERANCES.early_or_late

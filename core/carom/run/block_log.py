@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable
 from msgspec.structs import replace
 
 from carom import limits
+from carom.run.block_history import BlockHistory
 from carom.run.block_identity import BlockIdentity
 from carom.run.block_matching import Step
 from carom.run.hidden_blocks import HiddenBlocks
-from carom.run.history import History
 from carom.scene import Block
 from carom.scene.checks import check_count
 from carom.scene.index import BlockIndex
@@ -16,7 +16,7 @@ from carom.scene.index import BlockIndex
 
 class BlockLog:
     def __init__(self) -> None:
-        self.history = History(extrapolates=False)
+        self.history = BlockHistory(extrapolates=False)
         self.marks_removals = False
         """The log has said of some block that no ball took it."""
         self.identity = BlockIdentity(self._last_step)

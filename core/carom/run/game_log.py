@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from carom.run.block_history import BlockHistoryAt
 from carom.run.block_log import BlockLog
-from carom.run.history import HistoryAt
 from carom.scene import Ball, Block, Blocks, Scene
 
 Floats = NDArray[np.float64]
@@ -63,7 +63,7 @@ class GameLog:
 
     def blocks_at(self, frame: int) -> Blocks:
         parts = [self.block_log.index(), *self.settings.all_blocks.parts]
-        return Blocks(parts, HistoryAt(self.block_log.history, frame))
+        return Blocks(parts, BlockHistoryAt(self.block_log.history, frame))
 
     def ball_at(self, frame: int, number: int) -> Ball:
         """At rest."""

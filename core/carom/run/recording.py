@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from carom import limits
 from carom.errors import CaromError
 from carom.geometry import Vec
+from carom.run.block_history import BlockHistory, BlockHistoryAt
 from carom.run.block_log import BlockLog
-from carom.run.game_log import BrokenBall, GameLog
-from carom.run.history import History, HistoryAt
+from carom.run.game_log import GameLog
 from carom.run.house_rules import HouseRules, Learnt, learn_house_rules
 from carom.run.motion import fit_motion
 from carom.run.recorded_trace import trace_step
@@ -34,7 +34,8 @@ class Recording(Run):
     `ball_at` gives pixels a frame.
     """
 
-    recorded = True
+    recorded = may_be_interrupted = True
+    can_rerun = has_solver = knows_health = knows_block_motion = False
     learns = True
     """False for a game whose log is known to be right and to have every hint."""
 
@@ -43,7 +44,6 @@ class Recording(Run):
         super().__init__(settings, "recording", self.block_log.history)
         self.speed_is_given = True
         """False if the log has no rule on speed, so that it is learnt."""
-        self.broken_balls: list[BrokenBall] = []
         self.unknown_keys: dict[str, set[str]] = {}
         """Keys that change the geometry and are not read, each with the ids of its blocks."""
         self.events: dict[int, str] = {}
@@ -156,13 +156,15 @@ class Recording(Run):
         self.scene = settings.replace(balls=balls, frames=self.last_frame)
 
     def as_logged(self) -> "Recording":
-        """The same frames, with the ball neither moved nor resized to suit its bounces."""
         other = copy.copy(self)
         other._read_with(self._learn(keeps_hitbox=True))
         return other
 
     def paces(self, first: int, last: int) -> NDArray[np.float64]:
         return self.motion.paces[first : last + 1]
+
+    def pace(self, frame: int) -> float:
+        return float(self.motion.paces[frame])
 
     def sizes(self, first: int, last: int) -> NDArray[np.float64]:
         return self._learnt.log.sizes[first : last + 1]
@@ -233,12 +235,12 @@ class Recording(Run):
 class _InMotion(NamedTuple):
     """One frame's blocks, each with the velocity that takes it to its place in the next."""
 
-    history: History
+    history: BlockHistory
     frame: int
 
     def get(self, block_id: str, original: Block, /) -> Block | None:
-        block = HistoryAt(self.history, self.frame).get(block_id, original)
-        later = block and HistoryAt(self.history, self.frame + 1).get(block_id, original)
+        block = BlockHistoryAt(self.history, self.frame).get(block_id, original)
+        later = block and BlockHistoryAt(self.history, self.frame + 1).get(block_id, original)
         if block is None or later is None or later is block:
             return block
         vx, vy = later.rect.centre - block.rect.centre

@@ -1,6 +1,7 @@
 """A run: the state at every frame, whether a solver made it or a game did."""
 
 import copy
+import math
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -9,10 +10,12 @@ from numpy.typing import NDArray
 
 from carom.errors import CaromError
 from carom.geometry import Point
-from carom.run.calling import SolverError
-from carom.run.history import History, HistoryAt
+from carom.run.block_history import BlockHistory, BlockHistoryAt
+from carom.run.game_log import BrokenBall
 from carom.run.house_rules import HouseRules
 from carom.run.motion import changes_direction
+from carom.run.solver_call import SolverError
+from carom.run.stepping import SourceLine
 from carom.scene import Ball, Blocks, Scene, View
 from carom.trace import FullTrace
 
@@ -23,10 +26,23 @@ class Run:
     """Frame 0 is the start. What happens in the step from n − 1 to n belongs to frame n."""
 
     recorded = False
-    patience: float | None = None
+    """True if a game made it. Within Carom, ask one of the questions below instead."""
+    can_rerun = True
+    """Its scene gives these frames again, so it can be edited or run under another solver."""
+    has_solver = True
+    """A solver that Carom can call made the moves."""
+    knows_health = True
+    """A block with no health is known to be unbreakable."""
+    knows_block_motion = True
+    """Each block moves at its velocity throughout a step, and in no other way."""
+    may_be_interrupted = False
+    """Something other than the solver may stop or place a ball, or take a block away."""
+    first_frame = 0
+    """The number of the scene's own state. Before it, no ball is in play."""
+    timeout: float | None = None
     """How many seconds to wait for a solver that runs elsewhere. None is as long as it takes."""
 
-    def __init__(self, scene: Scene, solver: str, history: History) -> None:
+    def __init__(self, scene: Scene, solver: str, history: BlockHistory) -> None:
         self.scene = scene
         self.solver = solver
         self.history = history
@@ -42,6 +58,7 @@ class Run:
         self.error: SolverError | None = None
         """Why the run ends early, if it does. It belongs to the frame after the last."""
         self.house_rules = _NO_HOUSE_RULES
+        self.broken_balls: list[BrokenBall] = []
         self.rounding_error = float(scene.rounding != "none")
         """How far rounding may have moved the ball from where it was meant to be."""
         self.velocity_error = 0.0
@@ -50,6 +67,14 @@ class Run:
     @property
     def last_frame(self) -> int:
         return len(self.states) - 1
+
+    @property
+    def can_extend(self) -> bool:
+        """Can `extend` add frames?"""
+        return False
+
+    def extend(self, last_frame: int, until: float = math.inf) -> None:
+        """Go on to this frame if it can, unless `time.perf_counter` passes `until` first."""
 
     def __repr__(self) -> str:
         return f"<Run of {self.last_frame} frames under {self.solver}>"
@@ -68,7 +93,7 @@ class Run:
 
     def blocks_at(self, frame: int) -> Blocks:
         self._check(frame)
-        return Blocks(self.parts, HistoryAt(self.history, frame))
+        return Blocks(self.parts, BlockHistoryAt(self.history, frame))
 
     def blocks_in_motion(self, frame: int) -> Blocks:
         """The blocks at `frame`, each with the velocity that takes it to its place in the next."""
@@ -78,18 +103,39 @@ class Run:
         """By ball, how the step into this frame was worked out. Frame 0 has none."""
         raise NotImplementedError
 
+    def lines(self, frame: int, ball: int) -> list[SourceLine]:
+        """The lines of the solver's code that moved a ball into this frame, if there is code."""
+        return []
+
+    def as_logged(self) -> "Run":
+        """The same frames, with the ball neither moved nor resized to suit its bounces."""
+        return self
+
     @property
     def waiting(self) -> bool:
         """Is something that was asked for still on its way?"""
         return False
 
-    def twin(self) -> Self:
+    def snapshot(self) -> Self:
         """The frames so far, for another thread to read while this run goes on."""
-        twin = copy.copy(self)
-        twin.hits, twin.patience = dict(self.hits), None
-        twin.history = copy.copy(self.history)
-        twin.history.tracks = dict(self.history.tracks)
-        return twin
+        snapshot = copy.copy(self)
+        snapshot.hits, snapshot.timeout = dict(self.hits), None
+        snapshot.history = copy.copy(self.history)
+        snapshot.history.tracks = dict(self.history.tracks)
+        return snapshot
+
+    def twin(self) -> Self:
+        """The released name of `snapshot`."""
+        return self.snapshot()
+
+    @property
+    def patience(self) -> float | None:
+        """The released name of `timeout`."""
+        return self.timeout
+
+    @patience.setter
+    def patience(self, seconds: float | None) -> None:
+        self.timeout = seconds
 
     def scene_at(self, frame: int) -> Scene:
         """A new scene whose frame 0 is this frame."""
@@ -130,6 +176,10 @@ class Run:
     def paces(self, first: int, last: int) -> NDArray[np.float64]:
         """For each of these frames, what turns the velocities in `states` into pixels a frame."""
         return np.ones(last - first + 1)
+
+    def pace(self, frame: int) -> float:
+        """One frame's entry in `paces`."""
+        return 1.0
 
     def sizes(self, first: int, last: int) -> NDArray[np.float64]:
         """By frame and ball: width and height."""

@@ -11,9 +11,10 @@ import numpy as np
 
 from carom import limits
 from carom.errors import CaromError
-from carom.run.calling import SolverError
-from carom.run.history import History
+from carom.run.block_history import BlockHistory
 from carom.run.run import Run
+from carom.run.solver_call import SolverError
+from carom.run.stepping import SourceLine, step_by_lines
 from carom.run.world import Hit, World
 from carom.scene import Scene
 from carom.solvers import Solver, find_solver
@@ -24,13 +25,24 @@ class Simulation(Run):
     """A run that can be carried further. It is the same however it is cut into pieces."""
 
     def __init__(self, scene: Scene, solver: Solver) -> None:
-        super().__init__(scene, solver.name, History(extrapolates=True))
+        super().__init__(scene, solver.name, BlockHistory(extrapolates=True))
         self.method = solver
         self._world = World(scene, solver)
         self._room = self.states
 
+    def renumber(self, first_frame: int) -> None:
+        """Give the scene's own state this number. Call it before `extend`."""
+        start = self.states[0]
+        self.first_frame = self.history.first_frame = first_frame
+        self._room = self.states = np.full((first_frame + 1, *start.shape), np.nan)
+        self.states[first_frame] = start
+        self._world.renumber(first_frame)
+
+    @property
+    def can_extend(self) -> bool:
+        return self.error is None
+
     def extend(self, last_frame: int, until: float = math.inf) -> None:
-        """Simulate to this frame, unless the solver fails or `perf_counter` passes `until`."""
         if last_frame <= self.last_frame or self.error:
             return
         limits.check_frames(last_frame, len(self.scene.balls))
@@ -56,19 +68,24 @@ class Simulation(Run):
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
         traces: list[FullTrace] = []
-        if frame:
+        if frame > self.first_frame:
             with contextlib.suppress(SolverError):
                 self.world_at(frame - 1).step(traces)
         return dict(enumerate(traces))
 
+    def lines(self, frame: int, ball: int) -> list[SourceLine]:
+        return step_by_lines(self.world_at(frame - 1), ball) if frame > self.first_frame else []
+
     def world_at(self, frame: int) -> World:
         world = World(self.scene, self.method)
+        if self.first_frame:
+            world.renumber(self.first_frame)
         world.resume(frame, self.balls_at(frame), self.blocks_at(frame))
         return world
 
     def scene_at(self, frame: int) -> Scene:
         scene, now = self.scene, self.blocks_at(frame)
-        if frame == 0:
+        if frame == self.first_frame:
             return scene
         blocks, grid = scene.blocks, scene.grid
         if grid and any(kind["vx"] or kind["vy"] for kind in grid.legend.values()):
@@ -123,11 +140,15 @@ class RemoteSolver(ABC):
 AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
 
 
-def begin(scene: Scene, solver: AnySolver | None = None) -> Simulation:
-    """A simulation that has only its frame 0 so far."""
+def begin(scene: Scene, solver: AnySolver | None = None, first_frame: int = 0) -> Simulation:
+    """A simulation that has taken no step so far."""
     if isinstance(solver, RemoteSolver):
-        return solver.begin(scene)
-    return Simulation(scene, find_solver(scene.solver if solver is None else solver))
+        run = solver.begin(scene)
+    else:
+        run = Simulation(scene, find_solver(scene.solver if solver is None else solver))
+    if first_frame:
+        run.renumber(first_frame)
+    return run
 
 
 def simulate(

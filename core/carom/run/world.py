@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from carom.errors import CaromError
 from carom.geometry import Point
-from carom.run.calling import call_solver
 from carom.run.free_flight import free_frames
+from carom.run.solver_call import call_solver
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
 from carom.scene.blocks import Overlay
 from carom.scene.index import BlockIndex
@@ -100,6 +100,11 @@ class World:
         for number, (x, y) in enumerate(positions):
             self._fly(number, x, y)
         self._pass(frames)
+
+    def renumber(self, frame: int) -> None:
+        """Count on from `frame`. Call it before the first step."""
+        self.frame = frame
+        self._start_from(self.scene.all_blocks)
 
     def resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
         """Take up a frame that this scene reached before."""

@@ -32,14 +32,14 @@ def check(
     referee.advance(run.last_frame if frames is None else frames)
     findings, coverage = referee.findings(), referee.coverage()
     diagnoses = group_by_cause(findings)
-    like = best_match(run) if run.recorded else None
+    like = None if run.has_solver else best_match(run)
     if json:
         report = _as_json(findings, diagnoses, coverage)
         output.print_json(report | ({"like": like.to_dict()} if like else {}))
     else:
         for diagnosis in diagnoses:
             _print_diagnosis(diagnosis)
-        _print_notes([f for f in findings if f.severity == "note"], notes, run.recorded)
+        _print_notes([f for f in findings if f.severity == "note"], notes, not run.has_solver)
         _print_summary(run, diagnoses, coverage)
         if like and not coverage.is_empty:
             output.say(str(like), "dim")
@@ -106,7 +106,7 @@ def _print_notes(notes: list[Finding], all_of_them: bool, is_recorded: bool) -> 
 def _print_summary(run: Run, diagnoses: list[Diagnosis], coverage: Coverage) -> None:
     faults = sum(len(diagnosis.faults) for diagnosis in diagnoses)
     span = counted(coverage.frames + bool(run.error and faults), "frame")
-    span += "" if run.recorded else f" under {run.solver}"
+    span += f" under {run.solver}" if run.has_solver else ""
     if faults:
         output.say(f"{counted(faults, 'fault')} in {span}.", "bold")
     elif coverage.is_empty:

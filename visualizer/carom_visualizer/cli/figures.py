@@ -20,7 +20,7 @@ def shot(
     ],
     solver: SolverOption = None,
     frame: Annotated[
-        int | None, Option(metavar="N", help="The default is the telling frame.")
+        int | None, Option(metavar="N", help="Default: the first fault, or else the first hit.")
     ] = None,
     size: Annotated[
         str | None, Option(metavar="WxH", help="The default is 1200x675, or 800x450 for a GIF.")

@@ -85,7 +85,7 @@ def _prepare(source: str | None, solver: str | None, seed: int, count: int | Non
 
     if source is None:
         if solver is None:
-            raise CaromError("say whom to hunt: --solver NAME, or --solver FILE.py")
+            raise CaromError("name a solver with --solver NAME or --solver FILE.py")
         return Hunt(AimedShots(seed), pick_solver(solver), count or DEFAULT_SHOTS)
     opened, picked = output.open_with_solver(source, solver)
     with disk.naming(source):

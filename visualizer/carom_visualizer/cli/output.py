@@ -12,7 +12,7 @@ import typer
 
 from carom import Run, limits
 from carom.plugin import Picked
-from carom.run.calling import NotLoaded
+from carom.run.solver_call import NotLoaded
 from carom_visualizer.figure.text import printable
 from carom_visualizer.sources import Source, open_source
 

@@ -51,7 +51,7 @@ class Animation:
         self.beats = self._plan()
 
     def _frames_in_view(self) -> tuple[int, int]:
-        """About the telling frame, for as long as the ball can be seen."""
+        """About the chosen frame, for as long as the ball can be seen."""
         run, frame = self.picture.run, self.picture.frame
         seen = self.area.grown(self.area.width * 0.2, 0)
 
@@ -60,7 +60,8 @@ class Animation:
             return next((n for n, place in places if not seen.contains(place)), frames[-1])
 
         last = min(max(run.scene.frames, frame), run.last_frame, frame + 180)
-        return edge(range(frame, max(0, frame - 60) - 1, -1)), edge(range(frame, last + 1))
+        first = max(run.first_frame, frame - 60)
+        return edge(range(frame, first - 1, -1)), edge(range(frame, last + 1))
 
     def _area_for_range(self) -> Rect:
         run = self.picture.run
@@ -83,7 +84,7 @@ class Animation:
             )
         stops = self._stops()
         hold = 1800 if len(stops) <= _MOST_LONG_PAUSES else 120
-        beats = [_Beat(self.first, 1.0 if self.first else None, 400)]
+        beats = [_Beat(self.first, 1.0 if self.first > run.first_frame else None, 400)]
         times = np.linspace(self.first, self.last, math.ceil(count) + 1).tolist()
         for before, now in pairwise(times):
             while stops and before <= stops[0][0] - 1 + stops[0][1] <= now:
@@ -108,7 +109,7 @@ class Animation:
         picture, run = self.picture, self.picture.run
         faults = [finding for finding in picture.findings(run) if finding.severity == "fault"]
         frames = {f for f in run.hits if not any(x.frame <= f <= x.last_frame for x in faults)}
-        frames |= {finding.telling_frame for finding in faults}
+        frames |= {finding.key_frame for finding in faults}
         frames = {frame for frame in frames if self.first < frame <= self.last}
         if len(frames) > _MOST_LONG_PAUSES:
             return [(frame, 1.0) for frame in sorted(frames)[: MOST_PICTURES // 3]]

@@ -10,7 +10,6 @@ from carom import CaromError, Finding, Rect, Run, Scene
 from carom.files import disk
 from carom.names import SOLVERS
 from carom.plugin import pick_solver
-from carom.run import Simulation
 from carom.scene import View
 from carom_visualizer import embedding
 from carom_visualizer.export.options import DEFAULT_SIZE, Options, known_layers
@@ -61,7 +60,7 @@ class Picture:
         self.stage = view.stage if as_saved and options.stage is None else options.stage
         self.t = view.t if as_saved and options.t is None else options.t
         last = max(self.frame, *(options.frames or (0,)))
-        if as_saved and isinstance(run, Simulation):
+        if as_saved:
             run.extend(self.frame)
         if last > run.last_frame:
             why = (
@@ -70,11 +69,15 @@ class Picture:
                 else f"this run has frames 0 to {run.last_frame}"
             )
             raise CaromError(f"frame: there is no frame {last}; {why}")
+        if (first := min(self.frame, *(options.frames or (last,)))) < run.first_frame:
+            raise CaromError(
+                f"frame: there is no frame {first}; the edit starts at frame {run.first_frame}"
+            )
         if not 0 <= options.ball < run.states.shape[1]:
             raise CaromError(f"ball: there is no ball {options.ball}; they are numbered from 0")
         if rivals is None:
             names = view.compare if options.compare is None else options.compare
-            if names and run.recorded:
+            if names and not run.can_rerun:
                 raise CaromError(
                     "compare: a recording has no solver; fork a frame into a scene first"
                 )
@@ -127,7 +130,7 @@ class Picture:
                 for n, stage in enumerate(stages[:MOST_PANES])
             ]
         elif options.strip == "frames":
-            start = max(1, self.frame - 1)
+            start = max(run.first_frame + 1, self.frame - 1)
             first, last = options.frames or (
                 min(start, run.last_frame),
                 min(start + 3, run.last_frame),
@@ -158,7 +161,7 @@ class Picture:
         saved = view.area and view.frame in (None, self.frame) and self.options.strip != "frames"
         if crop == "view" and view.area and saved:
             return view.area
-        if crop == "scene" or (crop == "view" and not any(map(framing.is_telling, self.moments))):
+        if crop == "scene" or (crop == "view" and not any(map(framing.has_contact, self.moments))):
             return framing.scene_area(self.run, self.frame)
         return Rect.around(
             *(corner for m in self.moments for corner in framing.contact_area(m).corners())

@@ -12,14 +12,14 @@ from carom_visualizer.sources import finding_at
 def portable_scene(run: Run, view: View, findings: Sequence[Finding]) -> Scene:
     """A solver file or a game cannot come along, so `view.made_by` says that one was left out."""
     scene = run.scene
-    if run.recorded:
+    if not run.can_rerun:
         scene, view = _fork(run, view, finding_at(findings, view.frame or 0))
+    elif run.first_frame and view.frame is not None:
+        view = dataclasses.replace(view, frame=view.frame - run.first_frame)
     if run.solver in SOLVERS:
         scene = scene.replace(solver=run.solver)
     else:
-        view = dataclasses.replace(
-            view, made_by="recording" if run.solver == "recording" else "solver-file"
-        )
+        view = dataclasses.replace(view, made_by="solver-file" if run.has_solver else "recording")
     frames = max(min(scene.frames, limits.BALL_FRAMES // len(scene.balls)), view.frame or 0)
     return scene.replace(view=view, frames=frames)
 

@@ -57,7 +57,7 @@ def draw_blocks(sketch: Sketch, moment: Moment) -> None:
         (b for b in blocks if not b.wall), key=lambda b: (b.id in struck, b.id in struck and b.id)
     ):
         _draw_block(sketch, block.after(moment.t or 0), few, block.id in struck)
-        if block.moves and moment.frame and moment.t is None and (few or block.paddle):
+        if block.moves and moment.has_step and moment.t is None and (few or block.paddle):
             _draw_course(sketch, block)
     if sketch.shows("grown") and (ball := moment.before(moment.ball)):
         for block in moment.blocks.near(area, ball.width + ball.height)[:_MOST_GROWN]:

@@ -7,7 +7,7 @@ import numpy as np
 from carom.geometry import Rect
 from carom.hunt.aim_fan import Ray
 from carom.hunt.fault_map import INSIDE, VERDICTS, FaultMap
-from carom.hunt.firing import CLEAN
+from carom.hunt.parallel import CLEAN
 from carom_visualizer.figure.look import Layer
 from carom_visualizer.figure.primitives import Raster
 from carom_visualizer.figure.sketch import DASHED, Sketch

@@ -56,7 +56,7 @@ def contact_area(moment: Moment) -> Rect:
     return area.grown(max(area.width, area.height) * 0.08)
 
 
-def is_telling(moment: Moment) -> bool:
+def has_contact(moment: Moment) -> bool:
     """Is there something here that is worth a close look?"""
     local = moment.finding and moment.finding.kind not in WHOLE_RUN_NOTES
     return bool(moment.run.hits.get(moment.frame) or moment.bounces or local)

@@ -26,7 +26,7 @@ def legend_entries(moments: Iterable[Moment], look: Look) -> list[Layer]:
     used = {"ball", "grown"}
     for moment in moments:
         used |= {layer_of(mark) for check in shown_checks(moment).values() for mark in check.marks}
-        used |= {"after", "sweep"} if moment.frame else set()
+        used |= {"after", "sweep"} if moment.has_step else set()
         used |= {"ahead"} if moment.stage is None else set()
         used |= {"contact", "normals"} if moment.bounces else set()
         used |= {"expected"} if shows_expected(moment) else set()

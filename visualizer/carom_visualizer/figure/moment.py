@@ -48,7 +48,11 @@ class Moment:
 
     @property
     def start_frame(self) -> int:
-        return max(0, self.frame - 1)
+        return max(self.run.first_frame, self.frame - 1)
+
+    @property
+    def has_step(self) -> bool:
+        return self.frame > self.run.first_frame
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -83,12 +87,12 @@ class Moment:
         )
 
     def after(self, number: int) -> Ball | None:
-        """None at frame 0, where no step has been taken."""
+        """None at the first frame, where no step has been taken."""
         if number == self.ball and self.posed:
             return self.posed
         if number == self.ball and self.stage is not None and self.stages:
             return self.stages[-1].ball
-        return self.run.ball_at(self.frame, number) if self.frame else None
+        return self.run.ball_at(self.frame, number) if self.has_step else None
 
     def waypoints(self, number: int) -> list[Waypoint]:
         """The centre's way through the step. Two at one time are a jump, such as a push."""

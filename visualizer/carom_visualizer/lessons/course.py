@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.lessons.facts import Facts, facts_of
-from carom_visualizer.lessons.reading import Lesson, Step, built_in_lessons, open_lesson
+from carom_visualizer.lessons.reading import Lesson, LessonStep, built_in_lessons, open_lesson
 from carom_visualizer.lessons.shadow import shadow_drawing
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench.bench import Workbench
@@ -16,7 +16,7 @@ class Course:
         self.go(0)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         return self.lesson.steps[self.number]
 
     def go(self, number: int) -> None:

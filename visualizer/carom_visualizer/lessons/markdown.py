@@ -13,7 +13,7 @@ from carom_visualizer.figure.draw_motion import arrow_stretch
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.facts import facts_of, live_text
-from carom_visualizer.lessons.reading import Lesson, Step
+from carom_visualizer.lessons.reading import Lesson, LessonStep
 from carom_visualizer.lessons.shadow import shadow_drawing
 
 
@@ -43,7 +43,7 @@ def export_lesson(lesson: Lesson, path: Path, theme: str = "light") -> Iterator[
     disk.write_text(path, "\n\n".join(parts) + "\n")
 
 
-def step_picture(step: Step, theme: str = "light") -> Picture:
+def step_picture(step: LessonStep, theme: str = "light") -> Picture:
     ball = step.scene.balls[0]
 
     def shadow(sketch: Sketch) -> None:

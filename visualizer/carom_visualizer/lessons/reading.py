@@ -61,7 +61,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     title: str
     text: str
     scene: Scene
@@ -75,7 +75,7 @@ class Step:
 class Lesson:
     name: str
     title: str
-    steps: list[Step]
+    steps: list[LessonStep]
 
 
 def built_in_lessons() -> dict[str, Path]:
@@ -103,7 +103,7 @@ def load_lesson(path: Path, name: str | None = None) -> Lesson:
         table = schema.convert(data, _Lesson)
         if not 1 <= len(table.steps) <= _MOST_STEPS:
             raise CaromError(f"steps: a lesson has from 1 to {_MOST_STEPS} steps")
-        steps: list[Step] = []
+        steps: list[LessonStep] = []
         for number, step in enumerate(table.steps, start=1):
             title = step.get("title") if isinstance(step, dict) else None
             with disk.naming(
@@ -113,7 +113,7 @@ def load_lesson(path: Path, name: str | None = None) -> Lesson:
     return Lesson(name or path.stem, table.title, steps)
 
 
-def _read_step(table: _Step, previous: Step | None) -> Step:
+def _read_step(table: _Step, previous: LessonStep | None) -> LessonStep:
     with disk.naming("scene"):
         if isinstance(table.scene, str):
             scene = find_preset(table.scene).scene
@@ -146,7 +146,7 @@ def _read_step(table: _Step, previous: Step | None) -> Step:
         raise CaromError("shadow: must be a direction, not (0, 0)")
     with disk.naming("task"):
         task = _read_task(table.task, scene) if table.task else None
-    return Step(
+    return LessonStep(
         table.title,
         _prose("text", table.text),
         scene,

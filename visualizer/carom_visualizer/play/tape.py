@@ -34,6 +34,7 @@ class Played(Recording):
     """A recording whose solver is known, so that each frame can show that solver's own tests."""
 
     learns = False
+    has_solver = True
 
     def __init__(self, scene: Scene, solver: Any, takes: Iterable[Take]) -> None:
         built_in = {"solver": solver.name} if getattr(solver, "built_in", False) else {}
@@ -60,7 +61,7 @@ class Played(Recording):
             return {}
         if self._again is None or self._again[0] != frame:
             self._again = frame, carom.simulate(self.scene_at(frame - 1), self.method, 0)
-            self._again[1].patience = self.patience
+            self._again[1].timeout = self.timeout
         return self._again[1].traces(1)
 
     @property

@@ -1,11 +1,9 @@
 """The window as a whole: its parts, its modes, and one frame of it."""
 
-import contextlib
 from pathlib import Path
 
 from carom_visualizer.window.host import Host  # isort: skip (it sets pyglet's options)
 
-import pyglet
 from imgui_bundle import imgui
 
 from carom import Rect
@@ -15,7 +13,7 @@ from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.presets import presets
 from carom_visualizer.sources import Source
-from carom_visualizer.window import banners, dialogs, style
+from carom_visualizer.window import banners, dialogs, gl_screen, style
 from carom_visualizer.window.canvas import Canvas
 from carom_visualizer.window.commands import Shortcuts, commands_of
 from carom_visualizer.window.docking import Panels, begin_fixed
@@ -56,7 +54,7 @@ class App:
         self.bench = Workbench(source, solver)
         self.explorer, self.walk = Explorer(self.bench), CodeWalk(self.bench)
         self.watcher, self.recovery = Watcher(), Recovery()
-        self.retained, self.fields = Retained(self.host), Fields()
+        self.retained, self.fields = Retained(), Fields()
         self.documents, self.exports = Documents(self), Exports(self)
         self.canvas, self.timeline = Canvas(self), Timeline()
         self.panels, self.play = Panels(self), PlayScreen(self)
@@ -74,30 +72,30 @@ class App:
         self.documents.offer_recovery()
 
     def run(self) -> None:
-        pyglet.clock.schedule_interval(self._tick, 1 / 60)
-        pyglet.app.run(None)
+        self.host.run(self._tick)
         self.close()
 
     def close(self) -> None:
-        pyglet.clock.unschedule(self._tick)
         self.exports.finish()
         self.explorer.close()
-        if not self.presenting:
-            self.settings.size = tuple(max(1, int(side)) for side in self.host.window.get_size())  # type: ignore[assignment]
+        self.settings.size = self.host.windowed_size or self.settings.size
         self.panels.remember()
         self.settings.save()
         self.recovery.forget()
         self.host.close()
 
-    def _tick(self, _: float) -> None:
-        """Paused and untouched, nothing is drawn."""
+    def poll(self) -> None:
+        """Notice what changes with no input: files on disk, and a message that has had its time."""
         message = self.bench.message
         if self.watcher.look(self.bench) or (message and message.has_expired):
             self.host.wake()
+
+    def _tick(self) -> bool:
+        """Paused and untouched, nothing is drawn."""
+        self.poll()
         if self._busy or self.host.awake:
             self.frame()
-        if self.quitting:
-            pyglet.app.exit()
+        return not self.quitting
 
     # Commands
 
@@ -145,9 +143,7 @@ class App:
 
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
-        with contextlib.suppress(pyglet.window.WindowException):
-            self.host.window.set_fullscreen(self.presenting)
-        self.host.wake()
+        self.host.set_fullscreen(self.presenting)
 
     # One frame
 
@@ -172,7 +168,7 @@ class App:
             self._debugger_frame(seconds)
         self._show_dialog()
         imgui.pop_item_flag()
-        self.host.end_frame(self._paint_ground, self.exports.capture_window)
+        self.host.end_frame(self._paint_ground)
 
     def _take_requests(self) -> None:
         host = self.host
@@ -250,7 +246,7 @@ class App:
         caption = f"{'• ' * bench.unsaved}{bench.source.name} - Carom"
         if caption != self._caption:
             self._caption = caption
-            self.host.window.set_caption(caption.encode("utf-8", "replace").decode())
+            self.host.set_title(caption)
 
     def _show_dialog(self) -> None:
         if self.dialog:
@@ -261,6 +257,8 @@ class App:
 
     def _paint_ground(self) -> None:
         theme = self.bench.look.theme
-        self.host.clear(theme.rgb("panel"))
-        self.host.clear(theme.rgb("background"), self._ground)
+        gl_screen.clear(theme.rgb("panel"))
+        gl_screen.clear(theme.rgb("background"), self._ground)
         self.retained.draw()
+        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        self.exports.capture_window()

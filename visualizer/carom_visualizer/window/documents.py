@@ -14,7 +14,7 @@ from carom.plugin import Picked, solver_file
 from carom_visualizer import sources
 from carom_visualizer.sources import Source, open_source
 from carom_visualizer.window.dialogs import Action, FilePicker, Question, nothing
-from carom_visualizer.workbench import filing, recovery
+from carom_visualizer.workbench import recovery, saving
 
 if TYPE_CHECKING:
     from carom_visualizer.window.app import App
@@ -118,13 +118,13 @@ class Documents:
 
     def _write(self, path: Path, then: Action) -> None:
         with self.bench.reporting():
-            filing.save(self.bench, path)
+            saving.save(self.bench, path)
             self.app.settings.note_recent(path.absolute())
             then()
 
     def copy(self) -> None:
         with self.bench.reporting():
-            self.app.host.window.set_clipboard_text(carom.dumps(filing.scene_to_save(self.bench)))
+            self.app.host.set_clipboard(carom.dumps(saving.scene_to_save(self.bench)))
             self.bench.say("The scene is on the clipboard, as text.")
 
     def paste(self) -> None:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from carom_visualizer.embedding import png_with_scene
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture, check_ending
-from carom_visualizer.workbench import filing
+from carom_visualizer.window import gl_screen
+from carom_visualizer.workbench import saving
 from carom_visualizer.workbench.background import Background
 
 if TYPE_CHECKING:
@@ -46,7 +47,7 @@ class Exports:
             extras["overlay"] = app.course.drawing(None)
         if not self.own_theme:
             options = dataclasses.replace(options, theme=app.bench.look.theme.name)
-        return filing.picture(app.bench, options, detached, **extras)
+        return saving.picture(app.bench, options, detached, **extras)
 
     def quick_save(self) -> None:
         """One key press, to a new file."""
@@ -79,10 +80,10 @@ class Exports:
         self.capture_in -= 1
         if self.capture_in != 0:
             return
-        size, pixels = self.app.host.pixels()
+        size, pixels = gl_screen.pixels()
 
         with self.app.bench.reporting():
-            scene = filing.scene_to_save(self.app.bench)
+            scene = saving.scene_to_save(self.app.bench)
 
             def encode() -> bytes:
                 from PIL import Image
@@ -95,12 +96,12 @@ class Exports:
             self._start_new("-window", encode)
 
     def _start_new(self, suffix: str, make: Callable[[], bytes]) -> None:
-        path = filing.fresh_name(
+        path = saving.fresh_name(
             self.app.bench, f"{suffix}.png", [export.path for export in self.running]
         )
 
         def work() -> Iterator[float]:
-            filing.write_new(path, make())
+            saving.write_new(path, make())
             yield 1.0
 
         self.running.append(Export(path, work()))

@@ -1,15 +1,12 @@
 """A pyglet window that feeds ImGui its input, and shows what ImGui draws."""
 
 import contextlib
-import ctypes
 import time
 from collections.abc import Callable
 from typing import Any
 
 import pyglet
 
-from carom import Rect
-from carom_visualizer.figure.theme import RGB
 from carom_visualizer.window import display
 
 pyglet.options.dpi_scaling = "stretch"
@@ -108,6 +105,34 @@ class Host:
             return str(self.window.get_clipboard_text())
         return ""
 
+    def set_clipboard(self, text: str) -> None:
+        self.window.set_clipboard_text(text)
+
+    def set_title(self, title: str) -> None:
+        self.window.set_caption(title.encode("utf-8", "replace").decode())
+
+    def set_fullscreen(self, on: bool) -> None:
+        with contextlib.suppress(pyglet.window.WindowException):
+            self.window.set_fullscreen(on)
+        self.wake()
+
+    @property
+    def windowed_size(self) -> tuple[int, int] | None:
+        """The size to open at the next time."""
+        width, height = self.window.get_size()
+        return None if self.window.fullscreen else (max(1, int(width)), max(1, int(height)))
+
+    def run(self, tick: Callable[[], bool]) -> None:
+        """Call `tick` 60 times a second, until it gives False. It draws a frame if one is due."""
+
+        def on_timer(_: float) -> None:
+            if not tick():
+                pyglet.app.exit()
+
+        pyglet.clock.schedule_interval(on_timer, 1 / 60)
+        pyglet.app.run(None)
+        pyglet.clock.unschedule(on_timer)
+
     def wake(self) -> None:
         self._frames_owed = _SETTLING_FRAMES
         self._awake_until = time.perf_counter() + _LINGER
@@ -138,49 +163,16 @@ class Host:
         imgui.new_frame()
         return seconds
 
-    def clear(self, colour: RGB, rect: Rect | None = None) -> None:
-        """Far quicker than drawing a rectangle, where OpenGL runs on the processor."""
-        if rect:
-            self.clip(rect)
-        gl.glClearColor(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1.0)
-        gl.glClear(gl.GL_COLOR_BUFFER_BIT)
-        self.clip(None)
-
-    def clip(self, rect: Rect | None) -> None:
-        if rect is None:
-            gl.glDisable(gl.GL_SCISSOR_TEST)
-            return
-        scale, height = self.io.display_framebuffer_scale.x, self.io.display_size.y
-        gl.glEnable(gl.GL_SCISSOR_TEST)
-        gl.glScissor(
-            *(
-                round(n * scale)
-                for n in (rect.x, height - rect.bottom, max(0, rect.width), max(0, rect.height))
-            )
-        )
-
-    def end_frame(
-        self, beneath: Callable[[], None], finished: Callable[[], None] | None = None
-    ) -> None:
-        """`beneath` paints under ImGui. `finished` sees the whole picture before it is shown."""
+    def end_frame(self, draw: Callable[[], None]) -> None:
+        """`draw` puts ImGui's draw data, and all else, into the back buffer."""
         imgui.render()
         gl.glViewport(0, 0, *self.window.get_framebuffer_size())
-        beneath()
-        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
-        if finished:
-            finished()
+        draw()
         self.window.flip()
         cursor = _CURSORS.get(imgui.MouseCursor_(imgui.get_mouse_cursor()))
         if cursor != self._cursor:
             self._cursor = cursor
             self.window.set_mouse_cursor(self.window.get_system_mouse_cursor(cursor))
-
-    def pixels(self) -> tuple[tuple[int, int], bytes]:
-        """The size, and rows of RGBA from the bottom up."""
-        width, height = self.window.get_framebuffer_size()
-        data = (ctypes.c_ubyte * (width * height * 4))()
-        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
-        return (width, height), bytes(data)
 
     # pyglet's events. True ends an event there: left to itself, pyglet closes the window on Esc.
 

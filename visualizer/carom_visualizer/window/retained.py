@@ -12,7 +12,7 @@ from pyglet.graphics.shader import Shader, ShaderProgram
 
 from carom import Rect
 from carom_visualizer.figure.primitives import Tiles
-from carom_visualizer.window.host import Host
+from carom_visualizer.window import gl_screen
 
 _VERTEX = """#version 330 core
 in vec2 position; in vec4 colour; uniform vec2 size; flat out vec4 paint;
@@ -33,8 +33,7 @@ def _same(a: Tiles, b: Tiles) -> bool:
 
 
 class Retained:
-    def __init__(self, host: Host) -> None:
-        self._host = host
+    def __init__(self) -> None:
         self._program: ShaderProgram | None = None
         self._wanted: list[tuple[Tiles, Rect]] = []
         self._batches: list[tuple[Tiles, Any]] = []
@@ -65,12 +64,12 @@ class Retained:
                     old.delete()
                 self._batches[slot : slot + 1] = [(tiles, self._upload(tiles))]
             assert self._program
-            self._host.clip(clip)
+            gl_screen.clip(clip)
             gl.glDisable(gl.GL_BLEND)
             with self._program:
-                self._program["size"] = tuple(self._host.io.display_size)
+                self._program["size"] = tuple(imgui.get_io().display_size)
                 self._batches[slot][1].draw(gl.GL_TRIANGLES)
-            self._host.clip(None)
+            gl_screen.clip(None)
         self._wanted, self._textures_used = [], 0
 
     def _upload(self, tiles: Tiles) -> Any:

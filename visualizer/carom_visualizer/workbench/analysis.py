@@ -11,7 +11,7 @@ from carom.run import Simulation
 from carom.run.simulation import begin
 from carom.trace import FullTrace
 
-_PATIENCE = 0.02
+_TIMEOUT = 0.02
 
 
 class Analysis:
@@ -25,7 +25,7 @@ class Analysis:
         self._reported: object = None
         self._coverage: Coverage | None = None
         self._traces: tuple[int, dict[int, FullTrace]] = (0, {})
-        run.patience = _PATIENCE
+        run.timeout = _TIMEOUT
 
     @staticmethod
     def of(
@@ -72,5 +72,5 @@ class Analysis:
 
     def events(self) -> list[int]:
         """The frames of hits and faults."""
-        faults = (finding.telling_frame for finding in self.findings if finding.severity == "fault")
+        faults = (finding.key_frame for finding in self.findings if finding.severity == "fault")
         return sorted({*self.run.hits, *self.run.bends, *self.run.turns(), *faults})

@@ -103,7 +103,7 @@ class Workbench:
         if finding := finding_at(self.findings, self.frame):
             self.ball = finding.ball
         moment = self.moment()
-        close = self.scene.view.frame != 0 and framing.is_telling(moment)
+        close = self.scene.view.frame != 0 and framing.has_contact(moment)
         self.show(
             self.scene.view.area
             or (framing.contact_area(moment) if close else framing.scene_area(self.run, self.frame))
@@ -226,7 +226,7 @@ class Workbench:
         return (
             (head.stop_at_hit and bool(hits or frame in self.run.turns(frame, frame)))
             or head.stop_at_block in hits
-            or (head.stop_at_fault and any(fault.telling_frame == frame for fault in faults))
+            or (head.stop_at_fault and any(fault.key_frame == frame for fault in faults))
         )
 
     # The view

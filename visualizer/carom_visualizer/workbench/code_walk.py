@@ -4,8 +4,8 @@ import contextlib
 
 from carom.plugin import RemoteRun
 from carom.plugin.loading import read_source
-from carom.plugin.stepping import MOST_LINES, SourceLine, step_by_lines
 from carom.run import Simulation
+from carom.run.stepping import MOST_LINES, SourceLine, step_by_lines
 from carom_visualizer.workbench.bench import Workbench
 
 

@@ -59,7 +59,7 @@ def jump_to_event(bench: Workbench, by: int) -> None:
 
 
 def go_to_finding(bench: Workbench, finding: Finding) -> None:
-    bench.go(finding.telling_frame)
+    bench.go(finding.key_frame)
     bench.ball = finding.ball
     is_local = finding.point and finding.kind not in WHOLE_RUN_NOTES
     zoom_to_contact(bench) if is_local else fit(bench)

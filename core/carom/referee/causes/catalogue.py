@@ -36,7 +36,7 @@ def long_frame(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str |
 
 def flips_cancel(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     step = fault.step
-    hits = len(step.run.hits.get(fault.telling_frame or step.frame, ()))
+    hits = len(step.run.hits.get(fault.key_frame or step.frame, ()))
     if fault.kind != "no-bounce" or not hits or hits % 2 or reversals(step):
         return None
     return "Two flips in one frame cancel: flip once, or set the sign instead of negating it."

@@ -118,7 +118,7 @@ class Evidence:
         """Those that kept further from the block's middle, along it, than any good bounce did."""
         widest = max((approach.past_end for approach in self.approaches), default=math.inf)
         passes = ((f, f.contact) for f in self.faults if f.kind == "no-bounce" and f.contact)
-        found = ((f, approach_in_passing(contact)) for f, contact in passes if f.telling_frame)
+        found = ((f, approach_in_passing(contact)) for f, contact in passes if f.key_frame)
         return {fault: here for fault, here in found if widest <= 0 and here.past_end > widest}
 
     @cached_property

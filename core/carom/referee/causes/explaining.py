@@ -24,7 +24,7 @@ def explain(cases: list[Case]) -> Iterator[Finding]:
                 list(dict.fromkeys(block.id for block in ruling.blocks)),
                 f"{ruling.message} {words}" if words else ruling.message,
                 case.encounter.number,
-                ruling.telling_frame or ruling.step.frame,
+                ruling.key_frame or ruling.step.frame,
                 ruling.point,
                 cause,
                 surface,

@@ -16,7 +16,7 @@ def broke_with_no_turn(encounter: Encounter) -> Iterator[Ruling]:
         blocks = [d.block for d in group if d.in_reach and _is_unanswered(encounter, d)]
         is_last_step = encounter.cut_short and encounter.last_step.tick <= step.tick
         # A game that ends, or stops the ball, at its winning hit shows no turn.
-        if blocks and not (is_last_step and step.run.recorded):
+        if blocks and not (is_last_step and step.run.may_be_interrupted):
             far = step.gap(blocks[0], step.p1) > step.radius
             yield Ruling(
                 "no-bounce",
@@ -116,7 +116,7 @@ def _spared(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
         if struck in own or any(face.block.id in hurt for face in faces if face not in own):
             continue
         is_reached = any(c.block.id == block.id and not c.hidden for t in turns for c in t.reached)
-        is_solid = struck.block.health is None and not step.run.recorded
+        is_solid = struck.block.health is None and step.run.knows_health
         if is_reached and (is_solid or struck.block.wall or struck.block.paddle):
             continue  # it struck both, and only one of them can break
         if any(face.normal.dot(struck.normal) < TOLERANCES.along_normal for face in own):

@@ -75,6 +75,6 @@ def _ruling(kind: str, contact: Contact, message: str) -> Ruling:
         contact.point,
         message,
         contact,
-        telling_frame=contact.first_sunk,
+        key_frame=contact.first_sunk,
         clarity=contact.depth / contact.step.radius,
     )

@@ -12,14 +12,14 @@ class Ruling(Struct, frozen=True, eq=False):
     kind: str
     frame: int
     step: BallStep
-    """The step that shows it best, unless `telling_frame` is set."""
+    """The step that shows it best, unless `key_frame` is set."""
     blocks: list[Block]
     point: Vec
     message: str
     """Only what happened."""
     contact: Contact | None = None
     turn: Turn | None = None
-    telling_frame: int = 0
+    key_frame: int = 0
     clarity: float = 0.0
     """Of several with one cause, the highest is shown."""
 

@@ -49,7 +49,7 @@ def frozen(encounter: Encounter) -> Iterator[Ruling]:
     """A jitter that never moves shows in positions only as a ball that stands inside a paddle."""
     for contact in encounter.contacts:
         step, run = contact.step, contact.step.run
-        if not (contact.block.paddle and contact.first_sunk and run.recorded):
+        if not (contact.block.paddle and contact.first_sunk and run.may_be_interrupted):
             continue
         last = min(run.last_frame, (contact.left or encounter.last_step).frame + TOLERANCES.rest)
         idle = run.idle(contact.frame, last)[:, step.number]
@@ -71,7 +71,7 @@ def frozen(encounter: Encounter) -> Iterator[Ruling]:
                     contact.point,
                     message,
                     contact,
-                    telling_frame=first,
+                    key_frame=first,
                 )
                 break
 

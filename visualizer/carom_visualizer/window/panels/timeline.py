@@ -61,7 +61,7 @@ class Timeline:
             return [(frame / length * width, frame) for frame in kept.tolist()]
 
         self._hits = thinned(bench.analysis.events())
-        self._faults = thinned([f.telling_frame for f in bench.findings if f.severity == "fault"])
+        self._faults = thinned([f.key_frame for f in bench.findings if f.severity == "fault"])
         self._parted = parting_frame([bench.run, *rivals]) if rivals else None
 
     def _track(self, app: App) -> None:
@@ -136,7 +136,7 @@ class Timeline:
         ]
         frame = near[0] if near and not dragging else frame
         finding = finding_at(bench.findings, frame)
-        on_a_fault = finding and finding.severity == "fault" and finding.telling_frame == frame
+        on_a_fault = finding and finding.severity == "fault" and finding.key_frame == frame
         if imgui.is_item_active():
             navigation.step(bench, frame - bench.frame)
         elif (

@@ -11,8 +11,8 @@ from types import FrameType
 from typing import Any, NamedTuple
 
 from carom.geometry import Face, PlaneTest
-from carom.run import SolverError, World
-from carom.run.calling import OWN_CODE
+from carom.run.solver_call import OWN_CODE, SolverError
+from carom.run.world import World
 from carom.scene import Ball, Block, Blocks, MovingBall
 from carom.solvers import Solver
 from carom.trace import Trace

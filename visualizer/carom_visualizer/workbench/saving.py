@@ -51,7 +51,7 @@ def picture(bench: Workbench, options: Options, detached: bool = False, **extras
         overlay=not bench.split,
         crop=view.area if options.crop == "view" and view.area else options.crop,
     )
-    run = bench.run.twin() if detached else bench.run
+    run = bench.run.snapshot() if detached else bench.run
     return Picture(
         run, options, findings=bench.findings, rivals=[r.run for r in bench.rivals], **extras
     )

@@ -12,10 +12,11 @@ from carom.scene import Block
 _UNCHANGED = Track()
 
 
-class History:
+class BlockHistory:
     def __init__(self, extrapolates: bool) -> None:
         self.extrapolates = extrapolates
-        """Moving blocks are kept as at frame 0, and carried along by their velocity."""
+        """Moving blocks are kept as at `first_frame`, and carried along by their velocity."""
+        self.first_frame = 0
         self.tracks: dict[str, Track] = {}
         self.damaged: dict[int, list[str]] = {}
         """For each frame in which blocks lost health or broke, their ids."""
@@ -42,7 +43,8 @@ class History:
     def rects(self, block: Block, first: int, last: int) -> NDArray[np.float64]:
         """A row of x, y, width and height for each of these frames; NaN while it is gone."""
         if self.extrapolates:
-            moves = np.arange(first, last + 1)[:, None] * (block.vx, block.vy, 0.0, 0.0)
+            ages = np.arange(first, last + 1) - self.first_frame
+            moves = ages[:, None] * (block.vx, block.vy, 0.0, 0.0)
             rects: NDArray[np.float64] = np.array(block.rect) + moves
             return rects
         return self.tracks.get(block.id, _UNCHANGED).rects(block, first, last)
@@ -60,15 +62,15 @@ class History:
         }
 
 
-class HistoryAt(NamedTuple):
+class BlockHistoryAt(NamedTuple):
     """One frame of a history, looked up block by block as it is asked for."""
 
-    history: History
+    history: BlockHistory
     frame: int
 
     def get(self, block_id: str, original: Block, /) -> Block | None:
         track = self.history.tracks.get(block_id)
         block = original if track is None else track.at(self.frame, original)
         if block is not None and (block.vx or block.vy) and self.history.extrapolates:
-            return block.after(self.frame)
+            return block.after(self.frame - self.history.first_frame)
         return block
