@@ -152,7 +152,11 @@ def window() -> None:
         w.key("h")
         w.click("map starts")
         w.until(
-            lambda: w.app.explorer.fault_map and w.app.explorer.fault_map.progress == 1, seconds=300
+            lambda: (
+                w.app.controller.explorer.fault_map
+                and w.app.controller.explorer.fault_map.progress == 1
+            ),
+            seconds=300,
         )
         keep(w, "fault-map.png")
 
@@ -166,9 +170,9 @@ def window() -> None:
         keep(w, "lesson.png")
 
         w = Driver("corner")
-        w.click("door Play")
-        assert w.app.play.game
-        game = w.app.play.game
+        w.click("go to Play")
+        assert w.app.controller.play.game
+        game = w.app.controller.play.game
         game.tally = game.tally._replace(level=3)
         game.begin(game.levels[3])
         game.serve()

@@ -57,7 +57,7 @@ class Monkey:
 
     def somewhere(self):
         bench, random = self.w.bench, self.random
-        ball, rect = bench.chosen_ball, self.w.app.canvas.rect
+        ball, rect = bench.chosen_ball, self.w.app.controller.canvas.rect
         places = [(rect.x + random.random() * rect.width, rect.y + random.random() * rect.height)]
         if ball:
             places += map(
@@ -65,7 +65,7 @@ class Monkey:
                 (
                     ball.position,
                     ball.position + (ball.radius, 0),
-                    ball.position + ball.velocity * bench.stretch_of(bench.ball, ball),
+                    ball.position + ball.velocity * bench.stretch_of(bench.selection.ball, ball),
                 ),
             )
             if block := bench.run.blocks_at(bench.start_frame).nearest(ball.position):
@@ -121,11 +121,11 @@ class Monkey:
             self.w.xdo("windowmap", self.w.window._window)
 
     def change_mode(self):
-        app = self.w.app
+        app = self.w.app.controller
         self.random.choice(
             [
-                app.toggle_presenting,
-                lambda: app.learn(str(self.random.randint(1, 9))),
+                app.modes.toggle_presenting,
+                lambda: app.modes.learn(str(self.random.randint(1, 9))),
                 app.leave_modes,
                 app.leave_modes,
                 app.panels.reset,
@@ -153,14 +153,14 @@ def test_no_exception_and_undoing_everything_gives_back_the_first_scene(window, 
     monkeypatch.setattr(threading, "excepthook", errors.append)
     w = window(Random(seed).choice(list(presets())) if seed else "level")
     monkey, bench, undone = Monkey(w, seed), w.bench, 0
-    history, first = bench.history, bench.scene
+    document, first = bench.document, bench.scene
     for count in range(1, ACTIONS + 1):
         monkey.act()
-        if bench.history is not history:  # another scene was opened
-            history = bench.history
-            first = (history.done[0][0] if history.done else bench.document).scene
+        if bench.document is not document:  # another scene was opened
+            document, done = bench.document, bench.document.undo_stack.done
+            first = (done[0].revision if done else bench.revision).scene
         if count % 50 == 0:
-            while bench.history.done:
+            while bench.document.undo_stack.done:
                 bench.undo()
                 undone += 1
             assert bench.scene == first

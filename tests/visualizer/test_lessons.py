@@ -10,8 +10,9 @@ from carom_visualizer.lessons.facts import FIELD, live_text
 from carom_visualizer.lessons.markdown import step_picture
 from carom_visualizer.lessons.reading import built_in_lessons, open_lesson
 from carom_visualizer.sources import open_source
-from carom_visualizer.workbench import edits, navigation
+from carom_visualizer.workbench import editing, edits, navigation
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import Document
 from helpers import write
 
 STEPS = [
@@ -29,7 +30,7 @@ text = "Go."
 
 
 def course_at(name, number):
-    course = Course(Workbench(open_source("corner")), open_lesson(name))
+    course = Course(Workbench(Document(open_source("corner"))), open_lesson(name))
     course.go(number)
     return course
 
@@ -52,7 +53,7 @@ def test_every_step_has_its_numbers_and_its_task_can_be_met_but_is_not_yet(name,
     assert not course.met
     if step.task:
         answer = step.task.answer
-        bench.amend(lambda scene: edits.with_ball(scene, 0, answer.balls[0]))
+        editing.amend(bench, lambda scene: edits.with_ball(scene, 0, answer.balls[0]))
         navigation.step(bench, answer.view.frame - bench.frame)
         bench.tick(0)
         course.facts()
@@ -64,7 +65,7 @@ def test_every_step_has_its_numbers_and_its_task_can_be_met_but_is_not_yet(name,
 
 def test_live_numbers_follow_the_ball_in_the_canvas_colours():
     course = course_at("faces", 1)
-    course.bench.edit(lambda scene: edits.with_ball(scene, 0, scene.balls[0].at((94, 61))))
+    editing.edit(course.bench, lambda scene: edits.with_ball(scene, 0, scene.balls[0].at((94, 61))))
     assert ("−29", "dot1", True) in live_text(course.step.text, course.facts())
 
 

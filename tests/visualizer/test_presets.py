@@ -6,6 +6,7 @@ import carom
 from carom_visualizer.presets import FOLDER, presets
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import Document
 from helpers import all_hits, kinds
 
 
@@ -104,7 +105,7 @@ def test_it_shows_what_it_says_on_the_frame_where_it_opens(name):
 
 @pytest.mark.parametrize("name", presets())
 def test_it_opens_with_the_new_velocity_and_any_orbit_in_view(name):
-    bench = Workbench(open_source(name))
+    bench = Workbench(Document(open_source(name)))
     ball, seen = bench.run.ball_at(bench.frame), bench.scene.view.area or bench.camera.area
     assert not bench.run.hits.get(bench.frame) or seen.contains(ball.position + ball.velocity)
     if SHOWS[name][0] == "loop":

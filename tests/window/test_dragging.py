@@ -14,7 +14,9 @@ def count(image, role, box=None):
 
 def dot1(w):
     return next(
-        check.values["dot1"] for check in w.app.canvas.moment.checks.values() if check.name == "top"
+        check.values["dot1"]
+        for check in w.app.controller.canvas.moment.checks.values()
+        if check.name == "top"
     )
 
 
@@ -52,7 +54,7 @@ def test_the_tip_and_the_rim_answer_hover_and_drag(window):
     w = window()
     resting = w.screenshot()
     w.move(w.at((40, 57)))
-    assert w.app.canvas.hover.kind == "rim"
+    assert w.app.controller.pointer.hover.kind == "rim"
     assert count(w.screenshot(), "text") > count(resting, "text") + 200
     w.drag(w.at((40, 57)), w.at((36, 57)))
     w.drag(w.at((96, 93)), w.at((112, 77)))
@@ -83,7 +85,7 @@ def test_escape_takes_a_drag_back(window):
     w.key("Escape")
     w.move(w.at((75, 40)))
     w.release()
-    assert (w.bench.scene, w.bench.history.done, w.app.quitting) == (first, [], False)
+    assert (w.bench.scene, w.bench.document.undo_stack.done, w.app.quitting) == (first, [], False)
 
 
 def test_blocks_and_balls_are_added_moved_resized_duplicated_and_deleted(window):
@@ -102,18 +104,18 @@ def test_blocks_and_balls_are_added_moved_resized_duplicated_and_deleted(window)
     assert [block.shape for block in w.bench.scene.blocks] == ["box", "round"]
     assert w.bench.chosen_block.rect.centre == (170, 60)
     w.click("add ball")
-    assert (len(w.bench.scene.balls), w.bench.ball) == (2, 1)
+    assert (len(w.bench.scene.balls), w.bench.selection.ball) == (2, 1)
     w.key("Delete", "Delete")
     assert len(w.bench.scene.balls) == 1
-    assert "needs one ball" in w.bench.message.text
+    assert "needs one ball" in w.bench.messages.current.text
 
 
-def test_an_edit_at_a_later_frame_starts_a_new_scene_there_and_undo_brings_the_rest_back(window):
+def test_an_edit_at_a_later_frame_keeps_the_numbers_and_undo_takes_it_back(window):
     w = window("level")
     w.key("n", "Right", "Right")
     frame, ball = w.bench.frame, w.bench.chosen_ball
     w.drag(w.at(ball.position), w.at(ball.position + (0, 60)))
-    assert (w.bench.frame, len(w.bench.scene.all_blocks)) == (1, 103)
+    assert (w.bench.frame, len(w.bench.scene.all_blocks)) == (frame, 103)
     assert w.bench.scene.balls[0].velocity == ball.velocity
     w.key("ctrl+z")
     assert (w.bench.frame, len(w.bench.scene.all_blocks)) == (frame, 104)
@@ -140,15 +142,15 @@ def test_pan_zoom_fit_and_zoom_to_contact(window):
     zoom = w.bench.camera.zoom
     w.key("n", "z")
     assert w.bench.camera.zoom > 4 * zoom
-    assert w.bench.camera.viewport.grown(-100).contains(w.app.canvas.figure.contacts[0])
+    assert w.bench.camera.viewport.grown(-100).contains(w.app.controller.canvas.figure.contacts[0])
 
 
 def test_a_row_lights_its_geometry_and_the_reverse(window):
     w = window()
     w.move("check 2 0")
-    assert w.app.canvas.moment.focus == (2, 0)
+    assert w.app.controller.canvas.moment.focus == (2, 0)
     w.move(w.at((160, 100)) + (0, 1))
-    assert w.app.canvas.pointed_at == (2, 0)
+    assert w.app.controller.pointer.pointed_at == (2, 0)
 
 
 def test_each_layer_switch_changes_the_pixels(window):
@@ -157,7 +159,11 @@ def test_each_layer_switch_changes_the_pixels(window):
     canvas = tuple(
         map(
             round,
-            (*w.app.canvas.rect[:2], w.app.canvas.rect.right, w.app.canvas.above_legend.bottom),
+            (
+                *w.app.controller.canvas.rect[:2],
+                w.app.controller.canvas.rect.right,
+                w.app.controller.canvas.above_legend.bottom,
+            ),
         )
     )
     assert count(w.screenshot(), "normal", canvas) > 30

@@ -68,7 +68,11 @@ def test_a_save_that_fails_loses_nothing_and_does_not_quit(window):
     w = edited(window, "gone/a.toml")
     os.rename("gone", "elsewhere")
     w.key("ctrl+q", "Return")
-    assert (w.app.quitting, w.bench.unsaved, w.bench.message.is_error) == (False, True, True)
+    assert (w.app.quitting, w.bench.unsaved, w.bench.messages.current.is_error) == (
+        False,
+        True,
+        True,
+    )
 
 
 def test_a_dropped_picture_opens_and_a_bad_file_leaves_the_work(window):
@@ -77,7 +81,7 @@ def test_a_dropped_picture_opens_and_a_bad_file_leaves_the_work(window):
     drop(w, "figure.png")
     assert (w.bench.scene.title, w.bench.run.solver, w.bench.frame) == ("The seam", "exact", 3)
     drop(w, write("bad.toml", "title = \n"))
-    assert "bad.toml: line 1" in w.bench.message.text
+    assert "bad.toml: line 1" in w.bench.messages.current.text
     drop(w, write("trap.py", "open('ran', 'w')"))
     w.key("Escape")
     assert (w.bench.scene.title, os.path.exists("ran")) == ("The seam", False)
@@ -116,7 +120,8 @@ def test_f12_saves_a_figure_says_where_and_never_overwrites(window):
         w.key(key)
         w.until(
             lambda name=name: (
-                w.bench.message and w.bench.message.text == f"Saved {Path(name).absolute()}"
+                w.bench.messages.current
+                and w.bench.messages.current.text == f"Saved {Path(name).absolute()}"
             )
         )
         assert Image.open(name).size == size
@@ -137,13 +142,13 @@ def test_the_export_panel_previews_crops_to_a_dragged_box_and_stays_live(window)
     )
     w.pick("export crop", "A box that I drag…")
     w.drag(w.at((60, 50)), w.at((140, 120)))
-    assert w.app.exports.options.crop == pytest.approx((60, 50, 80, 70), abs=0.5)
+    assert w.app.controller.exports.options.crop == pytest.approx((60, 50, 80, 70), abs=0.5)
     w.pick("export kind", "Animation (GIF)")
     w.click("Save GIF…")
     w.key("Return")
     w.key("Right")
-    assert (w.bench.frame, len(w.app.exports.running)) == (2, 1)
-    w.until(lambda: not w.app.exports.running)
+    assert (w.bench.frame, len(w.app.controller.exports.running)) == (2, 1)
+    w.until(lambda: not w.app.controller.exports.running)
     assert Image.open("corner.gif").n_frames > 10
 
 
@@ -166,18 +171,21 @@ def test_theme_panels_and_recent_files_are_remembered_and_damage_resets_them(win
     w.key("l")
     for control in ("menu View", "menu Theme", "Light"):
         w.click(control)
-    w.drag((w.app.canvas.rect.x - 1, 200), (340, 200))
-    left = w.app.canvas.rect.x
+    w.drag((w.app.controller.canvas.rect.x - 1, 200), (340, 200))
+    left = w.app.controller.canvas.rect.x
     w = window()
-    assert (w.bench.look.theme.name, w.app.settings.recent) == (
+    assert (w.bench.look.theme.name, w.app.controller.settings.recent) == (
         "light",
         [str(Path("a.toml").absolute())],
     )
-    assert ("Code" in w.app.panels.visible, w.app.canvas.rect.x) == (True, left)
+    assert ("Code" in w.app.controller.panels.visible, w.app.controller.canvas.rect.x) == (
+        True,
+        left,
+    )
     assert left > 320
     monkeypatch.setattr(Settings, "save", lambda _: write(home() / "settings.json", '{"theme": 3'))
     w = window()
-    assert (w.bench.look.theme.name, w.app.canvas.rect.x < 300) == ("dark", True)
+    assert (w.bench.look.theme.name, w.app.controller.canvas.rect.x < 300) == ("dark", True)
 
 
 def test_unsaved_work_survives_a_kill(window):
@@ -207,7 +215,7 @@ def test_unsaved_work_survives_a_kill(window):
         other.send_signal(signal.SIGKILL)
         other.wait()
     w = window()
-    assert not w.app.settings.layout  # as after a first start that never ended well
+    assert not w.app.controller.settings.layout  # as after a first start that never ended well
     w.click("Open it")
     assert (len(w.bench.scene.blocks), w.bench.unsaved) == (2, True)
 

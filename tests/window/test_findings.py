@@ -28,7 +28,7 @@ def test_faults_with_one_cause_share_a_row_that_leads_to_the_clearest(window):
     faults, clearest = w.bench.analysis.diagnoses[0]
     assert len(faults) > 2
     assert f"finding {len(w.bench.analysis.diagnoses)}" not in w.places
-    w.click("clearest 0")
+    w.click("cause 0 clearest")
     assert w.bench.fault_on_show is clearest
     w.click("cause 0")
     w.click("cause 0 fault 1")
@@ -38,10 +38,10 @@ def test_faults_with_one_cause_share_a_row_that_leads_to_the_clearest(window):
 def test_the_panel_grows_to_show_a_diagnosis_and_shrinks_for_the_next_file(window):
     w = settled(window("corner"))
     height = panel().size.y
-    w.app.documents.open(Path(flips_y()))
+    w.app.controller.files.open(Path(flips_y()))
     settled(w)
     assert (panel().size.y > height + 50, panel().scroll_max.y) == (True, 0)
-    w.app.documents.open("corner")
+    w.app.controller.files.open("corner")
     settled(w)
     assert panel().size.y == height
 

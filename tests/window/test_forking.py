@@ -16,8 +16,8 @@ def test_fork_starts_before_the_contact_and_shows_the_same_fault(window):
     fault = w.bench.fault_on_show
     w.click("Fork")
     assert (w.bench.run.solver, w.bench.fault_on_show.kind) == ("overlap-flip", "wrong-side")
-    assert w.bench.fault_on_show.frame == 3
-    assert w.bench.message.text.startswith(
+    assert w.bench.fault_on_show.frame == fault.frame
+    assert w.bench.messages.current.text.startswith(
         f"Forked from frame {fault.frame - 3} of the recording, under overlap-flip, which gives"
     )
 
@@ -27,8 +27,8 @@ def test_fork_says_when_no_solver_gives_the_fault(window):
     lines = [{"balls": [{"position": [x, 50], "velocity": [3, 0], "radius": 5}]} for x in places]
     w = window(str(write_lines("run.jsonl", lines)))
     w.click("Fork")
-    assert "No built-in solver gives this teleport fault." in w.bench.message.text
-    assert not w.bench.forked_from.reproduced
+    assert "No built-in solver gives this teleport fault." in w.bench.messages.current.text
+    assert not w.bench.revision.forked_from.reproduced
 
 
 def test_a_ball_that_is_dragged_on_a_fault_stays_under_the_pointer(window):
@@ -46,6 +46,6 @@ def test_a_larger_k_mends_the_threshold_preset(window):
     w = window("past-threshold")
     assert w.bench.fault_on_show.kind == "no-bounce"
     w.enter("threshold", "0")
-    assert (w.bench.scene.tuning.threshold, w.bench.message.is_error) == (5, True)
+    assert (w.bench.scene.tuning.threshold, w.bench.messages.current.is_error) == (5, True)
     w.enter("threshold", "12")
     assert (w.bench.scene.tuning.threshold, w.bench.fault_on_show) == (12, None)

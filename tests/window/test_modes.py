@@ -15,8 +15,8 @@ FLIES = (
 def test_a_recording_opens_at_its_first_fault_and_forks_under_the_solver_it_is_like(window):
     run = carom.simulate(find_preset("side-hit").scene)
     w = window(str(write_recording("run.jsonl", run)))
-    assert (w.bench.frame, w.app.canvas.moment.finding.kind) == (2, "wrong-side")
-    assert any("dot1" in check.values for check in w.app.canvas.moment.checks.values())
+    assert (w.bench.frame, w.app.controller.canvas.moment.finding.kind) == (2, "wrong-side")
+    assert any("dot1" in check.values for check in w.app.controller.canvas.moment.checks.values())
     w.click("Fork")
     assert (w.bench.run.solver, w.bench.scene.balls) == ("overlap-flip", run.scene.balls)
     w.key("ctrl+z")
@@ -57,18 +57,21 @@ def test_picking_a_solver_file_and_stepping_through_its_lines_both_ways(window):
     w.pick("solver", "From a file…")
     w.type("mine.py")
     w.key("Return", "l")
-    w.until(lambda: w.app.walk.lines)
+    w.until(lambda: w.app.controller.walk.lines)
     for key, number, place in (("Down", 3, (96, 57)), ("Down", 4, (96, 93)), ("Up", 3, (96, 57))):
         w.key(key)
-        assert (w.app.walk.line.number, w.app.canvas.moment.after(0).position) == (number, place)
-    assert w.app.walk.line.values["far"] == "44"
+        assert (
+            w.app.controller.walk.line.number,
+            w.app.controller.canvas.moment.after(0).position,
+        ) == (number, place)
+    assert w.app.controller.walk.line.values["far"] == "44"
 
 
 def test_a_click_on_the_fault_map_takes_that_shot_and_the_fan_spreads(window):
     w = window()
     w.key("h")
     w.click("map starts")
-    explorer = w.app.explorer
+    explorer = w.app.controller.explorer
     w.until(lambda: explorer.fault_map and explorer.fault_map.codes.all())
     fault_map, place = explorer.fault_map, carom.Vec(84, 128)
     assert explorer.sample_at(place)[1] == "tunnel"
@@ -87,15 +90,15 @@ def test_a_hunt_from_the_window_opens_its_catch_at_a_click(window):
     w.key("h")
     w.enter("shots", "250")
     w.click("start hunt")
-    w.until(lambda: w.app.explorer.catches)
+    w.until(lambda: w.app.controller.explorer.catches)
     w.click("catch tunnel")
-    assert w.app.canvas.moment.finding.kind == "tunnel"
+    assert w.app.controller.canvas.moment.finding.kind == "tunnel"
 
 
 def test_a_lesson_is_turned_by_a_clicker_and_its_task_met_by_dragging(window):
     w = window()
-    w.click("door Learn")
-    course = w.app.course
+    w.click("go to Learn")
+    course = w.app.controller.lessons.course
     w.drag(w.at((120, 100)), w.at((50, 40)))
     assert course.met
     w.click("reset step")
@@ -108,19 +111,21 @@ def test_presenting_fills_the_screen_with_larger_type(window):
     w = window(size=(1000, 600))
 
     def type_size():
-        return min(item.size for item in w.app.canvas.figure.items if hasattr(item, "size"))
+        return min(
+            item.size for item in w.app.controller.canvas.figure.items if hasattr(item, "size")
+        )
 
     small = type_size()
     w.key("F5")
-    w.until(lambda: w.app.canvas.rect.width == 1280)
-    assert (w.window.fullscreen, w.app.panels.visible) == (True, set())
+    w.until(lambda: w.app.controller.canvas.rect.width == 1280)
+    assert (w.window.fullscreen, w.app.controller.panels.visible) == (True, set())
     assert type_size() >= max(18, 1.5 * small)
 
 
 def test_the_game_is_served_steered_frozen_and_played_on(window):
     w = window()
-    w.click("door Play")
-    game = w.app.play.game
+    w.click("go to Play")
+    game = w.app.controller.play.game
     w.move((500, 600))
     w.until(lambda: game.paddle.rect.centre.x == pytest.approx(game.target))
     assert game.world.balls[0].x == pytest.approx(game.target) != 300
@@ -133,9 +138,9 @@ def test_the_game_is_served_steered_frozen_and_played_on(window):
     w.key("space")
     w.until(lambda: game.tally.score)
     w.key("Escape", "shift+n", "Left")
-    assert (w.app.play.active, w.bench.run.recorded) == (False, True)
+    assert (w.app.controller.play.active, w.bench.run.recorded) == (False, True)
     w.key("p")
-    assert (w.app.play.active, game.tally.score) == (True, 0)
+    assert (w.app.controller.play.active, game.tally.score) == (True, 0)
 
 
 def test_the_recorder_takes_real_pyglet_shapes_and_sprites(window):

@@ -11,7 +11,10 @@ def test_typing_keeps_every_digit_and_tab_goes_to_the_next_field(window):
     w.key("Tab")
     w.type("1e1")
     w.key("Return")
-    assert (w.bench.scene.balls[0].position, w.app.panels.hidden) == ((52.000000001, 10), False)
+    assert (w.bench.scene.balls[0].position, w.app.controller.panels.hidden) == (
+        (52.000000001, 10),
+        False,
+    )
     w.enter("ball angle", "90")
     w.enter("ball speed", "7")
     assert w.bench.scene.balls[0].velocity == (0, 7)
@@ -21,7 +24,10 @@ def test_typing_keeps_every_digit_and_tab_goes_to_the_next_field(window):
 def test_dragging_a_field_is_one_step_to_undo(window):
     w = window()
     w.drag("ball vx", w.place("ball vx") + (50, 0))
-    assert (w.bench.scene.balls[0].vx, len(w.bench.history.done)) == (pytest.approx(49), 1)
+    assert (w.bench.scene.balls[0].vx, len(w.bench.document.undo_stack.done)) == (
+        pytest.approx(49),
+        1,
+    )
 
 
 @pytest.mark.parametrize(
@@ -39,7 +45,7 @@ def test_a_bad_value_is_a_message_and_changes_nothing(window, text, words):
     first = w.bench.scene
     w.enter("ball radius", text)
     assert (w.bench.scene, w.bench.frame) == (first, 1)
-    assert words in w.bench.message.text
+    assert words in w.bench.messages.current.text
 
 
 def test_the_chosen_block_the_solver_and_the_rounding(window):
@@ -84,8 +90,8 @@ def test_stepping_scrubbing_and_jumping(window):
 def test_stages_and_time_within_a_frame(window):
     w = window()
     w.key("Down", "Down")
-    assert [stage.name for stage in w.app.canvas.moment.stages] == ["Move", "Clamp"]
-    assert w.app.canvas.figure.contacts == []
+    assert [stage.name for stage in w.app.controller.canvas.moment.stages] == ["Move", "Clamp"]
+    assert w.app.controller.canvas.figure.contacts == []
     spot = tuple(map(round, w.at((70, 81))))
     before = w.screenshot().getpixel(spot)
     w.click("t")
@@ -115,7 +121,9 @@ def test_a_click_on_a_finding_goes_there_and_draws_what_should_have_happened(win
     w.key("r", "f")
     w.click("finding 0")
     assert w.bench.frame == 2
-    assert "should go here" in [getattr(item, "text", "") for item in w.app.canvas.figure.items]
+    assert "should go here" in [
+        getattr(item, "text", "") for item in w.app.controller.canvas.figure.items
+    ]
     assert THEMES["dark"].rgb("fail") in [
         colour for _, colour in w.screenshot().crop((0, 680, 1280, 720)).getcolors(1 << 24)
     ]
@@ -124,8 +132,8 @@ def test_a_click_on_a_finding_goes_there_and_draws_what_should_have_happened(win
 def test_comparing_solvers_side_by_side_and_overlaid(window):
     w = window("fast-ball")
     w.key("r", "c")
-    w.until(lambda: w.bench.other("swept-box").settled)
-    assert [bool(w.bench.other(name).findings) for name in ("exact", "overlap-flip")] == [
+    w.until(lambda: w.bench.derived.other("swept-box").settled)
+    assert [bool(w.bench.derived.other(name).findings) for name in ("exact", "overlap-flip")] == [
         False,
         True,
     ]
@@ -134,10 +142,10 @@ def test_comparing_solvers_side_by_side_and_overlaid(window):
     assert w.bench.frame == 2
     assert (
         w.bench.camera.viewport.width * w.bench.camera.viewport.height
-        < w.app.canvas.rect.width * w.app.canvas.rect.height / 2
+        < w.app.controller.canvas.rect.width * w.app.controller.canvas.rect.height / 2
     )
     w.click("Overlaid")
-    assert [run.solver for run in w.app.canvas.moment.rivals] == ["exact"]
+    assert [run.solver for run in w.app.controller.canvas.moment.rivals] == ["exact"]
 
 
 def test_a_click_on_the_plot_scrubs(window):
@@ -145,7 +153,7 @@ def test_a_click_on_the_plot_scrubs(window):
     w.click("menu Tools")
     w.click("Plot")
     w.frames(3)
-    w.click((w.app.canvas.rect.x + 800, w.app.canvas.rect.bottom + 130))
+    w.click((w.app.controller.canvas.rect.x + 800, w.app.controller.canvas.rect.bottom + 130))
     assert 9 <= w.bench.frame <= 13
 
 
@@ -160,13 +168,13 @@ def test_f1_lists_every_key_and_tab_hides_the_panels(window):
     }
     assert {
         command.title.rstrip("…")
-        for menu, commands in w.app.commands.items()
+        for menu, commands in w.app.controller.menus.items()
         if menu != "Help"
         for command in commands
-        if command.keys
+        if command and command.keys
     } <= listed
     w.key("Escape", "Tab")
-    assert (w.app.dialog, w.app.canvas.rect.width) == (None, 1280)
+    assert (w.app.dialog, w.app.controller.canvas.rect.width) == (None, 1280)
 
 
 def test_every_icon_and_sign_in_the_window_has_a_glyph(window):
@@ -187,9 +195,9 @@ def test_paused_and_untouched_it_draws_nothing(window):
     w = window()
     w.until(lambda: not w.app.host.awake)
     drawn, w.app.frame = [], lambda: drawn.append(1)
-    w.app._tick(0)
+    w.app._tick()
     w.app.host.wake()
-    w.app._tick(0)
+    w.app._tick()
     assert drawn == [1]
 
 

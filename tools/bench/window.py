@@ -189,9 +189,9 @@ def hunt() -> Iterator[Row]:
 
 def _first_map(preset: str) -> float:
     driver = Driver(preset)
-    explorer = driver.app.explorer
+    explorer = driver.app.controller.explorer
     began = time.perf_counter()
-    explorer.map_mode = "starts"
+    explorer.show_map("starts")
     driver.until(lambda: explorer.fault_map and explorer.fault_map.codes.all())
     seconds = time.perf_counter() - began
     driver.close()

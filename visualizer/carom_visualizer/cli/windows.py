@@ -33,7 +33,7 @@ def _open_window(source: Source, solver: Picked | None = None, present: bool = F
 
     app = App(source, solver)
     if present:
-        app.toggle_presenting()
+        app.controller.modes.toggle_presenting()
     return app
 
 
@@ -86,7 +86,7 @@ def learn(
         output.print_table(("", opened.title, "Task"), rows, ("dim", "bold"))
     else:
         app = _open_window(_opening(), present=present)
-        app.learn(lesson)
+        app.controller.modes.learn(lesson)
         app.run()
 
 
@@ -106,6 +106,6 @@ def play(
     scenes = (
         [opened.recording.scene_at(0) if opened.recording else opened.scene] if opened else levels()
     )
-    app.play.watching = freeze
-    app.play.start(scenes, picked)
+    app.controller.play.set_freezing(freeze)
+    app.controller.play.start(scenes, picked)
     app.run()

@@ -87,9 +87,21 @@ def draw_paths(sketch: Sketch, moment: Moment) -> None:
     for ball in range(count) if count <= _MOST_WITH_PATHS else [min(moment.ball, count - 1)]:
         if sketch.shows("trail"):
             start = moment.start_frame
-            draw_path(sketch, run, ball, max(0, start - look.trail), start, "muted", 0.45)
+            draw_path(
+                sketch, run, ball, max(run.first_frame, start - look.trail), start, "muted", 0.45
+            )
         if sketch.shows("ahead") and moment.stage is None and not moment.posed:
             draw_path(sketch, run, ball, moment.frame, moment.frame + look.path_ahead, "ball", 0.38)
+
+
+def draw_earlier_path(sketch: Sketch, run: Run, first: int, last: int) -> None:
+    """The way that the balls had come when an edit took over, and where they then were."""
+    if last < first:
+        return
+    for number_ in range(min(run.states.shape[1], _MOST_WITH_PATHS)):
+        draw_path(sketch, run, number_, max(first, run.first_frame), last, "muted", 0.4)
+        if ball := run.ball_at(last, number_):
+            sketch.ball(ball, edge="muted", width=1.2, alpha=0.55, dash=DOTTED)
 
 
 def draw_sweeps(sketch: Sketch, moment: Moment) -> None:

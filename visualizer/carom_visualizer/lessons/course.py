@@ -1,13 +1,12 @@
 """A lesson in progress on the workbench."""
 
-from collections.abc import Callable
-
-from carom_visualizer.figure.sketch import Sketch
+from carom import Scene
 from carom_visualizer.lessons.facts import Facts, facts_of
 from carom_visualizer.lessons.reading import Lesson, LessonStep, built_in_lessons, open_lesson
-from carom_visualizer.lessons.shadow import shadow_drawing
+from carom_visualizer.lessons.shadow import Shadow
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import Document
 
 
 class Course:
@@ -21,8 +20,10 @@ class Course:
 
     def go(self, number: int) -> None:
         self.number, self.met = number, False
-        self.bench.open(Source(self.lesson.name, self.step.scene))
-        self.bench.scratch = True
+        self._open(self.step.scene)
+
+    def _open(self, scene: Scene) -> None:
+        self.bench.open(Document(Source(self.lesson.name, scene), is_exercise=True))
 
     def neighbour(self, by: int) -> str | None:
         """The built-in lesson before or after this one."""
@@ -45,8 +46,7 @@ class Course:
 
     def show_answer(self) -> None:
         if self.step.task and self.step.task.answer:
-            self.bench.open(Source(self.lesson.name, self.step.task.answer))
-            self.bench.scratch = True
+            self._open(self.step.task.answer)
 
     def facts(self) -> Facts:
         """Those of the frame on show. A task that they meet stays met."""
@@ -55,8 +55,8 @@ class Course:
             self.met = self.met or all(condition.holds(facts) for condition in task.conditions)
         return facts
 
-    def drawing(self, stretch: float | None) -> Callable[[Sketch], None] | None:
+    def drawing(self, stretch: float | None) -> Shadow | None:
         ball, n = self.bench.chosen_ball, self.step.shadow
         if ball is None or n is None:
             return None
-        return shadow_drawing(ball, n, stretch or self.bench.stretch_of(self.bench.ball, ball))
+        return Shadow(ball, n, stretch or self.bench.stretch_of(self.bench.selection.ball, ball))

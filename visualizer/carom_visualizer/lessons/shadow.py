@@ -1,14 +1,20 @@
 """The dot product as a shadow: the one drawing that a lesson adds to a scene."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from carom import Ball, Vec
 from carom_visualizer.figure.formulas import number, shown
 from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
 
 
-def shadow_drawing(ball: Ball, n: Vec, stretch: float) -> Callable[[Sketch], None]:
-    def draw(sketch: Sketch) -> None:
+class Shadow(NamedTuple):
+    ball: Ball
+    n: Vec
+    stretch: float
+
+    def draw(self, sketch: Sketch) -> None:
+        ball, n, stretch = self
         length, decimals = ball.velocity.dot(n), sketch.look.decimals
         start, tip = sketch.at(ball.position), sketch.at(ball.position + ball.velocity * stretch)
         foot, way = sketch.at(ball.position + n * (length * stretch)), sketch.camera.turned(n)
@@ -33,4 +39,6 @@ def shadow_drawing(ball: Ball, n: Vec, stretch: float) -> Callable[[Sketch], Non
             "shadow", f"v·n = {number(length, decimals)}", middle, "dot2", toward=away * 3, rank=1
         )
 
-    return draw
+
+def shadow_drawing(ball: Ball, n: Vec, stretch: float) -> Callable[[Sketch], None]:
+    return Shadow(ball, n, stretch).draw

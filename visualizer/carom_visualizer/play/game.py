@@ -68,6 +68,12 @@ class Game:
         )
         self.begin(played.scene_at(frame), take.held)
 
+    def restart_from(self, scene: Scene, solver: Any) -> None:
+        """Play on from a state that is not on the tape. The score stays."""
+        self.solver, self.fault, self.error = solver, None, None
+        self.tape.clear()
+        self.begin(scene)
+
     def change_solver(self, solver: Any) -> None:
         """The tape starts afresh, since each frame of it is explained by one solver."""
         state, latest, self.solver = self.state, self.played(1), solver

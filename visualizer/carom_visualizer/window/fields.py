@@ -10,6 +10,11 @@ from carom_visualizer.window.style import ink
 from carom_visualizer.window.widgets import mark, tooltip
 
 
+def gesture() -> int | None:
+    """While one control is held, its changes are one step to undo."""
+    return imgui.internal.get_active_id() or None
+
+
 class Fields:
     def __init__(self) -> None:
         self._typing: str | None = None

@@ -21,8 +21,33 @@ from carom_visualizer.figure.text import (
 from carom_visualizer.window.painter import paint
 from carom_visualizer.window.style import FONT_SIZE, Skin, ink
 
+_BARE = (
+    imgui.WindowFlags_.no_decoration
+    | imgui.WindowFlags_.no_move
+    | imgui.WindowFlags_.no_docking
+    | imgui.WindowFlags_.no_background
+    | imgui.WindowFlags_.no_saved_settings
+    | imgui.WindowFlags_.no_bring_to_front_on_focus
+    | imgui.WindowFlags_.no_focus_on_appearing
+)
+
 places: dict[str, Rect] = {}
 """Where each named control lay when it was last drawn, for tests and scripts that click."""
+
+
+def begin_fixed(name: str, rect: Rect, scrolls: bool = False) -> bool:
+    """A window with no frame of its own, at a place that the app gives it."""
+    imgui.set_next_window_pos(rect[:2])
+    imgui.set_next_window_size((max(1.0, rect.width), max(1.0, rect.height)))
+    return imgui.begin(name, None, _BARE & ~imgui.WindowFlags_.no_scrollbar if scrolls else _BARE)[
+        0
+    ]
+
+
+def entered() -> bool:
+    return any(
+        imgui.is_key_pressed(key, False) for key in (imgui.Key.enter, imgui.Key.keypad_enter)
+    )
 
 
 def mark(name: str) -> None:

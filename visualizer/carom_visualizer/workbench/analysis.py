@@ -2,13 +2,10 @@
 
 import time
 
-from carom import Finding, Recording, Run, Scene, limits
-from carom.plugin import Picked
+from carom import Finding, Run, limits
 from carom.referee import Referee
 from carom.referee.coverage import Coverage
 from carom.referee.findings import Diagnosis, group_by_cause
-from carom.run import Simulation
-from carom.run.simulation import begin
 from carom.trace import FullTrace
 
 _TIMEOUT = 0.02
@@ -18,6 +15,7 @@ class Analysis:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.findings: list[Finding] = []
+        self.faults: list[Finding] = []
         self.diagnoses: list[Diagnosis] = []
         self.settled = False
         """Are the findings those of all the frames that were asked for?"""
@@ -27,32 +25,29 @@ class Analysis:
         self._traces: tuple[int, dict[int, FullTrace]] = (0, {})
         run.timeout = _TIMEOUT
 
-    @staticmethod
-    def of(
-        scene: Scene, solver: Picked | str | None, recording: Recording | None = None
-    ) -> "Analysis":
-        return Analysis(recording or begin(scene, solver))
+    @property
+    def judged_to(self) -> int:
+        return self._referee.frame
 
     def work(self, frames: int, judged: int, seconds: float) -> bool:
         """Toward so many frames run, and so many judged. True if there is more to do."""
         run, until = self.run, time.perf_counter() + seconds
         frames = min(frames, limits.BALL_FRAMES // run.states.shape[1])
-        running = False
-        if isinstance(run, Simulation):
-            run.extend(frames, until)
-            running = run.last_frame < frames and not run.error
+        run.extend(frames, until)
+        running = run.can_extend and run.last_frame < frames
         # Judging gets a share of its own, so that the verdict keeps up with a long run.
         self._referee.advance(judged, max(until, time.perf_counter() + seconds / 2))
-        done = self.settled = self._referee.frame >= min(judged, run.last_frame) and not running
-        if self._reported != (state := (self._referee.frame, done, run.error)):
+        done = self.settled = self.judged_to >= min(judged, run.last_frame) and not running
+        if self._reported != (state := (self.judged_to, done, run.error)):
             self._reported = state
             self.findings = self._referee.findings(whole=done)
-            self.diagnoses, self._coverage = group_by_cause(self.findings), None
+            self.faults = [finding for finding in self.findings if finding.severity == "fault"]
+            self.diagnoses, self._coverage = group_by_cause(self.faults), None
         return not done
 
     @property
     def judged_nothing(self) -> bool:
-        return self.run.recorded and self.settled and self.coverage.is_empty
+        return self.run.may_be_interrupted and self.settled and self.coverage.is_empty
 
     @property
     def coverage(self) -> Coverage:
@@ -72,5 +67,5 @@ class Analysis:
 
     def events(self) -> list[int]:
         """The frames of hits and faults."""
-        faults = (finding.key_frame for finding in self.findings if finding.severity == "fault")
-        return sorted({*self.run.hits, *self.run.bends, *self.run.turns(), *faults})
+        run, faults = self.run, (fault.key_frame for fault in self.faults)
+        return sorted({*run.hits, *run.bends, *run.turns(run.first_frame + 1), *faults})

@@ -20,6 +20,11 @@ class Background:
     def running(self) -> bool:
         return self._thread.is_alive()
 
+    def take_error(self) -> str | None:
+        """Gives it once."""
+        error, self.error = self.error, None
+        return error
+
     def cancel(self) -> None:
         self.cancelled = True
 

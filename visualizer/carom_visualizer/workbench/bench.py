@@ -1,441 +1,359 @@
-"""The workbench: a document, the frame on show, and the view of it."""
+"""The workbench: a document, a selection and a viewport, with the frame on show and its look.
 
-import contextlib
+Its state is read through properties and changed only by its methods. The modules beside it build
+the user's commands from those.
+"""
+
 import dataclasses
 import time
-from collections.abc import Callable, Hashable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import Any
 
-from carom import Ball, Block, CaromError, Finding, Rect, Run, Scene, Vec, limits
-from carom.plugin import FileSolver, Picked
-from carom.referee.fork import Fork
-from carom.referee.solver_match import SolverMatch
+from carom import Ball, Block, Finding, Recording, Rect, Run, Scene, limits
 from carom.scene import View
-from carom.solvers import find_solver
 from carom_visualizer.export.options import known_layers
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.draw_motion import arrow_stretch
 from carom_visualizer.figure.look import DEFAULT_LAYERS, Look
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.sources import Source, finding_at, opening_frame
+from carom_visualizer.sources import finding_at, opening_frame
+from carom_visualizer.workbench import look_ahead
 from carom_visualizer.workbench.analysis import Analysis
-from carom_visualizer.workbench.forking import Forks
-from carom_visualizer.workbench.history import Document, Entry, History
+from carom_visualizer.workbench.derived import Derived
+from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.memo import Memo
+from carom_visualizer.workbench.messages import Messages
 from carom_visualizer.workbench.playhead import Playhead, watchable_rate
+from carom_visualizer.workbench.revision import Revision
+from carom_visualizer.workbench.selection import Selection
+from carom_visualizer.workbench.viewport import Viewport
 
 _SLICE = 0.008
 _LONGEST_OPENING = 1.5
 _TRACED_RATE = 1 / 15
-_UNDO_HINT = "Ctrl+Z brings the rest back."
-
-
-class Message(NamedTuple):
-    text: str
-    is_error: bool
-    until: float
-
-    @property
-    def has_expired(self) -> bool:
-        return time.monotonic() > self.until
-
-
-def _check(scene: Scene) -> None:
-    """A run may reach numbers that no scene file could hold."""
-    Scene.from_dict(scene.replace(blocks=scene.blocks[:50], grid=None).to_dict())
+_REST = 0.15
+"""Seconds without a change after which a drag counts as at rest."""
 
 
 class Workbench:
-    def __init__(self, source: Source, solver: Picked | None = None) -> None:
-        self.look = Look()
-        self.camera = Camera(Vec(0, 0), 1.0, Rect(0, 0, 800, 600))
-        self.playhead = Playhead()
-        self.message: Message | None = None
-        self.reloads = 0
-        """How often the solver's file has changed."""
-        self.split = True
+    def __init__(self, document: Document) -> None:
+        self._viewport, self._messages = Viewport(), Messages()
+        self._playhead, self._look, self._split = Playhead(), Look(), True
+        self._code_version, self._changed_at = 0, 0.0
+        self._moment = Memo(Moment)
+        self.open(document)
+
+    # State
+
+    @property
+    def document(self) -> Document:
+        return self._document
+
+    @property
+    def selection(self) -> Selection:
+        return self._selection
+
+    @property
+    def viewport(self) -> Viewport:
+        return self._viewport
+
+    @property
+    def playhead(self) -> Playhead:
+        return self._playhead
+
+    @property
+    def look(self) -> Look:
+        return self._look
+
+    @property
+    def compared(self) -> tuple[str, ...]:
+        return self._compared
+
+    @property
+    def split(self) -> bool:
         """Compared solvers get a view each, or else are drawn in one."""
-        self.stretch: float | None = None
-        """Holds the length of the chosen ball's arrow, in frames, while a map is drawn to it."""
-        self.open(source, solver)
+        return self._split
 
-    # What is on the bench
+    @property
+    def messages(self) -> Messages:
+        return self._messages
 
-    def open(self, source: Source, solver: Picked | None = None) -> None:
-        scene, view = source.scene, source.scene.view
-        plugin = solver if isinstance(solver, FileSolver) else None
-        if solver and not plugin:
-            scene = scene.replace(solver=solver.name)
-        self.source = source
-        self.saved = self.document = Document(scene, source.recording, plugin)
-        self.history = History()
-        self.never_saved = False
-        """It is on no disk even as it was opened."""
-        self.scratch = False
-        """Changes are a lesson's exercises, and nobody will miss them."""
-        self.ball = 0
-        self.block: str | None = None
-        self.note: int | None = None
-        self.note_is_new = False
-        """Its words are yet to be typed."""
-        self.compare = list(view.compare)
-        self.look = dataclasses.replace(self.look, layers=known_layers(view.layers))
-        self.playhead.stop_at_block = None
-        self.playhead.go(view.frame or 0)
-        self._reached = 0
-        self._forks: Forks | None = None
-        self._last_fork: Fork | None = None
-        self.analyse()
-        self.opening = view.frame is None
-        """The telling frame is still being looked for."""
-        self._open_view(_LONGEST_OPENING if self.opening else _SLICE)
-        self.playhead.stage, self.playhead.t = view.stage, view.t
-        self.message = None
-        if source.caveat and not plugin and scene.solver == source.scene.solver:
-            self.say(source.caveat)
+    @property
+    def derived(self) -> Derived:
+        return self._derived
 
-    def _open_view(self, seconds: float) -> None:
-        self.analysis.work(max(self.length, self.playhead.frame), self.length, seconds)
-        if self.opening:
-            self.playhead.go(opening_frame(self.run, self.findings))
-            faulty = any(finding.severity == "fault" for finding in self.findings)
-            self.opening = not (self.analysis.settled or faulty)
-        if finding := finding_at(self.findings, self.frame):
-            self.ball = finding.ball
-        moment = self.moment()
-        close = self.scene.view.frame != 0 and framing.has_contact(moment)
-        self.show(
-            self.scene.view.area
-            or (framing.contact_area(moment) if close else framing.scene_area(self.run, self.frame))
-        )
+    # Short names for what is read most
+
+    @property
+    def revision(self) -> Revision:
+        return self._document.revision
 
     @property
     def scene(self) -> Scene:
-        return self.document.scene
-
-    @property
-    def solver(self) -> Picked:
-        return self.document.plugin or find_solver(self.scene.solver)
-
-    @property
-    def run(self) -> Run:
-        return self.analysis.run
-
-    @property
-    def findings(self) -> list[Finding]:
-        return self.analysis.findings
+        return self._document.revision.scene
 
     @property
     def unsaved(self) -> bool:
-        """Trying another solver on a preset is not work that could be lost."""
-        scene, saved = self.scene, self.saved.scene
-        if scene is saved or self.document.recording or self.scratch:
-            return self.never_saved
-        if not self.source.saves_in_place:
-            scene = scene.replace(solver=saved.solver, rounding=saved.rounding, tuning=saved.tuning)
-        return self.never_saved or scene != saved
+        return self._document.unsaved
 
-    def analyse(self) -> None:
-        """Start again from the document, and get as far as the picture needs."""
-        document = self.document
-        self.analysis = Analysis.of(document.scene, document.plugin, document.recording)
-        self._others: dict[str, Analysis] = {}
-        self._wanted: set[str] = set()
-        self.ball = min(self.ball, self.run.states.shape[1] - 1)
-        if self.note is not None and self.note >= len(self.scene.notes):
-            self.note = None
-        self._work(self.analysis, whole=False)
+    @property
+    def gesture(self) -> Hashable | None:
+        return self._document.undo_stack.gesture
 
-    def other(self, solver: str) -> Analysis:
-        """The same scene under another solver. It is worked on for as long as it is asked for."""
-        if solver == self.run.solver:
-            return self.analysis
-        if solver not in self._others:
-            self._others[solver] = Analysis.of(self.scene, solver)
-            if solver in self.compare:
-                self._work(self._others[solver], whole=False)
-        self._wanted.add(solver)
-        return self._others[solver]
+    @property
+    def camera(self) -> Camera:
+        return self._viewport.camera
+
+    @property
+    def analysis(self) -> Analysis:
+        return self._derived.analysis
+
+    @property
+    def run(self) -> Run:
+        return self._derived.analysis.run
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self._derived.analysis.findings
 
     @property
     def rivals(self) -> list[Analysis]:
-        names = [] if self.run.recorded else [n for n in self.compare if n != self.run.solver]
-        return [self.other(name) for name in names]
+        names = self._compared if self.run.can_rerun else ()
+        return [self._derived.other(name) for name in names if name != self.run.solver]
 
-    # Time
+    # The frame on show
 
     @property
     def length(self) -> int:
         """The timeline's last frame. Stepping past the scene's end makes it longer."""
-        if self.run.recorded or self.run.error:
+        if not self.run.can_extend:
             return self.run.last_frame
-        return max(self.scene.frames, self.playhead.frame, self._reached)
+        return min(max(self.run.first_frame + self.scene.frames, self._reached), self._most_frames)
+
+    @property
+    def _most_frames(self) -> int:
+        return limits.BALL_FRAMES // len(self.scene.balls)
 
     @property
     def frame(self) -> int:
-        return min(self.playhead.frame, self.run.last_frame)
+        return min(self._playhead.frame, self.run.last_frame)
 
     @property
     def start_frame(self) -> int:
         """The state that is on show as "before", and that an edit changes."""
-        return max(0, self.frame - 1)
-
-    def go(self, frame: int) -> None:
-        self.opening = False
-        ends = self.run.recorded or self.run.error
-        self.playhead.go(
-            min(frame, self.run.last_frame if ends else limits.BALL_FRAMES // len(self.scene.balls))
-        )
-        self._reached = max(self._reached, self.playhead.frame)
-        self._work(self.analysis, whole=False)
-
-    def _work(self, analysis: Analysis, whole: bool) -> bool:
-        ahead = self.playhead.frame + self.look.path_ahead
-        frames = max(ahead, self.length) if whole else ahead
-        if self.document.plugin and analysis is self.analysis:
-            # In large steps, since a worker starts from frame 0 each time that more is asked for.
-            frames = (max(ahead, self.length) // self.look.path_ahead + 1) * self.look.path_ahead
-        judged = self.length if whole else min(ahead, self.length)
-        if self.history.gesture and analysis.run.solver == "exact" and not analysis.run.recorded:
-            judged = min(judged, self.playhead.frame)  # it has no faults, and its notes can wait
-        return analysis.work(frames, judged, _SLICE)
-
-    def tick(self, seconds: float) -> bool:
-        """Let time pass. True while the picture will go on changing by itself."""
-        head, whole = self.playhead, self.history.gesture is None
-        if self.opening:
-            self._open_view(4 * _SLICE)
-        busy = self._work(self.analysis, whole)
-        wanted, self._wanted = self._wanted, set()
-        for name in sorted(wanted, key=lambda name: (name not in self.compare, name)):
-            if self._work(self._others[name], whole):
-                busy = True
-                if name not in self.compare:
-                    break
-        if head.playing:
-            head.advance(seconds, min(self.length, self.run.last_frame), self._stops_at)
-            if head.playing and head.frame >= self.length and head.t == 1:
-                head.go(self.length)
-        if self.message and self.message.has_expired:
-            self.message, busy = None, True
-        return busy or head.playing or self.run.waiting
-
-    def _stops_at(self, frame: int) -> bool:
-        head, hits = self.playhead, self.run.hits.get(frame, ())
-        faults = (finding for finding in self.findings if finding.severity == "fault")
-        return (
-            (head.stop_at_hit and bool(hits or frame in self.run.turns(frame, frame)))
-            or head.stop_at_block in hits
-            or (head.stop_at_fault and any(fault.key_frame == frame for fault in faults))
-        )
-
-    # The view
-
-    def moment(self, analysis: Analysis | None = None, **extras: Any) -> Moment:
-        head, own = self.playhead, analysis is None or analysis is self.analysis
-        analysis = analysis or self.analysis
-        frame = min(head.frame, analysis.run.last_frame)
-        slow = head.rate <= _TRACED_RATE and not self.document.plugin
-        traced = not head.playing or slow
-        return Moment(
-            analysis.run,
-            frame,
-            head.stage if own else None,
-            head.t if frame else None,
-            self.ball,
-            traced,
-            analysis.traces(frame) if traced else None,
-            finding=finding_at(analysis.findings, frame, self.ball) if traced else None,
-            **extras,
-        )
-
-    def show(self, area: Rect) -> None:
-        self.home = area
-        self.framed: Rect | None = area
-        """What the camera keeps in view as the window is resized, until the user moves it."""
-        self.camera = Camera.showing(area, self.camera.viewport, self.scene.y_axis == "up")
-        ball = self.run.ball_at(self.start_frame, self.ball)
-        self.playhead.rate = watchable_rate(ball.velocity.length if ball else 0, area.width)
-
-    def move_camera(self, camera: Camera) -> None:
-        self.camera, self.framed = camera, None
-
-    def set_viewport(self, viewport: Rect) -> None:
-        y_up = self.scene.y_axis == "up"
-        if self.framed:
-            self.camera = Camera.showing(self.framed, viewport, y_up)
-        else:
-            self.camera = self.camera._replace(viewport=viewport, y_up=y_up)
+        return max(self.run.first_frame, self.frame - 1)
 
     @property
-    def area(self) -> Rect:
-        return self.framed or self.camera.area
+    def chosen_ball(self) -> Ball | None:
+        return self.run.ball_at(self.start_frame, self._selection.ball)
+
+    @property
+    def chosen_block(self) -> Block | None:
+        name = self._selection.block
+        return self.run.blocks_at(self.start_frame).get(name) if name else None
+
+    @property
+    def fault_on_show(self) -> Finding | None:
+        return finding_at(self.analysis.faults, self.frame, self._selection.ball)
+
+    def moment(self, analysis: Analysis | None = None) -> Moment:
+        """Of another solver's run, if its analysis is given."""
+        head, ball, analysis = self._playhead, self._selection.ball, analysis or self.analysis
+        own, run = analysis is self.analysis, analysis.run
+        frame = min(head.frame, run.last_frame)
+        traced = not head.playing or (head.rate <= _TRACED_RATE and not self.revision.plugin)
+        return (self._moment if own else Moment)(
+            run,
+            frame,
+            head.stage if own else None,
+            head.t if frame > run.first_frame else None,
+            ball,
+            traced,
+            analysis.traces(frame) if traced else None,
+            finding=finding_at(analysis.findings, frame, ball) if traced else None,
+        )
 
     def view(self) -> View:
         """What to save with the scene, so that it opens as it looks now."""
-        head, layers = self.playhead, self.look.layers
-        digits = max(1, round(2 + len(str(int(self.camera.zoom)))))
-        x, y, width, height = (
-            max(-limits.COORDINATE, min(limits.COORDINATE, round(n, digits))) for n in self.area
-        )
+        head, layers = self._playhead, self._look.layers
+        digits, most = 2 + len(str(int(self.camera.zoom))), limits.COORDINATE
+        area = (max(-most, min(most, round(n, digits))) for n in self._viewport.area)
         return View(
             self.frame,
-            Rect(x, y, width, height),
+            Rect(*area),
             None if layers == DEFAULT_LAYERS else tuple(sorted(layers)),
-            tuple(self.compare),
+            self._compared,
             head.stage,
             None if head.playing or head.t is None else round(head.t, 3),
         )
 
     def stretch_of(self, number: int, ball: Ball) -> float:
-        held = self.stretch if number == self.ball else None
-        return held or arrow_stretch(ball, self.camera, self.look.scale)
+        """How many frames long a ball's arrow is drawn."""
+        held = self._viewport.held_stretch if number == self._selection.ball else None
+        return held or arrow_stretch(ball, self.camera, self._look.scale)
 
-    def restyle(self, **changes: Any) -> None:
-        self.look = dataclasses.replace(self.look, **changes)
+    # Changing the document
 
-    # Editing
+    def open(self, document: Document) -> None:
+        self._document, self._selection = document, Selection()
+        revision, source = document.revision, document.source
+        self._derived = Derived(revision.key(self._code_version), revision)
+        self.set_playhead(stops=self._playhead.stops._replace(at_block=None))
+        self.open_view()
+        self._messages.clear()
+        if source.caveat and not revision.plugin and self.scene.solver == source.scene.solver:
+            self._messages.say(source.caveat)
 
-    @property
-    def chosen_ball(self) -> Ball | None:
-        return self.run.ball_at(self.start_frame, self.ball)
-
-    @property
-    def chosen_block(self) -> Block | None:
-        return self.run.blocks_at(self.start_frame).get(self.block) if self.block else None
-
-    def editable(self) -> Scene:
-        """The state on show as a scene. A recording gets the solver that its fork would.
-
-        It does not get the fork's earlier start, which would move the ball from under the pointer.
-        """
-        scene = self.run.scene_at(self.start_frame)
-        if self.run.solver == "recording":
-            like = self.planned_fork().scene
-            scene = scene.replace(solver=like.solver, rounding=like.rounding, tuning=like.tuning)
-        return scene
-
-    def edit(self, change: Callable[[Scene], Scene], gesture: Hashable | None = None) -> None:
-        """The state on show becomes frame 0 of a new scene, and `change` is made to that."""
-        with self.reporting():
-            before = self.editable()
-            scene, forked = change(before), self.start_frame or self.run.recorded
-            if forked:
-                _check(scene)
-                self.say(f"{self._new_start()} {_UNDO_HINT}")
-            if scene != before or (self.run.recorded and gesture is None):
-                self._commit(
-                    Document(scene, None, self.document.plugin),
-                    gesture,
-                    min(self.playhead.frame, 1),
-                )
-
-    def _new_start(self) -> str:
-        what = "The recording is now a scene" if self.run.recorded else "The scene now starts"
-        words = f"{what} from frame {self.start_frame}"
-        if self.run.solver != "recording":
-            return f"{words}."
-        forked = self.planned_fork()
-        return (
-            f"{words}, under {forked.solver}. {'' if forked.reproduced else forked.verdict}".strip()
-        )
-
-    def amend(self, change: Callable[[Scene], Scene], gesture: Hashable | None = None) -> None:
-        """A change that holds for the whole run, such as its solver or a note. The frame stays."""
-        if self.run.recorded:
-            self.edit(change, gesture)
-            return
-        with self.reporting():
-            if (scene := change(self.scene)) != self.scene:
-                self._commit(
-                    dataclasses.replace(self.document, scene=scene), gesture, self.playhead.frame
-                )
-
-    def use_solver(self, solver: Picked) -> None:
-        plugin = solver if isinstance(solver, FileSolver) else None
-        with self.reporting():
-            scene = self.editable() if self.run.recorded else self.scene
-            document = Document(
-                scene if plugin else scene.replace(solver=solver.name), None, plugin
-            )
-            if document != self.document:
-                self._commit(
-                    document, None, min(self.frame, 1) if self.run.recorded else self.playhead.frame
-                )
-
-    def _commit(self, document: Document, gesture: Hashable | None, frame: int) -> None:
-        self.history.remember((self.document, self.playhead.frame), gesture)
-        stage, t = self.playhead.stage, None if self.playhead.playing else self.playhead.t
-        self._restore((document, frame))
-        self.playhead.stage, self.playhead.t = stage, t
-
-    def end_gesture(self) -> None:
-        self.history.gesture = None
+    def commit(self, revision: Revision, frame: int, gesture: Hashable | None = None) -> None:
+        """A step to undo. `frame` is then on show, at the same stage and time."""
+        head = self._playhead
+        self._document.commit(revision, head.frame, gesture)
+        self._changed_at = time.monotonic()
+        self._show_revision(frame)
+        self.set_playhead(stage=head.stage, t=None if head.playing else head.t)
 
     def undo(self) -> None:
-        self._restore(self.history.undo((self.document, self.playhead.frame)))
+        self._show_revision(self._document.undo(self._playhead.frame))
 
     def redo(self) -> None:
-        self._restore(self.history.redo((self.document, self.playhead.frame)))
+        self._show_revision(self._document.redo(self._playhead.frame))
 
-    def _restore(self, entry: Entry | None) -> None:
-        if entry:
-            self.document, self.opening, self._reached = entry[0], False, 0
-            self.playhead.go(entry[1])
-            self.analyse()
+    def end_gesture(self) -> None:
+        self._document.undo_stack.end_gesture()
 
-    # Forking a recording
+    def cancel_gesture(self) -> None:
+        self._show_revision(self._document.cancel_gesture())
+
+    def rerun(self) -> None:
+        """The solver's file has changed."""
+        self._code_version += 1
+        self._derive()
+
+    def follow(self, recording: Recording) -> None:
+        """The game has written more, or has started again."""
+        has_grown = recording is self.run
+        self._document.follow(recording)
+        self._moment = Memo(Moment)
+        if has_grown:
+            self.analysis.judge_again(recording.changed_from)
+        self._derive()
+
+    def _show_revision(self, frame: int | None) -> None:
+        if frame is not None:
+            self._playhead, self._reached, self._opening = self._playhead.at(frame), frame, False
+            self._derive()
+
+    def _derive(self) -> None:
+        revision = self.revision
+        if (key := revision.key(self._code_version)) != self._derived.key:
+            self._derived = Derived(key, revision)
+        elif self.run.can_rerun:
+            self._derived.relabel(revision.scene)
+        self._selection = self._selection.within(self.run.states.shape[1], len(self.scene.notes))
+        self._work_on_the_picture()
+
+    # Changing what is on show
+
+    def open_view(self) -> None:
+        """Show the scene as its `[view]` says; or else at its first fault, or its first hit."""
+        view = self.scene.view
+        self._compared, self._reached = view.compare, view.frame or 0
+        self.restyle(layers=known_layers(view.layers))
+        self._playhead, self._opening = self._playhead.at(self._reached), view.frame is None
+        self._find_opening(_LONGEST_OPENING if self._opening else _SLICE)
+        self.set_playhead(stage=view.stage, t=view.t)
+
+    def _find_opening(self, seconds: float) -> None:
+        analysis, view = self.analysis, self.scene.view
+        analysis.work(self.length, self.length, seconds)
+        if self._opening:
+            self._playhead = self._playhead.at(opening_frame(self.run, self.findings))
+            self._opening = not (analysis.settled or analysis.faults)
+        if finding := finding_at(self.findings, self.frame):
+            self.select(ball=finding.ball)
+        moment = self.moment()
+        close = view.frame != 0 and framing.has_contact(moment)
+        self.show(
+            view.area
+            or (framing.contact_area(moment) if close else framing.scene_area(self.run, self.frame))
+        )
+
+    def go(self, frame: int) -> None:
+        last = self._most_frames if self.run.can_extend else self.run.last_frame
+        frame = max(self.run.first_frame, min(frame, last))
+        self._playhead, self._opening = self._playhead.at(frame), False
+        self._reached = max(self._reached, frame)
+        self._work_on_the_picture()
+
+    def set_playhead(self, **changes: Any) -> None:
+        """Anything but the frame, which `go` changes."""
+        self._playhead = self._playhead._replace(**changes)
+        if self._playhead.playing:
+            self._opening = False
+
+    def select(self, **changes: Any) -> None:
+        self._selection = self._selection._replace(**changes)
+
+    def show(self, area: Rect) -> None:
+        self._viewport.place(self.camera.viewport, self.scene.y_axis == "up")
+        self._viewport.show(area)
+        speed = ball.velocity.length if (ball := self.chosen_ball) else 0
+        self.set_playhead(rate=watchable_rate(speed, area.width))
+
+    def restyle(self, **changes: Any) -> None:
+        if any(getattr(self._look, name) != value for name, value in changes.items()):
+            self._look = dataclasses.replace(self._look, **changes)
+
+    def compare(self, solvers: tuple[str, ...], split: bool) -> None:
+        self._compared, self._split = solvers, split
+        self._work_on_the_picture()
+
+    # Work
 
     @property
-    def forks(self) -> Forks:
-        if self._forks is None or self._forks.run is not self.run:
-            self._forks = Forks(self.run)
-        return self._forks
+    def is_changing(self) -> bool:
+        """Is a drag under way, and not at rest?"""
+        return self.gesture is not None and time.monotonic() < self._changed_at + _REST
 
-    @property
-    def solver_match(self) -> SolverMatch | None:
-        return next(iter(self.forks.ranking), None)
+    def tick(self, seconds: float) -> bool:
+        """Let time pass. True while the picture will go on changing by itself."""
+        if self._opening:
+            self._find_opening(4 * _SLICE)
+        busy = self.is_changing or (
+            self._work_on_all(self.analysis)
+            | self._derived.work_on_others(self._work_on_all, self._compared)
+        )
+        if self._playhead.playing:
+            first, last = self.run.first_frame, min(self.length, self.run.last_frame)
+            head = self._playhead.advanced(seconds, first, last, self._stops_at)
+            is_at_the_end = head.frame >= self.length and head.t == 1
+            self._playhead, busy = head.at(self.length) if is_at_the_end else head, True
+        return busy or self.run.waiting
 
-    @property
-    def fault_on_show(self) -> Finding | None:
-        finding = finding_at(self.findings, self.frame, self.ball)
-        return finding if finding and finding.severity == "fault" else None
+    def _work_on_the_picture(self) -> None:
+        for analysis in (self.analysis, *self.rivals):
+            last = self._path_end(analysis)
+            if self.is_changing and self._is_local(analysis):
+                last = look_ahead.during_a_drag(analysis.run, self._playhead.frame, last)
+            analysis.work(last, min(last, self.length), _SLICE)
 
-    @property
-    def forked_from(self) -> Fork | None:
-        """The fork that made this scene, until the scene is changed."""
-        return self._last_fork if self._last_fork and self._last_fork.scene is self.scene else None
+    def _work_on_all(self, analysis: Analysis) -> bool:
+        return analysis.work(max(self._path_end(analysis), self.length), self.length, _SLICE)
 
-    def planned_fork(self) -> Fork:
-        """What `fork` would make of the frame on show."""
-        return self.forks.at(self.frame, self.fault_on_show)
+    def _is_local(self, analysis: Analysis) -> bool:
+        return not (self.revision.plugin and analysis is self.analysis)
 
-    def fork(self, solver: str | None = None) -> None:
-        """Make a scene of the fault on show, or else of the step; under `solver`, if given."""
-        if self.document.plugin and not solver:
-            self.edit(lambda scene: scene)  # the file that played it goes on
-            return
-        with self.reporting():
-            forked = self.planned_fork()
-            if solver:
-                scene = forked.scene.replace(solver=solver)
-                forked = Fork(scene, forked.start, forked.frame, forked.ball)
-            _check(forked.scene)
-            self._last_fork, self.ball = forked, forked.ball
-            self._commit(Document(forked.scene), None, forked.frame)
-            self.playhead.stage = self.playhead.t = None
-            self.say(f"{forked} {_UNDO_HINT}")
+    def _path_end(self, analysis: Analysis) -> int:
+        ahead = self._look.path_ahead
+        last = self._playhead.frame + ahead
+        # A worker starts again each time that more is asked for, so it is asked in large steps.
+        return last if self._is_local(analysis) else (max(last, self.length) // ahead + 1) * ahead
 
-    # Words for the user
-
-    def say(self, text: str, is_error: bool = False) -> None:
-        seconds = 4 + len(text) / 20 + 4 * is_error
-        self.message = Message(text, is_error, time.monotonic() + seconds)
-
-    @contextlib.contextmanager
-    def reporting(self) -> Iterator[None]:
-        """Bad input becomes a message, and the work stays as it was."""
-        try:
-            yield
-        except CaromError as error:
-            self.say(str(error), is_error=True)
+    def _stops_at(self, frame: int) -> bool:
+        stops, hits = self._playhead.stops, self.run.hits.get(frame, ())
+        return (
+            (stops.at_hit and bool(hits or self.run.turns(frame, frame)))
+            or stops.at_block in hits
+            or (stops.at_fault and any(fault.key_frame == frame for fault in self.analysis.faults))
+        )

@@ -9,7 +9,7 @@ from carom.scene import Note
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Spot
-from carom_visualizer.workbench import edits, snapping
+from carom_visualizer.workbench import editing, edits, snapping
 from carom_visualizer.workbench.bench import Workbench
 
 GRIP = 9.0
@@ -76,11 +76,12 @@ def _handles_at(
             and spot.rect.contains(pointer)
         ):
             yield Handle("note", spot.key[1])
-    arrow = None if bench.note is None else bench.scene.notes[bench.note].arrow
+    chosen = bench.selection
+    arrow = None if chosen.note is None else bench.scene.notes[chosen.note].arrow
     if arrow and (camera.to_screen(arrow) - pointer).length <= GRIP:
-        yield Handle("note-tip", bench.note or 0)
+        yield Handle("note-tip", chosen.note or 0)
 
-    order = sorted(range(moment.run.states.shape[1]), key=lambda number: number != bench.ball)
+    order = sorted(range(moment.run.states.shape[1]), key=lambda number: number != chosen.ball)
     balls = [(number, ball) for number in order if (ball := moment.before(number))]
     for number, ball in balls[:12] if "velocity" in layers else ():
         stretch = bench.stretch_of(number, ball)
@@ -111,10 +112,10 @@ def _handles_at(
     ]
     near.reverse()  # the last is drawn on top
     for block in sorted(
-        near, key=lambda block: (block.id != bench.block, not block.rect.contains(at))
+        near, key=lambda block: (block.id != chosen.block, not block.rect.contains(at))
     ):
         rect, is_round = camera.rect_to_screen(block.rect), block.shape == "round"
-        if (block.id == bench.block or len(near) == 1) and (
+        if (block.id == chosen.block or len(near) == 1) and (
             side := _side(rect, is_round, pointer, camera)
         ):
             yield Handle("edge", block=block.id, side=side)
@@ -130,13 +131,17 @@ class Drag:
         self._grabbed = camera.to_scene(pointer)
         self._scene: Scene | None = None
         self.stretch: float | None = None
-        bench.playhead.playing = False
+        bench.set_playhead(playing=False)
         if handle.kind in ("ball", "tip", "rim"):
-            bench.ball = handle.number
+            bench.select(ball=handle.number)
             ball = bench.chosen_ball
             self.stretch = bench.stretch_of(handle.number, ball) if ball else None
-        bench.block = handle.block or None
-        bench.note = handle.number if handle.kind.startswith("note") else None
+        note = handle.number if handle.kind.startswith("note") else None
+        bench.select(block=handle.block or None, note=note)
+
+    @property
+    def has_begun(self) -> bool:
+        return self.bench.gesture is self
 
     def move(self, pointer: Vec, snap: bool) -> None:
         moved = self.camera.to_scene(pointer) - self._grabbed
@@ -148,13 +153,12 @@ class Drag:
                 self._scene = edits.with_block(now, block, block.id) if block else now
             return self._changed(self._scene, moved, snap)
 
-        apply = self.bench.amend if self.handle.kind.startswith("note") else self.bench.edit
-        apply(change, self)
+        apply = editing.amend if self.handle.kind.startswith("note") else editing.edit
+        apply(self.bench, change, self)
 
     def cancel(self) -> None:
-        if self.bench.history.gesture is self:
-            self.bench.undo()
-            self.bench.history.undone.pop()
+        if self.has_begun:
+            self.bench.cancel_gesture()
 
     def _tidy(self, point: Vec, finer: float = 1.0) -> Vec:
         return Vec(*(snapping.tidy(value, self.camera.zoom * finer) for value in point))

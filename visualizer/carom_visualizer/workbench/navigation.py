@@ -5,40 +5,62 @@ from bisect import bisect_left, bisect_right
 from carom import Finding, Rect
 from carom.names import WHOLE_RUN_NOTES
 from carom_visualizer.figure import framing
+from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench.bench import Workbench
 
 _LOOK_AHEAD = 3000
 
 
-def step(bench: Workbench, frames: int) -> None:
-    bench.go(bench.frame + frames)
+def go_to_frame(bench: Workbench, frame: int) -> None:
+    first = bench.run.first_frame
+    if frame < first == bench.frame and first:
+        bench.messages.say(
+            f"The frames before {first} led up to your edit. "
+            f"To go back to them, undo it with {key_label('Ctrl+Z')}."
+        )
+    bench.go(frame)
     keep_ball_in_view(bench)
 
 
+def step(bench: Workbench, frames: int) -> None:
+    go_to_frame(bench, bench.frame + frames)
+
+
+def restart(bench: Workbench) -> None:
+    go_to_frame(bench, bench.run.first_frame)
+
+
+def go_to_end(bench: Workbench) -> None:
+    go_to_frame(bench, bench.length)
+
+
 def toggle_play(bench: Workbench) -> None:
-    head = bench.playhead
+    head, first = bench.playhead, bench.run.first_frame
     if head.playing:
-        head.go(head.frame)
-        keep_ball_in_view(bench)
+        go_to_frame(bench, head.frame)
         return
     if bench.frame >= bench.length:
-        step(bench, -bench.frame)
-    elif (
-        head.t is None
-        and head.frame
-        and not (head.stop_at_hit or head.stop_at_fault or head.stop_at_block)
-    ):
-        head.t = 0.0  # play the step on show, from where its ball is drawn
-    bench.opening, head.playing = False, bench.length > 0
+        restart(bench)
+    elif head.t is None and head.frame > first and not head.stops.any:
+        bench.set_playhead(t=0.0)  # play the step on show, from where its ball is drawn
+    bench.set_playhead(playing=bench.length > first)
+
+
+def show_stage(bench: Workbench, stage: int | None) -> None:
+    bench.set_playhead(playing=False, stage=stage, t=None)
+
+
+def show_time(bench: Workbench, t: float | None) -> None:
+    bench.set_playhead(playing=False, stage=None, t=t)
 
 
 def step_stage(bench: Workbench, by: int) -> None:
     """Through the solver's stages, and past either end to the whole frame."""
-    head = bench.playhead
-    head.playing, head.t = False, None
+    now = bench.playhead.stage
+    show_stage(bench, None)
     trace = bench.moment().trace
     stops = [None, *range(len(trace.stages) if trace else 0)]
-    head.stage = stops[((stops.index(head.stage) if head.stage in stops else 0) + by) % len(stops)]
+    show_stage(bench, stops[((stops.index(now) if now in stops else 0) + by) % len(stops)])
 
 
 def jump_to_event(bench: Workbench, by: int) -> None:
@@ -49,18 +71,17 @@ def jump_to_event(bench: Workbench, by: int) -> None:
         events = bench.analysis.events()
     place = bisect_right(events, bench.frame) if by > 0 else bisect_left(events, bench.frame) - 1
     if not 0 <= place < len(events):
-        bench.say(f"There is no hit {'after' if by > 0 else 'before'} this frame.")
+        bench.messages.say(f"There is no hit {'after' if by > 0 else 'before'} this frame.")
         return
-    bench.go(events[place])
-    turned = bench.run.bends.get(bench.frame, {})
-    if turned and bench.ball not in turned:
-        bench.ball = min(turned)
-    keep_ball_in_view(bench)
+    turned = bench.run.bends.get(events[place], {})
+    if turned and bench.selection.ball not in turned:
+        bench.select(ball=min(turned))
+    go_to_frame(bench, events[place])
 
 
 def go_to_finding(bench: Workbench, finding: Finding) -> None:
     bench.go(finding.key_frame)
-    bench.ball = finding.ball
+    bench.select(ball=finding.ball)
     is_local = finding.point and finding.kind not in WHOLE_RUN_NOTES
     zoom_to_contact(bench) if is_local else fit(bench)
 
@@ -74,22 +95,40 @@ def zoom_to_contact(bench: Workbench) -> None:
 
 
 def zoom(bench: Workbench, factor: float) -> None:
-    bench.move_camera(bench.camera.zoomed(factor, bench.camera.viewport.centre))
+    bench.viewport.move(bench.camera.zoomed(factor, bench.camera.viewport.centre))
+
+
+def _balls_on_show(bench: Workbench) -> list[Rect]:
+    """The chosen ball, wherever it is drawn in this step."""
+    moment, number = bench.moment(), bench.selection.ball
+    ball = moment.before(number) or moment.after(number)
+    if ball is None:
+        return []
+    if bench.playhead.playing:
+        return [ball.at(moment.place_at(number, moment.t or 0) or ball.position).rect]
+    return [ball.at(waypoint.at).rect for waypoint in moment.waypoints(number)]
+
+
+def is_ball_in_view(bench: Workbench) -> bool:
+    return any(bench.camera.area.contains(rect.centre) for rect in _balls_on_show(bench))
 
 
 def keep_ball_in_view(bench: Workbench) -> None:
-    """Stepping never leaves the user looking at nothing.
-
-    In the open, the view widens to hold both the ball and what it left, and narrows again as the
-    ball comes back. Among walls there is always something near, so the view just follows.
-    """
-    ball, home = bench.chosen_ball, bench.home
-    if ball is None:
+    """Among walls there is always something near, so the view just follows. Elsewhere it widens."""
+    balls, arena = _balls_on_show(bench), bench.scene.arena
+    if not balls:
         return
-    if bench.framed and not bench.scene.arena:
-        bench.framed = home
-        bench.set_viewport(bench.camera.viewport)
-        if not bench.camera.area.contains(ball.position):
-            bench.framed = Rect.around(*home.corners(), *ball.rect.grown(home.width / 10).corners())
-    elif not bench.camera.area.contains(ball.position):
-        bench.move_camera(bench.camera._replace(centre=ball.position))
+    is_in_the_open = arena is None or not arena.rect.contains(balls[-1].centre)
+    if arena and is_in_the_open and bench.playhead.playing:
+        return  # a ball that is lost is not worth leaving the level for
+    step = Rect.around(*(corner for rect in balls for corner in rect.corners()))
+    bench.viewport.follow(step, balls[0].centre, widens=is_in_the_open)
+
+
+def play(bench: Workbench, seconds: float) -> bool:
+    """`Workbench.tick`, with the view on the ball unless the user has moved it away."""
+    follows = bench.playhead.playing and is_ball_in_view(bench)
+    busy = bench.tick(seconds)
+    if follows:
+        keep_ball_in_view(bench)
+    return busy

@@ -7,6 +7,7 @@ from carom import Ball, Block, Scene, Vec
 from carom.scene import Note
 from carom_visualizer.workbench import edits
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.editing import amend, edit
 
 
 def _tidy(bench: Workbench, pixels: float) -> float:
@@ -47,37 +48,38 @@ def _add(bench: Workbench, block: Block) -> None:
     def change(scene: Scene) -> Scene:
         named = block.replace(id=edits.spare_id(scene, block.id))
         scene = edits.with_block(scene, named)
-        bench.block, bench.note = named.id, None
+        bench.select(block=named.id, note=None)
         return scene
 
-    bench.edit(change)
+    edit(bench, change)
 
 
 def add_ball(bench: Workbench, at: Vec | None = None) -> None:
-    like = bench.chosen_ball or Ball(0, 0, 3, 4, 16, 16)
-    count = len(bench.scene.balls)
-    bench.edit(lambda scene: edits.with_ball(scene, len(scene.balls), like.at(_place(bench, at))))
-    if len(bench.scene.balls) > count:
-        bench.ball, bench.block, bench.note = len(bench.scene.balls) - 1, None, None
+    ball = (bench.chosen_ball or Ball(0, 0, 3, 4, 16, 16)).at(_place(bench, at))
+    before = bench.revision
+    edit(bench, lambda scene: edits.with_ball(scene, len(scene.balls), ball))
+    if bench.revision is not before:
+        bench.select(ball=len(bench.scene.balls) - 1, block=None, note=None)
+
+
+def _add_note(bench: Workbench, note: Note, is_new: bool) -> None:
+    before = bench.revision
+    amend(bench, lambda scene: edits.with_note(scene, len(scene.notes), note))
+    if bench.revision is not before:
+        bench.select(note=len(bench.scene.notes) - 1, block=None, note_is_new=is_new)
+        bench.restyle(layers=bench.look.layers | {"notes"})
 
 
 def add_note(bench: Workbench, at: Vec | None = None) -> None:
-    bounces, ball, place = bench.moment().bounces, bench.chosen_ball, _place(bench, at)
-    note = Note(
-        "Your words", place, bounces[0].point if bounces else ball.position if ball else None
-    )
-    bench.amend(lambda scene: edits.with_note(scene, len(scene.notes), note))
-    bench.note, bench.block = len(bench.scene.notes) - 1 if bench.scene.notes else None, None
-    bench.note_is_new = True
-    bench.restyle(layers=bench.look.layers | {"notes"})
+    bounces, ball = bench.moment().bounces, bench.chosen_ball
+    arrow = bounces[0].point if bounces else ball.position if ball else None
+    _add_note(bench, Note("Your words", _place(bench, at), arrow), is_new=True)
 
 
 def duplicate(bench: Workbench) -> None:
-    if bench.note is not None:
-        note = bench.scene.notes[bench.note]
-        copy = Note(note.text, note.at + (0, _tidy(bench, 40)), note.arrow)
-        bench.amend(lambda scene: edits.with_note(scene, len(scene.notes), copy))
-        bench.note = len(bench.scene.notes) - 1
+    if bench.selection.note is not None:
+        note = bench.scene.notes[bench.selection.note]
+        _add_note(bench, Note(note.text, note.at + (0, _tidy(bench, 40)), note.arrow), is_new=False)
     elif block := bench.chosen_block:
         stem = re.sub(r"^(r\d+c\d+|\d+)$", "block", re.sub(r"-\d+$", "", block.id)) or "block"
         _add(bench, block.replace(x=block.right, id=stem))
@@ -86,11 +88,11 @@ def duplicate(bench: Workbench) -> None:
 
 
 def delete(bench: Workbench) -> None:
-    note, block = bench.note, bench.chosen_block
-    if note is not None:
-        bench.amend(lambda scene: edits.with_note(scene, note, None))
+    selection, block = bench.selection, bench.chosen_block
+    if (note := selection.note) is not None:
+        amend(bench, lambda scene: edits.with_note(scene, note, None))
     elif block:
-        bench.edit(lambda scene: edits.without_block(scene, block.id))
+        edit(bench, lambda scene: edits.without_block(scene, block.id))
     else:
-        bench.edit(lambda scene: edits.without_ball(scene, bench.ball))
-    bench.note = bench.block = None
+        edit(bench, lambda scene: edits.without_ball(scene, selection.ball))
+    bench.select(note=None, block=None)

@@ -2,36 +2,47 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 FRAMES_A_SECOND = 60
 RATES = (1 / 120, 1 / 60, 1 / 30, 1 / 15, 1 / 8, 1 / 4, 1 / 2, 1.0, 2.0, 4.0)
 
 
-@dataclass
-class Playhead:
+class Stops(NamedTuple):
+    """Where playback stops by itself."""
+
+    at_hit: bool = False
+    at_fault: bool = False
+    at_block: str | None = None
+
+    @property
+    def any(self) -> bool:
+        return self.at_hit or self.at_fault or self.at_block is not None
+
+
+class Playhead(NamedTuple):
     frame: int = 0
     stage: int | None = None
     t: float | None = None
     playing: bool = False
     rate: float = 1.0
-    stop_at_hit: bool = False
-    stop_at_fault: bool = False
-    stop_at_block: str | None = None
+    stops: Stops = Stops()
 
-    def go(self, frame: int) -> None:
-        self.frame, self.stage, self.t, self.playing = max(0, frame), None, None, False
+    def at(self, frame: int) -> "Playhead":
+        """Paused on the whole step."""
+        return self._replace(frame=frame, stage=None, t=None, playing=False)
 
-    def advance(self, seconds: float, last_frame: int, stops_at: Callable[[int], bool]) -> None:
-        """Play on. A frame that playback stops at is shown whole, as if stepped to."""
+    def advanced(
+        self, seconds: float, first: int, last: int, stops_at: Callable[[int], bool]
+    ) -> "Playhead":
+        """A frame that playback stops at is shown whole, as if stepped to."""
         now = self.frame - 1 + (1.0 if self.t is None else self.t)
-        later = max(now, 0.0) + seconds * FRAMES_A_SECOND * self.rate
-        for finished in range(math.floor(now + 1e-9) + 1, min(math.floor(later), last_frame) + 1):
+        later = min(max(now, first) + seconds * FRAMES_A_SECOND * self.rate, last)
+        for finished in range(math.floor(now + 1e-9) + 1, math.floor(later) + 1):
             if stops_at(finished):
-                self.go(finished)
-                return
-        self.frame = max(1, math.ceil(min(later, last_frame)))
-        self.stage, self.t = None, min(later, last_frame) - self.frame + 1
+                return self.at(finished)
+        frame = max(first + 1, math.ceil(later))
+        return self._replace(frame=frame, stage=None, t=later - frame + 1)
 
 
 def rate_name(rate: float) -> str:
@@ -39,6 +50,6 @@ def rate_name(rate: float) -> str:
 
 
 def watchable_rate(speed: float, view_width: float) -> float:
-    """Life size, unless the ball would then cross the view in under a second."""
+    """Real time, unless the ball would then cross the view in under a second."""
     fitting = [rate for rate in RATES if rate <= 1 and speed * FRAMES_A_SECOND * rate <= view_width]
     return max(fitting, default=RATES[0])

@@ -12,6 +12,7 @@ import carom
 from carom import CaromError, Scene
 from carom.files import disk
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.saving import scene_to_save
 from carom_visualizer.workbench.settings import home
 
 _LONGEST_UNKEPT = 2.0
@@ -45,29 +46,30 @@ class Recovery:
 
     def keep(self, bench: Workbench) -> None:
         """Call often. It writes after each edit, and now and then during a long drag."""
-        if bench.scene is self._kept or (
-            bench.history.gesture and time.monotonic() < self._kept_at + _LONGEST_UNKEPT
-        ):
+        if bench.gesture and time.monotonic() < self._kept_at + _LONGEST_UNKEPT:
             return
-        self._kept, self._kept_at = bench.scene, time.monotonic()
         if not bench.unsaved:
             self.forget()
             return
+        if bench.scene is self._kept:
+            return
+        self._kept, self._kept_at = bench.scene, time.monotonic()
         try:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._held = self._held or _lock(self._path.with_suffix(".lock"))
             with disk.replacing(self._path, sync=False) as file:
-                file.write(json.dumps(bench.scene.replace(view=bench.view()).to_dict()).encode())
+                file.write(json.dumps(scene_to_save(bench).to_dict()).encode())
         except (OSError, CaromError) as error:
             if not self._warned:
                 self._warned = True
-                bench.say(f"Unsaved work will not survive a crash: {error}", is_error=True)
+                bench.messages.say(f"Unsaved work will not survive a crash: {error}", is_error=True)
 
     @property
     def holds_work(self) -> bool:
         return self._path.exists()
 
     def forget(self) -> None:
+        self._kept = None
         if self._held:
             self._held.close()
             self._held = None

@@ -1,20 +1,19 @@
-"""Commands that save the scene and export pictures of it."""
+"""Save the scene, read it again when its file changes, and find free names for new files."""
 
 import dataclasses
 import itertools
 import os
 from collections.abc import Collection
 from pathlib import Path
-from typing import Any
 
 import carom
 from carom import CaromError, Scene
 from carom.files import disk
-from carom_visualizer.export.options import Options
-from carom_visualizer.export.picture import Picture
 from carom_visualizer.export.portable import portable_scene
+from carom_visualizer.key_labels import key_label
 from carom_visualizer.sources import SCENE_ENDINGS, Source
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.revision import Revision
 
 
 def scene_to_save(bench: Workbench) -> Scene:
@@ -22,52 +21,67 @@ def scene_to_save(bench: Workbench) -> Scene:
     return portable_scene(bench.run, bench.view(), bench.findings)
 
 
+def is_own_file(bench: Workbench, path: Path) -> bool:
+    source = bench.document.source
+    own = source.path if source.saves_in_place else None
+    return own is not None and os.path.realpath(own) == os.path.realpath(path)
+
+
 def save(bench: Workbench, path: Path) -> None:
-    source = bench.source
-    if path.suffix.lower() not in SCENE_ENDINGS and not (
-        source.saves_in_place and path == source.path
-    ):
+    source, path, scene = bench.document.source, path.absolute(), scene_to_save(bench)
+    if path.suffix.lower() not in SCENE_ENDINGS and not is_own_file(bench, path):
         raise CaromError(f"{path.name}: a scene is saved as .toml or .json")
-    comments_from = source.path if source.saves_in_place else None
-    carom.save(scene_to_save(bench), path, comments_from=comments_from)
-    if not bench.run.recorded:
-        bench.source = Source(path.name, bench.scene, path=path.absolute(), saves_in_place=True)
-        bench.saved, bench.never_saved = bench.document, False
-    bench.say(f"Saved {path.absolute()}")
+    carom.save(scene, path, comments_from=source.path if source.saves_in_place else None)
+    if bench.run.can_rerun:
+        written = Scene.from_dict(scene.to_dict())
+        bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
+    first = bench.run.first_frame
+    renumbered = f". It starts at your edit: frame {first} is its frame 0." if first else ""
+    bench.messages.say(f"Saved {path}{renumbered}")
 
 
-def picture(bench: Workbench, options: Options, detached: bool = False, **extras: Any) -> Picture:
-    """The frame on show. A `detached` one can go to another thread."""
-    view = bench.view()
-    options = dataclasses.replace(
-        options,
-        frame=view.frame,
-        stage=view.stage
-        if view.stage is not None and view.stage < len(bench.moment().stages)
-        else None,
-        t=view.t,
-        ball=bench.ball,
-        layers=bench.look.layers,
-        overlay=not bench.split,
-        crop=view.area if options.crop == "view" and view.area else options.crop,
+def changed_on_disk(bench: Workbench) -> Scene | None:
+    """The scene in the document's file, if it is not the one that was last read or written.
+
+    Comments do not count, since a save keeps them. A file that cannot be read raises `CaromError`.
+    """
+    source = bench.document.source
+    if not (source.saves_in_place and source.path and os.path.isfile(source.path)):
+        return None
+    scene = carom.load(source.path)
+    return None if scene == source.scene else scene
+
+
+def reload(bench: Workbench, scene: Scene) -> None:
+    """Show what the file now holds, as a step to undo. The frame and the view stay."""
+    source, saved = bench.document.source, bench.document.saved_scene
+    # A solver that was named on the command line stays, unless the file's own was changed.
+    keeps_solver = saved is not None and scene.solver == source.scene.solver
+    shown = scene.replace(solver=saved.solver) if saved and keeps_solver else scene
+    frame = bench.playhead.frame - bench.run.first_frame
+    bench.commit(Revision(shown, plugin=bench.revision.plugin), frame)
+    bench.document.mark_saved(dataclasses.replace(source, scene=scene))
+    if scene.view != source.scene.view:
+        bench.open_view()
+    bench.messages.say(
+        f"{source.name} changed on disk, and is loaded again. "
+        f"{key_label('Ctrl+Z')} brings back what was here."
     )
-    run = bench.run.snapshot() if detached else bench.run
-    return Picture(
-        run, options, findings=bench.findings, rivals=[r.run for r in bench.rivals], **extras
-    )
 
 
-def fresh_name(bench: Workbench, ending: str, taken: Collection[Path] = ()) -> Path:
+def free_name(folder: Path, stem: str, ending: str, taken: Collection[Path] = ()) -> Path:
+    names = (folder / f"{stem}-{number}{ending}" for number in itertools.count(1))
+    return next(path for path in names if not os.path.lexists(path) and path not in taken)
+
+
+def picture_name(source: Source, ending: str, taken: Collection[Path] = ()) -> Path:
     """In the working folder, or at home if that cannot be written. Never a file that exists."""
     try:
         folder = next(place for place in (Path.cwd(), Path.home()) if os.access(place, os.W_OK))
     except (OSError, StopIteration, RuntimeError):
         raise CaromError("neither the working folder nor the home folder can be written") from None
-    stem = "".join(
-        c if c.isalnum() else "-" for c in Path(bench.source.name).stem.removeprefix("carom-")
-    )[:40]
-    names = (folder / f"carom-{stem}-{number}{ending}" for number in itertools.count(1))
-    return next(path for path in names if not os.path.lexists(path) and path not in taken)
+    stem = "".join(c if c.isalnum() else "-" for c in Path(source.name).stem.removeprefix("carom-"))
+    return free_name(folder, f"carom-{stem[:40]}", ending, taken)
 
 
 def write_new(path: Path, data: bytes) -> None:

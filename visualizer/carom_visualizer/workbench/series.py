@@ -20,7 +20,8 @@ class Series:
     def about(self, frame: int, last: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The frames of a stretch that holds `frame`, and a row for each curve."""
         if self._first is None or not self._first <= frame <= self._first + _SPAN:
-            self._first, self._known = max(0, min(frame - _SPAN // 4, last - _SPAN)), {}
+            first = min(frame - _SPAN // 4, last - _SPAN)
+            self._first, self._known = max(self.run.first_frame, first), {}
         frames = range(min(self._first, last), min(last, self._first + _SPAN) + 1)
         for number in frames:
             if number not in self._known:

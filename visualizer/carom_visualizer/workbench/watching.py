@@ -1,12 +1,14 @@
-"""Notice files that change under the window: a solver that is saved, a recording that grows."""
+"""Notice files that change under the window: the scene, its solver, a recording that grows."""
 
 import contextlib
-import dataclasses
 import itertools
+import os
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 from carom import CaromError
+from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 
 _INTERVAL = 0.25
@@ -14,64 +16,78 @@ _MOST_NEIGHBOURS = 200
 
 
 class Watcher:
-    def __init__(self) -> None:
-        self.follow = True
+    def __init__(self, bench: Workbench, on_scene_change: Callable[[], bool]) -> None:
+        """`on_scene_change` gives False if it cannot deal with it yet, and is then called again."""
+        self._bench, self._on_scene_change = bench, on_scene_change
+        self.follows = True
         """Read on as a recording grows."""
         self._next_look = 0.0
         self._solver: tuple[str, object] | None = None
+        self._scene_seen = self._scene_handled = self._scene_stamp()
 
-    def look(self, bench: Workbench) -> bool:
+    def set_following(self, on: bool) -> None:
+        self.follows = on
+
+    def look(self) -> bool:
         """True if something had changed."""
         if time.monotonic() < self._next_look:
             return False
         began = time.monotonic()
-        changed = self._reload_solver(bench) | self._read_on(bench)
+        changed = self._look_at_solver() | self._look_at_recording() | self._look_at_scene()
         # A long recording is looked at less often, so that following it never takes over.
         self._next_look = time.monotonic() + max(_INTERVAL, 4 * (time.monotonic() - began))
         return changed
 
-    def _reload_solver(self, bench: Workbench) -> bool:
-        plugin = bench.document.plugin
-        before, self._solver = (
-            self._solver,
-            (plugin.file, _stamp(Path(plugin.file))) if plugin else None,
-        )
+    def _look_at_solver(self) -> bool:
+        plugin, before = self._bench.revision.plugin, self._solver
+        self._solver = (plugin.file, _solver_stamp(Path(plugin.file))) if plugin else None
         if not (plugin and before and before[0] == plugin.file and before != self._solver):
             return False
-        bench.reloads += 1
-        bench.analyse()
-        bench.say(f"{plugin.name} changed, and the scene has run again.")
+        self._bench.rerun()
+        self._bench.messages.say(f"{plugin.name} changed, and the scene has run again.")
         return True
 
-    def _read_on(self, bench: Workbench) -> bool:
-        reader = bench.source.reader
-        if not (self.follow and reader and bench.document.recording and reader.has_changed()):
+    def _look_at_recording(self) -> bool:
+        bench, reader = self._bench, self._bench.document.source.reader
+        if not (self.follows and reader and bench.revision.recording):
             return False
         at_the_end = bench.frame >= bench.length
         try:
-            recording = reader.read()
+            recording = reader.poll()
         except CaromError as error:
-            # A game that has just started again has written no frame yet.
-            if reader.recording.frames_added:
-                self.follow = False
-                bench.say(f"No longer following: {error}", is_error=True)
-            return bool(reader.recording.frames_added)
-        bench.saved = bench.document = dataclasses.replace(
-            bench.document, scene=recording.scene, recording=recording
-        )
-        if recording is bench.run:
-            bench.analysis.judge_again(recording.changed_from)
-        else:
-            bench.analyse()
-        if at_the_end and not bench.playhead.playing:
-            bench.go(recording.last_frame)
+            bench.messages.say(f"{error}. The frames read so far are kept.", is_error=True)
+            return True
+        if recording is None:
+            return False
+        is_new_run = recording is not bench.run
+        bench.follow(recording)
+        if is_new_run:
+            bench.messages.say("The game has started again, and this is its new run.")
+        if is_new_run or (at_the_end and not bench.playhead.playing):
+            navigation.go_to_end(bench)
         return True
 
+    def _scene_stamp(self) -> object:
+        source = self._bench.document.source
+        return _stamp(source.path) if source.saves_in_place and source.path else None
 
-def _stamp(file: Path) -> object:
+    def _look_at_scene(self) -> bool:
+        before, self._scene_seen = self._scene_seen, self._scene_stamp()
+        # The same at two looks, since an editor may empty a file before it writes it.
+        if before != self._scene_seen or before == self._scene_handled:
+            return False
+        if handled := self._on_scene_change():
+            self._scene_handled = before
+        return handled
+
+
+def _stamp(path: Path) -> tuple[object, ...]:
+    with contextlib.suppress(OSError):
+        status = os.stat(path)
+        return str(path), status.st_mtime_ns, status.st_ctime_ns, status.st_size
+    return (str(path),)
+
+
+def _solver_stamp(file: Path) -> object:
     """Of the solver's file and the modules beside it, which it may import."""
-    stamps = []
-    for path in {file, *itertools.islice(file.parent.glob("*.py"), _MOST_NEIGHBOURS)}:
-        with contextlib.suppress(OSError):
-            stamps.append((path.name, path.stat().st_mtime_ns, path.stat().st_size))
-    return sorted(stamps)
+    return set(map(_stamp, {file, *itertools.islice(file.parent.glob("*.py"), _MOST_NEIGHBOURS)}))

@@ -1,20 +1,16 @@
 """The solver's source, with the current line lit and its local values."""
 
-from __future__ import annotations
-
 import keyword
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from imgui_bundle import imgui
 
 from carom_visualizer.figure.text import Span, printable
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon, Skin, ink
-
-if TYPE_CHECKING:
-    from carom_visualizer.window.app import App
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.code_walk import CodeWalk
 
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\d[\w.]*|\w+|[^\w#"']+|.""")
 
@@ -28,46 +24,46 @@ def _role(token: str) -> str:
 
 
 class CodePanel:
-    def __init__(self) -> None:
+    def __init__(self, bench: Workbench, walk: CodeWalk) -> None:
+        self._bench, self._walk = bench, walk
         self._scrolled_to: tuple[str, int] | None = None
 
-    def draw(self, app: App) -> None:
-        walk, error = app.walk, app.bench.run.error
+    def draw(self) -> None:
+        walk, error = self._walk, self._bench.run.error
         walk.refresh()
         line = walk.line
         if line is None and not (error and error.file):
-            widgets.text(self._why_empty(app), "muted")
+            widgets.text(self._why_empty(), "muted")
             return
         file, number = (
             (line.file, line.number)
             if line
             else ((error and error.file) or "", (error and error.line) or 0)
         )
-        self._controls(app, file)
+        self._controls(file)
         wide = imgui.get_content_region_avail().x
         if imgui.begin_child(
             "source", (wide - min(320, wide * 0.36), 0), 0, imgui.WindowFlags_.horizontal_scrollbar
         ):
             with widgets.font(Skin.mono, 14.5):
-                self._source(app, file, number)
+                self._source(file, number)
         imgui.end_child()
         imgui.same_line()
         if imgui.begin_child("values") and line:
-            self._values(app)
+            self._values()
         imgui.end_child()
 
-    @staticmethod
-    def _why_empty(app: App) -> str:
-        bench = app.bench
-        if bench.run.recorded:
+    def _why_empty(self) -> str:
+        bench = self._bench
+        if not bench.run.can_rerun:
             return "A recording has no code to step through. Fork a frame first."
         if bench.run.waiting:
             return "Waiting for the solver…"
-        return "Pause on a frame from 1 on, to walk through the lines that it ran."
+        first = bench.run.first_frame + 1
+        return f"Pause on a frame from {first} on, to walk through the lines that it ran."
 
-    @staticmethod
-    def _controls(app: App, file: str) -> None:
-        walk = app.walk
+    def _controls(self, file: str) -> None:
+        walk = self._walk
         for label, tip, by in (
             (f"{Icon.LEFT}##previous line", "A line back (Up)", -1),
             (f"{Icon.RIGHT}##next line", "A line on (Down)", 1),
@@ -77,7 +73,7 @@ class CodePanel:
             imgui.same_line()
         if walk.lines:
             imgui.set_next_item_width(min(220, imgui.get_content_region_avail().x * 0.45))
-            place = min(walk.place, len(walk.lines) - 1) + 1
+            place = walk.place + 1
             moved, new = imgui.slider_int(
                 "##line",
                 place,
@@ -89,15 +85,15 @@ class CodePanel:
             if moved:
                 walk.step(new - place)
             imgui.same_line()
-        if app.bench.run.error and walk.frame == app.bench.frame:
+        if self._bench.run.error and walk.frame == self._bench.frame:
             if widgets.button("Go to the error", primary=True):
-                app.bench.go(app.bench.run.last_frame)
+                self._bench.go(self._bench.run.last_frame)
             imgui.same_line()
         imgui.align_text_to_frame_padding()
         widgets.text(f"{Path(file).name}, frame {walk.frame}", "muted", wrapped=False)
 
-    def _source(self, app: App, file: str, current: int) -> None:
-        walk, error, draw = app.walk, app.bench.run.error, imgui.get_window_draw_list()
+    def _source(self, file: str, current: int) -> None:
+        walk, error, draw = self._walk, self._bench.run.error, imgui.get_window_draw_list()
         source, height, letter = (
             walk.source(file),
             imgui.get_text_line_height() + 3,
@@ -110,7 +106,7 @@ class CodePanel:
         )
         ran = {line.number for line in walk.lines if line.file == file}
         if imgui.invisible_button("lines", (max(1.0, width), max(1.0, len(source) * height))):
-            self._jump_to(app, file, int((imgui.get_mouse_pos().y - top) // height) + 1)
+            walk.go_to_line(file, int((imgui.get_mouse_pos().y - top) // height) + 1)
         first = int(imgui.get_scroll_y() // height)
         for number, text in enumerate(source[first : first + int(seen // height) + 2], first + 1):
             y, failed = (
@@ -133,23 +129,9 @@ class CodePanel:
             if not 2 * height < current * height - imgui.get_scroll_y() < seen - 2 * height:
                 imgui.set_scroll_y(max(0.0, current * height - seen / 2))
 
-    @staticmethod
-    def _jump_to(app: App, file: str, number: int) -> None:
-        """To the next time that this line ran."""
-        walk = app.walk
-        times = [
-            n for n, line in enumerate(walk.lines) if (line.file, line.number) == (file, number)
-        ]
-        if times:
-            walk.step(
-                next((n for n in times if n > walk.place), times[0])
-                - min(walk.place, len(walk.lines) - 1)
-            )
-
-    @staticmethod
-    def _values(app: App) -> None:
-        walk = app.walk
-        place = min(walk.place, len(walk.lines) - 1)
+    def _values(self) -> None:
+        walk = self._walk
+        place = walk.place
         line = walk.lines[place]
         before = next(
             (old.values for old in reversed(walk.lines[:place]) if old.function == line.function),

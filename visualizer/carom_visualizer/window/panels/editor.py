@@ -1,205 +1,18 @@
 """The numbers of the chosen ball, block or note, and of the scene: to drag, or to type."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from imgui_bundle import imgui
 
 from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
 from carom.scene import Note
 from carom.wording import side_name, wall_name
+from carom_visualizer.key_labels import key_label
 from carom_visualizer.window import widgets
+from carom_visualizer.window.fields import Fields, gesture
 from carom_visualizer.window.style import Icon
-from carom_visualizer.workbench import edits, navigation, objects
-
-if TYPE_CHECKING:
-    from carom_visualizer.window.app import App
+from carom_visualizer.workbench import editing, edits, navigation, objects
+from carom_visualizer.workbench.bench import Workbench
 
 _CAPTION = 62
-
-
-def draw_editor(app: App) -> None:
-    bench = app.bench
-    _buttons(app)
-    if bench.note is not None:
-        _note(app, bench.note)
-    elif block := bench.chosen_block:
-        _block(app, block)
-    if ball := bench.chosen_ball:
-        _ball(app, ball)
-    if not bench.run.recorded:
-        _scene(app)
-
-
-def _buttons(app: App) -> None:
-    bench = app.bench
-    what = "note" if bench.note is not None else "block" if bench.block else "ball"
-    for label, tip, action in (
-        (
-            f"{Icon.ADD} Block##add block",
-            "Add a block (B). A right click on the canvas offers more",
-            objects.add_block,
-        ),
-        (f"{Icon.ADD} Ball##add ball", "Add a ball (Shift+B)", objects.add_ball),
-        (f"{Icon.COPY}##duplicate", f"Duplicate the {what} (Ctrl+D)", objects.duplicate),
-        (f"{Icon.DELETE}##delete", f"Delete the {what} (Delete)", objects.delete),
-    ):
-        if widgets.button(label, tip):
-            action(bench)
-        imgui.same_line()
-    imgui.new_line()
-
-
-def _numbers(
-    app: App, caption: str, owner: str, values: dict[str, float], step: float = 0.0
-) -> dict[str, float]:
-    """A line of fields. Gives the one that changed, by name."""
-    widgets.caption(caption, _CAPTION)
-    width = max(30.0, (imgui.get_content_region_avail().x - 6) / 2)
-    changed: dict[str, float] = {}
-    for count, (name, value) in enumerate(values.items()):
-        if count:
-            imgui.same_line()
-        with app.bench.reporting():
-            prefix = (
-                name[0] if name in ("width", "height") else "" if name == caption.lower() else name
-            )
-            new = app.fields.number(
-                f"{owner} {name}", value, width, step or min(1.0, 1 / app.bench.camera.zoom), prefix
-            )
-            changed |= {} if new is None else {name: float(new)}
-    return changed
-
-
-def _gesture() -> int | None:
-    """While one control is held, its changes are one step to undo."""
-    return imgui.internal.get_active_id() or None
-
-
-def _ball(app: App, ball: Ball) -> None:
-    bench, count = app.bench, app.bench.run.states.shape[1]
-    which = f"Ball {bench.ball + 1} of {count}" if count > 1 else "Ball"
-    widgets.heading(which + (", before this step" if bench.frame else ""))
-    new = ball.replace(**_numbers(app, "Position", "ball", {"x": ball.x, "y": ball.y}))
-    new = new.replace(**_numbers(app, "Velocity", "ball", {"vx": ball.vx, "vy": ball.vy}, 0.1))
-    speed, angle = ball.velocity.length, ball.velocity.angle
-    if polar := _numbers(app, "Speed", "ball", {"speed": speed}, 0.1):
-        new = new.going((ball.velocity.unit() if speed else Vec(1, 0)) * max(0.0, polar["speed"]))
-    imgui.same_line()
-    with bench.reporting():
-        turned = app.fields.number(
-            "ball angle",
-            angle,
-            imgui.get_content_region_avail().x,
-            1.0,
-            "angle",
-            "Degrees from +x toward +y",
-        )
-        new = new if turned is None else new.going(Vec.polar(speed, turned))
-    if ball.shape == "round":
-        if size := _numbers(app, "Radius", "ball", {"radius": ball.radius}, 0.1):
-            new = new.replace(width=2 * size["radius"], height=2 * size["radius"])
-        imgui.same_line()
-    else:
-        new = new.replace(
-            **_numbers(app, "Size", "ball", {"width": ball.width, "height": ball.height}, 0.1)
-        )
-        widgets.caption("Shape", _CAPTION)
-    if shape := widgets.choice("ball shape", ball.shape, ("round", "box")):
-        new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
-    if new != ball:
-        bench.edit(lambda scene: edits.with_ball(scene, bench.ball, new), _gesture())
-        if not imgui.is_any_mouse_down():
-            navigation.keep_ball_in_view(bench)
-
-
-def _block(app: App, block: Block) -> None:
-    bench = app.bench
-    widgets.heading("Block")
-    widgets.caption("Id", _CAPTION)
-    imgui.set_next_item_width(-1)
-    entered, name = imgui.input_text(
-        "##block id", block.id, imgui.InputTextFlags_.enter_returns_true
-    )
-    widgets.mark("block id")
-    new = block.replace(id=name) if entered or imgui.is_item_deactivated_after_edit() else block
-    if block.shape == "round":
-        circle = dict(zip(("x", "y", "radius"), (*block.rect.centre, block.width / 2), strict=True))
-        changed = _numbers(app, "Centre", "block", {"x": circle["x"], "y": circle["y"]})
-        if changed := changed | _numbers(app, "Radius", "block", {"radius": circle["radius"]}):
-            x, y, radius = (circle | changed).values()
-            new = new.replace(x=x - radius, y=y - radius, width=2 * radius, height=2 * radius)
-    else:
-        new = new.replace(**_numbers(app, "Corner", "block", {"x": block.x, "y": block.y}))
-        new = new.replace(
-            **_numbers(app, "Size", "block", {"width": block.width, "height": block.height})
-        )
-    new = new.replace(**_numbers(app, "Velocity", "block", {"vx": block.vx, "vy": block.vy}, 0.1))
-    if health := _numbers(app, "Health", "block", {"health": block.health or 0}, 0.05):
-        new = new.replace(health=max(0, round(health["health"])) or None)
-    imgui.same_line()
-    if widgets.checkbox("Breaks", block.health is not None, "Off, it is unbreakable") != (
-        block.health is not None
-    ):
-        new = new.replace(health=None if block.health else 1)
-    new = new.replace(**_numbers(app, "Steer", "block", {"steer": block.steer}, 1.0))
-    imgui.same_line()
-    paddle = widgets.checkbox(
-        "Paddle", block.paddle, "A paddle steers by so many degrees at its ends"
-    )
-    new = new.replace(paddle=paddle or bool(new.steer and not block.steer))
-    widgets.caption("Shape", _CAPTION)
-    if shape := widgets.choice("block shape", block.shape, ("box", "round"), width=-36):
-        new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
-    imgui.same_line()
-    colour = [channel / 255 for channel in bench.look.theme.rgb(block.color or "block-edge")]
-    tinted, colour = imgui.color_edit3("##colour", colour, imgui.ColorEditFlags_.no_inputs)
-    if tinted:
-        new = new.replace(color="#" + bytes(max(0, min(255, round(c * 255))) for c in colour).hex())
-    if new != block:
-        bench.edit(lambda scene: edits.with_block(scene, new, block.id), _gesture())
-        if new.id != block.id and bench.chosen_block is None:
-            bench.block = new.id
-
-
-def _note(app: App, number: int) -> None:
-    note = app.bench.scene.notes[number]
-    widgets.heading("Note")
-    imgui.set_next_item_width(-1)
-    if app.bench.note_is_new and not imgui.is_any_mouse_down():
-        app.bench.note_is_new = False
-        imgui.set_keyboard_focus_here()
-    words = imgui.input_text("##note", note.text, imgui.InputTextFlags_.auto_select_all)[1]
-    widgets.mark("note text")
-    arrow = widgets.checkbox("With an arrow", note.arrow is not None)
-    tip = (note.arrow or note.at + Vec(50, 50) / app.bench.camera.zoom) if arrow else None
-    if (new := Note(words, note.at, tip)) != note:
-        app.bench.amend(lambda scene: edits.with_note(scene, number, new), _gesture())
-
-
-def _scene(app: App) -> None:
-    bench, scene = app.bench, app.bench.scene
-    widgets.heading("Scene")
-    widgets.caption("Title", _CAPTION)
-    imgui.set_next_item_width(-1)
-    retitled, title = imgui.input_text("##title", scene.title)
-    widgets.mark("title")
-    if retitled:
-        bench.amend(lambda scene: scene.replace(title=title), _gesture())
-    if length := _numbers(app, "Frames", "scene", {"frames": scene.frames}, 1.0):
-        bench.amend(lambda scene: _lasting(scene, round(length["frames"])), _gesture())
-    imgui.same_line()
-    if widgets.checkbox("y is up", scene.y_axis == "up", "Flips the drawing, and nothing else") != (
-        scene.y_axis == "up"
-    ):
-        bench.amend(lambda scene: scene.replace(y_axis="down" if scene.y_axis == "up" else "up"))
-    if widgets.checkbox("Speed may change", scene.rules.speed == "free", "For the referee") != (
-        scene.rules.speed == "free"
-    ):
-        speed = "constant" if scene.rules.speed == "free" else "free"
-        bench.amend(lambda scene: scene.replace(rules=Rules(speed, scene.rules.ignore)))
-    _arena(app)
 
 
 def _lasting(scene: Scene, frames: int) -> Scene:
@@ -207,23 +20,224 @@ def _lasting(scene: Scene, frames: int) -> Scene:
     return scene.replace(frames=frames)
 
 
-def _arena(app: App) -> None:
-    bench, arena = app.bench, app.bench.scene.arena
-    new, y_up = arena, bench.camera.y_up
-    if widgets.checkbox("Walls", arena is not None) != (arena is not None):
-        view = bench.camera.area.grown(-bench.camera.area.width * 0.08)
-        new = None if arena else Arena(Rect(*(float(round(number)) or 1.0 for number in view)))
-    if arena and new:
-        for side in ("left", "right", "top", "bottom"):
+class Editor:
+    def __init__(self, bench: Workbench, fields: Fields) -> None:
+        self._bench, self._fields = bench, fields
+
+    def draw(self) -> None:
+        bench = self._bench
+        self._buttons()
+        if bench.selection.note is not None:
+            self._note(bench.selection.note)
+        elif block := bench.chosen_block:
+            self._block(block)
+        if ball := bench.chosen_ball:
+            self._ball(ball)
+        if bench.run.can_rerun:
+            self._scene()
+
+    def _buttons(self) -> None:
+        bench = self._bench
+        what = bench.selection.kind
+        for label, tip, action in (
+            (
+                f"{Icon.ADD} Block##add block",
+                "Add a block (B). A right click on the canvas offers more",
+                objects.add_block,
+            ),
+            (f"{Icon.ADD} Ball##add ball", "Add a ball (Shift+B)", objects.add_ball),
+            (
+                f"{Icon.COPY}##duplicate",
+                f"Duplicate the {what} ({key_label('Ctrl+D')})",
+                objects.duplicate,
+            ),
+            (f"{Icon.DELETE}##delete", f"Delete the {what} (Delete)", objects.delete),
+        ):
+            if widgets.button(label, tip):
+                action(bench)
             imgui.same_line()
-            letter, name = side_name(side, y_up)[0].upper(), wall_name(side, y_up).capitalize()
-            is_closed = side not in arena.open
-            if widgets.checkbox(f"{letter}##{side}", is_closed, name) != is_closed:
-                new = Arena(arena.rect, tuple(sorted({*arena.open} ^ {side})))
-        changed = _numbers(app, "Corner", "arena", {"x": arena.rect.x, "y": arena.rect.y})
-        changed |= _numbers(
-            app, "Size", "arena", {"width": arena.rect.width, "height": arena.rect.height}
+        imgui.new_line()
+
+    def _numbers(
+        self, caption: str, owner: str, values: dict[str, float], step: float = 0.0
+    ) -> dict[str, float]:
+        """A line of fields. Gives the one that changed, by name."""
+        widgets.caption(caption, _CAPTION)
+        width = max(30.0, (imgui.get_content_region_avail().x - 6) / 2)
+        changed: dict[str, float] = {}
+        for count, (name, value) in enumerate(values.items()):
+            if count:
+                imgui.same_line()
+            with self._bench.messages.reporting():
+                prefix = (
+                    name[0]
+                    if name in ("width", "height")
+                    else ""
+                    if name == caption.lower()
+                    else name
+                )
+                new = self._fields.number(
+                    f"{owner} {name}",
+                    value,
+                    width,
+                    step or min(1.0, 1 / self._bench.camera.zoom),
+                    prefix,
+                )
+                changed |= {} if new is None else {name: float(new)}
+        return changed
+
+    def _ball(self, ball: Ball) -> None:
+        bench, count = self._bench, self._bench.run.states.shape[1]
+        which = f"Ball {bench.selection.ball + 1} of {count}" if count > 1 else "Ball"
+        widgets.heading(which + (", before this step" if bench.frame > bench.start_frame else ""))
+        new = ball.replace(**self._numbers("Position", "ball", {"x": ball.x, "y": ball.y}))
+        new = new.replace(**self._numbers("Velocity", "ball", {"vx": ball.vx, "vy": ball.vy}, 0.1))
+        speed, angle = ball.velocity.length, ball.velocity.angle
+        if polar := self._numbers("Speed", "ball", {"speed": speed}, 0.1):
+            new = new.going(
+                (ball.velocity.unit() if speed else Vec(1, 0)) * max(0.0, polar["speed"])
+            )
+        imgui.same_line()
+        with bench.messages.reporting():
+            turned = self._fields.number(
+                "ball angle",
+                angle,
+                imgui.get_content_region_avail().x,
+                1.0,
+                "angle",
+                "Degrees from +x toward +y",
+            )
+            new = new if turned is None else new.going(Vec.polar(speed, turned))
+        if ball.shape == "round":
+            if size := self._numbers("Radius", "ball", {"radius": ball.radius}, 0.1):
+                new = new.replace(width=2 * size["radius"], height=2 * size["radius"])
+            imgui.same_line()
+        else:
+            new = new.replace(
+                **self._numbers("Size", "ball", {"width": ball.width, "height": ball.height}, 0.1)
+            )
+            widgets.caption("Shape", _CAPTION)
+        if shape := widgets.choice("ball shape", ball.shape, ("round", "box")):
+            new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
+        if new != ball:
+            editing.edit(
+                bench, lambda scene: edits.with_ball(scene, bench.selection.ball, new), gesture()
+            )
+            if not imgui.is_any_mouse_down():
+                navigation.keep_ball_in_view(bench)
+
+    def _block(self, block: Block) -> None:
+        bench = self._bench
+        widgets.heading("Block")
+        widgets.caption("Id", _CAPTION)
+        imgui.set_next_item_width(-1)
+        entered, name = imgui.input_text(
+            "##block id", block.id, imgui.InputTextFlags_.enter_returns_true
         )
-        new = Arena(arena.rect._replace(**changed), new.open)
-    if new != arena:
-        bench.edit(lambda scene: edits.with_arena(scene, new), _gesture())
+        widgets.mark("block id")
+        new = block.replace(id=name) if entered or imgui.is_item_deactivated_after_edit() else block
+        if block.shape == "round":
+            circle = dict(
+                zip(("x", "y", "radius"), (*block.rect.centre, block.width / 2), strict=True)
+            )
+            changed = self._numbers("Centre", "block", {"x": circle["x"], "y": circle["y"]})
+            if changed := changed | self._numbers("Radius", "block", {"radius": circle["radius"]}):
+                x, y, radius = (circle | changed).values()
+                new = new.replace(x=x - radius, y=y - radius, width=2 * radius, height=2 * radius)
+        else:
+            new = new.replace(**self._numbers("Corner", "block", {"x": block.x, "y": block.y}))
+            new = new.replace(
+                **self._numbers("Size", "block", {"width": block.width, "height": block.height})
+            )
+        new = new.replace(
+            **self._numbers("Velocity", "block", {"vx": block.vx, "vy": block.vy}, 0.1)
+        )
+        if health := self._numbers("Health", "block", {"health": block.health or 0}, 0.05):
+            new = new.replace(health=max(0, round(health["health"])) or None)
+        imgui.same_line()
+        if widgets.checkbox("Breaks", block.health is not None, "Off, it is unbreakable") != (
+            block.health is not None
+        ):
+            new = new.replace(health=None if block.health else 1)
+        new = new.replace(**self._numbers("Steer", "block", {"steer": block.steer}, 1.0))
+        imgui.same_line()
+        paddle = widgets.checkbox(
+            "Paddle", block.paddle, "A paddle steers by so many degrees at its ends"
+        )
+        new = new.replace(paddle=paddle or bool(new.steer and not block.steer))
+        widgets.caption("Shape", _CAPTION)
+        if shape := widgets.choice("block shape", block.shape, ("box", "round"), width=-36):
+            new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
+        imgui.same_line()
+        colour = [channel / 255 for channel in bench.look.theme.rgb(block.color or "block-edge")]
+        tinted, colour = imgui.color_edit3("##colour", colour, imgui.ColorEditFlags_.no_inputs)
+        if tinted:
+            new = new.replace(
+                color="#" + bytes(max(0, min(255, round(c * 255))) for c in colour).hex()
+            )
+        if new != block:
+            editing.edit(bench, lambda scene: edits.with_block(scene, new, block.id), gesture())
+            if new.id != block.id and bench.chosen_block is None:
+                bench.select(block=new.id)
+
+    def _note(self, number: int) -> None:
+        note = self._bench.scene.notes[number]
+        widgets.heading("Note")
+        imgui.set_next_item_width(-1)
+        if self._bench.selection.note_is_new and not imgui.is_any_mouse_down():
+            self._bench.select(note_is_new=False)
+            imgui.set_keyboard_focus_here()
+        words = imgui.input_text("##note", note.text, imgui.InputTextFlags_.auto_select_all)[1]
+        widgets.mark("note text")
+        arrow = widgets.checkbox("With an arrow", note.arrow is not None)
+        tip = (note.arrow or note.at + Vec(50, 50) / self._bench.camera.zoom) if arrow else None
+        if (new := Note(words, note.at, tip)) != note:
+            editing.amend(self._bench, lambda scene: edits.with_note(scene, number, new), gesture())
+
+    def _scene(self) -> None:
+        bench, scene = self._bench, self._bench.scene
+        widgets.heading("Scene")
+        widgets.caption("Title", _CAPTION)
+        imgui.set_next_item_width(-1)
+        retitled, title = imgui.input_text("##title", scene.title)
+        widgets.mark("title")
+        if retitled:
+            editing.amend(bench, lambda scene: scene.replace(title=title), gesture())
+        if length := self._numbers("Frames", "scene", {"frames": scene.frames}, 1.0):
+            editing.amend(bench, lambda scene: _lasting(scene, round(length["frames"])), gesture())
+        imgui.same_line()
+        if widgets.checkbox(
+            "y is up", scene.y_axis == "up", "Flips the drawing, and nothing else"
+        ) != (scene.y_axis == "up"):
+            editing.amend(
+                bench, lambda scene: scene.replace(y_axis="down" if scene.y_axis == "up" else "up")
+            )
+        if widgets.checkbox("Speed may change", scene.rules.speed == "free", "For the referee") != (
+            scene.rules.speed == "free"
+        ):
+            speed = "constant" if scene.rules.speed == "free" else "free"
+            editing.amend(
+                bench, lambda scene: scene.replace(rules=Rules(speed, scene.rules.ignore))
+            )
+        self._arena()
+
+    def _arena(self) -> None:
+        bench, arena = self._bench, self._bench.scene.arena
+        new, y_up = arena, bench.camera.y_up
+        if widgets.checkbox("Walls", arena is not None) != (arena is not None):
+            view = bench.camera.area.grown(-bench.camera.area.width * 0.08)
+            new = None if arena else Arena(Rect(*(float(round(number)) or 1.0 for number in view)))
+        if arena and new:
+            for side in ("left", "right", "top", "bottom"):
+                imgui.same_line()
+                letter, name = side_name(side, y_up)[0].upper(), wall_name(side, y_up).capitalize()
+                is_closed = side not in arena.open
+                if widgets.checkbox(f"{letter}##{side}", is_closed, name) != is_closed:
+                    new = Arena(arena.rect, tuple(sorted({*arena.open} ^ {side})))
+            changed = self._numbers("Corner", "arena", {"x": arena.rect.x, "y": arena.rect.y})
+            changed |= self._numbers(
+                "Size", "arena", {"width": arena.rect.width, "height": arena.rect.height}
+            )
+            new = Arena(arena.rect._replace(**changed), new.open)
+        if new != arena:
+            editing.edit(bench, lambda scene: edits.with_arena(scene, new), gesture())

@@ -1,32 +1,27 @@
 """The presets, in groups, with a search."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from imgui_bundle import imgui
 
+from carom_visualizer.controller.files import Files
 from carom_visualizer.presets import OPENING, presets
 from carom_visualizer.sources import Source
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
 
-if TYPE_CHECKING:
-    from carom_visualizer.window.app import App
-
 
 class Gallery:
-    def __init__(self) -> None:
+    def __init__(self, files: Files) -> None:
+        self._files = files
         self.search = ""
         self._scrolled_for = OPENING
 
-    def draw(self, app: App) -> None:
+    def draw(self) -> None:
         imgui.set_next_item_width(-1)
         self.search = imgui.input_text_with_hint(
             "##search", f"{Icon.HUNT}  Search the presets", self.search
         )[1]
         widgets.mark("search")
-        source, group = app.bench.source, None
+        source, group = self._files.source, None
         found = [
             preset
             for preset in presets().values()
@@ -46,7 +41,7 @@ class Gallery:
                     imgui.new_line()
                     continue
                 if widgets.row(f"preset {preset.name}", preset.scene.title, current):
-                    app.documents.replace(Source(preset.name, preset.scene))
+                    self._files.replace(Source(preset.name, preset.scene))
                 widgets.tooltip(f"{preset.scene.description}\n\ncarom {preset.name}")
             if not found:
                 widgets.text("No preset matches that.", "muted")

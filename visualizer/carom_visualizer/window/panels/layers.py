@@ -1,9 +1,5 @@
 """A switch for each layer, beside a sample of how it looks."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from imgui_bundle import imgui
 
 from carom import Rect, Vec
@@ -13,13 +9,11 @@ from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Pen
 from carom_visualizer.window import widgets
 from carom_visualizer.window.painter import paint
-
-if TYPE_CHECKING:
-    from carom_visualizer.window.app import App
+from carom_visualizer.workbench.bench import Workbench
 
 
-def draw_layers(app: App) -> None:
-    bench, size = app.bench, imgui.get_io().display_size
+def draw_layers(bench: Workbench) -> None:
+    size = imgui.get_io().display_size
     pen = Pen(Figure(size.x, size.y, bench.look.theme), Rect(0, 0, size.x, size.y), 1.0)
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (4, 1))
     for name, layer in LAYERS.items():

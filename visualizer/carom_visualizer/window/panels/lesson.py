@@ -1,24 +1,19 @@
 """A lesson's step: its words with the live numbers in them, its task, and the way on."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from imgui_bundle import imgui
 
+from carom_visualizer.controller.prompts import Action
+from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.facts import live_text
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import FONT_SIZE, Icon, ink
 
-if TYPE_CHECKING:
-    from carom_visualizer.window.app import App
 
-
-def draw_lesson(app: App, course: Course) -> None:
-    scale, step = app.bench.look.scale, course.step
-    facts, decimals = course.facts(), app.bench.look.decimals
+def draw_lesson(course: Course, look: Look, leave: Action | None) -> None:
+    scale, step = look.scale, course.step
+    facts, decimals = course.facts(), look.decimals
     size = 15.0 * scale**0.8
     if imgui.begin_child("words", (0, -40 * scale**0.5)):
         imgui.indent(6)
@@ -50,10 +45,10 @@ def draw_lesson(app: App, course: Course) -> None:
         imgui.unindent(6)
     imgui.end_child()
     with widgets.font(size=FONT_SIZE * scale**0.5):
-        _buttons(app, course)
+        _buttons(course, leave)
 
 
-def _buttons(app: App, course: Course) -> None:
+def _buttons(course: Course, leave: Action | None) -> None:
     task = course.step.task
     if widgets.button(
         f"{Icon.LEFT}##previous step", "The step before (PageUp)", 34, course.can_turn(-1)
@@ -75,8 +70,7 @@ def _buttons(app: App, course: Course) -> None:
         imgui.same_line()
         if widgets.button("Show me", "One way to do it"):
             course.show_answer()
-    if not app.presenting:
+    if leave:
         imgui.same_line(max(imgui.get_item_rect_max().x + 6, imgui.get_window_width() - 66))
         if widgets.button("Leave", "Back to the presets"):
-            app.leave_modes()
-            app.bench.scratch, app.bench.saved = False, app.bench.document
+            leave()

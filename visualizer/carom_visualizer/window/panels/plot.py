@@ -1,32 +1,26 @@
 """The gap to the nearest block, v·n and the speed, over the frames. A click scrubs."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from imgui_bundle import imgui, implot
 
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import tint
 from carom_visualizer.workbench import navigation
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.memo import Memo
 from carom_visualizer.workbench.series import Series
-
-if TYPE_CHECKING:
-    from carom_visualizer.window.app import App
 
 _CURVES = {"gap": "clamp", "v·n": "normal", "speed": "ball"}
 
 
 class Plot:
-    def __init__(self) -> None:
-        self._series: Series | None = None
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._series = bench, Memo(Series)
 
-    def draw(self, app: App) -> None:
-        bench = app.bench
-        if self._series is None or (self._series.run, self._series.ball) != (bench.run, bench.ball):
-            self._series = Series(bench.run, bench.ball)
-        frames, values = self._series.about(bench.frame, min(bench.length, bench.run.last_frame))
+    def draw(self) -> None:
+        bench = self._bench
+        series = self._series(bench.run, bench.selection.ball)
+        frames, values = series.about(bench.frame, min(bench.length, bench.run.last_frame))
         for colour in (implot.Col_.frame_bg, implot.Col_.plot_bg):
             implot.push_style_color(colour, tint("panel", 0))
         implot.push_style_var(implot.StyleVar_.plot_padding, imgui.ImVec2(2, 3))
@@ -39,16 +33,15 @@ class Plot:
             implot.SubplotFlags_.no_menus | implot.SubplotFlags_.no_resize,
         ):
             for count, (name, role) in enumerate(_CURVES.items()):
-                self._curve(app, name, role, frames, values[count], last=count == len(_CURVES) - 1)
+                self._curve(name, role, frames, values[count], last=count == len(_CURVES) - 1)
             implot.end_subplots()
         implot.pop_style_var(2)
         implot.pop_style_color(2)
 
-    @staticmethod
     def _curve(
-        app: App, name: str, role: str, frames: np.ndarray, values: np.ndarray, last: bool
+        self, name: str, role: str, frames: np.ndarray, values: np.ndarray, last: bool
     ) -> None:
-        bench, axis = app.bench, implot.AxisFlags_
+        bench, axis = self._bench, implot.AxisFlags_
         if not implot.begin_plot(f"##{name}", flags=implot.Flags_.canvas_only):
             return
         implot.setup_axes(
@@ -69,5 +62,5 @@ class Plot:
             place = int(np.abs(frames - implot.get_plot_mouse_pos().x).argmin())
             widgets.show_tooltip(f"frame {frames[place]:.0f}: {name} {values[place]:.4g}")
             if imgui.is_mouse_down(0):
-                navigation.step(bench, int(frames[place]) - bench.frame)
+                navigation.go_to_frame(bench, int(frames[place]))
         implot.end_plot()

@@ -1,36 +1,35 @@
 """How handles look: faint at rest, and bright under the pointer."""
 
 from collections.abc import Sequence
-
-from imgui_bundle import imgui
+from typing import NamedTuple
 
 from carom import Block, Rect, Vec
-from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.moment import CheckKey
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.handles import Handle, tip_of
 
 
-def cursor_for(handle: Handle, camera: Camera) -> imgui.MouseCursor_:
-    x, y = camera.turned(handle.side)
-    if x and y:
-        return imgui.MouseCursor_.resize_nwse if x * y > 0 else imgui.MouseCursor_.resize_nesw
-    if x or y:
-        return imgui.MouseCursor_.resize_ew if x else imgui.MouseCursor_.resize_ns
-    return imgui.MouseCursor_.hand
+class Highlights(NamedTuple):
+    """What the pointer adds to the picture."""
+
+    hover: Handle | None = None
+    check: CheckKey | None = None
+    stretch: float | None = None
+    """The length of the arrow, in frames, if it is being held."""
+    box: Rect | None = None
 
 
 def draw_grips(
-    sketch: Sketch,
-    bench: Workbench,
-    hover: Handle | None,
-    stretch: float | None,
-    named: Sequence[str],
+    sketch: Sketch, bench: Workbench, highlights: Highlights, named: Sequence[str]
 ) -> None:
     """`named` are the blocks that the line of code on show is dealing with."""
+    if highlights.box:
+        box = sketch.camera.rect_to_screen(highlights.box)
+        sketch.box(box, 0, "ball", 0.08, "text", 1.2, dash=(6, 4))
     if bench.playhead.playing:
         return
-    hover = hover or Handle("")
+    hover, stretch, note = highlights.hover or Handle(""), highlights.stretch, bench.selection.note
     blocks = bench.run.blocks_at(bench.start_frame)
     for variable in filter(None, map(blocks.get, named)):
         _outline(sketch, variable, "normal", 2.0)
@@ -45,7 +44,7 @@ def draw_grips(
             sketch.box(Rect(*corner, 0, 0).grown(3.5), 0, "background", 1, "ball", 1.5)
 
     on_ball = hover.kind in ("ball", "rim", "tip")
-    number = hover.number if on_ball else bench.ball
+    number = hover.number if on_ball else bench.selection.ball
     if number < bench.run.states.shape[1] and (
         ball := bench.run.ball_at(bench.start_frame, number)
     ):
@@ -66,7 +65,7 @@ def draw_grips(
                 1.5 if lit else 1.0,
                 1.0 if lit else 0.6,
             )
-    if bench.note is not None and (arrow := bench.scene.notes[bench.note].arrow):
+    if note is not None and (arrow := bench.scene.notes[note].arrow):
         sketch.dot(
             Vec(*sketch.at(arrow)), "ball", 7 if hover.kind == "note-tip" else 5, hollow=True
         )

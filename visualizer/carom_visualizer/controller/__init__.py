@@ -1,0 +1,1 @@
+"""What the user can do and see, with no GUI import. A window is a thin shell on it."""

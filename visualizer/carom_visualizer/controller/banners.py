@@ -1,0 +1,89 @@
+"""Words over the canvas: the scene's title and verdict, the first hint, and messages."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from carom import Rect
+from carom_visualizer.figure.primitives import Box, Clip, Primitive
+from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, wrap
+from carom_visualizer.sources import verdict
+from carom_visualizer.workbench.bench import Workbench
+
+_HINT = "Drag the ball, the tip of its arrow, or a block. Space plays, and F1 lists the keys."
+
+
+class Banner(NamedTuple):
+    items: Sequence[Primitive]
+    covers: list[Rect]
+
+
+def verdict_of(bench: Workbench) -> Span:
+    """It claims no more than has been judged."""
+    analysis = bench.analysis
+    if analysis.faults:
+        return Span(verdict(analysis.faults), "fail", True)
+    if analysis.judged_nothing:
+        return Span("not judged", "muted", True)
+    if analysis.settled and analysis.judged_to >= bench.length:
+        return Span("no fault", "pass", True)
+    if bench.gesture:
+        return Span("no fault so far", "pass", True)
+    return Span("judging…", "muted", True)
+
+
+def header(bench: Workbench, rect: Rect, in_a_lesson: bool) -> Banner:
+    """Along the top of `rect`. A lesson has its own title, and shows only a fault."""
+    scene, said, scale = bench.scene, verdict_of(bench), bench.look.scale
+    if in_a_lesson:
+        return _header(None, "", said if bench.analysis.faults else None, rect, scale)
+    title = scene.title or bench.document.source.name
+    return _header(title, scene.description or _HINT, said, rect, scale)
+
+
+@lru_cache(maxsize=8)
+def _header(title: str | None, words: str, said: Span | None, rect: Rect, scale: float) -> Banner:
+    margin, height = 16 * scale, 42 * scale
+    items: list[Primitive] = []
+    chip_width = line_width([said], 13 * scale) + 20 * scale if said else 0.0
+    chip = Rect(rect.right - margin - chip_width, rect.y + 11 * scale, chip_width, 24 * scale)
+    if said:
+        items.append(Box(*chip, 12 * scale, said.role, 0.15))
+        items += set_lines([[said]], chip.x + 10 * scale, chip.y + 3.5 * scale, 13 * scale)
+    if title is not None:
+        room = max(60, chip.x - rect.x - 2 * margin)
+        lines = wrap([Span(title, "text", True)], 17 * scale, room, 1)
+        items += set_lines(lines, rect.x + margin, rect.y + 12 * scale, 17 * scale)
+        lines = wrap([Span(words, "muted")], 13.5 * scale, max(60, rect.width - 2 * margin), 3)
+        items += set_lines(lines, rect.x + margin, rect.y + 38 * scale, 13.5 * scale)
+        height += block_size(lines, 13.5 * scale)[1]
+    place = rect._replace(height=min(height, rect.height / 2))
+    return Banner([Clip(place), *items], [place])
+
+
+def status(bench: Workbench) -> list[Span]:
+    """The message, and what is wrong with the run or awaited from it."""
+    run, said = bench.run, []
+    if message := bench.messages.current:
+        said.append(Span(message.text, "fail" if message.is_error else "ball"))
+    if run.error:
+        said.append(Span(f"Frame {run.last_frame + 1} failed. {run.error}", "fail"))
+    elif run.waiting and bench.frame < bench.playhead.frame:
+        said.append(Span(f"Running {run.solver}…", "muted"))
+    return said + [Span(warning, "normal") for warning in run.warnings]
+
+
+@lru_cache(maxsize=8)
+def notices(said: tuple[Span, ...], rect: Rect, scale: float) -> Banner:
+    """Stacked up from the foot of `rect`. Each span's role is the colour of its outline."""
+    items: list[Primitive] = []
+    covers, bottom, size = [], rect.bottom - 8, 14 * scale
+    for words, role, _ in said:
+        lines = wrap([Span(words[:1500])], size, max(80, min(rect.width - 70, 640 * scale)), 6)
+        width, height = block_size(lines, size)
+        place = Rect(rect.centre.x - width / 2 - 14, bottom - height - 16, width + 28, height + 16)
+        items.append(Box(*place, 6, "panel", 0.97, role, 1.2))
+        items += set_lines(lines, place.x + 14, place.y + 8, size)
+        covers.append(place)
+        bottom = place.y - 6
+    return Banner(items, covers)

@@ -1,0 +1,102 @@
+"""The picture in the middle of the window."""
+
+import dataclasses
+from collections.abc import Sequence
+from functools import partial
+
+from carom import Rect, Vec
+from carom_visualizer.controller.drawings import Drawings, drawings_of
+from carom_visualizer.controller.grips import Highlights, draw_grips
+from carom_visualizer.controller.lesson_mode import LessonMode
+from carom_visualizer.figure import insets
+from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.compose import Layout, Memory, compose, split
+from carom_visualizer.figure.look import Layer
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.sources import verdict
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.code_walk import CodeWalk
+from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.memo import Memo
+
+_LEGEND_ROOM = 50
+
+
+class Canvas:
+    def __init__(
+        self, bench: Workbench, explorer: Explorer, walk: CodeWalk, lessons: LessonMode
+    ) -> None:
+        self._bench, self._explorer, self._walk, self._lessons = bench, explorer, walk, lessons
+        self.rect = self.above_legend = Rect(0, 0, 800, 600)
+        self.panes = [self.rect]
+        self.figure: Figure | None = None
+        """The last that was composed, with the moment of its first pane."""
+        self.moment: Moment | None = None
+        self._memory: Memory = {}
+        self._entries_that_fit = Memo(_entries_that_fit)
+
+    def place(self, rect: Rect) -> None:
+        bench, self.rect = self._bench, rect
+        # The legend's room is fixed, so that the view does not jump as its entries change.
+        legend = min(_LEGEND_ROOM * bench.look.scale, rect.height / 4) if bench.look.legend else 0
+        self.above_legend = rect._replace(height=max(1.0, rect.height - legend))
+        self.panes = split(self.above_legend, 1 + len(bench.rivals) if bench.split else 1)
+        bench.viewport.place(self.panes[0], bench.scene.y_axis == "up")
+
+    def camera_at(self, point: Vec) -> Camera:
+        pane = next((pane for pane in self.panes if pane.contains(point)), self.panes[0])
+        return self._bench.camera._replace(viewport=pane)
+
+    def compose(self, highlights: Highlights, covered: Sequence[Rect] = ()) -> Figure:
+        """Labels keep off the places that are `covered`."""
+        bench, look, rect = self._bench, self._bench.look, self.rect
+        drawings = drawings_of(bench, self._explorer, self._lessons.course, highlights.stretch)
+        moments = self._moments(drawings, highlights)
+        top = self.above_legend.bottom
+        legend = Rect(rect.x, top, rect.width, rect.bottom - top)
+        entries = (drawings.legend() or insets.legend_entries(moments, look)) if look.legend else []
+        layout = Layout(
+            self.panes, legend, legend, self._entries_that_fit(entries, legend, look.scale), []
+        )
+        cameras = (bench.camera._replace(viewport=pane) for pane in self.panes)
+        views = list(zip(moments, cameras, strict=False))
+        self.moment = moments[0]
+        self.figure = compose((rect.right, rect.bottom), layout, views, look, self._memory, covered)
+        return self.figure
+
+    def _moments(self, drawings: Drawings, highlights: Highlights) -> list[Moment]:
+        bench, walk, rivals = self._bench, self._walk, self._bench.rivals
+        line = walk.line if walk.active and walk.frame == bench.frame else None
+        own = dataclasses.replace(
+            bench.moment(),
+            focus=highlights.check,
+            stretch=highlights.stretch,
+            underlay=drawings.under,
+            overlay=partial(self._draw_over, drawings, highlights, line.blocks if line else []),
+            rivals=() if bench.split else [rival.run for rival in rivals],
+        )
+        if line:
+            own = dataclasses.replace(
+                own, known_traces={}, posed=line.ball, finding=None, t=None, stage=None
+            )
+        if not (bench.split and rivals):
+            return [own]
+        others = (dataclasses.replace(bench.moment(r), stretch=highlights.stretch) for r in rivals)
+        return [
+            dataclasses.replace(moment, heading=f"{one.run.solver}\t{verdict(one.findings)}")
+            for moment, one in zip([own, *others], [bench.analysis, *rivals], strict=True)
+        ]
+
+    def _draw_over(
+        self, drawings: Drawings, highlights: Highlights, named: Sequence[str], sketch: Sketch
+    ) -> None:
+        drawings.over(sketch)
+        draw_grips(sketch, self._bench, highlights, named)
+
+
+def _entries_that_fit(entries: list[Layer], room: Rect, scale: float) -> list[Layer]:
+    while insets.legend_height(entries, room.width, scale) > room.height + 1:
+        entries = entries[:-1]
+    return entries

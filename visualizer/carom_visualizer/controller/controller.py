@@ -1,0 +1,158 @@
+"""The parts, put together. Keys and the pointer go in; a Figure and the panels' rows come out."""
+
+from carom import Rect
+from carom.plugin import Picked
+from carom_visualizer.controller import banners, commands
+from carom_visualizer.controller.banners import Banner
+from carom_visualizer.controller.canvas import Canvas
+from carom_visualizer.controller.exports import Exports
+from carom_visualizer.controller.files import Files
+from carom_visualizer.controller.game_mode import GameMode
+from carom_visualizer.controller.keys import Command, Menu, bindings, key_of
+from carom_visualizer.controller.lesson_mode import LessonMode
+from carom_visualizer.controller.modes import Modes
+from carom_visualizer.controller.panel_set import PanelSet
+from carom_visualizer.controller.pointer import Pointer
+from carom_visualizer.controller.prompts import Prompts
+from carom_visualizer.controller.shell import Shell
+from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.text import Span
+from carom_visualizer.figure.theme import THEMES
+from carom_visualizer.sources import Source
+from carom_visualizer.workbench import navigation
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.code_walk import CodeWalk
+from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.settings import Settings
+from carom_visualizer.workbench.watching import Watcher
+
+_PRESENTING_HEIGHT = 450
+"""In a presentation, type is as large as if the screen were this high."""
+
+
+class Controller:
+    def __init__(
+        self, source: Source, solver: Picked | None, shell: Shell, settings: Settings
+    ) -> None:
+        self.settings = settings
+        self.bench = bench = Workbench(Document(source, solver))
+        self.explorer, self.walk, self.lessons = Explorer(bench), CodeWalk(bench), LessonMode(bench)
+        self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons)
+        self.pointer = Pointer(bench, self.canvas, self.explorer)
+        self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
+        self.files = Files(bench, self.prompts, settings, shell, self.leave_modes)
+        self.watcher = Watcher(bench, self._notice_change)
+        self.exports = Exports(bench, self.explorer, self.lessons)
+        self.play = GameMode(bench, self.files, self.lessons)
+        self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
+        self.menus: dict[str, Menu] = {
+            "File": commands.file_menu(self.files, self.exports, self.panels, self.modes, settings),
+            "Edit": commands.edit_menu(bench, self.files),
+            "View": commands.view_menu(bench, self.panels, self.modes),
+            "Go": commands.go_menu(bench, self.panels, self.walk),
+            "Tools": commands.tools_menu(self.panels, self.play),
+            "Lessons": commands.lessons_menu(self.modes),
+            "Help": [Command("Keys", ("F1",), self._list_keys)],
+        }
+        self._in_the_game = commands.game_keys(self.play, self.exports, self.modes)
+        self._game_keys = bindings([self._in_the_game])
+        self._keys = bindings([*self.menus.values(), [Command("Back", ("Esc",), self._escape)]])
+        bench.restyle(theme=THEMES[settings.theme])
+        if source.path:
+            settings.note_recent(source.path)
+        self.files.offer_recovery()
+
+    def close(self) -> None:
+        self.exports.finish()
+        self.explorer.close()
+        self.settings.theme = self.bench.look.theme.name  # type: ignore[assignment]
+        self.settings.panels = sorted(self.panels.open - {"Export"})
+        self.settings.save()
+        self.files.recovery.forget()
+
+    # Input
+
+    @property
+    def key_names(self) -> set[str]:
+        """Every key that is part of a command."""
+        return {key_of(chord) for chord in (*self._keys, *self._game_keys)}
+
+    def key(self, chord: str, is_repeat: bool = False) -> None:
+        command = (self._game_keys if self.play.active else self._keys).get(chord)
+        if self.pointer.is_down:
+            if key_of(chord) == "Esc":
+                self.pointer.cancel_drag()
+        elif command and not self.prompts.current and (command.repeats or not is_repeat):
+            command.action()
+
+    def _escape(self) -> None:
+        """Back out of the innermost thing."""
+        if self.pointer.wants_box:
+            self.pointer.ask_for_box(None)
+        elif "Export" in self.panels.visible:
+            self.panels.close("Export")
+        elif self.modes.presenting:
+            self.modes.toggle_presenting()
+        else:
+            self.bench.select(block=None, note=None)
+            self.bench.set_playhead(stage=None, t=None)
+            self.bench.messages.clear()
+            self.walk.stop()
+
+    def _list_keys(self) -> None:
+        self.prompts.ask(commands.key_list(self.menus, self._in_the_game))
+
+    def leave_modes(self) -> None:
+        self.lessons.leave()
+        self.play.leave()
+        self.pointer.let_go()
+
+    # Time
+
+    def poll(self) -> bool:
+        """Look for what changes with no input. True if the picture must be drawn again."""
+        return self.watcher.look() | self.bench.messages.expire()
+
+    def _notice_change(self) -> bool:
+        return not (self.play.active or self.pointer.is_down) and self.files.notice_change()
+
+    def tick(self, seconds: float) -> bool:
+        """Let time pass. True while the picture will go on changing by itself."""
+        if "Code" not in self.panels.visible:
+            self.walk.stop()
+        busy = self.exports.tick()
+        if not self.play.active:
+            busy |= navigation.play(self.bench, seconds) | self.explorer.tick()
+        elif not self.prompts.current:
+            self.play.advance(seconds)
+            busy = True
+        self.files.recovery.keep(self.bench)
+        return busy
+
+    # Output
+
+    @property
+    def title(self) -> str:
+        return f"{'• ' * self.bench.unsaved}{self.bench.document.source.name} - Carom"
+
+    def resize(self, width: float, height: float) -> None:
+        """Of the whole window."""
+        large = max(1.0, min(width / 1.6, height) / _PRESENTING_HEIGHT)
+        self.bench.restyle(scale=large if self.modes.presenting else 1.0)
+
+    def place(self, rect: Rect) -> Banner:
+        """Share `rect` between the header, which it gives, and the canvas."""
+        header = banners.header(self.bench, rect, self.lessons.course is not None)
+        top = header.covers[0].bottom
+        self.canvas.place(Rect(rect.x, top, rect.width, max(1.0, rect.bottom - top)))
+        return header
+
+    def notices(self, rect: Rect) -> Banner:
+        said = banners.status(self.bench) + [Span(e.words, "ball") for e in self.exports.running]
+        if self.pointer.wants_box:
+            said.insert(0, Span("Drag a box about what the picture should show.", "ball"))
+        return banners.notices(tuple(said), rect, self.bench.look.scale)
+
+    def figure(self) -> Figure:
+        return self.canvas.compose(self.pointer.highlights, self.notices(self.canvas.rect).covers)

@@ -1,0 +1,40 @@
+"""What is drawn under and over a run, on the canvas and in an exported picture alike."""
+
+from typing import NamedTuple
+
+from carom_visualizer.figure.draw_motion import draw_earlier_path
+from carom_visualizer.figure.look import Layer
+from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.lessons.course import Course
+from carom_visualizer.lessons.shadow import Shadow
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.exploring import Explorer, HuntDrawing
+from carom_visualizer.workbench.revision import EarlierPath
+
+
+class Drawings(NamedTuple):
+    earlier: tuple[EarlierPath, ...]
+    hunt: HuntDrawing | None
+    shadow: Shadow | None
+
+    def under(self, sketch: Sketch) -> None:
+        if self.hunt:
+            self.hunt.draw(sketch)
+
+    def over(self, sketch: Sketch) -> None:
+        if self.earlier and sketch.shows("trail"):
+            first = self.earlier[-1].last_frame - sketch.look.path_ahead
+            for run, last in self.earlier:
+                draw_earlier_path(sketch, run, first, last)
+        if self.shadow:
+            self.shadow.draw(sketch)
+
+    def legend(self) -> list[Layer]:
+        return self.hunt.legend() if self.hunt else []
+
+
+def drawings_of(
+    bench: Workbench, explorer: Explorer, course: Course | None, stretch: float | None = None
+) -> Drawings:
+    shadow = course.drawing(stretch) if course else None
+    return Drawings(bench.revision.earlier, explorer.drawing(), shadow)

@@ -1,0 +1,158 @@
+"""Pictures from the window. They are made in the background, and each says where it went."""
+
+import dataclasses
+import io
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from carom import Finding, Run, Scene
+from carom_visualizer.controller.drawings import Drawings, drawings_of
+from carom_visualizer.controller.lesson_mode import LessonMode
+from carom_visualizer.embedding import png_with_scene
+from carom_visualizer.export.options import Options
+from carom_visualizer.export.picture import Picture, check_ending
+from carom_visualizer.workbench import saving
+from carom_visualizer.workbench.background import Background
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.exploring import Explorer
+
+_FRAMES_TO_CLOSE_A_MENU = 3
+
+
+class Export(Background):
+    def __init__(self, path: Path, work: Iterator[object]) -> None:
+        super().__init__(work)
+        self.path = path
+
+    @property
+    def words(self) -> str:
+        return f"Exporting {self.path.name}… {self.progress:.0%}"
+
+
+class PictureRequest(NamedTuple):
+    """All that a picture is made from, so two that are equal give the same picture."""
+
+    run: Run
+    scene: Scene
+    options: Options
+    findings: list[Finding]
+    rivals: list[Run]
+    drawings: Drawings
+
+    def picture(self) -> Picture:
+        """It can go to another thread."""
+        return Picture(
+            self.run.snapshot(),
+            self.options,
+            findings=self.findings,
+            rivals=[run.snapshot() for run in self.rivals],
+            underlay=self.drawings.under,
+            overlay=self.drawings.over,
+            key=self.drawings.legend(),
+        )
+
+
+class Exports:
+    def __init__(self, bench: Workbench, explorer: Explorer, lessons: LessonMode) -> None:
+        self._bench, self._explorer, self._lessons = bench, explorer, lessons
+        self._options = Options()
+        self._has_own_theme = False
+        self.running: list[Export] = []
+        self._waiting: list[Callable[[], None]] = []
+        self._capture_in = 0
+
+    @property
+    def options(self) -> Options:
+        """Until the user picks a theme for pictures, it is that of the window."""
+        theme = self._options.theme if self._has_own_theme else self._bench.look.theme.name
+        return dataclasses.replace(self._options, theme=theme)
+
+    def choose(self, **changes: Any) -> None:
+        with self._bench.messages.reporting():
+            self._options = dataclasses.replace(self._options, **changes)
+            self._has_own_theme |= "theme" in changes
+
+    def request(self, options: Options) -> PictureRequest:
+        """For the frame on show."""
+        bench = self._bench
+        view = bench.view()
+        has_stage = view.stage is not None and view.stage < len(bench.moment().stages)
+        options = dataclasses.replace(
+            options,
+            frame=view.frame,
+            stage=view.stage if has_stage else None,
+            t=view.t,
+            ball=bench.selection.ball,
+            layers=bench.look.layers,
+            overlay=not bench.split,
+            crop=view.area if options.crop == "view" and view.area else options.crop,
+        )
+        rivals = [rival.run for rival in bench.rivals]
+        drawings = drawings_of(bench, self._explorer, self._lessons.course)
+        return PictureRequest(bench.run, bench.scene, options, bench.findings, rivals, drawings)
+
+    def quick_save(self) -> None:
+        """One key press, to a new file."""
+        if not self._waits_for_the_map(self.quick_save):
+            with self._bench.messages.reporting():
+                options = dataclasses.replace(self.options, strip=None, frames=None)
+                self._start_new("", self.request(options).picture().png)
+
+    def save_as(self, path: Path, options: Options) -> None:
+        if not self._waits_for_the_map(partial(self.save_as, path, options)):
+            with self._bench.messages.reporting():
+                check_ending(path)
+                self.running.append(Export(path, self.request(options).picture().saving(path)))
+
+    def _waits_for_the_map(self, export: Callable[[], None]) -> bool:
+        fault_map = self._explorer.fault_map
+        if waits := bool(fault_map and fault_map.progress < 1):
+            self._waiting.append(export)
+            self._bench.messages.say("The picture will be saved when the fault map is finished.")
+        return waits
+
+    def save_window(self) -> None:
+        self._capture_in = _FRAMES_TO_CLOSE_A_MENU
+
+    def offer_window(self, read: Callable[[], tuple[tuple[int, int], bytes]]) -> None:
+        """Call it with each finished frame. `read` gives its size, and RGBA from the bottom up."""
+        self._capture_in -= 1
+        if self._capture_in == 0:
+            with self._bench.messages.reporting():
+                scene = saving.scene_to_save(self._bench)
+                self._start_new("-window", partial(_window_png, *read(), scene))
+
+    def _start_new(self, suffix: str, make: Callable[[], bytes]) -> None:
+        taken = [export.path for export in self.running]
+        path = saving.picture_name(self._bench.document.source, f"{suffix}.png", taken)
+
+        def work() -> Iterator[float]:
+            saving.write_new(path, make())
+            yield 1.0
+
+        self.running.append(Export(path, work()))
+
+    def tick(self) -> bool:
+        """True while there is more to come."""
+        waiting, self._waiting = self._waiting, []
+        for start in waiting:
+            start()
+        finished = [export for export in self.running if not export.running]
+        for export in finished:
+            self.running.remove(export)
+            done = "The export was cancelled." if export.cancelled else f"Saved {export.path}"
+            self._bench.messages.say(export.error or done, is_error=bool(export.error))
+        return bool(self.running or self._waiting or finished or self._capture_in > 0)
+
+    def finish(self) -> None:
+        for export in self.running:
+            export.wait()
+
+
+def _window_png(size: tuple[int, int], pixels: bytes, scene: Scene) -> bytes:
+    from PIL import Image
+
+    Image.frombytes("RGB", size, pixels, "raw", "RGBX", 0, -1).save(png := io.BytesIO(), "PNG")
+    return png_with_scene(png.getvalue(), scene)

@@ -1,0 +1,222 @@
+"""Opening, saving and closing, with a question first wherever work could be lost."""
+
+import os
+import time
+from functools import partial
+from pathlib import Path
+
+import carom
+from carom import CaromError, Scene
+from carom.files import disk
+from carom.plugin import Picked, solver_file
+from carom_visualizer import sources
+from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
+from carom_visualizer.controller.shell import Shell
+from carom_visualizer.sources import Source, open_source
+from carom_visualizer.workbench import editing, recovery, saving
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.settings import Settings
+
+_BLANK = {
+    "title": "A new scene",
+    "balls": [{"position": [70, 50], "velocity": [24, 32], "radius": 10}],
+    "blocks": [{"id": "brick", "rect": [60, 100, 90, 36]}],
+    "view": {"frame": 1, "area": [20, 20, 180, 140]},
+}
+
+
+class Files:
+    def __init__(
+        self, bench: Workbench, prompts: Prompts, settings: Settings, shell: Shell, on_open: Action
+    ) -> None:
+        """`on_open` is called just before another document is opened."""
+        self._bench, self._prompts, self._settings = bench, prompts, settings
+        self._shell, self._on_open = shell, on_open
+        self.recovery = recovery.Recovery()
+
+    @property
+    def source(self) -> Source:
+        return self._bench.document.source
+
+    @property
+    def folder(self) -> Path:
+        return self.source.path.parent if self.source.path else Path(os.curdir)
+
+    def unless_unsaved(self, then: Action) -> None:
+        if not self._bench.unsaved:
+            then()
+            return
+        words = f"The scene that you made from {self.source.name} is not saved. Save it first?"
+        if self.source.saves_in_place:
+            words = f"You have changed {self.source.name}. Save it first?"
+        answers = {"Save": lambda: self.save(then), "Don't save": then, "Cancel": nothing}
+        self._prompts.ask(Question("Unsaved changes", words, answers))
+
+    # Opening
+
+    def replace(self, source: Source, solver: Picked | None = None) -> None:
+        """A solver file that is in use stays in use: trying it on other scenes is its purpose."""
+        solver = None if source.recording else solver or self._bench.revision.plugin
+        self.unless_unsaved(lambda: self._open(Document(source, solver)))
+
+    def _open(self, document: Document) -> None:
+        self._on_open()
+        self._bench.open(document)
+        if document.source.path:
+            self._settings.note_recent(document.source.path)
+
+    def open(self, what: str | Path) -> None:
+        """It is read before anything is asked or replaced, so a bad file costs nothing."""
+        with self._bench.messages.reporting():
+            self.replace(open_source(what))
+
+    def new(self) -> None:
+        self.replace(Source("untitled", Scene.from_dict(_BLANK)))
+
+    def pick_and_open(self) -> None:
+        recordings = (*sources.RECORDING_ENDINGS, *sources.LOG_ENDINGS)
+        endings = (*sources.SCENE_ENDINGS, *recordings, *sources.PICTURE_ENDINGS)
+        title = "Open a scene, a recording or a picture"
+        self._prompts.ask(FileRequest(title, endings, self.open, self.folder))
+
+    def dropped(self, path: Path) -> None:
+        if path.suffix.lower() != ".py":
+            self.open(path)
+            return
+        words = f"Use {path.name} as the solver? That runs its code."
+        answers = {"Run it": lambda: self.use_solver_file(path), "Cancel": nothing}
+        self._prompts.ask(Question("A solver file", words, answers))
+
+    def pick_solver_file(self) -> None:
+        title = "Use a solver file (this runs its code)"
+        self._prompts.ask(FileRequest(title, [".py"], self.use_solver_file, self.folder))
+
+    def use_solver_file(self, path: Path) -> None:
+        with self._bench.messages.reporting():
+            editing.use_solver(self._bench, solver_file(path))
+
+    # Saving
+
+    def save(self, then: Action = nothing) -> None:
+        if self.source.saves_in_place and self.source.path:
+            self._save_to(self.source.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Action = nothing, start: Path | None = None) -> None:
+        start = start or self.folder / f"{Path(self.source.name).stem}.toml"
+        chosen = partial(self._save_to, then=then)
+        self._prompts.ask(FileRequest("Save the scene", sources.SCENE_ENDINGS, chosen, start, True))
+
+    def _save_to(self, path: Path, then: Action) -> None:
+        try:
+            theirs = saving.is_own_file(self._bench, path) and saving.changed_on_disk(self._bench)
+        except CaromError as error:
+            self._ask_which_to_keep(error, then)
+            return
+        if not theirs:
+            self._write(path, then)
+        elif self._bench.unsaved:
+            self._ask_which_to_keep(theirs, then)
+        else:
+            saving.reload(self._bench, theirs)
+            then()
+
+    def _write(self, path: Path, then: Action) -> None:
+        with self._bench.messages.reporting():
+            saving.save(self._bench, path)
+            self.recovery.keep(self._bench)
+            self._settings.note_recent(path.absolute())
+            then()
+
+    # A file that another program changes
+
+    def notice_change(self) -> bool:
+        """False if it must wait, since the user is in the middle of something."""
+        bench, path = self._bench, self.source.path
+        if self._prompts.current or bench.gesture:
+            return False
+        if self.source.saves_in_place and path and not os.path.isfile(path):
+            bench.document.mark_unsaved()
+            bench.messages.say(f"{path.name} is no longer on disk. Save to write it again.", True)
+            return True
+        try:
+            theirs = saving.changed_on_disk(bench)
+        except CaromError as error:
+            bench.messages.say(f"{error}. The scene on show is kept.", is_error=True)
+            return True
+        if theirs and bench.unsaved:
+            self._ask_which_to_keep(theirs, nothing)
+        elif theirs:
+            saving.reload(bench, theirs)
+        elif self._is_back(path):
+            bench.document.mark_saved()
+        return True
+
+    def _is_back(self, path: Path | None) -> bool:
+        """It was gone for a while, as in a change of branch, and nothing was edited meanwhile."""
+        document = self._bench.document
+        is_unedited = not document.undo_stack.done
+        return bool(path and self.source.saves_in_place and is_unedited and document.unsaved)
+
+    def _ask_which_to_keep(self, theirs: Scene | CaromError, then: Action) -> None:
+        path = self.source.path
+        assert path
+        spare = saving.free_name(path.parent, path.stem, path.suffix)
+        answers: dict[str, Action] = {"Save mine as…": lambda: self.save_as(then, spare)}
+        if isinstance(theirs, CaromError):
+            words = f"{path.name} was changed by another program, and cannot be read: {theirs}"
+        else:
+            words = (
+                f"{path.name} was changed by another program, and you have changed it here too. "
+                "If you load it, Undo brings yours back."
+            )
+            answers["Load the file"] = self._load_again
+        answers |= {"Overwrite it": lambda: self._write(path, then), "Not now": nothing}
+        self._prompts.ask(Question("The file has changed", words, answers))
+
+    def _load_again(self) -> None:
+        with self._bench.messages.reporting():
+            if theirs := saving.changed_on_disk(self._bench):
+                saving.reload(self._bench, theirs)
+
+    # The clipboard
+
+    def copy(self) -> None:
+        with self._bench.messages.reporting():
+            self._shell.set_clipboard(carom.dumps(saving.scene_to_save(self._bench)))
+            self._bench.messages.say("The scene is on the clipboard, as text.")
+
+    def paste(self) -> None:
+        with self._bench.messages.reporting():
+            with disk.naming("the clipboard"):
+                text = self._shell.clipboard().strip()
+                if not text:
+                    raise CaromError("it holds no text")
+                scene = carom.loads(text)
+            self.replace(Source("pasted", scene))
+
+    # After a crash
+
+    def offer_recovery(self) -> None:
+        if (found := recovery.abandoned()) is None:
+            return
+        path, scene = found
+
+        def restore() -> None:
+            self._open(Document(Source("recovered", scene)))
+            self._bench.document.mark_unsaved()
+            self.recovery.keep(self._bench)
+            if self.recovery.holds_work:
+                recovery.discard(path)
+
+        when = time.strftime("%d %B at %H:%M", time.localtime(os.path.getmtime(path)))
+        title = f" ({scene.title[:80]})" if scene.title else ""
+        words = f"Carom stopped on {when} with changes to a scene{title} unsaved. Open it again?"
+        answers = {
+            "Open it": restore,
+            "Discard it": lambda: recovery.discard(path),
+            "Not now": nothing,
+        }
+        self._prompts.ask(Question("Unsaved work", words, answers))

@@ -1,0 +1,169 @@
+"""What the pointer does on the canvas: hover, drag, pan, zoom, and mark out a box."""
+
+from collections.abc import Callable
+from functools import partial
+
+from carom import Rect, Vec
+from carom.geometry import nearest_on_segment
+from carom.hunt.fault_map import UNKNOWN
+from carom_visualizer.controller.canvas import Canvas
+from carom_visualizer.controller.grips import Highlights
+from carom_visualizer.controller.prompts import Action
+from carom_visualizer.figure.moment import CheckKey
+from carom_visualizer.workbench import objects
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.handles import Drag, Handle, handle_at
+
+LEFT, RIGHT, MIDDLE = range(3)
+_WHEEL_ZOOM = 1.18
+_CLICK = 3
+"""A press and a release that are closer than this are a click."""
+
+
+class Pointer:
+    """Places are in the canvas's own units, from the top left of the window."""
+
+    def __init__(self, bench: Workbench, canvas: Canvas, explorer: Explorer) -> None:
+        self._bench, self._canvas, self._explorer = bench, canvas, explorer
+        self.hover: Handle | None = None
+        self.pointed_at: CheckKey | None = None
+        """The test whose geometry is under the pointer."""
+        self.lit: CheckKey | None = None
+        """The test whose row in the inspector is under the pointer."""
+        self.tip = ""
+        self._drag: Drag | None = None
+        self._take_box: Callable[[Rect], None] | None = None
+        self._box: Rect | None = None
+        self._pressed_at: Vec | None = None
+        self._at = self._menu_at = Vec(0, 0)
+        self._button, self._snaps, self._pans = LEFT, False, False
+
+    @property
+    def is_down(self) -> bool:
+        return self._pressed_at is not None
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._drag is not None and self._drag.has_begun
+
+    @property
+    def wants_box(self) -> bool:
+        return self._take_box is not None
+
+    @property
+    def highlights(self) -> Highlights:
+        stretch = self._drag.stretch if self._drag else self._bench.viewport.held_stretch
+        return Highlights(self.hover, self.lit or self.pointed_at, stretch, self._box)
+
+    @property
+    def cursor(self) -> str | None:
+        """Its name in CSS."""
+        if self._pans and self._travel > _CLICK:
+            return "move"
+        if self.hover is None:
+            return None
+        x, y = self._bench.camera.turned(self.hover.side)
+        if x and y:
+            return "nwse-resize" if x * y > 0 else "nesw-resize"
+        return "ew-resize" if x else "ns-resize" if y else "pointer"
+
+    @property
+    def _travel(self) -> float:
+        return (self._at - (self._pressed_at or self._at)).length
+
+    def light(self, check: CheckKey | None) -> None:
+        self.lit = check
+
+    def ask_for_box(self, take: Callable[[Rect], None] | None) -> None:
+        """The next drag marks out a box of the scene, and `take` is given it."""
+        self._take_box = take
+
+    def leave(self) -> None:
+        self.hover, self.pointed_at, self.tip = None, None, ""
+
+    def move(self, at: Vec, shift: bool = False) -> None:
+        if self._pressed_at is None:
+            self._at = at
+            self._look_under(at)
+            return
+        if (at, shift) == (self._at, self._snaps):
+            return
+        moved, self._at, self._snaps = at - self._at, at, shift
+        if self._drag and (self._drag.has_begun or self._travel >= 2):
+            self._drag.move(at, snap=shift)
+        elif self._pans and moved.length:
+            self._bench.viewport.move(self._bench.camera.panned(moved))
+        elif self._take_box and not self._pans:
+            camera = self._canvas.camera_at(self._pressed_at)
+            self._box = Rect.around(camera.to_scene(self._pressed_at), camera.to_scene(at))
+
+    def press(self, at: Vec, button: int = LEFT) -> None:
+        self.move(at)
+        self._pressed_at, self._button, self.tip = at, button, ""
+        if self.hover and button != MIDDLE:
+            drag = Drag(self._bench, self.hover, self._canvas.camera_at(at), at)
+            self._drag = drag if button == LEFT else None
+        self._pans = self._drag is None and not (button == LEFT and self._take_box)
+
+    def release(self) -> bool:
+        """True if it asks for the menu."""
+        camera = self._canvas.camera_at(self._pressed_at or self._at)
+        is_click = self.is_down and self._travel < _CLICK
+        if self._take_box and not self._pans:
+            take, self._take_box = self._take_box, None
+            if self._box and min(self._box[2:]) * camera.zoom > 8:
+                take(self._box)
+        elif is_click and self._pans and self._button == LEFT:
+            self._bench.select(block=None, note=None)
+            self._explorer.put_ball(camera.to_scene(self._at))
+        self._menu_at = camera.to_scene(self._at)
+        self.let_go()
+        return is_click and self._button == RIGHT
+
+    def wheel(self, at: Vec, notches: float) -> None:
+        if not self._drag:
+            factor = _WHEEL_ZOOM ** max(-20, min(20, notches))
+            self._bench.viewport.move(self._canvas.camera_at(at).zoomed(factor, at))
+
+    def cancel_drag(self) -> None:
+        if self._drag:
+            self._drag.cancel()
+            self._drag = None
+
+    def let_go(self) -> None:
+        """End whatever the pointer was doing."""
+        if self.is_dragging:
+            self._bench.end_gesture()
+        self._drag = self._pressed_at = self._box = self.hover = None
+        self._pans = False
+
+    def menu(self) -> dict[str, Action]:
+        bench, at, kind = self._bench, self._menu_at, self._bench.selection.kind
+        return {
+            "Add a block here": partial(objects.add_block, bench, "block", at),
+            "Add a round block here": partial(objects.add_block, bench, "bumper", at),
+            "Add a paddle here": partial(objects.add_block, bench, "paddle", at),
+            "Add a ball here": partial(objects.add_ball, bench, at),
+            "Add a note here": partial(objects.add_note, bench, at),
+            f"Duplicate the {kind}": partial(objects.duplicate, bench),
+            f"Delete the {kind}": partial(objects.delete, bench),
+        }
+
+    def _look_under(self, at: Vec) -> None:
+        self.leave()
+        figure, camera = self._canvas.figure, self._canvas.camera_at(at)
+        if figure is None or self._take_box or not self._canvas.rect.contains(at):
+            return
+        self.hover = handle_at(self._bench, self._bench.moment(), camera, at, figure.spots)
+        is_free = self.hover is None or self.hover.kind in ("block", "edge")
+        for key, rect, line in reversed(figure.spots if self._canvas.panes[0].contains(at) else []):
+            on_line = line and (nearest_on_segment(at, *line) - at).length < 5
+            is_a_check = isinstance(key, tuple) and isinstance(key[0], int)
+            if is_free and is_a_check and (on_line or (rect and rect.contains(at))):
+                assert isinstance(key, tuple)
+                self.pointed_at = key[0], key[1]
+                break
+        sample = None if self.hover else self._explorer.sample_at(camera.to_scene(at))
+        if sample and sample[1] != UNKNOWN:
+            self.tip = f"{sample[1]}: click to try ({sample[0].x:g}, {sample[0].y:g})"

@@ -1,0 +1,95 @@
+"""Each test that the solver made in the step on show: a formula, its numbers and its verdict."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from carom.trace import Check
+from carom.wording import surface_name
+from carom_visualizer.figure.formulas import has_dots, shown, verdict_role, worked
+from carom_visualizer.figure.moment import CheckKey, Moment
+from carom_visualizer.figure.text import Span
+from carom_visualizer.workbench.bench import Workbench
+
+_MOST_STAGES, _MOST_CHECKS = 40, 30
+
+
+class CheckRow(NamedTuple):
+    key: CheckKey
+    heading: str | None
+    role: str
+    passed: bool | None
+    working: list[tuple[Span, ...]]
+    is_summary: bool
+    """Its one line of working stands for several."""
+    is_drawn: bool
+
+
+class StageRow(NamedTuple):
+    title: str
+    note: str
+    selected: bool
+    is_ahead: bool
+    """It comes after the stage on show, so only its title is listed."""
+    shows_note: bool
+    checks: list[CheckRow]
+    more: str
+
+
+def stage_rows(moment: Moment, decimals: int, unfolded: Collection[CheckKey]) -> list[StageRow]:
+    stages, rows = moment.trace.stages if moment.trace else [], []
+    for number, stage in enumerate(stages[:_MOST_STAGES]):
+        selected = number == moment.stage
+        is_ahead = moment.stage is not None and number > moment.stage
+        checks = [
+            _check_row(moment, (number, count), check, decimals, (number, count) in unfolded)
+            for count, check in enumerate(() if is_ahead else stage.checks[:_MOST_CHECKS])
+        ]
+        left_out = 0 if is_ahead else len(stage.checks) - len(checks)
+        more = f"And {left_out} more tests." if left_out else ""
+        if number == _MOST_STAGES - 1 < len(stages) - 1:
+            more = f"{more} And {len(stages) - _MOST_STAGES} more stages. {stages[-1].note}".strip()
+        shows_note = bool(stage.note) and not is_ahead and (selected or not stage.checks)
+        title = f"{number + 1}   {stage.name}"
+        rows.append(StageRow(title, stage.note, selected, is_ahead, shows_note, checks, more))
+    return rows
+
+
+def _check_row(
+    moment: Moment, key: CheckKey, check: Check, decimals: int, toggled: bool
+) -> CheckRow:
+    heading, role = None, verdict_role(check)
+    if check.passed is not None or check.why:
+        block, y_up = moment.blocks.get(check.name), moment.run.scene.y_axis == "up"
+        name = check.name if block and not block.wall else surface_name(check.name, y_up)
+        heading = ": ".join(filter(None, (name, check.why)))
+    # The test that passed shows its working. One that failed shows its last line, until asked.
+    folded = (check.passed is False and (check.minor or has_dots(check))) != toggled
+    working: list[tuple[Span, ...]]
+    if is_summary := folded and has_dots(check):
+        dot1, dot2, ratio = (
+            shown(check.values.get(n), decimals) for n in ("dot1", "dot2", "ratio")
+        )
+        quotient = Span(f"dot1 {dot1}", "dot1"), Span(" / "), Span(f"dot2 {dot2}", "dot2")
+        working = [(*quotient, Span(" = "), Span(ratio, role, True))]
+    else:
+        lines = worked(check, decimals)
+        working = [(*symbols, *numbers) for symbols, numbers in (lines[-1:] if folded else lines)]
+    return CheckRow(key, heading, role, check.passed, working, is_summary, bool(check.marks))
+
+
+def why_no_stages(bench: Workbench) -> str:
+    if bench.playhead.playing:
+        return "Pause, or slow down, to see the tests of a frame."
+    if bench.frame == bench.run.first_frame:
+        return (
+            f"Frame {bench.frame} is the start, so nothing has been tested yet. "
+            "Right takes a step, and N jumps to the next hit."
+        )
+    if bench.run.waiting:
+        return "Waiting for the solver…"
+    if bench.run.may_be_interrupted:
+        return "Nothing was tested here: play began or went on in this frame, or the ball is out."
+    return (
+        "This solver writes no trace. Give step a third argument, trace; "
+        "or press L to walk through its lines."
+    )

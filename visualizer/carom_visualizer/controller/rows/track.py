@@ -1,0 +1,91 @@
+"""The timeline's track: which frames it spans, and the marks on it."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from carom import Finding, Run
+from carom.run.comparing import parting_frame
+from carom_visualizer.sources import finding_at
+from carom_visualizer.workbench.analysis import Analysis
+from carom_visualizer.workbench.bench import Workbench
+
+_NEAR_A_MARK = 5
+_EARLIER_SHARE = 0.3
+"""The most of the track that goes to the frames before an edit."""
+
+
+class Track(NamedTuple):
+    """Offsets are from its left end."""
+
+    start: int
+    end: int
+    width: float
+
+    def offset_of(self, frame: float) -> float:
+        return self.width * (frame - self.start) / (self.end - self.start)
+
+    def frame_at(self, offset: float) -> int:
+        share = max(0.0, min(1.0, offset / self.width))
+        return self.start + math.floor(share * (self.end - self.start) + 0.5)
+
+    def numbered_frames(self) -> range:
+        pitch = self.offset_of(self.start + 1)
+        every = next(n * 10**p for p in range(9) for n in (1, 2, 5) if n * 10**p * pitch >= 64)
+        return range(-(-self.start // every) * every, self.end + 1, every)
+
+
+class Marks(NamedTuple):
+    """At most one of each sort for every few pixels, however long the run."""
+
+    hits: list[int]
+    faults: list[int]
+    parted: int | None
+    """Where compared solvers first differ."""
+
+    def near(self, track: Track, offset: float) -> int | None:
+        for frames in (self.faults, self.hits):
+            frame = min(frames, key=lambda f: abs(track.offset_of(f) - offset), default=None)
+            if frame is not None and abs(track.offset_of(frame) - offset) <= _NEAR_A_MARK:
+                return frame
+        return None
+
+
+def track_of(bench: Workbench, width: float) -> Track:
+    first = bench.run.first_frame
+    end = max(bench.length, first + 1)
+    earlier = math.ceil((end - first) * _EARLIER_SHARE / (1 - _EARLIER_SHARE))
+    return Track(max(0, first - earlier), end, width)
+
+
+def marks_of(
+    track: Track, analysis: Analysis, faults: list[Finding], runs: list[tuple[Run, int]]
+) -> Marks:
+    """`runs` are the analysis's own and those compared with it, each with its last frame."""
+
+    def thinned(frames: list[int]) -> list[int]:
+        kept = np.array([frame for frame in frames if frame <= track.end], dtype=np.int64)
+        slots = ((kept - track.start) * (track.offset_of(track.start + 1) / 4)).astype(np.int64)
+        chosen: list[int] = kept[np.unique(slots, return_index=True)[1]].tolist()
+        return chosen
+
+    parted = parting_frame([run for run, _ in runs]) if len(runs) > 1 else None
+    return Marks(thinned(analysis.events()), thinned([f.key_frame for f in faults]), parted)
+
+
+def fault_at(bench: Workbench, frame: int) -> Finding | None:
+    fault = finding_at(bench.analysis.faults, frame)
+    return fault if fault and fault.key_frame == frame else None
+
+
+def describe(bench: Workbench, frame: int, marks: Marks) -> str:
+    finding, hits = finding_at(bench.findings, frame), bench.run.hits.get(frame)
+    said = [
+        f"Frame {frame}",
+        "before your edit" * (frame < bench.run.first_frame),
+        finding.kind if finding else "",
+        "the solvers part here" * (frame == marks.parted),
+        f"hits {', '.join(dict.fromkeys(hits))}" if hits else "",
+    ]
+    return ": ".join(filter(None, said))

@@ -1,0 +1,97 @@
+"""The game as a Figure."""
+
+from carom import Block
+from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.draw_blocks import draw_arena
+from carom_visualizer.figure.look import Look
+from carom_visualizer.figure.primitives import Box, Figure
+from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.text import Span, line_width
+from carom_visualizer.play.game import Game
+
+_PROMPTS = {
+    "serve": ("Space to serve", "Move with the mouse, or Left and Right"),
+    "cleared": ("Level cleared", "Space for the next"),
+    "won": ("You cleared it all", "Space to play again"),
+    "over": ("Game over", "Space to play again, or Esc to look back"),
+}
+
+
+def _draw_brick(sketch: Sketch, block: Block) -> None:
+    """Bolder than in the debugger, where lines go over them. Pips count a tough one's health."""
+    rect = sketch.camera.rect_to_screen(block.rect)
+    rect = rect.grown(-min(1.5, rect.width / 8, rect.height / 8))
+    radius = rect.width / 2 if block.shape == "round" else min(3.0, rect.height / 4)
+    if block.health is None:
+        sketch.box(rect, radius, "block", 1.0, "block-edge", 2.0)
+        return
+    sketch.box(rect, radius, block.color or "muted", 0.9)
+    if 1 < block.health < rect.width / 8:
+        pips = [
+            rect.centre + (8 * (count - (block.health - 1) / 2), 0) for count in range(block.health)
+        ]
+        sketch.dots(pips, "background", 2.2, 0.8)
+
+
+def game_figure(game: Game, camera: Camera, look: Look) -> Figure:
+    figure = Figure(camera.viewport.right, camera.viewport.bottom, look.theme)
+    sketch = Sketch(figure, camera, look)
+    draw_arena(sketch, game.arena)
+    takes = game.tape.latest(9)
+    now = takes[-1]
+    smooth = (
+        game.state == "play"
+        and len(takes) > 1
+        and not now.event
+        and len(takes[-2].balls) == len(now.balls)
+    )
+    before, share = takes[-2] if smooth else now, game.share_of_step
+    for block in now.bricks:
+        _draw_brick(sketch, block)
+    for was, paddle in zip(before.paddles, now.paddles, strict=False):
+        place = camera.rect_to_screen(
+            paddle.rect._replace(
+                x=was.x + (paddle.x - was.x) * share, y=was.y + (paddle.y - was.y) * share
+            )
+        )
+        sketch.box(place, min(place[2:]) / 2 if paddle.shape == "round" else 2, "ball")
+    for count, take in enumerate(takes[:-1] if smooth else []):
+        for ball in take.balls[:12]:
+            sketch.ball(ball, fill="ball", fill_alpha=0.02 * (count + 1))
+    for was_ball, ball in zip(before.balls, now.balls, strict=True):
+        sketch.ball(
+            ball.at(was_ball.position + (ball.position - was_ball.position) * share),
+            fill="text",
+        )
+    if game.state in _PROMPTS:
+        _draw_prompt(sketch, game)
+    return figure
+
+
+def _draw_prompt(sketch: Sketch, game: Game) -> None:
+    (big, small), view, scale = _PROMPTS[game.state], sketch.view, sketch.scale
+    if game.state == "serve" and not game.held:
+        big = "Space to play on"
+    top = view.y + view.height * 0.6
+    sketch.add(
+        Box(
+            view.centre.x - 190 * scale,
+            top - 10 * scale,
+            380 * scale,
+            98 * scale,
+            8,
+            "background",
+            0.8,
+        )
+    )
+    for span, size, y in (
+        (Span(game.scene.title[:40], "ball", True), 14, 0),
+        (Span(big, "text", True), 26, 20),
+        (Span(small, "muted"), 15, 56),
+    ):
+        sketch.write(
+            [[span]],
+            view.centre.x - line_width([span], size * scale) / 2,
+            top + y * scale,
+            size * scale,
+        )

@@ -1,0 +1,50 @@
+"""Every docked panel, made with the parts of the controller that it needs."""
+
+from collections.abc import Callable
+from functools import partial
+
+from carom_visualizer.controller.controller import Controller
+from carom_visualizer.window.docking import Panel
+from carom_visualizer.window.fields import Fields
+from carom_visualizer.window.panels.code import CodePanel
+from carom_visualizer.window.panels.compare import draw_compare
+from carom_visualizer.window.panels.editor import Editor
+from carom_visualizer.window.panels.export import ExportPanel
+from carom_visualizer.window.panels.export_preview import PreviewPane
+from carom_visualizer.window.panels.findings import FindingsPanel
+from carom_visualizer.window.panels.gallery import Gallery
+from carom_visualizer.window.panels.hunt import HuntPanel
+from carom_visualizer.window.panels.inspector import Inspector
+from carom_visualizer.window.panels.layers import draw_layers
+from carom_visualizer.window.panels.plot import Plot
+from carom_visualizer.window.panels.solver import SolverControls
+from carom_visualizer.window.retained import Retained
+
+
+def make_panels(
+    c: Controller, fields: Fields, retained: Retained, wake: Callable[[], None]
+) -> dict[str, Panel]:
+    bench, findings = c.bench, FindingsPanel(c.bench)
+    solver = SolverControls(bench, fields, c.files, c.panels, c.watcher, c.play.play_on)
+    preview = PreviewPane(retained, wake)
+    export = ExportPanel(bench, fields, c.exports, preview, c.files, c.prompts, c.panels, c.pointer)
+
+    def in_a_lesson() -> bool:
+        """Its text takes the left side."""
+        return c.lessons.course is not None
+
+    def nothing_to_hit() -> bool:
+        return in_a_lesson() and not bench.scene.all_blocks.parts
+
+    return {
+        "Presets": Panel(Gallery(c.files).draw, "left", in_a_lesson),
+        "Layers": Panel(partial(draw_layers, bench), "left", in_a_lesson),
+        "Edit": Panel(Editor(bench, fields).draw, "lower left", in_a_lesson),
+        "Inspector": Panel(Inspector(bench, c.pointer, solver.draw).draw, "right", nothing_to_hit),
+        "Compare": Panel(partial(draw_compare, bench), "right"),
+        "Hunt": Panel(HuntPanel(c.explorer, fields, c.files, bench.messages).draw, "right"),
+        "Findings": Panel(findings.draw, "lower right", nothing_to_hit, findings.height.restore),
+        "Code": Panel(CodePanel(bench, c.walk).draw, "below"),
+        "Plot": Panel(Plot(bench).draw, "below"),
+        "Export": Panel(export.draw, "", lambda: c.pointer.wants_box),
+    }

@@ -1,0 +1,93 @@
+"""What is being edited: where it came from, its revisions, and which of them is saved."""
+
+import dataclasses
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from carom import Recording, Scene
+from carom.plugin import FileSolver, Picked
+from carom_visualizer.sources import Source
+from carom_visualizer.workbench.revision import Revision
+from carom_visualizer.workbench.undo import UndoStack
+
+
+class Entry(NamedTuple):
+    revision: Revision
+    frame: int
+    """The frame that was on show."""
+
+
+class Document:
+    def __init__(
+        self, source: Source, solver: Picked | None = None, *, is_exercise: bool = False
+    ) -> None:
+        """Changes to a lesson's exercise are never asked about."""
+        scene, plugin = source.scene, solver if isinstance(solver, FileSolver) else None
+        if solver and not plugin:
+            scene = scene.replace(solver=solver.name)
+        self.undo_stack = UndoStack[Entry]()
+        self._source, self._is_exercise = source, is_exercise
+        self._revision = Revision(scene, source.recording, plugin)
+        self._saved: Scene | None = scene
+
+    @property
+    def source(self) -> Source:
+        """Its scene is what its file held when it was last read or written."""
+        return self._source
+
+    @property
+    def revision(self) -> Revision:
+        return self._revision
+
+    @property
+    def saved_scene(self) -> Scene | None:
+        """None if no revision is on disk."""
+        return self._saved
+
+    @property
+    def unsaved(self) -> bool:
+        """Trying another solver on a preset is not work that could be lost."""
+        scene, saved = self._revision.scene, self._saved
+        if saved is None:
+            return True
+        if scene is saved or self._revision.recording or self._is_exercise:
+            return False
+        if not self._source.saves_in_place:
+            scene = scene.replace(solver=saved.solver, rounding=saved.rounding, tuning=saved.tuning)
+        return scene != saved
+
+    def commit(self, revision: Revision, frame: int, gesture: Hashable | None = None) -> None:
+        """`frame` is the one on show before the change."""
+        self.undo_stack.push(Entry(self._revision, frame), gesture)
+        self._revision = revision
+
+    def undo(self, frame: int) -> int | None:
+        """Gives the frame to show, if there was a step to undo."""
+        return self._restore(self.undo_stack.undo(Entry(self._revision, frame)))
+
+    def redo(self, frame: int) -> int | None:
+        return self._restore(self.undo_stack.redo(Entry(self._revision, frame)))
+
+    def cancel_gesture(self) -> int | None:
+        return self._restore(self.undo_stack.cancel_gesture())
+
+    def _restore(self, entry: Entry | None) -> int | None:
+        if entry is None:
+            return None
+        self._revision = entry.revision
+        return entry.frame
+
+    def mark_saved(self, source: Source | None = None) -> None:
+        """The scene is in `source` now. With none, it is only no longer asked about."""
+        self._source = source or self._source
+        self._saved, self._is_exercise = self._revision.scene, False
+
+    def mark_unsaved(self) -> None:
+        self._saved = None
+
+    def follow(self, recording: Recording) -> None:
+        """The game has written more. That is no edit, so it is not a step to undo."""
+        self._revision = dataclasses.replace(
+            self._revision, scene=recording.scene, recording=recording
+        )
+        self._saved = recording.scene
