@@ -165,7 +165,7 @@ def window() -> None:
         keep(w, "code.png")
 
         w = Driver("corner")
-        w.app.learn("faces")
+        w.app.controller.modes.learn("faces")
         w.key("Next")
         keep(w, "lesson.png")
 

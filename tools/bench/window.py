@@ -7,9 +7,10 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import carom
 from carom_visualizer import shot
@@ -32,6 +33,16 @@ main([])
 """
 
 
+class Frame(NamedTuple):
+    whole: float
+    main_thread: float
+    """Its own processor time, which leaves out the threads that fill in the pixels."""
+
+
+def _median(frames: Iterable[Frame]) -> Frame:
+    return Frame(*map(statistics.median, zip(*frames, strict=True)))
+
+
 def _bare(backend: str) -> subprocess.Popen[str]:
     program = subprocess.Popen(
         [sys.executable, Path(__file__).with_name("bare.py"), backend],
@@ -50,29 +61,29 @@ def _bare_frame(backend: str) -> float:
     return float(_bare(backend).communicate("150\n")[0])
 
 
-def _median_frame(driver: Driver, each: Callable[[int], None], count: int = 150) -> float:
+def _median_frame(driver: Driver, each: Callable[[int], None], count: int = 150) -> Frame:
     from pyglet import gl
 
     times = []
     for number in range(count):
-        began = time.perf_counter()
+        began, own = time.perf_counter(), time.thread_time()
         each(number)
         driver.frames()
         gl.glFinish()
-        times.append(time.perf_counter() - began)
-    return statistics.median(times)
+        times.append(Frame(time.perf_counter() - began, time.thread_time() - own))
+    return _median(times)
 
 
-def _opened(blocks: int, frames: int = 600) -> Driver:
-    scene = level(blocks, health=1).replace(frames=frames, view=carom.View(frame=1))
+def _opened(blocks: int, frames: int = 600, solver: str = "exact") -> Driver:
+    scene = level(blocks, health=1).replace(solver=solver, frames=frames, view=carom.View(frame=1))
     driver = Driver(Source("level", scene))
     driver.until(lambda: driver.bench.analysis.settled)
     driver.key("f")
     return driver
 
 
-def _drag_frame(blocks: int) -> float:
-    driver = _opened(blocks)
+def _drag_frame(blocks: int, solver: str = "exact") -> Frame:
+    driver = _opened(blocks, solver=solver)
     start = driver.at(driver.bench.scene.balls[0].position)
     driver.press(start)
     scenes = set()
@@ -85,12 +96,12 @@ def _drag_frame(blocks: int) -> float:
 
     median = _median_frame(driver, wiggle)
     assert len(scenes) > 100, "the ball was not being dragged"
-    assert driver.bench.run.last_frame >= 300
+    assert len(driver.bench.run.hits) >= 2, "the path ahead was not being worked out"
     driver.close()
     return median
 
 
-def _scrub_frame() -> float:
+def _scrub_frame() -> Frame:
     driver = _opened(100, frames=100_000)
     driver.press("track")
     seen = set()
@@ -107,18 +118,26 @@ def _scrub_frame() -> float:
 
 def frames() -> Iterator[Row]:
     works = (
-        partial(_bare_frame, "stock"),
-        partial(_bare_frame, "native"),
         partial(_drag_frame, 100),
+        partial(_drag_frame, 100, "clamp-dot"),
         partial(_drag_frame, 10_000),
         _scrub_frame,
     )
-    rounds = [[work() for work in works] for _ in range(3)]
-    stock, native, small, large, scrub = map(statistics.median, zip(*rounds, strict=True))
-    yield Row("A frame during a drag, 100 blocks", small, "A bare frame, stock backend", stock, 3)
-    yield Row("The same", small, "A bare frame, native renderer", native, None)
-    yield Row("A frame during a drag, 10,000 blocks", large, "The 100-block frame", small, 2)
-    yield Row("A frame while scrubbing 100,000 frames", scrub, "The 100-block frame", small, 2)
+    rounds = [
+        (_bare_frame("stock"), _bare_frame("native"), *(work() for work in works)) for _ in range(5)
+    ]
+    stocks, natives, *ours = zip(*rounds, strict=True)
+    stock, native = statistics.median(stocks), statistics.median(natives)
+    small, judged, large, scrub = map(_median, ours)
+    bare = "A bare frame, stock backend"
+    yield Row("A frame during a drag, 100 blocks", small.whole, bare, stock, 3)
+    yield Row("The same", small.whole, "A bare frame, native renderer", native, None)
+    yield Row("Its main thread's own time", small.main_thread, bare, stock, 2)
+    yield Row("A frame during a drag under `clamp-dot`", judged.whole, bare, stock, 3)
+    yield Row("Its main thread's own time", judged.main_thread, bare, stock, 2)
+    beside = "The 100-block frame", small.whole, 2
+    yield Row("A frame during a drag, 10,000 blocks", large.whole, *beside)
+    yield Row("A frame while scrubbing 100,000 frames", scrub.whole, *beside)
 
 
 def launch() -> Iterator[Row]:

@@ -63,7 +63,8 @@ class Canvas:
         cameras = (bench.camera._replace(viewport=pane) for pane in self.panes)
         views = list(zip(moments, cameras, strict=False))
         self.moment = moments[0]
-        self.figure = compose((rect.right, rect.bottom), layout, views, look, self._memory, covered)
+        size = rect.right, rect.bottom
+        self.figure = compose(size, layout, views, look, self._memory, covered, bench.is_changing)
         return self.figure
 
     def _moments(self, drawings: Drawings, highlights: Highlights) -> list[Moment]:

@@ -6,6 +6,10 @@ from itertools import pairwise
 
 from carom.geometry import Point, Rect, Vec, slab
 
+_QUARTERS = [
+    [Vec.polar(1, start + turn) for turn in (0, 30, 60, 90)] for start in (180, 270, 0, 90)
+]
+
 
 def clip_segment(a: Point, b: Point, rect: Rect) -> tuple[Point, Point] | None:
     (x, y), dx, dy = a, b[0] - a[0], b[1] - a[1]
@@ -69,6 +73,14 @@ def arc(centre: Point, radius: float, start: float, turn: float, view: Rect) -> 
         angles = sorted({*angles, *(angle for angle in close if angle < turn)})
     x, y = centre
     return [(x + radius * math.cos(start + a), y + radius * math.sin(start + a)) for a in angles]
+
+
+def rough_outline(rect: Rect, radius: float) -> list[Point]:
+    """Near enough to keep a label off it."""
+    if not radius:
+        return list(rect.corners())
+    corners = zip(rect.grown(-radius).corners(), _QUARTERS, strict=True)
+    return [(x + radius * dx, y + radius * dy) for (x, y), ways in corners for dx, dy in ways]
 
 
 def outline(rect: Rect, radius: float, view: Rect) -> list[Point]:

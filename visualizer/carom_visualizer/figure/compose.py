@@ -17,13 +17,14 @@ from carom_visualizer.figure.draw_remarks import (
     draw_rivals,
 )
 from carom_visualizer.figure.draw_trace import draw_contacts, draw_trace
+from carom_visualizer.figure.kept_labels import LabelMemory
 from carom_visualizer.figure.look import Layer, Look
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box, Clip, Figure
 from carom_visualizer.figure.sketch import Pen, Sketch
 from carom_visualizer.figure.text import Line, Span, block_size, wrap
 
-Memory = dict[int, dict[Hashable, int]]
+Memory = dict[int, LabelMemory]
 """For each pane, where its labels lay the last time, so that they do not jump about."""
 
 _CAPTION_TYPE = 15.0
@@ -88,6 +89,7 @@ def compose(
     look: Look,
     memory: Memory | None = None,
     covered: Sequence[Rect] = (),
+    keep_labels: bool = False,
 ) -> Figure:
     """`covered` are places that something else will be drawn over, so labels keep off them."""
     figure = Figure(*size, look.theme, views[0][0].run.scene.title)
@@ -96,7 +98,9 @@ def compose(
         sketch = Sketch(figure, camera, look)
         for rect in covered:
             sketch.keep_clear(rect)
-        _draw_pane(sketch, moment, memory.setdefault(count, {}))
+        labels = memory.setdefault(count, LabelMemory())
+        _draw_pane(sketch, moment, labels.places)
+        sketch.finish(labels, keep_labels)
     whole = Rect(0, 0, *size)
     pen = Pen(figure, whole, look.scale)
     pen.add(Clip(whole))
@@ -142,7 +146,6 @@ def _draw_pane(sketch: Sketch, moment: Moment, memory: dict[Hashable, int]) -> N
         if rect:
             insets.draw_table(sketch, rows, rect)
             sketch.keep_clear(rect)
-    sketch.finish(memory)
 
 
 def _draw_heading(sketch: Sketch, heading: str) -> None:

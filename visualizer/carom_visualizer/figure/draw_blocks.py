@@ -1,15 +1,18 @@
 """The pixel grid, the walls and the blocks."""
 
 import math
+from functools import lru_cache
 
 from carom.geometry import Rect, Vec, rect_overlap
 from carom.scene import Arena, Block
 from carom.solvers.contacts import inward
+from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.clipping import clip_polygon
 from carom_visualizer.figure.draw_tiles import colours_of, draw_tiles
 from carom_visualizer.figure.formulas import number
+from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Box
+from carom_visualizer.figure.primitives import Box, Figure
 from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
 from carom_visualizer.figure.text import one_line, text_width
 
@@ -114,8 +117,15 @@ def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = 
 
 
 def draw_arena(sketch: Sketch, arena: Arena | None) -> None:
-    if arena is None:
-        return
+    if arena:
+        sketch.copy(_arena(arena.rect, tuple(arena.open), sketch.camera, sketch.look))
+
+
+@lru_cache(maxsize=16)
+def _arena(court: Rect, open_sides: tuple[str, ...], camera: Camera, look: Look) -> Sketch:
+    arena = Arena(court, open_sides)
+    sketch = Sketch(Figure(0, 0, look.theme), camera, look)
+    sketch.figure.items.clear()  # it is drawn within the other sketch's clip
     inner = sketch.camera.rect_to_screen(arena.rect)
     band = _WALL_BAND * sketch.scale
     for wall in arena.index.blocks:
@@ -141,3 +151,4 @@ def draw_arena(sketch: Sketch, arena: Arena | None) -> None:
             sketch.stroke(ends, "muted", 1.0, 0.5, DOTTED, ink=0)
         else:
             sketch.stroke(ends, "block-edge", 1.4, ink=0.7)
+    return sketch

@@ -1,6 +1,7 @@
 """The legend, and the table of dot products."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from carom.geometry import Rect, Vec
 from carom.wording import surface_name
@@ -9,9 +10,10 @@ from carom_visualizer.figure.draw_trace import layer_of, shown_checks
 from carom_visualizer.figure.formulas import has_dots, shown, verdict_role
 from carom_visualizer.figure.look import LAYERS, Layer, Look
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Box
+from carom_visualizer.figure.primitives import Box, Figure
 from carom_visualizer.figure.sketch import Pen
 from carom_visualizer.figure.text import LINE_HEIGHT, Span, line_width, one_line, text_width
+from carom_visualizer.figure.theme import Theme
 
 SWATCH = 22
 _LEGEND_TYPE = 12.0
@@ -57,7 +59,13 @@ def legend_height(entries: Sequence[Layer], width: float, scale: float) -> float
 
 
 def draw_legend(pen: Pen, entries: Sequence[Layer], rect: Rect) -> None:
-    scale, size = pen.scale, _LEGEND_TYPE * pen.scale
+    pen.copy(_legend(tuple(entries), rect, pen.view, pen.scale, pen.figure.theme))
+    pen.figure.labels.append(rect)
+
+
+@lru_cache(maxsize=8)
+def _legend(entries: tuple[Layer, ...], rect: Rect, view: Rect, scale: float, theme: Theme) -> Pen:
+    pen, size = Pen(Figure(0, 0, theme), view, scale), _LEGEND_TYPE * scale
     for count, row in enumerate(legend_rows(entries, rect.width, scale)):
         x = rect.centre.x - (sum(wide for _, wide in row) - 14 * scale) / 2
         y = rect.y + (5 + _LEGEND_ROW * (count + 0.5)) * scale
@@ -70,7 +78,7 @@ def draw_legend(pen: Pen, entries: Sequence[Layer], rect: Rect) -> None:
                 size,
             )
             x += wide
-    pen.figure.labels.append(rect)
+    return pen
 
 
 def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:

@@ -78,6 +78,11 @@ class _Places(NamedTuple):
     price: Floats
 
 
+def label_size(label: Label, scale: float) -> tuple[float, float]:
+    width, height = block_size(label.lines, label.size)
+    return width + 6 * scale, height + 2 * scale
+
+
 def place_labels(
     labels: Sequence[Label],
     bounds: Rect,
@@ -117,10 +122,7 @@ def place_labels(
 def _price_places(
     labels: Sequence[Label], bounds: Rect, obstacles: Obstacles, scale: float
 ) -> _Places:
-    sizes = np.array([block_size(label.lines, label.size) for label in labels]) + (
-        6 * scale,
-        2 * scale,
-    )
+    sizes = np.array([label_size(label, scale) for label in labels])
     half = sizes[:, None] / 2
     anchors = np.array([label.anchor for label in labels])[:, None]
     clearance = np.array([label.clearance for label in labels])[:, None]

@@ -9,7 +9,8 @@ from carom.geometry import Point, Rect, Vec, rect_hits_rect
 from carom.scene import Ball
 from carom_visualizer.figure import clipping
 from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.labels import Label, Obstacles, place_labels
+from carom_visualizer.figure.kept_labels import LabelMemory
+from carom_visualizer.figure.labels import Label, Obstacles
 from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.primitives import Box, Clip, Dots, Figure, Fill, Spot, Stroke
 from carom_visualizer.figure.text import Line, Span, set_lines
@@ -71,7 +72,7 @@ class Pen:
         if not rect_hits_rect(rect, self.bounds):
             return
         huge = max(rect.width, rect.height) > 3000
-        points = clipping.outline(rect, radius, self.view) if huge or dash or ink else []
+        points = clipping.outline(rect, radius, self.view) if huge or dash else []
         if huge and fill:
             self.fill(points, fill, fill_alpha)
         elif not huge and (fill or not dash):
@@ -88,8 +89,8 @@ class Pen:
             )
         if edge and len(points) > 1 and (huge or dash):
             self.stroke(points, edge, width, alpha, dash, closed=True, ink=ink)
-        elif ink and points:
-            corners = points[:: 3 if radius else 1]
+        elif ink:
+            corners = points[:: 3 if radius else 1] or clipping.rough_outline(rect, radius)
             self.obstacles.lines += [(*a, *b, ink) for a, b in pairwise(corners + corners[:1])]
 
     def dot(
@@ -138,6 +139,12 @@ class Pen:
         self.stroke([start, end], role, width, alpha, ink=2.0)
         for point in (start, end):
             self.stroke([point - tick, point + tick], role, 1.5, alpha)
+
+    def copy(self, other: "Pen") -> None:
+        """All that another pen has drawn. With `lru_cache`, that keeps what does not change."""
+        self.figure.items += other.figure.items
+        self.obstacles.lines += other.obstacles.lines
+        self.obstacles.areas += other.obstacles.areas
 
     def write(self, lines: Sequence[Line], x: float, top: float, size: float) -> None:
         self.figure.items += set_lines(lines, x, top, size)
@@ -203,12 +210,12 @@ class Sketch(Pen):
     def keep_clear(self, rect: Rect) -> None:
         self.obstacles.forbidden.append(rect)
 
-    def finish(self, memory: dict[Hashable, int]) -> None:
+    def finish(self, memory: LabelMemory, keep: bool = False) -> None:
         """Lay out the labels, now that all the ink is down."""
         bounds = self.view.grown(-4 * self.scale)
         if min(bounds.width, bounds.height) < 20:
             return
-        placed, dropped = place_labels(self._labels, bounds, self.obstacles, self.scale, memory)
+        placed, dropped = memory.place(self._labels, bounds, self.obstacles, self.scale, keep)
         self.figure.dropped += [
             "".join(s.text for s in d.lines[0]) for d in dropped if not d.optional
         ]

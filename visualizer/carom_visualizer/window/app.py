@@ -1,5 +1,6 @@
 """The window: a thin shell that gives the controller its input, and draws what that gives back."""
 
+import gc
 from pathlib import Path
 
 from carom_visualizer.window.host import Host  # isort: skip (it sets pyglet's options)
@@ -23,6 +24,7 @@ from carom_visualizer.window.painter import paint
 from carom_visualizer.window.panels.catalogue import make_panels
 from carom_visualizer.window.panels.lesson import draw_lesson
 from carom_visualizer.window.panels.timeline import Timeline
+from carom_visualizer.window.renderer import Grounds, Renderer
 from carom_visualizer.window.retained import Retained
 from carom_visualizer.workbench.settings import Settings
 
@@ -41,6 +43,7 @@ class App:
         self.controller = controller = Controller(source, solver, self.host, settings)
         self.bench = bench = controller.bench
         self._retained, self._fields = Retained(), Fields()
+        self.renderer = Renderer(self._retained, self.host.window.flip)
         self._keyboard = Keyboard(controller.key_names, controller.key)
         self._menus = MenuBar(
             controller.menus, controller.panels, controller.modes, controller.play
@@ -64,6 +67,7 @@ class App:
         return self.controller.modes.quitting
 
     def run(self) -> None:
+        gc.freeze()  # so that a full collection, in the middle of a drag, has little to look at
         self.host.run(self._tick)
         self.close()
 
@@ -173,8 +177,5 @@ class App:
 
     def _draw(self) -> None:
         theme = self.bench.look.theme
-        gl_screen.clear(theme.rgb("panel"))
-        gl_screen.clear(theme.rgb("background"), self._ground)
-        self._retained.draw()
-        imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
+        self.renderer.draw(Grounds(theme.rgb("panel"), theme.rgb("background"), self._ground))
         self.controller.exports.offer_window(gl_screen.pixels)

@@ -1,6 +1,7 @@
 """Numbers to drag or to type. They are doubles throughout: ImGui's own are float32."""
 
 import math
+from functools import lru_cache
 
 from imgui_bundle import imgui
 
@@ -55,15 +56,12 @@ class Fields:
         x, y = imgui.get_cursor_screen_pos()
         clicked = imgui.button(f"##{name}", (width, 0))
         mark(name)
-        draw, room = imgui.get_window_draw_list(), width - 18 - imgui.calc_text_size(prefix).x
-        spellings = (number(value, decimals) for decimals in (3, 2, 1))
-        words = next((w for w in spellings if imgui.calc_text_size(w).x <= room), number(value, 0))
+        if not (imgui.is_item_visible() or imgui.is_item_active()):
+            return None
+        draw, (words, indent) = imgui.get_window_draw_list(), _fitted(value, prefix, width)
         draw.push_clip_rect((x, y), (x + width, y + 40), True)
         draw.add_text((x + 7, y + 4), ink("muted"), prefix)
-        left = max(
-            x + width - 8 - imgui.calc_text_size(words).x, x + 10 + imgui.calc_text_size(prefix).x
-        )
-        draw.add_text((left, y + 4), ink("text"), words)
+        draw.add_text((x + indent, y + 4), ink("text"), words)
         draw.pop_clip_rect()
         if imgui.is_item_hovered() or imgui.is_item_active():
             imgui.set_mouse_cursor(imgui.MouseCursor_.resize_ew)
@@ -111,6 +109,16 @@ class Fields:
             hint = " Write decimals with a point." if "," in self._text else ""
             raise CaromError(f"{name}: {self._text[:40]!r} is not a number.{hint}")
         return typed
+
+
+@lru_cache(maxsize=256)
+def _fitted(value: float, prefix: str, width: float) -> tuple[str, float]:
+    """With as many decimals as fit, and how far from the field's left it starts."""
+    taken = imgui.calc_text_size(prefix).x + 10
+    spellings = (number(value, decimals) for decimals in (3, 2, 1))
+    fitting = (words for words in spellings if imgui.calc_text_size(words).x <= width - 8 - taken)
+    words = next(fitting, number(value, 0))
+    return words, max(width - 8 - imgui.calc_text_size(words).x, taken)
 
 
 def _in_full(value: float) -> str:

@@ -30,9 +30,10 @@ def clip(rect: Rect | None) -> None:
         return
     io = imgui.get_io()
     scale, height = io.display_framebuffer_scale.x, io.display_size.y
-    box = rect.x, height - rect.bottom, max(0, rect.width), max(0, rect.height)
+    edges = rect.x, height - rect.bottom, rect.right, height - rect.y
+    left, low, right, high = (round(edge * scale) for edge in edges)
     gl.glEnable(gl.GL_SCISSOR_TEST)
-    gl.glScissor(*(round(n * scale) for n in box))
+    gl.glScissor(left, low, max(0, right - left), max(0, high - low))
 
 
 def pixels() -> tuple[tuple[int, int], bytes]:
@@ -41,3 +42,19 @@ def pixels() -> tuple[tuple[int, int], bytes]:
     data = (ctypes.c_ubyte * (width * height * 4))()
     gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
     return (width, height), bytes(data)
+
+
+def shared(rect: Rect, other: Rect | None) -> Rect | None:
+    """The part of `rect` that lies in `other`, if any. None stands for the whole window."""
+    if other is None:
+        return rect
+    x, y = max(rect.x, other.x), max(rect.y, other.y)
+    width, height = min(rect.right, other.right) - x, min(rect.bottom, other.bottom) - y
+    return Rect(x, y, width, height) if width > 0 and height > 0 else None
+
+
+def corner_pixel() -> tuple[int, ...]:
+    """Red, green and blue at the bottom left."""
+    pixel = (ctypes.c_ubyte * 4)()
+    gl.glReadPixels(0, 0, 1, 1, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, pixel)
+    return tuple(pixel[:3])

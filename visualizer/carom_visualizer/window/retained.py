@@ -36,9 +36,10 @@ class Retained:
     def __init__(self) -> None:
         self._program: ShaderProgram | None = None
         self._wanted: list[tuple[Tiles, Rect]] = []
-        self._batches: list[tuple[Tiles, Any]] = []
+        self._batches: dict[int, tuple[Tiles, Any]] = {}
         self._textures: list[tuple[NDArray[np.uint8], Any]] = []
-        self._textures_used = 0
+        self._textures_used, self._has_new_texture = 0, False
+        self._last_wanted: list[tuple[Tiles, Rect]] = []
 
     def add_tiles(self, tiles: Tiles, clip: Rect) -> None:
         if len(tiles.rects):
@@ -53,16 +54,34 @@ class Retained:
             sent = pixels if smooth else pixels.repeat(4, axis=0).repeat(4, axis=1)
             image = pyglet.image.ImageData(sent.shape[1], sent.shape[0], "RGBA", sent.tobytes())
             self._textures[slot : slot + 1] = [(pixels, image.get_texture())]
+            self._has_new_texture = True
         return imgui.ImTextureRef(self._textures[slot][1].id)
 
-    def draw(self) -> None:
-        """Once a frame, beneath ImGui."""
-        for slot, (tiles, clip) in enumerate(self._wanted):
-            known = self._batches[slot : slot + 1]
-            if not known or not _same(known[0][0], tiles):
-                for _, old in known:
-                    old.delete()
-                self._batches[slot : slot + 1] = [(tiles, self._upload(tiles))]
+    def has_changed(self) -> bool:
+        """Since the last frame."""
+        return (
+            self._has_new_texture
+            or len(self._wanted) != len(self._last_wanted)
+            or not all(
+                _same(a[0], b[0]) and a[1] == b[1]
+                for a, b in zip(self._wanted, self._last_wanted, strict=True)
+            )
+        )
+
+    def end_frame(self) -> None:
+        self._last_wanted, self._wanted = self._wanted, []
+        self._textures_used, self._has_new_texture = 0, False
+
+    def draw(self, within: Rect) -> None:
+        """The tiles, which go beneath ImGui."""
+        for slot, (tiles, pane) in enumerate(self._wanted):
+            if (clip := gl_screen.shared(pane, within)) is None:
+                continue
+            known = self._batches.get(slot)
+            if not known or not _same(known[0], tiles):
+                if known:
+                    known[1].delete()
+                self._batches[slot] = tiles, self._upload(tiles)
             assert self._program
             gl_screen.clip(clip)
             gl.glDisable(gl.GL_BLEND)
@@ -70,7 +89,6 @@ class Retained:
                 self._program["size"] = tuple(imgui.get_io().display_size)
                 self._batches[slot][1].draw(gl.GL_TRIANGLES)
             gl_screen.clip(None)
-        self._wanted, self._textures_used = [], 0
 
     def _upload(self, tiles: Tiles) -> Any:
         self._program = self._program or ShaderProgram(

@@ -11,7 +11,6 @@ from carom_visualizer.figure.primitives import Primitive
 from carom_visualizer.figure.text import (
     EXTENT,
     LINE_HEIGHT,
-    Line,
     Span,
     one_line,
     printable,
@@ -21,6 +20,7 @@ from carom_visualizer.figure.text import (
 from carom_visualizer.window.painter import paint
 from carom_visualizer.window.style import FONT_SIZE, Skin, ink
 
+_FOR_TOOLTIP = int(imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled)
 _BARE = (
     imgui.WindowFlags_.no_decoration
     | imgui.WindowFlags_.no_move
@@ -68,27 +68,26 @@ def text(words: str, role: str = "text", bold: bool = False, wrapped: bool = Tru
 
 
 @lru_cache(maxsize=512)
-def _wrapped(spans: tuple[Span, ...], size: float, width: float) -> list[Line]:
-    return wrap(spans, size, width)
+def _set(
+    spans: tuple[Span, ...], size: float, leading: float, x: float, top: float, width: float
+) -> tuple[list[Primitive], float]:
+    """Each run of text in its place, and the height of them all."""
+    lines, height = wrap(spans, size, width), size * LINE_HEIGHT * leading
+    runs = (set_lines([line], x, top + n * height, size) for n, line in enumerate(lines))
+    return [text for run in runs for text in run], len(lines) * height
 
 
 def rich(spans: Sequence[Span], size: float = FONT_SIZE / EXTENT, leading: float = 1.0) -> None:
     """Text of several colours, wrapped to the panel."""
-    width = max(40.0, imgui.get_content_region_avail().x)
-    lines, (x, top) = _wrapped(tuple(spans), size, width), imgui.get_cursor_screen_pos()
-    height = size * LINE_HEIGHT * leading
-    imgui.dummy((width, len(lines) * height))
+    width, corner = max(40.0, imgui.get_content_region_avail().x), imgui.get_cursor_screen_pos()
+    items, height = _set(tuple(spans), size, leading, corner.x, corner.y, width)
+    imgui.dummy((width, height))
     if imgui.is_item_visible():
-        items: list[Primitive] = [
-            t for n, line in enumerate(lines) for t in set_lines([line], x, top + n * height, size)
-        ]
         paint(items, Skin.theme, imgui.get_window_draw_list())
 
 
 def tooltip(words: str) -> None:
-    if words and imgui.is_item_hovered(
-        imgui.HoveredFlags_.for_tooltip | imgui.HoveredFlags_.allow_when_disabled
-    ):
+    if words and imgui.is_item_hovered(_FOR_TOOLTIP):
         show_tooltip(words)
 
 

@@ -29,8 +29,11 @@ class Analysis:
     def judged_to(self) -> int:
         return self._referee.frame
 
-    def work(self, frames: int, judged: int, seconds: float) -> bool:
-        """Toward so many frames run, and so many judged. True if there is more to do."""
+    def work(self, frames: int, judged: int, seconds: float, is_partial: bool = False) -> bool:
+        """Toward so many frames run, and so many judged. True if there is more to do.
+
+        Of a run that `is_partial`, nothing is said as a whole.
+        """
         run, until = self.run, time.perf_counter() + seconds
         frames = min(frames, limits.BALL_FRAMES // run.states.shape[1])
         run.extend(frames, until)
@@ -38,9 +41,9 @@ class Analysis:
         # Judging gets a share of its own, so that the verdict keeps up with a long run.
         self._referee.advance(judged, max(until, time.perf_counter() + seconds / 2))
         done = self.settled = self.judged_to >= min(judged, run.last_frame) and not running
-        if self._reported != (state := (self.judged_to, done, run.error)):
+        if self._reported != (state := (self.judged_to, done, is_partial, run.error)):
             self._reported = state
-            self.findings = self._referee.findings(whole=done)
+            self.findings = self._referee.findings(whole=done and not is_partial)
             self.faults = [finding for finding in self.findings if finding.severity == "fault"]
             self.diagnoses, self._coverage = group_by_cause(self.faults), None
         return not done

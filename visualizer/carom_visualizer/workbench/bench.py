@@ -333,10 +333,14 @@ class Workbench:
 
     def _work_on_the_picture(self) -> None:
         for analysis in (self.analysis, *self.rivals):
-            last = self._path_end(analysis)
+            run, frame = analysis.run, self._playhead.frame
+            last = judged = self._path_end(analysis)
             if self.is_changing and self._is_local(analysis):
-                last = look_ahead.during_a_drag(analysis.run, self._playhead.frame, last)
-            analysis.work(last, min(last, self.length), _SLICE)
+                last = judged = look_ahead.during_a_drag(run, frame, last, self.camera.area)
+                if run.solver == "exact":  # it has no faults, and notes on later hits can wait
+                    judged = frame if frame in run.hits else run.first_frame
+            is_partial = self.is_changing and judged < self.length
+            analysis.work(last, min(judged, self.length), _SLICE, is_partial)
 
     def _work_on_all(self, analysis: Analysis) -> bool:
         return analysis.work(max(self._path_end(analysis), self.length), self.length, _SLICE)

@@ -1,0 +1,112 @@
+"""Which part of a draw list differs from the last frame's, found from ImGui's own triangles.
+
+Boxes are (left, top, right, bottom), in ImGui's units.
+"""
+
+import ctypes
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from imgui_bundle import imgui
+from numpy.typing import NDArray
+
+Box = tuple[float, float, float, float]
+
+_WORDS = imgui.VERTEX_SIZE // 4
+_INDEX = np.dtype(f"u{imgui.INDEX_SIZE}")
+
+
+def overlaps(a: Box, b: Box) -> bool:
+    return a[0] < b[2] and b[0] < a[2] and a[1] < b[3] and b[1] < a[3]
+
+
+def shared(a: Box, b: Box) -> Box:
+    return max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])
+
+
+def around(boxes: Sequence[Box]) -> Box:
+    left, top, right, bottom = zip(*boxes, strict=True)
+    return min(left), min(top), max(right), max(bottom)
+
+
+class Command(NamedTuple):
+    clip: Box
+    texture: int
+    triangles: range
+
+
+class DrawList:
+    """A copy of one of ImGui's."""
+
+    def __init__(self, vertices: bytes, indices: bytes, commands: list[Command]) -> None:
+        self.vertices, self.indices, self.commands = vertices, indices, commands
+        self.clip = around([command.clip for command in commands] or [(0, 0, 0, 0)])
+        # Three rows of vertex numbers; and rows of left, top, −right and −bottom, so that one
+        # minimum or one test serves all four.
+        self._corners = np.frombuffer(indices, _INDEX).reshape(-1, 3).T.astype(np.intp, order="C")
+        places = np.frombuffer(vertices, np.float32).reshape(-1, _WORDS)[:, :2].T
+        corners = places.take(self._corners, axis=1)
+        self._boxes = np.concatenate([corners.min(axis=1), -corners.max(axis=1)])
+
+    @staticmethod
+    def of(draw: imgui.ImDrawList, before: "DrawList | None") -> "DrawList":
+        """`before` itself if nothing differs."""
+        vertex_buffer, index_buffer, commands = draw.vtx_buffer, draw.idx_buffer, []
+        vertices = ctypes.string_at(vertex_buffer.data_address(), len(vertex_buffer) * _WORDS * 4)
+        indices = ctypes.string_at(index_buffer.data_address(), len(index_buffer) * _INDEX.itemsize)
+        for command in draw.cmd_buffer:
+            clip, first = command.clip_rect, command.idx_offset // 3
+            triangles = range(first, first + command.elem_count // 3)
+            commands.append(
+                Command((clip.x, clip.y, clip.z, clip.w), command.get_tex_id(), triangles)
+            )
+        if before and (vertices, indices, commands) == (
+            before.vertices,
+            before.indices,
+            before.commands,
+        ):
+            return before
+        return DrawList(vertices, indices, commands)
+
+    def box_without(self, head: int, tail: int) -> Box | None:
+        """About each triangle with a vertex other than the first `head` and the last `tail`."""
+        end = len(self.vertices) // (4 * _WORDS) - tail
+        used = _span(((self._corners >= head) & (self._corners < end)).any(axis=0))
+        if not used:
+            return None
+        left, top, right, bottom = self._boxes[:, used.start : used.stop].min(axis=1).tolist()
+        return left, top, -right, -bottom
+
+    def touching(self, box: Box) -> range:
+        """From the first triangle that touches `box` to the last."""
+        limits = np.array([[box[2]], [box[3]], [-box[0]], [-box[1]]], np.float32)
+        return _span((self._boxes <= limits).all(axis=0))
+
+
+def _span(flags: NDArray[np.bool_] | np.bool_) -> range:
+    data = flags.tobytes()
+    return range(max(0, data.find(1)), data.rfind(1) + 1)
+
+
+def changed_box(old: DrawList, new: DrawList) -> Box | None:
+    """About all that lies between the vertices that both begin with and both end with."""
+    if old is new:
+        return None
+    head = tail = 0
+    is_clipped_alike = [c[:2] for c in old.commands] == [c[:2] for c in new.commands]
+    if is_clipped_alike and old.vertices != new.vertices:
+        a, b = np.frombuffer(old.vertices, np.uint32), np.frombuffer(new.vertices, np.uint32)
+        words = min(len(a), len(b))
+        first = (a[:words] != b[:words]).tobytes().find(1)
+        last = (a[len(a) - words :] != b[len(b) - words :]).tobytes().rfind(1)
+        head = (words if first < 0 else first) // _WORDS
+        tail = min((words - 1 - last) // _WORDS, words // _WORDS - head)
+    boxes = [box for one in (old, new) if (box := one.box_without(head, tail))]
+    if not boxes:
+        return None
+    left, top, right, bottom = shared(around(boxes), around([old.clip, new.clip]))
+    if not (left < right and top < bottom):
+        return None
+    return math.floor(left), math.floor(top), math.ceil(right), math.ceil(bottom)
