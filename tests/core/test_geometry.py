@@ -120,7 +120,6 @@ def test_no_free_place_is_nearer_than_the_one_found(seed):
     place = nearest_free_place(
         start,
         lambda area: [b for b in boxes if min(g.rect_overlap(b.bounds, area)) >= 0],
-        lambda _: True,
     )
     assert min(box.distance(place) for box in boxes) >= -1e-7
     for share in (0.5, 0.9, 0.995):

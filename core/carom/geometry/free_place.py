@@ -1,19 +1,31 @@
 """The nearest place that lies outside every one of many rounded boxes.
 
 That place is on the outline of their union. So it is either the nearest point of one box's side or
-corner arc, or a point where two outlines cross. We list those and keep the nearest that is free.
+corner arc, or a point where two outlines cross. Listing those for n boxes takes n³ tests. So we cut
+the plane into cells, drop each cell that one box covers, and list them only in the nearest cells
+that are left: a best-first branch and bound.
 """
 
+import heapq
+import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from carom.geometry.overlap import rect_hits_rect
 from carom.geometry.rounded_box import RoundedBox
 from carom.geometry.segments import nearest_on_segment
 from carom.geometry.shapes import EPSILON, Point, Rect, Vec
 
+Bounds = tuple[float, float, float, float]
+"""Left, top, right and bottom. Unlike a `Rect`, it can be endless on one side."""
+
+EVERYWHERE: Bounds = -math.inf, -math.inf, math.inf, math.inf
+
 _FIRST_REACH = 16.0
 _LAST_REACH = 1e8
+_INSET = 100 * EPSILON
 
 
 class _Piece(NamedTuple):
@@ -25,44 +37,105 @@ class _Piece(NamedTuple):
 
 
 def nearest_free_place(
-    point: Vec,
-    boxes_in: Callable[[Rect], list[RoundedBox]],
-    allowed: Callable[[Vec], bool],
+    point: Vec, boxes_in: Callable[[Rect], list[RoundedBox]], allowed: Bounds = EVERYWHERE
 ) -> Vec | None:
     """From inside a box. Ties go to the least y, then the least x. None if there is no place."""
     place = _straight_out(point, boxes_in(Rect(*point, 0, 0)))
     if (
         place
-        and allowed(place)
+        and _holds(allowed, place)
         and not any(_inside(b, place) for b in boxes_in(Rect(*place, 0, 0)))
     ):
         return place
-    found: list[tuple[float, Vec]] = []
-    best = math.inf
-    searched: set[RoundedBox] = set()
     reach = _FIRST_REACH
     while reach < _LAST_REACH:
-        fresh = set(boxes_in(Rect(*point, 0, 0).grown(reach))) - searched
-        searched |= fresh
-        for to_outline, box in sorted((abs(box.distance(point)), box) for box in fresh):
-            if to_outline > best + EPSILON:
-                break
-            others = [other for other in boxes_in(box.bounds) if other != box]
-            for place in _candidates(point, box, others):
+        left, top = max(allowed[0], point.x - reach), max(allowed[1], point.y - reach)
+        right, bottom = min(allowed[2], point.x + reach), min(allowed[3], point.y + reach)
+        if left <= right and top <= bottom:
+            area = left, top, right, bottom
+            boxes = boxes_in(Rect(left, top, right - left, bottom - top).grown(2 * EPSILON))
+            place = _nearest_in(area, point, tuple(boxes))
+            if area == allowed or (place and (place - point).length + EPSILON < reach):
+                return place
+        reach *= 4
+    return None
+
+
+# A ball with no room asks the same in every frame, and the referee asks it again.
+@lru_cache(maxsize=16)
+def _nearest_in(area: Bounds, point: Vec, boxes: Sequence[RoundedBox]) -> Vec | None:
+    found: list[tuple[float, Vec]] = []
+    best, order = math.inf, itertools.count()
+    cells = [(0.0, next(order), area, boxes)]
+    while cells and cells[0][0] <= best + 3 * EPSILON:
+        _, _, cell, around = heapq.heappop(cells)
+        if not (crossing := _outlines_in(cell, around)):
+            continue
+        if not _is_worth_cutting(cell, crossing):
+            for place in _candidates(point, cell, crossing):
                 distance = (place - point).length
-                if distance > best + EPSILON or not allowed(place):
-                    continue
-                if not any(_inside(other, place) for other in (box, *others)):
+                if distance <= best + EPSILON and not any(_inside(b, place) for b in crossing):
                     found.append((distance, place))
                     best = min(best, distance)
-        if best + EPSILON < reach:
-            break
-        reach *= 2
+            continue
+        for half in _halves(cell, crossing):
+            away = RoundedBox(*half, 0.0).distance(point)
+            heapq.heappush(cells, (away, next(order), half, crossing))
     tied = [place for distance, place in found if distance <= best + EPSILON]
     if not tied:
         return None
     least_y = min(place.y for place in tied)
     return min(place for place in tied if place.y <= least_y + EPSILON)
+
+
+def _outlines_in(cell: Bounds, boxes: Sequence[RoundedBox]) -> list[RoundedBox]:
+    """The boxes that reach into a cell, or none if one of them covers it."""
+    x0, y0, x1, y1 = cell
+    crossing = []
+    for box in boxes:
+        left, top, right, bottom, radius = box
+        reach = radius + 2 * EPSILON
+        gap_x = left - x1 if left - x1 > x0 - right else x0 - right
+        gap_y = top - y1 if top - y1 > y0 - bottom else y0 - bottom
+        if gap_x > reach or gap_y > reach:
+            continue
+        if gap_x > 0 and gap_y > 0 and math.hypot(gap_x, gap_y) > reach:
+            continue
+        # A box is convex, so it covers the cell if it holds the corner farthest from its middle.
+        far = x0 if left - x0 > x1 - right else x1, y0 if top - y0 > y1 - bottom else y1
+        if box.distance(far) < -2 * EPSILON:
+            return []
+        crossing.append(box)
+    return crossing
+
+
+def _is_worth_cutting(cell: Bounds, boxes: list[RoundedBox]) -> bool:
+    """Outlines that coincide never come apart, so the smaller a cell is, the more it may hold."""
+    size = max(cell[2] - cell[0], cell[3] - cell[1])
+    if len(boxes) <= 2 or size <= _INSET:
+        return False
+    smallest = min(min(b[2] - b[0], b[3] - b[1]) + 2 * b[4] for b in boxes)
+    return len(boxes) ** 2 * size > 2 * smallest
+
+
+def _halves(cell: Bounds, boxes: list[RoundedBox]) -> tuple[Bounds, Bounds]:
+    """Cut just inside a box's edge if one is near the middle: bricks then cover whole cells."""
+    x0, y0, x1, y1 = cell
+    axis = int(y1 - y0 > x1 - x0)
+    low, high = cell[axis], cell[axis + 2]
+    middle = (low + high) / 2
+    edges = [box[axis] + _INSET for box in boxes] + [box[axis + 2] - _INSET for box in boxes]
+    cut = min(edges, key=lambda edge: abs(edge - middle))
+    if abs(cut - middle) > 0.4 * (high - low):
+        cut = middle
+    if axis:
+        return (x0, y0, x1, cut), (x0, cut, x1, y1)
+    return (x0, y0, cut, y1), (cut, y0, x1, y1)
+
+
+def _holds(bounds: Bounds, point: Point) -> bool:
+    left, top, right, bottom = bounds
+    return left <= point[0] <= right and top <= point[1] <= bottom
 
 
 def _straight_out(point: Vec, boxes: list[RoundedBox]) -> Vec | None:
@@ -80,20 +153,21 @@ def _inside(box: RoundedBox, point: Point) -> bool:
     return box.distance(point) < -EPSILON / 2
 
 
-def _candidates(point: Vec, box: RoundedBox, others: list[RoundedBox]) -> Iterator[Vec]:
-    """Points on the outline of `box`. Some are not free, and the caller weeds those out."""
-    for piece in _pieces(box):
-        # Boxes are convex, so one that holds the hull hides the piece. In a wall of bricks
-        # this passes over nearly everything.
-        if any(all(_inside(other, end) for end in piece.hull) for other in others):
-            continue
-        extent = Rect.around(*piece.hull).grown(EPSILON)
+def _candidates(point: Vec, cell: Bounds, boxes: list[RoundedBox]) -> Iterator[Vec]:
+    """Points of a cell that lie on an outline. The caller tests which are free."""
+    area = Rect.around(cell[:2], cell[2:]).grown(EPSILON)
+    extents = {
+        piece: extent
+        for box in boxes
+        for piece in _pieces(box)
+        if rect_hits_rect(area, extent := Rect.around(*piece.hull).grown(EPSILON))
+    }
+    for piece, extent in extents.items():
         places = [Vec(*piece.hull[0]), Vec(*piece.hull[-1]), _nearest(piece, point)]
-        for other in others:
-            if other.distance(extent.centre) <= math.hypot(extent.width, extent.height) / 2:
-                for theirs in _pieces(other):
-                    places += _crossings(piece, theirs)
-        yield from filter(extent.contains, places)
+        for other in extents:
+            if other is not piece:
+                places += _crossings(piece, other)
+        yield from (place for place in places if area.contains(place) and extent.contains(place))
 
 
 def _pieces(box: RoundedBox) -> Iterator[_Piece]:

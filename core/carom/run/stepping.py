@@ -64,7 +64,8 @@ def _is_own(solver: Solver) -> Callable[[str], bool]:
     if solver.file is None:
         folder = str(Path(OWN_CODE, "solvers"))
         return lambda file: (
-            file.startswith(folder) and not Path(file).stem.startswith(("explain", "contacts"))
+            file.startswith(folder)
+            and not Path(file).stem.startswith(("explain", "contacts", "narrow_gap"))
         )
     folder = str(Path(solver.file).parent)
     return lambda file: (

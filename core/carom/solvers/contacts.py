@@ -1,5 +1,6 @@
 """What a ball truly meets next. `exact` bounces off it, and the referee judges by it."""
 
+import math
 from collections.abc import Container
 from typing import NamedTuple
 
@@ -100,11 +101,13 @@ def sunk_in(ball: Ball | MovingBall, blocks: Blocks) -> list[Block]:
 
 def free_place(ball: Ball | MovingBall, blocks: Blocks) -> Vec | None:
     """The nearest place for the ball that is in no block, and not beyond a closed wall."""
-    walls = [wall for side in _INWARD if (wall := blocks.get(f"wall-{side}")) and wall.wall]
-
-    def allowed(place: Vec) -> bool:
-        return all(past_wall(place, wall) <= 0 for wall in walls)
-
+    walls = {side: wall for side in _INWARD if (wall := blocks.get(f"wall-{side}")) and wall.wall}
+    allowed = (
+        walls["left"].right if "left" in walls else -math.inf,
+        walls["top"].bottom if "top" in walls else -math.inf,
+        walls["right"].left if "right" in walls else math.inf,
+        walls["bottom"].top if "bottom" in walls else math.inf,
+    )
     return nearest_free_place(
         ball.position,
         lambda area: [

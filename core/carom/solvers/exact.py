@@ -14,9 +14,12 @@ from carom.solvers.contacts import (
     travel,
 )
 from carom.solvers.explain_sweep import show_bounce, show_sweep
+from carom.solvers.narrow_gap import bounces_in_gap
 from carom.trace import Trace
 
 MOST_CONTACTS = 256
+
+_TRY_GAP_FIRST, _TRY_GAP_EVERY = 4, 16
 
 
 class Outcome(NamedTuple):
@@ -38,11 +41,11 @@ def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
 
     first_velocity, wedged = ball.velocity, False
     met: list[Contact] = []
-    hits: list[Block] = []
+    hits: dict[str, int] = {}
     broken: set[str] = set()
     last: list[Contact] = []
-    now = 0.0
-    for _ in range(MOST_CONTACTS):
+    now, bounces = 0.0, 0
+    while bounces < MOST_CONTACTS:
         contacts = next_contacts(ball, blocks, now, broken)
         if trace:
             show_sweep(trace, ball, blocks, now, broken, contacts)
@@ -65,19 +68,32 @@ def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
             show_bounce(trace, ball, contacts, after, law)
         for _, normal, _, block in contacts:
             trace.bounce(block, contact_point(ball, block.after(now), normal), normal, after, now)
-            hits.append(block)
-            if hits.count(block) == block.health:
-                broken.add(block.id)
+            _damage(block, hits, broken)
         ball.velocity = after
         met += contacts
         last = contacts
+        bounces += 1
+        # A full trace shows every sweep, so it takes no short cut.
+        if bounces % _TRY_GAP_EVERY == _TRY_GAP_FIRST and not trace:
+            most = MOST_CONTACTS - bounces
+            for contact, then in bounces_in_gap(ball, blocks, met[-2:], now, broken, most):
+                trace.bends.append((ball.x, ball.y))
+                _damage(contact.block, hits, broken)
+                met.append(contact)
+                last, now, bounces = [contact], then, bounces + 1
     else:
         trace.stage("Stopped", f"After {MOST_CONTACTS} contacts the ball stops for this frame.")
 
     # Else a paddle that crushes the ball would pump it to thousands of pixels a frame.
-    if any(block.moves for block in (*hits, contacts[0].block)):
+    if any(contact.block.moves for contact in (*met, contacts[0])):
         ball.velocity = first_velocity
     return Outcome(met, inside, wedged)
+
+
+def _damage(block: Block, hits: dict[str, int], broken: set[str]) -> None:
+    hits[block.id] = hits.get(block.id, 0) + 1
+    if hits[block.id] == block.health:
+        broken.add(block.id)
 
 
 def _get_free(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
