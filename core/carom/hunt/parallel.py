@@ -4,6 +4,8 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -14,10 +16,13 @@ from carom.plugin.jobs import Stopped
 from carom.plugin.loading import load_solver
 from carom.referee import Finding, Referee
 from carom.run import simulate
-from carom.run.simulation import AnySolver
+from carom.run.world import AnySolver
 from carom.scene import Scene
 
 CLEAN = "clean"
+
+_MOST_ON_WINDOWS = 61
+"""The limit of `ProcessPoolExecutor` there."""
 
 
 class Shots(Protocol):
@@ -62,10 +67,24 @@ def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def pool_size(cores: int | None) -> int:
+    """More processes than cores would only take memory, and make a solver miss its deadline."""
+    most = min(core_count(), _MOST_ON_WINDOWS) if sys.platform == "win32" else core_count()
+    return min(cores or most, most)
+
+
 def _start_worker(gently: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # A thread is enough: no user's file runs here, so no loop in C can block it.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
     if gently and hasattr(os, "nice"):
         os.nice(10)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def fire_all(
@@ -76,7 +95,7 @@ def fire_all(
     gently: bool = False,
 ) -> Generator[Volley]:
     """`gently` leaves the processor to a window whenever it wants it."""
-    cores, waiting = cores or core_count(), iter(batches)
+    cores, waiting = pool_size(cores), iter(batches)
     pool: Executor
     if isinstance(solver, FileSolver):
         # Its code already runs in processes, which can be stopped one by one when it hangs.

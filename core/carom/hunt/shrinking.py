@@ -10,6 +10,7 @@ from carom.plugin import FileSolver, Picked
 from carom.referee import Finding
 from carom.run import simulate
 from carom.scene import Block, Scene, View
+from carom.scene.model import replace_unchecked
 from carom.solvers.contacts import sunk_in
 
 _MOST_TRIES = 900
@@ -151,9 +152,9 @@ class Shrinker:
                             yield self._with(changed)
 
     def _with(self, block: Block) -> Scene:
-        return self.scene.replace(
-            blocks=tuple(block if b.id == block.id else b for b in self.scene.blocks)
-        )
+        """Rounding may leave the block with no size. `_try` then refuses the scene."""
+        blocks = tuple(block if b.id == block.id else b for b in self.scene.blocks)
+        return replace_unchecked(self.scene, blocks=blocks)
 
 
 def _roundings(values: dict[str, float], unit: float) -> Iterator[dict[str, float]]:

@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -11,13 +10,15 @@ from carom import limits
 from carom.errors import CaromError
 from carom.files.disk import PathLike
 from carom.plugin import tasks
+from carom.plugin.connection import WorkerConnection
 from carom.plugin.jobs import DEADLINE, Job
+from carom.plugin.replay import Replay
 from carom.run import Simulation
-from carom.run.simulation import RemoteSolver
+from carom.run.remote import RemoteSolver
 from carom.run.stepping import SourceLine
-from carom.scene import Ball, Block, Blocks, MovingBall, Scene
+from carom.scene import Ball, Scene
 from carom.solvers import Solver
-from carom.trace import FullTrace, Trace
+from carom.trace import FullTrace
 
 FILE_SPEC = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
 _REPLAY_DIFFERS = (
@@ -39,6 +40,9 @@ class FileSolver(RemoteSolver):
     def begin(self, scene: Scene) -> "RemoteRun":
         return RemoteRun(scene, self)
 
+    def connect(self) -> WorkerConnection:
+        return WorkerConnection(self.name, self.job)
+
     def job(self, task: Any, *arguments: Any) -> Job:
         return Job(task, (self.file, self.function, *arguments), self.file, self.deadline)
 
@@ -54,19 +58,6 @@ def solver_file(spec: PathLike) -> FileSolver:
             return FileSolver(str(path.resolve()), match[2] or "step")
     except (OSError, ValueError) as error:
         raise CaromError(f"{path}: {str(getattr(error, 'strerror', error)).lower()}") from None
-
-
-class Replay:
-    """A solver that does what it is told the user's did."""
-
-    def __init__(self) -> None:
-        self.outcomes: deque[tasks.Outcome] = deque()
-
-    def __call__(self, ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
-        after, struck, bends = self.outcomes.popleft()
-        ball.position, ball.velocity = after.position, after.velocity
-        trace.bends += bends
-        return list(filter(None, map(blocks.get, struck)))
 
 
 class RemoteRun(Simulation):

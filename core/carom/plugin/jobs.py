@@ -6,67 +6,74 @@ import os
 import pickle
 import queue
 import re
-import subprocess
 import sys
-import tempfile
 import threading
 import time
 import weakref
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
+from carom.plugin.process_group import ProcessGroup
 from carom.run.solver_call import SolverError
 
 DEADLINE = 2.0
 """Seconds that a solver may take over one frame."""
+
+ANSWER_MARK = b"\0"
+"""Comes before each answer. Any other bytes in the pipe are `faulthandler`'s report of a crash."""
 
 _GRACE = 0.25
 """How long a worker may go on with a job that nobody wants, before it is replaced."""
 
 
 class Stopped(SolverError):
-    """The solver hung, or took its process down."""
+    """The solver hung, or crashed its process."""
+
+
+class Reservation:
+    """Jobs that share one run in the same worker. Dropping it frees the worker."""
 
 
 class _Worker:
     def __init__(self) -> None:
-        handle, self.report = tempfile.mkstemp(prefix="carom-", suffix=".log")
-        os.close(handle)
         code = (
-            "import sys; sys.path[:] = sys.argv[2:]; "
-            "from carom.plugin.worker import serve; serve(sys.argv[1])"
+            "import sys; sys.path[:] = sys.argv[1:]; from carom.plugin.worker import serve; serve()"
         )
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", code, self.report, *filter(None, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-        )
+        self.group = ProcessGroup([sys.executable, "-P", "-c", code, *filter(None, sys.path)])
+        self.process = self.group.process
         self.answers: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
-        self.owner: Callable[[], Job | None] = lambda: None
+        self.owner: Callable[[], Job | Reservation | None] = lambda: None
         self.busy = False
         self.heard_from = False
+        self.dead = False
         self.unwanted_since: float | None = None
         threading.Thread(target=self._listen, daemon=True).start()
 
     def _listen(self) -> None:
         assert self.process.stdout
-        with self.process.stdout as pipe:
-            while True:
-                try:
-                    kind, value = pickle.load(pipe)
-                except Exception:
-                    self.answers.put(("died", None))
-                    return
+        report = bytearray()
+        with self.process.stdout as pipe, contextlib.suppress(Exception):
+            while byte := pipe.read(1):
+                if byte != ANSWER_MARK:
+                    report += byte
+                    continue
+                kind, value = pickle.load(pipe)
+                report.clear()
                 self.heard_from = True
-                self.answers.put((kind, value))
-                if kind != "item":
-                    self.busy = False
+                answers = self.answers
+                # Before the answer, since its reader may at once give this worker another job.
+                self.busy = kind == "item"
+                answers.put((kind, value))
+        self.dead = True
+        self.answers.put(("died", report.decode(errors="replace")))
 
     def start(self, job: "Job", request: bytes) -> None:
-        self.owner, self.busy, self.unwanted_since = weakref.ref(job), True, None
+        self.owner = weakref.ref(job.reservation or job)
+        self.busy, self.unwanted_since = True, None
         self.answers = queue.SimpleQueue()
-        if self.heard_from:
+        if self.dead:
+            self.answers.put(("died", ""))
+        elif self.heard_from:
             self._send(request)
         else:  # it is still starting, and a large scene would fill the pipe
             threading.Thread(target=self._send, args=(request,), daemon=True).start()
@@ -77,17 +84,11 @@ class _Worker:
             self.process.stdin.write(request)
             self.process.stdin.flush()
 
-    def stop(self) -> str:
-        """Gives what it wrote as it died."""
-        self.process.kill()
-        self.process.wait()
-        report = ""
+    def stop(self) -> None:
+        self.group.kill()
+        assert self.process.stdin
         with contextlib.suppress(OSError):
-            assert self.process.stdin
-            report = Path(self.report).read_text(errors="replace")
-            os.unlink(self.report)
             self.process.stdin.close()
-        return report
 
 
 _workers: list[_Worker] = []
@@ -101,9 +102,25 @@ def stop_workers() -> None:
             _workers.pop().stop()
 
 
-def _hire(job: "Job", request: bytes) -> _Worker | None:
+def _forget_workers() -> None:
+    """After a fork they belong to the parent."""
+    global _lock
+    _lock = threading.Lock()
+    while sys.platform != "win32" and _workers:
+        _workers.pop().group.release()
+
+
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_forget_workers)
+
+
+def _assign_worker(job: "Job", request: bytes) -> _Worker | None:
     """An idle worker or a new one. None while one is about to come free."""
     with _lock:
+        for worker in _workers:
+            if job.reservation and worker.owner() is job.reservation:
+                worker.start(job, request)
+                return worker
         unowned = [worker for worker in _workers if worker.owner() is None]
         for worker in unowned:
             if worker.process.poll() is None and not worker.busy:
@@ -133,6 +150,7 @@ class Job:
     ) -> None:
         self.done = False
         self.error: SolverError | None = None
+        self.reservation: Reservation | None = None
         self._request = pickle.dumps((task, arguments, file, deadline))
         self._file, self._deadline = file, deadline
         self._worker: _Worker | None = None
@@ -143,7 +161,7 @@ class Job:
         until = time.monotonic() + (1e9 if timeout is None else timeout)
         while not self.done:
             left = until - time.monotonic()
-            self._worker = self._worker or _hire(self, self._request)
+            self._worker = self._worker or _assign_worker(self, self._request)
             if self._worker is None:
                 if left <= 0:
                     break
@@ -169,10 +187,13 @@ class Job:
             with _lock:
                 if worker in _workers:
                     _workers.remove(worker)
-            self.error = self._cause_of_death(worker.stop())
-        worker.busy, worker.owner = False, lambda: None
+            worker.stop()
+            self.error = self._explain_crash(value)
+        if self.reservation is None:
+            worker.owner = lambda: None
+        self.reservation = None
 
-    def _cause_of_death(self, report: str) -> Stopped:
+    def _explain_crash(self, report: str) -> Stopped:
         spelled = self._file.encode("ascii", "backslashreplace").decode()
         place = re.search(rf'File "{re.escape(spelled)}", line (\d+)', report)
         cause = "it crashed the Python that ran it"

@@ -22,8 +22,8 @@ class Outcome(NamedTuple):
     bends: list[Point]
 
 
-def outcomes_of_step(world: World) -> list[Outcome]:
-    hits = world.step()
+def outcomes_of_step(world: World, traces: list[FullTrace] | None = None) -> list[Outcome]:
+    hits = world.step(traces)
     return [
         Outcome(
             ball,
@@ -101,23 +101,28 @@ def _replay(world: World, frame: int) -> Iterator[None]:
             yield None
 
 
-_live: dict[str, World] = {}
+_live: list[World] = []
+"""This worker's copy of a game's world, once it has one."""
 
 
 def live_step(
     file: str,
     function: str,
-    game: str,
     scene: Scene | None,
+    edits: list[Block | str],
     balls: list[Ball],
-    paddles: list[Block],
-) -> Iterator[list[Outcome] | None]:
-    """One frame of a game. Yields None if this worker has yet to be given its scene."""
+    traced: bool,
+) -> Iterator[tuple[list[Outcome], list[FullTrace]] | None]:
+    """One frame of a game. A `scene` starts it afresh. An edit is a block, or an id to remove."""
     if scene is not None:
-        _live.clear()
-        _live[game] = World(scene, load_solver(file, function))
-    if world := _live.get(game):
-        world.balls = balls
-        for paddle in paddles:
-            world.place(paddle)
-    yield outcomes_of_step(world) if world else None
+        _live[:] = [World(scene, load_solver(file, function))]
+        yield None
+    world = _live[0]
+    world.balls = balls
+    for edit in edits:
+        if isinstance(edit, Block):
+            world.place(edit)
+        elif world.blocks.get(edit):
+            world.remove(edit)
+    traces: list[FullTrace] = []
+    yield outcomes_of_step(world, traces if traced else None), traces

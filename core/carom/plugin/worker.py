@@ -1,5 +1,6 @@
 """The process in which a user's code runs. It takes tasks on stdin, and answers on stdout."""
 
+import contextlib
 import faulthandler
 import os
 import pickle
@@ -8,12 +9,13 @@ import sys
 import time
 from typing import IO, Any
 
+from carom.plugin.jobs import ANSWER_MARK
 from carom.run.solver_call import SolverError
 
 _RENEW_EVERY = 0.05
 
 
-def serve(report_path: str) -> None:
+def serve() -> None:
     # The pipes move out of the way, so that print() goes to stderr and input() finds nothing.
     tasks, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -22,25 +24,25 @@ def serve(report_path: str) -> None:
     sys.dont_write_bytecode = True
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os._exit = sys.exit  # type: ignore[assignment]  # so that its line can be named
-    with open(report_path, "w") as report:
-        faulthandler.enable(report)
-        try:
-            while True:
-                _perform(answers, report, *pickle.load(tasks))
-        except (EOFError, OSError):
-            return
+    if sys.platform != "win32":
+        # A terminal would suspend this process, which is in a background group, for using it.
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
+        signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+    # A crash is reported in the pipe of answers, so that there is no file to leave behind.
+    faulthandler.enable(answers)
+    with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
+        while True:
+            _perform(answers, *pickle.load(tasks))
 
 
-def _perform(
-    answers: IO[bytes], report: IO[str], task: Any, arguments: Any, file: str, deadline: float
-) -> None:
+def _perform(answers: IO[bytes], task: Any, arguments: Any, file: str, deadline: float) -> None:
     def send(kind: str, value: object = None) -> None:
-        answers.write(pickle.dumps((kind, value)))
+        answers.write(ANSWER_MARK + pickle.dumps((kind, value)))
         answers.flush()
 
     def renew() -> float:
         # This timer needs no lock from the interpreter, so it ends even a loop in C.
-        faulthandler.dump_traceback_later(deadline + _RENEW_EVERY, exit=True, file=report)
+        faulthandler.dump_traceback_later(deadline + _RENEW_EVERY, exit=True, file=answers)
         return time.monotonic()
 
     renewed = renew()

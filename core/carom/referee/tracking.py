@@ -47,6 +47,11 @@ class Tracker:
         so_far.last_step = step
         if self._just_left:
             self._let_go(step.tick - TOLERANCES.early_or_late)
+        # A ball with no room may lie in hundreds of blocks, so ask `exact` before listing them.
+        is_blocked = step.p1 == step.p0 and not (step.turned or _is_plain(step, [], None))
+        if is_blocked and self._trusts_exact and (reference := reference_for(step)).agrees:
+            self._take_exact(step, reference)
+            return
         jumped = has_jumped(step)
         new = new_contacts(
             step, self._open, step.v0 if step.turned or jumped else step.p1 - step.p0

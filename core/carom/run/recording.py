@@ -21,6 +21,8 @@ from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
 from carom.scene import Ball, Block, Blocks, Scene
 from carom.scene.checks import check_count
+from carom.scene.model import replace_unchecked
+from carom.scene.possible import require_ball
 from carom.tolerances import TOLERANCES
 from carom.trace import FullTrace
 
@@ -99,6 +101,7 @@ class Recording(Run):
         )
         if not counts.any():
             raise CaromError("no frame has a ball in it")
+        _require_possible(table)
         marked = table[..., 7] == 1
         marked[list(self.events)] = True
         # Balls are known by their place in the list, so when it changes they may have swapped.
@@ -148,12 +151,12 @@ class Recording(Run):
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
         self._idle = self.motion.still & ~self.motion.turns
         self._ticks = np.cumsum(~self._idle, axis=0)
-        settings = self._settings.replace(arena=learnt.rules.arena)
+        settings = replace_unchecked(self._settings, arena=learnt.rules.arena)
         self.parts = [self.block_log.index(), *settings.all_blocks.parts]
         first = int(np.argmax(~np.isnan(self.states[..., 0]).all(axis=1)))
         # A scene needs a ball, even if every one that was logged is NaN.
         balls = tuple(self.balls_at(first)) or (Ball(0.0, 0.0, 0.0, 0.0, 1.0, 1.0, "round"),)
-        self.scene = settings.replace(balls=balls, frames=self.last_frame)
+        self.scene = replace_unchecked(settings, balls=balls, frames=self.last_frame)
 
     def as_logged(self) -> "Recording":
         other = copy.copy(self)
@@ -215,8 +218,8 @@ class Recording(Run):
             for block in self.blocks_in_motion(frame)
             if not block.wall
         )
-        return self.scene.replace(
-            balls=tuple(balls), blocks=blocks, frames=60, view=self._view_from_start()
+        return replace_unchecked(
+            self.scene, balls=tuple(balls), blocks=blocks, frames=60, view=self._view_from_start()
         )
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
@@ -230,6 +233,16 @@ class Recording(Run):
         absent = self.motion.source == "absent"
         velocities = self.motion.velocities if absent else self._log.velocities
         return np.concatenate([self._log.positions, velocities], axis=2)
+
+
+def _require_possible(table: NDArray[np.float64]) -> None:
+    """All the balls at once, since a recording has very many. A NaN means "not known" here."""
+    sizes, in_play = table[..., 4:6], ~np.isnan(table[..., 0])
+    possible = ((sizes > 0) & (sizes < np.inf)).all(axis=2) & ~np.isinf(table[..., :4]).any(axis=2)
+    for frame, number in np.argwhere(in_play & ~possible)[:1].tolist():
+        row = table[frame, number].tolist()
+        x, y, vx, vy = (value if value == value else 0.0 for value in row[:4])
+        require_ball(f"frame {frame}: balls[{number}]", Ball(x, y, vx, vy, row[4], row[5], "box"))
 
 
 class _InMotion(NamedTuple):

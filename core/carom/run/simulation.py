@@ -3,22 +3,22 @@
 import contextlib
 import math
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from carom import limits
-from carom.errors import CaromError
 from carom.run.block_history import BlockHistory
+from carom.run.remote import RemoteSolver
 from carom.run.run import Run
 from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine, step_by_lines
-from carom.run.world import Hit, World
+from carom.run.world import AnySolver, Hit, World, require_scene
 from carom.scene import Scene
+from carom.scene.model import replace_unchecked
 from carom.solvers import Solver, find_solver
 from carom.trace import FullTrace
+
+__all__ = ["AnySolver", "RemoteSolver", "Simulation", "begin", "simulate"]
 
 
 class Simulation(Run):
@@ -94,7 +94,8 @@ class Simulation(Run):
             changed = {name: now.get(name) for name in self.history.tracks}
             grid = grid.with_health({name: b.health if b else 0 for name, b in changed.items()})
         live = tuple(filter(None, (now.changes.get(block.id, block) for block in blocks)))
-        return scene.replace(
+        return replace_unchecked(
+            scene,
             balls=tuple(self.balls_at(frame)),
             blocks=scene.blocks if live == scene.blocks else live,
             grid=grid,
@@ -126,20 +127,6 @@ class Simulation(Run):
                 self.history.record(frame, block.id, left, damage=True)
 
 
-class RemoteSolver(ABC):
-    """A solver that runs elsewhere, and so makes its own kind of simulation."""
-
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @abstractmethod
-    def begin(self, scene: Scene) -> Simulation: ...
-
-
-AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
-
-
 def begin(scene: Scene, solver: AnySolver | None = None, first_frame: int = 0) -> Simulation:
     """A simulation that has taken no step so far."""
     if isinstance(solver, RemoteSolver):
@@ -160,8 +147,7 @@ def simulate(
 
     If a function fails, the run ends there: see `Run.error`.
     """
-    if not isinstance(scene, Scene):
-        raise CaromError(f"scene: must come from carom.load or Scene.from_dict, not {scene!r:.60}")
+    require_scene(scene)
     frames = scene.frames if frames is None else frames
     limits.check_frames(frames, len(scene.balls))
     run = begin(scene, solver)

@@ -6,12 +6,21 @@ from typing import Any, NamedTuple
 from carom.errors import CaromError
 from carom.geometry import Point
 from carom.run.free_flight import free_frames
+from carom.run.remote import Connection, RemoteSolver
 from carom.run.solver_call import call_solver
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
 from carom.scene.blocks import Overlay
 from carom.scene.index import BlockIndex
+from carom.scene.possible import require_ball, require_block
 from carom.solvers import Solver, find_solver
 from carom.trace import FullTrace, Trace
+
+AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
+
+
+def require_scene(scene: object) -> None:
+    if not isinstance(scene, Scene):
+        raise CaromError(f"scene: must come from carom.load or Scene.from_dict, not {scene!r:.60}")
 
 
 class Hit(NamedTuple):
@@ -28,11 +37,20 @@ class Hit(NamedTuple):
 class World:
     """The collision core, for a game to drive: change `balls`, `place` a paddle, then `step`."""
 
-    def __init__(self, scene: Scene, solver: str | Solver | Callable[..., Any] | None = None):
+    timeout: float | None = None
+    """Seconds that `step` waits for a solver file before it raises TimeoutError. None: no limit."""
+
+    def __init__(self, scene: Scene, solver: AnySolver | None = None) -> None:
+        require_scene(scene)
         self.scene = scene
+        self._connection: Connection | None = None
+        if isinstance(solver, RemoteSolver):
+            self._connection = solver.connect()
+            solver = self._connection.solver
         self.solver = find_solver(scene.solver if solver is None else solver)
         self.frame = 0
         self.balls: list[Ball] = list(scene.balls)
+        self._checked_balls = list(self.balls)
         self.bends: dict[int, list[Point]] = {}
         """For each ball that turned in the latest step, where its centre was when it did."""
         self._start_from(scene.all_blocks)
@@ -50,6 +68,9 @@ class World:
 
     def place(self, block: Block) -> None:
         """Add a block, or put it in the stead of the one with its id. Quick for a paddle."""
+        require_block("block", block)
+        if self._connection:
+            self._connection.note_edit(block)
         old = self.blocks.get(block.id)
         if old is None or not old.paddle or not block.paddle:
             now = [block if other.id == block.id else other for other in self.blocks]
@@ -65,10 +86,19 @@ class World:
     def remove(self, block_id: str) -> None:
         if self.blocks.get(block_id) is None:
             raise CaromError(f"there is no block {block_id!r} to remove")
+        if self._connection:
+            self._connection.note_edit(block_id)
         self._set(block_id, None)
 
     def step(self, traces: list[FullTrace] | None = None) -> list[Hit]:
         """Advance one frame, and say what was struck. `traces` gets one for each ball."""
+        # Lists compare by identity first, so this costs little unless the game changed a ball.
+        if self.balls != self._checked_balls:
+            for number, ball in enumerate(self.balls):
+                require_ball(f"balls[{number}]", ball)
+        if self._connection:
+            self._connection.fetch_step(self, traces)
+            traces = None
         hits = []
         self.bends = {}
         for number, ball in enumerate(self.balls):
@@ -143,6 +173,7 @@ class World:
 
     def _pass(self, frames: int) -> None:
         self.frame += frames
+        self._checked_balls = [*self.balls]
         # From the start of its course, not step by step, so that any frame is reached at once.
         for block_id, (start, since) in self._courses.items():
             if block := self._changes.get(block_id, start):

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from carom.errors import CaromError
 from carom.geometry import Rect, Vec
 from carom.names import SIDES
 from carom.scene.blocks import Blocks
 from carom.scene.bodies import Ball, Block
 from carom.scene.grid import Grid
 from carom.scene.index import BlockIndex
+from carom.scene.possible import require_arena, require_ball, require_block, require_grid
 from carom.scene.tuning import DEFAULT_TUNING, Tuning
 
 WALL_THICKNESS = 1000.0
@@ -104,10 +106,36 @@ class Scene:
 
     def replace(self, **changes: Any) -> Scene:
         """A copy with some fields changed. It shares the spatial index where it can."""
-        scene = dataclasses.replace(self, **changes)
-        if scene.blocks is self.blocks and "_index" in vars(self):
-            vars(scene)["_index"] = self._index
+        scene = replace_unchecked(self, **changes)
+        scene._check([name for name, new in changes.items() if new is not getattr(self, name)])
         return scene
+
+    def __post_init__(self) -> None:
+        self._check(_FIELDS)
+
+    def _check(self, fields: Container[str]) -> None:
+        if "balls" in fields:
+            for number, ball in enumerate(self._listed("balls")):
+                require_ball(f"balls[{number}]", ball)
+        if "blocks" in fields:
+            for number, block in enumerate(self._listed("blocks")):
+                require_block(f"blocks[{number}]", block)
+        if "grid" in fields and self.grid:
+            if not isinstance(self.grid, Grid):
+                raise CaromError(f"grid: must be a carom.Grid, not {self.grid!r:.60}")
+            require_grid(self.grid)
+        if "arena" in fields and self.arena:
+            if not isinstance(self.arena, Arena):
+                raise CaromError(f"arena: must be a carom.Arena, not {self.arena!r:.60}")
+            require_arena(self.arena.rect, self.arena.open)
+
+    def _listed(self, name: str) -> Iterable[Any]:
+        bodies: Iterable[Any] = getattr(self, name)
+        if not isinstance(bodies, Iterable):
+            raise CaromError(f"{name}: must be a tuple or a list, not {bodies!r:.60}")
+        if isinstance(bodies, Iterator):  # checking it would use it up
+            bodies = vars(self)[name] = tuple(bodies)
+        return bodies
 
     @cached_property
     def _index(self) -> BlockIndex:
@@ -118,3 +146,18 @@ class Scene:
         """In scene order: `blocks`, then the grid row by row, then the walls."""
         parts = [self._index, *(part.index for part in (self.grid, self.arena) if part)]
         return Blocks([part for part in parts if part.blocks])
+
+
+_FIELDS = frozenset(part.name for part in dataclasses.fields(Scene))
+
+
+def replace_unchecked(scene: Scene, **changes: Any) -> Scene:
+    """`Scene.replace` for bodies that were checked before, or will be later."""
+    names = [part.name for part in dataclasses.fields(scene)]
+    if unknown := changes.keys() - names:
+        raise TypeError(f"a Scene has no field {min(unknown)!r}")
+    copy = object.__new__(type(scene))
+    vars(copy).update({name: getattr(scene, name) for name in names}, **changes)
+    if copy.blocks is scene.blocks and "_index" in vars(scene):
+        vars(copy)["_index"] = scene._index
+    return copy

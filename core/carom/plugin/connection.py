@@ -1,0 +1,60 @@
+"""Step a `World` whose solver is a user's file."""
+
+from collections.abc import Callable
+from typing import Any
+
+from carom.plugin import tasks
+from carom.plugin.jobs import Job, Reservation
+from carom.plugin.replay import Replay
+from carom.run import World
+from carom.scene import Block
+from carom.scene.model import replace_unchecked
+from carom.solvers import Solver
+from carom.trace import FullTrace
+
+
+class WorkerConnection:
+    """It keeps one worker to itself, so that the file's globals last from frame to frame."""
+
+    def __init__(self, name: str, make_job: Callable[..., Job]) -> None:
+        self._replay = Replay()
+        self.solver = Solver(name, self._replay)
+        self._make_job = make_job
+        self._reservation = Reservation()
+        self._job: Job | None = None
+        self._answers: list[Any] = []
+        self._has_copy = False
+        self._edits: list[Block | str] = []
+        self._edited_late: dict[str, None] = {}
+        """The ids of blocks that were edited while the worker was already taking the step."""
+
+    def note_edit(self, edit: Block | str) -> None:
+        if self._job is None:
+            self._edits.append(edit)
+        else:
+            self._edited_late[edit.id if isinstance(edit, Block) else edit] = None
+
+    def fetch_step(self, world: World, traces: list[FullTrace] | None) -> None:
+        self._job = self._job or self._start_step(world, traces is not None)
+        self._answers += self._job.take(world.timeout)
+        if not self._job.done:
+            raise TimeoutError
+        error, answers, self._job, self._answers = self._job.error, self._answers, None, []
+        self._has_copy = error is None
+        if error:
+            raise error
+        outcomes, their_traces = answers[-1]
+        self._replay.outcomes += outcomes
+        if traces is not None:
+            traces += their_traces
+
+    def _start_step(self, world: World, traced: bool) -> Job:
+        scene = None
+        edits = [*(world.blocks.get(name) or name for name in self._edited_late), *self._edits]
+        self._edits, self._edited_late = [], {}
+        if not self._has_copy:
+            blocks, edits = tuple(world.blocks), []
+            scene = replace_unchecked(world.scene, blocks=blocks, grid=None, arena=None)
+        job = self._make_job(tasks.live_step, scene, edits, world.balls, traced)
+        job.reservation = self._reservation
+        return job
