@@ -6,17 +6,30 @@ from typing import TYPE_CHECKING, Any
 from carom import geometry
 from carom.errors import CaromError
 from carom.geometry import Rect, Vec
-from carom.scene import Arena, Ball, Block, Blocks, MovingBall, Rules, Scene, View
+from carom.scene import (
+    Arena,
+    Ball,
+    Block,
+    Blocks,
+    Grid,
+    MovingBall,
+    Note,
+    Rules,
+    Scene,
+    Tuning,
+    View,
+)
 
 if TYPE_CHECKING:
     from carom.files.recorder import Recorder
     from carom.files.recordings import load_recording
     from carom.files.scenes import dumps, load, loads, save
-    from carom.plugin import solver_file
+    from carom.plugin import FileSolver, solver_file
     from carom.referee import Finding, judge
-    from carom.run import Hit, Run, World, simulate
+    from carom.run import Hit, Run, Simulation, SolverError, World, simulate
     from carom.run.recording import Recording
-    from carom.trace import Trace
+    from carom.run.stepping import SourceLine
+    from carom.trace import Bounce, Check, FullTrace, Mark, Stage, Trace
 
 __version__ = "0.1.0"
 
@@ -25,17 +38,29 @@ __all__ = [
     "Ball",
     "Block",
     "Blocks",
+    "Bounce",
     "CaromError",
+    "Check",
+    "FileSolver",
     "Finding",
+    "FullTrace",
+    "Grid",
     "Hit",
+    "Mark",
     "MovingBall",
+    "Note",
     "Recorder",
     "Recording",
     "Rect",
     "Rules",
     "Run",
     "Scene",
+    "Simulation",
+    "SolverError",
+    "SourceLine",
+    "Stage",
     "Trace",
+    "Tuning",
     "Vec",
     "View",
     "World",
@@ -55,11 +80,12 @@ _LATER = {
     "carom.files.recorder": ("Recorder",),
     "carom.files.recordings": ("load_recording",),
     "carom.files.scenes": ("dumps", "load", "loads", "save"),
-    "carom.plugin": ("solver_file",),
+    "carom.plugin": ("FileSolver", "solver_file"),
     "carom.referee": ("Finding", "judge"),
-    "carom.run": ("Hit", "Run", "World", "simulate"),
+    "carom.run": ("Hit", "Run", "Simulation", "SolverError", "World", "simulate"),
     "carom.run.recording": ("Recording",),
-    "carom.trace": ("Trace",),
+    "carom.run.stepping": ("SourceLine",),
+    "carom.trace": ("Bounce", "Check", "FullTrace", "Mark", "Stage", "Trace"),
 }
 
 if not TYPE_CHECKING:

@@ -66,9 +66,9 @@ class Tolerances:
     stall_crossings: float = 8.0
     """Of the arena's long side: the shortest way that can be a stall."""
 
-    # How much evidence a lesson from the whole run needs
+    # How much evidence it takes to learn a rule from the whole run
     most: float = 0.8
-    """The share of cases that makes a habit."""
+    """The share of cases that makes a house rule."""
     misfit: float = 0.25
     """The share of bounces that must miss the logged hitbox before another is tried."""
     several: int = 3

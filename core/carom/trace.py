@@ -13,7 +13,11 @@ Value = float | Vec | None
 
 @dataclass(frozen=True)
 class Mark:
-    """A point, a line, a box or a circle. The last two are given by opposite corners."""
+    """A shape that a solver drew. `kind` is "point", "line", "box" or "circle".
+
+    `points` are in pixels; a box or a circle is given by opposite corners. `role` picks its colour,
+    and `label` is its text.
+    """
 
     kind: str
     role: str
@@ -23,7 +27,10 @@ class Mark:
 
 @dataclass
 class Check:
-    """One test or one piece of working, with the marks that show it."""
+    """One call of `Trace.test`, with the `marks` that were drawn for it.
+
+    `name`, `formula`, `passed`, `values`, `why` and `minor` are that call's arguments.
+    """
 
     name: str
     formula: str
@@ -36,6 +43,12 @@ class Check:
 
 @dataclass(frozen=True)
 class Bounce:
+    """One call of `Trace.bounce`: the ball met the block with the id `block`, at `point`.
+
+    `normal` is the unit normal, and `centre` the ball's centre then. `before` and `after` are its
+    velocities in pixels a frame. `t` is the time within the frame, from 0 to 1.
+    """
+
     block: str
     point: Vec
     normal: Vec
@@ -47,7 +60,10 @@ class Bounce:
 
 @dataclass
 class Stage:
-    """One step of the method. `ball` is the ball as this stage leaves it."""
+    """One step of a solver's method: its `name` and `note`, and its `checks` and `bounces`.
+
+    `ball` is the ball as this stage leaves it.
+    """
 
     name: str
     note: str
@@ -71,7 +87,7 @@ class Trace:
         return False
 
     def stage(self, name: str, note: str = "") -> None:
-        """Begin a step of the method. The viewer can stop after each."""
+        """Begin a step of the method, with a short `name` and a `note` on what it does."""
 
     def test(
         self,
@@ -84,34 +100,45 @@ class Trace:
         minor: bool = False,
         **values: float | Point | None,
     ) -> bool:
-        """Record a test, and give its verdict back: `if trace.test("near", "d < r", d < r, …)`.
+        """Record a test called `name`, and return `passed`.
 
-        The viewer puts `values` in place of their names in each line of `formula`. Leave out
-        `passed` for plain working. The marks of a `minor` test are drawn only when asked for.
+        As in `if trace.test("near", "d < r", d < r, d=d, r=r)`. The viewer puts `values` in place
+        of their names in each line of `formula`, and adds the words `why`. Leave out `passed` for a
+        plain calculation. The marks of a `minor` test are drawn only when asked for.
         """
         return bool(passed)
 
     def point(self, at: Point, label: str = "", *, role: str = "guide") -> None:
-        """Mark a point for the latest test. "{d}" in a label shows that test's value d."""
+        """Mark the point `at` for the latest test, in the colour of `role`.
+
+        "{d}" in the `label` shows that test's value d.
+        """
 
     def line(self, start: Point, end: Point, label: str = "", *, role: str = "guide") -> None:
-        """Mark a line for the latest test."""
+        """Mark a line from `start` to `end`. `label` and `role` are as in `point`."""
 
     def box(self, rect: Rect, label: str = "", *, role: str = "guide") -> None:
-        """Mark a rectangle for the latest test."""
+        """Mark the rectangle `rect`. `label` and `role` are as in `point`."""
 
     def circle(self, centre: Point, radius: float, label: str = "", *, role: str = "guide") -> None:
-        """Mark a circle for the latest test."""
+        """Mark a circle of `radius` about `centre`. `label` and `role` are as in `point`."""
 
     def bounce(
         self, block: Block, point: Point, normal: Point, after: Point, t: float = 1.0
     ) -> None:
-        """Record a bounce at time `t` of the frame. Call it before setting the velocity `after`."""
+        """Record a bounce off `block` at `point`, where the surface has this `normal`.
+
+        Call it before setting the ball's velocity to `after`, in pixels a frame. `t` is the time
+        within the frame, from 0 to 1.
+        """
         self.bends.append((self._ball.x, self._ball.y))
 
 
 class FullTrace(Trace):
-    """Everything that a solver said about one ball in one frame."""
+    """Everything that a solver said about one `ball` in one frame, as `Run.traces` returns it.
+
+    `stages` lists the steps of its method. `start` and `end` are the ball before and after.
+    """
 
     def __init__(self, ball: MovingBall) -> None:
         super().__init__(ball)
@@ -123,6 +150,7 @@ class FullTrace(Trace):
 
     @property
     def bounces(self) -> list[Bounce]:
+        """The bounces of all its stages, in order."""
         return [bounce for stage in self.stages for bounce in stage.bounces]
 
     def close(self) -> None:

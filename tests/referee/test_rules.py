@@ -92,7 +92,7 @@ def test_a_turn_on_a_wall_does_not_answer_a_brick_that_it_goes_on_into():
     assert (in_the_corner((-4, -4)), in_the_corner((-4, 4))) == (["no-bounce"], [])
 
 
-def test_one_turn_on_both_axes_answers_two_bricks_broken_in_turn():
+def test_one_turn_on_both_axes_explains_two_bricks_broken_in_turn():
     side = {"id": "s", "rect": [150, 60, 20, 38], "health": 1}
     flight = Flight((134, 80), BRICK, side, size=BOX).fly((4, 4), 2).hits("s").fly((4, 4))
     assert faults(flight.hits("a").fly((-4, -4), 9)) == []

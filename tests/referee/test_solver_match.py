@@ -106,7 +106,7 @@ def test_the_games_own_constants_are_found(solver, tuning):
 @pytest.mark.parametrize("shift", [-1, 1])
 @pytest.mark.parametrize("solver", ["overlap-flip", "center-point", "axis-by-axis"])
 def test_a_turn_may_be_logged_a_frame_early_or_late(solver, shift):
-    """Late is also how a game looks that answers before it moves."""
+    """Late is also how a game looks that bounces before it moves."""
     start = court()
     velocities = carom.simulate(start, solver).states[:, 0, 2:].tolist()
     shifted = iter([velocities[0], *velocities] if shift > 0 else [*velocities[1:], velocities[-1]])

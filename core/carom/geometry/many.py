@@ -18,7 +18,11 @@ _MOST_CELLS_A_SIDE = 512
 
 
 class Touches(NamedTuple):
-    """For each point: when it first touches, or infinity; which box, or −1; and the normal."""
+    """The result of `sweep_many`, as arrays with a row for each point.
+
+    `t` is the time of its first contact in frames, or infinity. `box` is the index of the box that
+    it meets, or −1. `normal` is the unit normal there.
+    """
 
     t: Floats
     box: Indices
@@ -28,7 +32,10 @@ class Touches(NamedTuple):
 def sweep_many(
     starts: ArrayLike, velocities: ArrayLike, boxes: Sequence[RoundedBox], until: float = 1.0
 ) -> Touches:
-    """The first contact of each point with any box, up to time `until`. Ties go to the first box.
+    """The first contact of each point with any of `boxes`, within `until` frames.
+
+    `starts` (pixels) and `velocities` (pixels a frame) are each n × 2, or one pair for all.
+    Ties go to the first box.
 
     >>> sweep_many([(5, -10), (50, -10)], (0, 10), [RoundedBox(0, 0, 10, 10, radius=2)]).t
     array([0.8, inf])

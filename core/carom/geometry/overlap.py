@@ -25,14 +25,14 @@ def clamp_point(point: Point, rect: Rect) -> Vec:
 
 
 def distance_to_rect(point: Point, rect: Rect) -> float:
-    """How far `point` is from `rect`; 0 inside it."""
+    """How many pixels `point` is from `rect`; 0 inside it."""
     dx, dy = clamp_point(point, rect) - point
     # Not `hypot`: games take this root, and the two can differ in the last bit of a tie.
     return math.sqrt(dx * dx + dy * dy)
 
 
 def circle_hits_rect(centre: Point, radius: float, rect: Rect) -> bool:
-    """Is the clamped point strictly nearer than the radius?
+    """Is the nearest point of `rect` strictly less than `radius` pixels from `centre`?
 
     >>> [circle_hits_rect((5, y), 4, Rect(0, 0, 10, 10)) for y in (-3, -4)]
     [True, False]
@@ -41,12 +41,12 @@ def circle_hits_rect(centre: Point, radius: float, rect: Rect) -> bool:
 
 
 def rect_overlap(a: Rect, b: Rect) -> Vec:
-    """The width and height that two rectangles share. A negative one is a gap."""
+    """The width and height in pixels that rectangles `a` and `b` share. A negative one is a gap."""
     return Vec(
         min(a.right, b.right) - max(a.left, b.left), min(a.bottom, b.bottom) - max(a.top, b.top)
     )
 
 
 def rect_hits_rect(a: Rect, b: Rect) -> bool:
-    """Do the rectangles share some area?"""
+    """Do rectangles `a` and `b` share some area? Touching does not count."""
     return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom

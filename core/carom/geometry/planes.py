@@ -6,7 +6,7 @@ from carom.geometry.shapes import Point, Vec
 
 
 class PlaneTest(NamedTuple):
-    """Two lengths along a plane's normal."""
+    """The result of `plane_test`: `dot1` and `dot2`, in pixels along the plane's normal."""
 
     dot1: float
     """From the start to the plane: how far there is to go."""
@@ -20,12 +20,13 @@ class PlaneTest(NamedTuple):
 
     @property
     def hit(self) -> bool:
+        """Does the step reach the plane? A step that starts on it does not count."""
         ratio = self.ratio
         return ratio is not None and 0 < ratio <= 1
 
 
 def plane_test(start: Point, end: Point, on_plane: Point, normal: Point) -> PlaneTest:
-    """Does the step from `start` to `end` cross an endless plane?
+    """Does the step from `start` to `end` cross the plane through `on_plane` with this `normal`?
 
     The step's points are start + t·(end − start), and the plane's have n·(m − point) = 0.
     Put one into the other: t = n·(m − start) / n·(end − start) = dot1 / dot2.
@@ -39,7 +40,7 @@ def plane_test(start: Point, end: Point, on_plane: Point, normal: Point) -> Plan
 
 
 def reflect(velocity: Point, normal: Point) -> Vec:
-    """v' = v − 2(v·n)n: keep the part along the surface, reverse the part along the unit normal.
+    """The `velocity` after a bounce off a surface with this unit `normal`: v' = v − 2(v·n)n.
 
     >>> reflect((3, 7), (0, -1))
     Vec(x=3, y=-7)

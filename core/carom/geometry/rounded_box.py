@@ -25,11 +25,12 @@ class RoundedBox(NamedTuple):
 
     @property
     def bounds(self) -> Rect:
+        """The smallest rectangle that holds it."""
         left, top, right, bottom, radius = self
         return Rect(left, top, right - left, bottom - top).grown(radius)
 
     def distance(self, point: Point) -> float:
-        """How far `point` is from the outline; negative inside.
+        """How many pixels `point` is from the outline; negative inside.
 
         >>> RoundedBox(0, 0, 10, 10, radius=2).distance((13, 14))
         3.0
@@ -43,7 +44,7 @@ class RoundedBox(NamedTuple):
         return (dx if dx > dy else dy) - radius
 
     def least_distance(self, start: Point, end: Point) -> float:
-        """The least `distance` along a segment.
+        """The least `distance` along the segment from `start` to `end`, in pixels.
 
         It lies at an end, where the segment passes nearest to a corner, or on a ridge inside the
         core: a middle line, or a diagonal from a corner.
@@ -74,7 +75,10 @@ class RoundedBox(NamedTuple):
 
 
 class Touch(NamedTuple):
-    """The point reaches the outline at start + t·velocity, where `normal` points out of it."""
+    """The result of `sweep`: the point reaches the outline at start + `t`·velocity.
+
+    The unit `normal` points out of the box there. `feature` is "face", "arc" or "corner".
+    """
 
     t: float
     normal: Vec
@@ -83,8 +87,9 @@ class Touch(NamedTuple):
 
 
 def sweep(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:
-    """The first contact of a point that goes straight on for ever, or None.
+    """The first contact with `box` of a point that leaves `start` and goes on for ever, or None.
 
+    `velocity` is in pixels a frame, and the result's `t` is in frames.
     A touch is a contact only if going on would carry the point more than ε into the box.
     So sliding along a face and grazing a corner are not contacts.
 

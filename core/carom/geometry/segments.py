@@ -13,7 +13,7 @@ from carom.geometry.shapes import EPSILON, Face, Point, Rect, Vec
 
 
 def nearest_on_segment(point: Point, start: Point, end: Point) -> Vec:
-    """The point of a segment that is nearest to `point`."""
+    """The point of the segment from `start` to `end` that is nearest to `point`."""
     origin = Vec(*start)
     step = Vec(*end) - origin
     span = step.dot(step)
@@ -21,7 +21,7 @@ def nearest_on_segment(point: Point, start: Point, end: Point) -> Vec:
 
 
 def on_segment(point: Point, start: Point, end: Point) -> bool:
-    """Is `point` on the segment? By distance, since a computed float is rarely exactly on a line.
+    """Is `point` within `EPSILON` of the segment from `start` to `end`?
 
     >>> on_segment((0.1 + 0.2, 0.3), (0, 0), (1, 1))
     True
@@ -48,12 +48,15 @@ def _touching_ends(start: Point, end: Point, a: Point, b: Point) -> list[Point]:
 
 
 def segment_hits_segment(start: Point, end: Point, a: Point, b: Point) -> bool:
-    """Two segments meet if each straddles the other, or an end of one lies on the other."""
+    """Does the segment from `start` to `end` meet the one from `a` to `b`?
+
+    They meet if each straddles the other, or an end of one lies on the other.
+    """
     return _cross(start, end, a, b) or bool(_touching_ends(start, end, a, b))
 
 
 def first_point_on_segment(start: Point, end: Point, a: Point, b: Point) -> Vec | None:
-    """Where the segment first meets the one from `a` to `b`.
+    """Where the segment from `start` to `end` first meets the one from `a` to `b`, or None.
 
     >>> first_point_on_segment((0, 0), (4, 4), (0, 4), (4, 0))
     Vec(x=2.0, y=2.0)
@@ -68,7 +71,7 @@ def first_point_on_segment(start: Point, end: Point, a: Point, b: Point) -> Vec 
 
 
 class Crossing(NamedTuple):
-    """Where a segment crosses a rectangle's edge, and at what share `t` of its length."""
+    """A segment crosses `face` at `point`, after a share `t` of its length (0 to 1)."""
 
     face: Face
     point: Vec
@@ -76,7 +79,10 @@ class Crossing(NamedTuple):
 
 
 def edge_crossing(start: Point, end: Point, face: Face) -> Crossing | None:
-    """Where the segment crosses one edge, ends included. A parallel segment crosses nowhere."""
+    """Where the segment from `start` to `end` crosses `face`, ends included.
+
+    None if it misses, or is parallel.
+    """
     across = 0 if face.normal.x else 1
     along = 1 - across
     line, travel = face.start[across], end[across] - start[across]
@@ -92,7 +98,7 @@ def edge_crossing(start: Point, end: Point, face: Face) -> Crossing | None:
 
 
 def first_point_on_rect_by_edges(start: Point, end: Point, rect: Rect) -> Vec | None:
-    """Cross the segment with all four edges, and keep the earliest point.
+    """The first point of `rect` from `start` to `end`, or None, found by crossing all four edges.
 
     >>> first_point_on_rect_by_edges((-5, 5), (15, 5), Rect(0, 0, 10, 10))
     Vec(x=0, y=5.0)
@@ -105,7 +111,13 @@ def first_point_on_rect_by_edges(start: Point, end: Point, rect: Rect) -> Vec | 
 
 
 def slab(origin: float, step: float, low: float, high: float) -> tuple[float, float]:
-    """When origin + t·step enters and leaves the range from `low` to `high`."""
+    """The times t at which `origin` + t·`step` enters and leaves the range `low` to `high`.
+
+    With no step they are infinite: (−∞, ∞) inside the range, and (∞, −∞) outside it.
+
+    >>> slab(0, 2, 4, 10)
+    (2.0, 5.0)
+    """
     if step > 0:
         return (low - origin) / step, (high - origin) / step
     if step < 0:
@@ -114,7 +126,9 @@ def slab(origin: float, step: float, low: float, high: float) -> tuple[float, fl
 
 
 def first_point_on_rect(start: Point, end: Point, rect: Rect) -> Vec | None:
-    """Clip the segment to the rectangle's range of x, then of y. What is left is inside.
+    """The first point of `rect` on the segment from `start` to `end`, or None.
+
+    Clip the segment to the rectangle's range of x, then of y. What is left is inside.
 
     >>> first_point_on_rect((-5, 5), (15, 5), Rect(0, 0, 10, 10))
     Vec(x=0.0, y=5.0)
@@ -131,7 +145,10 @@ def first_point_on_rect(start: Point, end: Point, rect: Rect) -> Vec | None:
 
 
 def segment_hits_rect(start: Point, end: Point, rect: Rect) -> bool:
-    """They meet unless x, y or the segment's own normal separates them."""
+    """Does the segment from `start` to `end` meet `rect`?
+
+    They meet unless x, y or the segment's own normal separates them.
+    """
     box, path = Rect(*rect), (start, end)
     xs, ys = zip(*path, strict=True)
     if max(xs) < box.left or min(xs) > box.right or max(ys) < box.top or min(ys) > box.bottom:
@@ -142,12 +159,14 @@ def segment_hits_rect(start: Point, end: Point, rect: Rect) -> bool:
 
 
 def segment_hits_circle(start: Point, end: Point, centre: Point, radius: float) -> bool:
-    """Does the segment's nearest point lie within the radius?"""
+    """Does the segment from `start` to `end` come within `radius` pixels of `centre`?"""
     return (nearest_on_segment(centre, start, end) - centre).length <= radius + EPSILON
 
 
 def first_point_on_circle(start: Point, end: Point, centre: Point, radius: float) -> Vec | None:
-    """Go to where the line passes nearest to the centre, then back by half the chord.
+    """The first point from `start` to `end` that is within `radius` of `centre`, or None.
+
+    Go to where the line passes nearest to the centre, then back by half the chord.
 
     >>> first_point_on_circle((-10, 3), (10, 3), (0, 0), 5)
     Vec(x=-4.0, y=3.0)

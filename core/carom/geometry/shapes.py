@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from numbers import Real
+from typing import Literal, NamedTuple
 
 Point = tuple[float, float]
 """Any pair of numbers; a `Vec` is one."""
@@ -15,10 +16,14 @@ _new = tuple.__new__  # twice as quick as calling a NamedTuple
 
 
 class Vec(NamedTuple):
-    """An immutable vector.
+    """An immutable vector (`x`, `y`): a place in pixels, or a velocity in pixels a frame.
+
+    It is a tuple. `+` and `-` take a Vec or a tuple of two numbers on either side.
 
     >>> Vec(1, 2) + Vec(3, 4) * 2
     Vec(x=7, y=10)
+    >>> (1, 2) + Vec(3, 4), sum([Vec(1, 2), Vec(3, 4)])
+    (Vec(x=4, y=6), Vec(x=4, y=6))
     >>> Vec(3, 4).length, Vec(3, 4).dot((0, -1))
     (5.0, -4)
     """
@@ -28,6 +33,20 @@ class Vec(NamedTuple):
 
     def __add__(self, other: Point) -> Vec:  # type: ignore[override]
         return _new(Vec, (self[0] + other[0], self[1] + other[1]))
+
+    def __radd__(self, other: Point | Literal[0]) -> Vec:
+        # Other tuples still concatenate. So does a list: `numbers += vec` comes here too.
+        if isinstance(other, tuple):
+            if len(other) == 2 and isinstance(other[0], Real) and isinstance(other[1], Real):
+                return _new(Vec, (other[0] + self[0], other[1] + self[1]))
+        elif isinstance(other, int) and other == 0:  # `sum` starts from 0
+            return self
+        return NotImplemented
+
+    def __rsub__(self, other: Point) -> Vec:
+        if not (isinstance(other, tuple | list) and len(other) == 2):
+            return NotImplemented
+        return _new(Vec, (other[0] - self[0], other[1] - self[1]))
 
     def __sub__(self, other: Point) -> Vec:
         return _new(Vec, (self[0] - other[0], self[1] - other[1]))
@@ -45,14 +64,16 @@ class Vec(NamedTuple):
         return _new(Vec, (-self[0], -self[1]))
 
     def dot(self, other: Point) -> float:
+        """The dot product with `other`."""
         return self[0] * other[0] + self[1] * other[1]
 
     def cross(self, other: Point) -> float:
-        """Positive when `other` lies clockwise of this vector on a y-down screen."""
+        """The cross product: positive when `other` is clockwise of this on a y-down screen."""
         return self[0] * other[1] - self[1] * other[0]
 
     @property
     def length(self) -> float:
+        """Its length, in the units of x and y."""
         return math.hypot(self[0], self[1])
 
     @property
@@ -66,11 +87,12 @@ class Vec(NamedTuple):
         return self / length if length else self
 
     def perpendicular(self) -> Vec:
+        """This vector turned by 90 degrees, from +x toward +y."""
         return Vec(-self[1], self[0])
 
     @staticmethod
     def polar(length: float, degrees: float) -> Vec:
-        """Exact along the axes, so that 90 degrees is truly parallel to a wall.
+        """The vector of this `length`, at `degrees` from +x toward +y. Exact along the axes.
 
         >>> Vec.polar(5, 90)
         Vec(x=0.0, y=5.0)
@@ -82,7 +104,10 @@ class Vec(NamedTuple):
 
 
 class Face(NamedTuple):
-    """One edge of a rectangle, with the unit normal that points out of it."""
+    """One edge of a rectangle, from `start` to `end`. The unit `normal` points out of it.
+
+    `name` is "top", "right", "bottom" or "left".
+    """
 
     name: str
     start: Vec
@@ -91,11 +116,12 @@ class Face(NamedTuple):
 
     @property
     def midpoint(self) -> Vec:
+        """The point halfway along it."""
         return (self.start + self.end) / 2
 
 
 class Rect(NamedTuple):
-    """A rectangle, from its corner of least x and y."""
+    """A rectangle in pixels: its corner of least `x` and `y`, its `width` and its `height`."""
 
     x: float
     y: float
@@ -104,47 +130,55 @@ class Rect(NamedTuple):
 
     @staticmethod
     def around(*points: Point) -> Rect:
-        """The smallest rectangle that holds every point."""
+        """The smallest rectangle that holds all the `points`."""
         xs, ys = zip(*points, strict=True)
         return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
     @property
     def left(self) -> float:
+        """Its least x."""
         return self[0]
 
     @property
     def top(self) -> float:
+        """Its least y."""
         return self[1]
 
     @property
     def right(self) -> float:
+        """Its greatest x."""
         return self[0] + self[2]
 
     @property
     def bottom(self) -> float:
+        """Its greatest y."""
         return self[1] + self[3]
 
     @property
     def centre(self) -> Vec:
+        """Its middle point."""
         return Vec(self[0] + self[2] / 2, self[1] + self[3] / 2)
 
     def grown(self, by_x: float, by_y: float | None = None) -> Rect:
-        """Larger on every side; smaller if the amounts are negative."""
+        """A copy with `by_x` pixels added left and right, and `by_y` above and below.
+
+        `by_y` defaults to `by_x`. A negative amount shrinks it.
+        """
         by_y = by_x if by_y is None else by_y
         return Rect(self.x - by_x, self.y - by_y, self.width + 2 * by_x, self.height + 2 * by_y)
 
     def contains(self, point: Point) -> bool:
-        """Inside or on the outline."""
+        """Is `point` inside it, or on its outline?"""
         x, y, width, height = self
         return x <= point[0] <= x + width and y <= point[1] <= y + height
 
     def corners(self) -> tuple[Vec, Vec, Vec, Vec]:
-        """Clockwise on the screen, from the top left."""
+        """Its four corners, clockwise on the screen from the top left."""
         left, top, right, bottom = self.x, self.y, self.right, self.bottom
         return Vec(left, top), Vec(right, top), Vec(right, bottom), Vec(left, bottom)
 
     def faces(self) -> tuple[Face, Face, Face, Face]:
-        """In the order top, right, bottom, left."""
+        """Its four edges, in the order top, right, bottom, left."""
         top_left, top_right, bottom_right, bottom_left = self.corners()
         return (
             Face("top", top_left, top_right, Vec(0.0, -1.0)),

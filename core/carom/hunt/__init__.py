@@ -1,1 +1,1 @@
-"""Fire many shots at a solver, and keep the smallest of each fault."""
+"""Run many shots under a solver, and keep the smallest of each fault."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from carom import names
 from carom.geometry import Point, Rect, RoundedBox, Vec, sweep_many
-from carom.hunt.parallel import CLEAN, Volley, batches, fire, fire_all
+from carom.hunt.parallel import CLEAN, BatchResult, batches, run_batch, run_batches
 from carom.plugin import Picked
 from carom.scene import Scene
 
@@ -87,24 +87,24 @@ class FaultMap:
             int((cells[aimed, 2] == _STRIDES[0]).sum()),
         )
 
-        def volleys() -> Generator[Volley]:
-            yield from (fire(samples, numbers, self.solver) for numbers in batches(coarse, 40))
+        def results() -> Generator[BatchResult]:
+            yield from (run_batch(samples, numbers, self.solver) for numbers in batches(coarse, 40))
             rest = [
                 range(r.start + coarse, r.stop + coarse)
                 for r in batches(len(aimed) - coarse, _BATCH)
             ]
-            yield from fire_all(samples, rest, self.solver, cores, gently=True)
+            yield from run_batches(samples, rest, self.solver, cores, low_priority=True)
 
-        # All is known up to the next shot that has yet to be fired.
+        # All is known up to the next shot that has yet to be run.
         frontiers = [*aimed.tolist(), len(cells)]
         painted = self._paint(cells, known, 0, frontiers[0])
-        for volley in volleys():
-            first, count = volley.numbers.start, len(volley.verdicts)
-            known[aimed[first : first + count]] = [VERDICTS.index(v) for v in volley.verdicts]
+        for batch in results():
+            first, count = batch.numbers.start, len(batch.verdicts)
+            known[aimed[first : first + count]] = [VERDICTS.index(v) for v in batch.verdicts]
             painted = self._paint(cells, known, painted, frontiers[first + count])
-            self.progress = volley.numbers.stop / (len(aimed) + 1)
+            self.progress = batch.numbers.stop / (len(aimed) + 1)
             yield None
-            if volley.hung:
+            if batch.hung:
                 break
         self.progress = 1.0
         yield None

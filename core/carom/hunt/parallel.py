@@ -29,8 +29,8 @@ class Shots(Protocol):
     def __getitem__(self, number: int, /) -> Scene: ...
 
 
-class Volley(NamedTuple):
-    """A verdict for each shot fired. If the solver hung, the shots after that were not fired."""
+class BatchResult(NamedTuple):
+    """A verdict for each shot. If the solver hung, the shots after that were not run."""
 
     numbers: range
     verdicts: list[str]
@@ -53,14 +53,14 @@ def _verdicts_in_worker(file: str, function: str, shots: Shots, numbers: range) 
         yield _verdict(shots[number], load_solver(file, function))
 
 
-def fire(shots: Shots, numbers: range, solver: Picked) -> Volley:
+def run_batch(shots: Shots, numbers: range, solver: Picked) -> BatchResult:
     if not isinstance(solver, FileSolver):
-        return Volley(numbers, [_verdict(shots[number], solver) for number in numbers])
+        return BatchResult(numbers, [_verdict(shots[number], solver) for number in numbers])
     job = solver.job(_verdicts_in_worker, shots, numbers)
     verdicts = job.take()
     if job.error and not isinstance(job.error, Stopped):
         raise job.error
-    return Volley(numbers, verdicts + ["error"] * bool(job.error), hung=bool(job.error))
+    return BatchResult(numbers, verdicts + ["error"] * bool(job.error), hung=bool(job.error))
 
 
 def core_count() -> int:
@@ -73,11 +73,11 @@ def pool_size(cores: int | None) -> int:
     return min(cores or most, most)
 
 
-def _start_worker(gently: bool) -> None:
+def _start_worker(low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # A thread is enough: no user's file runs here, so no loop in C can block it.
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    if gently and hasattr(os, "nice"):
+    if low_priority and hasattr(os, "nice"):
         os.nice(10)
 
 
@@ -87,32 +87,32 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def fire_all(
+def run_batches(
     shots: Shots,
     batches: Iterable[range],
     solver: Picked,
     cores: int | None = None,
-    gently: bool = False,
-) -> Generator[Volley]:
-    """`gently` leaves the processor to a window whenever it wants it."""
+    low_priority: bool = False,
+) -> Generator[BatchResult]:
+    """With `low_priority`, a window stays responsive while the shots run."""
     cores, waiting = pool_size(cores), iter(batches)
     pool: Executor
     if isinstance(solver, FileSolver):
         # Its code already runs in processes, which can be stopped one by one when it hangs.
         pool = ThreadPoolExecutor(cores)
     elif cores == 1:
-        yield from (fire(shots, numbers, solver) for numbers in waiting)
+        yield from (run_batch(shots, numbers, solver) for numbers in waiting)
         return
     else:
         # Spawned, not forked: the parent may hold threads and an OpenGL context.
         pool = ProcessPoolExecutor(
-            cores, multiprocessing.get_context("spawn"), _start_worker, (gently,)
+            cores, multiprocessing.get_context("spawn"), _start_worker, (low_priority,)
         )
-    under_way: deque[Future[Volley]] = deque()
+    under_way: deque[Future[BatchResult]] = deque()
     try:
         while True:
             for numbers in itertools.islice(waiting, 2 * cores - len(under_way)):
-                under_way.append(pool.submit(fire, shots, numbers, solver))
+                under_way.append(pool.submit(run_batch, shots, numbers, solver))
             if not under_way:
                 return
             yield under_way.popleft().result()

@@ -1,4 +1,4 @@
-"""A pytest file for a catch. It fails now, and passes once the solver is mended."""
+"""A pytest file for a fault that a hunt found. It fails until the solver is fixed."""
 
 import os
 import pprint

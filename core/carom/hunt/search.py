@@ -1,10 +1,10 @@
-"""A hunt: fire, count the faults by kind, and shrink the first of each."""
+"""A hunt: run the shots, count the faults by kind, and shrink the first of each."""
 
 from collections import Counter
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from carom.hunt.parallel import CLEAN, batches, fire_all, first_fault
+from carom.hunt.parallel import CLEAN, batches, first_fault, run_batches
 from carom.hunt.shots import AimedShots
 from carom.hunt.shrinking import Shrinker
 from carom.plugin import FileSolver, Picked
@@ -18,6 +18,8 @@ _MOST_HANGS = 2
 
 @dataclass
 class Catch:
+    """One kind of fault: how often it was found, and its smallest scene."""
+
     kind: str
     count: int
     scene: Scene
@@ -35,13 +37,15 @@ class Hunt:
     def fire(self, cores: int | None = None, gently: bool = False) -> Generator[None]:
         """Yields after each batch. Each hang costs seconds, so a few end the hunt."""
         cores = 1 if self.count <= 4 * _BATCH and not isinstance(self.solver, FileSolver) else cores
-        for volley in fire_all(self.shots, batches(self.count, _BATCH), self.solver, cores, gently):
-            for number, verdict in zip(volley.numbers, volley.verdicts, strict=False):
+        for batch in run_batches(
+            self.shots, batches(self.count, _BATCH), self.solver, cores, gently
+        ):
+            for number, verdict in zip(batch.numbers, batch.verdicts, strict=False):
                 if verdict != CLEAN:
                     self._first.setdefault(verdict, number)
                     self.counts[verdict] += 1
                 self.fired += 1
-            self.hangs += volley.hung
+            self.hangs += batch.hung
             if self.hangs >= _MOST_HANGS:
                 return
             yield None

@@ -44,15 +44,15 @@ class Shrinker:
                 return
 
     def _candidates(self) -> Iterator[Scene]:
-        """The boldest first. After each success the list starts again."""
+        """The largest changes first. After each success the list starts again."""
         yield from self._fewer_blocks()
         yield from self._later_starts()
         yield from self._plainer()
-        yield from self._moved_home()
+        yield from self._moved_to_origin()
         yield from self._rounder()
 
     def finish(self) -> Scene:
-        """With no more frames than it needs, and opening on the one that tells."""
+        """With no more frames than it needs, and opening on the one that shows the fault."""
         if self.fault.kind != "error":
             self._tries = 1_000
             any(
@@ -118,7 +118,7 @@ class Shrinker:
             for block in self.scene.blocks:
                 yield self._with(block.replace(**change))
 
-    def _moved_home(self) -> Iterator[Scene]:
+    def _moved_to_origin(self) -> Iterator[Scene]:
         scene = self.scene
         if scene.blocks and not (scene.arena or scene.grid):
             shift = Vec(100, 100) - min((block.x, block.y) for block in scene.blocks)

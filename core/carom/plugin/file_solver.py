@@ -29,26 +29,38 @@ _REPLAY_DIFFERS = (
 
 @dataclass(frozen=True)
 class FileSolver(RemoteSolver):
+    """What `solver_file` returns, for `simulate` or `World`: the `function` in a user's `file`.
+
+    It is stopped if one frame takes more than `deadline` seconds.
+    """
+
     file: str
     function: str = "step"
     deadline: float = DEADLINE
 
     @property
     def name(self) -> str:
+        """The file's name, with the function's unless that is `step`."""
         return Path(self.file).name + ("" if self.function == "step" else f":{self.function}")
 
-    def begin(self, scene: Scene) -> "RemoteRun":
+    def begin(self, scene: Scene) -> Simulation:
+        """A simulation of `scene` that has taken no step so far."""
         return RemoteRun(scene, self)
 
     def connect(self) -> WorkerConnection:
+        """Internal: the link from one `World` to its worker."""
         return WorkerConnection(self.name, self.job)
 
     def job(self, task: Any, *arguments: Any) -> Job:
+        """Internal: run a task of `carom.plugin.tasks` in a worker."""
         return Job(task, (self.file, self.function, *arguments), self.file, self.deadline)
 
 
 def solver_file(spec: PathLike) -> FileSolver:
-    """The `step` of FILE.py, or the function of FILE.py:NAME. It runs in a process of its own."""
+    """The solver that `spec` names: "FILE.py" for its `step`, or "FILE.py:NAME".
+
+    It runs in a process of its own. A file that cannot be opened raises `CaromError`.
+    """
     match = FILE_SPEC.fullmatch(str(spec))
     if match is None:
         raise CaromError(f"{spec}: a solver file is given as FILE.py or FILE.py:NAME")

@@ -45,12 +45,14 @@ def run_frames(
         try:
             outcomes = outcomes_of_step(world)
         except NotFinite as error:
-            error.line = _line_that_spoils(file, function, scene, world.frame, before, world.balls)
+            error.line = _first_non_finite_line(
+                file, function, scene, world.frame, before, world.balls
+            )
             raise
         yield outcomes
 
 
-def _line_that_spoils(
+def _first_non_finite_line(
     file: str, function: str, scene: Scene, frame: int, before: list[Ball], after: list[Ball]
 ) -> int | None:
     """A NaN raises nothing, so the frame is run again, a line at a time, to see where it got in."""
@@ -63,7 +65,7 @@ def _line_that_spoils(
             (
                 line.number
                 for line in step_by_lines(world, failed)
-                if line.spoiled and line.file == file
+                if line.not_finite and line.file == file
             ),
             None,
         )
@@ -88,7 +90,7 @@ def inspect_frame(
 
 @contextlib.contextmanager
 def _quiet() -> Iterator[None]:
-    """Frames that are run again have had their say already, so their prints are dropped."""
+    """Frames that are run again have already printed, so their prints are dropped."""
     with open(os.devnull, "w") as nowhere, contextlib.redirect_stdout(nowhere):
         yield
 

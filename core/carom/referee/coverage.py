@@ -67,7 +67,7 @@ def measure_coverage(run: Run, first: int, last: int, encounters: list[Encounter
 def _bounces_in(turn: Turn) -> int:
     """A jitter on one block is one bounce."""
     if turn.is_exact:
-        return len(turn.answered)
-    faces = turn.answered or turn.reached
+        return len(turn.bounced_off)
+    faces = turn.bounced_off or turn.reached
     is_new = not faces or any(not face.turns for face in faces)
-    return is_new and bool(turn.answered or reversals(turn.step))
+    return is_new and bool(turn.bounced_off or reversals(turn.step))

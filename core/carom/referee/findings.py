@@ -1,7 +1,7 @@
 """What the referee reports."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from carom.geometry import Vec
@@ -10,24 +10,32 @@ from carom.names import FAULTS
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault or a note. It also answers to `finding["kind"]`, as its JSON does."""
+    """A fault or a note. Equal findings hash alike. `finding["kind"]` works too.
+
+    Attributes:
+        kind: Such as "tunnel" or "late".
+        frame, last_frame: The frames in which it begins and ends.
+        blocks: The ids of the blocks that took part.
+        message: What happened, and why if that is known.
+        ball: The ball's number.
+        telling_frame: The same as `key_frame`.
+        point: Where to look, in pixels.
+        cause: The name of its cause, or "" if the run gives too little evidence.
+        surface: What it happened on: "brick", "paddle", "wall" or "".
+        clarity: Of several with one cause, the highest makes the best example.
+    """
 
     kind: str
     frame: int
     last_frame: int
-    blocks: list[str]
+    blocks: list[str] = field(hash=False)
     message: str
     ball: int = 0
     telling_frame: int = 0
-    """The released name of `key_frame`."""
     point: Vec | None = None
-    """Where to look."""
     cause: str = ""
-    """The name of its cause, or nothing if the run gives too little evidence."""
     surface: str = ""
-    """What it happened on: "brick", "paddle", "wall", or nothing."""
     clarity: float = 0.0
-    """Of several with one cause, the highest makes the best example."""
 
     @property
     def key_frame(self) -> int:
@@ -36,9 +44,11 @@ class Finding:
 
     @property
     def severity(self) -> str:
+        """Is "fault" for what a player would call a bug, and else "note"."""
         return "fault" if self.kind in FAULTS else "note"
 
     def to_dict(self) -> dict[str, Any]:
+        """What `carom check --json` prints for it."""
         return {
             "kind": self.kind,
             "severity": self.severity,

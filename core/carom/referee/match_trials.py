@@ -1,7 +1,7 @@
 """Cut a recording into trials: short stretches about a contact, which a solver can try again.
 
 A trial starts and ends where the ball flies straight. So it does not matter whether the game
-answers before or after it moves, or whether an estimated turn is a frame out.
+bounces before or after it moves, or whether an estimated turn is a frame out.
 """
 
 import itertools
@@ -116,7 +116,7 @@ def _spans_of(
 ) -> Iterator[_Span]:
     done = 0
     for step in np.flatnonzero(judged & eventful).tolist():
-        # A step sooner, since a solver that looks ahead or reaches far may answer there.
+        # A step sooner, since a solver that looks ahead or reaches far may bounce there.
         starts = (n for n in (step - 1, step, step - 2) if n >= done and steady[n] and judged[n])
         first = next(starts, None)
         if step < done or first is None:
@@ -220,10 +220,10 @@ def _blocks_by_step(run: Run, span: _Span, near: list[Block], shift: int) -> lis
         velocity: Vec = then.rect.centre - now.rect.centre
         return now.replace(vx=velocity.x, vy=velocity.y)
 
-    roaming = {part.blocks[number].id for part in run.parts for number in part.roaming}
-    if roaming.isdisjoint(block.id for block in near):
+    movable = {part.blocks[number].id for part in run.parts for number in part.roaming}
+    if movable.isdisjoint(block.id for block in near):
         return [BlockIndex(near)] * (span.last - span.first)
     return [
-        BlockIndex([moving(block, frame) if block.id in roaming else block for block in near])
+        BlockIndex([moving(block, frame) if block.id in movable else block for block in near])
         for frame in range(span.first, span.last)
     ]

@@ -65,8 +65,8 @@ def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterato
 
 
 def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]:
-    roaming = [part.blocks[n] for part in run.parts for n in part.roaming]
-    if any(block.moves for block in roaming):
+    movable = [part.blocks[n] for part in run.parts for n in part.roaming]
+    if any(block.moves for block in movable):
         return
     # An orbit is endless only if nothing changes after it begins.
     settled = max((run.history.change_frames(name)[-1] for name in run.history.tracks), default=0)

@@ -9,7 +9,7 @@ from carom.solvers.contacts import contact_point
 
 
 class Contact(Struct, frozen=True, eq=False):
-    """A ball's dealings with one block, from the first touch until it is clear again."""
+    """A ball's contact with one block, from the first touch until it is clear again."""
 
     block: Block
     step: BallStep
@@ -53,13 +53,13 @@ class Turn(Struct, frozen=True, eq=False):
     """A change of direction. Its contacts are as they stood before it."""
 
     step: BallStep
-    answered: list[Contact]
+    bounced_off: list[Contact]
     """The faces that account for it."""
     reached: list[Contact]
     unexplained: list[Vec]
     """The normals along which the ball was reversed with no face to account for it."""
     corner: Contact | None = None
-    """A corner that was answered along an axis, not along its true normal."""
+    """A corner that it bounced off along an axis, not along its true normal."""
     is_exact: bool = False
     """`exact` takes the same step."""
 

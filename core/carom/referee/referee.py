@@ -158,8 +158,10 @@ class Referee:
             tracker.take(step, self._speed_change(step))
             if damaged and len(steps) < len(balls):
                 # Balls move in turn, so a later one does not meet what an earlier one has broken.
-                struck = [block for block in tracker.answered(step.tick) if block.id in damaged]
-                blocks = _after_blows(blocks, struck)
+                struck = [
+                    block for block in tracker.last_bounced_off(step.tick) if block.id in damaged
+                ]
+                blocks = _after_hits(blocks, struck)
         # A ball that is held, served or lost may have done the damage.
         if damaged and (judged | np.isnan(run.states[frame - 1 : frame + 1, :, 0]).all(0)).all():
             for block in filter(None, map(start.get, dict.fromkeys(damaged))):
@@ -201,7 +203,7 @@ class Referee:
         return accepted, after
 
 
-def _after_blows(blocks: Blocks, struck: list[Block]) -> Blocks:
+def _after_hits(blocks: Blocks, struck: list[Block]) -> Blocks:
     changes = Overlay(blocks)
     after = Blocks(blocks.parts, changes)
     for block in struck:
@@ -211,7 +213,13 @@ def _after_blows(blocks: Blocks, struck: list[Block]) -> Blocks:
 
 
 def judge(run: Run) -> list[Finding]:
-    """Every fault and note in a run, simulated or recorded, in order of frame."""
+    """Every fault and note in `run`, simulated or recorded, in order of frame.
+
+    >>> from carom import Ball, Block, Scene, simulate
+    >>> scene = Scene((Ball(0, 0, 0, 50, 8, 8),), (Block("bat", -40, 20, 80, 5),))
+    >>> [(found.kind, found.frame) for found in judge(simulate(scene, "min-overlap", 3))]
+    [('tunnel', 1)]
+    """
     if not isinstance(run, Run):
         raise CaromError(f"run: must come from simulate or load_recording, not {run!r:.60}")
     referee = Referee(run)

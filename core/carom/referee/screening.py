@@ -41,7 +41,7 @@ def eventful_steps(run: Run, first: int, last: int) -> Flags:
     for part in run.parts:
         for number in range(states.shape[1]):
             eventful[:, number] |= _near_still(run, part, frames, low[:, number], high[:, number])
-        for corner, far_corner in _roaming_bounds(run, part, first, last):
+        for corner, far_corner in _movable_bounds(run, part, first, last):
             eventful |= ~either_axis(~((low <= far_corner[:, None]) & (high >= corner[:, None])))
     return eventful & ~run.idle(first, last)
 
@@ -74,7 +74,7 @@ def _near_still(
     return near
 
 
-def _roaming_bounds(
+def _movable_bounds(
     run: Run, part: BlockIndex, first: int, last: int
 ) -> Iterator[tuple[Floats, Floats]]:
     """For each block that changes place, the corners of all that it covers in each step."""

@@ -12,7 +12,7 @@ import numpy as np
 
 from carom import names
 from carom.geometry import Vec
-from carom.referee.match_decoy import DECOY
+from carom.referee.match_baseline import BASELINE
 from carom.referee.match_trials import SURFACES, Trial, cut_trials, paddle_shifts, spread
 from carom.referee.match_tuning import tunings
 from carom.referee.screening import eventful_steps, judged_steps
@@ -27,7 +27,7 @@ LEAST_EVIDENCE = 0.75
 SAME_TURN_TO_FIT = 0.9
 SAME_PLACE_TO_FIT = 0.9
 _TEST_THE_CENTRE = ("segment", "segment-joggle", "segment-backoff", "center-point", "distance")
-"""These differ from the rest even at a plain face hit, so they do not make a bounce telling."""
+"""These differ from the rest even at a plain face hit, so they do not make a bounce decisive."""
 _SAME_PLACE = 0.05
 _FLIGHTS, _FLIGHT_STEPS = 30, 6
 
@@ -43,26 +43,26 @@ class SolverMatch:
     """What the bounces were off: "brick", or in a game with none "paddle", or else "wall"."""
     steps: int
     bounces: int
-    telling: int
+    decisive: int
     """How many of the bounces tell the solvers apart."""
     evidence: float
     """The sum, over those, of the share of solvers that turn unlike the game."""
-    same_telling: int
+    same_decisive: int
     """In how many of those it turned the ball as the game did."""
     same_turn: float
     same_place: float
     same_as: tuple[str, ...] = ()
     """The other solvers that did just the same in this log."""
-    beats_decoy: bool = True
+    beats_baseline: bool = True
     """False if a method that is not built in does as well."""
 
     @property
     def fits(self) -> bool:
         return (
             self.evidence >= LEAST_EVIDENCE
-            and min(self.same_turn, self.same_telling / self.telling) >= SAME_TURN_TO_FIT
+            and min(self.same_turn, self.same_decisive / self.decisive) >= SAME_TURN_TO_FIT
             and self.same_place >= SAME_PLACE_TO_FIT
-            and self.beats_decoy
+            and self.beats_baseline
         )
 
     def applied_to(self, scene: Scene) -> Scene:
@@ -70,9 +70,12 @@ class SolverMatch:
 
     def to_dict(self) -> dict[str, Any]:
         """`like` in the JSON of `carom check`."""
-        keys = ("solver", "rounding", "steps", "same_turn", "same_place", "fits", "telling")
+        keys = ("solver", "rounding", "steps", "same_turn", "same_place", "fits")
         tuning = {key: getattr(self.tuning, key) for key in BUILT_IN[self.solver].reads}
-        return {key: getattr(self, key) for key in keys} | {"tuning": tuning}
+        return {key: getattr(self, key) for key in keys} | {
+            "telling": self.decisive,
+            "tuning": tuning,
+        }
 
     @property
     def in_short(self) -> str:
@@ -97,7 +100,7 @@ class SolverMatch:
                 "Too few bounces in this log tell the solvers apart. "
                 "Record some more, on the sides and corners of blocks."
             )
-        if not self.beats_decoy and self.same_turn >= SAME_TURN_TO_FIT:
+        if not self.beats_baseline and self.same_turn >= SAME_TURN_TO_FIT:
             return (
                 "No built-in solver fits better than a test that the ball's centre is between "
                 "the paddle's ends."
@@ -109,8 +112,8 @@ class SolverMatch:
 
     @property
     def _count(self) -> str:
-        bounces = "bounce that tells" if self.telling == 1 else "bounces that tell"
-        return f"{self.same_telling} of {self.telling} {self.surface} {bounces} solvers apart"
+        bounces = "bounce that tells" if self.decisive == 1 else "bounces that tell"
+        return f"{self.same_decisive} of {self.decisive} {self.surface} {bounces} solvers apart"
 
 
 def tuning_in_words(solver: str, tuning: Tuning) -> list[str]:
@@ -175,10 +178,12 @@ def rank_solvers(run: Run) -> list[SolverMatch]:
     results = by_shift[shift]
     scores = {key: _score(trials, outcome) for key, outcome in results.items()}
     order = sorted(results, key=lambda key: scores[key], reverse=True)
-    telling = {} if surface == "wall" else _telling({key: results[key] for key in order}, main)
-    decoy = [-1]
+    decisive = {} if surface == "wall" else _decisive({key: results[key] for key in order}, main)
+    baseline = [-1]
     if surface == "paddle":
-        decoy = _score(main, [_try(DECOY, Tuning(), flight, trial, shift) for trial in main])[:2]
+        baseline = _score(main, [_try(BASELINE, Tuning(), flight, trial, shift) for trial in main])[
+            :2
+        ]
     matches = [
         SolverMatch(
             name,
@@ -187,12 +192,12 @@ def rank_solvers(run: Run) -> list[SolverMatch]:
             surface,
             steps=sum(trial.steps for trial in main),
             bounces=len(main),
-            telling=len(telling),
-            evidence=sum(telling.values()),
-            same_telling=sum(results[name, tuning][n].same_turn for n in telling),
+            decisive=len(decisive),
+            evidence=sum(decisive.values()),
+            same_decisive=sum(results[name, tuning][n].same_turn for n in decisive),
             same_turn=scores[name, tuning][0] / len(main),
             same_place=scores[name, tuning][1] / len(main),
-            beats_decoy=scores[name, tuning][:2] > decoy,
+            beats_baseline=scores[name, tuning][:2] > baseline,
         )
         for name, tuning in order
     ]
@@ -201,7 +206,7 @@ def rank_solvers(run: Run) -> list[SolverMatch]:
     return [replace(matches[0], same_as=tuple(dict.fromkeys(equals))), *matches[1:]]
 
 
-def _telling(
+def _decisive(
     ranked: dict[tuple[str, Tuning], list[_Result]], main: list[Trial]
 ) -> dict[int, float]:
     """The trials that tell solvers apart, each with the share that turn unlike the game."""
@@ -250,7 +255,7 @@ def _try(solver: Solver, tuning: Tuning, flight: _Flight, trial: Trial, shift: i
     replay = _replay(solver, tuning, flight.rounding, trial, shift, delay=0)
     result = _compare(replay, trial, flight)
     if not result.same_turn and any(replay.struck[name] > 1 for name in trial.gone_at):
-        # A game that answers before it moves takes a broken block away a step later.
+        # A game that bounces before it moves takes a broken block away a step later.
         replay = _replay(solver, tuning, flight.rounding, trial, shift, delay=1)
         result = _compare(replay, trial, flight)
     return result
@@ -259,7 +264,7 @@ def _try(solver: Solver, tuning: Tuning, flight: _Flight, trial: Trial, shift: i
 def _replay(
     solver: Solver, tuning: Tuning, rounding: str, trial: Trial, shift: int, delay: int
 ) -> _Replay:
-    """A log need not give health, so a blow breaks a block if the game did, `delay` steps later."""
+    """A log need not give health, so a hit breaks a block if the game did, `delay` steps later."""
     state, flips, since_turn = trial.path[0], [0, 0], 0
     struck: Counter[str] = Counter()
     broken: dict[str, Block | None] = {}

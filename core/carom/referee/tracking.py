@@ -21,22 +21,22 @@ class Tracker:
         self._so_far = Encounter(step.number, step.frame, step.frame, step)
         self._open: dict[str, Contact] = {}
         self._just_left: list[Contact] = []
-        """The ball has a step's grace to answer a block that it has left."""
+        """The ball may still bounce off a block one step after it has left it."""
 
     def encounter(self) -> Encounter:
         so_far = self._so_far
         contacts = [*so_far.contacts, *self._just_left, *self._open.values()]
         return replace(so_far, contacts=contacts)
 
-    def answered(self, since: int) -> list[Block]:
+    def last_bounced_off(self, since: int) -> list[Block]:
         """The blocks of the latest turn, if it came no earlier than this tick."""
         turns = self._so_far.turns
         is_recent = turns and turns[-1].step.tick >= since
-        return [contact.block for contact in turns[-1].answered] if is_recent else []
+        return [contact.block for contact in turns[-1].bounced_off] if is_recent else []
 
     def may_have_struck(self, step: BallStep, block: Block) -> bool:
-        is_answered = any(other.id == block.id for other in self.answered(step.tick))
-        return is_answered or (self._is_crowded(step) and block in blocks_in_reach(step))
+        has_bounced = any(other.id == block.id for other in self.last_bounced_off(step.tick))
+        return has_bounced or (self._is_crowded(step) and block in blocks_in_reach(step))
 
     def _is_crowded(self, step: BallStep) -> bool:
         return bool(self._so_far.crowded) and self._so_far.crowded[-1][0] is step
@@ -46,7 +46,7 @@ class Tracker:
         so_far = self._so_far
         so_far.last_step = step
         if self._just_left:
-            self._let_go(step.tick - TOLERANCES.early_or_late)
+            self._close_contacts(step.tick - TOLERANCES.early_or_late)
         # A ball with no room may lie in hundreds of blocks, so ask `exact` before listing them.
         is_blocked = step.p1 == step.p0 and not (step.turned or _is_plain(step, [], None))
         if is_blocked and self._trusts_exact and (reference := reference_for(step)).agrees:
@@ -58,12 +58,10 @@ class Tracker:
         )
         turn = None
         if step.turned:
-            just_answered = {b.id for b in self.answered(step.tick - TOLERANCES.repeat)}
-            new = [replace(c, turns=1) if c.block.id in just_answered else c for c in new]
-            turn = classify_turn(
-                step, [*self._open.values(), *self._just_left, *new], just_answered
-            )
-            new = [c for c in new if c in turn.answered or is_reached(step, c)]
+            just_hit = {b.id for b in self.last_bounced_off(step.tick - TOLERANCES.repeat)}
+            new = [replace(c, turns=1) if c.block.id in just_hit else c for c in new]
+            turn = classify_turn(step, [*self._open.values(), *self._just_left, *new], just_hit)
+            new = [c for c in new if c in turn.bounced_off or is_reached(step, c)]
 
         is_plain = not (jumped or speeds) and _is_plain(step, new, turn)
         if not (is_plain or self._goes_on_inside(step, new)):
@@ -94,7 +92,7 @@ class Tracker:
     def take_damage(self, step: BallStep, block: Block, gap: float) -> None:
         if self._is_crowded(step):
             return
-        bounced = bool(self.answered(step.tick - TOLERANCES.early_or_late))
+        bounced = bool(self.last_bounced_off(step.tick - TOLERANCES.early_or_late))
         house = step.run.house_rules
         has_other_causes, reach = house.others_break_blocks, house.damage_reach
         if not has_other_causes:
@@ -110,7 +108,7 @@ class Tracker:
     def _note_activity(self, step: BallStep) -> None:
         self.last_tick, self._so_far.last_frame = step.tick, step.frame
 
-    def _let_go(self, before: int) -> None:
+    def _close_contacts(self, before: int) -> None:
         while self._just_left and (left := self._just_left[0].left) and left.tick < before:
             self._so_far.contacts.append(self._just_left.pop(0))
 
@@ -152,7 +150,7 @@ class Tracker:
 
     def _take_turn(self, turn: Turn) -> None:
         def after(contact: Contact) -> Contact:
-            bounced = contact in turn.answered and not has_passed_through(turn.step, contact)
+            bounced = contact in turn.bounced_off and not has_passed_through(turn.step, contact)
             if contact not in turn.reached and not bounced:
                 return contact
             return replace(contact, turns=contact.turns + 1, bounced=contact.bounced or bounced)
@@ -182,7 +180,7 @@ class Tracker:
 
 
 def _is_plain(step: BallStep, new: list[Contact], turn: Turn | None) -> bool:
-    """Straight flight, or a clean bounce off flat, still faces. It needs no second opinion."""
+    """Straight flight, or a clean bounce off flat, still faces. `exact` need not be asked."""
     if any(block.vx or block.vy for block in step.near):
         return False
     damaged = step.run.history.damaged.get(step.frame, ())
@@ -190,12 +188,12 @@ def _is_plain(step: BallStep, new: list[Contact], turn: Turn | None) -> bool:
         slip = math.dist(step.p0 + step.v0, step.p1)
         return not damaged and slip <= 2 * step.run.rounding_error + step.touch
     return (
-        bool(turn.answered)
+        bool(turn.bounced_off)
         and not (turn.unexplained or turn.corner)
         and step.v0.length <= 2 * step.ball.width
-        and all(c.is_flat and (step.v0 + step.v1 * 2).dot(c.normal) > 0 for c in turn.answered)
-        and all(c in turn.answered and not c.started_inside for c in new if not c.hidden)
-        and all(any(c.block.id == name for c in turn.answered) for name in damaged)
+        and all(c.is_flat and (step.v0 + step.v1 * 2).dot(c.normal) > 0 for c in turn.bounced_off)
+        and all(c in turn.bounced_off and not c.started_inside for c in new if not c.hidden)
+        and all(any(c.block.id == name for c in turn.bounced_off) for name in damaged)
     )
 
 

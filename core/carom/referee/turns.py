@@ -14,40 +14,40 @@ from carom.tolerances import TOLERANCES
 _LEFT, _RIGHT, _UP, _DOWN = Vec(-1.0, 0.0), Vec(1.0, 0.0), Vec(0.0, -1.0), Vec(0.0, 1.0)
 
 
-def classify_turn(step: BallStep, contacts: list[Contact], just_answered: set[str]) -> Turn:
-    """`contacts` are the faces in the ball's way. Those that it only came near can excuse a turn,
-    but not accuse it. `just_answered` are the blocks of a turn a moment ago.
+def classify_turn(step: BallStep, contacts: list[Contact], just_hit: set[str]) -> Turn:
+    """`contacts` are the faces in the ball's way. Those that it only came near can explain a turn,
+    but not make it a fault. `just_hit` are the blocks of a turn a moment ago.
     """
     if at_a_wall := _beyond_an_old_contact(step, contacts):
         return at_a_wall
     turn = _classify(step, contacts, [])
     if unmet := _faces_not_met(step, turn):
-        # The game did answer a block in this frame, so a face still to come is no excuse.
+        # The game did handle a block in this frame, so a face still to come is no excuse.
         return _classify(step, [contact for contact in contacts if contact not in unmet], [])
-    if turn.unexplained or not turn.answered:
+    if turn.unexplained or not turn.bounced_off:
         near = near_misses(step, contacts)
-        near = [replace(c, turns=1) if c.block.id in just_answered else c for c in near]
+        near = [replace(c, turns=1) if c.block.id in just_hit else c for c in near]
         return _classify(step, contacts, near)
     return turn
 
 
 def _beyond_an_old_contact(step: BallStep, contacts: list[Contact]) -> Turn | None:
-    """A ball that has ignored a block for long, and turns as it meets a wall, answers the wall."""
+    """A ball that has ignored a block for long, and turns as it meets a wall, bounces off that."""
     old = [c for c in contacts if not c.turns and step.tick - c.step.tick > TOLERANCES.repeat]
     walls = (
         [replace(c, hidden=False) for c in contacts if c.block.wall and c not in old] if old else []
     )
     turn = _classify(step, walls, []) if walls else None
-    return turn if turn and turn.answered and not turn.unexplained else None
+    return turn if turn and turn.bounced_off and not turn.unexplained else None
 
 
 def _faces_not_met(step: BallStep, turn: Turn) -> list[Contact]:
-    """The answered faces, if the ball got to none of them, and broke a block that it did get to."""
+    """A turn's faces, if the ball reached none of them, and broke a block that it did reach."""
     damaged = step.run.history.damaged.get(step.frame, ())
     broken = [c for c in turn.reached if c.t <= 1 and not c.hidden and c.block.id in damaged]
     is_turned_first = math.dist(step.p1, step.p0 + step.v1) <= step.slack
-    ahead = [c for c in turn.answered if c.step is step and c.t > (0 if is_turned_first else 1)]
-    is_unmet = len(ahead) == len(turn.answered) and not any(c in ahead for c in broken)
+    ahead = [c for c in turn.bounced_off if c.step is step and c.t > (0 if is_turned_first else 1)]
+    is_unmet = len(ahead) == len(turn.bounced_off) and not any(c in ahead for c in broken)
     return ahead if broken and is_unmet else []
 
 
@@ -66,9 +66,9 @@ def is_seen(step: BallStep, way: Vec) -> bool:
 
 def _classify(step: BallStep, contacts: list[Contact], near: list[Contact]) -> Turn:
     faces = [contact for contact in contacts if not contact.hidden] + near
-    answered, unexplained, corner = _on_a_paddle(step, faces) or _on_faces(step, faces, near)
-    reached = [c for c in contacts if c.t <= 1 or c in answered] or contacts
-    return Turn(step, answered, reached, unexplained, corner)
+    bounced_off, unexplained, corner = _on_a_paddle(step, faces) or _on_faces(step, faces, near)
+    reached = [c for c in contacts if c.t <= 1 or c in bounced_off] or contacts
+    return Turn(step, bounced_off, reached, unexplained, corner)
 
 
 def _on_a_paddle(
@@ -85,7 +85,7 @@ def _on_faces(
     step: BallStep, faces: list[Contact], near: list[Contact]
 ) -> tuple[list[Contact], list[Vec], Contact | None]:
     ways = reversals(step)
-    answered, explained, corner = [], set[Vec](), None
+    bounced_off, explained, corner = [], set[Vec](), None
     for face in faces:
         is_approached = (step.v0 - face.block.velocity).dot(face.normal) < 0
         if not face.is_flat and is_approached and _is_reflection(step, face):
@@ -97,13 +97,13 @@ def _on_faces(
                 corner = corner or face
         elif not (is_approached and (_leaves(face, step) or _is_deflection(step, face, ways))):
             continue
-        answered.append(face)
+        bounced_off.append(face)
     unexplained = [
-        way for way in ways if way not in explained and (is_seen(step, way) or not answered)
+        way for way in ways if way not in explained and (is_seen(step, way) or not bounced_off)
     ]
-    if len(ways) == 1 and any(not at_corner(f) for f in answered if f not in near):
+    if len(ways) == 1 and any(not at_corner(f) for f in bounced_off if f not in near):
         corner = None
-    return answered, unexplained, corner
+    return bounced_off, unexplained, corner
 
 
 def at_corner(contact: Contact) -> bool:
@@ -152,7 +152,7 @@ def _is_reflection(step: BallStep, face: Contact) -> bool:
 
 
 def _is_deflection(step: BallStep, face: Contact, ways: list[Vec]) -> bool:
-    """A glancing blow on a corner need reverse nothing. A small random turn is not one."""
+    """A glancing hit on a corner need reverse nothing. A small random turn is not one."""
     taken_off = (step.v1 - step.v0).dot(face.normal)
     is_real = taken_off > TOLERANCES.deflection * -step.v0.dot(face.normal)
     return is_real and not (ways or face.is_flat)

@@ -25,7 +25,7 @@ class BlockLog:
         self._live: dict[bool, dict[str, Block]] = {False: {}, True: {}}
         self._is_paddle: dict[str, bool] = {}
         """For each id, whether it came in the list of paddles."""
-        self._roaming: set[str] = set()
+        self._moved_ids: set[str] = set()
         self._new_run = False
         self._index = (0, 0), BlockIndex([])
 
@@ -69,9 +69,9 @@ class BlockLog:
 
     def index(self) -> BlockIndex:
         """Every block that ever stands, as it was first seen. Paddles come last."""
-        if self._index[0] != (size := (len(self._first_seen), len(self._roaming))):
+        if self._index[0] != (size := (len(self._first_seen), len(self._moved_ids))):
             blocks = sorted(self._first_seen.values(), key=lambda block: block.paddle)
-            self._index = size, BlockIndex(blocks, self._roaming)
+            self._index = size, BlockIndex(blocks, self._moved_ids)
         return self._index[1]
 
     def own_id(self, name: str, paddle: bool) -> str:
@@ -99,12 +99,12 @@ class BlockLog:
                 if frame == 0:
                     continue
                 history.record(0, name, None)
-            elif name not in self._roaming and self._first_seen[name].rect != block.rect:
-                self._roaming.add(name)
+            elif name not in self._moved_ids and self._first_seen[name].rect != block.rect:
+                self._moved_ids.add(name)
             if old is None and frame and not paddles:
                 history.added[frame] = history.added.get(frame, 0) + 1
-            hurt = old is not None and (block.health or 0) < (old.health or 0)
-            history.record(frame, name, block, hurt and not self._new_run)
+            is_damaged = old is not None and (block.health or 0) < (old.health or 0)
+            history.record(frame, name, block, is_damaged and not self._new_run)
         if before.keys() != now.keys():
             harmless = frame == 0 or self._new_run
             for key in [key for key in before if key not in now]:
@@ -114,7 +114,7 @@ class BlockLog:
 
     def _last_step(self, key: str) -> Step:
         name = f"block {key}" if self._is_paddle.get(key) else key
-        if name not in self._roaming:
+        if name not in self._moved_ids:
             return 0.0, 0.0
         return self.history.tracks[name].last_step(self._first_seen[name])
 

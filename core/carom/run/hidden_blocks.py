@@ -29,7 +29,7 @@ class HiddenBlocks:
                 continue
             if old is not None:
                 jumped = abs(block.x - old.x) > old.width or abs(block.y - old.y) > old.height
-                hides = jumped and self._was_put_away(name, old, block)
+                hides = jumped and self._was_hidden(name, old, block)
             elif name in self._hidden:
                 hides = self._hidden[name] == block or self._is_off_screen(block)
             else:
@@ -42,13 +42,13 @@ class HiddenBlocks:
             del now[name]
         self._hidden = hidden
 
-    def _was_put_away(self, name: str, old: Block, block: Block) -> bool:
+    def _was_hidden(self, name: str, old: Block, block: Block) -> bool:
         if block.paddle or not self._is_off_screen(block) or self._is_off_screen(old):
             return False
         dx, dy = self._last_step(name)
         jump_x, jump_y = block.x - old.x, block.y - old.y
         if abs(jump_x - dx) <= old.width and abs(jump_y - dy) <= old.height and (dx or dy):
-            return False  # it marched off
+            return False  # it moved off the screen by steps
         # A brick that wraps round jumps straight back from the edge.
         went_back = dx * jump_x + dy * jump_y < 0 and not (jump_x and jump_y)
         return not (went_back and self._is_at_edge(old, dx, dy))

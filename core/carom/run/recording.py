@@ -30,10 +30,11 @@ _COLUMNS = 8  # x, y, vx, vy, width, height, is round, is held
 
 
 class Recording(Run):
-    """Call `add_frame` for each frame, then `settle` before looking at it.
+    """A run that a game made, as `load_recording` returns it.
 
-    `states` holds velocities in the game's own units, fitted to the path if none were logged.
-    `ball_at` gives pixels a frame.
+    To build one in code, give the scene of its `settings`, call `add_frame` for each frame, and
+    then `settle`. `states` holds velocities in the game's own units, fitted to the path if none
+    were logged. `ball_at` gives pixels a frame.
     """
 
     recorded = may_be_interrupted = True
@@ -59,10 +60,11 @@ class Recording(Run):
 
     @property
     def frames_added(self) -> int:
+        """How many times `add_frame` has been called."""
         return len(self._ball_counts)
 
     def start_with(self, blocks: Iterable[Block], paddles: Iterable[Block]) -> None:
-        """The blocks that stand until a frame lists others."""
+        """Set the `blocks` and `paddles` that stand until a frame lists others."""
         self.block_log.add_frame(0, blocks, paddles)
 
     def add_frame(
@@ -75,9 +77,15 @@ class Recording(Run):
         event: str | None = None,
         removed: Collection[str] = (),
     ) -> None:
-        """Each ball comes with whether it is held. Lists that are left out stay as they were.
+        """Add the next frame. Call `settle` before reading it.
 
-        A velocity of NaN is one that was not logged. A ball at NaN is out of play.
+        Args:
+            balls: Each ball, with whether it is held. A velocity of NaN was not logged, and a
+                ball at NaN is out of play.
+            blocks, paddles: The whole lists. Left out, they are as before.
+            dt: Seconds since the frame before. With it, velocities are per second.
+            event: Any text. The game placed the ball on purpose, so this step is not judged.
+            removed: The ids of blocks that something other than a ball took away.
         """
         frame = self.frames_added
         self._most_balls = max(self._most_balls, len(balls))
@@ -93,7 +101,7 @@ class Recording(Run):
             self.events[frame] = event
 
     def settle(self) -> None:
-        """Take in the frames added so far."""
+        """Work out the run from the frames added so far. An impossible ball raises `CaromError`."""
         counts = np.array(self._ball_counts)
         table = np.full((len(counts), self._most_balls, _COLUMNS), np.nan)
         table[np.arange(self._most_balls) < counts[:, None]] = np.reshape(

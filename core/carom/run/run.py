@@ -23,7 +23,16 @@ _NO_HOUSE_RULES = HouseRules()
 
 
 class Run:
-    """Frame 0 is the start. What happens in the step from n − 1 to n belongs to frame n."""
+    """The state at every frame, from `simulate` or `load_recording`.
+
+    Frame 0 is the start. What happens in the step from n − 1 to n belongs to frame n.
+
+    Attributes:
+        states: An array by frame and ball: x, y (pixels), vx, vy. NaN while out of play.
+        hits: For each frame that has any, the ids of the blocks struck.
+        error: The `SolverError` that ended it early, or None.
+        warnings: What may make it unreliable, in words.
+    """
 
     recorded = False
     """True if a game made it. Within Carom, ask one of the questions below instead."""
@@ -66,6 +75,7 @@ class Run:
 
     @property
     def last_frame(self) -> int:
+        """The number of its last frame."""
         return len(self.states) - 1
 
     @property
@@ -74,13 +84,16 @@ class Run:
         return False
 
     def extend(self, last_frame: int, until: float = math.inf) -> None:
-        """Go on to this frame if it can, unless `time.perf_counter` passes `until` first."""
+        """Go on to `last_frame` if it can, unless `time.perf_counter()` passes `until` first."""
 
     def __repr__(self) -> str:
         return f"<Run of {self.last_frame} frames under {self.solver}>"
 
     def ball_at(self, frame: int, number: int = 0) -> Ball | None:
-        """Its velocity is in pixels a frame. None if that ball is out of play."""
+        """Ball `number` in this `frame`, or None if it is out of play.
+
+        Its velocity is in pixels a frame. A frame that the run lacks raises `CaromError`.
+        """
         self._check(frame)
         x, y, vx, vy = self.states[frame, number].tolist()
         if x != x:
@@ -88,10 +101,12 @@ class Run:
         return self._ball(frame, number, x, y, vx, vy)
 
     def balls_at(self, frame: int) -> list[Ball]:
+        """The balls that are in play in this `frame`."""
         balls = (self.ball_at(frame, number) for number in range(self.states.shape[1]))
         return [ball for ball in balls if ball]
 
     def blocks_at(self, frame: int) -> Blocks:
+        """The blocks that stand in this `frame`, with their places and health then."""
         self._check(frame)
         return Blocks(self.parts, BlockHistoryAt(self.history, frame))
 
@@ -100,11 +115,11 @@ class Run:
         return self.blocks_at(frame)
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
-        """By ball, how the step into this frame was worked out. Frame 0 has none."""
+        """By ball number, how the step into this `frame` was worked out. Frame 0 has none."""
         raise NotImplementedError
 
     def lines(self, frame: int, ball: int) -> list[SourceLine]:
-        """The lines of the solver's code that moved a ball into this frame, if there is code."""
+        """The lines of the solver's code that moved ball number `ball` into this `frame`."""
         return []
 
     def as_logged(self) -> "Run":
@@ -138,11 +153,14 @@ class Run:
         self.timeout = seconds
 
     def scene_at(self, frame: int) -> Scene:
-        """A new scene whose frame 0 is this frame."""
+        """A new scene whose frame 0 is this `frame`."""
         raise NotImplementedError
 
     def turns(self, first: int = 1, last: int | None = None) -> list[int]:
-        """The frames in which some ball's velocity changes, unless the game placed it."""
+        """The frames from `first` to `last` in which a ball's velocity changes.
+
+        A ball that the game placed does not count. `last` defaults to the last frame.
+        """
         last = self.last_frame if last is None else last
         velocities = self.states[first - 1 : last + 1, :, 2:]
         changed = (np.abs(np.diff(velocities, axis=0)) > 0).any(axis=2) & ~self.placed(first, last)
@@ -150,7 +168,7 @@ class Run:
         return frames
 
     def path(self, number: int, first: int, last: int) -> list[Point]:
-        """Where a ball's centre goes from one frame to another, bounces included."""
+        """The centres of ball `number` from frame `first` to `last`, with those at its bounces."""
         places = self.states[first : last + 1, number, :2].tolist()
         points: list[Point] = []
         for frame, (x, y) in enumerate(places, first):
@@ -160,6 +178,7 @@ class Run:
         return points
 
     def frame_dicts(self) -> Iterator[dict[str, Any]]:
+        """Each frame as plain data, as `to_dict` lists them."""
         for frame, balls in enumerate(self._as_given()):
             rows = (balls + 0.0).tolist()  # adding 0 turns −0 into 0
             yield {
@@ -174,41 +193,41 @@ class Run:
         return {"solver": self.solver, "frames": list(self.frame_dicts()), **error}
 
     def paces(self, first: int, last: int) -> NDArray[np.float64]:
-        """For each of these frames, what turns the velocities in `states` into pixels a frame."""
+        """By frame, `first` to `last`: the factor from `states`' velocities to pixels a frame."""
         return np.ones(last - first + 1)
 
     def pace(self, frame: int) -> float:
-        """One frame's entry in `paces`."""
+        """The entry of `paces` for one `frame`."""
         return 1.0
 
     def sizes(self, first: int, last: int) -> NDArray[np.float64]:
-        """By frame and ball: width and height."""
+        """By frame (`first` to `last`) and ball: width and height in pixels."""
         sizes = np.array([(ball.width, ball.height) for ball in self.scene.balls], dtype=np.float64)
         return np.broadcast_to(sizes, (last - first + 1, *sizes.shape))
 
     def placed(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame and ball: did the game put it there on purpose?"""
+        """By frame (`first` to `last`) and ball: did the game put it there on purpose?"""
         return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
 
     def skipped(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame and ball: does it fly where the shapes about it are not known?"""
+        """By frame (`first` to `last`) and ball: is it near a shape that is not known?"""
         return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
 
     def turned(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame and ball: did it change direction, other than along a curve?"""
+        """By frame (`first` to `last`) and ball: did it turn, other than along a curve?"""
         velocities = self.states[first - 1 : last + 1, :, 2:]
         return changes_direction(velocities[:-1], velocities[1:])
 
     def is_soft_turn(self, frame: int, number: int) -> bool:
-        """Is this turn so small that it may be the game's own curve or nudge, or only noise?"""
+        """Is the turn of ball `number` in this `frame` so small that it may be noise or a curve?"""
         return False
 
     def idle(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame and ball: did the game only log its last state again?"""
+        """By frame (`first` to `last`) and ball: did the game only log its last state again?"""
         return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
 
     def tick(self, frame: int, number: int) -> int:
-        """A ball's own count of steps, which leaves out its idle frames."""
+        """How many steps ball `number` has taken by this `frame`, without its idle frames."""
         return frame
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:

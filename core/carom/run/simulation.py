@@ -22,7 +22,7 @@ __all__ = ["AnySolver", "RemoteSolver", "Simulation", "begin", "simulate"]
 
 
 class Simulation(Run):
-    """A run that can be carried further. It is the same however it is cut into pieces."""
+    """The run that `simulate` returns. `extend` adds frames, with the same result as one call."""
 
     def __init__(self, scene: Scene, solver: Solver) -> None:
         super().__init__(scene, solver.name, BlockHistory(extrapolates=True))
@@ -31,7 +31,7 @@ class Simulation(Run):
         self._room = self.states
 
     def renumber(self, first_frame: int) -> None:
-        """Give the scene's own state this number. Call it before `extend`."""
+        """Give the scene's own state the number `first_frame`. Call it before `extend`."""
         start = self.states[0]
         self.first_frame = self.history.first_frame = first_frame
         self._room = self.states = np.full((first_frame + 1, *start.shape), np.nan)
@@ -77,6 +77,7 @@ class Simulation(Run):
         return step_by_lines(self.world_at(frame - 1), ball) if frame > self.first_frame else []
 
     def world_at(self, frame: int) -> World:
+        """A new `World` in the state of this `frame`, to step on from."""
         world = World(self.scene, self.method)
         if self.first_frame:
             world.renumber(self.first_frame)
@@ -143,9 +144,18 @@ def simulate(
     solver: AnySolver | None = None,
     frames: int | None = None,
 ) -> Simulation:
-    """Run `scene` under a built-in solver's name or a function. The defaults are the scene's.
+    """Run a scene, and return every frame.
 
-    If a function fails, the run ends there: see `Run.error`.
+    Args:
+        scene: The state at frame 0.
+        solver: A built-in name, a function, or `solver_file(...)`. Default: the scene's.
+        frames: How many frames to run. Default: the scene's.
+
+    Bad arguments raise `CaromError`. If the solver fails, the run ends there with `Run.error`.
+
+    >>> scene = Scene.from_dict({"balls": [{"position": [0, 0], "velocity": [2, 1], "radius": 4}]})
+    >>> simulate(scene, frames=10).ball_at(10).position
+    Vec(x=20.0, y=10.0)
     """
     require_scene(scene)
     frames = scene.frames if frames is None else frames

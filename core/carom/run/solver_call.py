@@ -16,7 +16,10 @@ _FARTHEST = 1e15
 
 
 class SolverError(CaromError):
-    """A solver raised, hung, or gave something that cannot be used."""
+    """A solver raised, hung, or gave something that cannot be used.
+
+    `cause` says what happened. `file` and `line` say where, or are None.
+    """
 
     def __init__(self, cause: str, file: str | None = None, line: int | None = None) -> None:
         super().__init__(cause, file, line)
@@ -32,7 +35,7 @@ class SolverError(CaromError):
 
     @staticmethod
     def of(error: BaseException, file: str | None = None) -> "SolverError":
-        """Blame the deepest line of `file`, or else the deepest that is not Carom's."""
+        """`error` as a SolverError, at the deepest line of `file`, or else of any user's code."""
         if isinstance(error, SolverError):
             error.file = error.file or file
             return error

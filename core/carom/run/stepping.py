@@ -22,7 +22,12 @@ _ONLY_EXPLAINS = ("trace.", "if trace:", "explain.show")
 
 
 class SourceLine(NamedTuple):
-    """One line that ran, and how it left things."""
+    """One line of a solver that ran: line `number` of `file`, in `function`.
+
+    `values` holds its local variables as text, and `ball` the ball as the line left it. `blocks`
+    are the ids of the blocks in those variables. If `not_finite`, it left the ball with a number
+    that cannot be used, and `ball` is the last good one.
+    """
 
     file: str
     number: int
@@ -30,9 +35,7 @@ class SourceLine(NamedTuple):
     values: dict[str, str]
     ball: Ball
     blocks: list[str]
-    """The ids of the blocks that its function's variables hold."""
-    spoiled: bool
-    """It left the ball with something that is no finite number, so `ball` is the last good one."""
+    not_finite: bool
 
 
 def step_by_lines(world: World, ball_number: int) -> list[SourceLine]:
@@ -111,8 +114,8 @@ class _Watcher:
             return
         ball = self._ball
         numbers = ball.x, ball.y, ball.vx, ball.vy
-        sound = all(isinstance(n, Real) and abs(float(n)) <= 1e15 for n in numbers)
-        if sound:
+        is_finite = all(isinstance(n, Real) and abs(float(n)) <= 1e15 for n in numbers)
+        if is_finite:
             self._last_good = self._last_good.at((float(ball.x), float(ball.y))).going(
                 (float(ball.vx), float(ball.vy))
             )
@@ -126,7 +129,7 @@ class _Watcher:
             {name: _brief(value) for name, value in variables.items()},
             self._last_good,
             [value.id for value in variables.values() if isinstance(value, Block)],
-            not sound,
+            not is_finite,
         )
         if not self._lines or self._lines[-1] != line:
             self._lines.append(line)

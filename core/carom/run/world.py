@@ -24,21 +24,34 @@ def require_scene(scene: object) -> None:
 
 
 class Hit(NamedTuple):
-    """Ball number `ball` struck `block`, which is as it was before the blow."""
+    """Ball number `ball` struck `block`, which is as it was before the hit."""
 
     ball: int
     block: Block
 
     @property
     def broke(self) -> bool:
+        """Did this hit break the block?"""
         return self.block.health == 1
 
 
 class World:
-    """The collision core, for a game to drive: change `balls`, `place` a paddle, then `step`."""
+    """The collision core, for a game to drive: change `balls`, `place` a paddle, then `step`.
+
+    Args:
+        scene: The state at frame 0.
+        solver: A built-in name, a function, or `solver_file(...)`. Default: the scene's.
+
+    `balls` is a list that the game may change. `blocks` are those that stand, and `frame` counts
+    the steps. Bad arguments raise `CaromError`.
+
+    >>> world = World(Scene((Ball(0, 0, 0, 5, 8, 8),), (Block("a", -9, 6, 20, 9, health=1),)))
+    >>> [(hit.block.id, hit.broke) for hit in world.step()], world.balls[0].vy
+    ([('a', True)], -5.0)
+    """
 
     timeout: float | None = None
-    """Seconds that `step` waits for a solver file before it raises TimeoutError. None: no limit."""
+    """Internal: seconds that `step` waits for a solver file before it raises TimeoutError."""
 
     def __init__(self, scene: Scene, solver: AnySolver | None = None) -> None:
         require_scene(scene)
@@ -67,7 +80,10 @@ class World:
                     self._courses[block.id] = block, self.frame
 
     def place(self, block: Block) -> None:
-        """Add a block, or put it in the stead of the one with its id. Quick for a paddle."""
+        """Add `block`, or replace the one that has its id. It is quick for a paddle.
+
+        An impossible block raises `CaromError`.
+        """
         require_block("block", block)
         if self._connection:
             self._connection.note_edit(block)
@@ -84,6 +100,7 @@ class World:
         self._set(block.id, block)
 
     def remove(self, block_id: str) -> None:
+        """Take away the block whose id is `block_id`. If there is none, raise `CaromError`."""
         if self.blocks.get(block_id) is None:
             raise CaromError(f"there is no block {block_id!r} to remove")
         if self._connection:
@@ -91,7 +108,11 @@ class World:
         self._set(block_id, None)
 
     def step(self, traces: list[FullTrace] | None = None) -> list[Hit]:
-        """Advance one frame, and say what was struck. `traces` gets one for each ball."""
+        """Advance one frame, and return the hits in order.
+
+        A list given as `traces` gets a `FullTrace` for each ball. An impossible ball in `balls`
+        raises `CaromError` before anything moves. A solver that fails raises `SolverError`.
+        """
         # Lists compare by identity first, so this costs little unless the game changed a ball.
         if self.balls != self._checked_balls:
             for number, ball in enumerate(self.balls):
@@ -122,11 +143,11 @@ class World:
         return hits
 
     def frames_of_free_flight(self) -> int:
-        """For so many frames, every ball will do nothing but add its velocity."""
+        """The number of frames in which every ball is sure only to add its velocity."""
         return min(map(self._free_frames, range(len(self.balls))), default=0)
 
     def coast(self, frames: int, positions: list[list[float]]) -> None:
-        """Pass frames of free flight, which leave the balls at `positions`."""
+        """Skip so many `frames` of free flight, which leave the balls at `positions`."""
         for number, (x, y) in enumerate(positions):
             self._fly(number, x, y)
         self._pass(frames)
@@ -137,7 +158,7 @@ class World:
         self._start_from(self.scene.all_blocks)
 
     def resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
-        """Take up a frame that this scene reached before."""
+        """Go to a `frame` that this scene reached before, with its `balls` and `blocks`."""
         self.frame, self.balls = frame, balls
         self._changes = Overlay(blocks)
         self.blocks = Blocks(blocks.parts, self._changes)
@@ -161,7 +182,7 @@ class World:
 
     def _damage(self, struck: Block) -> Block:
         block = self.blocks.get(struck.id)
-        if block is None:  # struck twice in one step, and broken by the first blow
+        if block is None:  # struck twice in one step, and broken by the first hit
             return struck.replace(health=None)
         if block.health is not None:
             self._set(block.id, block.struck())

@@ -18,7 +18,10 @@ class Changes(Protocol):
 
 
 class Blocks(Sequence[Block]):
-    """In scene order, walls last. Read-only."""
+    """The blocks that stand in one frame: a read-only sequence in scene order, walls last.
+
+    Get it from `World.blocks`, `Run.blocks_at` or `Scene.all_blocks`, or as a solver's argument.
+    """
 
     def __init__(self, parts: Sequence[BlockIndex], changes: Changes | None = None) -> None:
         self.parts = parts
@@ -48,7 +51,7 @@ class Blocks(Sequence[Block]):
         return f"<blocks: {len(self)}>"
 
     def get(self, block_id: str) -> Block | None:
-        """The block with this id, unless it is gone."""
+        """The block whose id is `block_id`. None if there is none, or it is gone."""
         for part in self.parts:
             if block_id in part.numbers:
                 return self.changes.get(block_id, part.blocks[part.numbers[block_id]])
@@ -63,9 +66,10 @@ class Blocks(Sequence[Block]):
         return next((i, part.numbers[block.id]) for i, part in parts if block.id in part.numbers)
 
     def near(self, area: Ball | MovingBall | Rect, margin: float = 0.0) -> list[Block]:
-        """The blocks that may touch a rect, or a ball on its way, at some time in this frame.
+        """The blocks that may come within `margin` pixels of `area` at some time in this frame.
 
-        A ball's way runs from where its step began to one step beyond where it is now.
+        `area` is a rect or a ball. A ball's area is its path, from where its step began to one step
+        beyond where it is now.
         """
         if isinstance(area, Ball | MovingBall):
             start = area.previous if isinstance(area, MovingBall) else area.position
@@ -78,7 +82,10 @@ class Blocks(Sequence[Block]):
     def within(
         self, left: float, top: float, right: float, bottom: float, frames: float = 1.0
     ) -> list[Block]:
-        """The blocks whose bounding boxes touch these bounds within so many frames."""
+        """The blocks whose bounding boxes touch these bounds within so many `frames`.
+
+        `left`, `top`, `right` and `bottom` are in pixels.
+        """
         found = []
         changes = self.changes
         for part in self.parts:
@@ -98,7 +105,10 @@ class Blocks(Sequence[Block]):
         return found
 
     def nearest(self, point: Point, within: float = math.inf) -> Block | None:
-        """The block whose bounding box is nearest to `point`. Ties go to scene order."""
+        """The block whose bounding box is nearest to `point`; None if none is `within` pixels.
+
+        Ties go to scene order.
+        """
         reach = 32.0
         while True:
             reach = min(reach, within)

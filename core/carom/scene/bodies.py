@@ -27,19 +27,22 @@ class _BallShape:
 
     @property
     def radius(self) -> float:
-        """Half the width, for a box too."""
+        """Half the width in pixels, for a box too."""
         return self.width / 2
 
     @property
     def position(self) -> Vec:
+        """Its centre, in pixels."""
         return Vec(self.x, self.y)
 
     @property
     def velocity(self) -> Vec:
+        """In pixels a frame."""
         return Vec(self.vx, self.vy)
 
     @property
     def rect(self) -> Rect:
+        """Its bounding box."""
         return Rect(self.x - self.width / 2, self.y - self.height / 2, self.width, self.height)
 
     def reach(self, direction: Point) -> Vec:
@@ -51,7 +54,14 @@ class _BallShape:
 
 
 class Ball(Struct, _BallShape, frozen=True):
-    """A ball at one instant."""
+    """A ball at one instant. It is immutable.
+
+    `x` and `y` are its centre, and `width` and `height` its size, in pixels. `vx` and `vy` are in
+    pixels a frame. `shape` is "round" or "box". A `Scene` or a `World` refuses an impossible ball.
+
+    >>> Ball(50, 60, 3, -4, 16, 16).at((10, 20)).rect
+    Rect(x=2.0, y=12.0, width=16, height=16)
+    """
 
     x: float
     y: float
@@ -62,17 +72,23 @@ class Ball(Struct, _BallShape, frozen=True):
     shape: Shape = "round"
 
     def replace(self, **changes: Any) -> Ball:
+        """A copy with the fields in `changes` set, as in `ball.replace(vx=0)`."""
         return structs.replace(self, **changes)
 
     def at(self, position: Point) -> Ball:
+        """A copy with its centre at `position`, in pixels."""
         return structs.replace(self, x=position[0], y=position[1])
 
     def going(self, velocity: Point) -> Ball:
+        """A copy with this `velocity`, in pixels a frame."""
         return structs.replace(self, vx=velocity[0], vy=velocity[1])
 
 
 class MovingBall(_BallShape):
-    """The scratch copy that a solver changes. `prev_x` and `prev_y` are where this step began."""
+    """The copy of a `ball` that a solver changes: set `x`, `y`, `vx` and `vy`, or call `move`.
+
+    `prev_x` and `prev_y` are where this step began. `rounding` and `tuning` are the scene's.
+    """
 
     __slots__ = (
         "height",
@@ -97,6 +113,7 @@ class MovingBall(_BallShape):
 
     @property
     def position(self) -> Vec:
+        """Its centre, in pixels. It can be set."""
         return Vec(self.x, self.y)
 
     @position.setter
@@ -105,6 +122,7 @@ class MovingBall(_BallShape):
 
     @property
     def velocity(self) -> Vec:
+        """In pixels a frame. It can be set."""
         return Vec(self.vx, self.vy)
 
     @velocity.setter
@@ -113,16 +131,18 @@ class MovingBall(_BallShape):
 
     @property
     def previous(self) -> Vec:
+        """Where its centre was when this step began."""
         return Vec(self.prev_x, self.prev_y)
 
     def move(self, axis: Literal["x", "y"] | None = None) -> None:
-        """Add the velocity under the scene's rounding: on one axis, or on both."""
+        """Add the velocity under the scene's rounding: on one `axis`, or by default on both."""
         if axis != "y":
             self.x = _advance(self.x, self.vx, self.width / 2, self.rounding)
         if axis != "x":
             self.y = _advance(self.y, self.vy, self.height / 2, self.rounding)
 
     def frozen(self) -> Ball:
+        """Its present state, as an immutable `Ball`."""
         return Ball(self.x, self.y, self.vx, self.vy, self.width, self.height, self.shape)
 
     def __repr__(self) -> str:
@@ -143,7 +163,21 @@ def _advance(centre: float, step: float, half: float, rounding: str) -> float:
 
 
 class Block(Struct, frozen=True):
-    """A brick, paddle, bumper or wall. `x` and `y` are the least corner of its bounding box."""
+    """A brick, paddle, bumper or wall. It is immutable.
+
+    A `Scene` or a `World` refuses an impossible block.
+
+    Attributes:
+        id: Its name, which no other block in the scene has.
+        x, y, width, height: Its bounding box in pixels, from the corner of least x and y.
+        shape: "box" or "round".
+        health: The number of hits that break it. None is unbreakable.
+        vx, vy: Its velocity, in pixels a frame.
+        paddle: A player moves it.
+        steer: How many degrees off the normal a paddle sends the ball at its ends.
+        color: Such as "#99aacc".
+        wall: The side of the arena that it closes, if it is a wall.
+    """
 
     id: str
     x: float
@@ -158,30 +192,35 @@ class Block(Struct, frozen=True):
     steer: float = 0.0
     color: str | None = None
     wall: str | None = None
-    """The side of the arena that it closes, if it is a wall."""
 
     @property
     def left(self) -> float:
+        """Its least x."""
         return self.x
 
     @property
     def top(self) -> float:
+        """Its least y."""
         return self.y
 
     @property
     def right(self) -> float:
+        """Its greatest x."""
         return self.x + self.width
 
     @property
     def bottom(self) -> float:
+        """Its greatest y."""
         return self.y + self.height
 
     @property
     def velocity(self) -> Vec:
+        """In pixels a frame."""
         return Vec(self.vx, self.vy)
 
     @property
     def moves(self) -> bool:
+        """Has it any velocity?"""
         return bool(self.vx or self.vy)
 
     @property
@@ -195,22 +234,23 @@ class Block(Struct, frozen=True):
         return Rect(self.x + self.vx, self.y + self.vy, self.width, self.height)
 
     def replace(self, **changes: Any) -> Block:
+        """A copy with the fields in `changes` set, as in `paddle.replace(vx=5)`."""
         return structs.replace(self, **changes)
 
     def struck(self) -> Block | None:
-        """As one blow leaves it. None if that breaks it."""
+        """A copy with the health that one hit leaves it. None if that hit breaks it."""
         if self.health is None:
             return self
         return structs.replace(self, health=self.health - 1) if self.health > 1 else None
 
     def after(self, frames: float) -> Block:
-        """Where its velocity carries it."""
+        """A copy at the place that its velocity takes it to in so many `frames`."""
         if not self.moves:
             return self
         return structs.replace(self, x=self.x + self.vx * frames, y=self.y + self.vy * frames)
 
     def grown_by(self, ball: Ball | MovingBall) -> RoundedBox:
-        """The Minkowski sum: every place where the ball's centre would touch this block."""
+        """The Minkowski sum: every place where the centre of `ball` would touch this block."""
         if ball.shape == "round":
             flat_x, flat_y, radius = 0.0, 0.0, ball.width / 2
         else:

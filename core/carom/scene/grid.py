@@ -20,6 +20,12 @@ _CELL_ID = re.compile(r"r(0|[1-9][0-9]{0,8})c(0|[1-9][0-9]{0,8})")
 
 @dataclass(frozen=True)
 class Grid:
+    """Bricks laid out as text. Each letter of `rows` is a block, and "." or a space is a gap.
+
+    `origin` is the first cell's least corner, and `cell` each cell's size, in pixels. `legend` says
+    what each letter means. The block in row 2 and column 5 has the id "r2c5".
+    """
+
     origin: Vec
     cell: Vec
     rows: tuple[str, ...]
@@ -28,6 +34,7 @@ class Grid:
 
     @cached_property
     def index(self) -> BlockIndex:
+        """Internal: the spatial index of its blocks."""
         (x, y), (width, height), legend = self.origin, self.cell, self.legend
         return BlockIndex(
             [
@@ -39,7 +46,7 @@ class Grid:
         )
 
     def place_of(self, block_id: str) -> tuple[int, int] | None:
-        """The row and column of the block with this id, if the grid has it."""
+        """The row and column of the block `block_id`, or None if the grid has no such block."""
         match = _CELL_ID.fullmatch(block_id)
         if match is None:
             return None
@@ -48,7 +55,7 @@ class Grid:
         return (row, column) if filled else None
 
     def with_health(self, health: Mapping[str, int | None]) -> Grid:
-        """A copy in which these blocks have this health. Those with 0 are gone."""
+        """A copy in which each block has the value that `health` gives for its id. 0 removes it."""
         rows, legend = [list(row) for row in self.rows], dict(self.legend)
         for block_id, left in health.items():
             if place := self.place_of(block_id):

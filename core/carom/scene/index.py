@@ -16,15 +16,15 @@ _FEW_BLOCKS = 8
 class BlockIndex:
     """Finds, by number, the blocks that may touch an area.
 
-    Those that can change place are always among them: moving blocks, paddles and `roaming` ids.
+    Those that can change place are always among them: moving blocks, paddles and `moved` ids.
     """
 
-    def __init__(self, blocks: Sequence[Block], roaming: Container[str] = ()) -> None:
+    def __init__(self, blocks: Sequence[Block], moved: Container[str] = ()) -> None:
         self.blocks = blocks
         self.roaming = [
             number
             for number, block in enumerate(blocks)
-            if block.vx or block.vy or block.paddle or block.id in roaming
+            if block.vx or block.vy or block.paddle or block.id in moved
         ]
         self._cells: dict[tuple[int, int], list[int]] = {}
         self._everywhere = list(range(len(blocks)))

@@ -23,13 +23,17 @@ WALL_THICKNESS = 1000.0
 
 @dataclass(frozen=True)
 class Arena:
-    """Walls stand outside `rect`, on every side that is not open."""
+    """The field. Walls stand outside `rect`, on every side that is not in `open`.
+
+    The sides are "left", "right", "top" (least y) and "bottom".
+    """
 
     rect: Rect
     open: tuple[str, ...] = ()
 
     @cached_property
     def index(self) -> BlockIndex:
+        """Internal: the spatial index of its walls."""
         outer, thick = self.rect.grown(WALL_THICKNESS), WALL_THICKNESS
         places = {
             "left": (outer.x, outer.y, thick, outer.height),
@@ -43,7 +47,10 @@ class Arena:
 
 @dataclass(frozen=True)
 class Rules:
-    """What the referee accepts."""
+    """What `judge` accepts.
+
+    `speed` is "constant" or "free". `ignore` lists the kinds of finding to leave out.
+    """
 
     speed: str = "constant"
     ignore: tuple[str, ...] = ()
@@ -51,7 +58,17 @@ class Rules:
 
 @dataclass(frozen=True)
 class View:
-    """How the scene opens. What is None is left to the viewer. No frame depends on it."""
+    """How the scene opens. What is None is left to the viewer. No frame depends on it.
+
+    Attributes:
+        frame: The frame on show.
+        area: The part of the scene on show, in pixels.
+        layers: The names of the layers that are drawn.
+        compare: The names of other solvers, whose paths are drawn too.
+        stage: The step of the solver's method to stop at.
+        t: The time within the frame, from 0 to 1.
+        made_by: "solver-file" or "recording", if the scene's solver is not what really ran.
+    """
 
     frame: int | None = None
     area: Rect | None = None
@@ -60,12 +77,11 @@ class View:
     stage: int | None = None
     t: float | None = None
     made_by: str | None = None
-    """Either "solver-file" or "recording", if the solver only stands in for what really ran."""
 
 
 @dataclass(frozen=True)
 class Note:
-    """An author's words at a place in the scene, with an arrow to `arrow` if that is set."""
+    """A `text` drawn `at` a place in the scene, with an arrow to the point `arrow` if it is set."""
 
     text: str
     at: Vec
@@ -74,7 +90,19 @@ class Note:
 
 @dataclass(frozen=True)
 class Scene:
-    """Frame 0. Build one with `from_dict`, which checks it, or with `carom.load`."""
+    """Everything at frame 0. It is immutable. Build one with `from_dict` or `carom.load`.
+
+    A body that cannot exist, such as one of negative size, raises `CaromError`.
+
+    Attributes:
+        balls, blocks, grid, arena: The bodies. Lengths are in pixels.
+        solver: The name of the built-in solver that runs it by default.
+        rounding: "none", "nearest", "truncate" or "truncate-step".
+        tuning: The solver's constants.
+        frames: How many frames to run by default.
+        rules: What `judge` accepts.
+        title, description, notes, view, y_axis: How it is shown. `y_axis` is "down" or "up".
+    """
 
     balls: tuple[Ball, ...]
     blocks: tuple[Block, ...] = ()
@@ -93,7 +121,11 @@ class Scene:
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> Scene:
-        """Read the structure of a scene file. Anything wrong raises `CaromError`."""
+        """The scene for `data`, which has the keys of a scene file. Bad data raises `CaromError`.
+
+        >>> Scene.from_dict({"balls": [{"position": [5, 6], "radius": 8}]}).balls[0].width
+        16.0
+        """
         from carom.scene.reading import read_scene  # it builds this class
 
         return read_scene(data)
@@ -105,7 +137,7 @@ class Scene:
         return write_scene(self)
 
     def replace(self, **changes: Any) -> Scene:
-        """A copy with some fields changed. It shares the spatial index where it can."""
+        """A copy with the fields in `changes` set. An impossible body raises `CaromError`."""
         scene = replace_unchecked(self, **changes)
         scene._check([name for name, new in changes.items() if new is not getattr(self, name)])
         return scene

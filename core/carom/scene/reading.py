@@ -113,8 +113,8 @@ def _read_grid(table: schema.GridTable, other_blocks: int) -> Grid:
         legend[letter] = _kind(schema.convert(entry, schema.KindTable, key))
         check_block(key, Block(letter, 0, 0, 1, 1, **legend[letter]))
     for number, row in enumerate(rows):
-        if strangers := set(row).difference(legend, EMPTY):
-            letter = min(strangers, key=row.index)
+        if missing := set(row).difference(legend, EMPTY):
+            letter = min(missing, key=row.index)
             raise CaromError(f"grid.rows[{number}]: {letter!r} is not in grid.legend")
     (x, y), (width, height) = table.origin, table.cell
     check_numbers("grid", x + width * max(map(len, rows), default=0), y + height * len(rows))

@@ -5,7 +5,10 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Tuning:
-    """Each is read by the solvers that have such a constant, and ignored by the others."""
+    """The constants of some built-in solvers: `threshold` and `distance` in pixels, and `flip`.
+
+    A solver that has no such constant ignores it.
+    """
 
     threshold: float = 10.0
     """For `threshold`: a side counts if the two edges are closer than this."""

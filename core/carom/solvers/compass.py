@@ -16,7 +16,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
 
     hits = []
     near = explain.candidates(ball, blocks, trace)
-    trace.stage("Clamp", "Find each block's nearest point, and answer every block within r.")
+    trace.stage("Clamp", "Find each block's nearest point, and bounce off every block within r.")
     while near:
         block = near.pop(0)
         if trace:

@@ -2,7 +2,7 @@
 
 That treats every block as a circle. No circle fits a long block: this one stands out past the
 long faces, where the ball turns in mid-air, and falls short of the corners, where it goes through.
-Games cure the first at a paddle, by also asking that the ball has reached the paddle's line.
+Games fix the first at a paddle, by also asking that the ball has reached the paddle's line.
 """
 
 import math

@@ -36,7 +36,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
 
 def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
     inside = sunk_in(ball, blocks)
-    if inside and not _get_free(ball, blocks, trace):
+    if inside and not _move_out(ball, blocks, trace):
         return Outcome([], inside, wedged=True)
 
     first_velocity, wedged = ball.velocity, False
@@ -96,7 +96,7 @@ def _damage(block: Block, hits: dict[str, int], broken: set[str]) -> None:
         broken.add(block.id)
 
 
-def _get_free(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
+def _move_out(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
     place = free_place(ball, blocks)
     if place is None:
         trace.stage("Wedged", "The ball starts inside a block, and there is no room anywhere.")

@@ -1,4 +1,4 @@
-"""`segment` with two slips that make a ball joggle along a paddle.
+"""`segment` with two mistakes that make a ball joggle along a paddle.
 
 It corrects only the coordinate across the edge, and does not pass over an edge that the ball is
 leaving. So the ball hits again from where it was put, and reverses in every frame.

@@ -1,4 +1,4 @@
-"""The causes that Carom can tell. Each gives its evidence and its cure, or else None."""
+"""The causes that Carom can tell. Each gives its evidence and its fix, or else None."""
 
 from collections.abc import Callable
 
@@ -46,11 +46,11 @@ def two_at_once(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
     if fault.kind not in _PASSES or not (missed := fault.contact):
         return None
     for turn in encounter.turns:
-        others = [c.block for c in turn.answered if c.block.id != missed.block.id]
+        others = [c.block for c in turn.bounced_off if c.block.id != missed.block.id]
         if others and any(c.block.id == missed.block.id for c in turn.reached):
             return (
-                f"It touched {name(missed)} and {names(turn.step, others)} at once, and answered "
-                "one. Answer every block that it overlaps, not only the first."
+                f"It touched {name(missed)} and {names(turn.step, others)} at once, and bounced "
+                "off one. Handle every block that it overlaps, not only the first."
             )
     return None
 
@@ -187,7 +187,7 @@ def face_behind_a_seam(fault: Ruling, encounter: Encounter, evidence: Evidence) 
         if contact.hidden and contact.normal in fault.turn.unexplained:
             return (
                 f"That turn fits {face(contact)}, which lies behind the seam. "
-                "Of all the blocks in reach, answer the one touched first."
+                "Of all the blocks in reach, bounce off the one touched first."
             )
     return None
 
@@ -202,7 +202,7 @@ def first_in_the_list(fault: Ruling, encounter: Encounter, evidence: Evidence) -
         return None
     return (
         "Both were in reach, and the damaged one comes first in the list. "
-        "Answer the one that is touched first."
+        "Damage the one that is touched first."
     )
 
 

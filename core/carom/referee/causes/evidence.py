@@ -100,12 +100,12 @@ class Evidence:
     @cached_property
     def good(self) -> list[tuple[Turn, Contact]]:
         bounces = [
-            (turn, turn.answered[0])
+            (turn, turn.bounced_off[0])
             for case in self._cases
             if not case.fault
             for turn in case.encounter.turns
-            if len({contact.block.id for contact in turn.answered}) == 1
-            and surface_of(turn.answered[0].block) == self.surface
+            if len({contact.block.id for contact in turn.bounced_off}) == 1
+            and surface_of(turn.bounced_off[0].block) == self.surface
         ]
         return bounces[:: len(bounces) // _MOST_BOUNCES + 1]
 

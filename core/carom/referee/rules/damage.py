@@ -13,7 +13,7 @@ from carom.tolerances import TOLERANCES
 
 def broke_with_no_turn(encounter: Encounter) -> Iterator[Ruling]:
     for step, group in groupby(encounter.damage, key=lambda damage: damage.step):
-        blocks = [d.block for d in group if d.in_reach and _is_unanswered(encounter, d)]
+        blocks = [d.block for d in group if d.in_reach and _has_no_bounce(encounter, d)]
         is_last_step = encounter.cut_short and encounter.last_step.tick <= step.tick
         # A game that ends, or stops the ball, at its winning hit shows no turn.
         if blocks and not (is_last_step and step.run.may_be_interrupted):
@@ -30,12 +30,12 @@ def broke_with_no_turn(encounter: Encounter) -> Iterator[Ruling]:
             )
 
 
-def _is_unanswered(encounter: Encounter, damage: Damage) -> bool:
+def _has_no_bounce(encounter: Encounter, damage: Damage) -> bool:
     step, name = damage.step, damage.block.id
     if damage.block.velocity.dot(step.v1 - step.v0) > 0:
         return False  # a block that moves can speed the ball on without turning it
     earlier = (turn for turn in encounter.turns if turn.step.tick <= step.tick)
-    if any(contact.block.id == name for turn in earlier for contact in turn.answered):
+    if any(contact.block.id == name for turn in earlier for contact in turn.bounced_off):
         return False
     contact = _contact_with(encounter, damage.block, step.frame)
     if any(wedge.step is step and wedge.reason != "pushed" for wedge in encounter.wedges):
@@ -43,9 +43,9 @@ def _is_unanswered(encounter: Encounter, damage: Damage) -> bool:
     turns = _turns_for(encounter, damage)
     if not turns:
         # A ball that has bounced may break what it brushes on its way out.
-        had_bounced = any(t.answered and t.step.tick < step.tick for t in encounter.turns)
+        had_bounced = any(t.bounced_off and t.step.tick < step.tick for t in encounter.turns)
         return not had_bounced or _heads_into(step.v1, contact)
-    faces = [face for turn in turns for face in turn.answered]
+    faces = [face for turn in turns for face in turn.bounced_off]
     only_solid = all(face.block.wall or face.block.paddle for face in faces)
     return only_solid and _heads_into(turns[-1].step.v1, contact) and not turns[-1].unexplained
 
@@ -79,7 +79,7 @@ def _is_for(turn: Turn, damage: Damage, encounter: Encounter) -> bool:
     # Rounding hides for some steps that a slow component has turned.
     unsure = max((step.run.velocity_error / -step.v0.dot(way) for way in ways), default=0.0)
     is_in_time = apart(damage)[0] <= TOLERANCES.early_or_late + int(TOLERANCES.several * unsure)
-    is_bounce = bool(turn.answered) or any(is_seen(step, way) for way in ways)
+    is_bounce = bool(turn.bounced_off) or any(is_seen(step, way) for way in ways)
     if not (is_in_time and is_bounce):
         return False
     nearer = {d.step.tick for d in encounter.damage if d.in_reach and apart(d) < apart(damage)}
@@ -87,13 +87,13 @@ def _is_for(turn: Turn, damage: Damage, encounter: Encounter) -> bool:
 
 
 def wrong_block(encounter: Encounter) -> Iterator[Ruling]:
-    for damage, struck, gap in _spared(encounter):
+    for damage, struck, gap in _misplaced_damage(encounter):
         if gap > _margin(damage):
             yield _for_the_wrong_block("wrong-block", damage, struck, gap)
 
 
 def seam(encounter: Encounter) -> Iterator[Ruling]:
-    for damage, struck, gap in _spared(encounter):
+    for damage, struck, gap in _misplaced_damage(encounter):
         if damage.step.touch < gap <= _margin(damage):
             yield _for_the_wrong_block("seam", damage, struck, gap)
 
@@ -102,18 +102,18 @@ def _margin(damage: Damage) -> float:
     return max(TOLERANCES.seam * damage.step.radius, damage.step.run.rounding_error)
 
 
-def _spared(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
+def _misplaced_damage(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
     """Damage at a bounce whose own block took none; and how far off the damaged one was."""
     for damage in encounter.damage:
         step, block, turns = damage.step, damage.block, _turns_for(encounter, damage)
-        faces = [face for turn in turns for face in turn.answered]
+        faces = [face for turn in turns for face in turn.bounced_off]
         own = [face for face in faces if face.block.id == block.id]
         if len(own) == len(faces):
             continue
         struck = min(faces, key=lambda face: (face.frame, face.t))
         frames = range(step.frame - TOLERANCES.repeat, step.frame + TOLERANCES.repeat + 1)
-        hurt = {name for frame in frames for name in step.run.history.damaged.get(frame, ())}
-        if struck in own or any(face.block.id in hurt for face in faces if face not in own):
+        damaged = {name for frame in frames for name in step.run.history.damaged.get(frame, ())}
+        if struck in own or any(face.block.id in damaged for face in faces if face not in own):
             continue
         is_reached = any(c.block.id == block.id and not c.hidden for t in turns for c in t.reached)
         is_solid = struck.block.health is None and step.run.knows_health
@@ -123,7 +123,7 @@ def _spared(encounter: Encounter) -> Iterator[tuple[Damage, Contact, float]]:
             continue  # it struck both, on different sides
         may_have_health = struck.block.health is None and step.run.house_rules.bricks_hide_health
         if may_have_health and step.depth_at_end(block) > 0:
-            continue  # it overlaps both, and the log cannot show that both were hurt
+            continue  # it overlaps both, and the log cannot show that both were damaged
         gap = min(step.gap(block, face.centre) for face in faces if face not in own)
         yield damage, struck, min(gap, _margin(damage)) if own else gap
 
@@ -136,9 +136,9 @@ def _for_the_wrong_block(kind: str, damage: Damage, struck: Contact, gap: float)
 
 
 def phantom_damage(encounter: Encounter) -> Iterator[Ruling]:
-    blamed = [damage for damage, _, _ in _spared(encounter)]
-    strays = (d for d in encounter.damage if not d.in_reach and d not in blamed)
-    for step, group in groupby(strays, key=lambda damage: damage.step):
+    blamed = [damage for damage, _, _ in _misplaced_damage(encounter)]
+    out_of_reach = (d for d in encounter.damage if not d.in_reach and d not in blamed)
+    for step, group in groupby(out_of_reach, key=lambda damage: damage.step):
         blocks = [damage.block for damage in group]
         message = messages.phantom_damage(step, blocks)
         yield Ruling("phantom", step.frame, step, blocks, blocks[0].rect.centre, message)

@@ -17,7 +17,7 @@ def speed(encounter: Encounter) -> Iterator[Ruling]:
     for change in encounter.speed_changes:
         step, message = change.step, messages.speed(change.before, change.after)
         turn = next((turn for turn in encounter.turns if turn.step is step), None)
-        contact = turn.answered[0] if turn and turn.answered else None
+        contact = turn.bounced_off[0] if turn and turn.bounced_off else None
         yield Ruling("speed", step.frame, step, change.blocks, step.p1, message, contact, turn)
         return
 

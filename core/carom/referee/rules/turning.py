@@ -77,7 +77,7 @@ def frozen(encounter: Encounter) -> Iterator[Ruling]:
 
 
 def _faces(turn: Turn) -> list[Contact]:
-    return [*turn.answered, *turn.reached]
+    return [*turn.bounced_off, *turn.reached]
 
 
 def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
@@ -89,9 +89,9 @@ def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
         stands = turn.step.run.blocks_at(turn.step.frame).get(block.id)
         # Two wrong bounces, the second of which breaks the block, are no jitter.
         return block if stands or not before.unexplained else None
-    if turn.reached or turn.answered or turn.step.tick - before.step.tick > TOLERANCES.repeat:
+    if turn.reached or turn.bounced_off or turn.step.tick - before.step.tick > TOLERANCES.repeat:
         return None
-    return next((c.block for c in before.answered if turn.step.blocks.get(c.block.id)), None)
+    return next((c.block for c in before.bounced_off if turn.step.blocks.get(c.block.id)), None)
 
 
 def _is_jitter(turns: list[Turn], encounter: Encounter) -> bool:
@@ -102,7 +102,7 @@ def _is_jitter(turns: list[Turn], encounter: Encounter) -> bool:
         return False
     ticks = np.diff([turn.step.tick for turn in turns])
     axes = [{w.x == 0 for w in reversals(t.step) if is_seen(t.step, w)} for t in turns]
-    blocks = {contact.block.id for turn in turns for contact in turn.answered}
+    blocks = {contact.block.id for turn in turns for contact in turn.bounced_off}
     return bool(ticks.max() <= TOLERANCES.repeat and set.intersection(*axes) and len(blocks) < 2)
 
 
@@ -115,7 +115,7 @@ def _series(turns: list[Turn], at: int, block: Block | None) -> list[Turn]:
     def are_linked(a: Turn, b: Turn) -> bool:
         is_quick = b.step.tick - a.step.tick <= TOLERANCES.repeat
         return (is_on_it(a) and is_on_it(b)) or (
-            is_quick and (is_on_it(a) or not (block and a.answered))
+            is_quick and (is_on_it(a) or not (block and a.bounced_off))
         )
 
     first, last = at - 1, at
@@ -135,7 +135,7 @@ def _is_beyond_judging(encounter: Encounter, turn: Turn) -> bool:
 
 def wrong_side(encounter: Encounter) -> Iterator[Ruling]:
     for turn in encounter.turns:
-        if turn.unexplained and (faces := turn.reached or turn.answered[:1]):
+        if turn.unexplained and (faces := turn.reached or turn.bounced_off[:1]):
             face = min(faces, key=lambda contact: (contact.hidden, contact.frame, contact.t))
             if not (face.started_inside or _is_beyond_judging(encounter, turn) or _is_nudge(turn)):
                 yield Ruling(
@@ -158,7 +158,7 @@ def _is_nudge(turn: Turn) -> bool:
 
 def phantom(encounter: Encounter) -> Iterator[Ruling]:
     for turn in encounter.turns:
-        if turn.reached or turn.answered or turn.is_exact:
+        if turn.reached or turn.bounced_off or turn.is_exact:
             continue
         step = turn.step
         is_bend = step.run.is_soft_turn(step.frame, step.number)
@@ -181,12 +181,12 @@ def slide(encounter: Encounter) -> Iterator[Ruling]:
     """It loses its speed toward a face, keeps that along it, and stays on it."""
     for turn in encounter.turns:
         step = turn.step
-        for face in turn.answered:
+        for face in turn.bounced_off:
             arriving, leaving = (v - face.block.velocity for v in (step.v0, step.v1))
             toward, least = -arriving.dot(face.normal), TOLERANCES.unseen * arriving.length
             is_lost = abs(leaving.dot(face.normal)) < TOLERANCES.unseen * toward
             is_moving = toward > least and leaving.length > least
-            is_alone = not turn.is_exact and all(f.normal == face.normal for f in turn.answered)
+            is_alone = not turn.is_exact and all(f.normal == face.normal for f in turn.bounced_off)
             if is_lost and is_moving and is_alone and _stays_on(face, turn):
                 message = messages.slide(step, face)
                 yield Ruling(

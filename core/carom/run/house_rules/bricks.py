@@ -56,7 +56,7 @@ def learn_other_damage(log: GameLog, motion: Motion, placed: Flags, reach: float
 def hide_health(log: GameLog, bounces: list[Bounce], slack: float) -> bool:
     """Bricks that break in the end turn the ball, again and again, with no damage logged."""
     history = log.block_log.history
-    unhurt = (
+    undamaged = (
         bounce
         for bounce in bounces
         if not any(bounce.frame + lag in history.damaged for lag in (-1, 0, 1))
@@ -65,7 +65,7 @@ def hide_health(log: GameLog, bounces: list[Bounce], slack: float) -> bool:
             for block in bounce.around
         )
     )
-    return len(list(islice(unhurt, TOLERANCES.several))) == TOLERANCES.several
+    return len(list(islice(undamaged, TOLERANCES.several))) == TOLERANCES.several
 
 
 def flies_through_broken_blocks(log: GameLog) -> bool:

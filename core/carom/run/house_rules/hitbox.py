@@ -1,8 +1,8 @@
 """Where the ball turns tells where its edges really are.
 
 Let g be the least gap that is seen between the ball and the face that turns it, and s its step
-toward that face. A game that looks ahead has 0 ≤ g ≤ s. One that answers an overlap has −s ≤ g ≤ 0,
-or down to −2s if it answers a frame late. A shift moves g opposite ways on opposite sides of the
+toward that face. A game that looks ahead has 0 ≤ g ≤ s. One that turns on overlap has −s ≤ g ≤ 0,
+or down to −2s if it bounces a frame late. A shift moves g opposite ways on opposite sides of the
 ball; a wrong size moves it the same way.
 """
 
@@ -79,7 +79,7 @@ def _gap(bounce: Bounce) -> _Gap | None:
 
 
 def _share_that_fits(gaps: list[_Gap], hitbox: Hitbox, slack: float) -> float:
-    """Walls, paddles and bricks may each be answered ahead or on overlap, but always the same."""
+    """Walls, paddles and bricks may each be tested ahead or on overlap, but always the same."""
     ahead: dict[str, int] = defaultdict(int)
     on_overlap: dict[str, int] = defaultdict(int)
     for gap in gaps:
@@ -91,7 +91,7 @@ def _share_that_fits(gaps: list[_Gap], hitbox: Hitbox, slack: float) -> float:
 def _candidates(
     size: Vec, by_side: dict[tuple[int, int], list[_Gap]], axes: list[int], misses_far: bool
 ) -> Iterator[tuple[Hitbox, str]]:
-    """The usual slips first. Those that are only measured need a log that is plainly out."""
+    """The usual mistakes first. Those that are only measured need a log that is plainly out."""
     for shift in (size / 2, -size / 2):
         yield Hitbox(shift), "the log has a corner for the centre"
     if not misses_far:
@@ -107,7 +107,7 @@ def _candidates(
     yield Hitbox(shift), "the logged position is not the ball's centre"
     if -min(size) < grown <= min(size):
         yield Hitbox(growth=Vec(grown, grown)), "the log has the wrong size"
-    # A place and a size together fit any two walls, so only a part of the ball is believed.
+    # A place and a size together fit any two walls, so only a part of the ball is accepted.
     if -min(size) < grown < 0 and shift.length <= -grown:
         yield Hitbox(shift, Vec(grown, grown)), "the log has the wrong place and size"
 

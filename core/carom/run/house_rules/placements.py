@@ -123,8 +123,8 @@ def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> F
     jumps = np.argwhere(motion.jumps).tolist()
     history = log.block_log.history
     landings = [log.positions[np.argmax(~np.isnan(log.positions[:, 0, 0])), 0]]
-    court = arena or Arena(bounds_of(log), tuple(SIDES))
-    guarded = [side for side in court.open if jumps and is_guarded(side, log)]
+    field = arena or Arena(bounds_of(log), tuple(SIDES))
+    guarded = [side for side in field.open if jumps and is_guarded(side, log)]
     for frame, ball in jumps:
         reach = 2 * log.radius + 2 * lengths(motion.velocities[frame, ball]) * motion.paces[frame]
         others = np.delete(log.positions[frame - 1], ball, axis=0)
@@ -138,7 +138,7 @@ def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> F
         )
         serves[frame, ball] |= (
             is_new_level
-            or (_is_lost(log, motion, court, guarded, frame, ball) and not is_a_push)
+            or (_is_lost(log, motion, field, guarded, frame, ball) and not is_a_push)
             or (near.any() and not struck)
         )
         if serves[frame, ball]:
@@ -153,16 +153,16 @@ def _blocks_in_the_way(log: GameLog, motion: Motion, frame: int, number: int) ->
 
 
 def _is_lost(
-    log: GameLog, motion: Motion, court: Arena, guarded: list[str], frame: int, ball: int
+    log: GameLog, motion: Motion, field: Arena, guarded: list[str], frame: int, ball: int
 ) -> bool:
     """Before the jump it was on its way out by an open side: at the edge, or by the paddles."""
     place = log.positions[frame - 1, ball]
     step = motion.velocities[max(0, frame - 2), ball] * motion.paces[frame - 1]
-    if not court.rect.contains(place.tolist()):
+    if not field.rect.contains(place.tolist()):
         return True
-    for side in court.open:
+    for side in field.open:
         axis, sign = SIDES[side]
-        edge = sign * getattr(court.rect, side) - 2 * log.radius
+        edge = sign * getattr(field.rect, side) - 2 * log.radius
         if side in guarded:
             rects = (Rect(*rects[frame - 1].tolist()) for _, rects in log.paddles)
             fronts = [sign * rect.centre[axis] - rect[2 + axis] / 2 for rect in rects]

@@ -1,4 +1,4 @@
-"""One side of the court, and the line along it at which the ball turns back, if there is one."""
+"""One side of the arena, and the line along it at which the ball turns back, if there is one."""
 
 from itertools import compress
 from statistics import median
@@ -38,16 +38,16 @@ def find_line(
     log: GameLog,
     motion: Motion,
     bounces: list[Bounce],
-    strays: list[Bounce],
+    unexplained: list[Bounce],
     slack: float,
 ) -> Line | None:
     """A wall where the ball goes farthest; or else a paddle where it turns most often.
 
-    `strays` are the bounces with nothing logged in reach.
+    `unexplained` are the bounces with nothing logged in reach.
     """
     axis, sign = SIDES[side]
     every = [b for b in bounces if b.reverses(axis) == sign]
-    turned = [b for b in strays if b.reverses(axis) == sign]
+    turned = [b for b in unexplained if b.reverses(axis) == sign]
     if is_guarded(side, log):
         turned = [b for b in turned if not is_by_a_paddle(log, b)]
     if not turned:
@@ -75,7 +75,7 @@ def find_line(
         return None
     # The ball may meet a paddle's end too, or a wall in the same step.
     front, back = paddle.at - step, paddle.at + TOLERANCES.paddle_depth * log.radius
-    turns = (*strays, *every)
+    turns = (*unexplained, *every)
     return paddle._replace(bounces=[b for b in turns if front <= _edge(side, b) <= back])
 
 
@@ -111,7 +111,7 @@ def _keeps_its_course(bounce: Bounce, axis: int) -> bool:
 
 
 def is_guarded(side: str, log: GameLog) -> bool:
-    """Does a paddle lie along this side, on its half of the court?"""
+    """Does a paddle lie along this side, on its half of the arena?"""
     axis, sign = SIDES[side]
     along = log.positions[..., axis]
     arena = log.settings.arena

@@ -33,12 +33,14 @@ def learn_walls(
 ) -> Walls:
     logged, y_up = log.settings.arena, log.settings.y_axis == "up"
     closed = [side for side in SIDES if logged and side not in logged.open]
-    strays = [bounce for bounce in bounces if _is_stray(log, bounce, slack)]
+    unexplained = [bounce for bounce in bounces if _is_unexplained(log, bounce, slack)]
     if broken_may_stand:
-        strays = [bounce for bounce in strays if not _is_at_a_broken_block(log, bounce, slack)]
+        unexplained = [
+            bounce for bounce in unexplained if not _is_at_a_broken_block(log, bounce, slack)
+        ]
     # The turns of a jitter are no evidence of a wall.
     quick = {(b.frame + lag, b.number) for b in bounces for lag in (-1, 1)}
-    steady = [bounce for bounce in strays if (bounce.frame, bounce.number) not in quick]
+    steady = [bounce for bounce in unexplained if (bounce.frame, bounce.number) not in quick]
     found = (find_line(side, log, motion, bounces, steady, slack) for side in SIDES)
     lines = {line.side: line for line in found if line}
     opened = [side for side in closed if _is_open(side, log, bounces, lines.get(side), slack)]
@@ -52,10 +54,10 @@ def learn_walls(
         for line in group:
             excused |= {(b.frame, b.number): f"at {why} that was not logged" for b in line.bounces}
     on_lines = {(b.frame, b.number) for line in lines.values() for b in line.bounces}
-    others = [b for b in strays if (b.frame, b.number) not in on_lines]
+    others = [b for b in unexplained if (b.frame, b.number) not in on_lines]
     others = [bounce for bounce in others if not is_by_a_paddle(log, bounce)]
     if sum(bounce.is_in_the_open() for bounce in others) < 2 and log.block_log.index().blocks:
-        others = []  # once is no habit
+        others = []  # one turn is no pattern
     lacks_bricks = others and all(block.paddle for block in log.block_log.index().blocks)
     in_a_corner = [b for b in bounces if lacks_bricks and _is_half_explained(b, slack)]
     for bounce in (*others, *in_a_corner):
@@ -103,7 +105,7 @@ def _beside(bounce: Bounce, y_up: bool) -> str:
     return f", {number(gap(nearest))} px from {block_name(nearest, y_up)}" if nearest else ""
 
 
-def _is_stray(log: GameLog, bounce: Bounce, slack: float) -> bool:
+def _is_unexplained(log: GameLog, bounce: Bounce, slack: float) -> bool:
     """Nothing was in reach, and no block close by took damage."""
     if any(bounce.gap(block) <= slack for block in bounce.around):
         return False

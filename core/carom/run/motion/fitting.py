@@ -104,9 +104,9 @@ def _source(log: GameLog, moves: Floats, meant: Floats, error: float) -> Source:
     if np.isnan(logged).any() or (moving.any() and not logged.any()):
         return "absent"
     # A ball that rides a paddle moves along one axis only, whatever its velocity.
-    telling = moving & ~either_axis((moves == 0) & (meant != 0)) & either_axis(meant != 0)
-    telling &= ~changes_direction(_before(log.velocities), log.velocities)
-    agreeing = follows(moves[telling], meant[telling], error)
+    usable = moving & ~either_axis((moves == 0) & (meant != 0)) & either_axis(meant != 0)
+    usable &= ~changes_direction(_before(log.velocities), log.velocities)
+    agreeing = follows(moves[usable], meant[usable], error)
     contradicted = len(agreeing) >= _FEWEST_STEPS and agreeing.mean() < 0.5
     return "contradicted" if contradicted else "logged"
 
@@ -120,8 +120,8 @@ def _fit(log: GameLog, moves: Floats, times: Floats, error: float) -> Floats:
                 continue
             steps, durations = moves[frames, ball], times[frames]
             usual_speed = float(np.median(lengths(steps) / durations))
-            leaps = _leaps(steps, durations, error, 2 * log.radius)
-            for first, end in stretches(~leaps):
+            jumps = _find_jumps(steps, durations, error, 2 * log.radius)
+            for first, end in stretches(~jumps):
                 flight = slice(first, end)
                 fitted = fit_velocities(steps[flight], durations[flight], error, usual_speed)
                 since = frames[first - 1] if first else start - 1
@@ -138,7 +138,7 @@ def _step_to_come(moving: NDArray[np.intp], since: int, until: int) -> NDArray[n
     return to_come - (waits[to_come] & (frames < moving[to_come] - 1))
 
 
-def _leaps(steps: Floats, durations: Floats, error: float, size: float) -> Flags:
+def _find_jumps(steps: Floats, durations: Floats, error: float, size: float) -> Flags:
     """Steps that belong to no flight: far longer than those about them, and off their course."""
     speeds = np.pad(lengths(steps) / durations, 3, mode="reflect" if len(steps) > 1 else "edge")
     medians = np.sort(sliding_window_view(speeds, 3), axis=1)[:, 1]

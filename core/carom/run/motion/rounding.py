@@ -5,7 +5,7 @@ import numpy as np
 from carom.run.game_log import Floats, either_axis
 from carom.tolerances import TOLERANCES
 
-_TELLING_SHARE = 0.02
+_LEAST_SHARE = 0.02
 """Bounces alone change fewer steps than this."""
 
 
@@ -16,17 +16,17 @@ def measure_rounding(moves: Floats, meant: Floats, radius: float) -> float:
     by less than one from the steps that were `meant`.
     """
     slips = np.abs(moves - meant)[~np.isnan(moves + meant)]
-    if len(slips) and (slips > TOLERANCES.straight * radius).mean() < _TELLING_SHARE:
+    if len(slips) and (slips > TOLERANCES.straight * radius).mean() < _LEAST_SHARE:
         return 0.0
     steady = ~either_axis(~(moves[1:] * moves[:-1] >= 0))
     wobble = np.abs(moves[1:] - moves[:-1])[steady] / radius
     sizes, counts = np.unique(np.round(wobble[wobble > TOLERANCES.straight], 6), return_counts=True)
-    if len(sizes) and counts.max() >= max(TOLERANCES.several, _TELLING_SHARE * len(wobble)):
+    if len(sizes) and counts.max() >= max(TOLERANCES.several, _LEAST_SHARE * len(wobble)):
         unit = float(sizes[counts.argmax()]) * radius
         if unit <= radius and _are_multiples(moves, unit):
             return float(f"{unit:.4g}")
     lost = (slips > TOLERANCES.straight * radius) & (slips < 1)
-    is_whole = lost.any() and lost.mean() > 2 * _TELLING_SHARE and _are_multiples(moves, 1.0)
+    is_whole = lost.any() and lost.mean() > 2 * _LEAST_SHARE and _are_multiples(moves, 1.0)
     return float(is_whole)
 
 

@@ -26,4 +26,4 @@ def _step(ball: MovingBall, blocks: Blocks, trace: Trace) -> Block | None:
     return None
 
 
-DECOY = Solver("between-ends", _step, built_in=True)
+BASELINE = Solver("between-ends", _step, built_in=True)
