@@ -153,7 +153,8 @@ def test_a_coarse_fault_map_is_whole_before_any_process_starts(area, monkeypatch
     fault_map = FaultMap(scene([80, 80], [9, 7], BRICK), pick_solver("exact"), carom.Rect(*area))
     whole = []
     monkeypatch.setattr(
-        "carom.hunt.fault_map.fire_all", lambda *_, **__: whole.append(fault_map.codes.all()) or ()
+        "carom.hunt.fault_map.run_batches",
+        lambda *_, **__: whole.append(fault_map.codes.all()) or (),
     )
     list(fault_map.fill())
     assert whole == [True]

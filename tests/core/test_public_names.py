@@ -15,8 +15,8 @@ import carom
 from carom import Vec, geometry
 
 EXPORTED = {name: getattr(module, name) for module in (carom, geometry) for name in module.__all__}
-RELEASED = """Arena Ball Block Blocks CaromError Finding Hit MovingBall Recorder Recording Rect Rules
-Run Scene Trace Vec View World dumps geometry judge load load_recording loads save simulate
+RELEASED = """Arena Ball Block Blocks CaromError Finding Hit MovingBall Recorder Recording Rect
+Rules Run Scene Trace Vec View World dumps geometry judge load load_recording loads save simulate
 solver_file"""
 ADDED = """Bounce Check FileSolver FullTrace Grid Mark Note Simulation SolverError SourceLine Stage
 Tuning"""
