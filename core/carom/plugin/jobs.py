@@ -102,15 +102,15 @@ def stop_workers() -> None:
             _workers.pop().stop()
 
 
-def _forget_workers() -> None:
-    """After a fork they belong to the parent."""
-    global _lock
-    _lock = threading.Lock()
-    while sys.platform != "win32" and _workers:
-        _workers.pop().group.release()
-
-
 if sys.platform != "win32":
+
+    def _forget_workers() -> None:
+        """After a fork they belong to the parent."""
+        global _lock
+        _lock = threading.Lock()
+        while _workers:
+            _workers.pop().group.release()
+
     os.register_at_fork(after_in_child=_forget_workers)
 
 
