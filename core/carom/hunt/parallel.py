@@ -4,6 +4,8 @@ import itertools
 import multiprocessing
 import os
 import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
@@ -14,18 +16,21 @@ from carom.plugin.jobs import Stopped
 from carom.plugin.loading import load_solver
 from carom.referee import Finding, Referee
 from carom.run import simulate
-from carom.run.simulation import AnySolver
+from carom.run.world import AnySolver
 from carom.scene import Scene
 
 CLEAN = "clean"
+
+_MOST_ON_WINDOWS = 61
+"""The limit of `ProcessPoolExecutor` there."""
 
 
 class Shots(Protocol):
     def __getitem__(self, number: int, /) -> Scene: ...
 
 
-class Volley(NamedTuple):
-    """A verdict for each shot fired. If the solver hung, the shots after that were not fired."""
+class BatchResult(NamedTuple):
+    """A verdict for each shot. If the solver hung, the shots after that were not run."""
 
     numbers: range
     verdicts: list[str]
@@ -48,52 +53,66 @@ def _verdicts_in_worker(file: str, function: str, shots: Shots, numbers: range) 
         yield _verdict(shots[number], load_solver(file, function))
 
 
-def fire(shots: Shots, numbers: range, solver: Picked) -> Volley:
+def run_batch(shots: Shots, numbers: range, solver: Picked) -> BatchResult:
     if not isinstance(solver, FileSolver):
-        return Volley(numbers, [_verdict(shots[number], solver) for number in numbers])
+        return BatchResult(numbers, [_verdict(shots[number], solver) for number in numbers])
     job = solver.job(_verdicts_in_worker, shots, numbers)
     verdicts = job.take()
     if job.error and not isinstance(job.error, Stopped):
         raise job.error
-    return Volley(numbers, verdicts + ["error"] * bool(job.error), hung=bool(job.error))
+    return BatchResult(numbers, verdicts + ["error"] * bool(job.error), hung=bool(job.error))
 
 
 def core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _start_worker(gently: bool) -> None:
+def pool_size(cores: int | None) -> int:
+    """More processes than cores would only take memory, and make a solver miss its deadline."""
+    most = min(core_count(), _MOST_ON_WINDOWS) if sys.platform == "win32" else core_count()
+    return min(cores or most, most)
+
+
+def _start_worker(low_priority: bool) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if gently and hasattr(os, "nice"):
+    # A thread is enough: no user's file runs here, so no loop in C can block it.
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if low_priority and hasattr(os, "nice"):
         os.nice(10)
 
 
-def fire_all(
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def run_batches(
     shots: Shots,
     batches: Iterable[range],
     solver: Picked,
     cores: int | None = None,
-    gently: bool = False,
-) -> Generator[Volley]:
-    """`gently` leaves the processor to a window whenever it wants it."""
-    cores, waiting = cores or core_count(), iter(batches)
+    low_priority: bool = False,
+) -> Generator[BatchResult]:
+    """With `low_priority`, a window stays responsive while the shots run."""
+    cores, waiting = pool_size(cores), iter(batches)
     pool: Executor
     if isinstance(solver, FileSolver):
         # Its code already runs in processes, which can be stopped one by one when it hangs.
         pool = ThreadPoolExecutor(cores)
     elif cores == 1:
-        yield from (fire(shots, numbers, solver) for numbers in waiting)
+        yield from (run_batch(shots, numbers, solver) for numbers in waiting)
         return
     else:
         # Spawned, not forked: the parent may hold threads and an OpenGL context.
         pool = ProcessPoolExecutor(
-            cores, multiprocessing.get_context("spawn"), _start_worker, (gently,)
+            cores, multiprocessing.get_context("spawn"), _start_worker, (low_priority,)
         )
-    under_way: deque[Future[Volley]] = deque()
+    under_way: deque[Future[BatchResult]] = deque()
     try:
         while True:
             for numbers in itertools.islice(waiting, 2 * cores - len(under_way)):
-                under_way.append(pool.submit(fire, shots, numbers, solver))
+                under_way.append(pool.submit(run_batch, shots, numbers, solver))
             if not under_way:
                 return
             yield under_way.popleft().result()

@@ -10,6 +10,7 @@ from carom.plugin import FileSolver, Picked
 from carom.referee import Finding
 from carom.run import simulate
 from carom.scene import Block, Scene, View
+from carom.scene.model import replace_unchecked
 from carom.solvers.contacts import sunk_in
 
 _MOST_TRIES = 900
@@ -43,15 +44,15 @@ class Shrinker:
                 return
 
     def _candidates(self) -> Iterator[Scene]:
-        """The boldest first. After each success the list starts again."""
+        """The largest changes first. After each success the list starts again."""
         yield from self._fewer_blocks()
         yield from self._later_starts()
         yield from self._plainer()
-        yield from self._moved_home()
+        yield from self._moved_to_origin()
         yield from self._rounder()
 
     def finish(self) -> Scene:
-        """With no more frames than it needs, and opening on the one that tells."""
+        """With no more frames than it needs, and opening on the one that shows the fault."""
         if self.fault.kind != "error":
             self._tries = 1_000
             any(
@@ -117,7 +118,7 @@ class Shrinker:
             for block in self.scene.blocks:
                 yield self._with(block.replace(**change))
 
-    def _moved_home(self) -> Iterator[Scene]:
+    def _moved_to_origin(self) -> Iterator[Scene]:
         scene = self.scene
         if scene.blocks and not (scene.arena or scene.grid):
             shift = Vec(100, 100) - min((block.x, block.y) for block in scene.blocks)
@@ -151,9 +152,9 @@ class Shrinker:
                             yield self._with(changed)
 
     def _with(self, block: Block) -> Scene:
-        return self.scene.replace(
-            blocks=tuple(block if b.id == block.id else b for b in self.scene.blocks)
-        )
+        """Rounding may leave the block with no size. `_try` then refuses the scene."""
+        blocks = tuple(block if b.id == block.id else b for b in self.scene.blocks)
+        return replace_unchecked(self.scene, blocks=blocks)
 
 
 def _roundings(values: dict[str, float], unit: float) -> Iterator[dict[str, float]]:

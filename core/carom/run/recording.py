@@ -21,6 +21,8 @@ from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
 from carom.scene import Ball, Block, Blocks, Scene
 from carom.scene.checks import check_count
+from carom.scene.model import replace_unchecked
+from carom.scene.possible import require_ball
 from carom.tolerances import TOLERANCES
 from carom.trace import FullTrace
 
@@ -28,10 +30,11 @@ _COLUMNS = 8  # x, y, vx, vy, width, height, is round, is held
 
 
 class Recording(Run):
-    """Call `add_frame` for each frame, then `settle` before looking at it.
+    """A run that a game made, as `load_recording` returns it.
 
-    `states` holds velocities in the game's own units, fitted to the path if none were logged.
-    `ball_at` gives pixels a frame.
+    To build one in code, give the scene of its `settings`, call `add_frame` for each frame, and
+    then `settle`. `states` holds velocities in the game's own units, fitted to the path if none
+    were logged. `ball_at` gives pixels a frame.
     """
 
     recorded = may_be_interrupted = True
@@ -57,10 +60,11 @@ class Recording(Run):
 
     @property
     def frames_added(self) -> int:
+        """How many times `add_frame` has been called."""
         return len(self._ball_counts)
 
     def start_with(self, blocks: Iterable[Block], paddles: Iterable[Block]) -> None:
-        """The blocks that stand until a frame lists others."""
+        """Set the `blocks` and `paddles` that stand until a frame lists others."""
         self.block_log.add_frame(0, blocks, paddles)
 
     def add_frame(
@@ -73,9 +77,15 @@ class Recording(Run):
         event: str | None = None,
         removed: Collection[str] = (),
     ) -> None:
-        """Each ball comes with whether it is held. Lists that are left out stay as they were.
+        """Add the next frame. Call `settle` before reading it.
 
-        A velocity of NaN is one that was not logged. A ball at NaN is out of play.
+        Args:
+            balls: Each ball, with whether it is held. A velocity of NaN was not logged, and a
+                ball at NaN is out of play.
+            blocks, paddles: The whole lists. Left out, they are as before.
+            dt: Seconds since the frame before. With it, velocities are per second.
+            event: Any text. The game placed the ball on purpose, so this step is not judged.
+            removed: The ids of blocks that something other than a ball took away.
         """
         frame = self.frames_added
         self._most_balls = max(self._most_balls, len(balls))
@@ -91,7 +101,7 @@ class Recording(Run):
             self.events[frame] = event
 
     def settle(self) -> None:
-        """Take in the frames added so far."""
+        """Work out the run from the frames added so far. An impossible ball raises `CaromError`."""
         counts = np.array(self._ball_counts)
         table = np.full((len(counts), self._most_balls, _COLUMNS), np.nan)
         table[np.arange(self._most_balls) < counts[:, None]] = np.reshape(
@@ -99,6 +109,7 @@ class Recording(Run):
         )
         if not counts.any():
             raise CaromError("no frame has a ball in it")
+        _require_possible(table)
         marked = table[..., 7] == 1
         marked[list(self.events)] = True
         # Balls are known by their place in the list, so when it changes they may have swapped.
@@ -148,12 +159,12 @@ class Recording(Run):
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
         self._idle = self.motion.still & ~self.motion.turns
         self._ticks = np.cumsum(~self._idle, axis=0)
-        settings = self._settings.replace(arena=learnt.rules.arena)
+        settings = replace_unchecked(self._settings, arena=learnt.rules.arena)
         self.parts = [self.block_log.index(), *settings.all_blocks.parts]
         first = int(np.argmax(~np.isnan(self.states[..., 0]).all(axis=1)))
         # A scene needs a ball, even if every one that was logged is NaN.
         balls = tuple(self.balls_at(first)) or (Ball(0.0, 0.0, 0.0, 0.0, 1.0, 1.0, "round"),)
-        self.scene = settings.replace(balls=balls, frames=self.last_frame)
+        self.scene = replace_unchecked(settings, balls=balls, frames=self.last_frame)
 
     def as_logged(self) -> "Recording":
         other = copy.copy(self)
@@ -215,8 +226,8 @@ class Recording(Run):
             for block in self.blocks_in_motion(frame)
             if not block.wall
         )
-        return self.scene.replace(
-            balls=tuple(balls), blocks=blocks, frames=60, view=self._view_from_start()
+        return replace_unchecked(
+            self.scene, balls=tuple(balls), blocks=blocks, frames=60, view=self._view_from_start()
         )
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
@@ -230,6 +241,16 @@ class Recording(Run):
         absent = self.motion.source == "absent"
         velocities = self.motion.velocities if absent else self._log.velocities
         return np.concatenate([self._log.positions, velocities], axis=2)
+
+
+def _require_possible(table: NDArray[np.float64]) -> None:
+    """All the balls at once, since a recording has very many. A NaN means "not known" here."""
+    sizes, in_play = table[..., 4:6], ~np.isnan(table[..., 0])
+    possible = ((sizes > 0) & (sizes < np.inf)).all(axis=2) & ~np.isinf(table[..., :4]).any(axis=2)
+    for frame, number in np.argwhere(in_play & ~possible)[:1].tolist():
+        row = table[frame, number].tolist()
+        x, y, vx, vy = (value if value == value else 0.0 for value in row[:4])
+        require_ball(f"frame {frame}: balls[{number}]", Ball(x, y, vx, vy, row[4], row[5], "box"))
 
 
 class _InMotion(NamedTuple):

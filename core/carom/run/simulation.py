@@ -3,26 +3,26 @@
 import contextlib
 import math
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
 from carom import limits
-from carom.errors import CaromError
 from carom.run.block_history import BlockHistory
+from carom.run.remote import RemoteSolver
 from carom.run.run import Run
 from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine, step_by_lines
-from carom.run.world import Hit, World
+from carom.run.world import AnySolver, Hit, World, require_scene
 from carom.scene import Scene
+from carom.scene.model import replace_unchecked
 from carom.solvers import Solver, find_solver
 from carom.trace import FullTrace
 
+__all__ = ["AnySolver", "RemoteSolver", "Simulation", "begin", "simulate"]
+
 
 class Simulation(Run):
-    """A run that can be carried further. It is the same however it is cut into pieces."""
+    """The run that `simulate` returns. `extend` adds frames, with the same result as one call."""
 
     def __init__(self, scene: Scene, solver: Solver) -> None:
         super().__init__(scene, solver.name, BlockHistory(extrapolates=True))
@@ -31,7 +31,7 @@ class Simulation(Run):
         self._room = self.states
 
     def renumber(self, first_frame: int) -> None:
-        """Give the scene's own state this number. Call it before `extend`."""
+        """Give the scene's own state the number `first_frame`. Call it before `extend`."""
         start = self.states[0]
         self.first_frame = self.history.first_frame = first_frame
         self._room = self.states = np.full((first_frame + 1, *start.shape), np.nan)
@@ -77,6 +77,7 @@ class Simulation(Run):
         return step_by_lines(self.world_at(frame - 1), ball) if frame > self.first_frame else []
 
     def world_at(self, frame: int) -> World:
+        """A new `World` in the state of this `frame`, to step on from."""
         world = World(self.scene, self.method)
         if self.first_frame:
             world.renumber(self.first_frame)
@@ -94,7 +95,8 @@ class Simulation(Run):
             changed = {name: now.get(name) for name in self.history.tracks}
             grid = grid.with_health({name: b.health if b else 0 for name, b in changed.items()})
         live = tuple(filter(None, (now.changes.get(block.id, block) for block in blocks)))
-        return scene.replace(
+        return replace_unchecked(
+            scene,
             balls=tuple(self.balls_at(frame)),
             blocks=scene.blocks if live == scene.blocks else live,
             grid=grid,
@@ -126,20 +128,6 @@ class Simulation(Run):
                 self.history.record(frame, block.id, left, damage=True)
 
 
-class RemoteSolver(ABC):
-    """A solver that runs elsewhere, and so makes its own kind of simulation."""
-
-    @property
-    @abstractmethod
-    def name(self) -> str: ...
-
-    @abstractmethod
-    def begin(self, scene: Scene) -> Simulation: ...
-
-
-AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
-
-
 def begin(scene: Scene, solver: AnySolver | None = None, first_frame: int = 0) -> Simulation:
     """A simulation that has taken no step so far."""
     if isinstance(solver, RemoteSolver):
@@ -156,12 +144,20 @@ def simulate(
     solver: AnySolver | None = None,
     frames: int | None = None,
 ) -> Simulation:
-    """Run `scene` under a built-in solver's name or a function. The defaults are the scene's.
+    """Run a scene, and return every frame.
 
-    If a function fails, the run ends there: see `Run.error`.
+    Args:
+        scene: The state at frame 0.
+        solver: A built-in name, a function, or `solver_file(...)`. Default: the scene's.
+        frames: How many frames to run. Default: the scene's.
+
+    Bad arguments raise `CaromError`. If the solver fails, the run ends there with `Run.error`.
+
+    >>> scene = Scene.from_dict({"balls": [{"position": [0, 0], "velocity": [2, 1], "radius": 4}]})
+    >>> simulate(scene, frames=10).ball_at(10).position
+    Vec(x=20.0, y=10.0)
     """
-    if not isinstance(scene, Scene):
-        raise CaromError(f"scene: must come from carom.load or Scene.from_dict, not {scene!r:.60}")
+    require_scene(scene)
     frames = scene.frames if frames is None else frames
     limits.check_frames(frames, len(scene.balls))
     run = begin(scene, solver)

@@ -6,33 +6,64 @@ from typing import Any, NamedTuple
 from carom.errors import CaromError
 from carom.geometry import Point
 from carom.run.free_flight import free_frames
+from carom.run.remote import Connection, RemoteSolver
 from carom.run.solver_call import call_solver
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
 from carom.scene.blocks import Overlay
 from carom.scene.index import BlockIndex
+from carom.scene.possible import require_ball, require_block
 from carom.solvers import Solver, find_solver
 from carom.trace import FullTrace, Trace
 
+AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
+
+
+def require_scene(scene: object) -> None:
+    if not isinstance(scene, Scene):
+        raise CaromError(f"scene: must come from carom.load or Scene.from_dict, not {scene!r:.60}")
+
 
 class Hit(NamedTuple):
-    """Ball number `ball` struck `block`, which is as it was before the blow."""
+    """Ball number `ball` struck `block`, which is as it was before the hit."""
 
     ball: int
     block: Block
 
     @property
     def broke(self) -> bool:
+        """Did this hit break the block?"""
         return self.block.health == 1
 
 
 class World:
-    """The collision core, for a game to drive: change `balls`, `place` a paddle, then `step`."""
+    """The collision core, for a game to drive: change `balls`, `place` a paddle, then `step`.
 
-    def __init__(self, scene: Scene, solver: str | Solver | Callable[..., Any] | None = None):
+    Args:
+        scene: The state at frame 0.
+        solver: A built-in name, a function, or `solver_file(...)`. Default: the scene's.
+
+    `balls` is a list that the game may change. `blocks` are those that stand, and `frame` counts
+    the steps. Bad arguments raise `CaromError`.
+
+    >>> world = World(Scene((Ball(0, 0, 0, 5, 8, 8),), (Block("a", -9, 6, 20, 9, health=1),)))
+    >>> [(hit.block.id, hit.broke) for hit in world.step()], world.balls[0].vy
+    ([('a', True)], -5.0)
+    """
+
+    timeout: float | None = None
+    """Internal: seconds that `step` waits for a solver file before it raises TimeoutError."""
+
+    def __init__(self, scene: Scene, solver: AnySolver | None = None) -> None:
+        require_scene(scene)
         self.scene = scene
+        self._connection: Connection | None = None
+        if isinstance(solver, RemoteSolver):
+            self._connection = solver.connect()
+            solver = self._connection.solver
         self.solver = find_solver(scene.solver if solver is None else solver)
         self.frame = 0
         self.balls: list[Ball] = list(scene.balls)
+        self._checked_balls = list(self.balls)
         self.bends: dict[int, list[Point]] = {}
         """For each ball that turned in the latest step, where its centre was when it did."""
         self._start_from(scene.all_blocks)
@@ -49,7 +80,13 @@ class World:
                     self._courses[block.id] = block, self.frame
 
     def place(self, block: Block) -> None:
-        """Add a block, or put it in the stead of the one with its id. Quick for a paddle."""
+        """Add `block`, or replace the one that has its id. It is quick for a paddle.
+
+        An impossible block raises `CaromError`.
+        """
+        require_block("block", block)
+        if self._connection:
+            self._connection.note_edit(block)
         old = self.blocks.get(block.id)
         if old is None or not old.paddle or not block.paddle:
             now = [block if other.id == block.id else other for other in self.blocks]
@@ -63,12 +100,26 @@ class World:
         self._set(block.id, block)
 
     def remove(self, block_id: str) -> None:
+        """Take away the block whose id is `block_id`. If there is none, raise `CaromError`."""
         if self.blocks.get(block_id) is None:
             raise CaromError(f"there is no block {block_id!r} to remove")
+        if self._connection:
+            self._connection.note_edit(block_id)
         self._set(block_id, None)
 
     def step(self, traces: list[FullTrace] | None = None) -> list[Hit]:
-        """Advance one frame, and say what was struck. `traces` gets one for each ball."""
+        """Advance one frame, and return the hits in order.
+
+        A list given as `traces` gets a `FullTrace` for each ball. An impossible ball in `balls`
+        raises `CaromError` before anything moves. A solver that fails raises `SolverError`.
+        """
+        # Lists compare by identity first, so this costs little unless the game changed a ball.
+        if self.balls != self._checked_balls:
+            for number, ball in enumerate(self.balls):
+                require_ball(f"balls[{number}]", ball)
+        if self._connection:
+            self._connection.fetch_step(self, traces)
+            traces = None
         hits = []
         self.bends = {}
         for number, ball in enumerate(self.balls):
@@ -92,11 +143,11 @@ class World:
         return hits
 
     def frames_of_free_flight(self) -> int:
-        """For so many frames, every ball will do nothing but add its velocity."""
+        """The number of frames in which every ball is sure only to add its velocity."""
         return min(map(self._free_frames, range(len(self.balls))), default=0)
 
     def coast(self, frames: int, positions: list[list[float]]) -> None:
-        """Pass frames of free flight, which leave the balls at `positions`."""
+        """Skip so many `frames` of free flight, which leave the balls at `positions`."""
         for number, (x, y) in enumerate(positions):
             self._fly(number, x, y)
         self._pass(frames)
@@ -107,7 +158,7 @@ class World:
         self._start_from(self.scene.all_blocks)
 
     def resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
-        """Take up a frame that this scene reached before."""
+        """Go to a `frame` that this scene reached before, with its `balls` and `blocks`."""
         self.frame, self.balls = frame, balls
         self._changes = Overlay(blocks)
         self.blocks = Blocks(blocks.parts, self._changes)
@@ -131,7 +182,7 @@ class World:
 
     def _damage(self, struck: Block) -> Block:
         block = self.blocks.get(struck.id)
-        if block is None:  # struck twice in one step, and broken by the first blow
+        if block is None:  # struck twice in one step, and broken by the first hit
             return struck.replace(health=None)
         if block.health is not None:
             self._set(block.id, block.struck())
@@ -143,6 +194,7 @@ class World:
 
     def _pass(self, frames: int) -> None:
         self.frame += frames
+        self._checked_balls = [*self.balls]
         # From the start of its course, not step by step, so that any frame is reached at once.
         for block_id, (start, since) in self._courses.items():
             if block := self._changes.get(block_id, start):
