@@ -33,6 +33,7 @@ class Files:
         """`on_open` is called just before another document is opened."""
         self._bench, self._prompts, self._settings = bench, prompts, settings
         self._shell, self._on_open = shell, on_open
+        self._asked_about: Scene | CaromError | None = None
         self.recovery = recovery.Recovery()
 
     @property
@@ -117,7 +118,7 @@ class Files:
             return
         if not theirs:
             self._write(path, then)
-        elif self._bench.unsaved:
+        elif self._bench.document.is_edited:
             self._ask_which_to_keep(theirs, then)
         else:
             saving.reload(self._bench, theirs)
@@ -137,8 +138,10 @@ class Files:
         bench, path = self._bench, self.source.path
         if self._prompts.current or bench.gesture:
             return False
-        if self.source.saves_in_place and path and not os.path.isfile(path):
-            bench.document.mark_unsaved()
+        if not (path and self.source.saves_in_place):
+            return True
+        bench.document.note_file(exists := os.path.isfile(path))
+        if not exists:
             bench.messages.say(f"{path.name} is no longer on disk. Save to write it again.", True)
             return True
         try:
@@ -146,22 +149,15 @@ class Files:
         except CaromError as error:
             bench.messages.say(f"{error}. The scene on show is kept.", is_error=True)
             return True
-        if theirs and bench.unsaved:
-            self._ask_which_to_keep(theirs, nothing)
+        if theirs and bench.document.is_edited:
+            if theirs != self._asked_about:
+                self._ask_which_to_keep(theirs, nothing)
         elif theirs:
             saving.reload(bench, theirs)
-        elif self._is_back(path):
-            bench.document.mark_saved()
         return True
 
-    def _is_back(self, path: Path | None) -> bool:
-        """It was gone for a while, as in a change of branch, and nothing was edited meanwhile."""
-        document = self._bench.document
-        is_unedited = not document.undo_stack.done
-        return bool(path and self.source.saves_in_place and is_unedited and document.unsaved)
-
     def _ask_which_to_keep(self, theirs: Scene | CaromError, then: Action) -> None:
-        path = self.source.path
+        path, self._asked_about = self.source.path, theirs
         assert path
         spare = saving.free_name(path.parent, path.stem, path.suffix)
         answers: dict[str, Action] = {"Save mine as…": lambda: self.save_as(then, spare)}
@@ -177,6 +173,7 @@ class Files:
         self._prompts.ask(Question("The file has changed", words, answers))
 
     def _load_again(self) -> None:
+        self._asked_about = None
         with self._bench.messages.reporting():
             if theirs := saving.changed_on_disk(self._bench):
                 saving.reload(self._bench, theirs)

@@ -29,6 +29,7 @@ class Document:
         self._source, self._is_exercise = source, is_exercise
         self._revision = Revision(scene, source.recording, plugin)
         self._saved: Scene | None = scene
+        self._is_file_gone = False
 
     @property
     def source(self) -> Source:
@@ -46,6 +47,11 @@ class Document:
 
     @property
     def unsaved(self) -> bool:
+        """Would closing it lose a scene?"""
+        return self._is_file_gone or self.is_edited
+
+    @property
+    def is_edited(self) -> bool:
         """Trying another solver on a preset is not work that could be lost."""
         scene, saved = self._revision.scene, self._saved
         if saved is None:
@@ -80,10 +86,13 @@ class Document:
     def mark_saved(self, source: Source | None = None) -> None:
         """The scene is in `source` now. With none, it is only no longer asked about."""
         self._source = source or self._source
-        self._saved, self._is_exercise = self._revision.scene, False
+        self._saved, self._is_exercise, self._is_file_gone = self._revision.scene, False, False
 
     def mark_unsaved(self) -> None:
         self._saved = None
+
+    def note_file(self, exists: bool) -> None:
+        self._is_file_gone = not exists
 
     def follow(self, recording: Recording) -> None:
         """The game has written more. That is no edit, so it is not a step to undo."""
