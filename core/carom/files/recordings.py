@@ -1,91 +1,142 @@
-"""Recordings: an optional header, then the frames. `docs/log-format.md` lists the forms."""
+"""Read a recording, or follow one as it is written. `docs/log-format.md` lists the forms."""
 
+import stat
 from pathlib import Path
+from time import monotonic
 
 from carom.errors import CaromError
 from carom.files import disk
-from carom.files.log.frames import FrameReader
-from carom.files.log.lines import Lines
-from carom.files.log.records import Records
+from carom.files.log.lines import Rewritten
+from carom.files.log.reading import LogReading
 from carom.run.recording import Recording
+
+_TRIES = 4
+_CLOCK_STEP = 2.5
+"""Seconds. A file's times may be this coarse, so two writes this close can leave the same times."""
 
 
 class RecordingReader:
-    """Reads a file as far as it goes, and reads on when it has grown."""
+    """Reads a file as far as it goes, and reads on when it has changed."""
 
     def __init__(self, path: disk.PathLike) -> None:
         self.path = Path(path)
-        self._restart()
-
-    def _restart(self) -> None:
-        self._lines = Lines(self.path)
-        self._records = Records()
-        self._frames = FrameReader(self._records.pass_over)
+        self._reading = LogReading(self.path)
+        self._given: tuple[Recording, int] | None = None
+        """The last result, and how many frames it had."""
+        self._stamp: tuple[int, ...] | None = None
+        self._stamp_since = 0.0
+        self._stamp_is_trusted = False
+        self._reported: object = None
+        self._failed_opens = 0
 
     @property
     def recording(self) -> Recording:
-        return self._frames.recording
+        """The last one that was given out, or else an empty one."""
+        return self._given[0] if self._given else self._reading.recording
 
     def has_changed(self) -> bool:
-        try:
-            return self.path.stat().st_size != self._lines.offset
-        except OSError:
-            return False
+        """May the file differ from what was read? A missing file does not, nor does a pipe."""
+        stamp = _stamp_of(self.path)
+        return stamp is not None and not (stamp == self._stamp and self._stamp_is_trusted)
 
     def poll(self) -> Recording | None:
-        """For following a file: the recording if it has changed, and else None.
+        """Follow the file. Call it as often as you like.
 
-        It is the same object if frames were added, and a new one if the game started again.
+        Returns:
+            The same object as before if frames were added, or a new one if the file no longer
+            begins with what was read. None if there is nothing new, or nothing to show yet: the
+            file is missing, or has no frame with a ball.
+
+        Raises:
+            CaromError: The file is bad. It is raised once for each state of the file, and the
+                earlier recording stays usable.
         """
         if not self.has_changed():
             return None
         try:
-            return self.read()
-        except CaromError:
-            if self.recording.frames_added:
-                raise
+            self._update()
+        except (Rewritten, FileNotFoundError):
             return None
+        except (CaromError, OSError) as error:
+            if self._is_news(error):
+                with disk.naming(self.path):
+                    raise
+            return None
+        self._reported, self._failed_opens = None, 0
+        before = self._given
+        if self._reading.not_ready:
+            return None
+        recording = self._give()
+        return None if before == self._given else recording
 
     def read(self) -> Recording:
-        """Take in what is new. If the game has started the file afresh, so does the reader."""
+        """The file as it stands. Raises `CaromError` if it is bad, or has no frame with a ball."""
         with disk.naming(self.path):
-            if self._lines.was_rewritten():
-                self._restart()
-            take = self._frames.take
-            for place, record in self._records.in_lines(self._lines.new_lines()):
-                take(place, record)
-            for place, record in self._records.in_tail(self._lines.tail):
-                take(place, record)
-            if not self.recording.frames_added:
-                raise CaromError(self._why_no_frames())
-            self.recording.warnings = self._warnings()
-            self.recording.settle()
-        return self.recording
+            try:
+                self._update()
+            except Rewritten:
+                raise CaromError("it is being rewritten all the time; read a copy") from None
+            if self._reading.not_ready:
+                raise CaromError(self._reading.not_ready)
+        return self._give()
 
-    def _why_no_frames(self) -> str:
-        if self._records.cut_off:
-            return f"it has no frames: line {self._records.cut_off} is cut off"
-        if self._records.passed_over:
-            return (
-                "it has no frames: a frame is a JSON object with the key 'balls', "
-                f"unlike {self._records.first_passed_over}"
-            )
-        return "it has no frames" if self._lines.offset else "it is empty"
+    def _give(self) -> Recording:
+        recording = self._reading.recording
+        self._given = recording, recording.frames_added
+        return recording
 
-    def _warnings(self) -> list[str]:
-        records, warnings = self._records, list(self._frames.warnings.values())
-        if records.passed_over == 1:
-            warnings.append(f"passed over a line with no frame, {records.first_passed_over}")
-        elif records.passed_over:
-            warnings.append(
-                f"passed over {records.passed_over:,} lines with no frame; "
-                f"the first is {records.first_passed_over}"
-            )
-        if records.cut_off:
-            warnings.append(f"line {records.cut_off} is cut off; the frames before it are kept")
-        return warnings
+    def _update(self) -> None:
+        # Taken before the read, so that a write during the read counts as a change.
+        stamp, now = _stamp_of(self.path), monotonic()
+        if stamp != self._stamp:
+            self._stamp, self._stamp_since = stamp, now
+        self._stamp_is_trusted = now - self._stamp_since > _CLOCK_STEP
+        for _ in range(_TRIES):
+            offset = self._reading.lines.offset
+            try:
+                return self._reading.read_on()
+            except Rewritten:
+                self._reading = LogReading(self.path)
+            except OSError:
+                self._stamp_is_trusted = False
+                if self._reading.lines.offset != offset:  # it stopped halfway
+                    self._reading = LogReading(self.path)
+                raise
+        self._stamp_is_trusted = False
+        raise Rewritten
+
+    def _is_news(self, error: Exception) -> bool:
+        if isinstance(error, OSError):
+            # Windows refuses to open a file for a moment while it is replaced.
+            self._failed_opens += 1
+            return self._failed_opens == 2
+        state = str(error), self._stamp and self._stamp[0], self._reading.lines.checksum
+        is_news, self._reported = state != self._reported, state
+        return is_news
+
+
+def _stamp_of(path: Path) -> tuple[int, ...] | None:
+    """The size, and the rest of what changes with a file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+        return None
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def load_recording(path: disk.PathLike) -> Recording:
-    """Read a whole recording. `warnings` says what was cut off or passed over."""
+    """Read a whole recording, as in `carom.judge(carom.load_recording("run.jsonl"))`.
+
+    Args:
+        path: A game's log, from `Recorder` or in any form of `docs/log-format.md`.
+
+    Returns:
+        A run with one frame for each in the log, from 0, in the game's own units of length.
+        Its `warnings` say what was cut off or skipped.
+
+    Raises:
+        CaromError: The file cannot be read, is bad, or has no ball. The message names the line.
+    """
     return RecordingReader(path).read()

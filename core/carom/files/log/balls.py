@@ -14,7 +14,6 @@ from carom.files.log.keys import Fields, Warn
 from carom.files.log.records import NOT_JSON
 from carom.files.log.unread_keys import unread_keys
 from carom.run.game_log import BrokenBall
-from carom.run.recording import Recording
 from carom.scene import Ball
 from carom.scene.checks import check_ball, check_count
 from carom.scene.schema import Pair
@@ -36,15 +35,23 @@ class _Entry(Struct, forbid_unknown_fields=True):
 _decode = msgspec.json.Decoder(list[_Entry]).decode
 
 
+class BallRemarks(Struct):
+    """What was found in the balls of one frame."""
+
+    broken: list[BrokenBall] = []
+    unread: list[str] = []
+    """Keys that change a ball's shape, and are not read."""
+
+
 class BallReader:
-    def __init__(self, recording: Recording, warn: Warn, y_up: bool) -> None:
-        self._recording = recording
+    def __init__(self, remarks: BallRemarks, warn: Warn, y_up: bool) -> None:
+        self._remarks = remarks
         self._warn = warn
         self._y_up = y_up
         self._last_broken: dict[int, int] = {}
 
-    def read(self, raw: Raw, key: str) -> list[tuple[Ball, bool]]:
-        """The next frame's balls, each with whether it is held."""
+    def read(self, raw: Raw, key: str, frame: int) -> list[tuple[Ball, bool]]:
+        """A frame's balls, each with whether it is held."""
         try:
             entries = _decode(raw)
         except NOT_JSON:
@@ -67,11 +74,11 @@ class BallReader:
                 and ball.width >= 1
                 and ball.height >= 1
             ):
-                ball = self._checked(ball, number, key, entry.velocity or (0.0, 0.0))
+                ball = self._checked(ball, frame, number, key, entry.velocity or (0.0, 0.0))
             balls.append((ball, entry.held))
         return balls
 
-    def _checked(self, ball: Ball, number: int, key: str, velocity: Pair) -> Ball:
+    def _checked(self, ball: Ball, frame: int, number: int, key: str, velocity: Pair) -> Ball:
         size = ball.width, ball.height
         what = _what_is_broken((ball.x, ball.y), velocity, size)
         if not all(map(math.isfinite, size)):
@@ -79,9 +86,8 @@ class BallReader:
         check_ball(f"{key}[{number}]", Ball(0, 0, 0, 0, *size, ball.shape))
         if what is None:
             return ball
-        frame = self._recording.frames_added
         if self._last_broken.get(number) != frame - 1:
-            self._recording.broken_balls.append(BrokenBall(frame, number, what))
+            self._remarks.broken.append(BrokenBall(frame, number, what))
         self._last_broken[number] = frame
         return Ball(*_NOT_LOGGED, *_NOT_LOGGED, *size, ball.shape)
 
@@ -106,7 +112,7 @@ class BallReader:
         if radius is None and size is None and ("radius" in fields or "size" in fields):
             radius = math.nan
         for key in unread_keys(fields, is_round=radius is not None, centred=centred, ball=True):
-            self._recording.unknown_keys.setdefault(key, set()).add("")
+            self._remarks.unread.append(key)
         return _Entry(position, _velocity(fields), radius, size, values.is_set(fields.get("held")))
 
     def _place(self, fields: Fields, is_round: bool) -> tuple[Pair, Pair | None, bool]:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
+from typing import ParamSpec
 
 import msgspec
 from msgspec import Raw, Struct
@@ -9,7 +11,7 @@ from msgspec import Raw, Struct
 from carom.errors import CaromError, unknown
 from carom.files import parsing
 from carom.files.log import header, hints, values
-from carom.files.log.balls import BallReader
+from carom.files.log.balls import BallReader, BallRemarks
 from carom.files.log.blocks import BlockReader
 from carom.files.log.detection import BALLS_KEY
 from carom.files.log.header import Header, read_header
@@ -23,6 +25,7 @@ from carom.files.log.records import (
     decode_record,
     in_words,
 )
+from carom.run.game_log import BrokenBall
 from carom.run.recording import Recording
 from carom.scene import Block, Scene
 
@@ -30,6 +33,8 @@ _MOST_WARNINGS = 8
 _MOST_LAYOUTS = 256
 _LISTS = ("blocks", "paddles")
 _LIST_OF_OBJECTS = re.compile(rb"\[\s*+\{")
+_P = ParamSpec("_P")
+_Unread = list[tuple[int, tuple[str, ...]]]
 
 
 class _Layout(Struct):
@@ -53,6 +58,12 @@ class FrameReader:
     def __init__(self, pass_over: Callable[[Place, bytes], None]) -> None:
         self.warnings: dict[str, str] = {}
         """Each text, and the same with the line of its first cause."""
+        self.count = 0
+        """How many frames have been read."""
+        self.defers = False
+        """The recording is in use, so it changes only at `commit`: a bad line then does no harm."""
+        self._deferred: list[tuple[Place, Callable[[], None]]] = []
+        self._ball_remarks = BallRemarks()
         self._pass_over = pass_over
         self._place: Place = 0
         self._layouts: dict[tuple[str, ...], _Layout] = {}
@@ -79,6 +90,24 @@ class FrameReader:
             raise CaromError(f"{in_words(place)}: {error}") from None
         for number, frame in enumerate(frames, 1):
             self.take((place if isinstance(place, int) else place[0], number), frame)
+
+    def commit(self) -> None:
+        """Make the deferred changes to the recording."""
+        deferred, self._deferred = self._deferred, []
+        for place, change in deferred:
+            try:
+                change()
+            except CaromError as past_a_limit:
+                # The frames before this one are in, so the recording must agree with them.
+                self.recording.hits.pop(self.recording.frames_added, None)
+                self.recording.settle()
+                raise CaromError(f"{in_words(place)}: {past_a_limit}") from None
+
+    def _change(self, method: Callable[_P, None], *args: _P.args, **kwargs: _P.kwargs) -> None:
+        if self.defers:
+            self._deferred.append((self._place, partial(method, *args, **kwargs)))
+        else:
+            method(*args, **kwargs)
 
     def _warn(self, text: str) -> None:
         if text not in self.warnings and len(self.warnings) < _MOST_WARNINGS:
@@ -113,7 +142,7 @@ class FrameReader:
     def _add_frame(self, record: Record, layout: _Layout, balls_key: str) -> None:
         if layout.doubled:
             self._compare_doubled(record, layout.doubled)
-        balls = self._balls.read(record[balls_key], balls_key)
+        balls = self._balls.read(record[balls_key], balls_key, self.count)
         blocks = self._list(self._blocks, record, layout.blocks) if layout.blocks else None
         paddles = self._list(self._paddles, record, layout.paddles) if layout.paddles else None
         event = hints.event(record[layout.event]) if layout.event else None
@@ -122,16 +151,24 @@ class FrameReader:
             self._new_run, event = False, "new run"
             blocks = self._first_blocks if blocks is None else blocks
             paddles = self._first_paddles if paddles is None else paddles
-            self.recording.block_log.start_new_run()
+            self._change(self.recording.block_log.start_new_run)
         dt = hints.dt(record[layout.dt]) if layout.dt else None
-        self.recording.add_frame(balls, blocks, paddles, dt=dt, event=event, removed=removed)
+        add = self.recording.add_frame
+        if self.defers:
+            self._change(add, balls, blocks, paddles, dt=dt, event=event, removed=removed)
+        else:  # the same, and quicker
+            add(balls, blocks, paddles, dt=dt, event=event, removed=removed)
+        self.count += 1
+        if (remarks := self._ball_remarks).broken or remarks.unread:
+            self._change(self._note_balls, remarks.broken, remarks.unread)
+            remarks.broken, remarks.unread = [], []
         if self._blocks.unread or self._paddles.unread:
             self._note_unread(blocks, paddles)
         if removed:
             self._blocks.forget_text()
 
     def _compare_doubled(self, record: Record, doubled: list[str]) -> None:
-        # A count, such as of the balls that are left, is no rival to a list.
+        # A count, such as of the balls that are left, does not conflict with a list.
         lists = {key: raw for key, raw in record.items() if _is_container(raw)}
         for meaning in doubled:
             Fields(lists, "", self._warn).get(meaning)
@@ -156,15 +193,23 @@ class FrameReader:
             self._layouts.clear()
         return blocks
 
+    def _note_balls(self, broken: list[BrokenBall], unread: list[str]) -> None:
+        self.recording.broken_balls += broken
+        for key in unread:
+            self.recording.unknown_keys.setdefault(key, set()).add("")
+
     def _note_unread(self, blocks: list[Block] | None, paddles: list[Block] | None) -> None:
-        log = self.recording.block_log
-        named = []
-        if blocks:
-            unread = self._blocks.unread
-            named += [(log.own_id(log.identity.name_at(n), False), keys) for n, keys in unread]
-        if paddles:
-            named += [(log.own_id(paddles[n].id, True), keys) for n, keys in self._paddles.unread]
+        of_blocks, of_paddles = self._blocks.unread, self._paddles.unread
         self._blocks.unread, self._paddles.unread = [], []
+        self._change(self._name_unread, of_blocks if blocks else [], of_paddles, paddles)
+
+    def _name_unread(
+        self, of_blocks: _Unread, of_paddles: _Unread, paddles: list[Block] | None
+    ) -> None:
+        log = self.recording.block_log
+        named = [(log.own_id(log.identity.name_at(n), False), keys) for n, keys in of_blocks]
+        if paddles:
+            named += [(log.own_id(paddles[n].id, True), keys) for n, keys in of_paddles]
         for name, keys in named:
             for key in keys:
                 self.recording.unknown_keys.setdefault(key, set()).add(name)
@@ -173,7 +218,7 @@ class FrameReader:
         """A record with no balls: a header, other output, or one that holds the frames."""
         frames, record = _unwrapped(record)
         keys = meanings(tuple(record))
-        began = self.recording.frames_added > 0
+        began = self.count > 0
         marks = header.SETTINGS if began else (*header.KEYS, "paddles")
         if any(key in keys for key in marks) or (began and frames) or self._repeats_header(record):
             self._take_header(record)
@@ -191,7 +236,7 @@ class FrameReader:
         return bool(record) and record == self._header_record
 
     def _take_header(self, record: Record) -> None:
-        frames = self.recording.frames_added
+        frames = self.count
         if not frames:
             record = self._header_record = self._header_record | record
         found = read_header(parsing.parse(_text(record)), self._warn)
@@ -235,7 +280,7 @@ class FrameReader:
 
     def _make_readers(self) -> None:
         y_up = self._header.settings.y_axis == "up"
-        self._balls = BallReader(self.recording, self._warn, y_up)
+        self._balls = BallReader(self._ball_remarks, self._warn, y_up)
         self._blocks = BlockReader(False, self._warn, y_up)
         self._paddles = BlockReader(True, self._warn, y_up)
 
