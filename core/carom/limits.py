@@ -1,4 +1,4 @@
-"""Sizes past which input is refused at once."""
+"""Sizes past which input is refused at once. `docs/scenes.md` lists them."""
 
 from carom.errors import CaromError
 
@@ -9,7 +9,13 @@ COORDINATE = 1e6
 SMALLEST_BALL = 0.001
 SCENE_BYTES = 20_000_000
 RECORDING_BYTES = 1_000_000_000
+OLD_RUNS = 5
 PICTURE_SIDE = 16_384
+# A pixel takes about 13 bytes of memory in a PNG and 60 in a GIF, so each stays near 1 GB or less.
+PNG_PIXELS = 8192 * 8192
+GIF_PIXELS = 4096 * 4096
+GIF_PICTURES = 3000
+PANES = 12
 
 
 def check_frames(frames: int, balls: int) -> None:

@@ -4,7 +4,8 @@ import codecs
 import contextlib
 import os
 import shutil
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,9 @@ from carom.errors import CaromError
 
 PathLike = str | os.PathLike[str]
 
+_LOCKS_OPEN_FILES = os.name == "nt"
+_PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, *[0.05] * 40)
+"""Seconds between tries: about 2 in all."""
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -22,7 +26,7 @@ _MARKS = (
 
 @contextlib.contextmanager
 def naming(source: object) -> Iterator[None]:
-    """Put the file's name before whatever goes wrong with it."""
+    """Put the file's name before the message of any error."""
     try:
         yield
     except CaromError as error:
@@ -33,7 +37,7 @@ def naming(source: object) -> Iterator[None]:
 
 def open_to_read(path: Path, limit: int, what: str) -> BinaryIO:
     if "\0" in str(path):
-        raise CaromError("a file's name cannot hold a NUL")
+        raise CaromError("a file's name cannot contain a NUL")
     if path.is_dir():
         raise CaromError("this is a folder, not a file")
     check_size(path.stat().st_size, limit, what)
@@ -78,12 +82,41 @@ def tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def retry(action: Callable[[], object], passing: type[OSError]) -> None:
+    """Try again for a short time while the action fails with this error."""
+    for pause in _PAUSES:
+        try:
+            action()
+        except passing:
+            time.sleep(pause)
+        else:
+            return
+    action()
+
+
+def rename(source: Path, target: Path, wait: bool = True) -> None:
+    """Windows refuses while either file is open, as in a virus scanner or in Carom's window."""
+    if not _LOCKS_OPEN_FILES:
+        source.replace(target)
+        return
+    try:
+        if wait:
+            retry(lambda: source.replace(target), PermissionError)
+        else:
+            source.replace(target)
+    except PermissionError as error:
+        raise PermissionError(error.errno, "another program has it open, or it is locked") from None
+
+
 @contextlib.contextmanager
-def replacing(path: PathLike, sync: bool = True) -> Iterator[BinaryIO]:
-    """Write beside `path`, then rename. If anything fails, an existing file stays as it was."""
+def replacing(path: PathLike, sync: bool = True, wait: bool = True) -> Iterator[BinaryIO]:
+    """Write beside `path`, then rename. If anything fails, an existing file stays as it was.
+
+    `sync` waits until the bytes are on the disk, and `wait` until another program closes the file.
+    """
     with naming(f"cannot write {path}"):
         if "\0" in str(path):
-            raise CaromError("a file's name cannot hold a NUL")
+            raise CaromError("a file's name cannot contain a NUL")
         target = Path(os.path.realpath(path))
         if target.exists() and not target.is_file():
             raise CaromError("it is a folder" if target.is_dir() else "it is not a plain file")
@@ -100,7 +133,7 @@ def replacing(path: PathLike, sync: bool = True) -> Iterator[BinaryIO]:
                     os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            rename(draft, target, wait)
         finally:
             with contextlib.suppress(OSError):
                 draft.unlink()

@@ -1,8 +1,8 @@
 """Record a game, a line a frame."""
 
 import atexit
-import builtins
 import contextlib
+import os
 import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -17,6 +17,7 @@ from carom.files.game_objects import UNREADABLE
 from carom.files.game_places import number
 from carom.files.recorder_balls import BallList
 from carom.files.recorder_blocks import BlockList, KeyIds, as_text
+from carom.files.recorder_file import RecorderFile
 from carom.files.recorder_header import Header
 from carom.files.recorder_lines import FileBudget, LastLines, Line
 from carom.scene.checks import check_count
@@ -28,15 +29,23 @@ class Recorder:
     From the first ball on, each line is written at once, so a game that crashes leaves a readable
     file. A mistake in a call raises `CaromError`, and that frame is not written.
 
+    At the first ball, an earlier run in the file is renamed, as in
+    "run.old-2025-03-14-092653.jsonl". The last five are kept.
+
+    Lengths are in the game's own units, usually pixels.
+
     Args:
         path: The file to write, such as "run.jsonl".
         arena: The field: a rect, a size, or the game's window, surface or screen.
         open: The sides of the arena with no wall. "floor" and "ceiling" are as the player sees
             them; "top" is the side of least y, and "bottom" that of greatest y.
-        keep: Hold only so many of the last frames. `save` writes them.
-        rules: As in a scene.
+        keep: Keep only this many of the last frames, in memory. `save` writes them.
+        rules: What the referee accepts, as in a scene: `{"speed": "free", "ignore": ["late"]}`.
         y_axis: "down" or "up". Default: "up" for the objects of turtle, arcade and pyglet.
-        title: As in a scene.
+        title: A name for the run, shown in the window.
+
+    Raises:
+        CaromError: The file cannot be written, or an argument is wrong.
     """
 
     def __init__(
@@ -63,13 +72,11 @@ class Recorder:
         self._before_first_ball = bytearray()
         self._has_ball = False
         self._unsaved = 0
-        self._saves_itself = True
+        self._autosaves = True
         with disk.naming(f"cannot write {path}"):
-            self._file = builtins.open(self.path, "wb", buffering=0)  # noqa: SIM115
-        self._closed = False
-        if keep is not None:
-            self._file.close()
-        atexit.register(self.close)
+            self._file = RecorderFile(self.path, self._warn)
+        self._closed = self._stopped = False
+        atexit.register(self._close_at_exit)
 
     def frame(
         self,
@@ -88,10 +95,10 @@ class Recorder:
 
         Args:
             ball: A rect, sprite, turtle or the like. For several, a list or group; for none, None.
-            velocity: (vx, vy), or a list with one for each ball. It may be left out.
+            velocity: (vx, vy) in units a frame, or a list with one for each ball. Optional.
             blocks: The whole list, group or dict. Left out, they are as before.
-            paddles: Likewise.
-            radius: For a round ball that is held in a rect, or given by its centre.
+            paddles: The same, for paddles.
+            radius: For a round ball that is stored as a rect, or given by its centre.
             dt: Seconds since the frame before. With it, velocities are per second.
             event: Any text. The game placed the ball on purpose, so this step is not judged.
             held: The ball is not in flight, so it is not judged.
@@ -114,36 +121,59 @@ class Recorder:
             self._write(line)
             return
         self._kept.append(line)
+        is_first_ball = bool(balls) and not self._has_ball
         self._has_ball |= bool(balls)
         self._unsaved += 1
-        # Now and then, so that even a game that is killed leaves its last moments behind.
-        if self._saves_itself and self._unsaved >= min(600, max(60, len(self._kept))):
+        # Now and then, so that even a game that is killed leaves its last frames on disk.
+        is_due = is_first_ball or self._unsaved >= min(600, max(60, len(self._kept)))
+        if self._autosaves and self._has_ball and is_due:
+            self._unsaved = 0
             with contextlib.suppress(CaromError):
-                self._save_kept(self.path, sync=False)
+                self._file.replace(self._kept_text(self._kept))
 
     def save(self, path: disk.PathLike | None = None) -> Path:
-        """Write the frames that are kept. What is saved on demand is never written over unasked."""
+        """Write the frames so far; with `keep`, those that are kept.
+
+        After a save to the recorder's own file, `keep` no longer writes that file by itself.
+
+        Args:
+            path: Where to write a copy. Default: the recorder's own file.
+
+        Returns:
+            The file that has the frames. If the recorder's own is in use by another program or
+            another game, this is a file beside it.
+
+        Raises:
+            CaromError: No frame has had a ball, or the file cannot be written.
+        """
         target = self.path if path is None else Path(path).absolute()
         if not self._has_ball:
             raise CaromError("there is nothing to save: no frame has had a ball in it")
-        if self._kept is not None:
-            self._save_kept(target, sync=True)
-            self._saves_itself = self._saves_itself and target != self.path
-        elif target != self.path:
-            with disk.replacing(target) as copy, self.path.open("rb") as recorded:
-                copy.writelines(recorded)
-        return target
+        if target != self.path and Path(os.path.realpath(target)) != self._file.path:
+            self._save_copy(target)
+            return target
+        if self._kept is None:
+            own = self._file.find()
+        else:
+            own = self._file.replace(self._kept_text(self._kept), asked=True)
+            self._autosaves = False
+        return target if own is None or own == self._file.path else own
 
     def close(self) -> None:
+        """Finish the file. This is also done when Python exits."""
         if self._closed:
             return
         self._closed = True
-        atexit.unregister(self.close)
-        self._file.close()
-        if not self._has_ball:
-            self._remove_empty_file()
-        elif self._saves_itself:
-            self._save_kept(self.path, sync=True)
+        atexit.unregister(self._close_at_exit)
+        try:
+            if not self._has_ball:
+                self._file.remove_if_empty()
+                earlier = "; it still has an earlier run" * self.path.is_file()
+                self._warn(f"{self.path} is not written, since no frame had a ball in it{earlier}")
+            elif self._kept is not None and self._autosaves:
+                self._file.replace(self._kept_text(self._kept), last=True)
+        finally:
+            self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -151,8 +181,14 @@ class Recorder:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _close_at_exit(self) -> None:
+        try:
+            self.close()
+        except CaromError as error:
+            self._warn(str(error))
+
     def _warn(self, text: str) -> None:
-        """What goes wrong in the middle of a game is said once, and does not end the game."""
+        """A problem in the middle of a game is printed once, and does not end the game."""
         if text not in self._warned:
             self._warned.add(text)
             print(f"carom: {text}", file=sys.stderr)
@@ -172,7 +208,7 @@ class Recorder:
         return self._header.text(y_up, self._warn)
 
     def _write(self, line: Line) -> None:
-        if self._file.closed:
+        if self._stopped:
             return
         if limit := self._budget.add(line):
             self._stop(f"a recording holds at most {limit}")
@@ -185,30 +221,30 @@ class Recorder:
             text, self._has_ball = self._header_text() + self._before_first_ball, True
             self._before_first_ball.clear()
         try:
-            self._file.write(text)
+            self._file.append(text)
         except OSError as error:
             self._stop(error.strerror)
 
     def _stop(self, cause: str | None) -> None:
         self._warn(f"recording to {self.path} stops here: {cause}")
+        self._stopped = True
         self._file.close()
 
-    def _save_kept(self, path: Path, sync: bool) -> None:
-        self._unsaved = 0
-        if self._kept:
-            with disk.replacing(path, sync) as file:
-                file.write(self._header_text() + b"".join(self._kept.texts()))
+    def _save_copy(self, target: Path) -> None:
+        if self._kept is not None:
+            disk.write_bytes(target, self._kept_text(self._kept))
+        elif own := self._file.find():
+            with disk.replacing(target) as copy, own.open("rb") as recorded:
+                copy.writelines(recorded)
+        else:
+            raise CaromError(f"cannot write {target}: this run is no longer in {self.path}")
 
-    def _remove_empty_file(self) -> None:
-        # Only a plain file that is still empty: another recorder may have written it since.
-        with contextlib.suppress(OSError):
-            if self.path.is_file() and not self.path.is_symlink() and not self.path.stat().st_size:
-                self.path.unlink()
-                self._warn(f"{self.path} is not written, since no frame had a ball in it")
+    def _kept_text(self, kept: LastLines) -> bytes:
+        return self._header_text() + b"".join(kept.texts())
 
 
 def _check_size(line: Line) -> None:
     check_count("blocks", len(line.blocks.ids) + len(line.paddles.ids), limits.BLOCKS)
     parts = len(line.own) + len(line.blocks.json) + len(line.paddles.json)
     if parts + len(b',"blocks":,"paddles":\n') > limits.SCENE_BYTES:
-        raise CaromError("this frame is past the limit of 20 MB a line; is its event that long?")
+        raise CaromError("this frame is past the limit of 20 MB a line; check its event text")

@@ -16,7 +16,17 @@ _BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
 
 
 def load(path: disk.PathLike) -> Scene:
-    """Read a scene file. Opening one never runs code."""
+    """Read a scene file, as in `carom.load("seam.toml")`. Opening one never runs code.
+
+    Args:
+        path: A TOML or JSON file, in UTF-8 or UTF-16.
+
+    Returns:
+        The scene. Lengths are in pixels, and velocities in pixels a frame.
+
+    Raises:
+        CaromError: The file cannot be read or is bad. The message names the line or key.
+    """
     with disk.naming(path):
         if Path(path).suffix.lower() == ".jsonl":
             raise CaromError("this is a recording; open it with carom.load_recording")
@@ -24,7 +34,17 @@ def load(path: disk.PathLike) -> Scene:
 
 
 def loads(text: str) -> Scene:
-    """Read a scene from TOML or JSON text."""
+    """Read a scene from text.
+
+    Args:
+        text: JSON if it starts with a brace, and TOML otherwise.
+
+    Returns:
+        The scene. Lengths are in pixels, and velocities in pixels a frame.
+
+    Raises:
+        CaromError: The text is bad. The message names the line or key.
+    """
     disk.check_size(len(text), limits.SCENE_BYTES, "scene")
     # Counted before parsing, since TOML that holds so many takes a long time to parse.
     if (count := len(_BLOCK_KEY.findall(text)) - 1) > limits.BLOCKS:
@@ -33,14 +53,31 @@ def loads(text: str) -> Scene:
 
 
 def dumps(scene: Scene, keeping: str = "") -> str:
-    """A scene as TOML, with the comments of the text `keeping`."""
+    """Write a scene as text.
+
+    Args:
+        scene: The scene to write.
+        keeping: Earlier TOML text of the scene. Its comments are kept.
+
+    Returns:
+        TOML that `loads` reads back, with lengths in pixels and velocities in pixels a frame.
+    """
     from carom.files.toml_writer import to_toml  # tomlkit is slow to import, and few games save
 
     return to_toml(scene.to_dict(), keeping)
 
 
 def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | None = None) -> None:
-    """Write a scene, as JSON if the name ends in .json. The file's comments are kept."""
+    """Write a scene file, as in `carom.save(scene, "seam.toml")`. The save is atomic.
+
+    Args:
+        scene: The scene to write.
+        path: The file. It is JSON if the name ends in .json, and TOML otherwise.
+        comments_from: A TOML file whose comments are kept. Default: the file at `path`.
+
+    Raises:
+        CaromError: The scene is bad, or the file cannot be written. An existing file is unchanged.
+    """
     with disk.naming(f"cannot write {path}"):
         Scene.from_dict(scene.to_dict())  # never write what would not open again
         if Path(path).suffix.lower() == ".json":
