@@ -5,6 +5,8 @@ from carom.errors import CaromError
 BLOCKS = 100_000
 BALLS = 1_000
 BALL_FRAMES = 10_000_000
+COMPARED_BALL_FRAMES = 20_000_000
+"""Of all the other solvers in one picture. Each takes about 36 bytes of memory."""
 COORDINATE = 1e6
 SMALLEST_BALL = 0.001
 SCENE_BYTES = 20_000_000

@@ -140,11 +140,11 @@ def test_scenes_stay_scenes(ending):
         "// " + LINES[1],
     ],
 )
-def test_other_output_is_passed_over_with_one_warning(other):
+def test_other_output_is_skipped_with_one_warning(other):
     run = load("\n".join([other, *LINES[:3], other, *LINES[3:]]), "run.txt")
     assert contents(run) == contents(load(CLEAN))
     (warning,) = run.warnings
-    assert warning.startswith("passed over 2 lines with no frame; the first is line 1: ")
+    assert warning.startswith("skipped 2 lines with no frame; the first is line 1: ")
 
 
 ROUND, BOX = carom.Ball(50, 60, 3, -4, 10, 10, "round"), carom.Ball(50, 60, 3, -4, 10, 10, "box")
@@ -306,8 +306,8 @@ def test_a_velocity_need_not_be_logged(velocity):
             for word in ("-inf", "-Infinity", "-1e999")
         ),
         ("[50, 60]", "null", "Its position is (NaN, NaN), which is not finite"),
-        ("[50, 60]", "[1.2e6, 40]", "It ran away to (1.2e+06, 40)"),
-        ("[3, -4]", "[3, 2e6]", "Its velocity ran away to (3, 2e+06)"),
+        ("[50, 60]", "[1.2e6, 40]", "Its position is (1.2e+06, 40), which is out of range"),
+        ("[3, -4]", "[3, 2e6]", "Its velocity is (3, 2e+06), which is out of range"),
     ],
 )
 def test_a_broken_ball_keeps_its_place_and_is_listed_once_a_stretch(clean, written, what):

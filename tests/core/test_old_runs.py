@@ -138,11 +138,11 @@ def test_a_lock_that_a_killed_game_left_is_taken_over(monkeypatch):
 def test_in_a_read_only_folder_the_earlier_run_goes_to_the_temporary_one(monkeypatch, capsys):
     record(1)
     Path("temporary").mkdir()
-    copy = shutil.copy2
+    copy = shutil.copyfile
     monkeypatch.setattr(tempfile, "tempdir", os.path.abspath("temporary"))
     monkeypatch.setattr(disk, "rename", refuse)
     monkeypatch.setattr(
-        shutil, "copy2", lambda a, b: copy(a, b) if "temporary" in b.parts else refuse()
+        shutil, "copyfile", lambda a, b: copy(a, b) if "temporary" in b.parts else refuse()
     )
     record(2)
     (kept,) = Path("temporary").glob("*/*.jsonl")
@@ -154,7 +154,7 @@ def test_if_the_earlier_run_cannot_be_kept_it_is_not_written_over(monkeypatch, c
     record(1)
     monkeypatch.setattr(tempfile, "mkdtemp", lambda prefix: refuse())
     monkeypatch.setattr(disk, "rename", refuse)
-    monkeypatch.setattr(shutil, "copy2", refuse)
+    monkeypatch.setattr(shutil, "copyfile", refuse)
     record(2)
     assert run_in("run.jsonl") == (1, 3)
     assert "stops here" in capsys.readouterr().err

@@ -153,7 +153,7 @@ def test_a_bad_scene_names_the_key_and_the_cause(data, words):
     [
         (b"title = 'a'\nradius = \n", "line 2: not valid TOML"),
         (b'{"balls":\n [}', "line 2: not valid JSON"),
-        (b'{"title": "a", "title": "b"}', "stands twice"),
+        (b'{"title": "a", "title": "b"}', "appears twice"),
         (b"title = 'caf\xe9'", "line 1: this is not UTF-8"),
         (b" \n", "it is empty"),
     ],

@@ -36,7 +36,7 @@ def parse(text: str) -> Any:
     except RecursionError:
         raise CaromError("it is nested too deeply") from None
     except ValueError:
-        raise CaromError("it holds a number that is too long to read") from None
+        raise CaromError("it has a number that is too long to read") from None
 
 
 def _number(text: str) -> float:
@@ -49,7 +49,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise CaromError(f"the key {key[:40]!r} stands twice in one object")
+            raise CaromError(f"the key {key[:40]!r} appears twice in one object")
         table[key] = value
     return table
 

@@ -211,7 +211,7 @@ class Recorder:
         if self._stopped:
             return
         if limit := self._budget.add(line):
-            self._stop(f"a recording holds at most {limit}")
+            self._stop(f"a recording has at most {limit}")
             return
         text, self._previous = line.after(self._previous), line
         if not self._has_ball:

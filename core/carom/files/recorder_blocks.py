@@ -108,7 +108,7 @@ class BlockList:
         return self._listing
 
     def ids_of(self, removed: Any) -> list[str]:
-        """Each may be an object, its rect, its key or its id. One never listed is passed over."""
+        """Each may be an object, its rect, its key or its id. One never listed is skipped."""
         things = list(removed) if isinstance(removed, tuple | list) else _listed(removed)
         if not things:
             return []

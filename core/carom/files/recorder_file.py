@@ -128,12 +128,13 @@ class RecorderFile:
         import tempfile  # few games pay for this import
 
         try:
-            shutil.copy2(self.path, old)
+            shutil.copyfile(self.path, old)
+            shutil.copystat(self.path, old)
         except OSError:
             with contextlib.suppress(OSError):
                 old.unlink()
             old = Path(tempfile.mkdtemp(prefix="carom-"), old.name)
-            shutil.copy2(self.path, old)
+            shutil.copyfile(self.path, old)
             self._warn(f"cannot write in {self.path.parent}, so the earlier run is kept as {old}")
 
 

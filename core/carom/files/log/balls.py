@@ -175,9 +175,9 @@ def _what_is_broken(position: Pair, velocity: Pair, size: Pair) -> str | None:
         if not (math.isfinite(a) and math.isfinite(b)):
             return f"Its {name} is {_shown(a, b)}, which is not finite"
     if max(map(abs, position)) > _MOST:
-        return f"It ran away to {_shown(*position)}"
+        return f"Its position is {_shown(*position)}, which is out of range"
     if max(map(abs, velocity)) > _MOST:
-        return f"Its velocity ran away to {_shown(*velocity)}"
+        return f"Its velocity is {_shown(*velocity)}, which is out of range"
     return None
 
 

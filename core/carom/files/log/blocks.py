@@ -78,7 +78,9 @@ class BlockReader:
             if not self._paddles:
                 known[entry] = block
                 if block.id in ids and block.id:
-                    raise CaromError(f"{key}[{number}].id: {block.id!r} stands twice in this frame")
+                    raise CaromError(
+                        f"{key}[{number}].id: {block.id!r} appears twice in this frame"
+                    )
                 ids.add(block.id)
             if type(entry) is OddEntry:
                 unread.append((len(blocks), entry.unread))

@@ -55,7 +55,7 @@ class FrameReader:
     _blocks: BlockReader
     _paddles: BlockReader
 
-    def __init__(self, pass_over: Callable[[Place, bytes], None]) -> None:
+    def __init__(self, skip: Callable[[Place, bytes], None]) -> None:
         self.warnings: dict[str, str] = {}
         """Each text, and the same with the line of its first cause."""
         self.count = 0
@@ -64,7 +64,7 @@ class FrameReader:
         """The recording is in use, so it changes only at `commit`: a bad line then does no harm."""
         self._deferred: list[tuple[Place, Callable[[], None]]] = []
         self._ball_remarks = BallRemarks()
-        self._pass_over = pass_over
+        self._skip = skip
         self._place: Place = 0
         self._layouts: dict[tuple[str, ...], _Layout] = {}
         self._own_keys: set[str] = set()
@@ -229,7 +229,7 @@ class FrameReader:
                 raise CaromError(
                     unknown("key", near[0], ["balls"]) if near else "the key 'balls' is missing"
                 )
-            self._pass_over(self._place, text)
+            self._skip(self._place, text)
         return frames
 
     def _repeats_header(self, record: Record) -> bool:

@@ -15,10 +15,10 @@ class LogReading:
         self.not_ready = "it is empty"
         """Why there is no recording yet, or "" if there is one."""
         self._records = Records()
-        self._frames = FrameReader(self._records.pass_over)
+        self._frames = FrameReader(self._records.skip)
         self._error = ""
         self._error_is_final = False
-        """No bytes that are added to the file can mend it."""
+        """No bytes that are added to the file can fix it."""
 
     @property
     def recording(self) -> Recording:
@@ -77,21 +77,21 @@ class LogReading:
     def _why_no_frames(self) -> str:
         if self._records.cut_off:
             return f"it has no frames: line {self._records.cut_off} is cut off"
-        if self._records.passed_over:
+        if self._records.skipped:
             return (
                 "it has no frames: a frame is a JSON object with the key 'balls', "
-                f"unlike {self._records.first_passed_over}"
+                f"unlike {self._records.first_skipped}"
             )
         return "it has no frames" if self.lines.offset else "it is empty"
 
     def _warnings(self) -> list[str]:
         records, warnings = self._records, list(self._frames.warnings.values())
-        if records.passed_over == 1:
-            warnings.append(f"passed over a line with no frame, {records.first_passed_over}")
-        elif records.passed_over:
+        if records.skipped == 1:
+            warnings.append(f"skipped a line with no frame, {records.first_skipped}")
+        elif records.skipped:
             warnings.append(
-                f"passed over {records.passed_over:,} lines with no frame; "
-                f"the first is {records.first_passed_over}"
+                f"skipped {records.skipped:,} lines with no frame; "
+                f"the first is {records.first_skipped}"
             )
         if records.cut_off:
             warnings.append(f"line {records.cut_off} is cut off; the frames before it are kept")

@@ -42,9 +42,9 @@ def in_words(place: Place) -> str:
 
 class Records:
     def __init__(self) -> None:
-        self.passed_over = 0
+        self.skipped = 0
         """How many lines held no frame."""
-        self.first_passed_over = ""
+        self.first_skipped = ""
         self.cut_off: int | None = None
         """The line at which an object begins that the file ends in."""
         self._line = 0
@@ -92,20 +92,20 @@ class Records:
             trial._refuse_if_frames_follow()
             self.cut_off = trial._began_at
 
-    def pass_over(self, place: Place, text: bytes) -> None:
-        if not self.passed_over:
+    def skip(self, place: Place, text: bytes) -> None:
+        if not self.skipped:
             shown = text[:200].decode("utf-8", "replace").strip()[:50]
-            self.first_passed_over = f"{in_words(place)}: {shown!r}"
-        self.passed_over += 1
+            self.first_skipped = f"{in_words(place)}: {shown!r}"
+        self.skipped += 1
 
     def _in_line(self, line: bytes) -> Iterator[tuple[Place, Record, int]]:
         """Each object that ends in this line, with where it ends."""
         if self._prefixed and self._open.strip() == b"{" and not re.match(_KEY, line):
-            self.pass_over(self._began_at, b"{")  # a brace that ended some other message
+            self.skip(self._began_at, b"{")  # a brace that ended some other message
             self._open.clear()
         if not self._open:
             if _COMMENT.match(line):
-                self.pass_over(self._line, line)
+                self.skip(self._line, line)
                 return
             if whole := self._whole_line(line):
                 yield from whole
@@ -130,7 +130,7 @@ class Records:
                 count, self._line_has_record = count + 1, True
                 yield (self._began_at, count) if count > 1 else self._began_at, record, end
         if not (self._line_has_record or _PUNCTUATION.fullmatch(line)):
-            self.pass_over(self._line, line)
+            self.skip(self._line, line)
 
     def _whole_line(self, line: bytes) -> list[tuple[Place, Record, int]]:
         """The quick way: strict JSON after a prefix, or a whole list on one line."""
@@ -166,7 +166,7 @@ class Records:
     def _keep_open(self, line: bytes) -> None:
         first_line = self._began_at == self._line
         if first_line and self._open.strip() != b"{" and self._is_other_output(bytes(self._open)):
-            self.pass_over(self._line, line)
+            self.skip(self._line, line)
             self._open.clear()
             return
         self._open += b"\n"

@@ -52,7 +52,7 @@ def problem_in(text: str) -> tuple[int, str]:
         near = error.doc[max(0, error.pos - 20) : error.pos + 20].strip()
         return error.lineno - 1, f"not valid JSON: {cause}, near {near!r}{hint_for(line)}"
     except ValueError:
-        return 0, "it holds a number that is too long to read"
+        return 0, "it has a number that is too long to read"
     return 0, "not valid JSON"
 
 
