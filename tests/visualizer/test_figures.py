@@ -270,7 +270,7 @@ def test_a_picture_of_a_recording_carries_the_approach_to_its_fault():
 @pytest.mark.parametrize("name", ["plain.png", "plain.gif", "plain.jpg"])
 def test_a_picture_with_no_scene_gets_a_plain_message(name):
     Image.new("RGB", (9, 9)).save(name)
-    with pytest.raises(CaromError, match="carries no Carom scene"):
+    with pytest.raises(CaromError, match="no Carom scene"):
         open_source(name)
 
 

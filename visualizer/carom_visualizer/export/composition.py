@@ -1,43 +1,32 @@
-"""A picture of a run: one frame, a filmstrip, or solvers side by side."""
+"""What a picture shows: one frame, a filmstrip, or solvers side by side."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from pathlib import Path
 
 import carom
-from carom import CaromError, Finding, Rect, Run, Scene
-from carom.files import disk
-from carom.names import SOLVERS
+from carom import CaromError, Finding, Rect, Run, limits
 from carom.plugin import pick_solver
-from carom.scene import View
-from carom_visualizer import embedding
 from carom_visualizer.export.options import DEFAULT_SIZE, Options, known_layers
-from carom_visualizer.export.portable import portable_scene
-from carom_visualizer.export.raster import rasterise
-from carom_visualizer.export.svg import to_svg
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Memory, compose, lay_out
 from carom_visualizer.figure.insets import legend_entries
-from carom_visualizer.figure.look import DEFAULT_LAYERS, Layer, Look
+from carom_visualizer.figure.look import Layer, Look
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Figure, Text
+from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.figure.text import can_draw
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.sources import finding_at, opening_frame, verdict
 
-ENDINGS = (".png", ".svg", ".gif")
-MOST_PANES = 12
 _READING_SIZE = (750, 420)
 """Type is sized as if the picture were this large, since a post shows it some 700 px wide."""
 
 Drawing = Callable[[Sketch], None]
 
 
-class Picture:
-    """Make one with `carom_visualizer.shot`. In a notebook it shows itself."""
+class Composition:
+    """The panes of a picture, and how to draw them. `Picture` describes the arguments."""
 
     def __init__(
         self,
@@ -82,11 +71,9 @@ class Picture:
                     "compare: a recording has no solver; fork a frame into a scene first"
                 )
             solvers = [pick_solver(name) for name in dict.fromkeys(names)]
-            rivals = [
-                carom.simulate(run.scene, s, run.last_frame)
-                for s in solvers
-                if s.name != run.solver
-            ]
+            solvers = [solver for solver in solvers if solver.name != run.solver]
+            _check_comparison(run, len(solvers))
+            rivals = [carom.simulate(run.scene, solver, run.last_frame) for solver in solvers]
         self.rivals = rivals
         self.runs = [run] if options.overlay else [run, *rivals]
 
@@ -127,7 +114,7 @@ class Picture:
                 raise CaromError(f"strip: frame {self.frame} has no stages; pick a frame from 1 on")
             panes = [
                 (self.frame, n, f"{n + 1}. {stage.name}")
-                for n, stage in enumerate(stages[:MOST_PANES])
+                for n, stage in enumerate(stages[: limits.PANES])
             ]
         elif options.strip == "frames":
             start = max(run.first_frame + 1, self.frame - 1)
@@ -135,9 +122,9 @@ class Picture:
                 min(start, run.last_frame),
                 min(start + 3, run.last_frame),
             )
-            if last - first >= MOST_PANES:
+            if last - first >= limits.PANES:
                 raise CaromError(
-                    f"frames: a filmstrip holds at most {MOST_PANES}, not {last - first + 1}"
+                    f"frames: a filmstrip has at most {limits.PANES} frames, not {last - first + 1}"
                 )
             return [
                 dataclasses.replace(self.moment(run, n), heading=f"Frame {n}")
@@ -212,64 +199,13 @@ class Picture:
     def figure(self) -> Figure:
         return self.draw(self.moments, self.size_for(len(self.moments)), self.area)
 
-    @cached_property
-    def scene(self) -> Scene:
-        """What the picture carries: enough to open on this very view."""
-        layers = self.look_for(DEFAULT_SIZE, 1).layers
-        compare = tuple(run.solver for run in self.rivals if run.solver in SOLVERS)
-        view = View(
-            self.frame,
-            self.area,
-            None if layers == DEFAULT_LAYERS else tuple(sorted(layers)),
-            compare,
-            self.stage,
-            self.t,
-        )
-        return portable_scene(self.run, view, self.findings(self.run))
 
-    def foreign_letters(self) -> list[str]:
-        words = "".join(item.text for item in self.figure.items if isinstance(item, Text))
-        return sorted(letter for letter in set(words) if not can_draw(letter))
-
-    def svg(self) -> str:
-        options = self.options
-        return to_svg(
-            self.figure, options.transparent, embedding.svg_metadata(self.scene), options.scale
-        )
-
-    def png(self) -> bytes:
-        svg = to_svg(self.figure, self.options.transparent, scale=self.options.scale)
-        return embedding.png_with_scene(rasterise(svg), self.scene)
-
-    def saving(self, path: disk.PathLike) -> Iterator[float]:
-        """Write it, by the file's ending, and yield the share that is done as it goes."""
-        ending = check_ending(path)
-        with disk.replacing(path) as file:
-            if ending == ".gif":
-                from carom_visualizer.export.gif import Animation
-
-                yield from Animation(self).write(file)
-            else:
-                file.write(self.png() if ending == ".png" else self.svg().encode())
-                yield 1.0
-
-    def save(self, path: disk.PathLike) -> Path:
-        for _ in self.saving(path):
-            pass
-        return Path(path)
-
-    def _repr_svg_(self) -> str:
-        return self.svg()
-
-    def _repr_png_(self) -> bytes:
-        return self.png()
-
-
-def check_ending(path: disk.PathLike) -> str:
-    ending = Path(path).suffix.lower()
-    if ending not in ENDINGS:
+def _check_comparison(run: Run, solvers: int) -> None:
+    """Each solver's whole run is in memory at once."""
+    frames, balls = run.last_frame, run.states.shape[1]
+    if solvers * balls * frames > limits.COMPARED_BALL_FRAMES:
         raise CaromError(
-            f"{path}: cannot export to "
-            f"{ending or 'a name with no ending'}; end it in .png, .svg or .gif"
+            f"compare: {solvers} × {balls:,} × {frames:,} is past the limit of "
+            f"{limits.COMPARED_BALL_FRAMES:,} solvers × balls × frames; "
+            "compare fewer solvers, or lower `frames` in the scene"
         )
-    return ending

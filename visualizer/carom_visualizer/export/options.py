@@ -1,5 +1,6 @@
-"""Every choice about an exported picture. Each is checked, and refused by name."""
+"""Every choice about an exported picture. Each is checked, and an error names it."""
 
+import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -18,7 +19,7 @@ _SMALLEST_SIDE = 16
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """What is None follows the scene's `[view]`, or else a sensible default."""
+    """What is None follows the scene's `[view]`, or else a default."""
 
     frame: int | None = None
     stage: int | None = None
@@ -43,16 +44,16 @@ class Options:
     decimals: int = 2
 
     def __post_init__(self) -> None:
-        def settle(name: str, value: object) -> None:
+        def set_field(name: str, value: object) -> None:
             object.__setattr__(self, name, value)
 
-        settle("theme", choose("theme", self.theme, THEMES))
+        set_field("theme", choose("theme", self.theme, THEMES))
         if self.strip is not None:
-            settle("strip", choose("strip", self.strip, STRIPS))
+            set_field("strip", choose("strip", self.strip, STRIPS))
         if self.layers is not None:
-            settle("layers", frozenset(choose("layer", name, LAYERS) for name in self.layers))
+            set_field("layers", frozenset(choose("layer", name, LAYERS) for name in self.layers))
         if isinstance(self.crop, str):
-            settle("crop", choose("crop", self.crop, CROPS))
+            set_field("crop", choose("crop", self.crop, CROPS))
         else:
             check_rect("crop", self.crop)
         _check_range("decimals", self.decimals, 0, 10)
@@ -62,12 +63,12 @@ class Options:
         _check_range("frame", self.frame or 0, 0, limits.BALL_FRAMES)
         if self.frames and not 0 <= self.frames[0] <= self.frames[1]:
             raise CaromError(
-                f"frames: {self.frames[0]}-{self.frames[1]} must run upward from 0 or more"
+                f"frames: {self.frames[0]}-{self.frames[1]} must be A-B, with 0 <= A <= B"
             )
         width, height = self.size or DEFAULT_SIZE
         if min(width, height, width * self.scale, height * self.scale) < _SMALLEST_SIDE:
             raise CaromError(
-                f"size: {width}x{height} is too small; the least is {_SMALLEST_SIDE} px a side"
+                f"size: {width}x{height} is too small; the minimum is {_SMALLEST_SIDE} px a side"
             )
         if max(width, height) * max(1, self.scale) > limits.PICTURE_SIDE:
             times = f" at scale {self.scale:g}" if self.scale > 1 else ""
@@ -75,6 +76,19 @@ class Options:
                 f"size: {width}x{height}{times} is past the limit of "
                 f"{limits.PICTURE_SIDE:,} px a side"
             )
+
+
+def check_pixels(kind: str, size: tuple[int, int], scale: float, limit: int) -> None:
+    """Memory grows with the pixels of a PNG or a GIF, but not with the size of an SVG."""
+    width, height = round(size[0] * scale), round(size[1] * scale)
+    if width * height > limit:
+        side = math.isqrt(limit)
+        scaled = f" at scale {scale:g}" if scale != 1 else ""
+        raise CaromError(
+            f"size: {size[0]}x{size[1]}{scaled} is {width * height:,} pixels, past the limit of "
+            f"{limit:,} ({side}x{side}) for a {kind}, since it would need too much memory; "
+            "use a smaller size or scale" + ", or save it as .svg" * (kind == "PNG")
+        )
 
 
 def _check_range(name: str, value: float, least: float, most: float) -> None:

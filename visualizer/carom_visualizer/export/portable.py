@@ -1,4 +1,4 @@
-"""A scene that can stand alone for a view of a run: in a picture, a file or the clipboard."""
+"""A scene that shows a view of a run with no other file: for a picture, a file or the clipboard."""
 
 import dataclasses
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from carom_visualizer.sources import finding_at
 
 
 def portable_scene(run: Run, view: View, findings: Sequence[Finding]) -> Scene:
-    """A solver file or a game cannot come along, so `view.made_by` says that one was left out."""
+    """A solver file or a game cannot be included, so `view.made_by` says that one was left out."""
     scene = run.scene
     if not run.can_rerun:
         scene, view = _fork(run, view, finding_at(findings, view.frame or 0))
@@ -25,7 +25,7 @@ def portable_scene(run: Run, view: View, findings: Sequence[Finding]) -> Scene:
 
 
 def _fork(run: Run, view: View, finding: Finding | None) -> tuple[Scene, View]:
-    """From the step on show, or from before its fault; under a solver that has that fault."""
+    """From the step that is shown, or from before its fault; under a solver that has that fault."""
     frame = view.frame or 0
     # With no ball in play there is no scene, so go back to the last step that had one.
     start = next((n for n in range(max(0, frame - 1), -1, -1) if run.balls_at(n)), None)

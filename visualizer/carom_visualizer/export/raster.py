@@ -7,10 +7,10 @@ from carom_visualizer.figure.text import can_draw, font_file, has_glyph, symbol_
 
 def rasterise(svg: str) -> bytes:
     """A PNG. The system's fonts are searched only for a letter that Carom's own lack."""
-    foreign = [letter for letter in set(svg) if not (letter.isascii() or has_glyph(letter))]
+    not_in_roboto = [letter for letter in set(svg) if not (letter.isascii() or has_glyph(letter))]
     png = resvg_py.svg_to_bytes(
         svg_string=svg,
-        font_files=[font_file(), font_file(bold=True), *[symbol_font_file()] * bool(foreign)],
-        skip_system_fonts=all(map(can_draw, foreign)),
+        font_files=[font_file(), font_file(bold=True), *[symbol_font_file()] * bool(not_in_roboto)],
+        skip_system_fonts=all(map(can_draw, not_in_roboto)),
     )
     return bytes(png)

@@ -21,9 +21,34 @@ def shot(
     solver: str | RemoteSolver | Callable[..., Any] | None = None,
     **options: Any,
 ) -> Picture:
-    """A figure of a scene, a run, a file or a preset; written to `path` if there is one.
+    """Draw a picture, as in `shot("seam", "seam.png", solver="exact", size=(800, 450))`.
 
-    The options are those of `carom shot`, such as `frame=3`, `size=(800, 450)` and `theme="dark"`.
+    Args:
+        source: A scene, a run, the name of a preset, or a file that Carom opens.
+        path: Where to write it: .png, .svg or .gif. Default: it is not written.
+        solver: For a scene: a built-in name, a function or a solver file. Default: the scene's.
+        **options: As in `carom shot`:
+            frame: Default: the scene's view, or else the first fault, or else the first hit.
+            stage: Draw the step only as far as this stage, from 0.
+            t: Draw the ball at this time in its step, from 0 to 1.
+            ball: The ball whose collision tests are drawn, from 0.
+            frames: (first, last), for a GIF or a filmstrip.
+            strip: "frames" or "stages", for a filmstrip.
+            compare: The names of more solvers, drawn side by side; with `overlay`, in one view.
+            size: (width, height) in pixels. Default: (1200, 675), or (800, 450) for a GIF.
+            scale: Multiplies the pixels and keeps the layout; from 0.1 to 16.
+            theme: "light", "dark" or "print". With `transparent`, there is no background.
+            layers: The names of the layers to draw.
+            crop: "view", "contact", "scene", or (x, y, width, height) in the scene's units.
+            caption: Text under the picture.
+            legend, table: Whether to draw the legend, and a table of the dot products.
+            decimals: The decimal places in labels, from 0 to 10.
+
+    Returns:
+        The picture. It has `save(path)`, `svg()` and `png()`.
+
+    Raises:
+        CaromError: The source or an option is bad, or the picture is past a limit.
     """
     for name in options.keys() - Options.__dataclass_fields__.keys():
         raise CaromError(unknown("option", name, Options.__dataclass_fields__))
@@ -34,7 +59,7 @@ def shot(
         opened = open_source(source)
         source = opened.recording or opened.scene
     if isinstance(source, Run) and solver is not None:
-        raise CaromError("solver: this run is already made; give a scene to use another solver")
+        raise CaromError("solver: this is a finished run; give a scene to use another solver")
     picture = Picture(
         source if isinstance(source, Run) else run_for(Source("", source), solver, chosen), chosen
     )
