@@ -140,6 +140,8 @@ def test_new_never_writes_over_a_file(cli):
         ("shot corner -o a.png --size 12", "size: must look like"),
         ("shot corner -o a.png --size 0x9", "size: 0x9 is too small"),
         ("shot corner -o a.png --size 20000x99", "16,384"),
+        ("shot corner -o a.png --scale 16", "16,384"),
+        ("shot corner -o a.png --scale 10", "too much memory"),
         ("shot corner -o a.png --scale nan", "scale"),
         ("shot corner -o a.png --frame 99", "no frame 99"),
         ("shot corner -o a.png --frame -1", "frame"),
@@ -192,3 +194,38 @@ def test_a_picture_says_when_its_solver_only_stands_in(cli):
 def test_signs_in_a_caption_are_drawn_and_letters_that_may_not_be_are_named(cli):
     assert cli("shot", "corner", "-o", "a.png", "--caption", "v → v′ ✓")[2] == ""
     assert "日" in cli("shot", "corner", "-o", "a.png", "--caption", "日")[2]
+
+
+@pytest.mark.parametrize(
+    ("words", "status"),
+    [
+        ("run level --frames 3000", 0),
+        ("run corner --json", 0),
+        ("check fast-ball", 1),
+        ("check corner", 0),
+        ("presets", 0),
+        ("solvers --json", 0),
+        ("learn --list", 0),
+        ("new mine.py", 0),
+        ("shot corner -o a.svg", 0),
+        ("hunt --solver exact --shots 5 --cores 1", 0),
+        ("--help", 0),
+        ("--version", 0),
+    ],
+)
+def test_a_closed_pipe_changes_neither_the_status_nor_standard_error(words, status):
+    done = run_with_closed_pipe(words, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (status, b"")
+
+
+@pytest.mark.parametrize("words", ["run nowhere.toml", "run --frames"])
+def test_bad_input_is_status_two_even_if_standard_error_is_closed(words):
+    assert run_with_closed_pipe(words, stderr=subprocess.STDOUT).returncode == 2
+
+
+def run_with_closed_pipe(words, stderr):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "wb") as pipe:
+        command = [sys.executable, "-m", "carom_visualizer", *words.split()]
+        return subprocess.run(command, stdout=pipe, stderr=stderr, timeout=120)

@@ -19,8 +19,8 @@ _SVG_TAG = re.compile(
     rb'<(?:[\w.-]{1,40}:)?scene\s[^<>]{0,300}?encoding="zlib-base64"[^<>]{0,300}>([^<]*)<'
 )
 _NO_SCENE = (
-    "this picture carries no Carom scene. Only pictures that Carom exported do, "
-    "and editors and image hosts often strip it"
+    "this picture contains no Carom scene. Only pictures that Carom exported do, "
+    "and editors and image hosts often remove it"
 )
 
 
@@ -37,14 +37,17 @@ def svg_metadata(scene: Scene) -> str:
 
 def png_with_scene(png: bytes, scene: Scene) -> bytes:
     """Add a compressed text chunk after the header. The pixels are not touched."""
-    body = b"zTXt" + _KEYWORD + b"\0\0" + _packed(scene)
-    chunk = struct.pack(">I", len(body) - 4) + body + struct.pack(">I", zlib.crc32(body))
+    return png_with_chunk(png, b"zTXt", _KEYWORD + b"\0\0" + _packed(scene))
+
+
+def png_with_chunk(png: bytes, kind: bytes, data: bytes) -> bytes:
+    chunk = struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
     after_header = len(PNG_SIGNATURE) + 25
     return png[:after_header] + chunk + png[after_header:]
 
 
 def scene_in_picture(data: bytes) -> Scene:
-    """Neither the pixels nor the XML are parsed, so neither can be a bomb."""
+    """Neither the pixels nor the XML are parsed, so neither can use much memory or time."""
     packed = _from_png(data) if data.startswith(PNG_SIGNATURE) else _from_svg(data)
     unpacker = zlib.decompressobj()
     try:

@@ -12,7 +12,8 @@ import typer
 import carom
 from carom.errors import unknown
 from carom_visualizer.cli import checking, figures, hunting, listings, reports, windows
-from carom_visualizer.cli.output import complain
+from carom_visualizer.cli.output import print_error
+from carom_visualizer.cli.pipes import ignoring_closed_pipes
 from carom_visualizer.presets import presets
 
 app = typer.Typer(
@@ -70,21 +71,23 @@ def _is_a_mistyped_command(words: list[str]) -> bool:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    words = list(sys.argv[1:] if arguments is None else arguments)
-    # An optional argument at the root would swallow the commands, so `view` is put in front.
-    if not words or words[0] not in (*COMMANDS, "-h", "--help", "--version"):
-        words.insert(0, "view")
-        if _is_a_mistyped_command(words[1:]):
-            complain(unknown("command", words[1], COMMANDS))
-            sys.exit(2)
     for stream in (sys.stdout, sys.stderr):
         with contextlib.suppress(AttributeError, ValueError):
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
-    try:
-        app(words, prog_name="carom")
-    except carom.CaromError as error:
-        complain(str(error))
-        sys.exit(2)
-    except BrokenPipeError:  # such as `carom run level | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    with ignoring_closed_pipes():
+        try:
+            app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="carom")
+        except carom.CaromError as error:
+            print_error(str(error))
+            sys.exit(2)
     sys.exit(0)
+
+
+def _with_command(arguments: Sequence[str]) -> list[str]:
+    """An optional argument at the root would match the commands too, so `view` is put in front."""
+    words = list(arguments)
+    if words and words[0] in (*COMMANDS, "-h", "--help", "--version"):
+        return words
+    if _is_a_mistyped_command(words):
+        raise carom.CaromError(unknown("command", words[0], COMMANDS))
+    return ["view", *words]

@@ -24,9 +24,11 @@ def check(
     solver: SolverOption = None,
     frames: FramesOption = None,
     json: JsonOption = False,
-    notes: Annotated[bool, typer.Option("--notes", help="List every note, however many.")] = False,
+    notes: Annotated[
+        bool, typer.Option("--notes", help="List every note, not only a count of them.")
+    ] = False,
 ) -> None:
-    """Print the referee's findings. Exit with 1 at a fault, and with 2 if nothing can be judged."""
+    """List the collision faults. Exit with 1 at a fault, and with 2 if nothing can be judged."""
     run = output.run_of(source, solver, frames)
     referee = Referee(run)
     referee.advance(run.last_frame if frames is None else frames)

@@ -16,18 +16,23 @@ Option = typer.Option
 def shot(
     source: SourceArgument,
     file: Annotated[
-        Path, Option("-o", "--output", metavar="FILE", help="Ends in .png, .svg or .gif.")
+        Path,
+        Option("-o", "--output", metavar="FILE", help="The file to write: .png, .svg or .gif."),
     ],
     solver: SolverOption = None,
     frame: Annotated[
-        int | None, Option(metavar="N", help="Default: the first fault, or else the first hit.")
+        int | None,
+        Option(
+            metavar="N", help="Default: the scene's view, or the first fault, or the first hit."
+        ),
     ] = None,
     size: Annotated[
-        str | None, Option(metavar="WxH", help="The default is 1200x675, or 800x450 for a GIF.")
+        str | None,
+        Option(metavar="WxH", help="In pixels. Default: 1200x675, or 800x450 for a GIF."),
     ] = None,
     theme: Annotated[str, Option(metavar="T", help="light, dark or print.")] = "light",
     scale: Annotated[
-        float, Option(metavar="K", help="More pixels, same layout: 2 for sharp screens.")
+        float, Option(metavar="K", help="Multiply the pixels and keep the layout: 2 for HiDPI.")
     ] = 1.0,
     transparent: Annotated[bool, Option("--transparent", help="No background.")] = False,
     frames: Annotated[
@@ -37,28 +42,32 @@ def shot(
         str | None, Option(metavar="OF", help="A filmstrip of `frames` or of `stages`.")
     ] = None,
     stage: Annotated[
-        int | None, Option(metavar="N", help="Only as far as this stage, from 1.")
+        int | None, Option(metavar="N", help="Draw the step only up to this stage, from 1.")
     ] = None,
     t: Annotated[
-        float | None, Option("--t", metavar="T", help="The ball at this time in its step, 0 to 1.")
+        float | None,
+        Option("--t", metavar="T", help="Draw the ball at this time in its step, 0 to 1."),
     ] = None,
-    ball: Annotated[int, Option(metavar="N", help="Whose tests to draw, from 0.")] = 0,
+    ball: Annotated[
+        int, Option(metavar="N", help="The ball whose collision tests are drawn, from 0.")
+    ] = 0,
     compare: Annotated[
-        list[str] | None, Option(metavar="S,S", help="More solvers, side by side.")
+        list[str] | None, Option(metavar="S,S", help="Draw these solvers too, side by side.")
     ] = None,
     overlay: Annotated[
         bool, Option("--overlay", help="Draw the compared solvers in one view.")
     ] = False,
     layers: Annotated[
-        str | None, Option(metavar="L,L", help="Just these; or changes, as +grid,-trail.")
+        str | None,
+        Option(metavar="L,L", help="The layers to draw; or changes, as in +grid,-trail."),
     ] = None,
     crop: Annotated[
-        str, Option(metavar="C", help="view, contact, scene, or x,y,width,height.")
+        str, Option(metavar="C", help="The area: view, contact, scene, or x,y,width,height.")
     ] = "view",
-    caption: Annotated[str, Option(metavar="TEXT", help="Words under the picture.")] = "",
-    legend: Annotated[bool, Option(help="A key to the marks.")] = True,
-    table: Annotated[bool, Option("--table", help="The dot products, as an inset.")] = False,
-    decimals: Annotated[int, Option(metavar="N", help="In the labels.")] = 2,
+    caption: Annotated[str, Option(metavar="TEXT", help="Text under the picture.")] = "",
+    legend: Annotated[bool, Option(help="Draw the legend.")] = True,
+    table: Annotated[bool, Option("--table", help="Add a table of the dot products.")] = False,
+    decimals: Annotated[int, Option(metavar="N", help="Decimal places in the labels.")] = 2,
 ) -> None:
     """Export a picture. It needs no display."""
     from carom_visualizer.export.picture import Picture, check_ending
@@ -93,14 +102,14 @@ def shot(
         raise run.error
     picture = Picture(run, options)
     with output.progress_bar(file.name) as show:
-        for share in picture.saving(file):
-            show(share)
-    output.warn_of(run)
-    if strangers := picture.foreign_letters():
-        output.complain(
-            f"warning: Carom's fonts lack {' '.join(strangers)}; "
-            "they show only if the system's have them"
+        for done in picture.saving(file):
+            show(done)
+    output.print_warnings(run)
+    if missing := picture.foreign_letters():
+        output.print_error(
+            f"warning: Carom's fonts do not have {' '.join(missing)}; "
+            "these appear only if a system font has them"
         )
     if run.error:
-        output.complain(f"warning: the solver failed in frame {run.last_frame + 1}: {run.error}")
+        output.print_error(f"warning: the solver failed in frame {run.last_frame + 1}: {run.error}")
     output.say(f"Wrote {file}")

@@ -29,36 +29,44 @@ def hunt(
         int, typer.Option(metavar="N", help="The same seed gives the same result.")
     ] = 0,
     shots: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=100_000_000, help="The default is 10,000.")
+        int | None,
+        typer.Option(
+            metavar="N", min=1, max=100_000_000, help="The number of shots. Default: 10,000."
+        ),
     ] = None,
     out: Annotated[
-        Path, typer.Option(metavar="DIR", help="Where the scenes, figures and tests go.")
+        Path,
+        typer.Option(
+            metavar="DIR",
+            help="The folder for scenes, figures and tests. Files that you edited get a backup.",
+        ),
     ] = Path("carom-hunt"),
     cores: Annotated[
-        int | None, typer.Option(metavar="N", min=1, max=256, help="The default is all.")
+        int | None,
+        typer.Option(metavar="N", min=1, max=256, help="The CPU cores to use. Default: all."),
     ] = None,
     json: JsonOption = False,
 ) -> None:
-    """Fire aimed shots at a solver, and shrink one of each fault. Exit with 1 if there is any."""
+    """Search a solver for faults, and save a small example of each kind. Exit with 1 at a fault."""
     search = _prepare(source, solver, seed, shots)
     if os.path.lexists(out) and not out.is_dir():
         raise CaromError(f"{out}: --out must be a folder, and this is a file")
     stopped = False
     try:
         with (
-            output.progress_bar("Firing") as show,
+            output.progress_bar("Searching") as show,
             contextlib.closing(search.fire(cores)) as firing,
         ):
             for _ in firing:
                 show(search.fired / search.count)
-        with output.progress_bar("Shrinking") as show:
+        with output.progress_bar("Simplifying") as show:
             for kind in search.shrink():
                 show(list(search.counts).index(kind) / len(search.counts))
     except KeyboardInterrupt:
         stopped = True
-        output.complain("stopped; what was found is kept")
+        output.print_error("stopped; what was found is kept")
     if search.hangs and search.fired < search.count:
-        output.complain("the solver hung or crashed, so not every shot was fired")
+        output.print_error("the solver hung or crashed, so not every shot was fired")
     faults = [_write(catch, search, out, solver) for catch in search.catches()]
     if json:
         output.print_json(
@@ -69,7 +77,7 @@ def hunt(
             (f["kind"], f"{f['count']:,}", f"{f['count'] / search.fired:.1%}", f["command"])
             for f in faults
         )
-        output.print_table(("Fault", "Shots", "Share", "See the smallest"), rows, ("bold red",))
+        output.print_table(("Fault", "Shots", "Share", "Smallest example"), rows, ("bold red",))
         output.say(
             f"{search.fired:,} aimed shots at {search.solver.name}. "
             f"Each fault has a scene, a figure and a pytest file in {out}."
@@ -91,32 +99,36 @@ def _prepare(source: str | None, solver: str | None, seed: int, count: int | Non
     with disk.naming(source):
         if opened.recording:
             raise CaromError(
-                "a recording has no solver to hunt. "
-                "Fork a frame in the window, save it, and hunt in that"
+                "a recording has no solver to test. "
+                "In the window, fork a frame and save it; then run `carom hunt` on that scene"
             )
         return Hunt(AimedShots.into(opened.scene, seed), picked, count or DEFAULT_SHOTS)
 
 
 def _write(catch: Catch, search: Hunt, folder: Path, spec: str | None) -> dict[str, Any]:
     from carom.hunt.regression import regression_test
+    from carom_visualizer.export.generated import write_generated
     from carom_visualizer.export.shots import shot
 
     scene, figure = folder / f"{catch.kind}.toml", folder / f"{catch.kind}.png"
     test = folder / f"test_{catch.kind.replace('-', '_')}.py"
     with disk.naming(f"cannot write {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
-    carom.save(catch.scene, scene)
-    disk.write_text(test, regression_test(catch, search.solver, folder))
+    for path, text in (
+        (scene, carom.dumps(catch.scene)),
+        (test, regression_test(catch, search.solver, folder)),
+    ):
+        write_generated(path, text.encode("utf-8", "replace"), output.report_backup)
     # A solver that fails has nothing to draw but the start, and a hang would cost seconds.
     frames = max(0, catch.finding.frame - 1) if catch.kind == "error" else None
     run = carom.simulate(catch.scene, search.solver, frames)
-    shot(
+    picture = shot(
         run,
-        figure,
         frame=min(catch.scene.view.frame or 0, run.last_frame),
         crop="contact",
         caption=catch.finding.message,
     )
+    write_generated(figure, picture.png(), output.report_backup)
     words = [
         "carom",
         "view",

@@ -54,10 +54,10 @@ def new(
         str | None, typer.Option("--from", metavar="SOLVER", help="Copy a built-in solver.")
     ] = None,
 ) -> None:
-    """Write a working solver file, to make your own."""
+    """Write a working solver file for you to edit."""
     if file.suffix.lower() != ".py":
         raise CaromError(f"{file}: a solver file's name must end in .py")
     if os.path.lexists(file):
-        raise CaromError(f"{file}: it is there already, and is left as it is")
+        raise CaromError(f"{file}: it already exists, and was not changed")
     disk.write_text(file, template(start))
     say(f"Wrote {file}. Open it with: carom --solver {file}")

@@ -6,6 +6,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -24,11 +25,13 @@ SourceArgument = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HEL
 OptionalSource = Annotated[str | None, typer.Argument(metavar="[SOURCE]", help=SOURCE_HELP)]
 SolverOption = Annotated[
     str | None,
-    typer.Option("--solver", metavar="S", help="A built-in name, FILE.py or FILE.py:NAME."),
+    typer.Option(
+        "--solver", metavar="S", help="A built-in solver's name, FILE.py or FILE.py:NAME."
+    ),
 ]
 FramesOption = Annotated[
     int | None,
-    typer.Option("--frames", metavar="N", help="How many frames. The default is the scene's."),
+    typer.Option("--frames", metavar="N", help="The number of frames. Default: the scene's."),
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
@@ -47,22 +50,26 @@ def say(text: str, style: str = "") -> None:
     console().print(printable(text), style=style, soft_wrap=True)
 
 
-def complain(text: str) -> None:
+def print_error(text: str) -> None:
     print(f"carom: {printable(text)}", file=sys.stderr)
 
 
-def warn_of(run: Run) -> None:
+def report_backup(path: Path, backup: Path) -> None:
+    print_error(f"{path} may contain your changes, so it is kept as {backup}")
+
+
+def print_warnings(run: Run) -> None:
     """A solver file that does not even load is bad input, not a fault."""
     if isinstance(run.error, NotLoaded):
         raise run.error
     for warning in run.warnings:
-        complain(f"warning: {warning}")
+        print_error(f"warning: {warning}")
 
 
 def open_with_solver(source: str, solver: str | None) -> tuple[Source, Picked]:
     opened = open_source(source)
     if opened.caveat and solver is None:
-        complain(f"warning: {opened.caveat}")
+        print_error(f"warning: {opened.caveat}")
     return opened, opened.solver(solver)
 
 
@@ -71,7 +78,7 @@ def run_of(source: str, solver: str | None, frames: int | None) -> Run:
     if frames is not None:
         limits.check_frames(frames, 1)
     run = opened.run(picked, frames)
-    warn_of(run)
+    print_warnings(run)
     return run
 
 
@@ -80,14 +87,16 @@ def print_json(data: Any) -> None:
 
 
 def print_table(
-    heads: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence[str] = ("bold",)
+    headings: Sequence[str], rows: Iterable[Sequence[str]], styles: Sequence[str] = ("bold",)
 ) -> None:
     from rich.table import Table
 
     table = Table(box=None, pad_edge=False, header_style="dim")
-    for count, head in enumerate(heads):
+    for count, heading in enumerate(headings):
         table.add_column(
-            head, style=styles[count] if count < len(styles) else "", no_wrap=count < len(heads) - 1
+            heading,
+            style=styles[count] if count < len(styles) else "",
+            no_wrap=count < len(headings) - 1,
         )
     for row in rows:
         table.add_row(*map(printable, row))
@@ -98,8 +107,8 @@ def print_table(
 
 
 @contextlib.contextmanager
-def progress_bar(words: str) -> Iterator[Callable[[float], None]]:
-    """On standard error, and only for a person. Gives a function that takes the share done."""
+def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+    """On standard error, if that is a terminal. Gives a function that takes the fraction done."""
     from rich.progress import (
         BarColumn,
         Progress,
@@ -117,5 +126,5 @@ def progress_bar(words: str) -> Iterator[Callable[[float], None]]:
     with Progress(
         *columns, console=console(stderr=True), transient=True, disable=not sys.stderr.isatty()
     ) as bar:
-        task = bar.add_task(printable(words), total=1.0)
-        yield lambda share: bar.update(task, completed=share)
+        task = bar.add_task(printable(label), total=1.0)
+        yield lambda done: bar.update(task, completed=done)

@@ -25,7 +25,7 @@ def run(
     states = itertools.islice(made.frame_dicts(), None if frames is None else frames + 1)
     sys.stdout.writelines(_as_json(made, states) if json else _as_table(states))
     if made.error:
-        output.complain(f"the solver failed in frame {made.last_frame + 1}: {made.error}")
+        output.print_error(f"the solver failed in frame {made.last_frame + 1}: {made.error}")
         raise typer.Exit(2)
 
 

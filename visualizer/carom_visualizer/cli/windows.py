@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from carom_visualizer.window.app import App
 
 PresentOption = Annotated[
-    bool, typer.Option("--present", help="Start in presentation mode: full screen, large type.")
+    bool, typer.Option("--present", help="Start in presentation mode: full screen, large text.")
 ]
 
 
@@ -53,11 +53,14 @@ def learn(
     export: Annotated[
         Path | None,
         typer.Option(
-            "-o", "--export", metavar="FILE.md", help="Write it as Markdown, with its figures."
+            "-o",
+            "--export",
+            metavar="FILE.md",
+            help="Write it as Markdown, with its figures. Files that you edited get a backup.",
         ),
     ] = None,
     check: Annotated[
-        bool, typer.Option("--check", help="Only read it, and say what is wrong.")
+        bool, typer.Option("--check", help="Only check the lesson for errors.")
     ] = False,
     present: PresentOption = False,
 ) -> None:
@@ -75,8 +78,8 @@ def learn(
     opened = open_lesson(lesson)
     if export:
         with output.progress_bar(export.name) as show:
-            for share in export_lesson(opened, export):
-                show(share)
+            for done in export_lesson(opened, export, output.report_backup):
+                show(done)
         output.say(f"Wrote {export}, and {len(opened.steps)} figures beside it.")
     elif check:
         rows = (
@@ -94,10 +97,10 @@ def play(
     source: OptionalSource = None,
     solver: SolverOption = None,
     freeze: Annotated[
-        bool, typer.Option("--freeze", help="Freeze into the debugger at the first fault.")
+        bool, typer.Option("--freeze", help="Stop and open the debugger at the first fault.")
     ] = False,
 ) -> None:
-    """Play Arkanoid on the same core: five levels, or any scene."""
+    """Play a brick game with any solver: five levels, or any scene."""
     opened = None if source is None else open_source(source)
     picked = opened.solver(solver) if opened else pick_solver(solver or "exact")
     app = _open_window(_opening())

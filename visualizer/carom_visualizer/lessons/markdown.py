@@ -7,6 +7,7 @@ from pathlib import Path
 import carom
 from carom import CaromError
 from carom.files import disk
+from carom_visualizer.export.generated import OnBackup, write_generated
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.draw_motion import arrow_stretch
@@ -17,8 +18,10 @@ from carom_visualizer.lessons.reading import Lesson, LessonStep
 from carom_visualizer.lessons.shadow import shadow_drawing
 
 
-def export_lesson(lesson: Lesson, path: Path, theme: str = "light") -> Iterator[float]:
-    """Write `path`, and the figures beside it. Yields the share that is done."""
+def export_lesson(
+    lesson: Lesson, path: Path, on_backup: OnBackup, theme: str = "light"
+) -> Iterator[float]:
+    """Write `path`, and the figures beside it. Yields the fraction that is done."""
     if path.suffix.lower() != ".md":
         raise CaromError(f"{path}: a lesson is exported to a file that ends in .md")
     with disk.naming(f"cannot write {path}"):
@@ -27,7 +30,7 @@ def export_lesson(lesson: Lesson, path: Path, theme: str = "light") -> Iterator[
     parts = [f"# {_escaped(lesson.title)}"]
     for number, step in enumerate(lesson.steps, start=1):
         picture, name = step_picture(step, theme), f"{stem}-{number}.png"
-        picture.save(path.with_name(name))
+        write_generated(path.with_name(name), picture.png(), on_backup)
         facts = facts_of(picture.moments[0], picture.findings(picture.run), step.shadow)
         parts += [f"## {_escaped(step.title)}"] if step.title else []
         parts += [
@@ -40,7 +43,8 @@ def export_lesson(lesson: Lesson, path: Path, theme: str = "light") -> Iterator[
             )
         yield number / len(lesson.steps)
     parts.append(f"Each figure carries its scene: `carom {stem}-1.png` opens it, ready to drag.")
-    disk.write_text(path, "\n\n".join(parts) + "\n")
+    text = "\n\n".join(parts) + "\n"
+    write_generated(path, text.encode("utf-8", "replace"), on_backup)
 
 
 def step_picture(step: LessonStep, theme: str = "light") -> Picture:
