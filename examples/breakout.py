@@ -1,4 +1,4 @@
-"""A small Breakout in pygame, with a bug planted in it. docs/tutorial.md finds and mends it.
+"""A small Breakout in pygame, with a deliberate bug. docs/tutorial.md finds and fixes it.
 
 python examples/breakout.py           # play it with the mouse
 python examples/breakout.py --auto    # let it play itself, with no window
