@@ -179,14 +179,15 @@ def random_game(chance):
         records.append(frame(x, bricks))
     form = chance.choice([json.dumps] * 3 + [repr, lambda r: json.dumps(r, indent=1)])
     prefix, end = chance.choice(["", "", "12:00 é "]), chance.choice(["\n", "\n", "\r\n", "\r"])
-    texts = [prefix + form(record) for record in records]
+    suffix = chance.choice(["", "", "", ",", " # fine"])
+    texts = [prefix + form(record) + suffix for record in records]
     if chance.random() < 0.3:
         texts.insert(chance.randint(0, len(texts)), "Level 2")
     text = "".join(text + "\n" for text in texts).replace("\n", end)
     return text.encode(chance.choice(["utf-8"] * 4 + ["utf-8-sig", "utf-16"]))
 
 
-@pytest.mark.parametrize("seed", range(1000 if LONG else 25))
+@pytest.mark.parametrize("seed", range(1000 if LONG else 60))
 def test_whatever_happens_to_the_file(seed):
     chance, reader = random.Random(seed), RecordingReader(PATH)
     game, written, followed, is_spoilt = random_game(chance), 0, None, False

@@ -419,6 +419,18 @@ def test_a_file_is_followed_wherever_its_writing_has_got_to(layout):
     assert (contents(run), run.warnings) == (contents(load(CLEAN)), [])
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_good_file_is_never_called_bad_while_it_is_written(layout):
+    text, reader, run = LAYOUTS[layout], RecordingReader("run.jsonl"), None
+    data = text if isinstance(text, bytes) else text.encode()
+    with open("run.jsonl", "wb", buffering=0) as file:
+        for byte in data:
+            file.write(bytes([byte]))
+            run = reader.poll() or run
+    whole = carom.load_recording("run.jsonl")
+    assert (contents(run), run.warnings) == (contents(whole), whole.warnings)
+
+
 def test_a_whole_last_line_is_taken_at_once_and_a_fresh_start_is_seen():
     reader = RecordingReader("run.jsonl")
     for text, frames in (

@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import errno
 import os
 import shutil
 import time
@@ -32,7 +33,9 @@ def naming(source: object) -> Iterator[None]:
     except CaromError as error:
         raise CaromError(f"{source}: {error}") from None
     except OSError as error:
-        raise CaromError(f"{source}: {(error.strerror or str(error)).lower()}") from None
+        # Windows words a missing file in several ways, and in the user's language.
+        cause = os.strerror(errno.ENOENT) if error.errno == errno.ENOENT else error.strerror
+        raise CaromError(f"{source}: {(cause or str(error)).lower()}") from None
 
 
 def open_to_read(path: Path, limit: int, what: str) -> BinaryIO:

@@ -47,7 +47,7 @@ def hunt(
     ] = None,
     json: JsonOption = False,
 ) -> None:
-    """Search a solver for faults, and save a small example of each kind. Exit with 1 at a fault."""
+    """Find a small example of each fault in a solver. Exit with 1 at a fault."""
     search = _prepare(source, solver, seed, shots)
     if os.path.lexists(out) and not out.is_dir():
         raise CaromError(f"{out}: --out must be a folder, and this is a file")

@@ -20,7 +20,7 @@ _LONGEST_BYTE_ORDER_MARK = 4
 
 
 class Rewritten(Exception):
-    """The file no longer begins with the bytes that were read."""
+    """What was read does not agree with the file as it is now, so it must be read again."""
 
 
 class Lines:
@@ -47,8 +47,11 @@ class Lines:
         if 0 < self.offset < _LONGEST_BYTE_ORDER_MARK:
             raise Rewritten  # the encoding was chosen from too few bytes
         is_first = not self.offset
+        was_split_at_cr = self._count > 0 and not self._has_line_feed
         for chunk in self._new_chunks():
             lines = self._split(self._as_utf8(chunk, is_first))
+            if was_split_at_cr and self._has_line_feed:
+                raise Rewritten  # CR was not this file's line end after all
             is_first = False
             self._count += len(lines)
             yield from lines

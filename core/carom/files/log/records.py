@@ -31,6 +31,7 @@ _START = re.compile(rb"\{(?=" + _KEY + rb"|\s*+$)")
 _NEXT_BRACE = re.compile(
     rb"""(?:[^{}"'/]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|//.*+|/)*+(.?)""", re.DOTALL
 )
+_LIST_OF_FRAMES = re.compile(rb"""["']frames["']\s*+:\s*+\[""", re.IGNORECASE)
 _COMMENT = re.compile(rb"\s*+(?://|#(?!\d))")
 _PUNCTUATION = re.compile(rb"[\s\[\],;\0\x1a\x1e]*+|\s*+```\w*+\s*+")
 _END_OF_OBJECT = re.compile(rb"""[\]\d"']\s*+\}[\s\]},]*+$""")
@@ -38,6 +39,12 @@ _END_OF_OBJECT = re.compile(rb"""[\]\d"']\s*+\}[\s\]},]*+$""")
 
 def in_words(place: Place) -> str:
     return f"line {place}" if isinstance(place, int) else f"line {place[0]}, item {place[1]}"
+
+
+def _wraps_frames(text: bytearray) -> bool:
+    """As {"frames": […]} does. Such an object stays open until the whole file is written."""
+    frames = _LIST_OF_FRAMES.search(text)
+    return bool(frames and not BALLS_KEY.search(text, 0, frames.start()))
 
 
 class Records:
@@ -74,7 +81,7 @@ class Records:
         trial = copy.copy(self)
         trial._line, trial._open = self._line + 1, self._open.copy()
         self.cut_off, taken = None, 0
-        found = trial._in_line(bytes(tail))
+        found = trial._in_line(bytes(tail).removesuffix(b"\r"))  # a line end must stay in the tail
         while True:
             try:
                 place, record, taken = next(found)
@@ -89,7 +96,8 @@ class Records:
             yield place, record
         del tail[:taken]
         if trial._open:
-            trial._refuse_if_frames_follow()
+            if not _wraps_frames(trial._open):
+                trial._refuse_if_frames_follow()
             self.cut_off = trial._began_at
 
     def skip(self, place: Place, text: bytes) -> None:
@@ -104,7 +112,7 @@ class Records:
             self.skip(self._began_at, b"{")  # a brace that ended some other message
             self._open.clear()
         if not self._open:
-            if _COMMENT.match(line):
+            if _COMMENT.match(line) and not self._line_has_record:
                 self.skip(self._line, line)
                 return
             if whole := self._whole_line(line):
@@ -118,7 +126,8 @@ class Records:
                 self._refuse_piece_of_frame(outside)
                 if not start:
                     break
-                self._prefixed = not at and not _PUNCTUATION.fullmatch(outside)
+                is_first = not (at or self._line_has_record)
+                self._prefixed = is_first and not _PUNCTUATION.fullmatch(outside)
                 at, self._began_at, self._depth, self._broken = start.start(), self._line, 0, False
             end = self._end_of_object(line, at)
             self._open += line[at:end]
