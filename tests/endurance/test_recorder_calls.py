@@ -79,6 +79,7 @@ BALLS = {
 @pytest.mark.parametrize("balls", BALLS)
 @given(data=st.data(), keep=st.none() | st.integers(1, 3), title=texts, arena=st.booleans())
 def test_the_file_opens(balls, data, keep, title, arena):
+    Path("run.jsonl").unlink(missing_ok=True)  # the example before may have left one
     accepted, has_ball = 0, False
     with carom.Recorder(
         "run.jsonl", (99, 99) if arena else None, keep=keep, title=title
