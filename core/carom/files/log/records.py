@@ -31,6 +31,7 @@ _START = re.compile(rb"\{(?=" + _KEY + rb"|\s*+$)")
 _NEXT_BRACE = re.compile(
     rb"""(?:[^{}"'/]++|"(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|//.*+|/)*+(.?)""", re.DOTALL
 )
+_LIST_OF_FRAMES = re.compile(rb"""["']frames["']\s*+:\s*+\[""", re.IGNORECASE)
 _COMMENT = re.compile(rb"\s*+(?://|#(?!\d))")
 _PUNCTUATION = re.compile(rb"[\s\[\],;\0\x1a\x1e]*+|\s*+```\w*+\s*+")
 _END_OF_OBJECT = re.compile(rb"""[\]\d"']\s*+\}[\s\]},]*+$""")
@@ -40,11 +41,17 @@ def in_words(place: Place) -> str:
     return f"line {place}" if isinstance(place, int) else f"line {place[0]}, item {place[1]}"
 
 
+def _wraps_frames(text: bytearray) -> bool:
+    """As {"frames": […]} does. Such an object stays open until the whole file is written."""
+    frames = _LIST_OF_FRAMES.search(text)
+    return bool(frames and not BALLS_KEY.search(text, 0, frames.start()))
+
+
 class Records:
     def __init__(self) -> None:
-        self.passed_over = 0
+        self.skipped = 0
         """How many lines held no frame."""
-        self.first_passed_over = ""
+        self.first_skipped = ""
         self.cut_off: int | None = None
         """The line at which an object begins that the file ends in."""
         self._line = 0
@@ -74,7 +81,7 @@ class Records:
         trial = copy.copy(self)
         trial._line, trial._open = self._line + 1, self._open.copy()
         self.cut_off, taken = None, 0
-        found = trial._in_line(bytes(tail))
+        found = trial._in_line(bytes(tail).removesuffix(b"\r"))  # a line end must stay in the tail
         while True:
             try:
                 place, record, taken = next(found)
@@ -89,23 +96,24 @@ class Records:
             yield place, record
         del tail[:taken]
         if trial._open:
-            trial._refuse_if_frames_follow()
+            if not _wraps_frames(trial._open):
+                trial._refuse_if_frames_follow()
             self.cut_off = trial._began_at
 
-    def pass_over(self, place: Place, text: bytes) -> None:
-        if not self.passed_over:
+    def skip(self, place: Place, text: bytes) -> None:
+        if not self.skipped:
             shown = text[:200].decode("utf-8", "replace").strip()[:50]
-            self.first_passed_over = f"{in_words(place)}: {shown!r}"
-        self.passed_over += 1
+            self.first_skipped = f"{in_words(place)}: {shown!r}"
+        self.skipped += 1
 
     def _in_line(self, line: bytes) -> Iterator[tuple[Place, Record, int]]:
         """Each object that ends in this line, with where it ends."""
         if self._prefixed and self._open.strip() == b"{" and not re.match(_KEY, line):
-            self.pass_over(self._began_at, b"{")  # a brace that ended some other message
+            self.skip(self._began_at, b"{")  # a brace that ended some other message
             self._open.clear()
         if not self._open:
-            if _COMMENT.match(line):
-                self.pass_over(self._line, line)
+            if _COMMENT.match(line) and not self._line_has_record:
+                self.skip(self._line, line)
                 return
             if whole := self._whole_line(line):
                 yield from whole
@@ -118,7 +126,8 @@ class Records:
                 self._refuse_piece_of_frame(outside)
                 if not start:
                     break
-                self._prefixed = not at and not _PUNCTUATION.fullmatch(outside)
+                is_first = not (at or self._line_has_record)
+                self._prefixed = is_first and not _PUNCTUATION.fullmatch(outside)
                 at, self._began_at, self._depth, self._broken = start.start(), self._line, 0, False
             end = self._end_of_object(line, at)
             self._open += line[at:end]
@@ -130,7 +139,7 @@ class Records:
                 count, self._line_has_record = count + 1, True
                 yield (self._began_at, count) if count > 1 else self._began_at, record, end
         if not (self._line_has_record or _PUNCTUATION.fullmatch(line)):
-            self.pass_over(self._line, line)
+            self.skip(self._line, line)
 
     def _whole_line(self, line: bytes) -> list[tuple[Place, Record, int]]:
         """The quick way: strict JSON after a prefix, or a whole list on one line."""
@@ -166,7 +175,7 @@ class Records:
     def _keep_open(self, line: bytes) -> None:
         first_line = self._began_at == self._line
         if first_line and self._open.strip() != b"{" and self._is_other_output(bytes(self._open)):
-            self.pass_over(self._line, line)
+            self.skip(self._line, line)
             self._open.clear()
             return
         self._open += b"\n"
