@@ -45,7 +45,7 @@ def story(log, frames):
     return (
         {frame: [index.numbers[n] for n in names] for frame, names in history.damaged.items()},
         history.added,
-        index.roaming,
+        index.movable,
         [np.nan_to_num(history.rects(b, 0, frames - 1), nan=-1).tolist() for b in index.blocks],
     )
 
@@ -89,7 +89,7 @@ def row(*places, y=40, **more):
 
 def test_the_case_of_places_for_ids_has_nothing_that_moves():
     run = carom.load_recording(ROOT / "tests/data/cases/index-as-id.jsonl")
-    assert (run.block_log.ids_are_places, run.parts[0].roaming) == (True, [])
+    assert (run.block_log.ids_are_places, run.parts[0].movable) == (True, [])
     assert len({name for names in run.hits.values() for name in names}) == len(run.history.gone) > 3
 
 
@@ -100,7 +100,7 @@ def test_true_ids_that_count_up_stay_true_when_the_last_breaks():
 
 def test_true_ids_win_when_two_blocks_change_places():
     log = log_of(with_ids([row(0, 40), row(40, 0)], str))
-    assert (log.index().roaming, log.history.damaged) == ([0, 1], {})
+    assert (log.index().movable, log.history.damaged) == ([0, 1], {})
 
 
 def test_a_removed_id_is_a_place_in_the_list_before():
@@ -151,7 +151,7 @@ def test_a_brick_that_is_moved_off_the_screen_is_broken(away, speed, name, arena
     ]
     log = log_of(with_ids(lists, name), arena)
     assert story(log, 7)[:2] == ({2: [1], 4: [0]}, {6: 1})
-    assert speed or log.index().roaming == []
+    assert speed or log.index().movable == []
 
 
 def test_a_block_that_jumps_within_the_arena_or_marches_out_is_not_broken():

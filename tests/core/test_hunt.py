@@ -29,7 +29,7 @@ def hunted(solver, count, cores=1, seed=0):
 
 
 def test_it_finds_the_known_faults_and_shrinks_each():
-    catches = {catch.kind: catch for catch in hunted("clamp-dot-first", 1000).catches()}
+    catches = {catch.kind: catch for catch in hunted("clamp-dot-first", 1000).found_faults()}
     assert {"no-bounce", "tunnel", "wrong-block"} <= catches.keys()
     for kind, catch in catches.items():
         assert kinds(carom.simulate(catch.scene), "fault")[0] == kind
@@ -46,7 +46,7 @@ def test_it_finds_nothing_in_exact():
 
 def test_the_seed_decides_and_the_cores_do_not():
     one, two, other = (
-        hunted("min-overlap", 750, cores, seed).catches()
+        hunted("min-overlap", 750, cores, seed).found_faults()
         for cores, seed in ((1, 3), (2, 3), (1, 4))
     )
     assert one == two != other

@@ -87,8 +87,6 @@ def test_every_type_that_is_returned_or_held_in_a_record_is_exported():
 def test_every_name_has_a_docstring_that_names_its_arguments():
     lacking = {}
     for name, thing, text in PUBLIC:
-        if thing.__module__.startswith("carom.files."):
-            continue
         wanted = fields(thing) if inspect.isclass(thing) else inspect.signature(thing).parameters
         prose = (text or "").partition(">>>")[0]
         missing = set(wanted) - {"self", *re.findall(r"\w+", prose)}

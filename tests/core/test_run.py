@@ -6,7 +6,7 @@ import pytest
 
 import carom
 from carom import CaromError
-from carom.run.comparing import parting_frame
+from carom.run.comparing import first_difference
 from helpers import BRICK, all_hits, last_state, random_scene, scene
 
 
@@ -143,7 +143,7 @@ def test_a_world_takes_new_moved_and_removed_blocks():
 def test_the_frame_where_solvers_part():
     start = scene([130, 60], [0, 7], BRICK)
     runs = [carom.simulate(start, name, 20) for name in ("exact", "swept-box", "clamp-dot")]
-    assert (parting_frame(runs[:2]), parting_frame(runs)) == (None, 5)
+    assert (first_difference(runs[:2]), first_difference(runs)) == (None, 5)
 
 
 def test_the_core_imports_no_gui_and_all_of_its_public_names_exist():

@@ -26,7 +26,7 @@ def unmoved(trace):
     return trace.end.velocity == trace.start.velocity
 
 
-# name: the referee's first word, and what must be true of the telling frame's trace and the run
+# name: the referee's first word, and what must be true of the key frame's trace and the run
 SHOWS = {
     "corner": ("corner", lambda t, run: t.bounces[0].point == (100, 100)),
     "face-hit": (None, lambda t, run: 0 < ratio(t, "top") < 1),

@@ -85,13 +85,13 @@ def test_a_click_on_the_fault_map_takes_that_shot_and_the_fan_spreads(window):
     assert {"clean", "tunnel"} <= {ray.verdict for ray in explorer.rays}
 
 
-def test_a_hunt_from_the_window_opens_its_catch_at_a_click(window):
+def test_a_hunt_from_the_window_opens_its_fault_at_a_click(window):
     w = window()
     w.key("h")
     w.enter("shots", "250")
     w.click("start hunt")
-    w.until(lambda: w.app.controller.explorer.catches)
-    w.click("catch tunnel")
+    w.until(lambda: w.app.controller.explorer.found_faults)
+    w.click("found tunnel")
     assert w.app.controller.canvas.moment.finding.kind == "tunnel"
 
 

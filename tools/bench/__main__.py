@@ -22,8 +22,8 @@ BENCHMARKS = {
 }
 
 if __name__ == "__main__":
-    if strangers := set(sys.argv[1:]) - BENCHMARKS.keys():
-        sys.exit(f"unknown benchmark {strangers.pop()!r}; choose from {', '.join(BENCHMARKS)}")
+    if unknown := set(sys.argv[1:]) - BENCHMARKS.keys():
+        sys.exit(f"unknown benchmark {unknown.pop()!r}; choose from {', '.join(BENCHMARKS)}")
     for folder in ("core", "visualizer"):
         compileall.compile_dir(folder, quiet=1)  # as an install does
     print("| Work | Takes | Beside | Takes | Ratio | Target, at most |\n|---|---|---|---|---|---|")

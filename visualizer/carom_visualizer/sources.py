@@ -38,13 +38,13 @@ class Source:
         made_by, solver = self.scene.view.made_by, self.scene.solver
         if made_by == "solver-file":
             return (
-                f"{self.name} was made under a solver file, which it does not carry, "
+                f"{self.name} was made under a solver file, which it does not contain, "
                 f"so it runs under {solver}. To see it as it was, use that file as the solver."
             )
         if made_by == "recording":
             return (
-                f"{self.name} is a moment of a recorded game, "
-                f"with {solver} in the game's stead. The two may not behave alike."
+                f"{self.name} is a few frames of a recorded game, "
+                f"with {solver} in place of the game's code. The two may not behave alike."
             )
         return ""
 
@@ -104,7 +104,7 @@ def _kind_of(path: Path) -> str:
         head = file.read(1 << 20)
     if head.startswith((b"GIF8", b"\xff\xd8\xff", b"RIFF")):
         raise CaromError(
-            "this picture carries no Carom scene. Only a PNG or an SVG from Carom does"
+            "this picture has no Carom scene in it. Only a PNG or an SVG from Carom has"
         )
     text = head.decode(disk.encoding_of(head), "replace").strip()
     is_svg = text.startswith("<") and "<svg" in text[:2000]

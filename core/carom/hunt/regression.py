@@ -4,7 +4,7 @@ import os
 import pprint
 from pathlib import Path
 
-from carom.hunt.search import Catch
+from carom.hunt.search import FoundFault
 from carom.plugin import FileSolver, Picked
 
 _TEST = '''"""Found by `carom hunt`. It fails for as long as the solver has this fault."""
@@ -22,7 +22,7 @@ def test_{name}():
 '''
 
 
-def regression_test(catch: Catch, solver: Picked, folder: Path) -> str:
+def regression_test(found: FoundFault, solver: Picked, folder: Path) -> str:
     """Every word of the user's goes in through repr, so that it stays a string."""
     imports, line = "", f"SOLVER = {solver.name!r}  # or your own function"
     if isinstance(solver, FileSolver):
@@ -36,9 +36,9 @@ def regression_test(catch: Catch, solver: Picked, folder: Path) -> str:
             f"{f'{path}:{solver.function}'!r})"
         )
     data = {
-        key: value for key, value in catch.scene.to_dict().items() if key not in ("view", "solver")
+        key: value for key, value in found.scene.to_dict().items() if key not in ("view", "solver")
     }
     scene = pprint.pformat(data, width=90, sort_dicts=False).replace("\n", "\n        ")
     return _TEST.format(
-        imports=imports, solver=line, scene=scene, name=catch.kind.replace("-", "_")
+        imports=imports, solver=line, scene=scene, name=found.kind.replace("-", "_")
     )

@@ -17,7 +17,7 @@ _MOST_HANGS = 2
 
 
 @dataclass
-class Catch:
+class FoundFault:
     """One kind of fault: how often it was found, and its smallest scene."""
 
     kind: str
@@ -34,11 +34,11 @@ class Hunt:
         self._first: dict[str, int] = {}
         self._shrinkers: dict[str, Shrinker] = {}
 
-    def fire(self, cores: int | None = None, gently: bool = False) -> Generator[None]:
+    def fire(self, cores: int | None = None, low_priority: bool = False) -> Generator[None]:
         """Yields after each batch. Each hang costs seconds, so a few end the hunt."""
         cores = 1 if self.count <= 4 * _BATCH and not isinstance(self.solver, FileSolver) else cores
         for batch in run_batches(
-            self.shots, batches(self.count, _BATCH), self.solver, cores, gently
+            self.shots, batches(self.count, _BATCH), self.solver, cores, low_priority
         ):
             for number, verdict in zip(batch.numbers, batch.verdicts, strict=False):
                 if verdict != CLEAN:
@@ -55,10 +55,10 @@ class Hunt:
         for kind in self.counts:
             yield from (kind for _ in self._shrinker(kind).run())
 
-    def catches(self) -> list[Catch]:
+    def found_faults(self) -> list[FoundFault]:
         """Commonest first, each as far as it has been shrunk."""
         found = [(kind, count, self._shrinker(kind)) for kind, count in self.counts.most_common()]
-        return [Catch(kind, count, s.finish(), s.fault) for kind, count, s in found]
+        return [FoundFault(kind, count, s.finish(), s.fault) for kind, count, s in found]
 
     def _shrinker(self, kind: str) -> Shrinker:
         if kind not in self._shrinkers:

@@ -220,7 +220,7 @@ def _blocks_by_step(run: Run, span: _Span, near: list[Block], shift: int) -> lis
         velocity: Vec = then.rect.centre - now.rect.centre
         return now.replace(vx=velocity.x, vy=velocity.y)
 
-    movable = {part.blocks[number].id for part in run.parts for number in part.roaming}
+    movable = {part.blocks[number].id for part in run.parts for number in part.movable}
     if movable.isdisjoint(block.id for block in near):
         return [BlockIndex(near)] * (span.last - span.first)
     return [

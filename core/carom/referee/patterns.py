@@ -65,7 +65,7 @@ def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterato
 
 
 def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]:
-    movable = [part.blocks[n] for part in run.parts for n in part.roaming]
+    movable = [part.blocks[n] for part in run.parts for n in part.movable]
     if any(block.moves for block in movable):
         return
     # An orbit is endless only if nothing changes after it begins.
@@ -98,7 +98,7 @@ def _stall(run: Run, ball: int, first: int, last: int) -> Iterator[Finding]:
     arena, frames = run.scene.arena, slice(first + 1, last + 1)
     if arena is None or last - first < TOLERANCES.stall:
         return
-    paddles = [b for part in run.parts for n in part.roaming if (b := part.blocks[n]).paddle]
+    paddles = [b for part in run.parts for n in part.movable if (b := part.blocks[n]).paddle]
     if not (paddles or arena.open):
         return
     places = run.states[frames, ball, :2]

@@ -53,7 +53,7 @@ def _near_still(
     left, top, width, height = part.rects.T
     right, bottom = left + width, top + height
     gone_at = np.full(len(left), np.inf)
-    gone_at[part.roaming] = -1
+    gone_at[part.movable] = -1
     for name, frame in run.history.gone.items():
         if (number := part.numbers.get(name)) is not None:
             gone_at[number] = min(gone_at[number], frame)
@@ -78,7 +78,7 @@ def _movable_bounds(
     run: Run, part: BlockIndex, first: int, last: int
 ) -> Iterator[tuple[Floats, Floats]]:
     """For each block that changes place, the corners of all that it covers in each step."""
-    for number in part.roaming:
+    for number in part.movable:
         rects = run.history.rects(part.blocks[number], first - 1, last)
         corner, far_corner = rects[:, :2], rects[:, :2] + rects[:, 2:]
         yield np.fmin(corner[:-1], corner[1:]), np.fmax(far_corner[:-1], far_corner[1:])

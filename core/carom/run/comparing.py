@@ -7,7 +7,7 @@ import numpy as np
 from carom.run.run import Run
 
 
-def parting_frame(runs: Sequence[Run]) -> int | None:
+def first_difference(runs: Sequence[Run]) -> int | None:
     """The first frame at which any two differ in a ball's state, or in what was struck."""
     frames = min(len(run.states) for run in runs)
     first, parts = runs[0], []

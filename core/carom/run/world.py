@@ -74,7 +74,7 @@ class World:
         self._free_until: dict[int, tuple[Ball, int]] = {}
         self.blocks = Blocks(blocks.parts, self._changes)
         for part in blocks.parts:
-            for number in part.roaming:
+            for number in part.movable:
                 block = part.blocks[number]
                 if block.moves:
                     self._courses[block.id] = block, self.frame

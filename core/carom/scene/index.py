@@ -21,7 +21,7 @@ class BlockIndex:
 
     def __init__(self, blocks: Sequence[Block], moved: Container[str] = ()) -> None:
         self.blocks = blocks
-        self.roaming = [
+        self.movable = [
             number
             for number, block in enumerate(blocks)
             if block.vx or block.vy or block.paddle or block.id in moved
@@ -47,7 +47,7 @@ class BlockIndex:
         self._cell_width, self._cell_height = cell.tolist()
         first, last = corners // cell, (corners + sizes) // cell
         loose = np.prod(last - first + 1, axis=1) > _MOST_CELLS_A_BLOCK
-        loose[self.roaming] = True
+        loose[self.movable] = True
         self._everywhere = np.flatnonzero(loose).tolist()
         spans = np.column_stack([np.arange(len(loose)), first, last + 1])[~loose].astype(np.int64)
         for number, left, top, right, bottom in spans.tolist():

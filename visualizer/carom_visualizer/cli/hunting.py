@@ -19,7 +19,7 @@ from carom_visualizer.cli import output
 from carom_visualizer.cli.output import JsonOption, OptionalSource, SolverOption
 
 if TYPE_CHECKING:
-    from carom.hunt.search import Catch, Hunt
+    from carom.hunt.search import FoundFault, Hunt
 
 
 def hunt(
@@ -67,7 +67,7 @@ def hunt(
         output.print_error("stopped; what was found is kept")
     if search.hangs and search.fired < search.count:
         output.print_error("the solver hung or crashed, so not every shot was fired")
-    faults = [_write(catch, search, out, solver) for catch in search.catches()]
+    faults = [_write(found, search, out, solver) for found in search.found_faults()]
     if json:
         output.print_json(
             {"shots": search.fired, "faults": faults} | ({"stopped": True} if stopped else {})
@@ -105,28 +105,28 @@ def _prepare(source: str | None, solver: str | None, seed: int, count: int | Non
         return Hunt(AimedShots.into(opened.scene, seed), picked, count or DEFAULT_SHOTS)
 
 
-def _write(catch: Catch, search: Hunt, folder: Path, spec: str | None) -> dict[str, Any]:
+def _write(found: FoundFault, search: Hunt, folder: Path, spec: str | None) -> dict[str, Any]:
     from carom.hunt.regression import regression_test
     from carom_visualizer.export.generated import write_generated
     from carom_visualizer.export.shots import shot
 
-    scene, figure = folder / f"{catch.kind}.toml", folder / f"{catch.kind}.png"
-    test = folder / f"test_{catch.kind.replace('-', '_')}.py"
+    scene, figure = folder / f"{found.kind}.toml", folder / f"{found.kind}.png"
+    test = folder / f"test_{found.kind.replace('-', '_')}.py"
     with disk.naming(f"cannot write {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
     for path, text in (
-        (scene, carom.dumps(catch.scene)),
-        (test, regression_test(catch, search.solver, folder)),
+        (scene, carom.dumps(found.scene)),
+        (test, regression_test(found, search.solver, folder)),
     ):
         write_generated(path, text.encode("utf-8", "replace"), output.report_backup)
     # A solver that fails has nothing to draw but the start, and a hang would cost seconds.
-    frames = max(0, catch.finding.frame - 1) if catch.kind == "error" else None
-    run = carom.simulate(catch.scene, search.solver, frames)
+    frames = max(0, found.finding.frame - 1) if found.kind == "error" else None
+    run = carom.simulate(found.scene, search.solver, frames)
     picture = shot(
         run,
-        frame=min(catch.scene.view.frame or 0, run.last_frame),
+        frame=min(found.scene.view.frame or 0, run.last_frame),
         crop="contact",
-        caption=catch.finding.message,
+        caption=found.finding.message,
     )
     write_generated(figure, picture.png(), output.report_backup)
     words = [
@@ -136,11 +136,11 @@ def _write(catch: Catch, search: Hunt, folder: Path, spec: str | None) -> dict[s
         *(["--solver", spec] if spec and isinstance(search.solver, FileSolver) else []),
     ]
     return {
-        "kind": catch.kind,
-        "count": catch.count,
+        "kind": found.kind,
+        "count": found.count,
         "scene": str(scene),
         "command": subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words),
         "figure": str(figure),
         "test": str(test),
-        "message": catch.finding.message,
+        "message": found.finding.message,
     }

@@ -4,7 +4,7 @@ import math
 
 from carom.geometry import Rect, Vec, clamp_point
 from carom.referee.expected import expected
-from carom.run.comparing import parting_frame
+from carom.run.comparing import first_difference
 from carom.scene import Block
 from carom_visualizer.figure.clipping import clip_polygon
 from carom_visualizer.figure.draw_blocks import short_name
@@ -108,12 +108,12 @@ def draw_rivals(sketch: Sketch, moment: Moment) -> None:
         reach = min(ball.width * sketch.camera.zoom / 2, 60 * sketch.scale)
         name = [[Span(run.solver, role, True)]]
         sketch.label(("solver", count), name, sketch.at(ball.position), rank=2, clearance=reach)
-    parted = parting_frame(runs)
+    parted = first_difference(runs)
     if parted and (ball := moment.run.ball_at(parted - 1, moment.ball)):
         sketch.diamond(sketch.at(ball.position), "text")
         sketch.label(
             "parted",
-            f"they part in frame {parted}",
+            f"they differ from frame {parted}",
             sketch.at(ball.position),
             "muted",
             True,

@@ -55,7 +55,7 @@ def draw_tiles(sketch: Sketch, moment: Moment) -> list[Block] | None:
     for part, seen in in_view.items():
         paints = _paints_of(part, theme)
         rounds = np.flatnonzero(seen & paints.round).tolist()
-        apart = {*part.roaming, *(rounds if len(rounds) <= _MOST_ROUND else ())}
+        apart = {*part.movable, *(rounds if len(rounds) <= _MOST_ROUND else ())}
         names += [part.blocks[number].id for number in sorted(apart)]
         seen[list(apart)] = False
         tough = paints.tough.copy()

@@ -54,7 +54,7 @@ def draw_trace(sketch: Sketch, moment: Moment) -> None:
     checks = shown_checks(moment)
     if not is_close_up(sketch, moment):
         checks = {key: check for key, check in checks.items() if key == moment.focus}
-    # Lengths along two normals at once are a tangle, so one test has them: the most telling.
+    # Lengths along two normals at once are a tangle, so one test has them: the one that decides.
     measured = [key for key, check in checks.items() if any(m.role == "dot1" for m in check.marks)]
     measured.sort(key=lambda key: (key != moment.focus, not checks[key].passed))
     named = {

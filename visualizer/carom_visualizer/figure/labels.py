@@ -31,7 +31,7 @@ _SIDE_PRICE = 7.0
 _LEADER_PRICE = 12.0
 _SECOND_CHOICE_PRICE = 12.0
 _INK_TO_SPARE = 3.0
-_LOYALTY = 26.0
+_SAME_PLACE_BONUS = 26.0
 _LEADER_FROM = 20.0
 
 
@@ -42,7 +42,7 @@ class Label:
     anchor: Vec
     size: float
     toward: Vec = Vec(0.0, 0.0)
-    """The side of its anchor that it likes best."""
+    """The preferred side of its anchor."""
     rank: int = 5
     """The lowest chooses first."""
     clearance: float = 0.0
@@ -98,7 +98,7 @@ def place_labels(
     for row, label in enumerate(labels):
         second, choice = divmod(memory.get(label.key, -1), len(_DISTANCES))
         if second == label.second_choice:
-            places.price[row, choice] -= _LOYALTY
+            places.price[row, choice] -= _SAME_PLACE_BONUS
     cheapest = places.price[:, 1:].min(axis=1).tolist()
     beaten = {
         max(row, other, key=cheapest.__getitem__)

@@ -1,4 +1,4 @@
-"""How a picture is drawn: its layers, its theme and its trimmings."""
+"""How a picture is drawn: its layers, its theme and its legend, table and caption."""
 
 from dataclasses import dataclass
 from typing import NamedTuple

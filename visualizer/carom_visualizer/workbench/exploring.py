@@ -9,7 +9,7 @@ import numpy as np
 from carom import Rect, Scene, Vec
 from carom.hunt.aim_fan import Ray, aim_fan
 from carom.hunt.fault_map import VERDICTS, FaultMap
-from carom.hunt.search import Catch, Hunt
+from carom.hunt.search import FoundFault, Hunt
 from carom.hunt.shots import AimedShots
 from carom_visualizer.figure.draw_hunt import draw_fan, draw_fault_map, verdict_key
 from carom_visualizer.figure.look import Layer
@@ -57,7 +57,7 @@ class Explorer:
         self.rays: list[Ray] = []
         self.hunt: Hunt | None = None
         self.hunt_work: Background | None = None
-        self.catches: list[Catch] = []
+        self.found_faults: list[FoundFault] = []
         self._map_work: Background | None = None
         self._fan_work: Background | None = None
         self._map_for: tuple[tuple[RunKey, str], Rect] | None = None
@@ -186,13 +186,13 @@ class Explorer:
             scene = editing.scene_on_show(self._bench).replace(notes=())
             aimed = AimedShots.into(scene, seed) if in_this_scene else AimedShots(seed)
             hunt = self.hunt = Hunt(aimed, self._shot().solver, shots)
-            self.catches = []
+            self.found_faults = []
 
             def work() -> Iterator[float]:
                 try:
-                    yield from (0.9 * hunt.fired / hunt.count for _ in hunt.fire(gently=True))
+                    yield from (0.9 * hunt.fired / hunt.count for _ in hunt.fire(low_priority=True))
                     yield from (0.95 for _ in hunt.shrink())
                 finally:
-                    self.catches = hunt.catches()
+                    self.found_faults = hunt.found_faults()
 
             self.hunt_work = Background(work())

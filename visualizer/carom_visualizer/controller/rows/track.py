@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carom import Finding, Run
-from carom.run.comparing import parting_frame
+from carom.run.comparing import first_difference
 from carom_visualizer.sources import finding_at
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
@@ -70,7 +70,7 @@ def marks_of(
         chosen: list[int] = kept[np.unique(slots, return_index=True)[1]].tolist()
         return chosen
 
-    parted = parting_frame([run for run, _ in runs]) if len(runs) > 1 else None
+    parted = first_difference([run for run, _ in runs]) if len(runs) > 1 else None
     return Marks(thinned(analysis.events()), thinned([f.key_frame for f in faults]), parted)
 
 
@@ -85,7 +85,7 @@ def describe(bench: Workbench, frame: int, marks: Marks) -> str:
         f"Frame {frame}",
         "before your edit" * (frame < bench.run.first_frame),
         finding.kind if finding else "",
-        "the solvers part here" * (frame == marks.parted),
+        "the solvers first differ here" * (frame == marks.parted),
         f"hits {', '.join(dict.fromkeys(hits))}" if hits else "",
     ]
     return ": ".join(filter(None, said))

@@ -3,7 +3,7 @@
 from imgui_bundle import imgui
 
 from carom.plugin import pick_solver
-from carom.run.comparing import parting_frame
+from carom.run.comparing import first_difference
 from carom.solvers import BUILT_IN
 from carom_visualizer.controller.rows.solvers import SolverRow, solver_rows
 from carom_visualizer.window import widgets
@@ -28,10 +28,10 @@ def draw_compare(bench: Workbench) -> None:
     if not bench.rivals:
         imgui.align_text_to_frame_padding()
         widgets.text(f"Tick solvers to draw beside {bench.run.solver}.", "muted")
-    elif (parted := parting_frame([bench.run, *(rival.run for rival in bench.rivals)])) is None:
+    elif (parted := first_difference([bench.run, *(rival.run for rival in bench.rivals)])) is None:
         imgui.align_text_to_frame_padding()
         widgets.text("They agree in every frame.", "pass")
-    elif widgets.button(f"They part in frame {parted}##parted", "Go there"):
+    elif widgets.button(f"They differ from frame {parted}##parted", "Go there"):
         navigation.go_to_frame(bench, parted)
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (4, 1))
     for row in solver_rows(bench):

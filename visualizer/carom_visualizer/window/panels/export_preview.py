@@ -33,6 +33,6 @@ class PreviewPane:
             imgui.image(self._retained.texture(image, smooth=True), size)
             widgets.mark("preview")
             width, height = (round(side * request.options.scale) for side in preview.size)
-            kept = "It carries its scene, and opens again in Carom."
+            kept = "It contains its scene, and opens again in Carom."
             words = "The GIF pauses on this picture." if animated else kept
             widgets.text(f"{width} × {height}. {words}", "muted")

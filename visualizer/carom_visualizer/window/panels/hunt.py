@@ -1,4 +1,4 @@
-"""The fault map, the aim fan, and a hunt whose catches open at a click."""
+"""The fault map, the aim fan, and a hunt whose faults open at a click."""
 
 from imgui_bundle import imgui
 
@@ -93,17 +93,17 @@ class HuntPanel:
         if work.running:
             for kind, count in sorted(dict(hunt.counts).items()):
                 widgets.row(f"caught {kind}", kind, False, "muted", Icon.FAULT, f"{count:,}")
-        for catch in self._explorer.catches:
-            source = Source(f"hunt-{catch.kind}", catch.scene)
+        for found in self._explorer.found_faults:
+            source = Source(f"hunt-{found.kind}", found.scene)
             if widgets.row(
-                f"catch {catch.kind}",
-                catch.kind,
-                self._files.source.scene is catch.scene,
+                f"found {found.kind}",
+                found.kind,
+                self._files.source.scene is found.scene,
                 "fail",
                 Icon.FAULT,
-                f"{catch.count:,}",
+                f"{found.count:,}",
             ):
                 self._files.replace(source, hunt.solver)
             widgets.tooltip(
-                f"{catch.finding.message}\n\nClick to open the smallest scene that shows it."
+                f"{found.finding.message}\n\nClick to open the smallest scene that shows it."
             )
