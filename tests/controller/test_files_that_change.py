@@ -144,3 +144,21 @@ def test_a_save_leaves_nothing_to_recover_and_the_next_edit_does(h):
     assert kept() == 0
     h.keys("Ctrl+Z")
     assert kept() == 1
+
+
+def test_following_outlasts_a_title_screen_a_bad_line_and_a_new_game(hands):
+    with carom.Recorder("run.jsonl") as recorder:
+        for x in range(5):
+            recorder.frame((x, 0, 8, 8), (1, 0))
+    h = hands("run.jsonl")
+    good = Path("run.jsonl").read_text("utf-8")
+    for text in ('{"format": 1}\n{"balls": []}\n', good + '{"balls": [{"position": "x"}]}\n'):
+        Path("run.jsonl").write_text(text, "utf-8")
+        h.looks()
+        assert h.bench.length == 4
+    assert "line" in h.said
+    with carom.Recorder("run.jsonl") as recorder:
+        for x in range(9):
+            recorder.frame((300 - x, 50, 8, 8), (-1, 0))
+    h.looks()
+    assert (h.bench.frame, h.bench.run.ball_at(0).x, h.bench.findings) == (8, 304, [])

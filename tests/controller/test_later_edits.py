@@ -49,7 +49,7 @@ def test_the_numbers_stay_and_the_earlier_path_is_drawn_faintly(hands):
     assert tuple(pytest.approx(h.at(place)) for place in path) in faint
     assert track_of(h.bench, 1000).start == 0
     h.until(lambda: h.bench.analysis.settled)
-    assert finding_rows(h.bench)[0].text.startswith("No fault in frames 49 to")
+    assert finding_rows(h.bench)[0].text == "No fault in frames 49 to 1,800."
 
 
 def test_stepping_back_stops_at_the_edit_and_says_why(hands):

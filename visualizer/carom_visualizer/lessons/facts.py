@@ -99,9 +99,8 @@ def facts_of(moment: Moment, findings: Sequence[Finding], shadow: Vec | None = N
         )
     fault = next((finding.kind for finding in findings if finding.severity == "fault"), "none")
     bounce = moment.bounces[0] if moment.bounces else None
-    hits = sum(
-        len(names) for frame, names in moment.run.hits.items() if frame <= moment.run.scene.frames
-    )
+    last = moment.run.first_frame + moment.run.scene.frames
+    hits = sum(len(names) for frame, names in moment.run.hits.items() if frame <= last)
     return facts | {
         "frame": Fact(moment.frame),
         "hits": Fact(hits),

@@ -11,6 +11,8 @@ from carom_visualizer.workbench.bench import Workbench
 
 Change = Callable[[Scene], Scene]
 
+_LEAST_LEFT = 10
+
 
 def _check(scene: Scene, first_frame: int) -> None:
     """A run may reach numbers that no scene file could hold."""
@@ -45,6 +47,9 @@ def edit(bench: Workbench, change: Change, gesture: Hashable | None = None) -> N
         if start > run.first_frame or not run.can_rerun:
             _check(scene, start)
             bench.messages.say(_new_start(bench))
+        if run.can_rerun and (passed := start - run.first_frame):
+            # The timeline keeps its end, unless that would leave too little to see.
+            scene = scene.replace(frames=max(scene.frames - passed, min(scene.frames, _LEAST_LEFT)))
         limits.check_frames(start + 1, len(scene.balls))
         revision = bench.revision.continued(run, start, scene, bench.revision.plugin)
         bench.commit(revision, min(bench.playhead.frame, start + 1), gesture)
