@@ -18,10 +18,10 @@ from carom_visualizer.figure.draw_motion import arrow_stretch
 from carom_visualizer.figure.look import DEFAULT_LAYERS, Look
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.sources import finding_at, opening_frame
-from carom_visualizer.workbench import look_ahead
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.derived import Derived
 from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.horizon import SLICE, Horizon
 from carom_visualizer.workbench.memo import Memo
 from carom_visualizer.workbench.messages import Messages
 from carom_visualizer.workbench.playhead import Playhead, watchable_rate
@@ -29,7 +29,6 @@ from carom_visualizer.workbench.revision import Revision
 from carom_visualizer.workbench.selection import Selection
 from carom_visualizer.workbench.viewport import Viewport
 
-_SLICE = 0.008
 _LONGEST_OPENING = 1.5
 _TRACED_RATE = 1 / 15
 _REST = 0.15
@@ -261,7 +260,7 @@ class Workbench:
         self._compared, self._reached = view.compare, view.frame or 0
         self.restyle(layers=known_layers(view.layers))
         self._playhead, self._opening = self._playhead.at(self._reached), view.frame is None
-        self._find_opening(_LONGEST_OPENING if self._opening else _SLICE)
+        self._find_opening(_LONGEST_OPENING if self._opening else SLICE)
         self.set_playhead(stage=view.stage, t=view.t)
 
     def _find_opening(self, seconds: float) -> None:
@@ -319,10 +318,10 @@ class Workbench:
     def tick(self, seconds: float) -> bool:
         """Let time pass. True while the picture will go on changing by itself."""
         if self._opening:
-            self._find_opening(4 * _SLICE)
+            self._find_opening(4 * SLICE)
+        work = self._horizon().work_on_all
         busy = self.is_changing or (
-            self._work_on_all(self.analysis)
-            | self._derived.work_on_others(self._work_on_all, self._compared)
+            work(self.analysis) | self._derived.work_on_others(work, self._compared)
         )
         if self._playhead.playing:
             first, last = self.run.first_frame, min(self.length, self.run.last_frame)
@@ -331,28 +330,17 @@ class Workbench:
             self._playhead, busy = head.at(self.length) if is_at_the_end else head, True
         return busy or self.run.waiting
 
+    def _horizon(self) -> Horizon:
+        in_a_worker = self.analysis if self.revision.plugin else None
+        return Horizon(self._playhead.frame, self.length, self._look.path_ahead, in_a_worker)
+
     def _work_on_the_picture(self) -> None:
+        horizon = self._horizon()
         for analysis in (self.analysis, *self.rivals):
-            run, frame = analysis.run, self._playhead.frame
-            last = judged = self._path_end(analysis)
-            if self.is_changing and self._is_local(analysis):
-                last = judged = look_ahead.during_a_drag(run, frame, last, self.camera.area)
-                if run.solver == "exact":  # it has no faults, and notes on later hits can wait
-                    judged = frame if frame in run.hits else run.first_frame
-            is_partial = self.is_changing and judged < self.length
-            analysis.work(last, min(judged, self.length), _SLICE, is_partial)
-
-    def _work_on_all(self, analysis: Analysis) -> bool:
-        return analysis.work(max(self._path_end(analysis), self.length), self.length, _SLICE)
-
-    def _is_local(self, analysis: Analysis) -> bool:
-        return not (self.revision.plugin and analysis is self.analysis)
-
-    def _path_end(self, analysis: Analysis) -> int:
-        ahead = self._look.path_ahead
-        last = self._playhead.frame + ahead
-        # A worker starts again each time that more is asked for, so it is asked in large steps.
-        return last if self._is_local(analysis) else (max(last, self.length) // ahead + 1) * ahead
+            if self.is_changing:
+                horizon.work_during_a_drag(analysis, self.camera.area)
+            else:
+                horizon.work_on_the_picture(analysis)
 
     def _stops_at(self, frame: int) -> bool:
         stops, hits = self._playhead.stops, self.run.hits.get(frame, ())
