@@ -82,8 +82,8 @@ def _opened(blocks: int, frames: int = 600, solver: str = "exact") -> Driver:
     return driver
 
 
-def _drag_frame(blocks: int, solver: str = "exact") -> Frame:
-    driver = _opened(blocks, solver=solver)
+def _drag_frame(open_window: Callable[[], Driver], least_hits: int = 2) -> Frame:
+    driver = open_window()
     start = driver.at(driver.bench.scene.balls[0].position)
     driver.press(start)
     scenes = set()
@@ -96,7 +96,7 @@ def _drag_frame(blocks: int, solver: str = "exact") -> Frame:
 
     median = _median_frame(driver, wiggle)
     assert len(scenes) > 100, "the ball was not being dragged"
-    assert len(driver.bench.run.hits) >= 2, "the path ahead was not being worked out"
+    assert len(driver.bench.run.hits) >= least_hits, "the path ahead was not being worked out"
     driver.close()
     return median
 
@@ -118,9 +118,10 @@ def _scrub_frame() -> Frame:
 
 def frames() -> Iterator[Row]:
     works = (
-        partial(_drag_frame, 100),
-        partial(_drag_frame, 100, "clamp-dot"),
-        partial(_drag_frame, 10_000),
+        partial(_drag_frame, partial(_opened, 100)),
+        partial(_drag_frame, partial(_opened, 100, solver="clamp-dot")),
+        partial(_drag_frame, partial(Driver, "corner"), least_hits=0),
+        partial(_drag_frame, partial(_opened, 10_000)),
         _scrub_frame,
     )
     rounds = [
@@ -128,13 +129,14 @@ def frames() -> Iterator[Row]:
     ]
     stocks, natives, *ours = zip(*rounds, strict=True)
     stock, native = statistics.median(stocks), statistics.median(natives)
-    small, judged, large, scrub = map(_median, ours)
+    small, judged, corner, large, scrub = map(_median, ours)
     bare = "A bare frame, stock backend"
     yield Row("A frame during a drag, 100 blocks", small.whole, bare, stock, 3)
     yield Row("The same", small.whole, "A bare frame, native renderer", native, None)
     yield Row("Its main thread's own time", small.main_thread, bare, stock, 2)
-    yield Row("A frame during a drag under `clamp-dot`", judged.whole, bare, stock, 3)
-    yield Row("Its main thread's own time", judged.main_thread, bare, stock, 2)
+    for words, frame in (("100 blocks under `clamp-dot`", judged), ("the preset `corner`", corner)):
+        yield Row(f"A frame during a drag, {words}", frame.whole, bare, stock, None)
+        yield Row("Its main thread's own time", frame.main_thread, bare, stock, None)
     beside = "The 100-block frame", small.whole, 2
     yield Row("A frame during a drag, 10,000 blocks", large.whole, *beside)
     yield Row("A frame while scrubbing 100,000 frames", scrub.whole, *beside)

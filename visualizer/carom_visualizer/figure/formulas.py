@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from carom.trace import Check, Value
 from carom_visualizer.figure.text import Line, Span, printable
@@ -12,6 +13,7 @@ _FIELD = re.compile(r"\{([A-Za-z_][A-Za-z_0-9]*'?)\}")
 _ROLES = {"dot1": "dot1", "dot2": "dot2", "n": "normal", "v": "ball", "v'": "ball"}
 
 
+@lru_cache(maxsize=1024)
 def number(value: float, decimals: int = 2) -> str:
     """Trailing zeros mean "rounded", so that 7.999 < 8 never reads as 8 < 8.
 

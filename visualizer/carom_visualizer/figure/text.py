@@ -92,6 +92,7 @@ def _drawn(size: float) -> float:
     return max(1, round(size * EXTENT)) / EXTENT
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     return _ems(text, bold) * _drawn(size)
 
@@ -107,7 +108,7 @@ def block_size(lines: Sequence[Line], size: float) -> tuple[float, float]:
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text)
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
 
 
 def one_line(text: str) -> str:
