@@ -3,6 +3,7 @@
 import pytest
 
 from carom_visualizer.presets import presets
+from helpers import write_lines
 
 
 def is_in_view(h):
@@ -52,3 +53,23 @@ def test_playback_leaves_a_view_that_the_user_has_moved_off_the_ball(hands):
     camera = h.bench.camera
     h.frame(0.2)
     assert h.bench.camera == camera
+
+
+def test_undo_brings_the_view_back_with_the_frame(hands):
+    h = hands("level")
+    h.keys("N", "Z", "B", *["Shift+Right"] * 4, "Ctrl+Z")
+    assert (h.bench.frame, is_in_view(h), h.said) == (37, True, "")
+
+
+def test_playback_finds_the_ball_again_when_it_is_served_after_a_loss(hands):
+    arena = {"rect": [0, 0, 400, 300], "open": ["bottom"]}
+    lost = [{"position": [200, 250 + 5 * n], "velocity": [0, 5], "radius": 5} for n in range(40)]
+    served = [{"position": [30 + n, 100], "velocity": [1, 0], "radius": 5} for n in range(60)]
+    write_lines(
+        "run.jsonl", [{"format": 1, "arena": arena}, *({"balls": [b]} for b in lost + served)]
+    )
+    h = hands("run.jsonl")
+    h.keys("R", "Right", "Z", "Space")
+    while h.bench.frame < 60:
+        h.frame(0.1)
+    assert h.bench.camera.area.contains(h.bench.chosen_ball.position)

@@ -60,6 +60,7 @@ def test_when_both_have_changed_it_asks(h, answer, is_noticed_first):
     h.prompts.answer(answer)
     if answer == "Overwrite it":
         assert carom.load(FILE).blocks == mine.blocks
+        assert Path("a_backup.toml").read_bytes() == theirs
         return
     if answer == "Save mine as…":
         h.prompts.choose(h.prompts.current.start)
@@ -124,6 +125,29 @@ def test_a_file_that_goes_is_unsaved_work_until_it_is_back(h, radius):
     FILE.write_text(text.replace("radius = 12", f"radius = {radius}"), "utf-8")
     h.looks()
     assert (h.bench.unsaved, h.asked, h.bench.chosen_ball.radius) == (False, None, radius)
+    assert "no longer" not in h.said
+
+
+def test_a_save_that_moves_the_files_start_keeps_the_old_file_once(h):
+    first = FILE.read_bytes()
+    h.keys("Right", "Right", "B", "Ctrl+S")
+    assert "a_backup.toml" in h.said
+    h.keys("B", "Ctrl+S")
+    assert [path.read_bytes() for path in Path().glob("a_*")] == [first]
+
+
+@pytest.mark.parametrize("is_saved", [True, False])
+def test_loading_after_a_later_edit_stays_at_the_frame(h, is_saved):
+    h.keys("Right", "Right", "B", *["Ctrl+S"] * is_saved)
+    in_an_editor()
+    h.looks()
+    if not is_saved:
+        h.prompts.answer("Load the file")
+    assert (h.bench.frame, h.bench.run.first_frame, h.bench.chosen_ball.radius) == (
+        3,
+        2 * is_saved,
+        9,
+    )
 
 
 def test_a_solver_from_the_command_line_outlasts_a_reload(hands):

@@ -110,7 +110,9 @@ def test_no_pass_is_claimed_for_frames_that_a_drag_has_not_judged(hands, monkeyp
     h.move_ball((0, -30), release=False)
     assert 2 <= len(h.bench.run.hits) < 5
     assert finding_rows(h.bench)[0].text == "No fault so far."
-    assert {row.role for row in solver_rows(h.bench)} == {"muted"}
+    assert "no fault" not in {row.verdict for row in solver_rows(h.bench)}
+    h.frame()
+    assert "none so far" in {row.verdict for row in solver_rows(h.bench)}
     monkeypatch.setattr("carom_visualizer.workbench.bench._REST", 0)
     h.until(lambda: finding_rows(h.bench)[0].text == "No fault in frames 0 to 1,800.")
 

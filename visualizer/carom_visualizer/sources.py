@@ -141,4 +141,5 @@ def verdict(findings: list[Finding]) -> str:
     if not faults:
         return "no fault"
     more = f", and {len(faults) - 1} more" if len(faults) > 1 else ""
-    return f"{faults[0].kind} in frame {faults[0].key_frame or faults[0].frame}{more}"
+    # An error is shown at the frame before it, which is the last that there is.
+    return f"{faults[0].kind} in frame {max(faults[0].key_frame, faults[0].frame)}{more}"

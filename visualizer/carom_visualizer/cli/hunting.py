@@ -55,9 +55,9 @@ def hunt(
     try:
         with (
             output.progress_bar("Searching") as show,
-            contextlib.closing(search.fire(cores)) as firing,
+            contextlib.closing(search.fire(cores)) as batches,
         ):
-            for _ in firing:
+            for _ in batches:
                 show(search.fired / search.count)
         with output.progress_bar("Simplifying") as show:
             for kind in search.shrink():

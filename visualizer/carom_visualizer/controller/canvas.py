@@ -84,7 +84,10 @@ class Canvas:
             )
         if not (bench.split and rivals):
             return [own]
-        others = (dataclasses.replace(bench.moment(r), stretch=highlights.stretch) for r in rivals)
+        others = (
+            dataclasses.replace(bench.moment(r), stretch=highlights.stretch, overlay=drawings.over)
+            for r in rivals
+        )
         return [
             dataclasses.replace(moment, heading=f"{one.run.solver}\t{verdict(one.findings)}")
             for moment, one in zip([own, *others], [bench.analysis, *rivals], strict=True)

@@ -14,7 +14,7 @@ from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import KeyList, nothing
 from carom_visualizer.figure.theme import THEMES
-from carom_visualizer.workbench import navigation, objects
+from carom_visualizer.workbench import editing, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.settings import Settings
@@ -68,8 +68,15 @@ def edit_menu(bench: Workbench, files: Files) -> Menu:
     # The key that a Mac's keyboard calls Delete is Backspace elsewhere.
     backspace = ("Backspace", "Ctrl+Backspace") if system.is_macos() else ()
     return [
-        Command("Undo", ("Ctrl+Z",), bench.undo, True, enabled=can_undo),
-        Command("Redo", (redo,), bench.redo, True, enabled=can_redo, more_keys=(other_redo,)),
+        Command("Undo", ("Ctrl+Z",), partial(editing.undo, bench), True, enabled=can_undo),
+        Command(
+            "Redo",
+            (redo,),
+            partial(editing.redo, bench),
+            True,
+            enabled=can_redo,
+            more_keys=(other_redo,),
+        ),
         None,
         Command("Copy the scene as text", ("Ctrl+C",), files.copy),
         Command("Paste a scene", ("Ctrl+V",), files.paste),

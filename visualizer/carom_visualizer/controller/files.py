@@ -16,6 +16,7 @@ from carom_visualizer.sources import Source, open_source
 from carom_visualizer.workbench import editing, recovery, saving
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.messages import Message
 from carom_visualizer.workbench.settings import Settings
 
 _BLANK = {
@@ -34,6 +35,7 @@ class Files:
         self._bench, self._prompts, self._settings = bench, prompts, settings
         self._shell, self._on_open = shell, on_open
         self._asked_about: Scene | CaromError | None = None
+        self._warning: Message | None = None
         self.recovery = recovery.Recovery()
 
     @property
@@ -124,9 +126,9 @@ class Files:
             saving.reload(self._bench, theirs)
             then()
 
-    def _write(self, path: Path, then: Action) -> None:
+    def _write(self, path: Path, then: Action, needs_backup: bool = False) -> None:
         with self._bench.messages.reporting():
-            saving.save(self._bench, path)
+            saving.save(self._bench, path, needs_backup)
             self.recovery.keep(self._bench)
             self._settings.note_recent(path.absolute())
             then()
@@ -140,14 +142,16 @@ class Files:
             return False
         if not (path and self.source.saves_in_place):
             return True
+        if bench.messages.current is self._warning:
+            bench.messages.clear()
         bench.document.note_file(exists := os.path.isfile(path))
         if not exists:
-            bench.messages.say(f"{path.name} is no longer on disk. Save to write it again.", True)
+            self._warn(f"{path.name} is no longer on disk. Save to write it again.")
             return True
         try:
             theirs = saving.changed_on_disk(bench)
         except CaromError as error:
-            bench.messages.say(f"{error}. The scene on show is kept.", is_error=True)
+            self._warn(f"{error}. The scene on show is kept.")
             return True
         if theirs and bench.document.is_edited:
             if theirs != self._asked_about:
@@ -155,6 +159,11 @@ class Files:
         elif theirs:
             saving.reload(bench, theirs)
         return True
+
+    def _warn(self, words: str) -> None:
+        """It is taken back when the file changes again."""
+        self._bench.messages.say(words, is_error=True)
+        self._warning = self._bench.messages.current
 
     def _ask_which_to_keep(self, theirs: Scene | CaromError, then: Action) -> None:
         path, self._asked_about = self.source.path, theirs
@@ -169,7 +178,10 @@ class Files:
                 "If you load it, Undo brings yours back."
             )
             answers["Load the file"] = self._load_again
-        answers |= {"Overwrite it": lambda: self._write(path, then), "Not now": nothing}
+        answers |= {
+            "Overwrite it": lambda: self._write(path, then, needs_backup=True),
+            "Not now": nothing,
+        }
         self._prompts.ask(Question("The file has changed", words, answers))
 
     def _load_again(self) -> None:

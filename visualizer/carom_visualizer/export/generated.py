@@ -31,7 +31,7 @@ def write_generated(path: Path, data: bytes, on_backup: OnBackup) -> None:
     with disk.replacing(path) as file:
         file.write(_with_checksum(path, data))
         if path.exists() and _is_the_users(path, data):
-            on_backup(path, _back_up(path))
+            on_backup(path, back_up(path))
 
 
 def _with_checksum(path: Path, data: bytes) -> bytes:
@@ -60,7 +60,7 @@ def _is_png(path: Path) -> bool:
     return path.suffix.lower() == ".png"
 
 
-def _back_up(path: Path) -> Path:
+def back_up(path: Path) -> Path:
     """The name has no extra dot or dash, so that pytest can still import a test file."""
     names = (
         path.with_stem(f"{path.stem}_backup{number if number > 1 else ''}")

@@ -26,6 +26,8 @@ from carom_visualizer.window.changed_pixels import (
 from carom_visualizer.window.retained import Retained
 
 _SOFTWARE = ("llvmpipe", "softpipe")
+_TRIALS = 6
+"""One fails if the window manager resizes the new window at that moment."""
 
 
 class Grounds(NamedTuple):
@@ -51,13 +53,17 @@ class Renderer:
     def __init__(self, retained: Retained, swap: Callable[[], None]) -> None:
         self._retained = retained
         is_software = any(name in gl.gl_info.get_renderer() for name in _SOFTWARE)
-        self.keeps_pixels = is_software and _survives_swaps(swap)
+        self.keeps_pixels = False
+        self._swap, self._trials_left = swap, _TRIALS * is_software
         self.redrawn: list[Rect] | None = None
         """The parts of the last frame that were drawn again. None is the whole of it."""
         self._lists: list[DrawList] = []
         self._setting: object = None
 
     def draw(self, grounds: Grounds) -> None:
+        if self._trials_left:
+            self.keeps_pixels = _survives_swaps(self._swap)
+            self._trials_left = 0 if self.keeps_pixels else self._trials_left - 1
         data = imgui.get_draw_data()
         boxes = self._changed_boxes(data, grounds) if self.keeps_pixels else None
         if boxes is None:

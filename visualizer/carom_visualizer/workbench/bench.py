@@ -7,6 +7,7 @@ the user's commands from those.
 import dataclasses
 import time
 from collections.abc import Hashable
+from functools import partial
 from typing import Any
 
 from carom import Ball, Block, Finding, Recording, Rect, Run, Scene, limits
@@ -31,8 +32,8 @@ from carom_visualizer.workbench.viewport import Viewport
 
 _LONGEST_OPENING = 1.5
 _TRACED_RATE = 1 / 15
-_REST = 0.15
-"""Seconds without a change after which a drag counts as at rest."""
+_REST = 1.0
+"""Seconds without a change after which a drag is at rest. Less, and a slow one would flicker."""
 
 
 class Workbench:
@@ -208,7 +209,8 @@ class Workbench:
         """A step to undo. `frame` is then on show, at the same stage and time."""
         head = self._playhead
         self._document.commit(revision, head.frame, gesture)
-        self._changed_at = time.monotonic()
+        if gesture is not None and revision.key(self._code_version) != self._derived.key:
+            self._changed_at = time.monotonic()
         self._show_revision(frame)
         self.set_playhead(stage=head.stage, t=None if head.playing else head.t)
 
@@ -257,7 +259,7 @@ class Workbench:
     def open_view(self) -> None:
         """Show the scene as its `[view]` says; or else at its first fault, or its first hit."""
         view = self.scene.view
-        self._compared, self._reached = view.compare, view.frame or 0
+        self._compared, self._reached = view.compare, self.run.first_frame + (view.frame or 0)
         self.restyle(layers=known_layers(view.layers))
         self._playhead, self._opening = self._playhead.at(self._reached), view.frame is None
         self._find_opening(_LONGEST_OPENING if self._opening else SLICE)
@@ -319,10 +321,14 @@ class Workbench:
         """Let time pass. True while the picture will go on changing by itself."""
         if self._opening:
             self._find_opening(4 * SLICE)
-        work = self._horizon().work_on_all
-        busy = self.is_changing or (
-            work(self.analysis) | self._derived.work_on_others(work, self._compared)
+        horizon, busy = self._horizon(), self.is_changing
+        work = (
+            partial(horizon.work_during_a_drag, seen=self.camera.area)
+            if busy
+            else horizon.work_on_all
         )
+        busy = busy or work(self.analysis)
+        busy |= self._derived.work_on_others(work, self._compared)
         if self._playhead.playing:
             first, last = self.run.first_frame, min(self.length, self.run.last_frame)
             head = self._playhead.advanced(seconds, first, last, self._stops_at)

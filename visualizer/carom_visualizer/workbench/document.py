@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from carom import Recording, Scene
+from carom import Recording
 from carom.plugin import FileSolver, Picked
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench.revision import Revision
@@ -28,7 +28,7 @@ class Document:
         self.undo_stack = UndoStack[Entry]()
         self._source, self._is_exercise = source, is_exercise
         self._revision = Revision(scene, source.recording, plugin)
-        self._saved: Scene | None = scene
+        self._saved: Revision | None = self._revision
         self._is_file_gone = False
 
     @property
@@ -41,7 +41,7 @@ class Document:
         return self._revision
 
     @property
-    def saved_scene(self) -> Scene | None:
+    def saved(self) -> Revision | None:
         """None if no revision is on disk."""
         return self._saved
 
@@ -53,9 +53,9 @@ class Document:
     @property
     def is_edited(self) -> bool:
         """Trying another solver on a preset is not work that could be lost."""
-        scene, saved = self._revision.scene, self._saved
-        if saved is None:
+        if self._saved is None:
             return True
+        scene, saved = self._revision.scene, self._saved.scene
         if scene is saved or self._revision.recording or self._is_exercise:
             return False
         if not self._source.saves_in_place:
@@ -86,7 +86,7 @@ class Document:
     def mark_saved(self, source: Source | None = None) -> None:
         """The scene is in `source` now. With none, it is only no longer asked about."""
         self._source = source or self._source
-        self._saved, self._is_exercise, self._is_file_gone = self._revision.scene, False, False
+        self._saved, self._is_exercise, self._is_file_gone = self._revision, False, False
 
     def mark_unsaved(self) -> None:
         self._saved = None
@@ -96,7 +96,6 @@ class Document:
 
     def follow(self, recording: Recording) -> None:
         """The game has written more. That is no edit, so it is not a step to undo."""
-        self._revision = dataclasses.replace(
+        self._saved = self._revision = dataclasses.replace(
             self._revision, scene=recording.scene, recording=recording
         )
-        self._saved = recording.scene

@@ -7,6 +7,7 @@ from carom import Scene, limits
 from carom.plugin import FileSolver, Picked
 from carom.referee.fork import Fork
 from carom_visualizer.key_labels import key_label
+from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 
 Change = Callable[[Scene], Scene]
@@ -76,6 +77,23 @@ def amend(bench: Workbench, change: Change, gesture: Hashable | None = None) -> 
         if (scene := change(bench.scene)) != bench.scene:
             revision = dataclasses.replace(bench.revision, scene=scene)
             bench.commit(revision, bench.playhead.frame, gesture)
+
+
+def undo(bench: Workbench) -> None:
+    _go_through_history(bench, bench.undo)
+
+
+def redo(bench: Workbench) -> None:
+    _go_through_history(bench, bench.redo)
+
+
+def _go_through_history(bench: Workbench, move: Callable[[], None]) -> None:
+    revision, frame = bench.revision, bench.frame
+    move()
+    if bench.revision is not revision:
+        bench.messages.clear()  # it was about the step that has just been left
+        if bench.frame != frame or not navigation.is_ball_in_view(bench):
+            navigation.keep_ball_in_view(bench)
 
 
 def use_solver(bench: Workbench, solver: Picked) -> None:

@@ -23,30 +23,30 @@ class Horizon(NamedTuple):
         """True if there is more to do."""
         return analysis.work(max(self._path_end(analysis), self.length), self.length, SLICE)
 
-    def work_on_the_picture(self, analysis: Analysis) -> None:
+    def work_on_the_picture(self, analysis: Analysis) -> bool:
         last = self._path_end(analysis)
-        analysis.work(last, min(last, self.length), SLICE)
+        return analysis.work(last, min(last, self.length), SLICE)
 
-    def work_during_a_drag(self, analysis: Analysis, seen: Rect) -> None:
+    def work_during_a_drag(self, analysis: Analysis, seen: Rect) -> bool:
         """The scene will have changed again by the next frame, so as little as will do."""
         if analysis is self.in_a_worker:
-            self.work_on_the_picture(analysis)
-            return
+            return self.work_on_the_picture(analysis)
         run = analysis.run
         last = judged = self._run_to_the_next_bounces(run, seen)
-        if run.solver == "exact":  # it has no faults, and notes on other hits can wait
+        if run.solver == "exact" and last < self.length:  # it has no faults; its notes can wait
             judged = self.frame if self.frame in run.hits else run.first_frame
-        analysis.work(last, min(judged, self.length), SLICE, is_partial=judged < self.length)
+        return analysis.work(last, min(judged, self.length), SLICE, is_partial=judged < self.length)
 
     def _run_to_the_next_bounces(self, run: Run, seen: Rect) -> int:
         """Or until no ball is `seen`. Gives the frame that it got to."""
         last = self.frame + self.path_ahead
         run.extend(self.frame)
         while run.can_extend and run.last_frame < last:
-            run.extend(min(last, run.last_frame + _STRIDE))
             is_seen = any(map(seen.contains, run.states[-1, :, :2].tolist()))
-            if not is_seen or sum(hit > self.frame for hit in run.hits) >= _BOUNCES_IN_A_DRAG:
+            is_enough = sum(hit > self.frame for hit in run.hits) >= _BOUNCES_IN_A_DRAG
+            if run.last_frame > self.frame and (is_enough or not is_seen):
                 break
+            run.extend(min(last, run.last_frame + _STRIDE))
         return min(last, run.last_frame)
 
     def _path_end(self, analysis: Analysis) -> int:

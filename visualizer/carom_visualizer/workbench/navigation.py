@@ -122,12 +122,12 @@ def keep_ball_in_view(bench: Workbench) -> None:
     if arena and is_in_the_open and bench.playhead.playing:
         return  # a ball that is lost is not worth leaving the level for
     step = Rect.around(*(corner for rect in balls for corner in rect.corners()))
-    bench.viewport.follow(step, balls[0].centre, widens=is_in_the_open)
+    bench.viewport.follow(step, balls[0].centre, is_in_the_open, smoothly=bench.playhead.playing)
 
 
 def play(bench: Workbench, seconds: float) -> bool:
     """`Workbench.tick`, with the view on the ball unless the user has moved it away."""
-    follows = bench.playhead.playing and is_ball_in_view(bench)
+    follows = bench.playhead.playing and (bench.viewport.is_following or is_ball_in_view(bench))
     busy = bench.tick(seconds)
     if follows:
         keep_ball_in_view(bench)

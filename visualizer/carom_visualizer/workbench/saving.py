@@ -9,9 +9,11 @@ from pathlib import Path
 import carom
 from carom import CaromError, Scene
 from carom.files import disk
+from carom_visualizer.export.generated import back_up
 from carom_visualizer.export.portable import portable_scene
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.sources import SCENE_ENDINGS, Source
+from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.revision import Revision
 
@@ -27,17 +29,23 @@ def is_own_file(bench: Workbench, path: Path) -> bool:
     return own is not None and os.path.realpath(own) == os.path.realpath(path)
 
 
-def save(bench: Workbench, path: Path) -> None:
+def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
+    """An edit at a later frame replaces the file's own start, so then it gets a backup too."""
     source, path, scene = bench.document.source, path.absolute(), scene_to_save(bench)
     if path.suffix.lower() not in SCENE_ENDINGS and not is_own_file(bench, path):
         raise CaromError(f"{path.name}: a scene is saved as .toml or .json")
+    saved, first, more = bench.document.saved, bench.run.first_frame, ""
+    needs_backup |= is_own_file(bench, path) and bool(saved and saved.first_frame != first)
+    if needs_backup and os.path.isfile(path):
+        with disk.naming(path):
+            more = f" What it held before is in {back_up(path).name}."
     carom.save(scene, path, comments_from=source.path if source.saves_in_place else None)
     if bench.run.can_rerun:
         written = Scene.from_dict(scene.to_dict())
         bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
-    first = bench.run.first_frame
-    renumbered = f". It starts at your edit: frame {first} is its frame 0." if first else ""
-    bench.messages.say(f"Saved {path}{renumbered}")
+    if first:
+        more = f" It starts at your edit: frame {first} is its frame 0.{more}"
+    bench.messages.say(f"Saved {path}{'.' * bool(more)}{more}")
 
 
 def changed_on_disk(bench: Workbench) -> Scene | None:
@@ -54,15 +62,19 @@ def changed_on_disk(bench: Workbench) -> Scene | None:
 
 def reload(bench: Workbench, scene: Scene) -> None:
     """Show what the file now holds, as a step to undo. The frame and the view stay."""
-    source, saved = bench.document.source, bench.document.saved_scene
+    source, saved = bench.document.source, bench.document.saved
     # A solver that was named on the command line stays, unless the file's own was changed.
-    keeps_solver = saved is not None and scene.solver == source.scene.solver
-    shown = scene.replace(solver=saved.solver) if saved and keeps_solver else scene
-    frame = bench.playhead.frame - bench.run.first_frame
-    bench.commit(Revision(shown, plugin=bench.revision.plugin), frame)
+    saved = saved or Revision(scene)
+    shown = (
+        scene.replace(solver=saved.scene.solver) if scene.solver == source.scene.solver else scene
+    )
+    revision = dataclasses.replace(saved, scene=shown, plugin=bench.revision.plugin)
+    bench.commit(revision, max(bench.playhead.frame, revision.first_frame))
     bench.document.mark_saved(dataclasses.replace(source, scene=scene))
     if scene.view != source.scene.view:
         bench.open_view()
+    elif not navigation.is_ball_in_view(bench):
+        navigation.keep_ball_in_view(bench)
     bench.messages.say(
         f"{source.name} changed on disk, and is loaded again. "
         f"{key_label('Ctrl+Z')} brings back what was here."

@@ -6,18 +6,24 @@ from carom_visualizer.figure.camera import Camera
 
 _MARGIN = 0.08
 """Of the view: the room that is left between a ball and the edge that it would have crossed."""
-_MOST_WIDENING = 3.0
+_WIDEST = 3.0
 
 
 def _holds(outer: Rect, inner: Rect) -> bool:
     return all(map(outer.contains, inner.corners()))
 
 
-def _moved_to_hold(area: Rect, wanted: Rect) -> Rect:
-    """By as little as will do."""
-    x = clamp(area.x, wanted.right - area.width, wanted.left)
-    y = clamp(area.y, wanted.bottom - area.height, wanted.top)
-    return area._replace(x=x, y=y)
+def _holding(area: Rect, wanted: Rect, most_width: float, most_height: float) -> Rect:
+    """`area`, cut down to that size or grown to the size of `wanted`, and moved to hold it."""
+    width = max(wanted.width, min(area.width, most_width))
+    height = max(wanted.height, min(area.height, most_height))
+    x = clamp(area.centre.x - width / 2, wanted.right - width, wanted.left)
+    y = clamp(area.centre.y - height / 2, wanted.bottom - height, wanted.top)
+    return Rect(x, y, width, height)
+
+
+def _centred(area: Rect, on: Vec) -> Rect:
+    return Rect(*on, 0, 0).grown(area.width / 2, area.height / 2)
 
 
 class Viewport:
@@ -26,6 +32,7 @@ class Viewport:
         self._home = self._camera.area
         self._framed: Rect | None = None
         self._held_stretch: float | None = None
+        self._is_following = False
 
     @property
     def camera(self) -> Camera:
@@ -37,6 +44,11 @@ class Viewport:
         return self._framed or self._camera.area
 
     @property
+    def is_following(self) -> bool:
+        """Was it last set for the ball's sake, and not by the user?"""
+        return self._is_following
+
+    @property
     def held_stretch(self) -> float | None:
         """The length of the chosen ball's arrow, in frames, while a map is drawn to it."""
         return self._held_stretch
@@ -46,11 +58,12 @@ class Viewport:
 
     def show(self, area: Rect) -> None:
         """It stays in view as the window is resized, until the user moves the camera."""
-        self._home = area
+        self._home, self._is_following = area, False
         self._frame(area)
 
     def move(self, camera: Camera) -> None:
         self._camera, self._framed = camera._replace(viewport=self._camera.viewport), None
+        self._is_following = False
 
     def place(self, rect: Rect, y_up: bool) -> None:
         """Where in the window the view lies."""
@@ -59,31 +72,32 @@ class Viewport:
             if self._framed:
                 self._frame(self._framed)
 
-    def follow(self, step: Rect, ball: Vec, widens: bool) -> None:
+    def follow(self, step: Rect, ball: Vec, widens: bool, smoothly: bool = False) -> None:
         """Keep `step` in view. The user's own zoom is kept, so then only `ball` may fit.
 
         With `widens`, the view first grows to hold both the step and what was asked for, and
-        shrinks again as the ball comes back.
+        shrinks again as the ball comes back. Otherwise it pans: `smoothly`, or in one large move.
         """
-        seen = self._camera.area
-        if self._framed is None:
-            fits = step.width < seen.width * 0.8 and step.height < seen.height * 0.8
-            wanted = step if fits else Rect(*ball, 0, 0)
-            if not _holds(seen, wanted):
-                wanted = wanted.grown(seen.width * _MARGIN, seen.height * _MARGIN)
-                self._camera = self._camera._replace(centre=_moved_to_hold(seen, wanted).centre)
-            return
-        home = self._showing(self._home).area
+        self._is_following = True
+        seen = home = self._camera.area
+        if self._framed:
+            home = self._showing(self._home).area
+        elif step.width > seen.width * 0.8 or step.height > seen.height * 0.8:
+            step = Rect(*ball, 0, 0)
         wanted = step.grown(min(home.width, home.height) * _MARGIN)
-        if _holds(home, step):
+        step = wanted if smoothly else step
+        if self._framed and _holds(home, step):
             self._frame(self._home)
-        elif widens or not _holds(seen, step):
-            area = Rect.around(*self._home.corners(), *wanted.corners()) if widens else seen
-            most = _MOST_WIDENING if widens else 1.0
-            width = max(wanted.width, min(area.width, home.width * most))
-            height = max(wanted.height, min(area.height, home.height * most))
-            area = Rect(*area.centre, 0, 0).grown(width / 2, height / 2)
-            self._frame(_moved_to_hold(area, wanted))
+        elif self._framed and widens:
+            both = Rect.around(*self._home.corners(), *wanted.corners())
+            self._frame(_holding(both, wanted, home.width * _WIDEST, home.height * _WIDEST))
+        elif not _holds(seen, step):
+            area = _holding(seen, wanted, home.width, home.height)
+            area = area if smoothly else _centred(area, wanted.centre)
+            if self._framed:
+                self._frame(area)
+            else:
+                self._camera = self._camera._replace(centre=area.centre)
 
     def _showing(self, area: Rect) -> Camera:
         return Camera.showing(area, self._camera.viewport, self._camera.y_up)

@@ -26,6 +26,8 @@ def solver_rows(bench: Workbench) -> list[SolverRow]:
             said, role, tip = faults[0].kind, "fail", f"{verdict(faults)}. {faults[0].message}"
         elif analysis.settled and analysis.judged_to >= min(bench.length, analysis.run.last_frame):
             said, role = "no fault", "pass"
+        elif analysis.settled and bench.gesture:
+            said, role = "none so far", "pass"
         is_own = name == own
         rows.append(SolverRow(name, is_own, is_own or name in bench.compared, said, role, tip))
     return rows
