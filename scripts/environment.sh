@@ -15,19 +15,28 @@ find_python() {
   return 1
 }
 
+need_pip() {
+  local python
+  "$VENV/bin/python" -m pip --version >/dev/null 2>&1 && return
+  python=$(find_python)
+  "$python" -m venv "$VENV" >&2 || {
+    echo "Python could not make a virtual environment. On Debian: sudo apt-get install python3-venv" >&2
+    return 1
+  }
+}
+
+# It changes when what is installed has to.
+install_key() {
+  echo "$ROOT $(cat "$ROOT/pyproject.toml" "$ROOT/constraints.txt" | cksum)"
+}
+
 # install [EXTRA]: does nothing if that is installed from these very files.
 install() {
-  local stamp="$VENV/installed-${1:-carom}" wanted python
-  wanted="$ROOT $(cat "$ROOT/pyproject.toml" "$ROOT/constraints.txt" | cksum)"
+  local stamp="$VENV/installed-${1:-carom}" wanted
+  wanted=$(install_key)
   if [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ]; then
     echo "Installing Carom${1:+[$1]} into $VENV. This happens once." >&2
-    if ! "$VENV/bin/python" -m pip --version >/dev/null 2>&1; then
-      python=$(find_python)
-      "$python" -m venv "$VENV" >&2 || {
-        echo "Python could not make a virtual environment. On Debian: sudo apt-get install python3-venv" >&2
-        return 1
-      }
-    fi
+    need_pip
     "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
       -c "$ROOT/constraints.txt" -e "$ROOT${1:+[$1]}" >&2
     echo "$wanted" >"$stamp"
