@@ -5,3 +5,7 @@ import sys
 
 def is_macos() -> bool:
     return sys.platform == "darwin"
+
+
+def is_windows() -> bool:
+    return sys.platform == "win32"

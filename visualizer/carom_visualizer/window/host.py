@@ -7,7 +7,8 @@ from typing import Any
 
 import pyglet
 
-from carom_visualizer.window import display
+from carom_visualizer import system
+from carom_visualizer.window import cocoa, display, screens, win32
 
 pyglet.options.dpi_scaling = "stretch"
 pyglet.options.debug_gl = False
@@ -19,9 +20,10 @@ try:
 
     from carom_visualizer.window.input_queue import InputQueue
 except (ImportError, OSError) as error:
-    raise display.no_opengl(error) from None
+    raise display.not_loaded(error) from None
 
 PREFERRED_SIZE = (1440, 860)
+_TICK = 1 / 60
 _LINGER = 0.7
 """Seconds of drawing after the last input: long enough for a tooltip to come up."""
 _SETTLING_FRAMES = 3
@@ -44,7 +46,7 @@ def _open_window(size: tuple[int, int] | None) -> Any:
     except Exception:
         raise display.no_display() from None
     try:
-        scale = screen.get_scale() if pyglet.compat_platform != "darwin" else 1
+        scale = 1 if cocoa.is_in_use() else screen.get_scale()
         wanted = size or PREFERRED_SIZE
         width, height = (
             min(wanted[0], int(screen.width / scale)),
@@ -58,7 +60,13 @@ def _open_window(size: tuple[int, int] | None) -> Any:
             depth_size=0,
         )
         window = pyglet.window.Window(
-            width, height, "Carom", resizable=True, file_drops=True, config=config
+            width,
+            height,
+            "Carom",
+            resizable=True,
+            visible=not system.is_windows(),
+            file_drops=True,
+            config=config,
         )
     except Exception as error:  # each platform has errors of its own for this
         raise display.no_opengl(str(error) or type(error).__name__) from None
@@ -66,7 +74,15 @@ def _open_window(size: tuple[int, int] | None) -> Any:
         version = window.context.get_info().get_version_string()
         window.close()
         raise display.no_opengl(f"this is {version}")
+    if system.is_windows():  # elsewhere the desktop does this
+        win32.fit_on_screen(window)
+        window.set_visible()
     return window
+
+
+def _without_surrogates(text: str) -> str:
+    """They come from file names and from Windows' clipboard, and cannot be passed on as UTF-8."""
+    return text.encode("utf-8", "replace").decode()
 
 
 class Host:
@@ -80,9 +96,7 @@ class Host:
         self.io.config_windows_move_from_title_bar_only = True
         platform = imgui.get_platform_io()
         platform.platform_get_clipboard_text_fn = lambda _: self.clipboard()
-        platform.platform_set_clipboard_text_fn = lambda _, text: self.window.set_clipboard_text(
-            text
-        )
+        platform.platform_set_clipboard_text_fn = lambda _, text: self.set_clipboard(text)
         if not imgui.backends.opengl3_init("#version 330"):
             raise display.no_opengl("ImGui could not use it")
         self.asked_to_close = False
@@ -91,7 +105,12 @@ class Host:
         self._cursor: str | None = None
         self._last_frame = self._awake_until = time.perf_counter()
         self._frames_owed = _SETTLING_FRAMES
+        self._size_before_fullscreen = (1, 1)
         self.window.push_handlers(self)
+        # pyglet calls this of its own accord, and would swap in a buffer that nothing has drawn.
+        self.window.draw = lambda _: None
+        if cocoa.is_in_use():
+            cocoa.on_quit(self.on_close)
 
     def close(self) -> None:
         self.window.switch_to()
@@ -101,37 +120,59 @@ class Host:
         self.window.close()
 
     def clipboard(self) -> str:
-        with contextlib.suppress(UnicodeError):
-            return str(self.window.get_clipboard_text())
+        # On macOS, pyglet raises AttributeError if the clipboard lists no kind of content.
+        with contextlib.suppress(UnicodeError, AttributeError):
+            return _without_surrogates(self.window.get_clipboard_text())
         return ""
 
     def set_clipboard(self, text: str) -> None:
-        self.window.set_clipboard_text(text)
+        text = _without_surrogates(text)
+        self.window.set_clipboard_text(win32.as_utf16_units(text) if system.is_windows() else text)
 
     def set_title(self, title: str) -> None:
-        self.window.set_caption(title.encode("utf-8", "replace").decode())
+        self.window.set_caption(_without_surrogates(title))
 
     def set_fullscreen(self, on: bool) -> None:
+        if on == self.window.fullscreen:
+            return
+        self._size_before_fullscreen = self.windowed_size
         with contextlib.suppress(pyglet.window.WindowException):
-            self.window.set_fullscreen(on)
+            if on:
+                screens.enter_fullscreen(self.window)
+            else:
+                self.window.set_fullscreen(False)
+        self._input.release_keys()  # the system's window may be a new one, which gets no key-up
         self.wake()
 
     @property
-    def windowed_size(self) -> tuple[int, int] | None:
+    def windowed_size(self) -> tuple[int, int]:
         """The size to open at the next time."""
+        if self.window.fullscreen:
+            return self._size_before_fullscreen
         width, height = self.window.get_size()
-        return None if self.window.fullscreen else (max(1, int(width)), max(1, int(height)))
+        return max(1, int(width)), max(1, int(height))
 
     def run(self, tick: Callable[[], bool]) -> None:
         """Call `tick` 60 times a second, until it gives False. It draws a frame if one is due."""
+        errors: list[BaseException] = []
 
         def on_timer(_: float) -> None:
-            if not tick():
-                pyglet.app.exit()
+            # The system itself calls this on some Macs, and on Windows during a resize. An error
+            # cannot pass through it: it would be printed, and the loop would go on.
+            try:
+                if tick():
+                    return
+            except BaseException as error:
+                errors.append(error)
+            pyglet.clock.unschedule(on_timer)
+            pyglet.app.exit()
 
-        pyglet.clock.schedule_interval(on_timer, 1 / 60)
-        pyglet.app.run(None)
+        pyglet.clock.schedule_interval(on_timer, _TICK)
+        # Given no interval, pyglet's loop for Apple's processors wakes 10,000 times a second.
+        pyglet.app.run(_TICK if system.is_macos() else None)
         pyglet.clock.unschedule(on_timer)
+        if errors:
+            raise errors[0]
 
     def wake(self) -> None:
         self._frames_owed = _SETTLING_FRAMES
@@ -207,8 +248,11 @@ class Host:
         self.on_mouse_press(x, y, button, modifiers, down=False)
 
     def on_mouse_scroll(self, x: float, y: float, across: float, up: float) -> None:
-        self.on_mouse_motion(x, y)
+        # On Windows this is the place of the last motion again, but not scaled.
+        if not system.is_windows():
+            self.on_mouse_motion(x, y)
         self._input.wheel(across, up)
+        self.wake()
 
     def on_mouse_leave(self, x: float, y: float) -> None:
         if not imgui.is_any_mouse_down():
@@ -217,8 +261,8 @@ class Host:
 
     def on_deactivate(self) -> None:
         # The release of a key that is held now goes to another window.
-        for symbol in list(self._input.held):
-            self.on_key_release(symbol, 0)
+        self._input.release_keys()
+        self.wake()
 
     def on_expose(self) -> None:
         self.wake()
