@@ -27,12 +27,17 @@ def _own_folders(tmp_path, monkeypatch):
 
 @pytest.fixture(scope="session")
 def screen():
-    """Always a private one: on a desktop, xdotool would take the user's own pointer."""
+    """A private one, or on Windows the desktop, if the user has lent its pointer and keyboard."""
+    stop = pytest.fail if os.environ.get("CI") else pytest.skip
+    if sys.platform == "win32":
+        if not os.environ.get("CAROM_TAKE_POINTER"):
+            stop("set CAROM_TAKE_POINTER=1 to let the window tests use this desktop")
+        yield None
+        return
     missing = sys.platform != "linux" or not all(map(shutil.which, ("Xvfb", "xdotool")))
     if missing or os.environ.get("CAROM_NO_WINDOW"):
-        stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop(
-            "the window tests need Linux, Xvfb, xdotool and Mesa; "
+            "the window tests need Windows, or Linux with Xvfb, xdotool and Mesa; "
             "scripts/test prints how to get them"
         )
     with virtual_screen() as display:

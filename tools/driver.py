@@ -1,15 +1,19 @@
-"""Drive the real window with real X events, and read its pixels."""
+"""Drive the real window with the system's own events, and read its pixels."""
 
-import os
-import subprocess
+import sys
 import time
 from collections.abc import Callable
 
-from PIL import Image, ImageGrab
+from PIL import Image
 
 from carom import Vec
 from carom.geometry import Point
 from carom_visualizer.sources import Source, open_source
+
+if sys.platform == "win32":
+    from tools import desktop_windows as desktop
+else:
+    from tools import desktop_x11 as desktop
 
 
 class Driver:
@@ -35,10 +39,11 @@ class Driver:
         self.bench, self.window = self.app.bench, self.app.host.window
         self.window.set_location(0, 0)
         self.frames(3)
-        self.xdo("windowfocus", self.window._window, "mousemove", size[0] // 2, 8)
+        self.focus()
+        self.xdo("mousemove", size[0] // 2, 8)
 
     def close(self) -> None:
-        subprocess.run(["xdotool", "mouseup", "1", "keyup", "shift"], check=True)
+        desktop.send(self.window, ["mouseup", "1", "keyup", "shift"])
         self.app.close()
 
     def frames(self, count: int = 1) -> None:
@@ -58,8 +63,32 @@ class Driver:
         self.frames(2)
 
     def xdo(self, *words: object, frames: int = 4) -> None:
-        subprocess.run(["xdotool", *map(str, words)], check=True)
+        """The words are xdotool's, on Windows too."""
+        desktop.send(self.window, [str(word) for word in words])
         self.frames(frames)
+
+    def focus(self) -> None:
+        desktop.focus(self.window)
+
+    def resize(self, width: int, height: int) -> None:
+        """From outside, as a user does. pyglet treats its own `set_size` differently."""
+        scale = self.window.scale
+        desktop.resize(self.window, round(width * scale), round(height * scale))
+        self.until(lambda: self.window.get_size() == (width, height))
+
+    def hide_and_show(self) -> None:
+        for shown in (False, True):
+            desktop.show(self.window, shown)
+            self.frames(4)
+
+    def copy_elsewhere(self, text: str) -> None:
+        """Copy as another program would."""
+        desktop.copy(text)
+        self.until(lambda: self.app.host.clipboard() == text)
+
+    def paste_elsewhere(self) -> str:
+        """What another program would get from the clipboard."""
+        return desktop.paste(self.until)
 
     def place(self, target: str | Point) -> Vec:
         """The middle of a named control, or a point of the window."""
@@ -112,8 +141,4 @@ class Driver:
         self.click(f"{choice}:{option}")
 
     def screenshot(self) -> Image.Image:
-        """From the X server: what a person would see."""
-        self.frames(2)
-        return ImageGrab.grab(
-            (0, 0, *self.window.get_framebuffer_size()), xdisplay=os.environ["DISPLAY"]
-        ).convert("RGB")
+        return desktop.screenshot(self.window, lambda: self.frames(2))

@@ -10,10 +10,11 @@ import pytest
 from helpers import ROOT
 
 USE = """
+from pathlib import Path
 import carom, carom_presets, carom_visualizer.cli as cli
 from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.play.setup import levels
-assert all("site" in module.__file__.split("/") for module in (carom, carom_presets, cli))
+assert all("site" in Path(module.__file__).parts for module in (carom, carom_presets, cli))
 assert len(levels()) == 5 and open_lesson("9").steps
 cli.main(["shot", "seam", "-o", "seam.png"])
 """
@@ -27,6 +28,8 @@ def run(*words, **options):
 
 @pytest.mark.parametrize("how", ["wheel", "git"])
 def test_it_runs_outside_the_checkout(how, tmp_path):
+    if how == "git" and not shutil.which("git"):
+        pytest.skip("git is not installed")
     copy = tmp_path / "copy"
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "docs", "tests"))
     if how == "wheel":
