@@ -116,9 +116,7 @@ class Monkey:
         if not self.w.window.fullscreen:
             self.w.window.set_size(*self.random.choice(SIZES))
         if self.random.random() < 0.2:
-            # With no window manager, a window is minimised by unmapping it.
-            self.w.xdo("windowunmap", self.w.window._window)
-            self.w.xdo("windowmap", self.w.window._window)
+            self.w.hide_and_show()
 
     def change_mode(self):
         app = self.w.app

@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -175,6 +177,7 @@ def test_a_chord_counts_though_its_modifier_is_let_go_within_the_frame(window):
     assert (w.bench.scene, w.bench.frame) == (first, 11)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it patches X11; test_systems.py has Windows")
 def test_at_double_scale_the_pointer_and_the_pixels_agree(window, monkeypatch):
     monkeypatch.setattr("pyglet.display.xlib.XlibScreen.get_dpi", lambda _: 192)
     w = window(size=(640, 360))

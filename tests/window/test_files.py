@@ -1,5 +1,4 @@
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -15,6 +14,7 @@ from carom_visualizer.sources import open_source
 from carom_visualizer.workbench import recovery
 from carom_visualizer.workbench.settings import Settings, home
 from helpers import write
+from tools.driver import desktop
 
 
 def edited(window, source="corner"):
@@ -86,22 +86,10 @@ def test_a_dropped_picture_opens_and_a_bad_file_leaves_the_work(window):
 def test_copy_and_paste_through_the_systems_clipboard(window):
     w = window()
     w.key("ctrl+c")
-    reader = subprocess.Popen(
-        ["xclip", "-o", "-selection", "clipboard"], stdout=subprocess.PIPE, text=True
-    )
-    w.until(lambda: reader.poll() is not None)
-    text = reader.communicate()[0]
+    text = w.paste_elsewhere()
     assert carom.loads(text).balls == w.bench.scene.balls
     for pasted in ("not a scene", text.replace("radius = 12", "radius = 9")):
-        subprocess.run(
-            ["xclip", "-selection", "clipboard"],
-            input=pasted,
-            text=True,
-            check=True,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-        )
-        w.until(lambda pasted=pasted: w.app.host.clipboard() == pasted)
+        w.copy_elsewhere(pasted)
         w.key("ctrl+v")
         assert w.bench.scene.balls[0].radius == (9 if "radius" in pasted else 12)
 
@@ -183,28 +171,13 @@ def test_theme_panels_and_recent_files_are_remembered_and_damage_resets_them(win
 def test_unsaved_work_survives_a_kill(window):
     other = subprocess.Popen([sys.executable, "-m", "carom_visualizer"])
     try:
-        subprocess.run(
-            [
-                "xdotool",
-                "search",
-                "--sync",
-                "--onlyvisible",
-                "--name",
-                "corner - Carom",
-                "windowfocus",
-                "--sync",
-                "key",
-                "b",
-            ],
-            check=True,
-            timeout=60,
-        )
+        desktop.press_in("corner - Carom", "b")
         deadline = time.monotonic() + 30
         while not list(home().glob("unsaved/*.json")) and time.monotonic() < deadline:
             time.sleep(0.05)
         assert recovery.abandoned() is None  # its owner is still running
     finally:
-        other.send_signal(signal.SIGKILL)
+        other.kill()
         other.wait()
     w = window()
     assert not w.app.settings.layout  # as after a first start that never ended well
@@ -212,6 +185,7 @@ def test_unsaved_work_survives_a_kill(window):
     assert (len(w.bench.scene.blocks), w.bench.unsaved) == (2, True)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="only Mesa can be told to be an old OpenGL")
 def test_without_opengl_3_3_there_is_a_short_message(screen):
     environment = os.environ | {"MESA_GL_VERSION_OVERRIDE": "2.1"}
     done = subprocess.run(

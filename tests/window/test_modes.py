@@ -112,7 +112,7 @@ def test_presenting_fills_the_screen_with_larger_type(window):
 
     small = type_size()
     w.key("F5")
-    w.until(lambda: w.app.canvas.rect.width == 1280)
+    w.until(lambda: w.app.canvas.rect.width == int(w.window.screen.width / w.window.scale))
     assert (w.window.fullscreen, w.app.panels.visible) == (True, set())
     assert type_size() >= max(18, 1.5 * small)
 
