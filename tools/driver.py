@@ -37,6 +37,9 @@ class Driver:
         opened = open_source(source) if isinstance(source, str) else source
         self.app = App(opened, opened.solver(solver), size)
         self.bench, self.window = self.app.bench, self.app.host.window
+        # As the real loop does. Windows sends a paint message again for as long as it is queued.
+        self.window.dispatch_events()
+        self.window._enable_event_queue = False
         self.window.set_location(0, 0)
         self.frames(3)
         self.focus()
