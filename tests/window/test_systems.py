@@ -192,6 +192,14 @@ def test_a_scene_with_emoji_is_copied_and_pasted_whole(window):
     assert w.bench.scene.title == title.replace("Bricks", "🎾 Balls")
 
 
+def test_what_was_copied_can_be_pasted_after_f5(window):
+    w = window()
+    w.app.host.set_clipboard("café")
+    w.key("F5")
+    assert w.paste_elsewhere() == "café"
+    w.copy_elsewhere("newer")
+
+
 def test_half_an_emoji_does_not_reach_the_clipboard_or_come_from_it(window, monkeypatch):
     w = window()
     w.app.host.set_clipboard("a\ud83eb")

@@ -8,7 +8,7 @@ from typing import Any
 import pyglet
 
 from carom_visualizer import system
-from carom_visualizer.window import cocoa, display, screens, win32
+from carom_visualizer.window import clipboard, cocoa, display, screens, win32
 
 pyglet.options.dpi_scaling = "stretch"
 pyglet.options.debug_gl = False
@@ -80,11 +80,6 @@ def _open_window(size: tuple[int, int] | None) -> Any:
     return window
 
 
-def _without_surrogates(text: str) -> str:
-    """They come from file names and from Windows' clipboard, and cannot be passed on as UTF-8."""
-    return text.encode("utf-8", "replace").decode()
-
-
 class Host:
     def __init__(self, size: tuple[int, int] | None = None) -> None:
         self.window = _open_window(size)
@@ -120,17 +115,13 @@ class Host:
         self.window.close()
 
     def clipboard(self) -> str:
-        # On macOS, pyglet raises AttributeError if the clipboard lists no kind of content.
-        with contextlib.suppress(UnicodeError, AttributeError):
-            return _without_surrogates(self.window.get_clipboard_text())
-        return ""
+        return clipboard.read(self.window)
 
     def set_clipboard(self, text: str) -> None:
-        text = _without_surrogates(text)
-        self.window.set_clipboard_text(win32.as_utf16_units(text) if system.is_windows() else text)
+        clipboard.write(self.window, text)
 
     def set_title(self, title: str) -> None:
-        self.window.set_caption(_without_surrogates(title))
+        self.window.set_caption(clipboard.without_surrogates(title))
 
     def set_fullscreen(self, on: bool) -> None:
         if on == self.window.fullscreen:
@@ -141,6 +132,7 @@ class Host:
                 screens.enter_fullscreen(self.window)
             else:
                 self.window.set_fullscreen(False)
+        clipboard.offer_again(self.window)
         self._input.release_keys()  # the system's window may be a new one, which gets no key-up
         self.wake()
 

@@ -1,7 +1,6 @@
 """What only Windows needs, and pyglet does not do. It can be imported on any system."""
 
 import ctypes
-import struct
 from ctypes import wintypes
 from typing import Any
 
@@ -62,9 +61,3 @@ def fit_on_screen(window: Any) -> None:
     _library("user32").MoveWindow(
         wintypes.HWND(window._hwnd), *map(int, (x, y, width, height)), True
     )
-
-
-def as_utf16_units(text: str) -> str:
-    """Each emoji as two surrogates: pyglet gives the clipboard two bytes for each character."""
-    data = text.encode("utf-16-le")
-    return "".join(chr(unit) for (unit,) in struct.iter_unpack("<H", data))
