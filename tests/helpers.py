@@ -1,5 +1,8 @@
 import json
 import os
+import signal
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -8,6 +11,34 @@ import carom
 ROOT = Path(__file__).parents[1]
 LONG = bool(os.environ.get("CAROM_LONG"))
 BRICK = {"rect": [100, 100, 64, 32]}
+
+_CTRL_C_IN_ITS_CONSOLE = """
+import ctypes, sys
+kernel32 = ctypes.windll.kernel32
+kernel32.FreeConsole()
+assert kernel32.AttachConsole(int(sys.argv[1]))
+kernel32.SetConsoleCtrlHandler(None, True)
+assert kernel32.GenerateConsoleCtrlEvent(0, 0)
+"""
+
+
+def start_in_own_terminal(words, **options):
+    """So that `press_ctrl_c` reaches it and its workers, and nothing else."""
+    if sys.platform == "win32":
+        return subprocess.Popen(words, creationflags=subprocess.CREATE_NO_WINDOW, **options)
+    return subprocess.Popen(
+        words,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        **options,
+    )
+
+
+def press_ctrl_c(process):
+    if sys.platform == "win32":
+        subprocess.run([sys.executable, "-c", _CTRL_C_IN_ITS_CONSOLE, str(process.pid)], check=True)
+    else:
+        os.killpg(process.pid, signal.SIGINT)
 
 
 def cases(name):
