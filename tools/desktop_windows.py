@@ -152,9 +152,10 @@ def focus(window: Any) -> None:
 
 def resize(window: Any, width: int, height: int) -> None:
     """To so many pixels inside its borders."""
-    outline, inside = win32.outline(window), window.get_framebuffer_size()
-    size = outline.width + width - inside[0], outline.height + height - inside[1]
-    _user32.MoveWindow(wintypes.HWND(window._hwnd), *map(int, (*outline[:2], *size)), True)
+    handle, outline, inside = wintypes.HWND(window._hwnd), win32.outline(window), wintypes.RECT()
+    _user32.GetClientRect(handle, ctypes.byref(inside))
+    size = outline.width + width - inside.right, outline.height + height - inside.bottom
+    _user32.MoveWindow(handle, *map(int, (*outline[:2], *size)), True)
 
 
 def show(window: Any, shown: bool) -> None:
