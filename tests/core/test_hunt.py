@@ -1,6 +1,5 @@
 import json
 import os
-import signal
 import subprocess
 import sys
 import time
@@ -17,7 +16,7 @@ from carom.hunt.search import Hunt
 from carom.hunt.shots import AimedShots
 from carom.plugin import pick_solver
 from carom.plugin.template import template
-from helpers import BRICK, kinds, scene, write
+from helpers import BRICK, kinds, press_ctrl_c, scene, start_in_own_terminal, write
 from tools.levels import level
 
 
@@ -66,7 +65,11 @@ def test_the_written_test_fails_now_and_passes_once_the_solver_is_mended(cli):
     status, out, _ = cli("hunt", "--solver", solver, "--shots", 250, "--out", "found", "--json")
     fault = next(fault for fault in json.loads(out)["faults"] if fault["kind"] == "tunnel")
     assert status == 1
-    assert fault["command"] == """carom view found/tunnel.toml --solver 'it'"'"'s mine.py'"""
+    assert fault["command"] == (
+        'carom view found\\tunnel.toml --solver "it\'s mine.py"'
+        if sys.platform == "win32"
+        else """carom view found/tunnel.toml --solver 'it'"'"'s mine.py'"""
+    )
     assert cli("check", fault["figure"], "--solver", solver)[0] == 1
 
     def pytest_status():
@@ -108,16 +111,10 @@ def test_ctrl_c_keeps_what_was_found():
         "--json",
     ]
     with open("dots", "w") as dots:
-        hunt = subprocess.Popen(
-            words,
-            stdout=subprocess.PIPE,
-            stderr=dots,
-            start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-        )
+        hunt = start_in_own_terminal(words, stdout=subprocess.PIPE, stderr=dots)
         while os.path.getsize("dots") < 15_000 and hunt.poll() is None:
             time.sleep(0.05)
-        os.killpg(hunt.pid, signal.SIGINT)
+        press_ctrl_c(hunt)
         result = json.loads(hunt.communicate(timeout=120)[0])
     assert (hunt.returncode, result["stopped"]) == (1, True)
     assert 0 < result["shots"] < 9_000_000
