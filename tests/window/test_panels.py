@@ -187,9 +187,9 @@ def test_paused_and_untouched_it_draws_nothing(window):
     w = window()
     w.until(lambda: not w.app.host.awake)
     drawn, w.app.frame = [], lambda: drawn.append(1)
-    w.app._tick(0)
+    w.app._tick()
     w.app.host.wake()
-    w.app._tick(0)
+    w.app._tick()
     assert drawn == [1]
 
 
