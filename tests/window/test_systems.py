@@ -1,6 +1,7 @@
 """Scaling, screens, the clipboard and the loop, on whichever system runs the tests."""
 
 import copy
+import ctypes
 import sys
 
 import pytest
@@ -107,6 +108,16 @@ def test_f5_presents_on_the_screen_that_holds_most_of_the_window(
     w.frames(3)
     assert w.window.get_location() == (halves[expected].x, 0)
     assert w.window.get_framebuffer_size() == (monitor.width // 2, monitor.height)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only X11 has window managers")
+def test_a_window_manager_is_told_not_to_move_the_full_screen_window(window):
+    from pyglet.libs.x11 import xlib
+
+    w, hints = window(), xlib.XSizeHints()
+    w.key("F5")
+    xlib.XGetWMNormalHints(w.window._x_display, w.window._window, hints, ctypes.c_long())
+    assert (hints.flags & xlib.USPosition, w.window.visible) == (xlib.USPosition, True)
 
 
 @only_windows

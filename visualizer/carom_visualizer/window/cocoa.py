@@ -47,6 +47,7 @@ def centre_of(window: Any) -> Vec:
     return Vec(frame.origin.x + frame.size.width / 2, top - frame.origin.y - frame.size.height / 2)
 
 
-def cover_screen(window: Any) -> None:
+def cover_screen(window: Any, screen: Any) -> None:
     """pyglet misplaces a full-screen window, unless its screen is level with the main one."""
-    window._nswindow.setFrameOrigin_(window.screen.get_nsscreen().frame().origin)
+    window.set_fullscreen(True, screen)
+    window._nswindow.setFrameOrigin_(screen.get_nsscreen().frame().origin)

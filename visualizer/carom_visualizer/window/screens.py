@@ -3,7 +3,8 @@
 from typing import Any
 
 from carom import Vec
-from carom_visualizer.window import cocoa
+from carom_visualizer import system
+from carom_visualizer.window import cocoa, x11
 
 
 def screen_of(window: Any) -> Any:
@@ -24,6 +25,10 @@ def screen_of(window: Any) -> Any:
 def enter_fullscreen(window: Any) -> None:
     # pyglet comes back to this size, which it does not change when the user resizes the window.
     window._requested_width, window._requested_height = window.get_size()
-    window.set_fullscreen(True, screen_of(window))
+    screen = screen_of(window)
     if cocoa.is_in_use():
-        cocoa.cover_screen(window)
+        cocoa.cover_screen(window, screen)
+    elif system.is_windows():
+        window.set_fullscreen(True, screen)
+    else:
+        x11.cover_screen(window, screen)
