@@ -1,4 +1,4 @@
-"""Makes .venv for run.py and test.py, as environment.sh does for the scripts that need bash.
+"""Makes the environment for run.py and test.py, as environment.sh does for the bash scripts.
 
 An old Python must get as far as the message that it is too old, so this uses no new syntax.
 """
@@ -11,8 +11,10 @@ import zlib
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
-VENV = Path(os.environ.get("CAROM_VENV") or ROOT / ".venv").absolute()
-PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+WINDOWS = sys.platform == "win32"
+# Not .venv on Windows: WSL or Wine may share the clone with Linux.
+VENV = Path(os.environ.get("CAROM_VENV") or ROOT / (".venv-windows" if WINDOWS else ".venv"))
+PYTHON = VENV.absolute() / ("Scripts/python.exe" if WINDOWS else "bin/python")
 OLDEST_PYTHON = (3, 11)
 
 
