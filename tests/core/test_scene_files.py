@@ -177,6 +177,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(monkeypatch):
     assert os.listdir() == ["a.toml"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes, and links need a privilege")
 def test_saving_through_a_link_keeps_the_link_and_the_mode():
     target = write("real.json", json.dumps({"balls": [BALL]}))
     target.chmod(0o640)
