@@ -28,7 +28,9 @@ def naming(source: object) -> Iterator[None]:
     except CaromError as error:
         raise CaromError(f"{source}: {error}") from None
     except OSError as error:
-        raise CaromError(f"{source}: {(error.strerror or str(error)).lower()}") from None
+        # For a missing file, Windows has several wordings of its own.
+        reason = "no such file or directory" if isinstance(error, FileNotFoundError) else None
+        raise CaromError(f"{source}: {(reason or error.strerror or str(error)).lower()}") from None
 
 
 def open_to_read(path: Path, limit: int, what: str) -> BinaryIO:
