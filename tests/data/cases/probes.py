@@ -18,7 +18,7 @@ def turn(ball, blocks, jitter):
                 and b.top <= ball.y + r * s < b.bottom
             ):
                 hits.append(b)
-                if abs(c) > abs(s):
+                if k % 4 < 2:  # not |c| > |s|, which on a diagonal differs between systems
                     ball.vx = -ball.vx
                 else:
                     ball.vy = -ball.vy
