@@ -1,5 +1,6 @@
 """The manual's commands and examples are run, a page at a time, in an empty folder."""
 
+import os
 import re
 import shlex
 import shutil
@@ -69,7 +70,7 @@ def test_its_examples_run_and_print_what_it_says(page, cli, screen, monkeypatch)
                 run_command(cli, line)
         elif kind == "console":
             for command, *expected in (part.splitlines() for part in code.split("$ ")[1:]):
-                out = run_command(cli, command)
+                out = run_command(cli, command).replace(os.sep, "/")
                 for line in expected:
                     assert re.search(
                         "^" + ".*".join(map(re.escape, line.split("…"))) + "$", out, re.MULTILINE

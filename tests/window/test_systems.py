@@ -26,6 +26,15 @@ def monitor(screen):
 
 @pytest.fixture
 def scale_by(monitor, monkeypatch):
+    if sys.platform == "win32":  # the title bar and the borders keep the desktop's true scale
+        from pyglet.window.win32 import Win32Window
+
+        with_borders, dpi = Win32Window._client_to_window_size, monitor.get_dpi()
+        monkeypatch.setattr(
+            Win32Window,
+            "_client_to_window_size",
+            lambda window, width, height, _: with_borders(window, width, height, dpi),
+        )
     return lambda scale: monkeypatch.setattr(type(monitor), "get_dpi", lambda _: int(96 * scale))
 
 
