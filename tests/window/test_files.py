@@ -99,7 +99,7 @@ def test_f12_saves_a_figure_says_where_and_never_overwrites(window):
     w = window()
     for key, name, size in (
         ("F12", "carom-corner-2.png", (1200, 675)),
-        ("shift+F12", "carom-corner-1-window.png", (1280, 720)),
+        ("shift+F12", "carom-corner-1-window.png", w.window.get_framebuffer_size()),
     ):
         w.key(key)
         w.until(
