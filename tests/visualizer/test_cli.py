@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import carom
+from carom_visualizer.figure.text import font_file, symbol_font_file
 from carom_visualizer.presets import find_preset
 from helpers import BRICK, scene, write, write_recording
 
@@ -191,6 +192,7 @@ def test_a_picture_says_when_its_solver_only_stands_in(cli):
     assert cli("check", "a.png", "--solver", "exact")[2] == ""
 
 
+@pytest.mark.skipif(symbol_font_file() == font_file(), reason="imgui-bundle 1.92.5 lacks the font")
 def test_signs_in_a_caption_are_drawn_and_letters_that_may_not_be_are_named(cli):
     assert cli("shot", "corner", "-o", "a.png", "--caption", "v → v′ ✓")[2] == ""
     assert "日" in cli("shot", "corner", "-o", "a.png", "--caption", "日")[2]

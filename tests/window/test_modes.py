@@ -117,7 +117,9 @@ def test_presenting_fills_the_screen_with_larger_type(window):
 
     small = type_size()
     w.key("F5")
-    w.until(lambda: w.app.controller.canvas.rect.width == int(w.window.screen.width / w.window.scale))
+    w.until(
+        lambda: w.app.controller.canvas.rect.width == int(w.window.screen.width / w.window.scale)
+    )
     assert (w.window.fullscreen, w.app.controller.panels.visible) == (True, set())
     assert type_size() >= max(18, 1.5 * small)
 

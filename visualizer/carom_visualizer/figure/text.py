@@ -45,7 +45,8 @@ def font_file(bold: bool = False) -> str:
 
 def symbol_font_file() -> str:
     """For the arrows and signs that Roboto lacks, in a user's own words."""
-    return str(font_folder() / "latex" / "latinmodern-math.otf")
+    file = font_folder() / "latex" / "latinmodern-math.otf"
+    return str(file) if file.exists() else font_file()  # imgui-bundle 1.92.5 lacks it
 
 
 @cache

@@ -1,7 +1,6 @@
 """A docked panel that takes height from its neighbour when its text does not fit."""
 
 from imgui_bundle import imgui
-from imgui_bundle.imgui import internal
 
 _LARGEST_SHARE = 0.52
 _FRAMES_TO_SETTLE = 3  # text wraps anew once the scroll bar has come or gone
@@ -33,12 +32,14 @@ class GrowingPanel:
         self._dock = 0
 
     def _grow(self, height: float) -> None:
-        node = internal.dock_builder_get_node(imgui.get_window_dock_id())
+        node = imgui.internal.dock_builder_get_node(imgui.get_window_dock_id())
         if not (node and (parent := node.parent_node) and parent.size.y > node.size.y > 0):
             return
-        canvas = internal.dock_node_get_root_node(node).central_node
+        canvas = imgui.internal.dock_node_get_root_node(node).central_node
         share, wanted = node.size.y / parent.size.y, min(height / parent.size.y, _LARGEST_SHARE)
-        if wanted <= share or (canvas and internal.dock_node_is_in_hierarchy_of(canvas, parent)):
+        if wanted <= share or (
+            canvas and imgui.internal.dock_node_is_in_hierarchy_of(canvas, parent)
+        ):
             return
         if not self._grown_node():
             self._dock, self._own_weight = node.id_, node.size_ref.y
@@ -46,7 +47,7 @@ class GrowingPanel:
         node.size_ref.y *= wanted / (1 - wanted) * (1 - share) / share
         self._grown_weight = node.size_ref.y
 
-    def _grown_node(self) -> internal.DockNode | None:
+    def _grown_node(self) -> imgui.internal.DockNode | None:
         """None once the user has dragged its edge."""
-        node = internal.dock_builder_get_node(self._dock) if self._dock else None
+        node = imgui.internal.dock_builder_get_node(self._dock) if self._dock else None
         return node if node and node.size_ref.y == self._grown_weight else None

@@ -29,7 +29,7 @@ class Keyboard:
 
     def feed(self) -> None:
         io = imgui.get_io()
-        if io.want_text_input:
+        if io.want_text_input or io.key_super:  # on a Mac, that is the key named Control
             return
         # While a button is held, only Esc counts: it takes a drag back.
         keys = [imgui.Key.escape] if imgui.is_any_mouse_down() else self._keys

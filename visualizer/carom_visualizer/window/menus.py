@@ -58,7 +58,9 @@ class MenuBar:
 
     def _draw_shortcuts(self) -> None:
         """The ways into the other uses, where a newcomer will see them."""
-        width = sum(imgui.calc_text_size(label, True).x + 22 for label in self._shortcuts)
+        width = sum(
+            imgui.calc_text_size(label.partition("##")[0]).x + 22 for label in self._shortcuts
+        )
         if imgui.get_content_region_avail().x < width:
             return
         imgui.set_cursor_pos_x(imgui.get_window_width() - width - 6)

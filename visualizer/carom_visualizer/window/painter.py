@@ -84,17 +84,18 @@ def _box(draw: imgui.ImDrawList, theme: Theme, box: Box) -> None:
         # ImGui strokes a rectangle on its inside, and SVG on its edge.
         out = edge_width / 2
         corner, far = (x - out, y - out), (x + width + out, y + height + out)
-        draw.add_rect(corner, far, packed(theme, edge, edge_alpha), radius, edge_width)
+        draw.add_rect(corner, far, packed(theme, edge, edge_alpha), radius, thickness=edge_width)
 
 
 def _stroke(draw: imgui.ImDrawList, theme: Theme, stroke: Stroke) -> None:
     points, role, width, alpha, dash, closed = stroke
     colour = packed(theme, role, alpha)
     if dash is None:
-        draw.add_polyline(list(points), colour, width, imgui.ImDrawFlags_.closed if closed else 0)
+        flags = imgui.ImDrawFlags_.closed if closed else 0
+        draw.add_polyline(list(points), colour, thickness=width, flags=flags)
         return
     for piece in _dashes([*points, points[0]] if closed else points, *dash):
-        draw.add_polyline(list(piece), colour, width, 0)
+        draw.add_polyline(list(piece), colour, thickness=width, flags=0)
 
 
 def _dashes(points: Sequence[Point], on: float, off: float) -> Iterator[list[Point]]:

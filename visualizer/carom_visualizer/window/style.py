@@ -116,7 +116,8 @@ def apply_theme(theme: Theme) -> None:
     }
     for colour, names in colours.items():
         for name in names.split():
-            style.set_color_(getattr(imgui.Col_, name), _vec4(colour))
+            if hasattr(imgui.Col_, name):  # imgui-bundle 1.92.5 has no checkbox_selected_bg
+                style.set_color_(getattr(imgui.Col_, name), _vec4(colour))
     for grab in (imgui.Col_.slider_grab, imgui.Col_.slider_grab_active):
         style.set_color_(grab, _vec4(accent, 0.5))  # the number shows through it
     style.set_color_(imgui.Col_.modal_window_dim_bg, _vec4((0, 0, 0), 0.45))

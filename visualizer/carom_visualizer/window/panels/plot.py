@@ -1,5 +1,7 @@
 """The gap to the nearest block, v·n and the speed, over the frames. A click scrubs."""
 
+from typing import Any
+
 import numpy as np
 from imgui_bundle import imgui, implot
 
@@ -11,6 +13,14 @@ from carom_visualizer.workbench.memo import Memo
 from carom_visualizer.workbench.series import Series
 
 _CURVES = {"gap": "clamp", "v·n": "normal", "speed": "ball"}
+
+
+def _line_style(colour: imgui.ImVec4, weight: float) -> dict[str, Any]:
+    """Keywords for the next line. imgui-bundle 1.92.5 takes its style in a call of its own."""
+    if hasattr(implot, "Spec"):
+        return {"spec": implot.Spec(line_color=colour, line_weight=weight)}
+    implot.set_next_line_style(colour, weight)  # type: ignore[attr-defined]
+    return {}
 
 
 class Plot:
@@ -51,11 +61,11 @@ class Plot:
             axis.auto_fit | axis.no_highlight,
         )
         implot.setup_axis_limits(
-            implot.ImAxis_.x1, frames[0], max(frames[-1], frames[0] + 1), implot.Cond_.always
+            implot.ImAxis_.x1, frames[0], max(frames[-1], frames[0] + 1), imgui.Cond_.always
         )
-        implot.plot_line(name, frames, values, implot.Spec(line_color=tint(role), line_weight=1.8))
+        implot.plot_line(name, frames, values, **_line_style(tint(role), 1.8))
         implot.plot_inf_lines(
-            "now", np.array([float(bench.frame)]), implot.Spec(line_color=tint("text", 0.7))
+            "now", np.array([float(bench.frame)]), **_line_style(tint("text", 0.7), 1)
         )
         widgets.mark(f"plot {name}")
         if implot.is_plot_hovered():

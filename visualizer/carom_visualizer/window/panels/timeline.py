@@ -50,7 +50,7 @@ class Timeline:
         _draw_marks(track, rect, marks)
         at, line = rect.x + track.offset_of(now), rect.y + 12
         draw = imgui.get_window_draw_list()
-        draw.add_rect((at - 4, line - 11), (at + 4, line + 11), ink("text"), 3, 2)
+        draw.add_rect((at - 4, line - 11), (at + 4, line + 11), ink("text"), 3, thickness=2)
 
 
 def _draw_scale(track: Track, rect: Rect, first: int, now: float) -> None:
