@@ -118,7 +118,7 @@ class Blocks(Sequence[Block]):
                 return best
             if reach >= min(within, 1e14):
                 return None
-            reach *= 4
+            reach *= 2 if reach < 256 else 4
 
 
 class Overlay(dict[str, Block | None]):

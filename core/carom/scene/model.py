@@ -185,7 +185,7 @@ _FIELDS = frozenset(part.name for part in dataclasses.fields(Scene))
 
 def replace_unchecked(scene: Scene, **changes: Any) -> Scene:
     """`Scene.replace` for bodies that were checked before, or will be later."""
-    names = [part.name for part in dataclasses.fields(scene)]
+    names = _FIELDS if type(scene) is Scene else {part.name for part in dataclasses.fields(scene)}
     if unknown := changes.keys() - names:
         raise TypeError(f"a Scene has no field {min(unknown)!r}")
     copy = object.__new__(type(scene))

@@ -1,5 +1,7 @@
 """Many blocks at once, as arrays of plain rectangles."""
 
+import weakref
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -29,8 +31,13 @@ class _Paints(NamedTuple):
     round: NDArray[np.bool_]
 
 
+class _SortedOut(NamedTuple):
+    tiles: list[Tiles]
+    drawn_singly: list[str]
+
+
 _paints: WeakKeyDictionary[BlockIndex, dict[str, _Paints]] = WeakKeyDictionary()
-_latest: WeakKeyDictionary[BlockIndex, tuple[object, Tiles]] = WeakKeyDictionary()
+_latest: WeakKeyDictionary[BlockIndex, tuple[object, _SortedOut | None]] = WeakKeyDictionary()
 
 
 def colours_of(block: Block) -> tuple[str, str]:
@@ -42,16 +49,46 @@ def colours_of(block: Block) -> tuple[str, str]:
 
 def draw_tiles(sketch: Sketch, moment: Moment) -> list[Block] | None:
     """Gives the blocks that are left to draw singly. None if so few are in view that all are."""
-    area, theme = sketch.camera.area, sketch.look.theme
-    in_view = {}
-    for part in moment.run.parts:
+    parts = moment.run.parts
+    large = max(parts, key=lambda part: len(part.blocks), default=None)
+    if large is None or len(large.blocks) <= _MOST_DRAWN_SINGLY:
+        return None
+    changes = moment.run.history.changes_up_to(moment.start_frame)
+    states = {name: (block.health or 0) if block else None for name, block in changes.items()}
+    # While the ball is dragged, the same tiles come again and again.
+    key = (
+        [weakref.ref(part) for part in parts],
+        states,
+        sketch.camera,
+        sketch.look.theme,
+        sketch.scale,
+    )
+    if (latest := _latest.get(large)) is None or latest[0] != key:
+        latest = _latest[large] = key, _sorted_out(parts, changes, *key[2:])
+    if latest[1] is None:
+        return None
+    tiles, names = latest[1]
+    sketch.figure.items += tiles
+    sketch.busy_ground = True
+    return list(filter(None, map(moment.blocks.get, names)))
+
+
+def _sorted_out(
+    parts: Sequence[BlockIndex],
+    changes: Mapping[str, Block | None],
+    camera: Camera,
+    theme: Theme,
+    scale: float,
+) -> _SortedOut | None:
+    area, in_view, tiles = camera.area, {}, []
+    for part in parts:
         if len(part.blocks) > _MOST_DRAWN_SINGLY:
             x, y, width, height = part.rects.T
             across = (x <= area.right) & (x + width >= area.left)
             in_view[part] = across & (y <= area.bottom) & (y + height >= area.top)
     if sum(map(np.count_nonzero, in_view.values())) <= _MOST_DRAWN_SINGLY:
         return None
-    names = [b.id for part in moment.run.parts if part not in in_view for b in part.blocks]
+    names = [b.id for part in parts if part not in in_view for b in part.blocks]
     for part, seen in in_view.items():
         paints = _paints_of(part, theme)
         rounds = np.flatnonzero(seen & paints.round).tolist()
@@ -59,21 +96,13 @@ def draw_tiles(sketch: Sketch, moment: Moment) -> list[Block] | None:
         names += [part.blocks[number].id for number in sorted(apart)]
         seen[list(apart)] = False
         tough = paints.tough.copy()
-        for name, block in moment.run.history.changes_up_to(moment.start_frame).items():
+        for name, block in changes.items():
             if (number := part.numbers.get(name)) is not None:
                 seen[number] &= block is not None
                 tough[number] = block is not None and (block.health or 0) > 1
-        # While the ball is dragged, the same tiles come again and again.
-        key = sketch.camera, theme, sketch.scale, seen.tobytes(), tough.tobytes()
-        if (latest := _latest.get(part)) is None or latest[0] != key:
-            chosen = _Paints(paints.fill[seen], paints.edge[seen], tough[seen], paints.round[seen])
-            latest = _latest[part] = (
-                key,
-                _tiles(part.rects[seen], chosen, sketch.camera, sketch.scale),
-            )
-        sketch.add(latest[1])
-        sketch.busy_ground = True
-    return list(filter(None, map(moment.blocks.get, names)))
+        chosen = _Paints(paints.fill[seen], paints.edge[seen], tough[seen], paints.round[seen])
+        tiles.append(_tiles(part.rects[seen], chosen, camera, scale))
+    return _SortedOut(tiles, names)
 
 
 def _tiles(rects: NDArray[np.float64], paints: _Paints, camera: Camera, scale: float) -> Tiles:

@@ -149,7 +149,6 @@ class App:
             column = min(above.width * 0.37, _LESSON_WIDTH * (4 if self.presenting else 1))
         beside = Rect(above.x + column, above.y, above.width - column, above.height)
         self._ground = self._dock.place(beside, shown)
-        controller.place(self._ground)
 
         io = self.host.io
         feed_pointer(controller.pointer, controller.canvas.rect.contains(Vec(*io.mouse_pos)))

@@ -6,7 +6,6 @@ Boxes are (left, top, right, bottom), in ImGui's units.
 import ctypes
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -31,10 +30,8 @@ def around(boxes: Sequence[Box]) -> Box:
     return min(left), min(top), max(right), max(bottom)
 
 
-class Command(NamedTuple):
-    clip: Box
-    texture: int
-    triangles: range
+Command = tuple[Box, int, range]
+"""Its clip, its texture and its triangles."""
 
 
 class DrawList:
@@ -42,13 +39,13 @@ class DrawList:
 
     def __init__(self, vertices: bytes, indices: bytes, commands: list[Command]) -> None:
         self.vertices, self.indices, self.commands = vertices, indices, commands
-        self.clip = around([command.clip for command in commands] or [(0, 0, 0, 0)])
+        self.clip = around([clip for clip, _, _ in commands] or [(0, 0, 0, 0)])
         # Three rows of vertex numbers; and rows of left, top, −right and −bottom, so that one
         # minimum or one test serves all four.
         self._corners = np.frombuffer(indices, _INDEX).reshape(-1, 3).T.astype(np.intp, order="C")
         places = np.frombuffer(vertices, np.float32).reshape(-1, _WORDS)[:, :2].T
-        corners = places.take(self._corners, axis=1)
-        self._boxes = np.concatenate([corners.min(axis=1), -corners.max(axis=1)])
+        a, b, c = np.concatenate([places, -places]).take(self._corners, axis=1).swapaxes(0, 1)
+        self._boxes = np.minimum(np.minimum(a, b), c)
 
     @staticmethod
     def of(draw: imgui.ImDrawList, before: "DrawList | None") -> "DrawList":
@@ -59,9 +56,7 @@ class DrawList:
         for command in draw.cmd_buffer:
             clip, first = command.clip_rect, command.idx_offset // 3
             triangles = range(first, first + command.elem_count // 3)
-            commands.append(
-                Command((clip.x, clip.y, clip.z, clip.w), command.get_tex_id(), triangles)
-            )
+            commands.append(((clip.x, clip.y, clip.z, clip.w), command.get_tex_id(), triangles))
         if before and (vertices, indices, commands) == (
             before.vertices,
             before.indices,

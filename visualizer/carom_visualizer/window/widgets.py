@@ -51,8 +51,9 @@ def entered() -> bool:
 
 
 def mark(name: str) -> None:
-    low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-    places[name] = Rect(low.x, low.y, high.x - low.x, high.y - low.y)
+    if not imgui.is_mouse_dragging(0):  # no control moves then, and the time is needed
+        low, size = imgui.get_item_rect_min(), imgui.get_item_rect_size()
+        places[name] = Rect(low.x, low.y, size.x, size.y)
 
 
 def text(words: str, role: str = "text", bold: bool = False, wrapped: bool = True) -> None:

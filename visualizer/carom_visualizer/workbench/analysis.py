@@ -3,6 +3,7 @@
 import time
 
 from carom import Finding, Run, limits
+from carom.names import SOLVERS
 from carom.referee import Referee
 from carom.referee.coverage import Coverage
 from carom.referee.findings import Diagnosis, group_by_cause
@@ -71,4 +72,7 @@ class Analysis:
     def events(self) -> list[int]:
         """The frames of hits and faults."""
         run, faults = self.run, (fault.key_frame for fault in self.faults)
-        return sorted({*run.hits, *run.bends, *run.turns(run.first_frame + 1), *faults})
+        # A built-in solver turns a ball only at a hit.
+        is_built_in = run.can_rerun and run.solver in SOLVERS
+        turns = () if is_built_in else run.turns(run.first_frame + 1)
+        return sorted({*run.hits, *run.bends, *turns, *faults})

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from carom import Recording, Run, Scene, View
@@ -56,10 +57,13 @@ class Revision:
     def solver(self) -> Picked:
         return self.plugin or find_solver(self.scene.solver)
 
+    @cached_property
+    def _physics(self) -> Scene | None:
+        return None if self.recording else physics_of(self.scene)
+
     def key(self, code_version: int) -> RunKey:
         """`code_version` counts the changes to the solver's file."""
-        physics = None if self.recording else physics_of(self.scene)
-        return RunKey(physics, self.recording, self.plugin, self.first_frame, code_version)
+        return RunKey(self._physics, self.recording, self.plugin, self.first_frame, code_version)
 
     def continued(self, run: Run, frame: int, scene: Scene, plugin: FileSolver | None) -> Revision:
         """`scene` in place of this revision's `run`, from `frame` on."""

@@ -3,8 +3,6 @@
 import math
 from typing import NamedTuple
 
-import numpy as np
-
 from carom import Finding, Run
 from carom.run.comparing import first_difference
 from carom_visualizer.sources import finding_at
@@ -65,10 +63,8 @@ def marks_of(
     """`runs` are the analysis's own and those compared with it, each with its last frame."""
 
     def thinned(frames: list[int]) -> list[int]:
-        kept = np.array([frame for frame in frames if frame <= track.end], dtype=np.int64)
-        slots = ((kept - track.start) * (track.offset_of(track.start + 1) / 4)).astype(np.int64)
-        chosen: list[int] = kept[np.unique(slots, return_index=True)[1]].tolist()
-        return chosen
+        slots, start, end = track.offset_of(track.start + 1) / 4, track.start, track.end
+        return sorted({int((f - start) * slots): f for f in frames[::-1] if f <= end}.values())
 
     parted = first_difference([run for run, _ in runs]) if len(runs) > 1 else None
     return Marks(thinned(analysis.events()), thinned([f.key_frame for f in faults]), parted)

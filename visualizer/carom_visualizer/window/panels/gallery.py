@@ -14,6 +14,8 @@ class Gallery:
         self._files = files
         self.search = ""
         self._scrolled_for = OPENING
+        self._heights: dict[str, float] = {}
+        """Of the list, for the last search: with it, the rows below the panel can be left out."""
 
     def draw(self) -> None:
         imgui.set_next_item_width(-1)
@@ -28,7 +30,11 @@ class Gallery:
             if not self.search or preset.matches(self.search)
         ]
         if imgui.begin_child("presets"):
+            is_plain = self._scrolled_for == source.name or source.name not in presets()
+            foot = imgui.get_scroll_y() + imgui.get_window_height()
             for preset in found:
+                if is_plain and self.search in self._heights and imgui.get_cursor_pos_y() > foot:
+                    break
                 if preset.group != group:
                     widgets.heading(group := preset.group)
                 current = source.path is None and source.name == preset.name
@@ -43,6 +49,10 @@ class Gallery:
                 if widgets.row(f"preset {preset.name}", preset.scene.title, current):
                     self._files.replace(Source(preset.name, preset.scene))
                 widgets.tooltip(f"{preset.scene.description}\n\ncarom {preset.name}")
+            else:
+                self._heights = {self.search: imgui.get_cursor_pos_y()}
+            imgui.set_cursor_pos_y(self._heights[self.search])
+            imgui.dummy((0, 0))
             if not found:
                 widgets.text("No preset matches that.", "muted")
         imgui.end_child()
