@@ -43,13 +43,16 @@ def draw_path(
     camera, view = sketch.camera, sketch.bounds
     flip = (camera.zoom, -camera.zoom if camera.y_up else camera.zoom)
     places = run.states[first : last + 1, ball, :2] * flip + camera.to_screen((0, 0))
-    steps = np.diff(places, axis=0)
+    steps = places[1:] - places[:-1]
     lengths = np.hypot(steps[:, 0], steps[:, 1])
     broken = np.isnan(lengths) | run.placed(first + 1, last)[:, ball]
     # Straight stretches need only their ends.
-    corners = set(np.flatnonzero(~(np.abs(np.diff(steps, axis=0)).max(axis=1) < 0.05)).tolist())
-    corners |= set(np.flatnonzero(broken).tolist()) | {len(steps) - 1}
-    bent = {frame - first - 1 for frame in range(first + 1, last + 1) if frame in run.bends}
+    is_straight, ends = np.abs(steps[1:] - steps[:-1]) < 0.05, broken.copy()
+    ends[:-1] |= ~(is_straight[:, 0] & is_straight[:, 1])
+    corners = {*ends.nonzero()[0].tolist(), len(steps) - 1}
+    bent = {
+        frame - first - 1 for frame in filter(run.bends.__contains__, range(first + 1, last + 1))
+    }
     points: list[Point] = [tuple(places[0].tolist())]
     budget = 2000
     for step in sorted(corners | bent | {step - 1 for step in bent if step}):
@@ -62,11 +65,10 @@ def draw_path(
             points += map(sketch.at, bends)
         points.append(tuple(places[step + 1].tolist()))
     _stroke(sketch, points, role, width, alpha, dash)
-    x, y = places[1:].T
-    seen = (x > view.left) & (x < view.right) & (y > view.top) & (y < view.bottom)
-    sketch.dots(
-        places[1:][seen & (lengths > 9 * sketch.scale)].tolist(), role, 2.0, min(1.0, alpha * 1.6)
-    )
+    if len(spaced := places[1:][lengths > 9 * sketch.scale]):
+        x, y = spaced.T
+        seen = (x > view.left) & (x < view.right) & (y > view.top) & (y < view.bottom)
+        sketch.dots(spaced[seen].tolist(), role, 2.0, min(1.0, alpha * 1.6))
 
 
 def _stroke(

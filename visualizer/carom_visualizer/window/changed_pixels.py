@@ -40,12 +40,9 @@ class DrawList:
     def __init__(self, vertices: bytes, indices: bytes, commands: list[Command]) -> None:
         self.vertices, self.indices, self.commands = vertices, indices, commands
         self.clip = around([clip for clip, _, _ in commands] or [(0, 0, 0, 0)])
-        # Three rows of vertex numbers; and rows of left, top, −right and −bottom, so that one
-        # minimum or one test serves all four.
-        self._corners = np.frombuffer(indices, _INDEX).reshape(-1, 3).T.astype(np.intp, order="C")
-        places = np.frombuffer(vertices, np.float32).reshape(-1, _WORDS)[:, :2].T
-        a, b, c = np.concatenate([places, -places]).take(self._corners, axis=1).swapaxes(0, 1)
-        self._boxes = np.minimum(np.minimum(a, b), c)
+        self._places = np.frombuffer(vertices, np.float32).reshape(-1, _WORDS)[:, :2].T.copy()
+        self._corners = np.frombuffer(indices, _INDEX)
+        """Three vertex numbers for each triangle."""
 
     @staticmethod
     def of(draw: imgui.ImDrawList, before: "DrawList | None") -> "DrawList":
@@ -67,20 +64,33 @@ class DrawList:
 
     def box_without(self, head: int, tail: int) -> Box | None:
         """About each triangle with a vertex other than the first `head` and the last `tail`."""
-        end = len(self.vertices) // (4 * _WORDS) - tail
-        used = _span(((self._corners >= head) & (self._corners < end)).any(axis=0))
+        count = self._places.shape[1] - tail - head
+        # They are unsigned, so a number below `head` wraps round to a large one.
+        used = _span(self._corners - head < count)
         if not used:
             return None
-        left, top, right, bottom = self._boxes[:, used.start : used.stop].min(axis=1).tolist()
-        return left, top, -right, -bottom
+        corners = self._corners[used.start // 3 * 3 : (used.stop + 2) // 3 * 3]
+        places = self._places.take(corners, axis=1)
+        (left, top), (right, bottom) = places.min(axis=1).tolist(), places.max(axis=1).tolist()
+        return left, top, right, bottom
 
     def touching(self, box: Box) -> range:
-        """From the first triangle that touches `box` to the last."""
-        limits = np.array([[box[2]], [box[3]], [-box[0]], [-box[1]]], np.float32)
-        return _span((self._boxes <= limits).all(axis=0))
+        """From the first triangle that may touch `box` to the last.
+
+        As in Cohen and Sutherland's clipping, each vertex has a bit for each side that it is
+        beyond. A triangle is outside if its three have a bit in common.
+        """
+        x, y = self._places
+        sides = np.empty((len(x), 4), np.bool_)
+        for side, (test, along) in enumerate(
+            ((np.less, x), (np.less, y), (np.greater, x), (np.greater, y))
+        ):
+            test(along, box[side], out=sides[:, side])
+        bits = sides.view(np.uint32).ravel().take(self._corners)
+        return _span(bits[0::3] & bits[1::3] & bits[2::3] == 0)
 
 
-def _span(flags: NDArray[np.bool_] | np.bool_) -> range:
+def _span(flags: NDArray[np.bool_]) -> range:
     data = flags.tobytes()
     return range(max(0, data.find(1)), data.rfind(1) + 1)
 

@@ -36,7 +36,7 @@ class Retained:
     def __init__(self) -> None:
         self._program: ShaderProgram | None = None
         self._wanted: list[tuple[Tiles, Rect]] = []
-        self._batches: dict[int, tuple[Tiles, Any]] = {}
+        self._batches: dict[int, tuple[Tiles, Any, Rect]] = {}
         self._textures: list[tuple[NDArray[np.uint8], Any]] = []
         self._textures_used, self._has_new_texture = 0, False
         self._last_wanted: list[tuple[Tiles, Rect]] = []
@@ -81,7 +81,11 @@ class Retained:
             if not known or not _same(known[0], tiles):
                 if known:
                     known[1].delete()
-                self._batches[slot] = tiles, self._upload(tiles)
+                low, high = tiles.rects[:, :2], tiles.rects[:, :2] + tiles.rects[:, 2:]
+                bounds = Rect.around(low.min(axis=0).tolist(), high.max(axis=0).tolist())
+                self._batches[slot] = tiles, self._upload(tiles), bounds
+            if gl_screen.shared(self._batches[slot][2], clip) is None:
+                continue
             assert self._program
             gl_screen.clip(clip)
             gl.glDisable(gl.GL_BLEND)

@@ -8,7 +8,7 @@ from carom_visualizer.workbench.analysis import Analysis
 SLICE = 0.008
 """Seconds of work between two frames of the window."""
 _BOUNCES_IN_A_DRAG = 2
-_STRIDE = 24
+_STRIDE = 32
 
 
 class Horizon(NamedTuple):
