@@ -1,7 +1,16 @@
 """Drawing only what has changed gives the same pixels as drawing everything."""
 
+import sys
+
 import numpy as np
 import pytest
+
+
+def that_keeps_pixels(w):
+    if not (w.app.renderer.keeps_pixels and w.window.scale in (1, 2)):
+        assert sys.platform != "linux", "under Xvfb and Mesa only the changes should be drawn"
+        pytest.skip("a graphics card, or a scale such as 150%, draws every frame whole")
+    return w
 
 
 def pixels_differ_from_a_full_redraw(w):
@@ -43,8 +52,7 @@ def pixels_differ_from_a_full_redraw(w):
 
 @pytest.mark.parametrize("preset", ["corner", "level", "joggle"])
 def test_a_drag_redraws_a_small_part_and_leaves_no_stale_pixel(window, preset):
-    w = window(preset)
-    assert w.app.renderer.keeps_pixels
+    w = that_keeps_pixels(window(preset))
     start, shares = w.at(w.bench.chosen_ball.position), []
     w.press(start)
     for count in range(1, 40):
@@ -56,7 +64,7 @@ def test_a_drag_redraws_a_small_part_and_leaves_no_stale_pixel(window, preset):
 
 
 def test_menus_tooltips_and_dialogs_leave_no_stale_pixel(window):
-    w = window()
+    w = that_keeps_pixels(window())
     for words in (
         ("mousemove", *map(round, w.place("menu View"))),
         ("click", 1),
