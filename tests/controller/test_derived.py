@@ -1,15 +1,19 @@
 """What is worked out from a scene is redone when its physics change, and only then."""
 
 import dataclasses
+from random import Random
 
 import pytest
 
-from carom import Arena, Rect, Rules, Scene, Vec, View
+from carom import Arena, Rect, Rules, Scene, Vec, View, simulate
 from carom.scene import Note
 from carom.scene.tuning import Tuning
+from carom.solvers import BUILT_IN
 from carom_visualizer.presets import find_preset
 from carom_visualizer.workbench import editing
+from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.revision import Revision
+from helpers import random_scene
 
 CORNER = find_preset("corner").scene
 LABELS = {
@@ -59,3 +63,10 @@ def test_the_export_preview_is_asked_for_again_when_a_note_changes(hands):
     assert h.exports.request(h.exports.options) == before
     h.keys("T")
     assert h.exports.request(h.exports.options) != before
+
+
+@pytest.mark.parametrize("solver", BUILT_IN)
+def test_a_built_in_solver_turns_only_at_a_hit_so_the_timeline_misses_no_turn(solver):
+    for seed in range(10):
+        run = simulate(random_scene(Random(seed)), solver, 60)
+        assert set(run.turns()) <= set(Analysis(run).events())

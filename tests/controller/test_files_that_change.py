@@ -186,3 +186,12 @@ def test_following_outlasts_a_title_screen_a_bad_line_and_a_new_game(hands):
             recorder.frame((300 - x, 50, 8, 8), (-1, 0))
     h.looks()
     assert (h.bench.frame, h.bench.run.ball_at(0).x, h.bench.findings) == (8, 304, [])
+
+
+def test_a_file_that_loses_its_view_opens_after_the_edit_that_it_starts_from(h):
+    h.keys("Right", "Right", "Right")
+    h.move_ball()
+    h.keys("Ctrl+S")
+    FILE.write_text(FILE.read_text("utf-8").partition("[view]")[0], "utf-8")
+    h.looks()
+    assert (h.bench.run.first_frame, h.bench.run.hits, h.bench.frame) == (3, {}, 4)

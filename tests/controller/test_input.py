@@ -128,3 +128,16 @@ def test_labels_that_go_along_with_a_drag_never_overlap(hands, monkeypatch):
         h.pointer.move(start + (2 * count, count))
         labels = h.frame().labels
         assert not any(rect_hits_rect(a, b) for n, a in enumerate(labels) for b in labels[:n])
+
+
+def test_compared_solvers_get_no_pass_for_frames_that_a_drag_has_not_run(hands, monkeypatch):
+    monkeypatch.setattr("carom_visualizer.workbench.bench._REST", 60)
+    h = hands("level")
+    h.bench.compare(("swept-box",), split=True)
+    h.keys("Right")
+    h.move_ball((0, -30), release=False)
+    solver_rows(h.bench)
+    figure = h.frame()
+    assert h.bench.rivals[0].run.last_frame < 300
+    assert "no fault" not in {row.verdict for row in solver_rows(h.bench)}
+    assert words(figure).count("no fault") == words(figure).count("no fault so far") == 2

@@ -120,7 +120,7 @@ def opening_frame(run: Run, findings: list[Finding]) -> int:
     if run.scene.view.frame is not None:
         return run.scene.view.frame
     faults = [finding.key_frame for finding in findings if finding.severity == "fault"]
-    return next(iter(faults), min(run.hits, default=min(1, run.last_frame)))
+    return next(iter(faults), min(run.hits, default=min(run.first_frame + 1, run.last_frame)))
 
 
 def finding_at(findings: Sequence[Finding], frame: int, ball: int | None = None) -> Finding | None:

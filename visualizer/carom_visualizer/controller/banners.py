@@ -8,6 +8,7 @@ from carom import Rect
 from carom_visualizer.figure.primitives import Box, Clip, Primitive
 from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, wrap
 from carom_visualizer.sources import verdict
+from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
 
 _HINT = "Drag the ball, the tip of its arrow, or a block. Space plays, and F1 lists the keys."
@@ -18,14 +19,13 @@ class Banner(NamedTuple):
     covers: list[Rect]
 
 
-def verdict_of(bench: Workbench) -> Span:
+def verdict_of(bench: Workbench, analysis: Analysis) -> Span:
     """It claims no more than has been judged."""
-    analysis = bench.analysis
     if analysis.faults:
         return Span(verdict(analysis.faults), "fail", True)
     if analysis.judged_nothing:
         return Span("not judged", "muted", True)
-    if analysis.settled and analysis.judged_to >= bench.length:
+    if analysis.has_judged(bench.length):
         return Span("no fault", "pass", True)
     if bench.gesture:
         return Span("no fault so far", "pass", True)
@@ -34,7 +34,7 @@ def verdict_of(bench: Workbench) -> Span:
 
 def header(bench: Workbench, rect: Rect, in_a_lesson: bool) -> Banner:
     """Along the top of `rect`. A lesson has its own title, and shows only a fault."""
-    scene, said, scale = bench.scene, verdict_of(bench), bench.look.scale
+    scene, said, scale = bench.scene, verdict_of(bench, bench.analysis), bench.look.scale
     if in_a_lesson:
         return _header(None, "", said if bench.analysis.faults else None, rect, scale)
     title = scene.title or bench.document.source.name

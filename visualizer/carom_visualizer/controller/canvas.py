@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from carom import Rect, Vec
+from carom_visualizer.controller.banners import verdict_of
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.grips import Highlights, draw_grips
 from carom_visualizer.controller.lesson_mode import LessonMode
@@ -15,7 +16,6 @@ from carom_visualizer.figure.look import Layer
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.sources import verdict
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.exploring import Explorer
@@ -89,7 +89,7 @@ class Canvas:
             for r in rivals
         )
         return [
-            dataclasses.replace(moment, heading=f"{one.run.solver}\t{verdict(one.findings)}")
+            dataclasses.replace(moment, heading=f"{one.run.solver}\t{verdict_of(bench, one).text}")
             for moment, one in zip([own, *others], [bench.analysis, *rivals], strict=True)
         ]
 

@@ -30,6 +30,11 @@ class Analysis:
     def judged_to(self) -> int:
         return self._referee.frame
 
+    def has_judged(self, length: int) -> bool:
+        """All the frames up to this one, or all that the run will ever have."""
+        last = length if self.run.can_extend else min(length, self.run.last_frame)
+        return self.settled and self.judged_to >= last
+
     def work(self, frames: int, judged: int, seconds: float, is_partial: bool = False) -> bool:
         """Toward so many frames run, and so many judged. True if there is more to do.
 

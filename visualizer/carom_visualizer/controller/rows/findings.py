@@ -76,7 +76,7 @@ def _no_fault(bench: Workbench) -> Words:
     analysis, first = bench.analysis, bench.run.first_frame
     if analysis.judged_nothing:
         return Words("Nothing could be judged.", "normal", "note")
-    if analysis.settled and analysis.judged_to >= bench.length:
+    if analysis.has_judged(bench.length):
         return Words(f"No fault in frames {first:,} to {bench.length:,}.", "pass", "pass")
     return Words("No fault so far.", "pass", "pass") if bench.gesture else Words("Judging…")
 

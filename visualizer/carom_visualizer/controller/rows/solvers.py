@@ -24,7 +24,7 @@ def solver_rows(bench: Workbench) -> list[SolverRow]:
         said, role, tip = "…", "muted", "Click to make it the solver"
         if faults := analysis.faults:
             said, role, tip = faults[0].kind, "fail", f"{verdict(faults)}. {faults[0].message}"
-        elif analysis.settled and analysis.judged_to >= min(bench.length, analysis.run.last_frame):
+        elif analysis.has_judged(bench.length):
             said, role = "no fault", "pass"
         elif analysis.settled and bench.gesture:
             said, role = "none so far", "pass"
