@@ -213,15 +213,12 @@ def paste(until: Callable[[Callable[[], object]], None]) -> str:
 
 def screenshot(window: Any, draw: Callable[[], None]) -> Image.Image:
     """From each buffer as it is swapped in: Wine shows the window black on its screen."""
-    from pyglet import gl
+    from carom_visualizer.window import gl_screen
 
     pictures, flip = [], window.flip
 
     def read_and_flip() -> None:
-        width, height = size = window.get_framebuffer_size()
-        data = ctypes.create_string_buffer(4 * width * height)
-        gl.glReadPixels(0, 0, width, height, gl.GL_RGBA, gl.GL_UNSIGNED_BYTE, data)
-        pictures.append(Image.frombytes("RGB", size, data.raw, "raw", "RGBX", 0, -1))
+        pictures.append(Image.frombytes("RGB", *gl_screen.pixels(), "raw", "RGBX", 0, -1))
         flip()
 
     with mock.patch.object(window, "flip", read_and_flip):

@@ -73,7 +73,7 @@ def test_a_run_that_differs_only_in_its_middle_is_a_new_one():
 
 
 def test_a_rewrite_that_leaves_the_same_size_and_times_is_seen(monkeypatch):
-    monkeypatch.setattr(recordings, "_stamp_of", lambda path: (1,))
+    monkeypatch.setattr(recordings.disk, "stamp_of", lambda path: (1,))
     monkeypatch.setattr(recordings, "monotonic", lambda: 0.0)
     reader, _ = following(flight(100, 105))
     PATH.write_bytes(flight(200, 205))

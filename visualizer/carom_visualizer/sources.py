@@ -11,7 +11,7 @@ from carom.files import disk
 from carom.files.log.detection import is_recording
 from carom.files.recordings import RecordingReader
 from carom.plugin import Picked, pick_solver
-from carom.run.simulation import AnySolver
+from carom.run.world import AnySolver
 from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture
 from carom_visualizer.presets import find_preset
 

@@ -5,6 +5,7 @@ import contextlib
 import errno
 import os
 import shutil
+import stat
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -83,6 +84,17 @@ def decode(data: bytes) -> str:
 
 def tidy(text: str) -> str:
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def stamp_of(path: Path) -> tuple[int, ...] | None:
+    """The size, and the rest of what changes with a file. None for a missing one or a pipe."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return None
+    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
+        return None
+    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def retry(action: Callable[[], object], passing: type[OSError]) -> None:

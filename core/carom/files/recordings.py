@@ -1,6 +1,5 @@
 """Read a recording, or follow one as it is written. `docs/log-format.md` lists the forms."""
 
-import stat
 from pathlib import Path
 from time import monotonic
 
@@ -36,7 +35,7 @@ class RecordingReader:
 
     def has_changed(self) -> bool:
         """May the file differ from what was read? A missing file does not, nor does a pipe."""
-        stamp = _stamp_of(self.path)
+        stamp = disk.stamp_of(self.path)
         return stamp is not None and not (stamp == self._stamp and self._stamp_is_trusted)
 
     def poll(self) -> Recording | None:
@@ -87,7 +86,7 @@ class RecordingReader:
 
     def _update(self) -> None:
         # Taken before the read, so that a write during the read counts as a change.
-        stamp, now = _stamp_of(self.path), monotonic()
+        stamp, now = disk.stamp_of(self.path), monotonic()
         if stamp != self._stamp:
             self._stamp, self._stamp_since = stamp, now
         self._stamp_is_trusted = now - self._stamp_since > _CLOCK_STEP
@@ -113,17 +112,6 @@ class RecordingReader:
         state = str(error), self._stamp and self._stamp[0], self._reading.lines.checksum
         is_news, self._reported = state != self._reported, state
         return is_news
-
-
-def _stamp_of(path: Path) -> tuple[int, ...] | None:
-    """The size, and the rest of what changes with a file."""
-    try:
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    if not (stat.S_ISREG(status.st_mode) or stat.S_ISDIR(status.st_mode)):
-        return None
-    return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def load_recording(path: disk.PathLike) -> Recording:

@@ -18,8 +18,6 @@ from carom.scene.model import replace_unchecked
 from carom.solvers import Solver, find_solver
 from carom.trace import FullTrace
 
-__all__ = ["AnySolver", "RemoteSolver", "Simulation", "begin", "simulate"]
-
 
 class Simulation(Run):
     """The run that `simulate` returns. `extend` adds frames, with the same result as one call."""

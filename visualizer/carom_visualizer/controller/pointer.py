@@ -10,6 +10,7 @@ from carom_visualizer.controller.canvas import Canvas
 from carom_visualizer.controller.grips import Highlights
 from carom_visualizer.controller.prompts import Action
 from carom_visualizer.figure.moment import CheckKey
+from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.workbench import objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer
@@ -157,13 +158,19 @@ class Pointer:
             return
         self.hover = handle_at(self._bench, self._bench.moment(), camera, at, figure.spots)
         is_free = self.hover is None or self.hover.kind in ("block", "edge")
-        for key, rect, line in reversed(figure.spots if self._canvas.panes[0].contains(at) else []):
-            on_line = line and (nearest_on_segment(at, *line) - at).length < 5
-            is_a_check = isinstance(key, tuple) and isinstance(key[0], int)
-            if is_free and is_a_check and (on_line or (rect and rect.contains(at))):
-                assert isinstance(key, tuple)
-                self.pointed_at = key[0], key[1]
-                break
+        if is_free and self._canvas.panes[0].contains(at):
+            self.pointed_at = _check_at(at, figure.spots)
         sample = None if self.hover else self._explorer.sample_at(camera.to_scene(at))
         if sample and sample[1] != UNKNOWN:
             self.tip = f"{sample[1]}: click to try ({sample[0].x:g}, {sample[0].y:g})"
+
+
+def _check_at(at: Vec, spots: list[Spot]) -> CheckKey | None:
+    """The topmost test whose line or label is there."""
+    for key, rect, line in reversed(spots):
+        is_there = (line and (nearest_on_segment(at, *line) - at).length < 5) or (
+            rect and rect.contains(at)
+        )
+        if is_there and isinstance(key, tuple) and isinstance(key[0], int):
+            return key[0], key[1]
+    return None

@@ -8,7 +8,7 @@ import carom
 from carom import CaromError, Run, Scene
 from carom.errors import unknown
 from carom.files.disk import PathLike
-from carom.run.simulation import RemoteSolver
+from carom.run.remote import RemoteSolver
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture, check_ending
 from carom_visualizer.sources import Source, open_source

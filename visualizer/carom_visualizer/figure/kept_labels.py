@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 from carom.geometry import Rect, rect_hits_rect
+from carom_visualizer.figure.clipping import all_inside
 from carom_visualizer.figure.labels import Label, Obstacles, Placed, label_size, place_labels
 
 _FARTHEST = 24.0
@@ -46,7 +47,7 @@ class LabelMemory:
             rect = Rect(x + shift.x, rect.y + shift.y, width, height)
             if (
                 shift.length > _FARTHEST * scale
-                or not (bounds.contains(rect[:2]) and bounds.contains((rect.right, rect.bottom)))
+                or not all_inside(rect.corners(), bounds)
                 or any(rect_hits_rect(rect, other) for other in taken)
             ):
                 return None

@@ -15,7 +15,7 @@ from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.facts import facts_of, live_text
 from carom_visualizer.lessons.reading import Lesson, LessonStep
-from carom_visualizer.lessons.shadow import shadow_drawing
+from carom_visualizer.lessons.shadow import Shadow
 
 
 def export_lesson(
@@ -52,9 +52,8 @@ def step_picture(step: LessonStep, theme: str = "light") -> Picture:
 
     def shadow(sketch: Sketch) -> None:
         if step.shadow:
-            shadow_drawing(ball, step.shadow, arrow_stretch(ball, sketch.camera, sketch.scale))(
-                sketch
-            )
+            stretch = arrow_stretch(ball, sketch.camera, sketch.scale)
+            Shadow(ball, step.shadow, stretch).draw(sketch)
 
     return Picture(carom.simulate(step.scene), Options(theme=theme), overlay=shadow)
 

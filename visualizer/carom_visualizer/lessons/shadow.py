@@ -1,6 +1,5 @@
 """The dot product as a shadow: the one drawing that a lesson adds to a scene."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from carom import Ball, Vec
@@ -38,7 +37,3 @@ class Shadow(NamedTuple):
         sketch.label(
             "shadow", f"v·n = {number(length, decimals)}", middle, "dot2", toward=away * 3, rank=1
         )
-
-
-def shadow_drawing(ball: Ball, n: Vec, stretch: float) -> Callable[[Sketch], None]:
-    return Shadow(ball, n, stretch).draw

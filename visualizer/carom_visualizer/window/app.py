@@ -72,7 +72,7 @@ class App:
         self.close()
 
     def close(self) -> None:
-        self._settings.size = self.host.windowed_size or self._settings.size
+        self._settings.size = self.host.windowed_size
         self._settings.layout = self._dock.layout()
         self.controller.close()
         self.host.close()

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from carom import Vec
+from carom import Rect, Vec
+from carom.geometry import distance_to_rect
 from carom_visualizer import system
 from carom_visualizer.window import cocoa, x11
 
@@ -15,9 +16,7 @@ def screen_of(window: Any) -> Any:
         centre = Vec(*window.get_location()) + Vec(*window.get_framebuffer_size()) / 2
 
     def distance(screen: Any) -> float:
-        x = min(max(centre.x, screen.x), screen.x + screen.width)
-        y = min(max(centre.y, screen.y), screen.y + screen.height)
-        return (Vec(x, y) - centre).length
+        return distance_to_rect(centre, Rect(screen.x, screen.y, screen.width, screen.height))
 
     return min(window.display.get_screens(), key=distance)
 

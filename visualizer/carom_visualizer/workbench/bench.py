@@ -198,7 +198,7 @@ class Workbench:
     def open(self, document: Document) -> None:
         self._document, self._selection = document, Selection()
         revision, source = document.revision, document.source
-        self._derived = Derived(revision.key(self._code_version), revision)
+        self._derived = Derived(revision.key(self._code_version), revision.scene)
         self.set_playhead(stops=self._playhead.stops._replace(at_block=None))
         self.open_view()
         self._messages.clear()
@@ -248,7 +248,7 @@ class Workbench:
     def _derive(self) -> None:
         revision = self.revision
         if (key := revision.key(self._code_version)) != self._derived.key:
-            self._derived = Derived(key, revision)
+            self._derived = Derived(key, revision.scene)
         elif self.run.can_rerun:
             self._derived.relabel(revision.scene)
         self._selection = self._selection.within(self.run.states.shape[1], len(self.scene.notes))

@@ -7,16 +7,16 @@ from carom.referee.fork import Fork, fork
 from carom.referee.solver_match import SolverMatch, rank_solvers
 from carom.run.simulation import begin
 from carom_visualizer.workbench.analysis import Analysis
-from carom_visualizer.workbench.revision import Revision, RunKey
+from carom_visualizer.workbench.revision import RunKey
 
 _GROWTH = 1.25
 """A log that is being followed is matched again when it is this many times as long."""
 
 
 class Derived:
-    def __init__(self, key: RunKey, revision: Revision) -> None:
-        self.key, self._scene = key, revision.scene
-        self.analysis = Analysis(key.recording or begin(self._scene, key.plugin, key.first_frame))
+    def __init__(self, key: RunKey, scene: Scene) -> None:
+        self.key, self._scene = key, scene
+        self.analysis = Analysis(key.recording or begin(scene, key.plugin, key.first_frame))
         self._others: dict[str, Analysis] = {}
         self._wanted: set[str] = set()
         self._ranking: list[SolverMatch] = []

@@ -15,10 +15,9 @@ Change = Callable[[Scene], Scene]
 _LEAST_LEFT = 10
 
 
-def _check(scene: Scene, first_frame: int) -> None:
+def _check(scene: Scene) -> None:
     """A run may reach numbers that no scene file could hold."""
     Scene.from_dict(scene.replace(blocks=scene.blocks[:50], grid=None).to_dict())
-    limits.check_frames(first_frame + 1, len(scene.balls))
 
 
 def planned_fork(bench: Workbench) -> Fork:
@@ -46,7 +45,7 @@ def edit(bench: Workbench, change: Change, gesture: Hashable | None = None) -> N
         if scene == before and (run.can_rerun or gesture is not None):
             return
         if start > run.first_frame or not run.can_rerun:
-            _check(scene, start)
+            _check(scene)
             bench.messages.say(_new_start(bench))
         if run.can_rerun and (passed := start - run.first_frame):
             # The timeline keeps its end, unless that would leave too little to see.
@@ -116,7 +115,8 @@ def fork(bench: Workbench, solver: str | None = None) -> None:
         if solver:
             scene = forked.scene.replace(solver=solver)
             forked = Fork(scene, forked.start, forked.frame, forked.ball)
-        _check(forked.scene, forked.start)
+        _check(forked.scene)
+        limits.check_frames(forked.start + 1, len(forked.scene.balls))
         revision = bench.revision.continued(bench.run, forked.start, forked.scene, None)
         bench.select(ball=forked.ball)
         bench.commit(dataclasses.replace(revision, fork=forked), forked.start + forked.frame)

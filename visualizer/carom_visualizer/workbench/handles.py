@@ -151,6 +151,7 @@ class Drag:
                 # Out of the grid once, not at every move: a large grid is slow to index.
                 block = now.all_blocks.get(self.handle.block)
                 self._scene = edits.with_block(now, block, block.id) if block else now
+            # The first move may have shortened the scene, so that the timeline keeps its end.
             return self._changed(self._scene, moved, snap).replace(frames=now.frames)
 
         apply = editing.amend if self.handle.kind.startswith("note") else editing.edit

@@ -62,9 +62,8 @@ def changed_on_disk(bench: Workbench) -> Scene | None:
 
 def reload(bench: Workbench, scene: Scene) -> None:
     """Show what the file now holds, as a step to undo. The frame and the view stay."""
-    source, saved = bench.document.source, bench.document.saved
+    source, saved = bench.document.source, bench.document.saved or Revision(scene)
     # A solver that was named on the command line stays, unless the file's own was changed.
-    saved = saved or Revision(scene)
     shown = (
         scene.replace(solver=saved.scene.solver) if scene.solver == source.scene.solver else scene
     )

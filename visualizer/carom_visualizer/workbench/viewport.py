@@ -3,14 +3,11 @@
 from carom import Rect, Vec
 from carom.geometry import clamp
 from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.clipping import all_inside
 
 _MARGIN = 0.08
 """Of the view: the room that is left between a ball and the edge that it would have crossed."""
 _WIDEST = 3.0
-
-
-def _holds(outer: Rect, inner: Rect) -> bool:
-    return all(map(outer.contains, inner.corners()))
 
 
 def _holding(area: Rect, wanted: Rect, most_width: float, most_height: float) -> Rect:
@@ -86,12 +83,12 @@ class Viewport:
             step = Rect(*ball, 0, 0)
         wanted = step.grown(min(home.width, home.height) * _MARGIN)
         step = wanted if smoothly else step
-        if self._framed and _holds(home, step):
+        if self._framed and all_inside(step.corners(), home):
             self._frame(self._home)
         elif self._framed and widens:
             both = Rect.around(*self._home.corners(), *wanted.corners())
             self._frame(_holding(both, wanted, home.width * _WIDEST, home.height * _WIDEST))
-        elif not _holds(seen, step):
+        elif not all_inside(step.corners(), seen):
             area = _holding(seen, wanted, home.width, home.height)
             area = area if smoothly else _centred(area, wanted.centre)
             if self._framed:

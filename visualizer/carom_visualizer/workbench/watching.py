@@ -1,13 +1,12 @@
 """Notice files that change under the window: the scene, its solver, a recording that grows."""
 
-import contextlib
 import itertools
-import os
 import time
 from collections.abc import Callable
 from pathlib import Path
 
 from carom import CaromError
+from carom.files import disk
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 
@@ -82,10 +81,7 @@ class Watcher:
 
 
 def _stamp(path: Path) -> tuple[object, ...]:
-    with contextlib.suppress(OSError):
-        status = os.stat(path)
-        return str(path), status.st_mtime_ns, status.st_ctime_ns, status.st_size
-    return (str(path),)
+    return path, disk.stamp_of(path)
 
 
 def _solver_stamp(file: Path) -> object:
