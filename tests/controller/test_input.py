@@ -7,7 +7,7 @@ import pytest
 
 from carom_visualizer.controller.pointer import MIDDLE, RIGHT
 from carom_visualizer.controller.rows.findings import finding_rows
-from carom_visualizer.controller.rows.solvers import solver_rows
+from carom_visualizer.controller.rows.solvers import agreement, solver_rows
 from carom_visualizer.controller.rows.stages import stage_rows
 from carom_visualizer.figure.primitives import Text
 from helpers import ROOT
@@ -141,3 +141,6 @@ def test_compared_solvers_get_no_pass_for_frames_that_a_drag_has_not_run(hands, 
     assert h.bench.rivals[0].run.last_frame < 300
     assert "no fault" not in {row.verdict for row in solver_rows(h.bench)}
     assert words(figure).count("no fault") == words(figure).count("no fault so far") == 2
+    assert agreement(h.bench) == "They agree so far."
+    h.pointer.release()
+    h.until(lambda: agreement(h.bench) == "They agree in every frame.")

@@ -17,6 +17,12 @@ class SolverRow(NamedTuple):
     tip: str
 
 
+def agreement(bench: Workbench) -> str:
+    """For compared solvers that have not differed."""
+    is_whole = all(one.has_judged(bench.length) for one in (bench.analysis, *bench.rivals))
+    return "They agree in every frame." if is_whole else "They agree so far."
+
+
 def solver_rows(bench: Workbench) -> list[SolverRow]:
     own, rows = bench.run.solver, []
     for name in BUILT_IN if own in BUILT_IN else (own, *BUILT_IN):

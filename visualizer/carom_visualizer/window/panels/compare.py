@@ -5,7 +5,7 @@ from imgui_bundle import imgui
 from carom.plugin import pick_solver
 from carom.run.comparing import first_difference
 from carom.solvers import BUILT_IN
-from carom_visualizer.controller.rows.solvers import SolverRow, solver_rows
+from carom_visualizer.controller.rows.solvers import SolverRow, agreement, solver_rows
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import editing, navigation
@@ -30,7 +30,7 @@ def draw_compare(bench: Workbench) -> None:
         widgets.text(f"Tick solvers to draw beside {bench.run.solver}.", "muted")
     elif (parted := first_difference([bench.run, *(rival.run for rival in bench.rivals)])) is None:
         imgui.align_text_to_frame_padding()
-        widgets.text("They agree in every frame.", "pass")
+        widgets.text(agreement(bench), "pass")
     elif widgets.button(f"They differ from frame {parted}##parted", "Go there"):
         navigation.go_to_frame(bench, parted)
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (4, 1))
