@@ -9,6 +9,9 @@ import os
 import signal
 import subprocess
 import sys
+from typing import Any
+
+_PIPES: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
 
 if sys.platform == "win32":
     import ctypes
@@ -37,8 +40,8 @@ if sys.platform == "win32":
     class ProcessGroup:
         """A job object. Windows kills its members when our handle to it closes."""
 
-        def __init__(self, command: list[str]) -> None:
-            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        def __init__(self, command: list[str], **options: Any) -> None:
+            self.process = subprocess.Popen(command, **_PIPES | options)
             self._job = wintypes.HANDLE(_kernel.CreateJobObjectW(None, None))
             limits = _Limits(flags=_KILL_ON_JOB_CLOSE)
             # If Windows refuses these, a worker still ends at its deadline or when its pipe closes.
@@ -63,7 +66,7 @@ else:
         Linux's PR_SET_PDEATHSIG would not do: macOS lacks it, and it fires when a thread ends.
         """
 
-        def __init__(self, command: list[str]) -> None:
+        def __init__(self, command: list[str], **options: Any) -> None:
             self._leader = subprocess.Popen(
                 ["/bin/sh", "-c", "read line; kill -s KILL 0"],
                 stdin=subprocess.PIPE,
@@ -71,12 +74,14 @@ else:
                 stderr=subprocess.DEVNULL,
                 process_group=0,
             )
-            self.process = subprocess.Popen(
-                command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                process_group=self._leader.pid,
-            )
+            try:
+                self.process = subprocess.Popen(
+                    command, process_group=self._leader.pid, **_PIPES | options
+                )
+            except OSError:
+                self.release()
+                self._leader.wait()
+                raise
 
         def kill(self) -> None:
             if self._leader.returncode is None:  # after that, its id may be another's

@@ -67,6 +67,12 @@ class Recording(Run):
         """Set the `blocks` and `paddles` that stand until a frame lists others."""
         self.block_log.add_frame(0, blocks, paddles)
 
+    def begin_at(self, frame: int) -> None:
+        """Give the first frame that is added this number. Before it, no ball is in play."""
+        self.first_frame = frame
+        self._ball_counts.extend([0] * frame)
+        self._durations.extend([np.nan] * frame)
+
     def add_frame(
         self,
         balls: Sequence[tuple[Ball, bool]],

@@ -1,0 +1,187 @@
+"""One run of the game: what happens at the end of each frame, and how the run is stopped."""
+
+from __future__ import annotations
+
+import contextlib
+import faulthandler
+import json
+import os
+import sys
+import threading
+from typing import Any, Callable, NoReturn
+
+from .aiming import Aim
+from .autopilot import Controls, Player, Survey
+from .clock import FRAME, Clock, real_time
+from .file_guard import FileGuard
+from .own_code import current_line
+from .stream import Stream
+from .tables import Given
+from .tape import Tape
+from .tracing import Tracer
+from .variables import Variables
+
+_MOST_WAITS = 3000
+"""A game that asks for input so often, and draws nothing, will not be started."""
+
+
+class Session:
+    """The job's "mode" is "hand", "auto" or "replay"."""
+
+    def __init__(self, job: dict[str, Any]) -> None:
+        self.job, self.stream = job, Stream(job["stream"])
+        self.by_hand = job["mode"] == "hand"
+        self.tape = Tape(job.get("tape"))
+        self.clock = Clock(self.tape, self.by_hand, job.get("has_real_time", False))
+        self.variables = Variables(job["hints"], self.by_hand)
+        self.guard = FileGuard(job["scratch"])
+        self.frame = 0
+        """The number of the frame that is being made."""
+        self.window: list[float] = [0, 0, 640, 480]
+        self.controls = Controls()
+        self.on_controls: Callable[[Controls, Controls], None] = lambda old, new: None
+        self.take_picture: Callable[[], tuple[int, int, bytes] | None] = lambda: None
+        self.may_fork = hasattr(os, "fork") and sys.platform != "darwin"
+        self._thread: int | None = None
+        self._tracer: Tracer | None = None
+        self._waits = 0
+        self._armed_at = 0.0
+        self._pilot: Survey | Player | None = None
+        self._aim: Aim | None = None
+        self._last_start = ""
+        plan, tables = job.get("plan"), self.variables.tables
+        if plan:
+            is_survey = "balls" not in plan
+            self._pilot = Survey(plan, tables) if is_survey else Player(plan, tables, job["seed"])
+            self._aim = Aim(plan, tables, job["seed"]) if "position" in plan else None
+        clock = self.clock
+        tables["clock"] = Given(
+            "clock", "", "clock", "", ["dt"], lambda: [(clock.seconds_in_tick,)]
+        )
+        if not self.by_hand:
+            self._hang_file = os.open(job["stream"] + ".hang", os.O_WRONLY | os.O_CREAT)
+            self._requests = os.fdopen(os.dup(0), "rb")
+            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+            self._watch_for_hang()
+
+    def open_window(self, library: str, rect: list[float], y_up: bool) -> None:
+        self.window = rect
+        self.stream.send("window", library, rect, y_up)
+
+    @property
+    def wants_picture(self) -> bool:
+        """The frame before it is drawn too, for a game that draws only what has changed."""
+        return "picture" in self.job and 0 <= self.job["picture"] - self.frame <= 1
+
+    def end_frame(self, is_paced: bool = False) -> None:
+        if threading.get_ident() != (self._thread or threading.get_ident()):
+            return
+        self._thread = threading.get_ident()
+        self._end_trace()
+        variables = self.variables
+        variables.look(self.frame)
+        if self.frame == self.job.get("hold"):
+            self._serve_requests()
+        job = self.job
+        for write in self.tape.once("aim", self._aimed) + job["writes"].get(str(self.frame), []):
+            variables.write(*write)
+        if self.frame == job.get("picture"):
+            self.stream.send("picture", self.take_picture())
+        self._send_frame()
+        self.clock.end_frame(is_paced)
+        self._waits = 0
+        if self.frame == job.get("last_frame"):
+            self.stop("done")
+        self.frame += 1
+        if not self.by_hand:
+            self._watch_for_hang()
+            self._steer()
+        if self.frame in job["trace"]["frames"]:
+            self._tracer = Tracer(variables, job["trace"])
+            self._tracer.start()
+
+    def _aimed(self) -> list[Any]:
+        if not (self._aim and isinstance(self._pilot, Player)):
+            return []
+        return self._aim.writes(self._pilot, self.window)
+
+    def _send_frame(self) -> None:
+        changed = self.variables.changes(self.job.get("tables"))
+        for table in changed:
+            if not table.is_announced:
+                table.is_announced = True
+                self.stream.send(
+                    "table", table.key, table.name, table.kind, table.of, table.columns
+                )
+        rows = {table.key: table.rows for table in changed}
+        self.stream.send("frame", self.frame, rows, self.tape.end_frame())
+
+    def _end_trace(self) -> None:
+        tracer, self._tracer = self._tracer, None
+        if tracer:
+            self.stream.send("trace", self.frame, tracer.stop())
+
+    def _steer(self) -> None:
+        pilot = self._pilot
+        if pilot is None:
+            return
+        if pilot.is_over:
+            self.stop("over")
+        old, new = self.controls, pilot.step(self.window)
+        self.controls = new = new._replace(mouse=new.mouse or old.mouse)
+        if new != old and isinstance(pilot, Survey):
+            self.stream.send("controls", self.frame, sorted(new.keys), new.mouse)
+        if pilot.starter.last != self._last_start:
+            self._last_start = pilot.starter.last
+            self.stream.send("start", self.frame, self._last_start)
+        self.on_controls(old, new)
+
+    def wait_for_input(self) -> None:
+        """The game asks for input again and again, and draws nothing."""
+        if self.tape.has_more():
+            return
+        self._waits += 1
+        if self._waits > _MOST_WAITS:
+            self.stop("waits", current_line())
+        self.clock.wait(FRAME)
+        self._steer()
+
+    def ask(self, question: Callable[[], Any], automatic: Callable[[], Any]) -> Any:
+        """A question to the player. The answer is taped."""
+        answers = self.tape.once("answers", lambda: [(question if self.by_hand else automatic)()])
+        return answers[0] if answers else automatic()
+
+    def _watch_for_hang(self) -> None:
+        """faulthandler's timer ends even a loop in C, and tells the line."""
+        if real_time() > self._armed_at + 0.5:
+            self._armed_at = real_time()
+            faulthandler.dump_traceback_later(self.job["timeout"], file=self._hang_file, exit=True)
+
+    def _serve_requests(self) -> None:
+        """Wait in this frame. Each request is run by a copy of the process, or else by this one."""
+        faulthandler.cancel_dump_traceback_later()
+        self.stream.send("held", self.may_fork and self.job["forks"])
+        for line in self._requests:
+            child = os.fork() if self.may_fork and self.job["forks"] else 0
+            if not child:
+                self.job.update(json.loads(line))
+                self.stream = Stream(self.job["stream"])
+                for table in self.variables.tables.values():
+                    table.is_announced = False
+                self._armed_at = float("inf")  # its thread is not in the copy; Carom keeps the time
+                return
+            os.waitpid(child, 0)
+        os._exit(0)
+
+    def report_end(self, reason: str, detail: str = "") -> None:
+        self._end_trace()
+        errors = {role: error for role, error in self.variables.hint_errors.items() if error}
+        self.stream.send("end", reason, detail, self.tape.end_frame(), errors)
+
+    def stop(self, reason: str, detail: str = "") -> NoReturn:
+        """At once: the game's own `except` and `finally` must not keep it going."""
+        self.report_end(reason, detail)
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):
+                stream.flush()
+        os._exit(0)

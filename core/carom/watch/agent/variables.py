@@ -1,0 +1,112 @@
+"""The game's variables: its modules' globals, and the locals of the functions that are running."""
+
+from __future__ import annotations
+
+import builtins
+import ctypes
+import sys
+from types import FrameType
+from typing import Any
+
+from .own_code import is_own_module, own_frames
+from .tables import Table
+from .walk import Walk
+
+_WALK_EVERY = 60
+_FIRST_FRAMES = (0, 1, 3, 10, 30)
+_VISITS_IN_A_FRAME = 12
+"""By hand, a walk is spread over frames, so that none of them is late."""
+HINT_FUNCTIONS = ("abs", "float", "int", "len", "list", "max", "min", "round", "sum", "tuple")
+
+
+class Variables:
+    def __init__(self, hints: dict[str, str], is_hurried: bool) -> None:
+        self.tables: dict[str, Table] = {}
+        self.scopes: dict[str, Any] = {}
+        self.roots: dict[str, Any] = {}
+        """Objects that only a library holds, such as the owner of a callback."""
+        self.modules: dict[str, dict[str, Any]] = {}
+        self.hint_errors: dict[str, str] = {}
+        self._hints = {role: compile(text, "<hint>", "eval") for role, text in hints.items()}
+        self._frames: dict[str, FrameType] = {}
+        self._walk, self._is_hurried = Walk(self.tables), is_hurried
+        self._known_scopes: set[str] = set()
+        self._module_count = 0
+
+    def look(self, frame: int) -> None:
+        """Find the scopes as they are now, and from time to time what is new in them."""
+        if len(sys.modules) != self._module_count:
+            self._module_count = len(sys.modules)
+            own = {n: vars(m) for n, m in list(sys.modules.items()) if is_own_module(m)}
+            self.modules = {"__main__": own.pop("__main__", {}), **own}
+        # Of two calls of one function, as when a game restarts itself, the inner one counts.
+        self._frames = {
+            f"{running.f_code.co_name}()": running
+            for running in reversed(own_frames(sys._getframe()))
+            if running.f_code.co_name != "<module>"
+        }
+        self.refresh()
+        is_new = not self._known_scopes.issuperset(self.scopes)
+        if is_new or (self._walk.is_done and (frame in _FIRST_FRAMES or not frame % _WALK_EVERY)):
+            self._known_scopes.update(self.scopes)
+            self._walk.begin(self.scopes)
+        if not self._walk.is_done:
+            is_spread = self._is_hurried and not is_new and frame not in _FIRST_FRAMES
+            self._walk.go_on(*[_VISITS_IN_A_FRAME] * is_spread)
+
+    def refresh(self) -> None:
+        scopes = dict(self.modules)
+        for name, running in self._frames.items():
+            scopes[name] = running.f_locals
+        scopes["callbacks"] = self.roots
+        self.scopes = scopes
+        if self._hints:
+            scopes["hints"] = self._evaluate_hints()
+
+    def _evaluate_hints(self) -> dict[str, Any]:
+        names = {}
+        for scope in ("callbacks", *reversed(list(self.modules)), *self._frames):
+            names.update(self.scopes[scope])
+        names.update({name: getattr(builtins, name) for name in HINT_FUNCTIONS})
+        names["Rect"] = _rect
+        values = {}
+        for role, code in self._hints.items():
+            try:
+                values[role] = eval(code, names)
+                self.hint_errors[role] = ""
+            except Exception as error:
+                self.hint_errors.setdefault(role, f"{type(error).__name__}: {error}")
+        return values
+
+    def changes(self, only: list[str] | None) -> list[Table]:
+        """Read these tables, or all, and give those that differ from the last that were given."""
+        scopes, tables, changed = self.scopes, self.tables, []
+        for table in tables.values() if only is None else filter(None, map(tables.get, only)):
+            table.update(scopes)
+            if table.rows is not table.sent or not table.is_announced:
+                table.sent = table.rows
+                changed.append(table)
+        return changed
+
+    def write(self, key: str, row: int, column: str, value: float) -> None:
+        """A variable that the game no longer has is left out. Carom sees that in the frames."""
+        if key not in self.tables:
+            return
+        table = self.tables[key]
+        running = self._frames.get(key.partition(":")[0])
+        try:
+            table.update(self.scopes)
+            old = table.rows[row][table.columns.index(column)]
+            if old == value:
+                return
+            is_whole = type(old) is int and value == int(value)
+            table.write(self.scopes, row, column, int(value) if is_whole else value)
+        except Exception:
+            return
+        if running and sys.version_info < (3, 13):  # f_locals is only a copy
+            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(running), ctypes.c_int(0))
+
+
+def _rect(*numbers: Any) -> tuple[Any, ...]:
+    """Rect(x, y, w, h) or Rect((x, y), (w, h)) in a hint, for any library."""
+    return tuple(n for item in numbers for n in (item if hasattr(item, "__len__") else (item,)))

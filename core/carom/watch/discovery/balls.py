@@ -1,0 +1,151 @@
+"""Find the ball: a small body that flies straight, far and in both directions, and turns sharply."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from carom.run.game_log import Floats
+from carom.watch.discovery.candidates import Candidate, Trust
+from carom.watch.discovery.flight import Flight
+from carom.watch.discovery.values import FEW_ROWS, Values, is_list
+from carom.watch.discovery.variables import held_in_variables
+from carom.watch.discovery.velocity import find_velocity
+from carom.watch.layout import BallLayout, Ref
+
+_LEAST_FRAMES = 5
+_ANOTHER_BALL = 0.3
+"""The share of the best score that a second ball needs."""
+
+
+class Found(NamedTuple):
+    candidate: Candidate
+    flight: Flight
+    score: float
+
+
+class Ball(NamedTuple):
+    layout: BallLayout
+    flight: Flight
+    drawn: Candidate | None
+    """Its picture, if the game draws it as a shape."""
+
+
+def find_balls(candidates: list[Candidate], values: Values, window: Floats) -> list[Ball]:
+    """`window` is its x, y, width and height."""
+    capture, scored = values.capture, []
+    for candidate in candidates:
+        if candidate.table.array.shape[1] <= FEW_ROWS and len(candidate.table.frames) > 3:
+            flight = Flight(candidate.body.by_frame(capture)[:, 0])
+            scored.append(Found(candidate, flight, _score(candidate, flight, window)))
+    scored = sorted((found for found in scored if found.score > 0), key=lambda found: -found.score)
+    hinted = [found for found in scored if found.candidate.hint == "ball"]
+    left, balls = hinted or [found for found in scored if not found.candidate.hint], list[Ball]()
+    best = left[0] if left else None
+    while best and left and (not balls or _is_like(left[0], best)):
+        alike = [(found, lag) for found in scored if (lag := _lag(found, left[0])) is not None]
+        balls.append(_ball(alike, values))
+        taken = [found for found, _ in alike]
+        left = [
+            found
+            for found in left
+            if not any(found is other for other in taken)
+            and not _is_listed_in(found, balls[-1], values)
+        ]
+    return balls
+
+
+def _score(candidate: Candidate, flight: Flight, window: Floats) -> float:
+    inside = (np.abs(flight.centres - window[:2] - window[2:] / 2) <= window[2:] / 2).all(axis=1)
+    frames = int((flight.straight & inside).sum())
+    is_named = candidate.suggests("ball") or candidate.hint == "ball"
+    reach = [flight.span(axis) / window[2 + axis] for axis in (0, 1)]
+    if frames < _LEAST_FRAMES or max(reach) < 0.05 or flight.size.max() > window[2:].min() / 3:
+        return 0.0
+    is_long = flight.size.max() > 2 * flight.size.min()
+    is_on_a_line = min(reach) < 0.01
+    is_scenery = candidate.suggests("scenery") and not is_named
+    if not is_named and (is_long or (is_on_a_line and not flight.turns)):
+        return 0.0
+    if is_on_a_line and not is_named and (candidate.trust == Trust.GUESSED_SIZE or is_scenery):
+        return 0.0
+    score = math.sqrt(frames) * frames / flight.moves.sum() * min(1.0, 2 * max(reach))
+    score *= math.sqrt(1 + min(len(flight.turns), 8)) / (1 + 20 * flight.jumps.sum() / frames)
+    score *= (4 if is_named else 1) * (0.1 if is_scenery else 1) * (0.2 if is_on_a_line else 1)
+    return float(score * (0.2 if is_long else 1))
+
+
+def _is_like(found: Found, best: Found) -> bool:
+    """It is another ball, in a variable of its own."""
+    same_size = np.allclose(found.flight.size, best.flight.size, rtol=0.01)
+    is_alike = same_size and found.candidate.suggests("ball") == best.candidate.suggests("ball")
+    is_sure = found.candidate.trust > Trust.GUESSED_SIZE and not found.candidate.suggests("old")
+    is_sure &= not found.candidate.suggests("scenery") and len(found.flight.turns) > 1
+    return is_alike and is_sure and found.score >= _ANOTHER_BALL * best.score
+
+
+def _lag(found: Found, leader: Found) -> int | None:
+    """How many frames late it follows the leader, if it does."""
+    at, errors = np.flatnonzero(leader.flight.moves[2:-2]) + 2, {}
+    for lag in (0, 1, -1, 2):
+        offsets = found.flight.centres[at + lag] - leader.flight.centres[at]
+        offsets = offsets[np.isfinite(offsets).all(axis=1)]
+        if len(offsets) >= _LEAST_FRAMES:
+            usual = np.median(offsets, axis=0)
+            misses = np.abs(offsets - usual).max(axis=1)
+            is_near = np.abs(usual).max() <= 2 * leader.flight.size.max() + found.flight.size.max()
+            if is_near and (misses <= max(1.01, leader.flight.speed / 2)).mean() >= 0.7:
+                errors[lag] = float(np.minimum(misses, 3 * leader.flight.speed).mean())
+    return min(errors, key=errors.__getitem__) if errors else 0 if found is leader else None
+
+
+def _is_listed_in(found: Found, ball: Ball, values: Values) -> bool:
+    """As is the variable of a loop over the balls."""
+    centres = ball.layout.body.by_frame(values.capture)[..., :2]
+    gaps = np.abs(centres - found.flight.centres[:, None]).max(axis=2)[found.flight.moves]
+    return bool((gaps <= ball.flight.size.max() + ball.flight.speed).any(axis=1).mean() > 0.7)
+
+
+def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
+    """Of the values that move as one, the box is the most trusted that is not late."""
+    pairs = [(f, lag) for f, lag in alike if f.candidate.hint == "ball"] or alike
+    held = [(f, lag) for f, lag in pairs if f.candidate.trust != Trust.DRAWN]
+    now = [lag for f, lag in held if not f.candidate.suggests("old")]
+    first = min(now or [lag for _, lag in pairs])
+
+    def rank(pair: tuple[Found, int]) -> tuple[object, ...]:
+        (candidate, flight, _), lag = pair
+        rows = candidate.table.array.shape[1]
+        is_sure = candidate.trust >= Trust.DRAWN
+        return (
+            not candidate.suggests("scenery") or candidate.suggests("ball"),
+            is_sure and rows > 1 and candidate.trust != Trust.DRAWN,
+            candidate.trust,
+            rows,
+            lag == first,
+            round(flight.moves.mean(), 1),
+            candidate.suggests("ball"),
+            not is_list(candidate.table),
+            -len(candidate.body.name),
+        )
+
+    found, lag = max(pairs, key=rank)
+    body = found.candidate.body
+    if found.candidate.trust == Trust.DRAWN or lag > first:
+        body = held_in_variables(body, values) or body
+    if found.candidate.trust == Trust.GUESSED_SIZE:
+        body = replace(body, is_round=False)
+    flight = Flight(body.by_frame(values.capture)[:, 0])
+    own_table = body.table if body.by_change(values.capture).shape[1] > 1 else None
+    x, y = (_places(flight, axis, values, own_table) for axis in (0, 1))
+    layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
+    drawn = next((f.candidate for f, _ in alike if f.candidate.trust == Trust.DRAWN), None)
+    return Ball(layout, flight, drawn)
+
+
+def _places(flight: Flight, axis: int, values: Values, table: str | None) -> tuple[Ref, ...]:
+    """With those that are a frame late, since a game may bounce by where the ball was."""
+    path = flight.centres[:, axis]
+    refs = values.following(path, flight.moves) | values.following(path, flight.moves, 1)
+    return tuple(ref for ref in refs if table in (None, ref[0]))

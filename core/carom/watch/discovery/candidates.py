@@ -1,0 +1,173 @@
+"""Every value of the game that may be a body: it has a place and a size."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from carom.watch.capture import Table
+from carom.watch.discovery.values import Values
+from carom.watch.discovery.words import suggests, words
+from carom.watch.layout import Body, Sum, column_of
+
+_X = re.compile(r"(?i)x(?=[^x]*$)")
+_NOT_A_PLACE = re.compile(
+    r"speed|vel|dir|change|step|move|max|min|size|scale|index|orient|\b[dv][x]\b"
+)
+_SIZE_WORDS = {
+    "radius": ("radius", "rad", "r"),
+    "width": ("width", "w", "wid"),
+    "height": ("height", "h"),
+    "size": ("size", "diameter", "side", "dim"),
+}
+_NOT_A_STEM = {"x", "y", "pos", "position", "self", "0", "1", "game", "center", "centre", "cor"}
+_GUESSED_SIZE = 10.0
+_FEW_DRAWN = 4
+
+
+class Trust(IntEnum):
+    """How sure it is that this box is the one that the game tests."""
+
+    GUESSED_SIZE = 0
+    NAMED_SIZE = 1
+    DRAWN = 2
+    RECT = 3
+
+
+class Candidate(NamedTuple):
+    body: Body
+    table: Table
+    trust: Trust
+
+    def suggests(self, role: str) -> bool:
+        """By the last part of its name that says anything, or by its class."""
+        if self.table.kind == "drawn":
+            return suggests(role, self.table.key.replace("screen", "").partition(" < ")[0])
+        return suggests(role, self.body.name, self.table.of)
+
+    @property
+    def hint(self) -> str:
+        """The option that named it, if any."""
+        scope, _, name = self.table.key.partition(":")
+        return words(name)[0] if scope == "hints" and name else ""
+
+
+def candidates(values: Values) -> list[Candidate]:
+    tables = (t for t in values.capture.tables.values() if t.kind != "clock" and not t.is_too_large)
+    return [candidate for table in tables for candidate in _in_table(table, values)]
+
+
+def _from_corner(x: Sum, y: Sum, width: Sum, height: Sum) -> tuple[Sum, Sum, Sum, Sum]:
+    return x.plus(width, 0.5), y.plus(height, 0.5), width, height
+
+
+def _in_table(table: Table, values: Values) -> Iterator[Candidate]:
+    columns = set(table.columns)
+
+    def has(stem: str, *ends: str) -> list[Sum]:
+        names = [stem + end for end in ends]
+        return list(map(column_of, names)) if columns.issuperset(names) else []
+
+    def named(stem: str) -> str:
+        return table.name if table.kind != "one" else (table.name + stem).removesuffix(".rect")
+
+    for column in table.columns:
+        stem = column.rpartition(".")[0]
+        if column.endswith(".cx") and has(stem, ".round"):
+            x, y, width, height = has(stem, ".cx", ".cy", ".w", ".h")
+            is_round = bool(np.nanmax(table.column(f"{stem}.round"), initial=0))
+            shown = ((f"{stem}.visible", True),)
+            body = Body(table.key, named(stem), (x, y, width, height), is_round, shown)
+            yield Candidate(body, table, Trust.RECT)
+        elif column.endswith(".x") and (rect := has(stem, ".x", ".y", ".w", ".h")):
+            is_drawn = table.kind == "drawn"
+            is_round = is_drawn and table.of.startswith("round") and _is_square(table)
+            body = Body(table.key, named(stem), _from_corner(*rect), is_round)
+            for one in _rows_apart(body, table) if is_drawn else [body]:
+                yield Candidate(one, table, Trust.DRAWN if is_drawn else Trust.RECT)
+        elif other := _y_of(column, table):
+            yield _with_size(table, column, other, values)
+
+
+def _rows_apart(body: Body, table: Table) -> list[Body]:
+    """One line may draw both the ball and the paddle."""
+    sizes = table.array[len(table.array) // 2, :, 2:]
+    if not 2 <= len(sizes) <= _FEW_DRAWN or not np.ptp(sizes, axis=0).max() > 1:
+        return [body]
+    return [replace(body, row=row) for row in range(len(sizes))]
+
+
+def _is_square(table: Table) -> bool:
+    return not (np.abs(table.column(".w") - table.column(".h")) > 1).any()
+
+
+def _y_of(column: str, table: Table) -> str | None:
+    """If this column is the x of a place, the column of its y."""
+    if column.endswith("[0]"):
+        other = column[:-3] + "[1]"
+    else:
+        other = _X.sub(lambda x: "y" if x[0] == "x" else "Y", column)
+    own_words = " ".join(words((table.name if table.kind == "one" else "") + column)[-3:])
+    is_a_place = other != column and other in table.columns and not _NOT_A_PLACE.search(own_words)
+    return other if is_a_place else None
+
+
+def _with_size(table: Table, x_column: str, y_column: str, values: Values) -> Candidate:
+    x, y = column_of(x_column), column_of(y_column)
+    name = f"({x_column}, {y_column})" if table.kind == "names" else table.name
+    sizes = _listed_size(table, x_column) or _named_size(table, x_column, values)
+    if "radius" in sizes:
+        size = Sum(0.0).plus(sizes["radius"], 2)
+        body = Body(table.key, name, (x, y, size, size), is_round=True)
+    else:
+        side = sizes.get("size") or sizes.get("width") or Sum(_GUESSED_SIZE)
+        box = _from_corner(x, y, sizes.get("width", side), sizes.get("height", side))
+        is_centre = any(word in x_column.lower() for word in ("cent", "cx"))
+        body = Body(table.key, name, (x, y, *box[2:]) if is_centre else box)
+    has_size = bool(sizes.keys() - {"height"})
+    return Candidate(body, table, Trust.NAMED_SIZE if has_size else Trust.GUESSED_SIZE)
+
+
+def _listed_size(table: Table, x_column: str) -> dict[str, Sum]:
+    """Of [x, y, width, height] or [x, y, radius], and not of [x, y, dx, dy]."""
+    rest = [c for n in (2, 3) if (c := f"{x_column[:-3]}[{n}]") in table.columns]
+    if not x_column.endswith("[0]") or any((table.column(c) < 0).any() for c in rest):
+        return {}
+    kinds = ("width", "height") if len(rest) == 2 else ("radius",)
+    return dict(zip(kinds, map(column_of, rest), strict=False))
+
+
+def _named_size(table: Table, x_column: str, values: Values) -> dict[str, Sum]:
+    """From the object's own numbers; or else from others that share a word with it."""
+    sizes: dict[str, Sum] = {}
+    if table.kind != "names":
+        for column in table.columns:
+            if kind := _size_kind(column):
+                sizes.setdefault(kind, column_of(column))
+    if sizes:
+        return sizes
+    own = words(table.name.rpartition("].")[2] + " " + x_column) + words(table.of)
+    stems = {word.rstrip("sx") for word in own if word not in _NOT_A_STEM} - {""}
+    numbers = values.constant | {
+        ref: float(np.median(series[np.isfinite(series)])) for ref, series in values.varying.items()
+    }
+    # A size in a variable is what the game tests; that of a picture may have a margin.
+    for ref in sorted(numbers, key=lambda ref: values.capture.tables[ref[0]].of == "Surface"):
+        name = values.name(ref)
+        kind = _size_kind(name)
+        if kind and numbers[ref] > 0 and stems & {word.rstrip("s") for word in words(name)}:
+            is_beside = ref[0] == table.key
+            sizes.setdefault(kind, column_of(ref[1]) if is_beside else Sum(numbers[ref]))
+    return sizes
+
+
+def _size_kind(name: str) -> str | None:
+    *_, before, last = ("", "", *words(name))
+    if before == "size" and last in "01xy":
+        return "width" if last in "0x" else "height"
+    if before in ("screen", "window", "win"):
+        return None
+    return next((kind for kind, known in _SIZE_WORDS.items() if last in known), None)

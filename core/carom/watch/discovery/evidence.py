@@ -1,0 +1,81 @@
+"""Is a body solid? The ball turns at those that are, and flies through those that are not."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from carom.run.game_log import Floats, lengths, stretches
+from carom.watch.capture import Capture
+from carom.watch.discovery.flight import Flight
+from carom.watch.discovery.values import sample
+from carom.watch.layout import Body
+
+_MOST_TURNS = 400
+_MOST_FRAMES = 2500
+_QUIET = 4
+"""Frames on each side of a turn in which the ball may be inside what it struck."""
+
+
+class Evidence(NamedTuple):
+    turns: frozenset[int]
+    """The frames of the turns that it accounts for."""
+    passes: int
+    breaks: int
+    """How often one of its rows went with the ball beside it."""
+
+    @property
+    def score(self) -> float:
+        return len(self.turns) - self.passes
+
+
+class Witness:
+    """One ball's flight, to hold bodies against."""
+
+    def __init__(self, capture: Capture, flight: Flight, window: Floats) -> None:
+        self._capture, self._flight = capture, flight
+        self.reach: Floats = 1.5 * np.maximum(lengths(flight.steps), flight.speed) + 2
+        """By frame: a turn may be this far from what it is for."""
+        turns = np.array(flight.turns, dtype=np.int_).reshape(-1, 3)
+        frames, axes, signs = turns.T
+        edge = window[axes] + window[2 + axes] * (signs > 0)
+        gap = signs * (edge - flight.centres[frames, axes]) - flight.size[axes] / 2
+        self._turns = sample(turns[gap > self.reach[frames]], _MOST_TURNS)
+        """Those that the window's edges do not account for."""
+        is_quiet = flight.moves.copy()
+        for frame in frames:
+            is_quiet[max(0, frame - _QUIET) : frame + _QUIET + 1] = False
+        self._quiet = np.flatnonzero(is_quiet)[:_MOST_FRAMES]
+
+    def test(self, body: Body) -> Evidence:
+        boxes, changes = body.by_change(self._capture), body.changes(self._capture)
+        frames, axes, signs = self._turns.T
+        is_struck = np.zeros(len(frames), dtype=np.bool_)
+        for back in (0, 2):  # a brick is gone by the time that the turn shows
+            near = boxes[changes[np.maximum(frames - back, 0)]]
+            gaps = self._gaps(near, frames)
+            rows = np.arange(len(frames))
+            far_side = near[rows, :, axes] + signs[:, None] * near[rows, :, 2 + axes] / 2
+            lies_ahead = signs[:, None] * (far_side - self._flight.centres[frames, axes, None]) > 0
+            is_struck |= ((gaps <= self.reach[frames, None]) & lies_ahead).any(axis=1)
+        depth = -0.45 * self._flight.size.min()
+        is_inside = np.zeros(self._capture.count, dtype=np.bool_)
+        gaps = self._gaps(boxes[changes[self._quiet]], self._quiet)
+        is_inside[self._quiet] = (gaps < depth).any(axis=1)
+        passes = sum(1 + (stop - start) // 20 for start, stop in stretches(is_inside))
+        return Evidence(frozenset(frames[is_struck].tolist()), passes, self._breaks(boxes, changes))
+
+    def _gaps(self, boxes: Floats, frames: np.ndarray) -> Floats:
+        """By frame and row, between the ball's box and each of these. Below 0 if they overlap."""
+        with np.errstate(invalid="ignore"):
+            apart = np.abs(boxes[..., :2] - self._flight.centres[frames, None])
+            apart -= (boxes[..., 2:] + self._flight.size) / 2
+        gaps: Floats = np.maximum(apart[..., 0], apart[..., 1])
+        return gaps
+
+    def _breaks(self, boxes: Floats, changes: np.ndarray) -> int:
+        counts = np.isfinite(boxes[..., 0]).sum(axis=1)[changes]
+        frames = sample(np.flatnonzero(np.diff(counts) < 0) + 1, _MOST_TURNS)
+        reach = self.reach[frames, None]
+        before = (self._gaps(boxes[changes[frames - 1]], frames) <= reach).sum(axis=1)
+        after = (self._gaps(boxes[changes[frames]], frames) <= reach).sum(axis=1)
+        return int((before > after).sum())

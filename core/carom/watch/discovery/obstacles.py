@@ -1,0 +1,268 @@
+"""Find the paddles, the bricks and the walls among the bodies that are not the ball."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from carom.run.game_log import Floats
+from carom.watch.discovery.balls import Ball
+from carom.watch.discovery.candidates import Candidate, Trust
+from carom.watch.discovery.evidence import Evidence, Witness
+from carom.watch.discovery.values import Values, sample
+from carom.watch.discovery.variables import held_in_variables, named_by_its_list
+from carom.watch.discovery.words import suggests
+from carom.watch.layout import Body
+
+_MOST_PADDLES = 4
+_WALL = 0.55
+"""A wall is at least this share of the window's side."""
+
+
+class Obstacle(NamedTuple):
+    candidate: Candidate
+    body: Body
+    evidence: Evidence
+    boxes: Floats
+    """By row, in a sample of the frames."""
+    moves: Floats
+    """By axis, the share of frames in which its first row takes a step."""
+    jumps: int
+
+    @property
+    def rows(self) -> int:
+        return int(np.isfinite(self.boxes[..., 0]).sum(axis=1).max())
+
+    @property
+    def size(self) -> Floats:
+        return np.median(self.boxes[np.isfinite(self.boxes).all(axis=2)][:, 2:], axis=0)
+
+
+_Test = Callable[[Obstacle, int], bool]
+"""It is given the number of turns that only this obstacle accounts for."""
+
+
+class Obstacles(NamedTuple):
+    paddles: list[Body]
+    blocks: list[Body]
+    walls: list[Obstacle]
+
+
+def find_obstacles(
+    candidates: list[Candidate], balls: list[Ball], values: Values, window: Floats
+) -> Obstacles:
+    flight, capture = balls[0].flight, values.capture
+    witness, frames = Witness(capture, flight, window), sample(np.flatnonzero(flight.moves), 24)
+    drawn_lag = _drawn_lag(balls[0], values)
+    taken = [ball.layout.body.by_frame(capture)[frames] for ball in balls]
+    left = []
+    for candidate in candidates:
+        if candidate.trust == Trust.DRAWN:
+            candidate = candidate._replace(body=replace(candidate.body, lag=drawn_lag))
+        if candidate.trust > Trust.GUESSED_SIZE or candidate.hint in ("blocks", "paddles"):
+            left += _examine(candidate, witness, frames, values, window)
+    left = [o for o in left if not any(_follows(o.boxes, boxes, flight.speed) for boxes in taken)]
+    explained: set[int] = set()
+
+    def pick(options: list[Obstacle], is_wanted: _Test) -> Iterator[Obstacle]:
+        for obstacle in options:
+            is_new = not any(_overlaps(obstacle.boxes, boxes) for boxes in taken)
+            if is_new and is_wanted(obstacle, len(obstacle.evidence.turns - explained)):
+                taken.append(obstacle.boxes)
+                explained.update(obstacle.evidence.turns)
+                yield obstacle
+
+    def options(role: str) -> list[Obstacle]:
+        is_hinted = any(candidate.hint == role for candidate in candidates)
+        return [o for o in left if o.candidate.hint == (role if is_hinted else "")]
+
+    paddles = list(pick(sorted(options("paddles"), key=_paddle_rank), _is_paddle))
+    paddles += pick(options("paddles"), lambda o, _: any(_is_opposite(o, p) for p in paddles))
+    in_order = sorted(options("walls"), key=_rank)
+    walls = list(pick(in_order, lambda o, _: _is_wall(o, balls[0], window)))
+    blocks = list(pick(sorted(options("blocks"), key=_rank), _is_block))
+    return Obstacles(
+        [_paddle_body(paddle, values) for paddle in paddles],
+        [_block_body(block, values) for block in blocks],
+        walls,
+    )
+
+
+def _drawn_lag(ball: Ball, values: Values) -> int:
+    """1 if the game draws before it moves."""
+    if ball.drawn is None:
+        return 0
+    drawn = ball.drawn.body.by_frame(values.capture)[:, 0, :2]
+    at = np.flatnonzero(ball.flight.moves[:-1])
+    errors = [np.nansum(np.abs(drawn[at + lag] - ball.flight.centres[at])) for lag in (0, 1)]
+    return int(errors[1] < errors[0])
+
+
+def _examine(
+    candidate: Candidate, witness: Witness, frames: np.ndarray, values: Values, window: Floats
+) -> Iterator[Obstacle]:
+    capture, body = values.capture, candidate.body
+    sizes = body.by_change(capture)[body.changes(capture)[frames]]
+    sizes = sizes[np.isfinite(sizes).all(axis=2)][:, 2:]
+    if not len(sizes) or np.median(sizes.prod(axis=1)) > window[2:].prod() / 4:
+        return
+    # Dead bricks may stay in their list, so try each column as the mark of them.
+    tried = [(other, witness.test(other)) for other in (body, *_with_flags(candidate))]
+    body, evidence = max(tried, key=lambda pair: (pair[1].score, pair[1].breaks > 0))
+    boxes, changes = body.by_change(capture), body.changes(capture)
+    with np.errstate(invalid="ignore"):
+        steps = np.abs(np.diff(boxes[changes, :_MOST_PADDLES, :2], axis=0))
+    is_jump = (steps > window[2:] / 4).any(axis=2)
+    moves = (steps > 0).any(axis=1).mean(axis=0)
+    if np.isfinite(boxes[changes[frames]]).all(axis=2).any():
+        yield Obstacle(candidate, body, evidence, boxes[changes[frames]], moves, int(is_jump.sum()))
+
+
+def _with_flags(candidate: Candidate) -> Iterator[Body]:
+    """Those with a likely name come first."""
+    table, body = candidate.table, candidate.body
+    if table.array.shape[1] < 2:
+        return
+    used = {column for formula in body.box for column, _ in formula.terms}
+    for column in sorted(table.columns, key=lambda c: not suggests("alive", c)):
+        values = table.column(column)
+        is_whole = np.array_equal(values, np.round(values), equal_nan=True)
+        if column not in used and is_whole and (values > 0).any() and (values <= 0).any():
+            # Rows shift as a list shrinks, and that changes every column.
+            is_same_list = np.diff(np.isfinite(values).sum(axis=1)) == 0
+            change = np.diff((values > 0).sum(axis=1))[is_same_list]
+            is_named = suggests("alive", column) or suggests("dead", column)
+            if is_named or change.any():
+                is_on = not suggests("dead", column)
+                is_on = bool((change < 0).sum() >= (change > 0).sum()) if change.any() else is_on
+                yield replace(body, alive=(*body.alive, (column, is_on)))
+
+
+def _share_near(boxes: Floats, others: Floats, margin: Floats | float) -> float:
+    """The share of `boxes` whose centres are within `margin` of one of `others` at the time."""
+    with np.errstate(invalid="ignore"):
+        is_near = (np.abs(boxes[:, :, None, :2] - others[:, None, :, :2]) <= margin).all(axis=3)
+    is_there = np.isfinite(boxes[..., 0]) & np.isfinite(others[..., 0]).any(axis=1)[:, None]
+    return float(is_near.any(axis=2)[is_there].mean()) if is_there.any() else 0.0
+
+
+def _follows(boxes: Floats, ball: Floats, speed: float) -> bool:
+    return _share_near(boxes[:, :50], ball, ball[:, None, :, 2:] + 2 * speed) > 0.3
+
+
+def _overlaps(boxes: Floats, others: Floats) -> bool:
+    """It is the same thing under another name, or a part of its picture."""
+    some = boxes[:, sample(np.arange(boxes.shape[1]), 50)]
+    return _share_near(some, others, others[:, None, :, 2:] * 0.5 + 1) > 0.5
+
+
+def _rank(obstacle: Obstacle) -> tuple[object, ...]:
+    candidate, evidence = obstacle.candidate, obstacle.evidence
+    # A picture may be a little smaller than its hitbox, and so be passed through less often.
+    bonus = 1 + 0.1 * len(evidence.turns) if candidate.trust == Trust.RECT else 0
+    return (
+        candidate.suggests("old"),
+        -(evidence.score + bonus),
+        -obstacle.rows,
+        -candidate.trust,
+        not (suggests("brick", candidate.body.name) or suggests("wall", candidate.body.name)),
+        len(candidate.body.name),
+    )
+
+
+def _paddle_rank(obstacle: Obstacle) -> tuple[object, ...]:
+    candidate = obstacle.candidate
+    return (
+        candidate.suggests("old"),
+        -candidate.trust,
+        obstacle.jumps > 2,
+        not suggests("paddle", candidate.body.name),
+        obstacle.rows,
+        -obstacle.size.prod(),
+        len(candidate.body.name),
+    )
+
+
+def _is_paddle(obstacle: Obstacle, new_turns: int) -> bool:
+    """It is long, and slides along its length."""
+    candidate, evidence, size = obstacle.candidate, obstacle.evidence, obstacle.size
+    if candidate.hint:
+        return True
+    along = int(size[1] > size[0])
+    is_named = candidate.suggests("paddle") and not candidate.suggests("scenery")
+    is_long = size[along] >= 1.5 * size[1 - along]
+    slides = obstacle.moves[along] > 0.005 and obstacle.moves[1 - along] < obstacle.moves[along] / 4
+    is_solid = evidence.passes <= 1 + new_turns / 2
+    if obstacle.rows > _MOST_PADDLES or evidence.breaks > 1 or candidate.suggests("brick"):
+        return is_named and is_long and slides and obstacle.rows <= _MOST_PADDLES
+    if is_named:
+        return bool(is_long and (slides or is_solid)) or (new_turns > 1 and is_solid)
+    is_doubtful = candidate.suggests("scenery") or obstacle.jumps > 2 + new_turns
+    return bool(
+        is_long and slides and (is_solid or new_turns > 3) and (new_turns or not is_doubtful)
+    )
+
+
+def _is_opposite(obstacle: Obstacle, paddle: Obstacle) -> bool:
+    """A second player's paddle, which nobody has moved."""
+    is_alike = obstacle.candidate.table.of == paddle.candidate.table.of
+    is_alone = obstacle.rows == 1 and not obstacle.jumps and not obstacle.moves.any()
+    return is_alike and is_alone and bool(np.allclose(obstacle.size, paddle.size))
+
+
+def _is_wall(obstacle: Obstacle, ball: Ball, window: Floats) -> bool:
+    """Each row is long, stands still, and has the ball on one side of it."""
+    centres = ball.flight.centres[ball.flight.moves]
+    inside = (np.abs(centres - window[:2] - window[2:] / 2) <= window[2:] / 2).all(axis=1)
+    for box in wall_boxes(obstacle):
+        across = int(box[3] < box[2])
+        share = float((centres[inside, across] > box[across]).mean()) if inside.any() else 0.5
+        if box[3 - across] < _WALL * window[3 - across] or 0.02 < share < 0.98:
+            return False
+    is_solid = obstacle.evidence.turns or obstacle.candidate.suggests("wall")
+    return bool(is_solid) and obstacle.moves.max() < 0.005 and obstacle.evidence.score >= 0
+
+
+def wall_boxes(wall: Obstacle) -> Floats:
+    is_there = np.isfinite(wall.boxes).all(axis=2)
+    fullest = int(np.argmax(is_there.sum(axis=1)))
+    boxes: Floats = wall.boxes[fullest][is_there[fullest]]
+    return boxes
+
+
+def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
+    candidate, (_, passes, breaks) = obstacle.candidate, obstacle.evidence
+    if candidate.hint:
+        return True
+    is_still = obstacle.moves.max() < 0.1
+    is_doubtful = candidate.suggests("scenery") and not candidate.suggests("brick")
+    if is_doubtful or (obstacle.rows == 1 and obstacle.moves.any()) or not is_still:
+        is_a_loop_variable = obstacle.rows == 1 and obstacle.jumps > 0
+        return new_turns >= 4 and passes <= new_turns / 3 and not is_a_loop_variable
+    if obstacle.rows == 1:
+        return new_turns >= 2 and passes <= new_turns / 3
+    is_named = candidate.suggests("brick") and not obstacle.evidence.turns
+    is_grid = obstacle.rows >= 6 and not obstacle.evidence.turns and obstacle.size.min() >= 8
+    if new_turns or breaks:
+        return passes <= 2 * new_turns + breaks and (new_turns > 1 or breaks > 0 or not passes)
+    return (is_named or is_grid) and not passes
+
+
+def _paddle_body(paddle: Obstacle, values: Values) -> Body:
+    if paddle.candidate.trust != Trust.DRAWN:
+        return paddle.body
+    return held_in_variables(replace(paddle.body, lag=0), values) or paddle.body
+
+
+def _block_body(block: Obstacle, values: Values) -> Body:
+    body, table = block.body, block.candidate.table
+    if block.candidate.trust == Trust.DRAWN:
+        return named_by_its_list(body, values)
+    flags = [column for column, is_on in body.alive if is_on]
+    for column in (*flags, *(c for c in table.columns if suggests("health", c))):
+        health = table.column(column)
+        is_same_list = np.diff(np.isfinite(health).sum(axis=1)) == 0
+        if (health > 1).any() and (np.diff(health, axis=0)[is_same_list] < 0).any():
+            return replace(body, health=column)
+    return body

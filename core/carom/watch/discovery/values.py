@@ -1,0 +1,62 @@
+"""Every single number that the game keeps, as it goes from frame to frame."""
+
+import numpy as np
+
+from carom.run.game_log import Flags, Floats
+from carom.watch.capture import Capture, Table
+from carom.watch.layout import Ref
+
+FEW_ROWS = 40
+_FOLLOWS = 0.95
+_ROUNDING = 1.01
+
+
+class Values:
+    """Of a short list, those of its first row."""
+
+    def __init__(self, capture: Capture) -> None:
+        self.capture = capture
+        self.varying: dict[Ref, Floats] = {}
+        self.constant: dict[Ref, float] = {}
+        frames = np.arange(capture.count)
+        for table in capture.tables.values():
+            if table.kind == "drawn" or table.array.shape[1] > FEW_ROWS:
+                continue
+            changes = table.changes_at(frames)
+            for column in table.columns:
+                values = table.column(column)[:, 0]
+                known = values[np.isfinite(values)]
+                if known.size and known.min() != known.max():
+                    self.varying[table.key, column] = values[changes]
+                elif known.size:
+                    self.constant[table.key, column] = float(known[0])
+
+    def name(self, ref: Ref) -> str:
+        return self.capture.tables[ref[0]].name + ref[1]
+
+    def following(self, path: Floats, frames: Flags, lag: int = 0) -> dict[Ref, float]:
+        """Those that keep a steady offset from `path` in these frames, each with that offset.
+
+        With a `lag`, they follow it that many frames late.
+        """
+        at = np.flatnonzero(frames)
+        at = sample(at[(at + lag >= 0) & (at + lag < len(path))], 400)
+        if len(at) < 3 or np.ptp(path[at]) <= 4 * _ROUNDING:
+            return {}
+        found = {}
+        for ref, series in self.varying.items():
+            offsets = series[at + lag] - path[at]
+            if np.isfinite(offsets).mean() >= _FOLLOWS:
+                usual = float(np.median(offsets[np.isfinite(offsets)]))
+                if (np.abs(offsets - usual) <= _ROUNDING).mean() >= _FOLLOWS:
+                    found[ref] = usual
+        return found
+
+
+def sample(items: np.ndarray, most: int) -> np.ndarray:
+    """Evenly spread."""
+    return items if len(items) <= most else items[np.linspace(0, len(items) - 1, most).astype(int)]
+
+
+def is_list(table: Table) -> bool:
+    return table.kind == "many" or table.array.shape[1] > 1

@@ -1,0 +1,139 @@
+"""Find the values that hold the ball's velocity: their signs follow its steps."""
+
+import math
+from collections.abc import Iterator
+from typing import Literal
+
+import numpy as np
+from msgspec.structs import replace
+
+from carom.run.game_log import Floats, crosses, lengths
+from carom.watch.discovery.flight import Flight
+from carom.watch.discovery.values import Values, sample
+from carom.watch.discovery.words import suggests
+from carom.watch.layout import BallLayout, Ref, Speed
+
+_AGREES = 0.95
+_FORMS: tuple[Literal["cos", "sin"], ...] = ("cos", "sin")
+
+
+def find_velocity(
+    ball: BallLayout, flight: Flight, values: Values, table: str | None
+) -> BallLayout:
+    """With a `table`, the direction is looked for only there."""
+    at = sample(np.flatnonzero(flight.straight), 600)
+    steps = flight.steps[at + 1]
+    pool = {ref: s[at] for ref, s in values.varying.items() if np.isfinite(s[at]).mean() > _AGREES}
+    factors = {
+        ref: series
+        for ref, series in pool.items()
+        if not (series <= 0).any() and _changes(values.varying[ref]) < 0.1
+    }
+    pool |= {ref: np.full(len(at), value) for ref, value in values.constant.items()}
+    pool = {ref: series for ref, series in pool.items() if table in (None, ref[0])}
+    for ref in (*ball.places[0], *ball.places[1]):
+        pool.pop(ref, None)
+    home = ball.body.table.removesuffix(".rect")
+    x, y = (list(_directions(steps[:, axis], pool, axis, home, values)) for axis in (0, 1))
+    options = [(a, b) for a in x[:4] for b in y[:4] if a.value != b.value]
+    options += _angles(steps, {r: s for r, s in pool.items() if r in values.varying})
+    if not options:
+        return ball
+
+    def read(ref: Ref) -> Floats:
+        return pool[ref] if ref in pool else factors[ref]
+
+    fits = [_fit(option, steps, factors, pool) for option in options]
+    least = min(error for error, _ in fits)
+    # The first that is about as good as any, since they stand in order of their names.
+    velocity = next(pair for error, pair in fits if error <= 1.1 * least + 0.02)
+    given = np.stack([speed.of(read) for speed in velocity], axis=1)
+    off_line = np.abs(crosses(given, steps)) / np.maximum(lengths(given), 1e-9)
+    is_sure = (off_line <= 1.5 + 0.05 * lengths(steps)).mean() >= 0.9
+    x_refs, y_refs = (
+        tuple(speed.value for speed in found if speed.value in values.varying) for found in (x, y)
+    )
+    return replace(
+        ball, velocity=velocity, directions=(x_refs, y_refs), is_velocity_sure=bool(is_sure)
+    )
+
+
+def _changes(series: Floats) -> float:
+    """The share of frames in which it changes."""
+    return float((np.abs(np.diff(series)) > 0).mean())
+
+
+def _sign(series: Floats, steps: Floats) -> int:
+    """1 if it goes the way of the steps, −1 if always the other way, and else 0."""
+    moves = steps != 0
+    agreement = np.sign(series[moves]) * np.sign(steps[moves])
+    return next((s for s in (1, -1) if moves.any() and (agreement == s).mean() >= _AGREES), 0)
+
+
+def _directions(
+    steps: Floats, pool: dict[Ref, Floats], axis: int, home: str, values: Values
+) -> Iterator[Speed]:
+    """The likeliest first. If the ball never turned on this axis, only a name can tell."""
+    has_turned = (steps > 0).any() and (steps < 0).any()
+
+    def is_named(ref: Ref) -> bool:
+        name = values.name(ref)
+        is_on_axis = "xy"[axis] in name.rpartition(".")[2].lower() or name.endswith(f"[{axis}]")
+        return is_on_axis and suggests("velocity", name)
+
+    def rank(ref: Ref) -> tuple[bool, ...]:
+        return suggests("old", values.name(ref)), not ref[0].startswith(home), not is_named(ref)
+
+    for ref in sorted(pool, key=rank):
+        if has_turned or is_named(ref):
+            sign = _sign(pool[ref], steps) if steps.any() else int(not pool[ref].any())
+            if sign:
+                yield Speed(ref, sign)
+
+
+def _angles(steps: Floats, pool: dict[Ref, Floats]) -> Iterator[tuple[Speed, Speed]]:
+    if min((steps > 0).any(axis=0).sum(), (steps < 0).any(axis=0).sum()) == 0:
+        return
+    for ref, series in pool.items():
+        for unit in (1.0, math.pi / 180) if _changes(series) < 0.7 else ():
+            with np.errstate(invalid="ignore"):
+                parts = {"cos": np.cos(unit * series), "sin": np.sin(unit * series)}
+            for forms in (_FORMS, _FORMS[::-1]):
+                x, y = (
+                    Speed(ref, _sign(parts[form], steps[:, axis]), None, form, unit)
+                    for axis, form in enumerate(forms)
+                )
+                if x.scale and y.scale:
+                    yield x, y
+
+
+def _fit(
+    pair: tuple[Speed, Speed], steps: Floats, factors: dict[Ref, Floats], pool: dict[Ref, Floats]
+) -> tuple[float, tuple[Speed, Speed]]:
+    """Scale it to the steps, with a speed that is kept apart if that helps. Gives its error too."""
+    plain = [np.nan_to_num(speed.of(pool.__getitem__)) for speed in pair]
+
+    def scaled(axes: tuple[int, ...], factor: Ref | None) -> tuple[float, float]:
+        given = np.concatenate([plain[a] * (factors[factor] if factor else 1) for a in axes])
+        wanted = np.concatenate([steps[:, a] for a in axes])[np.isfinite(given)]
+        given = given[np.isfinite(given)]
+        scale = float(given @ wanted / (given @ given)) if given.any() else 1.0
+        # Whole pixels shorten each step by up to one, and that is no reason to scale.
+        scale = 1.0 if (np.abs(given - wanted) <= 1).mean() >= _AGREES else scale
+        return float(np.abs(given * scale - wanted).mean()), scale
+
+    def best(axes: tuple[int, ...]) -> tuple[float, float, Ref | None]:
+        alone = (*scaled(axes, None), None)
+        others = [(*scaled(axes, ref), ref) for ref in factors] if alone[0] > 0.05 else []
+        helped = min(others, key=lambda fit: fit[0], default=alone)
+        return helped if helped[0] < 0.7 * alone[0] else alone
+
+    fits = [best((0, 1))] * 2
+    if pair[0].form == "plain" and fits[0][0] > 0.6:
+        apart = [best((0,)), best((1,))]
+        fits = apart if apart[0][0] + apart[1][0] < fits[0][0] else fits
+    x, y = (
+        replace(speed, scale=float(f"{speed.scale * scale:.6g}"), factor=factor)
+        for speed, (_, scale, factor) in zip(pair, fits, strict=True)
+    )
+    return (fits[0][0] + fits[1][0]) / 2, (x, y)

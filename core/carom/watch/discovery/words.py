@@ -1,0 +1,31 @@
+"""What the names in a game suggest. A name is evidence, and never enough against the motion."""
+
+import re
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
+_SUGGESTS = {
+    "ball": r"ball|puck|bola|pelota|kugel|palla|sphere",
+    "brick": r"brick|block|tile|target|obstacle|bumper|ladrillo|bloque|brique",
+    "paddle": r"paddle|pad\b|\bbat\b|racket|racquet|player|opponent|platform|slider|vaus|\bbar\b",
+    "wall": r"wall|edge|border|bound|ceiling",
+    "old": r"\b(old|prev|previous|last|before|start|initial|next|new|temp|tmp|future|copy)\b",
+    "scenery": r"score|text|label|button|btn|line|\bnet\b|particle|power|bonus|upgrade|li[fv]e|"
+    r"heart|\bbg\b|background|laser|bullet|projectile|trail|menu|title|spark|shadow|drop|msg|"
+    r"message|mouse|cursor|explosion|screen|font|hud|capsule",
+    "velocity": r"speed|vel|dir|change|step|move|orient|delta|\b[dv][xy]?\b",
+    "alive": r"alive|visible|active|exist|shown|status|enabled",
+    "dead": r"dead|destroyed|broken|hidden|\bhit\b|removed",
+    "health": r"health|\bhp\b|strength|hits|li[fv]e|durability|hardness",
+}
+
+
+def words(name: str) -> list[str]:
+    """
+    >>> words("self.ballPos['X']")
+    ['self', 'ball', 'pos', 'x']
+    """
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def suggests(role: str, *names: str) -> bool:
+    return bool(re.search(_SUGGESTS[role], " ".join(words(" ".join(names)))))

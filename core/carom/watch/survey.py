@@ -1,0 +1,83 @@
+"""Get to know a game before it is played: start it, try its keys, and watch what moves."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from carom.watch.capture import Capture
+from carom.watch.controls import Control, find_controls, player_plan
+from carom.watch.discovery import discover
+from carom.watch.game import Game
+from carom.watch.key_names import ARROWS, keys_in
+from carom.watch.layout import Layout
+from carom.watch.process import GameProcess
+
+_FRAMES = (500, 1500, 1500, 2500, 2500)
+"""Of each try."""
+_USUAL_KEYS = (*ARROWS, "a", "d", "w", "s")
+_NOT_CONTROLS = ("space", "return", "p", "r", "n", "y", "m")
+_SOON = 8
+"""A game that ends this few frames after a gesture was ended by it."""
+
+
+class Survey(NamedTuple):
+    capture: Capture
+    output: str
+    layout: Layout | None
+    controls: list[Control]
+    plan: dict[str, Any]
+
+    @property
+    def merit(self) -> tuple[bool, int, int]:
+        return self.layout is not None, len(self.controls), self.capture.count
+
+
+def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
+    """Tries again, in other ways, until it has a ball and a paddle that it can move."""
+    mentioned = keys_in(game.source)
+    usual = [key for key in _USUAL_KEYS if key in mentioned]
+    unusual = [key for key in mentioned if key not in (*_USUAL_KEYS, *_NOT_CONTROLS)][:12]
+    start_keys = [key for key in dict.fromkeys((*game.keys, *mentioned, *ARROWS)) if key != "q"]
+    plan: dict[str, Any] = {
+        "keys": list(game.keys) or usual or unusual or list(_USUAL_KEYS),
+        "start_keys": [key for key in start_keys if key not in ("space", "return")][:16],
+        "banned": [],
+        "insists": False,
+    }
+    tries: list[Survey] = []
+    for frames in _FRAMES:
+        tries.append(last := _try(game, plan, seed + len(tries), frames, typed))
+        ending, (frame, gesture) = last.capture.ending, last.capture.last_gesture
+        was_ended = bool(gesture) and last.capture.count - frame <= _SOON
+        if last.layout and last.controls and len(last.controls) >= _paddles_for(plan, last.layout):
+            break
+        if ending and ending.reason in ("exit", "crash") and was_ended and not last.layout:
+            plan = plan | {"banned": [*plan["banned"], gesture]}
+        elif not last.layout and ending and ending.reason != "done":
+            if len(tries) > 1 or last.capture.count < 3 or ending.reason != "exit":
+                break
+        elif not last.layout:
+            if plan["insists"] and len(tries) > 2:
+                break
+            plan = plan | {"insists": True}
+        elif len(tries) > 2 or (game.keys and len(tries) > 1):
+            break
+        else:
+            others = [key for key in unusual if key not in plan["keys"] and not game.keys]
+            plan = plan | {"keys": others + plan["keys"][::-1]}
+    return max(tries, key=lambda one: one.merit)
+
+
+def _paddles_for(plan: dict[str, Any], layout: Layout) -> int:
+    """How many paddles these keys may be for."""
+    return 2 if len(layout.paddles) > 1 and len(plan["keys"]) >= 4 else 1
+
+
+def _try(game: Game, plan: dict[str, Any], seed: int, frames: int, typed: Sequence[str]) -> Survey:
+    job = {"mode": "auto", "seed": seed, "plan": plan, "last_frame": frames, "typed": list(typed)}
+    with GameProcess(game, job) as process:
+        capture, output = process.finish(), process.output
+    layout = discover(capture)
+    controls = find_controls(capture, layout) if layout else []
+    return Survey(
+        capture, output, layout, controls, player_plan(plan, layout, controls) if layout else plan
+    )
