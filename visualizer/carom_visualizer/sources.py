@@ -12,6 +12,7 @@ from carom.files.log.detection import is_recording
 from carom.files.recordings import RecordingReader
 from carom.plugin import Picked, pick_solver
 from carom.run.world import AnySolver
+from carom.watch.run_file import WatchedRun, load_watched
 from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture
 from carom_visualizer.presets import find_preset
 
@@ -59,6 +60,22 @@ class Source:
             return carom.simulate(self.scene, solver, frames)
         return self.recording
 
+    def watched(self, must: bool = False) -> WatchedRun | None:
+        """What is needed to replay it, if `carom record` made it. No code is run."""
+        found = None
+        try:
+            if self.recording and self.path and self.path.is_file():
+                found = load_watched(self.path, self.recording.last_frame + 1)
+        except CaromError:
+            if must:
+                raise
+        if must and found is None:
+            raise CaromError(
+                f"{self.name} holds no input to replay, so --game does not apply. "
+                "Make a run that does with `carom record GAME.py`"
+            )
+        return found
+
     def _refuse_a_solver(self) -> None:
         if self.recording:
             raise CaromError(
@@ -92,7 +109,8 @@ def _kind_of(path: Path) -> str:
     ending = path.suffix.lower()
     if ending == ".py":
         raise CaromError(
-            f"this is code, not a scene. To use it as the solver: --solver {path.name}"
+            f"this is code, not a scene. If it is a game: carom debug {path.name}. "
+            f"To use it as the solver: --solver {path.name}"
         )
     if ending in RECORDING_ENDINGS:
         return "recording"

@@ -63,6 +63,11 @@ class Recording(Run):
         """How many times `add_frame` has been called."""
         return len(self._ball_counts)
 
+    @property
+    def logged_positions(self) -> NDArray[np.float64]:
+        """By frame and ball: its centre in pixels, as it was logged. NaN while out of play."""
+        return self._log.positions
+
     def start_with(self, blocks: Iterable[Block], paddles: Iterable[Block]) -> None:
         """Set the `blocks` and `paddles` that stand until a frame lists others."""
         self.block_log.add_frame(0, blocks, paddles)

@@ -1,5 +1,6 @@
 """What the agent has sent from a game: its values in each frame, its input, and how it ended."""
 
+import copy
 import marshal
 from functools import cached_property
 from itertools import groupby
@@ -15,7 +16,8 @@ from carom.watch.agent.stream import SIZE
 Rows = list[tuple[float | None, ...]]
 Tape = dict[str, Any]
 _MOST_NUMBERS = 10_000_000
-"""In one table. One that changes more holds particles, and is read no further."""
+"""In one long list. One that changes more holds particles, and is read no further."""
+_FEW_ROWS = 10
 
 
 class Window(NamedTuple):
@@ -76,7 +78,7 @@ class Table:
         vars(self).pop("array", None)
 
     def add(self, frame: int, rows: Rows) -> None:
-        self._numbers += len(rows) * len(self.sent_columns)
+        self._numbers += len(rows) * len(self.sent_columns) * (len(rows) > _FEW_ROWS)
         if self._numbers > _MOST_NUMBERS:
             self.is_too_large, self.frames, self._changes = True, [0], [([], [])]
         else:
@@ -140,7 +142,6 @@ class Capture:
         self.window: Window | None = None
         self.ending: Ending | None = None
         self.traces: dict[int, list[Line]] = {}
-        """By the play's own frame."""
         self.picture: Picture | None = None
         self.controls: list[tuple[int, list[str], tuple[float, float] | None]] = []
         """From each of these frames, the keys and the mouse of a survey."""
@@ -159,6 +160,21 @@ class Capture:
         self.plays.append(Play(self.count, seed, []))
         for table in self.tables.values():
             table.is_absent_from(self.count)
+
+    def skip_to(self, frame: int) -> None:
+        """The frames before it that have not come are empty."""
+        for table in self.tables.values():
+            table.is_absent_from(self.count)
+        self.count = frame
+
+    def since(self, frame: int) -> "Capture":
+        """A view of one play's later frames, in which this one is 0."""
+        later = copy.copy(self)
+        later.count, later.plays = self.count - frame, [Play(0, 0, [])]
+        later.tables = {key: copy.copy(table) for key, table in self.tables.items()}
+        for table in later.tables.values():
+            table.frames = [at - frame for at in table.frames]
+        return later
 
     def read_on(self) -> None:
         try:
@@ -194,7 +210,7 @@ class Capture:
         elif kind == "window":
             self.window = Window(rest[0], tuple(rest[1]), rest[2])
         elif kind == "trace":
-            self.traces[rest[0]] = [Line(*line) for line in rest[1]]
+            self.traces[self.count] = [Line(*line) for line in rest[0]]
         elif kind == "picture":
             self.picture = rest[0] and Picture(*rest[0])
         elif kind == "controls":

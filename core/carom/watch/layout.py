@@ -4,7 +4,7 @@ A recording keeps it. Its texts are only looked up among the agent's tables, and
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
@@ -116,6 +116,14 @@ class BallLayout(Struct, frozen=True):
         refs = (*self.places[0], *self.places[1], *self.directions[0], *self.directions[1], *speeds)
         return [ref for ref in dict.fromkeys(refs) if ref]
 
+    def velocities(self, capture: Capture) -> Floats:
+        """By frame, row and axis, in pixels a frame."""
+        shape = capture.count, self.body.by_change(capture).shape[1]
+        velocities = np.full((*shape, 2), np.nan)
+        for axis, speed in enumerate(self.velocity or ()):
+            velocities[..., axis] = speed.of(lambda ref: capture.series(*ref)[:, : shape[1]])
+        return velocities
+
     def going(
         self, velocity: tuple[float, float], read: Callable[[Ref], float]
     ) -> dict[Ref, float]:
@@ -130,7 +138,7 @@ class BallLayout(Struct, frozen=True):
             angle = angle % math.tau if read(x.value) * x.unit > math.pi else angle
             speed = {x.factor: math.hypot(*along.values())} if x.factor else {}
             return {x.value: angle / x.unit, **speed}
-        values = {}
+        values: dict[Ref, float] = {}
         for axis, speed_of in enumerate((x, y)):
             factor = speed_of.scale * (read(speed_of.factor) if speed_of.factor else 1.0)
             old, new = read(speed_of.value), velocity[axis] / factor if factor else 0.0
@@ -166,9 +174,3 @@ class Layout(Struct, frozen=True):
     def tables(self) -> list[str]:
         bodies = (body.table for body in (*self.blocks, *self.paddles))
         return list(dict.fromkeys((*self.ball_tables, *bodies, *(key for key, _ in self.refs))))
-
-    def ball_rows(self, capture: Capture) -> Iterator[tuple[BallLayout, int]]:
-        """For each of the recording's balls in turn, its layout and its row."""
-        for ball in self.balls:
-            rows = ball.body.by_change(capture).shape[1]
-            yield from ((ball, row) for row in range(rows))

@@ -13,7 +13,7 @@ import threading
 import time
 from functools import cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from carom.errors import CaromError
 from carom.plugin.process_group import ProcessGroup
@@ -29,21 +29,34 @@ _PLACE = re.compile(r'File "(.*)", line (\d+)')
 _screen_lock = threading.Lock()
 
 
+class Output(NamedTuple):
+    out: str = ""
+    errors: str = ""
+
+    def show(self, only_errors: bool = False) -> None:
+        print("" if only_errors else self.out, end="", flush=True)
+        print(self.errors, end="", file=sys.stderr, flush=True)
+
+
 class GameProcess:
     """The job's keys are those of `agent/session.py`. Use it in a `with`."""
 
     def __init__(
-        self, game: Game, job: dict[str, Any], capture: Capture | None = None, shown: str = ""
+        self,
+        game: Game,
+        job: dict[str, Any],
+        capture: Capture | None = None,
+        is_heard: bool = False,
     ) -> None:
-        """With no window, its output is kept unless `shown` has "out" or "err"."""
+        """With no window, its output is kept in `output`, unless it `is_heard`."""
         self.capture = capture or Capture()
         self._group: ProcessGroup | None = None
-        self._began = self._moved_at = time.monotonic()
+        self._moved_at = time.monotonic()
         is_by_hand = job["mode"] == "hand"
         environment = _environment(game, is_by_hand)
         self.folder = Path(tempfile.mkdtemp(prefix="carom-game-"))
         atexit.register(self.close)
-        self._stream, self._output = self.folder / "stream", self.folder / "output"
+        self._stream, self._outputs = self.folder / "stream", [self.folder / n for n in "12"]
         self.capture.begin_play(self._stream, job["seed"])
         job_file = self.folder / "job.json"
         job_file.write_text(json.dumps(self._defaults(game) | job), encoding="utf-8")
@@ -53,8 +66,8 @@ class GameProcess:
             if is_by_hand:  # in our own group, so that it can read the terminal
                 self.process = subprocess.Popen(command, **options)
             else:
-                with self._output.open("wb") as kept:
-                    options |= {f"std{s}": None if s in shown else kept for s in ("out", "err")}
+                with self._outputs[0].open("wb") as out, self._outputs[1].open("wb") as errors:
+                    options |= {"stdout": None} if is_heard else {"stdout": out, "stderr": errors}
                     self._group = ProcessGroup(command, **options)
                 self.process = self._group.process
         except OSError as error:
@@ -84,11 +97,10 @@ class GameProcess:
         self.close()
 
     @property
-    def output(self) -> str:
-        """What it printed, if that was not shown."""
+    def output(self) -> Output:
         with contextlib.suppress(OSError):
-            return self._output.read_text(encoding="utf-8", errors="replace")
-        return ""
+            return Output(*(file.read_text(errors="replace") for file in self._outputs))
+        return Output()
 
     @property
     def seconds_without_frame(self) -> float:
@@ -129,6 +141,13 @@ class GameProcess:
         own = (f"{Path(file).name}:{line}" for file, line in places if is_own(file))
         return Ending("hang", next(own, ""))
 
+    def interrupt(self) -> None:
+        """End it at the user's wish, with all that it has sent."""
+        if self.poll(0):
+            self.stop()
+            self.capture.read_on()
+            self.capture.ending = Ending("interrupt", "", 130)
+
     def stop(self) -> None:
         if self._group:
             self._group.kill()
@@ -143,11 +162,6 @@ class GameProcess:
         atexit.unregister(self.close)
         self.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
-
-
-def run_game(game: Game, job: dict[str, Any]) -> Capture:
-    with GameProcess(game, job) as process:
-        return process.finish()
 
 
 def _environment(game: Game, is_by_hand: bool) -> dict[str, str]:

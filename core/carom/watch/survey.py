@@ -9,7 +9,7 @@ from carom.watch.discovery import discover
 from carom.watch.game import Game
 from carom.watch.key_names import ARROWS, keys_in
 from carom.watch.layout import Layout
-from carom.watch.process import GameProcess
+from carom.watch.process import GameProcess, Output
 
 _FRAMES = (500, 1500, 1500, 2500, 2500)
 """Of each try."""
@@ -21,7 +21,7 @@ _SOON = 8
 
 class Survey(NamedTuple):
     capture: Capture
-    output: str
+    output: Output
     layout: Layout | None
     controls: list[Control]
     plan: dict[str, Any]

@@ -11,15 +11,15 @@ import typer
 
 import carom
 from carom.errors import unknown
-from carom_visualizer.cli import checking, figures, hunting, listings, reports, windows
+from carom_visualizer.cli import checking, figures, hunting, listings, recording, reports, windows
 from carom_visualizer.cli.output import print_error
 from carom_visualizer.cli.pipes import ignoring_closed_pipes
 from carom_visualizer.presets import presets
 
 app = typer.Typer(
     help="See why a ball bounced the way it did.\n\n"
-    "`carom` alone opens the window, and `carom SOURCE` opens a scene, a recording, an exported "
-    "picture or a preset.",
+    "`carom debug GAME.py` finds the line at fault in your own game. `carom` alone opens the "
+    "window, and `carom SOURCE` opens a scene, a recording, an exported picture or a preset.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -27,6 +27,8 @@ app = typer.Typer(
 )
 COMMANDS: dict[str, Callable[..., None]] = {
     "view": windows.view,
+    "debug": recording.debug,
+    "record": recording.record,
     "presets": listings.presets,
     "solvers": listings.solvers,
     "run": reports.run,
@@ -38,7 +40,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "play": windows.play,
 }
 for _name, _command in COMMANDS.items():
-    app.command(_name)(_command)
+    app.command(_name, context_settings={"allow_extra_args": _name == "hunt"})(_command)
 
 
 def _print_version(asked: bool) -> None:

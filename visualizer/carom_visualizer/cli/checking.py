@@ -12,7 +12,8 @@ from carom.referee.coverage import Coverage
 from carom.referee.findings import Diagnosis, group_by_cause
 from carom.referee.solver_match import best_match
 from carom.wording import counted
-from carom_visualizer.cli import output
+from carom_visualizer.cli import game_options, output
+from carom_visualizer.cli.game_report import GameReport
 from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption, SourceArgument
 
 _FEW_NOTES = 5
@@ -27,29 +28,35 @@ def check(
     notes: Annotated[
         bool, typer.Option("--notes", help="List every note, not only a count of them.")
     ] = False,
+    game: game_options.GameFile = None,
+    python: game_options.Python = None,
 ) -> None:
     """List the collision faults. Exit with 1 at a fault, and with 2 if nothing can be judged."""
-    run = output.run_of(source, solver, frames)
+    opened, run = output.source_and_run(source, solver, frames)
     referee = Referee(run)
     referee.advance(run.last_frame if frames is None else frames)
     findings, coverage = referee.findings(), referee.coverage()
     diagnoses = group_by_cause(findings)
     like = None if run.has_solver else best_match(run)
+    watched = GameReport(opened, [f for f in findings if f.severity == "fault"], game, python)
+    watched.print_replay()
     if json:
-        report = _as_json(findings, diagnoses, coverage)
+        report = _as_json(findings, diagnoses, coverage, watched) | watched.as_json()
         output.print_json(report | ({"like": like.to_dict()} if like else {}))
     else:
         for diagnosis in diagnoses:
-            _print_diagnosis(diagnosis)
+            _print_diagnosis(diagnosis, watched)
         _print_notes([f for f in findings if f.severity == "note"], notes, not run.has_solver)
         _print_summary(run, diagnoses, coverage)
-        if like and not coverage.is_empty:
+        if like and not (coverage.is_empty or game):
             output.say(str(like), "dim")
-    raise typer.Exit(1 if diagnoses else 2 if coverage.is_empty else 0)
+        watched.print_summary()
+    status = int(bool(diagnoses)) if watched.exit_status is None else watched.exit_status
+    raise typer.Exit(status or 2 * (coverage.is_empty and not diagnoses))
 
 
 def _as_json(
-    findings: list[Finding], diagnoses: list[Diagnosis], coverage: Coverage
+    findings: list[Finding], diagnoses: list[Diagnosis], coverage: Coverage, watched: GameReport
 ) -> dict[str, Any]:
     places = {id(finding): place for place, finding in enumerate(findings)}
     causes = [
@@ -61,7 +68,7 @@ def _as_json(
         }
         for faults, clearest in diagnoses
     ]
-    listed = [finding.to_dict() for finding in findings]
+    listed = [finding.to_dict() | watched.keys_of(finding) for finding in findings]
     return {"findings": listed, "causes": causes, "summary": coverage._asdict()}
 
 
@@ -70,11 +77,16 @@ def _span(finding: Finding) -> str:
     return f"frame {first}" if first == last else f"frames {first}-{last}"
 
 
-def _print_diagnosis(diagnosis: Diagnosis) -> None:
-    faults, clearest = diagnosis
+def _print_diagnosis(diagnosis: Diagnosis, watched: GameReport) -> None:
+    faults, clearest = diagnosis.faults, watched.example_of(*diagnosis)
     count = f": the clearest of {diagnosis.count_in_words}" if len(faults) > 1 else ""
-    output.say(f"fault {clearest.kind}, {_span(clearest)}{count}", "bold red")
+    style = "bold" if watched.status_of(clearest) == "mended" else "bold red"
+    output.say(f"fault {clearest.kind}, {_span(clearest)}{count}", style)
     output.say(f"  {clearest.message}")
+    watched.print_code(clearest)
+    if watched.recheck:
+        watched.print_statuses(faults)
+        return
     others = []
     for kind in diagnosis.kinds:
         frames = [str(f.frame) for f in faults if f.kind == kind and f is not clearest]

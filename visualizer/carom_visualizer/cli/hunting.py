@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import shlex
-import subprocess
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -15,7 +13,8 @@ import carom
 from carom import CaromError
 from carom.files import disk
 from carom.plugin import FileSolver, pick_solver
-from carom_visualizer.cli import output
+from carom.watch.endings import as_typed
+from carom_visualizer.cli import game_options, output
 from carom_visualizer.cli.output import JsonOption, OptionalSource, SolverOption
 
 if TYPE_CHECKING:
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 
 
 def hunt(
+    context: typer.Context,
     source: OptionalSource = None,
     solver: SolverOption = None,
     seed: Annotated[
@@ -31,7 +31,10 @@ def hunt(
     shots: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, max=100_000_000, help="The number of shots. Default: 10,000."
+            metavar="N",
+            min=1,
+            max=100_000_000,
+            help="How many. Default: 10,000. With --game: bounces; default: those of 12 games.",
         ),
     ] = None,
     out: Annotated[
@@ -46,11 +49,36 @@ def hunt(
         typer.Option(metavar="N", min=1, max=256, help="The CPU cores to use. Default: all."),
     ] = None,
     json: JsonOption = False,
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="GAME.py", help="Hunt in your own game. Its arguments go after --."),
+    ] = None,
+    frames: Annotated[
+        int | None,
+        typer.Option(metavar="N", min=2, max=1_000_000, help="With --game: each game's frames."),
+    ] = None,
+    ball: game_options.Ball = None,
+    blocks: game_options.Blocks = None,
+    paddles: game_options.Paddles = None,
+    keys: game_options.Keys = None,
+    python: game_options.Python = None,
 ) -> None:
-    """Find a small example of each fault in a solver. Exit with 1 at a fault."""
-    search = _prepare(source, solver, seed, shots)
+    """Find an example of each fault in a solver, or in your game. Exit with 1 at a fault."""
     if os.path.lexists(out) and not out.is_dir():
         raise CaromError(f"{out}: --out must be a folder, and this is a file")
+    if game:
+        from carom_visualizer.cli.game_hunting import hunt_game
+
+        if solver:
+            raise CaromError("give --game or --solver, and not both")
+        args = [] if source is None else [source, *context.args]
+        found = game_options.game_of(game, args, python, ball, blocks, paddles, keys)
+        hunt_game(found, seed, shots, frames, out, cores, json)
+    if context.args:
+        raise CaromError(f"{context.args[0]}: give only one source")
+    if any((frames, ball, blocks, paddles, keys, python)):
+        raise CaromError("--frames, --ball, --blocks, --paddles, --keys and --python need --game")
+    search = _prepare(source, solver, seed, shots)
     stopped = False
     try:
         with (
@@ -93,7 +121,10 @@ def _prepare(source: str | None, solver: str | None, seed: int, count: int | Non
 
     if source is None:
         if solver is None:
-            raise CaromError("name a solver with --solver NAME or --solver FILE.py")
+            raise CaromError(
+                "name a solver with --solver NAME or --solver FILE.py, "
+                "or your game with --game GAME.py"
+            )
         return Hunt(AimedShots(seed), pick_solver(solver), count or DEFAULT_SHOTS)
     opened, picked = output.open_with_solver(source, solver)
     with disk.naming(source):
@@ -139,7 +170,7 @@ def _write(found: FoundFault, search: Hunt, folder: Path, spec: str | None) -> d
         "kind": found.kind,
         "count": found.count,
         "scene": str(scene),
-        "command": subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words),
+        "command": as_typed(words),
         "figure": str(figure),
         "test": str(test),
         "message": found.finding.message,

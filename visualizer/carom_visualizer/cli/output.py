@@ -74,12 +74,16 @@ def open_with_solver(source: str, solver: str | None) -> tuple[Source, Picked]:
 
 
 def run_of(source: str, solver: str | None, frames: int | None) -> Run:
+    return source_and_run(source, solver, frames)[1]
+
+
+def source_and_run(source: str, solver: str | None, frames: int | None) -> tuple[Source, Run]:
     opened, picked = open_with_solver(source, solver)
     if frames is not None:
         limits.check_frames(frames, 1)
     run = opened.run(picked, frames)
     print_warnings(run)
-    return run
+    return opened, run
 
 
 def print_json(data: Any) -> None:

@@ -15,6 +15,7 @@ from carom_visualizer.sources import Source, open_source
 from carom_visualizer.window import display
 
 if TYPE_CHECKING:
+    from carom.watch.game import Game
     from carom_visualizer.window.app import App
 
 PresentOption = Annotated[
@@ -112,3 +113,7 @@ def play(
     app.controller.play.set_freezing(freeze)
     app.controller.play.start(scenes, picked)
     app.run()
+
+
+def open_run(path: Path, game: Game) -> None:
+    pass

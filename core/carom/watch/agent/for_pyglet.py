@@ -15,10 +15,9 @@ from .own_code import is_own
 from .session import Session
 from .tables import Row
 
-_INPUTS = frozenset(
-    f"on_{name}"
-    for name in ["key_press", "key_release", "text", "text_motion", "deactivate", "mouse_motion", "mouse_drag", "mouse_press", "mouse_release", "mouse_scroll"]
-)
+_KEY_INPUTS = ("key_press", "key_release", "text", "text_motion", "deactivate")
+_MOUSE_INPUTS = ("mouse_motion", "mouse_drag", "mouse_press", "mouse_release", "mouse_scroll")
+_INPUTS = frozenset(f"on_{name}" for name in (*_KEY_INPUTS, *_MOUSE_INPUTS))
 _BOXES = ("Rectangle", "BorderedRectangle", "RoundedRectangle", "Box")
 _scheduled: list[Any] = []
 
@@ -177,7 +176,7 @@ def _adapt_app(session: Session, app: Any) -> None:
         for event in _INPUTS:
             callbacks.handlers[event] = partial(lambda name, values: dispatch(name, *values), event)
         if "pyglet.graphics" in sys.modules:
-            sys.modules["pyglet.graphics"].Batch.draw = ignore  # type: ignore[attr-defined]
+            sys.modules["pyglet.graphics"].Batch.draw = ignore
         due = session.clock.now + FRAME
         draw = Timer(
             "timer on_draw", lambda _: dispatch("on_draw"), FRAME, due, True, not _scheduled

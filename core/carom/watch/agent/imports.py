@@ -21,14 +21,14 @@ class _AfterImport:
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec is None or spec.loader is None or (spec.has_location and is_own(spec.origin or "")):
             return spec
-        loader, adapt = spec.loader, self._adapters.pop(name)
+        found, loader, adapt = spec, spec.loader, self._adapters.pop(name)
 
         class Loader:
             create_module = staticmethod(loader.create_module)
 
             @staticmethod
             def exec_module(module: ModuleType) -> None:
-                spec.loader = module.__loader__ = loader
+                found.loader = module.__loader__ = loader
                 loader.exec_module(module)
                 adapt(module)
 

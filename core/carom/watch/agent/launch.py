@@ -93,8 +93,8 @@ def _seed(seed: int) -> Callable[[Any], None]:
     def seeded(self: random.Random, a: Any = None, *args: Any, **options: Any) -> None:
         real(self, seeds.getrandbits(64) if a is None else a, *args, **options)
 
-    random.Random.seed = seeded  # type: ignore[method-assign,assignment]
-    random.seed = partial(seeded, random._inst)  # type: ignore[attr-defined]
+    random.Random.seed = seeded  # type: ignore[method-assign]
+    random.seed = partial(seeded, random._inst)
     random.seed(seed)
 
     def for_numpy(module: Any) -> None:

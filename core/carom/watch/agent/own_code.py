@@ -23,7 +23,6 @@ def is_own_module(module: object) -> bool:
     return isinstance(file, str) and is_own(file)
 
 
-@lru_cache(maxsize=None)
 def is_own_class(kind: type) -> bool:
     return is_own_module(sys.modules.get(kind.__module__))
 

@@ -1,4 +1,4 @@
-"""pygame's events, keys and mouse: taped by hand, made by the autopilot, or played from the tape."""
+"""pygame's events, keys and mouse: taped by hand, made by the autopilot, or replayed."""
 
 from __future__ import annotations
 

@@ -119,7 +119,7 @@ class Session:
     def _end_trace(self) -> None:
         tracer, self._tracer = self._tracer, None
         if tracer:
-            self.stream.send("trace", self.frame, tracer.stop())
+            self.stream.send("trace", tracer.stop())
 
     def _steer(self) -> None:
         pilot = self._pilot
@@ -164,6 +164,7 @@ class Session:
         for line in self._requests:
             child = os.fork() if self.may_fork and self.job["forks"] else 0
             if not child:
+                self.job.pop("picture", None)
                 self.job.update(json.loads(line))
                 self.stream = Stream(self.job["stream"])
                 for table in self.variables.tables.values():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import linecache
 from functools import lru_cache
-from typing import Iterator, NamedTuple
+from typing import Iterator, NamedTuple, Sequence
 
 _REFERENCES = (ast.Name, ast.Attribute, ast.Subscript)
 _EXITS = (ast.Return, ast.Continue, ast.Break)
@@ -67,7 +67,7 @@ class _Reader:
             if isinstance(node, ast.If) and isinstance(node.body[-1], _EXITS):
                 guards += (node.lineno,)
 
-    def _note(self, node: ast.stmt, header: list[ast.AST], guards: tuple[int, ...]) -> None:
+    def _note(self, node: ast.stmt, header: Sequence[ast.AST], guards: tuple[int, ...]) -> None:
         reads, assigns = [], []
         for reference in (r for part in header for r in _references(part)):
             is_stored = not isinstance(getattr(reference, "ctx", None), ast.Load)

@@ -1,7 +1,8 @@
-"""Some of the game's values, read in each frame: a row for each object, a column for each number."""
+"""The game's values, read in each frame: a row for each object, a column for each number."""
 
 from __future__ import annotations
 
+import math
 import re
 from typing import Any, Callable, Iterable, Tuple
 
@@ -13,9 +14,10 @@ _LAST_STEP = re.compile(r"(.*)(\.\w+|\[[^\[]*\])$")
 
 def _plain(value: Any) -> Any:
     try:
-        return None if isinstance(value, (str, bytes)) else float(value)
+        number = None if isinstance(value, (str, bytes)) else float(value)
     except Exception:  # anything that is not a number now
         return None
+    return number if number == number else math.inf  # to Carom, a NaN is a value that is absent
 
 
 class Table:
@@ -41,7 +43,9 @@ class Table:
         except Exception:  # an array, where a number was
             pass
         self._raw = raw
-        self.rows = [tuple([v if type(v) in NUMBERS else _plain(v) for v in row]) for row in raw]
+        self.rows = [
+            tuple([v if type(v) in NUMBERS and v == v else _plain(v) for v in row]) for row in raw
+        ]
 
     def write(self, scopes: dict[str, Any], row: int, column: str, value: float) -> None:
         raise LookupError(column)

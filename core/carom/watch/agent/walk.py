@@ -105,7 +105,8 @@ class Walk:
                 self._queue.append(found.part(step, item))
 
     def _visit_members(self, found: _Found, loop: str, items: list[Any]) -> None:
-        loops, top = (loop,), items
+        loops: tuple[str, ...] = (loop,)
+        top = items
         while len(loops) < 3:
             inner = [_items(item) for item in items[:20]]
             if not inner or not all(inner):

@@ -1,4 +1,4 @@
-"""Find the ball: a small body that flies straight, far and in both directions, and turns sharply."""
+"""Find the ball: a small body that flies straight and far, and turns sharply."""
 
 import math
 from typing import NamedTuple

@@ -1,7 +1,7 @@
 """Find the paddles, the bricks and the walls among the bodies that are not the ball."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -56,7 +56,7 @@ def find_obstacles(
     witness, frames = Witness(capture, flight, window), sample(np.flatnonzero(flight.moves), 24)
     drawn_lag = _drawn_lag(balls[0], values)
     taken = [ball.layout.body.by_frame(capture)[frames] for ball in balls]
-    left = []
+    left: list[Obstacle] = []
     for candidate in candidates:
         if candidate.trust == Trust.DRAWN:
             candidate = candidate._replace(body=replace(candidate.body, lag=drawn_lag))
@@ -142,8 +142,10 @@ def _with_flags(candidate: Candidate) -> Iterator[Body]:
 def _share_near(boxes: Floats, others: Floats, margin: Floats | float) -> float:
     """The share of `boxes` whose centres are within `margin` of one of `others` at the time."""
     with np.errstate(invalid="ignore"):
-        is_near = (np.abs(boxes[:, :, None, :2] - others[:, None, :, :2]) <= margin).all(axis=3)
-    is_there = np.isfinite(boxes[..., 0]) & np.isfinite(others[..., 0]).any(axis=1)[:, None]
+        is_near: Any = (np.abs(boxes[:, :, None, :2] - others[:, None, :, :2]) <= margin).all(
+            axis=3
+        )
+    is_there = np.isfinite(boxes[..., 0]) & np.isfinite(others[..., 0]).any(axis=1, keepdims=True)
     return float(is_near.any(axis=2)[is_there].mean()) if is_there.any() else 0.0
 
 
@@ -225,7 +227,7 @@ def _is_wall(obstacle: Obstacle, ball: Ball, window: Floats) -> bool:
 
 
 def wall_boxes(wall: Obstacle) -> Floats:
-    is_there = np.isfinite(wall.boxes).all(axis=2)
+    is_there = np.isfinite(wall.boxes.sum(axis=2))
     fullest = int(np.argmax(is_there.sum(axis=1)))
     boxes: Floats = wall.boxes[fullest][is_there[fullest]]
     return boxes

@@ -1,5 +1,7 @@
 """Tie what a game draws to the variables that hold it."""
 
+from typing import Any
+
 import numpy as np
 from msgspec.structs import replace
 
@@ -12,7 +14,7 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
     capture = values.capture
     boxes = body.by_frame(capture)
     first = boxes[:, 0]
-    is_there = np.isfinite(first).all(axis=1)
+    is_there: Any = np.isfinite(first).all(axis=1)
     moves = is_there & (np.abs(np.diff(first[:, :2], axis=0, prepend=np.nan)) > 0).any(axis=1)
     if not moves.any():
         return None
@@ -32,7 +34,7 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
             x, y = (places.pop(0) if varies[axis] else usual[axis] for axis in (0, 1))
             if any(varies[2:]):  # it grows, and only the picture tells how
                 return replace(body, name=_name(list(chosen), values), lag=-lag)
-            return Body(key, _name(list(chosen), values), (x, y, *usual[2:]), body.is_round)
+            return Body(key, _name(list(chosen), values), (x, y, usual[2], usual[3]), body.is_round)
     return None
 
 

@@ -41,7 +41,8 @@ def find_velocity(
         return ball
 
     def read(ref: Ref) -> Floats:
-        return pool[ref] if ref in pool else factors[ref]
+        series: Floats = pool[ref] if ref in pool else factors[ref]
+        return series
 
     fits = [_fit(option, steps, factors, pool) for option in options]
     least = min(error for error, _ in fits)

@@ -1,0 +1,76 @@
+"""What a ball met, so that a fault can be held against a good bounce on a like surface."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from carom.referee import Finding
+from carom.run.recording import Recording
+from carom.scene import Ball, Block
+
+_CLEAR = 3
+"""Frames between a good bounce and any fault."""
+
+
+class Face(NamedTuple):
+    surface: str
+    """"brick", or the id of a paddle or a wall."""
+    is_paddle: bool
+    axis: int
+    sign: int
+    """The way that the ball was going along that axis."""
+
+    def likeness(self, other: "Face") -> int:
+        """0 if the same code is not likely to deal with both."""
+        if self.surface != other.surface:
+            return int(self.is_paddle and other.is_paddle)
+        return 2 + (self.axis == other.axis) + (self[2:] == other[2:])
+
+
+class Bounce(NamedTuple):
+    frame: int
+    ball: int
+    face: Face
+
+
+def _face(block: Block, axis: int, ball: Ball) -> Face:
+    surface = block.id if block.paddle or block.wall else "brick"
+    return Face(surface, block.paddle, axis, 1 if ball.velocity[axis] > 0 else -1)
+
+
+def _gaps(ball: Ball, block: Block) -> tuple[float, float]:
+    apart = block.rect.centre - ball.position
+    return (
+        abs(apart.x) - (block.width + ball.width) / 2,
+        abs(apart.y) - (block.height + ball.height) / 2,
+    )
+
+
+def struck_in(run: Recording, fault: Finding) -> tuple[Block, Face] | None:
+    """The ball enters a box on the axis along which it comes within it last."""
+    before = max(0, fault.frame - 1)
+    ball, blocks = run.ball_at(before, fault.ball), run.blocks_at(before)
+    block = next(filter(None, map(blocks.get, fault.blocks)), None)
+    if ball is None or block is None:
+        return None
+    gaps = zip(_gaps(ball, block), ball.velocity, strict=True)
+    times = [gap / max(abs(speed), 1e-9) for gap, speed in gaps]
+    return block, _face(block, int(times[1] >= times[0]), ball)
+
+
+def good_bounces(run: Recording, faults: Sequence[Finding]) -> Iterator[Bounce]:
+    """The first on each kind of face."""
+    is_clear = np.ones(run.last_frame + 1, dtype=np.bool_)
+    for fault in faults:
+        is_clear[max(0, fault.frame - _CLEAR) : fault.last_frame + _CLEAR + 1] = False
+    velocities, seen = run.states[..., 2:], set[Face]()
+    reverses = (velocities[1:] * velocities[:-1] < 0) & ~run.placed(1, run.last_frame)[..., None]
+    for before, number, axis in np.argwhere(reverses & is_clear[1:, None, None]).tolist():
+        ball = run.ball_at(before, number)
+        assert ball
+        near = run.blocks_at(max(0, before - 1)).near(ball.rect, ball.velocity.length)
+        block = min(near, key=lambda block: max(_gaps(ball, block)), default=None)
+        if block and (face := _face(block, axis, ball)) not in seen:
+            seen.add(face)
+            yield Bounce(before + 1, number, face)

@@ -1,0 +1,216 @@
+"""For each kind of fault, the lines to show, the most telling first."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from carom.referee import Finding
+from carom.scene import Block
+from carom.watch.blame.bounces import Face
+from carom.watch.blame.flow import Flow
+from carom.watch.blame.steps import Place, Step
+from carom.wording import number
+
+_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+
+
+class Blamed(NamedTuple):
+    step: Step
+    why: str
+
+
+@dataclass
+class Case:
+    fault: Finding
+    flows: dict[int, Flow]
+    """By frame."""
+    block: Block | None
+    face: Face | None
+    paths: list[list[Place]]
+    """To lines that turn the ball, each from the outside in. The likeliest is first."""
+    has_good_bounce: bool
+    """The first path is that of a good bounce on a like face."""
+
+    @property
+    def steps(self) -> list[Step]:
+        return [step for flow in self.flows.values() for step in flow.steps]
+
+    @property
+    def turns(self) -> list[Step]:
+        """Those of the frame before it count only if it has none of its own."""
+        turns = [step for step in self.steps if step.flips]
+        return [step for step in turns if step.frame >= self.fault.frame] or turns
+
+
+def lines_at_fault(case: Case) -> list[Blamed]:
+    rules = _RULES.get(case.fault.kind, ())
+    lines = [line for rule in (*rules, _any_turn) for line in rule(case)]
+    return lines or list(_move(case))
+
+
+def _axes(step: Step) -> str:
+    return " and ".join("xy"[axis] for axis in step.flips)
+
+
+def _with_context(case: Case, step: Step, why: str) -> Iterator[Blamed]:
+    flow = case.flows[step.frame]
+    if answer := flow.answer_to(step):
+        yield Blamed(answer, why)
+        yield Blamed(step, "called it")
+        step = answer
+    else:
+        yield Blamed(step, why)
+    yield from _way_to(flow, step)
+
+
+def _way_to(flow: Flow, step: Step) -> Iterator[Blamed]:
+    """The nearest test; and in a function that tests nothing first, the call."""
+    for other in flow.path_to(step):
+        if flow.is_test(other):
+            yield Blamed(other, "led there")
+            return
+        if other.line.depth < step.line.depth:
+            yield Blamed(other, "called it")
+
+
+def _with_its_test_first(case: Case, step: Step, why: str, of_test: str) -> Iterator[Blamed]:
+    flow = case.flows[step.frame]
+    if test := next(filter(flow.is_test, flow.path_to(step)), None):
+        yield from _with_its_source(flow, test, of_test)
+    yield Blamed(step, why)
+
+
+def _with_its_source(flow: Flow, test: Step, why: str) -> Iterator[Blamed]:
+    yield Blamed(test, why)
+    if source := flow.answer_to(test) or flow.source_of(test):
+        yield Blamed(flow.answer_to(source) or source, "gave the value that was tested")
+
+
+def _flipped_twice(case: Case) -> Iterator[Blamed]:
+    for frame, axis in ((frame, axis) for frame in case.flows for axis in (0, 1)):
+        flips = [step for step in case.turns if step.frame == frame and axis in step.flips]
+        if flips and len(flips) % 2 == 0:
+            times = Counter(step.where for step in flips)[flips[-1].where]
+            why = f"reversed {'xy'[axis]} again in one frame, so the turns cancel"
+            if times > 1:
+                count = "twice" if times == 2 else f"{times} times"
+                why = f"ran {count} in one frame, so its turns of {'xy'[axis]} cancel"
+            yield from _with_context(case, flips[-1], why)
+            yield Blamed(flips[0], f"reversed {'xy'[axis]} first")
+
+
+def _wrong_axis(case: Case) -> Iterator[Blamed]:
+    if case.face:
+        wrong = 1 - case.face.axis
+        why = f"reversed {'xy'[wrong]}, but the face that was struck needs {'yx'[wrong]} reversed"
+        for step in [step for step in case.turns if wrong in step.flips][:1]:
+            yield from _with_context(case, step, why)
+
+
+def _turned_again(case: Case) -> Iterator[Blamed]:
+    turned: set[int] = set()
+    for step in (step for step in case.steps if step.flips):
+        if turned.intersection(step.flips):
+            why = f"reversed {_axes(step)} again, when the ball was already leaving"
+            yield from _with_context(case, step, why)
+            return
+        turned.update(step.flips)
+
+
+def _any_turn(case: Case) -> Iterator[Blamed]:
+    for step in case.turns[:1]:
+        yield from _with_context(case, step, f"reversed {_axes(step)}")
+
+
+def _turn_with_no_cause(case: Case) -> Iterator[Blamed]:
+    for step in case.turns[:1]:
+        of_test = "led to a turn with nothing in reach"
+        yield from _with_its_test_first(case, step, f"reversed {_axes(step)}", of_test)
+
+
+def _damage(case: Case) -> Iterator[Blamed]:
+    steps = (s for s in case.steps if s.line.changes_blocks and s.frame >= case.fault.frame)
+    if step := next(steps, None):
+        yield from _with_its_test_first(case, step, "damaged the block", "picked the block")
+
+
+def _failed_test(case: Case) -> Iterator[Blamed]:
+    """Along the path to a turn, the last line that ran."""
+    ran: dict[Place, list[Step]] = {}
+    for step in case.steps:
+        if step.frame >= case.fault.frame or case.fault.kind == "escape":
+            ran.setdefault(step.where, []).append(step)
+    options = []
+    for rank, path in enumerate(case.paths):
+        last = next((place for place in reversed(path[:-1]) if place in ran), None)
+        if last and path[-1] not in ran:
+            step = max(ran[last], key=lambda step: _fit(case, step))
+            is_good = case.has_good_bounce and not rank
+            options.append(((is_good, _fit(case, step)[0], -rank), step))
+    if options:
+        (is_good, *_), step = max(options, key=lambda option: option[0])
+        why = "goes the other way in a good bounce" if is_good else "kept the ball from turning"
+        yield from _with_its_source(case.flows[step.frame], step, why)
+
+
+def _fit(case: Case, step: Step) -> tuple[int, float, bool]:
+    """How many of the block's numbers it uses, and how near the ball then was to the block."""
+    if case.block is None:
+        return 0, -abs(step.frame - case.fault.key_frame), step.line.is_resumed
+    rect = case.block.rect
+    used = {float(n) for text in step.line.values.values() for n in _NUMBER.findall(text)}
+    own = {float(f"{n:.6g}") for n in (rect.left, rect.top, rect.right, rect.bottom, *rect.centre)}
+    gaps = (abs(step.box[a] - rect.centre[a]) - (step.box[2 + a] + rect[2 + a]) / 2 for a in (0, 1))
+    return len(used & own), -max(gaps), step.line.is_resumed
+
+
+def _move(case: Case) -> Iterator[Blamed]:
+    frame = max(case.fault.frame, min(case.fault.key_frame, max(case.flows)))
+    steps = [step for step in case.steps if step.frame == frame and step.moved > 0]
+    if step := max(steps, key=lambda step: step.moved, default=None):
+        yield Blamed(step, f"moved the ball {number(step.moved)} px")
+
+
+def _jump(case: Case) -> Iterator[Blamed]:
+    for step, why in _move(case):
+        yield from _with_context(case, step, why)
+
+
+def _changes(steps: Sequence[Step]) -> Iterable[tuple[Step, Step]]:
+    return ((a, b) for a, b in pairwise(steps) if a.velocity != b.velocity and b.line.ball_rows)
+
+
+def _speed_change(case: Case) -> Iterator[Blamed]:
+    for before, step in _changes(case.steps):
+        old, new = math.hypot(*before.velocity), math.hypot(*step.velocity)
+        if abs(new - old) > 1e-9 * old and step.frame >= case.fault.frame:
+            why = f"changed the speed from {number(old)} to {number(new)}"
+            yield from _with_context(case, step, why)
+            return
+
+
+def _broken_number(case: Case) -> Iterator[Blamed]:
+    for step in case.steps:
+        if any(map(math.isinf, (*step.box, *step.velocity))):
+            yield from _with_context(case, step, "gave the ball a number that is not finite")
+            return
+
+
+_PASSES = (_flipped_twice, _failed_test)
+_RULES = {
+    "tunnel": (*_PASSES, _move),
+    "no-bounce": _PASSES,
+    "escape": (_turned_again, *_PASSES),
+    "wrong-side": (_wrong_axis, _flipped_twice),
+    "wrong-block": (_damage,),
+    "stuck": (_flipped_twice, _turned_again),
+    "slide": (_flipped_twice, _speed_change, _failed_test),
+    "phantom": (_turn_with_no_cause, _damage),
+    "teleport": (_jump,),
+    "speed": (_speed_change,),
+    "error": (_broken_number,),
+}

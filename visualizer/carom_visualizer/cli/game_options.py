@@ -1,0 +1,76 @@
+"""The options of the commands that run the user's game."""
+
+import re
+import sys
+import threading
+from typing import Annotated
+
+import typer
+
+from carom.watch.game import Game, find_game
+
+_WAIT_FOR_TYPED = 0.5
+
+Args = Annotated[
+    list[str] | None, typer.Argument(metavar="[-- ARGS]", help="The game's own arguments.")
+]
+Ball = Annotated[
+    str | None,
+    typer.Option(
+        "--ball", metavar="EXPR", help='If it is not found: game.ball, or "(x, y, radius)".'
+    ),
+]
+Blocks = Annotated[
+    str | None, typer.Option("--blocks", metavar="EXPR", help="The bricks, such as level.bricks.")
+]
+Paddles = Annotated[
+    str | None,
+    typer.Option("--paddles", metavar="EXPR", help='The paddles, such as "[left, right]".'),
+]
+Keys = Annotated[
+    str | None,
+    typer.Option("--keys", metavar="KEYS", help="The controls for the autopilot, such as a,d."),
+]
+Python = Annotated[
+    str | None,
+    typer.Option("--python", metavar="PATH", help="The game's own Python, or its environment."),
+]
+GameFile = Annotated[
+    str | None,
+    typer.Option(
+        "--game",
+        metavar="GAME.py",
+        help="Replay a run of `carom record` on this code, as it is now.",
+    ),
+]
+
+
+def game_of(
+    file: str,
+    args: list[str] | None,
+    python: str | None,
+    ball: str | None,
+    blocks: str | None,
+    paddles: str | None,
+    keys: str | None,
+) -> Game:
+    hints = {"ball": ball, "blocks": blocks, "paddles": paddles}
+    return find_game(file, args or (), python, hints, keys)
+
+
+def typed_lines(game: Game) -> list[str]:
+    """What was piped in, for a game that asks. Each of its plays is given all of it."""
+    lines: list[str] = []
+    if sys.stdin is None or sys.stdin.isatty() or not re.search(r"\binput\(", game.source):
+        return lines
+
+    def read() -> None:
+        # Unbuffered, since Python cannot exit while a thread holds the lock of a buffer.
+        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as pipe:
+            while len(lines) < 1000 and (line := pipe.readline(10_000)):
+                lines.append(line.decode(errors="replace").rstrip("\r\n"))
+
+    reader = threading.Thread(target=read, daemon=True)  # the pipe may never be closed
+    reader.start()
+    reader.join(_WAIT_FOR_TYPED)
+    return lines[:]

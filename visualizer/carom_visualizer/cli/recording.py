@@ -1,0 +1,185 @@
+"""`carom record` and `carom debug`."""
+
+import contextlib
+import random
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from carom import CaromError
+from carom.watch.capture import Capture
+from carom.watch.discovery import discover
+from carom.watch.endings import as_typed
+from carom.watch.game import Game
+from carom.watch.keeping import Kept, keep
+from carom.watch.playing import Played, play_automatically, play_by_hand
+from carom.watch.run_file import RunFile
+from carom.wording import counted
+from carom_visualizer.cli import game_options as options
+from carom_visualizer.cli import output, windows
+from carom_visualizer.window import display
+
+
+class _Outcome(NamedTuple):
+    kept: Kept | None
+    status: int
+
+
+def _command(opens_window: bool) -> Callable[..., None]:
+    def command(
+        game: Annotated[str, typer.Argument(metavar="GAME.py", help="The file that you run.")],
+        args: options.Args = None,
+        out: Annotated[
+            Path,
+            typer.Option(
+                "-o", "--out", metavar="FILE", help="The recording. An earlier one is kept."
+            ),
+        ] = Path("run.jsonl"),
+        auto: Annotated[
+            bool, typer.Option("--auto", help="Let an autopilot play, with no window or sound.")
+        ] = False,
+        frames: Annotated[
+            int | None,
+            typer.Option(
+                metavar="N", min=1, max=1_000_000, help="With --auto. Default: a minute's play."
+            ),
+        ] = None,
+        seed: Annotated[
+            int | None,
+            typer.Option(metavar="N", help="For random numbers. Default: 0 with --auto."),
+        ] = None,
+        ball: options.Ball = None,
+        blocks: options.Blocks = None,
+        paddles: options.Paddles = None,
+        keys: options.Keys = None,
+        python: options.Python = None,
+    ) -> None:
+        found = options.game_of(game, args, python, ball, blocks, paddles, keys)
+        if frames is not None and not auto:
+            raise CaromError("--frames is for --auto. By hand, play for as long as you like")
+        if opens_window and not display.has_display():
+            raise CaromError(
+                f"{display.no_display()} With no screen, use `carom record {game} --auto`, "
+                f"and then `carom check {out}`."
+            )
+        with contextlib.closing(RunFile(out, output.print_error)) as file, _stopping_gently():
+            if auto:
+                typed = options.typed_lines(found)
+                played = play_automatically(found, seed or 0, frames, typed, output.print_error)
+                outcome = _keep(found, played, file)
+            elif opens_window:
+                raise typer.Exit(_debug_by_hand(found, seed, file))
+            else:
+                outcome = _by_hand(found, seed, file)
+        if outcome.kept and opens_window:
+            windows.open_run(file.path, found)
+        elif outcome.kept:
+            _say_what_is_next(found, outcome.kept, file.path)
+        raise typer.Exit(outcome.status)
+
+    return command
+
+
+record, debug = _command(opens_window=False), _command(opens_window=True)
+record.__doc__ = "Run your game, unchanged, and record it. The exit status is the game's."
+debug.__doc__ = """Record your game, and open its first fault beside the line that made it.
+
+The window opens when the game ends or crashes, or when you press F9 in it."""
+
+
+@contextlib.contextmanager
+def _stopping_gently() -> Iterator[None]:
+    """A request to end is taken as Ctrl+C is, so that the recording is kept."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _keep(game: Game, played: Played, file: RunFile) -> _Outcome:
+    kept, ending = keep(game, played, file, output.print_error), played.capture.ending
+    status = ending.status if ending else 0
+    if (ending and ending.reason in ("hang", "typed", "waits")) or (
+        not status and kept is None and not played.by_hand
+    ):
+        status = 2
+    if kept is None and played.capture.count:
+        output.print_error(f"{counted(played.capture.count, 'frame')} kept in {file.path}")
+    return _Outcome(kept, 128 - status if status < 0 else status)
+
+
+def _by_hand(
+    game: Game,
+    seed: int | None,
+    file: RunFile,
+    is_wanted: threading.Event | None = None,
+    stop: threading.Event | None = None,
+) -> _Outcome:
+    """F9 saves the run so far, and sets `is_wanted`."""
+
+    def keep_so_far(capture: Capture) -> _Outcome:
+        return _keep(game, Played(capture, discover(capture), True), file)
+
+    def on_key(capture: Capture) -> None:
+        if keep_so_far(capture).kept and is_wanted:
+            is_wanted.set()
+
+    seed = random.randrange(2**31) if seed is None else seed
+    return keep_so_far(play_by_hand(game, seed, output.print_error, on_key, stop))
+
+
+def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
+    """The window needs the main thread, and the game may go on while it is open."""
+    output.print_error("play until it goes wrong. Then close the game, or press F9 in it")
+    outcomes: list[_Outcome | CaromError] = []
+    is_wanted, stop = threading.Event(), threading.Event()
+
+    def watch() -> None:
+        try:
+            outcomes.append(_by_hand(game, seed, file, is_wanted, stop))
+        except CaromError as error:
+            outcomes.append(error)
+
+    def wait(until: Callable[[], bool]) -> None:
+        while not until():
+            try:
+                time.sleep(0.05)
+            except KeyboardInterrupt:
+                stop.set()
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    wait(lambda: is_wanted.is_set() or not watcher.is_alive())
+    if is_wanted.is_set() or any(isinstance(one, _Outcome) and one.kept for one in outcomes):
+        try:
+            windows.open_run(file.path, game)
+        except KeyboardInterrupt:
+            stop.set()
+    if watcher.is_alive() and not stop.is_set():
+        output.print_error(f"still recording, until {game.name} ends")
+    wait(lambda: not watcher.is_alive())
+    if isinstance(outcome := outcomes[0], CaromError):
+        raise outcome
+    return outcome.status
+
+
+def _say_what_is_next(game: Game, kept: Kept, path: Path) -> None:
+    frames, faults = counted(len(kept.run.values) - 1, "frame"), len(kept.faults)
+    check = as_typed(["carom", "check", str(path)])
+    view = as_typed(["carom", str(path), "--game", game.typed_as])
+    if faults:
+        said = f"with {counted(faults, 'fault')}. `{check}` lists them, and `{view}` shows them"
+        output.print_error(f"recorded {frames} in {path}, {said}")
+    else:
+        output.print_error(f"recorded {frames} in {path}. `{check}` says what was judged")
