@@ -43,6 +43,8 @@ def install(extra: str = "") -> None:
         _step("Python could not make a virtual environment.", sys.executable, "-m", "venv", VENV)
     pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     _step("pip could not install Carom.", *pip, "-c", pins, "-e", f"{ROOT}{extras}")
+    if extra == "test":  # Pygame Zero asks for pygame, whose files would replace those of pygame-ce
+        _step("pip could not install Pygame Zero.", *pip, "-c", pins, "--no-deps", "pgzero")
     stamp.write_bytes(wanted)
 
 

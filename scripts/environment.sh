@@ -30,6 +30,12 @@ install_key() {
   echo "$ROOT $(cat "$ROOT/pyproject.toml" "$ROOT/constraints.txt" | cksum)"
 }
 
+# Arguments go to pip. Pygame Zero asks for pygame, whose files would replace those of pygame-ce.
+install_pgzero() {
+  "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
+    -c "$ROOT/constraints.txt" --no-deps "$@" pgzero >&2
+}
+
 # install [EXTRA]: does nothing if that is installed from these very files.
 install() {
   local stamp="$VENV/installed-${1:-carom}" wanted
@@ -39,6 +45,7 @@ install() {
     need_pip
     "$VENV/bin/python" -m pip install --quiet --disable-pip-version-check \
       -c "$ROOT/constraints.txt" -e "$ROOT${1:+[$1]}" >&2
+    [ "${1:-}" != test ] || install_pgzero
     echo "$wanted" >"$stamp"
   fi
   PATH="$VENV/bin:$PATH"
