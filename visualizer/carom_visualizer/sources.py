@@ -1,5 +1,6 @@
 """Open whatever the user names: a scene, a recording, an exported picture or a preset."""
 
+import dataclasses
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from carom.files.log.detection import is_recording
 from carom.files.recordings import RecordingReader
 from carom.plugin import Picked, pick_solver
 from carom.run.world import AnySolver
+from carom.watch.game import Game
 from carom.watch.run_file import WatchedRun, load_watched
 from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture
 from carom_visualizer.presets import find_preset
@@ -32,6 +34,10 @@ class Source:
     """The file that it came from."""
     saves_in_place: bool = False
     reader: RecordingReader | None = None
+    game: Game | None = None
+    """The code of a watched run, if the user has named it."""
+    checks_game: bool = True
+    """False if the run has just been made by that code."""
 
     @property
     def caveat(self) -> str:
@@ -75,6 +81,11 @@ class Source:
                 "Make a run that does with `carom record GAME.py`"
             )
         return found
+
+    def with_game(self, file: disk.PathLike, python: str | None) -> "Source":
+        watched = self.watched(must=True)
+        assert watched
+        return dataclasses.replace(self, game=watched.game_to_replay(file, python))
 
     def _refuse_a_solver(self) -> None:
         if self.recording:

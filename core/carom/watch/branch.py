@@ -9,7 +9,6 @@ from carom.errors import CaromError
 from carom.geometry import Vec
 from carom.run.recording import Recording
 from carom.run.stepping import SourceLine
-from carom.scene import Ball
 from carom.watch.blame.steps import steps_of
 from carom.watch.capture import Capture
 from carom.watch.endings import trouble_with
@@ -92,12 +91,11 @@ def _as_learnt(layout: Layout, recorded: Recording) -> Layout:
 
 
 def source_lines(
-    capture: Capture, layout: Layout, frame: int, number: int, recorded: Recording
+    capture: Capture, layout: Layout, frame: int, number: int, recorded: Recording, run: Recording
 ) -> list[SourceLine]:
-    """Those of a frame that was traced, as the Code panel takes them."""
+    """Those of a frame of `run` that was traced, as the Code panel takes them."""
     lines: list[SourceLine] = []
-    ball: Ball | None = recorded.ball_at(min(frame - 1, recorded.last_frame), number)
-    ball = ball or recorded.scene.balls[0]
+    ball = run.ball_at(frame - 1, number) or run.scene.balls[0]
     for step in steps_of(capture, _as_learnt(layout, recorded), frame, number):
         line, is_finite = step.line, bool(np.isfinite(step.box).all())
         if is_finite:

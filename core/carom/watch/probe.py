@@ -42,7 +42,7 @@ class Probe:
         """The frames from before `led_until` to `last_frame`, or to where the game ends."""
         replayer = self._replayer
         play = replayer.run.play_of(course.led_until)
-        frame = max(play.first_frame, course.led_until // _HOLD_EVERY * _HOLD_EVERY)
+        frame = max(play.first_frame, (course.led_until - 1) // _HOLD_EVERY * _HOLD_EVERY)
         writes = replayer.lead(range(frame, course.led_until + 1))
         for at, own in course.writes.items():
             writes[at] = writes.get(at, []) + own

@@ -84,6 +84,7 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     result.new_faults = [fault for fault in found if fault.frame >= same_until]
     present = {key_of(f): again[key_of(f)] for f in faults if key_of(f) in again}
     _note_present(result, replayer, trial, found, present, {})
+    replayer.waits = _waits(recording, [f for f in faults if key_of(f) not in present])
     pending = [
         _window(recording, fault, faults) for fault in faults if key_of(fault) not in present
     ]
@@ -93,6 +94,17 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     why = "too many faults lie close before it" if trial else "the replay showed no ball"
     result.verdicts |= {key_of(w.fault): Verdict("not-reached", why) for w in pending}
     return result
+
+
+def _waits(recording: Recording, faults: Sequence[Finding]) -> dict[int, int]:
+    """Mended code would break the bricks that the recorded ball passed through, and later faults
+    may need them. So the ball skips those frames."""
+    waits: dict[int, int] = {}
+    for fault in faults:
+        clear = max(0, fault.frame - _BEFORE)
+        steps = range(fault.frame - 1, min(fault.last_frame, fault.frame + _LONGEST) + 1)
+        waits |= {f: waits.get(clear, clear) for f in steps if f + 1 not in recording.hits}
+    return waits
 
 
 def _faults_of(trial: Recording | None) -> list[Finding]:

@@ -24,11 +24,15 @@ class Replayer:
         self.run, self.game = run, game
         self.layout, self.values = run.layout, run.values
         """For the code as it is now, which may hold the ball in other variables."""
+        self.waits: dict[int, int] = {}
+        """In each of these frames, a ball that is led waits where it was in an earlier one."""
 
     def lead(self, frames: Iterable[int]) -> Writes:
         """What puts the ball and the paddles where they were recorded, in these frames."""
-        refs = self.layout.refs
-        return {frame: list(writes_of(refs, self.values[frame])) for frame in frames}
+        refs, led = self.layout.refs, set(frames)
+        # The frame in which it is let go is always the true one.
+        taken = {f: self.waits.get(f, f) if f + 1 in led else f for f in sorted(led)}
+        return {frame: list(writes_of(refs, self.values[at])) for frame, at in taken.items()}
 
     def job(self, play: Play, last_frame: int, **options: Any) -> dict[str, Any]:
         """With the options of `request`."""
@@ -44,12 +48,13 @@ class Replayer:
         traced: Iterable[int] = (),
         in_full: bool = False,
     ) -> dict[str, Any]:
-        """A frame that is traced `in_full` has each line's local variables, and its picture."""
+        """A frame that is traced `in_full` has each line's locals, and the picture before it."""
         first, layout = play.first_frame, self.layout
         trace = {"frames": [frame - first for frame in traced], "locals": in_full}
-        trace |= {"ball": layout.ball_tables, "blocks": [body.table for body in layout.blocks]}
+        held = [body.table for body in layout.blocks if not body.table.startswith("drawn:")]
+        trace |= {"ball": layout.ball_tables, "blocks": held}
         own = {str(f - first): w for f, w in (writes or {}).items() if first <= f <= last_frame}
-        picture = {"picture": last_frame - first} if in_full else {}
+        picture = {"picture": last_frame - first - 1} if in_full else {}
         return {"last_frame": last_frame - first, "writes": own, "trace": trace, **picture}
 
     def replay(self, play: Play, job: dict[str, Any], capture: Capture | None = None) -> Capture:

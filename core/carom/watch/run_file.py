@@ -42,6 +42,8 @@ class CodeLine(Struct, frozen=True):
     frame: int
     place: int
     """Among the lines that ran in that frame."""
+    rest: tuple[str, ...] = ()
+    """The other lines of a statement that has several."""
 
 
 FaultKey = tuple[str, int, int]

@@ -132,7 +132,8 @@ def code_as_json(lines: Sequence[CodeLine], game: Game) -> list[dict[str, Any]]:
 def print_code(lines: Sequence[CodeLine], game: Game) -> None:
     for count, line in enumerate(lines):
         output.say(f"  {game.label(line.file)}:{line.line} {line.why}:", "dim" if count else "")
-        output.say(f"      {line.text}", "" if count else "bold")
+        for text in (line.text, *(f"    {more}" for more in line.rest)):
+            output.say(f"      {text}", "" if count else "bold")
         values = [f"{name} = {value}" for name, value in line.values.items()][:_MOST_VALUES]
         if values:
             output.say(f"      # {', '.join(values)}", "cyan")

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from carom import CaromError
 from carom.plugin import Picked, pick_solver
-from carom_visualizer.cli import output
+from carom_visualizer.cli import game_options, output
 from carom_visualizer.cli.output import OptionalSource, SolverOption
 from carom_visualizer.presets import OPENING, find_preset
 from carom_visualizer.sources import Source, open_source
@@ -39,11 +41,24 @@ def _open_window(source: Source, solver: Picked | None = None, present: bool = F
 
 
 def view(
-    source: OptionalSource = None, solver: SolverOption = None, present: PresentOption = False
+    source: OptionalSource = None,
+    solver: SolverOption = None,
+    present: PresentOption = False,
+    game: game_options.GameFile = None,
+    python: game_options.Python = None,
 ) -> None:
     """Open the window. This is the default command."""
     opened = _opening() if source is None else open_source(source)
+    if game:
+        opened = opened.with_game(game, python)
+    elif python:
+        raise CaromError("--python is for --game")
     _open_window(opened, opened.solver(solver), present).run()
+
+
+def open_run(path: Path, game: Game) -> None:
+    """One that this game has just made."""
+    _open_window(dataclasses.replace(open_source(path), game=game, checks_game=False)).run()
 
 
 def learn(
@@ -113,7 +128,3 @@ def play(
     app.controller.play.set_freezing(freeze)
     app.controller.play.start(scenes, picked)
     app.run()
-
-
-def open_run(path: Path, game: Game) -> None:
-    pass

@@ -10,8 +10,10 @@ from carom_visualizer.figure.text import Span, block_size, line_width, set_lines
 from carom_visualizer.sources import verdict
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.own_game import OwnGame
 
 _HINT = "Drag the ball, the tip of its arrow, or a block. Space plays, and F1 lists the keys."
+_GAME_HINT = "Drag the ball or its arrow, and your code answers. Save {} to check it again."
 
 
 class Banner(NamedTuple):
@@ -32,13 +34,27 @@ def verdict_of(bench: Workbench, analysis: Analysis) -> Span:
     return Span("judging…", "muted", True)
 
 
-def header(bench: Workbench, rect: Rect, in_a_lesson: bool) -> Banner:
+def header(bench: Workbench, rect: Rect, in_a_lesson: bool, own: OwnGame) -> Banner:
     """Along the top of `rect`. A lesson has its own title, and shows only a fault."""
     scene, said, scale = bench.scene, verdict_of(bench, bench.analysis), bench.look.scale
     if in_a_lesson:
         return _header(None, "", said if bench.analysis.faults else None, rect, scale)
     title = scene.title or bench.document.source.name
+    if own.is_live and own.game:
+        hint = _GAME_HINT.format(own.game.name)
+        return _header(title, hint, _verdict_on_code(own) or said, rect, scale)
     return _header(title, scene.description or _HINT, said, rect, scale)
+
+
+def _verdict_on_code(own: OwnGame) -> Span | None:
+    result = own.recheck
+    if own.is_checking and own.is_recorded_on_show:
+        return Span("checking the code…", "muted", True)
+    if not (result and result.verdicts and own.is_recorded_on_show):
+        return None
+    is_mended = result.count("mended") and not result.trouble
+    role = "fail" if result.count("present") else "pass" if is_mended else "normal"
+    return Span(result.in_words, role, True)
 
 
 @lru_cache(maxsize=8)

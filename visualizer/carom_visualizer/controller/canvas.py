@@ -12,6 +12,7 @@ from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.figure import insets
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Layout, Memory, compose, split
+from carom_visualizer.figure.draw_game import draw_hand
 from carom_visualizer.figure.look import Layer
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Figure
@@ -20,14 +21,21 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.exploring import Explorer
 from carom_visualizer.workbench.memo import Memo
+from carom_visualizer.workbench.own_game import OwnGame
 
 _LEGEND_ROOM = 50
 
 
 class Canvas:
     def __init__(
-        self, bench: Workbench, explorer: Explorer, walk: CodeWalk, lessons: LessonMode
+        self,
+        bench: Workbench,
+        explorer: Explorer,
+        walk: CodeWalk,
+        lessons: LessonMode,
+        own: OwnGame,
     ) -> None:
+        self._own = own
         self._bench, self._explorer, self._walk, self._lessons = bench, explorer, walk, lessons
         self.rect = self.above_legend = Rect(0, 0, 800, 600)
         self.panes = [self.rect]
@@ -52,7 +60,9 @@ class Canvas:
     def compose(self, highlights: Highlights, covered: Sequence[Rect] = ()) -> Figure:
         """Labels keep off the places that are `covered`."""
         bench, look, rect = self._bench, self._bench.look, self.rect
-        drawings = drawings_of(bench, self._explorer, self._lessons.course, highlights.stretch)
+        drawings = drawings_of(
+            bench, self._explorer, self._lessons.course, self._own, highlights.stretch
+        )
         moments = self._moments(drawings, highlights)
         top = self.above_legend.bottom
         legend = Rect(rect.x, top, rect.width, rect.bottom - top)
@@ -97,6 +107,8 @@ class Canvas:
         self, drawings: Drawings, highlights: Highlights, named: Sequence[str], sketch: Sketch
     ) -> None:
         drawings.over(sketch)
+        if hand := self._own.hand:
+            draw_hand(sketch, hand, highlights.stretch or self._bench.stretch_of(-1, hand))
         draw_grips(sketch, self._bench, highlights, named)
 
 

@@ -17,6 +17,7 @@ from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.workbench import editing, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
+from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.settings import Settings
 
 _POINTER = {
@@ -92,7 +93,7 @@ def edit_menu(bench: Workbench, files: Files) -> Menu:
     ]
 
 
-def view_menu(bench: Workbench, panels: PanelSet, modes: Modes) -> Menu:
+def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) -> Menu:
     def inset(title: str, field: str) -> Command:
         def is_on() -> bool:
             return bool(getattr(bench.look, field))
@@ -122,6 +123,13 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes) -> Menu:
         None,
         layer("Pixel grid", "grid", "G"),
         layer("Grown outline", "grown", "M"),
+        Command(
+            "The game's own picture",
+            ("I",),
+            lambda: own.set_picture(not own.shows_picture),
+            checked=lambda: own.shows_picture,
+            enabled=lambda: own.is_live,
+        ),
         inset("Legend", "legend"),
         inset("Table of dot products", "table"),
         None,
@@ -154,6 +162,13 @@ def go_menu(bench: Workbench, panels: PanelSet, walk: CodeWalk) -> Menu:
         None,
         Command("Next stage, or line of code", ("Down",), partial(step_within, 1), True),
         Command("Previous stage, or line", ("Up",), partial(step_within, -1), True),
+        Command(
+            "Next line that changes the ball",
+            ("Shift+Down",),
+            partial(walk.step_to_change, 1),
+            True,
+        ),
+        Command("Previous such line", ("Shift+Up",), partial(walk.step_to_change, -1), True),
         None,
         Command("Next hit", ("N",), partial(navigation.jump_to_event, bench, 1), True),
         Command("Previous hit", ("Shift+N",), partial(navigation.jump_to_event, bench, -1), True),

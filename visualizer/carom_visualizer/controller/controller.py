@@ -24,6 +24,7 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.settings import Settings
 from carom_visualizer.workbench.watching import Watcher
 
@@ -37,19 +38,21 @@ class Controller:
     ) -> None:
         self.settings = settings
         self.bench = bench = Workbench(Document(source, solver))
-        self.explorer, self.walk, self.lessons = Explorer(bench), CodeWalk(bench), LessonMode(bench)
-        self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons)
-        self.pointer = Pointer(bench, self.canvas, self.explorer)
+        self.own_game = own = OwnGame(bench, lambda: self.panels.reveal("Code"))
+        self.explorer, self.lessons = Explorer(bench), LessonMode(bench)
+        self.walk = CodeWalk(bench, own)
+        self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons, own)
+        self.pointer = Pointer(bench, self.canvas, self.explorer, own)
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
         self.files = Files(bench, self.prompts, settings, shell, self.leave_modes)
         self.watcher = Watcher(bench, self._notice_change)
-        self.exports = Exports(bench, self.explorer, self.lessons)
+        self.exports = Exports(bench, self.explorer, self.lessons, own)
         self.play = GameMode(bench, self.files, self.lessons)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
         self.menus: dict[str, Menu] = {
             "File": commands.file_menu(self.files, self.exports, self.panels, self.modes, settings),
             "Edit": commands.edit_menu(bench, self.files),
-            "View": commands.view_menu(bench, self.panels, self.modes),
+            "View": commands.view_menu(bench, self.panels, self.modes, own),
             "Go": commands.go_menu(bench, self.panels, self.walk),
             "Tools": commands.tools_menu(self.panels, self.play),
             "Lessons": commands.lessons_menu(self.modes),
@@ -62,12 +65,16 @@ class Controller:
         if source.path:
             settings.note_recent(source.path)
         self.files.offer_recovery()
+        own.poll()
 
     def close(self) -> None:
         self.exports.finish()
         self.explorer.close()
+        self.own_game.close()
         self.settings.theme = self.bench.look.theme.name  # type: ignore[assignment]
-        self.settings.panels = sorted(self.panels.open - {"Export"})
+        self.settings.panels = sorted(
+            self.panels.open - {"Export", *["Code"] * bool(self.own_game.game)}
+        )
         self.settings.save()
         self.files.recovery.forget()
 
@@ -112,7 +119,7 @@ class Controller:
 
     def poll(self) -> bool:
         """Look for what changes with no input. True if the picture must be drawn again."""
-        return self.watcher.look() | self.bench.messages.expire()
+        return self.watcher.look() | self.own_game.poll() | self.bench.messages.expire()
 
     def _notice_change(self) -> bool:
         return not (self.play.active or self.pointer.is_down) and self.files.notice_change()
@@ -143,7 +150,7 @@ class Controller:
 
     def place(self, rect: Rect) -> Banner:
         """Share `rect` between the header, which it gives, and the canvas."""
-        header = banners.header(self.bench, rect, self.lessons.course is not None)
+        header = banners.header(self.bench, rect, self.lessons.course is not None, self.own_game)
         top = header.covers[0].bottom
         self.canvas.place(Rect(rect.x, top, rect.width, max(1.0, rect.bottom - top)))
         return header

@@ -1,7 +1,10 @@
 """What is drawn under and over a run, on the canvas and in an exported picture alike."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from carom.geometry import Point
+from carom_visualizer.figure.draw_game import draw_game_picture, draw_mended_path
 from carom_visualizer.figure.draw_motion import draw_earlier_path
 from carom_visualizer.figure.look import Layer
 from carom_visualizer.figure.sketch import Sketch
@@ -9,6 +12,8 @@ from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.shadow import Shadow
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer, HuntDrawing
+from carom_visualizer.workbench.game_link import GamePicture
+from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.revision import EarlierPath
 
 
@@ -16,8 +21,12 @@ class Drawings(NamedTuple):
     earlier: tuple[EarlierPath, ...]
     hunt: HuntDrawing | None
     shadow: Shadow | None
+    picture: GamePicture | None
+    mended_path: Sequence[Point]
 
     def under(self, sketch: Sketch) -> None:
+        if self.picture:
+            draw_game_picture(sketch, *self.picture)
         if self.hunt:
             self.hunt.draw(sketch)
 
@@ -26,6 +35,8 @@ class Drawings(NamedTuple):
             first = self.earlier[-1].last_frame - sketch.look.path_ahead
             for run, last in self.earlier:
                 draw_earlier_path(sketch, run, first, last)
+        if self.mended_path:
+            draw_mended_path(sketch, self.mended_path)
         if self.shadow:
             self.shadow.draw(sketch)
 
@@ -34,7 +45,14 @@ class Drawings(NamedTuple):
 
 
 def drawings_of(
-    bench: Workbench, explorer: Explorer, course: Course | None, stretch: float | None = None
+    bench: Workbench,
+    explorer: Explorer,
+    course: Course | None,
+    own: OwnGame,
+    stretch: float | None = None,
 ) -> Drawings:
     shadow = course.drawing(stretch) if course else None
-    return Drawings(bench.revision.earlier, explorer.drawing(), shadow)
+    traced = own.traced() if own.shows_picture else None
+    verdict = own.verdict(fault) if own.recheck and (fault := bench.fault_on_show) else None
+    picture, path = traced.picture if traced else None, verdict.path if verdict else ()
+    return Drawings(bench.revision.earlier, explorer.drawing(), shadow, picture, path)

@@ -14,7 +14,9 @@ from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.workbench import objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.game_drag import begin_drag
 from carom_visualizer.workbench.handles import Drag, Handle, handle_at
+from carom_visualizer.workbench.own_game import OwnGame
 
 LEFT, RIGHT, MIDDLE = range(3)
 _WHEEL_ZOOM = 1.18
@@ -25,7 +27,8 @@ _CLICK = 3
 class Pointer:
     """Places are in the canvas's own units, from the top left of the window."""
 
-    def __init__(self, bench: Workbench, canvas: Canvas, explorer: Explorer) -> None:
+    def __init__(self, bench: Workbench, canvas: Canvas, explorer: Explorer, own: OwnGame) -> None:
+        self._own = own
         self._bench, self._canvas, self._explorer = bench, canvas, explorer
         self.hover: Handle | None = None
         self.pointed_at: CheckKey | None = None
@@ -103,7 +106,7 @@ class Pointer:
         self.move(at)
         self._pressed_at, self._button, self.tip = at, button, ""
         if self.hover and button != MIDDLE:
-            drag = Drag(self._bench, self.hover, self._canvas.camera_at(at), at)
+            drag = begin_drag(self._bench, self._own, self.hover, self._canvas.camera_at(at), at)
             self._drag = drag if button == LEFT else None
         self._pans = self._drag is None and not (button == LEFT and self._take_box)
 

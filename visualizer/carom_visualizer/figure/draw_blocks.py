@@ -50,7 +50,7 @@ def draw_grid(sketch: Sketch) -> None:
 def draw_blocks(sketch: Sketch, moment: Moment) -> None:
     draw_arena(sketch, moment.run.scene.arena)
     area = sketch.camera.area
-    singly = draw_tiles(sketch, moment)
+    singly = None if sketch.shows_through else draw_tiles(sketch, moment)
     blocks = [b for b in (moment.blocks.near(area) if singly is None else singly) if not b.wall]
     struck = moment.run.hits.get(moment.frame, ()) if moment.traced else ()
     if singly is not None:
@@ -95,7 +95,11 @@ def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = 
     radius = rect.width / 2 if block.shape == "round" else 0.0
     fill, edge = colours_of(block)
     sketch.busy_ground |= block.color is not None
-    if few or struck or rect.width + rect.height > 3000:
+    if sketch.shows_through:
+        sketch.box(
+            rect, radius, edge="text", width=2.0 if struck else 1.0, alpha=0.9, ink=0.7 * few
+        )
+    elif few or struck or rect.width + rect.height > 3000:
         sketch.box(rect, radius, fill, 1.0, edge, 2.0 if struck else 1.4, ink=0.7)
     else:
         inset = min(

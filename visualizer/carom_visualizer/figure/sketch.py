@@ -157,6 +157,8 @@ class Sketch(Pen):
         self.size = TYPE_SIZE * look.scale
         self.busy_ground = False
         """Something is drawn all over, so every label needs a plate."""
+        self.shows_through = False
+        """There is a picture underneath, so blocks are only outlined."""
         self._labels: list[Label] = []
         self.add(Clip(self.view))
 

@@ -25,6 +25,7 @@ _FRAGMENT = """#version 330 core
 flat in vec4 paint; out vec4 pixel;
 void main() { pixel = paint; }
 """
+_LARGEST_BLOWN_UP = 2048
 _TWO_TRIANGLES = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], dtype=np.float32)
 
 
@@ -51,7 +52,8 @@ class Retained:
         known = self._textures[slot : slot + 1]
         if not known or not (known[0][0] is pixels or np.array_equal(known[0][0], pixels)):
             # ImGui samples smoothly, so a map's cells are blown up to keep their edges.
-            sent = pixels if smooth else pixels.repeat(4, axis=0).repeat(4, axis=1)
+            times = 1 if smooth else max(1, min(4, _LARGEST_BLOWN_UP // max(pixels.shape)))
+            sent = pixels if times == 1 else pixels.repeat(times, axis=0).repeat(times, axis=1)
             image = pyglet.image.ImageData(sent.shape[1], sent.shape[0], "RGBA", sent.tobytes())
             self._textures[slot : slot + 1] = [(pixels, image.get_texture())]
             self._has_new_texture = True

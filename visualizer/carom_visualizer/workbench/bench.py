@@ -214,6 +214,13 @@ class Workbench:
         self._show_revision(frame)
         self.set_playhead(stage=head.stage, t=None if head.playing else head.t)
 
+    def revise(self, revision: Revision) -> None:
+        """In place of the last commit, whose result has only now come."""
+        self._document.revise(revision)
+        self._reached = frame = min(self._playhead.frame, revision.first_frame + 1)
+        self._playhead = self._playhead._replace(frame=frame)
+        self._derive()
+
     def undo(self) -> None:
         self._show_revision(self._document.undo(self._playhead.frame))
 

@@ -67,6 +67,9 @@ class Document:
         self.undo_stack.push(Entry(self._revision, frame), gesture)
         self._revision = revision
 
+    def revise(self, revision: Revision) -> None:
+        self._revision = revision
+
     def undo(self, frame: int) -> int | None:
         """Gives the frame to show, if there was a step to undo."""
         return self._restore(self.undo_stack.undo(Entry(self._revision, frame)))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from carom import Ball, Block, Rect, Scene, Vec, limits
 from carom.geometry import RoundedBox
-from carom.scene import Note
+from carom.scene import Blocks, Note
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Spot
@@ -185,11 +185,11 @@ class Drag:
         if self.handle.block or number >= len(scene.balls):
             return scene
         return edits.with_ball(
-            scene, number, self._changed_ball(scene, scene.balls[number], moved, snap)
+            scene, number, self._changed_ball(scene.all_blocks, scene.balls[number], moved, snap)
         )
 
-    def _changed_ball(self, scene: Scene, ball: Ball, moved: Vec, snap: bool) -> Ball:
-        blocks, reach = scene.all_blocks, snapping.REACH / self.camera.zoom
+    def _changed_ball(self, blocks: Blocks, ball: Ball, moved: Vec, snap: bool) -> Ball:
+        reach = snapping.REACH / self.camera.zoom
         if self.handle.kind == "ball":
             ball = ball.at(self._tidy(ball.position + moved))
             return ball.at(snapping.snap_position(ball, blocks, reach)) if snap else ball

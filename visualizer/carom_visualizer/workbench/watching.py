@@ -48,7 +48,7 @@ class Watcher:
 
     def _look_at_recording(self) -> bool:
         bench, reader = self._bench, self._bench.document.source.reader
-        if not (self.follows and reader and bench.revision.recording):
+        if not (self.follows and reader and bench.revision.recording is reader.recording):
             return False
         at_the_end = bench.frame >= bench.length
         try:

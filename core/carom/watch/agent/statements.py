@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Iterator, NamedTuple, Sequence
 
 _REFERENCES = (ast.Name, ast.Attribute, ast.Subscript)
+_MAKES_OBJECTS = (ast.Call, ast.comprehension, ast.Slice)
 _EXITS = (ast.Return, ast.Continue, ast.Break)
 
 
@@ -73,14 +74,14 @@ class _Reader:
             is_stored = not isinstance(getattr(reference, "ctx", None), ast.Load)
             assigns += [self._text(reference)] * is_stored
             reads += [self._text(reference)] * (not is_stored or isinstance(node, ast.AugAssign))
-        is_test = isinstance(node, (ast.If, ast.While))
-        calls = any(isinstance(n, ast.Call) for part in header for n in ast.walk(part))
+        is_test = isinstance(node, ast.If)
+        calls = any(isinstance(n, _MAKES_OBJECTS) for part in header for n in ast.walk(part))
         statement = Statement(
             node.lineno,
             tuple(dict.fromkeys(filter(None, reads))),
             tuple(filter(None, assigns)),
             is_test,
-            not (is_test or isinstance(node, ast.For))
+            not (is_test or isinstance(node, (ast.For, ast.While)))
             and (calls or not all(name.isidentifier() for name in assigns)),
             guards,
         )

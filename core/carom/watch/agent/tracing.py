@@ -139,7 +139,7 @@ class Tracer:
         for text in statement.assigns if has_ended else ():
             value = _evaluate(text, frame, variables)
             old, new = values.get(text), brief(value)
-            values[text] = f"{old} → {new}" if old and old != new else new
+            values[text] = f"{old} -> {new}" if old and old != new else new
             assigned[text] = running.before[text], _numbers(value)
         if returned is not None:
             values["returns"], assigned["return"] = brief(returned), ([], _numbers(returned))

@@ -10,7 +10,7 @@ from carom.run.recording import Recording
 from carom.watch.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom.watch.blame.flow import Flow
 from carom.watch.blame.rules import Blamed, Case, lines_at_fault
-from carom.watch.blame.steps import Place, Sources, steps_of
+from carom.watch.blame.steps import Place, Sources, Step, steps_of
 from carom.watch.capture import Capture
 from carom.watch.endings import trouble_with
 from carom.watch.frames import values_of
@@ -19,8 +19,8 @@ from carom.watch.run_file import Code, CodeLine, key_of
 
 MOST_FAULTS = 300
 _MOST_LINES = 4
-_FRAMES_AFTER = 4
-_NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide")
+_FRAMES_AFTER = 3
+_NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide", "wrong-side", "wrong-block")
 
 
 def blame(
@@ -48,15 +48,19 @@ def blame(
         for bounce in (good_bounces(recording, faults) if faces else ())
         if any(bounce.face.likeness(face) for face in faces)
     ]
-    frames = {frame for fault in wanted for frame in _frames(fault)}
+    frames = {frame for fault in wanted for frame in _frames(fault, recording)}
     frames |= {bounce.frame + step for bounce in bounces for step in (-1, 0, 1)}
     capture = _trace(replayer, frames, writes, problems)
     blamer = _Blamer(replayer, recording, capture, bounces)
     return {key_of(fault): blamer.lines(fault) for fault in wanted}, problems
 
 
-def _frames(fault: Finding) -> range:
-    return range(fault.frame - 1, min(fault.last_frame + 1, fault.frame + _FRAMES_AFTER) + 1)
+def _frames(fault: Finding, recording: Recording) -> list[int]:
+    """Its first few, and those of its first two turns."""
+    last = min(fault.last_frame + 1, recording.last_frame)
+    turns = np.flatnonzero(recording.turned(max(1, fault.frame), last)[:, fault.ball])[:2]
+    frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
+    return sorted({*frames, fault.key_frame, *(turns + max(1, fault.frame)).tolist()})
 
 
 def _trace(
@@ -107,7 +111,8 @@ class _Blamer:
         for flow in self._flows(frames, bounce.ball).values():
             for step in flow.steps:
                 if bounce.face.axis in step.flips:
-                    yield [other.where for other in (*reversed(flow.path_to(step)), step)]
+                    for cause in flow.causes_of(step):
+                        yield [other.where for other in (*reversed(flow.path_to(cause)), cause)]
                     return
 
     def _paths_in_the_source(self) -> Iterator[list[Place]]:
@@ -123,21 +128,24 @@ class _Blamer:
                 if any(target.rpartition(".")[2] in names for target in statement.assigns):
                     yield [(file, line) for line in (*statement.guards, statement.line)]
 
-    def _paths_for(self, face: Face | None) -> list[list[Place]]:
+    def _paths_for(self, face: Face | None) -> tuple[list[list[Place]], list[list[Place]]]:
+        """Those of good bounces on this surface, the most alike first; and all that may apply."""
         alike = [(face.likeness(good), path) for good, path in self._good if face]
-        return [path for likeness, path in sorted(alike, key=lambda pair: -pair[0]) if likeness]
+        alike.sort(key=lambda pair: -pair[0])
+        others = [path for likeness, path in alike if likeness == 1]
+        return [path for likeness, path in alike if likeness > 1], others + self._written
 
     def lines(self, fault: Finding) -> list[CodeLine]:
-        flows = self._flows(_frames(fault), fault.ball)
+        flows = self._flows(_frames(fault, self._recording), fault.ball)
         if not flows:
             return []
         block, face = struck_in(self._recording, fault) or (None, None)
-        good = self._paths_for(face)
-        case = Case(fault, flows, block, face, good + self._written, bool(good))
+        case = Case(fault, flows, block, face, *self._paths_for(face))
         first: dict[Place, Blamed] = {}
         for blamed in lines_at_fault(case):
             first.setdefault(blamed.step.where, blamed)
-        return [
-            CodeLine(*place, self._sources.text(place), s.line.values, why, s.frame, s.place)
-            for place, (s, why) in list(first.items())[:_MOST_LINES]
-        ]
+        return [self._as_code(*blamed) for blamed in list(first.values())[:_MOST_LINES]]
+
+    def _as_code(self, step: Step, why: str) -> CodeLine:
+        text, rest = self._sources.text(step.where), self._sources.rest(step.where)
+        return CodeLine(*step.where, text, step.line.values, why, step.frame, step.place, rest)

@@ -22,7 +22,7 @@ class Face(NamedTuple):
     """The way that the ball was going along that axis."""
 
     def likeness(self, other: "Face") -> int:
-        """0 if the same code is not likely to deal with both."""
+        """1 for two paddles, 2 or more for one surface, and else 0."""
         if self.surface != other.surface:
             return int(self.is_paddle and other.is_paddle)
         return 2 + (self.axis == other.axis) + (self[2:] == other[2:])

@@ -44,14 +44,38 @@ class Flow:
         is_answer = last and last.line.depth > step.line.depth and "return" in last.line.assigned
         return last if is_answer else None
 
+    def origin_of(self, answer: Step) -> Step:
+        """For a plain `return angle`, the line that changed that variable the most."""
+        name = self._sources.text(answer.where).removeprefix("return").strip()
+
+        def change(step: Step) -> float:
+            return sum(abs(a - b) for a, b in zip(*step.line.assigned[name], strict=False))
+
+        assigning = (step for step in self._before(answer) if name in step.line.assigned)
+        return max(assigning, key=change, default=answer)
+
+    def causes_of(self, step: Step, depth: int = 3) -> list[Step]:
+        """The lines that gave its tests their values, and so on back, in their order."""
+        found = {step.place: step}
+        for test in self.path_to(step) if depth else ():
+            for source in filter(None, (self.answer_to(test), self.source_of(test))):
+                found |= {cause.place: cause for cause in self.causes_of(source, depth - 1)}
+        for source in filter(None, (self.answer_to(step), self.source_of(step))):
+            if depth and not step.flips:
+                found |= {cause.place: cause for cause in self.causes_of(source, depth - 1)}
+        return [found[place] for place in sorted(found)]
+
     def source_of(self, test: Step) -> Step | None:
         """The nearest earlier line that worked out a variable which this one reads."""
-        reads = {name for name in self._sources.statement(test.where).reads if name.isidentifier()}
+        reads = set(self._sources.statement(test.where).reads)
         for earlier in self._before(test):
             is_loop = self._sources.text(earlier.where).startswith("for ")
-            if reads & earlier.line.assigned.keys() and not is_loop:
+            if reads & earlier.line.assigned.keys() and not (is_loop or earlier.line.ball_rows):
                 return earlier
         return None
+
+    def text(self, step: Step) -> str:
+        return self._sources.text(step.where)
 
     def is_test(self, step: Step) -> bool:
         return self._sources.statement(step.where).is_test

@@ -15,6 +15,7 @@ from carom.watch.blame.flow import Flow
 from carom.watch.blame.steps import Place, Step
 from carom.wording import number
 
+_COLLIDES = re.compile(r"(?i)colli|overlap|intersect|touch|hit|distance|bounc")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -30,10 +31,10 @@ class Case:
     """By frame."""
     block: Block | None
     face: Face | None
-    paths: list[list[Place]]
-    """To lines that turn the ball, each from the outside in. The likeliest is first."""
-    has_good_bounce: bool
-    """The first path is that of a good bounce on a like face."""
+    good_paths: list[list[Place]]
+    """In good bounces on like faces: to each line that the turn needed, from the outside in."""
+    other_paths: list[list[Place]]
+    """Those of bounces off another paddle, and to each line that assigns the ball's velocity."""
 
     @property
     def steps(self) -> list[Step]:
@@ -48,8 +49,8 @@ class Case:
 
 def lines_at_fault(case: Case) -> list[Blamed]:
     rules = _RULES.get(case.fault.kind, ())
-    lines = [line for rule in (*rules, _any_turn) for line in rule(case)]
-    return lines or list(_move(case))
+    lines = [line for rule in rules for line in rule(case)]
+    return lines or list(_any_turn(case)) or list(_move(case))
 
 
 def _axes(step: Step) -> str:
@@ -59,9 +60,9 @@ def _axes(step: Step) -> str:
 def _with_context(case: Case, step: Step, why: str) -> Iterator[Blamed]:
     flow = case.flows[step.frame]
     if answer := flow.answer_to(step):
-        yield Blamed(answer, why)
+        yield Blamed(origin := flow.origin_of(answer), why)
         yield Blamed(step, "called it")
-        step = answer
+        step = origin
     else:
         yield Blamed(step, why)
     yield from _way_to(flow, step)
@@ -87,7 +88,7 @@ def _with_its_test_first(case: Case, step: Step, why: str, of_test: str) -> Iter
 def _with_its_source(flow: Flow, test: Step, why: str) -> Iterator[Blamed]:
     yield Blamed(test, why)
     if source := flow.answer_to(test) or flow.source_of(test):
-        yield Blamed(flow.answer_to(source) or source, "gave the value that was tested")
+        yield Blamed(source, "gave the value that was tested")
 
 
 def _flipped_twice(case: Case) -> Iterator[Blamed]:
@@ -109,6 +110,14 @@ def _wrong_axis(case: Case) -> Iterator[Blamed]:
         why = f"reversed {'xy'[wrong]}, but the face that was struck needs {'yx'[wrong]} reversed"
         for step in [step for step in case.turns if wrong in step.flips][:1]:
             yield from _with_context(case, step, why)
+
+
+def _wrong_axis_at_a_break(case: Case) -> Iterator[Blamed]:
+    """It broke the block and turned, but in a way that let it go on."""
+    breaks = {step.frame for step in case.steps if step.line.changes_blocks}
+    turns = [step for step in case.turns if step.frame in breaks]
+    if case.face and turns and not any(case.face.axis in step.flips for step in turns):
+        yield from _wrong_axis(case)
 
 
 def _turned_again(case: Case) -> Iterator[Blamed]:
@@ -138,23 +147,49 @@ def _damage(case: Case) -> Iterator[Blamed]:
         yield from _with_its_test_first(case, step, "damaged the block", "picked the block")
 
 
-def _failed_test(case: Case) -> Iterator[Blamed]:
-    """Along the path to a turn, the last line that ran."""
-    ran: dict[Place, list[Step]] = {}
-    for step in case.steps:
-        if step.frame >= case.fault.frame or case.fault.kind == "escape":
-            ran.setdefault(step.where, []).append(step)
+def _where_it_stopped(case: Case, path: list[Place]) -> Step | None:
+    """The furthest line of a path that ran, in a frame in which the path's end did not."""
     options = []
-    for rank, path in enumerate(case.paths):
-        last = next((place for place in reversed(path[:-1]) if place in ran), None)
-        if last and path[-1] not in ran:
-            step = max(ran[last], key=lambda step: _fit(case, step))
-            is_good = case.has_good_bounce and not rank
-            options.append(((is_good, _fit(case, step)[0], -rank), step))
-    if options:
-        (is_good, *_), step = max(options, key=lambda option: option[0])
-        why = "goes the other way in a good bounce" if is_good else "kept the ball from turning"
-        yield from _with_its_source(case.flows[step.frame], step, why)
+    first = case.fault.frame - (case.fault.kind == "escape")
+    for flow in (flow for frame, flow in case.flows.items() if frame >= first):
+        ran = [step for step in flow.steps if step.where in path]
+        if all(step.where != path[-1] for step in ran):
+            options += [(path.index(step.where), _fit(case, step), step) for step in ran]
+    return max(options, key=lambda option: option[:2])[2] if options else None
+
+
+def _failed_test(case: Case) -> Iterator[Blamed]:
+    for path in case.good_paths:
+        if step := _where_it_stopped(case, path):
+            why = "goes the other way in a good bounce"
+            yield from _with_its_source(case.flows[step.frame], step, why)
+            return
+
+
+def _likely_test(case: Case) -> Iterator[Blamed]:
+    """With no good bounce to go by: a test that stands before a turn, or that uses the block."""
+    has_turned = any(case.face and case.face.axis in step.flips for step in case.turns)
+    if has_turned or any(_failed_test(case)):
+        return
+    stops = [step for path in case.other_paths if (step := _where_it_stopped(case, path))]
+    tests = [step for step in case.steps if case.flows[step.frame].is_test(step)]
+    guards = {step.where for step in stops}
+
+    def rank(step: Step) -> tuple[object, ...]:
+        uses, *nearness = _fit(case, step)
+        is_named = bool(_COLLIDES.search(case.flows[step.frame].text(step)))
+        is_named &= not (case.block and case.block.wall)
+        return uses > 1, is_named, step.where in guards, uses, *nearness
+
+    step = max((*stops, *tests), key=rank, default=None)
+    if step and any(rank(step)[:3]):
+        yield from _with_its_source(case.flows[step.frame], step, "did not let the ball turn")
+
+
+def _late_test(case: Case) -> Iterator[Blamed]:
+    """A ball that sinks in for some frames may only then be on the wrong side."""
+    if not case.turns or case.turns[0].frame > case.fault.frame + 1:
+        yield from _failed_test(case)
 
 
 def _fit(case: Case, step: Step) -> tuple[int, float, bool]:
@@ -200,13 +235,13 @@ def _broken_number(case: Case) -> Iterator[Blamed]:
             return
 
 
-_PASSES = (_flipped_twice, _failed_test)
+_PASSES = (_flipped_twice, _wrong_axis_at_a_break, _failed_test, _likely_test)
 _RULES = {
     "tunnel": (*_PASSES, _move),
     "no-bounce": _PASSES,
     "escape": (_turned_again, *_PASSES),
-    "wrong-side": (_wrong_axis, _flipped_twice),
-    "wrong-block": (_damage,),
+    "wrong-side": (_wrong_axis, _flipped_twice, _any_turn, _late_test),
+    "wrong-block": (_damage, _failed_test),
     "stuck": (_flipped_twice, _turned_again),
     "slide": (_flipped_twice, _speed_change, _failed_test),
     "phantom": (_turn_with_no_cause, _damage),

@@ -12,6 +12,7 @@ from carom.watch.capture import Capture, Line, Rows
 from carom.watch.layout import BallLayout, Layout, Ref
 from carom.watch.replay import ball_slot, reader_at
 
+_MOST_CONTINUED = 6
 Pair = tuple[float, float]
 Place = tuple[str, int]
 """A file, and a line of it."""
@@ -50,6 +51,11 @@ class Sources:
 
     def text(self, place: Place) -> str:
         return "".join(self._of(place[0])[0][place[1] - 1 : place[1]]).strip()
+
+    def rest(self, place: Place) -> tuple[str, ...]:
+        file, first = place
+        own = [n for n, statement in self.statements(file).items() if statement.line == first < n]
+        return tuple(self.text((file, number)) for number in own[:_MOST_CONTINUED])
 
     def statements(self, file: str) -> dict[int, Statement]:
         return self._of(file)[1]

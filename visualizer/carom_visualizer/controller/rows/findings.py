@@ -1,15 +1,19 @@
 """What the referee found, one cause at a time."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 from carom import Finding
 from carom.names import WARNINGS, WHOLE_RUN_NOTES
 from carom.referee.findings import Diagnosis
+from carom.watch.run_file import CodeLine
 from carom_visualizer.sources import finding_at
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.own_game import OwnGame
 
 _MOST_LISTED = 200
 _FEW_NOTES = 3
+_STATUS_ROLES = {"mended": "pass", "not-reached": "normal"}
 
 
 class Words(NamedTuple):
@@ -28,9 +32,15 @@ class FindingRow(NamedTuple):
     selected: bool
     in_full: bool
     """Its message stands under it, and is not only a tooltip."""
+    status: str = ""
+    """On the game's code as it is now, if that has been checked."""
+    remark: str = ""
+    code: tuple[CodeLine, ...] = ()
 
     @property
     def role(self) -> str:
+        if self.status in _STATUS_ROLES:
+            return _STATUS_ROLES[self.status]
         is_fault = self.finding.severity == "fault"
         return "fail" if is_fault else "normal" if self.finding.kind in WARNINGS else "muted"
 
@@ -50,7 +60,33 @@ class Fold(NamedTuple):
 Rows = list[Words | FindingRow | Fold]
 
 
-def finding_rows(bench: Workbench) -> Rows:
+def finding_rows(bench: Workbench, own: OwnGame | None = None) -> Rows:
+    rows = _rows(bench)
+    if not (own and own.is_recorded_on_show):
+        return rows
+    return [
+        row._replace(rows=[_with_code(inner, own) for inner in row.rows])
+        if isinstance(row, Fold)
+        else _with_code(row, own)
+        for row in rows
+    ]
+
+
+def _with_code(row: Words | FindingRow, own: OwnGame) -> Words | FindingRow:
+    if isinstance(row, Words) or row.finding.severity != "fault":
+        return row
+    row = row._replace(code=tuple(own.code(row.finding)) if row.in_full else ())
+    if verdict := own.verdict(row.finding):
+        words = f"{row.words}: {verdict.status.replace('-', ' ')}"
+        return row._replace(words=words, status=verdict.status, remark=verdict.remark)
+    return row
+
+
+def place_of(code: CodeLine) -> str:
+    return f"{Path(code.file).name}:{code.line}"
+
+
+def _rows(bench: Workbench) -> Rows:
     analysis, frame = bench.analysis, bench.frame
     current = finding_at(bench.findings, frame, bench.selection.ball)
     rows: Rows = [] if analysis.diagnoses else [_no_fault(bench)]

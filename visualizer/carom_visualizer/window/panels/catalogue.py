@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from carom.watch.run_file import CodeLine
 from carom_visualizer.controller.controller import Controller
 from carom_visualizer.window.docking import Panel
 from carom_visualizer.window.fields import Fields
@@ -24,8 +25,13 @@ from carom_visualizer.window.retained import Retained
 def make_panels(
     c: Controller, fields: Fields, retained: Retained, wake: Callable[[], None]
 ) -> dict[str, Panel]:
-    bench, findings = c.bench, FindingsPanel(c.bench)
-    solver = SolverControls(bench, fields, c.files, c.panels, c.watcher, c.play.play_on)
+    def show_code(code: CodeLine) -> None:
+        c.walk.go_to_code(code)
+        c.panels.reveal("Code")
+
+    bench, own = c.bench, c.own_game
+    findings = FindingsPanel(bench, own, show_code)
+    solver = SolverControls(bench, fields, c.files, c.panels, c.watcher, c.play.play_on, own)
     preview = PreviewPane(retained, wake)
     export = ExportPanel(bench, fields, c.exports, preview, c.files, c.prompts, c.panels, c.pointer)
 
@@ -44,7 +50,7 @@ def make_panels(
         "Compare": Panel(partial(draw_compare, bench), "right"),
         "Hunt": Panel(HuntPanel(c.explorer, fields, c.files, bench.messages).draw, "right"),
         "Findings": Panel(findings.draw, "lower right", nothing_to_hit, findings.height.restore),
-        "Code": Panel(CodePanel(bench, c.walk).draw, "below"),
+        "Code": Panel(CodePanel(bench, c.walk, own).draw, "below"),
         "Plot": Panel(Plot(bench).draw, "below"),
         "Export": Panel(export.draw, "", lambda: c.pointer.wants_box),
     }

@@ -1,4 +1,4 @@
-"""The solver's source, with the current line lit and its local values."""
+"""The source of the solver or of the game, with the current line lit and its local values."""
 
 import keyword
 import re
@@ -8,9 +8,11 @@ from imgui_bundle import imgui
 
 from carom_visualizer.figure.text import Span, printable
 from carom_visualizer.window import widgets
+from carom_visualizer.window.panels.own_game import draw_allow_button
 from carom_visualizer.window.style import Icon, Skin, ink
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
+from carom_visualizer.workbench.own_game import OwnGame
 
 _TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\d[\w.]*|\w+|[^\w#"']+|.""")
 
@@ -24,16 +26,18 @@ def _role(token: str) -> str:
 
 
 class CodePanel:
-    def __init__(self, bench: Workbench, walk: CodeWalk) -> None:
-        self._bench, self._walk = bench, walk
+    def __init__(self, bench: Workbench, walk: CodeWalk, own: OwnGame) -> None:
+        self._bench, self._walk, self._own = bench, walk, own
         self._scrolled_to: tuple[str, int] | None = None
 
     def draw(self) -> None:
         walk, error = self._walk, self._bench.run.error
         walk.refresh()
-        line = walk.line
+        line = walk.last_line
         if line is None and not (error and error.file):
-            widgets.text(self._why_empty(), "muted")
+            widgets.text(self._why_empty(), "fail" if self._own.error else "muted")
+            if self._own.is_on_show and not self._own.is_live:
+                draw_allow_button(self._own, "Run the game for its code")
             return
         file, number = (
             (line.file, line.number)
@@ -49,12 +53,19 @@ class CodePanel:
                 self._source(file, number)
         imgui.end_child()
         imgui.same_line()
-        if imgui.begin_child("values") and line:
+        if imgui.begin_child("values") and walk.line:
             self._values()
         imgui.end_child()
 
     def _why_empty(self) -> str:
         bench = self._bench
+        own = self._own
+        if own.is_on_show and not own.is_live:
+            return "To step through the game's own lines, Carom has to run it."
+        if own.is_live and (own.error or own.is_busy):
+            return f"{own.error}." if own.error else "Replaying the game to this frame…"
+        if own.is_live:
+            return "Pause on a frame with a ball in play, to walk through the lines that it ran."
         if not bench.run.can_rerun:
             return "A recording has no code to step through. Fork a frame first."
         if bench.run.waiting:
@@ -71,6 +82,10 @@ class CodePanel:
             if widgets.button(label, tip, 32, bool(walk.lines)):
                 walk.step(by)
             imgui.same_line()
+        tip = "On to the next line that moves or turns the ball (Shift+Down)"
+        if widgets.button("Next change##next change", tip, enabled=bool(walk.lines)):
+            walk.step_to_change(1)
+        imgui.same_line()
         if walk.lines:
             imgui.set_next_item_width(min(220, imgui.get_content_region_avail().x * 0.45))
             place = walk.place + 1
@@ -105,14 +120,19 @@ class CodePanel:
             (min(200, max(map(len, source), default=0)) + 6) * letter,
         )
         ran = {line.number for line in walk.lines if line.file == file}
+        blamed = {code.line: n for n, code in enumerate(walk.at_fault) if code.file == file}
         if imgui.invisible_button("lines", (max(1.0, width), max(1.0, len(source) * height))):
             walk.go_to_line(file, int((imgui.get_mouse_pos().y - top) // height) + 1)
         first = int(imgui.get_scroll_y() // height)
         for number, text in enumerate(source[first : first + int(seen // height) + 2], first + 1):
             y, failed = (
                 top + (number - 1) * height,
-                error and (error.file, error.line) == (file, number),
+                (error and (error.file, error.line) == (file, number)) or blamed.get(number) == 0,
             )
+            if number in blamed:
+                draw.add_rect_filled(
+                    (x + 3.6 * letter, y - 1), (x + 4 * letter, y + height - 1), ink("fail")
+                )
             if number == current or failed:
                 draw.add_rect_filled(
                     (x, y - 1), (x + width, y + height - 1), ink("fail" if failed else "ball", 0.28)
@@ -131,15 +151,12 @@ class CodePanel:
 
     def _values(self) -> None:
         walk = self._walk
-        place = walk.place
-        line = walk.lines[place]
-        before = next(
-            (old.values for old in reversed(walk.lines[:place]) if old.function == line.function),
-            line.values,
-        )
+        line = walk.lines[walk.place]
         widgets.text(f"{line.function}, after line {line.number}", "muted")
-        for name, value in list(line.values.items())[:60]:
-            changed = before.get(name) != value
+        for code in walk.at_fault:
+            if (code.file, code.line, code.frame) == (line.file, line.number, walk.frame):
+                widgets.text(f"This line {code.why}.", "fail")
+        for name, value, changed in walk.values()[:60]:
             widgets.rich(
                 [Span(f"{name}  ", "ball"), Span(value, "dot1" if changed else "text", changed)], 13
             )

@@ -1,27 +1,37 @@
 """What the referee found, one cause at a time. A click goes there."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from imgui_bundle import imgui
 
-from carom_visualizer.controller.rows.findings import FindingRow, Fold, Words, finding_rows
+from carom.watch.run_file import CodeLine
+from carom_visualizer.controller.rows.findings import (
+    FindingRow,
+    Fold,
+    Words,
+    finding_rows,
+    place_of,
+)
 from carom_visualizer.window import widgets
 from carom_visualizer.window.growing import GrowingPanel
-from carom_visualizer.window.style import Icon
+from carom_visualizer.window.style import Icon, Skin
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.own_game import OwnGame
 
 _ICONS = {"": "", "pass": f"{Icon.PASS}  ", "note": f"{Icon.NOTE}  "}
 
 
 class FindingsPanel:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+    def __init__(
+        self, bench: Workbench, own: OwnGame, show_code: Callable[[CodeLine], None]
+    ) -> None:
+        self._bench, self._own, self._show_code = bench, own, show_code
         self.height = GrowingPanel()
 
     def draw(self) -> None:
         bench = self._bench
-        self._rows(finding_rows(bench))
+        self._rows(finding_rows(bench, self._own))
         if bench.analysis.settled and not (bench.gesture or bench.playhead.playing):
             self.height.fit(bench.document, (bench.fault_on_show, len(bench.findings)))
 
@@ -37,13 +47,26 @@ class FindingsPanel:
 
     def _finding(self, row: FindingRow) -> None:
         is_fault = row.finding.severity == "fault"
-        icon = Icon.FAULT if is_fault else Icon.NOTE
+        icon = Icon.PASS if row.status == "mended" else Icon.FAULT if is_fault else Icon.NOTE
         if widgets.row(row.name, row.words, row.selected, row.role, icon, row.frames):
             navigation.go_to_finding(self._bench, row.finding)
-        if row.in_full:
-            widgets.text(row.finding.message, "text" if is_fault else "muted")
-        else:
+        if not row.in_full:
             widgets.tooltip(row.finding.message)
+            return
+        if row.remark:
+            widgets.text(f"{row.remark[0].upper()}{row.remark[1:]}.", "normal")
+        for number, code in enumerate(row.code):
+            role = "muted" if number else "text"
+            with widgets.font(Skin.mono, 13.5):
+                if widgets.row(
+                    f"{row.name} code {number}", code.text, False, role, "", f":{code.line}"
+                ):
+                    self._show_code(code)
+            values = "".join(f"\n{name} = {value}" for name, value in code.values.items())
+            widgets.tooltip(f"{place_of(code)} {code.why}\n{code.text}{values}")
+        widgets.text(
+            row.finding.message, "text" if is_fault and row.status != "mended" else "muted"
+        )
 
     def _fold(self, fold: Fold) -> None:
         is_open = imgui.tree_node(f"{fold.words}###{fold.name}")

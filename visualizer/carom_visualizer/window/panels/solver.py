@@ -11,9 +11,11 @@ from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields, gesture
+from carom_visualizer.window.panels.own_game import draw_own_game
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import editing, edits, navigation
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.watching import Watcher
 
 _FROM_A_FILE = "From a file…"
@@ -46,7 +48,9 @@ class SolverControls:
         panels: PanelSet,
         watcher: Watcher,
         play_on: Callable[[], None],
+        own: OwnGame,
     ) -> None:
+        self._own = own
         self._bench, self._fields, self._files = bench, fields, files
         self._panels, self._watcher, self._play_on = panels, watcher, play_on
 
@@ -56,6 +60,8 @@ class SolverControls:
             self._solver()
         elif run.has_solver:
             self._played_game()
+        elif self._own.is_on_show:
+            draw_own_game(self._own)
         else:
             self._log()
 

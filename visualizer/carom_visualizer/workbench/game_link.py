@@ -1,0 +1,110 @@
+"""The code of a watched game, as it was when last saved. It answers on threads."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from carom import Recording, Rect, judge
+from carom.run.stepping import SourceLine
+from carom.watch import branch
+from carom.watch.branch import Branch, Move
+from carom.watch.capture import Capture
+from carom.watch.endings import trouble_with
+from carom.watch.game import Game
+from carom.watch.probe import Course, Probe
+from carom.watch.recheck import Recheck, recheck
+from carom.watch.replay import Replayer
+from carom.watch.run_file import WatchedRun
+from carom_visualizer.workbench.latest import Latest
+
+
+class GamePicture(NamedTuple):
+    rect: Rect
+    pixels: NDArray[np.uint8]
+
+
+class TracedFrame(NamedTuple):
+    lines: list[SourceLine]
+    picture: GamePicture | None
+    """As the step begins."""
+    trouble: str
+
+
+class GameLink:
+    def __init__(
+        self, run: WatchedRun, recorded: Recording, game: Game, on_error: Callable[[str], None]
+    ) -> None:
+        self._replayer, self._recorded = Replayer(run, game), recorded
+        self._probe = Probe(self._replayer)
+        self._asking, self._checking = Latest(on_error), Latest(on_error)
+        self._before_move: tuple[object, Capture] | None = None
+
+    @property
+    def is_busy(self) -> bool:
+        return self._asking.is_busy or self._checking.is_busy
+
+    @property
+    def is_checking(self) -> bool:
+        return self._checking.is_busy
+
+    def deliver(self) -> bool:
+        return self._asking.deliver() | self._checking.deliver()
+
+    def close(self) -> None:
+        self._checking.close(lambda: None)
+        self._asking.close(lambda: self._probe.close())
+
+    def check(self, take: Callable[[Recheck], None]) -> None:
+        replayer = Replayer(self._replayer.run, self._replayer.game)
+
+        def work() -> Recheck:
+            faults = [found for found in judge(self._recorded) if found.severity == "fault"]
+            return recheck(replayer, self._recorded, faults)
+
+        def use_its_variables() -> None:
+            if replayer.waits or replayer.layout != self._replayer.layout:
+                self._probe.close()
+                self._replayer, self._probe, self._before_move = replayer, Probe(replayer), None
+
+        def finish(result: Recheck) -> None:
+            self._asking.ask("variables", use_its_variables, lambda _: take(result))
+
+        self._checking.ask("check", work, finish)
+
+    def trace(
+        self,
+        course: Course,
+        frame: int,
+        run: Recording,
+        ball: int,
+        take: Callable[[TracedFrame], None],
+    ) -> None:
+        def work() -> TracedFrame:
+            capture, replayer = self._probe.ask(course, frame, in_full=True), self._replayer
+            lines = branch.source_lines(capture, replayer.layout, frame, ball, self._recorded, run)
+            trouble = trouble_with(replayer.game, capture.ending, capture.count)
+            return TracedFrame(lines, self._picture_of(capture), trouble)
+
+        self._asking.ask("trace", work, take)
+
+    def move(self, course: Course, move: Move, take: Callable[[Branch], None]) -> None:
+        def work() -> Branch:
+            if self._before_move is None or self._before_move[0] != (course, move.frame):
+                self._before_move = (course, move.frame), self._probe.ask(course, move.frame)
+            new = branch.moved(course, move, self._before_move[1], self._replayer.layout)
+            return branch.follow(self._probe, self._replayer, new, move.frame, self._recorded)
+
+        self._asking.ask("move", work, take)
+
+    def _picture_of(self, capture: Capture) -> GamePicture | None:
+        if not (capture.picture and capture.window):
+            return None
+        width, height, rgb = capture.picture
+        pixels = np.full((height, width, 4), 170, dtype=np.uint8)
+        pixels[..., :3] = np.frombuffer(rgb, np.uint8).reshape(height, width, 3)
+        # A game may play on a smaller surface, and scale that to its window.
+        layout = self._replayer.layout
+        rect = layout.arena if layout.arena and not layout.walls else capture.window.rect
+        return GamePicture(Rect(*rect), pixels)

@@ -1,0 +1,230 @@
+"""The user's game behind a watched run: its lines, its picture, and whether it is mended.
+
+None of its code runs until `allow` is called, or the source comes with a game that the user named.
+"""
+
+import dataclasses
+import time
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+from weakref import WeakKeyDictionary
+
+from carom import Ball, Finding, Recording
+from carom.files import disk
+from carom.watch.branch import Branch, Move, course_to
+from carom.watch.game import Game
+from carom.watch.probe import Course
+from carom.watch.recheck import Recheck, Verdict
+from carom.watch.run_file import CodeLine, WatchedRun, key_of
+from carom_visualizer.key_labels import key_label
+from carom_visualizer.workbench import navigation
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.game_link import GameLink, TracedFrame
+from carom_visualizer.workbench.revision import Revision
+
+_LOOK_EVERY = 0.25
+
+
+class OwnGame:
+    def __init__(self, bench: Workbench, on_start: Callable[[], None]) -> None:
+        """`on_start` is called when the game's code may first run."""
+        self._bench, self._on_start = bench, on_start
+        self.run: WatchedRun | None = None
+        self.game: Game | None = None
+        """Set once its code may run."""
+        self.recheck: Recheck | None = None
+        self.shows_picture = False
+        self.hand: Ball | None = None
+        """Where a drag has the ball, while the game has not yet answered."""
+        self.error = ""
+        self._for: tuple[object, Recording | None] = None, None
+        self._link: GameLink | None = None
+        self._courses: WeakKeyDictionary[Recording, Course] = WeakKeyDictionary()
+        self._asked: Hashable = None
+        self._traced: tuple[Hashable, TracedFrame] | None = None
+        self._dragged: Revision | None = None
+        self._stamps: list[object] = []
+        self._next_look = 0.0
+
+    # State
+
+    @property
+    def is_on_show(self) -> bool:
+        """The run on show is the recorded one, or one that the game's code gave."""
+        run = self._bench.revision.recording
+        return bool(self.run and run and (run is self._for[1] or run in self._courses))
+
+    @property
+    def is_live(self) -> bool:
+        return self._link is not None and self.is_on_show
+
+    @property
+    def is_recorded_on_show(self) -> bool:
+        return self.is_on_show and self._bench.revision.recording is self._for[1]
+
+    @property
+    def is_checking(self) -> bool:
+        return self._link is not None and self._link.is_checking
+
+    def verdict(self, fault: Finding) -> Verdict | None:
+        known = self.recheck.verdicts if self.recheck and self.is_recorded_on_show else {}
+        return known.get(key_of(fault))
+
+    def code(self, fault: Finding | None) -> Sequence[CodeLine]:
+        """The lines at fault. Once the code has been checked, those that it has now."""
+        if not (fault and self.run and self.is_recorded_on_show):
+            return ()
+        verdict = self.verdict(fault)
+        return verdict.code if verdict else self.run.code.get(key_of(fault), ())
+
+    def traced(self) -> TracedFrame | None:
+        """The frame on show, as the game's code runs it. None until the game has answered."""
+        bench, run = self._bench, self._bench.revision.recording
+        if not (self._link and self.run and run and self.is_on_show) or bench.playhead.playing:
+            return None
+        frame, ball = bench.frame, bench.selection.ball
+        if (
+            frame <= max(run.first_frame, self.run.play_of(frame).first_frame)
+            and run is self._for[1]
+        ):
+            return TracedFrame([], None, "")
+        key = self._link, self.recheck is None, run, frame, ball
+        if key != self._asked and bench.gesture is None:
+            self._asked = key
+            course = course_to(max(frame - 1, run.first_frame), self._courses.get(run))
+            self._link.trace(course, frame, run, ball, partial(self._take_trace, key))
+        if self._traced and (self._traced[0] == key or bench.gesture is not None):
+            return self._traced[1]
+        return None
+
+    def _take_trace(self, key: Hashable, traced: TracedFrame) -> None:
+        self._traced, self.error = (key, traced), traced.trouble
+
+    # Commands
+
+    def allow(self) -> None:
+        """Let the recorded game's code run, and check the faults against it."""
+        with self._bench.messages.reporting():
+            assert self.run
+            self._start(self.run.game_to_replay(), checks=True)
+
+    def set_picture(self, shown: bool) -> None:
+        self.shows_picture = shown
+
+    def move(self, before: Revision, move: Move, hand: Ball, gesture: Hashable) -> None:
+        """`before` is the revision that the drag began in."""
+        bench, run = self._bench, before.recording
+        assert self._link
+        assert run
+        if bench.gesture is not gesture:  # one step to undo, which each answer then fills in
+            self._dragged = dataclasses.replace(before)
+            bench.commit(self._dragged, bench.frame, gesture)
+            bench.messages.say(
+                f"{self._name} goes on from your edit at frame {move.frame}. "
+                f"{key_label('Ctrl+Z')} takes it back."
+            )
+        self.hand = hand
+        course = course_to(move.frame, self._courses.get(run))
+        self._link.move(course, move, partial(self._take_branch, before, hand))
+
+    def _take_branch(self, before: Revision, hand: Ball, branch: Branch) -> None:
+        bench, run = self._bench, branch.recording
+        self.hand = None if self.hand is hand else self.hand
+        if bench.revision is self._dragged and before.recording:
+            self._courses[run] = branch.course
+            revision = before.continued(before.recording, run.first_frame, run.scene, None)
+            self._dragged = dataclasses.replace(revision, recording=run)
+            bench.revise(self._dragged)
+            if branch.trouble:
+                bench.messages.say(f"{branch.trouble}.", is_error=True)
+
+    def close(self) -> None:
+        if self._link:
+            self._link.close()
+        self._link, self.recheck, self.hand, self.error = None, None, None, ""
+
+    # Time
+
+    @property
+    def is_busy(self) -> bool:
+        return self._link is not None and self._link.is_busy
+
+    def poll(self) -> bool:
+        """True if something has changed."""
+        changed = self._follow_document() | (self._link is not None and self._link.deliver())
+        if self.game and time.monotonic() > self._next_look:
+            self._next_look = time.monotonic() + _LOOK_EVERY
+            used, seen = self._stamps[0], self._stamps[-1]
+            self._stamps = [used, now := _stamps_of(self.game)]
+            # The same at two looks, since an editor may empty a file before it writes it.
+            if now == seen != used:
+                self._connect(self.game, checks=True)
+                return True
+        return changed
+
+    def _follow_document(self) -> bool:
+        document = self._bench.document
+        source = document.source
+        recorded = source.reader.recording if source.reader else None
+        if self._for[0] is document and self._for[1] is recorded:
+            return False
+        is_same_file, old, game = self._for[0] is document, self.run, self.game
+        self.close()
+        self._for, self.game = (document, recorded), None
+        self.run = dataclasses.replace(source, recording=recorded).watched()
+        with self._bench.messages.reporting():
+            if self.run and not is_same_file and source.game:
+                self._start(source.game, source.checks_game)
+            elif self.run and old and game and is_same_file and self.run.game.file == old.game.file:
+                self._start(self.run.game_to_replay(game.file, game.python), checks=False)
+        if self.run and is_same_file:
+            self._bench.open_view()
+            if old and old.plays[0].seed == self.run.plays[0].seed and old.by_hand:
+                self._show_latest_fault()
+        return True
+
+    def _show_latest_fault(self) -> None:
+        """The game has been played on, and F9 pressed again."""
+        bench = self._bench
+        bench.analysis.work(bench.length, bench.length, 2.0)
+        if bench.analysis.faults:
+            navigation.go_to_finding(bench, bench.analysis.faults[-1])
+
+    @property
+    def _name(self) -> str:
+        return self.game.name if self.game else ""
+
+    def _start(self, game: Game, checks: bool) -> None:
+        self._connect(game, checks)
+        fault = self._bench.fault_on_show
+        if (
+            fault
+            and (code := self.code(fault))
+            and fault.frame <= code[0].frame <= fault.last_frame
+        ):
+            self._bench.go(code[0].frame)
+        self._on_start()
+
+    def _connect(self, game: Game, checks: bool) -> None:
+        self.close()
+        assert self.run
+        assert self._for[1]
+        self.game, self._stamps = game, [_stamps_of(game)]
+        self._link = GameLink(self.run, self._for[1], game, self._take_error)
+        if checks:
+            self._link.check(self._take_check)
+
+    def _take_check(self, result: Recheck) -> None:
+        self.recheck = result
+        said = f"On {self._name} as it is now: {result.in_words or 'no fault to check'}."
+        if result.trouble:
+            said = f"In the replay, {result.trouble}."
+        self._bench.messages.say(said, is_error=bool(result.trouble))
+
+    def _take_error(self, error: str) -> None:
+        self.hand, self.error = None, error
+        self._bench.messages.say(f"{error}.", is_error=True)
+
+
+def _stamps_of(game: Game) -> object:
+    return [(file, disk.stamp_of(file)) for file in game.files()]
