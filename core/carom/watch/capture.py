@@ -28,8 +28,9 @@ class Window(NamedTuple):
 
 class Ending(NamedTuple):
     reason: str
-    """The game's own: "exit", "crash" or "interrupt". The agent's: "done", "over", "waits" (for
-    a key), "typed" (it waits for a line) or "hang". Or "killed"."""
+    """The game's own: "exit", "closed" (the error that Tk gives when its window is), "crash" or
+    "interrupt". The agent's: "done", "over", "waits" (for a key), "typed" (it waits for a line) or
+    "hang". Or "killed"."""
     detail: str = ""
     status: int = 0
 
@@ -154,6 +155,7 @@ class Capture:
         self.can_fork: bool | None = None
         """Set once the game is held."""
         self._path, self._offset = Path(), 0
+        self._files: list[list[str | None]] = []
 
     def begin_play(self, stream: Path, seed: int = 0) -> None:
         self._path, self._offset, self.ending = stream, 0, None
@@ -203,8 +205,8 @@ class Capture:
         if kind == "frame":
             for key, rows in rest[1].items():
                 self.tables[key].add(self.count, rows)
-            self.plays[-1].tape.append(rest[2])
-            self.count += 1
+            self._add_to_tape(rest[2])
+            self.count, self.ending = self.count + 1, None
         elif kind == "table":
             self.tables.setdefault(rest[0], Table(*rest[:4])).announce(rest[4])
         elif kind == "window":
@@ -224,6 +226,21 @@ class Capture:
         elif kind == "held":
             self.can_fork = rest[0]
         elif kind == "end":
-            self.ending = Ending(*rest[:2])
-            self.plays[-1].tape.append(rest[2])
-            self.hint_errors = rest[3]
+            self._add_to_tape(rest[2])
+            self.ending, self.hint_errors = Ending(*rest[:2]), rest[3]
+        elif kind == "file":
+            self._files.append(list(rest))
+            self._note_files()
+
+    def _add_to_tape(self, frame: Tape) -> None:
+        """A thread may go on with the frame in which the game's main one ended."""
+        tape = self.plays[-1].tape
+        del tape[self.count - self.plays[-1].first_frame :]
+        tape.append(frame)
+        if len(tape) == 1:
+            self._note_files()
+
+    def _note_files(self) -> None:
+        """With the first frame, since a replay must find them as they were from its start."""
+        if self._files and self.plays[-1].tape:
+            self.plays[-1].tape[0]["files"] = self._files[:]

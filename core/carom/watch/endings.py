@@ -4,6 +4,7 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,7 +15,9 @@ from carom.watch.process import TIMEOUT
 from carom.wording import counted, listed, side_name
 
 _MISSING_FILE = re.compile(r"FileNotFoundError|No such file|No file|[Cc]ouldn't open|not found")
+_PACKAGES = {"pgzrun": "pgzero", "PIL": "pillow", "_tkinter": "Tk", "tkinter": "Tk"}
 _MISSING_MODULE = re.compile(r"No module named '(\w+)")
+_NO_DISPLAY = re.compile(r"no display name|couldn't connect to display|NoSuchDisplayException")
 _LIBRARIES = "pygame, Pygame Zero, turtle, tkinter and pyglet"
 
 
@@ -60,21 +63,48 @@ def trouble_with(game: Game, ending: Ending | None, frames: int) -> str:
             f"{game.name} waits for a key{where}, and the autopilot did not find it. "
             "Name it with --keys, or play by hand, without --auto"
         )
+    if reason == "interrupt":
+        return f"{game.name} was stopped{where}, {when}"
     if reason == "killed":
         how = f"by signal {-status}" if status < 0 else f"with status {status}"
         return f"{game.name} was ended {how}, {when}"
     return ""
 
 
+def shows_no_frame(game: Game, capture: Capture) -> str:
+    """While it is played by hand."""
+    if capture.errors:
+        return f"{game.name} stands still after an error. Close it: what was recorded is kept"
+    typed = "If it waits for typed input, type it here. " if game.reads_typed_input else ""
+    return (
+        f"{game.name} has shown no frame for {TIMEOUT:g} s. {typed}If it hangs, "
+        "press Ctrl+C here: what was recorded is kept"
+    )
+
+
+def caught_errors(game: Game, capture: Capture) -> str:
+    """Tk prints an error in a callback, and goes on."""
+    if not capture.errors or (capture.ending and capture.ending.reason == "crash"):
+        return ""
+    count = counted(len(capture.errors), "error")
+    first = ", the first" * (len(capture.errors) > 1)
+    return f"Tk caught {count} in {game.name}{first}: {capture.errors[0]}"
+
+
 def _advice_on(game: Game, error: str, frames: int) -> str:
+    if error.startswith("EOFError") and "reading a line" in error:
+        return ". It waits for typed input: run Carom in a terminal, or pipe the answers in"
+    if _NO_DISPLAY.search(error):
+        return ". It needs a display, even with --auto. Install Xvfb, and use --auto"
     module = _MISSING_MODULE.search(error)
     if frames or not (module or _MISSING_FILE.search(error)):
         return ""
     folder = _folder_for(game, error)
     if module and not (folder and (folder / module[1]).exists()):
-        return (
-            f". Install {module[1]} beside Carom, or name the game's own Python with --python PATH"
-        )
+        package = _PACKAGES.get(module[1], module[1])
+        if game.python != sys.executable:
+            return f". Install {package} for {game.python}, or name another with --python PATH"
+        return f". Install {package} beside Carom, or name the game's own Python with --python PATH"
     if folder is None:
         return ". If it needs another folder, go there first"
     return (

@@ -4,10 +4,11 @@ import ast
 import os
 import re
 import shutil
+import subprocess
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -66,6 +67,10 @@ class Game:
         return bool(_WINDOW_LIBRARY.search(self.source))
 
     @property
+    def reads_typed_input(self) -> bool:
+        return bool(re.search(r"(?<![\w.])input\(|\bstdin\b", self.source))
+
+    @property
     def needs_pgzrun(self) -> bool:
         """It is written for the `pgzrun` command, so it has no loop of its own."""
         text = _read(self.file)
@@ -112,7 +117,28 @@ def find_python(name: str) -> str:
     found = next((str(p) for p in inside if p.is_file()), None) or shutil.which(str(path))
     if found is None:
         raise CaromError(f"--python {name}: there is no such program, or it cannot be run")
-    return os.path.abspath(found)  # not resolved, since a link's own place picks the environment
+    found = os.path.abspath(found)  # not resolved, since a link's own place picks the environment
+    problem = "" if found == sys.executable else _problem_with(found)
+    if problem:
+        raise CaromError(f"--python {name}: {problem}")
+    return found
+
+
+@cache
+def _problem_with(python: str) -> str:
+    command = [python, "-c", "import sys; print('Python %d.%d' % sys.version_info[:2])"]
+    try:
+        said = subprocess.run(command, input=b"", capture_output=True, timeout=30).stdout
+    except OSError as error:
+        return f"it cannot be run: {(error.strerror or str(error)).lower()}"
+    except subprocess.TimeoutExpired:
+        said = b""
+    version = re.search(rb"^Python (\d+)\.(\d+)", said, re.M)
+    if version is None:
+        return "this is not a Python that runs. Name the program, or its environment's folder"
+    if (int(version[1]), int(version[2])) < (3, 8):
+        return f"this is {version[0].decode()}, and Carom watches games in 3.8 or later"
+    return ""
 
 
 def _python_files(folder: Path) -> Iterator[Path]:

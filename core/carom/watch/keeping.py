@@ -24,7 +24,8 @@ def keep(game: Game, played: Played, file: RunFile, say: Callable[[str], None]) 
     """None if it has no ball. Its frames are saved all the same, with their input."""
     capture, layout, by_hand = played
     problem = endings.trouble_with(game, capture.ending, capture.count)
-    for text in (problem, *endings.trouble_with_hints(game, capture, layout)):
+    caught = endings.caught_errors(game, capture)
+    for text in (caught, problem, *endings.trouble_with_hints(game, capture, layout)):
         if text:
             say(text)
     run = WatchedRun.of(game, layout or Layout(()), capture, by_hand)
@@ -43,7 +44,11 @@ def keep(game: Game, played: Played, file: RunFile, say: Callable[[str], None]) 
         return None
     faults = [finding for finding in judge(recording) if finding.severity == "fault"]
     if faults:
-        run.code, problems = blame(Replayer(run, game), recording, faults)
+        try:
+            run.code, problems = blame(Replayer(run, game), recording, faults)
+        except KeyboardInterrupt:
+            say(f"stopped before the lines at fault were found. {file.path} is kept")
+            raise
         for text in problems:
             say(text)
         file.save(run, frames)

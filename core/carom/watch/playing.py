@@ -1,18 +1,22 @@
 """Play a game, by hand or with the autopilot, and gather its frames."""
 
 import contextlib
+import os
+import signal
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from carom.watch.capture import Capture
+from carom.watch import endings, interrupts
+from carom.watch.capture import Capture, Ending
 from carom.watch.discovery import discover
 from carom.watch.discovery.flight import Flight
 from carom.watch.game import Game
 from carom.watch.layout import Layout
-from carom.watch.process import TIMEOUT, GameProcess
+from carom.watch.process import TIMEOUT, GameProcess, Stopped
 from carom.watch.survey import Survey, survey
 
 A_MINUTE = 3600
@@ -39,22 +43,41 @@ def play_by_hand(
     """Until the game ends, Ctrl+C, or `stop`. `on_key` is called at each press of F9 in it."""
     with GameProcess(game, {"mode": "hand", "seed": seed}) as process:
         capture, presses, has_warned = process.capture, 0, False
-        with contextlib.suppress(KeyboardInterrupt):
-            while process.poll(0.1) and not (stop and stop.is_set()):
+        try:
+            while process.poll(0.1):
+                interrupts.check()
+                if stop and stop.is_set():
+                    raise KeyboardInterrupt
                 if capture.key_presses > presses:
                     presses = capture.key_presses
                     on_key(capture)
                 if process.seconds_without_frame > TIMEOUT and not has_warned:
                     has_warned = True
-                    say(
-                        f"{game.name} has shown no frame for {TIMEOUT:g} s. If it hangs, "
-                        "press Ctrl+C here: what was recorded is kept"
-                    )
-        # The terminal sends Ctrl+C to the game too, which should have time for its traceback.
-        with contextlib.suppress(KeyboardInterrupt):
-            process.poll(_SECONDS_TO_END)
-        process.interrupt()
+                    say(endings.shows_no_frame(game, capture))
+        except KeyboardInterrupt as interrupt:
+            _end_gently(process, interrupts.number_of(interrupt))
+        with contextlib.suppress(KeyboardInterrupt):  # the game had it too, and has ended
+            interrupts.check()
         return capture
+
+
+def _end_gently(process: GameProcess, number: int) -> None:
+    """The game gets the signal, and time for its traceback or to save its high score."""
+    is_windows = sys.platform == "win32"
+    with contextlib.suppress(KeyboardInterrupt):
+        # A terminal sends Ctrl+C to the game as well, and it must not get it twice.
+        has_had_it = is_windows or (number == signal.SIGINT and _is_in_foreground())
+        if not has_had_it:
+            process.process.send_signal(number)
+        if not process.poll(_SECONDS_TO_END):
+            return
+    process.interrupt(number)
+
+
+def _is_in_foreground() -> bool:
+    with contextlib.suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
+        return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    return False
 
 
 def frames_for(found: Survey) -> int:
@@ -71,15 +94,24 @@ def play_automatically(
     typed: Sequence[str],
     say: Callable[[str], None],
 ) -> Played:
-    """The game's output is that of its first play."""
-    found = survey(game, seed, typed)
+    """The game's output is that of its first play. At Ctrl+C it gives what there is so far."""
+    try:
+        found = survey(game, seed, typed)
+    except Stopped as stopped:
+        return Played(stopped.capture, discover(stopped.capture), False)
     if found.layout is None:
         found.output.show()
         return Played(found.capture, None, False)
     if not found.controls and found.layout.paddles:
         say("the autopilot could not move a paddle. Name its keys, as in --keys left,right")
     job = {"mode": "auto", "seed": seed, "plan": found.plan, "typed": list(typed)}
-    capture = play_on(game, job, frames or frames_for(found), shows_output=True)
+    try:
+        capture = play_on(game, job, frames or frames_for(found), shows_output=True)
+    except Stopped as stopped:
+        capture = stopped.capture
+        if capture.count < 2:
+            found.capture.ending = capture.ending
+            return Played(found.capture, found.layout, False)
     return Played(capture, discover(capture) or found.layout, False)
 
 
@@ -90,12 +122,8 @@ def play_on(game: Game, job: dict[str, Any], frames: int, shows_output: bool = F
         before, seed = capture.count, job["seed"] + 1000 * number
         own = job | {"seed": seed, "last_frame": frames - before}
         with GameProcess(game, own, capture, shows_output and not number) as process:
-            try:
-                ending = process.finish().ending
-            except KeyboardInterrupt:
-                process.interrupt()
-                break
-            has_ended_well = ending and ending.reason in ("exit", "over") and not ending.status
+            reason, _, status = process.finish().ending or Ending("exit")
+            has_ended_well = reason == "closed" or (reason in ("exit", "over") and not status)
             if number and not has_ended_well and shows_output:
                 process.output.show(only_errors=True)
         if not has_ended_well or capture.count - before < 2 or frames - capture.count < 2:

@@ -6,9 +6,9 @@ import json
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from functools import cache
@@ -16,16 +16,21 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from carom.errors import CaromError
+from carom.files import disk
 from carom.plugin.process_group import ProcessGroup
+from carom.watch import interrupts
 from carom.watch.agent.own_code import is_own
 from carom.watch.capture import Capture, Ending
 from carom.watch.game import Game
+from carom.watch.scratch import Scratch
 
 TIMEOUT = 10.0
 """Seconds for which a game with no window may go without ending a frame."""
 _START = Path(__file__).with_name("agent") / "start.py"
 _LOOK_EVERY = 0.02
 _PLACE = re.compile(r'File "(.*)", line (\d+)')
+_ESCAPE = re.compile(r"\\x[89a-f][0-9a-f]|\\u[0-9a-f]{4}|\\U000[0-9a-f]{5}")
+"""faulthandler writes only ASCII."""
 _screen_lock = threading.Lock()
 
 
@@ -36,6 +41,14 @@ class Output(NamedTuple):
     def show(self, only_errors: bool = False) -> None:
         print("" if only_errors else self.out, end="", flush=True)
         print(self.errors, end="", file=sys.stderr, flush=True)
+
+
+class Stopped(interrupts.Interrupted):
+    """With what the game had sent by then."""
+
+    def __init__(self, number: int, capture: Capture) -> None:
+        super().__init__(number)
+        self.capture = capture
 
 
 class GameProcess:
@@ -54,7 +67,9 @@ class GameProcess:
         self._moved_at = time.monotonic()
         is_by_hand = job["mode"] == "hand"
         environment = _environment(game, is_by_hand)
-        self.folder = Path(tempfile.mkdtemp(prefix="carom-game-"))
+        with disk.naming("cannot make a temporary folder"):
+            self._scratch = Scratch()
+        self.folder = self._scratch.folder
         atexit.register(self.close)
         self._stream, self._outputs = self.folder / "stream", [self.folder / n for n in "12"]
         self.capture.begin_play(self._stream, job["seed"])
@@ -63,8 +78,8 @@ class GameProcess:
         command = [game.python, str(_START), str(job_file)]
         options: dict[str, Any] = {"cwd": game.folder, "env": environment}
         try:
-            if is_by_hand:  # in our own group, so that it can read the terminal
-                self.process = subprocess.Popen(command, **options)
+            if is_by_hand:
+                self._start_by_hand(command, options)
             else:
                 with self._outputs[0].open("wb") as out, self._outputs[1].open("wb") as errors:
                     options |= {"stdout": None} if is_heard else {"stdout": out, "stderr": errors}
@@ -74,6 +89,14 @@ class GameProcess:
             self.close()
             cause = (error.strerror or str(error)).lower()
             raise CaromError(f"cannot start {error.filename or game.python}: {cause}") from None
+
+    def _start_by_hand(self, command: list[str], options: dict[str, Any]) -> None:
+        if sys.platform == "win32":
+            self._group = ProcessGroup(command, stdin=None, stdout=None, **options)
+            self.process = self._group.process
+        else:  # in our own group, so that it can read the terminal
+            self.process = subprocess.Popen(command, **options)
+            self._scratch.end_with_it(self.process)
 
     def _defaults(self, game: Game) -> dict[str, Any]:
         (self.folder / "scratch").mkdir()
@@ -120,13 +143,20 @@ class GameProcess:
         return status is None
 
     def finish(self) -> Capture:
-        while self.poll():
-            # It has ended, and one of its threads has not; or it never came to run the agent.
-            if self.seconds_without_frame > (1 if self.capture.ending else 3 * TIMEOUT):
-                ending = self.capture.ending or Ending("hang")
-                self.stop()
-                self.capture.ending = ending
-                break
+        """At Ctrl+C it raises `Stopped`."""
+        try:
+            while self.poll():
+                interrupts.check()
+                # It has ended, and one of its threads has not; or it never came to run the agent.
+                if self.seconds_without_frame > (1 if self.capture.ending else 3 * TIMEOUT):
+                    ending = self.capture.ending or Ending("hang")
+                    self.stop()
+                    self.capture.ending = ending._replace(status=int(ending.reason == "crash"))
+                    break
+            interrupts.check()
+        except KeyboardInterrupt as interrupt:
+            self.interrupt(interrupts.number_of(interrupt))
+            raise Stopped(interrupts.number_of(interrupt), self.capture) from None
         return self.capture
 
     def _silent_ending(self) -> Ending:
@@ -138,22 +168,22 @@ class GameProcess:
             return Ending("killed" if self.process.returncode else "exit")
         # The main thread is listed last.
         places = _PLACE.findall(dump.rpartition("Thread 0x")[2])
-        own = (f"{Path(file).name}:{line}" for file, line in places if is_own(file))
+        named = ((_ESCAPE.sub(lambda m: chr(int(m[0][2:], 16)), f), line) for f, line in places)
+        own = (f"{Path(file).name}:{line}" for file, line in named if _is_the_games(file))
         return Ending("hang", next(own, ""))
 
-    def interrupt(self) -> None:
+    def interrupt(self, number: int = signal.SIGINT) -> None:
         """End it at the user's wish, with all that it has sent."""
-        if self.poll(0):
-            self.stop()
-            self.capture.read_on()
-            self.capture.ending = Ending("interrupt", "", 130)
+        self.stop()
+        self.capture.read_on()
+        self.capture.ending = Ending("interrupt", "", 128 + number)
 
     def stop(self) -> None:
         if self._group:
             self._group.kill()
             with contextlib.suppress(OSError):
-                assert self.process.stdin
-                self.process.stdin.close()
+                if self.process.stdin:
+                    self.process.stdin.close()
         elif hasattr(self, "process"):
             self.process.kill()
             self.process.wait()
@@ -161,7 +191,12 @@ class GameProcess:
     def close(self) -> None:
         atexit.unregister(self.close)
         self.stop()
-        shutil.rmtree(self.folder, ignore_errors=True)
+        self._scratch.remove()
+
+
+def _is_the_games(file: str) -> bool:
+    """The game's Python may not be ours, so its library is known by the look of its path."""
+    return is_own(file) and not re.search(r"[/\\](lib[/\\]python[\d.]+t?|Lib)[/\\]", file)
 
 
 def _environment(game: Game, is_by_hand: bool) -> dict[str, str]:

@@ -1,8 +1,8 @@
 """The options of the commands that run the user's game."""
 
-import re
 import sys
 import threading
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -61,12 +61,12 @@ def game_of(
 def typed_lines(game: Game) -> list[str]:
     """What was piped in, for a game that asks. Each of its plays is given all of it."""
     lines: list[str] = []
-    if sys.stdin is None or sys.stdin.isatty() or not re.search(r"\binput\(", game.source):
+    if sys.stdin is None or sys.stdin.isatty() or not game.reads_typed_input:
         return lines
 
     def read() -> None:
         # Unbuffered, since Python cannot exit while a thread holds the lock of a buffer.
-        with open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as pipe:
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as pipe:
             while len(lines) < 1000 and (line := pipe.readline(10_000)):
                 lines.append(line.decode(errors="replace").rstrip("\r\n"))
 

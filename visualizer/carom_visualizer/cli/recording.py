@@ -1,11 +1,12 @@
 """`carom record` and `carom debug`."""
 
 import contextlib
+import os
 import random
 import signal
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -16,6 +17,7 @@ from carom.watch.capture import Capture
 from carom.watch.discovery import discover
 from carom.watch.endings import as_typed
 from carom.watch.game import Game
+from carom.watch.interrupts import interruptible, number_of
 from carom.watch.keeping import Kept, keep
 from carom.watch.playing import Played, play_automatically, play_by_hand
 from carom.watch.run_file import RunFile
@@ -24,10 +26,16 @@ from carom_visualizer.cli import game_options as options
 from carom_visualizer.cli import output, windows
 from carom_visualizer.window import display
 
+_OTHER_DISPLAYS = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY")
+
 
 class _Outcome(NamedTuple):
     kept: Kept | None
     status: int
+
+    @property
+    def is_told_to_end(self) -> bool:
+        return self.status == 128 + signal.SIGTERM
 
 
 def _command(opens_window: bool) -> Callable[..., None]:
@@ -67,16 +75,18 @@ def _command(opens_window: bool) -> Callable[..., None]:
                 f"{display.no_display()} With no screen, use `carom record {game} --auto`, "
                 f"and then `carom check {out}`."
             )
-        with contextlib.closing(RunFile(out, output.print_error)) as file, _stopping_gently():
-            if auto:
-                typed = options.typed_lines(found)
-                played = play_automatically(found, seed or 0, frames, typed, output.print_error)
-                outcome = _keep(found, played, file)
-            elif opens_window:
-                raise typer.Exit(_debug_by_hand(found, seed, file))
-            else:
-                outcome = _by_hand(found, seed, file)
-        if outcome.kept and opens_window:
+        if os.path.exists(out) and not os.path.isfile(out):
+            raise CaromError(
+                f"cannot write {out}: it is not a plain file. Give a name such as run.jsonl"
+            )
+        if not (auto or display.has_display() or any(map(os.getenv, _OTHER_DISPLAYS))):
+            output.print_error("there is no display to play on. With --auto, none is needed")
+        with contextlib.closing(RunFile(out, output.print_error)) as file:
+            if opens_window and not auto:
+                with interruptible():
+                    raise typer.Exit(_debug_by_hand(found, seed, file))
+            outcome = _record(found, auto, seed, frames, file)
+        if outcome.kept and opens_window and not outcome.is_told_to_end:
             windows.open_run(file.path, found)
         elif outcome.kept:
             _say_what_is_next(found, outcome.kept, file.path)
@@ -92,19 +102,18 @@ debug.__doc__ = """Record your game, and open its first fault beside the line th
 The window opens when the game ends or crashes, or when you press F9 in it."""
 
 
-@contextlib.contextmanager
-def _stopping_gently() -> Iterator[None]:
-    """A request to end is taken as Ctrl+C is, so that the recording is kept."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
-    before = {number: signal.signal(number, signal.default_int_handler) for number in numbers}
+def _record(
+    game: Game, is_auto: bool, seed: int | None, frames: int | None, file: RunFile
+) -> _Outcome:
     try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        with interruptible(is_put_off=True):
+            if not is_auto:
+                return _by_hand(game, seed, file)
+            typed = options.typed_lines(game)
+            played = play_automatically(game, seed or 0, frames, typed, output.print_error)
+            return _keep(game, played, file)
+    except KeyboardInterrupt as interrupt:
+        return _Outcome(None, 128 + number_of(interrupt))
 
 
 def _keep(game: Game, played: Played, file: RunFile) -> _Outcome:
@@ -132,8 +141,15 @@ def _by_hand(
         return _keep(game, Played(capture, discover(capture), True), file)
 
     def on_key(capture: Capture) -> None:
-        if keep_so_far(capture).kept and is_wanted:
+        try:
+            kept = keep_so_far(capture).kept
+        except CaromError as error:  # the game must go on
+            output.print_error(str(error))
+            return
+        if kept and is_wanted:
             is_wanted.set()
+        elif kept:
+            _say_what_is_next(game, kept, file.path)
 
     seed = random.randrange(2**31) if seed is None else seed
     return keep_so_far(play_by_hand(game, seed, output.print_error, on_key, stop))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Callable, Iterator
 
 from .own_code import is_own_class
@@ -41,9 +41,12 @@ class Callbacks:
         self.inputs: list[tuple[str, Any]] = []
         """The autopilot's, as a handler's name and its arguments."""
         self.is_quitting = self.is_in_timer = False
+        self.guarded: Callable[[Callable[[], object]], object] = lambda call: call()
+        """With no window: makes a call as the library would, which may catch its errors."""
         self._depth = 0
+        """Of callbacks and updates that run within each other. It tells a replay where to call."""
         self._is_updating = self._defers = False
-        self._deferred: list[tuple[Any, ...]] = []
+        self._deferred: list[Callable[[], object]] = []
 
     def keep_owner(self, function: Any) -> None:
         """The game's object may be in no variable, as after `Game(root)`."""
@@ -51,9 +54,20 @@ class Callbacks:
         if owner is not None and is_own_class(type(owner)):
             self._session.variables.roots[type(owner).__name__] = owner
 
+    @property
+    def can_go_on(self) -> bool:
+        """Will anything but a key move the game?"""
+        return bool(self.timers) or self._is_updating or self._session.tape.has_more()
+
+    def forget(self) -> None:
+        """The last window is gone."""
+        self.is_quitting = True
+        for pending in (self.timers, self.inputs, self._deferred):
+            pending.clear()
+
     def fire(self, name: str, arguments: Any, call: Callable[[], Any], ends_frame: bool) -> Any:
         if self._defers:
-            self._deferred.append((name, arguments, call, ends_frame))
+            self._deferred.append(partial(self.fire, name, arguments, call, ends_frame))
             return None
         session, was_in_timer = self._session, self.is_in_timer
         session.tape.note_callback(self._depth, name, arguments)
@@ -82,13 +96,14 @@ class Callbacks:
 
     def fire_deferred(self) -> None:
         while self._deferred:
-            self.fire(*self._deferred.pop(0))
+            self.guarded(self._deferred.pop(0))
 
     def update(self, real: Callable[[], object]) -> None:
         """The game ends a frame itself, and lets the callbacks that are due run."""
         session = self._session
         session.end_frame()
         before, self._is_updating = self._is_updating, True
+        self._depth += 1
         try:
             if session.by_hand:
                 self.fire_deferred()
@@ -97,10 +112,12 @@ class Callbacks:
                 self._play()
             else:
                 self._fire_inputs()
-                for timer in sorted(self.timers, key=lambda t: t.due) if not self._depth else ():
-                    if timer.due <= session.clock.now and timer in self.timers:
-                        self._fire_timer(timer)
+                timers = sorted(self.timers, key=lambda t: t.due) if self._depth == 1 else []
+                for timer in timers:
+                    if timer.due <= session.clock.now:
+                        self.guarded(partial(self.fire_timer, timer))
         finally:
+            self._depth -= 1
             self._is_updating = before
 
     def loop(self) -> None:
@@ -114,6 +131,7 @@ class Callbacks:
                 self._fire_timers_of_frame()
             if session.frame == frame and not self.is_quitting:
                 session.end_frame()
+        self.is_quitting = False  # it ends only the innermost loop
 
     def _fire_timers_of_frame(self) -> None:
         session = self._session
@@ -122,7 +140,7 @@ class Callbacks:
             timer = min(self.timers, key=lambda timer: timer.due)
             if timer.due > until:
                 return
-            self._fire_timer(timer)
+            self.guarded(partial(self.fire_timer, timer))
 
     def _play(self) -> None:
         session = self._session
@@ -130,20 +148,29 @@ class Callbacks:
         while session.frame == frame and (callback := session.tape.next_callback(self._depth)):
             name, arguments = callback
             if name in self.handlers:
-                self.handlers[name](arguments)
+                self.guarded(partial(self.handlers[name], arguments))
             elif name.startswith("timer ") and self.timers:
+                name, _, rank = name.partition("#")
                 # Changed code may have given the function another name.
                 named = [timer for timer in self.timers if timer.name == name] or self.timers
-                self._fire_timer(min(named, key=lambda timer: timer.due), arguments)
+                timer = named[min(int(rank) if rank.isdigit() else 0, len(named) - 1)]
+                self.guarded(partial(self.fire_timer, timer, arguments))
 
     def _fire_inputs(self) -> None:
         while self.inputs:
             name, arguments = self.inputs.pop(0)
             if name in self.handlers:
-                self.handlers[name](arguments)
+                self.guarded(partial(self.handlers[name], arguments))
 
-    def _fire_timer(self, timer: Timer, seconds: float | None = None) -> None:
-        clock = self._session.clock
+    def fire_timer(self, timer: Timer, seconds: float | None = None) -> None:
+        """The tape tells timers of one name apart by the order in which they were set."""
+        if self._defers:
+            self._deferred.append(partial(self.fire_timer, timer, seconds))
+            return
+        if timer not in self.timers:  # it was cancelled
+            return
+        rank = [other for other in self.timers if other.name == timer.name].index(timer)
+        clock, name = self._session.clock, timer.name + f"#{rank}" * bool(rank)
         clock.wait(timer.due - clock.now)
         if timer.repeats:
             timer.due = clock.now + timer.interval
@@ -152,7 +179,7 @@ class Callbacks:
         dt = timer.interval if seconds is None else seconds
         if timer.ends_frame:
             clock.seconds_in_tick = dt
-        self.fire(timer.name, seconds, lambda: timer.call(dt), timer.ends_frame)
+        self.fire(name, seconds, lambda: timer.call(dt), timer.ends_frame)
 
 
 @lru_cache(maxsize=None)

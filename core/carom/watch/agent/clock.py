@@ -9,6 +9,7 @@ from typing import Any, Callable
 
 from .own_code import is_own
 from .tape import Tape
+from .wrapping import Builtin
 
 FRAME = 1 / 60
 _BUSY = 50
@@ -27,6 +28,15 @@ class Clock:
         self._offsets: dict[str, float] = {}
         self.seconds_in_tick = 0.0
         """What the game was last told that a frame took."""
+        self.thread = threading.get_ident()
+        """The one that ends the frames."""
+
+    def is_games_thread(self) -> bool:
+        return threading.get_ident() == self.thread
+
+    def _is_the_game_asking(self) -> bool:
+        """Libraries and other threads keep the real time."""
+        return self.is_games_thread() and is_own(sys._getframe(3).f_code.co_filename)
 
     def read(self, channel: str, real: Callable[[], float], start: float = 0.0) -> float:
         """In seconds."""
@@ -34,7 +44,7 @@ class Clock:
         if self.is_real:
             digits = 6 if self._reads < _BUSY else 3
             return float(self._tape.state(channel, lambda: round(real(), digits)))
-        if self._reads > _BUSY and not self._tape.has_more():
+        if self._reads > _BUSY:
             self.now += 0.001
         if self._is_taped and not self._tape.is_over:
             seconds = self._tape.state(channel, lambda: None)
@@ -69,34 +79,18 @@ class Clock:
             real_sleep = time.sleep
 
             def sleep(seconds: float) -> None:
-                (self.wait if _is_the_game_asking() else real_sleep)(seconds)
+                is_counted = self._is_the_game_asking() and seconds >= 0
+                (self.wait if is_counted else real_sleep)(seconds)
 
-            time.sleep = sleep  # type: ignore[assignment]
+            time.sleep = Builtin(sleep, real_sleep)
 
     def _reader(
         self, name: str, real: Callable[[], float], start: float, in_ns: Callable[[], int] | None
-    ) -> _Function:
+    ) -> Builtin:
         def read() -> float:
-            if not _is_the_game_asking(3):
+            if not self._is_the_game_asking():
                 return (in_ns or real)()
             seconds = self.read(name, real, start)
             return int(seconds * 1e9) if in_ns else seconds
 
-        return _Function(read)
-
-
-class _Function:
-    """Like a built-in function, it does not become a method when a class holds it."""
-
-    def __init__(self, call: Callable[[], float]) -> None:
-        self._call = call
-
-    def __call__(self) -> float:
-        return self._call()
-
-
-def _is_the_game_asking(depth: int = 2) -> bool:
-    """Libraries and other threads keep the real time."""
-    if threading.current_thread() is not threading.main_thread():
-        return False
-    return is_own(sys._getframe(depth).f_code.co_filename)
+        return Builtin(read, in_ns or real)

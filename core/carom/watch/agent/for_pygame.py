@@ -2,28 +2,42 @@
 
 from __future__ import annotations
 
+import sys
 from types import SimpleNamespace
 from typing import Any
 
 from .fields import SHAPES, Shape
-from .file_guard import ignore
+from .file_guard import FileGuard
 from .pygame_drawing import Drawing
 from .pygame_input import Input
 from .session import Session
+from .wrapping import Builtin, ignore
 
 
 def adapt(session: Session, module: Any) -> None:
     if module.__name__ == "pgzero.actor":
         SHAPES.append(Shape(module.Actor, _read_actor, _move_actor))
         return
-    _adapt_display(session, module, Drawing(session, module), _adapt_time(session, module))
-    Input(session, module).install()
+    player = Input(session, module)
+    player.install()
+    _adapt_display(session, module, Drawing(session, module), player)
+    _adapt_time(session, module)
     _adapt_sound(session, module)
     if not session.by_hand:
-        save = module.image.save
-        module.image.save = lambda surface, file, *rest: save(
-            surface, session.guard.to_write(file), *rest
-        )
+        _guard_pictures(session.guard, module.image)
+
+
+def _guard_pictures(guard: FileGuard, image: Any) -> None:
+    save, load = image.save, image.load
+
+    def saving(surface: Any, file: Any, *args: Any, **options: Any) -> None:
+        save(surface, guard.to_write(file), *args, **options)
+
+    def loading(file: Any, *args: Any, **options: Any) -> Any:
+        return load(guard.to_read(file), *args, **options)
+
+    image.save = image.save_extended = Builtin(saving, save)
+    image.load = Builtin(loading, load)
 
 
 def _read_actor(actor: Any) -> tuple[Any, ...]:
@@ -35,7 +49,7 @@ def _move_actor(actor: Any, x: float, y: float) -> None:
     actor.left, actor.top = actor.left + x, actor.top + y
 
 
-def _adapt_display(session: Session, pygame: Any, drawing: Drawing, ticks: list[int]) -> None:
+def _adapt_display(session: Session, pygame: Any, drawing: Drawing, player: Input) -> None:
     display, tape = pygame.display, session.tape
     set_mode, info = display.set_mode, display.Info
 
@@ -43,20 +57,21 @@ def _adapt_display(session: Session, pygame: Any, drawing: Drawing, ticks: list[
         def flip(*args: Any, **options: Any) -> None:
             if session.by_hand:
                 real(*args, **options)
-            is_paced, ticks[0] = ticks[0] > 0, 0
-            session.end_frame(is_paced)
-            drawing.begin_frame(draws_parts=bool(args))
+                player.look_for_f9()
+            if session.laps.ends_at(sys._getframe(2)):
+                session.end_frame(is_paced=session.laps.has_done("tick"))
+                drawing.begin_frame(draws_parts=bool(args))
 
-        return flip
+        return Builtin(flip, real)
 
     def open_window(size: Any = (0, 0), *args: Any, **options: Any) -> Any:
         if session.by_hand:
             surface = set_mode(size, *args, **options)
-            tape.state("window", lambda: list(surface.get_size()))
+            got = list(surface.get_size())
+            tape.state("window", lambda: got if got != list(size) else None)
         else:
             # A full-screen game keeps the size that it had.
-            taped = tape.state("window", lambda: None) if tape.plays and not all(size) else None
-            surface = set_mode(taped or size)
+            surface = set_mode(tape.state("window", lambda: None) or size)
         session.open_window("pygame", [0, 0, *surface.get_size()], False)
         return surface
 
@@ -69,54 +84,78 @@ def _adapt_display(session: Session, pygame: Any, drawing: Drawing, ticks: list[
         return SimpleNamespace(**{**others, "current_w": width, "current_h": height})
 
     display.flip, display.update = show(display.flip), show(display.update)
-    display.set_mode, display.Info = open_window, screen_info
+    display.set_mode, display.Info = Builtin(open_window, set_mode), Builtin(screen_info, info)
+    player.resize = set_mode
+    if hasattr(display, "get_desktop_sizes"):
+        sizes = display.get_desktop_sizes
+        display.get_desktop_sizes = lambda: [
+            tuple(size) for size in tape.state("desktops", lambda: [list(s) for s in sizes()])
+        ]
 
 
-def _adapt_time(session: Session, pygame: Any) -> list[int]:
-    """Gives a count of the ticks in this frame."""
-    clock, time, ticks = session.clock, pygame.time, [0]
+def _adapt_time(session: Session, pygame: Any) -> None:
+    clock, time = session.clock, pygame.time
     real_clock, real_ticks = time.Clock, time.get_ticks
 
     class Clock:
-        def __init__(self) -> None:
-            self._real, self._last, self._ticked_at = real_clock(), 0, clock.now
+        """Its names are private, and it needs no __init__, for the sake of a game's subclass."""
+
+        __real: Any
+        __last: int
+        __ticked_at: float
+
+        def __new__(cls, *args: Any, **options: Any) -> Any:
+            self = super().__new__(cls)
+            self.__real, self.__last, self.__ticked_at = real_clock(), 0, clock.now
+            return self
+
+        def __repr__(self) -> str:
+            return f"<Clock(fps={self.get_fps():.2f})>"
 
         def tick(self, framerate: float = 0) -> int:
-            return self._tick(self._real.tick, framerate)
+            return self.__tick(self.__real.tick, framerate)
 
         def tick_busy_loop(self, framerate: float = 0) -> int:
-            return self._tick(self._real.tick_busy_loop, framerate)
+            return self.__tick(self.__real.tick_busy_loop, framerate)
 
-        def _tick(self, real: Any, framerate: float) -> int:
+        def __tick(self, real: Any, framerate: float) -> int:
+            if session.frame and not clock.is_games_thread():
+                return int(real(framerate))
             least = max(1, round(1000 / (framerate or 60)))
-            counted = max(least, round(1000 * (clock.now - self._ticked_at)))
-            self._last = int(clock.measure("tick", lambda: real(framerate), counted))
-            clock.wait(self._ticked_at + counted / 1000 - clock.now)
-            self._ticked_at, clock.seconds_in_tick = clock.now, self._last / 1000
-            ticks[0] += 1
-            return self._last
+            counted = max(least, round(1000 * (clock.now - self.__ticked_at)))
+            self.__last = int(clock.measure("tick", lambda: real(framerate), counted))
+            clock.wait(self.__ticked_at + counted / 1000 - clock.now)
+            self.__ticked_at, clock.seconds_in_tick = clock.now, self.__last / 1000
+            session.laps.note("tick")
+            return self.__last
 
         def get_time(self) -> int:
-            return self._last
+            return self.__last
 
         def get_rawtime(self) -> int:
-            return int(clock.measure("raw time", self._real.get_rawtime, self._last))
+            return int(clock.measure("raw time", self.__real.get_rawtime, self.__last))
 
         def get_fps(self) -> float:
-            return float(clock.measure("fps", self._real.get_fps, 1000 / (self._last or 17)))
+            return float(clock.measure("fps", self.__real.get_fps, 1000 / (self.__last or 17)))
+
+    def get_ticks() -> int:
+        if not clock.is_games_thread():
+            return int(real_ticks())
+        return round(1000 * clock.read("ticks", lambda: real_ticks() / 1000))
 
     def wait(real: Any) -> Any:
         def waiting(milliseconds: int) -> int:
+            if not clock.is_games_thread():
+                return int(real(milliseconds))
             clock.wait(milliseconds / 1000)
             return int(clock.measure("wait", lambda: real(milliseconds), milliseconds))
 
-        return waiting
+        return Builtin(waiting, real)
 
     time.Clock, time.wait, time.delay = Clock, wait(time.wait), wait(time.delay)
-    time.get_ticks = lambda: round(1000 * clock.read("ticks", lambda: real_ticks() / 1000))
+    time.get_ticks = Builtin(get_ticks, real_ticks)
     if hasattr(pygame, "Clock"):
         pygame.Clock = Clock
-    return ticks
 
 
 def _adapt_sound(session: Session, pygame: Any) -> None:

@@ -10,10 +10,10 @@ from .autopilot import Controls
 from .callbacks import Timer, callbacks_of, name_of
 from .clock import FRAME
 from .fields import SHAPES, Shape
-from .file_guard import ignore
 from .own_code import is_own
 from .session import Session
 from .tables import Row
+from .wrapping import ignore
 
 _KEY_INPUTS = ("key_press", "key_release", "text", "text_motion", "deactivate")
 _MOUSE_INPUTS = ("mouse_motion", "mouse_drag", "mouse_press", "mouse_release", "mouse_scroll")
@@ -63,32 +63,10 @@ def _move(shape: Any, x: float, y: float) -> None:
     shape.x, shape.y = shape.x + x, shape.y + y
 
 
-class _Scheduled:
-    """Equal to the game's function, so that `unschedule` finds it."""
-
-    def __init__(
-        self, session: Session, function: Any, args: Any = (), options: Any = None
-    ) -> None:
-        self._session, self._function = session, function
-        self._args, self._options = args, options or {}
-
-    def run(self, dt: float) -> None:
-        self._function(dt, *self._args, **self._options)
-
-    def __call__(self, dt: float) -> None:
-        self._session.clock.seconds_in_tick = dt
-        callbacks_of(self._session).fire(name_of(self._function), dt, partial(self.run, dt), True)
-
-    def __eq__(self, other: object) -> bool:
-        return other is self or bool(other == self._function)
-
-    def __hash__(self) -> int:
-        return hash(self._function)
-
-
 def _adapt_clock(session: Session, clock: Any) -> None:
     callbacks, unschedule = callbacks_of(session), clock.unschedule
-    timers: list[tuple[Any, Timer]] = []
+    timers: list[tuple[Any, Timer, Any]] = []
+    """The game's function, its timer, and what pyglet's own clock was given."""
 
     def scheduling(real: Any, has_time: bool, repeats: bool) -> Any:
         def schedule(self: Any, func: Any, *args: Any, **options: Any) -> None:
@@ -99,24 +77,28 @@ def _adapt_clock(session: Session, clock: Any) -> None:
             if has_time and not times:
                 times, args = [args[0]], args[1:]
             callbacks.keep_owner(func)
-            scheduled = _Scheduled(session, func, args, options)
-            _scheduled[:] = [scheduled] if repeats else _scheduled
-            if session.by_hand:
-                real(self, scheduled, *times)
-                return
+            _scheduled[:] = [func] if repeats else _scheduled
             seconds = (times[0] if times else 0) or FRAME
+            due = session.clock.now + seconds
             timer = Timer(
-                name_of(func), scheduled.run, seconds, session.clock.now + seconds, repeats
+                name_of(func), lambda dt: func(dt, *args, **options), seconds, due, repeats
             )
-            timers.append((func, timer))
+            fire = partial(callbacks.fire_timer, timer)
+            timers[:] = [one for one in timers if one[1] in callbacks.timers] + [
+                (func, timer, fire)
+            ]
             callbacks.timers.append(timer)
+            if session.by_hand:
+                real(self, fire, *times)
 
         return schedule
 
     def unscheduling(self: Any, func: Any) -> None:
         unschedule(self, func)
-        gone = [timer for function, timer in timers if function == func]
-        callbacks.timers[:] = [timer for timer in callbacks.timers if timer not in gone]
+        for function, timer, fire in timers:
+            if function == func and timer in callbacks.timers:
+                callbacks.timers.remove(timer)
+                unschedule(self, fire)
 
     clock.schedule = scheduling(clock.schedule, False, True)
     clock.schedule_once = scheduling(clock.schedule_once, True, False)
@@ -138,7 +120,7 @@ def _adapt_window(session: Session, module: Any) -> None:
                 return call()
             return callbacks.fire("timer on_draw", None, call, not _scheduled)
         if event == "on_key_press" and args[0] == module.key.F9:
-            session.stream.send("key")
+            session.note_f9()
         return callbacks.fire(event, list(args), call, False)
 
     def make_inputs(old: Controls, new: Controls) -> None:
@@ -158,7 +140,13 @@ def _adapt_window(session: Session, module: Any) -> None:
     if not session.by_hand:
         window = module.Window
         window.set_visible = window.activate = window.flip = module.BaseWindow.clear = ignore
-        window.close = lambda self: session.stop("exit")
+        close = window.close
+
+        def closing(self: Any) -> None:
+            close(self)
+            callbacks.is_quitting = not list(sys.modules["pyglet.app"].windows)
+
+        window.close = closing
 
 
 def _adapt_app(session: Session, app: Any) -> None:

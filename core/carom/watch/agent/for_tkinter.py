@@ -10,12 +10,16 @@ from typing import Any
 
 from .autopilot import Controls
 from .callbacks import Timer, callbacks_of, name_of
-from .file_guard import ignore
-from .own_code import describe, is_own, without_agent
+from .own_code import describe, hide_agent, is_from_closed_window, is_own
 from .session import Session
 from .tk_canvas import adapt_canvas
+from .wrapping import ignore
 
-_EVENT_FIELDS = ("keysym", "char", "keycode", "state", "x", "y", "x_root", "y_root", "num", "delta")
+_EVENT_FIELDS = (
+    *("keysym", "keysym_num", "char", "keycode", "state"),
+    *("x", "y", "x_root", "y_root", "num", "delta", "width", "height"),
+)
+_ON_SCREEN = ("pointerx", "pointery", "pointerxy", "rootx", "rooty", "x", "y")
 _KEYSYMS = {"left": "Left", "right": "Right", "up": "Up", "down": "Down", "return": "Return"}
 _SEQUENCE = re.compile(
     r"<(?:Any-)?(Key(?:Press|Release)?|Button(?:Press|Release)?|Motion)?-?(\w*)>"
@@ -30,6 +34,7 @@ def adapt(session: Session, module: Any) -> None:
         _adapt_timers(session, module)
         _Bindings(session, module)
         _adapt_sizes(session, module)
+        _tape_readings(session, module)
         adapt_canvas(session, module)
     if name in ("tkinter", "ttk"):
         _adapt_button(session, module.Button)
@@ -60,8 +65,9 @@ def _adapt_question(session: Session, module: Any, name: str, automatic: Any) ->
 
 def _adapt_loop(session: Session, tk: Any) -> None:
     callbacks, misc = callbacks_of(session), tk.Misc
-    update, mainloop = misc.update, misc.mainloop
-    start, report = tk.Tk.__init__, tk.Tk.report_callback_exception
+    update, tidy, mainloop = misc.update, misc.update_idletasks, misc.mainloop
+    start, destroy, report = tk.Tk.__init__, tk.Tk.destroy, tk.Tk.report_callback_exception
+    roots: list[Any] = []
 
     def updating(widget: Any) -> None:
         if is_own(sys._getframe(1).f_code.co_filename):
@@ -70,27 +76,51 @@ def _adapt_loop(session: Session, tk: Any) -> None:
             with callbacks.deferring():
                 update(widget)
 
+    def tidying(widget: Any) -> None:
+        with callbacks.deferring():
+            tidy(widget)
+
     def looping(widget: Any = None, n: int = 0) -> None:
         if session.by_hand:
             callbacks.fire_deferred()
-            mainloop(widget or tk._default_root, n)
-        else:
+            mainloop(widget, n) if widget else default_loop(n)
+        elif roots:
             callbacks.loop()
 
+    def guarded(call: Any) -> None:
+        if roots:
+            tk.CallWrapper(call, None, roots[-1])()
+
     def reporting(root: Any, kind: Any, error: BaseException, traceback: Any) -> None:
-        session.stream.send("error", describe(error))
-        traceback = without_agent(traceback)
-        report(root, kind, error.with_traceback(traceback), traceback)
+        is_fault = isinstance(error, Exception) and not is_from_closed_window(error)
+        if is_fault:
+            session.stream.send("error", describe(error))
+        hide_agent(error)
+        report(root, kind, error, error.__traceback__)
+        # Tk would leave the window open, with nothing in it that moves.
+        if is_fault and not (session.by_hand or callbacks.can_go_on):
+            session.stop("crash", describe(error), 1)
+
+    def destroying(root: Any) -> None:
+        with callbacks.deferring():
+            destroy(root)
+        roots[:] = [other for other in roots if other is not root]
+        if not roots:
+            callbacks.forget()
 
     def starting(root: Any, *args: Any, **options: Any) -> None:
         start(root, *args, **options)
+        roots.append(root)
+        callbacks.is_quitting = False
         if session.by_hand:
-            root.tk.call("bind", "all", "<F9>", root.register(lambda: session.stream.send("key")))
+            root.tk.call("bind", "all", "<F9>", root.register(session.note_f9))
         else:
             root.withdraw()
 
-    misc.update, misc.mainloop, tk.mainloop = updating, looping, lambda n=0: looping(None, n)
-    tk.Tk.__init__, tk.Tk.report_callback_exception = starting, reporting
+    default_loop, tk.mainloop = tk.mainloop, lambda n=0: looping(None, n)
+    misc.update, misc.update_idletasks, misc.mainloop = updating, tidying, looping
+    tk.Tk.__init__, tk.Tk.destroy, tk.Tk.report_callback_exception = starting, destroying, reporting
+    callbacks.guarded = guarded
     session.may_fork = False
     if session.by_hand:
         return
@@ -99,7 +129,6 @@ def _adapt_loop(session: Session, tk: Any) -> None:
         callbacks.is_quitting = True
 
     misc.quit, misc.bell, tk.Wm.deiconify = quitting, ignore, ignore
-    tk.Tk.destroy = lambda root: session.stop("exit")
 
 
 def _adapt_timers(session: Session, tk: Any) -> None:
@@ -112,25 +141,27 @@ def _adapt_timers(session: Session, tk: Any) -> None:
             return after(widget, ms) if session.by_hand else session.clock.wait(seconds)
         callbacks.keep_owner(func)
         name, call = name_of(func), partial(func, *args, **options)
-        if session.by_hand:
-            return after(widget, ms, lambda: callbacks.fire(name, None, call, True))
-        identity = f"after#{next(numbers)}"
 
         def run(seconds: float) -> None:
             del by_id[identity]
             call()
 
-        by_id[identity] = Timer(name, run, seconds, session.clock.now + seconds)
-        callbacks.timers.append(by_id[identity])
+        timer = Timer(name, run, seconds, session.clock.now + seconds)
+        if session.by_hand:
+            identity = after(widget, ms, lambda: callbacks.fire_timer(timer))
+        else:
+            identity = f"after#{next(numbers)}"
+        by_id[identity] = timer
+        callbacks.timers.append(timer)
         return identity
 
-    def cancelling(widget: Any, identity: str) -> None:
-        if identity in by_id:
-            callbacks.timers.remove(by_id.pop(identity))
+    def cancelling(widget: Any, id: str) -> None:
+        timer = by_id.pop(id, None)
+        callbacks.timers[:] = [other for other in callbacks.timers if other is not timer]
+        if session.by_hand or not id:
+            cancel(widget, id)
 
-    tk.Misc.after = setting
-    if not session.by_hand:
-        tk.Misc.after_cancel = cancelling
+    cancel, tk.Misc.after, tk.Misc.after_cancel = tk.Misc.after_cancel, setting, cancelling
 
 
 def _meaning(sequence: str) -> tuple[str, str] | None:
@@ -169,6 +200,9 @@ class _Bindings:
         self, widget: Any, what: Any, sequence: Any, func: Any, add: Any, *rest: Any, **options: Any
     ) -> Any:
         meaning = _meaning(sequence) if sequence and callable(func) else None
+        is_games = is_own(getattr(getattr(func, "__code__", None), "co_filename", "<"))
+        if meaning is None and is_games and not re.search("<<|Destroy", sequence):
+            meaning = "Other", ""
         if meaning is None:
             return self._real(widget, what, sequence, func, add, *rest, **options)
         callbacks, name = self._callbacks, " ".join(map(str, (*what, sequence)))
@@ -256,7 +290,36 @@ def _adapt_sizes(session: Session, tk: Any) -> None:
             return int(asked[side] if fills and asked else required(widget))
 
         read = real if session.by_hand else automatic
-        return lambda widget: session.tape.state(f"{side} {widget}", partial(read, widget))
+
+        def get(widget: Any) -> Any:
+            if is_own(sys._getframe(1).f_code.co_filename):
+                return session.tape.state(f"{side} {widget}", partial(read, widget))
+            return read(widget)
+
+        return get
 
     tk.Wm.wm_geometry = tk.Wm.geometry = placing
     tk.Misc.winfo_width, tk.Misc.winfo_height = size("width"), size("height")
+
+
+def _tape_readings(session: Session, tk: Any) -> None:
+    """What depends on the real window, on the screen, or on what the player has typed."""
+
+    def tape(owner: Any, name: str) -> None:
+        real = getattr(owner, name)
+
+        def get(widget: Any, *args: Any, **options: Any) -> Any:
+            read = partial(real, widget, *args, **options)
+            if not (owner is tk.Canvas or is_own(sys._getframe(1).f_code.co_filename)):
+                return read()
+            value = session.tape.state(f"{name} {widget}", read)
+            return tuple(value) if isinstance(value, list) else value
+
+        setattr(owner, name, get)
+
+    for name in (*_ON_SCREEN, "screenwidth", "screenheight"):
+        tape(tk.Misc, f"winfo_{name}")
+    for kind in (tk.Entry, tk.Scale, tk.Spinbox):
+        tape(kind, "get")
+    tape(tk.Canvas, "canvasx")  # turtle finds the place of a click with these
+    tape(tk.Canvas, "canvasy")

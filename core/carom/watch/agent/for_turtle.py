@@ -8,13 +8,15 @@ from typing import Any
 
 from .callbacks import callbacks_of
 from .fields import SHAPES, Field, Shape
-from .file_guard import ignore
 from .own_code import own_frames
 from .session import Session
 from .tables import Row
+from .wrapping import ignore
 
 _HIDDEN = "screen drawingLineItem turtle currentLineItem currentLine items stampItems undobuffer"
 _HEADING = Field("*{}._orient", ("._orient[0]", "._orient[1]"))
+_MOST_DRAWINGS = 300
+"""In a frame. The slowest move across the window takes fewer."""
 _sizes: dict[tuple[Any, ...], tuple[float, float]] = {}
 
 
@@ -46,7 +48,7 @@ def adapt(session: Session, module: Any) -> None:
     SHAPES.append(Shape(turtle, _read, _move, (_HEADING,), frozenset(_HIDDEN.split())))
     update, goto, set_geometry = screen.update, turtle._goto, module._Root.set_geometry
     moves: set[tuple[int, ...]] = set()
-    moves_frame = [0]
+    moves_frame, drawings, draw = [0], [0, 0], turtle._update
 
     def updating(self: Any) -> None:
         if session.by_hand:
@@ -66,6 +68,15 @@ def adapt(session: Session, module: Any) -> None:
             moves.add(move)
         goto(self, end)
 
+    def drawing(self: Any) -> None:
+        """A game may wait for a key in a loop that only turns a turtle, or writes."""
+        if self.screen._tracing and not callbacks.is_in_timer:
+            drawings[:] = session.frame, drawings[1] + 1 if drawings[0] == session.frame else 0
+            if drawings[1] > _MOST_DRAWINGS:
+                callbacks.update(ignore)
+        if session.by_hand:
+            draw(self)
+
     def placing(root: Any, width: float, height: float, *place: Any) -> None:
         width, height = session.tape.state("window", lambda: [int(width), int(height)])
         set_geometry(root, width, height, *place)
@@ -80,5 +91,6 @@ def adapt(session: Session, module: Any) -> None:
         return tuple(session.tape.state("size", lambda: list(read())))
 
     module.TurtleScreenBase._window_size = window_size
+    turtle._update = drawing
     if not session.by_hand:
-        turtle._update = module.TurtleScreenBase._drawline = ignore
+        module.TurtleScreenBase._drawline = ignore

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+import os
 import sys
 from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
-from typing import Any, Callable
+from typing import Any, Callable, Iterator
 
 from .own_code import is_own
 
@@ -34,6 +36,43 @@ class _AfterImport:
 
         spec.loader = Loader()  # type: ignore[assignment]
         return spec
+
+
+class Namesakes:
+    """The game may have a module with the name of one that the agent uses, such as `numbers`."""
+
+    def __init__(self, folder: str, at_start: set[str]) -> None:
+        """Those that Python has `at_start` are hidden from an unwatched game's too."""
+        entries = []
+        with contextlib.suppress(OSError):
+            entries = os.listdir(folder)
+        self._names = {name[:-3] for name in entries if name.endswith(".py")}
+        self._names |= {
+            n for n in entries if os.path.isfile(os.path.join(folder, n, "__init__.py"))
+        }
+        self._names -= {*at_start, *sys.builtin_module_names}
+        self._path = sys.path[:]
+        self._agents: dict[str, ModuleType] = {}
+
+    def make_way(self) -> None:
+        self._agents = self._take_out()
+
+    @contextlib.contextmanager
+    def aside(self) -> Iterator[None]:
+        """For the agent's own imports, once the game runs."""
+        games, path, may_not_write = self._take_out(), sys.path, sys.dont_write_bytecode
+        sys.modules.update(self._agents)
+        sys.path, sys.dont_write_bytecode = self._path, bool(sys.flags.dont_write_bytecode)
+        try:
+            yield
+        finally:
+            self.make_way()
+            sys.modules.update(games)
+            sys.path, sys.dont_write_bytecode = path, may_not_write
+
+    def _take_out(self) -> dict[str, ModuleType]:
+        names = [name for name in list(sys.modules) if name.partition(".")[0] in self._names]
+        return {name: sys.modules.pop(name) for name in names}
 
 
 def after_import(adapters: dict[str, Callable[[Any], object]]) -> None:

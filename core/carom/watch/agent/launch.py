@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import builtins
 import json
 import os
@@ -13,12 +14,15 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable
 
-from .file_guard import ignore
-from .imports import after_import, compile_own_modules_afresh
-from .own_code import current_line, describe, without_agent
+from .imports import Namesakes, after_import, compile_own_modules_afresh
+from .own_code import current_line, describe, hide_agent, is_from_closed_window
+from .saved_files import SavedFiles, restore
 from .session import Session
+from .typed_input import tape_typed_input
+from .wrapping import ignore
 
 _ADAPTERS = {
+    "asyncio.base_events": "for_asyncio",
     "pygame": "for_pygame",
     "pgzero.actor": "for_pygame",
     "tkinter": "for_tkinter",
@@ -36,33 +40,47 @@ _ADAPTERS = {
 _kept: list[ModuleType] = []
 
 
-def main(job_file: str) -> None:
+def main(job_file: str, at_start: set[str]) -> None:
+    """`at_start` are the modules that Python itself had loaded."""
     with open(job_file, encoding="utf-8") as file:
         job = json.load(file)
     job["trace"]["frames"] = set(job["trace"]["frames"])
-    session = Session(job)
-    _prepare(session)
+    session, folder = Session(job), os.path.dirname(os.path.realpath(job["game"]))
+    namesakes = Namesakes(folder, at_start)
+    _prepare(session, namesakes, folder)
+    namesakes.make_way()
+    if not getattr(sys.flags, "safe_path", False):
+        sys.path.insert(0, folder)
+    atexit.register(session.report_late_end)
     try:
         _run(job)
     except SystemExit:
         session.report_end("exit")
         raise
-    except BaseException as error:
-        _crash(session, error)
-    session.report_end("exit")
+    except BaseException as caught:
+        error = caught
+    else:
+        session.report_end("exit")
+        return
+    _crash(session, error)
 
 
-def _prepare(session: Session) -> None:
+def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     adapters: dict[str, Callable[[Any], object]] = {
-        library: partial(_adapt, session, name) for library, name in _ADAPTERS.items()
+        library: partial(_adapt, session, namesakes, name) for library, name in _ADAPTERS.items()
     }
     adapters["numpy.random"] = _seed(session.job["seed"])
     session.clock.install()
-    _tape_typed_input(session)
+    tape_typed_input(session)
     compile_own_modules_afresh()
-    if not session.by_hand:
+    if session.by_hand:
+        saved = SavedFiles(session.stream, folder)
+        saved.install()
+        adapters.update(sqlite3=saved.watch_sqlite)
+    else:
         sys.dont_write_bytecode = True
         guard = session.guard
+        restore(guard, folder, session.tape.frame.pop("files", []))
         guard.install()
         adapters.update(sqlite3=guard.guard_sqlite, dbm=guard.guard_dbm)
         silenced = {
@@ -74,8 +92,10 @@ def _prepare(session: Session) -> None:
     after_import(adapters)
 
 
-def _adapt(session: Session, adapter: str, module: ModuleType) -> None:
-    import_module(f".{adapter}", __package__).adapt(session, module)
+def _adapt(session: Session, namesakes: Namesakes, name: str, module: ModuleType) -> None:
+    with namesakes.aside():
+        adapter = import_module(f".{name}", __package__)
+    adapter.adapt(session, module)
 
 
 def _silence(names: tuple[str, ...], module: ModuleType) -> None:
@@ -107,26 +127,17 @@ def _seed(seed: int) -> Callable[[Any], None]:
     return for_numpy
 
 
-def _tape_typed_input(session: Session) -> None:
-    real, lines = builtins.input, list(session.job["typed"])
-
-    def piped(prompt: object) -> str:
-        if not lines:
-            session.stop("typed", current_line())
-        print(prompt, end="")
-        return str(lines.pop(0))
-
-    builtins.input = lambda prompt="": session.ask(lambda: real(prompt), lambda: piped(prompt))
-
-
 def _run(job: dict[str, Any]) -> None:
     path = job["game"]
     module = ModuleType("__main__")
     module.__file__, module.__loader__ = path, SourceFileLoader("__main__", path)
     vars(module).update(__builtins__=builtins, __cached__=None)
+    if "__annotations__" in vars(sys.modules["__main__"]):
+        vars(module)["__annotations__"] = {}
     _kept.append(sys.modules["__main__"])
     sys.modules["__main__"], sys.argv = module, job["argv"]
-    sys.path.insert(0, os.path.dirname(os.path.realpath(path)))
+    if hasattr(sys, "orig_argv"):
+        sys.orig_argv[1:] = sys.argv
     with open(path, "rb") as file:
         code = compile(file.read(), path, "exec", dont_inherit=True)
     if job["needs_pgzrun"]:
@@ -141,8 +152,12 @@ def _run(job: dict[str, Any]) -> None:
 
 
 def _crash(session: Session, error: BaseException) -> None:
-    is_interrupt = isinstance(error, KeyboardInterrupt)
-    session.report_end("interrupt" if is_interrupt else "crash", describe(error))
-    traceback = without_agent(error.__traceback__)
-    sys.excepthook(type(error), error.with_traceback(traceback), traceback)
-    sys.exit(130 if is_interrupt else 1)
+    if isinstance(error, KeyboardInterrupt):
+        session.report_end("interrupt", current_line(error))
+    elif is_from_closed_window(error):
+        session.report_end("closed")
+    else:
+        session.report_end("crash", describe(error))
+    hide_agent(error)
+    sys.excepthook(type(error), error, error.__traceback__)
+    sys.exit(130 if isinstance(error, KeyboardInterrupt) else 1)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Iterable, Iterator
+from functools import partial
+from typing import Any, Callable, Iterable, Iterator
 
 from .autopilot import Controls
 from .session import Session
+from .wrapping import Builtin, ignore
 
 _BUSY = 30
 """A game that asks more often than this in one frame is waiting in a loop."""
@@ -48,7 +50,11 @@ class Input:
         self._queue: list[Any] = []
         """The autopilot's events, and those of timers."""
         self._posted: list[Any] = []
-        self._posted_kinds: set[int] = set()
+        self._posted_counts: dict[int, int] = {}
+        """By hand: of each kind, how many of the game's own events are on their way."""
+        self._pumps = 0, 0
+        self._real_keys = pygame.key.get_pressed
+        self.resize: Callable[[Any], object] = ignore
         self._timers: dict[int, list[Any]] = {}
         self._before = Controls()
         self._rel_from: tuple[float, float] | None = None
@@ -63,6 +69,7 @@ class Input:
             event.get, event.poll, event.wait = self._get, self._poll, self._wait
             event.peek, event.clear, event.post = self._peek, self._clear, self._post
             pygame.time.set_timer = self._set_timer
+        event.pump = Builtin(partial(self._pump, event.pump), event.pump)
         for name, held in (
             ("get_pressed", lambda: session.controls.keys),
             ("get_just_pressed", lambda: session.controls.keys - self._before.keys),
@@ -78,6 +85,22 @@ class Input:
         self._state(
             mouse, "get_pressed", "buttons", lambda: (session.controls.button, False, False)
         )
+        for name in ("get_just_pressed", "get_just_released"):
+            if hasattr(mouse, name):
+                self._state(mouse, name, f"buttons {name[4:]}", partial(self._clicks, name))
+
+    def _pump(self, real: Any) -> None:
+        session = self._session
+        session.laps.note("events")
+        real()
+        frame, count = self._pumps
+        self._pumps = session.frame, count + 1 if frame == session.frame else 0
+        if self._pumps[1] > _BUSY and not session.by_hand:
+            session.wait_for_input()
+
+    def _clicks(self, name: str) -> tuple[bool, ...]:
+        now, before = self._session.controls.button, self._before.button
+        return now != before and now == name.endswith("pressed"), False, False, False, False
 
     def _state(self, owner: Any, name: str, channel: str, automatic: Any) -> None:
         real, by_hand = getattr(owner, name), self._session.by_hand
@@ -87,7 +110,7 @@ class Input:
             value = self._tape.state(channel, read)
             return tuple(value) if isinstance(value, list) else value
 
-        setattr(owner, name, get)
+        setattr(owner, name, Builtin(get, real))
 
     def _mouse(self) -> tuple[float, float]:
         _, _, width, height = self._session.window
@@ -110,45 +133,62 @@ class Input:
         def automatic() -> list[int]:
             return sorted(self._codes[name] for name in held() if name in self._codes)
 
-        return (
-            by_hand
-            if self._session.by_hand
-            else lambda: _Keys(self._tape.state(channel, automatic))
-        )
+        if self._session.by_hand:
+            return Builtin(by_hand, real)
+        return Builtin(lambda: _Keys(self._tape.state(channel, automatic)), real)
 
     # By hand
 
+    def look_for_f9(self) -> None:
+        """For a game that never asks for the events of keys."""
+        if self._real_keys()[self._pygame.K_F9]:
+            self._session.note_f9()
+
     def _tape_events(self, module: Any) -> None:
         get, poll, wait, peek, post = module.get, module.poll, module.wait, module.peek, module.post
-        pygame = self._pygame
+        pygame, clear, counts = self._pygame, module.clear, self._posted_counts
+
+        def is_outer(event: Any) -> bool:
+            """What the game posts, it will post again in a replay."""
+            if not counts.get(event.type):
+                return bool(event.type)
+            counts[event.type] -= 1
+            return False
 
         def note(events: list[Any]) -> list[Any]:
-            # What the game posts, it will post again in a replay.
-            outer = [e for e in events if e.type and e.type not in self._posted_kinds]
+            self._session.laps.note("events")
+            outer = list(filter(is_outer, events))
             self._tape.once("events", lambda: [_as_data(event) for event in outer])
             if any(e.type == pygame.KEYDOWN and e.key == pygame.K_F9 for e in outer):
-                self._session.stream.send("key")
+                self._session.note_f9()
             return events
 
         def posting(event: Any) -> Any:
-            if event.type >= pygame.USEREVENT:
-                self._posted_kinds.add(event.type)
-            return post(event)
+            is_posted = post(event)
+            is_own = event.type >= pygame.USEREVENT and self._session.clock.is_games_thread()
+            if is_own and is_posted is not False:
+                counts[event.type] = counts.get(event.type, 0) + 1
+            return is_posted
+
+        def clearing(eventtype: Any = None, *args: Any, **options: Any) -> None:
+            clear(eventtype, *args, **options)
+            for kind in list(counts) if eventtype is None else _kinds(eventtype):
+                counts.pop(kind, None)
 
         def peeking(*args: Any, **options: Any) -> Any:
             found = peek(*args, **options)
             self._tape.state("peek", lambda: bool(found))
             return found
 
-        module.get = lambda *args, **options: note(get(*args, **options))
-        module.poll = lambda: note([poll()])[0]
-        module.wait = lambda *args, **options: note([wait(*args, **options)])[0]
-        module.peek, module.post = peeking, posting
+        module.get = Builtin(lambda *args, **options: note(get(*args, **options)), get)
+        module.poll = Builtin(lambda: note([poll()])[0], poll)
+        module.wait = Builtin(lambda *args, **options: note([wait(*args, **options)])[0], wait)
+        module.peek, module.post, module.clear = peeking, posting, clearing
 
     # With no window
 
     def _post(self, event: Any) -> bool:
-        if event.type >= self._pygame.USEREVENT:
+        if event.type >= self._pygame.USEREVENT and self._session.clock.is_games_thread():
             self._posted.append(event)
         elif not self._tape.plays:  # the tape has it, among the player's own
             self._queue.append(event)
@@ -175,14 +215,18 @@ class Input:
             self._run_timers()
             return [_as_data(event) for event in _remove(self._queue, wanted, most)]
 
-        if self._tape.count("events") > _BUSY and not self._queue:
+        self._session.laps.note("events")
+        if self._tape.count("events") > _BUSY:
             self._session.wait_for_input()
         make = self._pygame.event.Event
         events = [
             make(kind, {n: tuple(v) if isinstance(v, list) else v for n, v in values.items()})
             for kind, values in self._tape.once("events", from_queue)
         ]
-        return events if events and most else events + _remove(self._posted, wanted, most)
+        for event in events:
+            if event.type == self._pygame.VIDEORESIZE:
+                self.resize(event.size)
+        return events if events and most else _remove(self._posted, wanted, most) + events
 
     def _get(self, eventtype: Any = None, pump: bool = True, exclude: Any = None) -> list[Any]:
         kinds, excluded = _kinds(eventtype), _kinds(exclude) or ()

@@ -8,12 +8,14 @@ import json
 import os
 import sys
 import threading
+import warnings
 from typing import Any, Callable, NoReturn
 
 from .aiming import Aim
 from .autopilot import Controls, Player, Survey
 from .clock import FRAME, Clock, real_time
 from .file_guard import FileGuard
+from .laps import Laps
 from .own_code import current_line
 from .stream import Stream
 from .tables import Given
@@ -23,6 +25,7 @@ from .variables import Variables
 
 _MOST_WAITS = 3000
 """A game that asks for input so often, and draws nothing, will not be started."""
+_KEY_REPEATS_WITHIN = 0.7
 
 
 class Session:
@@ -42,7 +45,8 @@ class Session:
         self.on_controls: Callable[[Controls, Controls], None] = lambda old, new: None
         self.take_picture: Callable[[], tuple[int, int, bytes] | None] = lambda: None
         self.may_fork = hasattr(os, "fork") and sys.platform != "darwin"
-        self._thread: int | None = None
+        self._key_at = 0.0
+        self._ended_in: int | None = None
         self._tracer: Tracer | None = None
         self._waits = 0
         self._armed_at = 0.0
@@ -58,6 +62,7 @@ class Session:
         tables["clock"] = Given(
             "clock", "", "clock", "", ["dt"], lambda: [(clock.seconds_in_tick,)]
         )
+        self.laps = Laps()
         if not self.by_hand:
             self._hang_file = os.open(job["stream"] + ".hang", os.O_WRONLY | os.O_CREAT)
             self._requests = os.fdopen(os.dup(0), "rb")
@@ -74,9 +79,10 @@ class Session:
         return "picture" in self.job and 0 <= self.job["picture"] - self.frame <= 1
 
     def end_frame(self, is_paced: bool = False) -> None:
-        if threading.get_ident() != (self._thread or threading.get_ident()):
+        if not self.frame:
+            self.clock.thread = threading.get_ident()
+        elif not self.clock.is_games_thread():
             return
-        self._thread = threading.get_ident()
         self._end_trace()
         variables = self.variables
         variables.look(self.frame)
@@ -138,13 +144,18 @@ class Session:
 
     def wait_for_input(self) -> None:
         """The game asks for input again and again, and draws nothing."""
-        if self.tape.has_more():
-            return
-        self._waits += 1
+        self._waits += not self.tape.has_more()
         if self._waits > _MOST_WAITS:
             self.stop("waits", current_line())
         self.clock.wait(FRAME)
         self._steer()
+
+    def note_f9(self) -> None:
+        """Once for a press, though the key may repeat, or be seen in two ways."""
+        now, before = real_time(), self._key_at
+        self._key_at = now
+        if now - before > _KEY_REPEATS_WITHIN:
+            self.stream.send("key")
 
     def ask(self, question: Callable[[], Any], automatic: Callable[[], Any]) -> Any:
         """A question to the player. The answer is taped."""
@@ -160,10 +171,13 @@ class Session:
     def _serve_requests(self) -> None:
         """Wait in this frame. Each request is run by a copy of the process, or else by this one."""
         faulthandler.cancel_dump_traceback_later()
-        self.stream.send("held", self.may_fork and self.job["forks"])
+        forks = self.may_fork and self.job["forks"] and threading.active_count() == 1
+        self.stream.send("held", forks)
         for line in self._requests:
-            child = os.fork() if self.may_fork and self.job["forks"] else 0
+            child = _fork() if forks else 0
             if not child:
+                if forks:
+                    self.guard.after_fork()
                 self.job.pop("picture", None)
                 self.job.update(json.loads(line))
                 self.stream = Stream(self.job["stream"])
@@ -177,12 +191,25 @@ class Session:
     def report_end(self, reason: str, detail: str = "") -> None:
         self._end_trace()
         errors = {role: error for role, error in self.variables.hint_errors.items() if error}
-        self.stream.send("end", reason, detail, self.tape.end_frame(), errors)
+        self.stream.send("end", reason, detail, {} if self.tape.plays else self.tape.frame, errors)
+        self._ended_in = self.frame
 
-    def stop(self, reason: str, detail: str = "") -> NoReturn:
+    def report_late_end(self) -> None:
+        """The game's loop may be in a thread that outlives its main one."""
+        if self._ended_in != self.frame:
+            self.report_end("exit")
+
+    def stop(self, reason: str, detail: str = "", status: int = 0) -> NoReturn:
         """At once: the game's own `except` and `finally` must not keep it going."""
         self.report_end(reason, detail)
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(Exception):
                 stream.flush()
-        os._exit(0)
+        os._exit(status)
+
+
+def _fork() -> int:
+    """Python warns of the libraries' threads, which a game with no window does not wait for."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return os.fork()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import marshal
 import struct
 from typing import Any
@@ -17,4 +18,8 @@ class Stream:
 
     def send(self, *message: Any) -> None:
         data = marshal.dumps(message, _VERSION)
-        self._file.write(SIZE.pack(len(data)) + data)
+        if not self._file.closed:
+            with contextlib.suppress(OSError):
+                if self._file.write(SIZE.pack(len(data)) + data) == SIZE.size + len(data):
+                    return
+            self._file.close()  # the disk is full; the game goes on, unrecorded

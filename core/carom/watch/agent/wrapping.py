@@ -1,0 +1,24 @@
+"""Stand-ins for the functions that the agent replaces."""
+
+from __future__ import annotations
+
+from functools import update_wrapper
+from typing import Any, Callable
+
+
+class Builtin:
+    """Like a built-in function, it does not become a method when a class holds it."""
+
+    def __init__(self, call: Callable[..., Any], real: Callable[..., Any]) -> None:
+        update_wrapper(self, real, updated=())
+        self._call, self._real = call, real
+
+    def __call__(self, *args: Any, **options: Any) -> Any:
+        return self._call(*args, **options)
+
+    def __repr__(self) -> str:
+        return repr(self._real)
+
+
+def ignore(*args: Any, **options: Any) -> int:
+    return 0
