@@ -93,8 +93,8 @@ def test_a_released_recording_with_zeros_for_velocities_is_judged_by_its_positio
     assert sorted("no velocities" in learnt(run) for run in runs) == [False, True]
 
 
-def test_the_tutorials_game_has_the_same_faults_with_no_velocity():
-    source = (ROOT / "examples/breakout.py").read_text("utf-8")
+def test_the_recorders_example_has_the_same_faults_with_no_velocity():
+    source = (ROOT / "examples/with_recorder.py").read_text("utf-8")
     found = []
     for text in (source, source.replace("frame(ball, velocity,", "frame(ball,")):
         game = {"__name__": "game"}

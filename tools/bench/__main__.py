@@ -1,7 +1,7 @@
 import compileall
 import sys
 
-from tools.bench import core, window
+from tools.bench import core, watching, window
 from tools.screen import virtual_screen
 
 BENCHMARKS = {
@@ -12,6 +12,7 @@ BENCHMARKS = {
         core.sweep,
         core.importing,
         core.recording,
+        watching.watching,
         window.frames,
         window.launch,
         window.idle,

@@ -67,7 +67,7 @@ def follow(
 ) -> Branch:
     """From `frame` on. So few frames teach little, so it has the walls and hitbox of `recorded`."""
     capture, layout = probe.ask(course, frame + FRAMES), _as_learnt(replayer.layout, recorded)
-    frames = frames_of(capture, layout, frame)
+    frames = frames_of(capture, layout, frame, recorded)
     recording = recording_of([header_of(layout), *frames], frame)
     return Branch(recording, course, trouble_with(replayer.game, capture.ending, capture.count))
 

@@ -1,5 +1,6 @@
 """Turn what was captured into the frames of a log, and those into a recording."""
 
+import itertools
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol
 
@@ -21,8 +22,10 @@ def header_of(layout: Layout) -> Record:
     return {"format": 1, **arena, **({"y_axis": "up"} if layout.y_up else {})}
 
 
-def frames_of(capture: Capture, layout: Layout, first: int = 0) -> list[Record]:
-    """From the frame `first` on."""
+def frames_of(
+    capture: Capture, layout: Layout, first: int = 0, like: Recording | None = None
+) -> list[Record]:
+    """From the frame `first` on. A brick that `like` has too gets the id that it has there."""
     capture = capture.since(first) if first else capture
     frames: list[Record] = [{"balls": []} for _ in range(capture.count)]
     _add_balls(frames, capture, layout)
@@ -30,6 +33,7 @@ def frames_of(capture: Capture, layout: Layout, first: int = 0) -> list[Record]:
     for key, bodies in (("blocks", layout.blocks), ("paddles", layout.paddles)):
         if bodies:
             _add_list(frames, key, [_Listed(body, capture) for body in bodies], starts)
+    _number_bricks([frame["blocks"] for frame in frames if "blocks" in frame], like)
     for play in capture.plays:
         for frame, taped in zip(frames[play.first_frame :], play.tape, strict=False):
             if "aim" in taped:
@@ -126,3 +130,18 @@ def _add_list(frames: list[Record], key: str, lists: list[_Listed], starts: list
         entries = [entry for listed in lists for entry in listed.entries(frame, is_named)]
         if entries != last or frame in starts:
             frames[frame][key] = last = entries
+
+
+def _number_bricks(lists: list[list[Record]], like: Recording | None) -> None:
+    """By their places. Bricks that move get no ids, and the reader of logs follows them."""
+    places = [[entry.get("rect") or entry["circle"] for entry in entries] for entries in lists]
+    sets = list(map(set, places))
+    moves = any(0 < len(old - new) == len(new - old) for old, new in itertools.pairwise(sets))
+    if moves or any(len(s) < len(p) for s, p in zip(sets, places, strict=True)):
+        return
+    known = like.block_log.index().blocks if like else ()
+    ids = {tuple(block.rect): block.id for block in known if block.id.isdigit()}
+    numbers = map(str, itertools.count(1 + max(map(int, ids.values()), default=0)))
+    for entries, own in zip(lists, places, strict=True):
+        for entry, place in zip(entries, own, strict=True):
+            entry["id"] = ids.get(place) or ids.setdefault(place, next(numbers))

@@ -15,6 +15,7 @@ from carom.errors import CaromError
 from carom.geometry import Point, Rect
 from carom.referee import Finding, judge
 from carom.run.recording import Recording
+from carom.scene import Block
 from carom.watch.blame import blame
 from carom.watch.capture import Capture, Play
 from carom.watch.endings import trouble_with
@@ -26,7 +27,7 @@ from carom.watch.run_file import Code, CodeLine, FaultKey, key_of
 Status = Literal["present", "mended", "not-reached"]
 _BEFORE, _AFTER, _LONGEST = 4, 12, 60
 """Frames: of free flight before a fault, and after it; and the most of it that are tried."""
-_MOST_PASSES = 12
+_MOST_PASSES = 6
 
 
 class Verdict(NamedTuple):
@@ -76,7 +77,7 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
             result.trouble = trouble_with(replayer.game, capture.ending, capture.count)
     capture.skip_to(len(run.values))
     follow_changes(replayer, recording, capture)
-    trial = _recording_of(capture, replayer, [])
+    trial = _recording_of(capture, replayer, recording, [])
     result.differs_from = first_difference(recording, trial)
     same_until = math.inf if result.differs_from is None else result.differs_from
     found = _faults_of(trial)
@@ -84,26 +85,32 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     result.new_faults = [fault for fault in found if fault.frame >= same_until]
     present = {key_of(f): again[key_of(f)] for f in faults if key_of(f) in again}
     _note_present(result, replayer, trial, found, present, {})
-    replayer.waits = _waits(recording, [f for f in faults if key_of(f) not in present])
-    pending = [
-        _window(recording, fault, faults) for fault in faults if key_of(fault) not in present
-    ]
-    for _ in range(_MOST_PASSES if trial else 0):
-        if pending:
-            pending = _try(pending, result, replayer, recording)
+    changed = [fault for fault in faults if key_of(fault) not in present]
     why = "too many faults lie close before it" if trial else "the replay showed no ball"
-    result.verdicts |= {key_of(w.fault): Verdict("not-reached", why) for w in pending}
+    result.verdicts |= {key_of(fault): Verdict("not-reached", why) for fault in changed}
+    usual = _waits(recording, changed, keeps_damage=True)
+    for waits in (usual, _waits(recording, changed, keeps_damage=False)) if trial else ():
+        replayer.waits = waits
+        untried = (f for f in changed if result.verdicts[key_of(f)].status == "not-reached")
+        pending = [_window(recording, fault, faults) for fault in untried]
+        for _ in range(_MOST_PASSES):
+            if pending:
+                pending = _try(pending, result, replayer, recording)
+        if result.trouble or not recording.hits:
+            break
+    replayer.waits = usual
     return result
 
 
-def _waits(recording: Recording, faults: Sequence[Finding]) -> dict[int, int]:
+def _waits(recording: Recording, faults: Sequence[Finding], keeps_damage: bool) -> dict[int, int]:
     """Mended code would break the bricks that the recorded ball passed through, and later faults
-    may need them. So the ball skips those frames."""
+    may need them. So the ball skips those frames: all, or those in which it broke nothing."""
     waits: dict[int, int] = {}
     for fault in faults:
         clear = max(0, fault.frame - _BEFORE)
-        steps = range(fault.frame - 1, min(fault.last_frame, fault.frame + _LONGEST) + 1)
-        waits |= {f: waits.get(clear, clear) for f in steps if f + 1 not in recording.hits}
+        for frame in range(fault.frame - 1, min(fault.last_frame, fault.frame + _LONGEST) + 1):
+            if not (keeps_damage and frame + 1 in recording.hits):
+                waits[frame] = waits.get(clear, clear)
     return waits
 
 
@@ -111,8 +118,10 @@ def _faults_of(trial: Recording | None) -> list[Finding]:
     return [finding for finding in judge(trial) if finding.severity == "fault"] if trial else []
 
 
-def _recording_of(capture: Capture, replayer: Replayer, placed: list[int]) -> Recording | None:
-    frames = frames_of(capture, replayer.layout)
+def _recording_of(
+    capture: Capture, replayer: Replayer, like: Recording, placed: list[int]
+) -> Recording | None:
+    frames = frames_of(capture, replayer.layout, like=like)
     for frame in (frame for frame in placed if frame < len(frames)):
         frames[frame]["event"] = "led"
     try:
@@ -165,24 +174,47 @@ def _try(
             if capture.count <= last and not result.trouble:
                 result.trouble = trouble_with(replayer.game, capture.ending, capture.count)
     tried = [window for windows in by_play.values() for window in windows]
-    trial = _recording_of(capture, replayer, [w.end + 1 for w in tried] + [w.start for w in tried])
+    trial = _recording_of(
+        capture, replayer, recording, [w.end + 1 for w in tried] + [w.start for w in tried]
+    )
     found, present = _faults_of(trial), {}
-    for windows in by_play.values():
-        for window in windows:
-            key, obstacle = key_of(window.fault), _why_not_reached(window, recording, trial)
-            if obstacle or trial is None:
-                # What the ball did in an earlier window may be why, so it gets a pass of its own.
-                if window is windows[0]:
-                    result.verdicts[key] = Verdict("not-reached", obstacle)
-            elif now := _same_fault(window, recording, trial, found):
-                present[key] = now
-            else:
-                path = trial.path(
-                    window.fault.ball, window.start, min(window.end, trial.last_frame)
-                )
-                result.verdicts[key] = Verdict("mended", path=[p for p in path if p[0] == p[0]])
+    done = set()
+    for window in tried:
+        key, obstacle = key_of(window.fault), _why_not_reached(window, recording, trial)
+        if obstacle or trial is None:
+            result.verdicts[key] = Verdict("not-reached", obstacle)
+            if trial and _may_be_disturbed(window, tried, recording, trial):
+                continue
+        elif now := _same_fault(window, recording, trial, found):
+            present[key] = now
+        else:
+            path = trial.path(window.fault.ball, window.start, min(window.end, trial.last_frame))
+            result.verdicts[key] = Verdict("mended", path=[p for p in path if p[0] == p[0]])
+        done.add(key)
     _note_present(result, replayer, trial, found, present, writes)
-    return [window for window in pending if key_of(window.fault) not in result.verdicts]
+    return [window for window in pending if key_of(window.fault) not in done]
+
+
+def _may_be_disturbed(
+    window: _Window, tried: list[_Window], recording: Recording, trial: Recording
+) -> bool:
+    """By what the free ball did in an earlier window: it broke a brick here, or ended the game."""
+    earlier = [other for other in tried if other.end < window.start]
+    if window.start > trial.last_frame or not trial.balls_at(window.start):
+        return bool(earlier)
+    near = {block.id for block in _blocks_about(window, recording)}
+    frames = (frame for other in earlier for frame in range(other.start + 1, other.end + 1))
+    hits = (run.hits.get(frame, ()) for frame in frames for run in (recording, trial))
+    return not near.isdisjoint(name for names in hits for name in names)
+
+
+def _blocks_about(window: _Window, recording: Recording) -> list[Block]:
+    """The fault's own, and the bricks that the ball could reach in its first step."""
+    fault, blocks = window.fault, recording.blocks_at(window.start)
+    ball = recording.ball_at(max(window.start, fault.frame - 1), fault.ball)
+    near = blocks.near(ball.rect, ball.velocity.length + 1) if ball else []
+    own = filter(None, map(blocks.get, fault.blocks))
+    return [block for block in (*own, *(b for b in near if not b.paddle)) if not block.wall]
 
 
 def _apart(pending: list[_Window], play: Play, replayer: Replayer) -> Iterator[_Window]:
@@ -206,10 +238,8 @@ def _why_not_reached(window: _Window, recording: Recording, trial: Recording | N
     step = spot.velocity.length
     if (now.position - then.position).length > 1 + max(then.width, then.height) / 2:
         return "the ball could not be put there"
-    around = spot.rect.grown(2 * step + 1)
-    for block in recording.blocks_at(start).near(around, 0):
-        matters = block.id in fault.blocks or not block.paddle
-        if matters and not block.wall and not _stands(block.rect, trial, start):
+    for block in _blocks_about(window, recording):
+        if not _stands(block.rect, trial, start):
             return (
                 "the paddle is not there" if block.paddle else "the bricks there are not the same"
             )

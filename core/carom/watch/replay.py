@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from carom.errors import CaromError
 from carom.run.game_log import Floats
 from carom.run.recording import Recording
 from carom.watch.capture import Capture, Play
@@ -24,6 +25,7 @@ class Replayer:
         self.run, self.game = run, game
         self.layout, self.values = run.layout, run.values
         """For the code as it is now, which may hold the ball in other variables."""
+        self.is_cancelled = False
         self.waits: dict[int, int] = {}
         """In each of these frames, a ball that is led waits where it was in an earlier one."""
 
@@ -59,6 +61,8 @@ class Replayer:
 
     def replay(self, play: Play, job: dict[str, Any], capture: Capture | None = None) -> Capture:
         """Before the play, a new capture is empty. One that is given may hold earlier plays."""
+        if self.is_cancelled:
+            raise CaromError("the replay was cancelled")
         capture = capture or Capture()
         capture.skip_to(play.first_frame)
         with GameProcess(self.game, job, capture) as process:

@@ -52,7 +52,6 @@ def drawings_of(
     stretch: float | None = None,
 ) -> Drawings:
     shadow = course.drawing(stretch) if course else None
-    traced = own.traced() if own.shows_picture else None
     verdict = own.verdict(fault) if own.recheck and (fault := bench.fault_on_show) else None
-    picture, path = traced.picture if traced else None, verdict.path if verdict else ()
-    return Drawings(bench.revision.earlier, explorer.drawing(), shadow, picture, path)
+    path = verdict.path if verdict else ()
+    return Drawings(bench.revision.earlier, explorer.drawing(), shadow, own.picture, path)

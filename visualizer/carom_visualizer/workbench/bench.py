@@ -217,8 +217,6 @@ class Workbench:
     def revise(self, revision: Revision) -> None:
         """In place of the last commit, whose result has only now come."""
         self._document.revise(revision)
-        self._reached = frame = min(self._playhead.frame, revision.first_frame + 1)
-        self._playhead = self._playhead._replace(frame=frame)
         self._derive()
 
     def undo(self) -> None:

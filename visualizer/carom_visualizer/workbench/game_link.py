@@ -37,7 +37,7 @@ class GameLink:
         self, run: WatchedRun, recorded: Recording, game: Game, on_error: Callable[[str], None]
     ) -> None:
         self._replayer, self._recorded = Replayer(run, game), recorded
-        self._probe = Probe(self._replayer)
+        self._probe, self._for_checks = Probe(self._replayer), Replayer(run, game)
         self._asking, self._checking = Latest(on_error), Latest(on_error)
         self._before_move: tuple[object, Capture] | None = None
 
@@ -53,11 +53,12 @@ class GameLink:
         return self._asking.deliver() | self._checking.deliver()
 
     def close(self) -> None:
+        self._for_checks.is_cancelled = True
         self._checking.close(lambda: None)
         self._asking.close(lambda: self._probe.close())
 
     def check(self, take: Callable[[Recheck], None]) -> None:
-        replayer = Replayer(self._replayer.run, self._replayer.game)
+        replayer = self._for_checks
 
         def work() -> Recheck:
             faults = [found for found in judge(self._recorded) if found.severity == "fault"]
@@ -95,6 +96,12 @@ class GameLink:
                 self._before_move = (course, move.frame), self._probe.ask(course, move.frame)
             new = branch.moved(course, move, self._before_move[1], self._replayer.layout)
             return branch.follow(self._probe, self._replayer, new, move.frame, self._recorded)
+
+        self._asking.ask("move", work, take)
+
+    def follow(self, course: Course, frame: int, take: Callable[[Branch], None]) -> None:
+        def work() -> Branch:
+            return branch.follow(self._probe, self._replayer, course, frame, self._recorded)
 
         self._asking.ask("move", work, take)
 

@@ -7,7 +7,7 @@ import dataclasses
 import time
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from weakref import WeakKeyDictionary
+from weakref import WeakKeyDictionary, WeakSet
 
 from carom import Ball, Finding, Recording
 from carom.files import disk
@@ -19,10 +19,12 @@ from carom.watch.run_file import CodeLine, WatchedRun, key_of
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.game_link import GameLink, TracedFrame
+from carom_visualizer.workbench.game_link import GameLink, GamePicture, TracedFrame
 from carom_visualizer.workbench.revision import Revision
 
 _LOOK_EVERY = 0.25
+_CAROMS_OWN_TESTS = {"planes", "lead", "dots", "split"}
+"""These layers start hidden beside a game's code, which makes no such tests."""
 
 
 class OwnGame:
@@ -40,6 +42,8 @@ class OwnGame:
         self._for: tuple[object, Recording | None] = None, None
         self._link: GameLink | None = None
         self._courses: WeakKeyDictionary[Recording, Course] = WeakKeyDictionary()
+        self._up_to_date: WeakSet[Recording] = WeakSet()
+        """Those branches that the code as it is now has given, or has been asked for."""
         self._asked: Hashable = None
         self._traced: tuple[Hashable, TracedFrame] | None = None
         self._dragged: Revision | None = None
@@ -97,6 +101,14 @@ class OwnGame:
             return self._traced[1]
         return None
 
+    @property
+    def picture(self) -> GamePicture | None:
+        """The last one stays until the next has come, so that stepping does not flicker."""
+        if not (self.shows_picture and self.is_live) or self._bench.playhead.playing:
+            return None
+        traced = self.traced() or (self._traced[1] if self._traced and self.is_busy else None)
+        return traced.picture if traced else None
+
     def _take_trace(self, key: Hashable, traced: TracedFrame) -> None:
         self._traced, self.error = (key, traced), traced.trouble
 
@@ -111,12 +123,22 @@ class OwnGame:
     def set_picture(self, shown: bool) -> None:
         self.shows_picture = shown
 
+    def put_ball(self, ball: Ball, gesture: Hashable) -> bool:
+        """As the step on show begins. False if the game's code cannot be given this edit."""
+        bench, old = self._bench, self._bench.chosen_ball
+        if not (self.is_live and old and ball.at(old.position).going(old.velocity) == old):
+            return False
+        velocity = None if ball.velocity == old.velocity else ball.velocity
+        move = Move(bench.start_frame, bench.selection.ball, ball.position - old.position, velocity)
+        self.move(bench.revision, move, ball, gesture)
+        return True
+
     def move(self, before: Revision, move: Move, hand: Ball, gesture: Hashable) -> None:
         """`before` is the revision that the drag began in."""
         bench, run = self._bench, before.recording
         assert self._link
         assert run
-        if bench.gesture is not gesture:  # one step to undo, which each answer then fills in
+        if gesture is None or bench.gesture != gesture:  # one step to undo, which answers fill in
             self._dragged = dataclasses.replace(before)
             bench.commit(self._dragged, bench.frame, gesture)
             bench.messages.say(
@@ -127,11 +149,12 @@ class OwnGame:
         course = course_to(move.frame, self._courses.get(run))
         self._link.move(course, move, partial(self._take_branch, before, hand))
 
-    def _take_branch(self, before: Revision, hand: Ball, branch: Branch) -> None:
+    def _take_branch(self, before: Revision, hand: Ball | None, branch: Branch) -> None:
         bench, run = self._bench, branch.recording
         self.hand = None if self.hand is hand else self.hand
         if bench.revision is self._dragged and before.recording:
             self._courses[run] = branch.course
+            self._up_to_date.add(run)
             revision = before.continued(before.recording, run.first_frame, run.scene, None)
             self._dragged = dataclasses.replace(revision, recording=run)
             bench.revise(self._dragged)
@@ -152,6 +175,7 @@ class OwnGame:
     def poll(self) -> bool:
         """True if something has changed."""
         changed = self._follow_document() | (self._link is not None and self._link.deliver())
+        self._follow_the_code()
         if self.game and time.monotonic() > self._next_look:
             self._next_look = time.monotonic() + _LOOK_EVERY
             used, seen = self._stamps[0], self._stamps[-1]
@@ -161,6 +185,16 @@ class OwnGame:
                 self._connect(self.game, checks=True)
                 return True
         return changed
+
+    def _follow_the_code(self) -> None:
+        """A branch that older code gave is run again."""
+        revision, link = self._bench.revision, self._link
+        run = revision.recording
+        if link and run and run in self._courses and run not in self._up_to_date:
+            self._up_to_date.add(run)
+            self._dragged = revision
+            take = partial(self._take_branch, revision, None)
+            link.follow(self._courses[run], run.first_frame, take)
 
     def _follow_document(self) -> bool:
         document = self._bench.document
@@ -196,6 +230,7 @@ class OwnGame:
 
     def _start(self, game: Game, checks: bool) -> None:
         self._connect(game, checks)
+        self._bench.restyle(layers=self._bench.look.layers - _CAROMS_OWN_TESTS)
         fault = self._bench.fault_on_show
         if (
             fault
@@ -210,6 +245,7 @@ class OwnGame:
         assert self.run
         assert self._for[1]
         self.game, self._stamps = game, [_stamps_of(game)]
+        self._up_to_date.clear()
         self._link = GameLink(self.run, self._for[1], game, self._take_error)
         if checks:
             self._link.check(self._take_check)

@@ -241,7 +241,7 @@ _RULES = {
     "no-bounce": _PASSES,
     "escape": (_turned_again, *_PASSES),
     "wrong-side": (_wrong_axis, _flipped_twice, _any_turn, _late_test),
-    "wrong-block": (_damage, _failed_test),
+    "wrong-block": (_damage, _failed_test, _any_turn),
     "stuck": (_flipped_twice, _turned_again),
     "slide": (_flipped_twice, _speed_change, _failed_test),
     "phantom": (_turn_with_no_cause, _damage),

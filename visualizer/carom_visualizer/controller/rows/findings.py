@@ -77,7 +77,7 @@ def _with_code(row: Words | FindingRow, own: OwnGame) -> Words | FindingRow:
         return row
     row = row._replace(code=tuple(own.code(row.finding)) if row.in_full else ())
     if verdict := own.verdict(row.finding):
-        words = f"{row.words}: {verdict.status.replace('-', ' ')}"
+        words = f"{verdict.status.replace('-', ' ')}: {row.words}"
         return row._replace(words=words, status=verdict.status, remark=verdict.remark)
     return row
 

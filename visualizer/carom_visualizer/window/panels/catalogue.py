@@ -45,7 +45,7 @@ def make_panels(
     return {
         "Presets": Panel(Gallery(c.files).draw, "left", in_a_lesson),
         "Layers": Panel(partial(draw_layers, bench), "left", in_a_lesson),
-        "Edit": Panel(Editor(bench, fields).draw, "lower left", in_a_lesson),
+        "Edit": Panel(Editor(bench, fields, own).draw, "lower left", in_a_lesson),
         "Inspector": Panel(Inspector(bench, c.pointer, solver.draw).draw, "right", nothing_to_hit),
         "Compare": Panel(partial(draw_compare, bench), "right"),
         "Hunt": Panel(HuntPanel(c.explorer, fields, c.files, bench.messages).draw, "right"),

@@ -11,6 +11,7 @@ from carom_visualizer.window.fields import Fields, gesture
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import editing, edits, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.own_game import OwnGame
 
 _CAPTION = 62
 
@@ -21,8 +22,8 @@ def _lasting(scene: Scene, frames: int) -> Scene:
 
 
 class Editor:
-    def __init__(self, bench: Workbench, fields: Fields) -> None:
-        self._bench, self._fields = bench, fields
+    def __init__(self, bench: Workbench, fields: Fields, own: OwnGame) -> None:
+        self._bench, self._fields, self._own = bench, fields, own
 
     def draw(self) -> None:
         bench = self._bench
@@ -32,7 +33,7 @@ class Editor:
         elif block := bench.chosen_block:
             self._block(block)
         if ball := bench.chosen_ball:
-            self._ball(ball)
+            self._ball(self._own.hand or ball)
         if bench.run.can_rerun:
             self._scene()
 
@@ -119,7 +120,7 @@ class Editor:
             widgets.caption("Shape", _CAPTION)
         if shape := widgets.choice("ball shape", ball.shape, ("round", "box")):
             new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
-        if new != ball:
+        if new != ball and not self._own.put_ball(new, gesture()):
             editing.edit(
                 bench, lambda scene: edits.with_ball(scene, bench.selection.ball, new), gesture()
             )

@@ -1,7 +1,5 @@
 """The top of the Inspector for a run that `carom record` made."""
 
-from imgui_bundle import imgui
-
 from carom.watch.endings import as_typed, what_was_taken
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
@@ -24,17 +22,15 @@ def draw_own_game(own: OwnGame) -> None:
     widgets.text(f"A run of {(own.game or own.run.game).name}.", bold=True)
     widgets.text(what_was_taken(own.run.layout), "muted")
     if own.game is None:
+        widgets.text("Run it to step through its lines, and to drag its ball.", "muted")
         draw_allow_button(own, "Run the game")
-        widgets.text("Then you can step through its lines, and drag its ball.", "muted")
         return
     if result := own.recheck:
         if result.differs_from is not None:
             widgets.text(f"The replay differs from frame {result.differs_from} on.", "muted")
         if result.new_faults:
             widgets.text(f"Faults on its new path: {len(result.new_faults):,}.", "normal")
-    imgui.push_style_var(imgui.StyleVar_.frame_padding, (2, 2))
+    if own.shows_picture and (traced := own.traced()) and traced.lines and not traced.picture:
+        widgets.text("Only pygame and Pygame Zero give a picture.", "muted")
     tip = "Under the drawing, as the step begins. For pygame and Pygame Zero (I)"
     own.set_picture(widgets.checkbox("The game's own picture", own.shows_picture, tip))
-    imgui.pop_style_var()
-    if own.shows_picture and (traced := own.traced()) and traced.lines and not traced.picture:
-        widgets.text("Only pygame and Pygame Zero give one.", "muted")

@@ -62,6 +62,11 @@ class SolverControls:
             self._played_game()
         elif self._own.is_on_show:
             draw_own_game(self._own)
+            imgui.same_line()
+            if widgets.button(
+                "Fork", "Make this step a scene, under the solver most like the game"
+            ):
+                self._fork(None)
         else:
             self._log()
 

@@ -1,0 +1,159 @@
+"""A watched run on the workbench: its code is stepped through, dragged in, and checked again."""
+
+import dataclasses
+
+import numpy as np
+import pytest
+
+from carom import Vec
+from carom.watch.branch import Move, course_to, follow, moved
+from carom.watch.probe import Probe
+from carom.watch.replay import Replayer
+from carom_visualizer.controller.rows.findings import finding_rows
+from carom_visualizer.figure.primitives import Raster, Text
+from carom_visualizer.sources import open_source
+from hands import Hands
+from own_games import copy_game, edit, mend
+
+
+@pytest.fixture
+def opened(cli):
+    hands = []
+
+    def open_run(name="rects", is_named=True):
+        game = copy_game(name)
+        assert cli("record", game, "--auto", "--frames", 500)[0] == 0
+        source = open_source("run.jsonl")
+        if is_named:
+            source = dataclasses.replace(source.with_game(game, None), checks_game=False)
+        hands.append(Hands(source))
+        hands[0].panels.note_visible({"Code"})
+        return hands[0]
+
+    yield open_run
+    for one in hands:
+        one.close()
+
+
+def lines(h):
+    h.until(lambda: (h.walk.refresh(), h.walk.lines)[1] and not h.own_game.is_busy)
+    return h.walk.lines
+
+
+def text(h):
+    return h.walk.source(h.walk.line.file)[h.walk.line.number - 1].strip()
+
+
+def answered(h):
+    h.until(lambda: not h.own_game.is_busy and not h.own_game.hand)
+
+
+def test_it_opens_on_the_line_at_fault_and_steps_with_the_ball(opened):
+    h = opened()
+    lines(h)
+    assert (text(h), h.bench.fault_on_show.kind) == ("dy = -dy", "wrong-side")
+    after = h.walk.line.ball
+    assert ("dy", f"{-after.vy:g} -> {after.vy:g}", True) in h.walk.values()
+    h.keys("Up")
+    assert h.canvas.moment.posed == after.replace(vy=-after.vy)
+    h.keys("Shift+Up", "Shift+Up")
+    assert text(h) == "ball.x += dx"
+    assert h.canvas.moment.posed.position == h.bench.chosen_ball.position + (after.vx, 0)
+
+
+def test_no_code_runs_until_it_is_allowed(opened):
+    h = opened(is_named=False)
+    assert finding_rows(h.bench, h.own_game)[0].code[0].text == "dy = -dy"
+    h.walk.refresh()
+    h.keys("I", "Right", "Left")
+    assert (h.own_game.is_live, h.own_game.is_busy, h.walk.lines) == (False, False, [])
+    h.own_game.allow()
+    h.until(lambda: h.own_game.recheck)
+    assert h.own_game.recheck.count("present") == len(h.bench.analysis.faults)
+
+
+@pytest.mark.parametrize("name", ["rects", "pong_locals", "multiball", "zero", "tk_breakout"])
+def test_a_drag_is_answered_by_the_games_own_code(name, opened, screen):
+    h = opened(name)
+    recorded = h.bench.run
+    events = {*recorded.turns(), *(fault.frame for fault in h.bench.analysis.faults)}
+    frame = next(f for f in range(20, 400) if events.isdisjoint(range(f - 3, f + 6)))
+    h.bench.go(frame)
+    h.keys("Z")
+    ball = h.bench.chosen_ball
+    h.move_ball((-3, 2))
+    answered(h)
+    run = h.bench.run
+    assert (run is not recorded, run.first_frame, h.bench.frame) == (True, frame - 1, frame)
+    by = run.ball_at(frame - 1).position - ball.position
+    assert (by - (-3, 2)).length < 1.5
+    assert (
+        run.ball_at(frame + 3).position - recorded.ball_at(frame + 3).position - by
+    ).length < 1e-6
+
+    assert h.own_game.put_ball(h.bench.chosen_ball.going(-ball.velocity), None)
+    answered(h)
+    step = h.bench.run.ball_at(frame).position - h.bench.run.ball_at(frame - 1).position
+    assert (step + ball.velocity).length < 1.5
+    assert lines(h)
+    h.keys("Ctrl+Z", "Ctrl+Z")
+    assert (h.bench.run is recorded, h.bench.unsaved) == (True, False)
+
+
+def test_a_drag_that_is_cancelled_drops_its_late_answer(opened):
+    h = opened()
+    recorded = h.bench.run
+    h.move_ball(release=False)
+    h.keys("Esc")
+    answered(h)
+    assert h.bench.run is recorded
+
+
+def test_saving_the_game_checks_again_and_runs_a_branch_again(opened):
+    h = opened()
+    fault = h.bench.fault_on_show
+    h.own_game.put_ball(h.bench.chosen_ball.at(h.bench.chosen_ball.position + (0, 1)), None)
+    answered(h)
+    assert h.bench.fault_on_show
+    mend("rects")
+    h.until(lambda: h.own_game.recheck)
+    answered(h)
+    assert h.bench.fault_on_show is None
+    h.keys("Ctrl+Z")
+    h.until(lambda: h.bench.fault_on_show)
+    assert h.own_game.verdict(fault).status == "mended"
+    assert finding_rows(h.bench, h.own_game)[0].words.startswith("mended")
+    assert "your code now" in [item.text for item in h.frame().items if type(item) is Text]
+
+
+def test_a_save_that_breaks_the_game_is_said_and_the_next_is_checked(opened):
+    h = opened()
+    edit("rects.py", "import pygame", "import pygame\n)")
+    h.until(lambda: h.own_game.recheck)
+    assert ("SyntaxError" in h.said, h.own_game.recheck.count("mended")) == (True, 0)
+    edit("rects.py", "\n)", "")
+    h.until(lambda: h.own_game.recheck and h.own_game.recheck.count("present"))
+    assert lines(h)
+
+
+def test_the_games_picture_lies_under_the_ball(opened):
+    h = opened()
+    h.keys("I")
+    h.until(lambda: h.own_game.picture)
+    pixels, ball = h.own_game.picture.pixels, h.bench.chosen_ball
+    assert np.all(pixels[round(ball.y), round(ball.x), :3] > 200)
+    assert any(type(item) is Raster for item in h.frame().items)
+
+
+def test_a_replay_gives_the_same_branch_with_and_without_a_fork(cli):
+    cli("record", copy_game("rects"), "--auto", "--frames", 300)
+    source = open_source("run.jsonl")
+    replayer, paths = Replayer(source.watched(), source.watched().game_to_replay()), []
+    for forks in (True, False):
+        probe, course = Probe(replayer, forks), course_to(100, None)
+        course = moved(course, Move(100, 0, Vec(7, 0)), probe.ask(course, 100), replayer.layout)
+        paths.append(
+            follow(probe, replayer, course, 100, source.recording).recording.path(0, 100, 190)
+        )
+        probe.close()
+    assert paths[0] == paths[1] != source.recording.path(0, 100, 190)
