@@ -1,8 +1,10 @@
 """Redraws docs/images, and rewrites the generated tables in the docs."""
 
+import dataclasses
 import math
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +21,7 @@ from carom.hunt.shots import AimedShots
 from carom.solvers import BUILT_IN
 from carom_visualizer import shot
 from carom_visualizer.presets import presets
+from carom_visualizer.sources import Source, open_source
 from tools.driver import Driver
 from tools.screen import virtual_screen
 
@@ -85,17 +88,6 @@ def figures() -> None:
     shot("long-frame", IMAGES / "compare.png", compare=["segment"])
     shot("both-planes", IMAGES / "finding.png")
     shot("true-corner", IMAGES / "bounce.gif", size=(700, 400))
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        subprocess.run(
-            [sys.executable, ROOT / "examples/breakout.py", "--auto"],
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-        shot(
-            "run.jsonl",
-            IMAGES / "tutorial.png",
-            layers=["blocks", "ball", "after", "velocity", "contact", "trail", "expected"],
-        )
 
 
 def _with_pointer(image: Image.Image, at: Vec) -> Image.Image:
@@ -137,16 +129,44 @@ def _film_a_drag() -> None:
     )
 
 
-def window() -> None:
-    def keep(w: Driver, name: str) -> None:
-        w.move((640, 12))
-        w.screenshot().save(IMAGES / name, optimize=True)
-        w.close()
-        Path(os.environ["CAROM_HOME"], "settings.json").unlink()
+def _keep(w: Driver, name: str) -> None:
+    w.move((640, 12))
+    w.screenshot().save(IMAGES / name, optimize=True)
+    w.close()
+    Path(os.environ["CAROM_HOME"], "settings.json").unlink()
 
+
+def own_game() -> None:
+    mend = re.findall(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S)
+    with virtual_screen(), tempfile.TemporaryDirectory() as folder, chdir(folder):
+        game = Path(shutil.copy(ROOT / "examples/breakout.py", "."))
+        command = [sys.executable, "-m", "carom_visualizer", "record", str(game), "--auto"]
+        subprocess.run(command, check=True, capture_output=True)
+        source = open_source("run.jsonl").with_game(game, None)
+        for name, is_mended in (("own-game.png", False), ("mended.png", True)):
+            if is_mended:
+                game.write_text(
+                    re.sub(
+                        r"def bounce.*?\n\n", mend[0] + "\n", game.read_text(), count=1, flags=re.S
+                    )
+                )
+            _keep(_at_the_fault(dataclasses.replace(source, checks_game=is_mended)), name)
+
+
+def _at_the_fault(source: Source) -> Driver:
+    w = Driver(source)
+    own, walk = w.app.controller.own_game, w.app.controller.walk
+    own.set_picture(not source.checks_game)
+    w.until(lambda: walk.line and not own.is_busy)
+    w.bench.messages.clear()
+    w.frames(6)
+    return w
+
+
+def window() -> None:
     with virtual_screen():
         _film_a_drag()
-        keep(Driver("seam"), "window.png")
+        _keep(Driver("seam"), "window.png")
 
         w = Driver("corner")
         w.key("h")
@@ -158,16 +178,16 @@ def window() -> None:
             ),
             seconds=300,
         )
-        keep(w, "fault-map.png")
+        _keep(w, "fault-map.png")
 
         w = Driver("corner")
         w.key("l", *["Down"] * 8)
-        keep(w, "code.png")
+        _keep(w, "code.png")
 
         w = Driver("corner")
         w.app.controller.modes.learn("faces")
         w.key("Next")
-        keep(w, "lesson.png")
+        _keep(w, "lesson.png")
 
         w = Driver("corner")
         w.click("go to Play")
@@ -179,10 +199,10 @@ def window() -> None:
         for frame in range(1130):
             game.target = game.world.balls[0].x + 30 * math.sin(frame / 97)
             game.step()
-        keep(w, "play.png")
+        _keep(w, "play.png")
 
 
 if __name__ == "__main__":
-    for part in (figures, window, tables):
+    for part in (figures, own_game, window, tables):
         if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
             part()

@@ -42,12 +42,13 @@ def _cost_of_watching() -> float:
     """The game's own processor time in a frame, watched less unwatched. Nothing paces it."""
     source = _EXAMPLE.read_text("utf-8").replace("clock.tick(60)", "clock.tick(); count()")
     counter = f"""
-import time
-times = []
+import itertools, time
+frames, began = itertools.count(), None
 def count():
-    times.append(time.process_time())
-    if len(times) > {_FRAMES}:
-        print((times[-1] - times[0]) / {_FRAMES})
+    global began
+    began = began or time.process_time()
+    if next(frames) == {_FRAMES}:
+        print((time.process_time() - began) / {_FRAMES})
         raise SystemExit
 """
     Path("timed.py").write_text(counter + source, "utf-8")

@@ -88,6 +88,8 @@ class Canvas:
             overlay=partial(self._draw_over, drawings, highlights, line.blocks if line else []),
             rivals=() if bench.split else [rival.run for rival in rivals],
         )
+        if drawings.mended_path:  # in place of what should have happened
+            own = dataclasses.replace(own, finding=None)
         if line:
             own = dataclasses.replace(
                 own, known_traces={}, posed=line.ball, finding=None, t=None, stage=None

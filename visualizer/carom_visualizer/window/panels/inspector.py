@@ -15,6 +15,8 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.memo import Memo
 
 _SMALL_TYPE = 12.8
+_LEAST_ROOM = 56
+"""With less, the stages would show only as half a line."""
 
 
 class Inspector:
@@ -27,6 +29,8 @@ class Inspector:
     def draw(self) -> None:
         bench = self._bench
         self._draw_top()
+        if imgui.get_content_region_avail().y < _LEAST_ROOM:
+            return
         imgui.separator()
         if imgui.begin_child("stages"):
             rows = self._rows(bench.moment(), bench.look.decimals, self._unfolded)
