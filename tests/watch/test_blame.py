@@ -46,6 +46,33 @@ def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, screen):
     assert report["replay"]["differs_from"] is not None
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "kind", "line"),
+    [
+        ("del bricks[i]", "del bricks[i - 1]", "wrong-block", "del bricks[i - 1]"),
+        ("if ball.left <= 0:", "if ball.left == 0.5:", "escape", "if ball.left == 0.5:"),
+        (
+            "ball.colliderect(paddle) and dy > 0",
+            "ball.bottom == paddle.top + 0.5",
+            "no-bounce",
+            "if ball.bottom == paddle.top + 0.5:",
+        ),
+        (
+            "hits = ball.collidelistall(bricks)",
+            "hits = []\n    for n, b in enumerate(bricks):\n"
+            "        if b.collidepoint(ball.center):\n            hits = [n]",
+            "no-bounce",
+            "if b.collidepoint(ball.center):",
+        ),
+    ],
+)
+def test_each_kind_of_fault_names_its_own_line(old, new, kind, line, cli):
+    edit(game := copy_game("rects"), old, new)
+    cli("record", game, "--auto", "--frames", 2400)
+    first = Counter(f["code"][0]["text"] for f in faults_of(cli)[1] if f["kind"] == kind)
+    assert first.most_common(1)[0][0] == line
+
+
 def test_the_line_is_printed_with_its_values(cli):
     record(cli, "loose_numbers", 300)
     _, out, _ = cli("check", "run.jsonl")

@@ -15,6 +15,8 @@ from carom.watch.capture import Capture, Play
 from carom.watch.layout import Body, Layout
 
 Record = dict[str, Any]
+AIMED = "aimed"
+"""The event of a frame in which a hunt has shifted the ball."""
 
 
 def header_of(layout: Layout) -> Record:
@@ -37,7 +39,7 @@ def frames_of(
     for play in capture.plays:
         for frame, taped in zip(frames[play.first_frame :], play.tape, strict=False):
             if "aim" in taped:
-                frame["event"] = "aimed"
+                frame["event"] = AIMED
     return frames
 
 

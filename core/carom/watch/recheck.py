@@ -19,7 +19,7 @@ from carom.scene import Block
 from carom.watch.blame import blame
 from carom.watch.capture import Capture, Play
 from carom.watch.endings import trouble_with
-from carom.watch.frames import frames_of, recording_of, with_headers_of
+from carom.watch.frames import AIMED, frames_of, recording_of, with_headers_of
 from carom.watch.renaming import follow_changes
 from carom.watch.replay import Replayer, Writes, first_difference
 from carom.watch.run_file import Code, CodeLine, FaultKey, key_of
@@ -82,7 +82,10 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     same_until = math.inf if result.differs_from is None else result.differs_from
     found = _faults_of(trial)
     again = {key_of(fault): fault for fault in found if fault.last_frame < same_until}
-    result.new_faults = [fault for fault in found if fault.frame >= same_until]
+    # A hunt's aim suits only the recorded path. On another, it may put the ball in a brick.
+    aimed = (f for f, event in recording.events.items() if event == AIMED and f >= same_until)
+    until = min(aimed, default=math.inf)
+    result.new_faults = [fault for fault in found if same_until <= fault.frame < until]
     present = {key_of(f): again[key_of(f)] for f in faults if key_of(f) in again}
     _note_present(result, replayer, trial, found, present, {})
     changed = [fault for fault in faults if key_of(fault) not in present]

@@ -16,6 +16,7 @@ from carom.watch.game import Game
 from carom.watch.probe import Course
 from carom.watch.recheck import Recheck, Verdict
 from carom.watch.run_file import CodeLine, WatchedRun, key_of
+from carom.wording import counted
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
@@ -253,6 +254,8 @@ class OwnGame:
     def _take_check(self, result: Recheck) -> None:
         self.recheck = result
         said = f"On {self._name} as it is now: {result.in_words or 'no fault to check'}."
+        if result.new_faults:
+            said += f" On its new path, the ball meets {counted(len(result.new_faults), 'fault')}."
         if result.trouble:
             said = f"In the replay, {result.trouble}."
         self._bench.messages.say(said, is_error=bool(result.trouble))

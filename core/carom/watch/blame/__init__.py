@@ -58,9 +58,14 @@ def blame(
 def _frames(fault: Finding, recording: Recording) -> list[int]:
     """Its first few, and those of its first two turns."""
     last = min(fault.last_frame + 1, recording.last_frame)
-    turns = np.flatnonzero(recording.turned(max(1, fault.frame), last)[:, fault.ball])[:2]
+    span = max(1, fault.frame), last
+    turns = np.flatnonzero((recording.turned(*span) & ~recording.placed(*span))[:, fault.ball])[:2]
     frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
-    return sorted({*frames, fault.key_frame, *(turns + max(1, fault.frame)).tolist()})
+    return sorted({*frames, fault.key_frame, *(turns + span[0]).tolist()})
+
+
+def _last_name(target: str) -> str:
+    return target.rpartition(".")[2].replace('"', "'")
 
 
 def _trace(
@@ -100,7 +105,7 @@ class _Blamer:
         self._layout, self._recording, self._capture = replayer.layout, recording, capture
         self._sources = Sources()
         self._good = [(b.face, path) for b in bounces for path in self._path_of(b)]
-        self._written = list(self._paths_in_the_source())
+        self._written = [list(self._paths_in_the_source(axis)) for axis in (0, 1)]
 
     def _flows(self, frames: Iterable[int], ball: int) -> dict[int, Flow]:
         steps = {frame: steps_of(self._capture, self._layout, frame, ball) for frame in frames}
@@ -115,17 +120,16 @@ class _Blamer:
                         yield [other.where for other in (*reversed(flow.path_to(cause)), cause)]
                     return
 
-    def _paths_in_the_source(self) -> Iterator[list[Place]]:
-        """For a face that the ball never bounced off: to each line that assigns its velocity."""
-        tables = self._capture.tables
-        refs = [speed.value for ball in self._layout.balls for speed in ball.velocity or ()]
-        names = {
-            (tables[key].name + column).rpartition(".")[2] for key, column in refs if key in tables
-        }
+    def _paths_in_the_source(self, axis: int) -> Iterator[list[Place]]:
+        """To each line that assigns the ball's velocity along this axis."""
+        tables, names = self._capture.tables, set()
+        for key, column in (b.velocity[axis].value for b in self._layout.balls if b.velocity):
+            whole = tables[key].name if key in tables else ""
+            names |= {_last_name(whole + column), _last_name(whole)}
         ran = {line.file for lines in self._capture.traces.values() for line in lines}
         for file in sorted(ran):
             for statement in dict.fromkeys(self._sources.statements(file).values()):
-                if any(target.rpartition(".")[2] in names for target in statement.assigns):
+                if not names.isdisjoint(map(_last_name, statement.assigns)):
                     yield [(file, line) for line in (*statement.guards, statement.line)]
 
     def _paths_for(self, face: Face | None) -> tuple[list[list[Place]], list[list[Place]]]:
@@ -133,7 +137,8 @@ class _Blamer:
         alike = [(face.likeness(good), path) for good, path in self._good if face]
         alike.sort(key=lambda pair: -pair[0])
         others = [path for likeness, path in alike if likeness == 1]
-        return [path for likeness, path in alike if likeness > 1], others + self._written
+        others += self._written[face.axis] if face else []
+        return [path for likeness, path in alike if likeness > 1], others
 
     def lines(self, fault: Finding) -> list[CodeLine]:
         flows = self._flows(_frames(fault, self._recording), fault.ball)

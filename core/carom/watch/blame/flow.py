@@ -70,7 +70,9 @@ class Flow:
         reads = set(self._sources.statement(test.where).reads)
         for earlier in self._before(test):
             is_loop = self._sources.text(earlier.where).startswith("for ")
-            if reads & earlier.line.assigned.keys() and not (is_loop or earlier.line.ball_rows):
+            if reads & earlier.line.assigned.keys() and not (
+                is_loop or earlier.moved or earlier.flips
+            ):
                 return earlier
         return None
 

@@ -15,7 +15,7 @@ from carom.watch.blame.flow import Flow
 from carom.watch.blame.steps import Place, Step
 from carom.wording import number
 
-_COLLIDES = re.compile(r"(?i)colli|overlap|intersect|touch|hit|distance|bounc")
+_COLLIDES = re.compile(r"(?i)(colli|overlap|intersect|touch|hit|distance|bounc)\w*\(")
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
 
 
@@ -130,6 +130,14 @@ def _turned_again(case: Case) -> Iterator[Blamed]:
         turned.update(step.flips)
 
 
+def _turned_back_out(case: Case) -> Iterator[Blamed]:
+    """At a wall, it turned back into play and then out again."""
+    turns = [step for step in case.turns if case.face and case.face.axis in step.flips]
+    if len(turns) > 1:
+        why = f"reversed {_axes(turns[1])} again, when the ball was already coming back"
+        yield from _with_context(case, turns[1], why)
+
+
 def _any_turn(case: Case) -> Iterator[Blamed]:
     for step in case.turns[:1]:
         yield from _with_context(case, step, f"reversed {_axes(step)}")
@@ -143,8 +151,18 @@ def _turn_with_no_cause(case: Case) -> Iterator[Blamed]:
 
 def _damage(case: Case) -> Iterator[Blamed]:
     steps = (s for s in case.steps if s.line.changes_blocks and s.frame >= case.fault.frame)
-    if step := next(steps, None):
-        yield from _with_its_test_first(case, step, "damaged the block", "picked the block")
+    if (step := next(steps, None)) is None:
+        yield from _failed_test(case) if case.fault.kind == "wrong-block" else ()
+    else:
+        lines = list(_with_its_test_first(case, step, "damaged the block", "picked the block"))
+        # A test such as `if i != -1` only passes on what another line has picked.
+        if len(lines) > 1 and not _tests_for_a_hit(case, lines[0].step):
+            lines = [lines[-1], *(line._replace(why="picked the block") for line in lines[1:-1])]
+        yield from lines
+
+
+def _tests_for_a_hit(case: Case, test: Step) -> bool:
+    return _fit(case, test)[0] > 1 or bool(_COLLIDES.search(case.flows[test.frame].text(test)))
 
 
 def _where_it_stopped(case: Case, path: list[Place]) -> Step | None:
@@ -176,13 +194,14 @@ def _likely_test(case: Case) -> Iterator[Blamed]:
     guards = {step.where for step in stops}
 
     def rank(step: Step) -> tuple[object, ...]:
+        if case.block and case.block.wall and case.face:
+            return step.where in guards, *_fit_to_wall(case, step, case.block, case.face)
         uses, *nearness = _fit(case, step)
         is_named = bool(_COLLIDES.search(case.flows[step.frame].text(step)))
-        is_named &= not (case.block and case.block.wall)
         return uses > 1, is_named, step.where in guards, uses, *nearness
 
     step = max((*stops, *tests), key=rank, default=None)
-    if step and any(rank(step)[:3]):
+    if step and any(part is True for part in rank(step)):
         yield from _with_its_source(case.flows[step.frame], step, "did not let the ball turn")
 
 
@@ -192,15 +211,28 @@ def _late_test(case: Case) -> Iterator[Blamed]:
         yield from _failed_test(case)
 
 
+def _numbers_in(step: Step) -> set[float]:
+    return {float(n) for text in step.line.values.values() for n in _NUMBER.findall(text)}
+
+
 def _fit(case: Case, step: Step) -> tuple[int, float, bool]:
     """How many of the block's numbers it uses, and how near the ball then was to the block."""
     if case.block is None:
         return 0, -abs(step.frame - case.fault.key_frame), step.line.is_resumed
     rect = case.block.rect
-    used = {float(n) for text in step.line.values.values() for n in _NUMBER.findall(text)}
     own = {float(f"{n:.6g}") for n in (rect.left, rect.top, rect.right, rect.bottom, *rect.centre)}
     gaps = (abs(step.box[a] - rect.centre[a]) - (step.box[2 + a] + rect[2 + a]) / 2 for a in (0, 1))
-    return len(used & own), -max(gaps), step.line.is_resumed
+    return len(_numbers_in(step) & own), -max(gaps), step.line.is_resumed
+
+
+def _fit_to_wall(case: Case, step: Step, wall: Block, face: Face) -> tuple[bool, float]:
+    """Does it use the ball's place, and how near to the wall is its other number?"""
+    centre, half = step.box[face.axis], step.box[2 + face.axis] / 2
+    own = {float(f"{centre + side * half:.6g}") for side in (-1, 0, 1)}
+    used, text = _numbers_in(step), case.flows[step.frame].text(step)
+    others = (used | set(map(float, _NUMBER.findall(text)))) - own
+    place = wall.rect[face.axis] + wall.rect[2 + face.axis] * (face.sign < 0)
+    return bool(used & own), -min((abs(n - place) for n in others), default=math.inf)
 
 
 def _move(case: Case) -> Iterator[Blamed]:
@@ -239,9 +271,9 @@ _PASSES = (_flipped_twice, _wrong_axis_at_a_break, _failed_test, _likely_test)
 _RULES = {
     "tunnel": (*_PASSES, _move),
     "no-bounce": _PASSES,
-    "escape": (_turned_again, *_PASSES),
+    "escape": (_turned_back_out, *_PASSES),
     "wrong-side": (_wrong_axis, _flipped_twice, _any_turn, _late_test),
-    "wrong-block": (_damage, _failed_test, _any_turn),
+    "wrong-block": (_damage,),
     "stuck": (_flipped_twice, _turned_again),
     "slide": (_flipped_twice, _speed_change, _failed_test),
     "phantom": (_turn_with_no_cause, _damage),
