@@ -6,16 +6,23 @@ import string
 from carom.errors import choose
 
 ARROWS = ("left", "right", "up", "down")
-KEYS = (*ARROWS, "space", "return", *string.ascii_lowercase, *string.digits)
-_OTHER_NAMES = {"enter": "return"}
+_OTHERS = ("comma", "period", "slash", "semicolon", "lshift", "rshift", "lctrl", "rctrl", "tab")
+_KEYPAD = ("kp2", "kp4", "kp6", "kp8")
+KEYS = (*ARROWS, "space", "return", *string.ascii_lowercase, *string.digits, *_OTHERS, *_KEYPAD)
+_OTHER_NAMES = {"enter": "return", **{f"kp_{key[2]}": key for key in _KEYPAD}}
 _MENTION = re.compile(
     r"""\b(?:K_|keys\.|key\.|keyboard\.)(\w+)|["']<?(?:Key(?:Press|Release)?-)?(\w+)>?["']"""
 )
+_MOUSE = re.compile(r"(?i)mouse|click|button|motion")
 
 
 def check_keys(typed: str | None) -> tuple[str, ...]:
     words = (word.lower().removeprefix("k_") for word in re.findall(r"[^\s,]+", typed or ""))
     return tuple(choose("key", _OTHER_NAMES.get(word, word), KEYS) for word in words)
+
+
+def uses_mouse(source: str) -> bool:
+    return bool(_MOUSE.search(source))
 
 
 def keys_in(source: str) -> list[str]:

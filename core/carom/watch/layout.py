@@ -51,20 +51,36 @@ class Body(Struct, frozen=True):
     """The table shows it this many frames late, as in a game that draws before it moves."""
     row: int | None = None
     """If only one of the rows is this body."""
+    size: tuple[float, float] | None = None
+    """If only the rows of this width and height are this body. A 0 stands for any length."""
+    within: tuple[float, float, float, float] | None = None
+    """A row that is wholly outside this rect is not in play, as a brick that was moved away."""
 
     def by_change(self, capture: Capture) -> Floats:
         """By change of its table, and row: its box. NaN while it is not in play."""
         table = capture.tables.get(self.table)
         if table is None:
             return np.full((1, 1, 4), np.nan)
-        boxes = np.empty((*table.array.shape[:2], 4))
+        parts = np.empty((4, *table.array.shape[:2]))
         with np.errstate(invalid="ignore"):
             for part, formula in enumerate(self.box):
-                boxes[..., part] = formula.of(table.column)
-        is_absent = np.isnan(table.array).all(axis=2) | ~(boxes[..., 2:] > 0).all(axis=2)
+                parts[part] = formula.of(table.column)
+            is_absent = np.isnan(parts[0]) | np.isnan(parts[1]) | ~((parts[2] > 0) & (parts[3] > 0))
+            for axis in (0, 1):
+                centres, lengths = parts[axis], parts[2 + axis]
+                if self.within:
+                    low, span = self.within[axis::2]
+                    is_absent |= np.abs(centres - low - span / 2) >= (lengths + span) / 2
+                if self.size and self.size[axis]:
+                    is_absent |= np.abs(lengths - self.size[axis]) > 0.5
         for name, is_on in self.alive:
             is_absent |= (table.column(name) > 0) != is_on
-        boxes[is_absent] = np.nan
+        parts[:, is_absent] = np.nan
+        boxes = np.moveaxis(parts, 0, 2)
+        if self.size:  # its rows shift among the others, so they are moved to the front
+            order = np.argsort(is_absent, axis=1, kind="stable")
+            order = order[:, : max(1, int((~is_absent).sum(axis=1).max()))]
+            boxes = np.take_along_axis(boxes, order[..., None], axis=1)
         if self.row is None:
             return boxes
         return boxes[:, [self.row]] if self.row < boxes.shape[1] else boxes[:, :1] * np.nan

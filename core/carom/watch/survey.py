@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from carom.watch.capture import Capture
-from carom.watch.controls import Control, find_controls, player_plan
+from carom.watch.controls import Control, find_controls, player_plan, plays_itself
 from carom.watch.discovery import discover
 from carom.watch.game import Game
-from carom.watch.key_names import ARROWS, keys_in
+from carom.watch.key_names import ARROWS, keys_in, uses_mouse
 from carom.watch.layout import Layout
 from carom.watch.process import GameProcess, Output
 
@@ -37,9 +37,12 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
     usual = [key for key in _USUAL_KEYS if key in mentioned]
     unusual = [key for key in mentioned if key not in (*_USUAL_KEYS, *_NOT_CONTROLS)][:12]
     start_keys = [key for key in dict.fromkeys((*game.keys, *mentioned, *ARROWS)) if key != "q"]
+    start_keys = [key for key in start_keys if key not in ("space", "return")]
     plan: dict[str, Any] = {
-        "keys": list(game.keys) or usual or unusual or list(_USUAL_KEYS),
-        "start_keys": [key for key in start_keys if key not in ("space", "return")][:16],
+        "keys": list(game.keys) or (usual if usual[1:] else usual + unusual) or list(_USUAL_KEYS),
+        # P most often pauses, so it is tried only when nothing else starts the game.
+        "start_keys": [key for key in start_keys if key != "p"][:16],
+        "clicks": uses_mouse(game.source),
         "banned": [],
         "insists": False,
     }
@@ -48,7 +51,7 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         tries.append(last := _try(game, plan, seed + len(tries), frames, typed))
         ending, (frame, gesture) = last.capture.ending, last.capture.last_gesture
         was_ended = bool(gesture) and last.capture.count - frame <= _SOON
-        if last.layout and last.controls and len(last.controls) >= _paddles_for(plan, last.layout):
+        if last.layout and _has_all_controls(last, [*usual, *unusual, *game.keys]):
             break
         if ending and ending.reason in ("exit", "crash") and was_ended and not last.layout:
             plan = plan | {"banned": [*plan["banned"], gesture]}
@@ -58,18 +61,25 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         elif not last.layout:
             if plan["insists"] and len(tries) > 2:
                 break
-            plan = plan | {"insists": True}
+            plan = plan | {"insists": True, "clicks": True, "start_keys": start_keys[:24]}
         elif len(tries) > 2 or (game.keys and len(tries) > 1):
             break
         else:
-            others = [key for key in unusual if key not in plan["keys"] and not game.keys]
+            risky = [key for key in _NOT_CONTROLS[2:] if key in mentioned and len(tries) > 1]
+            others = [key for key in unusual + risky if key not in plan["keys"] and not game.keys]
             plan = plan | {"keys": others + plan["keys"][::-1]}
     return max(tries, key=lambda one: one.merit)
 
 
-def _paddles_for(plan: dict[str, Any], layout: Layout) -> int:
-    """How many paddles these keys may be for."""
-    return 2 if len(layout.paddles) > 1 and len(plan["keys"]) >= 4 else 1
+def _has_all_controls(found: Survey, keys: list[str]) -> bool:
+    """`keys` are those that the game's source mentions."""
+    assert found.layout
+    if not found.controls:
+        return not keys and not found.plan["clicks"] and found.capture.count > _FRAMES[0]
+    moved = {control.paddle for control in found.controls}
+    others = (body for n, body in enumerate(found.layout.paddles) if n not in moved)
+    is_one_idle = not all(plays_itself(found.capture, body) for body in others)
+    return not (is_one_idle and len(moved) == 1 and len(set(keys)) >= 3)
 
 
 def _try(game: Game, plan: dict[str, Any], seed: int, frames: int, typed: Sequence[str]) -> Survey:

@@ -12,9 +12,12 @@ _HOLD, _GAP = 5, 3
 _STALLED = 20
 _BETWEEN_STARTS = 12
 _LONGEST_COUNTDOWN = 400
+_GAME_OVER = 330
+"""Frames of waiting for the next ball, after which it is quicker to start the game again."""
+_LONGEST_GLIDE = 10
 _MOUSE_SPEED = 0.03
 """Of the window, in a frame."""
-_PLACES = ("x", "y", "[0]", "[1]", "x']", "y']", "X", "Y", "pos")
+_PLACES = ("x", "y", "[0]", "[1]", "x']", "y']", "X", "Y", "pos", ".real", ".imag")
 
 
 class Controls(NamedTuple):
@@ -24,19 +27,28 @@ class Controls(NamedTuple):
 
 
 def boxes(tables: dict[str, Table], body: dict[str, Any]) -> list[list[float]]:
-    """Each row's centre x and y, width and height. Each is a sum of columns times factors."""
+    """Each row's centre x and y, width and height. See `Body` in `layout.py`."""
     table, found = tables.get(body["table"]), []
     if table is None:
         return []
-    at = table.columns.index
-    for row in table.rows if body["row"] is None else table.rows[body["row"] :][:1]:
+    at, size, within = table.columns.index, body["size"], body["within"]
+    only = slice(None) if body["row"] is None else slice(body["row"], body["row"] + 1)
+    for row in table.rows if size else table.rows[only]:
         try:
             box = [start + sum(f * row[at(c)] for c, f in terms) for start, terms in body["box"]]
-            if box[2] > 0 and all((row[at(c)] > 0) == on for c, on in body["alive"]):
-                found.append(box)
+            is_there = box[2] > 0 and all((row[at(c)] > 0) == on for c, on in body["alive"])
         except (LookupError, ValueError, TypeError):
             continue
-    return found
+        if size and any(wanted and abs(n - wanted) > 0.5 for n, wanted in zip(box[2:], size)):
+            continue
+        if is_there and (not within or _is_inside(box, within)):
+            found.append(box)
+    return found[only] if size else found
+
+
+def _is_inside(box: list[float], rect: list[float]) -> bool:
+    x, y, width, height = rect
+    return x < box[0] < x + width and y < box[1] < y + height
 
 
 class Starter:
@@ -44,14 +56,18 @@ class Starter:
 
     def __init__(self, plan: dict[str, Any], tables: dict[str, Table]) -> None:
         self._plan, self._tables = plan, tables
-        self._waited = self._tried = 0
-        self._rests_until = 0
+        self._waited = self._tried = self.rounds = 0
+        self._rests_until = self._tried_at = 0
         self._controls = Controls()
         self.last = ""
         """The name of what it tried last."""
+        self._worked = ""
 
     def reset(self) -> None:
-        self._waited = self._tried = self._rests_until = 0
+        """The game has started."""
+        if self._tried and self._waited - self._tried_at < _BETWEEN_STARTS:
+            self._worked = self.last
+        self._waited = self._tried = self.rounds = self._rests_until = 0
 
     def step(self, window: list[float], mouse: tuple[float, float] | None) -> Controls:
         self._waited += 1
@@ -60,11 +76,14 @@ class Starter:
             self._controls = Controls(mouse=mouse)
         elif phase == 1:
             ways = [way for way in self._ways(window) if way[0] not in self._plan["banned"]]
+            ways = [way for way in ways if way[0] == self._worked] + ways
             if self._tried >= len(ways):
-                self._tried, self._rests_until = 0, self._waited + _LONGEST_COUNTDOWN
+                # A key may restart a countdown, so every other round is followed by a long rest.
+                self._tried, self.rounds = 0, self.rounds + 1
+                self._rests_until = self._waited + (0 if self.rounds % 2 else _LONGEST_COUNTDOWN)
                 return Controls(mouse=mouse)
             self.last, self._controls = ways[self._tried]
-            self._tried += 1
+            self._tried, self._tried_at = self._tried + 1, self._waited
             # A menu's button may need the mouse over it before the click.
             return Controls(mouse=self._controls.mouse or mouse)
         return self._controls
@@ -75,7 +94,7 @@ class Starter:
         places += [(x + width / 2, y + height * n / 16) for n in range(4, 15)]
         clicks = [
             (f"a click at ({a:.0f}, {b:.0f})", Controls(mouse=(round(a), round(b)), button=True))
-            for a, b in places
+            for a, b in (places if self._plan["clicks"] else ())
         ]
         first = ["space", "return"]
         keys = [(k, Controls(frozenset([k]))) for k in (*first, *self._plan["start_keys"])]
@@ -137,7 +156,8 @@ class Survey:
         x, y, width, height = window
         places = [(round(x + width * n), round(y + height * n)) for n in (0.35, 0.65)]
         trials = [Controls(frozenset([key]), self._now.mouse) for key in self._plan["keys"]]
-        trials += [Controls(mouse=place) for place in places for _ in range(2)]
+        if self._plan["clicks"]:
+            trials += [Controls(mouse=place) for place in places for _ in range(2)]
         turn, phase = divmod(self._frame, _HOLD + _GAP)
         return trials[turn % len(trials)] if phase < _HOLD else Controls(mouse=self._now.mouse)
 
@@ -153,14 +173,18 @@ class Player:
         self._aims: dict[int, tuple[bool, float, float]] = {}
         self._mouse: tuple[float, float] | None = None
         self._still = self._outside = 0
-        self._was_steering = False
+        self._has_flown = False
+        self._held: frozenset[str] = frozenset()
+        self._slides: dict[int, tuple[float, float, float]] = {}
+        """For each paddle: its place, its step, and for how many steps it goes on by itself."""
         self.has_left_paddle = False
         """In this frame, the ball began to move away from a paddle."""
 
     @property
     def is_over(self) -> bool:
         """The ball is lost for good, or nothing starts the game again."""
-        return self._outside > 300 or self._still > 3 * _LONGEST_COUNTDOWN
+        has_tried_all = self._has_flown and self.starter.rounds > 0 and self._still > _GAME_OVER
+        return self._outside > 300 or self._still > 3 * _LONGEST_COUNTDOWN or has_tried_all
 
     @property
     def velocity(self) -> tuple[float, float]:
@@ -169,8 +193,8 @@ class Player:
     def step(self, window: list[float]) -> Controls:
         balls = [box for body in self._plan["balls"] for box in boxes(self._tables, body)]
         self._follow(balls)
-        x, y, width, height = window
-        is_inside = any(x < b[0] < x + width and y < b[1] < y + height for b in balls)
+        field = self._plan["arena"] or window
+        is_inside = any(_is_inside(ball, field) for ball in balls)
         self._outside = 0 if is_inside or self._still else self._outside + 1
         if self._still > _STALLED or self._outside > _STALLED:
             controls = self.starter.step(window, self._mouse)
@@ -178,10 +202,10 @@ class Player:
             return controls
         self.starter.reset()
         self.has_left_paddle = False
-        keys = [
-            self._steer(n, paddle, balls, window) for n, paddle in enumerate(self._plan["paddles"])
-        ]
-        return Controls(frozenset(filter(None, keys)), self._mouse)
+        paddles = enumerate(self._plan["paddles"])
+        keys = [self._steer(n, paddle, balls, field, window) for n, paddle in paddles]
+        self._held = frozenset(filter(None, keys))
+        return Controls(self._held, self._mouse)
 
     def _follow(self, balls: list[list[float]]) -> None:
         steps = [(0.0, 0.0)] * len(balls)
@@ -190,13 +214,19 @@ class Player:
         # A ball that moves only with the paddle is waiting to be served.
         across = {1 - paddle["axis"] for paddle in self._plan["paddles"]} or {0, 1}
         flies = any(step[axis] for step in steps for axis in across)
+        self._has_flown |= flies and not self._still and any(map(any, self._velocities))
         self._still = 0 if flies else self._still + 1
         if flies or len(steps) != len(self._velocities):
             self._velocities = steps
         self._before = balls
 
     def _steer(
-        self, number: int, paddle: dict[str, Any], balls: list[list[float]], window: list[float]
+        self,
+        number: int,
+        paddle: dict[str, Any],
+        balls: list[list[float]],
+        field: list[float],
+        window: list[float],
     ) -> str | None:
         """Gives the key to hold, or moves the mouse."""
         found = boxes(self._tables, paddle["body"])[paddle["row"] :]
@@ -219,20 +249,31 @@ class Player:
             share, lunge = self._pick_aim(ball[2 + axis] / box[2 + axis])
         self.has_left_paddle |= came and not comes
         self._aims[number] = comes, share, lunge
-        low, span = window[axis] + ball[2 + axis] / 2, window[2 + axis] - ball[2 + axis]
+        low, span = field[axis] + ball[2 + axis] / 2, field[2 + axis] - ball[2 + axis]
         place = ball[axis]
         if comes and span > 0:  # where it arrives, after its bounces off the side walls
             place = low + span - abs((place + velocity[axis] * frames - low) % (2 * span) - span)
         target = place + (lunge if frames < 1 else share) * box[2 + axis] / 2
         if paddle["keys"]:
-            error = target - box[axis]
-            return None if abs(error) <= 0.6 * paddle["speed"] else str(paddle["keys"][error > 0])
+            error = target - self._resting_place(number, box[axis], paddle["keys"])
+            key = str(paddle["keys"][error > 0])
+            must_let_go = paddle["taps"] and key in self._held
+            return None if must_let_go or abs(error) <= 0.6 * paddle["speed"] else key
         mouse = list(self._mouse or box[:2])
-        most = _MOUSE_SPEED * window[2 + axis]
-        mouse[axis] += max(-most, min(most, target - paddle["offset"] - mouse[axis]))
+        most, wanted = _MOUSE_SPEED * window[2 + axis], (target - paddle["offset"]) / paddle["gain"]
+        mouse[axis] += max(-most, min(most, wanted - mouse[axis]))
         mouse[axis] = max(window[axis], min(window[axis] + window[2 + axis] - 1, mouse[axis]))
         self._mouse = round(mouse[0]), round(mouse[1])
         return None
+
+    def _resting_place(self, number: int, place: float, keys: list[str]) -> float:
+        """Where the paddle would stop if its keys were let go now."""
+        before, last_step, glide = self._slides.get(number, (place, 0.0, 0.0))
+        step = place - before
+        if self._held.isdisjoint(keys) and last_step and 0.3 < step / last_step < 0.98:
+            glide = min(step / (last_step - step), _LONGEST_GLIDE)
+        self._slides[number] = place, step, glide
+        return place + step * glide
 
     def _pick_aim(self, ball_share: float) -> tuple[float, float]:
         """Where to stand, and where to go at the last moment, in half lengths from the ball."""

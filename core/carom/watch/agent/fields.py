@@ -15,6 +15,7 @@ SHAPE = (".cx", ".cy", ".w", ".h", ".round", ".visible")
 LONGEST_RECORD = 6
 _PROPERTIES = ("rect", "hitbox", "x", "y", "visible", "alive", "active", "dead", "destroyed")
 _MOST_ATTRIBUTES = 200
+_LARGEST_GRID = 1000
 _SPRITE_NAMES = {"_Sprite__rect": "rect", "_Sprite__image": "image"}
 
 
@@ -62,10 +63,17 @@ def is_group(value: object) -> bool:
     return _is_named(value, "AbstractGroup", "SpriteList")
 
 
+def is_grid(value: Any) -> bool:
+    """A small array of numpy's, as of bricks that are there or not."""
+    return _is_named(value, "ndarray") and value.ndim == 2 and value.size <= _LARGEST_GRID
+
+
 def is_record(value: object) -> bool:
     """A short list that is one thing, such as [x, y] or (rect, colour), and not several."""
-    if _is_named(value, "Vector2", "Vec2d"):
+    if isinstance(value, complex) or _is_named(value, "Vector2", "Vec2d", "Vec2"):
         return True
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return len(set(map(type, value))) > 1 or all(map(is_number, value))
     if _is_named(value, "ndarray"):
         return value.ndim == 1 and 2 <= len(value) <= 4  # type: ignore[attr-defined,arg-type]
     if not isinstance(value, (list, tuple)) or not 2 <= len(value) <= LONGEST_RECORD:
@@ -89,6 +97,8 @@ def parts(value: Any) -> list[tuple[str, Any]]:
         return [(f"[{key!r}]", item) for key, item in value.items()] if is_object(value) else []
     if isinstance(value, tuple) and hasattr(value, "_fields"):
         return [(f".{name}", item) for name, item in zip(value._fields, value)]
+    if isinstance(value, complex):
+        return [(".real", value.real), (".imag", value.imag)]
     if is_record(value):
         return [(f"[{n}]", item) for n, item in enumerate(value)]
     shape = shape_number(value)

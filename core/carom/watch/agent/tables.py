@@ -94,7 +94,7 @@ class Objects(Table):
     def __init__(
         self, key: str, name: str, scope: str, code: str, loops: tuple[str, ...], kind: type
     ) -> None:
-        """`code` is an expression of the scope S. A loop is "" or ".values()"."""
+        """`code` is an expression of the scope S. A loop is what follows it, as ".values()"."""
         super().__init__(key, name, "many" if loops else "one", kind.__name__)
         self.scope, self._code = scope, code
         self._fields: list[Field] = []
@@ -166,10 +166,15 @@ def _assign(target: str, value: Any, names: dict[str, Any]) -> None:
         axis = SHAPE.index(step)
         by = value - SHAPES[shape].read(owner)[axis]
         SHAPES[shape].move(owner, *((0, by) if axis else (by, 0)))
+    elif isinstance(owner, complex):
+        parts = (value, owner.imag) if step == ".real" else (owner.real, value)
+        _assign(code, complex(*parts), names)
     elif isinstance(owner, tuple):  # it cannot be changed, so it is replaced
         items = list(owner)
         fields = getattr(owner, "_fields", ())
         items[fields.index(step[1:]) if fields else int(step[1:-1])] = value
         _assign(code, tuple.__new__(type(owner), items), names)
+    elif getattr(getattr(owner, "__dataclass_params__", None), "frozen", False):
+        object.__setattr__(owner, step[1:], value)
     else:
         exec(f"{target} = value", names, {"value": value})

@@ -10,9 +10,9 @@ from typing import Any
 from .fields import SHAPES, Shape
 from .own_code import is_own
 from .session import Session
-from .tables import Given, Row
+from .tables import Row, Table
 
-_KINDS = ("rectangle", "oval", "image")
+_KINDS = ("rectangle", "oval", "image", "turtle")
 _CHANGES = ("move", "moveto", "scale", "delete", "itemconfig", "itemconfigure", "coords")
 
 
@@ -29,11 +29,34 @@ def _read(item: Item) -> Row:
     known: dict[int, Row] = canvas._carom_items
     if item not in known:
         corners = canvas.bbox(item) if item._kind == "image" else canvas.coords(item)
-        left, top, right, bottom = corners or (0, 0, 0, 0)
+        xs, ys = (corners[::2], corners[1::2]) if corners else ((0,), (0,))
+        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
         is_shown = bool(corners) and canvas.itemcget(item, "state") != "hidden"
-        place = (left + right) / 2, (top + bottom) / 2, right - left, bottom - top
-        known[item] = (*place, item._kind == "oval", is_shown)
+        y = (top + bottom) / 2 * (-1 if item._kind == "turtle" else 1)
+        known[item] = (
+            (left + right) / 2,
+            y,
+            right - left,
+            bottom - top,
+            item._kind == "oval",
+            is_shown,
+        )
     return known[item]
+
+
+def _turtle_caller(frame: Any) -> Any:
+    """If a turtle is stamping or filling this polygon, the game's frame that asked for it."""
+    is_kept = False
+    while frame and not is_own(frame.f_code.co_filename):
+        is_kept |= frame.f_code.co_name in ("stamp", "begin_fill")
+        frame = frame.f_back
+    return frame if is_kept else None
+
+
+def _first_tag(options: Any) -> str:
+    tags = options.get("tags") or options.get("tag") or ""
+    words = tags.split() if isinstance(tags, str) else list(map(str, tags))
+    return words[0].rstrip("0123456789_-") if words else ""
 
 
 def adapt_canvas(session: Session, tk: Any) -> None:
@@ -44,22 +67,26 @@ def adapt_canvas(session: Session, tk: Any) -> None:
     def creating(canvas: Any, kind: str, args: Any, options: Any) -> int:
         number: int = create(canvas, kind, args, options)
         caller = sys._getframe(2)
-        if kind not in _KINDS or not is_own(caller.f_code.co_filename):
+        if kind == "polygon" and not is_own(caller.f_code.co_filename):
+            caller, kind = _turtle_caller(caller), "turtle"
+        if kind not in _KINDS or not (caller and is_own(caller.f_code.co_filename)):
             return number
         if not hasattr(canvas, "_carom_items"):
             canvas._carom_items = {}
-            session.open_window("tkinter", [0, 0, *_size(canvas)], False)
+            if kind != "turtle":
+                session.open_window("tkinter", [0, 0, *_size(canvas)], False)
         item = Item(number)
         item._canvas, item._kind = canvas, kind
-        key = "drawn:" + linecache.getline(caller.f_code.co_filename, caller.f_lineno).strip()
+        shape, tag = "round" if kind == "oval" else "box", _first_tag(options)
+        line = linecache.getline(caller.f_code.co_filename, caller.f_lineno).strip()
+        key = f"drawn:{shape} {tag if tag.isidentifier() else line}"
         if key not in made:
             items = made[key] = []
             name = f"{os.path.basename(caller.f_code.co_filename)}:{caller.f_lineno}"
-            shape, columns = "round" if kind == "oval" else "box", (".x", ".y", ".w", ".h")
-            table = Given(key, name, "drawn", shape, columns, lambda: _drawn(items))
-            session.variables.tables[key] = table
+            name = repr(tag) if tag.isidentifier() else name
+            session.variables.tables[key] = _Items(key, name, shape, items)
         made[key].append(item)
-        return item
+        return number if kind == "turtle" else item
 
     tk.Canvas._create = creating
     for name in _CHANGES:
@@ -71,12 +98,27 @@ def _size(canvas: Any) -> list[int]:
     return [canvas.winfo_pixels(canvas[side]) for side in ("width", "height")]
 
 
-def _drawn(items: list[Item]) -> list[Row]:
-    try:
-        items[:] = [item for item in items if _read(item)[2]]
-        return [(x - w / 2, y - h / 2, w, h) for x, y, w, h, _, shown in map(_read, items) if shown]
-    except Exception:  # the canvas is gone
-        return []
+class _Items(Table):
+    """Those that one line made, or that share a tag."""
+
+    def __init__(self, key: str, name: str, shape: str, items: list[Item]) -> None:
+        super().__init__(key, name, "drawn", shape)
+        self.columns, self._items = [".x", ".y", ".w", ".h"], items
+
+    def fetch(self, scopes: dict[str, Any]) -> list[Row]:
+        try:
+            self._items[:] = [item for item in self._items if _read(item)[2]]
+            places = map(_read, self._items)
+            return [(x - w / 2, y - h / 2, w, h) for x, y, w, h, _, shown in places if shown]
+        except Exception:  # the canvas is gone
+            return []
+
+    def write(self, scopes: dict[str, Any], row: int, column: str, value: float) -> None:
+        """A game that keeps its ball only on the canvas reads it back from there."""
+        axis = self.columns[:2].index(column)
+        item = [item for item in self._items if _read(item)[5]][row]
+        by = value - self.rows[row][axis]
+        item._canvas.move(item, *((0, by) if axis else (by, 0)))
 
 
 def _forgetting(real: Any, only_with_values: bool) -> Any:

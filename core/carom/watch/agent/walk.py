@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import ast
+import linecache
 import sys
 from collections import deque
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .fields import (
+    is_grid,
     is_group,
     is_number,
     is_object,
@@ -23,8 +27,9 @@ _MOST_TABLES = 400
 _MOST_DEPTH = 6
 _MOST_MEMBERS = 5000
 _FEW = 4
+_LISTS = (list, tuple, set, frozenset, deque)
 _LIBRARY_CONSTANTS = ("pygame.locals", "tkinter.constants", "pyglet.gl", "math")
-_PLACES = (".x", ".cx", "['x']")
+_PLACES = (".x", ".cx", "['x']", "pos[0]", "position[0]", "center[0]")
 
 
 class _Found(NamedTuple):
@@ -43,9 +48,43 @@ def _items(value: Any) -> tuple[str, list[Any]] | None:
     """If it is a container: what makes it loop over its items, and the items."""
     if isinstance(value, dict):
         return None if is_object(value) else (".values()", list(value.values())[:_MOST_MEMBERS])
-    if is_group(value) or (isinstance(value, (list, tuple, set, deque)) and not is_record(value)):
+    if is_group(value) or (isinstance(value, _LISTS) and not is_record(value)):
         return "", list(value)[:_MOST_MEMBERS]
-    return None
+    return (".ravel().tolist()", value.ravel().tolist()) if is_grid(value) else None
+
+
+@lru_cache(maxsize=None)
+def _loop_names(file: str) -> dict[str, set[str]]:
+    """By function, the names that only a `for` binds. Those of the module are under ""."""
+    try:
+        scopes: list[tuple[str, ast.AST]] = [("", ast.parse("".join(linecache.getlines(file))))]
+    except (SyntaxError, ValueError, RecursionError):
+        return {}
+    found: dict[str, set[str]] = {}
+    for scope, root in scopes:
+        nodes, looped, others = list(ast.iter_child_nodes(root)), set(), set()
+        for node in nodes:
+            children = list(ast.iter_child_nodes(node))
+            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+                scopes.append((f"{node.name}()", node))
+                continue
+            if isinstance(node, (ast.For, ast.comprehension)):
+                children.remove(node.target)
+                names = {n.id for n in ast.walk(node.target) if isinstance(n, ast.Name)}
+                looped |= names if isinstance(node, ast.For) else set()
+            elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                others.add(node.id)
+            nodes += children
+        found.setdefault(scope, set()).update(looped - others)
+    return found
+
+
+def _looped_in(scope: str, scopes: dict[str, Any]) -> set[str]:
+    is_function = scope.endswith("()")
+    modules = scopes.values() if is_function else [scopes[scope]]
+    files = (module.get("__file__") for module in modules)
+    tables = (_loop_names(file) for file in files if isinstance(file, str))
+    return {name for table in tables for name in table.get(scope if is_function else "", ())}
 
 
 class Walk:
@@ -54,31 +93,42 @@ class Walk:
     def __init__(self, tables: dict[str, Table]) -> None:
         self._tables = tables
         self._queue: deque[_Found] = deque()
+        self._looped: list[_Found] = []
+        """A loop's variable is one thing now and another later, so any other name is better."""
+        self._listed: set[int] = set()
         self._seen: set[int] = set()
         self._kept: list[Any] = []
 
     @property
     def is_done(self) -> bool:
-        return not self._queue
+        return not (self._queue or self._looped)
 
     def begin(self, scopes: dict[str, Any]) -> None:
         self._seen.clear()
+        self._listed.clear()
         self._kept.clear()  # an id is unique only while its object lives
         constants = [vars(sys.modules[m]) for m in _LIBRARY_CONSTANTS if m in sys.modules]
         for scope, variables in scopes.items():
+            looped = _looped_in(scope, scopes)
             for name, value in list(variables.items()):
                 if type(name) is not str or name.startswith("__"):
                     continue
                 if not is_number(value):
                     if not callable(value) or is_object(value):
-                        self._queue.append(_Found(scope, name, f"S[{name!r}]", value, 0))
-                elif not any(name in library and library[name] == value for library in constants):
+                        found = _Found(scope, name, f"S[{name!r}]", value, 0)
+                        (self._looped if name in looped else self._queue).append(found)
+                elif name not in looped and not any(
+                    name in library and library[name] == value for library in constants
+                ):
                     table = self._tables.setdefault(f"{scope}:", Names(scope))
                     assert isinstance(table, Names)
                     table.add(name)
 
     def go_on(self, most: int = 100_000) -> None:
         for _ in range(most):
+            if not self._queue:
+                self._queue.extend(f for f in self._looped if id(f.value) not in self._listed)
+                self._looped.clear()
             if not self._queue:
                 return
             found = self._queue.popleft()
@@ -111,14 +161,18 @@ class Walk:
             inner = [_items(item) for item in items[:20]]
             if not inner or not all(inner):
                 break
+            self._listed.update(map(id, items))
             loops += (inner[0][0],)  # type: ignore[index]
             items = [item for row in filter(None, map(_items, items)) for item in row[1]]
+        self._kept.append(items)
         samples = {type(item): item for item in reversed(items)}
         for kind, sample in samples.items():
             fields = member_fields(sample)
             self._add(found, loops, kind, fields)
             is_placed = any(column.endswith(_PLACES) for f in fields for column in f.columns)
             is_placed |= is_rect(sample) or shape_number(sample) is not None
+            if is_placed:
+                self._listed.update(id(item) for item in items if type(item) is kind)
             # A few objects with no place, such as scenes, may hold the ones that have.
             if len(top) <= _FEW and isinstance(found.value, list) and not is_placed:
                 for n, item in enumerate(top):

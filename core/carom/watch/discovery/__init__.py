@@ -1,15 +1,20 @@
 """Tell from a game's values which are its balls, bricks, paddles and walls."""
 
 import numpy as np
+from msgspec.structs import replace
 
 from carom.run.game_log import Floats
 from carom.watch.capture import Capture
-from carom.watch.discovery.arena import inside_walls, open_sides
-from carom.watch.discovery.balls import find_balls
+from carom.watch.discovery.arena import field_of, inside_lines, inside_walls, open_sides
+from carom.watch.discovery.balls import Ball, find_balls
 from carom.watch.discovery.candidates import candidates
+from carom.watch.discovery.names import well_named
 from carom.watch.discovery.obstacles import find_obstacles
+from carom.watch.discovery.shape import corner_votes
 from carom.watch.discovery.values import Values
 from carom.watch.layout import Body, Layout, Ref
+
+_ROUND_VOTES = 3
 
 
 def discover(capture: Capture) -> Layout | None:
@@ -26,23 +31,44 @@ def _discover(capture: Capture, window: Floats, y_up: bool) -> Layout | None:
     balls = find_balls(bodies, values, window)
     if not balls:
         return None
-    flight, drawn = balls[0].flight, balls[0].drawn
-    if drawn and len(size := drawn.table.of.split()[1:]) == 2:  # it may be scaled to the window
-        window = np.array([0, 0, *size], dtype=float)
-    paddles, blocks, walls = find_obstacles(bodies, balls, values, window)
-    corners = inside_walls(window, walls, flight)
+    flight = balls[0].flight
+    window = field_of(window, balls[0], capture)
+    paddles, blocks, walls, loose_turns = find_obstacles(bodies, balls, values, window)
+    corners, wall_names = inside_walls(window, walls, flight)
+    sides = open_sides(corners, paddles, flight, capture, y_up)
+    if paddles:  # or else such a line may be a paddle that was not found
+        corners, lines = inside_lines(corners, sides, loose_turns, flight)
+        wall_names |= lines
     (x, y), (width, height) = corners[0].tolist(), (corners[1] - corners[0]).tolist()
     of_balls = {ref for ball in balls for ref in ball.layout.refs}
+    is_round = _is_round(balls[0], [*blocks, *paddles], capture)
+    shaped = [replace(ball.layout.body, is_round=is_round) for ball in balls]
+    every = [*shaped, *blocks, *paddles]
     return Layout(
-        tuple(ball.layout for ball in balls),
-        tuple(blocks),
-        tuple(paddles),
+        tuple(
+            replace(ball.layout, body=well_named(body, shaped, every, capture))
+            for ball, body in zip(balls, shaped, strict=True)
+        ),
+        tuple(well_named(body, blocks, every, capture) for body in blocks),
+        tuple(well_named(body, paddles, every, capture) for body in paddles),
         tuple(ref for ref in _places(paddles, values) if ref not in of_balls),
         (x, y, width, height) if min(width, height) > 0 else None,
-        open_sides(corners, paddles, flight, capture, y_up),
-        tuple(dict.fromkeys(wall.body.name for wall in walls)),
+        sides,
+        tuple(dict.fromkeys(wall_names.values())),
         y_up,
     )
+
+
+def _is_round(ball: Ball, solids: list[Body], capture: Capture) -> bool:
+    """As the game tests it, if the run shows that; and else as it is kept or drawn."""
+    body, (width, height) = ball.layout.body, ball.flight.size
+    if body.table.startswith("hints:") or abs(width - height) > 0.5:
+        return body.is_round
+    as_circle, as_box = corner_votes(ball.flight, solids, capture)
+    if body.is_round:
+        return as_box <= as_circle
+    may_be_round = not (ball.drawn and ball.drawn.table.of.startswith("box"))
+    return may_be_round and as_circle >= _ROUND_VOTES and not as_box
 
 
 def _places(paddles: list[Body], values: Values) -> list[Ref]:
@@ -51,4 +77,9 @@ def _places(paddles: list[Body], values: Values) -> list[Ref]:
         centres = paddle.by_frame(values.capture)[:, 0, :2]
         for path in centres.T:
             refs += values.following(path, np.abs(np.diff(path, prepend=np.nan)) > 0)
+        if paddle.row and paddle.size is None:  # `values` knows only the first row of a list
+            own = (
+                (paddle.table, column) for part in paddle.box[:2] for column, _ in part.terms[:1]
+            )
+            refs += (ref for ref in own if not ref[0].startswith("drawn:"))
     return list(dict.fromkeys(refs))

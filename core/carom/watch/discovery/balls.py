@@ -12,7 +12,8 @@ from carom.watch.discovery.flight import Flight
 from carom.watch.discovery.values import FEW_ROWS, Values, is_list
 from carom.watch.discovery.variables import held_in_variables
 from carom.watch.discovery.velocity import find_velocity
-from carom.watch.layout import BallLayout, Ref
+from carom.watch.discovery.words import suggests, words
+from carom.watch.layout import BallLayout, Body, Ref, Sum
 
 _LEAST_FRAMES = 5
 _ANOTHER_BALL = 0.3
@@ -36,7 +37,8 @@ def find_balls(candidates: list[Candidate], values: Values, window: Floats) -> l
     """`window` is its x, y, width and height."""
     capture, scored = values.capture, []
     for candidate in candidates:
-        if candidate.table.array.shape[1] <= FEW_ROWS and len(candidate.table.frames) > 3:
+        is_few = candidate.table.array.shape[1] <= FEW_ROWS or candidate.body.size
+        if is_few and len(candidate.table.frames) > 3:
             flight = Flight(candidate.body.by_frame(capture)[:, 0])
             scored.append(Found(candidate, flight, _score(candidate, flight, window)))
     scored = sorted((found for found in scored if found.score > 0), key=lambda found: -found.score)
@@ -116,32 +118,74 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
 
     def rank(pair: tuple[Found, int]) -> tuple[object, ...]:
         (candidate, flight, _), lag = pair
-        rows = candidate.table.array.shape[1]
-        is_sure = candidate.trust >= Trust.DRAWN
+        rows, is_drawn = _rows(candidate.body, values), candidate.trust == Trust.DRAWN
         return (
             not candidate.suggests("scenery") or candidate.suggests("ball"),
-            is_sure and rows > 1 and candidate.trust != Trust.DRAWN,
+            not _is_mixed(candidate.body, values),
+            is_drawn or not candidate.body.size,
             candidate.trust,
-            rows,
+            rows if candidate.suggests("ball") or is_drawn or _has_speeds(candidate) else 1,
             lag == first,
             round(flight.moves.mean(), 1),
-            candidate.suggests("ball"),
+            suggests("ball", candidate.body.name),
             not is_list(candidate.table),
             -len(candidate.body.name),
         )
 
     found, lag = max(pairs, key=rank)
     body = found.candidate.body
-    if found.candidate.trust == Trust.DRAWN or lag > first:
+    lists = [f for f, late in held if late == first and _is_list_of_balls(f.candidate, values)]
+    if lists and (found.candidate.trust == Trust.DRAWN or _rows(body, values) == 1):
+        body = _held_in_list(found, lag - first, max(lists, key=lambda f: f.candidate.trust))
+    elif found.candidate.trust == Trust.DRAWN or lag > first:
         body = held_in_variables(body, values) or body
     if found.candidate.trust == Trust.GUESSED_SIZE:
         body = replace(body, is_round=False)
     flight = Flight(body.by_frame(values.capture)[:, 0])
-    own_table = body.table if body.by_change(values.capture).shape[1] > 1 else None
+    own_table = None
+    if _rows(body, values) > 1:
+        own_table = "" if body.size else body.table
     x, y = (_places(flight, axis, values, own_table) for axis in (0, 1))
+    if not x and not body.size and values.capture.tables[body.table].of in ("box", "round"):
+        x, y = ((body.table, ".x"),), ((body.table, ".y"),)  # only the canvas has its place
     layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
     drawn = next((f.candidate for f, _ in alike if f.candidate.trust == Trust.DRAWN), None)
     return Ball(layout, flight, drawn)
+
+
+def _rows(body: Body, values: Values) -> int:
+    return int(values.boxes(body).shape[1])
+
+
+def _is_mixed(body: Body, values: Values) -> bool:
+    """It has rows of other sizes beside the first, as when one line draws all things."""
+    sizes = values.boxes(body)[..., 2:]
+    return bool((np.abs(sizes - sizes[:, :1]) > 1).any(axis=(1, 2)).mean() > 0.8)
+
+
+def _has_speeds(candidate: Candidate) -> bool:
+    return any(suggests("velocity", column) for column in candidate.table.columns)
+
+
+def _is_list_of_balls(candidate: Candidate, values: Values) -> bool:
+    body = candidate.body
+    is_likely = _has_speeds(candidate) and not candidate.suggests("scenery") and not body.size
+    may_grow = _rows(body, values) > 1 or words(body.name)[-1:] == ["balls"]
+    return is_likely and may_grow and not _is_mixed(body, values)
+
+
+def _held_in_list(shape: Found, lag: int, holder: Found) -> Body:
+    """The size and the anchor of one ball, for each of those in a list."""
+    body = holder.candidate.body
+    if holder.candidate.trust >= shape.candidate.trust:
+        return body
+    offsets = np.roll(shape.flight.centres, -lag, axis=0) - holder.flight.centres
+    dx, dy = np.round(2 * np.nanmedian(offsets[holder.flight.moves], axis=0)) / 2
+    x, y = body.box[0].plus(Sum(float(dx)), 1), body.box[1].plus(Sum(float(dy)), 1)
+    width, height = (Sum(length) for length in shape.flight.size.tolist())
+    if np.allclose(shape.flight.size, holder.flight.size):
+        width, height = body.box[2:]
+    return replace(body, box=(x, y, width, height), is_round=shape.candidate.body.is_round)
 
 
 def _places(flight: Flight, axis: int, values: Values, table: str | None) -> tuple[Ref, ...]:

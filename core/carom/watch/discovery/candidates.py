@@ -9,13 +9,13 @@ import numpy as np
 from msgspec.structs import replace
 
 from carom.watch.capture import Table
-from carom.watch.discovery.values import Values
+from carom.watch.discovery.values import Values, sample
 from carom.watch.discovery.words import suggests, words
 from carom.watch.layout import Body, Sum, column_of
 
 _X = re.compile(r"(?i)x(?=[^x]*$)")
 _NOT_A_PLACE = re.compile(
-    r"speed|vel|dir|change|step|move|max|min|size|scale|index|orient|\b[dv][x]\b"
+    r"speed|\bvel|\bdir|change|step|\bmove|\bmax|\bmin|size|scale|index|orient|\b[dv][x]\b"
 )
 _SIZE_WORDS = {
     "radius": ("radius", "rad", "r"),
@@ -25,7 +25,8 @@ _SIZE_WORDS = {
 }
 _NOT_A_STEM = {"x", "y", "pos", "position", "self", "0", "1", "game", "center", "centre", "cor"}
 _GUESSED_SIZE = 10.0
-_FEW_DRAWN = 4
+_MOST_SIZES = 12
+_STEP = re.compile(r"\.|\[(?=\D)")
 
 
 class Trust(IntEnum):
@@ -43,10 +44,12 @@ class Candidate(NamedTuple):
     trust: Trust
 
     def suggests(self, role: str) -> bool:
-        """By the last part of its name that says anything, or by its class."""
+        """By the last parts of its name, or by its class; or by the line that draws it."""
         if self.table.kind == "drawn":
-            return suggests(role, self.table.key.replace("screen", "").partition(" < ")[0])
-        return suggests(role, self.body.name, self.table.of)
+            # The line may name all that it draws.
+            line = "" if self.body.size else self.table.key.partition(" < ")[0]
+            return suggests(role, re.sub(r"screen|draw\.line", "", line))
+        return suggests(role, *_STEP.split(self.body.name)[-2:], self.table.of)
 
     @property
     def hint(self) -> str:
@@ -57,7 +60,8 @@ class Candidate(NamedTuple):
 
 def candidates(values: Values) -> list[Candidate]:
     tables = (t for t in values.capture.tables.values() if t.kind != "clock" and not t.is_too_large)
-    return [candidate for table in tables for candidate in _in_table(table, values)]
+    whole = [candidate for table in tables for candidate in _in_table(table, values)]
+    return whole + [part for candidate in whole for part in _by_size(candidate, values)]
 
 
 def _from_corner(x: Sum, y: Sum, width: Sum, height: Sum) -> tuple[Sum, Sum, Sum, Sum]:
@@ -86,18 +90,38 @@ def _in_table(table: Table, values: Values) -> Iterator[Candidate]:
             is_drawn = table.kind == "drawn"
             is_round = is_drawn and table.of.startswith("round") and _is_square(table)
             body = Body(table.key, named(stem), _from_corner(*rect), is_round)
-            for one in _rows_apart(body, table) if is_drawn else [body]:
-                yield Candidate(one, table, Trust.DRAWN if is_drawn else Trust.RECT)
+            # Plain numbers of these names may be a centre, which a rect's never are.
+            is_rect = bool(stem) or "Rect" in table.of
+            trust = Trust.RECT if is_rect else Trust.NAMED_SIZE
+            yield Candidate(body, table, Trust.DRAWN if is_drawn else trust)
         elif other := _y_of(column, table):
             yield _with_size(table, column, other, values)
 
 
-def _rows_apart(body: Body, table: Table) -> list[Body]:
-    """One line may draw both the ball and the paddle."""
-    sizes = table.array[len(table.array) // 2, :, 2:]
-    if not 2 <= len(sizes) <= _FEW_DRAWN or not np.ptp(sizes, axis=0).max() > 1:
-        return [body]
-    return [replace(body, row=row) for row in range(len(sizes))]
+def _by_size(whole: Candidate, values: Values) -> Iterator[Candidate]:
+    """One line may draw, and one list may hold, the ball, the paddle and the bricks."""
+    if whole.table.array.shape[1] < 2 or whole.trust == Trust.GUESSED_SIZE or whole.hint:
+        return
+    if whole.table.kind == "drawn" and re.search(r"render\(|(?i:text)", whole.table.key):
+        return
+    changes = whole.body.by_change(values.capture)
+    sizes = np.round(sample(changes, 100)[..., 2:])
+    kinds = np.unique(sizes[np.isfinite(sizes).all(axis=2)], axis=0)
+    if not 2 <= len(kinds) <= _MOST_SIZES:
+        return
+    found = []
+    for kind in kinds:
+        # A paddle may grow. Then it is the only one that is so thick.
+        across = int(kind[1] <= kind[0])
+        is_alone = (sizes[..., across] == kind[across]).sum(axis=1).max() == 1
+        grows = is_alone and (kinds[:, across] == kind[across]).sum() > 1
+        width, height = np.where((np.arange(2) == across) | (not grows), kind, 0.0).tolist()
+        found.append((width, height))
+    for size in dict.fromkeys(found):
+        is_round = whole.body.is_round or (
+            whole.table.of.startswith("round") and max(size) == min(size)
+        )
+        yield whole._replace(body=replace(whole.body, size=size, is_round=is_round))
 
 
 def _is_square(table: Table) -> bool:
@@ -108,6 +132,8 @@ def _y_of(column: str, table: Table) -> str | None:
     """If this column is the x of a place, the column of its y."""
     if column.endswith("[0]"):
         other = column[:-3] + "[1]"
+    elif column.endswith(".real"):
+        other = column[:-4] + "imag"
     else:
         other = _X.sub(lambda x: "y" if x[0] == "x" else "Y", column)
     own_words = " ".join(words((table.name if table.kind == "one" else "") + column)[-3:])

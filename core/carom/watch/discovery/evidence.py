@@ -5,9 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from carom.run.game_log import Floats, lengths, stretches
-from carom.watch.capture import Capture
 from carom.watch.discovery.flight import Flight
-from carom.watch.discovery.values import sample
+from carom.watch.discovery.values import Values, sample
 from carom.watch.layout import Body
 
 _MOST_TURNS = 400
@@ -31,23 +30,27 @@ class Evidence(NamedTuple):
 class Witness:
     """One ball's flight, to hold bodies against."""
 
-    def __init__(self, capture: Capture, flight: Flight, window: Floats) -> None:
-        self._capture, self._flight = capture, flight
+    def __init__(self, values: Values, flight: Flight, window: Floats) -> None:
+        self._values, self._capture, self._flight = values, values.capture, flight
         self.reach: Floats = 1.5 * np.maximum(lengths(flight.steps), flight.speed) + 2
         """By frame: a turn may be this far from what it is for."""
         turns = np.array(flight.turns, dtype=np.int_).reshape(-1, 3)
         frames, axes, signs = turns.T
         edge = window[axes] + window[2 + axes] * (signs > 0)
         gap = signs * (edge - flight.centres[frames, axes]) - flight.size[axes] / 2
-        self._turns = sample(turns[gap > self.reach[frames]], _MOST_TURNS)
-        """Those that the window's edges do not account for."""
+        made = {(frame, axis) for frame, axis, _ in flight.turns}
+        is_first = [made.isdisjoint({(f - 1, a), (f - 2, a)}) for f, a, _ in flight.turns]
+        self._turns = sample(
+            turns[(gap > self.reach[frames]) & np.array(is_first, bool)], _MOST_TURNS
+        )
+        """Those that the window's edges do not account for, and that are not a jitter."""
         is_quiet = flight.moves.copy()
         for frame in frames:
             is_quiet[max(0, frame - _QUIET) : frame + _QUIET + 1] = False
         self._quiet = np.flatnonzero(is_quiet)[:_MOST_FRAMES]
 
     def test(self, body: Body) -> Evidence:
-        boxes, changes = body.by_change(self._capture), body.changes(self._capture)
+        boxes, changes = self._values.boxes(body), body.changes(self._capture)
         frames, axes, signs = self._turns.T
         is_struck = np.zeros(len(frames), dtype=np.bool_)
         for back in (0, 2):  # a brick is gone by the time that the turn shows
@@ -63,6 +66,10 @@ class Witness:
         is_inside[self._quiet] = (gaps < depth).any(axis=1)
         passes = sum(1 + (stop - start) // 20 for start, stop in stretches(is_inside))
         return Evidence(frozenset(frames[is_struck].tolist()), passes, self._breaks(boxes, changes))
+
+    def turns_but(self, explained: set[int]) -> np.ndarray:
+        """The frame, the axis and the sign of each that is left."""
+        return self._turns[~np.isin(self._turns[:, 0], list(explained))]
 
     def _gaps(self, boxes: Floats, frames: np.ndarray) -> Floats:
         """By frame and row, between the ball's box and each of these. Below 0 if they overlap."""

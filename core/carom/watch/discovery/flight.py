@@ -6,6 +6,7 @@ import numpy as np
 
 from carom.run.game_log import Flags, Floats, lengths
 
+_PAUSE = 3
 _JUMP = 4.0
 """A step that is this many times the usual one, and longer than the body, is a jump."""
 
@@ -27,14 +28,23 @@ class Flight:
         self.moves: Flags = lengths(self.steps) > 0
 
     @cached_property
+    def next_steps(self) -> Floats:
+        """Out of each frame. A game may show a few frames for each step that it takes."""
+        at, steps = np.flatnonzero(self.moves), np.zeros_like(self.steps)
+        is_soon = np.diff(at) <= _PAUSE
+        steps[at[:-1][is_soon]] = self.steps[at[1:][is_soon]]
+        return steps
+
+    @cached_property
     def straight(self) -> Flags:
         """The steps into this frame and out of it go the same way."""
-        before, after = self.steps[:-1], self.steps[1:]
+        before, after = self.steps, self.next_steps
         cross = before[:, 0] * after[:, 1] - before[:, 1] * after[:, 0]
         # Whole pixels may put each step out by one.
         allowed = 0.1 * lengths(before) * lengths(after) + lengths(before)
         is_straight = (np.abs(cross) <= allowed) & (before * after >= 0).all(axis=1)
-        return np.append(is_straight & self.moves[:-1] & self.moves[1:], False)
+        straight: Flags = is_straight & self.moves & after.any(axis=1)
+        return straight
 
     @cached_property
     def turns(self) -> list[tuple[int, int, int]]:
@@ -44,7 +54,9 @@ class Flight:
         for axis in (0, 1):
             at = np.flatnonzero(self.steps[:, axis])
             signs = np.sign(self.steps[at, axis]).astype(int)
-            is_turn = (signs[1:] != signs[:-1]) & (np.diff(at) <= 3) & (np.diff(jumps[at]) == 0)
+            is_turn = (
+                (signs[1:] != signs[:-1]) & (np.diff(at) <= _PAUSE) & (np.diff(jumps[at]) == 0)
+            )
             found += [(int(at[n]), axis, int(signs[n])) for n in np.flatnonzero(is_turn)]
         return sorted(found)
 

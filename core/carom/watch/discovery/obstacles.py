@@ -16,6 +16,7 @@ from carom.watch.discovery.words import suggests
 from carom.watch.layout import Body
 
 _MOST_PADDLES = 4
+_LONGEST_PADDLE = 0.6
 _WALL = 0.55
 """A wall is at least this share of the window's side."""
 
@@ -38,6 +39,16 @@ class Obstacle(NamedTuple):
     def size(self) -> Floats:
         return np.median(self.boxes[np.isfinite(self.boxes).all(axis=2)][:, 2:], axis=0)
 
+    @property
+    def along(self) -> int:
+        """The axis of its length."""
+        return int(self.size[1] > self.size[0])
+
+    @property
+    def slides(self) -> bool:
+        along, across = self.moves[self.along], self.moves[1 - self.along]
+        return bool(along > 0.003 and across < along / 4)
+
 
 _Test = Callable[[Obstacle, int], bool]
 """It is given the number of turns that only this obstacle accounts for."""
@@ -47,22 +58,30 @@ class Obstacles(NamedTuple):
     paddles: list[Body]
     blocks: list[Body]
     walls: list[Obstacle]
+    loose_turns: np.ndarray
+    """Those that none of them accounts for."""
 
 
 def find_obstacles(
     candidates: list[Candidate], balls: list[Ball], values: Values, window: Floats
 ) -> Obstacles:
     flight, capture = balls[0].flight, values.capture
-    witness, frames = Witness(capture, flight, window), sample(np.flatnonzero(flight.moves), 24)
+    witness, frames = Witness(values, flight, window), sample(np.flatnonzero(flight.moves), 24)
     drawn_lag = _drawn_lag(balls[0], values)
     taken = [ball.layout.body.by_frame(capture)[frames] for ball in balls]
     left: list[Obstacle] = []
+    slats: list[Obstacle] = []
     for candidate in candidates:
         if candidate.trust == Trust.DRAWN:
             candidate = candidate._replace(body=replace(candidate.body, lag=drawn_lag))
         if candidate.trust > Trust.GUESSED_SIZE or candidate.hint in ("blocks", "paddles"):
             left += _examine(candidate, witness, frames, values, window)
-    left = [o for o in left if not any(_follows(o.boxes, boxes, flight.speed) for boxes in taken)]
+            for one in _rows_of(candidate, values):
+                slats += _examine(one, witness, frames, values, window)
+    left, slats = (
+        [o for o in found if not any(_follows(o.boxes, boxes, flight.speed) for boxes in taken)]
+        for found in (left, slats)
+    )
     explained: set[int] = set()
 
     def pick(options: list[Obstacle], is_wanted: _Test) -> Iterator[Obstacle]:
@@ -73,20 +92,36 @@ def find_obstacles(
                 explained.update(obstacle.evidence.turns)
                 yield obstacle
 
-    def options(role: str) -> list[Obstacle]:
+    def options(role: str, among: list[Obstacle]) -> list[Obstacle]:
         is_hinted = any(candidate.hint == role for candidate in candidates)
-        return [o for o in left if o.candidate.hint == (role if is_hinted else "")]
+        found = [o for o in among if o.candidate.hint == (role if is_hinted else "")]
+        return found or [o for o in among if not o.candidate.hint]
 
-    paddles = list(pick(sorted(options("paddles"), key=_paddle_rank), _is_paddle))
-    paddles += pick(options("paddles"), lambda o, _: any(_is_opposite(o, p) for p in paddles))
-    in_order = sorted(options("walls"), key=_rank)
-    walls = list(pick(in_order, lambda o, _: _is_wall(o, balls[0], window)))
-    blocks = list(pick(sorted(options("blocks"), key=_rank), _is_block))
+    def is_paddle(obstacle: Obstacle, new_turns: int) -> bool:
+        return bool(obstacle.candidate.hint) or _is_paddle(obstacle, new_turns, paddles, window)
+
+    paddles: list[Obstacle] = []
+    singles = options("paddles", [o for o in left + slats if o.boxes.shape[1] == 1])
+    for paddle in pick(sorted(singles, key=_paddle_rank), is_paddle):
+        paddles.append(paddle)  # at once, since each is held against those before it
+    left = [o for o in left if o.candidate.hint or not _is_a_pile(o)]
+    in_order = sorted(options("walls", left), key=_wall_rank)
+    walls = list(pick(in_order, lambda o, new: _is_wall(o, new, balls[0], window)))
+    blocks = list(pick(sorted(options("blocks", left), key=_rank), _is_block))
+    paddles.sort(key=lambda paddle: float(np.nanmedian(paddle.boxes[:, 0, int(not paddle.along)])))
     return Obstacles(
-        [_paddle_body(paddle, values) for paddle in paddles],
-        [_block_body(block, values) for block in blocks],
+        [_paddle_body(_twins(paddle, singles)[0], values) for paddle in paddles],
+        [_block_body(twin, values) for block in blocks for twin in _twins(block, left)],
         walls,
+        witness.turns_but(explained),
     )
+
+
+def _rows_of(candidate: Candidate, values: Values) -> list[Candidate]:
+    """Each row of a short list, since each may be a paddle."""
+    rows = values.boxes(candidate.body).shape[1]
+    bodies = (replace(candidate.body, row=row) for row in range(rows))
+    return [candidate._replace(body=body) for body in bodies if 1 < rows <= _MOST_PADDLES]
 
 
 def _drawn_lag(ball: Ball, values: Values) -> int:
@@ -103,17 +138,27 @@ def _examine(
     candidate: Candidate, witness: Witness, frames: np.ndarray, values: Values, window: Floats
 ) -> Iterator[Obstacle]:
     capture, body = values.capture, candidate.body
-    sizes = body.by_change(capture)[body.changes(capture)[frames]]
+    if body.row is None and values.boxes(body).shape[1] > 1:
+        x, y, width, height = window.tolist()
+        body = replace(body, within=(x, y, width, height))
+        candidate = candidate._replace(body=body)
+    sizes = values.boxes(body)[body.changes(capture)[frames]]
     sizes = sizes[np.isfinite(sizes).all(axis=2)][:, 2:]
     if not len(sizes) or np.median(sizes.prod(axis=1)) > window[2:].prod() / 4:
         return
     # Dead bricks may stay in their list, so try each column as the mark of them.
     tried = [(other, witness.test(other)) for other in (body, *_with_flags(candidate))]
     body, evidence = max(tried, key=lambda pair: (pair[1].score, pair[1].breaks > 0))
-    boxes, changes = body.by_change(capture), body.changes(capture)
+    boxes, changes = values.boxes(body), body.changes(capture)
     with np.errstate(invalid="ignore"):
-        steps = np.abs(np.diff(boxes[changes, :_MOST_PADDLES, :2], axis=0))
-    is_jump = (steps > window[2:] / 4).any(axis=2)
+        changed = np.abs(np.diff(boxes[:, :_MOST_PADDLES][changes], axis=0))
+    # Text moves its centre when it grows.
+    steps = np.where(changed[..., 2:] > 1, 0, changed[..., :2])
+    for play in capture.plays[1:]:
+        steps[play.first_frame - 1 : play.first_frame] = 0
+    # The mouse may take a paddle anywhere along its length.
+    across = int(np.median(sizes[:, 1] - sizes[:, 0]) <= 0)
+    is_jump = (steps > window[2:] / 4).any(axis=2) & (steps[..., across] > 0)
     moves = (steps > 0).any(axis=1).mean(axis=0)
     if np.isfinite(boxes[changes[frames]]).all(axis=2).any():
         yield Obstacle(candidate, body, evidence, boxes[changes[frames]], moves, int(is_jump.sum()))
@@ -122,7 +167,7 @@ def _examine(
 def _with_flags(candidate: Candidate) -> Iterator[Body]:
     """Those with a likely name come first."""
     table, body = candidate.table, candidate.body
-    if table.array.shape[1] < 2:
+    if table.array.shape[1] < 2 or body.row is not None or table.kind == "drawn":
         return
     used = {column for formula in body.box for column, _ in formula.terms}
     for column in sorted(table.columns, key=lambda c: not suggests("alive", c)):
@@ -154,9 +199,42 @@ def _follows(boxes: Floats, ball: Floats, speed: float) -> bool:
 
 
 def _overlaps(boxes: Floats, others: Floats) -> bool:
-    """It is the same thing under another name, or a part of its picture."""
-    some = boxes[:, sample(np.arange(boxes.shape[1]), 50)]
-    return _share_near(some, others, others[:, None, :, 2:] * 0.5 + 1) > 0.5
+    """It is the same thing under another name, a part of its picture, or a list that holds it."""
+    some, few = (b[:, sample(np.arange(b.shape[1]), 50)] for b in (boxes, others))
+    if _share_near(some, others, others[:, None, :, 2:] * 0.5 + 1) > 0.5:
+        return True
+    return _share_near(few, boxes, few[:, :, None, 2:] * 0.25 + 1) > 0.6
+
+
+def _is_a_pile(obstacle: Obstacle) -> bool:
+    """Its rows lie in one place, as the pictures of an animation do."""
+    boxes = wall_boxes(obstacle)
+    return len(boxes) > 1 and bool((np.ptp(boxes[:, :2], axis=0) < obstacle.size / 2).all())
+
+
+def _twins(drawn: Obstacle, others: list[Obstacle]) -> list[Obstacle]:
+    """For what is drawn, the game's own lists of the same things. They have the sizes it tests."""
+    if drawn.candidate.trust != Trust.DRAWN:
+        return [drawn]
+    # What is drawn may be a frame old.
+    margin = 3 + 30 * drawn.slides * (np.arange(2) == drawn.along)
+    twins: list[Obstacle] = []
+    for other in sorted(others, key=_paddle_rank if drawn.slides else _rank):
+        is_part = (
+            other.candidate.trust not in (Trust.DRAWN, Trust.GUESSED_SIZE)
+            and (other.size >= drawn.size).all()
+            and _share_near(other.boxes, drawn.boxes, margin) > 0.99
+            and (not drawn.slides or _is_centred_on(other, drawn))
+        )
+        if is_part and not any(_overlaps(other.boxes, twin.boxes) for twin in twins):
+            twins.append(other)
+    together = np.concatenate([twin.boxes for twin in twins or [drawn]], axis=1)
+    return twins if twins and _share_near(drawn.boxes, together, margin) > 0.99 else [drawn]
+
+
+def _is_centred_on(paddle: Obstacle, other: Obstacle) -> bool:
+    apart = paddle.boxes[:, 0, :2] - other.boxes[:, 0, :2]
+    return bool(paddle.slides and (np.abs(np.nanmedian(apart, axis=0)) <= 3).all())
 
 
 def _rank(obstacle: Obstacle) -> tuple[object, ...]:
@@ -173,47 +251,67 @@ def _rank(obstacle: Obstacle) -> tuple[object, ...]:
     )
 
 
+def _wall_rank(obstacle: Obstacle) -> tuple[object, ...]:
+    return not obstacle.candidate.suggests("wall"), bool(obstacle.body.size), *_rank(obstacle)
+
+
 def _paddle_rank(obstacle: Obstacle) -> tuple[object, ...]:
     candidate = obstacle.candidate
     return (
+        not obstacle.slides,
         candidate.suggests("old"),
         -candidate.trust,
+        candidate.table.array.shape[1] > 1,
         obstacle.jumps > 2,
         not suggests("paddle", candidate.body.name),
-        obstacle.rows,
+        candidate.table.array.shape[1],
         -obstacle.size.prod(),
         len(candidate.body.name),
     )
 
 
-def _is_paddle(obstacle: Obstacle, new_turns: int) -> bool:
-    """It is long, and slides along its length."""
+def _is_paddle(obstacle: Obstacle, new_turns: int, found: list[Obstacle], window: Floats) -> bool:
+    """It is long, and slides along its length. Those that slide are `found` first."""
     candidate, evidence, size = obstacle.candidate, obstacle.evidence, obstacle.size
-    if candidate.hint:
-        return True
-    along = int(size[1] > size[0])
+    along, slides = obstacle.along, obstacle.slides
     is_named = candidate.suggests("paddle") and not candidate.suggests("scenery")
     is_long = size[along] >= 1.5 * size[1 - along]
-    slides = obstacle.moves[along] > 0.005 and obstacle.moves[1 - along] < obstacle.moves[along] / 4
     is_solid = evidence.passes <= 1 + new_turns / 2
-    if obstacle.rows > _MOST_PADDLES or evidence.breaks > 1 or candidate.suggests("brick"):
-        return is_named and is_long and slides and obstacle.rows <= _MOST_PADDLES
+    if size[along] > _LONGEST_PADDLE * window[2 + along] and not slides:
+        return False
+    if evidence.breaks > 1 or (candidate.suggests("brick") and not is_named):
+        return bool(is_long and slides and is_named)
+    if any(_is_opposite(obstacle, paddle, window) for paddle in found):
+        return bool(slides or is_solid or is_named)
+    if found and new_turns < 2:  # a copy, a place to start from, or a picture
+        return False
     if is_named:
-        return bool(is_long and (slides or is_solid)) or (new_turns > 1 and is_solid)
+        is_placed = candidate.trust > Trust.NAMED_SIZE or new_turns > 0
+        return bool(is_long and (slides or (is_solid and is_placed))) or (
+            new_turns > 1 and is_solid
+        )
     is_doubtful = candidate.suggests("scenery") or obstacle.jumps > 2 + new_turns
     return bool(
         is_long and slides and (is_solid or new_turns > 3) and (new_turns or not is_doubtful)
     )
 
 
-def _is_opposite(obstacle: Obstacle, paddle: Obstacle) -> bool:
-    """A second player's paddle, which nobody has moved."""
-    is_alike = obstacle.candidate.table.of == paddle.candidate.table.of
-    is_alone = obstacle.rows == 1 and not obstacle.jumps and not obstacle.moves.any()
-    return is_alike and is_alone and bool(np.allclose(obstacle.size, paddle.size))
+def _is_opposite(obstacle: Obstacle, paddle: Obstacle, window: Floats) -> bool:
+    """A second player's paddle, which may not have moved, nor met the ball."""
+    across = 1 - paddle.along
+    here, there = (np.nanmedian(one.boxes[:, 0, across]) for one in (obstacle, paddle))
+    off_centre = (here + there) / 2 - window[across] - window[2 + across] / 2
+    is_across = abs(off_centre) < 0.05 * window[2 + across] < abs(here - there) / 4
+    is_alike = obstacle.along == paddle.along and obstacle.size[across] == paddle.size[across]
+    is_one = obstacle.body.row is None or obstacle.body.table == paddle.body.table
+    is_like_it = is_one and obstacle.size[paddle.along] == paddle.size[paddle.along]
+    is_likely = obstacle.slides or (
+        is_like_it and obstacle.candidate.trust == paddle.candidate.trust
+    )
+    return bool(is_across and is_alike and is_likely and not obstacle.candidate.suggests("scenery"))
 
 
-def _is_wall(obstacle: Obstacle, ball: Ball, window: Floats) -> bool:
+def _is_wall(obstacle: Obstacle, new_turns: int, ball: Ball, window: Floats) -> bool:
     """Each row is long, stands still, and has the ball on one side of it."""
     centres = ball.flight.centres[ball.flight.moves]
     inside = (np.abs(centres - window[:2] - window[2:] / 2) <= window[2:] / 2).all(axis=1)
@@ -222,7 +320,7 @@ def _is_wall(obstacle: Obstacle, ball: Ball, window: Floats) -> bool:
         share = float((centres[inside, across] > box[across]).mean()) if inside.any() else 0.5
         if box[3 - across] < _WALL * window[3 - across] or 0.02 < share < 0.98:
             return False
-    is_solid = obstacle.evidence.turns or obstacle.candidate.suggests("wall")
+    is_solid = new_turns or obstacle.candidate.suggests("wall")
     return bool(is_solid) and obstacle.moves.max() < 0.005 and obstacle.evidence.score >= 0
 
 
@@ -237,17 +335,22 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
     candidate, (_, passes, breaks) = obstacle.candidate, obstacle.evidence
     if candidate.hint:
         return True
+    if obstacle.size.max() > 8 * obstacle.size.min() and not breaks and new_turns < 2:
+        return False
     is_still = obstacle.moves.max() < 0.1
     is_doubtful = candidate.suggests("scenery") and not candidate.suggests("brick")
     if is_doubtful or (obstacle.rows == 1 and obstacle.moves.any()) or not is_still:
         is_a_loop_variable = obstacle.rows == 1 and obstacle.jumps > 0
         return new_turns >= 4 and passes <= new_turns / 3 and not is_a_loop_variable
     if obstacle.rows == 1:
-        return new_turns >= 2 and passes <= new_turns / 3
+        return (new_turns >= 2 or (breaks > 0 and new_turns > 0)) and passes <= new_turns / 3
     is_named = candidate.suggests("brick") and not obstacle.evidence.turns
     is_grid = obstacle.rows >= 6 and not obstacle.evidence.turns and obstacle.size.min() >= 8
-    if new_turns or breaks:
-        return passes <= 2 * new_turns + breaks and (new_turns > 1 or breaks > 0 or not passes)
+    is_grid &= bool(np.ptp(wall_boxes(obstacle)[:, :2], axis=0).min() > 0)  # not a net, or lives
+    if new_turns or (breaks and (obstacle.rows > _MOST_PADDLES or candidate.suggests("brick"))):
+        # Bricks that break may be passed through by a fault. Other things must be solid.
+        most = 2 * new_turns + breaks if breaks or candidate.suggests("brick") else new_turns / 3
+        return passes <= most and (new_turns > 1 or breaks > 0 or not passes)
     return (is_named or is_grid) and not passes
 
 
@@ -261,6 +364,8 @@ def _block_body(block: Obstacle, values: Values) -> Body:
     body, table = block.body, block.candidate.table
     if block.candidate.trust == Trust.DRAWN:
         return named_by_its_list(body, values)
+    if body.size:  # its rows are not the table's
+        return body
     flags = [column for column, is_on in body.alive if is_on]
     for column in (*flags, *(c for c in table.columns if suggests("health", c))):
         health = table.column(column)

@@ -1,12 +1,15 @@
 """Every single number that the game keeps, as it goes from frame to frame."""
 
+from functools import lru_cache, partial
+
 import numpy as np
 
 from carom.run.game_log import Flags, Floats
 from carom.watch.capture import Capture, Table
-from carom.watch.layout import Ref
+from carom.watch.layout import Body, Ref
 
 FEW_ROWS = 40
+_KEPT_BODIES = 8
 _FOLLOWS = 0.95
 _ROUNDING = 1.01
 
@@ -18,6 +21,8 @@ class Values:
         self.capture = capture
         self.varying: dict[Ref, Floats] = {}
         self.constant: dict[Ref, float] = {}
+        self.boxes = lru_cache(_KEPT_BODIES)(partial(Body.by_change, capture=capture))
+        """A body's `by_change`."""
         frames = np.arange(capture.count)
         for table in capture.tables.values():
             if table.kind == "drawn" or table.array.shape[1] > FEW_ROWS:

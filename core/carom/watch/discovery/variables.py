@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from carom.watch.discovery.values import Values, is_list
+from carom.watch.discovery.words import suggests
 from carom.watch.layout import Body, Ref, Sum
 
 
@@ -19,14 +20,20 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
     if not moves.any():
         return None
     varies = [bool(np.ptp(first[is_there, part]) > 1) for part in range(4)]
+
+    def rank(item: tuple[Ref, float]) -> tuple[object, ...]:
+        name, table = values.name(item[0]), capture.tables[item[0][0]]
+        is_named = suggests("ball", name) or suggests("paddle", name)
+        return suggests("old", name), is_list(table) and boxes.shape[1] == 1, not is_named
+
     # A game that draws before it moves shows each value one frame late.
     for lag in (-1, 0):
         options = [values.following(first[:, a], moves, lag) for a in (0, 1) if varies[a]]
-        keys = [key for key, _ in (options[0] if options else ())]
-        for key in keys:
+        options = [dict(sorted(found.items(), key=rank)) for found in options]
+        for key in [key for key, _ in (options[0] if options else ())]:
             table = capture.tables[key]
             refs = [next((ref for ref in found if ref[0] == key), None) for found in options]
-            if None in refs or table.array.shape[1] < boxes.shape[1]:
+            if None in refs or table.array.shape[1] != boxes.shape[1]:
                 continue
             chosen = {ref: found[ref] for ref, found in zip(refs, options, strict=True) if ref}
             places = [Sum(-round(offset * 2) / 2, ((r[1], 1.0),)) for r, offset in chosen.items()]
@@ -47,15 +54,18 @@ def _name(refs: list[Ref], values: Values) -> str:
 
 def named_by_its_list(body: Body, values: Values) -> Body:
     """Drawn bricks get the name, and the timing, of the list that changes when they do."""
-    tables = values.capture.tables
-    drawn = tables[body.table]
-    changes, rows = set(drawn.frames[2:]), drawn.array.shape[1]
+    capture = values.capture
+    boxes, changes = body.by_change(capture), replace(body, lag=0).changes(capture)
+    counts = np.isfinite(boxes[..., 0]).sum(axis=1)
+    breaks = set((np.flatnonzero(np.diff(counts[changes]) < 0) + 1).tolist())
     best = 0.5, body
-    for table in tables.values():
-        if table.kind == "many" and is_list(table) and rows <= table.array.shape[1] <= 5 * rows:
+    for table in capture.tables.values():
+        if table.kind == "many" and counts.max() <= table.array.shape[1] <= 5 * counts.max():
             for lag in (body.lag, 1 - body.lag):
                 own = {frame + lag for frame in table.frames[2:]}
-                share = len(own & changes) / len(own | changes) if own | changes else 0.6
+                # A brick may take several hits, so the list may change more often.
+                share = len(own & breaks) / len(breaks) if breaks else 0.6 * (not own)
+                share += 0.05 * suggests("brick", table.name) - 0.5 * len(own) / capture.count
                 if share > best[0]:
                     best = share, replace(body, name=table.name, lag=lag)
     return best[1]

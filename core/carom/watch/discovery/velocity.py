@@ -1,7 +1,9 @@
 """Find the values that hold the ball's velocity: their signs follow its steps."""
 
 import math
+import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal
 
 import numpy as np
@@ -22,18 +24,22 @@ def find_velocity(
 ) -> BallLayout:
     """With a `table`, the direction is looked for only there."""
     at = sample(np.flatnonzero(flight.straight), 600)
-    steps = flight.steps[at + 1]
+    steps = flight.next_steps[at]
     pool = {ref: s[at] for ref, s in values.varying.items() if np.isfinite(s[at]).mean() > _AGREES}
+    pool = {ref: series for ref, series in pool.items() if ref[0] != "clock"}
     factors = {
         ref: series
         for ref, series in pool.items()
-        if not (series <= 0).any() and _changes(values.varying[ref]) < 0.1
+        if not (series <= 0).any()
+        and _changes(values.varying[ref]) < 0.1
+        and not _is_time(ref, values)
     }
     pool |= {ref: np.full(len(at), value) for ref, value in values.constant.items()}
     pool = {ref: series for ref, series in pool.items() if table in (None, ref[0])}
     for ref in (*ball.places[0], *ball.places[1]):
         pool.pop(ref, None)
-    home = ball.body.table.removesuffix(".rect")
+    home = ball.body.table
+    pool = dict(sorted(pool.items(), key=lambda item: -_kinship(item[0], home)))
     x, y = (list(_directions(steps[:, axis], pool, axis, home, values)) for axis in (0, 1))
     options = [(a, b) for a in x[:4] for b in y[:4] if a.value != b.value]
     options += _angles(steps, {r: s for r, s in pool.items() if r in values.varying})
@@ -59,6 +65,29 @@ def find_velocity(
     )
 
 
+def _kinship(ref: Ref, home: str) -> int:
+    """How many of the first parts of their names they share."""
+    pairs = zip(*(re.split(r"[:.\[]", key) for key in (ref[0], home)), strict=False)
+    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
+
+
+def _is_time(ref: Ref, values: Values) -> bool:
+    """It is the length of a frame. That is no part of the ball's state, and jitters by hand."""
+    if suggests("time", values.name(ref).rpartition(".")[2]):
+        return True
+    series, clock = values.varying[ref], values.varying.get(("clock", "dt"))
+    if clock is None:
+        return False
+    with np.errstate(divide="ignore"):
+        ratios = [series / np.roll(clock, lag) for lag in (0, 1)]
+    is_odd = clock != np.nanmedian(clock)
+    for lag, ratio in enumerate(ratios):
+        odd = ratio[np.roll(is_odd, lag) & np.isfinite(ratio)]
+        if len(odd) > 3 and np.isclose(odd, np.nanmedian(ratio), rtol=1e-3).mean() > 0.7:
+            return True
+    return False
+
+
 def _changes(series: Floats) -> float:
     """The share of frames in which it changes."""
     return float((np.abs(np.diff(series)) > 0).mean())
@@ -66,24 +95,30 @@ def _changes(series: Floats) -> float:
 
 def _sign(series: Floats, steps: Floats) -> int:
     """1 if it goes the way of the steps, −1 if always the other way, and else 0."""
-    moves = steps != 0
-    agreement = np.sign(series[moves]) * np.sign(steps[moves])
-    return next((s for s in (1, -1) if moves.any() and (agreement == s).mean() >= _AGREES), 0)
+    agreement = np.sign(series) * np.sign(steps)
+    # Each way counts apart, or a constant would do for a ball that seldom goes left.
+    ways = [agreement[way] for way in (steps > 0, steps < 0) if way.sum() > 2]
+    for sign in (1, -1) if ways else ():
+        is_mostly = (agreement[steps != 0] == sign).mean() >= _AGREES
+        if is_mostly and all((way == sign).mean() > 0.7 for way in ways):
+            return sign
+    return 0
 
 
 def _directions(
     steps: Floats, pool: dict[Ref, Floats], axis: int, home: str, values: Values
 ) -> Iterator[Speed]:
     """The likeliest first. If the ball never turned on this axis, only a name can tell."""
-    has_turned = (steps > 0).any() and (steps < 0).any()
+    has_turned = min((steps > 0).sum(), (steps < 0).sum()) > 2
 
     def is_named(ref: Ref) -> bool:
         name = values.name(ref)
-        is_on_axis = "xy"[axis] in name.rpartition(".")[2].lower() or name.endswith(f"[{axis}]")
+        is_on_axis = "xy"[axis] in name.rpartition(".")[2].lower().replace("ity", "")
+        is_on_axis |= name.endswith((f"[{axis}]", (".real", ".imag")[axis]))
         return is_on_axis and suggests("velocity", name)
 
-    def rank(ref: Ref) -> tuple[bool, ...]:
-        return suggests("old", values.name(ref)), not ref[0].startswith(home), not is_named(ref)
+    def rank(ref: Ref) -> tuple[int, ...]:
+        return suggests("old", values.name(ref)), -_kinship(ref, home), not is_named(ref)
 
     for ref in sorted(pool, key=rank):
         if has_turned or is_named(ref):
@@ -118,6 +153,10 @@ def _fit(
         given = np.concatenate([plain[a] * (factors[factor] if factor else 1) for a in axes])
         wanted = np.concatenate([steps[:, a] for a in axes])[np.isfinite(given)]
         given = given[np.isfinite(given)]
+        # By hand a frame may take many times as long as the others.
+        ratios = np.abs(wanted[given != 0] / given[given != 0])
+        is_usual = np.abs(wanted) <= 2 * np.abs(given) * np.median(ratios if len(ratios) else 1) + 1
+        given, wanted = (given[is_usual], wanted[is_usual]) if is_usual.any() else (given, wanted)
         scale = float(given @ wanted / (given @ given)) if given.any() else 1.0
         # Whole pixels shorten each step by up to one, and that is no reason to scale.
         scale = 1.0 if (np.abs(given - wanted) <= 1).mean() >= _AGREES else scale

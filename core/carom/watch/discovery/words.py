@@ -9,10 +9,11 @@ _SUGGESTS = {
     "paddle": r"paddle|pad\b|\bbat\b|racket|racquet|player|opponent|platform|slider|vaus|\bbar\b",
     "wall": r"wall|edge|border|bound|ceiling",
     "old": r"\b(old|prev|previous|last|before|start|initial|next|new|temp|tmp|future|copy)\b",
-    "scenery": r"score|text|label|button|btn|line|\bnet\b|particle|power|bonus|upgrade|li[fv]e|"
+    "scenery": r"score|text|label|button|btn|line|\bnet\b|particle|power|bonus|upgrade|\bli[fv]e|"
     r"heart|\bbg\b|background|laser|bullet|projectile|trail|menu|title|spark|shadow|drop|msg|"
     r"message|mouse|cursor|explosion|screen|font|hud|capsule",
-    "velocity": r"speed|vel|dir|change|step|move|orient|delta|\b[dv][xy]?\b",
+    "velocity": r"speed|\b[xy]?(vel|dir)|change|step|move|motion|orient|delta|\b[dv][xy]?\b",
+    "time": r"\b(dt|delta|deltatime|elapsed|time|ticks?|ms|millis|milliseconds|seconds|fps)\b",
     "alive": r"alive|visible|active|exist|shown|status|enabled",
     "dead": r"dead|destroyed|broken|hidden|\bhit\b|removed",
     "health": r"health|\bhp\b|strength|hits|li[fv]e|durability|hardness",
