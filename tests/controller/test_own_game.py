@@ -136,6 +136,14 @@ def test_a_save_that_breaks_the_game_is_said_and_the_next_is_checked(opened):
     assert lines(h)
 
 
+def test_a_run_that_is_recorded_again_opens_at_its_first_fault_with_its_code(opened, cli):
+    h = opened()
+    h.keys("End")
+    cli("record", "rects.py", "--auto", "--frames", 400)
+    h.until(lambda: h.bench.length == 400)
+    assert (lines(h) and text(h), "recorded again" in h.said) == ("dy = -dy", True)
+
+
 def test_the_games_picture_lies_under_the_ball(opened):
     h = opened()
     h.keys("I")

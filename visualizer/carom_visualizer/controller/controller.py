@@ -45,7 +45,7 @@ class Controller:
         self.pointer = Pointer(bench, self.canvas, self.explorer, own)
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
         self.files = Files(bench, self.prompts, settings, shell, self.leave_modes)
-        self.watcher = Watcher(bench, self._notice_change)
+        self.watcher = Watcher(bench, self._notice_change, own)
         self.exports = Exports(bench, self.explorer, self.lessons, own)
         self.play = GameMode(bench, self.files, self.lessons)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)

@@ -24,6 +24,8 @@ from carom_visualizer.workbench.game_link import GameLink, GamePicture, TracedFr
 from carom_visualizer.workbench.revision import Revision
 
 _LOOK_EVERY = 0.25
+_RECENT = 900
+"""Frames. F9 is pressed within about this long of what was seen."""
 _CAROMS_OWN_TESTS = {"planes", "lead", "dots", "split"}
 """These layers start hidden beside a game's code, which makes no such tests."""
 
@@ -203,27 +205,33 @@ class OwnGame:
         recorded = source.reader.recording if source.reader else None
         if self._for[0] is document and self._for[1] is recorded:
             return False
-        is_same_file, old, game = self._for[0] is document, self.run, self.game
+        old, game = (self.run, self.game) if self._for[0] is document else (None, None)
+        was_checked = self.recheck is not None
         self.close()
         self._for, self.game = (document, recorded), None
-        self.run = dataclasses.replace(source, recording=recorded).watched()
+        self.run = new = dataclasses.replace(source, recording=recorded).watched()
         with self._bench.messages.reporting():
-            if self.run and not is_same_file and source.game:
-                self._start(source.game, source.checks_game)
-            elif self.run and old and game and is_same_file and self.run.game.file == old.game.file:
-                self._start(self.run.game_to_replay(game.file, game.python), checks=False)
-        if self.run and is_same_file:
-            self._bench.open_view()
-            if old and old.plays[0].seed == self.run.plays[0].seed and old.by_hand:
-                self._show_latest_fault()
+            if old is None:
+                if new and source.game:
+                    self._start(source.game, source.checks_game)
+            elif new and game and new.by_hand and new.plays[0].seed == old.plays[0].seed:
+                self._connect(game, was_checked)
+                self._show_latest_fault(max(len(old.values), len(new.values) - _RECENT))
+            else:
+                self._bench.open_view()
+                self._bench.messages.say(
+                    "The game has been recorded again, and this is its new run."
+                )
+                if new and game and new.game.file == old.game.file:
+                    self._start(new.game_to_replay(game.file, game.python), checks=False)
         return True
 
-    def _show_latest_fault(self) -> None:
-        """The game has been played on, and F9 pressed again."""
+    def _show_latest_fault(self, since: int) -> None:
+        """The game has been played on. With no recent fault, the view stays as it is."""
         bench = self._bench
         bench.analysis.work(bench.length, bench.length, 2.0)
-        if bench.analysis.faults:
-            navigation.go_to_finding(bench, bench.analysis.faults[-1])
+        if (faults := bench.analysis.faults) and faults[-1].frame >= since:
+            navigation.go_to_finding(bench, faults[-1])
 
     @property
     def _name(self) -> str:

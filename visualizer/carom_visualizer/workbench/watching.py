@@ -9,14 +9,16 @@ from carom import CaromError
 from carom.files import disk
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.own_game import OwnGame
 
 _INTERVAL = 0.25
 _MOST_NEIGHBOURS = 200
 
 
 class Watcher:
-    def __init__(self, bench: Workbench, on_scene_change: Callable[[], bool]) -> None:
+    def __init__(self, bench: Workbench, on_scene_change: Callable[[], bool], own: OwnGame) -> None:
         """`on_scene_change` gives False if it cannot deal with it yet, and is then called again."""
+        self._own = own
         self._bench, self._on_scene_change = bench, on_scene_change
         self.follows = True
         """Read on as a recording grows."""
@@ -60,6 +62,8 @@ class Watcher:
             return False
         is_new_run = recording is not bench.run
         bench.follow(recording)
+        if self._own.run and is_new_run:  # it may be more of the same play
+            return self._own.poll()
         if is_new_run:
             bench.messages.say("The game has started again, and this is its new run.")
         if is_new_run or (at_the_end and not bench.playhead.playing):
