@@ -9,8 +9,11 @@ from carom.errors import CaromError
 from carom.watch.agent.variables import HINT_FUNCTIONS
 
 ROLES = ("ball", "blocks", "paddles")
-_FUNCTIONS = (*HINT_FUNCTIONS, "Rect")
-_METHODS = ("values", "sprites", "xcor", "ycor", "pos", "position", "get_width", "get_height")
+_FUNCTIONS = tuple(dict.fromkeys((*HINT_FUNCTIONS, "enumerate", "range", "zip", "Rect")))
+_METHODS = (
+    *("values", "keys", "items", "sprites", "xcor", "ycor", "pos", "position"),
+    *("get_width", "get_height", "get_size", "get_rect"),
+)
 _FORBIDDEN = (ast.Lambda, ast.NamedExpr, ast.Await, ast.Yield, ast.YieldFrom, ast.GeneratorExp)
 _INTERNAL = ("__", "gi_", "f_", "cr_", "ag_", "tb_", "co_")
 

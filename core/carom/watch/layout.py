@@ -55,6 +55,8 @@ class Body(Struct, frozen=True):
     """If only the rows of this width and height are this body. A 0 stands for any length."""
     within: tuple[float, float, float, float] | None = None
     """A row that is wholly outside this rect is not in play, as a brick that was moved away."""
+    is_joined: bool = False
+    """Its rows are the pieces of one thing, as a paddle that is made of squares."""
 
     def by_change(self, capture: Capture) -> Floats:
         """By change of its table, and row: its box. NaN while it is not in play."""
@@ -81,6 +83,10 @@ class Body(Struct, frozen=True):
             order = np.argsort(is_absent, axis=1, kind="stable")
             order = order[:, : max(1, int((~is_absent).sum(axis=1).max()))]
             boxes = np.take_along_axis(boxes, order[..., None], axis=1)
+        if self.is_joined:
+            least = np.fmin.reduce(boxes[..., :2] - boxes[..., 2:] / 2, axis=1, keepdims=True)
+            most = np.fmax.reduce(boxes[..., :2] + boxes[..., 2:] / 2, axis=1, keepdims=True)
+            boxes = np.concatenate([(least + most) / 2, most - least], axis=2)
         if self.row is None:
             return boxes
         return boxes[:, [self.row]] if self.row < boxes.shape[1] else boxes[:, :1] * np.nan

@@ -43,6 +43,10 @@ def boxes(tables: dict[str, Table], body: dict[str, Any]) -> list[list[float]]:
             continue
         if is_there and (not within or _is_inside(box, within)):
             found.append(box)
+    if body["is_joined"] and found:
+        least = [min(box[a] - box[2 + a] / 2 for box in found) for a in (0, 1)]
+        spans = [max(box[a] + box[2 + a] / 2 for box in found) - least[a] for a in (0, 1)]
+        return [[least[0] + spans[0] / 2, least[1] + spans[1] / 2, *spans]]
     return found[only] if size else found
 
 

@@ -89,7 +89,10 @@ def inside_lines(
 def open_sides(
     corners: Floats, paddles: list[Body], flight: Flight, capture: Capture, y_up: bool
 ) -> tuple[str, ...]:
-    """Those behind a paddle, unless the ball turns there. With no paddle, the floor."""
+    """Those behind a paddle, unless the ball turns there. With no paddle, the floor.
+
+    So is any other at which the ball never turns, and is served again.
+    """
     guarded: dict[tuple[int, int], list[Floats]] = {}
     for boxes in (paddle.by_frame(capture) for paddle in paddles):
         for row in np.moveaxis(boxes, 1, 0):
@@ -97,11 +100,21 @@ def open_sides(
                 box = np.median(known, axis=0)
                 axis = int(box[3] <= box[2])
                 guarded.setdefault((axis, int(box[axis] > corners[:, axis].mean())), []).append(row)
-    if not guarded:
-        guarded[1, int(not y_up)] = []
     # A game starts again at each play, and that is no serve.
     is_served = flight.jumps.copy()
     is_served[[play.first_frame for play in capture.plays if play.first_frame < capture.count]] = 0
+    served_from = flight.centres[np.flatnonzero(is_served) - 1]
+    is_a_pong = False
+    for axis, end in np.ndindex(2, 2):
+        way, edge = 2 * end - 1, float(corners[end, axis])
+        reach = flight.size[axis] / 2 + 2 * flight.speed
+        losses = (way * (served_from[:, axis] - edge) >= -reach).sum()
+        is_likely = not paddles or (axis, 1 - end) in guarded
+        if is_likely and losses > 2 * len(_turns_at(flight, axis, way, edge)):
+            guarded.setdefault((axis, end), [])
+            is_a_pong |= axis == 0
+    if not paddles and not is_a_pong:
+        guarded.setdefault((1, int(not y_up)), [])
     return tuple(
         _SIDES[axis][end]
         for (axis, end), rows in sorted(guarded.items())

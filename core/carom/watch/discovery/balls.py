@@ -111,7 +111,10 @@ def _is_listed_in(found: Found, ball: Ball, values: Values) -> bool:
 
 def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
     """Of the values that move as one, the box is the most trusted that is not late."""
-    pairs = [(f, lag) for f, lag in alike if f.candidate.hint == "ball"] or alike
+    given = [
+        (f, lag) for f, lag in alike if f.candidate.hint == "ball" and f.candidate.is_spelt_out
+    ]
+    pairs = given or [(f, lag) for f, lag in alike if not f.candidate.hint] or alike
     held = [(f, lag) for f, lag in pairs if f.candidate.trust != Trust.DRAWN]
     now = [lag for f, lag in held if not f.candidate.suggests("old")]
     first = min(now or [lag for _, lag in pairs])
@@ -145,7 +148,13 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
     own_table = None
     if _rows(body, values) > 1:
         own_table = "" if body.size else body.table
-    x, y = (_places(flight, axis, values, own_table) for axis in (0, 1))
+        # A hint's rows may be worked out from a list, which is what has the velocities.
+        for other in (f.candidate for f, _ in alike if given and not f.candidate.hint):
+            if _is_list_of_balls(other, values) and _rows(other.body, values) == _rows(
+                body, values
+            ):
+                own_table = other.table.key
+    x, y = _places(flight, values, own_table)
     if not x and not body.size and values.capture.tables[body.table].of in ("box", "round"):
         x, y = ((body.table, ".x"),), ((body.table, ".y"),)  # only the canvas has its place
     layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
@@ -188,8 +197,11 @@ def _held_in_list(shape: Found, lag: int, holder: Found) -> Body:
     return replace(body, box=(x, y, width, height), is_round=shape.candidate.body.is_round)
 
 
-def _places(flight: Flight, axis: int, values: Values, table: str | None) -> tuple[Ref, ...]:
+def _places(flight: Flight, values: Values, table: str | None) -> list[tuple[Ref, ...]]:
     """With those that are a frame late, since a game may bounce by where the ball was."""
-    path = flight.centres[:, axis]
-    refs = values.following(path, flight.moves) | values.following(path, flight.moves, 1)
-    return tuple(ref for ref in refs if table in (None, ref[0]))
+    x, y = (
+        values.following(path, flight.moves) | values.following(path, flight.moves, 1)
+        for path in flight.centres.T
+    )
+    found = [[ref for ref in refs if table in (None, ref[0])] for refs in values.apart(x, y)]
+    return [tuple([r for r in refs if not r[0].startswith("hints:")] or refs) for refs in found]

@@ -48,7 +48,8 @@ class Candidate(NamedTuple):
         if self.table.kind == "drawn":
             # The line may name all that it draws.
             line = "" if self.body.size else self.table.key.partition(" < ")[0]
-            return suggests(role, re.sub(r"screen|draw\.line", "", line))
+            line = re.sub(r"screen|draw\.line", "", line).replace(".render(", " text ")
+            return suggests(role, line)
         return suggests(role, *_STEP.split(self.body.name)[-2:], self.table.of)
 
     @property
@@ -56,6 +57,14 @@ class Candidate(NamedTuple):
         """The option that named it, if any."""
         scope, _, name = self.table.key.partition(":")
         return words(name)[0] if scope == "hints" and name else ""
+
+    @property
+    def is_spelt_out(self) -> bool:
+        """A hint that gives its size and its anchor: a rect, a shape, or three or four numbers."""
+        is_listed = self.trust == Trust.NAMED_SIZE and self.body.box[0].terms[0][0] == "[0]"
+        return bool(self.hint) and (
+            self.trust == Trust.RECT or (is_listed and "[2]" in self.table.columns)
+        )
 
 
 def candidates(values: Values) -> list[Candidate]:
@@ -111,10 +120,10 @@ def _by_size(whole: Candidate, values: Values) -> Iterator[Candidate]:
         return
     found = []
     for kind in kinds:
-        # A paddle may grow. Then it is the only one that is so thick.
+        # A paddle may grow, so it is known by its thickness if nothing else has that.
         across = int(kind[1] <= kind[0])
         is_alone = (sizes[..., across] == kind[across]).sum(axis=1).max() == 1
-        grows = is_alone and (kinds[:, across] == kind[across]).sum() > 1
+        grows = is_alone and kind.max() > 2 * kind.min()
         width, height = np.where((np.arange(2) == across) | (not grows), kind, 0.0).tolist()
         found.append((width, height))
     for size in dict.fromkeys(found):

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from carom.watch.capture import Capture
-from carom.watch.discovery.words import suggests
+from carom.watch.discovery.words import suggests, words
 from carom.watch.layout import Body
 
 _PART = re.compile(
-    r"(?:\.|\[')_?(?:id|item|shape|rect|hitbox|sprite|body|turtle|pos|position)(?:'\])?$"
+    r"(?:\.|\[')_?(?:id|item|shape|rect|bounds|hitbox|sprite|body|turtle|pos|position)(?:'\])?$"
 )
 _OWNERS = ("self", "game", "app", "state")
 
@@ -20,6 +20,8 @@ def well_named(
 ) -> Body:
     """With its attributes, its class or its row, if what holds it holds other things too."""
     table, name = capture.tables[body.table], body.name
+    if table.key.startswith("hints:"):
+        return replace(body, name=f"--{words(name)[0]}" + f"[{body.row}]" * (body.row is not None))
     columns = [part.terms[0][0] for part in body.box[:2] if part.terms]
     is_shared = any(other.table == body.table and other.box != body.box for other in every)
     is_named = any(suggests(role, *columns) for role in ("ball", "paddle"))
@@ -36,6 +38,6 @@ def well_named(
         and other.key not in taken
         for other in capture.tables.values()
     )
-    if is_mixed and scope != "hints":
+    if is_mixed:
         name += f" ({table.of})"
     return replace(body, name=name if body.row is None else f"{name}[{body.row}]")

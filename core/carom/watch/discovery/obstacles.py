@@ -11,11 +11,12 @@ from carom.watch.discovery.balls import Ball
 from carom.watch.discovery.candidates import Candidate, Trust
 from carom.watch.discovery.evidence import Evidence, Witness
 from carom.watch.discovery.values import Values, sample
-from carom.watch.discovery.variables import held_in_variables, named_by_its_list
+from carom.watch.discovery.variables import as_drawn, held_in_variables, named_by_its_list
 from carom.watch.discovery.words import suggests
 from carom.watch.layout import Body
 
 _MOST_PADDLES = 4
+_MOST_PIECES = 12
 _LONGEST_PADDLE = 0.6
 _WALL = 0.55
 """A wall is at least this share of the window's side."""
@@ -74,6 +75,8 @@ def find_obstacles(
     for candidate in candidates:
         if candidate.trust == Trust.DRAWN:
             candidate = candidate._replace(body=replace(candidate.body, lag=drawn_lag))
+        if candidate.hint and not candidate.is_spelt_out:
+            candidate = as_drawn(candidate, candidates, int(frames[0]), values)
         if candidate.trust > Trust.GUESSED_SIZE or candidate.hint in ("blocks", "paddles"):
             left += _examine(candidate, witness, frames, values, window)
             for one in _rows_of(candidate, values):
@@ -108,6 +111,7 @@ def find_obstacles(
     in_order = sorted(options("walls", left), key=_wall_rank)
     walls = list(pick(in_order, lambda o, new: _is_wall(o, new, balls[0], window)))
     blocks = list(pick(sorted(options("blocks", left), key=_rank), _is_block))
+    blocks += pick(options("blocks", left), lambda o, _: any(_is_like(o, b) for b in blocks))
     paddles.sort(key=lambda paddle: float(np.nanmedian(paddle.boxes[:, 0, int(not paddle.along)])))
     return Obstacles(
         [_paddle_body(_twins(paddle, singles)[0], values) for paddle in paddles],
@@ -118,10 +122,18 @@ def find_obstacles(
 
 
 def _rows_of(candidate: Candidate, values: Values) -> list[Candidate]:
-    """Each row of a short list, since each may be a paddle."""
-    rows = values.boxes(candidate.body).shape[1]
+    """Each row of a short list may be a paddle; or its rows may touch, and make up one."""
+    boxes = values.boxes(candidate.body)
+    rows = boxes.shape[1]
+    if not 1 < rows <= _MOST_PIECES:
+        return []
+    joined = replace(candidate.body, is_joined=True)
+    covered = np.nansum(boxes[..., 2:].prod(axis=2), axis=1)
+    shares = covered / values.boxes(joined)[:, 0, 2:].prod(axis=1)
+    if len(boxes) > 5 and (np.abs(shares - 1) < 0.2).mean() > 0.8:
+        return [candidate._replace(body=joined)]
     bodies = (replace(candidate.body, row=row) for row in range(rows))
-    return [candidate._replace(body=body) for body in bodies if 1 < rows <= _MOST_PADDLES]
+    return [candidate._replace(body=body) for body in bodies if rows <= _MOST_PADDLES]
 
 
 def _drawn_lag(ball: Ball, values: Values) -> int:
@@ -153,7 +165,7 @@ def _examine(
     with np.errstate(invalid="ignore"):
         changed = np.abs(np.diff(boxes[:, :_MOST_PADDLES][changes], axis=0))
     # Text moves its centre when it grows.
-    steps = np.where(changed[..., 2:] > 1, 0, changed[..., :2])
+    steps = np.where(changed[..., 2:] > 0.01, 0, changed[..., :2])
     for play in capture.plays[1:]:
         steps[play.first_frame - 1 : play.first_frame] = 0
     # The mouse may take a paddle anywhere along its length.
@@ -167,13 +179,19 @@ def _examine(
 def _with_flags(candidate: Candidate) -> Iterator[Body]:
     """Those with a likely name come first."""
     table, body = candidate.table, candidate.body
-    if table.array.shape[1] < 2 or body.row is not None or table.kind == "drawn":
+    if table.array.shape[1] < 2 or body.row is not None or body.is_joined or table.kind == "drawn":
         return
     used = {column for formula in body.box for column, _ in formula.terms}
     for column in sorted(table.columns, key=lambda c: not suggests("alive", c)):
         values = table.column(column)
         is_whole = np.array_equal(values, np.round(values), equal_nan=True)
-        if column not in used and is_whole and (values > 0).any() and (values <= 0).any():
+        if (
+            column not in used
+            and "_orient" not in column
+            and is_whole
+            and (values > 0).any()
+            and (values <= 0).any()
+        ):
             # Rows shift as a list shrinks, and that changes every column.
             is_same_list = np.diff(np.isfinite(values).sum(axis=1)) == 0
             change = np.diff((values > 0).sum(axis=1))[is_same_list]
@@ -259,9 +277,12 @@ def _paddle_rank(obstacle: Obstacle) -> tuple[object, ...]:
     candidate = obstacle.candidate
     return (
         not obstacle.slides,
+        np.isfinite(obstacle.boxes[:, 0, 0]).mean() < 0.9,
+        not obstacle.evidence.turns,
         candidate.suggests("old"),
         -candidate.trust,
         candidate.table.array.shape[1] > 1,
+        bool(obstacle.body.size),
         obstacle.jumps > 2,
         not suggests("paddle", candidate.body.name),
         candidate.table.array.shape[1],
@@ -301,10 +322,10 @@ def _is_opposite(obstacle: Obstacle, paddle: Obstacle, window: Floats) -> bool:
     across = 1 - paddle.along
     here, there = (np.nanmedian(one.boxes[:, 0, across]) for one in (obstacle, paddle))
     off_centre = (here + there) / 2 - window[across] - window[2 + across] / 2
-    is_across = abs(off_centre) < 0.05 * window[2 + across] < abs(here - there) / 4
-    is_alike = obstacle.along == paddle.along and obstacle.size[across] == paddle.size[across]
+    is_across = abs(off_centre) < 0.07 * window[2 + across] < abs(here - there) / 4
+    is_alike = obstacle.along == paddle.along and obstacle.size.max() >= 1.5 * obstacle.size.min()
     is_one = obstacle.body.row is None or obstacle.body.table == paddle.body.table
-    is_like_it = is_one and obstacle.size[paddle.along] == paddle.size[paddle.along]
+    is_like_it = is_one and np.allclose(obstacle.size, paddle.size)
     is_likely = obstacle.slides or (
         is_like_it and obstacle.candidate.trust == paddle.candidate.trust
     )
@@ -339,6 +360,8 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
         return False
     is_still = obstacle.moves.max() < 0.1
     is_doubtful = candidate.suggests("scenery") and not candidate.suggests("brick")
+    if is_doubtful and not is_still:
+        return False
     if is_doubtful or (obstacle.rows == 1 and obstacle.moves.any()) or not is_still:
         is_a_loop_variable = obstacle.rows == 1 and obstacle.jumps > 0
         return new_turns >= 4 and passes <= new_turns / 3 and not is_a_loop_variable
@@ -354,8 +377,23 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
     return (is_named or is_grid) and not passes
 
 
+def _is_like(obstacle: Obstacle, block: Obstacle) -> bool:
+    """Bricks may be in variables of their own, and the ball may not have met this one."""
+    kinds = {one.candidate.table.of for one in (obstacle, block)}
+    is_alike = len(kinds) == 1 and np.allclose(obstacle.size, block.size)
+    is_still = not obstacle.moves.any() or obstacle.rows > 1
+    is_doubtful = obstacle.candidate.suggests("scenery") or obstacle.candidate.suggests("old")
+    # A variable that was left over from building the wall stays when its brick has gone.
+    is_apart = (
+        _share_near(obstacle.boxes[:1], block.boxes[:1], 1) == 0 and block.rows <= obstacle.rows
+    )
+    return bool(
+        is_alike and is_still and is_apart and not (is_doubtful or obstacle.evidence.passes)
+    )
+
+
 def _paddle_body(paddle: Obstacle, values: Values) -> Body:
-    if paddle.candidate.trust != Trust.DRAWN:
+    if paddle.candidate.trust != Trust.DRAWN or paddle.body.is_joined:
         return paddle.body
     return held_in_variables(replace(paddle.body, lag=0), values) or paddle.body
 

@@ -6,9 +6,12 @@ import numpy as np
 
 from carom.run.game_log import Flags, Floats
 from carom.watch.capture import Capture, Table
+from carom.watch.discovery.words import is_on_axis
 from carom.watch.layout import Body, Ref
 
 FEW_ROWS = 40
+MOSTLY_KNOWN = 0.6
+"""The share of frames that must have a value. A new object is found up to a second late."""
 _KEPT_BODIES = 8
 _FOLLOWS = 0.95
 _ROUNDING = 1.01
@@ -51,11 +54,22 @@ class Values:
         found = {}
         for ref, series in self.varying.items():
             offsets = series[at + lag] - path[at]
-            if np.isfinite(offsets).mean() >= _FOLLOWS:
-                usual = float(np.median(offsets[np.isfinite(offsets)]))
+            if np.isfinite(offsets).mean() >= MOSTLY_KNOWN:
+                offsets = offsets[np.isfinite(offsets)]
+                usual = float(np.median(offsets))
                 if (np.abs(offsets - usual) <= _ROUNDING).mean() >= _FOLLOWS:
                     found[ref] = usual
         return found
+
+    def apart(self, x: dict[Ref, float], y: dict[Ref, float]) -> list[dict[Ref, float]]:
+        """On a diagonal, the same values follow x and y. Then only their names tell which."""
+        both = [ref for ref in x if ref in y]
+        named = [ref for ref in both if is_on_axis(1, self.name(ref))]
+        for_y = named or both[1::2]
+        return [
+            {ref: offset for ref, offset in x.items() if ref not in for_y},
+            {ref: offset for ref, offset in y.items() if ref in for_y or ref not in both},
+        ]
 
 
 def sample(items: np.ndarray, most: int) -> np.ndarray:

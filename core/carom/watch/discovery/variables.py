@@ -5,6 +5,8 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from carom.run.game_log import Floats
+from carom.watch.discovery.candidates import Candidate, Trust
 from carom.watch.discovery.values import Values, is_list
 from carom.watch.discovery.words import suggests
 from carom.watch.layout import Body, Ref, Sum
@@ -29,11 +31,12 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
     # A game that draws before it moves shows each value one frame late.
     for lag in (-1, 0):
         options = [values.following(first[:, a], moves, lag) for a in (0, 1) if varies[a]]
+        options = values.apart(*options) if len(options) == 2 else options
         options = [dict(sorted(found.items(), key=rank)) for found in options]
         for key in [key for key, _ in (options[0] if options else ())]:
             table = capture.tables[key]
             refs = [next((ref for ref in found if ref[0] == key), None) for found in options]
-            if None in refs or table.array.shape[1] != boxes.shape[1]:
+            if None in refs or key.startswith("hints:") or table.array.shape[1] != boxes.shape[1]:
                 continue
             chosen = {ref: found[ref] for ref, found in zip(refs, options, strict=True) if ref}
             places = [Sum(-round(offset * 2) / 2, ((r[1], 1.0),)) for r, offset in chosen.items()]
@@ -52,6 +55,35 @@ def _name(refs: list[Ref], values: Values) -> str:
     return refs[0][1] if len(refs) == 1 else f"({', '.join(column for _, column in refs)})"
 
 
+def as_drawn(
+    given: Candidate, candidates: list[Candidate], frame: int, values: Values
+) -> Candidate:
+    """A hint may name things that have no size, or no sure anchor. Their picture has both."""
+
+    def at_frame(body: Body) -> Floats:
+        boxes = values.boxes(body)[body.changes(values.capture)[frame]]
+        known: Floats = boxes[np.isfinite(boxes).all(axis=1)]
+        return known[np.lexsort(np.round(known[:, :2]).T)]
+
+    own = at_frame(given.body)
+    for drawn in (at_frame(c.body) for c in candidates if c.trust == Trust.DRAWN and len(own)):
+        if len(drawn) == len(own) and not np.ptp(drawn[:, 2:], axis=0).any():
+            offsets, size = drawn[:, :2] - own[:, :2], drawn[0, 2:]
+            is_sized = given.trust == Trust.GUESSED_SIZE or np.allclose(size, own[0, 2:], atol=4)
+            # It is at the corner or at the centre, so these are the only two that it may be off by.
+            x, y, width, height = given.body.box
+            for shift in (size / 2 - own[0, 2:] / 2, -own[0, 2:] / 2) if is_sized else ():
+                if (np.abs(offsets - shift) <= np.maximum(size / 8, 2)).all():
+                    if given.trust == Trust.GUESSED_SIZE:
+                        width, height = Sum(float(size[0])), Sum(float(size[1]))
+                    elif shift.max() > -3:
+                        return given
+                    dx, dy = (Sum(n) for n in shift.tolist())
+                    box = x.plus(dx, 1), y.plus(dy, 1), width, height
+                    return given._replace(body=replace(given.body, box=box))
+    return given
+
+
 def named_by_its_list(body: Body, values: Values) -> Body:
     """Drawn bricks get the name, and the timing, of the list that changes when they do."""
     capture = values.capture
@@ -59,7 +91,7 @@ def named_by_its_list(body: Body, values: Values) -> Body:
     counts = np.isfinite(boxes[..., 0]).sum(axis=1)
     breaks = set((np.flatnonzero(np.diff(counts[changes]) < 0) + 1).tolist())
     best = 0.5, body
-    for table in capture.tables.values():
+    for table in (t for t in capture.tables.values() if not t.key.startswith("hints:")):
         if table.kind == "many" and counts.max() <= table.array.shape[1] <= 5 * counts.max():
             for lag in (body.lag, 1 - body.lag):
                 own = {frame + lag for frame in table.frames[2:]}

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from carom.run.game_log import Floats, crosses, lengths
 from carom.watch.discovery.flight import Flight
-from carom.watch.discovery.values import Values, sample
-from carom.watch.discovery.words import suggests
+from carom.watch.discovery.values import MOSTLY_KNOWN, Values, sample
+from carom.watch.discovery.words import is_on_axis, suggests
 from carom.watch.layout import BallLayout, Ref, Speed
 
 _AGREES = 0.95
@@ -25,7 +25,9 @@ def find_velocity(
     """With a `table`, the direction is looked for only there."""
     at = sample(np.flatnonzero(flight.straight), 600)
     steps = flight.next_steps[at]
-    pool = {ref: s[at] for ref, s in values.varying.items() if np.isfinite(s[at]).mean() > _AGREES}
+    pool = {
+        ref: s[at] for ref, s in values.varying.items() if np.isfinite(s[at]).mean() > MOSTLY_KNOWN
+    }
     pool = {ref: series for ref, series in pool.items() if ref[0] != "clock"}
     factors = {
         ref: series
@@ -42,7 +44,7 @@ def find_velocity(
     pool = dict(sorted(pool.items(), key=lambda item: -_kinship(item[0], home)))
     x, y = (list(_directions(steps[:, axis], pool, axis, home, values)) for axis in (0, 1))
     options = [(a, b) for a in x[:4] for b in y[:4] if a.value != b.value]
-    options += _angles(steps, {r: s for r, s in pool.items() if r in values.varying})
+    options += _angles(steps, {r: s for r, s in pool.items() if _may_be_angle(r, s, values)})
     if not options:
         return ball
 
@@ -56,7 +58,7 @@ def find_velocity(
     velocity = next(pair for error, pair in fits if error <= 1.1 * least + 0.02)
     given = np.stack([speed.of(read) for speed in velocity], axis=1)
     off_line = np.abs(crosses(given, steps)) / np.maximum(lengths(given), 1e-9)
-    is_sure = (off_line <= 1.5 + 0.05 * lengths(steps)).mean() >= 0.9
+    is_sure = (off_line <= 1.5 + 0.05 * lengths(steps)).sum() >= 0.9 * np.isfinite(off_line).sum()
     x_refs, y_refs = (
         tuple(speed.value for speed in found if speed.value in values.varying) for found in (x, y)
     )
@@ -95,6 +97,7 @@ def _changes(series: Floats) -> float:
 
 def _sign(series: Floats, steps: Floats) -> int:
     """1 if it goes the way of the steps, −1 if always the other way, and else 0."""
+    series, steps = series[np.isfinite(series)], steps[np.isfinite(series)]
     agreement = np.sign(series) * np.sign(steps)
     # Each way counts apart, or a constant would do for a ball that seldom goes left.
     ways = [agreement[way] for way in (steps > 0, steps < 0) if way.sum() > 2]
@@ -113,9 +116,8 @@ def _directions(
 
     def is_named(ref: Ref) -> bool:
         name = values.name(ref)
-        is_on_axis = "xy"[axis] in name.rpartition(".")[2].lower().replace("ity", "")
-        is_on_axis |= name.endswith((f"[{axis}]", (".real", ".imag")[axis]))
-        return is_on_axis and suggests("velocity", name)
+        is_still_heading = "_orient" in name and ref not in values.varying
+        return is_on_axis(axis, name) and suggests("velocity", name) and not is_still_heading
 
     def rank(ref: Ref) -> tuple[int, ...]:
         return suggests("old", values.name(ref)), -_kinship(ref, home), not is_named(ref)
@@ -125,6 +127,12 @@ def _directions(
             sign = _sign(pool[ref], steps) if steps.any() else int(not pool[ref].any())
             if sign:
                 yield Speed(ref, sign)
+
+
+def _may_be_angle(ref: Ref, series: Floats, values: Values) -> bool:
+    """Any number that has changed only once or twice has a sine that fits."""
+    is_named = suggests("angle", values.name(ref))
+    return ref in values.varying and (is_named or len(np.unique(series[np.isfinite(series)])) > 3)
 
 
 def _angles(steps: Floats, pool: dict[Ref, Floats]) -> Iterator[tuple[Speed, Speed]]:
@@ -147,12 +155,14 @@ def _fit(
     pair: tuple[Speed, Speed], steps: Floats, factors: dict[Ref, Floats], pool: dict[Ref, Floats]
 ) -> tuple[float, tuple[Speed, Speed]]:
     """Scale it to the steps, with a speed that is kept apart if that helps. Gives its error too."""
-    plain = [np.nan_to_num(speed.of(pool.__getitem__)) for speed in pair]
+    plain = [speed.of(pool.__getitem__) for speed in pair]
 
     def scaled(axes: tuple[int, ...], factor: Ref | None) -> tuple[float, float]:
         given = np.concatenate([plain[a] * (factors[factor] if factor else 1) for a in axes])
         wanted = np.concatenate([steps[:, a] for a in axes])[np.isfinite(given)]
         given = given[np.isfinite(given)]
+        if not len(given):
+            return math.inf, 1.0
         # By hand a frame may take many times as long as the others.
         ratios = np.abs(wanted[given != 0] / given[given != 0])
         is_usual = np.abs(wanted) <= 2 * np.abs(given) * np.median(ratios if len(ratios) else 1) + 1

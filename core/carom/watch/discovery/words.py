@@ -13,6 +13,7 @@ _SUGGESTS = {
     r"heart|\bbg\b|background|laser|bullet|projectile|trail|menu|title|spark|shadow|drop|msg|"
     r"message|mouse|cursor|explosion|screen|font|hud|capsule",
     "velocity": r"speed|\b[xy]?(vel|dir)|change|step|move|motion|orient|delta|\b[dv][xy]?\b",
+    "angle": r"angle|\bdir|heading|theta|rot|deg|\brad\b",
     "time": r"\b(dt|delta|deltatime|elapsed|time|ticks?|ms|millis|milliseconds|seconds|fps)\b",
     "alive": r"alive|visible|active|exist|shown|status|enabled",
     "dead": r"dead|destroyed|broken|hidden|\bhit\b|removed",
@@ -26,6 +27,15 @@ def words(name: str) -> list[str]:
     ['self', 'ball', 'pos', 'x']
     """
     return [word.lower() for word in _WORD.findall(name)]
+
+
+def is_on_axis(axis: int, name: str) -> bool:
+    """
+    >>> [is_on_axis(1, name) for name in ("ball.velocity_y", "ball.velocity_x", "v[1]")]
+    [True, False, True]
+    """
+    last = name.rpartition(".")[2].lower().replace("ity", "")
+    return "xy"[axis] in last or name.endswith((f"[{axis}]", (".real", ".imag")[axis]))
 
 
 def suggests(role: str, *names: str) -> bool:
