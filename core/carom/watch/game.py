@@ -114,7 +114,9 @@ def find_python(name: str) -> str:
     """A command, a path, or the folder of a virtual environment."""
     path = Path(os.path.expanduser(name))
     inside = (path / "bin" / "python", path / "Scripts" / "python.exe", path / "python.exe")
-    found = next((str(p) for p in inside if p.is_file()), None) or shutil.which(str(path))
+    found = next((str(p) for p in inside if p.is_file()), None) or shutil.which(
+        os.path.expanduser(name)
+    )
     if found is None:
         raise CaromError(f"--python {name}: there is no such program, or it cannot be run")
     found = os.path.abspath(found)  # not resolved, since a link's own place picks the environment

@@ -44,11 +44,7 @@ def keep(game: Game, played: Played, file: RunFile, say: Callable[[str], None]) 
         return None
     faults = [finding for finding in judge(recording) if finding.severity == "fault"]
     if faults:
-        try:
-            run.code, problems = blame(Replayer(run, game), recording, faults)
-        except KeyboardInterrupt:
-            say(f"stopped before the lines at fault were found. {file.path} is kept")
-            raise
+        run.code, problems = blame(Replayer(run, game), recording, faults)
         for text in problems:
             say(text)
         file.save(run, frames)

@@ -70,6 +70,9 @@ def _end_gently(process: GameProcess, number: int) -> None:
         if not has_had_it:
             process.process.send_signal(number)
         if not process.poll(_SECONDS_TO_END):
+            ending = process.capture.ending
+            if ending and ending.status == -number:
+                process.capture.ending = Ending("interrupt", "", 128 + number)
             return
     process.interrupt(number)
 

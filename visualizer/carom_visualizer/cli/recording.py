@@ -113,6 +113,7 @@ def _record(
             played = play_automatically(game, seed or 0, frames, typed, output.print_error)
             return _keep(game, played, file)
     except KeyboardInterrupt as interrupt:
+        output.print_error("stopped. What had been saved is kept, with no lines at fault")
         return _Outcome(None, 128 + number_of(interrupt))
 
 

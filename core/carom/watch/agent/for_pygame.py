@@ -136,7 +136,8 @@ def _adapt_time(session: Session, pygame: Any) -> None:
             return int(clock.measure("raw time", self.__real.get_rawtime, self.__last))
 
         def get_fps(self) -> float:
-            return float(clock.measure("fps", self.__real.get_fps, 1000 / (self.__last or 17)))
+            counted = 1000 / self.__last if self.__last else 0
+            return float(clock.measure("fps", self.__real.get_fps, counted))
 
     def get_ticks() -> int:
         if not clock.is_games_thread():

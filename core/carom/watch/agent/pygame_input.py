@@ -53,7 +53,7 @@ class Input:
         self._posted_counts: dict[int, int] = {}
         """By hand: of each kind, how many of the game's own events are on their way."""
         self._pumps = 0, 0
-        self._real_keys = pygame.key.get_pressed
+        self._real_keys = getattr(pygame.key, "get_just_pressed", pygame.key.get_pressed)
         self.resize: Callable[[Any], object] = ignore
         self._timers: dict[int, list[Any]] = {}
         self._before = Controls()

@@ -1,0 +1,83 @@
+"""Games that a test writes, and ways to run them with and without Carom."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from textwrap import dedent, indent
+
+from carom.watch.game import find_game
+from carom.watch.process import GameProcess
+
+_BOUNCING = """\
+import pygame
+{before}
+pygame.display.init()
+screen = pygame.display.set_mode((320, 240))
+pygame.display.set_caption("Bouncing")
+clock = pygame.time.Clock()
+ball, dx, dy = pygame.Rect(100, 100, 10, 10), 5, 3
+for frame in range({frames}):
+    events = pygame.event.get()
+    ball.move_ip(dx, dy)
+    if not 0 < ball.x < 310:
+        dx = -dx
+    if not 0 < ball.y < 230:
+        dy = -dy
+{each}
+    pygame.draw.rect(screen, "white", ball)
+    pygame.display.flip()
+    clock.tick({rate})
+{after}
+"""
+
+
+def write(text, name="game.py"):
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    Path(name).write_text(dedent(text), encoding="utf-8")
+    return name
+
+
+def bouncing(before="", each="", after="", frames=150, rate=500, name="game.py"):
+    """A ball in a box, with these lines before, in and after its loop."""
+    parts = {"before": dedent(before), "each": indent(dedent(each), "    "), "after": dedent(after)}
+    return write(_BOUNCING.format(frames=frames, rate=rate, **parts), name)
+
+
+def run(mode, file="game.py", **job):
+    """One process of the game. Gives its capture and its output."""
+    with GameProcess(find_game(file), {"mode": mode, "seed": 0, **job}) as process:
+        return process.finish(), process.output
+
+
+def start_carom(*words, **options):
+    """As a process, with its temporary files in the folder `temporary`."""
+    Path("temporary").mkdir(exist_ok=True)
+    folders = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), os.path.abspath("temporary"))
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    command = [sys.executable, "-m", "carom_visualizer", *words]
+    return subprocess.Popen(command, env=os.environ | folders, text=True, **pipes | options)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def replay_of(cli, file="game.py"):
+    _, out, err = cli("check", "run.jsonl", "--game", file, "--json")
+    assert out, err
+    return json.loads(out)["replay"]
+
+
+def saved_frames():
+    records = map(json.loads, Path("run.jsonl").read_text(encoding="utf-8").splitlines())
+    return [record for record in records if "balls" in record]
+
+
+def files_here():
+    return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
