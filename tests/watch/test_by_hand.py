@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from watched_games import replay_of, saved_frames, start_carom, wait_until, write
+from watched_games import replay_of, run, saved_frames, start_carom, wait_until, write
 
 # Each game turns its ball at the key "a", notes that in a file, and ends at "q".
 BALL = """
@@ -92,6 +92,7 @@ pyglet.app.run()
 
 
 def press(key):
+    """In the newest window."""
     if sys.platform == "win32":
         from tools.desktop_windows import press_in
 
@@ -123,3 +124,23 @@ def test_a_game_is_played_kept_at_f9_and_replayed(cli, screen, monkeypatch, libr
     assert replay_of(cli) == {"differs_from": None, "new_faults": [], "error": None}
     write(BALL.replace("= -dx, -dy, frames", "= dx, dy, frames") + GAMES[library])
     assert replay_of(cli)["differs_from"] >= 100
+
+
+def test_a_dialog_is_answered_with_return_and_its_answer_is_replayed(screen, capfd):
+    write("""
+        import tkinter
+        from tkinter import simpledialog
+        root = tkinter.Tk()
+        root.withdraw()
+        def note():
+            dialogs = [one for one in root.winfo_children() if one.winfo_viewable()]
+            if not dialogs:
+                return root.tk.call("after", 20, root.register(note))
+            dialogs[0].entry.focus_force(), root.update_idletasks()
+            root.tk.call("after", 200, "event", "generate", dialogs[0].entry, "<Return>")
+        note()
+        print(simpledialog.askstring("Played", "Name?", initialvalue="Ada"))
+        """)
+    capture, _ = run("hand")
+    assert capfd.readouterr().out.split() == ["Ada"]
+    assert run("replay", tape=capture.plays[0].tape)[1].out.split() == ["Ada"]

@@ -18,6 +18,9 @@ def adapt(session: Session, module: Any) -> None:
     if module.__name__ == "pgzero.actor":
         SHAPES.append(Shape(module.Actor, _read_actor, _move_actor))
         return
+    if module.__name__ == "pgzero.screen":
+        _skip_painting(session, module.SurfacePainter)
+        return
     player = Input(session, module)
     player.install()
     _adapt_display(session, module, Drawing(session, module), player)
@@ -38,6 +41,23 @@ def _guard_pictures(guard: FileGuard, image: Any) -> None:
 
     image.save = image.save_extended = Builtin(saving, save)
     image.load = Builtin(loading, load)
+
+
+def _skip_painting(session: Session, painter: Any) -> None:
+    """Where nothing shows and nothing that is drawn is read. It takes most of a replay's time."""
+    tables = session.job.get("tables")
+    if tables is None or any(key.startswith("drawn:") for key in tables):
+        return
+
+    def skipping(real: Any) -> Any:
+        def paint(self: Any, *args: Any, **options: Any) -> None:
+            if self._surf.get_clip().width > 1:
+                real(self, *args, **options)
+
+        return paint
+
+    for name in ("line", "circle", "filled_circle", "rect", "filled_rect", "text", "textbox"):
+        setattr(painter, name, skipping(getattr(painter, name)))
 
 
 def _read_actor(actor: Any) -> tuple[Any, ...]:

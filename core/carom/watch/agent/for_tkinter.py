@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import sys
 from functools import partial
@@ -200,10 +201,11 @@ class _Bindings:
         self, widget: Any, what: Any, sequence: Any, func: Any, add: Any, *rest: Any, **options: Any
     ) -> Any:
         meaning = _meaning(sequence) if sequence and callable(func) else None
-        is_games = is_own(getattr(getattr(func, "__code__", None), "co_filename", "<"))
-        if meaning is None and is_games and not re.search("<<|Destroy", sequence):
+        file = getattr(getattr(func, "__code__", None), "co_filename", "<")
+        if meaning is None and is_own(file) and not re.search("<<|Destroy", sequence):
             meaning = "Other", ""
-        if meaning is None:
+        is_of_dialog = os.path.dirname(file) == os.path.dirname(self._tk.__file__)
+        if meaning is None or is_of_dialog:
             return self._real(widget, what, sequence, func, add, *rest, **options)
         callbacks, name = self._callbacks, " ".join(map(str, (*what, sequence)))
         if not add:

@@ -25,6 +25,7 @@ _ADAPTERS = {
     "asyncio.base_events": "for_asyncio",
     "pygame": "for_pygame",
     "pgzero.actor": "for_pygame",
+    "pgzero.screen": "for_pygame",
     "tkinter": "for_tkinter",
     "tkinter.ttk": "for_tkinter",
     "tkinter.messagebox": "for_tkinter",
