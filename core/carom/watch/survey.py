@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import msgspec
+
 from carom.watch.capture import Capture
 from carom.watch.controls import Control, find_controls, player_plan, plays_itself
 from carom.watch.discovery import discover
@@ -27,8 +29,9 @@ class Survey(NamedTuple):
     plan: dict[str, Any]
 
     @property
-    def merit(self) -> tuple[bool, int, int]:
-        return self.layout is not None, len(self.controls), self.capture.count
+    def merit(self) -> tuple[bool, int, bool, int]:
+        has_paddles = bool(self.layout and self.layout.paddles)
+        return self.layout is not None, len(self.controls), has_paddles, self.capture.count
 
 
 def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
@@ -45,6 +48,7 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         "clicks": uses_mouse(game.source),
         "banned": [],
         "insists": False,
+        "ball": None,
     }
     tries: list[Survey] = []
     for frames in _FRAMES:
@@ -53,12 +57,14 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         was_ended = bool(gesture) and last.capture.count - frame <= _SOON
         if last.layout and _has_all_controls(last, [*usual, *unusual, *game.keys]):
             break
-        if ending and ending.reason in ("exit", "crash") and was_ended and not last.layout:
+        # What flies with no paddle in sight may only decorate a menu.
+        has_begun = last.layout and last.layout.paddles
+        if ending and ending.reason in ("exit", "crash") and was_ended and not has_begun:
             plan = plan | {"banned": [*plan["banned"], gesture]}
         elif not last.layout and ending and ending.reason != "done":
             if len(tries) > 1 or last.capture.count < 3 or ending.reason != "exit":
                 break
-        elif not last.layout:
+        elif not last.layout or (not has_begun and not plan["insists"] and not game.keys):
             if plan["insists"] and len(tries) > 2:
                 break
             plan = plan | {"insists": True, "clicks": True, "start_keys": start_keys[:24]}
@@ -67,7 +73,8 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         else:
             risky = [key for key in _NOT_CONTROLS[2:] if key in mentioned and len(tries) > 1]
             others = [key for key in unusual + risky if key not in plan["keys"] and not game.keys]
-            plan = plan | {"keys": others + plan["keys"][::-1]}
+            ball = msgspec.to_builtins(last.layout.balls[0].body) if has_begun else None
+            plan = plan | {"keys": others + plan["keys"][::-1], "ball": ball, "insists": False}
     return max(tries, key=lambda one: one.merit)
 
 

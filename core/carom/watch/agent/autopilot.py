@@ -128,8 +128,11 @@ class Survey:
         self._now = Controls()
         self.is_over = False
 
-    def step(self, window: list[float]) -> Controls:
-        places = [
+    def _watched(self) -> list[Any]:
+        """What moves while the game runs: the ball, if an earlier survey found it, or else all."""
+        if self._plan["ball"]:
+            return boxes(self._tables, self._plan["ball"])
+        return [
             row[n]
             for table in self._tables.values()
             if table.kind != "clock"
@@ -137,6 +140,9 @@ class Survey:
             if column.endswith(_PLACES) or column.lower().startswith((".x", ".y", "x_", "y_"))
             for row in table.rows[:4]
         ]
+
+    def step(self, window: list[float]) -> Controls:
+        places = self._watched()
         is_untouched = self._untouched >= _GAP - 1
         if places != self._places and is_untouched:
             self._still = 0
@@ -144,7 +150,7 @@ class Survey:
         self._places = places
         self._frame += 1
         # A menu may have things that move, so a second survey tries to start it all the same.
-        insists = self._plan["insists"] and self._frame % 600 > 150
+        insists = self._plan["insists"] and self._frame % 400 < 200
         if self._still > _STALLED or insists:
             now = self.starter.step(window, self._now.mouse)
         else:

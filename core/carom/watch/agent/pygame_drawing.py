@@ -109,7 +109,7 @@ class Drawing:
         self._checked: set[str] = set()
         self._may_skip, self._is_skipping = not session.by_hand, False
         self._screen: Any = None
-        self._background: Any = None
+        self._background: tuple[Any, ...] = ()
         for name, place, shape in (
             ("rect", _rect, "box"),
             ("line", _line, "box"),
@@ -126,14 +126,24 @@ class Drawing:
         session.take_picture = self._picture
 
     def _note_methods(self, surface: Any) -> None:
-        def fill(color: Any, rect: Any = None, *rest: Any, **options: Any) -> Row | None:
-            if rect is None:
-                self._background = color
-            return _rect(color, rect)
+        def filling(target: Any, *args: Any, **options: Any) -> Any:
+            result = fill(target, *args, **options)
+            if len(args) == 1 and not options and target is self._pygame.display.get_surface():
+                self._note_background(args[0])
+            return result
 
+        fill = self._noting(surface.fill, _rect, "box", depth=2)
         if sys.implementation.name == "cpython":
             _replace_method(surface, "blit", self._noting(surface.blit, _blit, "picture"))
-            _replace_method(surface, "fill", self._noting(surface.fill, fill, "box"))
+            _replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
+
+    def _note_background(self, color: Any) -> None:
+        if isinstance(color, str):
+            self._background = color, tuple(self._pygame.Color(color))[:3]
+        elif isinstance(color, (tuple, list, self._pygame.Color)):
+            self._background = (tuple(color)[:3],)
+        else:
+            self._background = ((0, 0, 0),) if type(color) is int and not color else ()
 
     def _note_gfxdraw(self) -> None:
         try:
@@ -143,12 +153,14 @@ class Drawing:
         real = gfxdraw.filled_circle
         gfxdraw.filled_circle = self._noting(real, lambda x, y, r, _: _disc(x, y, r), "round")
 
-    def _noting(self, real: Any, place: Callable[..., Row | None], shape: str) -> Any:
+    def _noting(
+        self, real: Any, place: Callable[..., Row | None], shape: str, depth: int = 1
+    ) -> Any:
         is_method, sites, session = not hasattr(real, "__self__"), self._sites, self._session
 
         @functools.wraps(real)
         def draw(surface: Any, *args: Any, **options: Any) -> Any:
-            frame: Any = sys._getframe(1)
+            frame: Any = sys._getframe(depth)
             is_needed = True
             try:
                 while not is_own(frame.f_code.co_filename):
@@ -167,7 +179,8 @@ class Drawing:
                     is_needed = not (site.is_repeated or surface is self._screen)
                     row = place(*args, **options)
                     # A game may hide a broken brick by drawing it in the background's colour.
-                    if row and not (args and args[0] is self._background):
+                    is_plain = args and type(args[0]) in (tuple, str)
+                    if row and not (is_plain and args[0] in self._background):
                         site.rows.append(row)
             except Exception:  # a form of arguments that is not known here
                 pass

@@ -6,14 +6,16 @@ from msgspec.structs import replace
 from carom.run.game_log import Floats
 from carom.watch.capture import Capture
 from carom.watch.discovery.arena import field_of, inside_lines, inside_walls, open_sides
-from carom.watch.discovery.balls import Ball, find_balls
+from carom.watch.discovery.balls import Ball, find_balls, in_flight
 from carom.watch.discovery.candidates import candidates
 from carom.watch.discovery.names import well_named
-from carom.watch.discovery.obstacles import find_obstacles
+from carom.watch.discovery.obstacles import Obstacles, find_obstacles
 from carom.watch.discovery.shape import corner_votes
 from carom.watch.discovery.values import Values
+from carom.watch.discovery.view import as_kept
 from carom.watch.layout import Body, Layout, Ref
 
+_MOST_TRIES = 3
 _ROUND_VOTES = 3
 
 
@@ -27,13 +29,25 @@ def discover(capture: Capture) -> Layout | None:
 
 def _discover(capture: Capture, window: Floats, y_up: bool) -> Layout | None:
     values = Values(capture)
-    bodies = candidates(values)
-    balls = find_balls(bodies, values, window)
-    if not balls:
-        return None
-    flight = balls[0].flight
-    window = field_of(window, balls[0], capture)
-    paddles, blocks, walls, loose_turns = find_obstacles(bodies, balls, values, window)
+    bodies, shown = as_kept(candidates(values), values, window)
+    flying = in_flight(bodies, values, shown)
+    tries: list[tuple[list[Ball], Floats, Obstacles]] = []
+    # What flies with no paddle and no brick about it may only decorate a menu.
+    while len(tries) < _MOST_TRIES and (balls := find_balls(flying, values)):
+        field = field_of(window, balls[0], capture) + (shown - window)
+        tries.append((balls, field, find_obstacles(bodies, balls, values, field)))
+        if tries[-1][2].paddles or tries[-1][2].blocks or balls[0].is_hinted:
+            return _layout(*tries[-1], values, y_up)
+        moves = balls[0].flight.moves
+        flying = [found for found in flying if moves[found.flight.moves].mean() < 0.2]
+    return _layout(*tries[0], values, y_up) if tries else None
+
+
+def _layout(
+    balls: list[Ball], window: Floats, found: Obstacles, values: Values, y_up: bool
+) -> Layout:
+    flight, capture = balls[0].flight, values.capture
+    paddles, blocks, walls, loose_turns = found
     corners, wall_names = inside_walls(window, walls, flight)
     sides = open_sides(corners, paddles, flight, capture, y_up)
     if paddles:  # or else such a line may be a paddle that was not found

@@ -109,8 +109,9 @@ def open_sides(
         way, edge = 2 * end - 1, float(corners[end, axis])
         reach = flight.size[axis] / 2 + 2 * flight.speed
         losses = (way * (served_from[:, axis] - edge) >= -reach).sum()
-        is_likely = not paddles or (axis, 1 - end) in guarded
-        if is_likely and losses > 2 * len(_turns_at(flight, axis, way, edge)):
+        turns = len(_turns_at(flight, axis, way, edge))
+        is_likely = not paddles or (axis, 1 - end) in guarded or (losses > 1 and not turns)
+        if is_likely and losses > 2 * turns:
             guarded.setdefault((axis, end), [])
             is_a_pong |= axis == 0
     if not paddles and not is_a_pong:

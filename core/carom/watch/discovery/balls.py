@@ -31,17 +31,21 @@ class Ball(NamedTuple):
     flight: Flight
     drawn: Candidate | None
     """Its picture, if the game draws it as a shape."""
+    is_hinted: bool
 
 
-def find_balls(candidates: list[Candidate], values: Values, window: Floats) -> list[Ball]:
-    """`window` is its x, y, width and height."""
+def in_flight(candidates: list[Candidate], values: Values, window: Floats) -> list[Found]:
+    """Those that move like a ball, the likeliest first. `window` is its x, y, width and height."""
     capture, scored = values.capture, []
     for candidate in candidates:
         is_few = candidate.table.array.shape[1] <= FEW_ROWS or candidate.body.size
         if is_few and len(candidate.table.frames) > 3:
-            flight = Flight(candidate.body.by_frame(capture)[:, 0])
+            flight = Flight(values.boxes(candidate.body)[candidate.body.changes(capture), 0])
             scored.append(Found(candidate, flight, _score(candidate, flight, window)))
-    scored = sorted((found for found in scored if found.score > 0), key=lambda found: -found.score)
+    return sorted((found for found in scored if found.score > 0), key=lambda found: -found.score)
+
+
+def find_balls(scored: list[Found], values: Values) -> list[Ball]:
     hinted = [found for found in scored if found.candidate.hint == "ball"]
     left, balls = hinted or [found for found in scored if not found.candidate.hint], list[Ball]()
     best = left[0] if left else None
@@ -129,6 +133,7 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
             candidate.trust,
             rows if candidate.suggests("ball") or is_drawn or _has_speeds(candidate) else 1,
             lag == first,
+            is_drawn and values.has_size(flight.size[0], flight.size[0] / 2),
             round(flight.moves.mean(), 1),
             suggests("ball", candidate.body.name),
             not is_list(candidate.table),
@@ -159,7 +164,7 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
         x, y = ((body.table, ".x"),), ((body.table, ".y"),)  # only the canvas has its place
     layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
     drawn = next((f.candidate for f, _ in alike if f.candidate.trust == Trust.DRAWN), None)
-    return Ball(layout, flight, drawn)
+    return Ball(layout, flight, drawn, any(f.candidate.hint == "ball" for f, _ in alike))
 
 
 def _rows(body: Body, values: Values) -> int:

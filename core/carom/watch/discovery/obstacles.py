@@ -31,6 +31,7 @@ class Obstacle(NamedTuple):
     moves: Floats
     """By axis, the share of frames in which its first row takes a step."""
     jumps: int
+    has_named_size: bool
 
     @property
     def rows(self) -> int:
@@ -173,7 +174,10 @@ def _examine(
     is_jump = (steps > window[2:] / 4).any(axis=2) & (steps[..., across] > 0)
     moves = (steps > 0).any(axis=1).mean(axis=0)
     if np.isfinite(boxes[changes[frames]]).all(axis=2).any():
-        yield Obstacle(candidate, body, evidence, boxes[changes[frames]], moves, int(is_jump.sum()))
+        is_named = values.has_size(float(sizes[0].max()))
+        yield Obstacle(
+            candidate, body, evidence, boxes[changes[frames]], moves, int(is_jump.sum()), is_named
+        )
 
 
 def _with_flags(candidate: Candidate) -> Iterator[Body]:
@@ -286,6 +290,7 @@ def _paddle_rank(obstacle: Obstacle) -> tuple[object, ...]:
         obstacle.jumps > 2,
         not suggests("paddle", candidate.body.name),
         candidate.table.array.shape[1],
+        not obstacle.has_named_size,
         -obstacle.size.prod(),
         len(candidate.body.name),
     )

@@ -1,12 +1,12 @@
 """Every single number that the game keeps, as it goes from frame to frame."""
 
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
 from carom.run.game_log import Flags, Floats
 from carom.watch.capture import Capture, Table
-from carom.watch.discovery.words import is_on_axis
+from carom.watch.discovery.words import is_on_axis, suggests
 from carom.watch.layout import Body, Ref
 
 FEW_ROWS = 40
@@ -41,6 +41,19 @@ class Values:
 
     def name(self, ref: Ref) -> str:
         return self.capture.tables[ref[0]].name + ref[1]
+
+    def has_size(self, *lengths: float) -> bool:
+        """A variable that is named like a size has one of these values. A glow's seldom is."""
+        return not self._sizes.isdisjoint(lengths)
+
+    @cached_property
+    def _sizes(self) -> set[float]:
+        tables = self.capture.tables
+        sizes: set[float] = set()
+        for ref in (*self.constant, *self.varying):
+            if tables[ref[0]].of != "Surface" and suggests("size", ref[1]):
+                sizes.update(np.unique(self.varying.get(ref, self.constant.get(ref, 0)))[:20])
+        return sizes
 
     def following(self, path: Floats, frames: Flags, lag: int = 0) -> dict[Ref, float]:
         """Those that keep a steady offset from `path` in these frames, each with that offset.

@@ -23,7 +23,10 @@ def find_velocity(
     ball: BallLayout, flight: Flight, values: Values, table: str | None
 ) -> BallLayout:
     """With a `table`, the direction is looked for only there."""
-    at = sample(np.flatnonzero(flight.straight), 600)
+    # A ball that rides on the paddle moves along one axis, and not by its velocity.
+    is_aslant = flight.straight & flight.next_steps.all(axis=1)
+    is_enough = is_aslant.sum() > flight.straight.sum() / 4
+    at = sample(np.flatnonzero(is_aslant if is_enough else flight.straight), 600)
     steps = flight.next_steps[at]
     pool = {
         ref: s[at] for ref, s in values.varying.items() if np.isfinite(s[at]).mean() > MOSTLY_KNOWN

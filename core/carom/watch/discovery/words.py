@@ -14,6 +14,7 @@ _SUGGESTS = {
     r"message|mouse|cursor|explosion|screen|font|hud|capsule",
     "velocity": r"speed|\b[xy]?(vel|dir)|change|step|move|motion|orient|delta|\b[dv][xy]?\b",
     "angle": r"angle|\bdir|heading|theta|rot|deg|\brad\b",
+    "size": r"width|height|size|radius|length|diameter|\b[a-z]?[whr]\b",
     "time": r"\b(dt|delta|deltatime|elapsed|time|ticks?|ms|millis|milliseconds|seconds|fps)\b",
     "alive": r"alive|visible|active|exist|shown|status|enabled",
     "dead": r"dead|destroyed|broken|hidden|\bhit\b|removed",
