@@ -128,7 +128,7 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
         rows, is_drawn = _rows(candidate.body, values), candidate.trust == Trust.DRAWN
         return (
             not candidate.suggests("scenery") or candidate.suggests("ball"),
-            not _is_mixed(candidate.body, values),
+            not _is_mixed(candidate.body, values) and not _is_trail(candidate.body, flight, values),
             is_drawn or not candidate.body.size,
             candidate.trust,
             rows if candidate.suggests("ball") or is_drawn or _has_speeds(candidate) else 1,
@@ -175,6 +175,12 @@ def _is_mixed(body: Body, values: Values) -> bool:
     """It has rows of other sizes beside the first, as when one line draws all things."""
     sizes = values.boxes(body)[..., 2:]
     return bool((np.abs(sizes - sizes[:, :1]) > 1).any(axis=(1, 2)).mean() > 0.8)
+
+
+def _is_trail(body: Body, flight: Flight, values: Values) -> bool:
+    """Its second row keeps a step from its first."""
+    gaps = np.abs(np.diff(values.boxes(body)[:, :2, :2], axis=1)).max(axis=2)
+    return bool(gaps.size and (gaps <= 2 * flight.speed).mean() > 0.7)
 
 
 def _has_speeds(candidate: Candidate) -> bool:

@@ -29,7 +29,7 @@ class Obstacle(NamedTuple):
     boxes: Floats
     """By row, in a sample of the frames."""
     moves: Floats
-    """By axis, the share of frames in which its first row takes a step."""
+    """By axis, the share of its frames in which one of its first rows takes a step."""
     jumps: int
     has_named_size: bool
 
@@ -172,7 +172,8 @@ def _examine(
     # The mouse may take a paddle anywhere along its length.
     across = int(np.median(sizes[:, 1] - sizes[:, 0]) <= 0)
     is_jump = (steps > window[2:] / 4).any(axis=2) & (steps[..., across] > 0)
-    moves = (steps > 0).any(axis=1).mean(axis=0)
+    is_there = np.isfinite(steps[..., 0]).any(axis=1)
+    moves = (steps > 0).any(axis=1).sum(axis=0) / max(1, is_there.sum())
     if np.isfinite(boxes[changes[frames]]).all(axis=2).any():
         is_named = values.has_size(float(sizes[0].max()))
         yield Obstacle(
@@ -369,7 +370,12 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
         return False
     if is_doubtful or (obstacle.rows == 1 and obstacle.moves.any()) or not is_still:
         is_a_loop_variable = obstacle.rows == 1 and obstacle.jumps > 0
-        return new_turns >= 4 and passes <= new_turns / 3 and not is_a_loop_variable
+        is_a_wall = obstacle.rows >= 6 and breaks > 0 and not is_doubtful
+        return (
+            new_turns >= (1 if is_a_wall else 4)
+            and passes <= new_turns / 3
+            and not is_a_loop_variable
+        )
     if obstacle.rows == 1:
         return (new_turns >= 2 or (breaks > 0 and new_turns > 0)) and passes <= new_turns / 3
     is_named = candidate.suggests("brick") and not obstacle.evidence.turns
