@@ -1,5 +1,6 @@
 """Games that a test writes, and ways to run them with and without Carom."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -10,6 +11,10 @@ from textwrap import dedent, indent
 
 from carom.watch.game import find_game
 from carom.watch.process import GameProcess
+
+if sys.platform == "win32":
+    # Wine starts its desktop at the first call, and that would hold a game's pipes open.
+    ctypes.windll.user32.GetDesktopWindow()
 
 _BOUNCING = """\
 import pygame

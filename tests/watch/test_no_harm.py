@@ -81,7 +81,8 @@ PROGRAMS = {
 
 
 def unwatched(*words):
-    done = subprocess.run([sys.executable, "-B", *words], capture_output=True, text=True)
+    command = [sys.executable, "-B", *words]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=60)
     return done.returncode, done.stdout, done.stderr
 
 
@@ -148,6 +149,7 @@ SAVES = """
     open("levels/2", "w").close(), os.remove("levels/1"), os.utime("helper.py", (1, 1))
     print(sorted(os.listdir("levels")), os.path.exists("levels/1"), os.path.isdir("saves/a/b"))
     shutil.move("levels", "old levels"), shutil.rmtree("junk"), os.mkdir("junk")
+    shutil.rmtree("no/such/folder", ignore_errors=True)
     print([(top, sorted(files)) for top, _, files in sorted(os.walk("saves"))])
     print(os.listdir("old levels"), os.path.exists("levels"), os.listdir("junk"))
     print([pathlib.Path(name).read_text() for name in ("score.txt", "best.txt", "new.json")])

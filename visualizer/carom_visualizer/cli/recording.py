@@ -160,7 +160,7 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
     """The window needs the main thread, and the game may go on while it is open."""
     output.print_error("play until it goes wrong. Then close the game, or press F9 in it")
     outcomes: list[_Outcome | CaromError] = []
-    is_wanted, stop = threading.Event(), threading.Event()
+    is_wanted, stop, signals = threading.Event(), threading.Event(), set[int]()
 
     def watch() -> None:
         try:
@@ -172,13 +172,15 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
         while not until():
             try:
                 time.sleep(0.05)
-            except KeyboardInterrupt:
+            except KeyboardInterrupt as interrupt:
+                signals.add(number_of(interrupt))
                 stop.set()
 
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     wait(lambda: is_wanted.is_set() or not watcher.is_alive())
-    if is_wanted.is_set() or any(isinstance(one, _Outcome) and one.kept for one in outcomes):
+    is_kept = is_wanted.is_set() or any(isinstance(one, _Outcome) and one.kept for one in outcomes)
+    if is_kept and signals <= {signal.SIGINT}:  # after Ctrl+C someone is there to look
         try:
             windows.open_run(file.path, game)
         except KeyboardInterrupt:

@@ -83,7 +83,7 @@ class FileGuard:
             return self.to_read(path)
         folder, name = os.path.split(real)
         if not kind_of(folder):
-            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+            return path  # the call fails, as it would unguarded
         if folder not in self._places:
             if not kind_of(self._root):
                 _mkdir(self._root)
@@ -164,7 +164,7 @@ class FileGuard:
             real = getattr(os.path, name)
             setattr(os.path, name, Builtin(_with_path(real, self.to_read), real))
         builtins.open = io.open = Builtin(guarded_open, _open)
-        shutil.rmtree = _with_path(real_rmtree, self._to_change)  # type: ignore[assignment]
+        shutil.rmtree = _with_path(real_rmtree, self._to_change)
         shutil.copy2 = shutil.copy  # type: ignore[assignment]  # on Windows the system copies
         shutil.copytree.__defaults__ = _with_plain_copy(shutil.copytree)
         shutil.move.__defaults__ = _with_plain_copy(shutil.move)

@@ -233,7 +233,9 @@ class Drawing:
         modules = self._session.variables.modules
         for name in modules.keys() - self._checked:
             self._checked.add(name)
-            source = "".join(linecache.getlines(modules[name].get("__file__", "")))
+            is_main = name == "__main__"  # `import pgzrun` replaces its __file__
+            file = self._session.job["game"] if is_main else modules[name].get("__file__")
+            source = "".join(linecache.getlines(file or ""))
             self._may_skip &= not depends_on_drawing(source)
         self._may_skip &= not (draws_parts and self._session.job.get("hold") is not None)
         self._is_skipping = self._may_skip and not self._session.wants_picture
