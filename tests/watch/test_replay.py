@@ -27,7 +27,8 @@ def replays_alike(mode, **job):
 @pytest.mark.parametrize("name", ["turtle_breakout", "tk_breakout", "pyglet_shapes", "zero"])
 def test_an_automatic_game(cli, screen, name):
     game = copy_game(name)
-    assert cli("record", game, "--auto", "--frames", 120)[0] == 0
+    status, _, err = cli("record", game, "--auto", "--frames", 120)
+    assert status == 0, err
     assert replay_of(cli, game) == {"differs_from": None, "new_faults": [], "error": None}
 
 

@@ -28,6 +28,8 @@ TIMEOUT = 10.0
 """Seconds for which a game with no window may go without ending a frame."""
 _START = Path(__file__).with_name("agent") / "start.py"
 _LOOK_EVERY = 0.02
+_SECONDS_TO_EXIT = 3.0
+"""For its traceback and its atexit functions."""
 _PLACE = re.compile(r'File "(.*)", line (\d+)')
 _ESCAPE = re.compile(r"\\x[89a-f][0-9a-f]|\\u[0-9a-f]{4}|\\U000[0-9a-f]{5}")
 """faulthandler writes only ASCII."""
@@ -134,9 +136,9 @@ class GameProcess:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self.process.wait(seconds)
         status, capture = self.process.poll(), self.capture
-        before = capture.count
+        before = capture.count, capture.ending
         capture.read_on()
-        if capture.count != before:
+        if (capture.count, capture.ending) != before:
             self._moved_at = time.monotonic()
         if status is not None:
             capture.ending = (capture.ending or self._silent_ending())._replace(status=status)
@@ -148,7 +150,8 @@ class GameProcess:
             while self.poll():
                 interrupts.check()
                 # It has ended, and one of its threads has not; or it never came to run the agent.
-                if self.seconds_without_frame > (1 if self.capture.ending else 3 * TIMEOUT):
+                most = _SECONDS_TO_EXIT if self.capture.ending else 3 * TIMEOUT
+                if self.seconds_without_frame > most:
                     ending = self.capture.ending or Ending("hang")
                     self.stop()
                     self.capture.ending = ending._replace(status=int(ending.reason == "crash"))
