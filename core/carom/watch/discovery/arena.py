@@ -104,6 +104,10 @@ def open_sides(
     is_served = flight.jumps.copy()
     is_served[[play.first_frame for play in capture.plays if play.first_frame < capture.count]] = 0
     served_from = flight.centres[np.flatnonzero(is_served) - 1]
+    # A ball that got through a wall, and was served only once it was behind a paddle, escaped.
+    for axis, end in guarded:
+        back = (2 * end - 1) * (served_from[:, axis] - corners[end, axis])
+        served_from = served_from[back < -flight.size[axis] / 2 - 2 * flight.speed]
     is_a_pong = False
     for axis, end in np.ndindex(2, 2):
         way, edge = 2 * end - 1, float(corners[end, axis])
