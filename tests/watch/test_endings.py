@@ -205,7 +205,9 @@ def started(mode, when):
             """,
         frames=10_000,
     )
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may ignore it
     carom = start_carom("record", "game.py", *mode, start_new_session=True)
+    signal.signal(signal.SIGINT, before)
     wait_until(lambda: Path("note").exists() and Path("note").read_text())
     return carom, int(Path("note").read_text())
 

@@ -57,6 +57,8 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         was_ended = bool(gesture) and last.capture.count - frame <= _SOON
         if last.layout and _has_all_controls(last, [*usual, *unusual, *game.keys]):
             break
+        if ending and ending.reason == "hang":  # each try would wait as long again
+            break
         # What flies with no paddle in sight may only decorate a menu.
         has_begun = last.layout and last.layout.paddles
         if ending and ending.reason in ("exit", "crash") and was_ended and not has_begun:
