@@ -15,7 +15,7 @@ _CONSISTENT = 0.5
 _PAIRS = ({"left", "right"}, {"up", "down"}, {"a", "d"}, {"w", "s"})
 _BY_ITSELF = 0.3
 """A paddle that moves in this share of the frames with no key down may be the computer's."""
-_ENDS = 0.1
+_ENDS = 0.2
 """How often the autopilot meets the ball with an end of the paddle."""
 
 

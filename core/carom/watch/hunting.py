@@ -23,7 +23,7 @@ from carom.watch.replay import Replayer
 from carom.watch.run_file import WatchedRun
 from carom.watch.survey import Survey, survey
 
-_ENDS = 0.3
+_ENDS = 0.4
 """How often the ball is met with an end of the paddle."""
 
 

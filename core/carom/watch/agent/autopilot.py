@@ -173,7 +173,7 @@ class Survey:
 
 
 class Player:
-    """Meets the ball with a part of the paddle that it picks at random."""
+    """Meets the ball with each part of the paddle, its ends too."""
 
     def __init__(self, plan: dict[str, Any], tables: dict[str, Table], seed: int) -> None:
         self._plan, self._tables, self._random = plan, tables, random.Random(seed)
@@ -184,6 +184,7 @@ class Player:
         self._mouse: tuple[float, float] | None = None
         self._still = self._outside = 0
         self._has_flown = False
+        self._ends_due = 0.1
         self._held: frozenset[str] = frozenset()
         self._slides: dict[int, tuple[float, float, float]] = {}
         """For each paddle: its place, its step, and for how many steps it goes on by itself."""
@@ -263,7 +264,12 @@ class Player:
         place = ball[axis]
         if comes and span > 0:  # where it arrives, after its bounces off the side walls
             place = low + span - abs((place + velocity[axis] * frames - low) % (2 * span) - span)
-        target = place + (lunge if frames < 1 else share) * box[2 + axis] / 2
+        if abs(share) > 1 + ball[2 + axis] / box[2 + axis]:
+            # It stands clear, and closes in only once the ball is level with it.
+            share = share if frames else lunge
+        elif frames < 1:
+            share = lunge
+        target = place + share * box[2 + axis] / 2
         if paddle["keys"]:
             error = target - self._resting_place(number, box[axis], paddle["keys"])
             key = str(paddle["keys"][error > 0])
@@ -288,8 +294,13 @@ class Player:
     def _pick_aim(self, ball_share: float) -> tuple[float, float]:
         """Where to stand, and where to go at the last moment, in half lengths from the ball."""
         chance = self._random
-        if chance.random() < self._plan["ends"]:
-            share = chance.choice((-1, 1)) * chance.uniform(0.9, 1 + 1.3 * ball_share)
+        # In turn, and not by chance, so that even a short game has some of each.
+        before, self._ends_due = self._ends_due, self._ends_due + self._plan["ends"]
+        if int(self._ends_due) > int(before):
+            side = chance.choice((-1, 1))
+            if int(self._ends_due) % 2:  # with the end itself
+                return side * (1 + ball_share + chance.uniform(0.05, 0.2)), 0.0
+            share = side * chance.uniform(0.9, 1 + ball_share)
             return share, chance.choice((share, 0.0))
         share = chance.uniform(-0.75, 0.75)
         return share, share

@@ -14,6 +14,7 @@ from .variables import Variables
 
 MOST_LINES = 30_000
 _MOST_LOCALS = 30
+_MOST_IDLE = 6
 _MISSING = object()
 
 
@@ -81,6 +82,7 @@ class Tracer:
         self._variables, self._wanted = variables, wanted
         self._lines: list[tuple[Any, ...]] = []
         self._stack: list[_Running] = []
+        self._idle: dict[int, int] = {}
         self._last: dict[str, Any] = {}
 
     def start(self) -> None:
@@ -146,8 +148,10 @@ class Tracer:
         others = {}
         if self._wanted.get("locals") and variables is not frame.f_globals:
             others = {n: brief(v) for n, v in list(variables.items())[:_MOST_LOCALS]}
-        self._variables.refresh()
         may_break = has_ended and statement.may_change_objects
+        may_move = may_break or bool(assigned) or not statement.is_test
+        if may_move:
+            self._variables.refresh()
         self._lines.append(
             (
                 frame.f_code.co_filename,
@@ -158,10 +162,17 @@ class Tracer:
                 {name: text for name, text in values.items() if text},
                 {name: text for name, text in others.items() if text and name not in values},
                 assigned,
-                self._changed("ball"),
-                may_break and bool(self._changed("blocks")),
+                self._changed("ball") if may_move else {},
+                may_break and self._breaks_blocks(statement),
             )
         )
+
+    def _breaks_blocks(self, statement: Statement) -> bool:
+        """A line in a loop over the bricks would have them all read again for each one."""
+        idle = self._idle.get(id(statement), 0)
+        breaks = idle < _MOST_IDLE and bool(self._changed("blocks"))
+        self._idle[id(statement)] = 0 if breaks else idle + 1
+        return breaks
 
     def _changed(self, role: str) -> dict[str, Any]:
         variables, changed = self._variables, {}
