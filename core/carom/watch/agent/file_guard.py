@@ -164,8 +164,8 @@ class FileGuard:
             real = getattr(os.path, name)
             setattr(os.path, name, Builtin(_with_path(real, self.to_read), real))
         builtins.open = io.open = Builtin(guarded_open, _open)
-        shutil.rmtree = _with_path(real_rmtree, self._to_change)
-        shutil.copy2 = shutil.copy  # type: ignore[assignment]  # on Windows the system copies
+        shutil.rmtree = _with_path(real_rmtree, self._to_change)  # type: ignore[assignment]
+        shutil.copy2 = shutil.copy  # on Windows the system copies
         shutil.copytree.__defaults__ = _with_plain_copy(shutil.copytree)
         shutil.move.__defaults__ = _with_plain_copy(shutil.move)
         if "bz2" in sys.modules:
