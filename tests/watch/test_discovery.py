@@ -13,7 +13,7 @@ from carom.watch.frames import frames_of, recording_of, with_headers_of
 from carom.watch.game import find_game
 from carom.watch.playing import play_on
 from carom.watch.survey import survey
-from own_games import FOLDER, GAMES
+from own_games import FOLDER, GAMES, copy_game, edit
 
 STYLES = Path(__file__).parent / "styles"
 LIBRARIES = {"pgzero": "pgzero", "pyglet": "pyglet", "turtle": "tkinter", "tkinter": "tkinter"}
@@ -62,6 +62,7 @@ def played(name):
         ("centres", {"ball": (24, 24)}, {"bricks": (30, 20)}, {"paddle": (110, 14)}),
         ("polished", {"ball": (16, 16)}, {"bricks": (36, 20)}, {"paddle": (100, 12)}),
         ("pieces", {"ball": (20, 20)}, {"stamps": (40, 20)}, {"bat": (100, 20)}),
+        ("menus", {"ball": (12, 12)}, {}, {"one": (10, 80), "two": (10, 80)}),
         ("tags", {"'ball'": (14, 14)}, {"'brick'": (40, 20)}, {}),
     ],
 )
@@ -86,6 +87,7 @@ def test_a_sound_game_in_another_style_is_played_and_has_no_fault(name, ball, br
         ("pictures", (0, 42, 640, 438), ("bottom",), ("the line y = 42",)),
         ("masks", (0, 0, 500, 400), ("left", "right"), ()),
         ("polished", (20, 20, 360, 400), ("bottom",), ("walls",)),
+        ("menus", (0, 0, 500, 300), ("left", "right"), ()),
         ("tags", (0, 0, 400, 300), (), ()),
     ],
 )
@@ -114,3 +116,20 @@ def test_the_length_of_a_frame_is_no_part_of_the_velocity():
         (("play():ball.vel", "[1]"), None),
     ]
     assert velocity[0].scale == pytest.approx(0.017, rel=0.1)
+
+
+def test_a_ball_that_sticks_to_the_paddle_is_found_stuck_and_is_let_go():
+    edit(
+        game := copy_game("rects"),
+        "paddle) and dy > 0:\n        dy = -abs(dy)",
+        "paddle):\n        dy = -dy",
+    )
+    found = survey(game := find_game(game), 0)
+    capture = play_on(game, {"mode": "auto", "seed": 1, "plan": found.plan, "typed": []}, 6000)
+    layout = discover(capture)
+    recording = recording_of(with_headers_of(frames_of(capture, layout), capture, layout))
+    stuck = [
+        fault for fault in judge(recording) if fault.kind == "stuck" and fault.surface == "paddle"
+    ]
+    assert len(stuck) > 1
+    assert max(fault.last_frame - fault.frame for fault in stuck) < 200

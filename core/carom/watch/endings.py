@@ -5,7 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from carom.watch.capture import Capture, Ending
@@ -25,9 +25,13 @@ def as_typed(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def what_was_taken(layout: Layout) -> str:
+def what_was_taken(layout: Layout, hints: Mapping[str, str]) -> str:
+    options = {f"--{role}": text for role, text in hints.items()}
+
     def names(word: str, found: Sequence[str]) -> str:
-        return f"{word}: {', '.join(dict.fromkeys(found)) or 'none'}"
+        # What an option gave has a name such as "--paddles[0]".
+        typed = (options.get(name.partition("[")[0], name) for name in found)
+        return f"{word}: {', '.join(dict.fromkeys(typed)) or 'none'}"
 
     walls = listed(layout.walls) or "the window's edges"
     if layout.open:

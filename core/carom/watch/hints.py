@@ -9,7 +9,7 @@ from carom.errors import CaromError
 from carom.watch.agent.variables import HINT_FUNCTIONS
 
 ROLES = ("ball", "blocks", "paddles")
-_FUNCTIONS = tuple(dict.fromkeys((*HINT_FUNCTIONS, "enumerate", "range", "zip", "Rect")))
+_FUNCTIONS = (*HINT_FUNCTIONS, "Rect")
 _METHODS = (
     *("values", "keys", "items", "sprites", "xcor", "ycor", "pos", "position"),
     *("get_width", "get_height", "get_size", "get_rect"),

@@ -36,7 +36,7 @@ def keep(game: Game, played: Played, file: RunFile, say: Callable[[str], None]) 
         if not problem:
             say(endings.why_no_ball(game, capture, by_hand))
         return None
-    say(endings.what_was_taken(layout))
+    say(endings.what_was_taken(layout, game.hints))
     try:
         recording = recording_of(with_headers_of(frames, capture, layout))
     except CaromError as error:

@@ -21,7 +21,7 @@ from carom.watch.survey import Survey, survey
 
 A_MINUTE = 3600
 _MOST_BY_DEFAULT = 100_000
-_SLOW = 2.0
+_SLOW = 4.0
 """Pixels a frame. A slower ball is in a game that nothing paces, and gets more frames."""
 _MOST_PLAYS = 50
 _SECONDS_TO_END = 1.5
@@ -87,7 +87,7 @@ def frames_for(found: Survey) -> int:
     """About a minute's play."""
     assert found.layout
     speed = Flight(found.layout.balls[0].body.by_frame(found.capture)[:, 0]).speed
-    return int(np.clip(A_MINUTE * round(_SLOW / (speed or _SLOW)), A_MINUTE, _MOST_BY_DEFAULT))
+    return int(np.clip(A_MINUTE * int(_SLOW / (speed or _SLOW)), A_MINUTE, _MOST_BY_DEFAULT))
 
 
 def play_automatically(

@@ -48,6 +48,7 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
         "clicks": uses_mouse(game.source),
         "banned": [],
         "insists": False,
+        "serves": False,
         "ball": None,
     }
     tries: list[Survey] = []
@@ -67,9 +68,11 @@ def survey(game: Game, seed: int, typed: Sequence[str] = ()) -> Survey:
             if len(tries) > 1 or last.capture.count < 3 or ending.reason != "exit":
                 break
         elif not last.layout or (not has_begun and not plan["insists"] and not game.keys):
-            if plan["insists"] and len(tries) > 2:
+            if plan["serves"]:
                 break
-            plan = plan | {"insists": True, "clicks": True, "start_keys": start_keys[:24]}
+            # Scenery that moves hides that the ball waits, so last the serve is tried all along.
+            more = {"insists": not plan["insists"], "serves": plan["insists"]}
+            plan = plan | more | {"clicks": True, "start_keys": start_keys[:24]}
         elif len(tries) > 2 or (game.keys and len(tries) > 1):
             break
         else:

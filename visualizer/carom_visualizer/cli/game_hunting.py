@@ -44,7 +44,7 @@ def hunt_game(
     json: bool,
 ) -> None:
     hunt, stopped = GameHunt(game, seed, frames, typed_lines(game)), False
-    output.print_error(what_was_taken(hunt.layout))
+    output.print_error(what_was_taken(hunt.layout, game.hints))
     try:
         _play(hunt, bounces, cores)
     except KeyboardInterrupt:

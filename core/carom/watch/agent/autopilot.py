@@ -100,7 +100,7 @@ class Starter:
             (f"a click at ({a:.0f}, {b:.0f})", Controls(mouse=(round(a), round(b)), button=True))
             for a, b in (places if self._plan["clicks"] else ())
         ]
-        first = ["space", "return"]
+        first = ["space", "return", "space", "return", "space"]  # a title, a menu, and the serve
         keys = [(k, Controls(frozenset([k]))) for k in (*first, *self._plan["start_keys"])]
         return [*keys[: len(first)], *clicks, *keys[len(first) :]]
 
@@ -126,7 +126,7 @@ class Survey:
         self._places: list[Any] = []
         self._frame = self._still = self._untouched = 0
         self._now = Controls()
-        self.is_over = False
+        self._has_moved = self.is_over = False
 
     def _watched(self) -> list[Any]:
         """What moves while the game runs: the ball, if an earlier survey found it, or else all."""
@@ -145,7 +145,7 @@ class Survey:
         places = self._watched()
         is_untouched = self._untouched >= _GAP - 1
         if places != self._places and is_untouched:
-            self._still = 0
+            self._still, self._has_moved = 0, self._frame > _GAP
         self._still += 1
         self._places = places
         self._frame += 1
@@ -153,6 +153,8 @@ class Survey:
         insists = self._plan["insists"] and self._frame % 400 < 200
         if self._still > _STALLED or insists:
             now = self.starter.step(window, self._now.mouse)
+        elif not self._has_moved:  # in a menu, an arrow key may pick "Quit"
+            now = self._now
         else:
             if self._still == 1 and not self._plan["insists"]:
                 self.starter.reset()
@@ -166,6 +168,8 @@ class Survey:
         x, y, width, height = window
         places = [(round(x + width * n), round(y + height * n)) for n in (0.35, 0.65)]
         trials = [Controls(frozenset([key]), self._now.mouse) for key in self._plan["keys"]]
+        if self._plan["serves"]:
+            trials.append(Controls(frozenset(["space"]), self._now.mouse))
         if self._plan["clicks"]:
             trials += [Controls(mouse=place) for place in places for _ in range(2)]
         turn, phase = divmod(self._frame, _HOLD + _GAP)
@@ -185,6 +189,8 @@ class Player:
         self._still = self._outside = 0
         self._has_flown = False
         self._ends_due = 0.1
+        self._stuck: dict[int, int] = {}
+        """For each paddle, the frames for which the ball has been inside it."""
         self._held: frozenset[str] = frozenset()
         self._slides: dict[int, tuple[float, float, float]] = {}
         """For each paddle: its place, its step, and for how many steps it goes on by itself."""
@@ -269,6 +275,10 @@ class Player:
             share = share if frames else lunge
         elif frames < 1:
             share = lunge
+        is_inside = all(abs(ball[a] - box[a]) < (ball[2 + a] + box[2 + a]) / 2 for a in (0, 1))
+        self._stuck[number] = self._stuck.get(number, 0) + 1 if is_inside else 0
+        if self._stuck[number] > _STALLED:  # let it go, or it would be carried for the whole game
+            share = -3.0 if velocity[axis] > 0 else 3.0
         target = place + share * box[2 + axis] / 2
         if paddle["keys"]:
             error = target - self._resting_place(number, box[axis], paddle["keys"])

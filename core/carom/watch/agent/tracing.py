@@ -140,7 +140,9 @@ class Tracer:
         values, assigned, variables = dict(running.reads), {}, frame.f_locals
         for text in statement.assigns if has_ended else ():
             value = _evaluate(text, frame, variables)
-            old, new = values.get(text), brief(value)
+            was = running.before[text]
+            old = values.get(text) or (brief(was[0]) if len(was) == 1 and "." in text else "")
+            new = brief(value)
             values[text] = f"{old} -> {new}" if old and old != new else new
             assigned[text] = running.before[text], _numbers(value)
         if returned is not None:

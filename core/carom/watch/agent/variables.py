@@ -19,7 +19,10 @@ _VISITS_IN_A_FRAME, _VISITS_WITH_NO_NEWS = 12, 3
 """By hand, a walk is spread over frames, so that none of them is late."""
 _CONSTANTS_EVERY = 16
 _CONSTANT = re.compile(r"[:.][A-Z_][A-Z_\d]+(\[.*\])?$")
-HINT_FUNCTIONS = ("abs", "float", "int", "len", "list", "max", "min", "round", "sum", "tuple")
+HINT_FUNCTIONS = (
+    *("abs", "float", "int", "len", "list", "max", "min", "round", "sum", "tuple"),
+    *("enumerate", "range", "zip"),
+)
 
 
 class Variables:
@@ -76,7 +79,7 @@ class Variables:
             scopes["hints"] = self._evaluate_hints()
 
     def _evaluate_hints(self) -> dict[str, Any]:
-        names = {}
+        names = {"self": next(iter(self.roots.values()))} if self.roots else {}
         for scope in ("callbacks", *reversed(list(self.modules)), *self._frames):
             names.update(self.scopes[scope])
         names.update({name: getattr(builtins, name) for name in HINT_FUNCTIONS})

@@ -46,13 +46,15 @@ class Flow:
 
     def origin_of(self, answer: Step) -> Step:
         """For a plain `return angle`, the line that changed that variable the most."""
-        name = self._sources.text(answer.where).removeprefix("return").strip()
+        names = {name.strip() for name in self.text(answer).removeprefix("return").split(",")}
 
         def change(step: Step) -> float:
-            return sum(abs(a - b) for a, b in zip(*step.line.assigned[name], strict=False))
+            values = (step.line.assigned[name] for name in names & step.line.assigned.keys())
+            return sum(abs(a - b) for old, new in values for a, b in zip(old, new, strict=False))
 
-        assigning = (step for step in self._before(answer) if name in step.line.assigned)
-        return max(assigning, key=change, default=answer)
+        assigning = (step for step in self._before(answer) if names & step.line.assigned.keys())
+        is_plain = all(name.isidentifier() for name in names)
+        return max(assigning, key=change, default=answer) if is_plain else answer
 
     def causes_of(self, step: Step, depth: int = 3) -> list[Step]:
         """The lines that gave its tests their values, and so on back, in their order."""
@@ -68,11 +70,21 @@ class Flow:
     def source_of(self, test: Step) -> Step | None:
         """The nearest earlier line that worked out a variable which this one reads."""
         reads = set(self._sources.statement(test.where).reads)
+        # Of `a and b`, the one that is false decides.
+        reads = {
+            name
+            for name in reads
+            if test.line.values.get(name) == "False" and " and " in self.text(test)
+        } or reads
         for earlier in self._before(test):
             is_loop = self._sources.text(earlier.where).startswith("for ")
-            if reads & earlier.line.assigned.keys() and not (
-                is_loop or earlier.moved or earlier.flips
-            ):
+            # In `if a: b = 1`, the assignment may not have run.
+            assigned = {
+                name
+                for name, (old, new) in earlier.line.assigned.items()
+                if old != new or not self.is_test(earlier)
+            }
+            if reads & assigned and not (is_loop or earlier.moved or earlier.flips):
                 return earlier
         return None
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from carom.watch.capture import Table
 from carom.watch.discovery.values import Values, sample
 from carom.watch.discovery.words import suggests, words
-from carom.watch.layout import Body, Sum, column_of
+from carom.watch.layout import Body, Ref, Sum, column_of
 
 _X = re.compile(r"(?i)x(?=[^x]*$)")
 _NOT_A_PLACE = re.compile(
@@ -180,7 +180,7 @@ def _named_size(table: Table, x_column: str, values: Values) -> dict[str, Sum]:
     sizes: dict[str, Sum] = {}
     if table.kind != "names":
         for column in table.columns:
-            if kind := _size_kind(column):
+            if (kind := _size_kind(column)) and not _is_the_windows((table.key, column), values):
                 sizes.setdefault(kind, column_of(column))
     if sizes:
         return sizes
@@ -192,11 +192,17 @@ def _named_size(table: Table, x_column: str, values: Values) -> dict[str, Sum]:
     # A size in a variable is what the game tests; that of a picture may have a margin.
     for ref in sorted(numbers, key=lambda ref: values.capture.tables[ref[0]].of == "Surface"):
         name = values.name(ref)
-        kind = _size_kind(name)
+        kind = None if _is_the_windows(ref, values) else _size_kind(name)
         if kind and numbers[ref] > 0 and stems & {word.rstrip("s") for word in words(name)}:
             is_beside = ref[0] == table.key
             sizes.setdefault(kind, column_of(ref[1]) if is_beside else Sum(numbers[ref]))
     return sizes
+
+
+def _is_the_windows(ref: Ref, values: Values) -> bool:
+    """An object may keep the window's size, to know its bounds."""
+    window = values.capture.window
+    return window is not None and values.constant.get(ref) in window.rect[2:]
 
 
 def _size_kind(name: str) -> str | None:

@@ -218,6 +218,9 @@ def _share_near(boxes: Floats, others: Floats, margin: Floats | float) -> float:
 
 
 def _follows(boxes: Floats, ball: Floats, speed: float) -> bool:
+    sizes = np.nanmedian(boxes[..., 2:], axis=(0, 1))
+    if sizes.max() > 2.5 * max(sizes.min(), np.nanmax(ball[..., 2:], initial=0)):
+        return False  # a paddle that the ball is stuck in
     return _share_near(boxes[:, :50], ball, ball[:, None, :, 2:] + 2 * speed) > 0.3
 
 
@@ -306,6 +309,8 @@ def _is_paddle(obstacle: Obstacle, new_turns: int, found: list[Obstacle], window
     is_solid = evidence.passes <= 1 + new_turns / 2
     if size[along] > _LONGEST_PADDLE * window[2 + along] and not slides:
         return False
+    if found and not slides and obstacle.body.name.isupper():  # constants, for where it starts
+        return False
     if evidence.breaks > 1 or (candidate.suggests("brick") and not is_named):
         return bool(is_long and slides and is_named)
     if any(_is_opposite(obstacle, paddle, window) for paddle in found):
@@ -340,12 +345,13 @@ def _is_opposite(obstacle: Obstacle, paddle: Obstacle, window: Floats) -> bool:
 
 def _is_wall(obstacle: Obstacle, new_turns: int, ball: Ball, window: Floats) -> bool:
     """Each row is long, stands still, and has the ball on one side of it."""
-    centres = ball.flight.centres[ball.flight.moves]
+    centres = ball.flight.centres[ball.flight.straight]  # a ball may be stuck for most of a run
     inside = (np.abs(centres - window[:2] - window[2:] / 2) <= window[2:] / 2).all(axis=1)
     for box in wall_boxes(obstacle):
         across = int(box[3] < box[2])
         share = float((centres[inside, across] > box[across]).mean()) if inside.any() else 0.5
-        if box[3 - across] < _WALL * window[3 - across] or 0.02 < share < 0.98:
+        is_a_net = abs(box[across] - window[across] - window[2 + across] / 2) < box[2 + across]
+        if box[3 - across] < _WALL * window[3 - across] or 0.02 < share < 0.98 or is_a_net:
             return False
     is_solid = new_turns or obstacle.candidate.suggests("wall")
     return bool(is_solid) and obstacle.moves.max() < 0.005 and obstacle.evidence.score >= 0

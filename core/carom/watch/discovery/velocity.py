@@ -46,6 +46,12 @@ def find_velocity(
     home = ball.body.table
     pool = dict(sorted(pool.items(), key=lambda item: -_kinship(item[0], home)))
     x, y = (list(_directions(steps[:, axis], pool, axis, home, values)) for axis in (0, 1))
+    # A ball that only jitters along an axis goes one way in all of its straight frames.
+    turned = {axis for _, axis, _ in flight.turns}
+    x, y = (
+        [speed for speed in found if axis not in turned or speed.value in values.varying]
+        for axis, found in enumerate((x, y))
+    )
     options = [(a, b) for a in x[:4] for b in y[:4] if a.value != b.value]
     options += _angles(steps, {r: s for r, s in pool.items() if _may_be_angle(r, s, values)})
     if not options:
@@ -182,7 +188,7 @@ def _fit(
         return helped if helped[0] < 0.7 * alone[0] else alone
 
     fits = [best((0, 1))] * 2
-    if pair[0].form == "plain" and fits[0][0] > 0.6:
+    if pair[0].form == "plain" and fits[0][0] > 0.2:
         apart = [best((0,)), best((1,))]
         fits = apart if apart[0][0] + apart[1][0] < fits[0][0] else fits
     x, y = (

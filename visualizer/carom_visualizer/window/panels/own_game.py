@@ -20,7 +20,7 @@ def draw_allow_button(own: OwnGame, name: str) -> None:
 def draw_own_game(own: OwnGame) -> None:
     assert own.run
     widgets.text(f"A run of {(own.game or own.run.game).name}.", bold=True)
-    widgets.text(what_was_taken(own.run.layout), "muted")
+    widgets.text(what_was_taken(own.run.layout, own.run.game.hints), "muted")
     if own.game is None:
         widgets.text("Run it to step through its lines, and to drag its ball.", "muted")
         draw_allow_button(own, "Run the game")
