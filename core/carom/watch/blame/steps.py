@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from carom.watch.agent.statements import Statement, read_statements
 from carom.watch.capture import Capture, Line, Rows
+from carom.watch.discovery.words import words
 from carom.watch.layout import BallLayout, Layout, Ref
 from carom.watch.replay import ball_slot, reader_at
 
 _MOST_CONTINUED = 6
+_ON_AN_AXIS = re.compile(r"(?:d|v|vel|dir|speed|change)?([xy01])(?:v|vel|dir|speed|change)?")
 Pair = tuple[float, float]
 Place = tuple[str, int]
 """A file, and a line of it."""
@@ -144,6 +146,9 @@ def _sign(value: float) -> int:
 
 
 def _axis_in(name: str) -> int | None:
-    last = name.rpartition(".")[2].lower()
-    letters = re.findall(r"[xy]|\[[01]\]", last)
-    return int(letters[-1] in ("y", "[1]")) if letters else None
+    """
+    >>> [_axis_in(name) for name in ("ballDx", "self.y_speed", "vel[1]", "hit_index")]
+    [0, 1, 1, None]
+    """
+    found = (_ON_AN_AXIS.fullmatch(word) for word in words(name.rpartition(".")[2]))
+    return next((int(match[1] in "y1") for match in found if match), None)

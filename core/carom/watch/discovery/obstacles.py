@@ -235,7 +235,8 @@ def _overlaps(boxes: Floats, others: Floats) -> bool:
 def _is_a_pile(obstacle: Obstacle) -> bool:
     """Its rows lie in one place, as the pictures of an animation do."""
     boxes = wall_boxes(obstacle)
-    return len(boxes) > 1 and bool((np.ptp(boxes[:, :2], axis=0) < obstacle.size / 2).all())
+    places = boxes[:, :2], boxes[:, :2] - boxes[:, 2:] / 2
+    return len(boxes) > 1 and any((np.ptp(at, axis=0) < obstacle.size / 2).all() for at in places)
 
 
 def _twins(drawn: Obstacle, others: list[Obstacle]) -> list[Obstacle]:
@@ -309,7 +310,9 @@ def _is_paddle(obstacle: Obstacle, new_turns: int, found: list[Obstacle], window
     is_solid = evidence.passes <= 1 + new_turns / 2
     if size[along] > _LONGEST_PADDLE * window[2 + along] and not slides:
         return False
-    if found and not slides and obstacle.body.name.isupper():  # constants, for where it starts
+    # Such numbers may be a colour, or the place where a paddle starts.
+    is_only_numbers = not slides and candidate.trust <= Trust.NAMED_SIZE
+    if not (slides or is_long) or (is_only_numbers and found and obstacle.body.name.isupper()):
         return False
     if evidence.breaks > 1 or (candidate.suggests("brick") and not is_named):
         return bool(is_long and slides and is_named)
@@ -383,6 +386,8 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
             and not is_a_loop_variable
         )
     if obstacle.rows == 1:
+        if candidate.trust <= Trust.NAMED_SIZE and candidate.suggests("colour"):
+            return False
         return (new_turns >= 2 or (breaks > 0 and new_turns > 0)) and passes <= new_turns / 3
     is_named = candidate.suggests("brick") and not obstacle.evidence.turns
     is_grid = obstacle.rows >= 6 and not obstacle.evidence.turns and obstacle.size.min() >= 8

@@ -13,6 +13,7 @@ _SUGGESTS = {
     r"heart|\bbg\b|background|laser|bullet|projectile|trail|menu|title|spark|shadow|drop|msg|"
     r"message|mouse|cursor|explosion|screen|font|hud|capsule",
     "velocity": r"speed|\b[xy]?(vel|dir)|change|step|move|motion|orient|delta|\b[dv][xy]?\b",
+    "colour": r"\b(col|colou?r|rgb|outline)\b",
     "angle": r"angle|\bdir|heading|theta|rot|deg|\brad\b",
     "size": r"width|height|size|radius|length|diameter|\b[a-z]?[whr]\b",
     "time": r"\b(dt|delta|deltatime|elapsed|time|ticks?|ms|millis|milliseconds|seconds|fps)\b",
