@@ -133,3 +133,11 @@ def test_a_ball_that_sticks_to_the_paddle_is_found_stuck_and_is_let_go():
     ]
     assert len(stuck) > 1
     assert max(fault.last_frame - fault.frame for fault in stuck) < 200
+
+
+@pytest.mark.parametrize(("first", "last"), [("", ""), ("import pgzrun\n", "pgzrun.go()\n")])
+def test_the_variable_of_a_loop_is_not_watched(first, last):
+    game = Path(copy_game("zero"))
+    game.write_text(first + game.read_text() + last)
+    capture = play_on(find_game(game), {"mode": "auto", "seed": 0, "plan": {}, "typed": []}, 30)
+    assert set(capture.tables["__main__:"].columns) & {"WIDTH", "row", "column"} == {"WIDTH"}

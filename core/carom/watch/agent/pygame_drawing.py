@@ -230,12 +230,10 @@ class Drawing:
             rows.clear()
         if not (self._may_skip or self._is_skipping):
             return
-        modules = self._session.variables.modules
-        for name in modules.keys() - self._checked:
+        files = self._session.variables.files
+        for name in files.keys() - self._checked:
             self._checked.add(name)
-            is_main = name == "__main__"  # `import pgzrun` replaces its __file__
-            file = self._session.job["game"] if is_main else modules[name].get("__file__")
-            source = "".join(linecache.getlines(file or ""))
+            source = "".join(linecache.getlines(files[name]))
             self._may_skip &= not depends_on_drawing(source)
         self._may_skip &= not (draws_parts and self._session.job.get("hold") is not None)
         self._is_skipping = self._may_skip and not self._session.wants_picture

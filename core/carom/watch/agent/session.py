@@ -38,7 +38,7 @@ class Session:
         was_by_hand = job.get("has_real_time", False)
         self.clock = Clock(self.tape, self.by_hand, was_by_hand)
         # A replay must find each variable in the frame in which the play did.
-        self.variables = Variables(job["hints"], self.by_hand or was_by_hand)
+        self.variables = Variables(job["game"], job["hints"], self.by_hand or was_by_hand)
         self.guard = FileGuard(job["scratch"])
         self.frame = 0
         """The number of the frame that is being made."""

@@ -26,12 +26,14 @@ HINT_FUNCTIONS = (
 
 
 class Variables:
-    def __init__(self, hints: dict[str, str], is_hurried: bool) -> None:
+    def __init__(self, game: str, hints: dict[str, str], is_hurried: bool) -> None:
         self.tables: dict[str, Table] = {}
         self.scopes: dict[str, Any] = {}
         self.roots: dict[str, Any] = {}
         """Objects that only a library holds, such as the owner of a callback."""
         self.modules: dict[str, dict[str, Any]] = {}
+        self.files = {"__main__": game}
+        """By module. `import pgzrun` replaces the main one's `__file__`."""
         self.hint_errors: dict[str, str] = {}
         self._hints = {role: compile(text, "<hint>", "eval") for role, text in hints.items()}
         self._frames: dict[str, FrameType] = {}
@@ -50,6 +52,7 @@ class Variables:
             self._module_count = len(sys.modules)
             own = {n: vars(m) for n, m in list(sys.modules.items()) if is_own_module(m)}
             self.modules = {"__main__": own.pop("__main__", {}), **own}
+            self.files.update({name: module["__file__"] for name, module in own.items()})
         # Of two calls of one function, as when a game restarts itself, the inner one counts.
         self._frames = {
             f"{running.f_code.co_name}()": running
@@ -62,7 +65,7 @@ class Variables:
             self._known_scopes.update(self.scopes)
             self._tables_at_last_walk = self._tables_at_this_walk
             self._tables_at_this_walk = len(self.tables)
-            self._walk.begin(self.scopes)
+            self._walk.begin(self.scopes, self.files)
         if not self._walk.is_done:
             is_spread = self._is_hurried and not is_new and frame not in _FIRST_FRAMES
             has_news = len(self.tables) > self._tables_at_last_walk

@@ -79,12 +79,10 @@ def _loop_names(file: str) -> dict[str, set[str]]:
     return found
 
 
-def _looped_in(scope: str, scopes: dict[str, Any]) -> set[str]:
-    is_function = scope.endswith("()")
-    modules = scopes.values() if is_function else [scopes[scope]]
-    files = (module.get("__file__") for module in modules)
-    tables = (_loop_names(file) for file in files if isinstance(file, str))
-    return {name for table in tables for name in table.get(scope if is_function else "", ())}
+def _looped_in(scope: str, files: dict[str, str]) -> set[str]:
+    if scope in files:
+        return _loop_names(files[scope]).get("", set())
+    return {name for file in files.values() for name in _loop_names(file).get(scope, ())}
 
 
 class Walk:
@@ -103,13 +101,13 @@ class Walk:
     def is_done(self) -> bool:
         return not (self._queue or self._looped)
 
-    def begin(self, scopes: dict[str, Any]) -> None:
+    def begin(self, scopes: dict[str, Any], files: dict[str, str]) -> None:
         self._seen.clear()
         self._listed.clear()
         self._kept.clear()  # an id is unique only while its object lives
         constants = [vars(sys.modules[m]) for m in _LIBRARY_CONSTANTS if m in sys.modules]
         for scope, variables in scopes.items():
-            looped = _looped_in(scope, scopes)
+            looped = _looped_in(scope, files)
             for name, value in list(variables.items()):
                 if type(name) is not str or name.startswith("__"):
                     continue
