@@ -80,6 +80,21 @@ def test_the_line_is_printed_with_its_values(cli):
     assert "      vy = -vy\n      # vy = " in out
 
 
+@pytest.mark.parametrize(
+    ("name", "before", "value"),
+    [
+        ("rects", "    hits = ", "10**400"),
+        ("turtle_breakout", "    found = False", "Turtle.__new__(Turtle)"),
+    ],
+)
+def test_a_value_that_cannot_be_shown_does_not_stop_the_replay(name, before, value, cli, screen):
+    edit(game := copy_game(name), before, f"    odd = {value}\n{before}")
+    _, _, err = cli("record", game, "--auto", "--frames", 800)
+    faults = faults_of(cli)[1]
+    assert faults
+    assert all(fault["code"] for fault in faults), err
+
+
 def test_unchanged_code_has_every_fault_and_the_lines_are_those_of_the_file_now(cli):
     game = record(cli, "rects", 800)
     before = faults_of(cli)[1]

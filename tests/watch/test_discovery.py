@@ -63,6 +63,7 @@ def played(name):
         ("polished", {"ball": (16, 16)}, {"bricks": (36, 20)}, {"paddle": (100, 12)}),
         ("pieces", {"ball": (20, 20)}, {"stamps": (40, 20)}, {"bat": (100, 20)}),
         ("menus", {"ball": (12, 12)}, {}, {"one": (10, 80), "two": (10, 80)}),
+        ("effects", {"ball": (16, 16)}, {}, {"left": (12, 90), "right": (12, 90)}),
         ("tags", {"'ball'": (14, 14)}, {"'brick'": (40, 20)}, {}),
     ],
 )
@@ -94,6 +95,10 @@ def test_a_sound_game_in_another_style_is_played_and_has_no_fault(name, ball, br
 def test_the_field_is_where_the_ball_turns(name, arena, sides, walls):
     layout = played(name)[1]
     assert (layout.arena, layout.open, layout.walls) == (arena, sides, walls)
+
+
+def test_a_wall_below_the_scores_is_found_to_within_a_step():
+    assert played("effects")[1].arena == pytest.approx((0, 40, 400, 260), abs=7)
 
 
 @pytest.mark.parametrize(

@@ -136,6 +136,7 @@ def test_typed_input_is_replayed(cli, mode):
     ("text", "status", "advice"),
     [
         ("import no_such_thing", 1, "Install no_such_thing beside Carom, or name the game's own"),
+        ("raise FileNotFoundError('No file here.')", 1, "No file here. If it needs another folder"),
         ("print('hello')", 2, "game.py showed no frame. Carom watches games in pygame,"),
         ("x = (", 1, "crashed before its first frame: SyntaxError at game.py:1"),
         (

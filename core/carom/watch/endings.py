@@ -51,7 +51,8 @@ def trouble_with(game: Game, ending: Ending | None, frames: int) -> str:
     when = f"after {counted(frames, 'frame')}" if frames else "before its first frame"
     where = f" at {detail}" if detail else ""
     if reason == "crash":
-        return f"{game.name} crashed {when}: {detail}{_advice_on(game, detail, frames)}"
+        advice = _advice_on(game, detail, frames)
+        return f"{game.name} crashed {when}: {detail.rstrip('.') if advice else detail}{advice}"
     if reason == "hang":
         return (
             f"{game.name} hangs{where}, {when}: it showed no frame for {TIMEOUT:g} s, and was "

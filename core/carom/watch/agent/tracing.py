@@ -20,6 +20,13 @@ _MISSING = object()
 
 def brief(value: Any, depth: int = 0) -> str:
     """Empty for what tells nothing about a bounce, such as a module or a picture."""
+    try:
+        return _brief(value, depth)
+    except Exception:  # an object that is half made; the error would be raised in the game
+        return ""
+
+
+def _brief(value: Any, depth: int) -> str:
     kind = type(value)
     if kind is int or kind is bool or value is None:
         return str(value)
@@ -46,9 +53,11 @@ def brief(value: Any, depth: int = 0) -> str:
 
 
 def _numbers(value: Any) -> list[float]:
-    if is_number(value):
-        return [float(value)]
-    return [float(item) for item in value if is_number(item)] if is_record(value) else []
+    try:
+        items = [value] if is_number(value) else value if is_record(value) else []
+        return [float(item) for item in items if is_number(item)]
+    except OverflowError:
+        return []
 
 
 @lru_cache(maxsize=None)

@@ -11,7 +11,7 @@ from carom.watch.discovery.candidates import candidates
 from carom.watch.discovery.names import well_named
 from carom.watch.discovery.obstacles import Obstacles, find_obstacles
 from carom.watch.discovery.shape import corner_votes
-from carom.watch.discovery.values import Values
+from carom.watch.discovery.values import Values, sample
 from carom.watch.discovery.view import as_kept
 from carom.watch.layout import Body, Layout, Ref
 
@@ -53,6 +53,7 @@ def _layout(
     if paddles:  # or else such a line may be a paddle that was not found
         corners, lines = inside_lines(corners, sides, loose_turns, flight)
         wall_names |= lines
+    blocks = [body for body in blocks if not _is_outside(body, corners, capture)]
     (x, y), (width, height) = corners[0].tolist(), (corners[1] - corners[0]).tolist()
     of_balls = {ref for ball in balls for ref in ball.layout.refs}
     is_round = _is_round(balls[0], [*blocks, *paddles], capture)
@@ -71,6 +72,14 @@ def _layout(
         tuple(dict.fromkeys(wall_names.values())),
         y_up,
     )
+
+
+def _is_outside(body: Body, corners: Floats, capture: Capture) -> bool:
+    """The ball turns just short of what is behind a wall, such as a score, as if it struck it."""
+    centres = body.by_frame(capture)[sample(np.arange(capture.count), 50), :, :2]
+    is_inside = ((centres > corners[0]) & (centres < corners[1])).all(axis=2)
+    is_hinted = body.table.startswith("hints:")
+    return bool(np.isfinite(centres).any()) and not (is_inside.any() or is_hinted)
 
 
 def _is_round(ball: Ball, solids: list[Body], capture: Capture) -> bool:

@@ -53,8 +53,10 @@ class Witness:
         boxes, changes = self._values.boxes(body), body.changes(self._capture)
         frames, axes, signs = self._turns.T
         is_struck = np.zeros(len(frames), dtype=np.bool_)
-        for back in (0, 2):  # a brick is gone by the time that the turn shows
-            near = boxes[changes[np.maximum(frames - back, 0)]]
+        # A brick is gone by the time that the turn shows, and a spark has only just come.
+        now, before = boxes[changes[frames]], boxes[changes[np.maximum(frames - 2, 0)]]
+        has_grown = _counts(now) > _counts(before)
+        for near in (np.where(has_grown[:, None, None], before, now), before):
             gaps = self._gaps(near, frames)
             rows = np.arange(len(frames))
             far_side = near[rows, :, axes] + signs[:, None] * near[rows, :, 2 + axes] / 2
@@ -80,9 +82,15 @@ class Witness:
         return gaps
 
     def _breaks(self, boxes: Floats, changes: np.ndarray) -> int:
-        counts = np.isfinite(boxes[..., 0]).sum(axis=1)[changes]
+        counts = _counts(boxes)[changes]
         frames = sample(np.flatnonzero(np.diff(counts) < 0) + 1, _MOST_TURNS)
         reach = self.reach[frames, None]
         before = (self._gaps(boxes[changes[frames - 1]], frames) <= reach).sum(axis=1)
         after = (self._gaps(boxes[changes[frames]], frames) <= reach).sum(axis=1)
         return int((before > after).sum())
+
+
+def _counts(boxes: Floats) -> np.ndarray:
+    """By frame, the rows that are there."""
+    counts: np.ndarray = np.isfinite(boxes[..., 0]).sum(axis=1)
+    return counts

@@ -233,10 +233,14 @@ def _overlaps(boxes: Floats, others: Floats) -> bool:
 
 
 def _is_a_pile(obstacle: Obstacle) -> bool:
-    """Its rows lie in one place, as the pictures of an animation do."""
+    """Its rows lie on one another, as the pictures of an animation do."""
     boxes = wall_boxes(obstacle)
-    places = boxes[:, :2], boxes[:, :2] - boxes[:, 2:] / 2
-    return len(boxes) > 1 and any((np.ptp(at, axis=0) < obstacle.size / 2).all() for at in places)
+    centres, sizes = np.hsplit(np.unique(boxes, axis=0), 2)  # a game may list a brick twice
+    low, high = centres - sizes / 2, centres + sizes / 2
+    if sizes.prod(axis=1).sum() > 3 * (high.max(axis=0) - low.min(axis=0)).prod():
+        return True
+    is_one_place = any((np.ptp(at, axis=0) < obstacle.size / 2).all() for at in (centres, low))
+    return len(boxes) > 1 and is_one_place
 
 
 def _twins(drawn: Obstacle, others: list[Obstacle]) -> list[Obstacle]:
@@ -375,7 +379,7 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
         return False
     is_still = obstacle.moves.max() < 0.1
     is_doubtful = candidate.suggests("scenery") and not candidate.suggests("brick")
-    if is_doubtful and not is_still:
+    if is_doubtful and (not is_still or obstacle.rows == 1):  # a score may stand behind a wall
         return False
     if is_doubtful or (obstacle.rows == 1 and obstacle.moves.any()) or not is_still:
         is_a_loop_variable = obstacle.rows == 1 and obstacle.jumps > 0
