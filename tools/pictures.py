@@ -138,7 +138,7 @@ def _keep(w: Driver, name: str) -> None:
 
 def own_game() -> None:
     mend = re.findall(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S)
-    with virtual_screen(), tempfile.TemporaryDirectory() as folder, chdir(folder):
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
         game = Path(shutil.copy(ROOT / "examples/breakout.py", "."))
         command = [sys.executable, "-m", "carom_visualizer", "record", str(game), "--auto"]
         subprocess.run(command, check=True, capture_output=True)
@@ -164,45 +164,46 @@ def _at_the_fault(source: Source) -> Driver:
 
 
 def window() -> None:
-    with virtual_screen():
-        _film_a_drag()
-        _keep(Driver("seam"), "window.png")
+    _film_a_drag()
+    _keep(Driver("seam"), "window.png")
 
-        w = Driver("corner")
-        w.key("h")
-        w.click("map starts")
-        w.until(
-            lambda: (
-                w.app.controller.explorer.fault_map
-                and w.app.controller.explorer.fault_map.progress == 1
-            ),
-            seconds=300,
-        )
-        _keep(w, "fault-map.png")
+    w = Driver("corner")
+    w.key("h")
+    w.click("map starts")
+    w.until(
+        lambda: (
+            w.app.controller.explorer.fault_map
+            and w.app.controller.explorer.fault_map.progress == 1
+        ),
+        seconds=300,
+    )
+    _keep(w, "fault-map.png")
 
-        w = Driver("corner")
-        w.key("l", *["Down"] * 8)
-        _keep(w, "code.png")
+    w = Driver("corner")
+    w.key("l", *["Down"] * 8)
+    _keep(w, "code.png")
 
-        w = Driver("corner")
-        w.app.controller.modes.learn("faces")
-        w.key("Next")
-        _keep(w, "lesson.png")
+    w = Driver("corner")
+    w.app.controller.modes.learn("faces")
+    w.key("Next")
+    _keep(w, "lesson.png")
 
-        w = Driver("corner")
-        w.click("go to Play")
-        assert w.app.controller.play.game
-        game = w.app.controller.play.game
-        game.tally = game.tally._replace(level=3)
-        game.begin(game.levels[3])
-        game.serve()
-        for frame in range(1130):
-            game.target = game.world.balls[0].x + 30 * math.sin(frame / 97)
-            game.step()
-        _keep(w, "play.png")
+    w = Driver("corner")
+    w.click("go to Play")
+    assert w.app.controller.play.game
+    game = w.app.controller.play.game
+    game.tally = game.tally._replace(level=3)
+    game.begin(game.levels[3])
+    game.serve()
+    for frame in range(1130):
+        game.target = game.world.balls[0].x + 30 * math.sin(frame / 97)
+        game.step()
+    _keep(w, "play.png")
 
 
 if __name__ == "__main__":
-    for part in (figures, own_game, window, tables):
-        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
-            part()
+    # One screen for all parts, since pyglet stays connected to the first that it meets.
+    with virtual_screen():
+        for part in (figures, own_game, window, tables):
+            if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                part()
