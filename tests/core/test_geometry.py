@@ -1,4 +1,5 @@
 import math
+from itertools import permutations
 from random import Random
 
 import numpy as np
@@ -86,6 +87,58 @@ def test_least_distance_is_the_least_along_the_segment(start, end, rect, radius)
 def test_the_sweep_keeps_its_digits_from_a_million_pixels_away():
     touch = g.sweep((-1e6, 0.0006), (1e6, 0), RoundedBox(0, 0, 0, 0, 0.001))
     assert touch.normal == pytest.approx((-0.8, 0.6))
+
+
+def sweep_both_ways(start, velocity, box):
+    """What `sweep` says, once `sweep_many` is seen to agree."""
+    touch, many = g.sweep(start, velocity, box), g.sweep_many(start, velocity, [box], until=99)
+    assert many.t[0] == pytest.approx(touch.t if touch else math.inf)
+    assert tuple(many.normal[0]) == pytest.approx(touch.normal if touch else (0, 0), abs=1e-6)
+    return touch
+
+
+@pytest.mark.parametrize(("depth", "is_contact"), [(0, False), (0.5, False), (2, True)])
+@pytest.mark.parametrize(
+    ("box", "outermost", "outward"),
+    [
+        (RoundedBox(0, 0, 10, 10, 2), Vec(5, -2), Vec(0, -1)),
+        (RoundedBox(0, 0, 10, 10, 2), Vec(-1.2, -1.6), Vec(-0.6, -0.8)),
+        (RoundedBox(0, 0, 0, 0, 5), Vec(3, 4), Vec(0.6, 0.8)),
+        (RoundedBox(0, 0, 10, 10, 0), Vec(5, 0), Vec(0, -1)),
+    ],
+    ids=["face", "arc", "circle", "sharp face"],
+)
+def test_a_graze_is_a_contact_only_if_it_goes_more_than_epsilon_deep(
+    box, outermost, outward, depth, is_contact
+):
+    deepest, along = outermost - outward * (depth * g.EPSILON), outward.perpendicular()
+    assert bool(sweep_both_ways(deepest - along * 20, along * 4, box)) is is_contact
+
+
+@pytest.mark.parametrize("velocity", [(3, 0), (-3, 0), (0, 3), (0, -3), (2, 2), (-2, 2), (-2, -2)])
+def test_a_sweep_from_a_circles_very_centre_is_like_one_from_inside_a_box(velocity):
+    in_circle = sweep_both_ways((7, 9), velocity, RoundedBox(7, 9, 7, 9, 5))
+    in_box = sweep_both_ways((7, 9), velocity, RoundedBox(2, 4, 12, 14, 0))
+    assert in_circle == (0, in_box.normal, "arc")
+    assert in_box[:2] == (0, -Vec(*velocity).unit())
+
+
+@pytest.mark.parametrize("order", list(permutations(range(3))))
+@pytest.mark.parametrize("distance", [5, 500])
+def test_of_boxes_that_are_met_at_once_the_first_is_named(order, distance):
+    boxes = [RoundedBox(0, 0, 10, 10, 2), RoundedBox(-30, -1, 6, 4, 1), RoundedBox(4, -2, 50, 9, 0)]
+    behind, aside = RoundedBox(0, 1, 10, 10, 2), RoundedBox(40, -600, 50, -590, 2)
+    listed = [behind, aside, *(boxes[number] for number in order)]
+    found = g.sweep_many([(5, -2 - distance)] * 3, (0, 2 * distance), listed)
+    assert (found.t.tolist(), found.box.tolist()) == ([0.5] * 3, [2] * 3)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_tie_gives_the_normal_of_the_box_that_is_named(order):
+    pairs = [(RoundedBox(10, 0, 20, 20, 2), [-1, 0]), (RoundedBox(0, 10, 20, 20, 2), [0, -1])]
+    boxes, normals = zip(*pairs[::order], strict=True)
+    found = g.sweep_many((0, 0), (16, 16), boxes)
+    assert (found.box[0], found.normal[0].tolist()) == (0, normals[0])
 
 
 def random_boxes(random, number):

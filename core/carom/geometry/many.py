@@ -210,6 +210,10 @@ def _sweep_pairs(
         [top[rows] - y[rows], y[rows] - bottom[rows], left[rows] - x[rows], x[rows] - right[rows]]
     )
     nx[rows], ny[rows] = np.array([(0.0, 0, -1, 1), (-1, 1, 0, 0)])[:, ways.argmax(axis=0)]
+    # At a circle's very centre no face is nearest, so the normal is against the motion.
+    centre = rows[~ways.any(axis=0)]
+    speed = np.hypot(vx[centre], vy[centre])
+    nx[centre], ny[centre] = -vx[centre] / speed, -vy[centre] / speed
     t[rows[nx[rows] * vx[rows] + ny[rows] * vy[rows] >= 0]] = np.inf
     return t, nx, ny
 

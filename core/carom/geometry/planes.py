@@ -45,5 +45,6 @@ def reflect(velocity: Point, normal: Point) -> Vec:
     >>> reflect((3, 7), (0, -1))
     Vec(x=3, y=-7)
     """
-    v, n = Vec(*velocity), Vec(*normal)
-    return v - n * (2 * v.dot(n))
+    (vx, vy), (nx, ny) = velocity, normal
+    twice = 2 * (vx * nx + vy * ny)
+    return Vec(vx - nx * twice, vy - ny * twice)

@@ -91,55 +91,75 @@ def sweep(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:
 
     `velocity` is in pixels a frame, and the result's `t` is in frames.
     A touch is a contact only if going on would carry the point more than ε into the box.
-    So sliding along a face and grazing a corner are not contacts.
+    So sliding along a face and grazing a corner are not contacts. From a circle's very centre, as
+    from inside a sharp box, every direction is a contact at once, with a normal against the motion.
 
     >>> sweep((5, -10), (0, 4), RoundedBox(0, 0, 10, 10, radius=2))
     Touch(t=2.0, normal=Vec(x=0.0, y=-1.0), feature='face')
     >>> print(sweep((-9, -2), (4, 0), RoundedBox(0, 0, 10, 10, radius=2)))
     None
     """
-    if not (velocity[0] or velocity[1]):
-        return None
-    if box.radius <= EPSILON:
-        return _sweep_sharp(start, velocity, box)
-    if _enter(start, velocity, box, box.radius - EPSILON) is None:
-        return None
-    return _enter(start, velocity, box, box.radius)
-
-
-def _enter(start: Point, velocity: Point, box: RoundedBox, radius: float) -> Touch | None:
-    """Enter the box as if its corners were square. Beside a corner, its circle decides."""
     (x, y), (vx, vy) = start, velocity
+    if not (vx or vy):
+        return None
+    left, top, right, bottom, radius = box
+    if radius <= EPSILON:
+        return _sweep_sharp(start, velocity, box)
+    if left == x == right and top == y == bottom:
+        return Touch(0.0, -Vec(vx, vy).unit(), "arc")
+    if _enter(x, y, vx, vy, box, radius - EPSILON) is None:
+        return None
+    if (entry := _enter(x, y, vx, vy, box, radius)) is None:
+        return None
+    t, nx, ny, feature = entry
+    return Touch(t, Vec(nx, ny), feature)
+
+
+_Entry = tuple[float, float, float, Literal["face", "arc"]]
+"""A `Touch` in plain numbers, which are quicker to make: t, the normal's x and y, the feature."""
+
+
+def _enter(
+    x: float, y: float, vx: float, vy: float, box: RoundedBox, radius: float
+) -> _Entry | None:
+    """Enter the box as if its corners were square. Beside a corner, its circle decides."""
     left, top, right, bottom, _ = box
     enter_x, leave_x = slab(x, vx, left - radius, right + radius)
     enter_y, leave_y = slab(y, vy, top - radius, bottom + radius)
-    t = max(enter_x, enter_y, 0.0)
+    t = enter_y if enter_y > enter_x else enter_x
+    if t < 0:
+        t = 0.0
     if t >= leave_x or t >= leave_y:
         return None
     at_x, at_y = x + vx * t, y + vy * t
-    corner_x, corner_y = clamp(at_x, left, right), clamp(at_y, top, bottom)
-    if at_x != corner_x and at_y != corner_y:
-        return _enter_circle(Vec(x - corner_x, y - corner_y), Vec(vx, vy), radius)
-    normal = box.outward((at_x, at_y))
-    return Touch(t, normal, "face") if normal.dot(velocity) < 0 else None
+    nx = -1.0 if at_x < left else 1.0 if at_x > right else 0.0
+    ny = -1.0 if at_y < top else 1.0 if at_y > bottom else 0.0
+    if nx and ny:
+        corner_x, corner_y = left if nx < 0 else right, top if ny < 0 else bottom
+        return _enter_circle(x - corner_x, y - corner_y, vx, vy, radius)
+    if not (nx or ny):
+        nx, ny = box.outward((at_x, at_y))
+    return (t, nx, ny, "face") if nx * vx + ny * vy < 0 else None
 
 
-def _enter_circle(offset: Vec, velocity: Vec, radius: float) -> Touch | None:
-    """Enter a circle about the origin, from `offset`.
+def _enter_circle(x: float, y: float, vx: float, vy: float, radius: float) -> _Entry | None:
+    """Enter a circle about the origin, from (`x`, `y`).
 
     The path passes nearest to the centre after `ahead` pixels, `aside` pixels from it, and enters
     half a chord sooner. Unlike the quadratic formula, this keeps its digits from far away.
     """
-    speed = velocity.length
-    along = velocity / speed
-    ahead, aside = -along.dot(offset), along.cross(offset)
+    speed = math.hypot(vx, vy)
+    along_x, along_y = vx / speed, vy / speed
+    ahead, aside = -(along_x * x + along_y * y), along_x * y - along_y * x
     if ahead <= 0 or abs(aside) >= radius:
         return None
     half_chord = math.sqrt((radius - aside) * (radius + aside))
-    if ahead <= half_chord:
-        return Touch(0.0, offset.unit(), "arc")
-    normal = (along.perpendicular() * aside - along * half_chord).unit()
-    return Touch((ahead - half_chord) / speed, normal, "arc")
+    t = 0.0
+    if ahead > half_chord:
+        t = (ahead - half_chord) / speed
+        x, y = -along_y * aside - along_x * half_chord, along_x * aside - along_y * half_chord
+    length = math.hypot(x, y) or 1.0
+    return t, x / length, y / length, "arc"
 
 
 def _sweep_sharp(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:
