@@ -27,3 +27,20 @@ def level_data(blocks: int, health: int | None = None) -> dict[str, Any]:
 
 def level(blocks: int, health: int | None = None) -> carom.Scene:
     return carom.Scene.from_dict(level_data(blocks, health))
+
+
+def lattice_data(side: int, as_grid: bool = False) -> dict[str, Any]:
+    """Spaced 64 × 24 blocks, `side` by `side`, among which a ball bounces every seventh frame.
+
+    A grid has no gaps but empty cells, so there each block is six cells of 32 × 8.
+    """
+    data: dict[str, Any] = {
+        "arena": {"rect": [0, 0, 96 * side + 32, 64 * side + 40]},
+        "balls": [{"position": [16, 20], "velocity": [5.3, 3.1], "radius": 8}],
+    }
+    if as_grid:
+        rows = (["aa." * side] * 3 + ["."] * 5) * side
+        grid = {"origin": [32, 40], "cell": [32, 8], "rows": rows, "legend": {"a": {}}}
+        return data | {"grid": grid}
+    places = [(32 + 96 * column, 40 + 64 * row) for row in range(side) for column in range(side)]
+    return data | {"blocks": [{"rect": [x, y, 64, 24]} for x, y in places]}

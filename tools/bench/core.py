@@ -15,7 +15,7 @@ import pymunk
 import carom
 from carom.geometry import sweep_many
 from tools.bench.measuring import Row, in_turn
-from tools.levels import level, level_data
+from tools.levels import lattice_data, level, level_data
 
 _FRAMES = 20_000
 
@@ -43,14 +43,21 @@ def _pymunk_run(scene: carom.Scene) -> None:
 
 
 def simulate() -> Iterator[Row]:
-    for blocks in (100, 10_000):
-        data, scene = level_data(blocks), level(blocks)
+    levels = {
+        "a wall of 100 blocks": level_data(100),
+        "a wall of 10,000 blocks": level_data(10_000),
+        "a lattice of 100 blocks": lattice_data(10),
+        "a lattice of 10,000 blocks": lattice_data(100),
+        "the lattice of 100 as a grid": lattice_data(10, as_grid=True),
+    }
+    for name, data in levels.items():
+        scene = carom.Scene.from_dict(data)
         ours, theirs = in_turn(
             lambda data=data: carom.simulate(carom.Scene.from_dict(data), "exact", _FRAMES),  # type: ignore[misc]
             partial(_pymunk_run, scene),
         )
         yield Row(
-            f"`simulate`, {blocks:,} blocks, a frame",
+            f"`simulate`, {name}, a frame",
             ours / _FRAMES,
             "pymunk's step and state",
             theirs / _FRAMES,

@@ -7,14 +7,14 @@ from carom.scene import Ball, Blocks
 
 _LOOK_PIXELS = 160.0
 _MOST_FRAMES = 256
-_CLEARANCE = 1e-3
-"""Far more than the rounding that adds up over `_MOST_FRAMES` steps."""
+CLEARANCE = 1e-3
+"""Far more than the rounding that adds up over `_MOST_FRAMES` steps, in pixels."""
 
 
 def free_frames(ball: Ball, blocks: Blocks, sweeps: bool, margin: float = 0.0) -> int:
     """The ball's box stays `margin` clear of every block's for this many whole frames."""
     x, y, vx, vy = ball.x, ball.y, ball.vx, ball.vy
-    wide, high = ball.width / 2 + margin + _CLEARANCE, ball.height / 2 + margin + _CLEARANCE
+    wide, high = ball.width / 2 + margin + CLEARANCE, ball.height / 2 + margin + CLEARANCE
     if not sweeps:
         # Such a solver may take a box for a circle, or look anywhere within a step of the path.
         wide, high = wide + abs(vx), max(wide, high) + abs(vy)

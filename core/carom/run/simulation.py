@@ -8,14 +8,15 @@ import numpy as np
 
 from carom import limits
 from carom.run.block_history import BlockHistory
+from carom.run.clear_flight import ClearFlight, Stretch
 from carom.run.remote import RemoteSolver
 from carom.run.run import Run
 from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine, step_by_lines
-from carom.run.world import AnySolver, Hit, World, require_scene
-from carom.scene import Scene
+from carom.run.world import AnySolver, World, require_scene
+from carom.scene import Block, Scene
 from carom.scene.model import replace_unchecked
-from carom.solvers import Solver, find_solver
+from carom.solvers import Solver, exact, find_solver
 from carom.trace import FullTrace
 
 
@@ -27,6 +28,8 @@ class Simulation(Run):
         self.method = solver
         self._world = World(scene, solver)
         self._room = self.states
+        is_exact = solver.built_in and solver.step is exact.step
+        self._flight = ClearFlight(scene.all_blocks) if is_exact else None
 
     def renumber(self, first_frame: int) -> None:
         """Give the scene's own state the number `first_frame`. Call it before `extend`."""
@@ -45,24 +48,22 @@ class Simulation(Run):
             return
         limits.check_frames(last_frame, len(self.scene.balls))
         self._make_room(last_frame)
-        world, room = self._world, self._room
+        world, flight = self._world, self._flight
         try:
-            while world.frame < last_frame:
-                if frames := min(world.frames_of_free_flight(), last_frame - world.frame):
+            while (left := last_frame - world.frame) > 0:
+                if frames := min(world.frames_of_free_flight(), left):
                     self._coast(frames)
                     continue
-                hits = world.step()
-                room[world.frame] = [(b.x, b.y, b.vx, b.vy) for b in world.balls]
-                if world.bends:
-                    self.bends[world.frame] = world.bends
-                if hits:
-                    self._note(world.frame, hits)
+                if flight and (stretch := flight.stretch(world.balls, world.blocks, left)):
+                    self._skip(stretch)
+                else:
+                    self._step()
                 if time.perf_counter() > until:
                     break
         except SolverError as error:
             self.error = error
         finally:
-            self.states = room[: world.frame + 1]
+            self.states = self._room[: world.frame + 1]
 
     def traces(self, frame: int) -> dict[int, FullTrace]:
         traces: list[FullTrace] = []
@@ -116,14 +117,35 @@ class Simulation(Run):
         np.add.accumulate(places, out=places)
         self._world.coast(frames, places[-1].tolist())
 
-    def _note(self, frame: int, hits: list[Hit]) -> None:
-        self.hits[frame] = [block.id for _, block in hits]
+    def _skip(self, stretch: Stretch) -> None:
+        frames, states, bounces, balls = stretch
+        now = self._world.frame
+        self._room[now + 1 : now + 1 + frames].flat[:] = states
+        for frame, number, block, centre in bounces:
+            self.bends.setdefault(now + frame, {})[number] = [centre]
+            self.hits.setdefault(now + frame, []).append(block.id)
+        damaged = [bounce.block for bounce in bounces if bounce.block.health is not None]
+        for block in damaged:
+            self._note_damage(now + frames, block)
+        self._world.skip(frames, balls, damaged)
+
+    def _step(self) -> None:
+        world = self._world
+        hits = world.step()
+        self._room[world.frame] = [(b.x, b.y, b.vx, b.vy) for b in world.balls]
+        if world.bends:
+            self.bends[world.frame] = world.bends
+        if hits:
+            self.hits[world.frame] = [block.id for _, block in hits]
         for _, block in hits:
             if block.health is not None:
-                left = block.struck()
-                if left and left.moves and (first := self.scene.all_blocks.get(block.id)):
-                    left = first.replace(health=left.health)
-                self.history.record(frame, block.id, left, damage=True)
+                self._note_damage(world.frame, block)
+
+    def _note_damage(self, frame: int, block: Block) -> None:
+        left = block.struck()
+        if left and left.moves and (first := self.scene.all_blocks.get(block.id)):
+            left = first.replace(health=left.health)
+        self.history.record(frame, block.id, left, damage=True)
 
 
 def begin(scene: Scene, solver: AnySolver | None = None, first_frame: int = 0) -> Simulation:

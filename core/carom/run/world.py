@@ -152,6 +152,13 @@ class World:
             self._fly(number, x, y)
         self._pass(frames)
 
+    def skip(self, frames: int, balls: list[Ball], struck: list[Block]) -> None:
+        """Internal: skip so many `frames`, which damage the `struck` blocks and leave `balls`."""
+        self.balls = balls
+        for block in struck:
+            self._damage(block)
+        self._pass(frames)
+
     def renumber(self, frame: int) -> None:
         """Count on from `frame`. Call it before the first step."""
         self.frame = frame

@@ -245,7 +245,7 @@ class Block(Struct, frozen=True):
 
     def after(self, frames: float) -> Block:
         """A copy at the place that its velocity takes it to in so many `frames`."""
-        if not self.moves:
+        if not (self.vx or self.vy):
             return self
         return structs.replace(self, x=self.x + self.vx * frames, y=self.y + self.vy * frames)
 

@@ -32,7 +32,7 @@ def contact_with(ball: Ball | MovingBall, block: Block, now: float = 0.0) -> Con
 
 def travel(ball: Ball | MovingBall, block: Block, time: float) -> float:
     """How far the ball goes in `time`, as the block sees it."""
-    return (ball.velocity - block.velocity).length * time
+    return math.hypot(ball.vx - block.vx, ball.vy - block.vy) * time
 
 
 def in_the_way(ball: Ball | MovingBall, blocks: Blocks, time: float) -> list[Block]:
@@ -50,7 +50,7 @@ def next_contacts(
     """The contacts of the next bounce in this frame, one for each distinct normal."""
     left = 1.0 - now
     # A very fast ball looks a short way first, so as not to test a whole level at each bounce.
-    look = min(left, _FIRST_LOOK / (ball.velocity.length or 1.0))
+    look = min(left, _FIRST_LOOK / (math.hypot(ball.vx, ball.vy) or 1.0))
     while True:
         reached = [
             contact
