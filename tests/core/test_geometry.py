@@ -8,7 +8,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from carom import geometry as g
-from carom.geometry import Rect, RoundedBox, Vec
+from carom.geometry import Rect, RoundedBox, Vec, many
 from carom.geometry.free_place import nearest_free_place
 
 whole = st.integers(-12, 12)
@@ -91,9 +91,9 @@ def test_the_sweep_keeps_its_digits_from_a_million_pixels_away():
 
 def sweep_both_ways(start, velocity, box):
     """What `sweep` says, once `sweep_many` is seen to agree."""
-    touch, many = g.sweep(start, velocity, box), g.sweep_many(start, velocity, [box], until=99)
-    assert many.t[0] == pytest.approx(touch.t if touch else math.inf)
-    assert tuple(many.normal[0]) == pytest.approx(touch.normal if touch else (0, 0), abs=1e-6)
+    touch, found = g.sweep(start, velocity, box), g.sweep_many(start, velocity, [box], until=99)
+    assert found.t[0] == pytest.approx(touch.t if touch else math.inf)
+    assert tuple(found.normal[0]) == pytest.approx(touch.normal if touch else (0, 0), abs=1e-6)
     return touch
 
 
@@ -163,6 +163,17 @@ def test_many_at_once_agrees_with_one_at_a_time(seed):
         assert t == pytest.approx(min((x.t for x in touches if x and x.t <= 2), default=math.inf))
         if t < math.inf:
             assert tuple(normal) == pytest.approx(touches[box].normal, abs=1e-6)
+
+
+def test_the_size_of_a_batch_changes_no_answer(monkeypatch):
+    random = Random(0)
+    boxes = random_boxes(random, random.randint)
+    starts, steps = np.random.default_rng(0).integers(-150, 150, (2, 300, 2))
+    steps[20:40] = 0
+    whole = g.sweep_many(starts, steps, boxes)
+    monkeypatch.setattr(many, "_BATCH", 7)
+    assert np.isfinite(whole.t).any()
+    assert all(map(np.array_equal, whole, g.sweep_many(starts, steps, boxes)))
 
 
 @pytest.mark.parametrize("seed", range(25))

@@ -12,8 +12,8 @@ from carom.geometry.shapes import EPSILON
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
-_CHUNK = 32_768
-"""Points at a time: few enough that their arrays stay in the processor's cache."""
+_BATCH = 16_384
+"""Paths at a time: few enough that their arrays stay in the cache, and reuse the same memory."""
 _MOST_CELLS_A_SIDE = 512
 
 
@@ -45,22 +45,17 @@ def sweep_many(
     count = len(points)
     found = Touches(np.full(count, np.inf), np.full(count, -1, dtype=np.intp), np.zeros((count, 2)))
     if count and len(boxes):
-        grid = _Grid(np.array(boxes, dtype=np.float64), float(np.abs(steps).max()) * until)
+        fastest = float(max(steps.max(), -steps.min()))
+        grid = _Grid(np.array(boxes, dtype=np.float64), fastest * until)
         with np.errstate(all="ignore"):
-            for at in range(0, count, _CHUNK):
-                part = slice(at, at + _CHUNK)
-                x, y, vx, vy = (
-                    np.ascontiguousarray(a[part, i]) for a in (points, steps) for i in (0, 1)
-                )
-                _march(
-                    grid,
-                    x,
-                    y,
-                    vx,
-                    vy,
-                    until,
-                    Touches(found.t[part], found.box[part], found.normal[part]),
-                )
+            paths, taken = _Paths.within(grid, points[:0], steps[:0], 0, until), 0
+            while taken < count or len(paths.row):
+                # New paths take the places of those that have ended, so every batch is full.
+                if taken < count:
+                    part = slice(taken, taken + _BATCH - len(paths.row))
+                    new = _Paths.within(grid, points[part], steps[part], taken, until)
+                    paths, taken = paths.joined(new), part.stop
+                paths = _stride(grid, paths, found)
     return found
 
 
@@ -68,18 +63,19 @@ class _Grid:
     """Each cell lists the boxes that a stride, with its middle in that cell, could touch."""
 
     def __init__(self, boxes: Floats, longest: float) -> None:
-        self.left, self.top, self.right, self.bottom, self.radius = self.columns = boxes.T.copy()
+        self.columns = boxes.T.copy()
         low, high = boxes[:, :2] - boxes[:, 4:], boxes[:, 2:4] + boxes[:, 4:]
         self.bounds = low.T.copy(), high.T.copy()
         usual = float(np.median((high - low).min(axis=1)))
         extent = float((high.max(axis=0) - low.min(axis=0)).max())
         self.stride = max(min(longest, max(1.5 * usual, extent / _MOST_CELLS_A_SIDE)), 1e-9)
-        self.cell = max(usual / 3, (extent + self.stride) / _MOST_CELLS_A_SIDE, 1e-9)
+        self.cell = max(usual / 2, (extent + self.stride) / _MOST_CELLS_A_SIDE, 1e-9)
         reach = self.stride / 2 + 10 * EPSILON
         # A ring of empty cells catches every point that lies outside.
         self.origin = low.min(axis=0) - reach - 1.5 * self.cell
         first = ((low - reach - self.origin) / self.cell).astype(np.intp)
-        spans = ((high + reach - self.origin) / self.cell).astype(np.intp) - first + 1
+        last = ((high + reach - self.origin) / self.cell).astype(np.intp)
+        spans = np.maximum(last - first, 0) + 1
         self.shape = (first + spans).max(axis=0) + 1
         box, place = _expand(spans[:, 0] * spans[:, 1])
         column, row = np.divmod(place, spans[box, 1])
@@ -92,63 +88,91 @@ class _Grid:
         column = np.clip((x - self.origin[0]) / self.cell, 0, self.shape[0] - 1).astype(np.intp)
         row = np.clip((y - self.origin[1]) / self.cell, 0, self.shape[1] - 1).astype(np.intp)
         cells = column * self.shape[1] + row
-        point, place = _expand(self.counts[cells])
-        return point, self.listed[self.starts[cells][point] + place]
+        counts = self.counts[cells]
+        busy = np.flatnonzero(counts > 0)
+        owner, place = _expand(counts[busy], self.starts[cells[busy]])
+        return busy[owner], self.listed[place]
 
 
-def _expand(counts: Indices) -> tuple[Indices, Indices]:
-    """[2, 0, 1] gives the owners [0, 0, 2], and each one's place [0, 1, 0]."""
-    owner = np.repeat(np.arange(len(counts)), counts)
-    return owner, np.arange(len(owner)) - (counts.cumsum() - counts)[owner]
+def _expand(counts: Indices, first: Indices | int = 0) -> tuple[Indices, Indices]:
+    """[2, 1] gives the owners [0, 0, 1], and their places [0, 1, 0], counted from `first`.
+
+    No count may be 0. A running sum is quicker than `np.repeat` on such short runs.
+    """
+    starts = counts.cumsum() - counts
+    owner = np.zeros(counts.sum(), dtype=np.intp)
+    owner[starts[1:]] = 1
+    owner.cumsum(out=owner)
+    return owner, np.arange(len(owner)) + (first - starts)[owner]
 
 
-def _march(
-    grid: _Grid, x: Floats, y: Floats, vx: Floats, vy: Floats, until: float, found: Touches
-) -> None:
-    """Go along all the paths a stride at a time. A point drops out at its first contact."""
+class _Paths(NamedTuple):
+    """Each has its `row` in the result, and is still to be searched from `now` until `end`."""
+
+    row: Indices
+    x: Floats
+    y: Floats
+    vx: Floats
+    vy: Floats
+    now: Floats
+    end: Floats
+
+    @staticmethod
+    def within(
+        grid: _Grid, points: Floats, steps: Floats, first_row: int, until: float
+    ) -> "_Paths":
+        """The parts of these paths that lie within the bounds of all the boxes."""
+        (x, y), (vx, vy) = points.T.copy(), steps.T.copy()
+        (left, top), (right, bottom) = grid.bounds
+        enter_x, leave_x = _slab(x, vx, left.min(), right.max())
+        enter_y, leave_y = _slab(y, vy, top.min(), bottom.max())
+        now = np.maximum(np.maximum(enter_x, enter_y), 0)
+        end = np.minimum(np.minimum(leave_x, leave_y), until)
+        paths = _Paths(np.arange(first_row, first_row + len(x)), x, y, vx, vy, now, end)
+        moves = grid.stride / np.maximum(np.abs(vx), np.abs(vy)) < np.inf
+        return paths.where((now <= end) & moves)
+
+    def joined(self, others: "_Paths") -> "_Paths":
+        if not len(self.row):
+            return others
+        return _Paths._make(map(np.concatenate, zip(self, others, strict=True)))
+
+    def where(self, wanted: NDArray[np.bool_]) -> "_Paths":
+        if wanted.all():
+            return self
+        rows = np.flatnonzero(wanted)
+        return _Paths._make(column[rows] for column in self)
+
+
+def _stride(grid: _Grid, paths: _Paths, found: Touches) -> _Paths:
+    """Go one stride along each path, and note its first contact. Return those that go on."""
+    row, x, y, vx, vy, now, end = paths
+    speed_x, speed_y = np.abs(vx), np.abs(vy)
+    then = np.minimum(now + grid.stride / np.maximum(speed_x, speed_y), end)
+    middle = (now + then) / 2
+    mx, my, half = x + vx * middle, y + vy * middle, then - middle
+    path, box = grid.pairs(mx, my)
+    # Many pairs end here, at the box about the stride.
     (left, top), (right, bottom) = grid.bounds
-    enter_x, leave_x = _slab(x, vx, left.min(), right.max())
-    enter_y, leave_y = _slab(y, vy, top.min(), bottom.max())
-    now = np.maximum(np.maximum(enter_x, enter_y), 0)
-    end = np.minimum(np.minimum(leave_x, leave_y), until)
-    pace = grid.stride / np.maximum(np.abs(vx), np.abs(vy))
-    going = np.flatnonzero((now <= end) & (pace < np.inf))
-    while len(going):
-        px, py, dx, dy, since = x[going], y[going], vx[going], vy[going], now[going]
-        then = np.minimum(since + pace[going], end[going])
-        middle = (since + then) / 2
-        mx, my = px + dx * middle, py + dy * middle
-        point, box = grid.pairs(mx, my)
-        # Most pairs end here, at the box about the stride.
-        half_x, half_y = (
-            np.abs(dx) * (then - middle) + EPSILON,
-            np.abs(dy) * (then - middle) + EPSILON,
-        )
-        near = np.flatnonzero(
-            ((my - half_y)[point] <= bottom[box]) & ((my + half_y)[point] >= top[box])
-        )
-        point, box = point[near], box[near]
-        near = np.flatnonzero(
-            ((mx - half_x)[point] <= right[box]) & ((mx + half_x)[point] >= left[box])
-        )
-        point, box = point[near], box[near]
+    for at, speed, low, high in (my, speed_y, top, bottom), (mx, speed_x, left, right):
+        reach = speed * half + EPSILON
+        near = np.flatnonzero(((at - reach)[path] <= high[box]) & ((at + reach)[path] >= low[box]))
+        path, box = path[near], box[near]
 
-        t, nx, ny = _sweep_pairs(
-            px[point], py[point], dx[point], dy[point], *(c[box] for c in grid.columns)
-        )
-        hit = np.flatnonzero(t <= then[point])
-        owners = going[point[hit]]
-        np.minimum.at(found.t, owners, t[hit])
-        # Written backwards, so that of equal times the first box is the one that stays.
-        hit = hit[t[hit] == found.t[owners]][::-1]
-        owners = going[point[hit]]
-        found.box[owners], found.normal[owners, 0], found.normal[owners, 1] = (
-            box[hit],
-            nx[hit],
-            ny[hit],
-        )
-        now[going] = then
-        going = going[(then < end[going]) & (found.box[going] < 0)]
+    t, nx, ny = _sweep_pairs(x[path], y[path], vx[path], vy[path], *(c[box] for c in grid.columns))
+    earliest = then.copy()
+    np.fmin.at(earliest, path, t)
+    hit = np.flatnonzero(t == earliest[path])
+    # Pairs are in order of path and then of box, so of equal times the first box is kept.
+    ended, is_first = path[hit], np.ones(len(hit), dtype=np.bool_)
+    is_first[1:] = ended[1:] != ended[:-1]
+    hit, ended = hit[is_first], ended[is_first]
+    rows = row[ended]
+    found.t[rows], found.box[rows] = t[hit], box[hit]
+    found.normal[:, 0][rows], found.normal[:, 1][rows] = nx[hit], ny[hit]
+    goes_on = then < end
+    goes_on[ended] = False
+    return paths._replace(now=then).where(goes_on)
 
 
 def _slab(
