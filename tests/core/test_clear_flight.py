@@ -60,6 +60,15 @@ def test_two_balls_strike_one_block_in_the_same_frame(health):
     assert_same_as_traced(carom.Scene.from_dict({"balls": balls, "blocks": blocks}), 4)
 
 
+def test_a_block_that_is_met_a_hair_sooner_is_still_a_tie():
+    sooner = {"rect": [120, 100 - 5e-8, 64, 32]}
+    assert_same_as_traced(scene([130, 90], [1, 5], BRICK, sooner), 2)
+
+
+def test_a_box_goes_straight_back_from_a_sharp_corner():
+    assert_same_as_traced(scene([92 - 1.5, 92 - 3.5], [3, 7], BRICK, size=[16, 16]), 2)
+
+
 def test_a_block_from_far_away_is_met_in_the_middle_of_a_stretch():
     comer = {"rect": [900, 0, 20, 99], "velocity": [-20, 0]}
     floor = {"rect": [0, 108, 200, 9]}

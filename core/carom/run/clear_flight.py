@@ -13,6 +13,8 @@ from carom.scene import Ball, Block, Blocks
 
 _MOST_BALL_FRAMES = 256
 """In one stretch: few enough that the run loop keeps to its deadline."""
+_MOST_BALLS = 16
+"""With more, stretches are too short to pay for starting each ball on one."""
 _FASTEST = 100.0
 """In pixels a frame. A faster ball has few clear frames, and its cells are costly to fill."""
 _LONGEST_WAIT = 64
@@ -54,7 +56,7 @@ class ClearFlight:
         if self._wait:
             self._wait -= 1
             return None
-        found = self._search(balls, blocks, most) if balls else None
+        found = self._search(balls, blocks, most) if 0 < len(balls) <= _MOST_BALLS else None
         if found:
             self._next_wait = 0
         else:
@@ -63,7 +65,7 @@ class ClearFlight:
         return found
 
     def _search(self, balls: list[Ball], blocks: Blocks, most: int) -> Stretch | None:
-        most = min(most, _MOST_BALL_FRAMES // len(balls) + 1)
+        most = min(most, _MOST_BALL_FRAMES // len(balls))
         movable = (blocks.changes.get(block.id, block) for block in self._movable)
         courses = [_course(block, most) for block in movable if block]
         bounces: list[ClearBounce] = []
