@@ -1,10 +1,12 @@
 import dataclasses
 import os
+from pathlib import Path
 
 import pytest
 
 import carom
 from carom import CaromError
+from carom.plugin.jobs import stop_workers
 from carom.plugin.template import template
 from carom.run.stepping import step_by_lines
 from carom.solvers import BUILT_IN
@@ -63,7 +65,7 @@ def test_whatever_goes_wrong_is_named_by_line_and_the_frames_before_it_stay(mist
         ("x = 1\ndef step(ball, blocks)\n", "mine.py, line 2: SyntaxError"),
         ("def stop(ball, blocks): pass", "did you mean stop"),
         ("\n\ndef step(ball): pass", r"line 1: step(ball) must take"),
-        ("while True:\n    x = 1", "still running"),
+        ("while True:\n    x = 1", "still running after 7.5 s of loading"),
     ],
 )
 def test_a_file_that_does_not_load(source, words):
@@ -129,3 +131,67 @@ def test_a_built_in_solver_is_read_the_same_way():
     lines = step_by_lines(run.world_at(0), 0)
     assert {os.path.basename(line.file) for line in lines} == {"clamp_dot.py"}
     assert lines[-1].ball == run.ball_at(1)
+
+
+def write_package(folder, step, marked=True):
+    Path(folder, "physics").mkdir(parents=True)
+    if marked:
+        write(f"{folder}/__init__.py", "")
+    write(f"{folder}/config.py", f"STEP = {step}")
+
+
+@pytest.mark.parametrize(
+    ("folder", "marked", "place", "imports"),
+    [
+        ("game", True, "", "from .config import STEP"),
+        ("game", True, "", "from game.config import STEP"),
+        ("game", True, "", "from config import STEP"),
+        ("src/game", True, "physics/", "from ..config import STEP"),
+        ("src/game", True, "physics/", "from game.config import STEP"),
+        ("my game", True, "physics/", "from ..config import STEP"),
+        ("random", True, "", "from .config import STEP"),
+        ("game", False, "", "from .config import STEP"),
+        ("src/game", False, "", "from game.config import STEP"),
+        ("game", False, "physics/", "from game.config import STEP"),
+    ],
+)
+def test_a_solver_may_be_part_of_a_package(folder, marked, place, imports):
+    stop_workers()  # they keep the folder that they started in
+    write_package(folder, 2, marked)
+    source, name = f"{imports}\ndef step(ball, blocks): ball.x += STEP", f"{folder}/{place}mine.py"
+    assert last_state(run_of(source, name=name))[0] == 18
+    write(f"{folder}/config.py", "STEP = 30")
+    assert last_state(run_of(source, name=name))[0] == 270
+
+
+@pytest.mark.parametrize("imports", ["from game.config import STEP", "from config import STEP"])
+def test_two_copies_of_a_project_do_not_share_modules(imports):
+    source = f"{imports}\ndef step(ball, blocks): ball.x += STEP"
+    write_package("old/game", 1)
+    write_package("new/game", 2)
+    ends = [last_state(run_of(source, name=f"{v}/game/mine.py"))[0] for v in ("old", "new", "old")]
+    assert ends == [9, 18, 9]
+
+
+def test_a_slow_import_is_no_fault_and_is_not_repeated_for_each_run():
+    write("heavy.py", "import time\ntime.sleep(0.8)\nwith open('loads', 'a') as f: print(file=f)")
+    write(
+        "mine.py",
+        """
+        import random, heavy
+        count, seen, dice = 0, [], random.Random(1)
+        def step(ball, blocks):
+            global count
+            count += 1
+            seen.append(1)
+            ball.x, ball.y, ball.vy = count, len(seen), dice.random()
+        """,
+    )
+    solver = dataclasses.replace(carom.solver_file("mine.py"), deadline=0.5)
+    stop_workers()
+    runs = [carom.simulate(FLYING, solver, 9) for _ in range(5)]
+    assert [run.error for run in runs] == [None] * 5
+    assert {tuple(last_state(run)) for run in runs} == {tuple(last_state(runs[0]))}
+    assert Path("loads").read_text().count("\n") == 2
+    write("mine.py", "def step(ball, blocks): ball.x = 77")
+    assert last_state(carom.simulate(FLYING, solver, 1))[0] == 77

@@ -31,7 +31,7 @@ _REPLAY_DIFFERS = (
 class FileSolver(RemoteSolver):
     """What `solver_file` returns, for `simulate` or `World`: the `function` in a user's `file`.
 
-    It is stopped if one frame takes more than `deadline` seconds.
+    It is stopped if one frame takes more than `deadline` seconds, or loading 15 times as long.
     """
 
     file: str

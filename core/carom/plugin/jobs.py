@@ -13,8 +13,9 @@ import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from carom.plugin.deadline import LOADING
 from carom.plugin.process_group import ProcessGroup
-from carom.run.solver_call import SolverError
+from carom.run.solver_call import NotLoaded, SolverError
 
 DEADLINE = 2.0
 """Seconds that a solver may take over one frame."""
@@ -46,6 +47,7 @@ class _Worker:
         self.busy = False
         self.heard_from = False
         self.dead = False
+        self.last_file = ""
         self.unwanted_since: float | None = None
         threading.Thread(target=self._listen, daemon=True).start()
 
@@ -69,7 +71,7 @@ class _Worker:
 
     def start(self, job: "Job", request: bytes) -> None:
         self.owner = weakref.ref(job.reservation or job)
-        self.busy, self.unwanted_since = True, None
+        self.busy, self.unwanted_since, self.last_file = True, None, job.file
         self.answers = queue.SimpleQueue()
         if self.dead:
             self.answers.put(("died", ""))
@@ -122,7 +124,8 @@ def _assign_worker(job: "Job", request: bytes) -> _Worker | None:
                 worker.start(job, request)
                 return worker
         unowned = [worker for worker in _workers if worker.owner() is None]
-        for worker in unowned:
+        # First those that ran this file last, since it may be slow to load.
+        for worker in sorted(unowned, key=lambda worker: worker.last_file != job.file):
             if worker.process.poll() is None and not worker.busy:
                 worker.start(job, request)
                 return worker
@@ -152,7 +155,7 @@ class Job:
         self.error: SolverError | None = None
         self.reservation: Reservation | None = None
         self._request = pickle.dumps((task, arguments, file, deadline))
-        self._file, self._deadline = file, deadline
+        self.file, self._deadline = file, deadline
         self._worker: _Worker | None = None
 
     def take(self, timeout: float | None = None) -> list[Any]:
@@ -193,10 +196,14 @@ class Job:
             worker.owner = lambda: None
         self.reservation = None
 
-    def _explain_crash(self, report: str) -> Stopped:
-        spelled = self._file.encode("ascii", "backslashreplace").decode()
+    def _explain_crash(self, report: str) -> SolverError:
+        spelled = self.file.encode("ascii", "backslashreplace").decode()
         place = re.search(rf'File "{re.escape(spelled)}", line (\d+)', report)
+        line, timed_out = int(place[1]) if place else None, report.startswith("Timeout")
         cause = "it crashed the Python that ran it"
-        if report.startswith("Timeout"):
+        if re.search(r'loading\.py", line \d+ in load_solver', report):
+            slow = f"it was still running after {LOADING * self._deadline:g} s of loading"
+            return NotLoaded(slow if timed_out else cause, self.file, line)
+        if timed_out:
             cause = f"it was still running after {self._deadline:g} s: an endless loop?"
-        return Stopped(cause, self._file, int(place[1]) if place else None)
+        return Stopped(cause, self.file, line)

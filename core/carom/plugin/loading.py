@@ -2,18 +2,59 @@
 
 import dataclasses
 import sys
+import time
 import types
+from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
 
 from carom.errors import CaromError, unknown
 from carom.files import disk
+from carom.plugin.deadline import timer
+from carom.plugin.own_modules import Globals, OwnModules
 from carom.run.solver_call import NotLoaded, SolverError
 from carom.solvers import Solver, find_solver
 
 _MODULE = "carom_user_solver"
-_checked = set(sys.modules)
-_neighbours: set[str] = set()
+_SLOW_LOAD, _SLOW_IN_ALL = 0.01, 0.5
+"""Seconds. A file whose every load is slow is kept, once its loads have cost this much in all."""
+
+
+class _Loader:
+    def __init__(self) -> None:
+        self._own = OwnModules()
+        self._slow_loads: dict[str, list[float]] = defaultdict(list)
+        self._kept: tuple[types.ModuleType, Globals] | None = None
+
+    def load(self, file: str) -> types.ModuleType:
+        if self._kept:
+            module, as_loaded = self._kept
+            if module.__file__ == file and as_loaded.are_current:
+                as_loaded.restore()
+                return module
+        self._kept, began = None, time.perf_counter()
+        module = self._run(file)
+        taken, slow = time.perf_counter() - began, self._slow_loads[file]
+        slow[:] = [*slow, taken] if taken > _SLOW_LOAD else []
+        # The first does not count: it also imports the libraries, which stay loaded.
+        if sum(slow[1:]) > _SLOW_IN_ALL:
+            self._kept = module, Globals([module, *self._own.imported().values()])
+        return module
+
+    def _run(self, file: str) -> types.ModuleType:
+        package = self._own.begin(Path(file))
+        module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
+        module.__file__, module.__package__ = file, package
+        try:
+            with timer.loading():
+                exec(_compiled(read_source(file), file), vars(module))
+        except (Exception, SystemExit) as failure:
+            found = SolverError.of(failure, file)
+            raise NotLoaded(found.cause, found.file, found.line) from None
+        return module
+
+
+_loader = lru_cache(_Loader)
 
 
 def read_source(file: str) -> str:
@@ -30,17 +71,7 @@ def _compiled(source: str, file: str) -> types.CodeType:
 
 
 def load_solver(file: str, function: str) -> Solver:
-    folder = Path(file).parent
-    _forget_neighbours(folder)
-    if str(folder) not in sys.path:
-        sys.path.insert(0, str(folder))
-    module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
-    module.__file__ = file
-    try:
-        exec(_compiled(read_source(file), file), vars(module))
-    except (Exception, SystemExit) as failure:
-        found = SolverError.of(failure, file)
-        raise NotLoaded(found.cause, found.file, found.line) from None
+    module = _loader().load(file)
     step = vars(module).get(function)
     if not callable(step):
         names = [
@@ -55,18 +86,3 @@ def load_solver(file: str, function: str) -> Solver:
     except CaromError as error:
         line = getattr(getattr(step, "__code__", None), "co_firstlineno", None)
         raise NotLoaded(str(error).removeprefix("solver: "), file, line) from None
-
-
-def _forget_neighbours(folder: Path) -> None:
-    """The user's own modules may have changed too, or may keep state."""
-    for name in sys.modules.keys() - _checked:
-        _checked.add(name)
-        path = Path(getattr(sys.modules[name], "__file__", None) or "")
-        if (
-            path.is_relative_to(folder)
-            and "site-packages" not in path.parts
-            and name.partition(".")[0] != "carom"
-        ):
-            _neighbours.add(name)
-    for name in _neighbours:
-        sys.modules.pop(name, None)

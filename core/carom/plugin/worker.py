@@ -6,13 +6,11 @@ import os
 import pickle
 import signal
 import sys
-import time
 from typing import IO, Any
 
+from carom.plugin.deadline import timer
 from carom.plugin.jobs import ANSWER_MARK
 from carom.run.solver_call import SolverError
-
-_RENEW_EVERY = 0.05
 
 
 def serve() -> None:
@@ -40,20 +38,12 @@ def _perform(answers: IO[bytes], task: Any, arguments: Any, file: str, deadline:
         answers.write(ANSWER_MARK + pickle.dumps((kind, value)))
         answers.flush()
 
-    def renew() -> float:
-        # This timer needs no lock from the interpreter, so it ends even a loop in C.
-        faulthandler.dump_traceback_later(deadline + _RENEW_EVERY, exit=True, file=answers)
-        return time.monotonic()
-
-    renewed = renew()
-    try:
-        for item in task(*arguments):
-            send("item", item)
-            if time.monotonic() - renewed > _RENEW_EVERY:
-                renewed = renew()
-    except BaseException as error:
-        send("failed", SolverError.of(error, file))
-    else:
-        send("done")
-    finally:
-        faulthandler.cancel_dump_traceback_later()
+    with timer.running(deadline, answers):
+        try:
+            for item in task(*arguments):
+                send("item", item)
+                timer.renew()
+        except BaseException as error:
+            send("failed", SolverError.of(error, file))
+        else:
+            send("done")

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from carom import CaromError
 from carom.files import disk
+from carom.plugin.own_modules import package_root
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame
@@ -89,5 +90,8 @@ def _stamp(path: Path) -> tuple[object, ...]:
 
 
 def _solver_stamp(file: Path) -> object:
-    """Of the solver's file and the modules beside it, which it may import."""
-    return set(map(_stamp, {file, *itertools.islice(file.parent.glob("*.py"), _MOST_NEIGHBOURS)}))
+    """Of the solver's file and what it may import: the modules beside it, and its package."""
+    root = package_root(file)
+    package = root.rglob("*.py") if (root / "__init__.py").is_file() else ()
+    modules = itertools.chain(file.parent.glob("*.py"), package)
+    return set(map(_stamp, {file, *itertools.islice(modules, _MOST_NEIGHBOURS)}))
