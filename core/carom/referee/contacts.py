@@ -135,8 +135,8 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
             first_sunk=contact.first_sunk or step.frame,
             deep_frames=contact.deep_frames + (sunk > step.radius - step.touch),
         )
-        if block.wall and not contact.escaped and _has_escaped(step, block):
-            contact = replace(contact, escaped=step)
+    if block.wall and not contact.escaped and _has_escaped(step, block):
+        contact = replace(contact, escaped=step)
     return replace(contact, depth=depth, left=left)
 
 

@@ -25,16 +25,18 @@ WALL_THICKNESS = 1000.0
 class Arena:
     """The field. Walls stand outside `rect`, on every side that is not in `open`.
 
-    The sides are "left", "right", "top" (least y) and "bottom".
+    The sides are "left", "right", "top" (least y) and "bottom". `thickness` is that of each wall,
+    in pixels.
     """
 
     rect: Rect
     open: tuple[str, ...] = ()
+    thickness: float = WALL_THICKNESS
 
     @cached_property
     def index(self) -> BlockIndex:
         """Internal: the spatial index of its walls."""
-        outer, thick = self.rect.grown(WALL_THICKNESS), WALL_THICKNESS
+        outer, thick = self.rect.grown(self.thickness), self.thickness
         places = {
             "left": (outer.x, outer.y, thick, outer.height),
             "right": (self.rect.right, outer.y, thick, outer.height),
@@ -159,7 +161,7 @@ class Scene:
         if "arena" in fields and self.arena:
             if not isinstance(self.arena, Arena):
                 raise CaromError(f"arena: must be a carom.Arena, not {self.arena!r:.60}")
-            require_arena(self.arena.rect, self.arena.open)
+            require_arena(self.arena.rect, self.arena.open, self.arena.thickness)
 
     def _listed(self, name: str) -> Iterable[Any]:
         bodies: Iterable[Any] = getattr(self, name)

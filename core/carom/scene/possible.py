@@ -32,10 +32,11 @@ def require_block(key: str, block: Block) -> None:
         _require_finite(f"{key}.health", block.health)
 
 
-def require_arena(rect: Rect, open_sides: tuple[str, ...] | str) -> None:
+def require_arena(rect: Rect, open_sides: tuple[str, ...] | str, thickness: float) -> None:
     if not isinstance(rect, Rect):
         raise CaromError(f"arena.rect: must be a carom.Rect, not {rect!r:.60}")
     _require_rect("arena.rect", rect)
+    _require_size("arena.thickness", thickness)
     if not hasattr(open_sides, "__iter__"):
         raise CaromError(f"arena.open: must be a list of sides, not {open_sides!r:.60}")
     for side in re.findall(r"\w+", open_sides) if isinstance(open_sides, str) else open_sides:

@@ -18,7 +18,7 @@ from carom.scene.checks import (
     named,
 )
 from carom.scene.grid import EMPTY, Grid
-from carom.scene.model import Arena, Note, Rules, Scene, View
+from carom.scene.model import WALL_THICKNESS, Arena, Note, Rules, Scene, View
 from carom.scene.tuning import Tuning
 
 
@@ -124,7 +124,9 @@ def _read_grid(table: schema.GridTable, other_blocks: int) -> Grid:
 def _read_arena(table: schema.ArenaTable) -> Arena:
     check_rect("arena.rect", table.rect)
     sides = [named("arena.open", "side", side, names.SIDES) for side in table.open]
-    return Arena(Rect(*table.rect), tuple(dict.fromkeys(sides)))
+    thickness = WALL_THICKNESS if table.thickness is None else table.thickness
+    check_sizes("arena.thickness", thickness)
+    return Arena(Rect(*table.rect), tuple(dict.fromkeys(sides)), thickness)
 
 
 def _read_tuning(table: schema.TuningTable) -> Tuning:

@@ -45,6 +45,7 @@ class BlockTable(KindTable):
 class ArenaTable(Table):
     rect: Four
     open: tuple[str, ...] = ()
+    thickness: float | None = None
 
 
 class GridTable(Table):

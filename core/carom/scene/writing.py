@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from carom.scene.bodies import Ball, Block
-from carom.scene.model import Scene
+from carom.scene.model import WALL_THICKNESS, Scene
 from carom.scene.schema import FORMAT
 
 
@@ -21,7 +21,12 @@ def write_scene(scene: Scene) -> dict[str, Any]:
         "rounding": None if scene.rounding == "none" else scene.rounding,
         "y_axis": None if scene.y_axis == "down" else scene.y_axis,
         "frames": scene.frames,
-        "arena": arena and {"rect": arena.rect, "open": arena.open or None},
+        "arena": arena
+        and {
+            "rect": arena.rect,
+            "open": arena.open or None,
+            "thickness": None if arena.thickness == WALL_THICKNESS else arena.thickness,
+        },
         "balls": [write_ball(ball) for ball in scene.balls],
         "blocks": [write_block(block) for block in scene.blocks] or None,
         "grid": grid

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from carom.geometry import Rect, Vec, rect_overlap
 from carom.scene import Arena, Block
+from carom.scene.model import WALL_THICKNESS
 from carom.solvers.contacts import inward
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.clipping import clip_polygon
@@ -122,16 +123,20 @@ def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = 
 
 def draw_arena(sketch: Sketch, arena: Arena | None) -> None:
     if arena:
-        sketch.copy(_arena(arena.rect, tuple(arena.open), sketch.camera, sketch.look))
+        key = arena.rect, tuple(arena.open), arena.thickness
+        sketch.copy(_arena(*key, sketch.camera, sketch.look))
 
 
 @lru_cache(maxsize=16)
-def _arena(court: Rect, open_sides: tuple[str, ...], camera: Camera, look: Look) -> Sketch:
+def _arena(
+    court: Rect, open_sides: tuple[str, ...], thickness: float, camera: Camera, look: Look
+) -> Sketch:
     arena = Arena(court, open_sides)
     sketch = Sketch(Figure(0, 0, look.theme), camera, look)
     sketch.figure.items.clear()  # it is drawn within the other sketch's clip
     inner = sketch.camera.rect_to_screen(arena.rect)
-    band = _WALL_BAND * sketch.scale
+    # A thick wall is drawn as a band along its face, and a thin one as it is.
+    band = _WALL_BAND * sketch.scale if thickness >= WALL_THICKNESS else thickness * camera.zoom
     for wall in arena.index.blocks:
         n = sketch.camera.turned(inward(wall))
         if n.x:

@@ -69,6 +69,7 @@ def _number_of(scene: Scene, block_id: str | None) -> int | None:
 def with_arena(scene: Scene, arena: Arena | None) -> Scene:
     if arena:
         check_rect("arena", arena.rect)
+        check_sizes("arena.thickness", arena.thickness)
         for block in scene.blocks:
             if block.id in arena.index.numbers:
                 raise CaromError(f"arena: a block already has the id {block.id!r}")

@@ -79,8 +79,10 @@ def _as_in_a_scene(blocks: Any) -> bool:
 
 def _arena(written: Any, sides: Any, warn: Warn, y_up: bool) -> tuple[dict[str, Any], list[str]]:
     unread: list[str] = []
+    thickness = None
     if isinstance(written, dict):
         fields = Fields(written, "arena", warn)
+        thickness = fields.get("thickness")
         sides = fields.get("open") if "open" in fields else sides
         unread = unread_keys(fields, is_round=False, centred=False)
         for key in written:
@@ -98,4 +100,4 @@ def _arena(written: Any, sides: Any, warn: Warn, y_up: bool) -> tuple[dict[str, 
     rect = values.rect(written, "arena.rect", warn, y_up)
     if isinstance(sides, str):
         sides = sides.replace(",", " ").split()
-    return {"rect": rect, "open": sides or []}, unread
+    return {"rect": rect, "open": sides or [], "thickness": thickness}, unread

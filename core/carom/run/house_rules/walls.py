@@ -18,6 +18,7 @@ from carom.run.house_rules.sides import (
 )
 from carom.run.motion import Motion
 from carom.scene import Arena, Block
+from carom.scene.model import WALL_THICKNESS
 from carom.wording import block_name, listed, number, side_name, times, wall_name
 
 
@@ -156,6 +157,7 @@ def _arena(log: GameLog, walls: list[Line], closed: list[str]) -> Arena:
     return Arena(
         Rect.around((edges["left"], edges["top"]), (edges["right"], edges["bottom"])),
         tuple(side for side in SIDES if side not in closed),
+        log.settings.arena.thickness if log.settings.arena else WALL_THICKNESS,
     )
 
 

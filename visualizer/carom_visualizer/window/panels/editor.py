@@ -1,5 +1,7 @@
 """The numbers of the chosen ball, block or note, and of the scene: to drag, or to type."""
 
+import dataclasses
+
 from imgui_bundle import imgui
 
 from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
@@ -234,11 +236,13 @@ class Editor:
                 letter, name = side_name(side, y_up)[0].upper(), wall_name(side, y_up).capitalize()
                 is_closed = side not in arena.open
                 if widgets.checkbox(f"{letter}##{side}", is_closed, name) != is_closed:
-                    new = Arena(arena.rect, tuple(sorted({*arena.open} ^ {side})))
+                    new = dataclasses.replace(arena, open=tuple(sorted({*arena.open} ^ {side})))
             changed = self._numbers("Corner", "arena", {"x": arena.rect.x, "y": arena.rect.y})
             changed |= self._numbers(
                 "Size", "arena", {"width": arena.rect.width, "height": arena.rect.height}
             )
-            new = Arena(arena.rect._replace(**changed), new.open)
+            thick = self._numbers("Walls", "arena", {"thick": arena.thickness})
+            rect, thickness = arena.rect._replace(**changed), thick.get("thick", new.thickness)
+            new = Arena(rect, new.open, thickness)
         if new != arena:
             editing.edit(bench, lambda scene: edits.with_arena(scene, new), gesture())
