@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import carom
 from carom import CaromError, Scene, limits
 from carom.files import disk
+from carom.files.parsing import WHAT_OPENS
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
@@ -20,7 +21,7 @@ _SVG_TAG = re.compile(
 )
 _NO_SCENE = (
     "this picture contains no Carom scene. Only pictures that Carom exported do, "
-    "and editors and image hosts often remove it"
+    f"and editors and image hosts often remove it. {WHAT_OPENS}"
 )
 
 
@@ -88,10 +89,14 @@ def _from_png(png: bytes) -> bytes:
     raise CaromError(_NO_SCENE)
 
 
+def scene_tag_in(markup: bytes) -> re.Match[bytes] | None:
+    if disk.encoding_of(markup) != "utf-8-sig":
+        markup = markup.decode(disk.encoding_of(markup), "replace").encode("utf-8", "replace")
+    return _SVG_TAG.search(markup)
+
+
 def _from_svg(svg: bytes) -> bytes:
-    if disk.encoding_of(svg) != "utf-8-sig":
-        svg = svg.decode(disk.encoding_of(svg), "replace").encode("utf-8", "replace")
-    match = _SVG_TAG.search(svg)
+    match = scene_tag_in(svg)
     if match is None:
         raise CaromError(_NO_SCENE)
     try:

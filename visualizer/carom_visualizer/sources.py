@@ -1,4 +1,4 @@
-"""Open whatever the user names: a scene, a recording, an exported picture or a preset."""
+"""Open whatever the user names: a scene, a level, a recording, a picture or a preset."""
 
 import dataclasses
 import os
@@ -9,18 +9,21 @@ from pathlib import Path
 import carom
 from carom import CaromError, Finding, Recording, Run, Scene, limits
 from carom.files import disk
-from carom.files.log.detection import is_recording
+from carom.files.log.detection import BALLS_KEY, is_recording
+from carom.files.parsing import WHAT_OPENS
 from carom.files.recordings import RecordingReader
+from carom.files.scenes import open_file
 from carom.plugin import Picked, pick_solver
 from carom.run.world import AnySolver
 from carom.watch.game import Game
 from carom.watch.run_file import WatchedRun, load_watched
-from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture
+from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture, scene_tag_in
 from carom_visualizer.presets import find_preset
 
 SCENE_ENDINGS = (".toml", ".json")
 RECORDING_ENDINGS = (".jsonl", ".ndjson")
 LOG_ENDINGS = (".log", ".txt")
+LEVEL_ENDINGS = (".tmx", ".tmj", ".lvl", ".csv", ".tsv", ".map", ".level", ".dat")
 PICTURE_ENDINGS = (".png", ".svg")
 _PICTURE_BYTES = 500_000_000
 
@@ -38,6 +41,8 @@ class Source:
     """The code of a watched run, if the user has named it."""
     checks_game: bool = True
     """False if the run has just been made by that code."""
+    assumed: str = ""
+    """For a level from another game, a line on what was assumed."""
 
     @property
     def caveat(self) -> str:
@@ -109,9 +114,17 @@ def open_source(source: disk.PathLike) -> Source:
             scene = scene_in_picture(disk.read_bytes(path, _PICTURE_BYTES, "picture"))
             return Source(path.name, scene, path=path.absolute())
     if kind == "scene":
-        return Source(path.name, carom.load(path), path=path.absolute(), saves_in_place=True)
+        scene, assumed = open_file(path)
+        return Source(
+            path.name, scene, path=path.absolute(), saves_in_place=not assumed, assumed=assumed
+        )
     reader = RecordingReader(path)
-    recording = reader.read()
+    try:
+        recording = reader.read()
+    except CaromError as error:
+        if kind == "recording":
+            raise
+        raise CaromError(f"{str(error).rstrip('.')}. {WHAT_OPENS}") from None
     return Source(path.name, recording.scene, recording, path.absolute(), reader=reader)
 
 
@@ -131,17 +144,18 @@ def _kind_of(path: Path) -> str:
         path, limits.RECORDING_BYTES, "recording" if ending != ".toml" else "file"
     ) as file:
         head = file.read(1 << 20)
-    if head.startswith((b"GIF8", b"\xff\xd8\xff", b"RIFF")):
-        raise CaromError(
-            "this picture has no Carom scene in it. Only a PNG or an SVG from Carom has"
-        )
+    if head.startswith((b"GIF8", b"\xff\xd8\xff")) or head[:4] + head[8:12] == b"RIFFWEBP":
+        raise CaromError(f"this picture has no Carom scene in it. {WHAT_OPENS}")
     text = head.decode(disk.encoding_of(head), "replace").strip()
     is_svg = text.startswith("<") and "<svg" in text[:2000]
     if head.startswith(PNG_SIGNATURE) or is_svg or ending in PICTURE_ENDINGS:
         return "picture"
     if is_recording(disk.tidy(text), named_as_log=ending in (".log", ".gz")):
-        return "recording"
-    return "picture" if text.startswith("<") else "scene"
+        return "recording" if BALLS_KEY.search(text.encode()) else "possible recording"
+    # A web page may have a picture from Carom in it.
+    if text.startswith("<") and scene_tag_in(disk.read_bytes(path, _PICTURE_BYTES, "picture")):
+        return "picture"
+    return "scene"
 
 
 def opening_frame(run: Run, findings: list[Finding]) -> int:

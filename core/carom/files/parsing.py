@@ -1,12 +1,18 @@
 """From TOML or JSON text to plain data, with errors that name the line."""
 
+import contextlib
 import json
 import re
 import tomllib
+from collections.abc import Iterator
 from typing import Any
 
 from carom.errors import CaromError
 
+WHAT_OPENS = (
+    "Carom reads scenes (TOML or JSON), recordings (JSON Lines), Tiled maps (.tmx or JSON), "
+    "grids of letters or numbers, and its own PNG and SVG pictures"
+)
 # tomllib takes time and memory by the square of the number of parts in a dotted key.
 _LONG_DOTTED_KEY = re.compile(
     r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){40}""",
@@ -17,18 +23,38 @@ _FENCED = re.compile(r"\s*```\w*(\n.*\n)```\s*", re.DOTALL)
 
 def parse(text: str) -> Any:
     """JSON if it opens with a brace, and TOML otherwise."""
-    if fenced := _FENCED.fullmatch(text):  # as copied from a forum or a chat
-        text = fenced[1]
+    text = unfenced(text)
     if not text.strip():
         raise CaromError("it is empty")
-    try:
-        if text.lstrip().startswith("{"):
-            return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
-        if text.lstrip().startswith("//"):
-            raise CaromError("line 1: JSON has no comments, and TOML's begin with #")
+    if text.lstrip().startswith("{"):
+        return parse_json(text)
+    if text.lstrip().startswith("//"):
+        raise CaromError("line 1: JSON has no comments, and TOML's begin with #")
+    with _naming_the_line(text):
         if _LONG_DOTTED_KEY.search(text):
             raise RecursionError
         return tomllib.loads(text, parse_float=_number)
+
+
+def parse_json(text: str) -> Any:
+    with _naming_the_line(text):
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=_number)
+
+
+def unfenced(text: str) -> str:
+    """Without the marks around code that is copied from a forum or a chat."""
+    return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
+
+
+def is_tiled_map(data: object) -> bool:
+    keys = data.keys() if isinstance(data, dict) else set()
+    return "layers" in keys and bool(keys & {"tilewidth", "orientation", "tilesets"})
+
+
+@contextlib.contextmanager
+def _naming_the_line(text: str) -> Iterator[None]:
+    try:
+        yield
     except json.JSONDecodeError as error:
         raise CaromError(f"line {error.lineno}: not valid JSON: {error.msg.lower()}") from None
     except tomllib.TOMLDecodeError as error:

@@ -1,9 +1,10 @@
-"""Scene files, as TOML or JSON."""
+"""Scene files, as TOML or JSON. A level from another game opens as a scene too."""
 
 import contextlib
 import json
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from carom import limits
 from carom.errors import CaromError
@@ -15,11 +16,18 @@ from carom.scene.checks import check_count
 _BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
 
 
+class Opened(NamedTuple):
+    scene: Scene
+    assumed: str = ""
+    """For a level from another game, a line on what was assumed. Empty for a scene."""
+
+
 def load(path: disk.PathLike) -> Scene:
     """Read a scene file, as in `carom.load("seam.toml")`. Opening one never runs code.
 
     Args:
-        path: A TOML or JSON file, in UTF-8 or UTF-16.
+        path: A TOML or JSON file, in UTF-8 or UTF-16. It may also be a Tiled map or a plain grid,
+            and then the scene's `description` says what was assumed.
 
     Returns:
         The scene. Lengths are in pixels, and velocities in pixels a frame.
@@ -27,17 +35,15 @@ def load(path: disk.PathLike) -> Scene:
     Raises:
         CaromError: The file cannot be read or is bad. The message names the line or key.
     """
-    with disk.naming(path):
-        if Path(path).suffix.lower() == ".jsonl":
-            raise CaromError("this is a recording; open it with carom.load_recording")
-        return loads(_read(Path(path)))
+    return open_file(path).scene
 
 
 def loads(text: str) -> Scene:
     """Read a scene from text.
 
     Args:
-        text: JSON if it starts with a brace, and TOML otherwise.
+        text: JSON if it starts with a brace, and TOML otherwise. It may also be a Tiled map or a
+            plain grid, and then the scene's `description` says what was assumed.
 
     Returns:
         The scene. Lengths are in pixels, and velocities in pixels a frame.
@@ -45,11 +51,33 @@ def loads(text: str) -> Scene:
     Raises:
         CaromError: The text is bad. The message names the line or key.
     """
+    return open_text(text).scene
+
+
+def open_file(path: disk.PathLike) -> Opened:
+    with disk.naming(path):
+        if Path(path).suffix.lower() == ".jsonl":
+            raise CaromError("this is a recording; open it with carom.load_recording")
+        return open_text(_read(Path(path)), Path(path))
+
+
+def open_text(text: str, path: Path | None = None) -> Opened:
     disk.check_size(len(text), limits.SCENE_BYTES, "scene")
     # Counted before parsing, since TOML that holds so many takes a long time to parse.
     if (count := len(_BLOCK_KEY.findall(text)) - 1) > limits.BLOCKS:
         check_count("blocks", count, limits.BLOCKS)
-    return Scene.from_dict(parse(disk.tidy(text)))
+    text, data = disk.tidy(text), {}
+    try:
+        data = parse(text)
+        return Opened(Scene.from_dict(data))
+    except CaromError:
+        if "balls" in data:
+            raise
+        from carom.files.levels.detection import read_level  # a scene never pays for this import
+
+        if (level := read_level(text, path)) is None:
+            raise
+    return Opened(level, level.description)
 
 
 def dumps(scene: Scene, keeping: str = "") -> str:
@@ -76,10 +104,13 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
         comments_from: A TOML file whose comments are kept. Default: the file at `path`.
 
     Raises:
-        CaromError: The scene is bad, or the file cannot be written. An existing file is unchanged.
+        CaromError: The scene is bad, or the file cannot be written or holds a level from another
+            game. An existing file is unchanged.
     """
     with disk.naming(f"cannot write {path}"):
         Scene.from_dict(scene.to_dict())  # never write what would not open again
+        if _holds_a_level(Path(path)):
+            raise CaromError("it holds a level, which a scene would replace; choose another name")
         if Path(path).suffix.lower() == ".json":
             text = json.dumps(scene.to_dict(), indent=1, ensure_ascii=False) + "\n"
         else:
@@ -94,5 +125,17 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
     disk.write_text(path, text)
 
 
+def _holds_a_level(path: Path) -> bool:
+    with contextlib.suppress(OSError, CaromError):
+        return path.suffix.lower() != ".toml" and path.is_file() and bool(open_file(path).assumed)
+    return False
+
+
 def _read(path: Path) -> str:
-    return disk.decode(disk.read_bytes(path, limits.SCENE_BYTES, "scene"))
+    data = disk.read_bytes(path, limits.SCENE_BYTES, "scene")
+    try:
+        return disk.decode(data)
+    except CaromError as error:
+        from carom.files.levels.detection import refuse_undecodable
+
+        raise refuse_undecodable(data, error) from None

@@ -20,7 +20,7 @@ from carom_visualizer.sources import Source, open_source
 if TYPE_CHECKING:
     from rich.console import Console
 
-SOURCE_HELP = "A scene, a recording, a picture from Carom, or a preset's name."
+SOURCE_HELP = "A scene, a level, a recording, a picture from Carom, or a preset's name."
 SourceArgument = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP)]
 OptionalSource = Annotated[str | None, typer.Argument(metavar="[SOURCE]", help=SOURCE_HELP)]
 SolverOption = Annotated[
@@ -66,8 +66,15 @@ def print_warnings(run: Run) -> None:
         print_error(f"warning: {warning}")
 
 
-def open_with_solver(source: str, solver: str | None) -> tuple[Source, Picked]:
+def open_and_report(source: str) -> Source:
     opened = open_source(source)
+    if opened.assumed:
+        print_error(f"{opened.name}: {opened.assumed}")
+    return opened
+
+
+def open_with_solver(source: str, solver: str | None) -> tuple[Source, Picked]:
+    opened = open_and_report(source)
     if opened.caveat and solver is None:
         print_error(f"warning: {opened.caveat}")
     return opened, opened.solver(solver)

@@ -48,7 +48,7 @@ def view(
     python: game_options.Python = None,
 ) -> None:
     """Open the window. This is the default command."""
-    opened = _opening() if source is None else open_source(source)
+    opened = _opening() if source is None else output.open_and_report(source)
     if game:
         opened = opened.with_game(game, python)
     elif python:
@@ -117,7 +117,7 @@ def play(
     ] = False,
 ) -> None:
     """Play a brick game with any solver: five levels, or any scene."""
-    opened = None if source is None else open_source(source)
+    opened = None if source is None else output.open_and_report(source)
     picked = opened.solver(solver) if opened else pick_solver(solver or "exact")
     app = _open_window(_opening())
     from carom_visualizer.play.setup import levels
@@ -127,4 +127,6 @@ def play(
     )
     app.controller.play.set_freezing(freeze)
     app.controller.play.start(scenes, picked)
+    if opened and opened.assumed:
+        app.bench.messages.say(opened.assumed)
     app.run()

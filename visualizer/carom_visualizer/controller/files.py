@@ -8,6 +8,7 @@ from pathlib import Path
 import carom
 from carom import CaromError, Scene
 from carom.files import disk
+from carom.files.scenes import open_text
 from carom.plugin import Picked, solver_file
 from carom_visualizer import sources
 from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
@@ -79,8 +80,9 @@ class Files:
 
     def pick_and_open(self) -> None:
         recordings = (*sources.RECORDING_ENDINGS, *sources.LOG_ENDINGS)
-        endings = (*sources.SCENE_ENDINGS, *recordings, *sources.PICTURE_ENDINGS)
-        title = "Open a scene, a recording or a picture"
+        scenes = (*sources.SCENE_ENDINGS, *sources.LEVEL_ENDINGS)
+        endings = (*scenes, *recordings, *sources.PICTURE_ENDINGS)
+        title = "Open a scene, a level, a recording or a picture"
         self._prompts.ask(FileRequest(title, endings, self.open, self.folder))
 
     def dropped(self, path: Path) -> None:
@@ -200,11 +202,11 @@ class Files:
     def paste(self) -> None:
         with self._bench.messages.reporting():
             with disk.naming("the clipboard"):
-                text = self._shell.clipboard().strip()
-                if not text:
+                text = self._shell.clipboard()
+                if not text.strip():
                     raise CaromError("it holds no text")
-                scene = carom.loads(text)
-            self.replace(Source("pasted", scene))
+                scene, assumed = open_text(text)
+            self.replace(Source("pasted", scene, assumed=assumed))
 
     # After a crash
 

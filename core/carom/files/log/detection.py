@@ -5,7 +5,7 @@ import re
 from itertools import islice
 
 from carom.errors import CaromError
-from carom.files.parsing import parse
+from carom.files.parsing import is_tiled_map, parse
 
 BALLS_KEY = re.compile(rb"""(?<![\w\\])balls?["']?\s*+:\s*+[\[{(n]""", re.IGNORECASE)
 _FRAME_LIST = re.compile(r"""\A\[\s*+\{|["']frames["']\s*+:\s*+\[""", re.IGNORECASE)
@@ -25,7 +25,7 @@ def is_recording(start: str, named_as_log: bool = False) -> bool:
         return False
     table = _as_json(start)
     if isinstance(table, dict):
-        return "balls" not in table
+        return "balls" not in table and not is_tiled_map(table)
     try:
         return "balls" not in parse(start)
     except CaromError:
