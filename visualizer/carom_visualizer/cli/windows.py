@@ -128,5 +128,5 @@ def play(
     app.controller.play.set_freezing(freeze)
     app.controller.play.start(scenes, picked)
     if opened and opened.assumed:
-        app.bench.messages.say(opened.assumed)
+        app.bench.messages.say(f"{opened.assumed} In play, the side behind the paddle is open.")
     app.run()

@@ -31,6 +31,8 @@ from carom_visualizer.workbench.selection import Selection
 from carom_visualizer.workbench.viewport import Viewport
 
 _LONGEST_OPENING = 1.5
+_LONGEST_DESCRIPTION = 250
+"""Characters that fit above the canvas, where a level says what was assumed."""
 _TRACED_RATE = 1 / 15
 _REST = 1.0
 """Seconds without a change after which a drag is at rest. Less, and a slow one would flicker."""
@@ -204,6 +206,8 @@ class Workbench:
         self._messages.clear()
         if source.caveat and not revision.plugin and self.scene.solver == source.scene.solver:
             self._messages.say(source.caveat)
+        elif len(source.assumed) > _LONGEST_DESCRIPTION:
+            self._messages.say(source.assumed)
 
     def commit(self, revision: Revision, frame: int, gesture: Hashable | None = None) -> None:
         """A step to undo. `frame` is then on show, at the same stage and time."""

@@ -37,7 +37,7 @@ def scene_of(layout: Layout) -> Scene:
     if area != layout.area:
         said.append(f"{number(area.height - layout.area.height)} px of room below")
     balls = [
-        Ball(*place, *_velocity(place, radius, targets), 2 * radius, 2 * radius)
+        Ball(*place, *_velocity(place, radius, _target(place, targets)), 2 * radius, 2 * radius)
         for place, radius in zip(places, radii, strict=True)
     ]
     scene = Scene(
@@ -60,6 +60,8 @@ def _supplied_place(layout: Layout, blocks: list[Block], targets: list[Block]) -
     if not paddles:
         area = area._replace(height=max(area.height, math.ceil(lowest + layout.room - area.y)))
         wanted = Vec(area.centre.x, lowest + 0.6 * (area.bottom - lowest))
+        target = _target(wanted, targets).rect.centre
+        wanted = Vec(target.x - _SLANT * (wanted.y - target.y), wanted.y)
     elif paddles[-1].width >= paddles[-1].height:
         start = paddles[-1].rect.centre
         wanted = start + (0, math.copysign(4 * radius, area.centre.y - start.y))
@@ -85,11 +87,14 @@ def _found(place: Vec | None) -> Vec:
     return place
 
 
-def _velocity(place: Vec, radius: float, targets: list[Block]) -> Vec:
-    """Towards the target that is nearest to a slanted path."""
+def _target(place: Vec, targets: list[Block]) -> Block:
+    """The one that is nearest to a slanted path."""
     rise = min(abs(block.y + block.height / 2 - place.y) for block in targets)
     x, y = place.x + _SLANT * rise, place.y
-    target = min(targets, key=lambda b: math.hypot(b.x + b.width / 2 - x, b.y + b.height / 2 - y))
+    return min(targets, key=lambda b: math.hypot(b.x + b.width / 2 - x, b.y + b.height / 2 - y))
+
+
+def _velocity(place: Vec, radius: float, target: Block) -> Vec:
     # Off its centre, so that a ball straight in front of it does not go back along the same line.
     aim = target.rect.centre + (0.2 * target.width, 0.1 * target.height) - place
     velocity = aim.unit() * (_SPEED * radius)

@@ -80,27 +80,28 @@ def _split_at_spaces(lines: list[str]) -> Rows:
         first = min(places)
         pitch = math.gcd(*(place - first for place in places)) or 1
         return [list(line[first % pitch :: pitch]) for line in lines]
-    are_cells = all(is_cell(tidy_cell(kind)) for kind in kinds)
+    are_cells = all(_is_cell(tidy_cell(kind)) for kind in kinds)
     are_runs = all(len(set(kind)) == 1 for kind in kinds)
     are_short_numbers = all(len(kind) <= 2 and is_number(kind) for kind in kinds)
     is_separated = 2 * sum(count > 1 for count in counts) > len(counts) and (
         not are_runs or (are_short_numbers and (is_even or has_marks))
     )
-    if are_cells and (is_separated or WORDS.issuperset(map(str.lower, kinds))):
+    # Where 0 stands for a gap, a space does not.
+    if (is_separated and (are_cells or "0" in kinds)) or WORDS.issuperset(map(str.lower, kinds)):
         return [list(map(tidy_cell, row)) for row in parts]
     if is_separated and all(_FRACTION.fullmatch(kind) or is_number(kind) for kind in kinds):
         raise NotAGrid("its numbers are not whole")
     return [list(line) for line in lines]
 
 
-def is_cell(cell: str) -> bool:
+def _is_cell(cell: str) -> bool:
     return cell == " " or bool(_CODE.fullmatch(cell)) or cell.lower() in WORDS
 
 
 def check_is_grid(rows: Rows, places: list[str]) -> None:
     """`places` names each row, as in "line 3"."""
     counts = Counter(cell for row in rows for cell in row if cell.strip())
-    if odd := {cell for cell in counts if not is_cell(cell)}:
+    if odd := {cell for cell in counts if not _is_cell(cell)}:
         place, cell = next(
             (place, cell)
             for place, row in zip(places, rows, strict=True)
@@ -119,26 +120,28 @@ def check_is_grid(rows: Rows, places: list[str]) -> None:
         is_small, has_gap = cells <= 12, any(map(is_empty, counts))
         is_grid = kinds <= max(9, 3 * width) and (kinds <= 0.7 * cells or (is_small and has_gap))
     else:
-        is_grid = _has_few_kinds(rows, counts) or _repeats(rows) >= cells / 2
+        is_grid = _has_few_kinds(rows, counts) or _repeats(rows)
     if not is_grid:
         raise NotAGrid("its letters or numbers do not repeat as the cells of a grid do")
 
 
 def _has_few_kinds(rows: Rows, counts: Counter[str]) -> bool:
     """Prose has many different letters, and lines of different lengths."""
-    letters = sum(cell.isalpha() for cell in counts)
+    bricks = Counter({cell: count for cell, count in counts.items() if not is_empty(cell)})
     is_even = len(rows) > 1 and len({len(row) for row in rows if row}) == 1
-    marks = sum(counts[mark] for mark in "0._#")
-    if is_even and (not letters or marks >= counts.total() / 4):
+    marks = counts.total() - bricks.total() + counts["#"]
+    has_letters = any(cell.isalpha() for cell in bricks)
+    if is_even and len(bricks) <= 10 and (not has_letters or marks >= counts.total() / 4):
         return True
-    return len(counts) <= 8 and (2 if is_even else 3) * len(counts) <= counts.total()
+    return len(bricks) <= 8 and (2 if is_even else 3) * len(bricks) <= bricks.total()
 
 
-def _repeats(rows: Rows) -> int:
-    """How many cells are the same as the one to their left, or the one above or below."""
-    count = 0
-    for above, row, below in zip([[], *rows], rows, [*rows[1:], []], strict=False):
-        for at, cell in enumerate(row):
-            near = (*row[at - 1 : at], *above[at : at + 1], *below[at : at + 1])
-            count += cell in near and bool(cell.strip())
-    return count
+def _repeats(rows: Rows) -> bool:
+    """Are most bricks the same as the one to their left, or the one above or below?"""
+    same = [
+        cell in (*row[at - 1 : at], *above[at : at + 1], *below[at : at + 1])
+        for above, row, below in zip([[], *rows], rows, [*rows[1:], []], strict=False)
+        for at, cell in enumerate(row)
+        if not is_empty(cell)
+    ]
+    return sum(same) >= 0.6 * len(same)

@@ -29,7 +29,9 @@ def rows_in_json(data: Any) -> tuple[Rows, list[str]] | None:
 
 def _lists_of_rows(data: Any, key: str, depth: int) -> Iterator[tuple[str, list[Any]]]:
     if isinstance(data, list) and data and all(map(_is_row, data)):
-        if not key.strip("[]0123456789") or _GRID_KEY.search(key):
+        # Blocks of four numbers each are rectangles, as in a scene with a mistake in it.
+        are_blocks = "block" in key.lower() and min(map(len, data)) > 4
+        if are_blocks or not key.strip("[]0123456789") or _GRID_KEY.search(key):
             yield key, data
     elif depth and isinstance(data, list):
         for number, item in enumerate(data):
@@ -42,10 +44,14 @@ def _lists_of_rows(data: Any, key: str, depth: int) -> Iterator[tuple[str, list[
 def _is_row(row: Any) -> bool:
     if not isinstance(row, list):
         return isinstance(row, str)
-    return all(
-        grid_cells.is_cell(cell) if isinstance(cell, str) else not isinstance(cell, list | dict)
-        for cell in row
-    )
+    return all(map(_is_cell, row))
+
+
+def _is_cell(value: Any) -> bool:
+    """Longer text is a row, in a list of levels."""
+    if isinstance(value, str):
+        return len(value) <= 3 or value.lower() in grid_cells.WORDS
+    return not isinstance(value, list | dict)
 
 
 def _cells(rows: list[Any]) -> Rows:

@@ -32,6 +32,8 @@ def grid_layout(rows: Rows, skipped: list[str], ending: str) -> Layout:
     if not (bricks or walls):
         raise CaromError("every cell of this grid is empty")
     check_count("blocks", sum(counts[kind] for kind in bricks + walls), limits.BLOCKS)
+    if any(not "".join(row).strip() for row in rows):
+        assumed.append("a blank line is an empty row")
     letters = _letters(bricks + walls)
     legend: dict[str, dict[str, Any]] = {
         letters[kind]: {**_PLAIN, "health": 1, "color": color}

@@ -7,7 +7,7 @@ from carom.files.levels import grid_cells
 from carom.files.levels.grid_cells import MOST_CELLS, NotAGrid, Rows
 from carom.wording import listed
 
-_MOST_HEADING_LINES = 6
+_MOST_HEADING_LINES = 12
 _COMMENT = re.compile(r"\s*(?://|[#;]+ .*?\b(?=\w*[aeiouAEIOU])(?!(\w)\1\1)[^\W\d_]{3})")
 _LETTERS = re.compile(r"[^\W\d_]{3,}")
 _SEPARATORS = re.compile(r"[\s,;]+")
@@ -28,9 +28,10 @@ def rows_in_text(text: str) -> tuple[Rows, list[str]]:
         raise NotAGrid(f"line {min(inside)} is text, and not a row of a grid")
     body = _without_settings(_without_sizes(_without_double_spacing(body)))
     rows = dict(zip(body, grid_cells.split(list(body.values())), strict=True))
-    above = [n for n, line in lines.items() if n not in rows and line.strip(" \t,;")]
-    if len(above) > _MOST_HEADING_LINES or (above and len(rows) < 2):
-        raise NotAGrid(f"line {above[0]} is text, and not a row of a grid")
+    others = [n for n, line in lines.items() if n not in rows and line.strip(" \t,;")]
+    filled = sum(not all(map(grid_cells.is_empty, row)) for row in rows.values())
+    if len(others) > _MOST_HEADING_LINES or (others and filled < max(2, len(prose))):
+        raise NotAGrid(f"line {others[0]} is text, and not a row of a grid")
     width = max(map(len, rows.values()))
     for number in prose:
         if number < min(rows) and _heads_columns(lines[number], width):
@@ -41,9 +42,10 @@ def rows_in_text(text: str) -> tuple[Rows, list[str]]:
 
 
 def _line_numbers(numbers: list[str]) -> str:
-    if len(numbers) > _MOST_HEADING_LINES:
-        return f"{len(numbers):,} lines of comments or headings"
-    return f"line{'s' * (len(numbers) > 1)} {listed(numbers)}, as a comment or heading"
+    if len(numbers) == 1:
+        return f"line {numbers[0]}, which is not a row"
+    named = f"{len(numbers):,} lines" if len(numbers) > 4 else f"lines {listed(numbers)}"
+    return f"{named}, which are not rows"
 
 
 def _trimmed(lines: dict[int, str]) -> dict[int, str]:
@@ -52,6 +54,10 @@ def _trimmed(lines: dict[int, str]) -> dict[int, str]:
 
 
 def _words(line: str) -> list[str]:
+    """None in a row of numbers: a word there is a mistake, and is named as one."""
+    parts = _SEPARATORS.split(line.strip())
+    if 2 * sum(map(grid_cells.is_number, parts)) > len(parts):
+        return []
     return [
         word
         for word in _LETTERS.findall(line)
@@ -106,18 +112,20 @@ def _without_sizes(lines: dict[int, str]) -> dict[int, str]:
 
 
 def _without_settings(lines: dict[int, str]) -> dict[int, str]:
-    """Drop values, such as a level's number, above rows that are all much longer and equal."""
-    is_separated = bool(_SEPARATORS.search(lines[max(lines)].strip()))
+    """Drop values, such as a level's number, around rows that are all much longer and equal."""
+    is_separated = bool(_SEPARATORS.search(max(lines.values(), key=len).strip()))
     lengths = [
         len(_SEPARATORS.split(line.strip(" \t,;")) if is_separated else line.strip())
         for line in lines.values()
     ]
-    width, texts = lengths[-1], list(lines.values())
-    count = lengths.index(width)
+    width, texts = max(lengths), list(lines.values())
+    first = lengths.index(width)
+    end = first + lengths.count(width)
     are_settings = (
-        len(lengths) - count == lengths.count(width) > max(2, count)
-        and all(length <= min(4, width / 3) for length in lengths[:count])
-        and any(re.search(r"\d", text) for text in texts[:count])
-        and not any(text.startswith((" ", "\t", ",", ";")) for text in texts[:count])
+        end - first > 2
+        and all(length <= min(4, width / 3) for length in lengths[:first] + lengths[end:])
+        and any(re.search(r"\d", text) for text in texts[:first])
+        and not any(text.startswith((" ", "\t", ",", ";")) for text in texts[:first])
+        and not "".join(texts[end : end + 1]).strip()
     )
-    return _trimmed(dict(list(lines.items())[count:])) if are_settings else lines
+    return dict(list(lines.items())[first:end]) if are_settings else lines

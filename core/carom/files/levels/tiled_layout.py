@@ -11,7 +11,7 @@ from carom.files.levels.layout import Layout
 from carom.files.levels.tiled_meanings import Role
 from carom.files.levels.tiled_pieces import FULL, Piece, PieceReader
 from carom.files.levels.tiled_schema import Map, convert
-from carom.geometry import Rect
+from carom.geometry import Rect, rect_hits_rect
 from carom.scene import Block, Blocks
 from carom.scene.checks import check_count
 from carom.scene.index import BlockIndex
@@ -63,7 +63,7 @@ def _in_play(reader: PieceReader, area: Rect, infinite: bool) -> list[Piece]:
     for piece in reader.objects:
         if 0 < FULL * area.width * area.height <= piece.rect.width * piece.rect.height:
             reader.skipped_things["map-sized object"] += 1
-        elif not (piece.meaning.role or infinite or _overlap(piece.rect, area)):
+        elif not (piece.meaning.role or infinite or rect_hits_rect(piece.rect, area)):
             reader.skipped_things["outside object"] += 1
         else:
             objects.append(piece)
@@ -78,10 +78,6 @@ def _in_play(reader: PieceReader, area: Rect, infinite: bool) -> list[Piece]:
     if covered := len(reader.tiles) - len(tiles):
         reader.skipped_things["covered tile"] += covered
     return objects + tiles
-
-
-def _overlap(a: Rect, b: Rect) -> bool:
-    return a.left < b.right and b.left < a.right and a.top < b.bottom and b.top < a.bottom
 
 
 def _role_by_place(rect: Rect, area: Rect) -> Role:

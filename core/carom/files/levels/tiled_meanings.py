@@ -78,7 +78,9 @@ def _role_in(name: str) -> Role | None:
             return role
     # Only the last word counts, since a "paddle blocker" is not a paddle.
     main = [word for word in words if word not in _PLACE_WORDS and not color_in(word)]
-    return _MOVERS.get(main[-1]) if main else None
+    if main:
+        return _MOVERS.get(main[-1])
+    return "decoration" if words in (("start",), ("spawn",)) else None
 
 
 def _first_color(words: Iterable[str]) -> str | None:
