@@ -22,7 +22,7 @@ from carom.scene.schema import SceneTable
 _KEYS = SceneTable.__struct_fields__
 _SCENE_TEXT = re.compile(
     rf"""^[ \t]*(?:\[\[?[ \t]*(?:balls?|blocks|arena)\b|(?:{"|".join(_KEYS)})[ \t]*=)"""
-    r"""|\bballs?["']?\s*:\s*[\[{]""",
+    r"""|^[ \t]*\[grid\]\s*\w+[ \t]*=|\bballs?["']?\s*:\s*[\[{]""",
     re.MULTILINE,
 )
 _ROOT_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<([A-Za-z][\w:.-]{0,40})", re.DOTALL)
