@@ -4,7 +4,7 @@ import pytest
 
 import carom
 from carom import CaromError
-from helpers import ROOT, write
+from helpers import ROOT
 
 SAMPLES = ROOT / "tests/data/levels"
 
@@ -35,6 +35,7 @@ def drawn(scene):
         ("RGBYO\n.....\nRRGGB", "bbbbb//bbbbb"),
         ("1,1,0\n\n0,1,1\n\n1,0,1\n\n", "bb/.bb/b.b"),
         ("-1,3,-1\n3,-1,-1", ".b/b"),
+        ("-1 0 -1\n5 -1 0", ".b/b.b"),
         ("-1,3,0\n3,0,0", "#b/b"),
         ("# the first level\n# # #\n# a #", "###/#b#"),
         ("Level one\n1 1 0\n0 1 1", "bb/.bb"),
@@ -79,13 +80,13 @@ def test_in_a_closed_level_the_ball_is_inside():
 def test_a_files_ending_can_say_what_a_number_means():
     assert drawn(carom.load(SAMPLES / "level.lvl")) == "bb.bb/b#b#b"
     assert drawn(carom.loads((SAMPLES / "level.lvl").read_text())) == "bb.bb/bbbbb"
-    assert drawn(carom.load(write("a.csv", "-1,0,-1\n3,-1,-1"))) == ".b/b"
 
 
 @pytest.mark.parametrize(
     ("text", "said"),
     [
         ("Level one\n1 1 0\n0 1 1", "Skipped: line 1, which is not a row."),
+        ("-1,0,-1\n3,-1,-1", "-1 is empty and 0 is a brick"),
         ("1 1 0\n0 1 1\n\n1 1 1", "a blank line is an empty row"),
         ('{"levels": [["1111", "1001"], ["2222"]]}', "Skipped: 1 more grid after 'levels[0]'."),
     ],
@@ -148,8 +149,9 @@ def test_a_scene_with_a_mistake_keeps_its_error(text, error):
         (("a" * 1000 + "\n") * 101, "101,000 is past the limit of 100,000 blocks"),
         (("a" + "." * 1000 + "\n") * 1000, "past the limit of 1,000,000 for a grid"),
         ("000\n000", "every cell of this grid is empty"),
+        ("1102" * 16, "all 64 cells of this grid are in one row"),
     ],
-    ids=["blocks", "cells", "empty"],
+    ids=["blocks", "cells", "empty", "one row"],
 )
 def test_limits(text, error):
     with pytest.raises(CaromError, match=error):

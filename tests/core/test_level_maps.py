@@ -128,6 +128,31 @@ def test_a_full_layer_that_is_alone_holds_the_bricks():
     assert rects(carom.loads(tmx(layer(csv([7, 2] + [7] * 198), "")))) == [(16, 0, 16, 8)]
 
 
+def test_in_a_full_layer_a_named_tile_is_never_the_background():
+    rows = [[1] * 5, [1, 3, 2, 2, 1], [1, 2, 2, 2, 1], [1] * 5]
+    tileset = '<tileset firstgid="1"><tile id="0" type="solid"/></tileset>'
+    tiles = layer(csv([gid for row in rows for gid in row]), "")
+    scene = carom.loads(tmx(tileset + tiles, width=5, height=4))
+    assert [block.id for block in scene.blocks if block.health] == ["r1c1"]
+    assert len(scene.blocks) == 15
+
+
+@pytest.mark.parametrize(
+    ("second", "rect", "is_said"),
+    [
+        ('<object width="4" height="4"/>', (0, 0, 4, 4), False),
+        ('<object x="4" y="4" width="4" height="4"/>', (0, 0, 8, 8), True),
+        ('<object><polygon points="0,0 8,8 0,8"/></object>', (0, 0, 16, 8), True),
+    ],
+)
+def test_a_rectangle_that_stands_for_other_shapes_is_said(second, rect, is_said):
+    shapes = objects('<object width="4" height="4"/>' + second)
+    tileset = f'<tileset firstgid="1"><tile id="0">{shapes}</tile></tileset>'
+    scene = carom.loads(tmx(tileset + layer(csv([1, 0, 0, 0, 0, 0]))))
+    assert rects(scene) == [rect]
+    assert ("around the collision shapes of 1 tile" in scene.description) == is_said
+
+
 def test_names_and_properties_say_what_a_thing_is():
     health = '<properties><property name="hitPoints" type="int" value="3"/></properties>'
     scene = carom.loads(
@@ -205,8 +230,19 @@ def test_what_cannot_be_right_is_refused(text, error):
         carom.loads(text)
 
 
-def test_a_save_never_replaces_a_level():
-    path = write("map.json", text := (SAMPLES / "map.json").read_text())
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("map.json", (SAMPLES / "map.json").read_text()),
+        ("cut.json", (SAMPLES / "map.json").read_text()[:-9]),
+        ("map.tmx", tmx("", orientation="isometric")),
+        ("level.txt", "aa.a\n.aa."),
+        ("level.lvl", "1 2 oops"),
+    ],
+    ids=["map", "cut short", "isometric", "grid", "grid with a mistake"],
+)
+def test_a_save_never_replaces_a_level(name, text):
+    path = write(name, text)
     with pytest.raises(CaromError, match="it holds a level"):
-        carom.save(carom.load(path), path)
+        carom.save(carom.load(SAMPLES / "map.tmx"), path)
     assert path.read_text() == text

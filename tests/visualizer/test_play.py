@@ -145,3 +145,9 @@ def test_a_fork_of_a_frozen_game_keeps_its_solver():
     game = game_of("clamp-dot")
     play(game, 20)
     assert game.played().scene_at(10).solver == "clamp-dot"
+
+
+def test_opening_the_side_behind_the_paddle_keeps_the_walls_thin():
+    arena = carom.Arena(carom.Rect(0, 0, 400, 300), thickness=4)
+    game = game_of(scenes=[levels()[0].replace(arena=arena)])
+    assert (game.arena.open, game.arena.thickness) == (("bottom",), 4)

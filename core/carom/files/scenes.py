@@ -14,6 +14,7 @@ from carom.scene import Scene
 from carom.scene.checks import check_count
 
 _BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
+_TILED_KEY = re.compile(r'"tilewidth"\s*:|\stilewidth\s*=')
 
 
 class Opened(NamedTuple):
@@ -126,8 +127,15 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
 
 
 def _holds_a_level(path: Path) -> bool:
+    """Also one that does not open, such as an isometric map, or one that is half edited."""
+    ending = path.suffix.lower()
     with contextlib.suppress(OSError, CaromError):
-        return path.suffix.lower() != ".toml" and path.is_file() and bool(open_file(path).assumed)
+        if ending == ".toml" or not path.is_file():
+            return False
+        text = _read(path)
+        with contextlib.suppress(CaromError):
+            return bool(open_text(text, path).assumed)
+        return bool(_TILED_KEY.search(text)) or (ending == ".lvl" and bool(text.strip()))
     return False
 
 

@@ -31,7 +31,7 @@ def playable(scene: Scene) -> Scene:
         paddle = Block(name, rect.centre.x - width / 2, y, width, thick, paddle=True, steer=60.0)
         scene = scene.replace(blocks=(*scene.blocks, paddle))
     if not arena.open:
-        arena = Arena(arena.rect, (side_behind(paddle, arena),))
+        arena = Arena(arena.rect, (side_behind(paddle, arena),), arena.thickness)
     return scene.replace(arena=arena, rules=Rules("free", scene.rules.ignore), notes=())
 
 

@@ -17,6 +17,8 @@ from carom.wording import listed
 
 _CELL = Vec(48, 24)
 _RADIUS = 8
+_LONGEST_ONLY_ROW = 40
+"""A longer one is a whole level, which the game's code cuts into rows."""
 _WALLS = ("#", "wall")
 _INITIALS = {name[0]: color for name, color in reversed(colors.NAMED.items())}
 _PLAIN = {"vx": 0.0, "vy": 0.0, "paddle": False, "steer": 0.0}
@@ -27,6 +29,11 @@ def grid_layout(rows: Rows, skipped: list[str], ending: str) -> Layout:
     if counts.total() > MOST_CELLS:
         raise CaromError(
             f"{counts.total():,} cells are past the limit of {MOST_CELLS:,} for a grid"
+        )
+    if len(rows) == 1 and counts.total() > _LONGEST_ONLY_ROW:
+        raise CaromError(
+            f"all {counts.total():,} cells of this grid are in one row, so its width is not known. "
+            "Put each row on a line of its own"
         )
     bricks, walls, assumed = _meanings(counts, ending)
     if not (bricks or walls):
@@ -61,7 +68,7 @@ def _meanings(counts: Counter[str], ending: str) -> tuple[list[str], list[str], 
     assumed = []
     if counts["-1"] >= max(1, counts["0"]):
         kinds.remove("-1")
-        if ending == ".csv" and counts["0"]:  # Tiled's export numbers its tiles from 0
+        if counts["0"]:  # a game that marks gaps with -1 numbers its bricks from 0
             kinds.add("0")
         assumed.append("-1 is empty" + " and 0 is a brick" * ("0" in kinds))
     elif "-1" in kinds:

@@ -149,6 +149,8 @@ def _assumed(
         assumed.append("one hit breaks a brick" + " with no health" * (plain < len(bricks)))
     if ovals := sum(p.is_round and not _is_circle(p) for p in bricks + walls + paddles):
         assumed.append(f"a rectangle in place of {counted(ovals, 'oval')}")
+    if rough := sum(piece.is_rough for piece in bricks + walls + paddles):
+        assumed.append(f"a rectangle around the collision shapes of {counted(rough, 'tile')}")
     if any(min(paddle.rect[2:]) <= 0 for paddle in paddles):
         assumed.append("the paddle's size")
     if reader.tilesets.missing:

@@ -28,6 +28,7 @@ class Piece(NamedTuple):
     meaning: Meaning
     kind: Hashable
     """Pieces of one kind get one colour."""
+    is_rough: bool
 
 
 class PieceReader:
@@ -89,11 +90,19 @@ class PieceReader:
         return len(tiles.gids) >= FULL * columns * rows
 
     def _without_background(self, tiles: Tiles) -> Tiles:
-        """In a full layer, a tile that is most of it and reaches its last rows is empty space."""
-        gids, counts = np.unique(tiles.gids, return_counts=True)
+        """In a full layer, the usual tile with no role is empty space, if it reaches low down."""
+        named = [
+            gid
+            for gid in np.unique(tiles.gids).tolist()
+            if self._tile_meaning(self.tilesets.kind(gid)).role
+        ]
+        is_plain = ~np.isin(tiles.gids, named)
+        if not is_plain.any():
+            return tiles
+        gids, counts = np.unique(tiles.gids[is_plain], return_counts=True)
         kept = tiles.gids != gids[counts.argmax()]
-        is_low = tiles.rows >= 0.75 * tiles.rows.max()
-        if not kept.any() or kept.mean() >= 0.5 or kept[is_low].mean() >= 0.5:
+        is_low = is_plain & (tiles.rows >= 0.75 * tiles.rows[is_plain].max())
+        if not kept.any() or kept[is_plain].mean() >= 0.5 or kept[is_low].mean() >= 0.5:
             return tiles
         self.skipped_things["background tile"] += int(counts.max())
         return Tiles(*(part[kept] for part in tiles))
@@ -118,23 +127,25 @@ class PieceReader:
             width, height = cell if kind.tileset.tilerendersize == "grid" else kind.size
             x, bottom = offset + (column * cell.x, (row + 1) * cell.y)
             rect = kind.place_in(Rect(x, bottom - height, width, height))
-            self.tiles.append(Piece(f"r{row}c{column}", rect, kind.is_round, meaning, kind.number))
+            name = f"r{row}c{column}"
+            self.tiles.append(Piece(name, rect, kind.is_round, meaning, kind.number, kind.is_rough))
 
     def _add_object(self, thing: Object, offset: Vec, of_layer: Meaning, layer: str) -> None:
         check_count("blocks", len(self.objects) + 1, limits.BLOCKS)
         box, is_round = Rect(0, 0, thing.width, thing.height), thing.ellipse
         kind: Hashable = (layer, thing.class_ or thing.type)
+        is_rough = False
         if thing.gid:
             tile = self.tilesets.kind(thing.gid)
             box, is_round, kind = _box_of_tile(thing, tile), tile.is_round, tile.number
-            of_layer = self._tile_meaning(tile).over(of_layer)
+            of_layer, is_rough = self._tile_meaning(tile).over(of_layer), tile.is_rough
         meaning = meaning_of(thing).over(of_layer)
         if reason := _why_skipped(thing, box, is_round, meaning):
             self.skipped_things[reason] += 1
             return
         rect = _turned(box, thing.rotation, offset + (thing.x, thing.y))
         name = str(len(self.objects) + 1 if thing.id is None else thing.id)
-        self.objects.append(Piece(name, rect, is_round or thing.capsule, meaning, kind))
+        self.objects.append(Piece(name, rect, is_round or thing.capsule, meaning, kind, is_rough))
 
 
 def _box_of_tile(thing: Object, tile: TileKind) -> Rect:

@@ -30,6 +30,8 @@ class TileKind:
     part: Rect
     """The part that collides, as fractions of the tile."""
     is_round: bool
+    is_rough: bool
+    """Its collision shapes are more, or other, than that one box or ellipse."""
 
     def place_in(self, box: Rect) -> Rect:
         """The part that collides, when the tile is drawn in `box`."""
@@ -127,7 +129,7 @@ class Tilesets:
             abs(tile.imagewidth or tileset.tilewidth) or self._cell.x,
             abs(tile.imageheight or tileset.tileheight) or self._cell.y,
         )
-        (x, y, width, height), is_round = _colliding_part(tile, size)
+        (x, y, width, height), is_round, is_rough = _colliding_part(tile, size)
         if gid & _FLIP_DIAGONAL:
             x, y, width, height, size = y, x, height, width, Vec(size.y, size.x)
         x = 1 - x - width if gid & _FLIP_X else x
@@ -135,7 +137,8 @@ class Tilesets:
         offset = (
             Vec(tileset.tileoffset.x, tileset.tileoffset.y) if tileset.tileoffset else Vec(0, 0)
         )
-        return TileKind(number, tile, tileset, size, offset, Rect(x, y, width, height), is_round)
+        part = Rect(x, y, width, height)
+        return TileKind(number, tile, tileset, size, offset, part, is_round, is_rough)
 
 
 def _file_name(source: str) -> str:
@@ -151,11 +154,12 @@ def _tiles_by_id(tileset: Tileset) -> dict[int, Tile]:
     return {int(key): tile for key, tile in tiles.items() if key.isdecimal() and len(key) < 10}
 
 
-def _colliding_part(tile: Tile, size: Vec) -> tuple[Rect, bool]:
-    """The box around the shapes from Tiled's collision editor, and whether it is an ellipse."""
+def _colliding_part(tile: Tile, size: Vec) -> tuple[Rect, bool, bool]:
+    """The box around the shapes from Tiled's collision editor, and if it is round, and rough."""
     shapes = tile.objectgroup.objects if tile.objectgroup else []
     if not shapes or any(s.width <= 0 or s.height <= 0 or s.rotation for s in shapes):
-        return Rect(0, 0, 1, 1), False
+        return Rect(0, 0, 1, 1), False, bool(shapes)
     corners = [corner for s in shapes for corner in Rect(s.x, s.y, s.width, s.height).corners()]
     box = Rect.around(*((x / size.x, y / size.y) for x, y in corners))
-    return box, len(shapes) == 1 and shapes[0].ellipse
+    is_one = len({(s.x, s.y, s.width, s.height, s.ellipse) for s in shapes}) == 1
+    return box, is_one and shapes[0].ellipse, not is_one
