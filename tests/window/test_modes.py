@@ -90,7 +90,7 @@ def test_a_hunt_from_the_window_opens_its_fault_at_a_click(window):
     w.key("h")
     w.enter("shots", "250")
     w.click("start hunt")
-    w.until(lambda: w.app.controller.explorer.found_faults)
+    w.until(lambda: w.app.controller.hunter.examples)
     w.click("found tunnel")
     assert w.app.controller.canvas.moment.finding.kind == "tunnel"
 

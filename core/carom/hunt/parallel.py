@@ -1,5 +1,6 @@
 """Judge many shots on every core. The results come in order, so cores make no difference."""
 
+import dataclasses
 import itertools
 import multiprocessing
 import os
@@ -7,17 +8,21 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
+from carom.hunt.verdicts import FreshSolver, fault_in
 from carom.plugin import FileSolver, Picked
+from carom.plugin.deadline import timer
 from carom.plugin.jobs import Stopped
 from carom.plugin.loading import load_solver
-from carom.referee import Finding, Referee
+from carom.referee import Finding
 from carom.run import simulate
 from carom.run.world import AnySolver
-from carom.scene import Scene
+from carom.scene import Blocks, MovingBall, Scene
+from carom.solvers import Solver
+from carom.trace import Trace
 
 CLEAN = "clean"
 
@@ -25,38 +30,53 @@ _MOST_ON_WINDOWS = 61
 """The limit of `ProcessPoolExecutor` there."""
 
 
+Judge = Callable[[Any, int, FreshSolver], Any]
+"""The verdict on one of some shots, by its number. It is sent to other processes by its name."""
+
+
 class Shots(Protocol):
     def __getitem__(self, number: int, /) -> Scene: ...
 
 
 class BatchResult(NamedTuple):
-    """A verdict for each shot. If the solver hung, the shots after that were not run."""
+    """A verdict for each shot. If the solver hung, that is "error", and the rest were not run."""
 
     numbers: range
-    verdicts: list[str]
+    verdicts: list[Any]
     hung: bool = False
 
 
 def first_fault(scene: Scene, solver: AnySolver) -> Finding | None:
-    referee = Referee(run := simulate(scene, solver))
-    referee.advance(run.last_frame)
-    return next((f for f in referee.findings(whole=False) if f.severity == "fault"), None)
+    return fault_in(simulate(scene, solver))[0]
 
 
-def _verdict(scene: Scene, solver: AnySolver) -> str:
-    fault = first_fault(scene, solver)
+def _kind_of_fault(shots: Shots, number: int, solver: FreshSolver) -> str:
+    fault = first_fault(shots[number], solver())
     return fault.kind if fault else CLEAN
 
 
-def _verdicts_in_worker(file: str, function: str, shots: Shots, numbers: range) -> Iterator[str]:
-    for number in numbers:
-        yield _verdict(shots[number], load_solver(file, function))
+def _verdicts_in_worker(
+    file: str, function: str, shots: object, numbers: range, judge: Judge
+) -> Iterator[Any]:
+    def load() -> Solver:
+        solver = load_solver(file, function)
+
+        # The deadline is for one frame, and a shot may have thousands.
+        def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> Any:
+            timer.renew()
+            return solver.step(ball, blocks, trace)
+
+        return dataclasses.replace(solver, step=step)
+
+    return (judge(shots, number, load) for number in numbers)
 
 
-def run_batch(shots: Shots, numbers: range, solver: Picked) -> BatchResult:
+def run_batch(
+    shots: object, numbers: range, solver: Picked, judge: Judge = _kind_of_fault
+) -> BatchResult:
     if not isinstance(solver, FileSolver):
-        return BatchResult(numbers, [_verdict(shots[number], solver) for number in numbers])
-    job = solver.job(_verdicts_in_worker, shots, numbers)
+        return BatchResult(numbers, [judge(shots, number, lambda: solver) for number in numbers])
+    job = solver.job(_verdicts_in_worker, shots, numbers, judge)
     verdicts = job.take()
     if job.error and not isinstance(job.error, Stopped):
         raise job.error
@@ -88,11 +108,12 @@ def _exit_with_parent() -> None:
 
 
 def run_batches(
-    shots: Shots,
+    shots: object,
     batches: Iterable[range],
     solver: Picked,
     cores: int | None = None,
     low_priority: bool = False,
+    judge: Judge = _kind_of_fault,
 ) -> Generator[BatchResult]:
     """With `low_priority`, a window stays responsive while the shots run."""
     cores, waiting = pool_size(cores), iter(batches)
@@ -101,7 +122,7 @@ def run_batches(
         # Its code already runs in processes, which can be stopped one by one when it hangs.
         pool = ThreadPoolExecutor(cores)
     elif cores == 1:
-        yield from (run_batch(shots, numbers, solver) for numbers in waiting)
+        yield from (run_batch(shots, numbers, solver, judge) for numbers in waiting)
         return
     else:
         # Spawned, not forked: the parent may hold threads and an OpenGL context.
@@ -112,7 +133,7 @@ def run_batches(
     try:
         while True:
             for numbers in itertools.islice(waiting, 2 * cores - len(under_way)):
-                under_way.append(pool.submit(run_batch, shots, numbers, solver))
+                under_way.append(pool.submit(run_batch, shots, numbers, solver, judge))
             if not under_way:
                 return
             yield under_way.popleft().result()

@@ -4,7 +4,8 @@ import os
 import pprint
 from pathlib import Path
 
-from carom.hunt.search import FoundFault
+from carom.hunt.search import Example, FoundFault
+from carom.hunt.verdicts import ORBITS
 from carom.plugin import FileSolver, Picked
 
 _TEST = '''"""Found by `carom hunt`. It fails for as long as the solver has this fault."""
@@ -17,12 +18,12 @@ SCENE = {scene}
 
 def test_{name}():
     run = carom.simulate(carom.Scene.from_dict(SCENE), SOLVER)
-    faults = [finding for finding in carom.judge(run) if finding.severity == "fault"]
+    faults = [finding for finding in carom.judge(run) if {is_a_fault}]
     assert not faults, faults[0].message
 '''
 
 
-def regression_test(found: FoundFault, solver: Picked, folder: Path) -> str:
+def regression_test(found: Example | FoundFault, solver: Picked, folder: Path) -> str:
     """Every word of the user's goes in through repr, so that it stays a string."""
     imports, line = "", f"SOLVER = {solver.name!r}  # or your own function"
     if isinstance(solver, FileSolver):
@@ -39,6 +40,11 @@ def regression_test(found: FoundFault, solver: Picked, folder: Path) -> str:
         key: value for key, value in found.scene.to_dict().items() if key not in ("view", "solver")
     }
     scene = pprint.pformat(data, width=90, sort_dicts=False).replace("\n", "\n        ")
+    kind = found.finding.kind
     return _TEST.format(
-        imports=imports, solver=line, scene=scene, name=found.kind.replace("-", "_")
+        imports=imports,
+        solver=line,
+        scene=scene,
+        name=kind.replace("-", "_"),
+        is_a_fault=f"finding.kind in {ORBITS}" if kind in ORBITS else 'finding.severity == "fault"',
     )

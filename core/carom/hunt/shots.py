@@ -4,11 +4,14 @@ import math
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
+from typing import NamedTuple, Protocol
 
 from carom.errors import CaromError
 from carom.geometry import Vec
+from carom.hunt.court import Court, walls_of
 from carom.scene import Ball, Block, Scene
 from carom.solvers.contacts import past_wall, sunk_in
+from carom.tolerances import TOLERANCES
 
 LAYOUTS = ("brick", "seam", "stack", "inner corner", "gap", "thin wall", "paddle", "moving paddle")
 AIMS = ("corner", "corner", "face", "exact touch", "graze")
@@ -17,9 +20,89 @@ SPEEDS = {(1.5, 4.0): 2, (4.0, 12.0): 5, (12.0, 30.0): 2, (30.0, 80.0): 1}
 _MOST_FRAMES = 48
 
 
+class Shot(NamedTuple):
+    """A scene with one ball, and what a smaller scene must keep of it."""
+
+    scene: Scene
+    speeds: tuple[float, float] | None = None
+    walls: frozenset[str] = frozenset()
+    court: Court | None = None
+    is_in_a_level: bool = True
+    """The blocks are the user's, so a solver may have their places and sizes written into it."""
+    is_flight: bool = False
+    """It runs on beyond the scene's frames, to see if the ball ever comes back."""
+    long_frame: float = 1.0
+    """Its frames are so many times as long as those of the `usual` shot."""
+    usual: "Shot | None" = None
+
+    def admits(self, scene: Scene) -> bool:
+        """Could this have been fired in its place?"""
+        speed = scene.balls[0].velocity.length / self.long_frame
+        low, high = self.speeds or (0.0, math.inf)
+        margin = high * TOLERANCES.speed if low == high else 1e-9
+        is_in_range = low - margin <= speed <= high + margin
+        return is_in_range and (self.court is None or self.court.admits(scene))
+
+
+class ShotSource(Protocol):
+    def shot(self, number: int, /) -> Shot: ...
+
+
+class Aim(NamedTuple):
+    place: Vec
+    normal: Vec
+    heading: float
+    is_touch: bool
+    """A frame is to end with the ball exactly touching."""
+    is_whole: bool
+
+    def on_whole_pixels(self, start: Vec) -> Vec:
+        """If it is to be. An exact touch stays exact."""
+        if not self.is_whole:
+            return start
+        ways = zip(start, self.normal, strict=True)
+        return Vec(*(c if self.is_touch and way else round(c) for c, way in ways))
+
+
+def aim_at(random: Random, scene: Scene, block: Block, ball: Ball) -> Aim:
+    rect = scene.arena.rect if block.wall and scene.arena else block.rect
+    face = random.choice(rect.faces())
+    n = -face.normal if block.wall else face.normal
+    along, aim = (face.end - face.start).unit(), random.choice(AIMS)
+    whole = aim == "exact touch" or random.random() < 0.5
+    if aim in ("corner", "graze"):
+        place = random.choice((face.start, face.end)) + along * (
+            random.uniform(-1.1, 1.1) * ball.radius
+        )
+    else:
+        place = face.start + (face.end - face.start) * random.random()
+    off_normal = random.choice((-1, 1)) * (
+        random.uniform(78, 90) if aim == "graze" else random.uniform(0, 75)
+    )
+    return Aim(place, n, (-n).angle + off_normal, aim == "exact touch", whole)
+
+
+def start_for(random: Random, aim: Aim, ball: Ball, carried: Vec) -> tuple[Vec, float]:
+    """Where to start for a block with the velocity `carried`, and how many frames away that is."""
+    frames = random.randint(1, 2) + (0 if aim.is_touch else random.random())
+    return aim.place + ball.reach(aim.normal) - (ball.velocity - carried) * frames, frames
+
+
+def frames_to_see(ball: Ball) -> int:
+    """Long enough to get there, to pass right through, and to be seen going on."""
+    return min(_MOST_FRAMES, 6 + math.ceil((2 * ball.width + 40) / ball.velocity.length))
+
+
+def require_something_to_shoot(scene: Scene, has_a_speed: bool) -> None:
+    if not scene.all_blocks:
+        raise CaromError("this scene has no block or wall to shoot at")
+    if not has_a_speed:
+        raise CaromError("no ball in this scene moves, so there is no speed to shoot at")
+
+
 @dataclass(frozen=True)
 class AimedShots:
-    """Without a `source`, each shot brings its own few blocks and its own ball."""
+    """From any side. Without a `source`, each shot brings its own few blocks and its own ball."""
 
     seed: int
     source: Scene | None = None
@@ -28,10 +111,7 @@ class AimedShots:
     @staticmethod
     def into(source: Scene, seed: int, speeds: tuple[float, float] | None = None) -> "AimedShots":
         moving = [speed for ball in source.balls if (speed := ball.velocity.length)]
-        if not source.all_blocks:
-            raise CaromError("this scene has no block or wall to shoot at")
-        if not (moving or speeds):
-            raise CaromError("no ball in this scene moves, so there is no speed to shoot at")
+        require_something_to_shoot(source, bool(moving or speeds))
         return AimedShots(seed, source, speeds or (min(moving), max(moving)))
 
     def __getitem__(self, number: int) -> Scene:
@@ -44,42 +124,24 @@ class AimedShots:
                 past_wall(ball.position, w) < 0 for w in walls
             ):
                 break
-        # Long enough to get there, to pass right through, and to be seen going on.
-        across = (2 * ball.width + 40) / ball.velocity.length
-        return scene.replace(balls=(ball,), frames=min(_MOST_FRAMES, 6 + math.ceil(across)))
+        return scene.replace(balls=(ball,), frames=frames_to_see(ball))
+
+    def shot(self, number: int) -> Shot:
+        return Shot(self[number], self.speeds, self._walls, is_in_a_level=bool(self.source))
 
     @cached_property
     def _targets(self) -> list[Block]:
         return list(self.source.all_blocks) if self.source else []
 
+    @cached_property
+    def _walls(self) -> frozenset[str]:
+        return walls_of(self.source) if self.source else frozenset()
+
     def _aim(self, random: Random, scene: Scene) -> Ball:
         ball, block = random.choice(scene.balls), random.choice(self._targets or scene.blocks)
-        rect = scene.arena.rect if block.wall and scene.arena else block.rect
-        face = random.choice(rect.faces())
-        n = -face.normal if block.wall else face.normal
-        along, aim = (face.end - face.start).unit(), random.choice(AIMS)
-        whole = aim == "exact touch" or random.random() < 0.5
-
-        if aim in ("corner", "graze"):
-            place = random.choice((face.start, face.end)) + along * (
-                random.uniform(-1.1, 1.1) * ball.radius
-            )
-        else:
-            place = face.start + (face.end - face.start) * random.random()
-        off_normal = random.choice((-1, 1)) * (
-            random.uniform(78, 90) if aim == "graze" else random.uniform(0, 75)
-        )
-        velocity = self._velocity(random, ball, (-n).angle + off_normal, whole)
-        frames_away = random.randint(1, 2) + (0 if aim == "exact touch" else random.random())
-        start = place + ball.reach(n) - (velocity - block.velocity) * frames_away
-        if whole:  # but an exact touch stays exact
-            start = Vec(
-                *(
-                    c if aim == "exact touch" and way else round(c)
-                    for c, way in zip(start, n, strict=True)
-                )
-            )
-        return ball.at(start).going(velocity)
+        aim = aim_at(random, scene, block, ball)
+        ball = ball.going(self._velocity(random, ball, aim.heading, aim.is_whole))
+        return ball.at(aim.on_whole_pixels(start_for(random, aim, ball, block.velocity)[0]))
 
     def _velocity(self, random: Random, ball: Ball, angle: float, whole: bool) -> Vec:
         low, high = self.speeds or random.choices(list(SPEEDS), list(SPEEDS.values()))[0]

@@ -12,6 +12,7 @@ from carom.referee.causes import Case, explain
 from carom.referee.coverage import Coverage, measure_coverage
 from carom.referee.findings import Finding
 from carom.referee.patterns import patterns
+from carom.referee.records import Contact
 from carom.referee.rules import rule_on
 from carom.referee.screening import eventful_steps, judged_steps
 from carom.referee.steps import BallStep, read_step
@@ -76,6 +77,11 @@ class Referee:
             found.append(Finding(kind, 0, self.frame, [], text + more))
         kept = [finding for finding in found if finding.kind not in run.scene.rules.ignore]
         return sorted(kept, key=lambda finding: (finding.frame, finding.severity, finding.ball))
+
+    def contact_of(self, fault: Finding) -> Contact | None:
+        """The touch that this fault is about, if there was one."""
+        rulings = (case.fault for case in self._cases() if case.encounter.number == fault.ball)
+        return next((r.contact for r in rulings if r and r.frame == fault.frame), None)
 
     def coverage(self) -> Coverage:
         """How much of the run so far was judged, and what was not."""

@@ -88,7 +88,7 @@ class Simulation(Run):
         if frame == self.first_frame:
             return scene
         blocks, grid = scene.blocks, scene.grid
-        if grid and any(kind["vx"] or kind["vy"] for kind in grid.legend.values()):
+        if grid and grid.moves:
             blocks, grid = (*blocks, *grid.index.blocks), None
         if grid:
             changed = {name: now.get(name) for name in self.history.tracks}

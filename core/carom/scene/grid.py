@@ -45,6 +45,11 @@ class Grid:
             ]
         )
 
+    @property
+    def moves(self) -> bool:
+        """Has any of its kinds of block a velocity?"""
+        return any(kind["vx"] or kind["vy"] for kind in self.legend.values())
+
     def place_of(self, block_id: str) -> tuple[int, int] | None:
         """The row and column of the block `block_id`, or None if the grid has no such block."""
         match = _CELL_ID.fullmatch(block_id)

@@ -4,27 +4,48 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import carom
 from carom import CaromError
 from carom.files import disk
-from carom.plugin import FileSolver, pick_solver
-from carom.watch.endings import as_typed
+from carom.plugin import pick_solver
 from carom_visualizer.cli import game_options, output
+from carom_visualizer.cli.hunt_report import HuntReport
 from carom_visualizer.cli.output import JsonOption, OptionalSource, SolverOption
 
 if TYPE_CHECKING:
-    from carom.hunt.search import FoundFault, Hunt
+    from carom.hunt.search import Hunt
+
+_NUMBER = r"(\d+\.?\d*|\.\d+)"
+_SPEEDS = re.compile(rf"{_NUMBER}(?:\s*(?:[-\u2013]|\.\.|to)\s*{_NUMBER})?", re.ASCII)
+_SLOWEST, _FASTEST = 0.001, 10_000
 
 
 def hunt(
     context: typer.Context,
     source: OptionalSource = None,
     solver: SolverOption = None,
+    against: Annotated[
+        str | None,
+        typer.Option(
+            metavar="OLD",
+            help="Also fire the shots at this solver, and count what is mended and what is new.",
+        ),
+    ] = None,
+    speed: Annotated[
+        str | None,
+        typer.Option(metavar="A-B", help="The ball's speeds, in pixels a frame. Default: play's."),
+    ] = None,
+    long_frames: Annotated[
+        bool, typer.Option("--long-frames", help="Also try frames up to 6 times as long.")
+    ] = False,
+    anywhere: Annotated[
+        bool, typer.Option("--anywhere", help="Shoot from every side, not only as play would.")
+    ] = False,
     seed: Annotated[
         int, typer.Option(metavar="N", help="The same seed gives the same result.")
     ] = 0,
@@ -71,6 +92,11 @@ def hunt(
 
         if solver:
             raise CaromError("give --game or --solver, and not both")
+        if against or speed or long_frames or anywhere:
+            raise CaromError(
+                "--against, --speed, --long-frames and --anywhere are for a solver. "
+                "With --game, the game makes the shots, and each hunt is compared with the last"
+            )
         args = [] if source is None else [source, *context.args]
         found = game_options.game_of(game, args, python, ball, blocks, paddles, keys)
         hunt_game(found, seed, shots, frames, out, cores, json)
@@ -78,7 +104,8 @@ def hunt(
         raise CaromError(f"{context.args[0]}: give only one source")
     if any((frames, ball, blocks, paddles, keys, python)):
         raise CaromError("--frames, --ball, --blocks, --paddles, --keys and --python need --game")
-    search = _prepare(source, solver, seed, shots)
+    speeds = _speeds(speed) if speed is not None else None
+    search, remarks = _prepare(source, solver, against, seed, shots, speeds, anywhere, long_frames)
     stopped = False
     try:
         with (
@@ -88,90 +115,58 @@ def hunt(
             for _ in batches:
                 show(search.fired / search.count)
         with output.progress_bar("Simplifying") as show:
-            for kind in search.shrink():
-                show(list(search.counts).index(kind) / len(search.counts))
+            for done in search.shrink():
+                show(done)
     except KeyboardInterrupt:
         stopped = True
         output.print_error("stopped; what was found is kept")
-    if search.hangs and search.fired < search.count:
-        output.print_error("the solver hung or crashed, so not every shot was fired")
-    faults = [_write(found, search, out, solver) for found in search.found_faults()]
+    report = HuntReport(search, remarks, out, solver, against)
+    report.warn_of_hangs()
     if json:
-        output.print_json(
-            {"shots": search.fired, "faults": faults} | ({"stopped": True} if stopped else {})
-        )
-    elif faults:
-        rows = (
-            (f["kind"], f"{f['count']:,}", f"{f['count'] / search.fired:.1%}", f["command"])
-            for f in faults
-        )
-        output.print_table(("Fault", "Shots", "Share", "Smallest example"), rows, ("bold red",))
-        output.say(
-            f"{search.fired:,} aimed shots at {search.solver.name}. "
-            f"Each fault has a scene, a figure and a pytest file in {out}."
-        )
+        output.print_json(report.as_json() | ({"stopped": True} if stopped else {}))
     else:
-        output.say(f"No fault in {search.fired:,} aimed shots at {search.solver.name}.", "green")
-    raise typer.Exit(1 if faults else 130 if stopped else 0)
+        report.print()
+    raise typer.Exit(1 if search.counts else 130 if stopped else 0)
 
 
-def _prepare(source: str | None, solver: str | None, seed: int, count: int | None) -> Hunt:
+def _speeds(text: str) -> tuple[float, float]:
+    found = _SPEEDS.fullmatch(text.strip())
+    if not found:
+        raise CaromError(f"--speed {text}: give pixels a frame, as in --speed 4-12 or --speed 7.5")
+    low, high = float(found[1]), float(found[2] or found[1])
+    if low > high:
+        raise CaromError(f"--speed {text}: the lower speed comes first")
+    if low < _SLOWEST or high > _FASTEST:
+        raise CaromError(f"--speed {text}: speeds go from {_SLOWEST} to {_FASTEST:,} px a frame")
+    return low, high
+
+
+def _prepare(
+    source: str | None,
+    solver: str | None,
+    against: str | None,
+    seed: int,
+    count: int | None,
+    speeds: tuple[float, float] | None,
+    anywhere: bool,
+    long_frames: bool,
+) -> tuple[Hunt, list[str]]:
+    from carom.hunt.plan import plan_hunt
     from carom.hunt.search import DEFAULT_SHOTS, Hunt
-    from carom.hunt.shots import AimedShots
 
-    if source is None:
-        if solver is None:
-            raise CaromError(
-                "name a solver with --solver NAME or --solver FILE.py, "
-                "or your game with --game GAME.py"
-            )
-        return Hunt(AimedShots(seed), pick_solver(solver), count or DEFAULT_SHOTS)
-    opened, picked = output.open_with_solver(source, solver)
-    with disk.naming(source):
-        if opened.recording:
-            raise CaromError(
-                "a recording has no solver to test. "
-                "In the window, fork a frame and save it; then run `carom hunt` on that scene"
-            )
-        return Hunt(AimedShots.into(opened.scene, seed), picked, count or DEFAULT_SHOTS)
-
-
-def _write(found: FoundFault, search: Hunt, folder: Path, spec: str | None) -> dict[str, Any]:
-    from carom.hunt.regression import regression_test
-    from carom_visualizer.export.generated import write_generated
-    from carom_visualizer.export.shots import shot
-
-    scene, figure = folder / f"{found.kind}.toml", folder / f"{found.kind}.png"
-    test = folder / f"test_{found.kind.replace('-', '_')}.py"
-    with disk.naming(f"cannot write {folder}"):
-        folder.mkdir(parents=True, exist_ok=True)
-    for path, text in (
-        (scene, carom.dumps(found.scene)),
-        (test, regression_test(found, search.solver, folder)),
-    ):
-        write_generated(path, text.encode("utf-8", "replace"), output.report_backup)
-    # A solver that fails has nothing to draw but the start, and a hang would cost seconds.
-    frames = max(0, found.finding.frame - 1) if found.kind == "error" else None
-    run = carom.simulate(found.scene, search.solver, frames)
-    picture = shot(
-        run,
-        frame=min(found.scene.view.frame or 0, run.last_frame),
-        crop="contact",
-        caption=found.finding.message,
-    )
-    write_generated(figure, picture.png(), output.report_backup)
-    words = [
-        "carom",
-        "view",
-        str(scene),
-        *(["--solver", spec] if spec and isinstance(search.solver, FileSolver) else []),
-    ]
-    return {
-        "kind": found.kind,
-        "count": found.count,
-        "scene": str(scene),
-        "command": as_typed(words),
-        "figure": str(figure),
-        "test": str(test),
-        "message": found.finding.message,
-    }
+    opened = None if source is None else output.open_and_report(source)
+    if solver is None and (opened is None or opened.recording):
+        raise CaromError(
+            (f"{source} is a recording, which holds no code to test: " if opened else "")
+            + "name a solver with --solver NAME or --solver FILE.py, "
+            "or your game with --game GAME.py"
+        )
+    if opened and opened.caveat and solver is None:
+        output.print_error(f"warning: {opened.caveat}")
+    picked = opened.solver(None) if opened and solver is None else pick_solver(solver or "")
+    with disk.naming(source) if source else contextlib.nullcontext():
+        level = (opened.recording or opened.scene) if opened else None
+        shots, remarks = plan_hunt(level, seed, speeds, anywhere, long_frames)
+    count = count or DEFAULT_SHOTS
+    before = None if against is None else Hunt(shots, pick_solver(against), count)
+    return Hunt(shots, picked, count, before), remarks

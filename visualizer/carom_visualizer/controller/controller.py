@@ -24,6 +24,7 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.hunting import Hunter
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.settings import Settings
 from carom_visualizer.workbench.watching import Watcher
@@ -40,7 +41,7 @@ class Controller:
         self.bench = bench = Workbench(Document(source, solver))
         self.own_game = own = OwnGame(bench, lambda: self.panels.reveal("Code"))
         self.explorer, self.lessons = Explorer(bench), LessonMode(bench)
-        self.walk = CodeWalk(bench, own)
+        self.hunter, self.walk = Hunter(bench), CodeWalk(bench, own)
         self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons, own)
         self.pointer = Pointer(bench, self.canvas, self.explorer, own)
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
@@ -70,6 +71,7 @@ class Controller:
     def close(self) -> None:
         self.exports.finish()
         self.explorer.close()
+        self.hunter.close()
         self.own_game.close()
         self.settings.theme = self.bench.look.theme.name  # type: ignore[assignment]
         self.settings.panels = sorted(
@@ -131,6 +133,7 @@ class Controller:
         busy = self.exports.tick()
         if not self.play.active:
             busy |= navigation.play(self.bench, seconds) | self.explorer.tick()
+            busy |= self.hunter.tick("Hunt" in self.panels.visible)
         elif not self.prompts.current:
             self.play.advance(seconds)
             busy = True

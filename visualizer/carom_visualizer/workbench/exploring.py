@@ -1,4 +1,4 @@
-"""The fault map, the aim fan and the hunt, each worked out in the background."""
+"""The fault map and the aim fan, each worked out in the background."""
 
 import time
 from collections.abc import Iterator
@@ -9,8 +9,6 @@ import numpy as np
 from carom import Rect, Scene, Vec
 from carom.hunt.aim_fan import Ray, aim_fan
 from carom.hunt.fault_map import VERDICTS, FaultMap
-from carom.hunt.search import FoundFault, Hunt
-from carom.hunt.shots import AimedShots
 from carom_visualizer.figure.draw_hunt import draw_fan, draw_fault_map, verdict_key
 from carom_visualizer.figure.look import Layer
 from carom_visualizer.figure.sketch import Sketch
@@ -55,9 +53,6 @@ class Explorer:
         self.fault_map: FaultMap | None = None
         self.fan_on, self.fan_spread = False, 60.0
         self.rays: list[Ray] = []
-        self.hunt: Hunt | None = None
-        self.hunt_work: Background | None = None
-        self.found_faults: list[FoundFault] = []
         self._map_work: Background | None = None
         self._fan_work: Background | None = None
         self._map_for: tuple[tuple[RunKey, str], Rect] | None = None
@@ -96,7 +91,7 @@ class Explorer:
             work.wait(3)
 
     def _works(self) -> list[Background]:
-        return [work for work in (self._map_work, self._fan_work, self.hunt_work) if work]
+        return [work for work in (self._map_work, self._fan_work) if work]
 
     def _shot(self) -> Revision:
         """The state on show, with the chosen ball alone."""
@@ -180,19 +175,3 @@ class Explorer:
         return HuntDrawing(
             fault_map, fault_map.version if fault_map else 0, self.rays, self._stretch
         )
-
-    def start_hunt(self, in_this_scene: bool, shots: int, seed: int) -> None:
-        with self._bench.messages.reporting():
-            scene = editing.scene_on_show(self._bench).replace(notes=())
-            aimed = AimedShots.into(scene, seed) if in_this_scene else AimedShots(seed)
-            hunt = self.hunt = Hunt(aimed, self._shot().solver, shots)
-            self.found_faults = []
-
-            def work() -> Iterator[float]:
-                try:
-                    yield from (0.9 * hunt.fired / hunt.count for _ in hunt.fire(low_priority=True))
-                    yield from (0.95 for _ in hunt.shrink())
-                finally:
-                    self.found_faults = hunt.found_faults()
-
-            self.hunt_work = Background(work())

@@ -48,7 +48,9 @@ def make_panels(
         "Edit": Panel(Editor(bench, fields, own).draw, "lower left", in_a_lesson),
         "Inspector": Panel(Inspector(bench, c.pointer, solver.draw).draw, "right", nothing_to_hit),
         "Compare": Panel(partial(draw_compare, bench), "right"),
-        "Hunt": Panel(HuntPanel(c.explorer, fields, c.files, bench.messages).draw, "right"),
+        "Hunt": Panel(
+            HuntPanel(c.explorer, c.hunter, fields, c.files, bench.messages).draw, "right"
+        ),
         "Findings": Panel(findings.draw, "lower right", nothing_to_hit, findings.height.restore),
         "Code": Panel(CodePanel(bench, c.walk, own).draw, "below"),
         "Plot": Panel(Plot(bench).draw, "below"),
