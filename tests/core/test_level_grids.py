@@ -37,9 +37,13 @@ def drawn(scene):
         ("-1,3,-1\n3,-1,-1", ".b/b"),
         ("-1 0 -1\n5 -1 0", ".b/b.b"),
         ("-1,3,0\n3,0,0", "#b/b"),
+        ("__00_\n_110_", "..bb/.bbb"),
         ("# the first level\n# # #\n# a #", "###/#b#"),
         ("Level one\n1 1 0\n0 1 1", "bb/.bb"),
         ("3 2\n110\n011", "bb/.bb"),
+        ("0\n2 3\n1 0 1\n0 1 1", "b.b/.bb"),
+        ("800 600\n2 5 40 20\n9 -1 6\n1 0 1 1 1\n0 1 1 0 1", "b.bbb/.bb.b"),
+        ("2\n2 3\n3 2 3\n2 2", "b/bb/bbb/bb"),
         ("7\n" + "1,0,1,1\n" * 3, "b.bb/b.bb/b.bb"),
         ("[[1, 0, 12], [0, 1, 1]]", "b.b/.bb"),
         ('["a.a", "#aa"]', "b.b/#bb"),
@@ -149,9 +153,10 @@ def test_a_scene_with_a_mistake_keeps_its_error(text, error):
         (("a" * 1000 + "\n") * 101, "101,000 is past the limit of 100,000 blocks"),
         (("a" + "." * 1000 + "\n") * 1000, "past the limit of 1,000,000 for a grid"),
         ("000\n000", "every cell of this grid is empty"),
+        ('{"grid": ["...", "..."], "legend": {}}', "every cell of this grid is empty"),
         ("1102" * 16, "all 64 cells of this grid are in one row"),
     ],
-    ids=["blocks", "cells", "empty", "one row"],
+    ids=["blocks", "cells", "empty", "empty JSON", "one row"],
 )
 def test_limits(text, error):
     with pytest.raises(CaromError, match=error):

@@ -128,6 +128,12 @@ def test_a_full_layer_that_is_alone_holds_the_bricks():
     assert rects(carom.loads(tmx(layer(csv([7, 2] + [7] * 198), "")))) == [(16, 0, 16, 8)]
 
 
+@pytest.mark.parametrize(("kinds", "blocks"), [(200, 1), (8, 200)])
+def test_a_picture_cut_into_tiles_is_a_background_whatever_its_name(kinds, blocks):
+    tiles = layer(csv([1 + number % kinds for number in range(200)]), 'name="Block texture"')
+    assert len(carom.loads(tmx(tiles + objects(BRICK))).blocks) == blocks
+
+
 def test_in_a_full_layer_a_named_tile_is_never_the_background():
     rows = [[1] * 5, [1, 3, 2, 2, 1], [1, 2, 2, 2, 1], [1] * 5]
     tileset = '<tileset firstgid="1"><tile id="0" type="solid"/></tileset>'

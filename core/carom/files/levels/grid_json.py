@@ -14,12 +14,12 @@ _DEEPEST = 4
 
 def rows_in_json(data: Any) -> tuple[Rows, list[str]] | None:
     """The rows of the first grid that has a brick, and what was skipped. None if there is none."""
-    grids = ((key, _cells(rows)) for key, rows in _lists_of_rows(data, "", _DEEPEST))
+    grids = [(key, _cells(rows)) for key, rows in _lists_of_rows(data, "", _DEEPEST)]
     found = [
         (key, rows)
         for key, rows in grids
         if not all(grid_cells.is_empty(cell) for row in rows for cell in row)
-    ]
+    ] or [(key, rows) for key, rows in grids if any(rows)][:1]  # to be refused as empty
     if not found:
         return None
     (key, rows), *others = found

@@ -73,6 +73,9 @@ def _meanings(counts: Counter[str], ending: str) -> tuple[list[str], list[str], 
         assumed.append("-1 is empty" + " and 0 is a brick" * ("0" in kinds))
     elif "-1" in kinds:
         walls.add("-1")
+    elif 0 < counts["0"] < max(counts[mark] for mark in "._-"):
+        kinds.add("0")
+        assumed.append("0 is a brick")
     if ending == ".lvl" and {"1"} < kinds <= set("12345"):
         walls.add("1")
         assumed.append("1 is unbreakable, as in LearnOpenGL")

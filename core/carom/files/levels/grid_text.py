@@ -1,7 +1,7 @@
 """Find the rows of a grid in a text file, among its comments and headings."""
 
 import re
-from collections import Counter
+from itertools import pairwise
 
 from carom.files.levels import grid_cells
 from carom.files.levels.grid_cells import MOST_CELLS, NotAGrid, Rows
@@ -101,14 +101,22 @@ def _without_double_spacing(lines: dict[int, str]) -> dict[int, str]:
 
 
 def _without_sizes(lines: dict[int, str]) -> dict[int, str]:
-    """Drop a first line that gives the numbers of rows and columns."""
-    (_, first), *rest = lines.items()
-    sizes = _SEPARATORS.split(first.strip(" \t,;"))
-    if len(sizes) != 2 or len(rest) < 2 or str(len(rest)) not in sizes:
-        return lines
-    width = max(map(len, grid_cells.split([line for _, line in rest])))
-    is_sizes = width > 2 and Counter(sizes) == Counter((str(len(rest)), str(width)))
-    return dict(rest) if is_sizes else lines
+    """Drop short first lines, if one of them gives the numbers of rows and columns that follow."""
+    numbered = list(lines.items())
+    heading: list[list[str]] = []
+    for _, line in numbered[:-2][:_MOST_HEADING_LINES]:
+        heading.append(_SEPARATORS.split(line.strip(" \t,;")))
+        rest = dict(numbered[len(heading) :])
+        pairs = {pair for values in heading for pair in pairwise(values)}
+        if not any(str(len(rest)) in pair for pair in pairs):
+            continue
+        widths = [len(row) for row in grid_cells.split(list(rest.values()))]
+        sizes, longest = (str(len(rest)), str(max(widths))), max(map(len, heading))
+        # Among other values, two could be the sizes by chance; so the rows must then be equal.
+        is_clear = sum(map(len, heading)) == 2 or len(set(widths)) == 1
+        if is_clear and longest < max(widths) and pairs & {sizes, sizes[::-1]}:
+            return rest
+    return lines
 
 
 def _without_settings(lines: dict[int, str]) -> dict[int, str]:

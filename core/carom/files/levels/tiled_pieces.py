@@ -18,6 +18,7 @@ from carom.scene.checks import check_count
 
 FULL = 0.85
 """What covers this much of a map leaves no room for a ball."""
+_MOST_BRICK_KINDS = 30
 _TURNS = ((1, 0), (0, 1), (-1, 0), (0, -1))
 
 
@@ -53,7 +54,7 @@ class PieceReader:
             if layer.data or layer.chunks:
                 with disk.naming(place):
                     tiles = self._decoder.decode(layer, tiled.width, tiled.height)
-                if meaning.role != "brick" and self._fills_the_map(tiles):
+                if (meaning.role != "brick" or _is_a_picture(tiles)) and self._fills_the_map(tiles):
                     full.append((layer, tiles, offset, meaning))
                 else:
                     self._add_tiles(tiles, offset, meaning)
@@ -146,6 +147,11 @@ class PieceReader:
         rect = _turned(box, thing.rotation, offset + (thing.x, thing.y))
         name = str(len(self.objects) + 1 if thing.id is None else thing.id)
         self.objects.append(Piece(name, rect, is_round or thing.capsule, meaning, kind, is_rough))
+
+
+def _is_a_picture(tiles: Tiles) -> bool:
+    """One that is cut into tiles has many different ones, and bricks have few."""
+    return len(np.unique(tiles.gids)) > max(_MOST_BRICK_KINDS, len(tiles.gids) / 2)
 
 
 def _box_of_tile(thing: Object, tile: TileKind) -> Rect:
