@@ -72,3 +72,9 @@ def test_a_line_too_long_for_the_header_is_also_a_message(hands):
 def test_play_adds_a_paddle_and_opens_the_side_behind_it():
     game = Game([carom.load(SAMPLES / "level.txt")], "exact")
     assert (game.paddle.id, game.arena.open) == ("paddle", ("bottom",))
+
+
+@pytest.mark.parametrize(("y_axis", "y"), [("down", 153.6), ("up", 49.6)])
+def test_in_a_closed_level_the_paddle_is_inside_the_walls(y_axis, y):
+    level = carom.loads("#######\n" + "#.....#\n" * 3 + "#.aaa.#\n" + "#.....#\n" * 3 + "#######")
+    assert Game([level.replace(y_axis=y_axis)], "exact").paddle.y == pytest.approx(y)

@@ -81,6 +81,11 @@ def test_in_a_closed_level_the_ball_is_inside():
     assert carom.Rect(56, 56, 128, 32).contains(scene.balls[0].position)
 
 
+def test_a_tall_closed_level_gets_no_room_below():
+    scene = carom.loads("##########\n#.aaaaaa.#\n" + "#........#\n" * 8 + "##########")
+    assert scene.arena.rect == (0, 0, 480, 264)
+
+
 def test_a_files_ending_can_say_what_a_number_means():
     assert drawn(carom.load(SAMPLES / "level.lvl")) == "bb.bb/b#b#b"
     assert drawn(carom.loads((SAMPLES / "level.lvl").read_text())) == "bb.bb/bbbbb"

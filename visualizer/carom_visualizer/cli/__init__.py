@@ -19,7 +19,8 @@ from carom_visualizer.presets import presets
 app = typer.Typer(
     help="See why a ball bounced the way it did.\n\n"
     "`carom debug GAME.py` finds the line at fault in your own game. `carom` alone opens the "
-    "window, and `carom SOURCE` opens a scene, a recording, an exported picture or a preset.",
+    "window, and `carom SOURCE` opens a scene, a level, a recording, an exported picture or a "
+    "preset.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,

@@ -21,7 +21,7 @@ def playable(scene: Scene) -> Scene:
         arena = Arena(box if paddle else box._replace(height=box.height + 10 * ball.width))
     near_side = "top" if scene.y_axis == "up" else "bottom"
     if paddle is None:
-        rect, thick = arena.rect, ball.height * 0.8
+        rect, thick = _inside_the_floor(arena.rect, blocks, near_side), ball.height * 0.8
         width = min(6 * ball.width, rect.width / 3)
         y = rect.top + 2 * thick if near_side == "top" else rect.bottom - 3 * thick
         taken = {block.id for block in blocks}
@@ -33,6 +33,18 @@ def playable(scene: Scene) -> Scene:
     if not arena.open:
         arena = Arena(arena.rect, (side_behind(paddle, arena),), arena.thickness)
     return scene.replace(arena=arena, rules=Rules("free", scene.rules.ignore), notes=())
+
+
+def _inside_the_floor(court: Rect, blocks: list[Block], side: str) -> Rect:
+    """A level may be closed by unbreakable blocks of its own, and the paddle must be clear."""
+    middle = court.centre
+    floor = [b for b in blocks if not b.health and b.x <= middle.x <= b.right]
+    top, bottom = court.top, court.bottom
+    if side == "top":
+        top = max([top, *(b.bottom for b in floor if b.y <= top and b.bottom < middle.y)])
+    else:
+        bottom = min([bottom, *(b.y for b in floor if b.bottom >= bottom and b.y > middle.y)])
+    return court._replace(y=top, height=bottom - top)
 
 
 def side_behind(paddle: Block, arena: Arena) -> str:

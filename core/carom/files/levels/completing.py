@@ -68,8 +68,11 @@ def _supplied_place(layout: Layout, blocks: list[Block], targets: list[Block]) -
     else:
         wanted = area.centre
     place = _found(free_place(blocks, area, radius, wanted))
-    is_walled_in = place.y < layout.area.bottom < wanted.y
-    return place, layout.area if is_walled_in and place.y + radius < layout.area.bottom else area
+    if area == layout.area:
+        return place, area
+    deepest = _found(free_place(blocks, area, radius, Vec(place.x, area.bottom)))
+    is_walled_in = max(place.y, deepest.y) + radius < layout.area.bottom
+    return place, layout.area if is_walled_in else area
 
 
 def _cleared(place: Vec, radius: float, blocks: list[Block], area: Rect) -> Vec:
