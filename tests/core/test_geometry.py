@@ -105,8 +105,10 @@ def sweep_both_ways(start, velocity, box):
         (RoundedBox(0, 0, 10, 10, 2), Vec(-1.2, -1.6), Vec(-0.6, -0.8)),
         (RoundedBox(0, 0, 0, 0, 5), Vec(3, 4), Vec(0.6, 0.8)),
         (RoundedBox(0, 0, 10, 10, 0), Vec(5, 0), Vec(0, -1)),
+        (RoundedBox(0, 0, 10, 10, 0), Vec(10, 5), Vec(1, 0)),
+        (RoundedBox(0, 0, 10, 10, 0), Vec(0, 0), Vec(-0.6, -0.8)),
     ],
-    ids=["face", "arc", "circle", "sharp face"],
+    ids=["face", "arc", "circle", "sharp top", "sharp side", "sharp corner"],
 )
 def test_a_graze_is_a_contact_only_if_it_goes_more_than_epsilon_deep(
     box, outermost, outward, depth, is_contact
