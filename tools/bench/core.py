@@ -4,10 +4,11 @@ import json
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import pymunk
@@ -42,6 +43,23 @@ def _pymunk_run(scene: carom.Scene) -> None:
         states.append((body.position, body.velocity))
 
 
+def _world_run(scene: carom.Scene) -> None:
+    world, states = carom.World(scene, "exact"), []
+    for _ in range(_FRAMES):
+        world.step()
+        states.append(world.balls[0])
+
+
+def _beside_pymunk(
+    work: str, run: Callable[[carom.Scene], object], data: dict[str, Any], most: float | None
+) -> Row:
+    ours, theirs = in_turn(
+        lambda: run(carom.Scene.from_dict(data)), partial(_pymunk_run, carom.Scene.from_dict(data))
+    )
+    beside = "pymunk's step and state"
+    return Row(f"{work}, a frame", ours / _FRAMES, beside, theirs / _FRAMES, most, "µs")
+
+
 def simulate() -> Iterator[Row]:
     levels = {
         "a wall of 100 blocks": level_data(100),
@@ -50,20 +68,10 @@ def simulate() -> Iterator[Row]:
         "a lattice of 10,000 blocks": lattice_data(100),
         "the lattice of 100 as a grid": lattice_data(10, as_grid=True),
     }
+    run = partial(carom.simulate, solver="exact", frames=_FRAMES)
     for name, data in levels.items():
-        scene = carom.Scene.from_dict(data)
-        ours, theirs = in_turn(
-            lambda data=data: carom.simulate(carom.Scene.from_dict(data), "exact", _FRAMES),  # type: ignore[misc]
-            partial(_pymunk_run, scene),
-        )
-        yield Row(
-            f"`simulate`, {name}, a frame",
-            ours / _FRAMES,
-            "pymunk's step and state",
-            theirs / _FRAMES,
-            2,
-            "µs",
-        )
+        yield _beside_pymunk(f"`simulate`, {name}", run, data, 2)
+    yield _beside_pymunk("`World.step`, the lattice of 100", _world_run, lattice_data(10), None)
 
 
 def judge() -> Iterator[Row]:
