@@ -143,6 +143,20 @@ def test_a_paddle_may_turn_the_ball_any_way_but_out_of_play():
     assert (off_its_end(2, (4, -2)), off_its_end(-2, (4, 2))) == ([], ["wrong-side"])
 
 
+def test_a_paddle_may_steer_a_ball_that_has_just_bounced_off_the_wall_beside_it():
+    paddle = PADDLE | {"rect": [0, 250, 100, 12]}
+
+    def then(*legs):
+        flight = Flight((16, 236), paddle, size=BOX, arena=arena("bottom"), rules=FREE)
+        flight.fly((-4, 4), 2).fly((4, 4), 1)
+        for velocity, steps in legs:
+            flight.fly(velocity, steps)
+        return faults(flight)
+
+    assert then(((-1, -5), 3)) == []
+    assert then(((-1, -5), 1), ((-1, 5), 1), ((-1, -5), 2)) == ["stuck"]
+
+
 def test_a_ball_that_sinks_through_the_paddle_and_bounces_off_the_floor_has_not_bounced():
     paddle = PADDLE | {"rect": [100, 280, 100, 12]}
 

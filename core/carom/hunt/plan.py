@@ -55,9 +55,8 @@ def plan_hunt(
 def _remarks(play: Play) -> list[str]:
     low, high = (number(float(f"{speed:.3g}")) for speed in play.speeds)
     speeds = low if low == high else f"{low} to {high}"
-    remarks = [
-        f"The ball goes {speeds} px a frame{', as in a long rally' * play.is_rally_assumed}."
-    ]
+    assumed = ", as in a long rally: --speed A-B sets that" * play.is_rally_assumed
+    remarks = [f"The ball goes {speeds} px a frame{assumed}."]
     lanes = [lane for level in play.levels for lane in level.court.lanes]
     if top := max((speed for lane in lanes for speed in lane.speeds), default=0.0):
         assumed = ", which is assumed: give one a velocity to set that" * play.is_paddle_assumed

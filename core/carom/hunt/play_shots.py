@@ -13,7 +13,15 @@ from carom.errors import CaromError
 from carom.geometry import Rect, Vec
 from carom.hunt.court import Lane
 from carom.hunt.play import Level, Play, off_axis
-from carom.hunt.shots import Aim, Shot, aim_at, frames_to_see, require_something_to_shoot, start_for
+from carom.hunt.shots import (
+    Aim,
+    Shot,
+    aim_at,
+    frames_to_see,
+    is_among,
+    require_something_to_shoot,
+    start_for,
+)
 from carom.scene import Ball, Block, Scene
 from carom.scene.model import replace_unchecked
 
@@ -86,9 +94,10 @@ class _Shooter:
 
     def serve(self) -> Scene | None:
         """The scene's own first ball, if it is a shot like the others."""
-        scene, (low, high) = self.level.scene, self.play.speeds
+        scene = self.level.scene
         draft = _Draft(scene.balls[0], scene.frames)
-        is_usual = low <= draft.ball.velocity.length <= high and scene.frames > 0
+        speed = draft.ball.velocity.length
+        is_usual = is_among(speed, self.play.speeds) and scene.frames > 0
         return self._scene_of(draft, 0.0, crops=False) if is_usual and self.has_a_goal else None
 
     def fire(self, random: Random, is_flight: bool) -> Scene:

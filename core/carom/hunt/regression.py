@@ -46,5 +46,5 @@ def regression_test(found: Example | FoundFault, solver: Picked, folder: Path) -
         solver=line,
         scene=scene,
         name=kind.replace("-", "_"),
-        is_a_fault=f"finding.kind in {ORBITS}" if kind in ORBITS else 'finding.severity == "fault"',
+        is_a_fault=f"finding.kind == {kind!r}" if kind in ORBITS else 'finding.severity == "fault"',
     )

@@ -38,10 +38,14 @@ class Shot(NamedTuple):
     def admits(self, scene: Scene) -> bool:
         """Could this have been fired in its place?"""
         speed = scene.balls[0].velocity.length / self.long_frame
-        low, high = self.speeds or (0.0, math.inf)
-        margin = high * TOLERANCES.speed if low == high else 1e-9
-        is_in_range = low - margin <= speed <= high + margin
+        is_in_range = self.speeds is None or is_among(speed, self.speeds)
         return is_in_range and (self.court is None or self.court.admits(scene))
+
+
+def is_among(speed: float, speeds: tuple[float, float]) -> bool:
+    low, high = speeds
+    margin = high * TOLERANCES.speed if low == high else 1e-9
+    return low - margin <= speed <= high + margin
 
 
 class ShotSource(Protocol):

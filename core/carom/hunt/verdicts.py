@@ -89,7 +89,8 @@ def outcome_of(shot: Shot, solver: AnySolver) -> Outcome | None:
     if court and not (fault and fault.kind in _ENDS_A_FLIGHT) and (orbit := _orbit(run, court)):
         again = simulate(run.scene_at(orbit.frame - 1), "exact", 0)
         _fly_on(again, court)
-        cause = Cause(orbit.kind, is_note=bool(_orbit(again, court)))
+        under_exact = _orbit(again, court)
+        cause = Cause(orbit.kind, is_note=bool(under_exact and under_exact.kind == orbit.kind))
         if not (fault and cause.is_note):
             return Outcome(shot, cause, orbit)
     return Outcome(shot, _cause(fault, contact, shot, run), fault) if fault else None

@@ -22,6 +22,8 @@ class Contact(Struct, frozen=True, eq=False):
     started_inside: bool = False
     turns: int = 0
     """How often the ball has turned while on it."""
+    turns_off_others: int = 0
+    """How many of those turns other blocks account for in full."""
     bounced: bool = False
     depth: float = 0.0
     """The deepest that it went before any bounce, between frames too."""

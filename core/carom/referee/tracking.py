@@ -153,7 +153,14 @@ class Tracker:
             bounced = contact in turn.bounced_off and not has_passed_through(turn.step, contact)
             if contact not in turn.reached and not bounced:
                 return contact
-            return replace(contact, turns=contact.turns + 1, bounced=contact.bounced or bounced)
+            off = {other.block.id for other in turn.bounced_off}
+            is_off_others = bool(off) and contact.block.id not in off and not turn.unexplained
+            return replace(
+                contact,
+                turns=contact.turns + 1,
+                turns_off_others=contact.turns_off_others + is_off_others,
+                bounced=contact.bounced or bounced,
+            )
 
         self._so_far.turns.append(turn)
         self._open = {name: after(contact) for name, contact in self._open.items()}

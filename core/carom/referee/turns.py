@@ -76,7 +76,8 @@ def _on_a_paddle(
 ) -> tuple[list[Contact], list[Vec], None] | None:
     """A paddle steers, so any one turn back into play is right, on any of its faces."""
     for face in faces:
-        if face.block.paddle and not face.turns and _is_back_into_play(step, face):
+        is_first = face.turns == face.turns_off_others
+        if face.block.paddle and is_first and _is_back_into_play(step, face):
             return [c for c in faces if c.block.id == face.block.id or _leaves(c, step)], [], None
     return None
 

@@ -98,6 +98,7 @@ class HuntReport:
 
     def _write(self, example: Example) -> dict[str, Any]:
         from carom.hunt.regression import regression_test
+        from carom.hunt.verdicts import ORBITS
         from carom_visualizer.export.generated import write_generated
         from carom_visualizer.export.shots import shot
 
@@ -122,7 +123,7 @@ class HuntReport:
         picture = shot(
             run,
             frame=min(example.scene.view.frame or 0, run.last_frame),
-            crop="contact",
+            crop="scene" if finding.kind in ORBITS else "contact",
             caption=finding.message,
         )
         write_generated(figure, picture.png(), output.report_backup)
