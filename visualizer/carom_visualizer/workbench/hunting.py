@@ -7,6 +7,7 @@ from carom.hunt.plan import plan_hunt
 from carom.hunt.search import Example, Hunt
 from carom.plugin import Picked
 from carom.solvers import find_solver
+from carom_visualizer.sources import Source
 from carom_visualizer.workbench import editing
 from carom_visualizer.workbench.background import Background
 from carom_visualizer.workbench.bench import Workbench
@@ -20,6 +21,7 @@ class Hunter:
         self.examples: list[Example] = []
         self.remarks: list[str] = []
         self._level: Scene | Run | None = None
+        self._opened: Source | None = None
         self._code_version = 0
         self._baseline: Hunt | None = None
         """The last hunt with these shots that came to its end, or that the user stopped."""
@@ -29,7 +31,7 @@ class Hunter:
         bench, solver = self._bench, self._solver()
         if not in_this_scene:
             self._level = None
-        elif self._level is None or not self._shows_an_example():
+        elif self._level is None or bench.unsaved or bench.document.source is not self._opened:
             recording = bench.revision.recording
             self._level = recording.snapshot() if recording else bench.scene.replace(notes=())
         level = self._level
@@ -42,14 +44,17 @@ class Hunter:
         self.hunt = self._baseline = None
         self._queue(make)
 
+    def source_for(self, example: Example) -> Source:
+        """While it is open and unchanged, a new hunt keeps to the level that it came from."""
+        self._opened = Source(f"hunt-{example.name}", example.scene)
+        return self._opened
+
     def tick(self, is_on_show: bool) -> bool:
         """True while there is more to come."""
         hunt, key = self.hunt, self._bench.derived.key
         was_saved = hunt and key.plugin == hunt.solver and key.code_version != self._code_version
         if hunt and was_saved and is_on_show:
             self._queue(lambda: Hunt(hunt.shots, hunt.solver, hunt.count, self._baseline))
-        if self.work and (error := self.work.take_error()):
-            self._bench.messages.say(error, is_error=True)
         if self._next and not self.is_running:
             self.examples = []
             self.work, self._next = Background(self._fire(self._next)), None
@@ -76,17 +81,16 @@ class Hunter:
             yield from (0.8 * hunt.fired / hunt.count for _ in hunt.fire(low_priority=True))
             yield from (0.8 + 0.2 * done for done in hunt.shrink())
         finally:
-            if hunt.fired and self._next is None:
+            is_outdated = self._next is not None
+            if hunt.fired and not is_outdated:
                 self.examples = hunt.examples()
+            # One that a save cut short serves only if there is no other.
+            is_whole = hunt.fired == hunt.count or not is_outdated
+            if hunt is self.hunt and hunt.fired and (is_whole or not self._baseline):
                 if self._baseline:
                     self._baseline.before = None  # or every hunt so far would stay in memory
-            # One that a save cut short serves only if there is no other.
-            if hunt.fired and (self._next is None or (self.hunt and not self._baseline)):
                 self._baseline = hunt
 
     def _solver(self) -> Picked:
         bench = self._bench
         return bench.revision.plugin or find_solver(editing.scene_on_show(bench).solver)
-
-    def _shows_an_example(self) -> bool:
-        return any(example.scene is self._bench.document.source.scene for example in self.examples)

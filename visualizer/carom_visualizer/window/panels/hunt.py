@@ -7,7 +7,6 @@ from imgui_bundle import imgui
 from carom.hunt.search import DEFAULT_SHOTS, Example
 from carom.plugin import FileSolver, Picked
 from carom_visualizer.controller.files import Files
-from carom_visualizer.sources import Source
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields
 from carom_visualizer.window.style import Icon
@@ -95,6 +94,8 @@ class HuntPanel:
 
     def _results(self) -> None:
         hunter, hunt = self._hunter, self._hunter.hunt
+        if hunter.work and hunter.work.error:
+            widgets.text(f"The hunt stopped: {hunter.work.error}", "fail")
         if hunt is None or not hunt.fired:
             return
         faulty = f"{hunt.counts.total():,} faulty" if hunt.counts else "no fault"
@@ -120,7 +121,7 @@ class HuntPanel:
         words = ": ".join(filter(None, (cause.kind, cause.in_words)))
         is_open = self._files.source.scene is example.scene
         if widgets.row(f"found {example.name}", words, is_open, role, icon, f"{example.shots:,}"):
-            self._files.replace(Source(f"hunt-{example.name}", example.scene), solver)
+            self._files.replace(self._hunter.source_for(example), solver)
         if example.status == "mended":
             widgets.tooltip(f"{words}\n{example.finding.message}\n\nClick to see it as it is now.")
         else:
