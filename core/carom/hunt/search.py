@@ -207,8 +207,7 @@ class Hunt:
         if group.status == "mended" and not self._old_solver:
             return self._as_it_was(group)
         if group not in self._finished:
-            shrinker = self._shrinker(group)
-            self._finished[group] = shrinker.finish(), shrinker.fault
+            self._finished[group] = self._shrinker(group).finish()
         return self._finished[group]
 
     def _as_it_was(self, group: _Group) -> tuple[Scene, Finding]:
@@ -222,7 +221,7 @@ class Hunt:
             ):
                 return scene, finding
         finding = _stand_in(group.cause, "The solver had this fault here before it was saved.")
-        return as_example(shot.scene, finding, self.solver), finding
+        return as_example(shot, finding, self.solver)
 
     def _shrinker(self, group: _Group) -> Shrinker:
         if group not in self._shrinkers:

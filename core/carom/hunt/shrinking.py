@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from carom.errors import CaromError
 from carom.geometry import Rect, Vec, rect_hits_rect
+from carom.hunt.shots import Shot
 from carom.hunt.verdicts import ORBITS, Outcome, outcome_of
 from carom.plugin import FileSolver, Picked
 from carom.referee import Finding
@@ -65,7 +66,7 @@ class Shrinker:
             yield from self._moved_to_origin()
         yield from self._rounder()
 
-    def finish(self) -> Scene:
+    def finish(self) -> tuple[Scene, Finding]:
         """With no more frames than it needs, and opening on the one that shows the fault."""
         fault = self.fault
         if fault.kind not in ("error", *ORBITS):
@@ -73,7 +74,7 @@ class Shrinker:
             any(self._try(self.scene.replace(frames=count)) for count in frames)
         elif fault.kind == "error":
             self.scene = self.scene.replace(frames=fault.frame)
-        return as_example(self.scene, self.fault, self._solver)
+        return as_example(self._shot._replace(scene=self.scene), self.fault, self._solver)
 
     def _try(self, scene: Scene) -> bool:
         if not self._could_be_the_shot(scene):
@@ -186,16 +187,20 @@ class Shrinker:
         return replace_unchecked(self.scene, blocks=blocks)
 
 
-def as_example(scene: Scene, fault: Finding, solver: Picked) -> Scene:
-    is_own = isinstance(solver, FileSolver)
-    made_by = "solver-file" if is_own else None
-    return scene.replace(
+def as_example(shot: Shot, fault: Finding, solver: Picked) -> tuple[Scene, Finding]:
+    is_own, description = isinstance(solver, FileSolver), ""
+    if shot.long_frame > 1:
+        description = f"A frame here is {shot.long_frame:.2g} times as long as usual."
+        fault = dataclasses.replace(fault, message=f"{description} {fault.message}")
+    frame, made_by = min(fault.key_frame, shot.scene.frames), "solver-file" if is_own else None
+    scene = shot.scene.replace(
         title=f"{fault.kind} under {'a solver file' if is_own else solver.name}",
-        description="",
+        description=description,
         solver="exact" if is_own else solver.name,
-        view=View(frame=min(fault.key_frame, scene.frames), made_by=made_by),
+        view=View(frame=frame, made_by=made_by),
         notes=(),
     )
+    return scene, fault
 
 
 def _roundings(values: dict[str, float], unit: float) -> Iterator[dict[str, float]]:

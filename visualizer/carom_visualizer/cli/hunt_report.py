@@ -81,7 +81,7 @@ class HuntReport:
                 example.cause.kind,
                 example.cause.in_words,
                 f"{example.shots:,}",
-                f"{example.shots / self._hunt.fired:.1%}",
+                f"{share:.1%}" if (share := example.shots / self._hunt.fired) >= 0.001 else "<0.1%",
                 entry["command"],
             )[skipped:]
             for example, entry in self._entries
