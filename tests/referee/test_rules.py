@@ -351,3 +351,11 @@ def test_a_ball_that_turns_between_a_paddle_and_a_wall_with_no_room_is_not_blame
     paddle = {"id": "p", "rect": [251, 100, 100, 16], "velocity": [9, 0], "paddle": True}
     run = carom.simulate(scene([382, 111], [4, -1], paddle, arena=arena()), "segment", 12)
     assert [(f.kind, f.blocks) for f in findings(run)] == [("wedged", ["wall-right", "p"])]
+
+
+def test_quick_bounces_between_a_brick_and_a_paddle_are_no_jitter():
+    brick = {"rect": [149, 153.53, 11.5, 31.51]}
+    paddle = {"rect": [120, 114.5, 30, 24], "velocity": [4, 0], "paddle": True, "steer": 60}
+    paddle["health"] = 2
+    run = carom.simulate(scene([140, 146], [3, 5], brick, paddle, size=[16, 9]), "exact", 5)
+    assert (len(run.hits), faults(run)) == (5, [])

@@ -98,12 +98,14 @@ def _is_jitter(turns: list[Turn], encounter: Encounter) -> bool:
     """Quick reversals of one component, other than between two blocks."""
     if len(turns) < TOLERANCES.several:
         return False
-    if any(turns[0].step.tick < step.tick < turns[-1].step.tick for step, _ in encounter.crowded):
+    ticks = [turn.step.tick for turn in turns]
+    if any(ticks[0] < step.tick < ticks[-1] for step, _ in encounter.crowded):
         return False
-    ticks = np.diff([turn.step.tick for turn in turns])
     axes = [{w.x == 0 for w in reversals(t.step) if is_seen(t.step, w)} for t in turns]
-    blocks = {contact.block.id for turn in turns for contact in turn.bounced_off}
-    return bool(ticks.max() <= TOLERANCES.repeat and set.intersection(*axes) and len(blocks) < 2)
+    meanwhile = (turn for turn in encounter.turns if ticks[0] <= turn.step.tick <= ticks[-1])
+    blocks = {contact.block.id for turn in meanwhile for contact in turn.bounced_off}
+    is_quick = np.diff(ticks).max() <= TOLERANCES.repeat
+    return bool(is_quick and set.intersection(*axes) and len(blocks) < 2)
 
 
 def _series(turns: list[Turn], at: int, block: Block | None) -> list[Turn]:
