@@ -103,7 +103,10 @@ def play_of_recording(run: Run) -> Play:
     steps = run.states[:-1, :, 2:] * paces[:, None, None]
     in_flight = judged_steps(run, 1, last) & ~run.idle(1, last) & (lengths(steps) > 0)
     if not in_flight.any():
-        raise CaromError("no ball flies in this recording, so there is no speed to shoot at")
+        raise CaromError(
+            "this recording has no frame of flight that can be judged, so there is no speed to "
+            "shoot at. carom check says why"
+        )
     played = paces[in_flight.any(axis=1)]
     usual = float(np.median(played))
     in_flight &= (paces < TOLERANCES.long_frame * usual)[:, None]

@@ -88,6 +88,8 @@ class Shrinker:
         found = outcome_of(self._shot._replace(scene=scene, is_flight=is_flight), self._solver)
         if found is None or found.cause != self._cause:
             return False
+        if not is_flight and found.shot.scene.frames > self.scene.frames:
+            return False
         other = self._sound and outcome_of(found.shot, self._sound)
         if other and not other.cause.is_note:
             return False

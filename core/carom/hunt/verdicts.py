@@ -81,9 +81,11 @@ def outcome_of(shot: Shot, solver: AnySolver) -> Outcome | None:
     if court:
         _fly_on(run, court)
     fault, contact = fault_in(run)
-    if fault and fault.kind == "escape" and fault.frame + FRAMES_TO_TURN > run.last_frame:
+    if fault and _may_yet_turn(fault, run):
         run.extend(fault.frame + FRAMES_TO_TURN)
         fault, contact = fault_in(run)
+        if fault and _may_yet_turn(fault, run):  # it turned, and is now beyond another wall
+            fault = None
     if (frames := run.last_frame + bool(run.error)) > shot.scene.frames:
         shot = shot._replace(scene=shot.scene.replace(frames=frames))
     if court and not (fault and fault.kind in _ENDS_A_FLIGHT) and (orbit := _orbit(run, court)):
@@ -102,6 +104,11 @@ def fault_in(run: Run) -> tuple[Finding | None, Contact | None]:
     referee.advance(run.last_frame)
     fault = next((f for f in referee.findings(whole=False) if f.severity == "fault"), None)
     return fault, referee.contact_of(fault) if fault else None
+
+
+def _may_yet_turn(fault: Finding, run: Run) -> bool:
+    is_recent = fault.frame + FRAMES_TO_TURN > run.last_frame
+    return fault.kind == "escape" and is_recent and not run.error
 
 
 def _cause(fault: Finding, contact: Contact | None, shot: Shot, run: Run) -> Cause:
