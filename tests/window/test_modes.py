@@ -3,6 +3,7 @@
 import pytest
 
 import carom
+from carom.plugin.template import template
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.presets import find_preset
 from helpers import write, write_recording
@@ -93,6 +94,21 @@ def test_a_hunt_from_the_window_opens_its_fault_at_a_click(window):
     w.until(lambda: w.app.controller.hunter.examples)
     w.click("found tunnel")
     assert w.app.controller.canvas.moment.finding.kind == "tunnel"
+
+
+def test_saving_the_solver_shows_what_it_mended_and_a_click_opens_that_scene(window):
+    write("mine.py", FLIES.format(1))
+    w = window("face-hit", "mine.py")
+    hunter = w.app.controller.hunter
+    w.key("h")
+    w.enter("shots", "50")
+    w.click("start hunt")
+    w.until(lambda: hunter.examples and not hunter.is_running)
+    write("mine.py", template("exact"))
+    w.until(lambda: hunter.hunt.before and hunter.examples and not hunter.is_running)
+    w.click("found mended-tunnel")
+    w.until(lambda: w.bench.analysis.settled and w.bench.run.hits)
+    assert (w.bench.scene.title, w.bench.findings) == ("tunnel under a solver file", [])
 
 
 def test_a_lesson_is_turned_by_a_clicker_and_its_task_met_by_dragging(window):
