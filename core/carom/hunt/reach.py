@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carom.files.levels.flood import flood
 from carom.geometry import Point, Rect
-from carom.run.game_log import Flags, Floats, stretches
+from carom.run.game_log import Flags, Floats
 from carom.scene import Ball, Block
 
 _MOST_LINES = 1000
@@ -41,8 +42,9 @@ class Reach(NamedTuple):
             return Reach(xs.tolist(), ys.tolist(), free)
         # The ball may start a little inside a block, so take the nearest free cell.
         gaps = np.hypot(_gaps(ys, ball.y)[:, None], _gaps(xs, ball.x))
-        row, column = divmod(int(np.where(free, gaps, np.inf).argmin()), free.shape[1])
-        return Reach(xs.tolist(), ys.tolist(), _flood(free, row, column))
+        start = np.zeros_like(free)
+        start.flat[np.where(free, gaps, np.inf).argmin()] = True
+        return Reach(xs.tolist(), ys.tolist(), flood(free, start))
 
 
 def _cell(lines: list[float], value: float) -> int:
@@ -61,16 +63,3 @@ def _lines(spans: Floats, low: float, high: float) -> tuple[Floats, list[list[in
         lines = lines[np.linspace(0, len(lines) - 1, _MOST_LINES).round().astype(int)]
     first = np.searchsorted(lines, spans[:, 0], "right") - 1
     return lines, np.column_stack([first, np.searchsorted(lines, spans[:, 1])]).tolist()
-
-
-def _flood(free: Flags, row: int, column: int) -> Flags:
-    """Fill from one cell, a row's unbroken stretch at a time."""
-    reached, waiting = np.zeros_like(free), [stretches(cells) for cells in free]
-    edge = [(row, column, column + 1)]
-    while edge:
-        row, low, high = edge.pop()
-        for start, stop in [s for s in waiting[row] if s[0] < high and s[1] > low]:
-            waiting[row].remove((start, stop))
-            reached[row, start:stop] = True
-            edge += [(near, start, stop) for near in (row - 1, row + 1) if 0 <= near < len(free)]
-    return reached

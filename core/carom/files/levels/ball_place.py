@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from carom.files.levels.flood import flood
 from carom.geometry import Rect, Vec
 from carom.scene import Block
 
@@ -37,23 +38,10 @@ def free_place(blocks: Sequence[Block], area: Rect, radius: float, wanted: Vec) 
     # On a large level the steps are long, and a thin wall must not fall between two of them.
     reach = max(radius, max(inner[2:]) / _MOST_STEPS / 1.9)
     passable = ~near([block for block in blocks if not block.health], reach)
-    reached = _spread(near([block for block in blocks if block.health], reach), passable)
+    reached = flood(passable, near([block for block in blocks if block.health], reach))
     rows, columns = np.nonzero(free & reached if (free & reached).any() else free)
     if not len(rows):
         return None
     best = np.hypot(xs[columns] - wanted.x, ys[rows] - wanted.y).argmin()
     digits = 1 - math.floor(math.log10(2 * radius))
     return Vec(round(float(xs[columns[best]]), digits), round(float(ys[rows[best]]), digits))
-
-
-def _spread(start: NDArray[np.bool_], passable: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """A flood fill."""
-    unseen = np.pad(passable, 1)
-    width, waiting = unseen.shape[1], np.flatnonzero(np.pad(start, 1)).tolist()
-    cells = unseen.ravel().tolist()
-    while waiting:
-        if cells[at := waiting.pop()]:
-            cells[at] = False
-            waiting += (at - 1, at + 1, at - width, at + width)
-    left: NDArray[np.bool_] = np.array(cells, bool).reshape(unseen.shape)[1:-1, 1:-1]
-    return passable & ~left
