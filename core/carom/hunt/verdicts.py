@@ -18,7 +18,7 @@ from carom.run.world import AnySolver
 from carom.tolerances import TOLERANCES
 
 ORBITS = ("loop", "stall")
-FRAMES_TO_TURN = 2
+_FRAMES_TO_TURN = 2
 """A game may take so long to turn a ball that is beyond a wall."""
 
 FreshSolver = Callable[[], AnySolver]
@@ -80,10 +80,10 @@ def outcome_of(shot: Shot, solver: AnySolver) -> Outcome | None:
         raise run.error
     if court:
         _fly_on(run, court)
-    fault, contact = fault_in(run)
+    fault, referee = fault_in(run)
     if fault and _may_yet_turn(fault, run):
-        run.extend(fault.frame + FRAMES_TO_TURN)
-        fault, contact = fault_in(run)
+        run.extend(fault.frame + _FRAMES_TO_TURN)
+        fault, referee = fault_in(run)
         if fault and _may_yet_turn(fault, run):  # it turned, and is now beyond another wall
             fault = None
     if (frames := run.last_frame + bool(run.error)) > shot.scene.frames:
@@ -95,23 +95,23 @@ def outcome_of(shot: Shot, solver: AnySolver) -> Outcome | None:
         cause = Cause(orbit.kind, is_note=bool(under_exact and under_exact.kind == orbit.kind))
         if not (fault and cause.is_note):
             return Outcome(shot, cause, orbit)
-    return Outcome(shot, _cause(fault, contact, shot, run), fault) if fault else None
+    return Outcome(shot, _cause(fault, referee, shot, run), fault) if fault else None
 
 
-def fault_in(run: Run) -> tuple[Finding | None, Contact | None]:
-    """The first, and the touch that it is about."""
+def fault_in(run: Run) -> tuple[Finding | None, Referee]:
+    """The first, and the referee that found it."""
     referee = Referee(run)
     referee.advance(run.last_frame)
     fault = next((f for f in referee.findings(whole=False) if f.severity == "fault"), None)
-    return fault, referee.contact_of(fault) if fault else None
+    return fault, referee
 
 
 def _may_yet_turn(fault: Finding, run: Run) -> bool:
-    is_recent = fault.frame + FRAMES_TO_TURN > run.last_frame
+    is_recent = fault.frame + _FRAMES_TO_TURN > run.last_frame
     return fault.kind == "escape" and is_recent and not run.error
 
 
-def _cause(fault: Finding, contact: Contact | None, shot: Shot, run: Run) -> Cause:
+def _cause(fault: Finding, referee: Referee, shot: Shot, run: Run) -> Cause:
     if fault.kind == "error":
         line = run.error and "endless loop" not in run.error.cause and run.error.line
         return Cause("error", f"line {line}" if line else "")
@@ -121,7 +121,8 @@ def _cause(fault: Finding, contact: Contact | None, shot: Shot, run: Run) -> Cau
     # A solver that misses a still paddle's end also misses a moving one's, for the same reason.
     if fault.cause and fault.cause != "block-moves":
         return Cause(fault.kind, fault.cause, surface)
-    return Cause(fault.kind, "", surface, _part(contact) if contact and surface != "wall" else "")
+    contact = None if surface == "wall" else referee.contact_of(fault)
+    return Cause(fault.kind, "", surface, _part(contact) if contact else "")
 
 
 def _part(contact: Contact) -> str:
