@@ -8,6 +8,7 @@ BALL_FRAMES = 10_000_000
 COMPARED_BALL_FRAMES = 20_000_000
 """Of all the other solvers in one picture. Each takes about 36 bytes of memory."""
 COORDINATE = 1e6
+HEALTH = 1_000_000_000
 SMALLEST_BALL = 0.001
 SCENE_BYTES = 20_000_000
 RECORDING_BYTES = 1_000_000_000

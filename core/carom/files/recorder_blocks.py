@@ -15,7 +15,6 @@ from carom.files.game_places import Place, Reader, number
 from carom.scene.checks import check_count
 
 _MOST = limits.COORDINATE
-_MOST_HEALTH = 1_000_000_000
 _PLAIN = {int, float}
 _Entry = dict[str, Any]
 
@@ -240,4 +239,4 @@ def _health(value: Any) -> float | None:
         health = math.nan if isinstance(value, str | bytes) else number(value)
     except UNREADABLE:
         return None
-    return max(0, min(health, _MOST_HEALTH)) if health < math.inf else None
+    return max(0, min(health, limits.HEALTH)) if health < math.inf else None

@@ -8,7 +8,6 @@ from carom.errors import CaromError, choose
 from carom.scene.bodies import Ball, Block
 
 _COLOR = re.compile(r"#([0-9a-fA-F]{3}){1,2}")
-_MOST_HEALTH = 1_000_000_000
 
 
 def check_numbers(key: str, *values: float) -> None:
@@ -52,9 +51,9 @@ def check_block(key: str, block: Block) -> None:
         check_numbers(f"{key}.velocity", block.vx, block.vy)
     if not block.id:
         raise CaromError(f"{key}.id: must not be empty")
-    if block.health is not None and not 1 <= block.health <= _MOST_HEALTH:
+    if block.health is not None and not 1 <= block.health <= limits.HEALTH:
         raise CaromError(
-            f"{key}.health: must be from 1 to {_MOST_HEALTH:,}; "
+            f"{key}.health: must be from 1 to {limits.HEALTH:,}; "
             "leave it out for an unbreakable block"
         )
     if not abs(block.steer) < 90:

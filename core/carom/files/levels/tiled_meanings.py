@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple
 
+from carom import limits
 from carom.files.levels.colors import color_in
 from carom.files.levels.tiled_schema import Named
 
@@ -29,7 +30,6 @@ _HEALTH = frozenset(
     ("health", "hp", "hit", "hitpoint", "live", "life", "strength", "durability", "hardness")
 )
 _NAMING_PROPERTIES = ("type", "class", "kind", "name", "entity")
-_MOST_HEALTH = 1_000_000_000
 
 
 class Meaning(NamedTuple):
@@ -55,7 +55,7 @@ def meaning_of(thing: Named) -> Meaning:
         if words & {"color", "colour"}:
             color = color_in(str(value)) or color
         elif words & _HEALTH and (hits := _whole(value)):
-            role, health = ("wall", None) if hits < 0 else (role, min(hits, _MOST_HEALTH))
+            role, health = ("wall", None) if hits < 0 else (role, min(hits, limits.HEALTH))
         elif words & {"breakable", "destructible"} and flag in ("true", "false"):
             role = "brick" if flag == "true" else "wall"
         elif words & {"unbreakable", "indestructible"} and flag == "true":
