@@ -71,6 +71,20 @@ class Hands(Controller):
         place = self.bench.chosen_ball.position
         self.drag(place, place + Vec(*by), release)
 
+    def click(self, place, button=0):
+        """At a place on the canvas."""
+        self.pointer.press(place, button)
+        self.pointer.release()
+        self.frame()
+
+    def choose(self, *titles):
+        """From the canvas's menu, and then from each submenu."""
+        menu = self.canvas_menu()
+        for title in titles:
+            command = next(one for one in menu if one and one.title == title)
+            menu = command.submenu() if command.submenu else command.action()
+        self.frame()
+
     @property
     def said(self):
         message = self.bench.messages.current

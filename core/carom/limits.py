@@ -19,6 +19,10 @@ PNG_PIXELS = 8192 * 8192
 GIF_PIXELS = 4096 * 4096
 GIF_PICTURES = 3000
 PANES = 12
+STAGES = 10_000
+MARKS = 1_000
+DRAWINGS = 200
+SYMBOL_LETTERS = 80
 
 
 def check_frames(frames: int, balls: int) -> None:

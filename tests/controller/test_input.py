@@ -30,12 +30,12 @@ def test_a_whole_drag_loads_no_gui_library():
 
 def test_a_drag_changes_the_figure_and_the_rows_and_is_one_step_to_undo(hands):
     h = hands()
-    first, rows = h.bench.scene, stage_rows(h.bench.moment(), 2, ())
+    first, rows = h.bench.scene, stage_rows(h.bench.moment(), h.bench.look.notation, ())
     assert finding_rows(h.bench)[0].role == "pass"
     h.drag((52, 57), (48, 80), release=False)
     assert "wrong-side" in words(h.frame())
     assert finding_rows(h.bench)[0].words == "wrong-side"
-    assert stage_rows(h.bench.moment(), 2, ()) != rows
+    assert stage_rows(h.bench.moment(), h.bench.look.notation, ()) != rows
     h.pointer.release()
     h.keys("Ctrl+Z")
     assert (h.bench.scene, h.bench.document.undo_stack.done) == (first, [])
@@ -68,7 +68,7 @@ def test_a_right_click_offers_a_menu_for_what_is_under_it(hands):
     h = hands()
     h.pointer.press(h.at((160, 133)), RIGHT)
     assert h.pointer.release()
-    h.pointer.menu()["Delete the block"]()
+    h.choose("Delete the block")
     assert h.bench.scene.blocks == ()
 
 

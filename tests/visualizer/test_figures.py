@@ -19,6 +19,7 @@ from carom_visualizer import shot
 from carom_visualizer.export import gif
 from carom_visualizer.figure.formulas import worked
 from carom_visualizer.figure.look import LAYERS
+from carom_visualizer.figure.notation import Notation
 from carom_visualizer.figure.primitives import Text
 from carom_visualizer.figure.text import has_glyph, text_width
 from carom_visualizer.figure.theme import THEMES
@@ -100,7 +101,7 @@ def test_the_font_has_every_glyph_of_every_solvers_trace(solver):
                 line
                 for stage in trace.stages
                 for check in stage.checks
-                for row in worked(check)
+                for row in worked(check, Notation())
                 for line in row
             ]
             said = "".join(

@@ -224,7 +224,7 @@ class Recording(Run):
             if before and after and not self._learnt.placed[frame, number]:
                 pace = float(self.motion.paces[frame - 1])
                 after = after.going(Vec(*self.states[frame, number, 2:].tolist()) * pace)
-                traces[number] = trace_step(before, after, self.blocks_in_motion(frame - 1))
+                traces[number] = trace_step(self, frame, number, before, after)
         return traces
 
     def scene_at(self, frame: int) -> Scene:
@@ -237,9 +237,7 @@ class Recording(Run):
             for block in self.blocks_in_motion(frame)
             if not block.wall
         )
-        return replace_unchecked(
-            self.scene, balls=tuple(balls), blocks=blocks, frames=60, view=self._view_from_start()
-        )
+        return self._scene_from(frame, balls=tuple(balls), blocks=blocks, frames=60)
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
         pace, log = float(self.motion.paces[frame]), self._learnt.log

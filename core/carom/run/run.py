@@ -17,6 +17,8 @@ from carom.run.motion import changes_direction
 from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine
 from carom.scene import Ball, Blocks, Scene, View
+from carom.scene.annotations import with_annotations
+from carom.scene.model import replace_unchecked
 from carom.trace import FullTrace
 
 _NO_HOUSE_RULES = HouseRules()
@@ -241,9 +243,12 @@ class Run:
         if not 0 <= frame < len(self.states):
             raise CaromError(f"there is no frame {frame}: this run has 0 to {self.last_frame}")
 
-    def _view_from_start(self) -> View:
+    def _scene_from(self, frame: int, **changes: Any) -> Scene:
+        """With its view and its notes as they are for a scene that starts at `frame`."""
         view = self.scene.view
-        return View(area=view.area, layers=view.layers, compare=view.compare)
+        view = View(area=view.area, layers=view.layers, compare=view.compare)
+        scene = replace_unchecked(self.scene, view=view, **changes)
+        return with_annotations(scene, scene, frame - self.first_frame)
 
 
 def _row(ball: Ball) -> tuple[float, float, float, float]:

@@ -15,7 +15,6 @@ from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine, step_by_lines
 from carom.run.world import AnySolver, World, require_scene
 from carom.scene import Block, Scene
-from carom.scene.model import replace_unchecked
 from carom.solvers import Solver, exact, find_solver
 from carom.trace import FullTrace
 
@@ -94,12 +93,11 @@ class Simulation(Run):
             changed = {name: now.get(name) for name in self.history.tracks}
             grid = grid.with_health({name: b.health if b else 0 for name, b in changed.items()})
         live = tuple(filter(None, (now.changes.get(block.id, block) for block in blocks)))
-        return replace_unchecked(
-            scene,
+        return self._scene_from(
+            frame,
             balls=tuple(self.balls_at(frame)),
             blocks=scene.blocks if live == scene.blocks else live,
             grid=grid,
-            view=self._view_from_start(),
         )
 
     def _make_room(self, last_frame: int) -> None:

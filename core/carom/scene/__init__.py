@@ -3,6 +3,7 @@
 from carom.scene.blocks import Blocks
 from carom.scene.bodies import Ball, Block, MovingBall
 from carom.scene.grid import Grid
+from carom.scene.markup import Drawing, MarkStyle, Markup
 from carom.scene.model import Arena, Note, Rules, Scene, View
 from carom.scene.tuning import Tuning
 
@@ -11,7 +12,10 @@ __all__ = [
     "Ball",
     "Block",
     "Blocks",
+    "Drawing",
     "Grid",
+    "MarkStyle",
+    "Markup",
     "MovingBall",
     "Note",
     "Rules",

@@ -66,6 +66,11 @@ def is_color(text: str) -> bool:
     return bool(_COLOR.fullmatch(text))
 
 
+def check_range(key: str, value: float | None, least: float, most: float) -> None:
+    if value is not None and not least <= value <= most:
+        raise CaromError(f"{key}: must be from {least:,} to {most:,}, not {value}")
+
+
 def check_count(key: str, count: int, limit: int) -> None:
     if count > limit:
         raise CaromError(f"{key}: {count:,} is past the limit of {limit:,} {key}")

@@ -15,6 +15,7 @@ from carom.scene.blocks import Blocks
 from carom.scene.bodies import Ball, Block
 from carom.scene.grid import Grid
 from carom.scene.index import BlockIndex
+from carom.scene.markup import NO_MARKUP, Markup
 from carom.scene.possible import require_arena, require_ball, require_block, require_grid
 from carom.scene.tuning import DEFAULT_TUNING, Tuning
 
@@ -83,11 +84,17 @@ class View:
 
 @dataclass(frozen=True)
 class Note:
-    """A `text` drawn `at` a place in the scene, with an arrow to the point `arrow` if it is set."""
+    """A `text` drawn `at` a place in the scene, with an arrow to the point `arrow` if it is set.
+
+    With a `frame`, a `stage` or a `pane`, each counted from 0, it is drawn only there.
+    """
 
     text: str
     at: Vec
     arrow: Vec | None = None
+    frame: int | None = None
+    stage: int | None = None
+    pane: int | None = None
 
 
 @dataclass(frozen=True)
@@ -104,6 +111,7 @@ class Scene:
         frames: How many frames to run by default.
         rules: What `judge` accepts.
         title, description, notes, view, y_axis: How it is shown. `y_axis` is "down" or "up".
+        markup: What its author has changed in its figure, and drawn on it.
     """
 
     balls: tuple[Ball, ...]
@@ -120,6 +128,7 @@ class Scene:
     view: View = field(default_factory=View)
     notes: tuple[Note, ...] = ()
     tuning: Tuning = DEFAULT_TUNING
+    markup: Markup = NO_MARKUP
 
     @staticmethod
     def from_dict(data: Mapping[str, Any]) -> Scene:

@@ -13,12 +13,14 @@ from carom.scene.checks import (
     check_block,
     check_count,
     check_numbers,
+    check_range,
     check_rect,
     check_sizes,
     named,
 )
 from carom.scene.grid import EMPTY, Grid
-from carom.scene.model import WALL_THICKNESS, Arena, Note, Rules, Scene, View
+from carom.scene.markup_files import read_markup, read_note
+from carom.scene.model import WALL_THICKNESS, Arena, Rules, Scene, View
 from carom.scene.tuning import Tuning
 
 
@@ -57,7 +59,8 @@ def build_scene(table: schema.SceneTable) -> Scene:
         tuning=_read_tuning(table.tuning) if table.tuning else Tuning(),
         rules=_read_rules(table.rules) if table.rules else Rules(),
         view=_read_view(table.view) if table.view else View(),
-        notes=tuple(_read_note(f"notes[{i}]", note) for i, note in enumerate(table.notes)),
+        notes=tuple(read_note(f"notes[{i}]", note) for i, note in enumerate(table.notes)),
+        markup=read_markup(table),
     )
     _check_ids(scene)
     return scene
@@ -146,10 +149,8 @@ def _read_rules(table: schema.RulesTable) -> Rules:
 def _read_view(table: schema.ViewTable) -> View:
     if table.area:
         check_rect("view.area", table.area)
-    bounds = {"frame": limits.BALL_FRAMES, "stage": 10_000, "t": 1}
-    for key, most in bounds.items():
-        if not 0 <= (getattr(table, key) or 0) <= most:
-            raise CaromError(f"view.{key}: must be from 0 to {most:,}")
+    for key, most in {"frame": limits.BALL_FRAMES, "stage": limits.STAGES, "t": 1}.items():
+        check_range(f"view.{key}", getattr(table, key), 0, most)
     compare = (named("view.compare", "solver", name, names.SOLVERS) for name in table.compare)
     made_by = table.made_by and named(
         "view.made_by", "maker", table.made_by, ("solver-file", "recording")
@@ -164,11 +165,6 @@ def _read_view(table: schema.ViewTable) -> View:
         table.t,
         made_by,
     )
-
-
-def _read_note(key: str, table: schema.NoteTable) -> Note:
-    check_numbers(key, *table.at, *(table.arrow or ()))
-    return Note(table.text, Vec(*table.at), Vec(*table.arrow) if table.arrow else None)
 
 
 def _check_ids(scene: Scene) -> None:

@@ -76,10 +76,47 @@ class ViewTable(Table):
     made_by: str | None = None
 
 
-class NoteTable(Table):
+class ScopeTable(Table, kw_only=True):
+    frame: int | None = None
+    stage: int | None = None
+    pane: int | None = None
+
+
+class NoteTable(ScopeTable):
     text: str
     at: Pair
     arrow: Pair | None = None
+
+
+class DrawingTable(ScopeTable):
+    kind: str
+    points: list[Pair | str]
+    name: str | None = None
+    text: str = ""
+    offset: float | None = None
+
+
+class MarkTable(Table):
+    name: str
+    pane: int | None = None
+    hidden: bool = False
+    text: str | None = None
+    color: str | None = None
+    pin: Pair | None = None
+
+
+class FigureTable(Table):
+    labels: str = "auto"
+    symbols: dict[str, Any] = {}
+    titles: tuple[str, ...] = ()
+    columns: int | None = None
+
+
+class AnimationTable(Table):
+    speed: float | None = None
+    pause: float | None = None
+    pause_at: tuple[int, ...] | None = None
+    stages: bool = False
 
 
 class SceneTable(Table):
@@ -98,6 +135,10 @@ class SceneTable(Table):
     rules: RulesTable | None = None
     view: ViewTable | None = None
     notes: list[NoteTable] = []
+    figure: FigureTable = msgspec.field(default_factory=FigureTable)
+    animation: AnimationTable = msgspec.field(default_factory=AnimationTable)
+    marks: list[MarkTable] = []
+    drawings: list[DrawingTable] = []
 
 
 _Shape = TypeVar("_Shape", bound=Struct)
@@ -109,6 +150,10 @@ _TYPE_WORDS = {
     "array": "a list",
     "object": "a table",
 }
+
+
+MARKUP_KEYS = ("figure", "animation", "marks", "drawings")
+"""A game's log or level may well use these words for something else."""
 
 
 def check_format(data: Mapping[str, Any]) -> None:
@@ -146,7 +191,7 @@ def _reword(message: str, data: Any, shape: Any, key: str) -> str:
     path = path.rstrip("`")
     for name, number in re.findall(r"\.(\w+)|\[(\d+)\]", path):
         data = data[name] if name else list(data)[int(number)]
-        shape = _table_in(shape.__annotations__.get(name)) if name and shape else shape
+        shape = _table_in(_type_of(shape, name)) if name and shape else shape
     if match := re.fullmatch(r"Object contains unknown field `(.*)`", cause, re.DOTALL):
         cause = unknown("key", match[1], shape.__struct_fields__)
     elif match := re.fullmatch(r"Object missing required field `(.*)`", cause):
@@ -158,6 +203,10 @@ def _reword(message: str, data: Any, shape: Any, key: str) -> str:
         cause = f"must be {' or '.join(wanted)}, not {_brief(data)}"
     place = (key + path).lstrip(".")
     return f"{place}: {cause}" if place else cause
+
+
+def _type_of(shape: Any, name: str) -> Any:
+    return next((key.type for key in msgspec.structs.fields(shape) if key.name == name), None)
 
 
 def _table_in(annotation: Any) -> Any:

@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from carom.scene.bodies import Ball, Block
+from carom.scene.markup_files import unless_empty, write_markup
 from carom.scene.model import WALL_THICKNESS, Scene
 from carom.scene.schema import FORMAT
 
@@ -37,12 +38,13 @@ def write_scene(scene: Scene) -> dict[str, Any]:
             "legend": {letter: _write_kind(kind) for letter, kind in grid.legend.items()},
         },
         "tuning": scene.tuning.changes() or None,
-        "rules": _unless_empty(
+        "rules": unless_empty(
             speed=None if scene.rules.speed == "constant" else scene.rules.speed,
             ignore=scene.rules.ignore or None,
         ),
-        "view": _unless_empty(**{**vars(scene.view), "compare": scene.view.compare or None}),
+        "view": unless_empty(**{**vars(scene.view), "compare": scene.view.compare or None}),
         "notes": [asdict(note) for note in scene.notes] or None,
+        **write_markup(scene.markup),
     }
     written: dict[str, Any] = plain(data)
     return written
@@ -76,10 +78,6 @@ def _centre(edge: float, radius: float) -> float:
     """The shortest number that gives this edge back: 0.1, where edge + radius is 0.0999…."""
     shortened = (round(edge + radius, digits) for digits in range(17))
     return next((centre for centre in shortened if centre - radius == edge), edge + radius)
-
-
-def _unless_empty(**table: Any) -> dict[str, Any] | None:
-    return table if any(value is not None for value in table.values()) else None
 
 
 def plain(value: Any) -> Any:

@@ -17,7 +17,12 @@ def shot(
     source: SourceArgument,
     file: Annotated[
         Path,
-        Option("-o", "--output", metavar="FILE", help="The file to write: .png, .svg or .gif."),
+        Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            help="The file to write: .png, .svg, .gif, .mp4 or .webm.",
+        ),
     ],
     solver: SolverOption = None,
     frame: Annotated[
@@ -28,7 +33,10 @@ def shot(
     ] = None,
     size: Annotated[
         str | None,
-        Option(metavar="WxH", help="In pixels. Default: 1200x675, or 800x450 for a GIF."),
+        Option(
+            metavar="WxH",
+            help="In pixels. Default: 1200x675, 800x450 for a GIF, 1280x720 for a video.",
+        ),
     ] = None,
     theme: Annotated[str, Option(metavar="T", help="light, dark or print.")] = "light",
     scale: Annotated[
@@ -36,7 +44,7 @@ def shot(
     ] = 1.0,
     transparent: Annotated[bool, Option("--transparent", help="No background.")] = False,
     frames: Annotated[
-        str | None, Option(metavar="A-B", help="The frames of a GIF or a filmstrip.")
+        str | None, Option(metavar="A-B", help="The frames of an animation or a filmstrip.")
     ] = None,
     strip: Annotated[
         str | None, Option(metavar="OF", help="A filmstrip of `frames` or of `stages`.")
@@ -68,12 +76,41 @@ def shot(
     legend: Annotated[bool, Option(help="Draw the legend.")] = True,
     table: Annotated[bool, Option("--table", help="Add a table of the dot products.")] = False,
     decimals: Annotated[int, Option(metavar="N", help="Decimal places in the labels.")] = 2,
+    hide: Annotated[
+        list[str] | None,
+        Option(metavar="NAME,NAME", help="Marks to leave out; NAME:label is only its label."),
+    ] = None,
+    rename: Annotated[
+        list[str] | None, Option(metavar="OLD=NEW", help="Rename a symbol everywhere, as in n=SN.")
+    ] = None,
+    labels: Annotated[
+        str | None, Option(metavar="HOW", help="Labels show symbols, numbers, both, or auto.")
+    ] = None,
+    title: Annotated[
+        list[str] | None, Option(metavar="TEXT", help="A pane's title. Give one for each pane.")
+    ] = None,
+    columns: Annotated[int | None, Option(metavar="N", help="Panes in a row.")] = None,
+    speed: Annotated[
+        float | None, Option(metavar="FPS", help="An animation's game frames a second.")
+    ] = None,
+    pause: Annotated[
+        float | None, Option(metavar="SECONDS", help="The length of each pause. Default: 1.8.")
+    ] = None,
+    pause_at: Annotated[
+        str | None,
+        Option(
+            metavar="N,N", help="The frames to pause at, or none. Default: contacts and faults."
+        ),
+    ] = None,
+    stages: Annotated[
+        bool | None, Option(help="At each pause, go through the solver's stages.")
+    ] = None,
 ) -> None:
     """Export a picture. It needs no display."""
-    from carom_visualizer.export.picture import Picture, check_ending
+    from carom_visualizer.export.picture import STILL_ENDINGS, Picture, check_ending
     from carom_visualizer.export.shots import run_for
 
-    still = check_ending(file) != ".gif"
+    still = check_ending(file) in STILL_ENDINGS
     if stage is not None and stage < 1:
         raise CaromError(f"stage: stages are numbered from 1, not {stage}")
     opened, picked = output.open_with_solver(source, solver)
@@ -96,6 +133,15 @@ def shot(
         legend=legend,
         table=table,
         decimals=decimals,
+        hide=choices.parse_names(hide),
+        symbols=choices.parse_symbols(rename),
+        labels=labels,
+        titles=title or None,
+        columns=columns,
+        speed=speed,
+        pause=pause,
+        pause_at=None if pause_at is None else choices.parse_pauses(pause_at),
+        stages=stages,
     )
     run = run_for(opened, picked, options)
     if run.error and not run.last_frame:
@@ -105,6 +151,8 @@ def shot(
         for done in picture.saving(file):
             show(done)
     output.print_warnings(run)
+    for sentence in picture.left_out():
+        output.print_error(f"warning: {sentence}")
     if missing := picture.foreign_letters():
         output.print_error(
             f"warning: Carom's fonts do not have {' '.join(missing)}; "

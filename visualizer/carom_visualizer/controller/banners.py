@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from carom import Rect
 from carom_visualizer.figure.primitives import Box, Clip, Primitive
-from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, wrap
+from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, text_width, wrap
 from carom_visualizer.sources import verdict
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
@@ -38,12 +38,15 @@ def header(bench: Workbench, rect: Rect, in_a_lesson: bool, own: OwnGame) -> Ban
     """Along the top of `rect`. A lesson has its own title, and shows only a fault."""
     scene, said, scale = bench.scene, verdict_of(bench, bench.analysis), bench.look.scale
     if in_a_lesson:
-        return _header(None, "", said if bench.analysis.faults else None, rect, scale)
+        return _header(None, "", said if bench.analysis.faults else None, "", rect, scale)
+    aside = "" if "story" in bench.look.layers else "W shows one story"
+    if not aside and bench.fault_on_show and bench.playhead.stage is None:
+        aside = "W shows the tests"
     title = scene.title or bench.document.source.name
     if own.is_live and own.game:
         hint = _GAME_HINT.format(own.game.name)
-        return _header(title, hint, _verdict_on_code(own) or said, rect, scale)
-    return _header(title, scene.description or _HINT, said, rect, scale)
+        return _header(title, hint, _verdict_on_code(own) or said, aside, rect, scale)
+    return _header(title, scene.description or _HINT, said, aside, rect, scale)
 
 
 def _verdict_on_code(own: OwnGame) -> Span | None:
@@ -58,7 +61,10 @@ def _verdict_on_code(own: OwnGame) -> Span | None:
 
 
 @lru_cache(maxsize=8)
-def _header(title: str | None, words: str, said: Span | None, rect: Rect, scale: float) -> Banner:
+def _header(
+    title: str | None, words: str, said: Span | None, aside: str, rect: Rect, scale: float
+) -> Banner:
+    """`aside` stands by the verdict, if the title leaves room."""
     margin, height = 16 * scale, 42 * scale
     items: list[Primitive] = []
     chip_width = line_width([said], 13 * scale) + 20 * scale if said else 0.0
@@ -70,6 +76,10 @@ def _header(title: str | None, words: str, said: Span | None, rect: Rect, scale:
         room = max(60, chip.x - rect.x - 2 * margin)
         lines = wrap([Span(title, "text", True)], 17 * scale, room, 1)
         items += set_lines(lines, rect.x + margin, rect.y + 12 * scale, 17 * scale)
+        wide = text_width(aside, 13 * scale) + 10 * scale
+        if wide < room - block_size(lines, 17 * scale)[0]:
+            top = chip.y + 3.5 * scale
+            items += set_lines([[Span(aside, "muted")]], chip.x - wide, top, 13 * scale)
         lines = wrap([Span(words, "muted")], 13.5 * scale, max(60, rect.width - 2 * margin), 3)
         items += set_lines(lines, rect.x + margin, rect.y + 38 * scale, 13.5 * scale)
         height += block_size(lines, 13.5 * scale)[1]
@@ -94,7 +104,7 @@ def notices(said: tuple[Span, ...], rect: Rect, scale: float) -> Banner:
     """Stacked up from the foot of `rect`. Each span's role is the colour of its outline."""
     items: list[Primitive] = []
     covers, bottom, size = [], rect.bottom - 8, 14 * scale
-    for words, role, _ in said:
+    for words, role, *_ in said:
         lines = wrap([Span(words[:1500])], size, max(80, min(rect.width - 70, 640 * scale)), 6)
         width, height = block_size(lines, size)
         place = Rect(rect.centre.x - width / 2 - 14, bottom - height - 16, width + 28, height + 16)

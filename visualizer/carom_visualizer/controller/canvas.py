@@ -9,18 +9,15 @@ from carom_visualizer.controller.banners import verdict_of
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.grips import Highlights, draw_grips
 from carom_visualizer.controller.lesson_mode import LessonMode
-from carom_visualizer.figure import insets
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Layout, Memory, compose, split
 from carom_visualizer.figure.draw_game import draw_hand
-from carom_visualizer.figure.look import Layer
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.exploring import Explorer
-from carom_visualizer.workbench.memo import Memo
 from carom_visualizer.workbench.own_game import OwnGame
 
 _LEGEND_ROOM = 50
@@ -43,14 +40,14 @@ class Canvas:
         """The last that was composed, with the moment of its first pane."""
         self.moment: Moment | None = None
         self._memory: Memory = {}
-        self._entries_that_fit = Memo(_entries_that_fit)
 
     def place(self, rect: Rect) -> None:
         bench, self.rect = self._bench, rect
         # The legend's room is fixed, so that the view does not jump as its entries change.
         legend = min(_LEGEND_ROOM * bench.look.scale, rect.height / 4) if bench.look.legend else 0
         self.above_legend = rect._replace(height=max(1.0, rect.height - legend))
-        self.panes = split(self.above_legend, 1 + len(bench.rivals) if bench.split else 1)
+        count = 1 + len(bench.rivals) if bench.split else 1
+        self.panes = split(self.above_legend, count, bench.look.markup.columns)
         bench.viewport.place(self.panes[0], bench.scene.y_axis == "up")
 
     def camera_at(self, point: Vec) -> Camera:
@@ -66,10 +63,8 @@ class Canvas:
         moments = self._moments(drawings, highlights)
         top = self.above_legend.bottom
         legend = Rect(rect.x, top, rect.width, rect.bottom - top)
-        entries = (drawings.legend() or insets.legend_entries(moments, look)) if look.legend else []
-        layout = Layout(
-            self.panes, legend, legend, self._entries_that_fit(entries, legend, look.scale), []
-        )
+        entries = (drawings.legend() or None) if look.legend else ()
+        layout = Layout(self.panes, legend, legend, entries, [])
         cameras = (bench.camera._replace(viewport=pane) for pane in self.panes)
         views = list(zip(moments, cameras, strict=False))
         self.moment = moments[0]
@@ -112,9 +107,3 @@ class Canvas:
         if hand := self._own.hand:
             draw_hand(sketch, hand, highlights.stretch or self._bench.stretch_of(-1, hand))
         draw_grips(sketch, self._bench, highlights, named)
-
-
-def _entries_that_fit(entries: list[Layer], room: Rect, scale: float) -> list[Layer]:
-    while insets.legend_height(entries, room.width, scale) > room.height + 1:
-        entries = entries[:-1]
-    return entries

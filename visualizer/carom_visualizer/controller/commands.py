@@ -3,6 +3,7 @@
 from functools import partial
 from pathlib import Path
 
+from carom import Vec
 from carom_visualizer import system
 from carom_visualizer.controller import panel_set
 from carom_visualizer.controller.exports import Exports
@@ -10,6 +11,7 @@ from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.keys import Command, Menu
 from carom_visualizer.controller.lesson_mode import lesson_titles
+from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import KeyList, nothing
@@ -21,11 +23,11 @@ from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.settings import Settings
 
 _POINTER = {
-    "Drag": "The ball, its rim, the tip of v, a block or its edge",
+    "Drag": "The ball, its rim, the tip of v, a block, its edge, or a label",
     "Shift+drag": "Snap: whole pixels, 15°, exact touching",
     "Wheel": "Zoom at the pointer",
     "Right drag": "Pan (or middle drag, or drag empty space)",
-    "Right click": "Add, duplicate or delete",
+    "Right click": "Hide, rename or recolour a mark; draw; add or delete",
 }
 
 
@@ -58,7 +60,7 @@ def file_menu(
     ]
 
 
-def edit_menu(bench: Workbench, files: Files) -> Menu:
+def edit_menu(bench: Workbench, files: Files, marks: MarkMenu) -> Menu:
     def can_undo() -> bool:
         return bool(bench.document.undo_stack.done)
 
@@ -87,9 +89,25 @@ def edit_menu(bench: Workbench, files: Files) -> Menu:
         Command("Add a paddle", (), partial(objects.add_block, bench, "paddle")),
         Command("Add a ball", ("Shift+B",), partial(objects.add_ball, bench)),
         Command("Add a note", ("T",), partial(objects.add_note, bench)),
+        Command("Draw", (), nothing, submenu=marks.drawings),
         None,
         Command("Duplicate", ("Ctrl+D",), partial(objects.duplicate, bench)),
         Command("Delete", ("Delete",), partial(objects.delete, bench), more_keys=backspace),
+    ]
+
+
+def canvas_menu(bench: Workbench, at: Vec, marks: MarkMenu) -> Menu:
+    kind = bench.selection.kind
+    return [
+        Command("Draw", (), nothing, submenu=marks.drawings),
+        Command("Add a note here", (), partial(objects.add_note, bench, at)),
+        Command("Add a block here", (), partial(objects.add_block, bench, "block", at)),
+        Command("Add a round block here", (), partial(objects.add_block, bench, "bumper", at)),
+        Command("Add a paddle here", (), partial(objects.add_block, bench, "paddle", at)),
+        Command("Add a ball here", (), partial(objects.add_ball, bench, at)),
+        None,
+        Command(f"Duplicate the {kind}", (), partial(objects.duplicate, bench)),
+        Command(f"Delete the {kind}", (), partial(objects.delete, bench)),
     ]
 
 
@@ -121,6 +139,7 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
         Command("Zoom in", ("+",), partial(zoom, 1.25), True, more_keys=("Shift++",)),
         Command("Zoom out", ("-",), partial(zoom, 0.8), True),
         None,
+        layer("One story, or else every test", "story", "W"),
         layer("Pixel grid", "grid", "G"),
         layer("Grown outline", "grown", "M"),
         Command(
@@ -183,6 +202,7 @@ def tools_menu(panels: PanelSet, play: GameMode) -> Menu:
         _panel(panels, "Hunt for faults", "Hunt", "H"),
         _panel(panels, "Step through the code", "Code", "L"),
         _panel(panels, "Plot", "Plot"),
+        _panel(panels, "Marks and symbols", "Figure"),
         None,
         Command("Play on from this frame", ("P",), play.play_on),
         Command("New game of Arkanoid", (), play.new_game),

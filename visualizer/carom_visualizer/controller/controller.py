@@ -10,6 +10,7 @@ from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.keys import Command, Menu, bindings, key_of
 from carom_visualizer.controller.lesson_mode import LessonMode
+from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.pointer import Pointer
@@ -45,6 +46,7 @@ class Controller:
         self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons, own)
         self.pointer = Pointer(bench, self.canvas, self.explorer, own)
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
+        self.marks = MarkMenu(bench, self.canvas, self.pointer.tool, self.prompts)
         self.files = Files(bench, self.prompts, settings, shell, self.leave_modes)
         self.watcher = Watcher(bench, self._notice_change, own)
         self.exports = Exports(bench, self.explorer, self.lessons, own)
@@ -52,7 +54,7 @@ class Controller:
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
         self.menus: dict[str, Menu] = {
             "File": commands.file_menu(self.files, self.exports, self.panels, self.modes, settings),
-            "Edit": commands.edit_menu(bench, self.files),
+            "Edit": commands.edit_menu(bench, self.files, self.marks),
             "View": commands.view_menu(bench, self.panels, self.modes, own),
             "Go": commands.go_menu(bench, self.panels, self.walk),
             "Tools": commands.tools_menu(self.panels, self.play),
@@ -99,6 +101,8 @@ class Controller:
         """Back out of the innermost thing."""
         if self.pointer.wants_box:
             self.pointer.ask_for_box(None)
+        elif self.pointer.tool.kind:
+            self.pointer.tool.stop()
         elif "Export" in self.panels.visible:
             self.panels.close("Export")
         elif self.modes.presenting:
@@ -109,12 +113,21 @@ class Controller:
             self.bench.messages.clear()
             self.walk.stop()
 
+    def canvas_menu(self) -> Menu:
+        """For the place where it was last asked for."""
+        at, mark = self.pointer.menu_at, self.pointer.menu_mark
+        return [
+            *([*self.marks.of(mark), None] if mark else []),
+            *commands.canvas_menu(self.bench, at, self.marks),
+        ]
+
     def _list_keys(self) -> None:
         self.prompts.ask(commands.key_list(self.menus, self._in_the_game))
 
     def leave_modes(self) -> None:
         self.lessons.leave()
         self.play.leave()
+        self.pointer.tool.stop()
         self.pointer.let_go()
 
     # Time
@@ -162,7 +175,10 @@ class Controller:
         said = banners.status(self.bench) + [Span(e.words, "ball") for e in self.exports.running]
         if self.pointer.wants_box:
             said.insert(0, Span("Drag a box about what the picture should show.", "ball"))
+        if self.pointer.tool.kind:
+            said.insert(0, Span(self.pointer.tool.hint, "ball"))
         return banners.notices(tuple(said), rect, self.bench.look.scale)
 
     def figure(self) -> Figure:
-        return self.canvas.compose(self.pointer.highlights, self.notices(self.canvas.rect).covers)
+        covered = self.notices(self.canvas.above_legend).covers
+        return self.canvas.compose(self.pointer.highlights, covered)

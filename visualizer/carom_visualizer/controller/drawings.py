@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carom.geometry import Point
 from carom_visualizer.figure.draw_game import draw_game_picture, draw_mended_path
 from carom_visualizer.figure.draw_motion import draw_earlier_path
-from carom_visualizer.figure.look import Layer
+from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.shadow import Shadow
@@ -40,7 +40,7 @@ class Drawings(NamedTuple):
         if self.shadow:
             self.shadow.draw(sketch)
 
-    def legend(self) -> list[Layer]:
+    def legend(self) -> list[Entry]:
         return self.hunt.legend() if self.hunt else []
 
 

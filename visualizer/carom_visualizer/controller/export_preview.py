@@ -9,7 +9,7 @@ from PIL import Image
 
 from carom import CaromError
 from carom_visualizer.controller.exports import PictureRequest
-from carom_visualizer.export.gif import Animation
+from carom_visualizer.export.animation import Animation
 from carom_visualizer.export.options import DEFAULT_SIZE
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.export.raster import rasterise
@@ -23,6 +23,8 @@ class ExportPreview:
         self.pixels: NDArray[np.uint8] | None = None
         self.size = DEFAULT_SIZE
         """Of the export, before its scale."""
+        self.left_out: list[str] = []
+        self.panes = 1
         self._work: Background | None = None
         self._start_once = Memo(self._start)
         self._refusal: str | None = None
@@ -55,6 +57,7 @@ class ExportPreview:
             figure = picture.draw(picture.moments, animation.size, animation.area)
         else:
             figure = picture.figure
+        self.left_out, self.panes = list(dict.fromkeys(figure.dropped)), len(picture.moments)
         self.size = int(figure.width), int(figure.height)
         fit = min(room[0] / figure.width, room[1] / figure.height)
         scale = max(fit, 1 / min(figure.width, figure.height))

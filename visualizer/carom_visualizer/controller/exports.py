@@ -23,9 +23,9 @@ _FRAMES_TO_CLOSE_A_MENU = 3
 
 
 class Export(Background):
-    def __init__(self, path: Path, work: Iterator[object]) -> None:
+    def __init__(self, path: Path, work: Iterator[object], picture: Picture | None) -> None:
         super().__init__(work)
-        self.path = path
+        self.path, self.picture = path, picture
 
     @property
     def words(self) -> str:
@@ -102,13 +102,15 @@ class Exports:
         if not self._waits_for_the_map(self.quick_save):
             with self._bench.messages.reporting():
                 options = dataclasses.replace(self.options, strip=None, frames=None)
-                self._start_new("", self.request(options).picture().png)
+                picture = self.request(options).picture()
+                self._start_new("", picture.png, picture)
 
     def save_as(self, path: Path, options: Options) -> None:
         if not self._waits_for_the_map(partial(self.save_as, path, options)):
             with self._bench.messages.reporting():
                 check_ending(path)
-                self.running.append(Export(path, self.request(options).picture().saving(path)))
+                picture = self.request(options).picture()
+                self.running.append(Export(path, picture.saving(path), picture))
 
     def _waits_for_the_map(self, export: Callable[[], None]) -> bool:
         fault_map = self._explorer.fault_map
@@ -128,7 +130,9 @@ class Exports:
                 scene = saving.scene_to_save(self._bench)
                 self._start_new("-window", partial(_window_png, *read(), scene))
 
-    def _start_new(self, suffix: str, make: Callable[[], bytes]) -> None:
+    def _start_new(
+        self, suffix: str, make: Callable[[], bytes], picture: Picture | None = None
+    ) -> None:
         taken = [export.path for export in self.running]
         path = saving.picture_name(self._bench.document.source, f"{suffix}.png", taken)
 
@@ -136,7 +140,7 @@ class Exports:
             saving.write_new(path, make())
             yield 1.0
 
-        self.running.append(Export(path, work()))
+        self.running.append(Export(path, work(), picture))
 
     def tick(self) -> bool:
         """True while there is more to come."""
@@ -147,6 +151,8 @@ class Exports:
         for export in finished:
             self.running.remove(export)
             done = "The export was cancelled." if export.cancelled else f"Saved {export.path}"
+            if export.picture and not (export.cancelled or export.error):
+                done = "\n".join([done, *export.picture.left_out()[:3]])
             self._bench.messages.say(export.error or done, is_error=bool(export.error))
         return bool(self.running or self._waiting or finished or self._capture_in > 0)
 

@@ -3,11 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from carom import Block, Rect, Vec
+from carom import Block, Drawing, Rect, Vec
+from carom_visualizer.figure.anchors import place_of, places_near
+from carom_visualizer.figure.draw_drawings import belongs, draw_drawing
+from carom_visualizer.figure.draw_velocity import is_split
 from carom_visualizer.figure.moment import CheckKey
+from carom_visualizer.figure.pen import DOTTED
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.handles import Handle, tip_of
+from carom_visualizer.workbench.marking import drawing_named
 
 
 class Highlights(NamedTuple):
@@ -18,6 +23,9 @@ class Highlights(NamedTuple):
     stretch: float | None = None
     """The length of the arrow, in frames, if it is being held."""
     box: Rect | None = None
+    draft: Drawing | None = None
+    shows_places: bool = False
+    """Those that a drawing can be tied to."""
 
 
 def draw_grips(
@@ -54,21 +62,36 @@ def draw_grips(
             sketch.ball(ball, edge="text", width=3.5)
         if sketch.shows("velocity"):
             tip = tip_of(ball, sketch.camera, stretch or bench.stretch_of(number, ball))
-            lit = hover.kind == "tip"
-            ring = Rect(*tip, 0, 0).grown(10 if lit else 8)
-            sketch.box(
-                ring,
-                ring.width / 2,
-                "ball",
-                0.4 if lit else 0.14,
-                "text" if lit else "ball",
-                1.5 if lit else 1.0,
-                1.0 if lit else 0.6,
-            )
+            is_bare = sketch.tells_a_story or is_split(sketch, bench.moment())
+            if is_bare or sketch.look.hides("v"):
+                sketch.stroke([sketch.at(ball.position), tip], "ball", 1.2, 0.8, DOTTED, ink=0)
+            _draw_tip(sketch, tip, hover.kind == "tip")
+    _draw_drawing_grips(sketch, bench, highlights)
     if note is not None and (arrow := bench.scene.notes[note].arrow):
         sketch.dot(
             Vec(*sketch.at(arrow)), "ball", 7 if hover.kind == "note-tip" else 5, hollow=True
         )
+
+
+def _draw_tip(sketch: Sketch, tip: Vec, is_lit: bool) -> None:
+    ring = Rect(*tip, 0, 0).grown(11 if is_lit else 9)
+    sketch.box(
+        ring, ring.width / 2, "ball", 0.55 if is_lit else 0.3, "text", 2.2 if is_lit else 1.7
+    )
+    sketch.keep_clear(ring)
+
+
+def _draw_drawing_grips(sketch: Sketch, bench: Workbench, highlights: Highlights) -> None:
+    moment = bench.moment()
+    for _, place in places_near(moment, sketch.camera.area) if highlights.shows_places else ():
+        ring = Rect(*sketch.at(place), 0, 0).grown(4.5)
+        sketch.box(ring, ring.width / 2, "background", 0.6, "dot1", 1.4)
+    if highlights.draft:
+        with sketch.mark("draft", "drawing"):
+            draw_drawing(sketch, moment, highlights.draft)
+    elif (chosen := drawing_named(bench, bench.selection.drawing)) and belongs(chosen, moment, 0):
+        for end in filter(None, (place_of(moment, point) for point in chosen.points)):
+            sketch.box(Rect(*sketch.at(end), 0, 0).grown(3.5), 0, "background", 1, "ball", 1.5)
 
 
 def _outline(sketch: Sketch, block: Block, role: str, width: float) -> Rect:

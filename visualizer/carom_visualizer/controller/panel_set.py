@@ -9,6 +9,7 @@ NAMES = (
     "Inspector",
     "Compare",
     "Hunt",
+    "Figure",
     "Findings",
     "Code",
     "Plot",

@@ -1,21 +1,22 @@
 """What the pointer does on the canvas: hover, drag, pan, zoom, and mark out a box."""
 
 from collections.abc import Callable
-from functools import partial
 
 from carom import Rect, Vec
 from carom.geometry import nearest_on_segment
 from carom.hunt.fault_map import UNKNOWN
 from carom_visualizer.controller.canvas import Canvas
+from carom_visualizer.controller.drawing_tool import DrawingTool
 from carom_visualizer.controller.grips import Highlights
-from carom_visualizer.controller.prompts import Action
+from carom_visualizer.figure import picking
+from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.moment import CheckKey
-from carom_visualizer.figure.primitives import Spot
-from carom_visualizer.workbench import objects
+from carom_visualizer.figure.primitives import Figure, Spot
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer
 from carom_visualizer.workbench.game_drag import begin_drag
-from carom_visualizer.workbench.handles import Drag, Handle, handle_at
+from carom_visualizer.workbench.handles import GRIP, Drag, Handle, handle_at
+from carom_visualizer.workbench.mark_drags import DrawingDrag, LabelDrag, drawing_at, end_at
 from carom_visualizer.workbench.own_game import OwnGame
 
 LEFT, RIGHT, MIDDLE = range(3)
@@ -30,6 +31,9 @@ class Pointer:
     def __init__(self, bench: Workbench, canvas: Canvas, explorer: Explorer, own: OwnGame) -> None:
         self._own = own
         self._bench, self._canvas, self._explorer = bench, canvas, explorer
+        self.tool = DrawingTool(bench)
+        self.menu_at, self.menu_mark = Vec(0, 0), ""
+        """The place in the scene where the menu was asked for, and the mark there."""
         self.hover: Handle | None = None
         self.pointed_at: CheckKey | None = None
         """The test whose geometry is under the pointer."""
@@ -40,7 +44,7 @@ class Pointer:
         self._take_box: Callable[[Rect], None] | None = None
         self._box: Rect | None = None
         self._pressed_at: Vec | None = None
-        self._at = self._menu_at = Vec(0, 0)
+        self._at = Vec(0, 0)
         self._button, self._snaps, self._pans = LEFT, False, False
 
     @property
@@ -58,7 +62,10 @@ class Pointer:
     @property
     def highlights(self) -> Highlights:
         stretch = self._drag.stretch if self._drag else self._bench.viewport.held_stretch
-        return Highlights(self.hover, self.lit or self.pointed_at, stretch, self._box)
+        is_tying = self._drag is not None and self._drag.handle.kind == "drawing-end"
+        shows_places = bool(self.tool.kind) or (is_tying and self.is_dragging)
+        check = self.lit or self.pointed_at
+        return Highlights(self.hover, check, stretch, self._box, self.tool.draft, shows_places)
 
     @property
     def cursor(self) -> str | None:
@@ -106,9 +113,23 @@ class Pointer:
         self.move(at)
         self._pressed_at, self._button, self.tip = at, button, ""
         if self.hover and button != MIDDLE:
-            drag = begin_drag(self._bench, self._own, self.hover, self._canvas.camera_at(at), at)
+            drag = self._begin_drag(self.hover, at)
             self._drag = drag if button == LEFT else None
         self._pans = self._drag is None and not (button == LEFT and self._take_box)
+
+    def _begin_drag(self, handle: Handle, at: Vec) -> Drag:
+        bench, canvas, camera = self._bench, self._canvas, self._canvas.camera_at(at)
+        if (
+            handle.kind == "label"
+            and canvas.figure
+            and (label := picking.label_at(canvas.figure, at))
+        ):
+            return LabelDrag(
+                bench, label, label.pane if len(canvas.panes) > 1 else None, camera, at
+            )
+        if handle.mark:
+            return DrawingDrag(bench, handle, camera, at)
+        return begin_drag(bench, self._own, handle, camera, at)
 
     def release(self) -> bool:
         """True if it asks for the menu."""
@@ -118,12 +139,17 @@ class Pointer:
             take, self._take_box = self._take_box, None
             if self._box and min(self._box[2:]) * camera.zoom > 8:
                 take(self._box)
+        elif is_click and self.tool.kind and self._button == LEFT:
+            self.tool.click(camera, self._at)
         elif is_click and self._pans and self._button == LEFT:
             self._bench.select(block=None, note=None)
             self._explorer.put_ball(camera.to_scene(self._at))
-        self._menu_at = camera.to_scene(self._at)
+        if wants_menu := is_click and self._button == RIGHT:
+            figure, self.menu_at = self._canvas.figure, camera.to_scene(self._at)
+            self.menu_mark = (figure and picking.mark_at(figure, self._at)) or ""
+            self.tool.stop()
         self.let_go()
-        return is_click and self._button == RIGHT
+        return wants_menu
 
     def wheel(self, at: Vec, notches: float) -> None:
         if not self._drag:
@@ -142,30 +168,39 @@ class Pointer:
         self._drag = self._pressed_at = self._box = self.hover = None
         self._pans = False
 
-    def menu(self) -> dict[str, Action]:
-        bench, at, kind = self._bench, self._menu_at, self._bench.selection.kind
-        return {
-            "Add a block here": partial(objects.add_block, bench, "block", at),
-            "Add a round block here": partial(objects.add_block, bench, "bumper", at),
-            "Add a paddle here": partial(objects.add_block, bench, "paddle", at),
-            "Add a ball here": partial(objects.add_ball, bench, at),
-            "Add a note here": partial(objects.add_note, bench, at),
-            f"Duplicate the {kind}": partial(objects.duplicate, bench),
-            f"Delete the {kind}": partial(objects.delete, bench),
-        }
-
     def _look_under(self, at: Vec) -> None:
         self.leave()
         figure, camera = self._canvas.figure, self._canvas.camera_at(at)
         if figure is None or self._take_box or not self._canvas.rect.contains(at):
             return
-        self.hover = handle_at(self._bench, self._bench.moment(), camera, at, figure.spots)
-        is_free = self.hover is None or self.hover.kind in ("block", "edge")
+        if self.tool.kind:
+            self.tool.move(camera, at)
+            self.tip = self.tool.tip
+            return
+        self.hover = self._handle_at(figure, camera, at)
+        is_free = self.hover is None or self.hover.kind in ("block", "edge", "label")
         if is_free and self._canvas.panes[0].contains(at):
             self.pointed_at = _check_at(at, figure.spots)
         sample = None if self.hover else self._explorer.sample_at(camera.to_scene(at))
         if sample and sample[1] != UNKNOWN:
             self.tip = f"{sample[1]}: click to try ({sample[0].x:g}, {sample[0].y:g})"
+        elif is_free:
+            self.tip = picking.explanation_at(figure, at, self._bench.look.notation)
+
+    def _handle_at(self, figure: Figure, camera: Camera, at: Vec) -> Handle | None:
+        """A label or a drawing lies over a ball or a block, but under the small handles."""
+        bench = self._bench
+        handle = end_at(bench, camera, at) or handle_at(
+            bench, bench.moment(), camera, at, figure.spots
+        )
+        if handle and handle.kind not in ("ball", "rim", "block", "edge"):
+            return handle
+        ball = handle and handle.kind in ("ball", "rim") and bench.moment().before(handle.number)
+        if ball and (camera.to_screen(ball.position) - at).length <= GRIP:
+            return handle
+        if label := picking.label_at(figure, at):
+            return Handle("label", mark=label.mark)
+        return drawing_at(at, figure.spots) or handle
 
 
 def _check_at(at: Vec, spots: list[Spot]) -> CheckKey | None:

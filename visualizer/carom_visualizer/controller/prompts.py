@@ -28,13 +28,20 @@ class FileRequest(NamedTuple):
     saving: bool = False
 
 
+class TextRequest(NamedTuple):
+    title: str
+    words: str
+    text: str
+    then: Callable[[str], object]
+
+
 class KeyList(NamedTuple):
     title: str
     columns: list[dict[str, dict[str, str]]]
     """In each, by heading: keys, and what they do."""
 
 
-Prompt = Question | FileRequest | KeyList
+Prompt = Question | FileRequest | TextRequest | KeyList
 
 
 class Prompts:
@@ -59,6 +66,11 @@ class Prompts:
         request = self.dismiss()
         assert isinstance(request, FileRequest)
         request.then(path)
+
+    def enter(self, text: str) -> None:
+        request = self.dismiss()
+        assert isinstance(request, TextRequest)
+        request.then(text)
 
     def dismiss(self) -> Prompt | None:
         prompt, self._current = self._current, None

@@ -1,18 +1,22 @@
 """What a picture shows: one frame, a filmstrip, or solvers side by side."""
 
 import dataclasses
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import carom
 from carom import CaromError, Finding, Rect, Run, limits
+from carom.errors import unknown
 from carom.plugin import pick_solver
-from carom_visualizer.export.options import DEFAULT_SIZE, Options, known_layers
+from carom_visualizer.export.options import DEFAULT_SIZE, LABEL_ONLY, Options, known_layers
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.compose import Memory, compose, lay_out
-from carom_visualizer.figure.insets import legend_entries
-from carom_visualizer.figure.look import Layer, Look
+from carom_visualizer.figure.compose import Memory, compose, lay_out, legend_entries
+from carom_visualizer.figure.draw_drawings import belongs
+from carom_visualizer.figure.draw_pane import TITLE_HEIGHT
+from carom_visualizer.figure.glossary import MARK_NAMES, Entry
+from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
@@ -37,10 +41,12 @@ class Composition:
         rivals: Sequence[Run] | None = None,
         underlay: Drawing | None = None,
         overlay: Drawing | None = None,
-        key: Sequence[Layer] = (),
+        key: Sequence[Entry] = (),
     ) -> None:
         self.run, self.options, view = run, options, run.scene.view
         self._underlay, self._overlay, self._key = underlay, overlay, key
+        self.markup = options.over(run.scene.markup, run.first_frame)
+        self.layers = known_layers(view.layers if options.layers is None else options.layers)
         self._findings = {run: carom.judge(run) if findings is None else findings}
         as_saved = options.frame is None
         self.frame = (
@@ -150,14 +156,28 @@ class Composition:
             return view.area
         if crop == "scene" or (crop == "view" and not any(map(framing.has_contact, self.moments))):
             return framing.scene_area(self.run, self.frame)
-        return Rect.around(
-            *(corner for m in self.moments for corner in framing.contact_area(m).corners())
-        )
+        area = Rect.around(*(c for m in self.moments for c in framing.contact_area(m).corners()))
+        # A note near by is taken in.
+        near, margin = area.grown(area.width / 2, area.height / 2), area.height / 10
+        notes = [
+            Rect(*note.at, 0, 0).grown(margin)
+            for note in self.run.scene.notes
+            if near.contains(note.at)
+            and any(belongs(note, m, n) for n, m in enumerate(self.moments))
+        ]
+        return Rect.around(*(corner for rect in (area, *notes) for corner in rect.corners()))
+
+    def columns_for(self, panes: int) -> int | None:
+        """None is whatever suits the size."""
+        if self.markup.columns or self.options.size:
+            width, height = self.options.size or DEFAULT_SIZE
+            return self.markup.columns or (3 if panes == 3 and width > 1.5 * height else None)
+        return 2 if panes in (2, 4) else 3
 
     def size_for(self, panes: int, default: tuple[int, int] = DEFAULT_SIZE) -> tuple[int, int]:
-        columns = 2 if panes <= 6 else 3
-        rows = -(-panes // columns)
-        height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * 0.8 / columns))
+        columns = min(panes, self.columns_for(panes) or 1)
+        rows, shape = -(-panes // columns), 0.8 if columns < 3 else 0.95
+        height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * shape / columns))
         return self.options.size or (default[0], height)
 
     def look_for(self, size: tuple[int, int], panes: int) -> Look:
@@ -165,18 +185,16 @@ class Composition:
         scale = min(
             size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.3)
         )
-        layers = known_layers(
-            self.run.scene.view.layers if options.layers is None else options.layers
-        )
         scale *= 1 if panes == 1 else 0.88
         return Look(
             THEMES[options.theme],
-            layers,
+            self.layers,
             options.decimals,
             scale,
             options.legend,
             options.table,
             options.caption,
+            self.markup,
         )
 
     def draw(
@@ -184,20 +202,54 @@ class Composition:
         moments: Sequence[Moment],
         size: tuple[int, int],
         area: Rect,
-        keyed: Sequence[Moment] = (),
+        entries: Sequence[Entry] | None = None,
         memory: Memory | None = None,
     ) -> Figure:
-        """The legend is that of the moments `keyed`, so that it can stay the same through a GIF."""
-        look = self.look_for(size, len(moments))
-        entries = self._key or legend_entries(keyed or moments, look)
-        layout = lay_out(size, len(moments), look, entries if look.legend else ())
-        y_up = self.run.scene.y_axis == "up"
-        cameras = (Camera.showing(area, pane, y_up) for pane in layout.panes)
-        return compose(size, layout, list(zip(moments, cameras, strict=True)), look, memory)
+        """`entries` are given so that the legend can stay the same through an animation."""
+        look, panes = self.look_for(size, len(moments)), len(moments)
+        entries = self.legend(moments, size, area) if entries is None else entries
+        layout = lay_out(size, panes, look, entries, self.columns_for(panes))
+        return compose(size, layout, self._views(moments, layout.panes, area, look), look, memory)
+
+    def legend(self, moments: Sequence[Moment], size: tuple[int, int], area: Rect) -> list[Entry]:
+        look, panes = self.look_for(size, len(moments)), len(moments)
+        if self._key or not look.legend:
+            return list(self._key) * look.legend
+        layout = lay_out(size, panes, look, (), self.columns_for(panes))
+        return legend_entries(self._views(moments, layout.panes, area, look), look)
+
+    def _views(
+        self, moments: Sequence[Moment], panes: Sequence[Rect], area: Rect, look: Look
+    ) -> list[tuple[Moment, Camera]]:
+        """`area` lies under the panes' titles."""
+        is_headed = self.options.strip or len(self.runs) > 1 or any(look.markup.titles)
+        has_titles = is_headed and not look.hides("title")
+        band = min(TITLE_HEIGHT * look.scale, panes[0].height / 4) if has_titles else 0.0
+        y_up, views = self.run.scene.y_axis == "up", []
+        for moment, pane in zip(moments, panes, strict=True):
+            camera = Camera.showing(area, pane.grown(0, -band / 2), y_up)
+            views.append((moment, camera._replace(viewport=pane).panned((0, band / 2))))
+        return views
 
     @cached_property
     def figure(self) -> Figure:
-        return self.draw(self.moments, self.size_for(len(self.moments)), self.area)
+        figure = self.draw(self.moments, self.size_for(len(self.moments)), self.area)
+        for name in self.options.hide:
+            _check_mark(name.removesuffix(LABEL_ONLY), figure, self.run)
+        return figure
+
+
+def _check_mark(name: str, figure: Figure, run: Run) -> None:
+    """One that only other pictures have is let through, so that one list can serve them all."""
+    scene, stem = run.scene, re.sub(r"[-.]\d+$", "", name)
+    own = [
+        *(f"note-{n + 1}" for n in range(len(scene.notes))),
+        *(d.name for d in scene.markup.drawings),
+    ]
+    kind, _, block = name.partition("-")
+    is_a_block = kind in ("block", "course") and run.blocks_at(run.first_frame).get(block)
+    if not (name in figure.marks or name in own or stem in MARK_NAMES or is_a_block):
+        raise CaromError(f"hide: {unknown('mark', name, figure.marks)}")
 
 
 def _check_comparison(run: Run, solvers: int) -> None:

@@ -2,18 +2,22 @@
 
 import math
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from carom import CaromError, Rect, limits
 from carom.errors import choose
-from carom.scene.checks import check_rect
+from carom.scene.checks import check_range, check_rect
+from carom.scene.markup import LABEL_MODES, NO_MARKUP, Markup, renamed, restyled
+from carom.scene.markup_files import check_settings
 from carom_visualizer.figure.look import DEFAULT_LAYERS, LAYERS
 from carom_visualizer.figure.theme import THEMES
 
 CROPS = ("view", "contact", "scene")
 STRIPS = ("frames", "stages")
 DEFAULT_SIZE = (1200, 675)
+LABEL_ONLY = ":label"
 _SMALLEST_SIDE = 16
 
 
@@ -42,6 +46,16 @@ class Options:
     legend: bool = True
     table: bool = False
     decimals: int = 2
+    hide: Collection[str] = ()
+    """The names of marks. "NAME:label" is only that mark's label."""
+    symbols: Mapping[str, str] | None = None
+    labels: str | None = None
+    titles: Sequence[str] | None = None
+    columns: int | None = None
+    speed: float | None = None
+    pause: float | None = None
+    pause_at: Collection[int] | None = None
+    stages: bool | None = None
 
     def __post_init__(self) -> None:
         def set_field(name: str, value: object) -> None:
@@ -56,11 +70,17 @@ class Options:
             set_field("crop", choose("crop", self.crop, CROPS))
         else:
             check_rect("crop", self.crop)
-        _check_range("decimals", self.decimals, 0, 10)
-        _check_range("scale", self.scale, 0.1, 16)
-        _check_range("t", self.t or 0, 0, 1)
-        _check_range("stage", self.stage or 0, 0, 10_000)
-        _check_range("frame", self.frame or 0, 0, limits.BALL_FRAMES)
+        if self.labels is not None:
+            set_field("labels", choose("labels", self.labels, LABEL_MODES))
+        for name in ("hide", "titles"):
+            if isinstance(one := getattr(self, name), str):
+                set_field(name, (one,))
+        check_settings(self.over(NO_MARKUP))
+        check_range("decimals", self.decimals, 0, 10)
+        check_range("scale", self.scale, 0.1, 16)
+        check_range("t", self.t or 0, 0, 1)
+        check_range("stage", self.stage or 0, 0, 10_000)
+        check_range("frame", self.frame or 0, 0, limits.BALL_FRAMES)
         if self.frames and not 0 <= self.frames[0] <= self.frames[1]:
             raise CaromError(
                 f"frames: {self.frames[0]}-{self.frames[1]} must be A-B, with 0 <= A <= B"
@@ -77,6 +97,28 @@ class Options:
                 f"{limits.PICTURE_SIDE:,} px a side"
             )
 
+    def over(self, markup: Markup, first_frame: int = 0) -> Markup:
+        """A scene's markup, with these choices in place of its own."""
+        for name in self.hide:
+            mark = name.removesuffix(LABEL_ONLY)
+            is_whole = mark == name
+            markup = (
+                restyled(markup, mark, hidden=True) if is_whole else restyled(markup, mark, text="")
+            )
+        for symbol, name in (self.symbols or {}).items():
+            markup = renamed(markup, symbol, name)
+        pauses = None if self.pause_at is None else tuple(n - first_frame for n in self.pause_at)
+        chosen: dict[str, Any] = {
+            "labels": self.labels,
+            "titles": None if self.titles is None else tuple(map(str, self.titles)),
+            "columns": self.columns,
+            "speed": self.speed,
+            "pause": self.pause,
+            "pause_at": pauses,
+            "stages": self.stages,
+        }
+        return replace(markup, **{key: value for key, value in chosen.items() if value is not None})
+
 
 def check_pixels(kind: str, size: tuple[int, int], scale: float, limit: int) -> None:
     """Memory grows with the pixels of a PNG or a GIF, but not with the size of an SVG."""
@@ -89,11 +131,6 @@ def check_pixels(kind: str, size: tuple[int, int], scale: float, limit: int) -> 
             f"{limit:,} ({side}x{side}) for a {kind}, since it would need too much memory; "
             "use a smaller size or scale" + ", or save it as .svg" * (kind == "PNG")
         )
-
-
-def _check_range(name: str, value: float, least: float, most: float) -> None:
-    if not least <= value <= most:
-        raise CaromError(f"{name}: must be from {least:,} to {most:,}, not {value}")
 
 
 def parse_size(text: str) -> tuple[int, int]:
@@ -117,15 +154,36 @@ def parse_crop(text: str) -> str | Rect:
         raise CaromError(f"crop: a box is x,y,width,height, not {text[:40]!r}") from None
 
 
+def parse_names(texts: Sequence[str] | None) -> list[str]:
+    return [name.strip() for text in texts or () for name in text.split(",") if name.strip()]
+
+
+def parse_symbols(texts: Sequence[str] | None) -> dict[str, str]:
+    """A comma parts two renamings only if a symbol and "=" follow it, since TeX has commas."""
+    pairs = [pair for text in texts or () for pair in re.split(r",(?=\s*\w+'?\s*=)", text)]
+    for pair in pairs:
+        if "=" not in pair:
+            raise CaromError(f"rename: must look like n=SN, not {pair[:40]!r}")
+    return {old.strip(): new.strip() for old, _, new in (pair.partition("=") for pair in pairs)}
+
+
+def parse_pauses(text: str) -> tuple[int, ...]:
+    frames = [] if text.strip().lower() == "none" else parse_names([text])
+    if not all(re.fullmatch(r"[0-9]{1,9}", frame) for frame in frames):
+        raise CaromError(f"pause-at: must be frames such as 3,12, or none; not {text[:40]!r}")
+    return tuple(map(int, frames))
+
+
 def parse_layers(text: str, shown: Collection[str] | None) -> frozenset[str]:
     """ "ball,normals" is just those; "+grid,-trail" changes the layers `shown`."""
     words = [word.strip() for word in text.split(",") if word.strip()]
     changes = all(word[0] in "+-" for word in words)
     layers = set(known_layers(shown) if changes else ())
     for word in words:
-        (layers.discard if word[0] == "-" else layers.add)(
-            choose("layer", word.lstrip("+-"), LAYERS)
-        )
+        layer = choose("layer", word.lstrip("+-"), LAYERS)
+        # The gap is a clamped point too.
+        gone = {layer, "gap"} if layer == "clamp" else {layer}
+        layers = layers - gone if word[0] == "-" else layers | {layer}
     return frozenset(layers)
 
 

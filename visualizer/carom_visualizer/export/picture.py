@@ -1,16 +1,18 @@
-"""A picture of a run, as a PNG, an SVG or a GIF."""
+"""A picture of a run, as a PNG, an SVG, a GIF or a video."""
 
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import BinaryIO
 
 from carom import CaromError, Scene, limits
 from carom.files import disk
 from carom.names import SOLVERS
 from carom.scene import View
+from carom.scene.model import replace_unchecked
 from carom_visualizer import embedding
 from carom_visualizer.export.composition import Composition
-from carom_visualizer.export.options import DEFAULT_SIZE, check_pixels
+from carom_visualizer.export.options import check_pixels
 from carom_visualizer.export.portable import portable_scene
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
@@ -18,7 +20,9 @@ from carom_visualizer.figure.look import DEFAULT_LAYERS
 from carom_visualizer.figure.primitives import Text
 from carom_visualizer.figure.text import can_draw
 
-ENDINGS = (".png", ".svg", ".gif")
+STILL_ENDINGS = (".png", ".svg")
+VIDEO_ENDINGS = (".mp4", ".webm")
+ENDINGS = (*STILL_ENDINGS, ".gif", *VIDEO_ENDINGS)
 
 
 class Picture(Composition):
@@ -39,10 +43,13 @@ class Picture(Composition):
         CaromError: The run has no such frame or ball, or the comparison is past a limit.
     """
 
+    _left_out_of_animation: list[str] | None = None
+
     @cached_property
     def scene(self) -> Scene:
         """The scene that is stored in a PNG or an SVG, so that it opens at the same view."""
-        layers = self.look_for(DEFAULT_SIZE, 1).layers
+        layers, run = self.layers, self.run.snapshot()
+        run.scene = replace_unchecked(run.scene, markup=self.markup)
         compare = tuple(run.solver for run in self.rivals if run.solver in SOLVERS)
         view = View(
             self.frame,
@@ -52,12 +59,18 @@ class Picture(Composition):
             self.stage,
             self.t,
         )
-        return portable_scene(self.run, view, self.findings(self.run))
+        return portable_scene(run, view, self.findings(self.run))
 
     def foreign_letters(self) -> list[str]:
         """The characters in the picture that Carom's own fonts do not have."""
         words = "".join(item.text for item in self.figure.items if isinstance(item, Text))
         return sorted(letter for letter in set(words) if not can_draw(letter))
+
+    def left_out(self) -> list[str]:
+        """A sentence on each note, drawing or label that is not in the picture, and why."""
+        if self._left_out_of_animation is not None:
+            return self._left_out_of_animation
+        return list(dict.fromkeys(self.figure.dropped))
 
     def svg(self) -> str:
         """The text of an SVG file, with the scene stored in it."""
@@ -85,20 +98,33 @@ class Picture(Composition):
         """
         ending = check_ending(path)
         with disk.replacing(path) as file:
-            if ending == ".gif":
-                # Only a GIF pays for importing Pillow's encoder.
-                from carom_visualizer.export.gif import Animation
-
-                yield from Animation(self).write(file)
-            else:
+            if ending in STILL_ENDINGS:
                 file.write(self.png() if ending == ".png" else self.svg().encode())
+                self._left_out_of_animation = None
                 yield 1.0
+            else:
+                yield from self._animating(file, ending)
+
+    def _animating(self, file: BinaryIO, ending: str) -> Iterator[float]:
+        # Only an animation pays for importing Pillow's encoder.
+        from carom_visualizer.export.animation import Animation
+        from carom_visualizer.export.gif import write_gif
+        from carom_visualizer.export.video import VIDEO_SIZE, write_video
+
+        if self.options.hide:
+            _ = self.figure  # which checks their names
+        if ending == ".gif":
+            yield from write_gif(animation := Animation(self), file)
+        else:
+            yield from write_video(animation := Animation(self, "video", VIDEO_SIZE), file, ending)
+        self._left_out_of_animation = list(animation.left_out)
 
     def save(self, path: disk.PathLike) -> Path:
         """Write the picture. The save is atomic.
 
         Args:
-            path: Ends in .png or .svg, or in .gif for an animation.
+            path: Ends in .png or .svg, or in .gif, .mp4 or .webm for an animation.
+                The last two need ffmpeg on the PATH.
 
         Returns:
             The same path.
@@ -125,6 +151,10 @@ def check_ending(path: disk.PathLike) -> str:
     if ending not in ENDINGS:
         raise CaromError(
             f"{path}: cannot export to "
-            f"{ending or 'a name with no extension'}; use .png, .svg or .gif"
+            f"{ending or 'a name with no extension'}; use .png, .svg, .gif, .mp4 or .webm"
         )
+    if ending in VIDEO_ENDINGS:
+        from carom_visualizer.export.video import find_ffmpeg
+
+        find_ffmpeg(ending)
     return ending

@@ -1,6 +1,7 @@
 """Figures from Python."""
 
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -25,7 +26,7 @@ def shot(
 
     Args:
         source: A scene, a run, the name of a preset, or a file that Carom opens.
-        path: Where to write it: .png, .svg or .gif. Default: it is not written.
+        path: Where to write it: .png, .svg, .gif, .mp4 or .webm. Default: it is not written.
         solver: For a scene: a built-in name, a function or a solver file. Default: the scene's.
         **options: As in `carom shot`:
             frame: Default: the scene's view, or else the first fault, or else the first hit.
@@ -43,9 +44,17 @@ def shot(
             caption: Text under the picture.
             legend, table: Whether to draw the legend, and a table of the dot products.
             decimals: The decimal places in labels, from 0 to 10.
+            hide: The names of marks to leave out. "NAME:label" leaves out only its label.
+            symbols: New names for symbols, as in {"n": "SN"}.
+            labels: "auto", "symbols", "numbers" or "both".
+            titles, columns: A title for each pane, and how many panes stand in a row.
+            speed, pause: An animation's frames a second, and the seconds of each pause.
+            pause_at: The frames where it pauses. Default: each contact and fault.
+            stages: Whether it goes through the solver's stages at each pause.
 
     Returns:
-        The picture. It has `save(path)`, `svg()` and `png()`.
+        The picture. It has `save(path)`, `svg()` and `png()`. If a written one lacks a note, a
+        drawing or a label, there is a warning.
 
     Raises:
         CaromError: The source or an option is bad, or the picture is past a limit.
@@ -65,6 +74,8 @@ def shot(
     )
     if path is not None:
         picture.save(path)
+        for sentence in picture.left_out():
+            warnings.warn(sentence, stacklevel=2)
     return picture
 
 

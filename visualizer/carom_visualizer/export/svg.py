@@ -6,12 +6,15 @@ import io
 from collections.abc import Sequence
 
 from carom.geometry import Point
+from carom_visualizer.figure.maths import EM, typeset
 from carom_visualizer.figure.primitives import (
     Box,
     Clip,
     Dots,
     Figure,
     Fill,
+    Group,
+    Maths,
     Primitive,
     Raster,
     Stroke,
@@ -43,7 +46,12 @@ def to_svg(
     if not transparent:
         parts.append(f'<rect width="{width}" height="{height}" fill="{theme.hex("background")}"/>')
     parts.append("<g>")
-    parts += [_element(item, theme) for item in figure.items]
+    in_a_mark = False
+    for item in figure.items:
+        if in_a_mark and isinstance(item, Group):
+            parts.append("</g>")
+        in_a_mark = bool(item.name) if isinstance(item, Group) else in_a_mark
+        parts += filter(None, [_element(item, theme)])
     parts.append("</g>\n</svg>\n")
     return "\n".join(parts)
 
@@ -104,6 +112,16 @@ def _element(item: Primitive, theme: Theme) -> str:
                 f'<text x="{_n(x)}" y="{_n(y)}" {style} '
                 f'fill="{theme.hex(role)}">{_escaped(text)}</text>'
             )
+        case Maths(x, y, tex, role, size):
+            formula = typeset(tex)
+            return (
+                f'<path transform="translate({_n(x)} {_n(y)}) scale({size / EM:.5f})" '
+                f'fill="{theme.hex(role)}" role="img" aria-label="{_escaped(tex)}" '
+                f'd="{formula.path if formula else ""}"/>'
+            )
+        case Group(name, role, is_label):
+            classes = f"carom-{role}" + " carom-label" * is_label
+            return f'<g data-mark="{_escaped(name)}" class="{_escaped(classes)}">' if name else ""
         case Tiles(rects, colours):
             pairs = zip(rects.tolist(), colours.tolist(), strict=True)
             return "".join(

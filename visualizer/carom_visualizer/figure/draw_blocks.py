@@ -1,7 +1,10 @@
 """The pixel grid, the walls and the blocks."""
 
 import math
+import re
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from carom.geometry import Rect, Vec, rect_overlap
 from carom.scene import Arena, Block
@@ -10,16 +13,21 @@ from carom.solvers.contacts import inward
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.clipping import clip_polygon
 from carom_visualizer.figure.draw_tiles import colours_of, draw_tiles
-from carom_visualizer.figure.formulas import number
 from carom_visualizer.figure.look import Look
+from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Box, Figure
-from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
+from carom_visualizer.figure.notation import number
+from carom_visualizer.figure.pen import DASHED, DOTTED
+from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import one_line, text_width
 
 _MOST_GROWN = 400
 _MOST_NAMED = 9
 _WALL_BAND = 16
+_LONGEST_COURSE = 44
+_MADE_UP_ID = re.compile(r"r\d+c\d+|[-\d.]+(,[-\d.]+)+")
+"""A place in a grid, or the numbers of a rect: the picture already says as much."""
 
 
 def draw_grid(sketch: Sketch) -> None:
@@ -37,65 +45,83 @@ def draw_grid(sketch: Sketch) -> None:
             sketch.stroke(ends[axis], "muted", 1.0, 0.3 if major else 0.11, ink=0)
             if major:
                 anchor = Vec(*ends[axis][0]) + Vec(axis, 1 - axis) * (10 * sketch.scale)
-                sketch.label(
-                    ("grid", axis, count),
-                    number(count * spacing),
-                    anchor,
-                    "muted",
-                    True,
-                    rank=9,
-                    optional=True,
-                )
+                text, key = number(count * spacing), (axis, count)
+                sketch.label(text, anchor, "muted", True, key=key, rank=9, optional=True)
 
 
-def draw_blocks(sketch: Sketch, moment: Moment) -> None:
-    draw_arena(sketch, moment.run.scene.arena)
-    area = sketch.camera.area
-    singly = None if sketch.shows_through else draw_tiles(sketch, moment)
-    blocks = [b for b in (moment.blocks.near(area) if singly is None else singly) if not b.wall]
-    struck = moment.run.hits.get(moment.frame, ()) if moment.traced else ()
+class Remark(NamedTuple):
+    """What a fault has to say about a block. With no words, the block is only named."""
+
+    words: str = ""
+    role: str = "muted"
+
+
+def draw_blocks(
+    sketch: Sketch, moment: Moment, remarks: Mapping[str, Remark], names_others: bool
+) -> None:
+    with sketch.mark("walls", "wall"):
+        draw_arena(sketch, moment.run.scene.arena)
+    with sketch.mark("blocks", "block"):
+        singly = None if sketch.shows_through else draw_tiles(sketch, moment)
+    near = moment.blocks.near(sketch.camera.area) if singly is None else singly
+    struck = {*(moment.run.hits.get(moment.frame, ()) if moment.traced else ()), *remarks}
     if singly is not None:
-        blocks += filter(None, map(moment.blocks.get, set(struck) - {block.id for block in blocks}))
+        near += filter(None, map(moment.blocks.get, struck - {block.id for block in near}))
+    blocks = [block for block in near if not block.wall]
     few = singly is None and len(blocks) <= _MOST_NAMED
-    for block in sorted(
-        (b for b in blocks if not b.wall), key=lambda b: (b.id in struck, b.id in struck and b.id)
-    ):
-        _draw_block(sketch, block.after(moment.t or 0), few, block.id in struck)
-        if block.moves and moment.has_step and moment.t is None and (few or block.paddle):
-            _draw_course(sketch, block)
-    if sketch.shows("grown") and (ball := moment.before(moment.ball)):
-        for block in moment.blocks.near(area, ball.width + ball.height)[:_MOST_GROWN]:
-            grown = block.after(moment.t or 0).grown_by(ball)
-            rect = sketch.camera.rect_to_screen(grown.bounds)
-            dash = DASHED if few else None
-            sketch.box(
-                rect,
-                grown.radius * sketch.camera.zoom,
-                edge="series6",
-                width=1.3,
-                alpha=0.9 if few else 0.4,
-                dash=dash,
-                ink=0.4 * few,
+    ball = moment.before(moment.ball)
+    away_from = sketch.at(ball.position) if ball else sketch.view.centre
+    for block in sorted(blocks, key=lambda b: (b.id in struck, b.id in struck and b.id)):
+        remark, placed = remarks.get(block.id), block.after(moment.t or 0)
+        with sketch.mark(f"block-{slug(block.id)}", "block"):
+            _draw_block(sketch, placed, few, block.id in struck, remark)
+            if remark or (few and names_others):
+                _name_block(sketch, placed, remark or Remark(), away_from)
+
+
+def draw_courses(sketch: Sketch, moment: Moment, frames: Sequence[int]) -> None:
+    """Where each moving block is, in the first of these frames in which it is elsewhere."""
+    near = [block for block in moment.blocks.near(sketch.camera.area) if not block.wall]
+    others = [moment.run.blocks_at(frame) for frame in frames]
+    for block in near if len(near) <= _MOST_NAMED else [b for b in near if b.paddle]:
+        places = [blocks.get(block.id) for blocks in others] or [block.after(1)]
+        if moved := next((one for one in places if one and one.rect != block.rect), None):
+            start, end = (sketch.camera.rect_to_screen(one.rect) for one in (block, moved))
+            radius, way = (
+                end.width / 2 if block.shape == "round" else 0.0,
+                end.centre - start.centre,
             )
+            way = way.unit() * min(way.length, _LONGEST_COURSE * sketch.scale)
+            with sketch.mark(f"course-{slug(block.id)}", "course"):
+                sketch.box(end, radius, edge=colours_of(block)[1], width=1.2, dash=DASHED, ink=0.6)
+                if moved is places[0]:
+                    sketch.arrow(start.centre, start.centre + way, "muted", 1.5)
 
 
-def short_name(block: Block) -> str:
-    return one_line(block.id[:24])
+def draw_grown(sketch: Sketch, moment: Moment) -> None:
+    if (ball := moment.before(moment.ball)) is None:
+        return
+    near = moment.blocks.near(sketch.camera.area, ball.width + ball.height)[:_MOST_GROWN]
+    few = sum(not block.wall for block in near) <= _MOST_NAMED
+    for block in near:
+        grown = block.after(moment.t or 0).grown_by(ball)
+        sketch.box(
+            sketch.camera.rect_to_screen(grown.bounds),
+            grown.radius * sketch.camera.zoom,
+            edge="series6",
+            width=1.3,
+            alpha=0.9 if few else 0.4,
+            dash=DASHED if few else None,
+            ink=0.4 * few,
+        )
 
 
-def _draw_course(sketch: Sketch, block: Block) -> None:
-    start, end = (sketch.camera.rect_to_screen(rect) for rect in (block.rect, block.end_rect))
-    radius = end.width / 2 if block.shape == "round" else 0.0
-    sketch.box(end, radius, edge=colours_of(block)[1], width=1.2, dash=DASHED, ink=0.4)
-    sketch.arrow(start.centre, end.centre, "muted", 1.5)
-
-
-def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = False) -> None:
-    camera, scale = sketch.camera, sketch.scale
-    rect = camera.rect_to_screen(block.rect)
+def _draw_block(
+    sketch: Sketch, block: Block, few: bool, struck: bool, remark: Remark | None
+) -> None:
+    rect, scale = sketch.camera.rect_to_screen(block.rect), sketch.scale
     radius = rect.width / 2 if block.shape == "round" else 0.0
     fill, edge = colours_of(block)
-    sketch.busy_ground |= block.color is not None
     if sketch.shows_through:
         sketch.box(
             rect, radius, edge="text", width=2.0 if struck else 1.0, alpha=0.9, ink=0.7 * few
@@ -103,22 +129,40 @@ def _draw_block(sketch: Sketch, block: Block, few: bool = False, struck: bool = 
     elif few or struck or rect.width + rect.height > 3000:
         sketch.box(rect, radius, fill, 1.0, edge, 2.0 if struck else 1.4, ink=0.7)
     else:
-        inset = min(
-            scale, rect.width / 8, rect.height / 8
-        )  # so that neighbours keep their own edges
-        sketch.add(Box(*rect.grown(-inset), max(0.0, radius - inset), fill, 1.0, edge, scale))
+        # Inset, so that neighbours keep their own edges.
+        inset = min(scale, rect.width / 8, rect.height / 8)
+        sketch.box(rect.grown(-inset), max(0.0, radius - inset), fill, 1.0, edge, 1.0, ink=0.7)
+    if remark and remark.words:
+        inset = min(scale, rect.width / 8, rect.height / 8)
+        sketch.box(rect.grown(-inset), max(0.0, radius - inset), remark.role, 0.1, remark.role, 2.0)
     # Tough bricks have an inner line, so that colour is not the only cue.
     if (block.health or 0) > 1 and min(rect.width, rect.height) > 12 * scale:
         sketch.box(
             rect.grown(-3.5 * scale), max(0.0, radius - 3.5 * scale), edge=edge, width=1, alpha=0.6
         )
-    if few and sketch.shows("names") and min(rect_overlap(rect, sketch.view)) > 22 * scale:
-        seen = Rect.around(*clip_polygon(rect.corners(), sketch.view))
-        text = short_name(block) + (f", health {block.health}" if (block.health or 0) > 1 else "")
-        # A sliver at the picture's edge has no room for its name.
-        if seen.width > min(rect.width - 1, text_width(text, sketch.size)):
-            key = "block", block.id
-            sketch.label(key, text, seen.centre, "muted", True, rank=8, optional=True)
+
+
+def _name_block(sketch: Sketch, block: Block, remark: Remark, away_from: Vec) -> None:
+    """Toward the end that is far from the ball, which leaves the middle free to be dragged."""
+    rect, scale = sketch.camera.rect_to_screen(block.rect), sketch.scale
+    if min(rect_overlap(rect, sketch.view)) <= 0:
+        return
+    seen = Rect.around(*clip_polygon(rect.corners(), sketch.view))
+    name = "" if _MADE_UP_ID.fullmatch(block.id) else one_line(block.id[:24])
+    name = name if sketch.shows("names") else ""
+    if (block.health or 0) > 1 and sketch.shows("names") and not remark.words:
+        name += f"{', ' * bool(name)}health {block.health}"
+    text = f"{name} {remark.words}".strip()
+    size = Vec(text_width(text, sketch.size) + 14 * scale, sketch.size + 10 * scale)
+    spare = Vec(max(0.0, seen.width - size.x), max(0.0, seen.height - size.y)) / 2
+    if block.shape == "round":
+        spare = Vec(0, spare.y / 2)
+    far = seen.centre - away_from
+    anchor = seen.centre + Vec(math.copysign(spare.x, far.x), math.copysign(spare.y, far.y)) * 0.85
+    if remark.words:
+        sketch.label(text, anchor, remark.role, rank=2, may_cover_anchor=True)
+    elif text and seen.width > min(rect.width - 1, size.x):  # a sliver has no room for its name
+        sketch.label(text, anchor, "muted", True, rank=8, optional=True, may_cover_anchor=True)
 
 
 def draw_arena(sketch: Sketch, arena: Arena | None) -> None:

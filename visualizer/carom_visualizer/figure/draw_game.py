@@ -25,15 +25,17 @@ def draw_game_picture(sketch: Sketch, area: Rect, pixels: NDArray[np.uint8]) -> 
     rect = sketch.camera.rect_to_screen(rect)
     sketch.busy_ground = sketch.shows_through = True
     if (high > low).all() and max(rect.width, rect.height) < 1e5:
-        sketch.add(Raster(rect, pixels[low[1] : high[1], low[0] : high[0]]))
+        with sketch.mark("game", "game"):
+            sketch.add(Raster(rect, pixels[low[1] : high[1], low[0] : high[0]]))
 
 
 def draw_mended_path(sketch: Sketch, path: Sequence[Point]) -> None:
     points = [sketch.at(point) for point in path]
-    sketch.stroke(points, "pass", 2.6)
-    sketch.dots([point for point in points if sketch.view.contains(point)], "pass", 3.2)
     seen = [point for point in points if sketch.view.grown(-40).contains(point)]
-    sketch.label("mended", "your code now", seen[-1] if seen else None, "pass", rank=2)
+    with sketch.mark("mended", "game"):
+        sketch.stroke(points, "pass", 2.6)
+        sketch.dots([point for point in points if sketch.view.contains(point)], "pass", 3.2)
+        sketch.label("your code now", seen[-1] if seen else None, "pass", rank=2)
 
 
 def draw_hand(sketch: Sketch, ball: Ball, stretch: float) -> None:

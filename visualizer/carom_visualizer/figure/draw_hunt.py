@@ -8,9 +8,10 @@ from carom.geometry import Rect
 from carom.hunt.aim_fan import Ray
 from carom.hunt.fault_map import INSIDE, VERDICTS, FaultMap
 from carom.hunt.parallel import CLEAN
-from carom_visualizer.figure.look import Layer
+from carom_visualizer.figure.glossary import Entry
+from carom_visualizer.figure.pen import DASHED
 from carom_visualizer.figure.primitives import Raster
-from carom_visualizer.figure.sketch import DASHED, Sketch
+from carom_visualizer.figure.sketch import Sketch
 
 VERDICT_ROLES = {
     CLEAN: "series3",
@@ -59,11 +60,11 @@ def draw_fan(sketch: Sketch, rays: Sequence[Ray]) -> None:
             )
 
 
-def verdict_key(verdicts: Iterable[str]) -> list[Layer]:
+def verdict_key(verdicts: Iterable[str]) -> list[Entry]:
     """Legend entries for the verdicts that appear."""
     present = set(verdicts)
     shown = [verdict for verdict in VERDICTS[VERDICTS.index(CLEAN) :] if verdict in present]
     return [
-        Layer("no fault" if v == CLEAN else v, role_of(v), "band" if v == CLEAN else "patch", "")
+        Entry("no fault" if v == CLEAN else v, role_of(v), "band" if v == CLEAN else "patch", "")
         for v in shown
     ]

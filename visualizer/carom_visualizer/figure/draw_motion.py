@@ -4,25 +4,16 @@ from itertools import pairwise
 
 import numpy as np
 
-from carom.geometry import Point, Vec
+from carom.geometry import Point
 from carom.run import Run
 from carom.scene import Ball
-from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.formulas import number, shown
+from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
+from carom_visualizer.figure.pen import DASHED, DOTTED
+from carom_visualizer.figure.sketch import Sketch
 
 _MOST_WITH_PATHS = 12
 _MOST_LEGS = 24
-_SHORTEST_ARROW = 44
-
-
-def arrow_stretch(ball: Ball, camera: Camera, scale: float = 1.0) -> float:
-    """A velocity is drawn true to length if it shows, and else so many frames long."""
-    wanted = max(_SHORTEST_ARROW * scale / camera.zoom, ball.width / 2 + 14 * scale / camera.zoom)
-    speed = ball.velocity.length
-    stretches = (digit * 10.0**power for power in range(12) for digit in (1, 2, 3, 5))
-    return next((k for k in stretches if k * speed >= wanted), 1.0) if speed else 1.0
 
 
 def draw_path(
@@ -83,153 +74,104 @@ def _stroke(
         sketch.stroke(points, role, width, alpha, dash, ink=0.5)
 
 
+def _name(mark: str, ball: int, moment: Moment) -> str:
+    """The chosen ball's marks have the plain names."""
+    return mark if ball == moment.ball else f"{mark}.{ball}"
+
+
 def draw_paths(sketch: Sketch, moment: Moment) -> None:
-    run, look = moment.run, sketch.look
+    run, look, start = moment.run, sketch.look, moment.start_frame
     count = run.states.shape[1]
     for ball in range(count) if count <= _MOST_WITH_PATHS else [min(moment.ball, count - 1)]:
         if sketch.shows("trail"):
-            start = moment.start_frame
-            draw_path(
-                sketch, run, ball, max(run.first_frame, start - look.trail), start, "muted", 0.45
-            )
+            with sketch.mark(_name("trail", ball, moment), "trail"):
+                first = max(run.first_frame, start - look.trail)
+                draw_path(sketch, run, ball, first, start, "muted", 0.45)
         if sketch.shows("ahead") and moment.stage is None and not moment.posed:
-            draw_path(sketch, run, ball, moment.frame, moment.frame + look.path_ahead, "ball", 0.38)
+            with sketch.mark(_name("ahead", ball, moment), "ahead"):
+                last = moment.frame + look.path_ahead
+                draw_path(sketch, run, ball, moment.frame, last, "after", 0.38)
 
 
 def draw_earlier_path(sketch: Sketch, run: Run, first: int, last: int) -> None:
     """The way that the balls had come when an edit took over, and where they then were."""
     if last < first:
         return
-    for number_ in range(min(run.states.shape[1], _MOST_WITH_PATHS)):
-        draw_path(sketch, run, number_, max(first, run.first_frame), last, "muted", 0.4)
-        if ball := run.ball_at(last, number_):
-            sketch.ball(ball, edge="muted", width=1.2, alpha=0.55, dash=DOTTED)
+    with sketch.mark("earlier", "trail"):
+        for number in range(min(run.states.shape[1], _MOST_WITH_PATHS)):
+            draw_path(sketch, run, number, max(first, run.first_frame), last, "muted", 0.4)
+            if ball := run.ball_at(last, number):
+                sketch.ball(ball, edge="muted", width=1.2, alpha=0.55, dash=DOTTED)
 
 
 def draw_sweeps(sketch: Sketch, moment: Moment) -> None:
     for ball in range(min(moment.run.states.shape[1], _MOST_WITH_PATHS)):
-        body = moment.before(ball)
-        for count, (a, b) in enumerate(pairwise(moment.waypoints(ball) if body else [])):
-            if body is None or a.at == b.at:
-                continue
+        if body := moment.before(ball):
+            with sketch.mark(_name("sweep", ball, moment), "sweep" if moment.traced else "trail"):
+                _draw_sweep(sketch, moment, ball, body)
+
+
+def _draw_sweep(sketch: Sketch, moment: Moment, ball: int, body: Ball) -> None:
+    role = "ball"
+    for count, (a, b) in enumerate(pairwise(moment.waypoints(ball))):
+        if a.at != b.at:
             if b.t > a.t and count < _MOST_LEGS and moment.traced:
-                sketch.sweep(body, a.at, b.at, "ball", 0.09)
-            dash = None if b.t > a.t else DOTTED
-            sketch.stroke(
-                [sketch.at(a.at), sketch.at(b.at)],
-                "ball",
-                1.3,
-                0.75 if moment.traced else 0.38,
-                dash,
-            )
+                sketch.sweep(body, a.at, b.at, role, 0.1)
+            ends, alpha = [sketch.at(a.at), sketch.at(b.at)], 0.75 if moment.traced else 0.38
+            sketch.stroke(ends, role, 1.3, alpha, None if b.t > a.t else DOTTED)
+        role = "after" if b.t > 0 else role
 
 
-def draw_balls(sketch: Sketch, moment: Moment) -> None:
+def draw_balls(sketch: Sketch, moment: Moment, in_a_story: bool = False) -> None:
     count = moment.run.states.shape[1]
-    for number_ in range(count):
-        before, after = moment.before(number_), moment.after(number_)
-        chosen = number_ == moment.ball
+    for number in range(count):
+        before, after = moment.before(number), moment.after(number)
+        chosen = number == moment.ball
         detailed = moment.traced and (chosen or count <= _MOST_WITH_PATHS)
-        if detailed and after and sketch.shows("after"):
-            _draw_after(sketch, moment, after, chosen)
+        if detailed and after and sketch.shows("after") and not in_a_story:
+            _draw_after(sketch, moment, number, after)
         body = before or after
         if body is None or not sketch.shows("ball"):
             continue
-        if moment.t is not None and (place := moment.place_at(number_, moment.t)):
-            if detailed:
-                sketch.ball(body, edge="ball", width=1.2, alpha=0.5)
-            body = body.at(place)
-        tint = 0.16 if sketch.look.theme.name == "light" else 0.3
-        sketch.ball(
-            body,
-            fill="ball",
-            fill_alpha=tint if moment.traced else 0.85,
-            edge="ball",
-            width=2.0,
-            ink=float(detailed),
-        )
-        if detailed:
-            rect = sketch.camera.rect_to_screen(body.rect)
-            sketch.obstacles.areas.append((rect.grown(-rect.width / 7), 0.12))
-            if rect.width > 14 * sketch.scale:
-                sketch.dot(sketch.at(body.position), "ball", 2.6)
-        if detailed and before and sketch.shows("velocity"):
-            _draw_velocity(sketch, moment, before, chosen)
-
-
-def _draw_after(sketch: Sketch, moment: Moment, after: Ball, chosen: bool) -> None:
-    if chosen:
-        start = moment.before(moment.ball)
-        visited = [stage.ball.position for stage in moment.stages] + [
-            b.centre for b in moment.bounces
-        ]
-        for place in list(dict.fromkeys(visited))[:_MOST_LEGS]:
-            if place != after.position and start and place != start.position:
-                sketch.ball(
-                    after.at(place), edge="ball", width=1.2, alpha=0.75, dash=DASHED, ink=0.6
-                )
-    sketch.ball(after, edge="ball", width=1.6, ink=0.8)
-    if after.width * sketch.camera.zoom > 14 * sketch.scale:
-        sketch.dot(sketch.at(after.position), "ball", 2.0)
-
-
-def _draw_velocity(sketch: Sketch, moment: Moment, before: Ball, chosen: bool) -> None:
-    stretch = (chosen and moment.stretch) or arrow_stretch(before, sketch.camera, sketch.scale)
-    arrows = [("v", before, moment.bounces[:1])]
-    after = moment.after(moment.ball)
-    if chosen and after and after.velocity.unit() != before.velocity.unit():
-        arrows.append(("v'", after, moment.bounces[-1:]))
-    for name, ball, bounces in arrows:
-        tail, tip = sketch.at(ball.position), sketch.at(ball.position + ball.velocity * stretch)
-        if not chosen:
-            sketch.arrow(tail, tip, "ball", 1.6, 0.8)
+        with sketch.mark(_name("ball", number, moment), "ball"):
+            body = _draw_ball(sketch, moment, number, body, detailed)
+        if not (before and sketch.shows("velocity")) or in_a_story:
             continue
-        side = (tip - tail).unit().perpendicular()
-        if bounces and sketch.shows("split"):
-            side = _draw_split(sketch, name, ball, bounces[0].normal, stretch) or side
-        sketch.arrow(tail, tip, "ball", 2.4)
-        text = f"{name} = {shown(ball.velocity, sketch.look.decimals)}"
-        text += f"  drawn ×{stretch:g}" if stretch != 1 and name == "v" else ""
-        sketch.label(name, text, sketch.visible_middle(tail, tip, 0.6), "ball", toward=side, rank=3)
-        if name == "v":
-            rim = min(max(ball.width, ball.height) * sketch.camera.zoom / 2, 90 * sketch.scale)
-            behind = (tail - tip).unit()
-            sketch.label(
-                name,
-                text,
-                tail,
-                "ball",
-                toward=behind + (0, -1),
-                rank=3,
-                clearance=rim,
-                second_choice=True,
-            )
+        if detailed and chosen:
+            draw_velocities(sketch, moment, before)
+        elif detailed or (chosen and moment.arrow):
+            with sketch.mark(_name("v", number, moment), "velocity"):
+                shown = before if detailed else body.going(moment.velocity_at(number))
+                draw_plain_velocity(sketch, shown, chosen and moment.arrow == "labelled")
 
 
-def _draw_split(sketch: Sketch, name: str, ball: Ball, n: Vec, stretch: float) -> Vec | None:
-    """The right triangle under a velocity. Gives the side of the arrow that it leaves free."""
-    along = ball.velocity.dot(n)
-    # Both triangles lie on the side away from the face, where there is room.
-    first = n * along if along > 0 else ball.velocity - n * along
-    tail, knee, tip = (
-        sketch.at(ball.position + v * stretch) for v in (Vec(0, 0), first, ball.velocity)
-    )
-    if min((knee - tail).length, (tip - knee).length) < 8 * sketch.scale:
-        return None
-    sketch.stroke([tail, knee, tip], "ball", 1.1, 0.65, (3.0, 3.0), ink=0.6)
-    inward = ((tail + tip) / 2 - knee).unit()
-    if stretch > 1:
-        return inward  # a slow ball has its labels close enough together as it is
-    leg = (tail, knee) if along > 0 else (knee, tip)
-    text = f"{name}·n = {number(along, sketch.look.decimals)}"
-    sketch.label(
-        (name, "n"),
-        text,
-        sketch.visible_middle(*leg, 0.7 if along > 0 else 0.3),
-        "ball",
-        True,
-        toward=-inward,
-        rank=7,
-        optional=True,
-    )
-    return inward
+def _draw_ball(sketch: Sketch, moment: Moment, number: int, body: Ball, detailed: bool) -> Ball:
+    """Gives it as it is drawn."""
+    if moment.t is not None and (place := moment.place_at(number, moment.t)):
+        if detailed:
+            sketch.ball(body, edge="ball", width=1.2, alpha=0.5)
+        body = body.at(place)
+    tint = 0.3 if sketch.look.theme.name == "dark" else 0.2
+    tint = tint if moment.traced else 0.4 if moment.arrow else 0.85
+    sketch.ball(body, fill="ball", fill_alpha=tint, edge="ball", width=2.0, ink=float(detailed))
+    if detailed:
+        rect = sketch.camera.rect_to_screen(body.rect)
+        sketch.obstacles.areas.append((rect.grown(-rect.width / 7), 0.12))
+        if rect.width > 14 * sketch.scale:
+            sketch.dot(sketch.at(body.position), "ball", 2.6)
+    return body
+
+
+def _draw_after(sketch: Sketch, moment: Moment, number: int, after: Ball) -> None:
+    start = moment.before(number)
+    if number == moment.ball and start and (moment.stage is not None or not sketch.shows("story")):
+        visited = [stage.ball.position for stage in moment.stages]
+        visited += [bounce.centre for bounce in moment.bounces]
+        with sketch.mark("ball-tested", "tested"):
+            for place in list(dict.fromkeys(visited))[:_MOST_LEGS]:
+                if place not in (after.position, start.position):
+                    sketch.ball(after.at(place), edge="muted", width=1.2, dash=DASHED, ink=0.6)
+    with sketch.mark(_name("ball-after", number, moment), "after"):
+        sketch.ball(after, edge="after", width=1.7, ink=0.8)
+        if after.width * sketch.camera.zoom > 14 * sketch.scale:
+            sketch.dot(sketch.at(after.position), "after", 2.0)

@@ -8,9 +8,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from carom.geometry import Rect
 from carom.scene import Block
 from carom.scene.index import BlockIndex
 from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.labels import SOLID
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Tiles
 from carom_visualizer.figure.sketch import Sketch
@@ -18,6 +20,7 @@ from carom_visualizer.figure.theme import Theme
 
 _MOST_DRAWN_SINGLY = 24
 _MOST_ROUND = 600
+_MOST_OUTLINED = 60
 _SMALLEST_WITH_EDGE = 6
 _SMALLEST_WITH_INNER_LINE = 12
 
@@ -34,6 +37,8 @@ class _Paints(NamedTuple):
 class _SortedOut(NamedTuple):
     tiles: list[Tiles]
     drawn_singly: list[str]
+    outlines: list[tuple[float, float, float, float, float]]
+    """For labels to keep off, if the tiles are few and large."""
 
 
 _paints: WeakKeyDictionary[BlockIndex, dict[str, _Paints]] = WeakKeyDictionary()
@@ -67,7 +72,8 @@ def draw_tiles(sketch: Sketch, moment: Moment) -> list[Block] | None:
         latest = _latest[large] = key, _sorted_out(parts, changes, *key[2:])
     if latest[1] is None:
         return None
-    tiles, names = latest[1]
+    tiles, names, outlines = latest[1]
+    sketch.obstacles.lines += outlines
     sketch.figure.items += tiles
     sketch.busy_ground = True
     return list(filter(None, map(moment.blocks.get, names)))
@@ -80,7 +86,7 @@ def _sorted_out(
     theme: Theme,
     scale: float,
 ) -> _SortedOut | None:
-    area, in_view, tiles = camera.area, {}, []
+    area, in_view, tiles, outlines = camera.area, {}, [], []
     for part in parts:
         if len(part.blocks) > _MOST_DRAWN_SINGLY:
             x, y, width, height = part.rects.T
@@ -102,7 +108,10 @@ def _sorted_out(
                 tough[number] = block is not None and (block.health or 0) > 1
         chosen = _Paints(paints.fill[seen], paints.edge[seen], tough[seen], paints.round[seen])
         tiles.append(_tiles(part.rects[seen], chosen, camera, scale))
-    return _SortedOut(tiles, names)
+        if np.count_nonzero(seen) <= _MOST_OUTLINED:
+            rects = (camera.rect_to_screen(Rect(*row)) for row in part.rects[seen].tolist())
+            outlines += [(*f.start, *f.end, SOLID) for rect in rects for f in rect.faces()]
+    return _SortedOut(tiles, names, outlines)
 
 
 def _tiles(rects: NDArray[np.float64], paints: _Paints, camera: Camera, scale: float) -> Tiles:

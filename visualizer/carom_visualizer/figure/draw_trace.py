@@ -1,47 +1,42 @@
 """The marks of a trace. They are drawn by role; nothing here knows one solver from another."""
 
+from collections.abc import Iterator
+
 from carom.geometry import Rect, Vec
-from carom.trace import Check, Mark
+from carom.trace import Bounce, Check, Mark
 from carom.wording import surface_name
-from carom_visualizer.figure.formulas import label_lines, verdict_role
+from carom_visualizer.figure.formulas import FIELD, label_lines, verdict_role
+from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import CheckKey, Moment
+from carom_visualizer.figure.notation import SYMBOL, shown
+from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.primitives import Spot
-from carom_visualizer.figure.sketch import DASHED, DOTTED, Sketch
+from carom_visualizer.figure.shown_checks import Checks, all_checks, deciding_checks, main_checks
+from carom_visualizer.figure.sketch import Sketch
 
 NORMAL_LENGTH = 40
-_MOST_IN_DETAIL = 4
+_LONGEST_NORMAL = 150
+_BAR_GAP = 7
 _MOST_CONTACTS = 40
 _SMALLEST_BALL = 26
 """With a ball smaller than this on the screen, its tests would be one blot."""
 
-_LAYER_OF = {
-    "clamp": "clamp",
-    "normal": "normals",
-    "faces": "normals",
-    "plane": "planes",
-    "lead": "lead",
-    "dot1": "dots",
-    "dot2": "dots",
+# A role in a trace: the name of its mark, the kind of mark that it is, and its layers.
+_KINDS = {
+    "clamp": ("clamp", "clamp", {"clamp", "gap"}),
+    "normal": ("n", "normal", {"normals"}),
+    "faces": ("face-normals", "normal", {"normals"}),
+    "plane": ("plane", "plane", {"planes"}),
+    "lead": ("lead", "lead", {"lead"}),
+    "dot1": ("dot1", "dot", {"dots"}),
+    "dot2": ("dot2", "dot", {"dots"}),
 }
 
 
-def layer_of(mark: Mark) -> str:
-    return _LAYER_OF.get(mark.role, "guides")
-
-
-def shown_checks(moment: Moment) -> dict[CheckKey, Check]:
-    """Little by default: the tests that decided the step, and the one that is pointed at."""
-    marked = {key: check for key, check in moment.checks.items() if check.marks}
-    wanted = [key for key, check in marked.items() if not check.minor]
-    if moment.rivals and moment.stage is None:
-        wanted = []  # among several balls, one solver's tests would be a tangle
-    elif moment.stage is not None:
-        wanted = [key for key in wanted if key[0] == moment.stage] or wanted[-1:]
-    # A passed test says more than the failed ones of its stage.
-    decided = {key[0] for key in wanted if marked[key].passed}
-    wanted.sort(key=lambda key: marked[key].passed is False and key[0] in decided)
-    keys = sorted(wanted[:_MOST_IN_DETAIL]) + ([moment.focus] if moment.focus in marked else [])
-    return {key: marked[key] for key in keys if key}
+def _kind_of(mark: Mark) -> tuple[str, str, set[str]]:
+    name, kind, layers = _KINDS.get(mark.role) or (slug(mark.role) or "guide", "guide", {"guides"})
+    is_named = mark.kind == "point" and SYMBOL.fullmatch(mark.label)
+    return slug(mark.label) if is_named else name, kind, layers
 
 
 def is_close_up(sketch: Sketch, moment: Moment) -> bool:
@@ -50,54 +45,93 @@ def is_close_up(sketch: Sketch, moment: Moment) -> bool:
     return size * sketch.camera.zoom >= _SMALLEST_BALL * sketch.scale
 
 
-def draw_trace(sketch: Sketch, moment: Moment) -> None:
-    checks = shown_checks(moment)
-    if not is_close_up(sketch, moment):
-        checks = {key: check for key, check in checks.items() if key == moment.focus}
+def _checks_to_draw(sketch: Sketch, moment: Moment, in_a_story: bool) -> Checks:
+    if in_a_story or not is_close_up(sketch, moment) or (moment.rivals and moment.stage is None):
+        checks = {}
+    elif sketch.shows("story") and moment.stage is None:
+        checks = deciding_checks(moment)
+    else:
+        checks = all_checks(moment)
+    if moment.focus and (pointed_at := moment.checks.get(moment.focus)) and pointed_at.marks:
+        checks[moment.focus] = pointed_at
+    return checks
+
+
+def draw_trace(sketch: Sketch, moment: Moment, in_a_story: bool) -> None:
+    checks, close = _checks_to_draw(sketch, moment, in_a_story), is_close_up(sketch, moment)
+    is_spare = sketch.shows("story") and moment.stage is None
     # Lengths along two normals at once are a tangle, so one test has them: the one that decides.
     measured = [key for key, check in checks.items() if any(m.role == "dot1" for m in check.marks)]
-    measured.sort(key=lambda key: (key != moment.focus, not checks[key].passed))
-    named = {
-        mark.points for check in checks.values() for mark in check.marks if mark.role == "normal"
-    }
+    measured.sort(key=lambda key: key != moment.focus)
+    normals = {m.points for check in checks.values() for m in check.marks if m.role == "normal"}
     drawn: set[Mark] = set()
+
+    def is_wanted(mark: Mark, key: CheckKey) -> bool:
+        if mark.role in ("lead", "dot1", "dot2") and measured and key != measured[0]:
+            return False
+        if mark.role == "faces" and (is_spare or mark.points in normals):
+            return False
+        if mark.role == "normal" and is_spare and moment.bounces and checks[key].passed:
+            return False  # it is drawn at the contact
+        is_shown = _kind_of(mark)[2] & sketch.look.layers or (key == moment.focus and is_spare)
+        is_new = mark.label or mark not in drawn
+        drawn.add(mark)
+        return bool(is_shown and is_new)
+
+    has_normal = False
     for key, check in checks.items():
-        painter = _CheckPainter(sketch, moment, key, check)
-        for count, mark in enumerate(check.marks[:200]):
-            lengths = mark.role in ("lead", "dot1", "dot2")
-            if (lengths and measured and key != measured[0]) or (
-                mark.role == "faces" and mark.points in named
-            ):
-                continue
-            if sketch.shows(layer_of(mark)) and (mark.label or mark not in drawn):
-                drawn.add(mark)
-                painter.draw(count, mark)
+        marks = [mark for mark in check.marks[:200] if is_wanted(mark, key)]
+        has_normal |= bool(check.passed) and any(mark.role == "normal" for mark in marks)
+        _CheckPainter(sketch, moment, key, check).draw(marks)
+    if is_spare and close and sketch.shows("clamp"):
+        for key, check in list(main_checks(moment).items())[:4]:
+            marks = [mark for mark in check.marks if mark.role == "clamp" and key not in checks]
+            _CheckPainter(sketch, moment, key, check).draw(marks)
+    if not in_a_story:
+        _draw_contacts(sketch, moment, close and sketch.shows("normals") and not has_normal)
 
 
-def draw_contacts(sketch: Sketch, moment: Moment) -> None:
-    close = is_close_up(sketch, moment)
-    has_normal = sketch.shows("normals") and any(
-        mark.role == "normal" and check.passed
-        for check in shown_checks(moment).values()
-        for mark in check.marks
-    )
-    for count, bounce in enumerate(moment.bounces[:_MOST_CONTACTS]):
-        at = sketch.at(bounce.point)
-        if close and sketch.shows("normals") and not has_normal:
-            n = sketch.camera.turned(bounce.normal)
-            _draw_normal(sketch, at, n, 1.0, ("bounce", count) if count < 2 else None)
-        if sketch.shows("contact"):
-            sketch.target(at, "text")
-        if sketch.view.contains(at):
-            sketch.keep_clear(Rect(*at, 0, 0).grown(8 * sketch.scale))
-            sketch.figure.contacts.append(at)
+def _draw_contacts(sketch: Sketch, moment: Moment, with_normals: bool) -> None:
+    bounces = moment.bounces[:_MOST_CONTACTS]
+    for count, bounce in enumerate(bounces if with_normals else ()):
+        with sketch.mark("n", "normal"):
+            at, length = sketch.at(bounce.point), _normal_length(sketch, bounce)
+            _draw_normal(sketch, at, bounce.normal, length if count < 2 else None)
+    with sketch.mark("contact", "contact"):
+        for bounce in bounces:
+            at = sketch.at(bounce.point)
+            if sketch.shows("contact"):
+                sketch.target(at, "text")
+            if sketch.view.contains(at):
+                sketch.keep_clear(Rect(*at, 0, 0).grown(8 * sketch.scale))
+                sketch.figure.contacts.append(at)
 
 
-def _draw_normal(sketch: Sketch, at: Vec, n: Vec, alpha: float, key: object) -> None:
-    tip = at + n * (NORMAL_LENGTH * sketch.scale * (1 if key else 0.6))
-    sketch.arrow(at, tip, "normal", 2.0 if key else 1.4, alpha)
-    if key:
-        sketch.label(("n", key), "n", tip, "normal", toward=n, rank=4)
+def _normal_length(sketch: Sketch, bounce: Bounce) -> float:
+    """Long enough to pass through the ball's centre, where v and v' meet."""
+    height = (bounce.centre - bounce.point).dot(bounce.normal) * sketch.camera.zoom / sketch.scale
+    return NORMAL_LENGTH + (height if 0 < height < _LONGEST_NORMAL else 0)
+
+
+def _draw_normal(sketch: Sketch, at: Vec, n: Vec, length: float | None, alpha: float = 1.0) -> None:
+    """With no length it is small, and has no label."""
+    way = sketch.camera.turned(n)
+    tip = at + way * ((length or 0.6 * NORMAL_LENGTH) * sketch.scale)
+    sketch.arrow(at, tip, "normal", 2.0 if length else 1.4, alpha)
+    if length:
+        sketch.term("n", n, tip, "normal", is_name=True, toward=way, rank=4)
+
+
+def _grouped(marks: list[Mark]) -> Iterator[list[Mark]]:
+    """Shapes of one name, with one label among them, are one mark of the figure."""
+    group: list[Mark] = []
+    for mark in marks:
+        has_label = mark.label and any(other.label for other in group)
+        if group and (has_label or _kind_of(mark)[0] != _kind_of(group[0])[0]):
+            yield group
+            group = []
+        group.append(mark)
+    yield from [group] if group else []
 
 
 class _CheckPainter:
@@ -107,39 +141,64 @@ class _CheckPainter:
         pointed_at = moment.checks.get(moment.focus) if moment.focus else None
         self.alpha = 0.45 if pointed_at and pointed_at.marks and not self.lit else 1.0
         self.weight = 1.5 if self.lit else 1.0
+        self.other_anchor: Vec | None = None
+        """A second place for the label of the shape that was drawn last."""
 
-    def draw(self, count: int, mark: Mark) -> None:
+    def draw(self, marks: list[Mark]) -> None:
+        has_bars = any(mark.role == "dot1" for mark in marks)
+        for group in _grouped(marks):
+            with self.sketch.mark(*_kind_of(group[0])[:2]):
+                for mark in group:
+                    self._draw(mark, has_bars)
+
+    def _draw(self, mark: Mark, has_bars: bool) -> None:
         sketch = self.sketch
         points = [sketch.at(point) for point in mark.points]
         if not all(abs(x) + abs(y) < 1e18 for x, y in points):
             return
+        anchor: Vec | None
+        self.other_anchor = None
         if mark.kind == "point":
-            role = self._point(mark, points[0])
-            anchor, toward = points[0], Vec(0, 0)
+            role, anchor, toward = self._point(mark, points[0]), points[0], Vec(0, 0)
         elif mark.kind in ("box", "circle"):
             role, anchor, toward = self._box(mark, Rect.around(*points))
         else:
-            role, middle, toward = self._line(mark, *points)
-            if middle is None:
-                return
-            anchor = middle
-        if mark.label:
-            name, newline, values = mark.label.partition("\n")
-            name = surface_name(name, sketch.camera.y_up and mark.role == "plane")
-            lines = label_lines(name + newline + values, self.check, role, sketch.look.decimals)
-            if mark.role == "plane":
-                lines[0] = [span._replace(bold=True) for span in lines[0]]
+            role, anchor, toward = self._line(mark, *points)
+        if not mark.label:
+            return
+        text, values = self._text(mark, has_bars), self.check.values
+        lines = label_lines(text, self.check, role, sketch.look.notation)
+        if mark.role == "plane":
+            lines[0] = [lines[0][0]._replace(bold=True), *lines[0][1:]] if lines[0] else []
+        symbols = tuple(name for name in dict.fromkeys(SYMBOL.findall(text)) if name in values)
+        fields = [name for name in FIELD.findall(text) if name in values] or symbols
+        for count, place in enumerate(filter(None, (anchor, self.other_anchor))):
             sketch.label(
-                (self.check.name, mark.role, count),
                 lines,
-                anchor,
-                small=mark.role in ("lead", "dot1", "dot2"),
+                place,
+                small=mark.role == "lead",
+                value=shown(values[fields[-1]], sketch.look.decimals) if fields else "",
+                symbols=symbols,
                 toward=toward,
-                rank={"plane": 0, "dot1": 1, "dot2": 1, "lead": 6}.get(mark.role, 2),
-                optional=mark.role == "lead",
+                rank={"plane": 2, "dot1": 0, "dot2": 0, "lead": 6}.get(mark.role, 2),
+                optional=mark.role == "lead" and not self.lit,
                 clearance=4 * sketch.scale * (mark.kind == "point"),
                 spot=self.key,
+                second_choice=count > 0,
             )
+
+    def _text(self, mark: Mark, has_bars: bool) -> str:
+        """Where the dot products are drawn as bars, their numbers stand there, and only there."""
+        if mark.role in ("dot1", "dot2") and mark.label in self.check.values:
+            return f"{{{mark.label}}}"
+        if mark.role != "plane":
+            return mark.label
+        name, *lines = mark.label.split("\n")
+        name = surface_name(name, self.sketch.camera.y_up)
+        rest = [line for line in lines if FIELD.findall(line) != ["dot1", "dot2"]]
+        if has_bars and len(rest) == 1 < len(lines):
+            return f"{name}:  {rest[0]}"
+        return "\n".join([name, *lines])
 
     def _point(self, mark: Mark, at: Vec) -> str:
         if mark.role == "lead":
@@ -182,23 +241,30 @@ class _CheckPainter:
         role, toward, share = "clamp", along.perpendicular(), 0.5
         if mark.role in ("normal", "faces"):
             main = mark.role == "normal" and (self.check.passed is not False or self.lit)
-            _draw_normal(
-                sketch, a, along, alpha * (1 if main else 0.55), self.key if main else None
-            )
+            n, length = (mark.points[1] - mark.points[0]).unit(), NORMAL_LENGTH if main else None
+            _draw_normal(sketch, a, n, length, alpha * (1 if main else 0.55))
             return "normal", a, along
         if mark.role == "plane":
             role, toward = verdict_role(self.check), self._away_from_ball(a, toward)
             far = along * (sketch.view.width + sketch.view.height + (a - sketch.view.centre).length)
-            sketch.stroke([a - far, a + far], role, weight, 0.55 * alpha, DASHED, ink=0.5)
+            sketch.stroke([a - far, a + far], role, weight, 0.55 * alpha, DASHED, ink=0.6)
+            ball = self.moment.before(self.moment.ball)
+            is_a_near = ball and (sketch.at(ball.position) - (a + b) / 2).dot(along) < 0
+            self.other_anchor = sketch.visible_middle(a, b, 0.85 if is_a_near else 0.15)
             sketch.stroke([a, b], role, 3.0 * weight if self.check.passed else 2.0 * weight, alpha)
         elif mark.role in ("dot1", "dot2"):
-            # Side by side, so that neither hides the other or the leading point.
-            role, side = mark.role, self._behind_the_ball(along.perpendicular())
-            shift = side * ((7 if role == "dot1" else -7) * sketch.scale)
-            a, b, toward = a + shift, b + shift, shift.unit() * 3
+            given = self.check.values.get("n")
+            way = sketch.camera.turned(given).unit() if isinstance(given, Vec) else along
+            across = way.perpendicular()
+            role, shift = mark.role, self._beside(mark.role, across)
+            if shift.length > 2 * _BAR_GAP * sketch.scale and role == "dot2":
+                sketch.stroke([a, a + shift], "muted", 1.0, 0.7, DOTTED, ink=0.3)
+            other = self._beside("dot2" if role == "dot1" else "dot1", across)
+            a, b, toward = a + shift, b + shift, (shift - other).unit() * 3
             share = 0.5 if role == "dot1" else 0.7
+            self.other_anchor = b
             if not along.length:
-                return role, None, toward
+                return role, a, toward
             sketch.bar(a, b, role, 3.0 * weight, alpha)
         elif mark.role == "lead":
             sketch.stroke([a, b], "text", 1.0, 0.5 * alpha, DOTTED, ink=0.4)
@@ -216,7 +282,12 @@ class _CheckPainter:
             -side if ball and side.dot(self.sketch.at(ball.position) - on_line) > 0 else side
         ) * 2
 
-    def _behind_the_ball(self, side: Vec) -> Vec:
-        ball = self.moment.before(self.moment.ball)
-        heading = self.sketch.camera.turned(ball.velocity) + (1e-9, 1e-9) if ball else side
-        return -side if side.dot(heading) > 0 else side
+    def _beside(self, role: str, side: Vec) -> Vec:
+        """How far a bar is moved: off the other, and off the path of a ball that comes head on."""
+        sketch, ball = self.sketch, self.moment.before(self.moment.ball)
+        heading = sketch.camera.turned(ball.velocity) + (1e-9, 1e-9) if ball else side
+        side = -side if side.dot(heading) > 0 else side
+        is_head_on = ball and abs(side.dot(heading.unit())) < 0.35
+        clear = sketch.rim(ball) + 2.2 * _BAR_GAP * sketch.scale if ball and is_head_on else 0.0
+        gap = _BAR_GAP * sketch.scale * (1 if role == "dot1" else -1)
+        return side * (clear + gap)

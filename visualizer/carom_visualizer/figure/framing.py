@@ -2,9 +2,9 @@
 
 from carom.geometry import Point, Rect, clamp_point
 from carom.names import WHOLE_RUN_NOTES
-from carom.referee.expected import expected
 from carom.run import Run
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.story import story_of
 
 
 def scene_area(run: Run, frame: int = 0) -> Rect:
@@ -34,6 +34,11 @@ def contact_area(moment: Moment) -> Rect:
     if ball is None:
         return scene_area(moment.run, moment.frame)
     size = max(ball.width, ball.height)
+    if (story := story_of(moment)) and not story.is_whole_path and story.finding.point:
+        point = Rect(*story.finding.point, 0, 0).grown(size * 0.9)
+        is_near = (point.centre - ball.position).length < 3 * size + ball.velocity.length
+        area = Rect.around(*story.area.corners(), *(point.corners() if is_near else ()))
+        return _with_room(area.grown(size * 0.25), size)
     places = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [ball.position]
     places += [stage.ball.position for stage in moment.stages]
     if after is None or moment.bounces:
@@ -41,17 +46,16 @@ def contact_area(moment: Moment) -> Rect:
         places.append(last.position + last.velocity)
     if moment.finding and moment.finding.point:
         places.append(moment.finding.point)
-        if moment.finding.severity == "fault" and (
-            should := expected(moment.run, moment.finding, 1)
-        ):
-            places += [ball.position for ball in should.balls_at(1)]
     if block := moment.blocks.nearest(places[-1], within=2 * size + ball.velocity.length):
         nearest = clamp_point(places[-1], block.rect)
         places += [
             nearest,
             clamp_point(nearest + (block.rect.centre - nearest).unit() * size, block.rect),
         ]
-    area = Rect.around(*places).grown(size * 0.7)
+    return _with_room(Rect.around(*places).grown(size * 0.7), size)
+
+
+def _with_room(area: Rect, size: float) -> Rect:
     area = area.grown(max(0.0, size * 1.9 - area.width / 2), max(0.0, size * 1.6 - area.height / 2))
     return area.grown(max(area.width, area.height) * 0.08)
 

@@ -1,18 +1,24 @@
 """The legend, and the table of dot products."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 from carom.geometry import Rect, Vec
 from carom.wording import surface_name
-from carom_visualizer.figure.draw_remarks import shows_expected
-from carom_visualizer.figure.draw_trace import layer_of, shown_checks
-from carom_visualizer.figure.formulas import has_dots, shown, verdict_role
-from carom_visualizer.figure.look import LAYERS, Layer, Look
+from carom_visualizer.figure.formulas import has_dots, verdict_role
+from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.notation import Notation, shown
+from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import Box, Figure
-from carom_visualizer.figure.sketch import Pen
-from carom_visualizer.figure.text import LINE_HEIGHT, Span, line_width, one_line, text_width
+from carom_visualizer.figure.text import (
+    LINE_HEIGHT,
+    Span,
+    line_width,
+    one_line,
+    text_width,
+    with_maths,
+)
 from carom_visualizer.figure.theme import Theme
 
 SWATCH = 22
@@ -20,29 +26,16 @@ _LEGEND_TYPE = 12.0
 _LEGEND_ROW = 20
 _TABLE_TYPE = 13.0
 _MOST_ROWS = 8
-_SELF_EVIDENT = {"blocks", "names", "notes", "grid", "guides", "velocity", "split", "trail"}
-
-
-def legend_entries(moments: Iterable[Moment], look: Look) -> list[Layer]:
-    """The layers that these moments really draw."""
-    used = {"ball", "grown"}
-    for moment in moments:
-        used |= {layer_of(mark) for check in shown_checks(moment).values() for mark in check.marks}
-        used |= {"after", "sweep"} if moment.has_step else set()
-        used |= {"ahead"} if moment.stage is None else set()
-        used |= {"contact", "normals"} if moment.bounces else set()
-        used |= {"expected"} if shows_expected(moment) else set()
-    return [layer for name, layer in LAYERS.items() if name in (used & look.layers) - _SELF_EVIDENT]
 
 
 def legend_rows(
-    entries: Sequence[Layer], width: float, scale: float
-) -> list[list[tuple[Layer, float]]]:
+    entries: Sequence[Entry], width: float, scale: float
+) -> list[list[tuple[Entry, float]]]:
     """In as few rows as fit, and those about equally long."""
     widths = [text_width(e.title, _LEGEND_TYPE * scale) + (SWATCH + 20) * scale for e in entries]
 
-    def filled(room: float) -> list[list[tuple[Layer, float]]]:
-        rows: list[list[tuple[Layer, float]]] = [[]]
+    def filled(room: float) -> list[list[tuple[Entry, float]]]:
+        rows: list[list[tuple[Entry, float]]] = [[]]
         for entry, wide in zip(entries, widths, strict=True):
             if rows[-1] and sum(w for _, w in rows[-1]) + wide > room:
                 rows.append([])
@@ -54,17 +47,25 @@ def legend_rows(
     return even if len(even) == len(rows) else rows
 
 
-def legend_height(entries: Sequence[Layer], width: float, scale: float) -> float:
+def legend_height(entries: Sequence[Entry], width: float, scale: float) -> float:
     return (len(legend_rows(entries, width, scale)) * _LEGEND_ROW + 10) * scale if entries else 0.0
 
 
-def draw_legend(pen: Pen, entries: Sequence[Layer], rect: Rect) -> None:
-    pen.copy(_legend(tuple(entries), rect, pen.view, pen.scale, pen.figure.theme))
+def entries_that_fit(entries: Sequence[Entry], room: Rect, scale: float) -> Sequence[Entry]:
+    while legend_height(entries, room.width, scale) > room.height + 1:
+        entries = entries[:-1]
+    return entries
+
+
+def draw_legend(pen: Pen, entries: Sequence[Entry], rect: Rect) -> None:
+    drawn = _legend(tuple(entries), rect, pen.view, pen.scale, pen.figure.theme)
+    pen.copy(drawn)
+    pen.figure.legend += drawn.figure.legend
     pen.figure.labels.append(rect)
 
 
 @lru_cache(maxsize=8)
-def _legend(entries: tuple[Layer, ...], rect: Rect, view: Rect, scale: float, theme: Theme) -> Pen:
+def _legend(entries: tuple[Entry, ...], rect: Rect, view: Rect, scale: float, theme: Theme) -> Pen:
     pen, size = Pen(Figure(0, 0, theme), view, scale), _LEGEND_TYPE * scale
     for count, row in enumerate(legend_rows(entries, rect.width, scale)):
         x = rect.centre.x - (sum(wide for _, wide in row) - 14 * scale) / 2
@@ -77,20 +78,22 @@ def _legend(entries: tuple[Layer, ...], rect: Rect, view: Rect, scale: float, th
                 y - size * LINE_HEIGHT / 2,
                 size,
             )
+            place = Rect(x, y, wide - 14 * scale, 0).grown(0, _LEGEND_ROW * scale / 2)
+            pen.figure.legend.append((place, entry.help))
             x += wide
     return pen
 
 
-def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:
-    """A small sample of how a layer looks."""
-    scale, role = pen.scale, layer.role
+def draw_swatch(pen: Pen, entry: Entry, left: Vec) -> None:
+    """A small sample of how a layer or a mark looks."""
+    scale, role = pen.scale, entry.role
     right = left + (SWATCH * scale, 0)
     middle = (left + right) / 2
     disc, band = (
         Rect(*middle, 0, 0).grown(6 * scale),
         Rect(*middle, 0, 0).grown(10 * scale, 5 * scale),
     )
-    match layer.swatch:
+    match entry.swatch:
         case "block":
             pen.box(band, 0, "block", 1, role, 1.2)
         case "patch":
@@ -128,7 +131,8 @@ def draw_swatch(pen: Pen, layer: Layer, left: Vec) -> None:
                 pen.stroke([(disc.left, middle.y + step), (disc.right, middle.y + step)], role, 1)
 
 
-def table_rows(moment: Moment, decimals: int) -> list[list[Span]]:
+def table_rows(moment: Moment, notation: Notation) -> list[list[Span]]:
+    decimals = notation.decimals
     rows = [
         [
             Span(one_line(surface_name(check.name, moment.run.scene.y_axis == "up")[:24])),
@@ -140,7 +144,8 @@ def table_rows(moment: Moment, decimals: int) -> list[list[Span]]:
         for check in moment.checks.values()
         if has_dots(check)
     ][:_MOST_ROWS]
-    heads = [Span(head, "muted") for head in ("face", "dot1", "dot2", "ratio", "")]
+    names = ("face", *map(notation.name, ("dot1", "dot2", "ratio")), " ")
+    heads = [with_maths([Span(name, "muted")])[0] for name in names]
     return [heads, *rows] if rows else []
 
 
@@ -168,4 +173,3 @@ def draw_table(pen: Pen, rows: list[list[Span]], rect: Rect) -> None:
             spare = wide - 12 * scale - line_width([cell], size)
             pen.write([[cell]], x + (spare if 0 < column < 4 else 0), top, size)
             x += wide
-    pen.figure.labels.append(rect)

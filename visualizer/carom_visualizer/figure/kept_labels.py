@@ -35,7 +35,7 @@ class LabelMemory:
         self, labels: Sequence[Label], bounds: Rect, forbidden: Sequence[Rect], scale: float
     ) -> list[Placed] | None:
         """None if they have to be placed again."""
-        if [label.key for label in labels] != [label.key for label in self.labels]:
+        if [(a.key, a.pin) for a in labels] != [(b.key, b.pin) for b in self.labels]:
             return None
         now = {id(old): new for old, new in zip(self.labels, labels, strict=True)}
         moved, taken = [], list(forbidden)

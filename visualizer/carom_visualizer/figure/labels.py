@@ -1,7 +1,8 @@
 """Find each label a place that covers no other label and no contact, and as little ink as it can.
 
 Every label tries the same ring of places about its anchor. A coarse map of the ink prices them
-all at once, and the labels then choose in order of rank.
+all at once, and the labels then choose in order of rank. Outlines and arrows are tested exactly,
+and a label would rather stand far off, on a leader line, than break one.
 """
 
 from collections.abc import Hashable, Sequence
@@ -23,7 +24,8 @@ _DIRECTIONS = np.vstack(
 )
 _DISTANCES = np.concatenate([[0.0], np.repeat(_RINGS, len(_TURNS))])
 _CORNERWARD = np.clip(_DIRECTIONS * 1.9, -1, 1)
-_ALONG_LEADER = (0.25, 0.5, 0.75)
+_ALONG_LEADER = 12.0
+"""The spacing of the points by which a leader line is kept clear."""
 
 _CELL = 6.0
 _INK_PRICE = 9.0
@@ -33,6 +35,9 @@ _SECOND_CHOICE_PRICE = 12.0
 _INK_TO_SPARE = 3.0
 _SAME_PLACE_BONUS = 26.0
 _LEADER_FROM = 20.0
+_BREAKING_PRICE = 400.0
+SOLID = 0.6
+"""Lines of this weight or more are outlines."""
 
 
 @dataclass
@@ -48,9 +53,15 @@ class Label:
     clearance: float = 0.0
     optional: bool = False
     """It lies near its anchor and on little ink, or else is left out."""
+    may_cover_anchor: bool = False
     spot: Hashable | None = None
     second_choice: bool = False
     """Another anchor for the label with the same key. Only the better of the two is used."""
+    pin: Vec | None = None
+    """The way from its anchor to its middle, where an author has put it."""
+    mark: str = ""
+    template: str = ""
+    symbols: tuple[str, ...] = ()
 
 
 @dataclass
@@ -75,6 +86,7 @@ class _Places(NamedTuple):
     size: Floats
     distance: Floats
     ink: Floats
+    breaks: NDArray[np.bool_]
     price: Floats
 
 
@@ -93,7 +105,7 @@ def place_labels(
     """The labels placed, and those left out. `memory` keeps each where it was the last time."""
     if not labels:
         return [], []
-    labels = sorted(labels, key=lambda label: label.rank)
+    labels = sorted(labels, key=lambda label: (label.pin is None, label.rank))
     places = _price_places(labels, bounds, obstacles, scale)
     for row, label in enumerate(labels):
         second, choice = divmod(memory.get(label.key, -1), len(_DISTANCES))
@@ -110,7 +122,9 @@ def place_labels(
     page = _Page(bounds, obstacles.forbidden, scale)
     dropped = []
     for row, label in enumerate(labels):
-        if row not in beaten:
+        if label.pin is not None:
+            page.pin(label, label.pin, bool(places.breaks[row, 0]))
+        elif row not in beaten:
             chosen = page.place(label, _Places(*(array[row] for array in places)))
             if chosen is None:
                 dropped.append(label)
@@ -129,6 +143,9 @@ def _price_places(
     wanted = (
         anchors + _DIRECTIONS * (_DISTANCES * scale + clearance)[:, :, None] + _CORNERWARD * half
     )
+    for row, label in enumerate(labels):
+        if label.pin is not None:
+            wanted[row, 0] = label.anchor + label.pin
     centres = np.minimum(
         np.maximum(wanted, bounds[:2] + half), (bounds.right, bounds.bottom) - half
     )
@@ -140,7 +157,21 @@ def _price_places(
     price = _INK_PRICE * ink + distance + _LEADER_PRICE * (distance > _LEADER_FROM)
     price -= _SIDE_PRICE * (np.array([label.toward for label in labels]) @ _DIRECTIONS.T)
     price += _SECOND_CHOICE_PRICE * np.array([[label.second_choice] for label in labels])
-    return _Places(low, sizes, distance, ink, price)
+    breaks = _breaks_an_outline(centres, half + 1.5 * scale, obstacles)
+    return _Places(low, sizes, distance, ink, breaks, price + _BREAKING_PRICE * breaks)
+
+
+def _breaks_an_outline(centres: Floats, half: Floats, obstacles: Obstacles) -> NDArray[np.bool_]:
+    """A segment misses a box only if x, y or the segment's own normal separates them."""
+    lines = np.array([line for line in obstacles.lines if line[4] >= SOLID], np.float32)
+    if not len(lines):
+        return np.zeros(centres.shape[:2], np.bool_)
+    (mx, my), (dx, dy) = (lines[:, 2:4] + lines[:, :2]).T / 2, (lines[:, 2:4] - lines[:, :2]).T / 2
+    x, y = centres[:, :, :1].astype(np.float32) - mx, centres[:, :, 1:].astype(np.float32) - my
+    wide, high = half[:, :, :1].astype(np.float32), half[:, :, 1:].astype(np.float32)
+    meets = (np.abs(x) <= wide + np.abs(dx)) & (np.abs(y) <= high + np.abs(dy))
+    meets &= np.abs(x * dy - y * dx) <= wide * np.abs(dy) + high * np.abs(dx)
+    return np.asarray(meets.any(axis=2))
 
 
 class _Page:
@@ -150,14 +181,29 @@ class _Page:
         self.placed: list[Placed] = []
         self._bounds, self._taken, self._scale = bounds, list(forbidden), scale
 
+    def pin(self, label: Label, offset: Vec, on_ink: bool) -> None:
+        """Where its author put it, or as near to that as the picture allows."""
+        half = Vec(*label_size(label, self._scale)) / 2
+        centre = clamp_point(label.anchor + offset, self._bounds.grown(*-half))
+        rect = Rect(*centre, 0, 0).grown(*half)
+        gap = (clamp_point(label.anchor, rect) - label.anchor).length - label.clearance
+        leader = self._leader(label, rect) if gap > _LEADER_FROM * self._scale else None
+        self._taken.append(rect.grown(self._scale))
+        self.placed.append(Placed(label, rect, leader, on_ink))
+
+    def _leader(self, label: Label, rect: Rect) -> tuple[Vec, Vec]:
+        end = clamp_point(label.anchor, rect)
+        return label.anchor + (end - label.anchor).unit() * (label.clearance + 2 * self._scale), end
+
     def place(self, label: Label, places: _Places) -> int | None:
         """Take the cheapest place that is free, and give its number."""
         width, height = places.size.tolist()
         if width > self._bounds.width or height > self._bounds.height:
             return None
-        usable = _DISTANCES > 0
+        usable = (_DISTANCES > 0) | label.may_cover_anchor
         if label.optional:
             usable = (places.distance <= _LEADER_FROM) & (places.ink <= _INK_TO_SPARE)
+            usable &= ~places.breaks
         order = np.argsort(places.price, kind="stable")
         choices: list[int] = order[usable[order]].tolist()
         # The second time round, a leader may cross a label: that is better than no label at all.
@@ -171,14 +217,9 @@ class _Page:
                     continue
                 rect, leader, along = Rect(x, y, width, height), None, []
                 if places.distance[choice] > _LEADER_FROM * 0.6 and not label.optional:
-                    end = clamp_point(label.anchor, rect)
-                    start = label.anchor + (end - label.anchor).unit() * (
-                        label.clearance + 2 * self._scale
-                    )
-                    leader, along = (
-                        (start, end),
-                        [start + (end - start) * share for share in _ALONG_LEADER],
-                    )
+                    leader = start, end = self._leader(label, rect)
+                    count = 2 + int((end - start).length / _ALONG_LEADER / self._scale)
+                    along = [start + (end - start) * (n / count) for n in range(1, count)]
                 if may_cross or not any(
                     other.rect.contains(point) for point in along for other in self.placed
                 ):

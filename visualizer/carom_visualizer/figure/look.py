@@ -1,60 +1,50 @@
-"""How a picture is drawn: its layers, its theme and its legend, table and caption."""
+"""How a picture is drawn: its layers, its theme, its markup, and its legend, table and caption."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
 
+from carom.scene.markup import NO_MARKUP, Markup
+from carom_visualizer.figure.glossary import ROLES, Entry
+from carom_visualizer.figure.marks import styles_in
+from carom_visualizer.figure.notation import Notation
 from carom_visualizer.figure.theme import THEMES, Theme
 
-
-class Layer(NamedTuple):
-    title: str
-    role: str
-    swatch: str
-    help: str
-    default: bool = True
-
-
 LAYERS = {
-    "blocks": Layer(
-        "Blocks", "block-edge", "block", "Bricks, paddles and walls, as the step begins"
+    "story": Entry(
+        "One story",
+        "fail",
+        "dots",
+        "A fault as what the ball did and should have done; a step as the test that decided it. "
+        "Turn it off to see every test",
     ),
-    "ball": Layer("Ball before", "ball", "ball", "The ball as the step begins"),
-    "after": Layer(
-        "Ball after", "ball", "ring", "Where the step leaves it; dashed, where it was tested"
-    ),
-    "velocity": Layer("Velocity", "ball", "arrow", "v, and v' after a bounce"),
-    "sweep": Layer("Swept path", "ball", "band", "All that the ball passes over in this step"),
-    "trail": Layer("Trail", "muted", "dots", "Where it has been, a dot a frame"),
-    "ahead": Layer("Path ahead", "ball", "dots", "Where it goes next, a dot a frame"),
-    "clamp": Layer(
-        "Clamped point", "clamp", "point", "The block's nearest point, and its distance"
-    ),
-    "normals": Layer("Normals", "normal", "arrow", "Unit vectors that point out of each face"),
-    "planes": Layer("Test planes", "pass", "dash", "Each face tested, with its numbers"),
-    "lead": Layer(
-        "Leading point", "text", "diamond", "The point of the rim that meets the plane first"
-    ),
-    "dots": Layer(
+    "blocks": Entry("Blocks", "block-edge", "block", "Bricks, paddles and walls"),
+    "ball": ROLES["ball"],
+    "after": ROLES["after"],
+    "velocity": Entry("Velocity", "ball", "arrow", "v, and v' after a bounce"),
+    "sweep": ROLES["sweep"],
+    "trail": ROLES["trail"],
+    "ahead": ROLES["ahead"],
+    "normals": ROLES["normal"]._replace(title="Normals"),
+    "planes": Entry("Test planes", "pass", "dash", "Each face tested, with its numbers"),
+    "dots": Entry(
         "dot1 and dot2", "dot1", "bars", "The way to the plane, and the step, along the normal"
     ),
-    "contact": Layer("Contact", "text", "target", "Where the solver says the ball struck"),
-    "split": Layer(
-        "v split along n", "ball", "dash", "The parts of v along the normal and the face"
-    ),
-    "guides": Layer(
+    "gap": Entry("Gap", "clamp", "point", "The distance to a block, where that decides the step"),
+    "contact": ROLES["contact"],
+    "guides": Entry(
         "Other tests", "clamp", "line", "Boxes, overlaps, pushes, and your solver's own marks"
     ),
-    "expected": Layer("Should have", "reference", "ghost", "At a fault, what the exact sweep does"),
-    "names": Layer("Block names", "muted", "none", "Each block's id, when few are in view"),
-    "notes": Layer("Notes", "text", "none", "Your own words and arrows"),
-    "grown": Layer(
-        "Grown outline", "series6", "dash", "Each block grown by the ball (Minkowski sum)", False
-    ),
-    "grid": Layer(
-        "Pixel grid", "muted", "grid", "Whole pixels, or tens and hundreds of them", False
-    ),
+    "expected": ROLES["expected"],
+    "names": Entry("Block names", "muted", "none", "Each block's id, when few are in view"),
+    "notes": Entry("Notes and drawings", "text", "none", "Your own words, arrows and angles"),
+    "clamp": ROLES["clamp"],
+    "lead": ROLES["lead"],
+    "split": ROLES["split"]._replace(title="v split along n"),
+    "grown": ROLES["grown"],
+    "grid": ROLES["grid"],
 }
-DEFAULT_LAYERS = frozenset(name for name, layer in LAYERS.items() if layer.default)
+ON_DEMAND = frozenset({"clamp", "lead", "split", "grown", "grid"})
+DEFAULT_LAYERS = frozenset(LAYERS) - ON_DEMAND
 
 
 @dataclass(frozen=True)
@@ -67,5 +57,15 @@ class Look:
     legend: bool = True
     table: bool = False
     caption: str = ""
+    markup: Markup = NO_MARKUP
     path_ahead: int = 300
     trail: int = 60
+
+    @cached_property
+    def notation(self) -> Notation:
+        return Notation(self.decimals, self.markup.symbols, self.markup.labels)
+
+    def hides(self, mark: str) -> bool:
+        """In every pane."""
+        style = styles_in(self.markup, None).get(mark)
+        return bool(style and style.hidden)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from carom.geometry import Point, Vec
 from carom.referee import Finding
@@ -43,6 +43,8 @@ class Moment:
     """How many frames long the velocity's arrow is. None picks a length that shows."""
     posed: Ball | None = None
     """The ball as a line of the solver's code leaves it, shown in place of the step's end."""
+    arrow: Literal["", "bare", "labelled"] = ""
+    """The velocity's arrow on a ball in flight, which is not `traced`."""
     underlay: Callable[[Sketch], None] | None = None
     overlay: Callable[[Sketch], None] | None = None
 
@@ -120,3 +122,9 @@ class Moment:
             if a.t <= t < b.t:
                 return a.at + (b.at - a.at) * ((t - a.t) / (b.t - a.t))
         return way[-1].at if way else None
+
+    def velocity_at(self, number: int) -> Vec:
+        """At the time `t`: the old one until the ball has turned."""
+        before, after, way = self.before(number), self.after(number), self.waypoints(number)
+        ball = after if after and (self.t or 0) > way[min(1, len(way) - 1)].t else before or after
+        return ball.velocity if ball else Vec(0, 0)

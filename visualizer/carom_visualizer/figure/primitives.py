@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from carom.geometry import Point, Rect
+from carom.geometry import Point, Rect, Vec
 from carom_visualizer.figure.theme import Theme
 
 
@@ -61,6 +61,16 @@ class Text(NamedTuple):
     bold: bool = False
 
 
+class Maths(NamedTuple):
+    """TeX, from the left end of its baseline. `size` is the em of the text about it."""
+
+    x: float
+    y: float
+    tex: str
+    role: str
+    size: float
+
+
 class Tiles(NamedTuple):
     """Very many plain rectangles: rows of x, y, width and height, and of red, green and blue."""
 
@@ -81,7 +91,15 @@ class Clip(NamedTuple):
     rect: Rect
 
 
-Primitive = Stroke | Fill | Box | Dots | Text | Tiles | Raster | Clip
+class Group(NamedTuple):
+    """What follows is the mark `name`, or its label, until the next Group. No name ends a mark."""
+
+    name: str = ""
+    role: str = ""
+    is_label: bool = False
+
+
+Primitive = Stroke | Fill | Box | Dots | Text | Maths | Tiles | Raster | Clip | Group
 
 
 class Spot(NamedTuple):
@@ -90,6 +108,20 @@ class Spot(NamedTuple):
     key: Hashable
     rect: Rect | None = None
     line: tuple[Point, Point] | None = None
+
+
+class MarkLabel(NamedTuple):
+    """A mark's label, as it came to lie."""
+
+    mark: str
+    pane: int
+    rect: Rect
+    anchor: Vec
+    """The place on the mark that a pin is measured from."""
+    lines: int
+    template: str
+    """Its text, with "{}" for its live value."""
+    symbols: tuple[str, ...]
 
 
 @dataclass
@@ -103,5 +135,10 @@ class Figure:
     labels: list[Rect] = field(default_factory=list)
     """Where each label and inset came to lie."""
     contacts: list[Point] = field(default_factory=list)
+    marks: dict[str, str] = field(default_factory=dict)
+    """The role of each mark, by name. Hidden ones are here too."""
+    mark_labels: list[MarkLabel] = field(default_factory=list)
+    legend: list[tuple[Rect, str]] = field(default_factory=list)
+    """Where each entry lies, and what it stands for."""
     dropped: list[str] = field(default_factory=list)
-    """Labels for which there was no room."""
+    """A sentence on each label, note or drawing that had to be left out."""

@@ -1,169 +1,99 @@
-"""A pen for one pane: it takes the scene's places, and puts down primitives and labels."""
+"""A pen for one pane: it takes the scene's places, and puts down named marks and their labels."""
 
 import math
-from collections.abc import Hashable, Sequence
-from itertools import pairwise
+import re
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from carom.geometry import Point, Rect, Vec, rect_hits_rect
-from carom.scene import Ball
+from carom.geometry import Point, Rect, Vec
+from carom.scene import Ball, MarkStyle
+from carom.trace import Value
 from carom_visualizer.figure import clipping
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.kept_labels import LabelMemory
-from carom_visualizer.figure.labels import Label, Obstacles
+from carom_visualizer.figure.labels import Label
 from carom_visualizer.figure.look import Look
-from carom_visualizer.figure.primitives import Box, Clip, Dots, Figure, Fill, Spot, Stroke
-from carom_visualizer.figure.text import Line, Span, set_lines
+from carom_visualizer.figure.marks import colour_role, marked, styles_in
+from carom_visualizer.figure.notation import SYMBOL, shown
+from carom_visualizer.figure.pen import Pen
+from carom_visualizer.figure.primitives import (
+    Box,
+    Clip,
+    Dots,
+    Figure,
+    Fill,
+    Group,
+    MarkLabel,
+    Primitive,
+    Spot,
+    Stroke,
+)
+from carom_visualizer.figure.text import Line, Span, bad_formulas, line_width, with_maths, wrap
 
 TYPE_SIZE = 14.4
-DASHED, DOTTED = (6.0, 4.0), (1.5, 3.5)
-
-
-class Pen:
-    """Draws in the picture's own pixels. Widths and sizes grow with the look's scale."""
-
-    def __init__(self, figure: Figure, view: Rect, scale: float) -> None:
-        self.figure, self.view, self.scale = figure, view, scale
-        self.bounds = view.grown(24 * scale)
-        self.add = figure.items.append
-        self.obstacles = Obstacles()
-
-    def stroke(
-        self,
-        points: Sequence[Point],
-        role: str,
-        width: float = 1.5,
-        alpha: float = 1.0,
-        dash: tuple[float, float] | None = None,
-        closed: bool = False,
-        ink: float = 1.0,
-    ) -> None:
-        """`ink` is how much it matters if a label covers this."""
-        dash = dash and (dash[0] * self.scale, dash[1] * self.scale)
-        ring = [*points, points[0]] if closed else points
-        if clipping.all_inside(points, self.bounds):
-            self.add(Stroke(points, role, width * self.scale, alpha, dash, closed))
-            stretches: list[Sequence[Point]] = [ring]
-        else:
-            stretches = list(clipping.clip_path(ring, self.bounds))
-            for stretch in stretches:
-                self.add(Stroke(stretch, role, width * self.scale, alpha, dash))
-        if ink:
-            self.obstacles.lines += [(*a, *b, ink) for s in stretches for a, b in pairwise(s)]
-
-    def fill(self, points: Sequence[Point], role: str, alpha: float = 1.0) -> None:
-        if not clipping.all_inside(points, self.bounds):
-            points = clipping.clip_polygon(points, self.bounds)
-        if len(points) > 2:
-            self.add(Fill(points, role, alpha))
-
-    def box(
-        self,
-        rect: Rect,
-        radius: float = 0.0,
-        fill: str | None = None,
-        fill_alpha: float = 1.0,
-        edge: str | None = None,
-        width: float = 1.5,
-        alpha: float = 1.0,
-        dash: tuple[float, float] | None = None,
-        ink: float = 0.0,
-    ) -> None:
-        if not rect_hits_rect(rect, self.bounds):
-            return
-        huge = max(rect.width, rect.height) > 3000
-        points = clipping.outline(rect, radius, self.view) if huge or dash else []
-        if huge and fill:
-            self.fill(points, fill, fill_alpha)
-        elif not huge and (fill or not dash):
-            self.add(
-                Box(
-                    *rect,
-                    radius,
-                    fill,
-                    fill_alpha,
-                    None if dash else edge,
-                    width * self.scale,
-                    alpha,
-                )
-            )
-        if edge and len(points) > 1 and (huge or dash):
-            self.stroke(points, edge, width, alpha, dash, closed=True, ink=ink)
-        elif ink:
-            corners = points[:: 3 if radius else 1] or clipping.rough_outline(rect, radius)
-            self.obstacles.lines += [(*a, *b, ink) for a, b in pairwise(corners + corners[:1])]
-
-    def dot(
-        self, at: Point, role: str, radius: float = 3.0, hollow: bool = False, alpha: float = 1.0
-    ) -> None:
-        rect = Rect(*at, 0, 0).grown(radius * self.scale)
-        if self.bounds.contains(at):
-            fill, edge = ("background", role) if hollow else (role, None)
-            self.add(Box(*rect, rect.width / 2, fill, alpha, edge, 1.5 * self.scale, alpha))
-            self.obstacles.areas.append((rect.grown(2 * self.scale), 2.0))
-
-    def dots(self, points: Sequence[Point], role: str, radius: float, alpha: float = 1.0) -> None:
-        if points:
-            self.add(Dots(points, role, radius * self.scale, alpha))
-
-    def diamond(self, at: Point, role: str, alpha: float = 1.0) -> None:
-        (x, y), r = at, 4 * self.scale
-        self.fill([(x, y - r), (x + r, y), (x, y + r), (x - r, y)], role, alpha)
-
-    def target(self, at: Point, role: str) -> None:
-        self.dot(at, role, 5.0, hollow=True)
-        self.dot(at, role, 2.2)
-
-    def arrow(
-        self,
-        start: Vec,
-        end: Vec,
-        role: str,
-        width: float = 2.0,
-        alpha: float = 1.0,
-        dash: tuple[float, float] | None = None,
-    ) -> None:
-        length = (end - start).length
-        if length < 1:
-            return
-        along = (end - start) / length
-        head = min((6 + 2.6 * width) * self.scale, length * 0.7)
-        neck, wing = end - along * head, along.perpendicular() * (head * 0.38)
-        self.stroke([start, neck + along * 0.5], role, width, alpha, dash, ink=1.5)
-        self.fill([end, neck + wing, neck - wing], role, alpha)
-        self.obstacles.areas.append((Rect.around(end, neck + wing, neck - wing), 1.5))
-
-    def bar(self, start: Vec, end: Vec, role: str, width: float = 3.0, alpha: float = 1.0) -> None:
-        """A length, with a tick across each end."""
-        tick = (end - start).unit().perpendicular() * (4 * self.scale)
-        self.stroke([start, end], role, width, alpha, ink=2.0)
-        for point in (start, end):
-            self.stroke([point - tick, point + tick], role, 1.5, alpha)
-
-    def copy(self, other: "Pen") -> None:
-        """All that another pen has drawn. With `lru_cache`, that keeps what does not change."""
-        self.figure.items += other.figure.items
-        self.obstacles.lines += other.obstacles.lines
-        self.obstacles.areas += other.obstacles.areas
-
-    def write(self, lines: Sequence[Line], x: float, top: float, size: float) -> None:
-        self.figure.items += set_lines(lines, x, top, size)
+_WIDEST_LABEL = 330
 
 
 class Sketch(Pen):
-    def __init__(self, figure: Figure, camera: Camera, look: Look) -> None:
+    def __init__(self, figure: Figure, camera: Camera, look: Look, pane: int = 0) -> None:
         super().__init__(figure, camera.viewport, look.scale)
-        self.camera, self.look, self.at = camera, look, camera.to_screen
+        self.camera, self.look, self.at, self.pane = camera, look, camera.to_screen, pane
         self.size = TYPE_SIZE * look.scale
+        self.styles = styles_in(look.markup, pane)
         self.busy_ground = False
         """Something is drawn all over, so every label needs a plate."""
         self.shows_through = False
         """There is a picture underneath, so blocks are only outlined."""
+        self.tells_a_story = False
+        """A fault's paths are drawn in place of the step."""
+        self.roles: dict[str, str] = {}
+        """The kinds of mark that are drawn, each with the author's colour for it, or ""."""
         self._labels: list[Label] = []
+        self._mark, self._names = "", set[str]()
         self.add(Clip(self.view))
 
     def shows(self, layer: str) -> bool:
         return layer in self.look.layers
+
+    @contextmanager
+    def mark(self, name: str, role: str) -> Iterator[None]:
+        """What is drawn and labelled within is one mark. A second "n" in a pane is "n-2"."""
+        stem, count = name, 1
+        while name in self._names:
+            name = f"{stem}-{(count := count + 1)}"
+        self._mark, style, figure = name, self.styles.get(name), self.figure
+        lists: list[list[Any]] = [self._labels, figure.spots, figure.labels, figure.dropped]
+        lists += [self.obstacles.lines, self.obstacles.areas, self.obstacles.forbidden]
+        lengths, start = [len(one) for one in lists], len(figure.items)
+        with marked(figure, name, role, style):
+            yield
+            if style and style.text and len(self._labels) == lengths[0]:
+                self._label_anew(figure.items[start:])
+            if len(self._labels) > lengths[0] or len(figure.items) > start:
+                self._names.add(name)
+                figure.marks[name] = role
+        if style and style.hidden:
+            for one, length in zip(lists, lengths, strict=True):
+                del one[length:]
+        elif len(figure.items) > start:
+            self.roles.setdefault(role, colour_role(style) or "")
+        self._mark = ""
+
+    def _label_anew(self, items: list[Primitive]) -> None:
+        """For a mark that has no label until its author gives it one."""
+        for item in items:
+            if isinstance(item, Box):
+                rect = Rect(*item[:4])
+                reach = min(rect.width, rect.height, 120 * self.scale) / 2
+                self.label("", rect.centre, item.edge or item.fill or "text", clearance=reach)
+                return
+            if isinstance(item, Stroke | Fill | Dots):
+                half = len(item.points) // 2
+                ends = Vec(*item.points[half - 1]), Vec(*item.points[half])
+                if middle := self.visible_middle(*ends):
+                    self.label("", middle, item.role)
+                    return
 
     def ball(self, ball: Ball, **style: Any) -> None:
         rect = self.camera.rect_to_screen(ball.rect)
@@ -193,48 +123,113 @@ class Sketch(Pen):
         part = clipping.clip_segment(a, b, self.view.grown(-10 * self.scale))
         return part and Vec(*part[0]) + (Vec(*part[1]) - part[0]) * share
 
+    def rim(self, ball: Ball) -> float:
+        """How far a label stands off a ball's centre."""
+        return min(max(ball.width, ball.height) * self.camera.zoom / 2, 90 * self.scale)
+
+    def term(
+        self,
+        formula: str,
+        value: Value,
+        anchor: Vec | None,
+        role: str,
+        is_name: bool = False,
+        more: str = "",
+        **how: Any,
+    ) -> None:
+        """A label such as "v = (3, 4)", in the author's notation, and then `more`."""
+        written, symbols = shown(value, self.look.decimals), tuple(SYMBOL.findall(formula))
+        text = self.look.notation.term(formula, written, is_name) + more
+        self.label(text, anchor, role, value=written, symbols=symbols, **how)
+
     def label(
         self,
-        key: Hashable,
         text: str | list[Line],
         anchor: Vec | None,
         role: str = "text",
         small: bool = False,
+        value: str = "",
+        key: Hashable = 0,
         **how: Any,
     ) -> None:
-        if anchor is not None and self.view.contains(anchor):
-            lines = [[Span(text, role)]] if isinstance(text, str) else text
-            self._labels.append(Label(key, lines, anchor, self.size * (0.9 if small else 1), **how))
+        """Of the mark that is being drawn. `value` is the number in it, which a new text may keep.
 
-    def drop_label(self, key: Hashable) -> None:
-        self._labels = [label for label in self._labels if label.key != key]
+        A mark with several labels gives each a `key`. Those cannot be pinned or renamed.
+        """
+        style = self.styles.get(self._mark) or MarkStyle(self._mark)
+        if anchor is None or not self.view.contains(anchor) or style.text == "":
+            return
+        size = self.size * (0.9 if small else 1)
+        lines = [[Span(text, role)]] if isinstance(text, str) else text
+        template = " ".join("".join(span.text for span in line) for line in lines)
+        if value:
+            template = re.sub(rf"(?<![\w.−]){re.escape(value)}(?![\w.])", "{}", template, count=1)
+        if style.text and not key:
+            template, how["optional"] = style.text, False
+            lines = [[Span(self.look.notation.filled(template, value), role)]]
+        if colour := colour_role(style):
+            lines = [[span._replace(role=colour) for span in line] for line in lines]
+        if style.pin is not None and not key:
+            if how.get("second_choice") and self._labels and self._labels[-1].mark == self._mark:
+                return
+            how["pin"], how["second_choice"] = style.pin * self.scale, False
+        room = min(_WIDEST_LABEL * self.scale, self.view.width - 16 * self.scale)
+        lines = [part for line in lines for part in self.set_in(line, size, room, 6)]
+        self._labels.append(
+            Label((self._mark, key), lines, anchor, size, mark=self._mark, template=template, **how)
+        )
+
+    def set_in(self, spans: Line, size: float, width: float, most_lines: int) -> list[Line]:
+        return set_in(self.figure, spans, size, width, most_lines)
 
     def keep_clear(self, rect: Rect) -> None:
         self.obstacles.forbidden.append(rect)
 
+    def take_room(self, rect: Rect) -> None:
+        """For text that lies where it is put."""
+        self.keep_clear(rect)
+        self.figure.labels.append(rect)
+
     def finish(self, memory: LabelMemory, keep: bool = False) -> None:
         """Lay out the labels, now that all the ink is down."""
-        bounds = self.view.grown(-4 * self.scale)
+        bounds, figure, scale = self.view.grown(-4 * self.scale), self.figure, self.scale
         if min(bounds.width, bounds.height) < 20:
             return
-        placed, dropped = memory.place(self._labels, bounds, self.obstacles, self.scale, keep)
-        self.figure.dropped += [
-            "".join(s.text for s in d.lines[0]) for d in dropped if not d.optional
+        placed, dropped = memory.place(self._labels, bounds, self.obstacles, scale, keep)
+        figure.dropped += [
+            f"There is no room for the label of {label.mark}."
+            for label in dropped
+            if not label.optional
         ]
-        for label, _, leader, _ in placed:
+        for label, rect, leader, on_ink in placed:
+            self.add(Group(label.mark, figure.marks.get(label.mark, ""), is_label=True))
             if leader:
-                self.add(
-                    Stroke(
-                        leader,
-                        label.lines[0][0].role if label.lines[0] else "muted",
-                        0.8 * self.scale,
-                        0.7,
-                    )
+                role = label.lines[0][0].role if label.lines[0] else "muted"
+                self.add(Stroke(leader, role, 0.8 * scale, 0.7))
+            if self.busy_ground or (on_ink and not label.optional):
+                self.add(Box(*rect.grown(-scale), 3 * scale, "background", 0.82))
+            self.write(label.lines, rect.x + 3 * scale, rect.y + scale, label.size)
+            figure.labels.append(rect)
+            if label.key == (label.mark, 0):
+                where = label.mark, self.pane, rect, self._first_anchor(label)
+                figure.mark_labels.append(
+                    MarkLabel(*where, len(label.lines), label.template, label.symbols)
                 )
-        for label, rect, _, on_ink in placed:
-            if on_ink or self.busy_ground:
-                self.add(Box(*rect, 3 * self.scale, "background", 0.82))
-            self.write(label.lines, rect.x + 3 * self.scale, rect.y + self.scale, label.size)
-            self.figure.labels.append(rect)
             if label.spot is not None:
-                self.figure.spots.append(Spot(label.spot, rect))
+                figure.spots.append(Spot(label.spot, rect))
+        self.add(Group())
+
+    def _first_anchor(self, label: Label) -> Vec:
+        return next(other.anchor for other in self._labels if other.key == label.key)
+
+
+def set_in(figure: Figure, spans: Line, size: float, width: float, most_lines: int) -> list[Line]:
+    """Text that may hold maths, wrapped to a width."""
+    for span in spans:
+        figure.dropped += [
+            f"{tex} cannot be set as maths, so it is shown as text."
+            for tex in (bad_formulas(span.text) if "$" in span.text else ())
+        ]
+    line = with_maths(spans)
+    is_simple = all(span.text.isprintable() for span in line) and line_width(line, size) <= width
+    return [line] if is_simple else wrap(line, size, width, most_lines)

@@ -2,7 +2,7 @@
 
 import importlib.util
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import groupby
 from pathlib import Path
@@ -10,13 +10,15 @@ from typing import NamedTuple
 
 from PIL import ImageFont
 
-from carom_visualizer.figure.primitives import Text
+from carom_visualizer.figure.maths import EM, FORMULA, Formula, typeset
+from carom_visualizer.figure.primitives import Maths, Text
 
 LINE_HEIGHT = 1.28
 ASCENT = 0.928
 EXTENT = 1.172
 """Roboto's ascent, and its ascent plus descent, in ems."""
 
+_BASELINE = (LINE_HEIGHT - EXTENT) / 2 + ASCENT
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNITS = 2048
 
@@ -25,9 +27,31 @@ class Span(NamedTuple):
     text: str
     role: str = "text"
     bold: bool = False
+    formula: Formula | None = None
+    """If it is set as maths. Its text is then TeX."""
 
 
 Line = list[Span]
+
+
+def with_maths(spans: Iterable[Span]) -> Line:
+    """Each "$…$" as a span of its own. One that cannot be set stays as it was typed."""
+    line: Line = []
+    for span in spans:
+        if "$" not in span.text or span.formula:
+            line.append(span)
+            continue
+        for count, part in enumerate(FORMULA.split(span.text)):
+            if count % 2:
+                formula = typeset(part)
+                line.append(span._replace(text=part if formula else f"${part}$", formula=formula))
+            elif part:
+                line.append(span._replace(text=part.replace("\\$", "$")))
+    return line
+
+
+def bad_formulas(text: str) -> list[str]:
+    return [f"${tex}$" for tex in FORMULA.findall(text) if typeset(tex) is None]
 
 
 @cache
@@ -99,13 +123,23 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
 
 
 def line_width(line: Sequence[Span], size: float) -> float:
-    return sum(_ems(span.text, span.bold) for span in line) * _drawn(size)
+    ems = (s.formula.width / EM if s.formula else _ems(s.text, s.bold) for s in line)
+    return sum(ems) * _drawn(size)
+
+
+def _room(line: Sequence[Span]) -> tuple[float, float]:
+    """Above and below its baseline, in ems. A tall formula takes more."""
+    above, below = _BASELINE, LINE_HEIGHT - _BASELINE
+    for span in line:
+        if span.formula:
+            above = max(above, span.formula.ascent / EM + 0.1)
+            below = max(below, span.formula.descent / EM + 0.05)
+    return above, below
 
 
 def block_size(lines: Sequence[Line], size: float) -> tuple[float, float]:
-    return max((line_width(line, size) for line in lines), default=0), len(
-        lines
-    ) * size * LINE_HEIGHT
+    width = max((line_width(line, size) for line in lines), default=0)
+    return width, sum(sum(_room(line)) for line in lines) * size
 
 
 def printable(text: str) -> str:
@@ -121,43 +155,49 @@ def wrap(spans: Sequence[Span], size: float, width: float, most_lines: int = 200
     lines: list[Line] = [[]]
     used = 0.0
     for span in spans:
-        for word in _words(printable(span.text), size, width, span.bold):
-            if word == "\n" or (
-                used and used + text_width(word.rstrip(" "), size, span.bold) > width
-            ):
+        for word in _words(span, size, width):
+            is_break = word.text == "\n"
+            bare = word._replace(text=word.text.rstrip(" "))
+            if is_break or (used and used + line_width([bare], size) > width):
                 if len(lines) == most_lines:
                     last = lines[-1].pop() if lines[-1] else span._replace(text="")
-                    lines[-1].append(last._replace(text=last.text.rstrip()[:-2] + "…"))
+                    kept = "" if last.formula else last.text.rstrip()[:-2]
+                    lines[-1].append(Span(kept + "…", last.role, last.bold))
                     return lines
                 lines.append([])
                 used = 0.0
-                if word == "\n":
+                if is_break:
                     continue
             line = lines[-1]
-            joined = line.pop().text if line and line[-1][1:] == span[1:] else ""
-            line.append(Span(joined + word, span.role, span.bold))
-            used += text_width(word, size, span.bold)
+            joins = line and line[-1][1:] == word[1:] and not word.formula
+            line.append(word._replace(text=line.pop().text + word.text) if joins else word)
+            used += line_width([word], size)
     return lines
 
 
-def _words(text: str, size: float, width: float, bold: bool) -> Iterator[str]:
-    for match in re.finditer(r"\n|[^ \n]{1,200} *| +", text):
-        word = match[0]
-        if word == "\n" or text_width(word.rstrip(" "), size, bold) <= width:
-            yield word
-        else:
-            yield from word
+def _words(span: Span, size: float, width: float) -> Iterator[Span]:
+    if span.formula:
+        yield span
+        return
+    for word in re.findall(r"\n|[^ \n]{1,200} *| +", printable(span.text)):
+        fits = word == "\n" or text_width(word.rstrip(" "), size, span.bold) <= width
+        yield from (Span(part, span.role, span.bold) for part in ([word] if fits else word))
 
 
 def _font_class(letter: str) -> int:
     return 0 if letter.isascii() or has_glyph(letter) else 1 if can_draw(letter) else 2
 
 
-def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Iterator[Text]:
-    for number, line in enumerate(lines):
-        left = x
-        baseline = top + size * (number * LINE_HEIGHT + (LINE_HEIGHT - EXTENT) / 2 + ASCENT)
-        for text, role, bold in line:
+def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Iterator[Text | Maths]:
+    for line in lines:
+        above, below = _room(line)
+        left, baseline = x, top + above * size
+        top = baseline + below * size
+        for text, role, bold, formula in line:
+            if formula:
+                yield Maths(left, baseline, text, role, _drawn(size))
+                left += formula.width / EM * _drawn(size)
+                continue
             # A run of its own for letters that Roboto lacks, so that only they change font.
             runs = (
                 [text]

@@ -9,8 +9,9 @@ from carom import CaromError, Finding, Vec
 from carom.errors import unknown
 from carom.names import FAULTS, NOTES, SOLVERS
 from carom.trace import Value
-from carom_visualizer.figure.formulas import role_of, shown
+from carom_visualizer.figure.formulas import role_of
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.notation import shown
 from carom_visualizer.figure.text import Span
 
 FIELD = re.compile(r"\{([^{}\n]{1,60})\}")

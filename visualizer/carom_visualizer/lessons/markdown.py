@@ -10,7 +10,7 @@ from carom.files import disk
 from carom_visualizer.export.generated import OnBackup, write_generated
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture
-from carom_visualizer.figure.draw_motion import arrow_stretch
+from carom_visualizer.figure.draw_velocity import arrow_stretch
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.facts import facts_of, live_text

@@ -13,7 +13,7 @@ from carom_visualizer.controller.controller import Controller
 from carom_visualizer.controller.prompts import Prompt
 from carom_visualizer.play.drawing import game_figure
 from carom_visualizer.sources import Source
-from carom_visualizer.window import gl_screen, play_screen, style, widgets
+from carom_visualizer.window import formula_textures, gl_screen, play_screen, style, widgets
 from carom_visualizer.window.canvas_input import feed_pointer
 from carom_visualizer.window.dialogs import Dialogs
 from carom_visualizer.window.docking import Dock
@@ -75,6 +75,7 @@ class App:
         self._settings.size = self.host.windowed_size
         self._settings.layout = self._dock.layout()
         self.controller.close()
+        formula_textures.forget_all()
         self.host.close()
 
     def poll(self) -> None:
@@ -151,7 +152,8 @@ class App:
         self._ground = self._dock.place(beside, shown)
 
         io = self.host.io
-        feed_pointer(controller.pointer, controller.canvas.rect.contains(Vec(*io.mouse_pos)))
+        is_over_canvas = controller.canvas.rect.contains(Vec(*io.mouse_pos))
+        feed_pointer(controller.pointer, is_over_canvas, controller.canvas_menu)
         if not (imgui.is_any_mouse_down() or io.want_text_input):
             bench.end_gesture()
         self._busy = controller.tick(seconds)
@@ -168,7 +170,7 @@ class App:
         header, draw = controller.place(self._ground), imgui.get_background_draw_list()
         paint(header.items, bench.look.theme, draw)
         paint(controller.figure().items, bench.look.theme, draw, self._retained)
-        self._paint_notices(controller.canvas.rect)
+        self._paint_notices(controller.canvas.above_legend)
 
     def _paint_notices(self, rect: Rect) -> None:
         items = self.controller.notices(rect).items

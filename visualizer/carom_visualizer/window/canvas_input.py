@@ -1,10 +1,14 @@
 """ImGui's pointer state, passed on to the controller as events; and the canvas's own menu."""
 
+from collections.abc import Callable
+
 from imgui_bundle import imgui
 
 from carom import Vec
+from carom_visualizer.controller.keys import Menu
 from carom_visualizer.controller.pointer import Pointer
 from carom_visualizer.window import widgets
+from carom_visualizer.window.menus import draw_items
 
 _CURSORS = {
     "move": imgui.MouseCursor_.resize_all,
@@ -16,7 +20,7 @@ _CURSORS = {
 }
 
 
-def feed_pointer(pointer: Pointer, is_over_canvas: bool) -> None:
+def feed_pointer(pointer: Pointer, is_over_canvas: bool, menu: Callable[[], Menu]) -> None:
     io = imgui.get_io()
     at = Vec(io.mouse_pos.x, io.mouse_pos.y)
     is_over = is_over_canvas and not io.want_capture_mouse
@@ -38,14 +42,5 @@ def feed_pointer(pointer: Pointer, is_over_canvas: bool) -> None:
     if pointer.tip:
         widgets.show_tooltip(pointer.tip)
     if imgui.begin_popup("canvas menu"):
-        _menu(pointer)
+        draw_items(menu())
         imgui.end_popup()
-
-
-def _menu(pointer: Pointer) -> None:
-    for label, action in pointer.menu().items():
-        if label.startswith("Duplicate"):
-            imgui.separator()
-        if imgui.menu_item(label, "", False)[0]:
-            action()
-        widgets.mark(label)

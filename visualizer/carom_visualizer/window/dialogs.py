@@ -12,7 +12,9 @@ from carom_visualizer.controller.prompts import (
     Prompt,
     Prompts,
     Question,
+    TextRequest,
 )
+from carom_visualizer.figure.text import Span, with_maths
 from carom_visualizer.window import widgets
 from carom_visualizer.window.file_picker import FilePicker
 
@@ -45,6 +47,8 @@ class Dialogs:
                 return partial(self._question, prompt), max(440, len(prompt.answers) * 130)
             case FileRequest():
                 return FilePicker(prompt, self._prompts).body, 600
+            case TextRequest():
+                return _TextEntry(prompt, self._prompts).body, 480
             case KeyList():
                 return partial(self._key_list, prompt), 1060
 
@@ -98,3 +102,26 @@ class Dialogs:
         return (
             self._prompts.dismiss if closed or imgui.is_key_pressed(imgui.Key.f1, False) else None
         )
+
+
+class _TextEntry:
+    def __init__(self, request: TextRequest, prompts: Prompts) -> None:
+        self._request, self._prompts, self._text = request, prompts, request.text
+        self._frames = 0
+
+    def body(self) -> Action | None:
+        widgets.text(self._request.words, "muted")
+        self._frames += 1
+        if self._frames <= 2:
+            imgui.set_keyboard_focus_here()
+        imgui.set_next_item_width(-1)
+        self._text = imgui.input_text("##text", self._text, imgui.InputTextFlags_.auto_select_all)[
+            1
+        ]
+        widgets.mark("text entry")
+        widgets.rich(with_maths([Span(self._text[:300] or " ")]), 17)
+        is_done = widgets.button("OK", width=_BUTTON, primary=True) or widgets.entered()
+        imgui.same_line()
+        if widgets.button("Cancel", width=_BUTTON):
+            return self._prompts.dismiss
+        return partial(self._prompts.enter, self._text) if is_done else None

@@ -104,6 +104,8 @@ class Dock:
                 flags |= imgui.WindowFlags_.no_docking
             elif name not in self._floating:
                 imgui.set_next_window_bg_alpha(0)
+                # A layout that was saved before this panel existed has no place for it.
+                imgui.set_next_window_size((320, 460), imgui.Cond_.first_use_ever)
             imgui.push_style_var(imgui.StyleVar_.window_border_size, float(name in self._floating))
             shown, stays = imgui.begin(name, None if name in OPEN_AT_FIRST else True, flags)
             imgui.pop_style_var()
@@ -122,5 +124,5 @@ class Dock:
         size = imgui.get_io().display_size
         imgui.set_next_window_pos((size.x / 2, size.y / 2 - 20), imgui.Cond_.appearing, (0.5, 0.5))
         imgui.set_next_window_size(
-            (min(1020, size.x * 0.94), min(470, size.y * 0.86)), imgui.Cond_.appearing
+            (min(1020, size.x * 0.94), min(560, size.y * 0.86)), imgui.Cond_.appearing
         )

@@ -6,7 +6,7 @@ from functools import lru_cache
 from imgui_bundle import imgui
 
 from carom import CaromError
-from carom_visualizer.figure.formulas import number
+from carom_visualizer.figure.notation import number
 from carom_visualizer.window.style import ink
 from carom_visualizer.window.widgets import mark, tooltip
 

@@ -50,7 +50,7 @@ class MenuBar:
         imgui.push_style_var(imgui.StyleVar_.item_spacing, (14, 7))
         for name, menu in self._menus.items():
             if _begin_menu(name):
-                _items(built_in_lessons(self._modes) + menu if name == "Lessons" else menu)
+                draw_items(built_in_lessons(self._modes) + menu if name == "Lessons" else menu)
                 imgui.end_menu()
         imgui.pop_style_var()
         self._draw_shortcuts()
@@ -82,13 +82,13 @@ def _begin_menu(name: str, enabled: bool = True) -> bool:
     return opened
 
 
-def _items(menu: Menu) -> None:
+def draw_items(menu: Menu) -> None:
     for count, command in enumerate(menu):
         if command is None:
             imgui.separator()
         elif command.submenu:
             if _begin_menu(command.title, not command.enabled or command.enabled()):
-                _items(command.submenu())
+                draw_items(command.submenu())
                 imgui.end_menu()
         elif command.tip:
             _file_item(count, command)

@@ -12,6 +12,7 @@ from carom_visualizer.figure.primitives import (
     Clip,
     Dots,
     Fill,
+    Maths,
     Primitive,
     Raster,
     Stroke,
@@ -20,6 +21,7 @@ from carom_visualizer.figure.primitives import (
 )
 from carom_visualizer.figure.text import ASCENT, EXTENT
 from carom_visualizer.figure.theme import Theme
+from carom_visualizer.window.formula_textures import paint_maths
 from carom_visualizer.window.retained import Retained
 from carom_visualizer.window.style import Skin, packed
 
@@ -53,6 +55,8 @@ def paint(
             colour = packed(theme, item.role, item.alpha)
             for point in item.points:
                 draw.add_circle_filled(point, item.radius, colour, 8)
+        elif type(item) is Maths:
+            paint_maths(draw, item, packed(theme, item.role))
         elif type(item) is Clip:
             if clip:
                 draw.pop_clip_rect()

@@ -124,7 +124,7 @@ def button(
 def checkbox(label: str, value: bool, tip: str = "") -> bool:
     """Gives the new value."""
     value = imgui.checkbox(label, value)[1]
-    mark(label.removeprefix("##"))
+    mark(label.partition("###")[2] or label.removeprefix("##"))
     tooltip(tip)
     return value
 

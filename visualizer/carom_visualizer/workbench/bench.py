@@ -12,10 +12,11 @@ from typing import Any
 
 from carom import Ball, Block, Finding, Recording, Rect, Run, Scene, limits
 from carom.scene import View
+from carom.scene.annotations import with_annotations
 from carom_visualizer.export.options import known_layers
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.draw_motion import arrow_stretch
+from carom_visualizer.figure.draw_velocity import arrow_stretch
 from carom_visualizer.figure.look import DEFAULT_LAYERS, Look
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.sources import finding_at, opening_frame
@@ -201,6 +202,7 @@ class Workbench:
         self._document, self._selection = document, Selection()
         revision, source = document.revision, document.source
         self._derived = Derived(revision.key(self._code_version), revision.scene)
+        self._label_run()
         self.set_playhead(stops=self._playhead.stops._replace(at_block=None))
         self.open_view()
         self._messages.clear()
@@ -258,10 +260,17 @@ class Workbench:
         revision = self.revision
         if (key := revision.key(self._code_version)) != self._derived.key:
             self._derived = Derived(key, revision.scene)
-        elif self.run.can_rerun:
-            self._derived.relabel(revision.scene)
-        self._selection = self._selection.within(self.run.states.shape[1], len(self.scene.notes))
+        self._label_run()
+        self._selection = self._selection.within(self.run.states.shape[1], self.scene)
         self._work_on_the_picture()
+
+    def _label_run(self) -> None:
+        """Give the run and the look what the scene has besides its physics."""
+        if self.run.can_rerun:
+            self._derived.relabel(self.scene)
+        else:
+            self.run.scene = with_annotations(self.run.scene, self.scene)
+        self.restyle(markup=self.scene.markup)
 
     # Changing what is on show
 
@@ -303,6 +312,8 @@ class Workbench:
             self._opening = False
 
     def select(self, **changes: Any) -> None:
+        if "block" in changes or "note" in changes:
+            changes.setdefault("drawing", None)
         self._selection = self._selection._replace(**changes)
 
     def show(self, area: Rect) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from carom import Recording
 from carom.plugin import FileSolver, Picked
+from carom.scene.annotations import has_same_annotations, with_annotations
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench.revision import Revision
 from carom_visualizer.workbench.undo import UndoStack
@@ -56,11 +57,17 @@ class Document:
         if self._saved is None:
             return True
         scene, saved = self._revision.scene, self._saved.scene
-        if scene is saved or self._revision.recording or self._is_exercise:
+        if scene is saved or self._is_exercise:
             return False
+        if self._revision.recording:
+            return not has_same_annotations(scene, with_annotations(scene, saved, self._later_by))
         if not self._source.saves_in_place:
             scene = scene.replace(solver=saved.solver, rounding=saved.rounding, tuning=saved.tuning)
         return scene != saved
+
+    @property
+    def _later_by(self) -> int:
+        return self._revision.first_frame - (self._saved.first_frame if self._saved else 0)
 
     def commit(self, revision: Revision, frame: int, gesture: Hashable | None = None) -> None:
         """`frame` is the one on show before the change."""
@@ -99,6 +106,11 @@ class Document:
 
     def follow(self, recording: Recording) -> None:
         """The game has written more. That is no edit, so it is not a step to undo."""
-        self._saved = self._revision = dataclasses.replace(
-            self._revision, scene=recording.scene, recording=recording
-        )
+
+        def followed(revision: Revision) -> Revision:
+            scene = recording.scene
+            if not has_same_annotations(revision.scene, self._source.scene):
+                scene = with_annotations(scene, revision.scene)
+            return dataclasses.replace(self._revision, scene=scene, recording=recording)
+
+        self._saved, self._revision = map(followed, (self._saved or self._revision, self._revision))

@@ -68,10 +68,12 @@ def _new_start(bench: Workbench) -> str:
 
 
 def amend(bench: Workbench, change: Change, gesture: Hashable | None = None) -> None:
-    """A change that holds for the whole run, such as its rounding or a note."""
-    if not bench.run.can_rerun:
-        edit(bench, change, gesture)
-        return
+    """A change that holds for the whole run, such as its rounding."""
+    (annotate if bench.run.can_rerun else edit)(bench, change, gesture)
+
+
+def annotate(bench: Workbench, change: Change, gesture: Hashable | None = None) -> None:
+    """A change to notes or markup. A recording stays a recording."""
     with bench.messages.reporting():
         if (scene := change(bench.scene)) != bench.scene:
             revision = dataclasses.replace(bench.revision, scene=scene)

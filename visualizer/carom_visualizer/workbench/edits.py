@@ -88,8 +88,19 @@ def spare_id(scene: Scene, stem: str) -> str:
     return next(name for name in names if scene.all_blocks.get(name) is None)
 
 
-def with_note(scene: Scene, number: int, note: Note | None) -> Scene:
-    """A number past the end adds a note, and None deletes one."""
-    if note:
-        check_numbers("note", *note.at, *(note.arrow or ()))
-    return scene.replace(notes=_spliced(scene.notes, number, *([note] if note else [])))
+def with_note(scene: Scene, number: int, note: Note) -> Scene:
+    """A number past the end adds a note."""
+    check_numbers("note", *note.at, *(note.arrow or ()))
+    return scene.replace(notes=_spliced(scene.notes, number, note))
+
+
+def without_note(scene: Scene, number: int) -> Scene:
+    """A note's mark is named by its number, so the styles of the later ones move down."""
+    names = {f"note-{n + 1}": f"note-{n}" for n in range(number + 1, len(scene.notes))}
+    styles = tuple(
+        dataclasses.replace(style, name=names.get(style.name, style.name))
+        for style in scene.markup.marks
+        if style.name != f"note-{number + 1}"
+    )
+    markup = dataclasses.replace(scene.markup, marks=styles)
+    return scene.replace(notes=_spliced(scene.notes, number), markup=markup)

@@ -10,7 +10,7 @@ from carom import Rect, Scene, Vec
 from carom.hunt.aim_fan import Ray, aim_fan
 from carom.hunt.fault_map import VERDICTS, FaultMap
 from carom_visualizer.figure.draw_hunt import draw_fan, draw_fault_map, verdict_key
-from carom_visualizer.figure.look import Layer
+from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.workbench import editing, edits
 from carom_visualizer.workbench.background import Background
@@ -37,10 +37,12 @@ class HuntDrawing(NamedTuple):
             if fault_map.of_velocity:
                 corner = fault_map.scene.balls[0].position + Vec(area.x, area.y) * stretch
                 area = Rect(*corner, area.width * stretch, area.height * stretch)
-            draw_fault_map(sketch, fault_map, area)
-        draw_fan(sketch, self.rays)
+            with sketch.mark("map", "hunt"):
+                draw_fault_map(sketch, fault_map, area)
+        with sketch.mark("fan", "hunt"):
+            draw_fan(sketch, self.rays)
 
-    def legend(self) -> list[Layer]:
+    def legend(self) -> list[Entry]:
         counts = np.bincount(self.fault_map.codes.ravel()) if self.fault_map else np.zeros(0)
         verdicts = [VERDICTS[code] for code in np.flatnonzero(counts).tolist()]
         return verdict_key([*verdicts, *(ray.verdict for ray in self.rays)])

@@ -1,11 +1,12 @@
 """What lies under the pointer, and what dragging it does."""
 
+import dataclasses
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from carom import Ball, Block, Rect, Scene, Vec, limits
 from carom.geometry import RoundedBox
-from carom.scene import Blocks, Note
+from carom.scene import Blocks
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Spot
@@ -19,11 +20,12 @@ _SMALLEST_RESIZABLE = 22.0
 
 class Handle(NamedTuple):
     kind: str
-    """"ball", "tip", "rim", "block", "edge", "note" or "note-tip"."""
+    """"ball", "tip", "rim", "block", "edge", "note", "note-tip", or a kind in `mark_drags`."""
     number: int = 0
     block: str = ""
     side: tuple[int, int] = (0, 0)
     """For an edge or a rim: which way it faces, in the scene."""
+    mark: str = ""
 
 
 def tip_of(ball: Ball, camera: Camera, stretch: float) -> Vec:
@@ -93,8 +95,10 @@ def _handles_at(
             yield Handle("rim", number, side=side)
         if _outline(rect, is_round).distance(pointer) <= max(0.0, GRIP - rect.width / 2):
             yield Handle("ball", number)
-    for number, ball in balls[:12]:
-        # Its other images take the same drag, since a newcomer may well grab one of those.
+    # Its other images take the same drag, since a newcomer may well grab one of those.
+    ends = [(key[1], rect) for key, rect, _ in spots if isinstance(key, tuple) and key[0] == "ball"]
+    yield from (Handle("ball", number) for number, rect in ends if rect and rect.contains(pointer))
+    for number, ball in balls[:12] if not (ends and "story" in layers) else ():
         for place in [waypoint.at for waypoint in moment.waypoints(number)] + [
             moment.place_at(number, moment.t or 0) or ball.position
         ]:
@@ -137,7 +141,10 @@ class Drag:
             ball = bench.chosen_ball
             self.stretch = bench.stretch_of(handle.number, ball) if ball else None
         note = handle.number if handle.kind.startswith("note") else None
-        bench.select(block=handle.block or None, note=note)
+        drawing = any(one.name == handle.mark for one in bench.scene.markup.drawings)
+        bench.select(
+            block=handle.block or None, note=note, drawing=handle.mark if drawing else None
+        )
 
     @property
     def has_begun(self) -> bool:
@@ -154,7 +161,7 @@ class Drag:
             # The first move may have shortened the scene, so that the timeline keeps its end.
             return self._changed(self._scene, moved, snap).replace(frames=now.frames)
 
-        apply = editing.amend if self.handle.kind.startswith("note") else editing.edit
+        apply = editing.annotate if self.handle.kind.startswith("note") else editing.edit
         apply(self.bench, change, self)
 
     def cancel(self) -> None:
@@ -169,12 +176,10 @@ class Drag:
         if kind.startswith("note"):
             note = scene.notes[number]
             if kind == "note-tip" and note.arrow:
-                return edits.with_note(
-                    scene, number, Note(note.text, note.at, self._tidy(note.arrow + moved))
-                )
-            return edits.with_note(
-                scene, number, Note(note.text, self._tidy(note.at + moved), note.arrow)
-            )
+                note = dataclasses.replace(note, arrow=self._tidy(note.arrow + moved))
+            else:
+                note = dataclasses.replace(note, at=self._tidy(note.at + moved))
+            return edits.with_note(scene, number, note)
         if block := scene.all_blocks.get(self.handle.block):
             changed = (
                 self._moved_block(scene, block, moved, snap)

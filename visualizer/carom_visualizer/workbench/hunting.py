@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from carom import Run, Scene
+from carom import Markup, Run, Scene
 from carom.hunt.plan import plan_hunt
 from carom.hunt.search import Example, Hunt
 from carom.plugin import Picked
@@ -33,7 +33,11 @@ class Hunter:
             self._level = None
         elif self._level is None or bench.unsaved or bench.document.source is not self._opened:
             recording = bench.revision.recording
-            self._level = recording.snapshot() if recording else bench.scene.replace(notes=())
+            self._level = (
+                recording.snapshot()
+                if recording
+                else bench.scene.replace(notes=(), markup=Markup())
+            )
         level = self._level
 
         def make() -> Hunt:

@@ -1,13 +1,14 @@
-"""Commands that add, duplicate and delete balls, blocks and notes."""
+"""Commands that add, duplicate and delete balls, blocks, notes and drawings."""
 
 import math
 import re
+from dataclasses import replace
 
 from carom import Ball, Block, Scene, Vec
 from carom.scene import Note
-from carom_visualizer.workbench import edits
+from carom_visualizer.workbench import edits, marking
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.editing import amend, edit
+from carom_visualizer.workbench.editing import annotate, edit
 
 
 def _tidy(bench: Workbench, pixels: float) -> float:
@@ -64,7 +65,7 @@ def add_ball(bench: Workbench, at: Vec | None = None) -> None:
 
 def _add_note(bench: Workbench, note: Note, is_new: bool) -> None:
     before = bench.revision
-    amend(bench, lambda scene: edits.with_note(scene, len(scene.notes), note))
+    annotate(bench, lambda scene: edits.with_note(scene, len(scene.notes), note))
     if bench.revision is not before:
         bench.select(note=len(bench.scene.notes) - 1, block=None, note_is_new=is_new)
         bench.restyle(layers=bench.look.layers | {"notes"})
@@ -77,9 +78,11 @@ def add_note(bench: Workbench, at: Vec | None = None) -> None:
 
 
 def duplicate(bench: Workbench) -> None:
-    if bench.selection.note is not None:
+    if drawing := marking.drawing_named(bench, bench.selection.drawing):
+        marking.add_drawings(bench, replace(drawing, offset=(drawing.offset or 0) + 24))
+    elif bench.selection.note is not None:
         note = bench.scene.notes[bench.selection.note]
-        _add_note(bench, Note(note.text, note.at + (0, _tidy(bench, 40)), note.arrow), is_new=False)
+        _add_note(bench, replace(note, at=note.at + (0, _tidy(bench, 40))), is_new=False)
     elif block := bench.chosen_block:
         stem = re.sub(r"^(r\d+c\d+|\d+)$", "block", re.sub(r"-\d+$", "", block.id)) or "block"
         _add(bench, block.replace(x=block.right, id=stem))
@@ -89,8 +92,10 @@ def duplicate(bench: Workbench) -> None:
 
 def delete(bench: Workbench) -> None:
     selection, block = bench.selection, bench.chosen_block
-    if (note := selection.note) is not None:
-        amend(bench, lambda scene: edits.with_note(scene, note, None))
+    if selection.drawing:
+        marking.delete_drawing(bench, selection.drawing)
+    elif (note := selection.note) is not None:
+        annotate(bench, lambda scene: edits.without_note(scene, note))
     elif block:
         edit(bench, lambda scene: edits.without_block(scene, block.id))
     else:

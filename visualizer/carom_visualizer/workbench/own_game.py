@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary, WeakSet
 
 from carom import Ball, Finding, Recording
 from carom.files import disk
+from carom.scene.annotations import with_annotations
 from carom.watch.branch import Branch, Move, course_to
 from carom.watch.game import Game
 from carom.watch.probe import Course
@@ -158,7 +159,8 @@ class OwnGame:
         if bench.revision is self._dragged and before.recording:
             self._courses[run] = branch.course
             self._up_to_date.add(run)
-            revision = before.continued(before.recording, run.first_frame, run.scene, None)
+            scene = with_annotations(run.scene, before.scene, run.first_frame - before.first_frame)
+            revision = before.continued(before.recording, run.first_frame, scene, None)
             self._dragged = dataclasses.replace(revision, recording=run)
             bench.revise(self._dragged)
             if branch.trouble:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from carom import Recording, Run, Scene, View
 from carom.plugin import FileSolver, Picked
 from carom.referee.fork import Fork
+from carom.scene.markup import NO_MARKUP
 from carom.solvers import find_solver
 
 _NO_VIEW = View()
@@ -16,7 +17,9 @@ _NO_VIEW = View()
 
 def physics_of(scene: Scene) -> Scene:
     """Without what no frame and no finding depends on. A new field counts unless named here."""
-    return scene.replace(title="", description="", notes=(), view=_NO_VIEW, frames=0)
+    return scene.replace(
+        title="", description="", notes=(), markup=NO_MARKUP, view=_NO_VIEW, frames=0
+    )
 
 
 class RunKey(NamedTuple):

@@ -43,6 +43,8 @@ def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
     if bench.run.can_rerun:
         written = Scene.from_dict(scene.to_dict())
         bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
+    else:
+        bench.document.mark_saved()
     if first:
         more = f" It starts at your edit: frame {first} is its frame 0.{more}"
     bench.messages.say(f"Saved {path}{'.' * bool(more)}{more}")

@@ -17,9 +17,9 @@ from carom.files.levels.tiled_layout import tiled_layout
 from carom.files.levels.tmx import read_xml
 from carom.files.parsing import WHAT_OPENS, is_tiled_map, parse, parse_json, unfenced
 from carom.scene import Scene
-from carom.scene.schema import SceneTable
+from carom.scene.schema import MARKUP_KEYS, SceneTable
 
-_KEYS = SceneTable.__struct_fields__
+_KEYS = [key for key in SceneTable.__struct_fields__ if key not in MARKUP_KEYS]
 _SCENE_TEXT = re.compile(
     rf"""^[ \t]*(?:\[\[?[ \t]*(?:balls?|blocks|arena)\b|(?:{"|".join(_KEYS)})[ \t]*=)"""
     r"""|^[ \t]*\[grid\]\s*\w+[ \t]*=|\bballs?["']?\s*:\s*[\[{]""",

@@ -12,7 +12,9 @@ from carom.scene.reading import build_scene, read_table
 
 SETTINGS = ("format", "arena", "y_axis", "rules")
 """The keys that mark a header wherever it stands."""
-KEYS = tuple(key for key in schema.SceneTable.__struct_fields__ if key != "balls")
+KEYS = tuple(
+    key for key in schema.SceneTable.__struct_fields__ if key not in ("balls", *schema.MARKUP_KEYS)
+)
 _TYPES: dict[str, type] = {"title": str, "description": str, "frames": int, "notes": list}
 
 

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from carom.trace import Check
 from carom.wording import surface_name
-from carom_visualizer.figure.formulas import has_dots, shown, verdict_role, worked
+from carom_visualizer.figure.formulas import formula_lines, has_dots, verdict_role, worked
 from carom_visualizer.figure.moment import CheckKey, Moment
-from carom_visualizer.figure.text import Span
+from carom_visualizer.figure.notation import SYMBOL, Notation, shown
+from carom_visualizer.figure.picking import explained
+from carom_visualizer.figure.text import Span, with_maths
 from carom_visualizer.workbench.bench import Workbench
 
 _MOST_STAGES, _MOST_CHECKS = 40, 30
@@ -22,6 +24,8 @@ class CheckRow(NamedTuple):
     is_summary: bool
     """Its one line of working stands for several."""
     is_drawn: bool
+    tips: list[str]
+    """For each line of working, what its symbols mean."""
 
 
 class StageRow(NamedTuple):
@@ -35,13 +39,15 @@ class StageRow(NamedTuple):
     more: str
 
 
-def stage_rows(moment: Moment, decimals: int, unfolded: Collection[CheckKey]) -> list[StageRow]:
+def stage_rows(
+    moment: Moment, notation: Notation, unfolded: Collection[CheckKey]
+) -> list[StageRow]:
     stages, rows = moment.trace.stages if moment.trace else [], []
     for number, stage in enumerate(stages[:_MOST_STAGES]):
         selected = number == moment.stage
         is_ahead = moment.stage is not None and number > moment.stage
         checks = [
-            _check_row(moment, (number, count), check, decimals, (number, count) in unfolded)
+            _check_row(moment, (number, count), check, notation, (number, count) in unfolded)
             for count, check in enumerate(() if is_ahead else stage.checks[:_MOST_CHECKS])
         ]
         left_out = 0 if is_ahead else len(stage.checks) - len(checks)
@@ -55,7 +61,7 @@ def stage_rows(moment: Moment, decimals: int, unfolded: Collection[CheckKey]) ->
 
 
 def _check_row(
-    moment: Moment, key: CheckKey, check: Check, decimals: int, toggled: bool
+    moment: Moment, key: CheckKey, check: Check, notation: Notation, toggled: bool
 ) -> CheckRow:
     heading, role = None, verdict_role(check)
     if check.passed is not None or check.why:
@@ -64,17 +70,20 @@ def _check_row(
         heading = ": ".join(filter(None, (name, check.why)))
     # The test that passed shows its working. One that failed shows its last line, until asked.
     folded = (check.passed is False and (check.minor or has_dots(check))) != toggled
-    working: list[tuple[Span, ...]]
     if is_summary := folded and has_dots(check):
-        dot1, dot2, ratio = (
-            shown(check.values.get(n), decimals) for n in ("dot1", "dot2", "ratio")
-        )
-        quotient = Span(f"dot1 {dot1}", "dot1"), Span(" / "), Span(f"dot2 {dot2}", "dot2")
-        working = [(*quotient, Span(" = "), Span(ratio, role, True))]
+        names = "dot1", "dot2", "ratio"
+        dot1, dot2, ratio = (shown(check.values.get(name), notation.decimals) for name in names)
+        dot1, dot2 = f"{notation.name('dot1')} {dot1}", f"{notation.name('dot2')} {dot2}"
+        quotient = Span(dot1, "dot1"), Span(" / "), Span(dot2, "dot2")
+        lines, formulas = [[*quotient, Span(" = "), Span(ratio, role, True)]], [" ".join(names)]
     else:
-        lines = worked(check, decimals)
-        working = [(*symbols, *numbers) for symbols, numbers in (lines[-1:] if folded else lines)]
-    return CheckRow(key, heading, role, check.passed, working, is_summary, bool(check.marks))
+        shown_lines = slice(-1 if folded else 0, None)
+        lines = [symbols + numbers for symbols, numbers in worked(check, notation)[shown_lines]]
+        formulas = formula_lines(check)[shown_lines] or [" ".join(check.values)]
+    used = ([s for s in dict.fromkeys(SYMBOL.findall(f)) if s in check.values] for f in formulas)
+    working = [tuple(with_maths(line)) for line in lines]
+    tips = [explained(symbols, notation) for symbols in used]
+    return CheckRow(key, heading, role, check.passed, working, is_summary, bool(check.marks), tips)
 
 
 def why_no_stages(bench: Workbench) -> str:

@@ -12,6 +12,7 @@ from carom_visualizer.window.panels.compare import draw_compare
 from carom_visualizer.window.panels.editor import Editor
 from carom_visualizer.window.panels.export import ExportPanel
 from carom_visualizer.window.panels.export_preview import PreviewPane
+from carom_visualizer.window.panels.figure import draw_figure_panel
 from carom_visualizer.window.panels.findings import FindingsPanel
 from carom_visualizer.window.panels.gallery import Gallery
 from carom_visualizer.window.panels.hunt import HuntPanel
@@ -51,6 +52,7 @@ def make_panels(
         "Hunt": Panel(
             HuntPanel(c.explorer, c.hunter, fields, c.files, bench.messages).draw, "right"
         ),
+        "Figure": Panel(partial(draw_figure_panel, bench, c.canvas, c.marks), "right"),
         "Findings": Panel(findings.draw, "lower right", nothing_to_hit, findings.height.restore),
         "Code": Panel(CodePanel(bench, c.walk, own).draw, "below"),
         "Plot": Panel(Plot(bench).draw, "below"),

@@ -5,13 +5,13 @@ import dataclasses
 from imgui_bundle import imgui
 
 from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
-from carom.scene import Note
 from carom.wording import side_name, wall_name
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields, gesture
+from carom_visualizer.window.panels.annotations import draw_drawing, draw_note
 from carom_visualizer.window.style import Icon
-from carom_visualizer.workbench import editing, edits, navigation, objects
+from carom_visualizer.workbench import editing, edits, marking, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame
 
@@ -31,7 +31,9 @@ class Editor:
         bench = self._bench
         self._buttons()
         if bench.selection.note is not None:
-            self._note(bench.selection.note)
+            draw_note(bench, bench.selection.note)
+        elif drawing := marking.drawing_named(bench, bench.selection.drawing):
+            draw_drawing(bench, drawing)
         elif block := bench.chosen_block:
             self._block(block)
         if ball := bench.chosen_ball:
@@ -182,20 +184,6 @@ class Editor:
             editing.edit(bench, lambda scene: edits.with_block(scene, new, block.id), gesture())
             if new.id != block.id and bench.chosen_block is None:
                 bench.select(block=new.id)
-
-    def _note(self, number: int) -> None:
-        note = self._bench.scene.notes[number]
-        widgets.heading("Note")
-        imgui.set_next_item_width(-1)
-        if self._bench.selection.note_is_new and not imgui.is_any_mouse_down():
-            self._bench.select(note_is_new=False)
-            imgui.set_keyboard_focus_here()
-        words = imgui.input_text("##note", note.text, imgui.InputTextFlags_.auto_select_all)[1]
-        widgets.mark("note text")
-        arrow = widgets.checkbox("With an arrow", note.arrow is not None)
-        tip = (note.arrow or note.at + Vec(50, 50) / self._bench.camera.zoom) if arrow else None
-        if (new := Note(words, note.at, tip)) != note:
-            editing.amend(self._bench, lambda scene: edits.with_note(scene, number, new), gesture())
 
     def _scene(self) -> None:
         bench, scene = self._bench, self._bench.scene

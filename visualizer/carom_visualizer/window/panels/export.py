@@ -12,9 +12,11 @@ from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.pointer import Pointer
 from carom_visualizer.controller.prompts import FileRequest, Prompts
 from carom_visualizer.export.options import Options
+from carom_visualizer.export.picture import check_ending
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields
+from carom_visualizer.window.panels.export_direction import draw_panes, draw_timing
 from carom_visualizer.window.panels.export_preview import PreviewPane
 from carom_visualizer.window.panels.layers import draw_layers
 from carom_visualizer.window.style import Icon
@@ -23,7 +25,7 @@ from carom_visualizer.workbench.bench import Workbench
 
 _KINDS = {
     "This frame": None,
-    "Animation (GIF)": None,
+    "Animation": None,
     "Filmstrip of frames": "frames",
     "Filmstrip of stages": "stages",
 }
@@ -60,7 +62,7 @@ class ExportPanel:
 
     @property
     def _animated(self) -> bool:
-        return "GIF" in self.kind
+        return self.kind == "Animation"
 
     def _options(self) -> Options:
         options, ranged = self._exports.options, self._animated or _KINDS[self.kind] == "frames"
@@ -102,6 +104,9 @@ class ExportPanel:
                 )
             ):
                 exports.choose(frames=span)
+        if self._animated:
+            draw_timing(bench, self._fields)
+        draw_panes(bench, self._pane.preview.panes)
         if size := self._pair(
             "Size", dict(zip("wh", options.size or self._pane.preview.size, strict=True)), 4
         ):
@@ -152,10 +157,16 @@ class ExportPanel:
             draw_layers(bench)
             imgui.end_popup()
         imgui.same_line()
-        if widgets.button("Add a note", "Then drag it, and the tip of its arrow, on the canvas"):
+        if widgets.button(
+            "Note##Add a note", "Add one. Then drag it, and the tip of its arrow, on the canvas"
+        ):
             objects.add_note(bench)
             self._panels.close("Export")
             self._panels.reveal("Edit")
+        imgui.same_line()
+        if widgets.button("Marks…", "Hide, rename and recolour them, and draw your own"):
+            self._panels.close("Export")
+            self._panels.reveal("Figure")
         imgui.same_line()
         if widgets.button("Solvers…", "Tick solvers to put them side by side"):
             self._panels.close("Export")
@@ -163,15 +174,14 @@ class ExportPanel:
 
     def _actions(self) -> None:
         imgui.separator()
-        endings = [".gif"] if self._animated else [".png", ".svg"]
+        endings = [".gif", ".mp4", ".webm"] if self._animated else [".png", ".svg"]
         width = (imgui.get_content_region_avail().x + 6) / len(endings) - 6
         for ending in endings:
-            if widgets.button(f"Save {ending[1:].upper()}…", width=width, primary=True):
-                start = self._files.folder / f"{Path(self._files.source.name).stem}{ending}"
-                save = partial(self._exports.save_as, options=self._options())
-                self._prompts.ask(
-                    FileRequest("Export the picture", [ending], save, start, saving=True)
-                )
+            kind = "WebM" if ending == ".webm" else ending[1:].upper()
+            label = f"{'Save ' * (len(endings) < 3)}{kind}…##Save {kind}…"
+            if widgets.button(label, width=width, primary=True):
+                with self._bench.messages.reporting():
+                    self._ask_for_file(ending)
             imgui.same_line()
         imgui.new_line()
         if widgets.button(f"{Icon.CAMERA}  The whole window", "Panels and all (Shift+F12)", -1):
@@ -182,3 +192,9 @@ class ExportPanel:
                 export.cancel()
             imgui.same_line()
             imgui.progress_bar(export.progress, (-1, 0), "")
+
+    def _ask_for_file(self, ending: str) -> None:
+        check_ending(f"picture{ending}")
+        start = self._files.folder / f"{Path(self._files.source.name).stem}{ending}"
+        save = partial(self._exports.save_as, options=self._options())
+        self._prompts.ask(FileRequest("Export the picture", [ending], save, start, saving=True))

@@ -18,8 +18,9 @@ class PreviewPane:
 
     def draw(self, request: PictureRequest, animated: bool) -> None:
         preview, room = self.preview, imgui.get_content_region_avail()
+        left_out = preview.left_out[:3]
         density = imgui.get_io().display_framebuffer_scale.x
-        pixels = max(16.0, room.x) * density, max(16.0, room.y - 24) * density
+        pixels = max(16.0, room.x) * density, max(16.0, room.y - 24 - 21 * len(left_out)) * density
         preview.update(request, animated, pixels)
         if preview.busy:
             self._wake()
@@ -34,5 +35,7 @@ class PreviewPane:
             widgets.mark("preview")
             width, height = (round(side * request.options.scale) for side in preview.size)
             kept = "It contains its scene, and opens again in Carom."
-            words = "The GIF pauses on this picture." if animated else kept
+            words = "It pauses on this picture." if animated else kept
             widgets.text(f"{width} × {height}. {words}", "muted")
+            for sentence in left_out:
+                widgets.text(sentence, "normal")

@@ -33,7 +33,7 @@ class Inspector:
             return
         imgui.separator()
         if imgui.begin_child("stages"):
-            rows = self._rows(bench.moment(), bench.look.decimals, self._unfolded)
+            rows = self._rows(bench.moment(), bench.look.notation, self._unfolded)
             if not rows:
                 widgets.text(why_no_stages(bench), "muted")
             for number, row in enumerate(rows):
@@ -71,8 +71,9 @@ class Inspector:
                 self._unfolded ^= {row.key}
             widgets.tooltip(row.heading + "\nClick to fold or unfold its working")
         imgui.indent(21)
-        for line in row.working:
+        for line, tip in zip(row.working, row.tips, strict=False):
             widgets.rich(line) if row.is_summary else widgets.rich(line, _SMALL_TYPE)
+            widgets.tooltip(tip)
         imgui.unindent(21)
         imgui.end_group()
         widgets.mark(f"check {row.key[0]} {row.key[1]}")

@@ -5,8 +5,8 @@ from imgui_bundle import imgui
 from carom import Rect, Vec
 from carom_visualizer.figure.insets import draw_swatch
 from carom_visualizer.figure.look import DEFAULT_LAYERS, LAYERS
+from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import Figure
-from carom_visualizer.figure.sketch import Pen
 from carom_visualizer.window import widgets
 from carom_visualizer.window.painter import paint
 from carom_visualizer.workbench.bench import Workbench

@@ -1,0 +1,70 @@
+"""The live places that a drawing can be tied to."""
+
+from collections.abc import Iterator
+
+from carom.geometry import Rect, Vec, clamp_point
+from carom.scene import Block
+from carom.scene.markup import ANCHORS, PARTS
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.shown_checks import deciding_checks
+
+
+def place_of(moment: Moment, point: Vec | str) -> Vec | None:
+    """None if this step has no such place."""
+    if not isinstance(point, str):
+        return point
+    owner, _, part = point.rpartition(".")
+    if not owner:
+        return _places_of_the_step(moment).get(point)
+    body = moment.before(moment.ball) if owner == "ball" else None
+    if body is None and (block := moment.blocks.get(owner)):
+        return _part(moment, block.after(moment.t or 0).rect, block.shape == "round", part)
+    return _part(moment, body.rect, body.shape == "round", part) if body else None
+
+
+def places_near(moment: Moment, area: Rect) -> Iterator[tuple[str, Vec]]:
+    """Every named place in `area`. Of two at one place, the first is the better name."""
+    names = [*ANCHORS, *(f"ball.{part}" for part in PARTS if "-" not in part)]
+    blocks = [block for block in moment.blocks.near(area) if not block.wall]
+    names += [f"{block.id}.{part}" for block in blocks[:12] for part in PARTS]
+    for name in names:
+        if (place := place_of(moment, name)) and area.contains(place):
+            yield name, place
+
+
+def nearest_block(moment: Moment) -> Block | None:
+    """The one that the ball strikes, or else the nearest to it."""
+    struck = (moment.blocks.get(bounce.block) for bounce in moment.bounces)
+    ball = moment.after(moment.ball) or moment.before(moment.ball)
+    block = next(filter(None, struck), None)
+    return block if block or ball is None else moment.blocks.nearest(ball.position)
+
+
+def _part(moment: Moment, rect: Rect, is_round: bool, part: str) -> Vec:
+    """Top is the top as it is drawn."""
+    row, column = divmod(PARTS.index(part), 3)
+    way = Vec(column - 1, 1 - row if moment.run.scene.y_axis == "up" else row - 1)
+    way = way.unit() if is_round else way
+    return rect.centre + (way.x * rect.width / 2, way.y * rect.height / 2)
+
+
+def _places_of_the_step(moment: Moment) -> dict[str, Vec]:
+    before, after = moment.before(moment.ball), moment.after(moment.ball)
+    places: dict[str, Vec] = {}
+    if before:
+        tested = moment.stages[0].ball.position if moment.stages else before.position
+        places |= {"ball": before.position, "tested": tested}
+        places["v"] = before.position + before.velocity
+        if block := nearest_block(moment):
+            places["q"] = clamp_point(tested, block.rect)
+    if after:
+        places |= {"after": after.position, "v-after": after.position + after.velocity}
+    for bounce in moment.bounces[:1]:
+        centre, speed = bounce.centre, bounce.before.length
+        places |= {"bounce": centre, "contact": bounce.point, "in": centre - bounce.before}
+        places |= {"out": centre + bounce.after, "normal": centre + bounce.normal * speed}
+    for check in reversed(deciding_checks(moment).values()):
+        places |= {
+            name: at for name in ("m", "e0", "e1") if isinstance(at := check.values.get(name), Vec)
+        }
+    return places

@@ -1,0 +1,252 @@
+"""A story's three paths, and the few words on them."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from carom.geometry import Rect, Vec
+from carom.run import Run
+from carom_visualizer.figure.draw_blocks import Remark
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.notation import number
+from carom_visualizer.figure.pen import DASHED, DOTTED
+from carom_visualizer.figure.primitives import Spot
+from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.story import Path, Stop, Story, reversals
+from carom_visualizer.figure.text import Span
+
+LEAST_REACH = 56
+"""Of a path, in the picture's pixels."""
+_DOT_SPACING = 7
+_TURN_ARROW = 16
+"""How far it stands out of the ball."""
+_BESIDE = 7
+_SMALLEST_ZIGZAG = 8
+
+_WHAT_HAPPENED = {
+    "tunnel": "passed through in one step",
+    "no-bounce": "struck it, and went on",
+    "wrong-side": "turned the wrong way",
+    "phantom": "turned with nothing there",
+    "teleport": "jumped in one frame",
+    "escape": "got out through a wall",
+    "slide": "slid along, and did not bounce",
+    "drift": "the fractions of each step are lost",
+}
+
+
+def remarks_on_blocks(story: Story) -> dict[str, Remark]:
+    finding = story.finding
+    if finding.kind == "wrong-block" and len(finding.blocks) == 2:
+        damaged, struck = finding.blocks
+        return {
+            damaged: Remark("took the damage", "fail"),
+            struck: Remark("should have taken it", "reference"),
+        }
+    return dict.fromkeys(finding.blocks[:2], Remark())
+
+
+def draw_expected(sketch: Sketch, story: Story) -> None:
+    if len(story.should) > 1:
+        with sketch.mark("expected", "expected"):
+            points = _draw_path(sketch, story.should, "reference", story.came, DASHED)
+            _draw_end(sketch, story, story.should, points, "reference", "should go here", DASHED)
+
+
+def draw_story(sketch: Sketch, moment: Moment, story: Story) -> None:
+    with sketch.mark("came", "came"):
+        _draw_came(sketch, moment, story)
+    with sketch.mark("went", "went"):
+        if story.is_whole_path:
+            _draw_whole_path(sketch, story)
+        else:
+            _draw_went(sketch, moment, story)
+
+
+def draw_fault(sketch: Sketch, moment: Moment, story: Story | None) -> None:
+    """A ring where the referee found it, with its kind; and in a story, what that means."""
+    finding = moment.finding
+    if finding is None or finding.point is None:
+        return
+    lines, at = [[Span(finding.kind, "fail", True)]], sketch.at(finding.point)
+    if story and (words := _what_happened(sketch, moment.run, story)):
+        lines.append([Span(words)])
+    with sketch.mark("fault", "fault"):
+        if story and (story.is_whole_path or not sketch.view.contains(at)):
+            places = (sketch.at(stop.at) for stop in story.went[len(story.went) // 3 :])
+            sketch.label(lines, next(filter(sketch.view.contains, places), None), rank=0)
+            return
+        ring = Rect(*at, 0, 0).grown(7 * sketch.scale)
+        sketch.box(ring, ring.width / 2, edge="fail", width=2.0)
+        sketch.keep_clear(ring)
+        sketch.label(lines, at, rank=0, clearance=8 * sketch.scale)
+
+
+def _what_happened(sketch: Sketch, run: Run, story: Story) -> str:
+    finding = story.finding
+    if finding.kind == "stuck":
+        axis, times = reversals(run, finding)
+        if times > 1:
+            return f"{sketch.look.notation.name('v' + 'xy'[axis])} reverses {times:,} times"
+        return f"held for {finding.last_frame - finding.frame + 1:,} frames"
+    if finding.kind == "loop":
+        return f"the same path every {finding.key_frame - finding.frame:,} frames"
+    if finding.kind == "stall":
+        return f"{finding.last_frame - finding.frame + 1:,} frames with no score and no paddle"
+    before, after = (run.ball_at(n, finding.ball) for n in (finding.frame - 1, finding.last_frame))
+    if finding.kind == "speed" and before and after:
+        speeds = (number(ball.velocity.length, sketch.look.decimals) for ball in (before, after))
+        return "went from " + " to ".join(speeds)
+    damaged = run.history.damaged.get(finding.key_frame, ())
+    if finding.kind == "no-bounce" and set(damaged) & set(finding.blocks):
+        return f"damaged {'both' if len(set(damaged)) == 2 else 'it'}, and went on"
+    return _WHAT_HAPPENED.get(finding.kind, "")
+
+
+def _draw_path(
+    sketch: Sketch,
+    path: Path,
+    role: str,
+    came: Sequence[Stop] = (),
+    dash: tuple[float, float] | None = None,
+) -> list[Vec]:
+    """With a dot for each frame. One that goes back the way the ball `came` lies beside that."""
+    points = [sketch.at(stop.at) for stop in path]
+    if len(points) < 2:
+        return points
+    if len(came) > 1:
+        back, ahead = (came[0].at - came[-1].at).unit(), (path[-1].at - path[0].at).unit()
+        if back.dot(ahead) > 0.998:
+            side = sketch.camera.turned(back).perpendicular() * (_BESIDE * sketch.scale)
+            points = [point + side for point in points]
+    sketch.stroke(points, role, 2.2, dash=dash, ink=1.5)
+    frames = [at for at, stop in zip(points, path, strict=True) if stop.frame is not None]
+    gaps = [(b - a).length for a, b in pairwise(frames)]
+    if not dash and gaps and max(gaps) > _DOT_SPACING * sketch.scale:
+        sketch.dots([at for at in frames if sketch.view.contains(at)], role, 2.9)
+    return points
+
+
+def _along(points: Sequence[Vec], length: float) -> tuple[Vec, Vec]:
+    """The place so far along a path, and the way that it goes there."""
+    way = Vec(1, 0)
+    for a, b in pairwise(points):
+        if leg := (b - a).length:
+            way = (b - a) / leg
+            if length <= leg:
+                return a + way * length, way
+        length -= leg
+    return points[-1], way
+
+
+def _draw_heading(sketch: Sketch, points: Sequence[Vec], length: float, role: str) -> Vec:
+    """An arrowhead so far along a path. Gives its place."""
+    place, way = _along(points, length)
+    sketch.arrowhead(place, way, 12 * sketch.scale, role)
+    return place
+
+
+def _length(points: Sequence[Vec]) -> float:
+    return sum((b - a).length for a, b in pairwise(points))
+
+
+def _draw_came(sketch: Sketch, moment: Moment, story: Story) -> None:
+    anchor, rim = sketch.at(story.ball.position), sketch.rim(story.ball)
+    if len(story.came) > 1:
+        points = _draw_path(sketch, story.came, "ball")
+        whole, room = _length(points), sketch.view.grown(-16 * sketch.scale)
+        places = {n * whole / 12: _along(points, n * whole / 12)[0] for n in range(2, 12)}
+        free = [n for n, at in places.items() if (at - anchor).length > rim + 12 * sketch.scale]
+        free = [length for length in free if room.contains(places[length])]
+        place = _draw_heading(sketch, points, free[len(free) // 2], "ball") if free else None
+        if place:
+            anchor, rim = place, 4 * sketch.scale
+    frames = [stop.frame for stop in story.came if stop.frame is not None][-2:]
+    first = moment.run.ball_at(frames[0], moment.ball) if frames else story.ball
+    if first and sketch.shows("velocity") and sketch.rim(first) > 4 * sketch.scale:
+        sketch.term("v", first.velocity, anchor, "ball", rank=3, clearance=rim)
+
+
+def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:
+    words, went = "went here", story.went
+    if story.finding.kind == "teleport":
+        # The jump is the step that ends in the fault's frame.
+        start = max((n for n, stop in enumerate(went[:-1]) if stop.frame is not None), default=0)
+        _draw_path(sketch, went[: start + 1], "fail")
+        points = _bow(sketch.at(went[start].at), sketch.at(went[-1].at))
+        sketch.stroke(points, "fail", 2.2, dash=DOTTED, ink=1.5)
+    else:
+        points = _draw_path(sketch, went, "fail", story.came)
+    if story.finding.kind == "stuck":
+        _draw_turns(sketch, moment.run, story)
+        words = "still stuck" if story.last_frame < story.finding.last_frame else words
+    _draw_end(sketch, story, story.went, points, "fail", words)
+
+
+def _bow(a: Vec, b: Vec) -> list[Vec]:
+    """An arc that bulges upward, so that a jump is not taken for a flight."""
+    side = (b - a).perpendicular()
+    side = -side if side.y > 0 else side
+    return [a + (b - a) * t + side * (t * (1 - t)) for t in (n / 16 for n in range(17))]
+
+
+def _draw_turns(sketch: Sketch, run: Run, story: Story) -> None:
+    """Where the path does not show the jitter, an arrow for each frame's velocity does."""
+    axis, times = reversals(run, story.finding)
+    frames = range(story.finding.frame, story.finding.last_frame + 1)
+    stops = [(sketch.at(at), frame) for at, frame in story.went if frame and frame in frames]
+    steps = [b[axis] - a[axis] for (a, _), (b, _) in pairwise(stops)]
+    least = (_SMALLEST_ZIGZAG * sketch.scale) ** 2
+    if times < 2 or sum(a * b < -least for a, b in pairwise(steps)) > 1:
+        return
+    drawn: list[tuple[Vec, bool]] = []
+    length = sketch.rim(story.ball) + _TURN_ARROW * sketch.scale
+    for at, frame in stops:
+        velocity = sketch.camera.turned(run.states[frame, story.finding.ball, 2:].tolist())
+        sign = velocity[axis] > 0
+        if all(sign != side or (at - other).length > 12 * sketch.scale for other, side in drawn):
+            drawn.append((at, sign))
+            sketch.arrow(at, at + velocity.unit() * length, "fail", 1.8)
+
+
+def _draw_end(
+    sketch: Sketch,
+    story: Story,
+    path: Path,
+    points: Sequence[Vec],
+    role: str,
+    words: str,
+    dash: tuple[float, float] | None = None,
+) -> None:
+    ball, is_jitter = story.ball.at(path[-1].at), story.finding.kind == "stuck" and not dash
+    is_apart = (ball.position - story.ball.position).length > 0.5 * ball.width
+    if is_apart:
+        sketch.ball(ball, fill=role, fill_alpha=0.1, edge=role, width=1.7, dash=dash, ink=0.9)
+        sketch.figure.spots.append(
+            Spot(("ball", story.finding.ball), sketch.camera.rect_to_screen(ball.rect))
+        )
+    if not is_jitter and _length(points) > 12 * sketch.scale:
+        _draw_heading(sketch, points, _length(points), role)
+    inside = sketch.view.grown(-8 * sketch.scale)
+    anchor = next(filter(inside.contains, reversed(points)), None)
+    if anchor is None and len(points) > 1:
+        anchor = sketch.visible_middle(points[0], points[1], 0.8)
+    onward = (points[-1] - sketch.at(story.ball.position)).unit()
+    rim = sketch.rim(ball) if anchor == points[-1] else 0.0
+    sketch.label(words, anchor, role, rank=2, clearance=rim, toward=onward * 2)
+
+
+def _draw_whole_path(sketch: Sketch, story: Story) -> None:
+    points = [sketch.at(stop.at) for stop in story.went]
+    corners = [
+        b
+        for a, b, c in zip(points, points[1:], points[2:], strict=False)
+        if abs((b - a).cross(c - b)) > 1e-3 or (b - a).dot(c - b) <= 0
+    ]
+    corners = [points[0], *corners, points[-1]]
+    is_dense = len(corners) > 24
+    sketch.stroke(corners, "fail", 1.3 if is_dense else 2.2, ink=0.5 if is_dense else 1.5)
+    for a, b in pairwise(corners) if not is_dense else ():
+        if (b - a).length > 40 * sketch.scale:
+            _draw_heading(sketch, [a, b], (b - a).length * 0.45, "fail")
+    if story.should:
+        _draw_end(sketch, story, story.went, points, "fail", "went here")

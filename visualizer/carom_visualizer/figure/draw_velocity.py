@@ -1,0 +1,116 @@
+"""The arrows v and v', and their parts along the normal."""
+
+from typing import Any
+
+from carom.geometry import Vec
+from carom.scene import Ball
+from carom.trace import Bounce
+from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.sketch import Sketch
+
+_SHORTEST_ARROW = 44
+_BESIDE = 10
+
+
+def arrow_stretch(ball: Ball, camera: Camera, scale: float = 1.0) -> float:
+    """A velocity is drawn true to length if it shows, and else so many frames long."""
+    wanted = max(_SHORTEST_ARROW * scale / camera.zoom, ball.width / 2 + 14 * scale / camera.zoom)
+    speed = ball.velocity.length
+    stretches = (digit * 10.0**power for power in range(12) for digit in (1, 2, 3, 5))
+    return next((k for k in stretches if k * speed >= wanted), 1.0) if speed else 1.0
+
+
+def is_split(sketch: Sketch, moment: Moment) -> bool:
+    """Then v ends at the bounce, as in a textbook, and does not start at the ball."""
+    return sketch.shows("split") and bool(moment.bounces)
+
+
+def draw_plain_velocity(sketch: Sketch, ball: Ball, is_labelled: bool = False) -> None:
+    stretch = arrow_stretch(ball, sketch.camera, sketch.scale)
+    tail, tip = sketch.at(ball.position), sketch.at(ball.position + ball.velocity * stretch)
+    sketch.arrow(tail, tip, "ball", 2.4 if is_labelled else 1.6, 1.0 if is_labelled else 0.8)
+    if is_labelled:
+        sketch.term("v", ball.velocity, tip, "ball", toward=(tip - tail).unit() * 4)
+
+
+def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
+    stretch = moment.stretch or arrow_stretch(before, sketch.camera, sketch.scale)
+    after, bounces = moment.after(moment.ball), moment.bounces
+    split = bounces[0] if is_split(sketch, moment) else None
+    v = split.before if split else before.velocity
+    tail = split.centre - v * stretch if split else before.position
+    with sketch.mark("v", "velocity"):
+        is_told = stretch != 1 and sketch.look.markup.labels != "symbols"
+        more = f"  drawn ×{stretch:g}" * is_told
+        side = _draw_arrow(sketch, "v", "ball", tail, v, stretch, split, more)
+        at, behind = sketch.at(tail), side - sketch.camera.turned(v).unit()
+        rim = sketch.rim(before) if (tail - before.position).length < before.width / 2 else 0.0
+        how: dict[str, Any] = {"rank": 3, "toward": behind, "clearance": rim}
+        sketch.term("v", v, at, "ball", more=more, second_choice=True, **how)
+    if split:
+        _draw_parts(sketch, "v", "ball", tail, v, split.normal, stretch)
+    if not after or after.velocity.unit() == before.velocity.unit():
+        return
+    v = split.after if split else after.velocity
+    tail = split.centre if split else _where_it_leaves(after, bounces)
+    if v.unit().dot(before.velocity.unit()) < -0.998:  # it would hide v
+        tail += v.unit().perpendicular() * (_BESIDE * sketch.scale / sketch.camera.zoom)
+    with sketch.mark("v-after", "velocity"):
+        _draw_arrow(sketch, "v'", "after", tail, v, stretch, split)
+        tip, onward = sketch.at(tail + v * stretch), sketch.camera.turned(v).unit() * 2
+        sketch.term("v'", v, tip, "after", rank=3, second_choice=True, toward=onward)
+    if split:
+        _draw_parts(sketch, "v'", "after", tail, v, split.normal, stretch)
+
+
+def _where_it_leaves(after: Ball, bounces: list[Bounce]) -> Vec:
+    """The last bounce, if the ball has flown straight on from there; so v, v' and n meet."""
+    if bounces:
+        way = after.position - bounces[-1].centre
+        if (way.unit() - after.velocity.unit()).length < 1e-6:
+            return bounces[-1].centre
+    return after.position
+
+
+def _knee(tail: Vec, v: Vec, n: Vec) -> Vec:
+    """The right angle under an arrow, on the level of the bounce, so its leg along n is outside."""
+    along = n * v.dot(n)
+    return tail + (along if v.dot(n) < 0 else v - along)
+
+
+def _draw_arrow(
+    sketch: Sketch,
+    symbol: str,
+    role: str,
+    start: Vec,
+    v: Vec,
+    stretch: float,
+    split: Bounce | None,
+    more: str = "",
+) -> Vec:
+    """Gives the side that its label is on."""
+    tail, tip = sketch.at(start), sketch.at(start + v * stretch)
+    side = (tip - tail).unit().perpendicular()
+    if split and side.dot(sketch.at(_knee(start, v * stretch, split.normal)) - tail) > 0:
+        side = -side
+    sketch.arrow(tail, tip, role, 2.4)
+    share = 0.6 if not split else 0.35 if v.dot(split.normal) < 0 else 0.65
+    middle = sketch.visible_middle(tail, tip, share)
+    sketch.term(symbol, v, middle, role, more=more, toward=side * (4 if split else 1), rank=3)
+    return side
+
+
+def _draw_parts(
+    sketch: Sketch, symbol: str, role: str, start: Vec, v: Vec, n: Vec, stretch: float
+) -> None:
+    ends = start, _knee(start, v * stretch, n), start + v * stretch
+    tail, knee, tip = map(sketch.at, ends)
+    if min((knee - tail).length, (tip - knee).length) < 8 * sketch.scale:
+        return
+    far, near = (tail, tip) if v.dot(n) < 0 else (tip, tail)
+    with sketch.mark("vn" if symbol == "v" else "vn-after", "split"):
+        sketch.stroke([near, knee], role, 1.1, 0.65, (3.0, 3.0), ink=0.6)
+        sketch.arrow(*((far, knee) if v.dot(n) < 0 else (knee, far)), role, 1.4, dash=(4.0, 3.0))
+        middle, outward = sketch.visible_middle(knee, far, 0.3), (knee - near).unit() * 6
+        sketch.term(f"{symbol}·n", v.dot(n), middle, role, toward=outward, rank=2)
