@@ -80,6 +80,10 @@ need_virtual_screen() {
   has_virtual_screen || debian_packages "Xvfb or Mesa" "$SCREEN_PACKAGES"
 }
 
+need_ffmpeg() {
+  command -v ffmpeg >/dev/null || debian_packages ffmpeg ffmpeg
+}
+
 # What runs the files in examples/loggers, and a locale with a decimal comma to run them in.
 need_logger_tools() {
   local pair missing=""

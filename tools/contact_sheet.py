@@ -1,8 +1,8 @@
 """Every default figure, 700 px wide, on sheets to look through.
 
-python -m tools.contact_sheet FOLDER [GAMES] [--only WORD,WORD] [--theme T]
+python -m tools.contact_sheet FOLDER [--only WORD,WORD] [--theme T]
 
-GAMES is a folder of gzipped recordings, with an `expected.json` that lists their sure faults.
+There is one for each preset, and one for each sure fault in tests/data/games.
 """
 
 import argparse
@@ -21,6 +21,7 @@ from carom_visualizer import Picture, shot
 from carom_visualizer.export.options import Options
 from carom_visualizer.presets import presets
 
+GAMES = sorted((Path(__file__).parents[1] / "tests/data/games").glob("*.jsonl.gz"))
 SIZE = (700, 394)
 _COLUMNS, _ROWS, _TITLE = 3, 3, 16
 _FRAME_SLACK = 12
@@ -75,12 +76,11 @@ def write_sheets(pictures: Sequence[tuple[str, Picture]], folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("games", type=Path, nargs="?")
     parser.add_argument("--only", default="")
     parser.add_argument("--theme", default="light")
     asked = parser.parse_args()
     pictures = list(preset_pictures(size=SIZE, theme=asked.theme))
-    for file in sorted(asked.games.glob("*.jsonl.gz")) if asked.games else ():
+    for file in GAMES:
         pictures += fault_pictures(file, size=SIZE, theme=asked.theme)
     words = asked.only.split(",")
     asked.folder.mkdir(parents=True, exist_ok=True)

@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from carom import Arena, Rect, Rules, Scene, Vec, View, simulate
+from carom import Arena, Markup, Rect, Rules, Scene, Vec, View, simulate
 from carom.scene import Note
 from carom.scene.tuning import Tuning
 from carom.solvers import BUILT_IN
@@ -20,6 +20,7 @@ LABELS = {
     "title": "Another",
     "description": "Other words",
     "notes": (Note("here", Vec(60, 60)),),
+    "markup": Markup(labels="both"),
     "view": View(frame=2),
     "frames": 9,
 }

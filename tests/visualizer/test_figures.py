@@ -1,5 +1,4 @@
 import io
-import itertools
 import os
 import subprocess
 import sys
@@ -8,57 +7,28 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PIL import Image, ImageSequence
+from PIL import Image
 
 import carom
 from carom import CaromError, Rect, Vec
-from carom.geometry import rect_overlap
 from carom.scene import Note
 from carom.solvers import BUILT_IN
 from carom_visualizer import shot
-from carom_visualizer.export import gif
 from carom_visualizer.figure.formulas import worked
 from carom_visualizer.figure.look import LAYERS
 from carom_visualizer.figure.notation import Notation
-from carom_visualizer.figure.primitives import Text
-from carom_visualizer.figure.text import has_glyph, text_width
+from carom_visualizer.figure.text import has_glyph
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.presets import find_preset, presets
 from carom_visualizer.sources import open_source
+from figures import assert_well_laid_out, texts, words
 from helpers import BRICK, scene, write_recording
-from tools.levels import level
 
 SVG = "{http://www.w3.org/2000/svg}"
 
 
-def texts(figure):
-    return [item for item in figure.items if isinstance(item, Text)]
-
-
-def words(picture):
-    return " ".join(text.text for text in texts(picture.figure))
-
-
 def pixels(png):
     return np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
-
-
-def assert_well_laid_out(figure, smallest=10.0):
-    whole = Rect(0, 0, figure.width, figure.height).grown(0.01)
-    assert figure.dropped == []
-    for a, b in itertools.combinations(figure.labels, 2):
-        assert min(rect_overlap(a, b)) < 1e-6
-    for label in figure.labels:
-        assert all(map(whole.contains, label.corners()))
-        assert not any(map(label.grown(2).contains, figure.contacts))
-    for text in texts(figure):
-        ends = (
-            (text.x, text.y),
-            (text.x + text_width(text.text, text.size, text.bold), text.y - text.size * 0.7),
-        )
-        assert any(all(map(label.grown(0.5).contains, ends)) for label in figure.labels), text
-        assert text.size * 700 / figure.width >= smallest
-        assert all(map(has_glyph, text.text)), text
 
 
 @pytest.mark.parametrize("theme", THEMES)
@@ -127,6 +97,7 @@ def test_every_colour_of_text_stands_out_from_the_ground(theme):
         "text",
         "muted",
         "ball",
+        "after",
         "normal",
         "clamp",
         "dot1",
@@ -142,16 +113,17 @@ def test_every_colour_of_text_stands_out_from_the_ground(theme):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_every_layer_draws_something_that_its_switch_takes_away(layer):
-    start = find_preset({"expected": "seam", "guides": "side-hit"}.get(layer, "face-hit")).scene
-    start = start.replace(notes=(Note("Here", Vec(150, 60)),))
-    assert (
-        shot(start, layers=LAYERS, legend=False).figure.items
-        != shot(start, layers=LAYERS.keys() - {layer}, legend=False).figure.items
-    )
+    name = {"expected": "side-hit", "guides": "side-hit"}.get(layer, "face-hit")
+    start = find_preset(name).scene.replace(notes=(Note("Here", Vec(90, 100)),))
+    # A gap is drawn as a clamped point is, and a story leaves tests out.
+    alike = {"gap": "clamp", "clamp": "gap"}.get(layer)
+    layers = LAYERS.keys() - {alike, "story"} | {layer}
+    with_it, without = (shot(start, layers=on, legend=False) for on in (layers, layers - {layer}))
+    assert with_it.figure.items != without.figure.items
 
 
 def test_the_numbers_are_the_solvers_own():
-    assert "top dot1 = −31 , dot2 = −36 ratio = 0.86" in words(shot("corner"))
+    assert "dot1 = −31 dot2 = −36 top: ratio = 0.86" in words(shot("corner"))
     assert "ratio = 0.8611" in words(shot("corner", decimals=4))
     assert "face dot1 dot2 ratio top −31 −36 0.86 hit" in words(shot("corner", table=True))
 
@@ -168,8 +140,8 @@ def test_y_up_flips_the_drawing_and_not_the_run():
 def test_with_y_up_a_face_is_named_as_it_is_seen():
     def faces(way):
         start = scene([130, 88], [1, 8], BRICK, y_axis=way)
-        words = {text.text for text in texts(shot(start, frame=1).figure)}
-        return words & {"top", "bottom"}
+        said = {text.text.partition(":")[0] for text in texts(shot(start, frame=1).figure)}
+        return said & {"top", "bottom"}
 
     assert (faces("down"), faces("up")) == ({"top"}, {"bottom"})
 
@@ -275,31 +247,6 @@ def test_a_picture_with_no_scene_gets_a_plain_message(name):
         open_source(name)
 
 
-def test_a_gif_moves_between_frames_pauses_at_the_contact_and_keeps_one_palette():
-    shot("face-hit", "a.gif", frames=(0, 3), size=(320, 200))
-    frames = [
-        (frame.info["duration"], np.asarray(frame.convert("RGB")))
-        for frame in ImageSequence.Iterator(Image.open("a.gif"))
-    ]
-    assert len({image.tobytes() for _, image in frames}) > 20
-    assert [duration for duration, _ in frames].count(1800) == 1
-    assert (
-        len(
-            np.unique(
-                np.concatenate([image.reshape(-1, 3) @ (1 << 16, 256, 1) for _, image in frames])
-            )
-        )
-        <= 256
-    )
-    assert all(image[0, -1].tolist() == [255, 255, 255] for _, image in frames)
-
-
-def test_too_long_a_gif_is_refused_before_it_starts(monkeypatch):
-    monkeypatch.setattr(gif, "rasterise", lambda svg: pytest.fail("it started"))
-    with pytest.raises(CaromError, match="limit of 3,000"):
-        shot(level(100).replace(frames=20_000), "a.gif", frames=(0, 20_000))
-
-
 def test_a_failed_export_leaves_the_file_as_it_was():
     Path("a.gif").write_bytes(b"old")
     saving = shot("corner", size=(200, 120)).saving("a.gif")
@@ -327,5 +274,5 @@ def test_any_zoom_gives_numbers_that_a_painter_can_hold(crop):
 
 def test_a_wrong_block_is_shown_beside_the_right_one():
     said = " ".join(words(shot("seam")).split())
-    assert "right was struck" in said
+    assert "right should have taken it" in said
     assert "left took the damage" in said

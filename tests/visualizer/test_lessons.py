@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from carom import CaromError
-from carom_visualizer.figure.text import has_glyph
+from carom_visualizer.figure.text import Span, has_glyph
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.facts import FIELD, live_text
 from carom_visualizer.lessons.markdown import step_picture
@@ -66,7 +66,7 @@ def test_every_step_has_its_numbers_and_its_task_can_be_met_but_is_not_yet(name,
 def test_live_numbers_follow_the_ball_in_the_canvas_colours():
     course = course_at("faces", 1)
     editing.edit(course.bench, lambda scene: edits.with_ball(scene, 0, scene.balls[0].at((94, 61))))
-    assert ("−29", "dot1", True) in live_text(course.step.text, course.facts())
+    assert Span("−29", "dot1", True) in live_text(course.step.text, course.facts())
 
 
 @pytest.mark.parametrize(

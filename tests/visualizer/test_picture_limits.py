@@ -13,7 +13,7 @@ from carom.plugin import jobs
 from carom.run import stepping
 from carom.solvers import exact
 from carom_visualizer import export, shot
-from carom_visualizer.export import gif, picture
+from carom_visualizer.export import animation, picture
 from helpers import ROOT, scene
 
 TABLE = (ROOT / "docs/scenes.md").read_text("utf-8").partition("## Limits")[2]
@@ -56,7 +56,7 @@ def no_pixels(monkeypatch):
     def start(svg):
         raise Started
 
-    for module in (picture, gif):
+    for module in (picture, animation):
         monkeypatch.setattr(module, "rasterise", start)
 
 
@@ -104,4 +104,4 @@ def test_the_export_modules_do_not_import_each_other_in_a_circle():
             name for n in nodes for name in (n.module, *(f"{n.module}.{a.name}" for a in n.names))
         }
     order = list(graphlib.TopologicalSorter(imports).static_order())
-    assert order.index(gif.__name__) < order.index(picture.__name__)
+    assert order.index(animation.__name__) < order.index(picture.__name__)

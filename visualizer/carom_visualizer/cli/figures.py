@@ -35,7 +35,7 @@ def shot(
         str | None,
         Option(
             metavar="WxH",
-            help="In pixels. Default: 1200x675, 800x450 for a GIF, 1280x720 for a video.",
+            help="In pixels. Default: 1200x675, or 800x450 for an animation.",
         ),
     ] = None,
     theme: Annotated[str, Option(metavar="T", help="light, dark or print.")] = "light",

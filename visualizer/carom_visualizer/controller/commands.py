@@ -139,7 +139,12 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
         Command("Zoom in", ("+",), partial(zoom, 1.25), True, more_keys=("Shift++",)),
         Command("Zoom out", ("-",), partial(zoom, 0.8), True),
         None,
-        layer("One story, or else every test", "story", "W"),
+        Command(
+            "Every test, or one story",
+            ("W",),
+            partial(navigation.toggle_story, bench),
+            checked=lambda: "story" not in bench.look.layers,
+        ),
         layer("Pixel grid", "grid", "G"),
         layer("Grown outline", "grown", "M"),
         Command(

@@ -64,7 +64,6 @@ class DrawingTool:
         self._points = list(drawing.points)
         if drawing.kind == self.kind:
             self.stop()
-            marking.add_drawings(self._bench, drawing)
-            name = self._bench.selection.drawing
+            name = marking.add_drawings(self._bench, drawing)
             if name and self._ask_for_label and drawing.kind not in _MEASURES:
                 self._ask_for_label(name)

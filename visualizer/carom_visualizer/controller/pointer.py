@@ -64,7 +64,9 @@ class Pointer:
         stretch = self._drag.stretch if self._drag else self._bench.viewport.held_stretch
         is_tying = self._drag is not None and self._drag.handle.kind == "drawing-end"
         shows_places = bool(self.tool.kind) or (is_tying and self.is_dragging)
-        check = self.lit or self.pointed_at
+        # More marks could move a label from under the pointer, so on one only its row is lit.
+        is_on_label = self.hover is not None and self.hover.kind == "label"
+        check = self.lit or (None if is_on_label else self.pointed_at)
         return Highlights(self.hover, check, stretch, self._box, self.tool.draft, shows_places)
 
     @property

@@ -18,7 +18,7 @@ from carom_visualizer.figure.compose import Memory
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.story import story_of
 
-GIF_SIZE = (800, 450)
+_SIZE = (800, 450)
 PICTURE_MS = 40
 USUAL_PAUSE = 1.8
 """Seconds."""
@@ -39,9 +39,7 @@ class Shot(NamedTuple):
 
 
 class Animation:
-    def __init__(
-        self, picture: Composition, kind: str = "GIF", size: tuple[int, int] = GIF_SIZE
-    ) -> None:
+    def __init__(self, picture: Composition, kind: str = "GIF") -> None:
         options, self.picture, self._kind = picture.options, picture, kind
         if options.strip:
             raise CaromError("strip: a filmstrip is a still picture; save it as .png or .svg")
@@ -49,7 +47,7 @@ class Animation:
             raise CaromError(
                 f"transparent: a {kind} cannot be partly transparent; use .png or .svg"
             )
-        self.size = picture.size_for(len(picture.runs), size)
+        self.size = picture.size_for(len(picture.runs), _SIZE)
         check_pixels(kind, self.size, options.scale, limits.GIF_PIXELS)
         self.area = picture.area
         self.first, self.last = options.frames or self._frames_in_view()
@@ -67,7 +65,7 @@ class Animation:
         self.left_out: dict[str, None] = {}
         """What the pauses that have been drawn had no room for, in order."""
         self._memory: Memory = {}
-        keyed = self._moments((self.pauses or self.shots)[-1])
+        keyed = self.moments((self.pauses or self.shots)[-1])
         self._legend = picture.legend(keyed, self.size, self.area)
 
     def _frames_in_view(self) -> tuple[int, int]:
@@ -133,7 +131,7 @@ class Animation:
         return shots
 
     def _shows_ball(self, shot: Shot) -> bool:
-        moment = self._moments(shot)[0]
+        moment = self.moments(shot)[0]
         place, ball = moment.place_at(moment.ball, shot.t or 0), moment.before(moment.ball)
         return shot.paused or bool(place and ball and self.area.grown(-ball.radius).contains(place))
 
@@ -180,7 +178,7 @@ class Animation:
         count = len(self.picture.moment(self.picture.run, stop.frame).stages)
         return [*(stop._replace(stage=n) for n in range(min(count, limits.PANES))), stop]
 
-    def _moments(self, shot: Shot) -> list[Moment]:
+    def moments(self, shot: Shot) -> list[Moment]:
         return [self._moment(run, shot) for run in self.picture.runs]
 
     def _moment(self, run: Run, shot: Shot) -> Moment:
@@ -203,7 +201,7 @@ class Animation:
 
     def paint(self, shot: Shot) -> Image.Image:
         picture = self.picture
-        figure = picture.draw(self._moments(shot), self.size, self.area, self._legend, self._memory)
+        figure = picture.draw(self.moments(shot), self.size, self.area, self._legend, self._memory)
         self.left_out |= dict.fromkeys(figure.dropped if shot.paused else ())
         png = rasterise(to_svg(figure, scale=picture.options.scale))
         return Image.open(io.BytesIO(png)).convert("RGB")

@@ -13,7 +13,7 @@ from carom_visualizer.export.options import DEFAULT_SIZE, LABEL_ONLY, Options, k
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Memory, compose, lay_out, legend_entries
-from carom_visualizer.figure.draw_drawings import belongs
+from carom_visualizer.figure.draw_drawings import own_places
 from carom_visualizer.figure.draw_pane import TITLE_HEIGHT
 from carom_visualizer.figure.glossary import MARK_NAMES, Entry
 from carom_visualizer.figure.look import Look
@@ -156,16 +156,16 @@ class Composition:
             return view.area
         if crop == "scene" or (crop == "view" and not any(map(framing.has_contact, self.moments))):
             return framing.scene_area(self.run, self.frame)
-        area = Rect.around(*(c for m in self.moments for c in framing.contact_area(m).corners()))
-        # A note near by is taken in.
-        near, margin = area.grown(area.width / 2, area.height / 2), area.height / 10
-        notes = [
-            Rect(*note.at, 0, 0).grown(margin)
-            for note in self.run.scene.notes
-            if near.contains(note.at)
-            and any(belongs(note, m, n) for n, m in enumerate(self.moments))
-        ]
-        return Rect.around(*(corner for rect in (area, *notes) for corner in rect.corners()))
+        areas = [framing.contact_area(moment, self.layers) for moment in self.moments]
+        area = Rect.around(*(corner for one in areas for corner in one.corners()))
+        # A note or a drawing near by is taken in.
+        near, margin = area.grown(area.width / 2, area.height / 2), area.height / 8
+        places = (
+            at for pane, m in enumerate(self.moments) for at in own_places(m, self.markup, pane)
+        )
+        taken = [Rect(*place, 0, 0).grown(margin) for place in places if near.contains(place)]
+        taken *= "notes" in self.layers
+        return Rect.around(*(corner for rect in (area, *taken) for corner in rect.corners()))
 
     def columns_for(self, panes: int) -> int | None:
         """None is whatever suits the size."""

@@ -30,7 +30,7 @@ class Options:
     t: float | None = None
     ball: int = 0
     frames: tuple[int, int] | None = None
-    """The first and last frame of a GIF or a filmstrip."""
+    """The first and last frame of an animation or a filmstrip."""
     strip: str | None = None
     compare: Collection[str] | None = None
     overlay: bool = False

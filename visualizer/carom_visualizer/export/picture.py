@@ -109,14 +109,14 @@ class Picture(Composition):
         # Only an animation pays for importing Pillow's encoder.
         from carom_visualizer.export.animation import Animation
         from carom_visualizer.export.gif import write_gif
-        from carom_visualizer.export.video import VIDEO_SIZE, write_video
+        from carom_visualizer.export.video import write_video
 
         if self.options.hide:
             _ = self.figure  # which checks their names
         if ending == ".gif":
             yield from write_gif(animation := Animation(self), file)
         else:
-            yield from write_video(animation := Animation(self, "video", VIDEO_SIZE), file, ending)
+            yield from write_video(animation := Animation(self, "video"), file, ending)
         self._left_out_of_animation = list(animation.left_out)
 
     def save(self, path: disk.PathLike) -> Path:

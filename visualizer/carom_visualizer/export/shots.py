@@ -33,10 +33,10 @@ def shot(
             stage: Draw the step only as far as this stage, from 0.
             t: Draw the ball at this time in its step, from 0 to 1.
             ball: The ball whose collision tests are drawn, from 0.
-            frames: (first, last), for a GIF or a filmstrip.
+            frames: (first, last), for an animation or a filmstrip.
             strip: "frames" or "stages", for a filmstrip.
             compare: The names of more solvers, drawn side by side; with `overlay`, in one view.
-            size: (width, height) in pixels. Default: (1200, 675), or (800, 450) for a GIF.
+            size: (width, height) in pixels. Default: (1200, 675), or (800, 450) if animated.
             scale: Multiplies the pixels and keeps the layout; from 0.1 to 16.
             theme: "light", "dark" or "print". With `transparent`, there is no background.
             layers: The names of the layers to draw.

@@ -12,7 +12,6 @@ from carom import CaromError
 from carom_visualizer.export.animation import PICTURE_MS, Animation
 from carom_visualizer.figure.theme import THEMES
 
-VIDEO_SIZE = (1280, 720)
 _ARGUMENTS = {".mp4": ("-movflags", "+faststart"), ".webm": ("-b:v", "0", "-crf", "26")}
 """The codec is left to ffmpeg, since its builds have different ones."""
 # Browsers play only 4:2:0, whose sides must be even, and they take the colours to be BT.709.

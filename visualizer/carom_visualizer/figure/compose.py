@@ -16,7 +16,7 @@ from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import Clip, Figure
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.figure.text import Line, Span, block_size, with_maths, wrap
+from carom_visualizer.figure.text import Line, Span, block_size, unset_formulas, with_maths, wrap
 
 Memory = dict[int, LabelMemory]
 """For each pane, where its labels lay the last time, so that they do not jump about."""
@@ -111,6 +111,7 @@ def compose(
             insets.draw_legend(pen, entries, layout.legend)
     if look.caption:
         figure.marks["caption"] = "inset"
+        figure.dropped += unset_formulas(look.caption)
     if layout.caption_lines:
         type_size = _CAPTION_TYPE * look.scale
         left = (size[0] - block_size(layout.caption_lines, type_size)[0]) / 2

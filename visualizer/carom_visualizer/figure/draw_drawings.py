@@ -1,10 +1,11 @@
 """The author's own marks: notes, points, lines, arrows, dimensions and angles."""
 
 import math
+from collections.abc import Iterator
 from itertools import pairwise
 
 from carom.geometry import Rect, Vec, clamp_point
-from carom.scene import Drawing, Note
+from carom.scene import Drawing, Markup, Note
 from carom_visualizer.figure import clipping
 from carom_visualizer.figure.anchors import place_of
 from carom_visualizer.figure.moment import Moment
@@ -23,6 +24,14 @@ def belongs(item: Note | Drawing, moment: Moment, pane: int) -> bool:
     frame = moment.frame - moment.run.first_frame
     wanted = (item.frame, frame), (item.stage, moment.stage), (item.pane, pane)
     return all(own is None or own == shown for own, shown in wanted)
+
+
+def own_places(moment: Moment, markup: Markup, pane: int) -> Iterator[Vec]:
+    """Where this pane's notes and drawings lie."""
+    yield from (note.at for note in moment.run.scene.notes if belongs(note, moment, pane))
+    for drawing in markup.drawings:
+        points = drawing.points if belongs(drawing, moment, pane) else ()
+        yield from filter(None, (place_of(moment, point) for point in points))
 
 
 def draw_notes(sketch: Sketch, moment: Moment) -> None:

@@ -30,7 +30,7 @@ _WHAT_HAPPENED = {
     "teleport": "jumped in one frame",
     "escape": "got out through a wall",
     "slide": "slid along, and did not bounce",
-    "drift": "the fractions of each step are lost",
+    "drift": "each step loses its fractions",
 }
 
 
@@ -89,9 +89,9 @@ def _what_happened(sketch: Sketch, run: Run, story: Story) -> str:
             return f"{sketch.look.notation.name('v' + 'xy'[axis])} reverses {times:,} times"
         return f"held for {finding.last_frame - finding.frame + 1:,} frames"
     if finding.kind == "loop":
-        return f"the same path every {finding.key_frame - finding.frame:,} frames"
+        return f"repeats every {finding.key_frame - finding.frame:,} frames"
     if finding.kind == "stall":
-        return f"{finding.last_frame - finding.frame + 1:,} frames with no score and no paddle"
+        return f"{finding.last_frame - finding.frame + 1:,} frames with no score"
     before, after = (run.ball_at(n, finding.ball) for n in (finding.frame - 1, finding.last_frame))
     if finding.kind == "speed" and before and after:
         speeds = (number(ball.velocity.length, sketch.look.decimals) for ball in (before, after))

@@ -1,5 +1,7 @@
 """Which part of the scene to show."""
 
+from collections.abc import Collection
+
 from carom.geometry import Point, Rect, clamp_point
 from carom.names import WHOLE_RUN_NOTES
 from carom.run import Run
@@ -27,14 +29,15 @@ def scene_area(run: Run, frame: int = 0) -> Rect:
     return area.grown(max(area.width, area.height) * (0.045 if arena else 0.12))
 
 
-def contact_area(moment: Moment) -> Rect:
-    """The ball's step, and what it meets, with room for the labels."""
+def contact_area(moment: Moment, layers: Collection[str]) -> Rect:
+    """A fault's story, or else the ball's step and what it meets; with room for the labels."""
     before, after = moment.before(moment.ball), moment.after(moment.ball)
     ball = before or after
     if ball is None:
         return scene_area(moment.run, moment.frame)
     size = max(ball.width, ball.height)
-    if (story := story_of(moment)) and not story.is_whole_path and story.finding.point:
+    story = story_of(moment) if "story" in layers else None
+    if story and not story.is_whole_path and story.finding.point:
         point = Rect(*story.finding.point, 0, 0).grown(size * 0.9)
         is_near = (point.centre - ball.position).length < 3 * size + ball.velocity.length
         area = Rect.around(*story.area.corners(), *(point.corners() if is_near else ()))
@@ -46,6 +49,12 @@ def contact_area(moment: Moment) -> Rect:
         places.append(last.position + last.velocity)
     if moment.finding and moment.finding.point:
         places.append(moment.finding.point)
+        if (
+            "expected" in layers
+            and (step := story_of(moment, reach=1.3))
+            and not step.is_whole_path
+        ):
+            places += [stop.at for stop in step.should]
     if block := moment.blocks.nearest(places[-1], within=2 * size + ball.velocity.length):
         nearest = clamp_point(places[-1], block.rect)
         places += [

@@ -29,7 +29,7 @@ from carom_visualizer.figure.primitives import (
     Spot,
     Stroke,
 )
-from carom_visualizer.figure.text import Line, Span, bad_formulas, line_width, with_maths, wrap
+from carom_visualizer.figure.text import Line, Span, line_width, unset_formulas, with_maths, wrap
 
 TYPE_SIZE = 14.4
 _WIDEST_LABEL = 330
@@ -180,7 +180,12 @@ class Sketch(Pen):
         )
 
     def set_in(self, spans: Line, size: float, width: float, most_lines: int) -> list[Line]:
-        return set_in(self.figure, spans, size, width, most_lines)
+        """Text that may hold maths, wrapped to a width."""
+        for span in spans:
+            self.figure.dropped += unset_formulas(span.text)
+        line = with_maths(spans)
+        fits = all(span.text.isprintable() for span in line) and line_width(line, size) <= width
+        return [line] if fits else wrap(line, size, width, most_lines)
 
     def keep_clear(self, rect: Rect) -> None:
         self.obstacles.forbidden.append(rect)
@@ -221,15 +226,3 @@ class Sketch(Pen):
 
     def _first_anchor(self, label: Label) -> Vec:
         return next(other.anchor for other in self._labels if other.key == label.key)
-
-
-def set_in(figure: Figure, spans: Line, size: float, width: float, most_lines: int) -> list[Line]:
-    """Text that may hold maths, wrapped to a width."""
-    for span in spans:
-        figure.dropped += [
-            f"{tex} cannot be set as maths, so it is shown as text."
-            for tex in (bad_formulas(span.text) if "$" in span.text else ())
-        ]
-    line = with_maths(spans)
-    is_simple = all(span.text.isprintable() for span in line) and line_width(line, size) <= width
-    return [line] if is_simple else wrap(line, size, width, most_lines)

@@ -60,8 +60,13 @@ class Story(NamedTuple):
         return Rect.around(*balls, *(stop.at for stop in (*self.came, *self.went, *self.should)))
 
 
-def story_of(moment: Moment, least_reach: float = 0.0, view: Rect | None = None) -> Story | None:
-    """None if the step is the story. Paths are at least `least_reach` long, and end in `view`."""
+def story_of(
+    moment: Moment, least_reach: float = 0.0, view: Rect | None = None, reach: float = _REACH
+) -> Story | None:
+    """None if the step is the story.
+
+    Paths are `reach` widths of the ball long, and at least `least_reach` px. They end in `view`.
+    """
     finding, ball = moment.finding, moment.before(moment.ball)
     if not (finding and finding.point and ball) or moment.stage is not None or moment.rivals:
         return None
@@ -71,7 +76,7 @@ def story_of(moment: Moment, least_reach: float = 0.0, view: Rect | None = None)
         return story if 2 * seen > len(story.went) > 1 else None
     if finding.severity != "fault" or finding.kind == "error" or not moment.has_step:
         return None
-    reach = max(_REACH * max(ball.width, ball.height), least_reach)
+    reach = max(reach * max(ball.width, ball.height), least_reach)
     room = view.grown(-ball.width / 2, -ball.height / 2) if view else None
     return _fault(moment, finding, ball, reach, room)
 

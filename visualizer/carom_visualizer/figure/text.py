@@ -50,8 +50,10 @@ def with_maths(spans: Iterable[Span]) -> Line:
     return line
 
 
-def bad_formulas(text: str) -> list[str]:
-    return [f"${tex}$" for tex in FORMULA.findall(text) if typeset(tex) is None]
+def unset_formulas(text: str) -> list[str]:
+    """A sentence on each."""
+    bad = [tex for tex in FORMULA.findall(text) if typeset(tex) is None] if "$" in text else []
+    return [f"${tex}$ cannot be set as maths, so it is shown as text." for tex in bad]
 
 
 @cache

@@ -93,7 +93,8 @@ def facts_of(moment: Moment, findings: Sequence[Finding], shadow: Vec | None = N
             *turned,
         )
         facts |= {
-            name: Fact(value, "ball") for name, value in zip(_OF_THE_BALL, values, strict=True)
+            name: Fact(value, "after" if "'" in name else "ball")
+            for name, value in zip(_OF_THE_BALL, values, strict=True)
         }
         facts |= (
             {"shadow": Fact(v.dot(shadow), "dot2"), "n": Fact(shadow, "normal")} if shadow else {}

@@ -293,10 +293,10 @@ class Workbench:
             self.select(ball=finding.ball)
         moment = self.moment()
         close = view.frame != 0 and framing.has_contact(moment)
-        self.show(
-            view.area
-            or (framing.contact_area(moment) if close else framing.scene_area(self.run, self.frame))
-        )
+        if close and not view.area:
+            self.show(framing.contact_area(moment, self._look.layers))
+        else:
+            self.show(view.area or framing.scene_area(self.run, self.frame))
 
     def go(self, frame: int) -> None:
         last = self._most_frames if self.run.can_extend else self.run.last_frame

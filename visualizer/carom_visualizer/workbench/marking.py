@@ -69,8 +69,8 @@ def drawing_named(bench: Workbench, name: str | None) -> Drawing | None:
     return next((one for one in bench.scene.markup.drawings if one.name == name), None)
 
 
-def add_drawings(bench: Workbench, *drawings: Drawing) -> None:
-    """Each gets a free name that begins with its own. The last is then selected."""
+def add_drawings(bench: Workbench, *drawings: Drawing) -> str | None:
+    """Each gets a free name that begins with its own. Gives the last one's, if they were added."""
 
     def added(markup: Markup) -> Markup:
         for drawing in drawings:
@@ -82,9 +82,10 @@ def add_drawings(bench: Workbench, *drawings: Drawing) -> None:
 
     before = bench.revision
     change_markup(bench, added)
-    if bench.revision is not before:
-        bench.select(block=None, note=None, drawing=bench.scene.markup.drawings[-1].name)
-        bench.restyle(layers=bench.look.layers | {"notes"})
+    if bench.revision is before:
+        return None
+    bench.restyle(layers=bench.look.layers | {"notes"})
+    return bench.scene.markup.drawings[-1].name
 
 
 def change_drawing(

@@ -91,7 +91,15 @@ def fit(bench: Workbench) -> None:
 
 
 def zoom_to_contact(bench: Workbench) -> None:
-    bench.show(framing.contact_area(bench.moment()))
+    bench.show(framing.contact_area(bench.moment(), bench.look.layers))
+
+
+def toggle_story(bench: Workbench) -> None:
+    """A story takes more room than its step, so a view that fits the one then fits the other."""
+    fits = bench.viewport.area == framing.contact_area(bench.moment(), bench.look.layers)
+    bench.restyle(layers=bench.look.layers ^ {"story"})
+    if fits:
+        zoom_to_contact(bench)
 
 
 def zoom(bench: Workbench, factor: float) -> None:

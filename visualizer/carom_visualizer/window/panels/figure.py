@@ -22,7 +22,7 @@ _MODE_TIPS = (
 
 def draw_figure_panel(bench: Workbench, canvas: Canvas, menu: MarkMenu) -> None:
     markup, figure = bench.scene.markup, canvas.figure
-    widgets.text("Drag a label to pin it. Right-click a mark to change it.", "muted")
+    widgets.text("Drag a label, or right-click a mark.", "muted")
     if widgets.button("Draw…", "Angles, lengths, points and arrows that follow a drag"):
         imgui.open_popup("draw")
     if imgui.begin_popup("draw"):
@@ -39,11 +39,14 @@ def draw_figure_panel(bench: Workbench, canvas: Canvas, menu: MarkMenu) -> None:
     widgets.heading("Symbols")
     used = {symbol.removesuffix("'") for label in figure.mark_labels for symbol in label.symbols}
     for symbol in sorted(used | set(dict(markup.symbols))):
+        if imgui.get_content_region_avail().x < imgui.calc_text_size(symbol).x + 16:
+            imgui.new_line()
         if widgets.button(f"{symbol}##symbol {symbol}", f"Rename it. It is {meaning(symbol)}"):
             menu.ask_for_symbol(symbol)
-        imgui.same_line(0, 8)
-        name = bench.look.notation.name(symbol)
-        widgets.rich(with_maths([Span(f"is {name}" if name != symbol else " ")]))
+        imgui.same_line()
+    imgui.new_line()
+    for symbol, name in markup.symbols:
+        widgets.rich(with_maths([Span(f"{symbol} is written ", "muted"), Span(name)]))
     widgets.heading("Marks")
     hidden = {style.name for style in markup.marks if style.hidden}
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (4, 1))

@@ -1,0 +1,71 @@
+"""Read a Figure, and check its layout."""
+
+import itertools
+
+from carom import Rect
+from carom.geometry import rect_overlap
+from carom_visualizer.figure import clipping
+from carom_visualizer.figure.primitives import Box, Group, Stroke, Text
+from carom_visualizer.figure.text import has_glyph, text_width
+
+
+def texts(figure):
+    return [item for item in figure.items if isinstance(item, Text)]
+
+
+def words(picture):
+    return " ".join(text.text for text in texts(picture.figure))
+
+
+def parts(figure, name=None, labels=False):
+    """What is drawn for one mark, or for all; or else for their labels."""
+    group, found = Group(), []
+    for item in figure.items:
+        if isinstance(item, Group):
+            group = item
+        elif group.name and name in (None, group.name) and group.is_label == labels:
+            found.append(item)
+    return found
+
+
+def label_of(figure, name):
+    return next((label for label in figure.mark_labels if label.mark == name), None)
+
+
+def said(figure, name):
+    return " ".join(item.text for item in parts(figure, name, True) if isinstance(item, Text))
+
+
+def outlines(figure):
+    """Each bold line, and the edge of each ball and block, as points."""
+    whole = Rect(0, 0, figure.width, figure.height)
+    for name in figure.marks:
+        for item in parts(figure, name) if figure.marks[name] not in ("inset", "note") else ():
+            if isinstance(item, Stroke) and item.alpha == 1:
+                yield name, [*item.points, *item.points[: item.closed]]
+            elif isinstance(item, Box) and item.edge:
+                points = clipping.outline(Rect(*item[:4]), item.radius, whole)
+                yield name, points + points[:1]
+
+
+def assert_no_outline_is_broken(figure):
+    for (name, points), label in itertools.product(list(outlines(figure)), figure.mark_labels):
+        assert not list(clipping.clip_path(points, label.rect.grown(-1))), (label.mark, name)
+
+
+def assert_well_laid_out(figure, smallest=10.0):
+    whole = Rect(0, 0, figure.width, figure.height).grown(0.01)
+    assert figure.dropped == []
+    for a, b in itertools.combinations(figure.labels, 2):
+        assert min(rect_overlap(a, b)) < 1e-6
+    for label in figure.labels:
+        assert all(map(whole.contains, label.corners()))
+        assert not any(map(label.grown(2).contains, figure.contacts))
+    for text in texts(figure):
+        ends = (
+            (text.x, text.y),
+            (text.x + text_width(text.text, text.size, text.bold), text.y - text.size * 0.7),
+        )
+        assert any(all(map(label.grown(0.5).contains, ends)) for label in figure.labels), text
+        assert text.size * 700 / figure.width >= smallest
+        assert all(map(has_glyph, text.text)), text
