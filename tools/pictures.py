@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from collections.abc import Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
@@ -83,9 +84,17 @@ def tables() -> None:
 
 
 def figures() -> None:
-    shot("corner", IMAGES / "corner.png", table=True)
+    shot("corner", IMAGES / "corner.png")
+    shot("joggle", IMAGES / "joggle.png")
+    post = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/marks.md").read_text("utf-8"), re.S)[0]
+    shot(carom.Scene.from_dict(tomllib.loads(post)), IMAGES / "post.png")
     shot("corner", IMAGES / "stages.png", strip="stages")
-    shot("long-frame", IMAGES / "compare.png", compare=["segment"])
+    shot(
+        "side-hit",
+        IMAGES / "compare.png",
+        compare=["min-overlap", "exact"],
+        titles=["Always flip vy"],
+    )
     shot("both-planes", IMAGES / "finding.png")
     shot("true-corner", IMAGES / "bounce.gif", size=(700, 400))
 

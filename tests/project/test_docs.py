@@ -12,6 +12,8 @@ import pytest
 
 import carom
 from carom import names
+from carom.scene.markup import ANCHORS
+from carom_visualizer.figure.glossary import MARK_NAMES
 from carom_visualizer.figure.look import LAYERS
 from helpers import ROOT
 
@@ -102,6 +104,7 @@ def test_the_table_of_solvers_and_presets_is_current():
         ("findings", names.FAULTS + names.NOTES),
         ("solvers", names.SOLVERS),
         ("figures", LAYERS),
+        ("marks", MARK_NAMES + ANCHORS),
     ],
 )
 def test_every_public_name_is_in_the_manual(page, listed):

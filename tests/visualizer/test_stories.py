@@ -52,6 +52,10 @@ def assert_fit_to_publish(picture):
         assert {"came", "went", "fault"} <= figure.marks.keys()
         assert "should" in words(picture)
         assert not figure.marks.keys() & {"plane", "dot1", "overlap", "ball-after", "legend"}
+        # The label is that of the way that it came, and not of a later turn.
+        came = story_of(moment).came
+        vx, vy = said(figure, "came").replace("−", "-")[5:-1].split(",")
+        assert (came[-1].at - came[0].at).unit().dot(Vec(float(vx), float(vy)).unit()) > 0.9
         for a, b in itertools.combinations(balls, 2):
             assert (a.centre - b.centre).length > a.width / 2
 
@@ -67,11 +71,6 @@ def test_each_sure_fault_of_a_public_game_is_fit_to_publish(file):
     assert pictures
     for picture in pictures.values():
         assert_fit_to_publish(picture)
-        story = story_of(picture.moments[0])
-        # The label is that of the way that it came, and not of a later turn.
-        way = (story.came[-1].at - story.came[0].at).unit()
-        vx, vy = said(picture.figure, "came").replace("−", "-")[5:-1].split(",")
-        assert way.dot(Vec(float(vx), float(vy)).unit()) > 0.9
 
 
 @pytest.mark.parametrize("solver", BUILT_IN)
@@ -112,12 +111,10 @@ def test_the_tests_behind_a_fault_come_on_demand_or_by_stage():
 
 def test_a_face_that_failed_is_drawn_only_if_none_passed():
     assert words(shot("parallel", frame=2)).count("ratio") == 1
-    beside = scene([80, 80], [10, 40], BRICK, solver="segment").replace(frames=3)
-    beside = beside.replace(balls=(beside.balls[0].at((60, 70)).going((45, 80)),))
-    assert (
-        "plane"
-        in shot(beside.replace(rules=carom.Rules(ignore=carom.names.FAULTS)), frame=1).figure.marks
-    )
+    wide = scene([60, 70], [45, 90], BRICK, solver="segment").replace(frames=1)
+    wide = wide.replace(balls=(wide.balls[0].replace(width=2, height=2),))
+    figure = shot(wide, frame=1).figure
+    assert {item.role for item in parts(figure, "plane")} == {"fail"}
 
 
 @pytest.mark.parametrize("name", ["joggle", "clings"])
@@ -130,12 +127,26 @@ def test_a_stuck_ball_is_seen_to_jitter(name):
     assert sum(a * b < 0 for a, b in itertools.pairwise(rises)) >= 5
 
 
+def test_beside_a_fault_a_sound_solver_shows_its_path_and_a_filmstrip_shows_steps():
+    figure = shot("side-hit", compare=["exact"]).figure
+    assert {one.mark for one in figure.mark_labels if one.pane == 1} == {
+        "came",
+        "went",
+        "block-brick",
+    }
+    strip = shot("joggle", strip="frames", frames=(3, 5))
+    assert ("went" in strip.figure.marks, words(strip).count("stuck")) == (False, 3)
+
+
 def test_a_loop_shows_its_whole_orbit():
     figure = shot("endless-orbit").figure
     orbit = parts(figure, "went")[0].points
     assert len(orbit) >= 5
     assert math.dist(orbit[0], orbit[-1]) < 0.01
     assert "every 72 frames" in said(figure, "fault")
+    run = carom.simulate(find_preset("endless-orbit").scene.replace(view=carom.View()))
+    loop = next(found for found in carom.judge(run) if found.kind == "loop")
+    assert "every 72 frames" in words(shot(run, frame=loop.key_frame))
 
 
 def test_far_into_a_long_fault_the_story_is_still_about_the_frame_on_show():

@@ -12,7 +12,7 @@ from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Layout, Memory, compose, split
 from carom_visualizer.figure.draw_game import draw_hand
-from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.workbench.bench import Workbench
@@ -97,7 +97,9 @@ class Canvas:
         )
         return [
             dataclasses.replace(moment, heading=f"{one.run.solver}\t{verdict_of(bench, one).text}")
-            for moment, one in zip([own, *others], [bench.analysis, *rivals], strict=True)
+            for moment, one in zip(
+                side_by_side([own, *others]), [bench.analysis, *rivals], strict=True
+            )
         ]
 
     def _draw_over(

@@ -15,7 +15,7 @@ from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.compose import Memory
-from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.story import story_of
 
 _SIZE = (800, 450)
@@ -179,7 +179,7 @@ class Animation:
         return [*(stop._replace(stage=n) for n in range(min(count, limits.PANES))), stop]
 
     def moments(self, shot: Shot) -> list[Moment]:
-        return [self._moment(run, shot) for run in self.picture.runs]
+        return side_by_side([self._moment(run, shot) for run in self.picture.runs])
 
     def _moment(self, run: Run, shot: Shot) -> Moment:
         picture, is_own = self.picture, run is self.picture.run

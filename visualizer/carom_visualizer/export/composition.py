@@ -17,7 +17,7 @@ from carom_visualizer.figure.draw_drawings import own_places
 from carom_visualizer.figure.draw_pane import TITLE_HEIGHT
 from carom_visualizer.figure.glossary import MARK_NAMES, Entry
 from carom_visualizer.figure.look import Look
-from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.theme import THEMES
@@ -132,19 +132,25 @@ class Composition:
                 raise CaromError(
                     f"frames: a filmstrip has at most {limits.PANES} frames, not {last - first + 1}"
                 )
-            return [
-                dataclasses.replace(self.moment(run, n), heading=f"Frame {n}")
-                for n in range(first, last + 1)
-            ]
+            return [self._frame_of_a_strip(n) for n in range(first, last + 1)]
         else:
             own = self.moment(run, self.frame, self.stage, self.t)
             if options.stage is not None and options.stage >= len(own.stages):
                 raise CaromError(f"stage: frame {self.frame} has only {len(own.stages)} stages")
-            return [own, *(self.moment(other, self.frame, t=self.t) for other in self.runs[1:])]
+            others = (self.moment(other, self.frame, t=self.t) for other in self.runs[1:])
+            return side_by_side([own, *others])
         return [
             dataclasses.replace(self.moment(run, frame, stage), heading=title)
             for frame, stage, title in panes
         ]
+
+    def _frame_of_a_strip(self, frame: int) -> Moment:
+        """The strip itself is the story, so each pane has only its step, and the fault's name."""
+        moment = self.moment(self.run, frame)
+        if "story" not in self.layers:
+            return dataclasses.replace(moment, heading=f"Frame {frame}")
+        kind = moment.finding.kind if moment.finding and moment.finding.severity == "fault" else ""
+        return dataclasses.replace(moment, heading=f"Frame {frame}\t{kind}", may_tell_a_story=False)
 
     @cached_property
     def area(self) -> Rect:
@@ -176,8 +182,8 @@ class Composition:
 
     def size_for(self, panes: int, default: tuple[int, int] = DEFAULT_SIZE) -> tuple[int, int]:
         columns = min(panes, self.columns_for(panes) or 1)
-        rows, shape = -(-panes // columns), 0.8 if columns < 3 else 0.95
-        height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * shape / columns))
+        rows = -(-panes // columns)
+        height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * 0.8 / columns))
         return self.options.size or (default[0], height)
 
     def look_for(self, size: tuple[int, int], panes: int) -> Look:

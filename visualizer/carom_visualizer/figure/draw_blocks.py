@@ -70,7 +70,8 @@ def draw_blocks(
     blocks = [block for block in near if not block.wall]
     few = singly is None and len(blocks) <= _MOST_NAMED
     ball = moment.before(moment.ball)
-    away_from = sketch.at(ball.position) if ball else sketch.view.centre
+    # In flight a name stays where it is.
+    away_from = sketch.at(ball.position) if ball and moment.traced else Vec(*sketch.view[:2])
     for block in sorted(blocks, key=lambda b: (b.id in struck, b.id in struck and b.id)):
         remark, placed = remarks.get(block.id), block.after(moment.t or 0)
         with sketch.mark(f"block-{slug(block.id)}", "block"):

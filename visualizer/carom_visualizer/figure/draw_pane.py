@@ -34,7 +34,7 @@ def draw_pane(sketch: Sketch, moment: Moment, memory: dict[Hashable, int]) -> di
         pixel = sketch.scale / sketch.camera.zoom
         found = story_of(moment, LEAST_REACH * pixel, sketch.camera.area.grown(-4 * pixel))
     story = found if sketch.shows("story") else None
-    if not (story or sketch.shows("expected")) or (found and not story and found.is_whole_path):
+    if found and not story and (found.is_whole_path or not found.is_fault):
         found = None
     sketch.tells_a_story = story is not None
     _draw_ground(sketch, moment, found, story)
@@ -50,7 +50,7 @@ def draw_pane(sketch: Sketch, moment: Moment, memory: dict[Hashable, int]) -> di
         draw_story(sketch, moment, story)
     draw_balls(sketch, moment, story is not None)
     draw_trace(sketch, moment, story is not None)
-    if found:
+    if found and found.is_fault:
         draw_fault(sketch, moment, story)
     if sketch.shows("notes"):
         draw_drawings(sketch, moment)

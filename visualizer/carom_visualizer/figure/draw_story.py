@@ -160,14 +160,14 @@ def _draw_came(sketch: Sketch, moment: Moment, story: Story) -> None:
         place = _draw_heading(sketch, points, free[len(free) // 2], "ball") if free else None
         if place:
             anchor, rim = place, 4 * sketch.scale
-    frames = [stop.frame for stop in story.came if stop.frame is not None][-2:]
+    frames = sorted({stop.frame for stop in story.came if stop.frame is not None})[-2:]
     first = moment.run.ball_at(frames[0], moment.ball) if frames else story.ball
     if first and sketch.shows("velocity") and sketch.rim(first) > 4 * sketch.scale:
         sketch.term("v", first.velocity, anchor, "ball", rank=3, clearance=rim)
 
 
 def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:
-    words, went = "went here", story.went
+    words, went, role = "went here", story.went, "fail" if story.is_fault else "after"
     if story.finding.kind == "teleport":
         # The jump is the step that ends in the fault's frame.
         start = max((n for n, stop in enumerate(went[:-1]) if stop.frame is not None), default=0)
@@ -175,11 +175,11 @@ def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:
         points = _bow(sketch.at(went[start].at), sketch.at(went[-1].at))
         sketch.stroke(points, "fail", 2.2, dash=DOTTED, ink=1.5)
     else:
-        points = _draw_path(sketch, went, "fail", story.came)
+        points = _draw_path(sketch, went, role, story.came)
     if story.finding.kind == "stuck":
         _draw_turns(sketch, moment.run, story)
         words = "still stuck" if story.last_frame < story.finding.last_frame else words
-    _draw_end(sketch, story, story.went, points, "fail", words)
+    _draw_end(sketch, story, story.went, points, role, words)
 
 
 def _bow(a: Vec, b: Vec) -> list[Vec]:

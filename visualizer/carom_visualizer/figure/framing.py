@@ -71,5 +71,8 @@ def _with_room(area: Rect, size: float) -> Rect:
 
 def has_contact(moment: Moment) -> bool:
     """Is there something here that is worth a close look?"""
-    local = moment.finding and moment.finding.kind not in WHOLE_RUN_NOTES
+    finding = moment.finding
+    if finding and finding.kind in WHOLE_RUN_NOTES and finding.key_frame == moment.frame:
+        return False  # this frame stands for a whole path
+    local = finding and finding.kind not in WHOLE_RUN_NOTES
     return bool(moment.run.hits.get(moment.frame) or moment.bounces or local)

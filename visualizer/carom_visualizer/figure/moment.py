@@ -1,7 +1,7 @@
 """What a picture is of: one step of a run, or a stage or an instant within it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -36,6 +36,9 @@ class Moment:
     known_traces: dict[int, FullTrace] | None = None
     focus: CheckKey | None = None
     finding: Finding | None = None
+    beside: Finding | None = None
+    """The fault that another pane shows. With none of its own, this one shows the same frames."""
+    may_tell_a_story: bool = True
     rivals: Sequence[Run] = ()
     """Other solvers' runs of the scene, drawn over this one."""
     heading: str = ""
@@ -128,3 +131,10 @@ class Moment:
         before, after, way = self.before(number), self.after(number), self.waypoints(number)
         ball = after if after and (self.t or 0) > way[min(1, len(way) - 1)].t else before or after
         return ball.velocity if ball else Vec(0, 0)
+
+
+def side_by_side(moments: Sequence[Moment]) -> list[Moment]:
+    """One step under several solvers."""
+    faults = (one.finding for one in moments if one.finding and one.finding.severity == "fault")
+    fault = next(faults, None) if moments[0].stage is None else None
+    return [replace(moment, beside=fault) for moment in moments] if fault else list(moments)

@@ -44,6 +44,8 @@ class Story(NamedTuple):
     came: Path
     went: Path
     should: Path
+    is_fault: bool = True
+    """If not, the `finding` is another solver's, and this is what happens instead."""
 
     @property
     def is_whole_path(self) -> bool:
@@ -68,7 +70,10 @@ def story_of(
     Paths are `reach` widths of the ball long, and at least `least_reach` px. They end in `view`.
     """
     finding, ball = moment.finding, moment.before(moment.ball)
-    if not (finding and finding.point and ball) or moment.stage is not None or moment.rivals:
+    if is_beside := moment.beside is not None and not (finding and finding.severity == "fault"):
+        finding = moment.beside
+    is_a_step = moment.stage is not None or moment.rivals or not moment.may_tell_a_story
+    if is_a_step or not (finding and finding.point and ball):
         return None
     if finding.kind in _WHOLE_PATH_KINDS:
         story = _whole_path(moment.run, finding, ball)
@@ -78,7 +83,12 @@ def story_of(
         return None
     reach = max(reach * max(ball.width, ball.height), least_reach)
     room = view.grown(-ball.width / 2, -ball.height / 2) if view else None
-    return _fault(moment, finding, ball, reach, room)
+    if not is_beside:
+        return _fault(moment, finding, ball, reach, room)
+    first = min(finding.frame, moment.frame)
+    frames = dataclasses.replace(finding, kind="", frame=first, last_frame=moment.frame)
+    found = _fault(moment, frames, ball, reach, room)
+    return found and found._replace(should=[], is_fault=False)
 
 
 def path_of(run: Run, ball: int, first: int, last: int, start: int = 0) -> Path:
@@ -132,6 +142,8 @@ def _fault(
         did = _cut(did, ball, reach * longer, least, room)
         did = _up_to(did, finding.last_frame) if finding.kind == "teleport" else did
         ought = _cut(should, ball, reach * longer, frame, room)
+        if not finding.kind:
+            break
         if ought and _heading(ought).dot(_heading(did)) > 0.98:
             # They differ only in speed, so they are compared at one time.
             last = max(frame, min(ought[-1].frame or 0, did[-1].frame or 0))
