@@ -84,10 +84,10 @@ class Canvas:
             rivals=() if bench.split else [rival.run for rival in rivals],
         )
         if drawings.mended_path:  # in place of what should have happened
-            own = dataclasses.replace(own, finding=None)
+            own = dataclasses.replace(own, finding=None, beside=own.finding)
         if line:
             own = dataclasses.replace(
-                own, known_traces={}, posed=line.ball, finding=None, t=None, stage=None
+                own, known_traces={}, posed=line.ball, finding=None, beside=None, t=None, stage=None
             )
         if not (bench.split and rivals):
             return [own]

@@ -37,7 +37,7 @@ class Moment:
     focus: CheckKey | None = None
     finding: Finding | None = None
     beside: Finding | None = None
-    """The fault that another pane shows. With none of its own, this one shows the same frames."""
+    """A fault that is shown elsewhere. With none of its own, it shows the same frames."""
     may_tell_a_story: bool = True
     rivals: Sequence[Run] = ()
     """Other solvers' runs of the scene, drawn over this one."""

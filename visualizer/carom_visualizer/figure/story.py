@@ -45,7 +45,7 @@ class Story(NamedTuple):
     went: Path
     should: Path
     is_fault: bool = True
-    """If not, the `finding` is another solver's, and this is what happens instead."""
+    """If not, these are only the paths of the frames of a `finding` that is shown elsewhere."""
 
     @property
     def is_whole_path(self) -> bool:
