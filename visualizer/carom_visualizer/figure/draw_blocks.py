@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from carom.geometry import Rect, Vec, rect_overlap
+from carom.geometry import Rect, Vec, rect_hits_rect, rect_overlap
 from carom.scene import Arena, Block
 from carom.scene.model import WALL_THICKNESS
 from carom.solvers.contacts import inward
@@ -82,7 +82,9 @@ def draw_blocks(
 
 def draw_courses(sketch: Sketch, moment: Moment, frames: Sequence[int]) -> None:
     """Where each moving block is, in the first of these frames in which it is elsewhere."""
-    near = [block for block in moment.blocks.near(sketch.camera.area) if not block.wall]
+    names = [part.blocks[number].id for part in moment.run.parts for number in part.movable]
+    seen = sketch.camera.area
+    near = [b for b in filter(None, map(moment.blocks.get, names)) if rect_hits_rect(b.rect, seen)]
     others = [moment.run.blocks_at(frame) for frame in frames]
     for block in near if len(near) <= _MOST_NAMED else [b for b in near if b.paddle]:
         places = [blocks.get(block.id) for blocks in others] or [block.after(1)]
