@@ -11,7 +11,8 @@ from PIL import Image
 import carom
 from carom import CaromError, Drawing, MarkStyle, Markup, Scene, Vec
 from carom.scene import Note
-from carom_visualizer import shot
+from carom_visualizer import Picture, shot
+from carom_visualizer.export.options import Options
 from carom_visualizer.figure.maths import typeset
 from carom_visualizer.figure.primitives import Maths, Stroke
 from carom_visualizer.presets import find_preset
@@ -62,6 +63,15 @@ def test_each_mark_can_be_hidden_and_the_others_keep_their_names(name):
         left = groups(shot(name, caption="Words", table=True, hide=[one]).svg())
         assert {g.get("data-mark") for g in left} | {"legend"} == names - {one} | {"legend"}
         assert one not in {g.get("data-mark") for g in left}
+
+
+def test_a_pictures_overlay_can_draw_and_label():
+    def overlay(sketch):
+        sketch.dot(at := sketch.at((70, 110)), "fail")
+        sketch.label("mine", "Here", at, "fail", rank=1)
+
+    picture = Picture(carom.simulate(CORNER), Options(), overlay=overlay)
+    assert said(picture.figure, "mine") == "Here"
 
 
 def test_hiding_from_the_command_line(cli):

@@ -46,7 +46,7 @@ def draw_grid(sketch: Sketch) -> None:
             if major:
                 anchor = Vec(*ends[axis][0]) + Vec(axis, 1 - axis) * (10 * sketch.scale)
                 text, key = number(count * spacing), (axis, count)
-                sketch.label(text, anchor, "muted", True, key=key, rank=9, optional=True)
+                sketch.tag(text, anchor, "muted", True, key=key, rank=9, optional=True)
 
 
 class Remark(NamedTuple):
@@ -163,9 +163,9 @@ def _name_block(sketch: Sketch, block: Block, remark: Remark, away_from: Vec) ->
     far = seen.centre - away_from
     anchor = seen.centre + Vec(math.copysign(spare.x, far.x), math.copysign(spare.y, far.y)) * 0.85
     if remark.words:
-        sketch.label(text, anchor, remark.role, rank=2, may_cover_anchor=True)
+        sketch.tag(text, anchor, remark.role, rank=2, may_cover_anchor=True)
     elif text and seen.width > min(rect.width - 1, size.x):  # a sliver has no room for its name
-        sketch.label(text, anchor, "muted", True, rank=8, optional=True, may_cover_anchor=True)
+        sketch.tag(text, anchor, "muted", True, rank=8, optional=True, may_cover_anchor=True)
 
 
 def draw_arena(sketch: Sketch, arena: Arena | None) -> None:

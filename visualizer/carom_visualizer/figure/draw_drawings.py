@@ -104,7 +104,7 @@ def draw_drawing(sketch: Sketch, moment: Moment, drawing: Drawing) -> None:
         dropped.append(f"{drawing.name} lies outside the picture.")
     elif text := _with_coordinates(drawing.text, places, decimals):
         text = sketch.look.notation.filled(text, value)
-        sketch.label(text, anchor, value=value, toward=toward, rank=1, clearance=2 * sketch.scale)
+        sketch.tag(text, anchor, value=value, toward=toward, rank=1, clearance=2 * sketch.scale)
 
 
 def _with_coordinates(text: str, places: list[Vec], decimals: int) -> str:

@@ -35,7 +35,7 @@ def draw_mended_path(sketch: Sketch, path: Sequence[Point]) -> None:
     with sketch.mark("mended", "game"):
         sketch.stroke(points, "pass", 2.6)
         sketch.dots([point for point in points if sketch.view.contains(point)], "pass", 3.2)
-        sketch.label("your code now", seen[-1] if seen else None, "pass", rank=2)
+        sketch.tag("your code now", seen[-1] if seen else None, "pass", rank=2)
 
 
 def draw_hand(sketch: Sketch, ball: Ball, stretch: float) -> None:

@@ -23,7 +23,7 @@ def draw_rivals(sketch: Sketch, moment: Moment) -> None:
         with sketch.mark("parted", "rival"):
             sketch.diamond(at := sketch.at(ball.position), "text")
             words = f"they differ from frame {parted}"
-            sketch.label(words, at, "muted", True, clearance=sketch.rim(ball))
+            sketch.tag(words, at, "muted", True, clearance=sketch.rim(ball))
 
 
 def _draw_rival(sketch: Sketch, moment: Moment, run: Run, count: int) -> None:
@@ -40,4 +40,4 @@ def _draw_rival(sketch: Sketch, moment: Moment, run: Run, count: int) -> None:
             ball = ball.at(place or ball.position)
         sketch.ball(ball, fill=role, fill_alpha=0.12, edge=role, width=1.6, ink=0.8)
     name = [[Span(run.solver, role, True)]]
-    sketch.label(name, sketch.at(ball.position), rank=2, clearance=sketch.rim(ball))
+    sketch.tag(name, sketch.at(ball.position), rank=2, clearance=sketch.rim(ball))

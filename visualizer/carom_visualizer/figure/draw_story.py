@@ -73,12 +73,12 @@ def draw_fault(sketch: Sketch, moment: Moment, story: Story | None) -> None:
     with sketch.mark("fault", "fault"):
         if story and (story.is_whole_path or not sketch.view.contains(at)):
             places = (sketch.at(stop.at) for stop in story.went[len(story.went) // 3 :])
-            sketch.label(lines, next(filter(sketch.view.contains, places), None), rank=0)
+            sketch.tag(lines, next(filter(sketch.view.contains, places), None), rank=0)
             return
         ring = Rect(*at, 0, 0).grown(7 * sketch.scale)
         sketch.box(ring, ring.width / 2, edge="fail", width=2.0)
         sketch.keep_clear(ring)
-        sketch.label(lines, at, rank=0, clearance=8 * sketch.scale)
+        sketch.tag(lines, at, rank=0, clearance=8 * sketch.scale)
 
 
 def _what_happened(sketch: Sketch, run: Run, story: Story) -> str:
@@ -232,7 +232,7 @@ def _draw_end(
         anchor = sketch.visible_middle(points[0], points[1], 0.8)
     onward = (points[-1] - sketch.at(story.ball.position)).unit()
     rim = sketch.rim(ball) if anchor == points[-1] else 0.0
-    sketch.label(words, anchor, role, rank=2, clearance=rim, toward=onward * 2)
+    sketch.tag(words, anchor, role, rank=2, clearance=rim, toward=onward * 2)
 
 
 def _draw_whole_path(sketch: Sketch, story: Story) -> None:

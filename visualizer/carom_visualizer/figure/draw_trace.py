@@ -173,7 +173,7 @@ class _CheckPainter:
         symbols = tuple(name for name in dict.fromkeys(SYMBOL.findall(text)) if name in values)
         fields = [name for name in FIELD.findall(text) if name in values] or symbols
         for count, place in enumerate(filter(None, (anchor, self.other_anchor))):
-            sketch.label(
+            sketch.tag(
                 lines,
                 place,
                 small=mark.role == "lead",

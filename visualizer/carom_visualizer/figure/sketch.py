@@ -14,7 +14,7 @@ from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.kept_labels import LabelMemory
 from carom_visualizer.figure.labels import Label
 from carom_visualizer.figure.look import Look
-from carom_visualizer.figure.marks import colour_role, marked, styles_in
+from carom_visualizer.figure.marks import colour_role, marked, slug, styles_in
 from carom_visualizer.figure.notation import SYMBOL, shown
 from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import (
@@ -86,13 +86,13 @@ class Sketch(Pen):
             if isinstance(item, Box):
                 rect = Rect(*item[:4])
                 reach = min(rect.width, rect.height, 120 * self.scale) / 2
-                self.label("", rect.centre, item.edge or item.fill or "text", clearance=reach)
+                self.tag("", rect.centre, item.edge or item.fill or "text", clearance=reach)
                 return
             if isinstance(item, Stroke | Fill | Dots):
                 half = len(item.points) // 2
                 ends = Vec(*item.points[half - 1]), Vec(*item.points[half])
                 if middle := self.visible_middle(*ends):
-                    self.label("", middle, item.role)
+                    self.tag("", middle, item.role)
                     return
 
     def ball(self, ball: Ball, **style: Any) -> None:
@@ -140,9 +140,22 @@ class Sketch(Pen):
         """A label such as "v = (3, 4)", in the author's notation, and then `more`."""
         written, symbols = shown(value, self.look.decimals), tuple(SYMBOL.findall(formula))
         text = self.look.notation.term(formula, written, is_name) + more
-        self.label(text, anchor, role, value=written, symbols=symbols, **how)
+        self.tag(text, anchor, role, value=written, symbols=symbols, **how)
 
     def label(
+        self,
+        key: Hashable,
+        text: str | list[Line],
+        anchor: Vec | None,
+        role: str = "text",
+        small: bool = False,
+        **how: Any,
+    ) -> None:
+        """A label that is a mark by itself. A `Picture`'s `overlay` has been released with this."""
+        with self.mark(slug(str(key)), "drawing"):
+            self.tag(text, anchor, role, small, **how)
+
+    def tag(
         self,
         text: str | list[Line],
         anchor: Vec | None,
@@ -152,7 +165,7 @@ class Sketch(Pen):
         key: Hashable = 0,
         **how: Any,
     ) -> None:
-        """Of the mark that is being drawn. `value` is the number in it, which a new text may keep.
+        """Label the mark that is being drawn. A new text may keep `value`, the number in it.
 
         A mark with several labels gives each a `key`. Those cannot be pinned or renamed.
         """
