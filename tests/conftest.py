@@ -8,6 +8,8 @@ from hypothesis import HealthCheck, settings
 from helpers import LONG
 from tools.screen import virtual_screen
 
+pytest.register_assert_rewrite("figures")
+
 settings.register_profile(
     "seeded",
     derandomize=True,

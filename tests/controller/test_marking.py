@@ -67,6 +67,20 @@ def test_a_right_click_finds_the_mark_and_hides_it(hands, place, name):
     assert parts(h.frame(), name)
 
 
+def test_on_a_mark_that_is_no_object_the_menu_deletes_nothing(hands):
+    h = hands()
+    h.click(label(h, "dot1").rect.centre, RIGHT)
+    assert not [one for one in h.canvas_menu() if one and one.title.startswith("Delete")]
+
+
+def test_the_view_makes_room_for_the_clamps_ranges_and_they_are_added_once(hands):
+    h = hands("joggle")
+    for _ in range(2):
+        marking.add_clamp_ranges(h.bench)
+    assert (len(h.bench.scene.markup.drawings), h.frame().dropped) == (2, [])
+    assert "≤ y ≤" in said(h.frame(), "y-range")
+
+
 def test_a_mark_is_renamed_and_recoloured_and_keeps_its_live_number(hands):
     h = hands()
     h.click(label(h, "dot1").rect.centre, RIGHT)
@@ -129,7 +143,7 @@ def test_angles_need_a_bounce(hands):
     h.keys("Right")
     marking.add_angles(h.bench)
     assert (h.said, h.bench.scene.markup) == (
-        "This step has no bounce. N goes to the next.",
+        "In this step the ball does not come in and bounce. N goes to a hit.",
         Markup(),
     )
 

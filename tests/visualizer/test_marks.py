@@ -92,6 +92,7 @@ def test_a_symbol_is_renamed_in_labels_and_in_the_table(cli):
     assert all(
         part in shown for part in ("SN", "vel = (44", "vel' = (44", "a = −31", "face a dot2")
     )
+    assert "unknown symbol 'zz'" in cli("shot", "corner", "-o", "b.png", "--rename", "zz=Q")[2]
     assert "must look like n=SN" in cli("shot", "corner", "-o", "b.png", "--rename", "SN")[2]
 
 
@@ -206,6 +207,28 @@ def test_what_is_left_out_of_a_picture_is_said(cli):
         shot("a.toml", "a.svg")
 
 
+def test_a_drawing_that_is_in_one_pane_is_not_said_to_be_left_out():
+    start = marked(drawings=(Drawing("hit", "point", ("contact",)),))
+    assert shot(start, strip="stages").left_out() == []
+
+
+def test_a_new_text_keeps_each_lines_colour_and_its_live_number():
+    joggle = find_preset("joggle").scene
+    assert label_of(shot(joggle).figure, "fault").template == "stuck // vy reverses {} times"
+    figure = shot(marked(joggle, marks=(MarkStyle("fault", text="Joggle // {} flips"),))).figure
+    lines = [item for item in parts(figure, "fault", True) if hasattr(item, "text")]
+    assert [(one.text, one.role) for one in lines] == [("Joggle", "fail"), ("8 flips", "text")]
+
+
+@pytest.mark.parametrize("solver", ["exact", "clamp-dot"])
+def test_the_angle_out_ends_on_the_arrow_that_is_drawn(solver):
+    start = marked(drawings=(Drawing("out", "line", ("leaves", "out")),)).replace(solver=solver)
+    figure = shot(start).figure
+    arm, arrow = (parts(figure, name)[0].points for name in ("out", "v-after"))
+    assert arm[0] == pytest.approx(arrow[0])
+    assert (arm[1] - arm[0]).unit() == pytest.approx((arrow[1] - arrow[0]).unit())
+
+
 def test_a_note_whose_arrow_is_in_view_is_moved_in():
     picture = shot(CORNER.replace(notes=(Note("Far away", Vec(900, 900), Vec(100, 100)),)))
     assert ("Far away" in words(picture), picture.left_out()) == (True, [])
@@ -250,7 +273,15 @@ def test_maths_is_the_same_outlines_in_svg_and_png(tex):
 
 
 @pytest.mark.parametrize(
-    "text", ["$5 or $6", "$", r"$\text{</path><script>}$", r"$\newcommand{\a}{\a\a}\a$", "$x^$"]
+    "text",
+    [
+        "$5 or $6",
+        "$",
+        r"$\text{</path><script>}$",
+        r"$\newcommand{\a}{\a\a}\a$",
+        "$x^$",
+        r"$\foo x$",
+    ],
 )
 def test_what_is_not_maths_stays_text(text):
     root = ElementTree.fromstring(shot("corner", titles=[text]).svg())

@@ -54,7 +54,7 @@ def assert_fit_to_publish(picture):
         assert not figure.marks.keys() & {"plane", "dot1", "overlap", "ball-after", "legend"}
         # The label is that of the way that it came, and not of a later turn.
         came = story_of(moment).came
-        vx, vy = said(figure, "came").replace("−", "-")[5:-1].split(",")
+        vx, vy = said(figure, "v").replace("−", "-")[5:-1].split(",")
         assert (came[-1].at - came[0].at).unit().dot(Vec(float(vx), float(vy)).unit()) > 0.9
         for a, b in itertools.combinations(balls, 2):
             assert (a.centre - b.centre).length > a.width / 2
@@ -130,7 +130,7 @@ def test_a_stuck_ball_is_seen_to_jitter(name):
 def test_beside_a_fault_a_sound_solver_shows_its_path_and_a_filmstrip_shows_steps():
     figure = shot("side-hit", compare=["exact"]).figure
     assert {one.mark for one in figure.mark_labels if one.pane == 1} == {
-        "came",
+        "v",
         "went",
         "block-brick",
     }

@@ -16,9 +16,9 @@ def test_a_click_runs_the_game_and_then_its_ball_drags_and_its_mend_shows(window
     w.until(lambda: walk.line and walk.line.number == walk.at_fault[1].line)
 
     recorded, ball = w.bench.run, w.bench.chosen_ball
-    w.bench.show(ball.rect.grown(14))  # close enough for the pointer to hit a whole pixel
+    w.bench.show(ball.rect.grown(14))  # the game's rect drops the fraction
     w.frames(2)
-    w.drag(w.at(ball.position), w.at(ball.position + (6, 0)))
+    w.drag(w.at(ball.position), w.at(ball.position + (6.3, 0)))
     w.until(lambda: not own.hand)
     assert w.bench.chosen_ball.position == ball.position + (6, 0)
     w.enter("ball vx", "2")

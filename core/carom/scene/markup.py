@@ -12,7 +12,8 @@ LABEL_MODES = ("auto", "symbols", "numbers", "both")
 POINT_COUNTS = {"point": 1, "line": 2, "arrow": 2, "dimension": 2, "angle": 3}
 COLOR_NAMES = ("blue", "violet", "pink", "red", "orange", "yellow", "green", "grey", "black")
 ANCHORS = (
-    *("ball", "tested", "bounce", "after", "contact", "in", "out", "normal"),
+    *("ball", "tested", "bounce", "leaves", "after", "contact"),
+    *("in", "normal", "out", "out-normal"),
     *("v", "v-after", "q", "m", "e0", "e1"),
 )
 """The places of a step that a drawing can be tied to."""

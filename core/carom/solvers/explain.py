@@ -29,7 +29,7 @@ def show_clamp(trace: Trace, ball: MovingBall, block: Block, minor: bool = False
     formula = "q = clamp p1\nd = |p1 − q|\nd < r"
     trace.test(block.id, formula, d < r, why=why, minor=minor, p1=p1, q=q, d=d, r=r)
     trace.line(p1, q, "{d} < r" if d < r else "{d} ≥ r", role="clamp")
-    trace.point(q, role="clamp")
+    trace.point(q, "q", role="clamp")
     if not block.wall:
         for face in rect.faces():
             trace.line(face.midpoint, face.midpoint + face.normal, role="faces")

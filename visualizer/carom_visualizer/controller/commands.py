@@ -97,7 +97,6 @@ def edit_menu(bench: Workbench, files: Files, marks: MarkMenu) -> Menu:
 
 
 def canvas_menu(bench: Workbench, at: Vec, marks: MarkMenu) -> Menu:
-    kind = bench.selection.kind
     return [
         Command("Draw", (), nothing, submenu=marks.drawings),
         Command("Add a note here", (), partial(objects.add_note, bench, at)),
@@ -105,6 +104,12 @@ def canvas_menu(bench: Workbench, at: Vec, marks: MarkMenu) -> Menu:
         Command("Add a round block here", (), partial(objects.add_block, bench, "bumper", at)),
         Command("Add a paddle here", (), partial(objects.add_block, bench, "paddle", at)),
         Command("Add a ball here", (), partial(objects.add_ball, bench, at)),
+    ]
+
+
+def selection_menu(bench: Workbench) -> Menu:
+    kind = bench.selection.kind
+    return [
         None,
         Command(f"Duplicate the {kind}", (), partial(objects.duplicate, bench)),
         Command(f"Delete the {kind}", (), partial(objects.delete, bench)),

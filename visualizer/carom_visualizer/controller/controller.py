@@ -115,11 +115,10 @@ class Controller:
 
     def canvas_menu(self) -> Menu:
         """For the place where it was last asked for."""
-        at, mark = self.pointer.menu_at, self.pointer.menu_mark
-        return [
-            *([*self.marks.of(mark), None] if mark else []),
-            *commands.canvas_menu(self.bench, at, self.marks),
-        ]
+        pointer = self.pointer
+        menu: Menu = [*self.marks.of(pointer.menu_mark), None] if pointer.menu_mark else []
+        menu += commands.canvas_menu(self.bench, pointer.menu_at, self.marks)
+        return menu + commands.selection_menu(self.bench) * pointer.is_menu_on_the_selection
 
     def _list_keys(self) -> None:
         self.prompts.ask(commands.key_list(self.menus, self._in_the_game))

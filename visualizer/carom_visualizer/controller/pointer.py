@@ -34,6 +34,7 @@ class Pointer:
         self.tool = DrawingTool(bench)
         self.menu_at, self.menu_mark = Vec(0, 0), ""
         """The place in the scene where the menu was asked for, and the mark there."""
+        self.is_menu_on_the_selection = True
         self.hover: Handle | None = None
         self.pointed_at: CheckKey | None = None
         """The test whose geometry is under the pointer."""
@@ -149,6 +150,9 @@ class Pointer:
         if wants_menu := is_click and self._button == RIGHT:
             figure, self.menu_at = self._canvas.figure, camera.to_scene(self._at)
             self.menu_mark = (figure and picking.mark_at(figure, self._at)) or ""
+            kind = self.hover.kind if self.hover else ""
+            is_chosen = kind not in ("", "label") or self._bench.selection.drawing == self.menu_mark
+            self.is_menu_on_the_selection = is_chosen or not self.menu_mark
             self.tool.stop()
         self.let_go()
         return wants_menu

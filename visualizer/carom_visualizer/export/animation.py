@@ -154,6 +154,12 @@ class Animation:
             faults = [found for found in picture.findings(run) if found.severity == "fault"]
             hits = {f for f in run.hits if not any(x.frame <= f <= x.last_frame for x in faults)}
             frames = sorted(hits | {found.key_frame for found in faults})
+        for frame in picture.options.pause_at or ():
+            if not self.first < frame <= self.last:
+                raise CaromError(
+                    f"pause_at: the steps of this animation are {self.first + 1} to {self.last}, "
+                    f"so it cannot pause at {frame}"
+                )
         frames = [n for n in frames if self.first < n <= self.last][: limits.GIF_PICTURES // 3]
         is_chosen = seconds is not None or picture.markup.pause_at is not None
         if len(frames) > _MOST_LONG_PAUSES and not is_chosen:
@@ -202,6 +208,6 @@ class Animation:
     def paint(self, shot: Shot) -> Image.Image:
         picture = self.picture
         figure = picture.draw(self.moments(shot), self.size, self.area, self._legend, self._memory)
-        self.left_out |= dict.fromkeys(figure.dropped if shot.paused else ())
+        self.left_out |= dict.fromkeys(figure.dropped if shot.paused and shot.stage is None else ())
         png = rasterise(to_svg(figure, scale=picture.options.scale))
         return Image.open(io.BytesIO(png)).convert("RGB")

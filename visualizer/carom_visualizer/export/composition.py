@@ -15,7 +15,7 @@ from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Memory, compose, lay_out, legend_entries
 from carom_visualizer.figure.draw_drawings import own_places
 from carom_visualizer.figure.draw_pane import TITLE_HEIGHT
-from carom_visualizer.figure.glossary import MARK_NAMES, Entry
+from carom_visualizer.figure.glossary import MARK_NAMES, SYMBOLS, Entry
 from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
@@ -189,7 +189,7 @@ class Composition:
     def look_for(self, size: tuple[int, int], panes: int) -> Look:
         options = self.options
         scale = min(
-            size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.42)
+            size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.3)
         )
         scale *= 1 if panes == 1 else 0.88
         return Look(
@@ -242,6 +242,9 @@ class Composition:
         figure = self.draw(self.moments, self.size_for(len(self.moments)), self.area)
         for name in self.options.hide:
             _check_mark(name.removesuffix(LABEL_ONLY), figure, self.run)
+        known = {*SYMBOLS, *(n for m in self.moments for c in m.checks.values() for n in c.values)}
+        for symbol in set(self.options.symbols or ()) - known:
+            raise CaromError(f"rename: {unknown('symbol', symbol, sorted(known))}")
         return figure
 
 

@@ -111,7 +111,7 @@ class Picture(Composition):
         from carom_visualizer.export.gif import write_gif
         from carom_visualizer.export.video import write_video
 
-        if self.options.hide:
+        if self.options.hide or self.options.symbols:
             _ = self.figure  # which checks their names
         if ending == ".gif":
             yield from write_gif(animation := Animation(self), file)

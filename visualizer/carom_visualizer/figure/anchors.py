@@ -27,7 +27,7 @@ def places_near(moment: Moment, area: Rect) -> Iterator[tuple[str, Vec]]:
     names = [*ANCHORS, *(f"ball.{part}" for part in PARTS if "-" not in part)]
     blocks = [block for block in moment.blocks.near(area) if not block.wall]
     names += [f"{block.id}.{part}" for block in blocks[:12] for part in PARTS]
-    for name in names:
+    for name in sorted(names, key=lambda name: name in ("q", "m", "e0", "e1")):  # words first
         if (place := place_of(moment, name)) and area.contains(place):
             yield name, place
 
@@ -60,9 +60,12 @@ def _places_of_the_step(moment: Moment) -> dict[str, Vec]:
     if after:
         places |= {"after": after.position, "v-after": after.position + after.velocity}
     for bounce in moment.bounces[:1]:
-        centre, speed = bounce.centre, bounce.before.length
-        places |= {"bounce": centre, "contact": bounce.point, "in": centre - bounce.before}
-        places |= {"out": centre + bounce.after, "normal": centre + bounce.normal * speed}
+        leaves = moment.leaves_from if len(moment.bounces) == 1 else None
+        leaves, up = leaves or bounce.centre, bounce.normal * bounce.before.length
+        places |= {"bounce": bounce.centre, "leaves": leaves, "contact": bounce.point}
+        if bounce.before.dot(bounce.normal) < 0:  # a ball that was leaving has no angle in
+            places |= {"in": bounce.centre - bounce.before, "normal": bounce.centre + up}
+            places |= {"out": leaves + bounce.after, "out-normal": leaves + up}
     for check in reversed(deciding_checks(moment).values()):
         places |= {
             name: at for name in ("m", "e0", "e1") if isinstance(at := check.values.get(name), Vec)

@@ -14,7 +14,7 @@ from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.marks import marked, styles_in
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import Pen
-from carom_visualizer.figure.primitives import Clip, Figure
+from carom_visualizer.figure.primitives import Clip, Figure, Group
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Line, Span, block_size, unset_formulas, with_maths, wrap
 
@@ -97,6 +97,10 @@ def compose(
         labels = memory.setdefault(count, LabelMemory())
         roles |= draw_pane(sketch, moment, labels.places)
         sketch.finish(labels, keep_labels)
+    if figure.unplaced:
+        drawn = {item.name for item in figure.items if isinstance(item, Group)}
+        wanted = (name for name in figure.unplaced if name not in drawn and not look.hides(name))
+        figure.dropped += map(figure.unplaced.__getitem__, wanted)
     whole, styles = Rect(0, 0, *size), styles_in(look.markup, None)
     pen = Pen(figure, whole, look.scale)
     pen.add(Clip(whole))

@@ -81,7 +81,8 @@ def draw_drawing(sketch: Sketch, moment: Moment, drawing: Drawing) -> None:
     places = [place for place in found if place is not None]
     if len(places) < len(found):
         missing = drawing.points[found.index(None)]
-        dropped.append(f"{drawing.name} is not drawn: frame {moment.frame} has no {missing}.")
+        why = f"frame {moment.frame} has no place called {missing!r}"
+        sketch.figure.unplaced[drawing.name] = f"{drawing.name} is not drawn: {why}."
         return
     points = [sketch.at(place) for place in places]
     if not all(abs(x) + abs(y) < 1e15 for x, y in points):

@@ -1,5 +1,6 @@
 """A story's three paths, and the few words on them."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -53,8 +54,7 @@ def draw_expected(sketch: Sketch, story: Story) -> None:
 
 
 def draw_story(sketch: Sketch, moment: Moment, story: Story) -> None:
-    with sketch.mark("came", "came"):
-        _draw_came(sketch, moment, story)
+    _draw_came(sketch, moment, story)
     with sketch.mark("went", "went"):
         if story.is_whole_path:
             _draw_whole_path(sketch, story)
@@ -70,15 +70,16 @@ def draw_fault(sketch: Sketch, moment: Moment, story: Story | None) -> None:
     lines, at = [[Span(finding.kind, "fail", True)]], sketch.at(finding.point)
     if story and (words := _what_happened(sketch, moment.run, story)):
         lines.append([Span(words)])
+    value = "".join(re.findall(r"\d[\d,.]*", lines[-1][0].text)[-1:])
     with sketch.mark("fault", "fault"):
         if story and (story.is_whole_path or not sketch.view.contains(at)):
             places = (sketch.at(stop.at) for stop in story.went[len(story.went) // 3 :])
-            sketch.tag(lines, next(filter(sketch.view.contains, places), None), rank=0)
+            sketch.tag(lines, next(filter(sketch.view.contains, places), None), value=value, rank=0)
             return
         ring = Rect(*at, 0, 0).grown(7 * sketch.scale)
         sketch.box(ring, ring.width / 2, edge="fail", width=2.0)
         sketch.keep_clear(ring)
-        sketch.tag(lines, at, rank=0, clearance=8 * sketch.scale)
+        sketch.tag(lines, at, value=value, rank=0, clearance=8 * sketch.scale)
 
 
 def _what_happened(sketch: Sketch, run: Run, story: Story) -> str:
@@ -151,19 +152,26 @@ def _length(points: Sequence[Vec]) -> float:
 
 def _draw_came(sketch: Sketch, moment: Moment, story: Story) -> None:
     anchor, rim = sketch.at(story.ball.position), sketch.rim(story.ball)
-    if len(story.came) > 1:
-        points = _draw_path(sketch, story.came, "ball")
-        whole, room = _length(points), sketch.view.grown(-16 * sketch.scale)
-        places = {n * whole / 12: _along(points, n * whole / 12)[0] for n in range(2, 12)}
-        free = [n for n, at in places.items() if (at - anchor).length > rim + 12 * sketch.scale]
-        free = [length for length in free if room.contains(places[length])]
-        place = _draw_heading(sketch, points, free[len(free) // 2], "ball") if free else None
-        if place:
+    with sketch.mark("came", "came"):
+        if place := _draw_way_in(sketch, story, anchor, rim):
             anchor, rim = place, 4 * sketch.scale
     frames = sorted({stop.frame for stop in story.came if stop.frame is not None})[-2:]
     first = moment.run.ball_at(frames[0], moment.ball) if frames else story.ball
     if first and sketch.shows("velocity") and sketch.rim(first) > 4 * sketch.scale:
-        sketch.term("v", first.velocity, anchor, "ball", rank=3, clearance=rim)
+        with sketch.mark("v", "velocity"):
+            sketch.term("v", first.velocity, anchor, "ball", rank=3, clearance=rim)
+
+
+def _draw_way_in(sketch: Sketch, story: Story, ball: Vec, rim: float) -> Vec | None:
+    """Gives the place of its arrowhead, which keeps clear of the ball."""
+    if len(story.came) < 2:
+        return None
+    points = _draw_path(sketch, story.came, "ball")
+    whole, room = _length(points), sketch.view.grown(-16 * sketch.scale)
+    places = {n * whole / 12: _along(points, n * whole / 12)[0] for n in range(2, 12)}
+    free = [n for n, at in places.items() if (at - ball).length > rim + 12 * sketch.scale]
+    free = [length for length in free if room.contains(places[length])]
+    return _draw_heading(sketch, points, free[len(free) // 2], "ball") if free else None
 
 
 def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:

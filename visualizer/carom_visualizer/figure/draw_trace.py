@@ -69,7 +69,7 @@ def draw_trace(sketch: Sketch, moment: Moment, in_a_story: bool) -> None:
     def is_wanted(mark: Mark, key: CheckKey) -> bool:
         if mark.role in ("lead", "dot1", "dot2") and measured and key != measured[0]:
             return False
-        if mark.role == "faces" and (is_spare or mark.points in normals):
+        if mark.role == "faces" and (sketch.shows("story") or mark.points in normals):
             return False
         if mark.role == "normal" and is_spare and moment.bounces and checks[key].passed:
             return False  # it is drawn at the contact

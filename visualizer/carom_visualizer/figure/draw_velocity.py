@@ -53,7 +53,7 @@ def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
     if not after or after.velocity.unit() == before.velocity.unit():
         return
     v = split.after if split else after.velocity
-    tail = split.centre if split else _where_it_leaves(after, bounces)
+    tail = split.centre if split else moment.leaves_from or after.position
     if v.unit().dot(before.velocity.unit()) < -0.998:  # it would hide v
         tail += v.unit().perpendicular() * (_BESIDE * sketch.scale / sketch.camera.zoom)
     with sketch.mark("v-after", "velocity"):
@@ -62,15 +62,6 @@ def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
         sketch.term("v'", v, tip, "after", rank=3, second_choice=True, toward=onward)
     if split:
         _draw_parts(sketch, "v'", "after", tail, v, split.normal, stretch)
-
-
-def _where_it_leaves(after: Ball, bounces: list[Bounce]) -> Vec:
-    """The last bounce, if the ball has flown straight on from there; so v, v' and n meet."""
-    if bounces:
-        way = after.position - bounces[-1].centre
-        if (way.unit() - after.velocity.unit()).length < 1e-6:
-            return bounces[-1].centre
-    return after.position
 
 
 def _knee(tail: Vec, v: Vec, n: Vec) -> Vec:

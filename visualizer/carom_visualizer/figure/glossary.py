@@ -51,7 +51,7 @@ IN_THE_LEGEND = ("ball", "after", "tested", "sweep", "ahead", "contact", "grown"
 MARK_NAMES = (
     *("ball", "ball-after", "ball-tested", "v", "v-after", "vn", "vn-after"),
     *("sweep", "trail", "ahead", "contact", "n", "face-normals", "plane", "dot1", "dot2"),
-    *("lead", "e0", "e1", "clamp", "c", "guide", "hitbox", "overlap", "push"),
+    *("lead", "e0", "e1", "clamp", "q", "c", "guide", "hitbox", "overlap", "push"),
     *("came", "went", "expected", "fault", "parted", "walls", "blocks", "grid", "grown"),
     *("title", "table", "legend", "caption", "borders"),
 )

@@ -14,6 +14,7 @@ from carom_visualizer.figure.primitives import Box, Figure
 from carom_visualizer.figure.text import (
     LINE_HEIGHT,
     Span,
+    block_size,
     line_width,
     one_line,
     text_width,
@@ -22,7 +23,7 @@ from carom_visualizer.figure.text import (
 from carom_visualizer.figure.theme import Theme
 
 SWATCH = 22
-_LEGEND_TYPE = 12.0
+_LEGEND_TYPE = 13.2
 _LEGEND_ROW = 20
 _TABLE_TYPE = 13.0
 _MOST_ROWS = 8
@@ -157,18 +158,29 @@ def _column_widths(rows: list[list[Span]], scale: float) -> list[float]:
     ]
 
 
+def _taller(rows: list[list[Span]], scale: float) -> float:
+    """What maths adds to the height of the heads."""
+    size = _TABLE_TYPE * scale
+    return block_size(rows[:1], size)[1] - size * LINE_HEIGHT
+
+
 def table_size(rows: list[list[Span]], scale: float) -> Vec:
-    return Vec(sum(_column_widths(rows, scale)) + 8 * scale, (len(rows) * 19 + 12) * scale)
+    return Vec(
+        sum(_column_widths(rows, scale)) + 8 * scale,
+        (len(rows) * 19 + 12) * scale + _taller(rows, scale),
+    )
 
 
 def draw_table(pen: Pen, rows: list[list[Span]], rect: Rect) -> None:
     scale, size = pen.scale, _TABLE_TYPE * pen.scale
     pen.add(Box(*rect, 4 * scale, "background", 0.94, "muted", 0.8 * scale, 0.7))
-    rule = rect.y + 24 * scale
+    taller = _taller(rows, scale)
+    rule = rect.y + 24 * scale + taller
     pen.stroke([(rect.x + 8 * scale, rule), (rect.right - 8 * scale, rule)], "muted", 0.8, 0.6)
     widths = _column_widths(rows, scale)
     for count, row in enumerate(rows):
         x, top = rect.x + 10 * scale, rect.y + (5 + 19 * count + 3 * bool(count)) * scale
+        top += taller * bool(count)
         for column, (cell, wide) in enumerate(zip(row, widths, strict=True)):
             spare = wide - 12 * scale - line_width([cell], size)
             pen.write([[cell]], x + (spare if 0 < column < 4 else 0), top, size)

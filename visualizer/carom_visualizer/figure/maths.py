@@ -45,6 +45,9 @@ def typeset(tex: str) -> Formula | None:
         kept, config.svg2 = config.svg2, False
         try:
             maths = Latex(tex, size=_MATCHED_SIZE, inline=True)
+            # A command that it does not know is passed on as text.
+            if any(re.match(r"\\[A-Za-z]", part.text or "") for part in maths.mathml.iter()):
+                return None
             maths.node.draw(0, 0, drawn := Element("g"))
             box, path = maths.node.bbox, " ".join(_outlines(drawn))
         except Exception:  # its parser raises a dozen kinds, which share no base

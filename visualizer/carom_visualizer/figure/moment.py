@@ -99,6 +99,16 @@ class Moment:
             return self.stages[-1].ball
         return self.run.ball_at(self.frame, number) if self.has_step else None
 
+    @property
+    def leaves_from(self) -> Vec | None:
+        """The last bounce, if the ball has flown straight on from there; else where it was put."""
+        if (after := self.after(self.ball)) is None:
+            return None
+        for bounce in self.bounces[-1:]:
+            if ((after.position - bounce.centre).unit() - after.velocity.unit()).length < 1e-6:
+                return bounce.centre
+        return after.position
+
     def waypoints(self, number: int) -> list[Waypoint]:
         """The centre's way through the step. Two at one time are a jump, such as a push."""
         before, after = self.before(number), self.after(number)

@@ -140,5 +140,7 @@ class Figure:
     mark_labels: list[MarkLabel] = field(default_factory=list)
     legend: list[tuple[Rect, str]] = field(default_factory=list)
     """Where each entry lies, and what it stands for."""
+    unplaced: dict[str, str] = field(default_factory=dict)
+    """Why a drawing is not in a pane. It counts as dropped only if it is in none."""
     dropped: list[str] = field(default_factory=list)
     """A sentence on each label, note or drawing that had to be left out."""

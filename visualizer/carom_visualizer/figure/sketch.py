@@ -33,6 +33,8 @@ from carom_visualizer.figure.text import Line, Span, line_width, unset_formulas,
 
 TYPE_SIZE = 14.4
 _WIDEST_LABEL = 330
+_LINE_BREAK = " // "
+"""In a label that is typed on one line."""
 
 
 class Sketch(Pen):
@@ -173,13 +175,22 @@ class Sketch(Pen):
         if anchor is None or not self.view.contains(anchor) or style.text == "":
             return
         size = self.size * (0.9 if small else 1)
-        lines = [[Span(text, role)]] if isinstance(text, str) else text
-        template = " ".join("".join(span.text for span in line) for line in lines)
+        lines = (
+            [[Span(one, role)] for one in text.split(_LINE_BREAK)]
+            if isinstance(text, str)
+            else text
+        )
+        template = _LINE_BREAK.join("".join(span.text for span in line) for line in lines)
         if value:
             template = re.sub(rf"(?<![\w.−]){re.escape(value)}(?![\w.])", "{}", template, count=1)
         if style.text and not key:
             template, how["optional"] = style.text, False
-            lines = [[Span(self.look.notation.filled(template, value), role)]]
+            # Each line keeps the colour and the weight that it had.
+            looks = [line[0] for line in lines if line] or [Span("", role)]
+            lines = [
+                [looks[min(n, len(looks) - 1)]._replace(text=self.look.notation.filled(one, value))]
+                for n, one in enumerate(template.split(_LINE_BREAK)[:6])
+            ]
         if colour := colour_role(style):
             lines = [[span._replace(role=colour) for span in line] for line in lines]
         if style.pin is not None and not key:

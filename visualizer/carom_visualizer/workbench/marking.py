@@ -5,15 +5,18 @@ from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import Any
 
-from carom import CaromError, Drawing, Markup, Scene, limits
+from carom import CaromError, Drawing, Markup, Rect, Scene, limits
 from carom.scene.checks import check_count
 from carom.scene.markup import renamed, restyled
 from carom.scene.markup_files import check_settings
-from carom_visualizer.figure.anchors import nearest_block
+from carom_visualizer.figure.anchors import nearest_block, place_of
+from carom_visualizer.figure.clipping import all_inside
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.editing import annotate
 
 _RANGE_OFFSET = 22.0
+_RANGE_ROOM = 130.0
+"""For a dimension and its label, beside a block."""
 
 
 def change_markup(
@@ -106,14 +109,24 @@ def delete_drawing(bench: Workbench, name: str) -> None:
     change_markup(bench, deleted)
 
 
+def _add_once(bench: Workbench, *drawings: Drawing) -> None:
+    known = {(one.kind, one.points) for one in bench.scene.markup.drawings}
+    if new := [one for one in drawings if (one.kind, one.points) not in known]:
+        add_drawings(bench, *new)
+    else:
+        bench.messages.say(f"{drawings[0].name} is in this scene already.")
+
+
 def add_angles(bench: Workbench) -> None:
     with bench.messages.reporting():
-        if not bench.moment().bounces:
-            raise CaromError("This step has no bounce. N goes to the next.")
-        add_drawings(
+        if place_of(bench.moment(), "in") is None:
+            raise CaromError("In this step the ball does not come in and bounce. N goes to a hit.")
+        _add_once(
             bench,
-            Drawing("angle-in", "angle", ("in", "bounce", "normal"), r"$\theta_{in}$ = {}", 64),
-            Drawing("angle-out", "angle", ("normal", "bounce", "out"), r"$\theta_{out}$ = {}", 76),
+            Drawing("angle-in", "angle", ("in", "bounce", "normal"), r"$\theta_{in}$ = {}", 80),
+            Drawing(
+                "angle-out", "angle", ("out-normal", "leaves", "out"), r"$\theta_{out}$ = {}", 70
+            ),
         )
 
 
@@ -121,7 +134,7 @@ def add_radius(bench: Workbench) -> None:
     """Of a box ball, half its width. It points away from where the ball is going."""
     ball = bench.chosen_ball
     side = "ball.left" if ball is None or ball.vx >= 0 else "ball.right"
-    add_drawings(bench, Drawing("radius", "dimension", ("ball", side), "r = {}"))
+    _add_once(bench, Drawing("radius", "dimension", ("ball", side), "r = {}"))
 
 
 def add_clamp_ranges(bench: Workbench) -> None:
@@ -140,7 +153,10 @@ def add_clamp_ranges(bench: Workbench) -> None:
             _RANGE_OFFSET * (1 if away.y > 0 else -1),
             _RANGE_OFFSET * (1 if (away.x > 0) == bench.camera.y_up else -1),
         )
-        add_drawings(
+        room = block.rect.grown(_RANGE_ROOM * bench.look.scale / bench.camera.zoom)
+        if not all_inside(room.corners(), bench.camera.area):
+            bench.show(Rect.around(*bench.viewport.area.corners(), *room.corners()))
+        _add_once(
             bench,
             Drawing("x-range", "dimension", across, "{x1} ≤ x ≤ {x2}", offsets[0]),
             Drawing("y-range", "dimension", down, "{y1} ≤ y ≤ {y2}", offsets[1]),

@@ -45,6 +45,10 @@ def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
         bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
     else:
         bench.document.mark_saved()
+        if not bench.run.has_solver:
+            more = (
+                f" It runs under {scene.solver} in place of the game, so its path may differ.{more}"
+            )
     if first:
         more = f" It starts at your edit: frame {first} is its frame 0.{more}"
     bench.messages.say(f"Saved {path}{'.' * bool(more)}{more}")
