@@ -138,6 +138,13 @@ def test_beside_a_fault_a_sound_solver_shows_its_path_and_a_filmstrip_shows_step
     assert ("went" in strip.figure.marks, words(strip).count("stuck")) == (False, 3)
 
 
+def test_a_jump_is_an_arc_from_where_the_ball_was():
+    figure = shot("backoff").figure
+    arc = next(item for item in parts(figure, "went") if isinstance(item, Stroke) and item.dash)
+    assert arc.points[0] == pytest.approx(ball_of(figure, "ball").centre)
+    assert arc.points[-1] == pytest.approx(ball_of(figure, "went").centre)
+
+
 def test_a_loop_shows_its_whole_orbit():
     figure = shot("endless-orbit").figure
     orbit = parts(figure, "went")[0].points

@@ -71,7 +71,7 @@ def _draw_ground(sketch: Sketch, moment: Moment, found: Story | None, story: Sto
         remarks = remarks_on_blocks(found) if found else {}
         draw_blocks(sketch, moment, remarks, names_others=story is None or story.is_whole_path)
         if story and not story.is_whole_path:
-            draw_courses(sketch, moment, (story.last_frame, story.finding.frame - 1))
+            draw_courses(sketch, moment, (story.last_frame, moment.frame, story.finding.frame - 1))
         elif moment.has_step and moment.t is None:
             draw_courses(sketch, moment, ())
     if sketch.shows("grown"):

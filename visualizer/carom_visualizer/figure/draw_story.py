@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from carom.geometry import Rect, Vec
 from carom.run import Run
+from carom.scene import Ball, Block
 from carom_visualizer.figure.draw_blocks import Remark
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.notation import number
@@ -21,6 +22,8 @@ _DOT_SPACING = 7
 _TURN_ARROW = 16
 """How far it stands out of the ball."""
 _BESIDE = 7
+_APART = 0.5
+"""In widths of the ball. Any nearer, and a second ball is not drawn."""
 _SMALLEST_ZIGZAG = 8
 
 _WHAT_HAPPENED = {
@@ -100,7 +103,16 @@ def _what_happened(sketch: Sketch, run: Run, story: Story) -> str:
     damaged = run.history.damaged.get(finding.key_frame, ())
     if finding.kind == "no-bounce" and set(damaged) & set(finding.blocks):
         return f"damaged {'both' if len(set(damaged)) == 2 else 'it'}, and went on"
+    blocks = filter(None, map(run.blocks_in_motion(finding.frame - 1).get, finding.blocks))
+    if finding.kind == "no-bounce" and before and any(_outruns(block, before) for block in blocks):
+        return "was run over"
     return _WHAT_HAPPENED.get(finding.kind, "")
+
+
+def _outruns(block: Block, ball: Ball) -> bool:
+    """It comes at the ball, faster than the ball goes."""
+    toward = block.grown_by(ball).outward(ball.position)
+    return block.velocity.dot(toward) > max(0.7 * block.velocity.length, ball.velocity.length)
 
 
 def _draw_path(
@@ -187,6 +199,8 @@ def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:
     if story.finding.kind == "stuck":
         _draw_turns(sketch, moment.run, story)
         words = "still stuck" if story.last_frame < story.finding.last_frame else words
+    elif (went[-1].at - story.ball.position).length <= _APART * story.ball.width:
+        words = "stayed here"
     _draw_end(sketch, story, story.went, points, role, words)
 
 
@@ -226,7 +240,7 @@ def _draw_end(
     dash: tuple[float, float] | None = None,
 ) -> None:
     ball, is_jitter = story.ball.at(path[-1].at), story.finding.kind == "stuck" and not dash
-    is_apart = (ball.position - story.ball.position).length > 0.5 * ball.width
+    is_apart = (ball.position - story.ball.position).length > _APART * ball.width
     if is_apart:
         sketch.ball(ball, fill=role, fill_alpha=0.1, edge=role, width=1.7, dash=dash, ink=0.9)
         sketch.figure.spots.append(

@@ -140,7 +140,7 @@ def _fault(
     for longer in _LONGER:
         did = _up_to(went, least + _TURNS_SHOWN) if is_jitter else went
         did = _cut(did, ball, reach * longer, least, room)
-        did = _up_to(did, finding.last_frame) if finding.kind == "teleport" else did
+        did = _up_to(did, finding.key_frame) if finding.kind == "teleport" else did
         ought = _cut(should, ball, reach * longer, frame, room)
         if not finding.kind:
             break
