@@ -189,7 +189,7 @@ class Composition:
     def look_for(self, size: tuple[int, int], panes: int) -> Look:
         options = self.options
         scale = min(
-            size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.3)
+            size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.34)
         )
         scale *= 1 if panes == 1 else 0.88
         return Look(

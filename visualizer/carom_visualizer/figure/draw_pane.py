@@ -15,13 +15,13 @@ from carom_visualizer.figure.draw_story import (
     draw_expected,
     draw_fault,
     draw_story,
-    remarks_on_blocks,
 )
 from carom_visualizer.figure.draw_trace import draw_trace
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.story import Story, story_of
+from carom_visualizer.figure.story_words import remarks_on_blocks
 from carom_visualizer.figure.text import Span, block_size
 
 TITLE_HEIGHT = 32

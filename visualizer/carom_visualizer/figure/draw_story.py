@@ -6,14 +6,12 @@ from itertools import pairwise
 
 from carom.geometry import Rect, Vec
 from carom.run import Run
-from carom.scene import Ball, Block
-from carom_visualizer.figure.draw_blocks import Remark
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.notation import number
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.story import Path, Stop, Story, reversals
+from carom_visualizer.figure.story_words import what_happened
 from carom_visualizer.figure.text import Span
 
 LEAST_REACH = 56
@@ -25,28 +23,6 @@ _BESIDE = 7
 _APART = 0.5
 """In widths of the ball. Any nearer, and a second ball is not drawn."""
 _SMALLEST_ZIGZAG = 8
-
-_WHAT_HAPPENED = {
-    "tunnel": "passed through in one step",
-    "no-bounce": "struck it, and went on",
-    "wrong-side": "turned the wrong way",
-    "phantom": "turned with nothing there",
-    "teleport": "jumped in one frame",
-    "escape": "got out through a wall",
-    "slide": "slid along, and did not bounce",
-    "drift": "each step loses its fractions",
-}
-
-
-def remarks_on_blocks(story: Story) -> dict[str, Remark]:
-    finding = story.finding
-    if finding.kind == "wrong-block" and len(finding.blocks) == 2:
-        damaged, struck = finding.blocks
-        return {
-            damaged: Remark("took the damage", "fail"),
-            struck: Remark("should have taken it", "reference"),
-        }
-    return dict.fromkeys(finding.blocks[:2], Remark())
 
 
 def draw_expected(sketch: Sketch, story: Story) -> None:
@@ -71,7 +47,7 @@ def draw_fault(sketch: Sketch, moment: Moment, story: Story | None) -> None:
     if finding is None or finding.point is None:
         return
     lines, at = [[Span(finding.kind, "fail", True)]], sketch.at(finding.point)
-    if story and (words := _what_happened(sketch, moment.run, story)):
+    if story and (words := what_happened(sketch.look, moment.run, story)):
         lines.append([Span(words)])
     value = "".join(re.findall(r"\d[\d,.]*", lines[-1][0].text)[-1:])
     with sketch.mark("fault", "fault"):
@@ -83,36 +59,6 @@ def draw_fault(sketch: Sketch, moment: Moment, story: Story | None) -> None:
         sketch.box(ring, ring.width / 2, edge="fail", width=2.0)
         sketch.keep_clear(ring)
         sketch.tag(lines, at, value=value, rank=0, clearance=8 * sketch.scale)
-
-
-def _what_happened(sketch: Sketch, run: Run, story: Story) -> str:
-    finding = story.finding
-    if finding.kind == "stuck":
-        axis, times = reversals(run, finding)
-        if times > 1:
-            return f"{sketch.look.notation.name('v' + 'xy'[axis])} reverses {times:,} times"
-        return f"held for {finding.last_frame - finding.frame + 1:,} frames"
-    if finding.kind == "loop":
-        return f"repeats every {finding.key_frame - finding.frame:,} frames"
-    if finding.kind == "stall":
-        return f"{finding.last_frame - finding.frame + 1:,} frames with no score"
-    before, after = (run.ball_at(n, finding.ball) for n in (finding.frame - 1, finding.last_frame))
-    if finding.kind == "speed" and before and after:
-        speeds = (number(ball.velocity.length, sketch.look.decimals) for ball in (before, after))
-        return "went from " + " to ".join(speeds)
-    damaged = run.history.damaged.get(finding.key_frame, ())
-    if finding.kind == "no-bounce" and set(damaged) & set(finding.blocks):
-        return f"damaged {'both' if len(set(damaged)) == 2 else 'it'}, and went on"
-    blocks = filter(None, map(run.blocks_in_motion(finding.frame - 1).get, finding.blocks))
-    if finding.kind == "no-bounce" and before and any(_outruns(block, before) for block in blocks):
-        return "was run over"
-    return _WHAT_HAPPENED.get(finding.kind, "")
-
-
-def _outruns(block: Block, ball: Ball) -> bool:
-    """It comes at the ball, faster than the ball goes."""
-    toward = block.grown_by(ball).outward(ball.position)
-    return block.velocity.dot(toward) > max(0.7 * block.velocity.length, ball.velocity.length)
 
 
 def _draw_path(

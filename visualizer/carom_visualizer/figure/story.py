@@ -85,6 +85,7 @@ def story_of(
     room = view.grown(-ball.width / 2, -ball.height / 2) if view else None
     if not is_beside:
         return _fault(moment, finding, ball, reach, room)
+    # The fault is another pane's. Its frames are taken without its kind, which is not true here.
     first = min(finding.frame, moment.frame)
     frames = dataclasses.replace(finding, kind="", frame=first, last_frame=moment.frame)
     found = _fault(moment, frames, ball, reach, room)
@@ -143,7 +144,7 @@ def _fault(
         did = _up_to(did, finding.key_frame) if finding.kind == "teleport" else did
         ought = _cut(should, ball, reach * longer, frame, room)
         if not finding.kind:
-            break
+            break  # no fault, so there is no second path to tell it from
         if ought and _heading(ought).dot(_heading(did)) > 0.98:
             # They differ only in speed, so they are compared at one time.
             last = max(frame, min(ought[-1].frame or 0, did[-1].frame or 0))
