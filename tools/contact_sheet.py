@@ -1,8 +1,9 @@
 """Every default figure, 700 px wide, on sheets to look through.
 
-python -m tools.contact_sheet FOLDER [--only WORD,WORD] [--theme T]
+python -m tools.contact_sheet FOLDER [--games FOLDER] [--only WORD,WORD] [--theme T]
 
-There is one for each preset, and one for each sure fault in tests/data/games.
+There is one for each preset, and one for each sure fault of the gzipped logs in --games. Its
+expected.json gives each log's name its "faults", each with a "frame" and the "kinds" allowed.
 """
 
 import argparse
@@ -21,7 +22,6 @@ from carom_visualizer import Picture, shot
 from carom_visualizer.export.options import Options
 from carom_visualizer.presets import presets
 
-GAMES = sorted((Path(__file__).parents[1] / "tests/data/games").glob("*.jsonl.gz"))
 SIZE = (700, 394)
 _COLUMNS, _ROWS, _TITLE = 3, 3, 16
 _FRAME_SLACK = 12
@@ -31,9 +31,17 @@ def preset_pictures(**options: Any) -> Iterator[tuple[str, Picture]]:
     return ((name, shot(name, **options)) for name in presets())
 
 
+def _labels(folder: Path) -> Any:
+    return json.loads((folder / "expected.json").read_text("utf-8"))
+
+
+def games_with_faults(folder: Path) -> list[Path]:
+    return [folder / name for name, labels in sorted(_labels(folder).items()) if labels["faults"]]
+
+
 def sure_faults(file: Path) -> tuple[carom.Run, list[carom.Finding], list[carom.Finding]]:
     """A recording, all its findings, and the one for each fault that is listed as sure."""
-    listed = json.loads((file.parent / "expected.json").read_text("utf-8"))[file.name]["faults"]
+    listed = _labels(file.parent)[file.name]["faults"]
     with tempfile.TemporaryDirectory() as folder:
         unpacked = Path(folder, file.stem)
         unpacked.write_bytes(gzip.decompress(file.read_bytes()))
@@ -76,11 +84,12 @@ def write_sheets(pictures: Sequence[tuple[str, Picture]], folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
+    parser.add_argument("--games", type=Path)
     parser.add_argument("--only", default="")
     parser.add_argument("--theme", default="light")
     asked = parser.parse_args()
     pictures = list(preset_pictures(size=SIZE, theme=asked.theme))
-    for file in GAMES:
+    for file in games_with_faults(asked.games) if asked.games else ():
         pictures += fault_pictures(file, size=SIZE, theme=asked.theme)
     words = asked.only.split(",")
     asked.folder.mkdir(parents=True, exist_ok=True)

@@ -27,10 +27,13 @@ from figures import (
     words,
 )
 from helpers import BRICK, ROOT, scene
-from tools.contact_sheet import GAMES, SIZE, fault_pictures
+from tools.contact_sheet import SIZE, fault_pictures, games_with_faults
 
 EVERY_TEST = DEFAULT_LAYERS - {"story"}
 MOST_LINES = 7
+REAL = ROOT.parent / "shared/data/games"
+GAMES = games_with_faults(REAL) if REAL.exists() else []
+needs_games = pytest.mark.skipif(not GAMES, reason="real games are not part of this repository")
 
 
 def ball_of(figure, name):
@@ -65,7 +68,8 @@ def test_a_preset_is_fit_to_publish(name):
     assert_fit_to_publish(shot(name, size=SIZE))
 
 
-@pytest.mark.parametrize("file", GAMES, ids=lambda file: file.name)
+@needs_games
+@pytest.mark.parametrize("file", GAMES or [None], ids=lambda file: file and file.name)
 def test_each_sure_fault_of_a_public_game_is_fit_to_publish(file):
     pictures = dict(fault_pictures(file, size=SIZE))
     assert pictures
@@ -156,6 +160,7 @@ def test_a_loop_shows_its_whole_orbit():
     assert "every 72 frames" in words(shot(run, frame=loop.key_frame))
 
 
+@needs_games
 def test_far_into_a_long_fault_the_story_is_still_about_the_frame_on_show():
     file = next(file for file in GAMES if "tkinter" in file.name)
     run = next(fault_pictures(file))[1].run
