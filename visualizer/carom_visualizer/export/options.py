@@ -79,7 +79,7 @@ class Options:
         check_range("decimals", self.decimals, 0, 10)
         check_range("scale", self.scale, 0.1, 16)
         check_range("t", self.t or 0, 0, 1)
-        check_range("stage", self.stage or 0, 0, 10_000)
+        check_range("stage", self.stage or 0, 0, limits.STAGES)
         check_range("frame", self.frame or 0, 0, limits.BALL_FRAMES)
         if self.frames and not 0 <= self.frames[0] <= self.frames[1]:
             raise CaromError(

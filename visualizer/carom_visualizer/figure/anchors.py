@@ -27,8 +27,10 @@ def places_near(moment: Moment, area: Rect) -> Iterator[tuple[str, Vec]]:
     names = [*ANCHORS, *(f"ball.{part}" for part in PARTS if "-" not in part)]
     blocks = [block for block in moment.blocks.near(area) if not block.wall]
     names += [f"{block.id}.{part}" for block in blocks[:12] for part in PARTS]
+    of_the_step = _places_of_the_step(moment)
     for name in sorted(names, key=lambda name: name in ("q", "m", "e0", "e1")):  # words first
-        if (place := place_of(moment, name)) and area.contains(place):
+        place = of_the_step.get(name) if name in ANCHORS else place_of(moment, name)
+        if place and area.contains(place):
             yield name, place
 
 

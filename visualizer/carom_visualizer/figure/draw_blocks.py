@@ -125,6 +125,8 @@ def _draw_block(
     rect, scale = sketch.camera.rect_to_screen(block.rect), sketch.scale
     radius = rect.width / 2 if block.shape == "round" else 0.0
     fill, edge = colours_of(block)
+    inset = min(scale, rect.width / 8, rect.height / 8)  # so that neighbours keep their own edges
+    inner, inner_radius = rect.grown(-inset), max(0.0, radius - inset)
     if sketch.shows_through:
         sketch.box(
             rect, radius, edge="text", width=2.0 if struck else 1.0, alpha=0.9, ink=0.7 * few
@@ -132,12 +134,9 @@ def _draw_block(
     elif few or struck or rect.width + rect.height > 3000:
         sketch.box(rect, radius, fill, 1.0, edge, 2.0 if struck else 1.4, ink=0.7)
     else:
-        # Inset, so that neighbours keep their own edges.
-        inset = min(scale, rect.width / 8, rect.height / 8)
-        sketch.box(rect.grown(-inset), max(0.0, radius - inset), fill, 1.0, edge, 1.0, ink=0.7)
+        sketch.box(inner, inner_radius, fill, 1.0, edge, 1.0, ink=0.7)
     if remark and remark.words:
-        inset = min(scale, rect.width / 8, rect.height / 8)
-        sketch.box(rect.grown(-inset), max(0.0, radius - inset), remark.role, 0.1, remark.role, 2.0)
+        sketch.box(inner, inner_radius, remark.role, 0.1, remark.role, 2.0)
     # Tough bricks have an inner line, so that colour is not the only cue.
     if (block.health or 0) > 1 and min(rect.width, rect.height) > 12 * scale:
         sketch.box(

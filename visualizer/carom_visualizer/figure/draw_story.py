@@ -10,7 +10,7 @@ from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.figure.story import Path, Stop, Story, reversals
+from carom_visualizer.figure.story import Path, Stop, Story, length_of, reversals
 from carom_visualizer.figure.story_words import what_happened
 from carom_visualizer.figure.text import Span
 
@@ -104,10 +104,6 @@ def _draw_heading(sketch: Sketch, points: Sequence[Vec], length: float, role: st
     return place
 
 
-def _length(points: Sequence[Vec]) -> float:
-    return sum((b - a).length for a, b in pairwise(points))
-
-
 def _draw_came(sketch: Sketch, moment: Moment, story: Story) -> None:
     anchor, rim = sketch.at(story.ball.position), sketch.rim(story.ball)
     with sketch.mark("came", "came"):
@@ -125,7 +121,7 @@ def _draw_way_in(sketch: Sketch, story: Story, ball: Vec, rim: float) -> Vec | N
     if len(story.came) < 2:
         return None
     points = _draw_path(sketch, story.came, "ball")
-    whole, room = _length(points), sketch.view.grown(-16 * sketch.scale)
+    whole, room = length_of(points), sketch.view.grown(-16 * sketch.scale)
     places = {n * whole / 12: _along(points, n * whole / 12)[0] for n in range(2, 12)}
     free = [n for n, at in places.items() if (at - ball).length > rim + 12 * sketch.scale]
     free = [length for length in free if room.contains(places[length])]
@@ -192,8 +188,8 @@ def _draw_end(
         sketch.figure.spots.append(
             Spot(("ball", story.finding.ball), sketch.camera.rect_to_screen(ball.rect))
         )
-    if not is_jitter and _length(points) > 12 * sketch.scale:
-        _draw_heading(sketch, points, _length(points), role)
+    if not is_jitter and length_of(points) > 12 * sketch.scale:
+        _draw_heading(sketch, points, length_of(points), role)
     inside = sketch.view.grown(-8 * sketch.scale)
     anchor = next(filter(inside.contains, reversed(points)), None)
     if anchor is None and len(points) > 1:

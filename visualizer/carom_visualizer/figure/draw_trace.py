@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from carom.geometry import Rect, Vec
 from carom.trace import Bounce, Check, Mark
 from carom.wording import surface_name
-from carom_visualizer.figure.formulas import FIELD, label_lines, verdict_role
+from carom_visualizer.figure.formulas import FIELD, label_lines, symbols_in, verdict_role
 from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import CheckKey, Moment
 from carom_visualizer.figure.notation import SYMBOL, shown
@@ -170,7 +170,7 @@ class _CheckPainter:
         lines = label_lines(text, self.check, role, sketch.look.notation)
         if mark.role == "plane":
             lines[0] = [lines[0][0]._replace(bold=True), *lines[0][1:]] if lines[0] else []
-        symbols = tuple(name for name in dict.fromkeys(SYMBOL.findall(text)) if name in values)
+        symbols = symbols_in(text, self.check)
         fields = [name for name in FIELD.findall(text) if name in values] or symbols
         for count, place in enumerate(filter(None, (anchor, self.other_anchor))):
             sketch.tag(

@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from carom.trace import Check, Value
@@ -40,6 +40,11 @@ def role_of(name: str, check: Check, otherwise: str = "text") -> str:
 
 def has_dots(check: Check) -> bool:
     return "dot1" in check.values and "dot2" in check.values
+
+
+def symbols_in(text: str, check: Check) -> tuple[str, ...]:
+    """Those that the test has values for, each once."""
+    return tuple(name for name in dict.fromkeys(SYMBOL.findall(text)) if name in check.values)
 
 
 def label_lines(template: str, check: Check, role: str, notation: Notation) -> list[Line]:
@@ -99,18 +104,18 @@ def worked(check: Check, notation: Notation) -> list[tuple[Line, Line]]:
             live = _condition(text, check, notation)
             rows.append(([Span(notation.renamed(text) + (":  " if live else ""))], live))
     if values and not rows:
-        rows.append(([], [Span(_listed(list(values), check, notation))]))
+        rows.append(([], [Span(_listed(values, check, notation))]))
     return rows
 
 
-def _listed(names: list[str], check: Check, notation: Notation) -> str:
+def _listed(names: Iterable[str], check: Check, notation: Notation) -> str:
     pairs = ((notation.name(n), shown(check.values[n], notation.decimals)) for n in names)
     return ",  ".join(f"{name} = {value}" for name, value in pairs)
 
 
 def _condition(text: str, check: Check, notation: Notation) -> Line:
     """What is true of the numbers in a condition: "38 ≥ 16", where "d < r" has failed."""
-    names = [name for name in dict.fromkeys(SYMBOL.findall(text)) if name in check.values]
+    names = symbols_in(text, check)
     if not names:
         return []
     clauses = [clause for clause in re.split(r",| and ", text) if _RELATION.search(clause)]

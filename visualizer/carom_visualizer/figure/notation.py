@@ -61,12 +61,6 @@ class Notation:
     def renamed(self, formula: str) -> str:
         return SYMBOL.sub(lambda found: self.name(found[0]), formula) if self.symbols else formula
 
-    def original(self, name: str) -> str:
-        """The symbol that goes by this name."""
-        bare = name.removesuffix("'")
-        symbols = {new: old for old, new in self.symbols}
-        return symbols.get(name) or symbols.get(bare, bare) + name[len(bare) :]
-
     def term(self, formula: str, value: str, is_name: bool = False) -> str:
         """A symbol, its value, or both. One that `is_name` stands alone unless more is asked for.
 

@@ -1,6 +1,7 @@
 """A fault as three paths: how the ball came, where it went, and where it should have gone."""
 
 import dataclasses
+from collections.abc import Iterable
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -103,6 +104,10 @@ def path_of(run: Run, ball: int, first: int, last: int, start: int = 0) -> Path:
         path += [Stop(Vec(*bend)) for bend in bends[:_MOST_BENDS] if tuple(bend) != (x, y)]
         path.append(Stop(Vec(x, y), frame + start))
     return path
+
+
+def length_of(points: Iterable[Vec]) -> float:
+    return sum((b - a).length for a, b in pairwise(points))
 
 
 def reversals(run: Run, finding: Finding) -> tuple[int, int]:
@@ -224,7 +229,7 @@ def _lead_in(run: Run, ball: int, start: int, came: Path, reach: float, clear_of
         and (frame == start or _heading(step).dot(_heading(came)) > 0.9)
     ):
         came, frame = step[:-1] + came, frame - 1
-    whole = sum((b.at - a.at).length for a, b in pairwise(came))
+    whole = length_of(stop.at for stop in came)
     most = max(reach * 1.2, (came[-1].at - clear_of).length)
     return _split(came, whole - most)[1] if whole > most and frame < start else came
 

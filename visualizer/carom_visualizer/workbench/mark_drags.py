@@ -33,13 +33,9 @@ def end_at(bench: Workbench, camera: Camera, pointer: Vec) -> Handle | None:
 
 def drawing_at(pointer: Vec, spots: list[Spot]) -> Handle | None:
     for key, _, line in reversed(spots):
-        is_drawing = line and isinstance(key, tuple) and key[0] == "drawing"
-        if (
-            is_drawing
-            and line
-            and (nearest_on_segment(pointer, *line) - pointer).length < _LINE_GRIP
-        ):
-            assert isinstance(key, tuple)
+        if not (line and isinstance(key, tuple) and key[0] == "drawing"):
+            continue
+        if (nearest_on_segment(pointer, *line) - pointer).length < _LINE_GRIP:
             return Handle("drawing", mark=key[1])
     return None
 

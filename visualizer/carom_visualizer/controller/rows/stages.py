@@ -5,9 +5,15 @@ from typing import NamedTuple
 
 from carom.trace import Check
 from carom.wording import surface_name
-from carom_visualizer.figure.formulas import formula_lines, has_dots, verdict_role, worked
+from carom_visualizer.figure.formulas import (
+    formula_lines,
+    has_dots,
+    symbols_in,
+    verdict_role,
+    worked,
+)
 from carom_visualizer.figure.moment import CheckKey, Moment
-from carom_visualizer.figure.notation import SYMBOL, Notation, shown
+from carom_visualizer.figure.notation import Notation, shown
 from carom_visualizer.figure.picking import explained
 from carom_visualizer.figure.text import Span, with_maths
 from carom_visualizer.workbench.bench import Workbench
@@ -80,9 +86,8 @@ def _check_row(
         shown_lines = slice(-1 if folded else 0, None)
         lines = [symbols + numbers for symbols, numbers in worked(check, notation)[shown_lines]]
         formulas = formula_lines(check)[shown_lines] or [" ".join(check.values)]
-    used = ([s for s in dict.fromkeys(SYMBOL.findall(f)) if s in check.values] for f in formulas)
     working = [tuple(with_maths(line)) for line in lines]
-    tips = [explained(symbols, notation) for symbols in used]
+    tips = [explained(symbols_in(formula, check), notation) for formula in formulas]
     return CheckRow(key, heading, role, check.passed, working, is_summary, bool(check.marks), tips)
 
 
