@@ -11,7 +11,16 @@ import typer
 
 import carom
 from carom.errors import unknown
-from carom_visualizer.cli import checking, figures, hunting, listings, recording, reports, windows
+from carom_visualizer.cli import (
+    checking,
+    figures,
+    hunting,
+    learning,
+    listings,
+    recording,
+    reports,
+    windows,
+)
 from carom_visualizer.cli.output import print_error
 from carom_visualizer.cli.pipes import ignoring_closed_pipes
 from carom_visualizer.presets import presets
@@ -37,7 +46,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "shot": figures.shot,
     "hunt": hunting.hunt,
     "new": listings.new,
-    "learn": windows.learn,
+    "learn": learning.learn,
     "play": windows.play,
 }
 for _name, _command in COMMANDS.items():

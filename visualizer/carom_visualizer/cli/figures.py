@@ -147,9 +147,7 @@ def shot(
     if run.error and not run.last_frame:
         raise run.error
     picture = Picture(run, options)
-    with output.progress_bar(file.name) as show:
-        for done in picture.saving(file):
-            show(done)
+    output.work_through(picture.saving(file), file.name)
     output.print_warnings(run)
     for sentence in picture.left_out():
         output.print_error(f"warning: {sentence}")

@@ -33,6 +33,14 @@ FramesOption = Annotated[
     int | None,
     typer.Option("--frames", metavar="N", help="The number of frames. Default: the scene's."),
 ]
+RuntimeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--runtime",
+        metavar="URL",
+        help="The folder from which a page loads Python. Default: Pyodide's public address.",
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else.")]
 
 
@@ -115,6 +123,13 @@ def print_table(
     with out.capture() as captured:
         out.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def work_through(work: Iterable[float], label: str) -> None:
+    """`work` yields the fraction that is done."""
+    with progress_bar(label) as show:
+        for done in work:
+            show(done)
 
 
 @contextlib.contextmanager

@@ -1,4 +1,4 @@
-"""The commands that open the window: `view`, `learn` and `play`."""
+"""The commands that open the window: `view` and `play`, and a lesson."""
 
 from __future__ import annotations
 
@@ -61,52 +61,10 @@ def open_run(path: Path, game: Game) -> None:
     _open_window(dataclasses.replace(open_source(path), game=game, checks_game=False)).run()
 
 
-def learn(
-    lesson: Annotated[
-        str, typer.Argument(metavar="[LESSON]", help="A number, a name, or a lesson file.")
-    ] = "1",
-    list_them: Annotated[bool, typer.Option("--list", help="List the lessons.")] = False,
-    export: Annotated[
-        Path | None,
-        typer.Option(
-            "-o",
-            "--export",
-            metavar="FILE.md",
-            help="Write it as Markdown, with its figures. Files that you edited get a backup.",
-        ),
-    ] = None,
-    check: Annotated[
-        bool, typer.Option("--check", help="Only check the lesson for errors.")
-    ] = False,
-    present: PresentOption = False,
-) -> None:
-    """Take a guided lesson, from vectors to a correct bounce."""
-    from carom_visualizer.lessons.markdown import export_lesson
-    from carom_visualizer.lessons.reading import built_in_lessons, open_lesson
-
-    if list_them:
-        rows = (
-            (str(n), name, open_lesson(name).title)
-            for n, name in enumerate(built_in_lessons(), start=1)
-        )
-        output.print_table(("", "Lesson", "Title"), rows, ("dim", "bold"))
-        return
-    opened = open_lesson(lesson)
-    if export:
-        with output.progress_bar(export.name) as show:
-            for done in export_lesson(opened, export, output.report_backup):
-                show(done)
-        output.say(f"Wrote {export}, and {len(opened.steps)} figures beside it.")
-    elif check:
-        rows = (
-            (str(n), step.title, step.task.text if step.task else "")
-            for n, step in enumerate(opened.steps, start=1)
-        )
-        output.print_table(("", opened.title, "Task"), rows, ("dim", "bold"))
-    else:
-        app = _open_window(_opening(), present=present)
-        app.controller.modes.learn(lesson)
-        app.run()
+def open_lesson_window(lesson: str | None, present: bool) -> None:
+    app = _open_window(_opening(), present=present)
+    app.controller.modes.learn(lesson)
+    app.run()
 
 
 def play(

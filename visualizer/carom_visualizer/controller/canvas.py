@@ -75,9 +75,11 @@ class Canvas:
     def _moments(self, drawings: Drawings, highlights: Highlights) -> list[Moment]:
         bench, walk, rivals = self._bench, self._walk, self._bench.rivals
         line = walk.line if walk.active and walk.frame == bench.frame else None
+        course = self._lessons.course
         own = dataclasses.replace(
             bench.moment(),
-            focus=highlights.check,
+            focus=highlights.check
+            or (course.step.test_in_focus(bench.moment()) if course else None),
             stretch=highlights.stretch,
             underlay=drawings.under,
             overlay=partial(self._draw_over, drawings, highlights, line.blocks if line else []),

@@ -10,12 +10,13 @@ from carom_visualizer.controller.exports import Exports
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.keys import Command, Menu
-from carom_visualizer.controller.lesson_mode import lesson_titles
+from carom_visualizer.controller.lesson_mode import LessonMode, the_course
 from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import KeyList, nothing
 from carom_visualizer.figure.theme import THEMES
+from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.workbench import editing, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
@@ -175,12 +176,17 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
     ]
 
 
-def go_menu(bench: Workbench, panels: PanelSet, walk: CodeWalk) -> Menu:
+def go_menu(bench: Workbench, panels: PanelSet, walk: CodeWalk, lessons: LessonMode) -> Menu:
     def step(title: str, frames: int, *keys: str, also: tuple[str, ...] = ()) -> Command:
         return Command(title, keys, partial(navigation.step, bench, frames), True, more_keys=also)
 
     def step_within(by: int) -> None:
-        walk.step(by) if "Code" in panels.visible else navigation.step_stage(bench, by)
+        if "Code" in panels.visible:
+            walk.step(by)
+        elif (course := lessons.course) and course.walk:
+            course.show_line(course.line_after(by))
+        else:
+            navigation.step_stage(bench, by)
 
     return [
         Command("Play or pause", ("Space",), partial(navigation.toggle_play, bench)),
@@ -221,7 +227,9 @@ def tools_menu(panels: PanelSet, play: GameMode) -> Menu:
 
 def lessons_menu(modes: Modes) -> Menu:
     return [
+        None,
         Command("Open a lesson file…", (), modes.pick_lesson),
+        Command("Save my progress…", (), modes.save_progress),
         None,
         Command("Next step", ("PageDown",), partial(modes.turn_page, 1)),
         Command("Previous step", ("PageUp",), partial(modes.turn_page, -1)),
@@ -230,10 +238,13 @@ def lessons_menu(modes: Modes) -> Menu:
 
 def built_in_lessons(modes: Modes) -> Menu:
     """Apart from the menu, since their files need not be read until it is opened."""
-    return [
-        Command(f"{number}. {title}", (), partial(modes.learn, name))
-        for number, (name, title) in enumerate(lesson_titles().items(), start=1)
-    ]
+
+    def item(number: int, lesson: Lesson) -> Command:
+        record, begin = modes.record_of(lesson), partial(modes.learn, lesson.name)
+        title, aside = f"{number}. {lesson.title}", record.in_words if record.results else ""
+        return Command(title, (), begin, checked=lambda: record.is_finished, aside=aside)
+
+    return [item(number, lesson) for number, lesson in enumerate(the_course(), start=1)]
 
 
 def game_keys(play: GameMode, exports: Exports, modes: Modes) -> Menu:

@@ -1,62 +1,55 @@
 """The parts, put together. Keys and the pointer go in; a Figure and the panels' rows come out."""
 
+from functools import partial
+
 from carom import Rect
 from carom.plugin import Picked
 from carom_visualizer.controller import banners, commands
 from carom_visualizer.controller.banners import Banner
-from carom_visualizer.controller.canvas import Canvas
+from carom_visualizer.controller.canvas_controller import CanvasController
 from carom_visualizer.controller.exports import Exports
 from carom_visualizer.controller.files import Files
-from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.keys import Command, Menu, bindings, key_of
-from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
-from carom_visualizer.controller.pointer import Pointer
-from carom_visualizer.controller.prompts import Prompts
+from carom_visualizer.controller.prompts import Action, Prompts
 from carom_visualizer.controller.shell import Shell
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.text import Span
 from carom_visualizer.figure.theme import THEMES
+from carom_visualizer.lessons.desk import Desk
+from carom_visualizer.lessons.progress import ProgressStore
 from carom_visualizer.sources import Source
-from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.document import Document
-from carom_visualizer.workbench.exploring import Explorer
 from carom_visualizer.workbench.hunting import Hunter
-from carom_visualizer.workbench.own_game import OwnGame
-from carom_visualizer.workbench.settings import Settings
+from carom_visualizer.workbench.settings import Settings, home
 from carom_visualizer.workbench.watching import Watcher
 
 _PRESENTING_HEIGHT = 450
 """In a presentation, type is as large as if the screen were this high."""
 
 
-class Controller:
+class Controller(CanvasController):
     def __init__(
         self, source: Source, solver: Picked | None, shell: Shell, settings: Settings
     ) -> None:
-        self.settings = settings
-        self.bench = bench = Workbench(Document(source, solver))
-        self.own_game = own = OwnGame(bench, lambda: self.panels.reveal("Code"))
-        self.explorer, self.lessons = Explorer(bench), LessonMode(bench)
-        self.hunter, self.walk = Hunter(bench), CodeWalk(bench, own)
-        self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons, own)
-        self.pointer = Pointer(bench, self.canvas, self.explorer, own)
+        self.settings, bench = settings, Workbench(Document(source, solver))
+        store = ProgressStore(home() / "progress.json", partial(bench.messages.say, is_error=True))
+        super().__init__(bench, store, Desk(home() / "exercises"))
+        own, self.hunter = self.own_game, Hunter(bench)
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
         self.marks = MarkMenu(bench, self.canvas, self.pointer.tool, self.prompts)
         self.files = Files(bench, self.prompts, settings, shell, self.leave_modes)
         self.watcher = Watcher(bench, self._notice_change, own)
         self.exports = Exports(bench, self.explorer, self.lessons, own)
-        self.play = GameMode(bench, self.files, self.lessons)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
         self.menus: dict[str, Menu] = {
             "File": commands.file_menu(self.files, self.exports, self.panels, self.modes, settings),
             "Edit": commands.edit_menu(bench, self.files, self.marks),
             "View": commands.view_menu(bench, self.panels, self.modes, own),
-            "Go": commands.go_menu(bench, self.panels, self.walk),
+            "Go": commands.go_menu(bench, self.panels, self.walk, self.lessons),
             "Tools": commands.tools_menu(self.panels, self.play),
             "Lessons": commands.lessons_menu(self.modes),
             "Help": [Command("Keys", ("F1",), self._list_keys)],
@@ -69,6 +62,12 @@ class Controller:
             settings.note_recent(source.path)
         self.files.offer_recovery()
         own.poll()
+
+    def _on_game_start(self) -> None:
+        self.panels.reveal("Code")
+
+    def _unless_unsaved(self, then: Action) -> None:
+        self.files.unless_unsaved(then)
 
     def close(self) -> None:
         self.exports.finish()
@@ -133,22 +132,20 @@ class Controller:
 
     def poll(self) -> bool:
         """Look for what changes with no input. True if the picture must be drawn again."""
-        return self.watcher.look() | self.own_game.poll() | self.bench.messages.expire()
+        has_changed = self.watcher.look() | self.own_game.poll() | self.lessons.poll()
+        return has_changed | self.bench.messages.expire()
 
     def _notice_change(self) -> bool:
         return not (self.play.active or self.pointer.is_down) and self.files.notice_change()
 
     def tick(self, seconds: float) -> bool:
-        """Let time pass. True while the picture will go on changing by itself."""
         if "Code" not in self.panels.visible:
             self.walk.stop()
         busy = self.exports.tick()
+        if not (self.play.active and self.prompts.current):
+            busy |= super().tick(seconds)
         if not self.play.active:
-            busy |= navigation.play(self.bench, seconds) | self.explorer.tick()
             busy |= self.hunter.tick("Hunt" in self.panels.visible)
-        elif not self.prompts.current:
-            self.play.advance(seconds)
-            busy = True
         self.files.recovery.keep(self.bench)
         return busy
 

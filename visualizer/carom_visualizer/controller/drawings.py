@@ -9,7 +9,7 @@ from carom_visualizer.figure.draw_motion import draw_earlier_path
 from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.lessons.course import Course
-from carom_visualizer.lessons.shadow import Shadow
+from carom_visualizer.lessons.vector_drawings import VectorDrawing
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer, HuntDrawing
 from carom_visualizer.workbench.game_link import GamePicture
@@ -20,7 +20,7 @@ from carom_visualizer.workbench.revision import EarlierPath
 class Drawings(NamedTuple):
     earlier: tuple[EarlierPath, ...]
     hunt: HuntDrawing | None
-    shadow: Shadow | None
+    vectors: VectorDrawing | None
     picture: GamePicture | None
     mended_path: Sequence[Point]
 
@@ -37,8 +37,8 @@ class Drawings(NamedTuple):
                 draw_earlier_path(sketch, run, first, last)
         if self.mended_path:
             draw_mended_path(sketch, self.mended_path)
-        if self.shadow:
-            self.shadow.draw(sketch)
+        if self.vectors:
+            self.vectors.draw(sketch)
 
     def legend(self) -> list[Entry]:
         return self.hunt.legend() if self.hunt else []
@@ -51,7 +51,7 @@ def drawings_of(
     own: OwnGame,
     stretch: float | None = None,
 ) -> Drawings:
-    shadow = course.drawing(stretch) if course else None
+    vectors = course.drawing(stretch) if course else None
     verdict = own.verdict(fault) if own.recheck and (fault := bench.fault_on_show) else None
     path = verdict.path if verdict else ()
-    return Drawings(bench.revision.earlier, explorer.drawing(), shadow, own.picture, path)
+    return Drawings(bench.revision.earlier, explorer.drawing(), vectors, own.picture, path)

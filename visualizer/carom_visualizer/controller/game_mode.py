@@ -1,12 +1,12 @@
 """The game, and the ways between it and the debugger."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from carom import Rect, Scene, Vec
 from carom.plugin import FileSolver, Picked, pick_solver
 from carom.plugin.live import make_world
-from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.lesson_mode import LessonMode
+from carom_visualizer.controller.prompts import Action
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.play.game import Game
 from carom_visualizer.play.setup import levels
@@ -21,8 +21,10 @@ _KEY_CROSSING = 0.9
 
 
 class GameMode:
-    def __init__(self, bench: Workbench, files: Files, lessons: LessonMode) -> None:
-        self._bench, self._files, self._lessons = bench, files, lessons
+    def __init__(
+        self, bench: Workbench, unless_unsaved: Callable[[Action], None], lessons: LessonMode
+    ) -> None:
+        self._bench, self._unless_unsaved, self._lessons = bench, unless_unsaved, lessons
         self.game: Game | None = None
         self.active = self.freezes_at_fault = False
         self._frozen: Played | None = None
@@ -37,6 +39,16 @@ class GameMode:
         self._bench.messages.clear()
         self._bench.set_playhead(playing=False)
 
+    def try_exercise(self) -> None:
+        """Play with the code that has just passed. The lesson stays, to come back to."""
+        course = self._lessons.course
+        if course and course.trial and course.met:
+            self.game, self.active = Game(levels(), course.trial.solver, make_world), True
+
+    @property
+    def is_in_a_lesson(self) -> bool:
+        return self._lessons.course is not None
+
     def leave(self) -> None:
         self.active = False
 
@@ -50,7 +62,7 @@ class GameMode:
 
     def new_game(self) -> None:
         solver = self._bench.revision.plugin or pick_solver("exact")
-        self._files.unless_unsaved(lambda: self.start(levels(), solver))
+        self._unless_unsaved(lambda: self.start(levels(), solver))
 
     def play_on(self) -> None:
         bench, game = self._bench, self.game
@@ -66,12 +78,17 @@ class GameMode:
                 game.restart_from(scene, solver)
                 self.active = True
             else:
-                self._files.unless_unsaved(lambda: self.start([scene], solver))
+                self._unless_unsaved(lambda: self.start([scene], solver))
 
     def freeze(self) -> None:
         """Open the last minute in the debugger: at the fault, if there was one."""
         game, bench = self.game, self._bench
         assert game
+        if self.is_in_a_lesson:
+            self.active = False
+            if game.error:
+                bench.messages.say(f"Your code failed in the game. {game.error}", is_error=True)
+            return
         self.active, played = False, game.played()
         self._frozen, plugin = played, game.solver if isinstance(game.solver, FileSolver) else None
         bench.open(Document(Source("game", played.scene, played), plugin))
@@ -110,7 +127,7 @@ class GameMode:
     def advance(self, seconds: float) -> None:
         game = self.game
         assert game
-        game.watching = self.freezes_at_fault
+        game.watching = self.freezes_at_fault and not self.is_in_a_lesson
         game.advance(seconds)
         if game.fault or game.error:
             self.freeze()

@@ -18,6 +18,8 @@ class Command(NamedTuple):
     """These work too, but are not listed."""
     submenu: "Callable[[], Menu] | None" = None
     tip: str = ""
+    aside: str = ""
+    """Shown where a key would be."""
 
     @property
     def key_labels(self) -> list[str]:

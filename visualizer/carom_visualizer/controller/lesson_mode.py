@@ -2,30 +2,57 @@
 
 from functools import cache
 
+from carom.files import disk
 from carom_visualizer.lessons.course import Course
-from carom_visualizer.lessons.reading import Lesson, built_in_lessons, load_lesson
+from carom_visualizer.lessons.desk import Desk
+from carom_visualizer.lessons.lesson import Lesson
+from carom_visualizer.lessons.progress import ProgressStore
+from carom_visualizer.lessons.reading import built_in_lessons, load_lesson
 from carom_visualizer.workbench.bench import Workbench
 
 
 @cache
-def lesson_titles() -> dict[str, str]:
-    return {name: load_lesson(path).title for name, path in built_in_lessons().items()}
+def the_course() -> list[Lesson]:
+    return [load_lesson(path, name) for name, path in built_in_lessons().items()]
 
 
 class LessonMode:
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
+    def __init__(self, bench: Workbench, store: ProgressStore, desk: Desk) -> None:
+        self._bench, self.store, self._desk = bench, store, desk
         self._course: Course | None = None
+        self._code_stamp: object = None
 
     @property
     def course(self) -> Course | None:
         return self._course
 
-    def begin(self, lesson: Lesson) -> None:
-        self._course = Course(self._bench, lesson)
+    def begin(self, lesson: Lesson, number: int = 0) -> None:
+        self._course = Course(self._bench, lesson, self.store, self._desk, number)
 
     def leave(self) -> None:
         """Its scene stays, and from now on a change to it is work to be saved."""
         if self._course:
             self._course = None
             self._bench.document.mark_saved()
+
+    def place_to_resume(self) -> tuple[Lesson, int]:
+        """The course's first unfinished lesson, at the step after the last that was done."""
+        for lesson in the_course():
+            record = self.store.progress.record_of(lesson)
+            if not record.is_finished:
+                steps = range(len(lesson.steps))
+                done = [n for n in steps if lesson.key_of(n) in record.results]
+                left = [n for n in steps if lesson.steps[n].has_work and n not in done]
+                return lesson, max((n + 1 for n in done if n < left[0]), default=0)
+        return the_course()[0], 0
+
+    def tick(self) -> bool:
+        with self._bench.messages.reporting():
+            return self._course is not None and self._course.tick()
+        return False
+
+    def poll(self) -> bool:
+        """True if the learner has saved their file. It is then shown, but not run."""
+        course, before = self._course, self._code_stamp
+        self._code_stamp = course and course.step.exercise and disk.stamp_of(course.exercise_file)
+        return self._code_stamp != before

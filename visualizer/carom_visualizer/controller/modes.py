@@ -1,11 +1,19 @@
 """Going into a lesson or a presentation, and out of Carom."""
 
+import re
+from pathlib import Path
+
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.lesson_mode import LessonMode
-from carom_visualizer.controller.prompts import FileRequest, Prompts
+from carom_visualizer.controller.prompts import FileRequest, Prompts, TextRequest
 from carom_visualizer.controller.shell import Shell
-from carom_visualizer.lessons.reading import Lesson, open_lesson
+from carom_visualizer.editors import open_in_editor
+from carom_visualizer.lessons import card
+from carom_visualizer.lessons.course import Course
+from carom_visualizer.lessons.lesson import Lesson
+from carom_visualizer.lessons.progress import Record
+from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.presets import presets
 from carom_visualizer.workbench.messages import Messages
 
@@ -34,14 +42,53 @@ class Modes:
         self.presenting = not self.presenting
         self._shell.set_fullscreen(self.presenting)
 
-    def learn(self, which: str) -> None:
+    def learn(self, which: str | None = None) -> None:
+        """With no lesson named, the course goes on where the learner stopped."""
         with self._messages.reporting():
-            lesson = open_lesson(which)
-            self._files.unless_unsaved(lambda: self._begin(lesson))
+            place = self._lessons.place_to_resume() if which is None else (open_lesson(which), 0)
+            self._files.unless_unsaved(lambda: self._begin(*place))
 
-    def _begin(self, lesson: Lesson) -> None:
+    def _begin(self, lesson: Lesson, number: int) -> None:
         self._play.leave()
-        self._lessons.begin(lesson)
+        self._lessons.begin(lesson, number)
+
+    def record_of(self, lesson: Lesson) -> Record:
+        return self._lessons.store.progress.record_of(lesson)
+
+    def press(self, action: str) -> None:
+        """A button of the lesson's step."""
+        if (course := self._lessons.course) is None:
+            return
+        with self._messages.reporting():
+            if action == "play":
+                self._play.try_exercise()
+            elif action == "save":
+                self.save_progress()
+            elif action in ("edit", "copy path"):
+                self._hand_over_file(course, opens=action == "edit")
+            else:
+                card.press(course, action)
+
+    def _hand_over_file(self, course: Course, opens: bool) -> None:
+        path = course.exercise_file.absolute()
+        if not path.exists():
+            course.desk.write(path, course.code())
+        open_in_editor(path) if opens else self._shell.set_clipboard(str(path))
+        self._messages.say(f"Change {path} in your editor. Save it, and press Run.")
+
+    def save_progress(self) -> None:
+        words, name = "Your name, as your teacher should see it:", self._lessons.store.progress.name
+        self._prompts.ask(TextRequest("Save my progress", words, name, self._ask_where_to_save))
+
+    def _ask_where_to_save(self, name: str) -> None:
+        def save(path: Path) -> None:
+            with self._messages.reporting():
+                self._lessons.store.hand_in(name.strip(), path)
+                self._messages.say(f"Saved {path}")
+
+        stem = "-".join([*re.findall(r"\w+", name[:40]), "progress"])
+        start = self._files.folder / f"{stem}.json"
+        self._prompts.ask(FileRequest("Save my progress", [".json"], save, start, saving=True))
 
     def pick_lesson(self) -> None:
         endings, folder = (".toml", ".json"), self._files.folder

@@ -24,6 +24,8 @@ class PanelSet:
         self.hidden = False
         self.visible: set[str] = set()
         """Those that are not behind another tab."""
+        self.asked_for: set[str] = set()
+        """Those that have been brought forward. A lesson does not hide them."""
         self.resets = 0
         """How often the first layout has been asked for."""
         self._to_bring_forward: list[str] = []
@@ -40,6 +42,7 @@ class PanelSet:
 
     def reveal(self, name: str) -> None:
         self.open.add(name)
+        self.asked_for.add(name)
         self.hidden = False
         self._to_bring_forward.append(name)
 

@@ -1,1 +1,1 @@
-"""Guided lessons: their files, their live numbers and their tasks."""
+"""Guided lessons: their files, their live text, their tasks and the learner's progress."""

@@ -2,46 +2,39 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import carom
-from carom import CaromError
 from carom.files import disk
 from carom_visualizer.export.generated import OnBackup, write_generated
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.draw_velocity import arrow_stretch
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.figure.text import Span
-from carom_visualizer.lessons.facts import facts_of, live_text
-from carom_visualizer.lessons.reading import Lesson, LessonStep
-from carom_visualizer.lessons.shadow import Shadow
+from carom_visualizer.lessons.checking import course_at
+from carom_visualizer.lessons.course import Course
+from carom_visualizer.lessons.lesson import Lesson, LessonStep
+from carom_visualizer.lessons.prose import Paragraph, Prose, Words, led_by
+from carom_visualizer.lessons.vector_drawings import vector_drawing
 
 
 def export_lesson(
     lesson: Lesson, path: Path, on_backup: OnBackup, theme: str = "light"
 ) -> Iterator[float]:
     """Write `path`, and the figures beside it. Yields the fraction that is done."""
-    if path.suffix.lower() != ".md":
-        raise CaromError(f"{path}: a lesson is exported to a file that ends in .md")
     with disk.naming(f"cannot write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
     stem = re.sub(r"[^\w-]+", "-", path.stem)
     parts = [f"# {_escaped(lesson.title)}"]
-    for number, step in enumerate(lesson.steps, start=1):
-        picture, name = step_picture(step, theme), f"{stem}-{number}.png"
-        write_generated(path.with_name(name), picture.png(), on_backup)
-        facts = facts_of(picture.moments[0], picture.findings(picture.run), step.shadow)
+    for number, step in enumerate(lesson.steps):
+        name = f"{stem}-{number + 1}.png"
+        write_generated(path.with_name(name), step_picture(step, theme).png(), on_backup)
         parts += [f"## {_escaped(step.title)}"] if step.title else []
-        parts += [
-            _markdown(live_text(step.text, facts)),
-            f"![{_escaped(step.title or lesson.title)}]({name})",
-        ]
-        if step.task:
-            parts.append(
-                "> **Try it.** " + _markdown(live_text(step.task.text, facts)).replace("\n", "\n> ")
-            )
-        yield number / len(lesson.steps)
+        figure = f"![{_escaped(step.title or lesson.title)}]({name})"
+        parts += filter(None, _step(course_at(lesson, number), figure))
+        yield (number + 1) / len(lesson.steps)
+    parts += [_markdown(lesson.ending.prose({}))] if lesson.ending else []
     parts.append(f"Each figure carries its scene: `carom {stem}-1.png` opens it, ready to drag.")
     text = "\n\n".join(parts) + "\n"
     write_generated(path, text.encode("utf-8", "replace"), on_backup)
@@ -50,20 +43,77 @@ def export_lesson(
 def step_picture(step: LessonStep, theme: str = "light") -> Picture:
     ball = step.scene.balls[0]
 
-    def shadow(sketch: Sketch) -> None:
-        if step.shadow:
-            stretch = arrow_stretch(ball, sketch.camera, sketch.scale)
-            Shadow(ball, step.shadow, stretch).draw(sketch)
+    def overlay(sketch: Sketch) -> None:
+        if drawing := vector_drawing(step, ball, arrow_stretch(ball, sketch.camera, sketch.scale)):
+            drawing.draw(sketch)
 
-    return Picture(carom.simulate(step.scene), Options(theme=theme), overlay=shadow)
+    picture = Picture(carom.simulate(step.scene), Options(theme=theme), overlay=overlay)
+    picture.moments[0] = replace(picture.moments[0], focus=step.test_in_focus(picture.moments[0]))
+    return picture
+
+
+def _step(course: Course, figure: str) -> Iterator[str]:
+    step, facts = course.step, course.facts()
+    yield _markdown(step.text.prose(facts))
+    if question := step.question:
+        yield _aside("Predict.", question.text.prose(facts))
+        yield "\n".join(f"1. {_markdown(choice.prose(facts))}" for choice in question.choices)
+        course.choose(question.answer)
+    yield figure
+    if listing := course.listing():
+        yield _fenced("\n".join(listing.lines))
+    if question:
+        yield _aside(f"The answer is {question.answer + 1}.", question.why.prose(course.facts()))
+    if work := step.task or step.exercise:
+        yield _aside("Try it.", work.text.prose(facts))
+    if step.exercise:
+        yield _fenced(step.exercise.start)
+
+
+def _aside(lead: str, prose: Prose) -> str:
+    return "> " + _markdown(led_by(lead, "text", prose)).replace("\n", "\n> ")
 
 
 def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<&#|])", r"\\\1", text.replace("\xa0", " "))
+    return re.sub(r"([\\`*_\[\]<&#|$])", r"\\\1", re.sub(r"[\xa0\n]", " ", text))
 
 
-def _markdown(spans: list[Span]) -> str:
-    text = "".join(
-        f"**{_escaped(s.text)}**" if s.bold and s.text.strip() else _escaped(s.text) for s in spans
-    )
-    return text.replace("****", "")
+def _fenced(code: str) -> str:
+    fence = "`" * max(3, _longest_backticks(code) + 1)
+    return f"{fence}python\n{code}\n{fence}"
+
+
+def _longest_backticks(code: str) -> int:
+    return max(map(len, re.findall("`+", code)), default=0)
+
+
+def _markdown(prose: Prose) -> str:
+    return "\n\n".join(map(_paragraph, prose))
+
+
+def _paragraph(paragraph: Paragraph) -> str:
+    words, kind, depth, marker = paragraph
+    if kind == "code":
+        text = _fenced("".join(one.text for one in words))
+    else:
+        text = "".join(map(_words, words)).replace("****", "")
+        text = {"heading": "### ", "quote": "> "}.get(kind, "") + text
+    first = "    " * (depth - 1) + f"{marker.replace('•', '-'):<4}" * bool(depth)
+    return first + text.replace("\n", "\n" + "    " * depth)
+
+
+def _words(words: Words) -> str:
+    before, text, after = re.fullmatch(r"(\s*)(.*?)(\s*)", words.text, re.DOTALL).groups()  # type: ignore[union-attr]
+    if not text:
+        return " "
+    if words.kind == "code":
+        ticks = "`" * (_longest_backticks(text) + 1)
+        text = f"{ticks} {text} {ticks}" if "`" in text else f"`{text}`"
+    elif words.kind == "maths":
+        text = "$" + text.replace("<", r"\lt ").replace("[", r"\lbrack ").rstrip() + "$"
+    else:
+        text = _escaped(text)
+    stars = "**" * words.bold + "*" * words.italic
+    text = f"{stars}{text}{stars}"
+    text = f"[{text}](<{words.link}>)" if words.link else text
+    return " " * bool(before) + text + " " * bool(after)

@@ -1,7 +1,9 @@
 """Lesson files. A mistake in one is named by its step."""
 
 import os
-from dataclasses import dataclass, replace
+import re
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +14,16 @@ from carom.files.parsing import parse
 from carom.scene import View, schema
 from carom.scene.checks import check_ball, check_numbers, check_rect, named
 from carom_visualizer.figure.look import LAYERS
-from carom_visualizer.lessons.facts import FIELD, Condition, check_name
+from carom_visualizer.lessons.expressions import Expression
+from carom_visualizer.lessons.lesson import Exercise, Lesson, LessonStep, Question, Task
+from carom_visualizer.lessons.listing import METHODS
+from carom_visualizer.lessons.live_text import LiveText
 from carom_visualizer.presets import FOLDER, find_preset
+from carom_visualizer.sources import open_source
 
 _MOST_STEPS = 500
+_MOST_CHOICES = 8
+_FASTEST_SHOT = 1e6
 
 
 class _Answer(schema.Table):
@@ -29,7 +37,28 @@ class _Task(schema.Table):
     text: str
     when: list[str] | str
     done: str = ""
+    hints: list[str] | str = []
     answer: _Answer | None = None
+
+
+class _Question(schema.Table):
+    text: str
+    choices: list[str]
+    answer: int
+    why: str = ""
+
+
+class _Exercise(schema.Table):
+    text: str
+    start: str
+    answer: str
+    given: str = ""
+    file: str = "solver.py"
+    like: str | None = None
+    speeds: schema.Pair | None = None
+    done: str = ""
+    hints: list[str] | str = []
+    play: bool = False
 
 
 class _Step(schema.Table):
@@ -37,45 +66,27 @@ class _Step(schema.Table):
     title: str = ""
     scene: dict[str, Any] | str | None = None
     solver: str | None = None
+    compare: list[str] | str = []
     frame: int | None = None
     stage: int | None = None
     area: schema.Four | None = None
     layers: list[str] | None = None
     shadow: schema.Pair | None = None
+    wall: bool = False
+    components: bool = False
+    focus: str | None = None
+    method: str | None = None
     task: _Task | None = None
+    question: _Question | None = None
+    exercise: _Exercise | None = None
 
 
 class _Lesson(schema.Table):
     title: str
     steps: list[Any]
     format: int = schema.FORMAT
-
-
-@dataclass(frozen=True)
-class Task:
-    text: str
-    conditions: list[Condition]
-    done: str
-    answer: Scene | None
-    """A scene that meets it, for "Show me"."""
-
-
-@dataclass(frozen=True)
-class LessonStep:
-    title: str
-    text: str
-    scene: Scene
-    """With the step's frame, view and layers."""
-    shadow: Vec | None
-    """A unit vector on which to draw the shadow of v."""
-    task: Task | None
-
-
-@dataclass(frozen=True)
-class Lesson:
-    name: str
-    title: str
-    steps: list[LessonStep]
+    ending: str = ""
+    inspector: bool = True
 
 
 def built_in_lessons() -> dict[str, Path]:
@@ -96,33 +107,85 @@ def open_lesson(which: str) -> Lesson:
     raise CaromError(unknown("lesson", which, lessons) + f" (or a number from 1 to {len(lessons)})")
 
 
+def is_a_scene_file(path: Path) -> bool:
+    try:
+        data = _tables_in(path)
+    except (CaromError, OSError):
+        return False
+    return "steps" not in data and "balls" in data
+
+
+def _tables_in(path: Path) -> Mapping[str, Any]:
+    return parse(disk.decode(disk.read_bytes(path, limits.SCENE_BYTES, "lesson")))
+
+
 def load_lesson(path: Path, name: str | None = None) -> Lesson:
+    """`name` is that of a built-in lesson."""
     with disk.naming(path):
-        data = parse(disk.decode(disk.read_bytes(path, limits.SCENE_BYTES, "lesson")))
-        schema.check_format(data)
-        table = schema.convert(data, _Lesson)
-        if not 1 <= len(table.steps) <= _MOST_STEPS:
-            raise CaromError(f"steps: a lesson has from 1 to {_MOST_STEPS} steps")
-        steps: list[LessonStep] = []
-        for number, step in enumerate(table.steps, start=1):
-            title = step.get("title") if isinstance(step, dict) else None
-            with disk.naming(
-                f"step {number}" + (f" ({title[:40]})" if isinstance(title, str) else "")
-            ):
-                steps.append(_read_step(schema.convert(step, _Step), steps[-1] if steps else None))
-    return Lesson(name or path.stem, table.title, steps)
+        return read_lesson(_tables_in(path), name or path.stem, name, path.parent)
 
 
-def _read_step(table: _Step, previous: LessonStep | None) -> LessonStep:
-    with disk.naming("scene"):
-        if isinstance(table.scene, str):
-            scene = find_preset(table.scene).scene
-        elif table.scene is not None:
-            scene = Scene.from_dict(table.scene)
-        elif previous:
-            scene = previous.scene
-        else:
-            raise CaromError("the first step needs one: a preset's name, or a table")
+def read_lesson(data: Mapping[str, Any], name: str, key: str | None, folder: Path) -> Lesson:
+    """Scene files are looked for in `folder`."""
+    schema.check_format(data)
+    table = schema.convert(data, _Lesson)
+    if not 1 <= len(table.steps) <= _MOST_STEPS:
+        raise CaromError(f"steps: a lesson has from 1 to {_MOST_STEPS} steps")
+    steps: list[LessonStep] = []
+    tables = []
+    for number, given in enumerate(table.steps, start=1):
+        title = given.get("title") if isinstance(given, dict) else None
+        with disk.naming(f"step {number}" + (f" ({title[:40]})" if isinstance(title, str) else "")):
+            step = schema.convert(given, _Step)
+            with disk.naming("scene"):
+                scene = _read_scene(step.scene, steps[-1] if steps else None, folder)
+            steps.append(_read_step(step, scene))
+        tables.append({**given, "scene": scene.to_dict()} if isinstance(step.scene, str) else given)
+    ending, whole = _text("ending", table.ending), {**data, "steps": tables}
+    return Lesson(name, table.title, steps, ending, table.inspector, key or table.title, whole)
+
+
+def _read_scene(
+    given: dict[str, Any] | str | None, previous: LessonStep | None, folder: Path
+) -> Scene:
+    if isinstance(given, dict):
+        return Scene.from_dict(given)
+    if given is None:
+        if previous is None:
+            raise CaromError("the first step needs one: a preset's name, a file, or a table")
+        return previous.scene
+    if not Path(given).suffix:
+        return find_preset(given).scene
+    source = open_source(folder / given.replace("\\", "/"))
+    if source.recording:
+        raise CaromError(f"{given} is a recording. Open it, fork a frame, and save that scene")
+    return source.scene
+
+
+def _read_step(table: _Step, scene: Scene) -> LessonStep:
+    solver = named("solver", "solver", table.solver or scene.solver, names.SOLVERS)
+    scene = scene.replace(view=_read_view(table, scene), solver=solver)
+    check_numbers("shadow", *(table.shadow or ()))
+    if table.shadow and not any(table.shadow):
+        raise CaromError("shadow: must be a direction, not (0, 0)")
+    if table.wall and not table.shadow:
+        raise CaromError("wall: needs a shadow, which gives its normal")
+    if sum(work is not None for work in (table.task, table.question, table.exercise)) > 1:
+        raise CaromError("a step can have only one of task, question and exercise")
+    with disk.naming("task"):
+        task = _read_task(table.task, scene) if table.task else None
+    with disk.naming("question"):
+        question = _read_question(table.question) if table.question else None
+    with disk.naming("exercise"):
+        exercise = _read_exercise(table.exercise, scene) if table.exercise else None
+    shadow = table.shadow and Vec(*table.shadow).unit()
+    method = None if table.method is None else named("method", "method", table.method, METHODS)
+    text = _text("text", table.text)
+    drawn = shadow, table.wall, table.components, table.focus
+    return LessonStep(table.title, text, scene, *drawn, method, task, question, exercise)
+
+
+def _read_view(table: _Step, scene: Scene) -> View:
     if table.area:
         check_rect("area", table.area)
     with disk.naming("layers"):
@@ -130,37 +193,21 @@ def _read_step(table: _Step, previous: LessonStep | None) -> LessonStep:
     frame = next(f for f in (table.frame, scene.view.frame, 1) if f is not None)
     if not 0 <= frame <= scene.frames:
         raise CaromError(f"frame: must be from 0 to {scene.frames}, the scene's last")
-    if table.stage is not None and not 1 <= table.stage <= 1000:
+    if table.stage is not None and not 1 <= table.stage <= limits.STAGES:
         raise CaromError("stage: stages are numbered from 1")
-    view = View(
+    compared = (named("compare", "solver", name, names.SOLVERS) for name in _listed(table.compare))
+    return View(
         frame,
         Rect(*table.area) if table.area else scene.view.area,
         tuple(layers) if layers is not None else scene.view.layers,
-        stage=table.stage - 1 if table.stage else None,
-    )
-    scene = scene.replace(
-        view=view, solver=named("solver", "solver", table.solver or scene.solver, names.SOLVERS)
-    )
-    check_numbers("shadow", *(table.shadow or ()))
-    if table.shadow and not any(table.shadow):
-        raise CaromError("shadow: must be a direction, not (0, 0)")
-    with disk.naming("task"):
-        task = _read_task(table.task, scene) if table.task else None
-    return LessonStep(
-        table.title,
-        _prose("text", table.text),
-        scene,
-        table.shadow and Vec(*table.shadow).unit(),
-        task,
+        tuple(dict.fromkeys(compared)),
+        table.stage - 1 if table.stage else None,
     )
 
 
 def _read_task(table: _Task, scene: Scene) -> Task:
     with disk.naming("when"):
-        conditions = [
-            Condition.parse(text)
-            for text in ([table.when] if isinstance(table.when, str) else table.when)
-        ]
+        conditions = [Expression(text, is_condition=True) for text in _listed(table.when)]
         if not conditions:
             raise CaromError("needs at least one condition")
     answer = None
@@ -177,12 +224,43 @@ def _read_task(table: _Task, scene: Scene) -> Task:
                 scene.view, frame=scene.view.frame if given.frame is None else given.frame
             ),
         )
-    return Task(_prose("text", table.text), conditions, _prose("done", table.done), answer)
+    text, done = _text("text", table.text), _text("done", table.done)
+    return Task(text, conditions, done, _texts("hints", table.hints), answer)
 
 
-def _prose(key: str, text: str) -> str:
-    """As in Markdown, a blank line parts paragraphs, and other line ends are spaces."""
+def _read_question(table: _Question) -> Question:
+    if not 2 <= len(table.choices) <= _MOST_CHOICES:
+        raise CaromError(f"choices: a question has from 2 to {_MOST_CHOICES}")
+    if not 1 <= table.answer <= len(table.choices):
+        raise CaromError(f"answer: must be the number of a choice, from 1 to {len(table.choices)}")
+    text, why = _text("text", table.text), _text("why", table.why)
+    return Question(text, _texts("choices", table.choices), table.answer - 1, why)
+
+
+def _read_exercise(table: _Exercise, scene: Scene) -> Exercise:
+    if not re.fullmatch(r"\w[\w-]{0,40}\.py", table.file):
+        raise CaromError(f'file: must be a plain name such as "bounce.py", not {table.file[:50]!r}')
+    if all(block.wall for block in scene.all_blocks):
+        raise CaromError("its scene needs a block for the shots to aim at")
+    ball = scene.balls[0]
+    speed = ball.velocity.length or ball.radius
+    speeds = table.speeds or (speed / 2, speed * 1.5)
+    if not 0 < speeds[0] <= speeds[1] <= _FASTEST_SHOT:
+        raise CaromError("speeds: must be [least, greatest], both above 0")
+    start, answer, given = (code.strip("\n") for code in (table.start, table.answer, table.given))
+    like = None if table.like is None else named("like", "solver", table.like, names.SOLVERS)
+    texts = _text("text", table.text), _text("done", table.done), _texts("hints", table.hints)
+    return Exercise(*texts, table.file, start, answer, given, like, speeds, table.play)
+
+
+def _listed(given: list[str] | str) -> list[str]:
+    return [given] if isinstance(given, str) else given
+
+
+def _text(key: str, text: str) -> LiveText:
     with disk.naming(key):
-        for name in FIELD.findall(text):
-            check_name(name)
-    return "\n\n".join(" ".join(paragraph.split()) for paragraph in text.strip().split("\n\n"))
+        return LiveText(text.strip())
+
+
+def _texts(key: str, given: list[str] | str) -> list[LiveText]:
+    return [_text(key, text) for text in _listed(given)]

@@ -13,7 +13,7 @@ from carom_visualizer.controller.controller import Controller
 from carom_visualizer.controller.prompts import Prompt
 from carom_visualizer.play.drawing import game_figure
 from carom_visualizer.sources import Source
-from carom_visualizer.window import formula_textures, gl_screen, play_screen, style, widgets
+from carom_visualizer.window import formula_textures, gl_screen, play_screen, style
 from carom_visualizer.window.canvas_input import feed_pointer
 from carom_visualizer.window.dialogs import Dialogs
 from carom_visualizer.window.docking import Dock
@@ -22,14 +22,13 @@ from carom_visualizer.window.keyboard import Keyboard
 from carom_visualizer.window.menus import MenuBar
 from carom_visualizer.window.painter import paint
 from carom_visualizer.window.panels.catalogue import make_panels
-from carom_visualizer.window.panels.lesson import draw_lesson
+from carom_visualizer.window.panels.lesson import LessonPanel, lesson_columns
 from carom_visualizer.window.panels.timeline import Timeline
 from carom_visualizer.window.renderer import Grounds, Renderer
 from carom_visualizer.window.retained import Retained
 from carom_visualizer.workbench.settings import Settings
 
 _TIMELINE_HEIGHT = 80
-_LESSON_WIDTH = 360
 
 
 class App:
@@ -51,6 +50,7 @@ class App:
         panels = make_panels(controller, self._fields, self._retained, self.host.wake)
         self._dock = Dock(panels, controller.panels, settings.layout)
         self._timeline, self._dialogs = Timeline(bench, self._fields), Dialogs(controller.prompts)
+        self._lesson = LessonPanel(controller.modes, controller.leave_modes)
         self._busy, self._title, self._ground = False, "", Rect(0, 0, 0, 0)
         style.apply_theme(bench.look.theme)
 
@@ -145,10 +145,9 @@ class App:
             viewport = imgui.get_main_viewport()
             whole = Rect(*viewport.work_pos, *viewport.work_size)
         above = whole._replace(height=max(1.0, whole.height - _TIMELINE_HEIGHT * shown))
-        column = 0.0
-        if controller.lessons.course:
-            column = min(above.width * 0.37, _LESSON_WIDTH * (4 if self.presenting else 1))
-        beside = Rect(above.x + column, above.y, above.width - column, above.height)
+        course = controller.lessons.course
+        text, code = lesson_columns(course, above.width, self.presenting) if course else (0.0, 0.0)
+        beside = Rect(above.x + text, above.y, above.width - text - code, above.height)
         self._ground = self._dock.place(beside, shown)
 
         io = self.host.io
@@ -159,9 +158,8 @@ class App:
         self._busy = controller.tick(seconds)
         controller.pointer.light(None)
         if course := controller.lessons.course:
-            if widgets.begin_fixed("lesson", above._replace(width=column), scrolls=True):
-                draw_lesson(course, bench.look, None if self.presenting else controller.leave_modes)
-            imgui.end()
+            right = above._replace(x=beside.right, width=code)
+            self._lesson.draw(course, above._replace(width=text), right)
         if shown:
             self._dock.draw()
             self._timeline.draw(Rect(whole.x, above.bottom, whole.width, _TIMELINE_HEIGHT))

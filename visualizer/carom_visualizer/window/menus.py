@@ -35,7 +35,7 @@ class MenuBar:
             ),
             f"{Icon.LEARN}  Learn##go to Learn": (
                 "Nine short lessons, from vectors on",
-                partial(modes.learn, "1"),
+                modes.learn,
             ),
             f"{Icon.GAME}  Play##go to Play": ("Arkanoid, on the same core", play.enter),
         }
@@ -99,7 +99,7 @@ def draw_items(menu: Menu) -> None:
 def _item(command: Command) -> None:
     checked = bool(command.checked and command.checked())
     enabled, keys = not command.enabled or command.enabled(), "".join(command.key_labels[:1])
-    if imgui.menu_item(command.title, keys, checked, enabled)[0]:
+    if imgui.menu_item(command.title, keys or command.aside, checked, enabled)[0]:
         command.action()
     widgets.mark(command.title)
 

@@ -29,17 +29,20 @@ def steer(play: GameMode, camera: Camera, seconds: float) -> None:
 def draw_bar(play: GameMode, game: Game, rect: Rect) -> None:
     if widgets.begin_fixed("game bar", rect):
         label = f"{Icon.PAUSE}  Freeze and debug (Esc)##Freeze"
-        if widgets.button(label, "Open the last minute in the debugger"):
+        tip = "Open the last minute in the debugger"
+        if play.is_in_a_lesson:
+            label, tip = f"{Icon.LEFT}  Back to the lesson (Esc)##Freeze", ""
+        if widgets.button(label, tip):
             play.freeze()
         imgui.same_line(0, 16)
         widgets.caption("Solver", 48)
         picked = solver_choice(game.solver.name, 170, with_files=False)
         if picked and picked != game.solver.name:
             game.change_solver(pick_solver(picked))
-        imgui.same_line(0, 16)
-        play.set_freezing(
-            widgets.checkbox("Freeze at a fault", play.freezes_at_fault, "Try it under clamp-dot")
-        )
+        if not play.is_in_a_lesson:
+            imgui.same_line(0, 16)
+            tip = "Try it under clamp-dot"
+            play.set_freezing(widgets.checkbox("Freeze at a fault", play.freezes_at_fault, tip))
         score, lives, level = game.tally
         words = f"Level {level + 1} of {len(game.levels)}       Lives {lives}       Score {score:,}"
         left = rect.width - imgui.calc_text_size(words).x - 28

@@ -26,6 +26,7 @@ class Skin:
     theme: Theme = THEMES["dark"]
     regular: imgui.ImFont
     bold: imgui.ImFont
+    italic: imgui.ImFont
     mono: imgui.ImFont
 
 
@@ -42,6 +43,8 @@ def load_fonts() -> None:
     )
     fonts.add_font_from_file_ttf(symbol_font_file(), FONT_SIZE, icons)
     Skin.bold = fonts.add_font_from_file_ttf(font_file(bold=True), FONT_SIZE, true_widths)
+    italic = font_folder() / "Roboto" / "Roboto-RegularItalic.ttf"
+    Skin.italic = fonts.add_font_from_file_ttf(str(italic), FONT_SIZE, true_widths)
     Skin.mono = fonts.add_font_from_file_ttf(
         str(font_folder() / "Inconsolata-Medium.ttf"), FONT_SIZE
     )
@@ -51,8 +54,9 @@ def load_fonts() -> None:
 
 def sharpen_fonts() -> None:
     """Call in each frame. A font learns the screen's density only when it is pushed."""
-    imgui.push_font(Skin.bold, 0)
-    imgui.pop_font()
+    for font in (Skin.bold, Skin.italic, Skin.mono):
+        imgui.push_font(font, 0)
+        imgui.pop_font()
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,8 @@ from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench.bench import Workbench
 
 _LOOK_AHEAD = 3000
+_HANDLE_ROOM = 24
+_MOST_WIDENINGS = 3
 
 
 def go_to_frame(bench: Workbench, frame: int) -> None:
@@ -131,6 +133,21 @@ def keep_ball_in_view(bench: Workbench) -> None:
         return  # a ball that is lost is not worth leaving the level for
     step = Rect.around(*(corner for rect in balls for corner in rect.corners()))
     bench.viewport.follow(step, balls[0].centre, is_in_the_open, smoothly=bench.playhead.playing)
+
+
+def keep_handles_in_view(bench: Workbench) -> None:
+    """Widen the view until the ball and the tip of its arrow can both be dragged."""
+    for _ in range(_MOST_WIDENINGS):  # a wider view may draw the arrow longer
+        ball, camera = bench.chosen_ball, bench.camera
+        if ball is None:
+            return
+        tip = ball.position + ball.velocity * bench.stretch_of(bench.selection.ball, ball)
+        handles = [ball.position, *[tip] * ("velocity" in bench.look.layers)]
+        room = _HANDLE_ROOM * bench.look.scale / camera.zoom
+        if all(map(camera.area.grown(-room / 2).contains, handles)):
+            return
+        wanted = Rect.around(*handles).grown(max(2 * room, ball.width))
+        bench.show(Rect.around(*bench.viewport.area.corners(), *wanted.corners()))
 
 
 def play(bench: Workbench, seconds: float) -> bool:

@@ -40,20 +40,29 @@ def make_panels(
         """Its text takes the left side."""
         return c.lessons.course is not None
 
-    def nothing_to_hit() -> bool:
-        return in_a_lesson() and not bench.scene.all_blocks.parts
+    def left_out(name: str) -> bool:
+        course = c.lessons.course
+        if course is None or (name in c.panels.asked_for and not course.is_asking):
+            return False
+        return course.is_asking or not (
+            course.lesson.shows_inspector and bench.scene.all_blocks.parts
+        )
 
     return {
         "Presets": Panel(Gallery(c.files).draw, "left", in_a_lesson),
         "Layers": Panel(partial(draw_layers, bench), "left", in_a_lesson),
         "Edit": Panel(Editor(bench, fields, own).draw, "lower left", in_a_lesson),
-        "Inspector": Panel(Inspector(bench, c.pointer, solver.draw).draw, "right", nothing_to_hit),
+        "Inspector": Panel(
+            Inspector(bench, c.pointer, solver.draw).draw, "right", partial(left_out, "Inspector")
+        ),
         "Compare": Panel(partial(draw_compare, bench), "right"),
         "Hunt": Panel(
             HuntPanel(c.explorer, c.hunter, fields, c.files, bench.messages).draw, "right"
         ),
         "Figure": Panel(partial(draw_figure_panel, bench, c.canvas, c.marks), "right"),
-        "Findings": Panel(findings.draw, "lower right", nothing_to_hit, findings.height.restore),
+        "Findings": Panel(
+            findings.draw, "lower right", partial(left_out, "Findings"), findings.height.restore
+        ),
         "Code": Panel(CodePanel(bench, c.walk, own).draw, "below"),
         "Plot": Panel(Plot(bench).draw, "below"),
         "Export": Panel(export.draw, "", lambda: c.pointer.wants_box),

@@ -1,28 +1,17 @@
 """The source of the solver or of the game, with the current line lit and its local values."""
 
-import keyword
-import re
 from pathlib import Path
 
 from imgui_bundle import imgui
 
-from carom_visualizer.figure.text import Span, printable
+from carom_visualizer.figure.text import Span
 from carom_visualizer.window import widgets
 from carom_visualizer.window.panels.own_game import draw_allow_button
+from carom_visualizer.window.prose import draw_python
 from carom_visualizer.window.style import Icon, Skin, ink
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.own_game import OwnGame
-
-_TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\d[\w.]*|\w+|[^\w#"']+|.""")
-
-
-def _role(token: str) -> str:
-    if token[0] in "#":
-        return "muted"
-    if token[0] in "\"'":
-        return "pass"
-    return "normal" if token[0].isdigit() else "dot2" if keyword.iskeyword(token) else "text"
 
 
 class CodePanel:
@@ -142,8 +131,7 @@ class CodePanel:
                 ink("ball" if number in ran else "muted", 1.0 if number in ran else 0.55),
                 f"{number:>3}",
             )
-            for token in _TOKEN.finditer(printable(text[:200])):
-                draw.add_text((x + (token.start() + 5) * letter, y), ink(_role(token[0])), token[0])
+            draw_python(text, x + 5 * letter, y, imgui.get_font_size())
         if self._scrolled_to != (file, current):
             self._scrolled_to = file, current
             if not 2 * height < current * height - imgui.get_scroll_y() < seen - 2 * height:

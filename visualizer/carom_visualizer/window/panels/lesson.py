@@ -1,76 +1,144 @@
 """A lesson's step: its words with the live numbers in them, its task, and the way on."""
 
+from collections.abc import Sequence
+
 from imgui_bundle import imgui
 
+from carom import Rect
+from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.prompts import Action
-from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.text import Span
+from carom_visualizer.lessons.card import Button, Card, Choice, card_of, code_of
 from carom_visualizer.lessons.course import Course
-from carom_visualizer.lessons.facts import live_text
 from carom_visualizer.window import widgets
+from carom_visualizer.window.panels.listing import draw_listing
+from carom_visualizer.window.prose import draw_prose
 from carom_visualizer.window.style import FONT_SIZE, Icon, ink
 
+_TEXT_WIDTH, _CODE_WIDTH = 360, 400
+_LEAST_CANVAS = 420
+_EDIT = Button("edit", "Open in my editor", "Change the file there, save it, and press Run")
+_COPY = Button("copy path", "Copy its path", "To open the file in any editor")
 
-def draw_lesson(course: Course, look: Look, leave: Action | None) -> None:
-    scale, step = look.scale, course.step
-    facts, decimals = course.facts(), look.decimals
-    size = 15.0 * scale**0.8
-    if imgui.begin_child("words", (0, -40 * scale**0.5)):
-        imgui.indent(6)
+
+def lesson_columns(course: Course, width: float, is_presenting: bool) -> tuple[float, float]:
+    """The widths of its text and of its code. With no room, the code goes under the text."""
+    has_code = bool(course.step.method or course.step.exercise) and not course.at_end
+    if is_presenting:
+        return (width * 0.31, width * 0.29) if has_code else (width * 0.37, 0.0)
+    text = min(width * 0.37, _TEXT_WIDTH)
+    has_room = width - text - _CODE_WIDTH >= _LEAST_CANVAS and not course.lesson.shows_inspector
+    return text, _CODE_WIDTH * (has_code and has_room)
+
+
+class LessonPanel:
+    def __init__(self, modes: Modes, leave: Action) -> None:
+        self._modes, self._leave = modes, leave
+        self._page: object = None
+        self._feedback: object = None
+
+    def draw(self, course: Course, text: Rect, code: Rect) -> None:
+        scale, listing = course.bench.look.scale, code_of(course)
+        if listing and code.width:
+            if widgets.begin_fixed("lesson code", code, scrolls=True):
+                with widgets.font(size=FONT_SIZE * scale**0.5):
+                    draw_listing(course, listing, scale)
+            imgui.end()
+        if widgets.begin_fixed("lesson", text, scrolls=True):
+            if imgui.begin_child("words", (0, -40 * scale**0.5)):
+                imgui.indent(6)
+                with widgets.font(size=FONT_SIZE * scale**0.5):
+                    self._draw_card(course, card_of(course, course.bench.look.decimals), scale)
+                    if listing and not code.width:
+                        imgui.dummy((0, 6))
+                        draw_listing(course, listing, scale)
+                imgui.unindent(6)
+            imgui.end_child()
+            with widgets.font(size=FONT_SIZE * scale**0.5):
+                self._draw_way_on(course, scale**0.5)
+        imgui.end()
+
+    def _draw_card(self, course: Course, card: Card, scale: float) -> None:
+        size, lesson = 15.0 * scale**0.8, course.lesson
+        page = lesson.key, course.number, course.at_end
+        feedback = (
+            course.hints_seen,
+            course.met,
+            course.is_shown,
+            course.trial and course.trial.is_done,
+        )
+        has_news = page == self._page and feedback != self._feedback
+        if page != self._page:
+            imgui.set_scroll_y(0)
+        self._page, self._feedback = page, feedback
         imgui.dummy((0, 2))
-        count = f"   {course.number + 1}\xa0of\xa0{len(course.lesson.steps)}"
-        widgets.rich([Span(course.lesson.title, "ball", True), Span(count, "muted")], size * 0.86)
-        if step.title:
-            widgets.rich([Span(step.title, "text", True)], size * 1.35)
-        for paragraph in step.text.split("\n\n"):
-            widgets.rich(live_text(paragraph, facts, decimals), size, 1.1)
-            imgui.dummy((0, size * 0.1))
-        if step.task:
-            imgui.dummy((0, 2))
-            role, (x, top) = "pass" if course.met else "normal", imgui.get_cursor_screen_pos()
-            imgui.indent(12)
-            words = step.task.done if course.met and step.task.done else step.task.text
-            widgets.rich(
-                [
-                    Span("Done. " if course.met else "Try it. ", role, True),
-                    *live_text(words, facts, decimals),
-                ],
-                size,
-                1.1,
-            )
-            imgui.unindent(12)
-            imgui.get_window_draw_list().add_rect_filled(
-                (x, top), (x + 3, imgui.get_item_rect_max().y), ink(role)
-            )
-        imgui.unindent(6)
-    imgui.end_child()
-    with widgets.font(size=FONT_SIZE * scale**0.5):
-        _buttons(course, leave)
+        count = "" if course.at_end else f"   {course.number + 1}\xa0of\xa0{len(lesson.steps)}"
+        widgets.rich([Span(lesson.title, "ball", True), Span(count, "muted")], size * 0.86)
+        if card.title:
+            widgets.rich([Span(card.title, "text", True)], size * 1.35)
+        draw_prose(card.text, size)
+        if not card.prompt:
+            return
+        imgui.dummy((0, size * 0.4))
+        x, top = imgui.get_cursor_screen_pos()
+        imgui.indent(12)
+        draw_prose(card.prompt, size)
+        for choice in card.choices:
+            self._draw_choice(choice, size, course.is_asking)
+        draw_prose(card.feedback, size)
+        has_file = course.step.exercise and not course.at_end
+        self._draw_buttons([_EDIT, _COPY] if has_file else [])
+        self._draw_buttons(card.buttons)
+        imgui.unindent(12)
+        bottom = imgui.get_cursor_screen_pos().y - 5
+        imgui.get_window_draw_list().add_rect_filled((x, top), (x + 3, bottom), ink(card.role))
+        if has_news:
+            imgui.set_scroll_here_y(1.0)
 
+    def _draw_choice(self, choice: Choice, size: float, is_open: bool) -> None:
+        """Its words are the author's, so they are drawn over a button that has no label."""
+        draw, (x, top) = imgui.get_window_draw_list(), imgui.get_cursor_screen_pos()
+        width = imgui.get_content_region_avail().x
+        draw.channels_split(2)
+        draw.channels_set_current(1)
+        imgui.set_cursor_screen_pos((x, top + 4))
+        imgui.indent(10)
+        draw_prose(choice.prose, size, 28)
+        imgui.unindent(10)
+        height = max(size * 1.8, imgui.get_cursor_screen_pos().y - top - 1)
+        imgui.set_cursor_screen_pos((x, top))
+        if imgui.invisible_button(choice.action, (max(1.0, width), height)) and is_open:
+            self._modes.press(choice.action)
+        widgets.mark(choice.action)
+        role = choice.role or ("ball" if is_open and imgui.is_item_hovered() else "")
+        if choice.role:
+            icon = Icon.PASS if choice.role == "pass" else Icon.FAIL
+            draw.add_text((x + width - size * 1.5, top + size * 0.4), ink(role), icon)
+        draw.channels_set_current(0)
+        colour = ink(role, 0.22) if role else ink("control", 1.0 if is_open else 0.4)
+        draw.add_rect_filled((x, top), (x + width, top + height), colour, 4)
+        draw.channels_merge()
 
-def _buttons(course: Course, leave: Action | None) -> None:
-    task = course.step.task
-    if widgets.button(
-        f"{Icon.LEFT}##previous step", "The step before (PageUp)", 34, course.can_turn(-1)
-    ):
-        course.turn(-1)
-    imgui.same_line()
-    if widgets.button(
-        f"Next  {Icon.RIGHT}##next step",
-        "PageDown",
-        84,
-        course.can_turn(1),
-        primary=course.met or not task,
-    ):
-        course.turn(1)
-    imgui.same_line(0, 12)
-    if widgets.button(f"{Icon.RESET}##reset step", "Put this step back as it was", 34):
-        course.reset()
-    if task and task.answer:
+    def _draw_buttons(self, buttons: Sequence[Button]) -> None:
+        for count, (action, label, tip, is_main) in enumerate(buttons):
+            if count:
+                imgui.same_line()
+            if widgets.button(label, tip, primary=is_main):
+                self._modes.press(action)
+
+    def _draw_way_on(self, course: Course, scale: float) -> None:
+        label = f"{Icon.LEFT}##previous step"
+        if widgets.button(label, "The step before (PageUp)", 34 * scale, course.can_turn(-1)):
+            course.turn(-1)
         imgui.same_line()
-        if widgets.button("Show me", "One way to do it"):
-            course.show_answer()
-    if leave:
-        imgui.same_line(max(imgui.get_item_rect_max().x + 6, imgui.get_window_width() - 66))
-        if widgets.button("Leave", "Back to the presets"):
-            leave()
+        is_ready = course.met or course.at_end or not course.step.has_work
+        label = f"Next{' lesson' * course.at_end}  {Icon.RIGHT}##next step"
+        if widgets.button(label, "PageDown", 0, course.can_turn(1), primary=is_ready):
+            course.turn(1)
+        imgui.same_line(0, 12)
+        if widgets.button(f"{Icon.RESET}  Reset##reset step", "Put this step's picture back"):
+            course.reset()
+        if not self._modes.presenting:
+            imgui.same_line(max(imgui.get_item_rect_max().x + 6, imgui.get_window_width() - 66))
+            if widgets.button("Leave", "Back to the presets"):
+                self._leave()

@@ -1,0 +1,23 @@
+from carom.geometry import reflect
+from carom.scene import Block, Blocks, MovingBall
+from carom_visualizer.lessons.methods.segment import crossings
+
+
+def step(ball: MovingBall, blocks: Blocks) -> Block | None:
+    # Move
+    ball.move()
+    v, hit, least = ball.velocity, None, 2.0
+    # Edges that the path crosses
+    for ratio, n, at, block in crossings(ball, blocks):
+        if ratio < least:
+            hit, least = (n, at, block), ratio
+    if hit is None:
+        return None
+    # Reflect
+    n, at, block = hit
+    if n.x:
+        ball.x = at.x
+    else:
+        ball.y = at.y
+    ball.velocity = reflect(v, n)
+    return block
