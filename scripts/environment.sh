@@ -84,6 +84,14 @@ need_ffmpeg() {
   command -v ffmpeg >/dev/null || debian_packages ffmpeg ffmpeg
 }
 
+# Chromium, and a copy of the Python that pages load.
+need_browser() {
+  command -v chromium >/dev/null || debian_packages Chromium chromium || return 1
+  [ -e "$VENV/runtime/pyodide-lock.json" ] || command -v npm >/dev/null ||
+    debian_packages npm npm || return 1
+  PYTHONPATH=$ROOT python -m tools.runtime "$VENV/runtime" >/dev/null
+}
+
 # What runs the files in examples/loggers, and a locale with a decimal comma to run them in.
 need_logger_tools() {
   local pair missing=""

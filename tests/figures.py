@@ -5,8 +5,9 @@ import itertools
 from carom import Rect
 from carom.geometry import rect_overlap
 from carom_visualizer.figure import clipping
+from carom_visualizer.figure.fonts import has_glyph
 from carom_visualizer.figure.primitives import Box, Group, Stroke, Text
-from carom_visualizer.figure.text import has_glyph, text_width
+from carom_visualizer.figure.text import text_width
 
 
 def texts(figure):

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from carom_visualizer.export.generated import write_generated
-from carom_visualizer.export.shots import shot
+from carom_visualizer.shots import shot
 
 HUNT = ("hunt", "--solver", "clamp-dot", "--shots", 60, "--cores", 1, "--out", "out")
 LEARN = ("learn", "joggle", "-o", "out/post.md")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import carom
-from carom_visualizer.figure.text import font_file, symbol_font_file
+from carom_visualizer.figure.fonts import font_file, symbol_font_file
 from carom_visualizer.presets import find_preset
 from helpers import BRICK, scene, write, write_recording
 

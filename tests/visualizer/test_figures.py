@@ -14,10 +14,10 @@ from carom import CaromError, Rect, Vec
 from carom.scene import Note
 from carom.solvers import BUILT_IN
 from carom_visualizer import shot
+from carom_visualizer.figure.fonts import has_glyph
 from carom_visualizer.figure.formulas import worked
 from carom_visualizer.figure.look import LAYERS
 from carom_visualizer.figure.notation import Notation
-from carom_visualizer.figure.text import has_glyph
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.presets import find_preset, presets
 from carom_visualizer.sources import open_source

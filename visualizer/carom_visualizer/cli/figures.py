@@ -21,7 +21,7 @@ def shot(
             "-o",
             "--output",
             metavar="FILE",
-            help="The file to write: .png, .svg, .gif, .mp4 or .webm.",
+            help="The file to write: .png, .svg, .gif, .mp4, .webm, or .html for readers to drag.",
         ),
     ],
     solver: SolverOption = None,
@@ -38,13 +38,18 @@ def shot(
             help="In pixels. Default: 1200x675, or 800x450 for an animation.",
         ),
     ] = None,
-    theme: Annotated[str, Option(metavar="T", help="light, dark or print.")] = "light",
+    theme: Annotated[
+        str | None,
+        Option(
+            metavar="T", help="light, dark or print. Default: light; a page follows its reader."
+        ),
+    ] = None,
     scale: Annotated[
         float, Option(metavar="K", help="Multiply the pixels and keep the layout: 2 for HiDPI.")
     ] = 1.0,
     transparent: Annotated[bool, Option("--transparent", help="No background.")] = False,
     frames: Annotated[
-        str | None, Option(metavar="A-B", help="The frames of an animation or a filmstrip.")
+        str | None, Option(metavar="A-B", help="The frames of an animation, a filmstrip or a page.")
     ] = None,
     strip: Annotated[
         str | None, Option(metavar="OF", help="A filmstrip of `frames` or of `stages`.")
@@ -105,12 +110,16 @@ def shot(
     stages: Annotated[
         bool | None, Option(help="At each pause, go through the solver's stages.")
     ] = None,
+    runtime: output.RuntimeOption = None,
 ) -> None:
     """Export a picture. It needs no display."""
-    from carom_visualizer.export.picture import STILL_ENDINGS, Picture, check_ending
-    from carom_visualizer.export.shots import run_for
+    from carom_visualizer.export.picture import PAGE_ENDING, STILL_ENDINGS, check_ending
+    from carom_visualizer.shots import Picture, run_for
 
-    still = check_ending(file) in STILL_ENDINGS
+    ending = check_ending(file)
+    still = ending in STILL_ENDINGS
+    if runtime is not None and ending != PAGE_ENDING:
+        raise CaromError("--runtime is for a page: -o FILE.html")
     if stage is not None and stage < 1:
         raise CaromError(f"stage: stages are numbered from 1, not {stage}")
     opened, picked = output.open_with_solver(source, solver)
@@ -125,7 +134,9 @@ def shot(
         overlay=overlay,
         size=None if size is None else choices.parse_size(size),
         scale=scale,
-        theme=theme,
+        theme="light" if theme is None else theme,
+        auto_theme=theme is None,
+        runtime=runtime,
         transparent=transparent,
         layers=None if layers is None else choices.parse_layers(layers, opened.scene.view.layers),
         crop=choices.parse_crop(crop),
@@ -159,3 +170,9 @@ def shot(
     if run.error:
         output.print_error(f"warning: the solver failed in frame {run.last_frame + 1}: {run.error}")
     output.say(f"Wrote {file}")
+    if ending == PAGE_ENDING:
+        from carom_visualizer.page.figure_page import embed_line
+
+        output.say(
+            f"Put it beside your post, and embed it with:\n{embed_line(file, run.scene.title)}"
+        )

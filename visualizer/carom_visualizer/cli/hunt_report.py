@@ -100,7 +100,7 @@ class HuntReport:
         from carom.hunt.regression import regression_test
         from carom.hunt.verdicts import ORBITS
         from carom_visualizer.export.generated import write_generated
-        from carom_visualizer.export.shots import shot
+        from carom_visualizer.shots import shot
 
         hunt, folder, finding = self._hunt, self._folder, example.finding
         solver, typed = hunt.solver, self._typed

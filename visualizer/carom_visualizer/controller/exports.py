@@ -42,9 +42,9 @@ class PictureRequest(NamedTuple):
     rivals: list[Run]
     drawings: Drawings
 
-    def picture(self) -> Picture:
+    def picture(self, kind: type[Picture] = Picture) -> Picture:
         """It can go to another thread."""
-        return Picture(
+        return kind(
             self.run.snapshot(),
             self.options,
             findings=self.findings,
@@ -66,12 +66,13 @@ class Exports:
         self.running: list[Export] = []
         self._waiting: list[Callable[[], None]] = []
         self._capture_in = 0
+        self.last_saved: Path | None = None
 
     @property
     def options(self) -> Options:
         """Until the user picks a theme for pictures, it is that of the window."""
         theme = self._options.theme if self._has_own_theme else self._bench.look.theme.name
-        return dataclasses.replace(self._options, theme=theme)
+        return dataclasses.replace(self._options, theme=theme, auto_theme=not self._has_own_theme)
 
     def choose(self, **changes: Any) -> None:
         with self._bench.messages.reporting():
@@ -105,11 +106,12 @@ class Exports:
                 picture = self.request(options).picture()
                 self._start_new("", picture.png, picture)
 
-    def save_as(self, path: Path, options: Options) -> None:
-        if not self._waits_for_the_map(partial(self.save_as, path, options)):
+    def save_as(self, path: Path, options: Options, kind: type[Picture] = Picture) -> None:
+        """`kind` is one that can write such a file."""
+        if not self._waits_for_the_map(partial(self.save_as, path, options, kind)):
             with self._bench.messages.reporting():
                 check_ending(path)
-                picture = self.request(options).picture()
+                picture = self.request(options).picture(kind)
                 self.running.append(Export(path, picture.saving(path), picture))
 
     def _waits_for_the_map(self, export: Callable[[], None]) -> bool:
@@ -152,6 +154,7 @@ class Exports:
             self.running.remove(export)
             done = "The export was cancelled." if export.cancelled else f"Saved {export.path}"
             if export.picture and not (export.cancelled or export.error):
+                self.last_saved = export.path
                 done = "\n".join([done, *export.picture.left_out()[:3]])
             self._bench.messages.say(export.error or done, is_error=bool(export.error))
         return bool(self.running or self._waiting or finished or self._capture_in > 0)

@@ -112,8 +112,10 @@ class Pointer:
             camera = self._canvas.camera_at(self._pressed_at)
             self._box = Rect.around(camera.to_scene(self._pressed_at), camera.to_scene(at))
 
-    def press(self, at: Vec, button: int = LEFT) -> None:
+    def press(self, at: Vec, button: int = LEFT, handle: Handle | None = None) -> None:
+        """A finger or a key cannot aim so well, and names the `handle` that it takes."""
         self.move(at)
+        self.hover = handle or self.hover
         self._pressed_at, self._button, self.tip = at, button, ""
         if self.hover and button != MIDDLE:
             drag = self._begin_drag(self.hover, at)

@@ -18,7 +18,12 @@ from carom_visualizer import embedding
 OnBackup = Callable[[Path, Path], None]
 """Called with a file of the user's, and with its backup."""
 
-_COMMENTS = {".md": b"<!-- %b -->\n", ".py": b"# %b\n", ".toml": b"# %b\n"}
+_COMMENTS = {
+    ".md": b"<!-- %b -->\n",
+    ".html": b"<!-- %b -->\n",
+    ".py": b"# %b\n",
+    ".toml": b"# %b\n",
+}
 _PNG_KEYWORD = b"carom-checksum\0"
 _PNG_CHECKSUM = re.compile(rb"\0\0\0.tEXt" + _PNG_KEYWORD + rb"[0-9a-f]{16}.{4}", re.DOTALL)
 _TEXT_CHECKSUM = re.compile(rb"\n(?:#|<!--) Written by Carom; checksum [0-9a-f]{16}(?: -->)?\n\Z")
@@ -27,7 +32,7 @@ _LARGEST_COMPARED = 100_000_000
 
 
 def write_generated(path: Path, data: bytes, on_backup: OnBackup) -> None:
-    """`path` ends in .md, .py, .toml or .png."""
+    """`path` ends in .md, .html, .py, .toml or .png."""
     with disk.replacing(path) as file:
         file.write(_with_checksum(path, data))
         if path.exists() and _is_the_users(path, data):

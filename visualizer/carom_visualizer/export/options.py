@@ -56,6 +56,10 @@ class Options:
     pause: float | None = None
     pause_at: Collection[int] | None = None
     stages: bool | None = None
+    runtime: str | None = None
+    """The folder from which a web page loads Python."""
+    auto_theme: bool = False
+    """A web page is light or dark as its reader's system is, whatever `theme` says."""
 
     def __post_init__(self) -> None:
         def set_field(name: str, value: object) -> None:

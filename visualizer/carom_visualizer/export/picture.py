@@ -16,34 +16,20 @@ from carom_visualizer.export.options import check_pixels
 from carom_visualizer.export.portable import portable_scene
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
+from carom_visualizer.figure.fonts import can_draw
 from carom_visualizer.figure.look import DEFAULT_LAYERS
 from carom_visualizer.figure.primitives import Text
-from carom_visualizer.figure.text import can_draw
 
 STILL_ENDINGS = (".png", ".svg")
 VIDEO_ENDINGS = (".mp4", ".webm")
-ENDINGS = (*STILL_ENDINGS, ".gif", *VIDEO_ENDINGS)
+PAGE_ENDING = ".html"
+ENDINGS = (*STILL_ENDINGS, PAGE_ENDING, ".gif", *VIDEO_ENDINGS)
 
 
 class Picture(Composition):
-    """A picture of a run. Make one with `carom_visualizer.shot`. A notebook displays it.
+    """A composition as a file. `shots.Picture` is the public class, which also writes pages."""
 
-    `save(path)` writes it, and `svg()` and `png()` return it.
-
-    Args:
-        run: The run to draw.
-        options: The frame, size, theme and the rest, as `shot` lists them.
-        findings: The referee's findings for `run`. Default: it is judged here.
-        rivals: Runs to compare it with. Default: those that `options` or the scene name.
-        underlay: A function that draws under the blocks and balls.
-        overlay: A function that draws over them.
-        key: The entries of the legend. Default: one for each kind of mark that is drawn.
-
-    Raises:
-        CaromError: The run has no such frame or ball, or the comparison is past a limit.
-    """
-
-    _left_out_of_animation: list[str] | None = None
+    _left_out_of_file: list[str] | None = None
 
     @cached_property
     def scene(self) -> Scene:
@@ -68,8 +54,8 @@ class Picture(Composition):
 
     def left_out(self) -> list[str]:
         """A sentence on each note, drawing or label that is not in the picture, and why."""
-        if self._left_out_of_animation is not None:
-            return self._left_out_of_animation
+        if self._left_out_of_file is not None:
+            return self._left_out_of_file
         return list(dict.fromkeys(self.figure.dropped))
 
     def svg(self) -> str:
@@ -100,7 +86,7 @@ class Picture(Composition):
         with disk.replacing(path) as file:
             if ending in STILL_ENDINGS:
                 file.write(self.png() if ending == ".png" else self.svg().encode())
-                self._left_out_of_animation = None
+                self._left_out_of_file = None
                 yield 1.0
             else:
                 yield from self._animating(file, ending)
@@ -117,13 +103,14 @@ class Picture(Composition):
             yield from write_gif(animation := Animation(self), file)
         else:
             yield from write_video(animation := Animation(self, "video"), file, ending)
-        self._left_out_of_animation = list(animation.left_out)
+        self._left_out_of_file = list(animation.left_out)
 
     def save(self, path: disk.PathLike) -> Path:
         """Write the picture. The save is atomic.
 
         Args:
-            path: Ends in .png or .svg, or in .gif, .mp4 or .webm for an animation.
+            path: Ends in .png or .svg; in .html for a page that readers drag; or in .gif, .mp4 or
+                .webm for an animation.
                 The last two need ffmpeg on the PATH.
 
         Returns:
@@ -151,7 +138,7 @@ def check_ending(path: disk.PathLike) -> str:
     if ending not in ENDINGS:
         raise CaromError(
             f"{path}: cannot export to "
-            f"{ending or 'a name with no extension'}; use .png, .svg, .gif, .mp4 or .webm"
+            f"{ending or 'a name with no extension'}; use .png, .svg, .html, .gif, .mp4 or .webm"
         )
     if ending in VIDEO_ENDINGS:
         from carom_visualizer.export.video import find_ffmpeg

@@ -2,7 +2,7 @@
 
 import resvg_py
 
-from carom_visualizer.figure.text import can_draw, font_file, has_glyph, symbol_font_file
+from carom_visualizer.figure.fonts import can_draw, font_file, has_glyph, symbol_font_file
 
 
 def rasterise(svg: str) -> bytes:

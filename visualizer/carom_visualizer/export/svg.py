@@ -45,15 +45,17 @@ def to_svg(
         parts.append(f"<metadata>{metadata}</metadata>")
     if not transparent:
         parts.append(f'<rect width="{width}" height="{height}" fill="{theme.hex("background")}"/>')
-    parts.append("<g>")
-    in_a_mark = False
-    for item in figure.items:
+    return "\n".join([*parts, svg_body(figure.items, theme), "</svg>\n"])
+
+
+def svg_body(items: Sequence[Primitive], theme: Theme) -> str:
+    parts, in_a_mark = ["<g>"], False
+    for item in items:
         if in_a_mark and isinstance(item, Group):
             parts.append("</g>")
         in_a_mark = bool(item.name) if isinstance(item, Group) else in_a_mark
         parts += filter(None, [_element(item, theme)])
-    parts.append("</g>\n</svg>\n")
-    return "\n".join(parts)
+    return "\n".join([*parts, "</g>"])
 
 
 def _n(value: float) -> str:

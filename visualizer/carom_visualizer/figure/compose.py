@@ -107,7 +107,8 @@ def compose(
     with marked(figure, "borders", "inset", styles.get("borders")):
         for pane in layout.panes if len(layout.panes) > 1 else ():
             pen.box(pane, edge="muted", width=1.0, alpha=0.45)
-    entries = _entries(roles) if layout.entries is None else layout.entries
+    figure.key = _entries(roles)
+    entries = figure.key if layout.entries is None else layout.entries
     if look.hides("legend"):
         figure.marks["legend"] = "inset"
     elif entries := insets.entries_that_fit(entries, layout.legend, look.scale):

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
@@ -31,9 +31,22 @@ class Formula(NamedTuple):
     descent: float
 
 
-@lru_cache(maxsize=512)
+_carried: dict[str, Formula | None] = {}
+
+
+def carry(formulas: Mapping[str, Formula | None]) -> None:
+    """A web page has no ziamath, so it brings its formulas already set."""
+    _carried.update({"": None, **formulas})
+
+
 def typeset(tex: str) -> Formula | None:
-    """None if it cannot be set. Definitions are refused, since they can expand without end."""
+    """None if it cannot be set."""
+    return _carried.get(tex) if _carried else _set_by_ziamath(tex)
+
+
+@lru_cache(maxsize=512)
+def _set_by_ziamath(tex: str) -> Formula | None:
+    """Definitions are refused, since they can expand without end."""
     if len(tex) > _LONGEST or _DEFINITION.search(tex):
         return None
     # It takes longer to import than a figure takes to draw.

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carom.geometry import Point, Rect, Vec
+from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.theme import Theme
 
 
@@ -138,6 +139,8 @@ class Figure:
     marks: dict[str, str] = field(default_factory=dict)
     """The role of each mark, by name. Hidden ones are here too."""
     mark_labels: list[MarkLabel] = field(default_factory=list)
+    key: list[Entry] = field(default_factory=list)
+    """What a legend of it would list."""
     legend: list[tuple[Rect, str]] = field(default_factory=list)
     """Where each entry lies, and what it stands for."""
     unplaced: dict[str, str] = field(default_factory=dict)

@@ -1,15 +1,12 @@
 """The font, its measures, and text of several colours wrapped to a width."""
 
-import importlib.util
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import groupby
-from pathlib import Path
 from typing import NamedTuple
 
-from PIL import ImageFont
-
+from carom_visualizer.figure.fonts import glyph
 from carom_visualizer.figure.maths import EM, FORMULA, Formula, typeset
 from carom_visualizer.figure.primitives import Maths, Text
 
@@ -20,7 +17,6 @@ EXTENT = 1.172
 
 _BASELINE = (LINE_HEIGHT - EXTENT) / 2 + ASCENT
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-_UNITS = 2048
 
 
 class Span(NamedTuple):
@@ -56,62 +52,9 @@ def unset_formulas(text: str) -> list[str]:
     return [f"${tex}$ cannot be set as maths, so it is shown as text." for tex in bad]
 
 
-@cache
-def font_folder() -> Path:
-    """imgui-bundle's fonts, found without importing it: a figure needs no OpenGL."""
-    spec = importlib.util.find_spec("imgui_bundle")
-    assert spec is not None
-    assert spec.origin is not None
-    return Path(spec.origin).parent / "assets" / "fonts"
-
-
-def font_file(bold: bool = False) -> str:
-    return str(font_folder() / "Roboto" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf")
-
-
-def symbol_font_file() -> str:
-    """For the arrows and signs that Roboto lacks, in a user's own words."""
-    file = font_folder() / "latex" / "latinmodern-math.otf"
-    return str(file) if file.exists() else font_file()  # imgui-bundle 1.92.5 lacks it
-
-
-@cache
-def _font(file: str, size: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
-
-
-@cache
-def has_glyph(letter: str, file: str | None = None) -> bool:
-    """In Roboto, unless another font is named."""
-
-    def drawn(text: str) -> bytes:
-        return bytes(_font(file or font_file(), 24).getmask(text))
-
-    return letter.isspace() or drawn(letter) != drawn("\U0010fffd")
-
-
-def can_draw(letter: str) -> bool:
-    return has_glyph(letter) or has_glyph(letter, symbol_font_file())
-
-
-class _Advances(dict[str, float]):
-    def __init__(self, bold: bool) -> None:
-        self.bold = bold
-
-    def __missing__(self, letter: str) -> float:
-        known = letter.isascii() or has_glyph(letter)
-        self[letter] = (
-            _font(font_file(self.bold), _UNITS).getlength(letter) / _UNITS if known else 1.0
-        )
-        return self[letter]
-
-
-_ADVANCES = {False: _Advances(False), True: _Advances(True)}
-
-
 @lru_cache(maxsize=4096)
 def _ems(text: str, bold: bool) -> float:
-    return sum(map(_ADVANCES[bold].__getitem__, text))
+    return sum(one.bold if bold else one.regular for one in map(glyph, text))
 
 
 def _drawn(size: float) -> float:
@@ -186,10 +129,6 @@ def _words(span: Span, size: float, width: float) -> Iterator[Span]:
         yield from (Span(part, span.role, span.bold) for part in ([word] if fits else word))
 
 
-def _font_class(letter: str) -> int:
-    return 0 if letter.isascii() or has_glyph(letter) else 1 if can_draw(letter) else 2
-
-
 def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Iterator[Text | Maths]:
     for line in lines:
         above, below = _room(line)
@@ -204,7 +143,7 @@ def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Itera
             runs = (
                 [text]
                 if text.isascii()
-                else ["".join(run) for _, run in groupby(text, _font_class)]
+                else ["".join(run) for _, run in groupby(text, lambda letter: glyph(letter).font)]
             )
             for run in runs:
                 if bare := run.strip(" "):

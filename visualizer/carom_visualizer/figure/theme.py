@@ -47,12 +47,16 @@ class Theme:
     name: str
     colours: Mapping[str, str]
 
+    @property
+    def tint(self) -> float:
+        """The share of a colour in a tint of it. The rest is the background."""
+        return 0.5 if self.name == "dark" else 0.38
+
     @lru_cache(maxsize=4096)  # noqa: B019 (there are three themes, and they live for ever)
     def rgb(self, role: str) -> RGB:
         """A role's colour. "#99aacc" is a scene's own colour, and "~#99aacc" a tint of it."""
         if role.startswith("~"):
-            share = 0.5 if self.name == "dark" else 0.38
-            return mix(self.rgb("background"), self.rgb(role[1:]), share)
+            return mix(self.rgb("background"), self.rgb(role[1:]), self.tint)
         code = role[1:] if role.startswith("#") else self.colours[role][1:]
         code = code if len(code) == 6 else "".join(digit * 2 for digit in code)
         red, green, blue = bytes.fromhex(code)

@@ -106,7 +106,8 @@ def _with_question(
 
 def _result_of_trial(course: Course) -> list[Paragraph]:
     if (trial := course.trial) is None:
-        return []
+        words = "Until you press Run, the picture shows what should happen."
+        return plain(words, "muted") if course.step.exercise else []
     count, failure = len(trial.shots), trial.failure
     if not trial.is_done:
         return plain(f"Running shot {trial.passed + 1} of {count}…", "muted")

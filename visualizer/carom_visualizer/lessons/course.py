@@ -246,8 +246,9 @@ class Course:
             return None
         if self.is_asking:
             return Listing(walk.lines)
-        line = self.line
-        return walk.listing(walk.deciding(self.bench.playhead.stage) if line is None else line)
+        line, bench = self.line, self.bench
+        line = walk.deciding(bench.playhead.stage, self.step.focus) if line is None else line
+        return walk.listing(line, bench.look.decimals)
 
     def line_after(self, by: int) -> int | None:
         """Past either end is None, which is the step as its author shows it."""

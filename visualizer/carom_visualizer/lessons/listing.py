@@ -10,12 +10,15 @@ from typing import NamedTuple
 from carom import Run, World
 from carom.run.stepping import SourceLine, step_by_lines
 from carom.solvers import Solver, find_solver
+from carom_visualizer.figure.notation import number
 
 METHODS = (
     *("move", "reflect", "overlap-flip", "min-overlap", "clamp", "clamp-dot", "clamp-dot-first"),
     *("segment", "segment-joggle", "segment-backoff", "exact"),
 )
 _ANNOTATION = re.compile(r" -> .*(?=:$)|(?<=\w): (?:[A-Z]\w*|float|list\[\w+\])(?=[,)]| =)")
+_EXIT = re.compile(r"\s*(?:return \w+|for .*|if hit is None:)")
+_NUMBER = re.compile(r"(?<![\w.-])-?\d+(?:\.\d+)?(?:e[-+]\d+)?(?![\w.])")
 _MOST_VALUES = 8
 
 
@@ -29,6 +32,10 @@ class Listing(NamedTuple):
     """The variables that the lit line names, as it leaves them."""
     note: str = ""
     has_failed: bool = False
+
+    def is_skipped(self, line: int) -> bool:
+        is_code = not self.lines[line].lstrip().startswith(("#", "def "))
+        return is_code and self.ran is not None and line not in self.ran
 
 
 class Ran(NamedTuple):
@@ -53,29 +60,32 @@ class Walk(NamedTuple):
     agrees: bool
     """It left the ball where the solver did."""
 
-    def deciding(self, stage: int | None) -> int | None:
-        """The place of the last line that turned the ball, or else of the last, up to `stage`."""
+    def deciding(self, stage: int | None, face: str | None = None) -> int | None:
+        """The place of the line that says most, up to `stage`.
+
+        That is the last test of `face`, or the last line that turned the ball, or else the last.
+        """
         ran = [one for one in self.ran if stage is None or (one.stage or 0) <= stage]
         velocities = [one.traced.ball.velocity for one in ran]
         turns = [n for n in range(1, len(ran)) if velocities[n] != velocities[n - 1]]
-        tests = [n for n, one in enumerate(ran) if not _is_an_exit(self.lines[one.line])]
-        return (turns or tests or [None])[-1]
+        tests = [n for n, one in enumerate(ran) if not _EXIT.fullmatch(self.lines[one.line])]
+        of_the_face = [n for n in tests if ran[n].traced.values.get("face") == f"the {face} face"]
+        return (of_the_face or turns or tests or [None])[-1]
 
-    def listing(self, place: int | None) -> Listing:
+    def listing(self, place: int | None, decimals: int = 2) -> Listing:
         if not self.agrees:
             note = "These few lines leave out a case that this shot needs, so none is highlighted."
             return Listing(self.lines, note=note)
         if place is None:
             return Listing(self.lines, ran=frozenset(), note="No line runs in this frame.")
         line, _, traced = self.ran[place]
-        named = dict.fromkeys(re.findall(r"(?<![.\w])\w+", self.lines[line]))
-        values = [(n, traced.values[n]) for n in named if n in traced.values and n != "blocks"]
+        values = [
+            (name, _NUMBER.sub(lambda n: number(float(n[0]), decimals), traced.values[name]))
+            for name in dict.fromkeys(re.findall(r"(?<![.\w])\w+", self.lines[line]))
+            if name in traced.values and name != "blocks"
+        ]
         ran = frozenset(one.line for one in self.ran)
         return Listing(self.lines, line, ran, tuple(values[:_MOST_VALUES]))
-
-
-def _is_an_exit(line: str) -> bool:
-    return bool(re.fullmatch(r"\s*(?:return \w+|for .*)", line))
 
 
 @cache

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from imgui_bundle import imgui
 
-from carom_visualizer.figure.text import font_file, font_folder, symbol_font_file
+from carom_visualizer.figure.fonts import font_file, font_folder, symbol_font_file
 from carom_visualizer.figure.theme import RGB, THEMES, Theme, mix
 
 FONT_SIZE = 16.0

@@ -12,8 +12,9 @@ from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.pointer import Pointer
 from carom_visualizer.controller.prompts import FileRequest, Prompts
 from carom_visualizer.export.options import Options
-from carom_visualizer.export.picture import check_ending
+from carom_visualizer.export.picture import PAGE_ENDING, check_ending
 from carom_visualizer.figure.theme import THEMES
+from carom_visualizer.shots import Picture
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields
 from carom_visualizer.window.panels.export_direction import draw_panes, draw_timing
@@ -23,9 +24,11 @@ from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import objects
 from carom_visualizer.workbench.bench import Workbench
 
+_PAGE = "Web page to drag"
 _KINDS = {
     "This frame": None,
     "Animation": None,
+    _PAGE: None,
     "Filmstrip of frames": "frames",
     "Filmstrip of stages": "stages",
 }
@@ -64,12 +67,16 @@ class ExportPanel:
     def _animated(self) -> bool:
         return self.kind == "Animation"
 
+    @property
+    def _has_frames(self) -> bool:
+        return self.kind in ("Animation", _PAGE) or _KINDS[self.kind] == "frames"
+
     def _options(self) -> Options:
-        options, ranged = self._exports.options, self._animated or _KINDS[self.kind] == "frames"
+        options = self._exports.options
         return dataclasses.replace(
             options,
             strip=_KINDS[self.kind],
-            frames=options.frames if ranged else None,
+            frames=options.frames if self._has_frames else None,
             transparent=options.transparent and not self._animated,
         )
 
@@ -89,7 +96,7 @@ class ExportPanel:
         exports, bench, options = self._exports, self._bench, self._exports.options
         widgets.caption("What")
         self.kind = widgets.choice("export kind", self.kind, list(_KINDS)) or self.kind
-        if self._animated or _KINDS[self.kind] == "frames":
+        if self._has_frames:
             if widgets.checkbox("Choose the frames", options.frames is not None) != (
                 options.frames is not None
             ):
@@ -106,6 +113,8 @@ class ExportPanel:
                 exports.choose(frames=span)
         if self._animated:
             draw_timing(bench, self._fields)
+        if self.kind == _PAGE:
+            self._page_choices()
         draw_panes(bench, self._pane.preview.panes)
         if size := self._pair(
             "Size", dict(zip("wh", options.size or self._pane.preview.size, strict=True)), 4
@@ -172,9 +181,29 @@ class ExportPanel:
             self._panels.close("Export")
             self._panels.reveal("Compare")
 
+    def _page_choices(self) -> None:
+        widgets.caption("Runtime")
+        imgui.set_next_item_width(-1)
+        typed = self._exports.options.runtime or ""
+        typed = imgui.input_text_with_hint("##runtime", "Pyodide's public address", typed)[1]
+        widgets.mark("export runtime")
+        widgets.tooltip("The folder from which the page loads Python, if you host a copy")
+        self._exports.choose(runtime=typed or None)
+
+    def _embed_line(self) -> None:
+        path = self._exports.last_saved
+        if self.kind == _PAGE and path and path.suffix.lower() == PAGE_ENDING:
+            from carom_visualizer.page.figure_page import embed_line
+
+            line = embed_line(path, self._bench.scene.title)
+            if widgets.button(f"{Icon.COPY}  Copy the line that embeds it", line, -1):
+                imgui.set_clipboard_text(line)
+                self._bench.messages.say(f"Copied {line}")
+
     def _actions(self) -> None:
         imgui.separator()
         endings = [".gif", ".mp4", ".webm"] if self._animated else [".png", ".svg"]
+        endings = [PAGE_ENDING] if self.kind == _PAGE else endings
         width = (imgui.get_content_region_avail().x + 6) / len(endings) - 6
         for ending in endings:
             kind = "WebM" if ending == ".webm" else ending[1:].upper()
@@ -184,6 +213,7 @@ class ExportPanel:
                     self._ask_for_file(ending)
             imgui.same_line()
         imgui.new_line()
+        self._embed_line()
         if widgets.button(f"{Icon.CAMERA}  The whole window", "Panels and all (Shift+F12)", -1):
             self._panels.close("Export")
             self._exports.save_window()
@@ -196,5 +226,5 @@ class ExportPanel:
     def _ask_for_file(self, ending: str) -> None:
         check_ending(f"picture{ending}")
         start = self._files.folder / f"{Path(self._files.source.name).stem}{ending}"
-        save = partial(self._exports.save_as, options=self._options())
+        save = partial(self._exports.save_as, options=self._options(), kind=Picture)
         self._prompts.ask(FileRequest("Export the picture", [ending], save, start, saving=True))

@@ -120,6 +120,8 @@ class LessonPanel:
         draw.channels_merge()
 
     def _draw_buttons(self, buttons: Sequence[Button]) -> None:
+        if buttons:
+            imgui.dummy((0, 1))
         for count, (action, label, tip, is_main) in enumerate(buttons):
             if count:
                 imgui.same_line()

@@ -20,23 +20,25 @@ def draw_listing(course: Course, listing: Listing, scale: float) -> None:
         _line_buttons(course)
     lines, draw = list(listing.lines[:_MOST_LINES]), imgui.get_window_draw_list()
     (x, top), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
-    code_size = fitting_size([f"123{line}" for line in lines], size * 1.1, width - 12)
+    code_size = fitting_size([f"123{line}" for line in lines], size * 1.1, width - 14)
     height, gutter = code_size + 4, code_size * 1.5 + 6
     draw.add_rect_filled(
         (x, top), (x + width, top + len(lines) * height + 12), ink("background"), 4
     )
     for number, line in enumerate(lines):
-        y, is_comment = top + 6 + number * height, line.lstrip().startswith(("#", "def "))
+        y = top + 6 + number * height
         if number == listing.lit:
             colour = ink("fail" if listing.has_failed else "ball", 0.3)
             draw.add_rect_filled((x, y - 2), (x + width, y + height - 2), colour)
-        has_run = listing.ran is None or number in listing.ran or is_comment
         draw_python(f"{number + 1:>2}", x + 3, y, code_size, 0.45, "muted")
-        draw_python(line, x + gutter, y, code_size, 1.0 if has_run else 0.45)
+        draw_python(line, x + gutter, y, code_size, 0.45 if listing.is_skipped(number) else 1.0)
     imgui.dummy((width, len(lines) * height + 14))
     widgets.mark("listing")
-    for name, value in listing.values:
-        widgets.rich([Span(f"{name}  ", "ball"), Span(value.replace("-", "−"))], size)
+    pairs = ((f"{name}\xa0", value.replace(", ", ",\xa0")) for name, value in listing.values)
+    widgets.rich(
+        [span for name, value in pairs for span in (Span(name, "ball"), Span(f" {value}     "))],
+        size,
+    )
     if listing.note:
         widgets.rich([Span(listing.note, "normal" if course.step.exercise else "muted")], size)
 

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import carom
@@ -10,9 +10,44 @@ from carom import CaromError, Run, Scene
 from carom.errors import unknown
 from carom.files.disk import PathLike
 from carom.run.remote import RemoteSolver
+from carom_visualizer.export import picture
 from carom_visualizer.export.options import Options
-from carom_visualizer.export.picture import Picture, check_ending
+from carom_visualizer.export.picture import PAGE_ENDING, check_ending
 from carom_visualizer.sources import Source, open_source
+
+
+class Picture(picture.Picture):
+    """A picture of a run. Make one with `carom_visualizer.shot`. A notebook displays it.
+
+    `save(path)` writes it, and `svg()` and `png()` return it.
+
+    Args:
+        run: The run to draw.
+        options: The frame, size, theme and the rest, as `shot` lists them.
+        findings: The referee's findings for `run`. Default: it is judged here.
+        rivals: Runs to compare it with. Default: those that `options` or the scene name.
+        underlay: A function that draws under the blocks and balls.
+        overlay: A function that draws over them.
+        key: The entries of the legend. Default: one for each kind of mark that is drawn.
+
+    Raises:
+        CaromError: The run has no such frame or ball, or the comparison is past a limit.
+    """
+
+    def saving(self, path: PathLike) -> Iterator[float]:
+        """As `save`, a step at a time. Closing the iterator early leaves the file as it was.
+
+        Yields:
+            The fraction that is done, from 0 to 1.
+        """
+        if check_ending(path) != PAGE_ENDING:
+            yield from super().saving(path)
+            return
+        from carom_visualizer.page.figure_page import FigurePage
+
+        page = FigurePage(self)
+        yield from page.writing(path)
+        self._left_out_of_file = page.left_out
 
 
 def shot(
@@ -26,7 +61,7 @@ def shot(
 
     Args:
         source: A scene, a run, the name of a preset, or a file that Carom opens.
-        path: Where to write it: .png, .svg, .gif, .mp4 or .webm. Default: it is not written.
+        path: Where to write it: .png, .svg, .html, .gif, .mp4 or .webm. Default: nowhere.
         solver: For a scene: a built-in name, a function or a solver file. Default: the scene's.
         **options: As in `carom shot`:
             frame: Default: the scene's view, or else the first fault, or else the first hit.
@@ -51,6 +86,9 @@ def shot(
             speed, pause: An animation's frames a second, and the seconds of each pause.
             pause_at: The frames where it pauses. Default: each contact and fault.
             stages: Whether it goes through the solver's stages at each pause.
+            runtime: The address of the folder from which a page loads Python.
+            auto_theme: Whether a page is light or dark as its reader's system is. Default: it is,
+                unless `theme` is given.
 
     Returns:
         The picture. It has `save(path)`, `svg()` and `png()`. If a written one lacks a note, a
@@ -61,7 +99,7 @@ def shot(
     """
     for name in options.keys() - Options.__dataclass_fields__.keys():
         raise CaromError(unknown("option", name, Options.__dataclass_fields__))
-    chosen = Options(**options)
+    chosen = Options(**{"auto_theme": "theme" not in options, **options})
     if path is not None:
         check_ending(path)
     if isinstance(source, str | os.PathLike):
@@ -69,14 +107,14 @@ def shot(
         source = opened.recording or opened.scene
     if isinstance(source, Run) and solver is not None:
         raise CaromError("solver: this is a finished run; give a scene to use another solver")
-    picture = Picture(
+    made = Picture(
         source if isinstance(source, Run) else run_for(Source("", source), solver, chosen), chosen
     )
     if path is not None:
-        picture.save(path)
-        for sentence in picture.left_out():
+        made.save(path)
+        for sentence in made.left_out():
             warnings.warn(sentence, stacklevel=2)
-    return picture
+    return made
 
 
 def run_for(source: Source, solver: Any, options: Options) -> Run:

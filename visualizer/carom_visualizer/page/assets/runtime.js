@@ -1,0 +1,95 @@
+// One Python for all the figures of a page, and for those in other frames of the same site.
+const SILENCE_WHILE_LOADING = 60_000;
+const SILENCE_WHILE_RUNNING = 12_000;
+const EXPECTED_BYTES = 17e6;
+
+async function unpacked(element) {
+  const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+}
+
+class Runtime {
+  waiting = new Map();
+  watchers = new Set();
+  code = [];
+  count = 0;
+  progress = { words: "Loading Python…", share: 0 };
+  error = null;
+
+  constructor(folder) {
+    const source = encodeURIComponent(document.getElementById("carom-worker").textContent);
+    this.worker = new Worker(`data:text/javascript,${source}`, { type: "module" });
+    this.worker.onerror = (event) => this.stop(event.message || "the browser would not start it");
+    this.worker.onmessage = ({ data }) => this.hear(data);
+    addEventListener("pagehide", () => this.stop("the page that ran it was closed"));
+    this.loaded = this.ask("load", folder);
+  }
+
+  // `elements` hold the sources. A lesson has one more than a figure.
+  async ready(elements, watch) {
+    this.watchers.add(watch);
+    watch(this.progress);
+    try {
+      await this.loaded;
+      for (const [place, element] of elements.entries()) {
+        await (this.code[place] ??= unpacked(element).then((files) => this.ask("unpack", files)));
+      }
+    } finally {
+      this.watchers.delete(watch);
+    }
+  }
+
+  ask(task, value) {
+    return new Promise((resolve, reject) => {
+      if (this.error) return reject(this.error);
+      this.waiting.set(++this.count, { resolve, reject, task });
+      this.worker.postMessage({ id: this.count, task, value });
+      if (this.waiting.size === 1) this.watchForSilence();
+    });
+  }
+
+  hear({ id, result, error, bytes, starting, failed }) {
+    const asked = this.waiting.get(id);
+    if (failed || (error && asked?.task !== "respond")) return this.stop(failed || error);
+    if (bytes || starting) {
+      const words = starting ? "Starting Python…" : `Loading Python… ${(bytes / 1e6).toFixed(1)} MB`;
+      this.progress = { words, share: starting ? null : Math.min(1, bytes / EXPECTED_BYTES) };
+      for (const watch of this.watchers) watch(this.progress);
+    }
+    this.waiting.delete(id);
+    this.watchForSilence();
+    if (error) asked?.reject(new Error(error));
+    else asked?.resolve(result);
+  }
+
+  watchForSilence() {
+    clearTimeout(this.timer);
+    const [next] = this.waiting.values();
+    if (next?.task === "respond") {
+      this.timer = setTimeout(() => this.stop("it ran too long. Is there an endless loop?"), SILENCE_WHILE_RUNNING);
+    } else if (next) {
+      this.timer = setTimeout(() => this.stop("nothing arrived for a minute"), SILENCE_WHILE_LOADING);
+    }
+  }
+
+  stop(why) {
+    this.error ??= new Error(why);
+    this.worker.terminate();
+    clearTimeout(this.timer);
+    for (const { reject } of this.waiting.values()) reject(this.error);
+    this.waiting.clear();
+  }
+}
+
+function sharedRuntime(folder, version) {
+  let owner = window;
+  try {
+    while (owner.parent !== owner && owner.parent.document) owner = owner.parent;
+  } catch {
+    // The frame above is of another site.
+  }
+  const runtimes = (owner.caromRuntimes ??= {});
+  const key = `${version} ${folder}`;
+  if (!runtimes[key] || runtimes[key].error) runtimes[key] = new Runtime(folder);
+  return runtimes[key];
+}

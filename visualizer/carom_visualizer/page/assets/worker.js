@@ -1,0 +1,51 @@
+// Runs Python, off the page's own thread. Each message gets one answer: {id, result} or {id, error}.
+let python, respond;
+let bytes = 0;
+
+// Pyodide reports no progress, and only logs some failed downloads. So its downloads are watched.
+const plainFetch = fetch;
+self.fetch = async (...request) => {
+  const address = String(request[0].url ?? request[0]);
+  const fail = (why) => {
+    postMessage({ failed: `${address} ${why}` });
+    throw new Error(`${address} ${why}`);
+  };
+  const response = await plainFetch(...request).catch(() => fail("could not be fetched"));
+  if (!response.ok) fail(`answered ${response.status}`);
+  const counter = new TransformStream({
+    transform(chunk, out) {
+      postMessage({ bytes: (bytes += chunk.length) });
+      out.enqueue(chunk);
+    },
+  });
+  const type = address.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
+  return new Response(response.body.pipeThrough(counter), { headers: { "content-type": type } });
+};
+
+const tasks = {
+  async load(folder) {
+    const { loadPyodide } = await import(`${folder}pyodide.mjs`).catch(() => {
+      throw new Error(`${folder}pyodide.mjs could not be fetched`);
+    });
+    python = await loadPyodide({ indexURL: folder, packages: ["numpy", "msgspec"] });
+    postMessage({ starting: true });
+  },
+  unpack(files) {
+    for (const [name, text] of Object.entries(JSON.parse(files))) {
+      python.FS.mkdirTree(`/carom/${name.slice(0, name.lastIndexOf("/"))}`);
+      python.FS.writeFile(`/carom/${name}`, text);
+    }
+    python.runPython("import importlib, sys; sys.path.append('/carom'); importlib.invalidate_caches()");
+    respond ??= python.pyimport("carom_visualizer.page.host").respond;
+  },
+  respond: (message) => respond(message),
+};
+
+onmessage = async ({ data: { id, task, value } }) => {
+  try {
+    postMessage({ id, result: await tasks[task](value) });
+  } catch (error) {
+    console.error(error);
+    postMessage({ id, error: String(error.message ?? error).trim().split("\n").pop() });
+  }
+};

@@ -1,0 +1,138 @@
+"""Lessons as web pages: one as an article, or several as a site."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from carom import CaromError
+from carom.files import disk
+from carom.wording import counted
+from carom_visualizer.export.generated import OnBackup, write_generated
+from carom_visualizer.lessons.lesson import Exercise, Lesson
+from carom_visualizer.lessons.prose import Paragraph, Words
+from carom_visualizer.page import bundle
+from carom_visualizer.page.document import document, figure_data, picture_html, region, runtime_url
+from carom_visualizer.page.markup import escaped, prose_html
+from carom_visualizer.page.session import Session
+from carom_visualizer.page.spec import LessonPlace, Spec
+from carom_visualizer.page.stills import FIRST, Still, Stills
+
+_STILL_BYTES = 240_000
+"""Compressed, for all the steps of a lesson together."""
+_FRAMES_EACH_WAY = 15
+_HAND_IN = """<form class="hand-in row">
+<label>Your name <input name="learner" autocomplete="name" maxlength="80" required></label>
+<button>Save my progress</button></form>"""
+
+
+def write_article(
+    lesson: Lesson, path: Path, runtime: str | None, on_backup: OnBackup, links: str = ""
+) -> Iterator[float]:
+    """Yields the fraction that is done. `links` is HTML, for its top and its foot."""
+    url, texts, figures, sections = runtime_url(runtime), dict[str, int](), [], []
+    for number in range(len(lesson.steps)):
+        spec = Spec(lesson=LessonPlace(None, lesson.name, lesson.key, number))
+        session = Session(spec, lesson=lesson)
+        frame = session.bench.frame
+        stills = Stills(session, (frame - _FRAMES_EACH_WAY, frame + _FRAMES_EACH_WAY))
+        for done in stills.drawing(_STILL_BYTES // len(lesson.steps)):
+            yield (number + done) / len(lesson.steps)
+        figures.append(figure_data(spec, stills.by_act, texts))
+        sections.append(_step(lesson, number, stills.by_act[FIRST]))
+    body = (
+        f'<main data-lesson="{escaped(lesson.key)}">{links}<h1>{escaped(lesson.title)}</h1>\n'
+        + "\n".join(sections)
+        + f"{_ending(lesson, hands_in=bool(links))}{links}</main>"
+    )
+    data = {"figures": figures, "texts": list(texts), "runtime": url, "lesson": lesson.data}
+    code = [bundle.own_code(), bundle.lesson_code()]
+    _write(
+        path,
+        document(lesson.title, body, "lesson", None, data | bundle.measures(lesson.data), code),
+        on_backup,
+    )
+
+
+def write_site(
+    lessons: Sequence[Lesson], folder: Path, runtime: str | None, on_backup: OnBackup
+) -> Iterator[float]:
+    """An index, and a page for each lesson. Yields the fraction that is done."""
+    keys = [lesson.key for lesson in lessons]
+    for lesson in (one for one in lessons if keys.count(one.key) > 1):
+        raise CaromError(
+            f"two lessons have the title {lesson.title!r}, under which progress is kept"
+        )
+    files = [f"{n}-{_slug(lesson.name)}.html" for n, lesson in enumerate(lessons, start=1)]
+    for place, lesson in enumerate(lessons):
+        near = [("index.html", "All lessons")]
+        near += [(files[place - 1], "‹ Previous lesson")] if place else []
+        near += [(file, "Next lesson ›") for file in files[place + 1 : place + 2]]
+        links = (
+            "<nav>" + "".join(f'<a href="{file}">{words}</a>' for file, words in near) + "</nav>"
+        )
+        for done in write_article(lesson, folder / files[place], runtime, on_backup, links):
+            yield (place + done) / len(lessons)
+    _write(folder / "index.html", _index(lessons, files), on_backup)
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"^\d+-", "", "-".join(re.findall(r"[a-z0-9]+", name.lower())))[:60] or "lesson"
+
+
+def _write(path: Path, html: str, on_backup: OnBackup) -> None:
+    with disk.naming(f"cannot write {path}"):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    write_generated(path, html.encode("utf-8", "replace"), on_backup)
+
+
+def _step(lesson: Lesson, number: int, still: Still) -> str:
+    step, key, live = lesson.steps[number], escaped(lesson.key_of(number)), ' aria-live="polite"'
+    title = step.title or f"Step {number + 1}"
+    return f"""<section class="carom" id="step-{number + 1}">
+<h2>{escaped(title)} <small data-result-of="{key}"></small></h2>
+{region(still, "text")}
+<div class="task">{region(still, "prompt")}{_editor(step.exercise) if step.exercise else ""}
+{region(still, "feedback", more=live)}{region(still, "printed", "pre") * bool(step.exercise)}</div>
+{picture_html(still, title)}
+{region(still, "listing")}
+</section>"""
+
+
+def _editor(exercise: Exercise) -> str:
+    rows = max(exercise.start.count("\n"), exercise.answer.count("\n")) + 3
+    given = prose_html([Paragraph((Words(exercise.given),), "code")])
+    return (
+        f'<div class="work"><textarea rows="{min(rows, 24)}" wrap="off" spellcheck="false" '
+        'autocapitalize="off" autocorrect="off" aria-label="Your code. Tab indents, and Escape '
+        f'then Tab leaves the box.">\n{escaped(exercise.start.expandtabs(4))}\n</textarea>'
+        + f"<details><summary>The code that calls yours</summary>{given}</details>"
+        * bool(exercise.given)
+        + "</div>"
+    )
+
+
+def _ending(lesson: Lesson, hands_in: bool) -> str:
+    """A post has no class to report to."""
+    rows = "".join(
+        f'<li><a href="#step-{n + 1}">{escaped(lesson.key_of(n))}</a> '
+        f'<small data-result-of="{escaped(lesson.key_of(n))}" data-else="not done"></small></li>'
+        for n, step in enumerate(lesson.steps)
+        if step.has_work
+    )
+    tally = f"<ul>{rows}</ul>{_HAND_IN * hands_in}" * bool(rows)
+    words = prose_html(lesson.ending.prose({})) + tally
+    return f'<section class="ending"><h2>The end of this lesson</h2>{words}</section>' * bool(words)
+
+
+def _index(lessons: Sequence[Lesson], files: Sequence[str]) -> str:
+    rows = "\n".join(
+        f'<li><a href="{file}">{escaped(lesson.title)}</a> <small data-words-of='
+        f'"{escaped(lesson.key)}">{counted(len(lesson.steps), "step")}</small></li>'
+        for lesson, file in zip(lessons, files, strict=True)
+    )
+    body = f"""<main><h1>Lessons on collisions</h1>
+<p>Every picture can be dragged, and there is nothing to install. Your progress is kept in this
+browser only. To hand it in, save it as a file.</p>
+<ol class="lessons">{rows}</ol>
+{_HAND_IN}</main>"""
+    return document("Lessons on collisions", body, "index")

@@ -1,0 +1,137 @@
+"""A picture as one HTML file, in which the reader steps and drags it."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from urllib.parse import quote
+
+from carom import CaromError, Scene
+from carom.files import disk
+from carom.names import SOLVERS
+from carom.scene.model import replace_unchecked
+from carom_visualizer import embedding
+from carom_visualizer.export.picture import Picture
+from carom_visualizer.figure.text import Span, with_maths
+from carom_visualizer.page import bundle
+from carom_visualizer.page.document import document, figure_data, picture_html, runtime_url
+from carom_visualizer.page.markup import escaped, spans_html
+from carom_visualizer.page.session import Session
+from carom_visualizer.page.spec import Opening, Spec
+from carom_visualizer.page.stills import FIRST, Still, Stills
+
+MOST_BYTES = 1_000_000
+_FRAMES_BEFORE, _FRAMES_AFTER = 20, 40
+_BASE64 = 4 / 3
+_SPARE = 25_000
+"""Bytes, for the stills' index."""
+
+
+def embed_line(path: disk.PathLike, title: str) -> str:
+    """Where the post is on the same site as the figure, the frame then sets its own height."""
+    return (
+        f'<iframe src="{quote(Path(path).name)}" title="{escaped(title or "A collision")}" '
+        'loading="lazy" style="width:100%;height:720px;border:0"></iframe>'
+    )
+
+
+class FigurePage:
+    def __init__(self, picture: Picture) -> None:
+        self.picture, options, run = picture, picture.options, picture.run
+        if options.strip:
+            raise CaromError("strip: a page shows one frame at a time, and the reader steps it")
+        self._runtime = runtime_url(options.runtime)
+        self._is_fixed = not (run.can_rerun and run.solver in SOLVERS)
+        self._spec = Spec(
+            opening=Opening(
+                picture.scene.to_dict(), picture.frame - (picture.scene.view.frame or 0)
+            ),
+            theme=None if options.auto_theme else options.theme,
+            shape=options.size and options.size[1] / options.size[0],
+            ball=options.ball,
+            split=not options.overlay,
+            decimals=options.decimals,
+            table=options.table,
+            legend=options.legend,
+            caveat=self._caveat(),
+        )
+        self.left_out = [
+            f"A page cannot run {rival.solver}, so that solver is not compared."
+            for rival in picture.rivals
+            if rival.solver not in SOLVERS
+        ]
+
+    def _caveat(self) -> str:
+        made_by = "a solver file" if self.picture.run.has_solver else "a recorded game"
+        words = f"This figure came from {made_by}. A built-in solver now runs in its place."
+        return words * self._is_fixed
+
+    def _session(self) -> Session:
+        picture, run = self.picture, self.picture.run
+        if not self._is_fixed:
+            return Session(self._spec)
+        view = replace(
+            picture.scene.view, frame=picture.frame - run.first_frame, stage=picture.stage
+        )
+        scene = replace_unchecked(run.scene, view=view, markup=picture.markup)
+        return Session(self._spec, (scene, run.snapshot()))
+
+    def _start_of_the_frame(self, session: Session) -> Still:
+        """A reader's drag begins from the state in this still, under the solver that stands in."""
+        bench, like = session.bench, self.picture.scene
+        try:
+            scene: Scene = bench.run.scene_at(bench.start_frame)
+        except CaromError:  # no ball is in play
+            return {}
+        view = replace(like.view, frame=bench.frame - bench.start_frame, area=bench.viewport.area)
+        scene = scene.replace(
+            solver=like.solver,
+            rounding=like.rounding,
+            tuning=like.tuning,
+            view=view,
+            frames=min(scene.frames, _FRAMES_AFTER),
+        )
+        return {"opening": json.dumps({"scene": scene.to_dict(), "first_frame": bench.start_frame})}
+
+    def writing(self, path: disk.PathLike) -> Iterator[float]:
+        """Yields the fraction that is done."""
+        picture, session = self.picture, self._session()
+        self.left_out += picture.left_out()  # which also checks the names in the options
+        frames = picture.options.frames or (
+            picture.frame - _FRAMES_BEFORE,
+            picture.frame + _FRAMES_AFTER,
+        )
+        frames = min(frames[0], picture.frame), max(frames[1], picture.frame)
+        if self._is_fixed:
+            session.frames = max(frames[0], session.frames[0]), min(frames[1], session.frames[1])
+        stills = Stills(
+            session, frames, lambda: self._start_of_the_frame(session) if self._is_fixed else {}
+        )
+        yield from stills.drawing(0)
+        room = MOST_BYTES - _SPARE - len(self._html(stills.by_act).encode())
+        yield from stills.drawing(int(room / _BASE64))
+        html = self._html(stills.by_act).encode()
+        if (size := len(html)) >= MOST_BYTES:
+            raise CaromError(
+                f"this page would be {size / 1e6:.1f} MB, past the limit of 1 MB. "
+                "Show less with --crop contact, or use a scene with fewer blocks"
+            )
+        disk.write_bytes(path, html)
+        if not stills.is_whole:
+            self.left_out.append(
+                "To stay under 1 MB, some frames or stages are not stored in the page. "
+                "They need Python, as dragging does. Choose fewer with --frames."
+            )
+
+    def _html(self, stills: dict[str, Still]) -> str:
+        picture, texts = self.picture, dict[str, int]()
+        title = picture.scene.title or "A collision"
+        caption = spans_html(with_maths([Span(picture.options.caption)]))
+        figures = [figure_data(self._spec, stills, texts)]
+        data = {"figures": figures, "texts": list(texts), "runtime": self._runtime}
+        body = (
+            f'<section class="carom">{picture_html(stills[FIRST], title, caption)}</section>\n'
+            f"<template>{embedding.svg_metadata(picture.scene)}</template>"
+        )
+        data |= bundle.measures(self._spec)
+        return document(title, body, "figure", self._spec.theme, data, [bundle.own_code()])

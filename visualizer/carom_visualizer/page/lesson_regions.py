@@ -1,0 +1,67 @@
+"""A lesson's step as HTML: the same card and listing that the window draws."""
+
+from carom_visualizer.figure.text import Span
+from carom_visualizer.lessons.card import Card, Choice, card_of
+from carom_visualizer.lessons.course import Course
+from carom_visualizer.lessons.listing import Listing
+from carom_visualizer.page.figure_regions import stepper
+from carom_visualizer.page.markup import button, inline_html, prose_html, python_html, spans_html
+
+
+def lesson_regions(course: Course) -> dict[str, str]:
+    card, listing = card_of(course, course.bench.look.decimals), course.listing()
+    prompt = prose_html(card.prompt) + "".join(_choice(c, course.is_asking) for c in card.choices)
+    return {
+        "text": prose_html(card.text),
+        "prompt": _marked(prompt, card),
+        "feedback": _marked(prose_html(card.feedback) + _buttons(card), card),
+        "listing": _listing(listing) if listing else "",
+    }
+
+
+def line_stepper(course: Course) -> str:
+    walk, line = course.walk, course.line
+    count = len(walk.ran) if walk and walk.agrees else 0
+    back, on = (
+        f"line {course.bench.frame} {'all' if place is None else place}" if count else ""
+        for place in (course.line_after(-1), course.line_after(1))
+    )
+    words = "Step the code" if line is None else f"{line + 1} of {count}"
+    return stepper("line", words, (back, on), ("ArrowUp", "ArrowDown"))
+
+
+def _marked(inner: str, card: Card) -> str:
+    return f'<div class="work" style="border-color:var(--{card.role})">{inner}</div>' * bool(inner)
+
+
+def _buttons(card: Card) -> str:
+    def name(action: str) -> str:
+        return "help" if action in ("hint", "show") else action  # so that the focus stays
+
+    row = (
+        button(b.action, b.label, b.tip, id=name(b.action), main=b.is_main) for b in card.buttons
+    )
+    return f'<div class="row">{"".join(row)}</div>' * bool(card.buttons)
+
+
+def _choice(choice: Choice, is_open: bool) -> str:
+    state = f'data-act="{choice.action}"' if is_open else 'aria-disabled="true"'
+    mark = {"pass": "✓ right answer", "fail": "✗ your answer"}.get(choice.role, "")
+    return (
+        f'<button type="button" class="choice {choice.role}" data-id="{choice.action}" {state}>'
+        f"<span>{inline_html(choice.prose)}</span><small>{mark}</small></button>"
+    )
+
+
+def _listing(listing: Listing) -> str:
+    lines = []
+    for number, line in enumerate(listing.lines):
+        state = ' class="lit" aria-current="step"' * (number == listing.lit)
+        state = ' class="skipped"' if listing.is_skipped(number) else state
+        lines.append(f"<span{state}>{python_html(line)}</span>")
+    values = (spans_html([Span(f"{name} ", "ball"), Span(value)]) for name, value in listing.values)
+    said = [*values, *[spans_html([Span(listing.note, "muted")])] * bool(listing.note)]
+    return (
+        f'<pre class="lines" tabindex="0">{"".join(lines)}</pre>'
+        f'<p class="values">{"".join(f"<span>{one}</span>" for one in said)}</p>'
+    )
