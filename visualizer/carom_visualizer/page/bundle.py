@@ -2,24 +2,21 @@
 
 import base64
 import importlib.metadata
-import importlib.util
 import json
 import string
 import zlib
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from carom_visualizer.figure.fonts import glyph
 from carom_visualizer.figure.maths import FORMULA, typeset
+from carom_visualizer.page.own_sources import files_of, own_sources
 
-_OWN = ("carom", "carom_visualizer", "carom_presets")
 _FOR_LESSONS = {"markdown_it": "markdown-it-py", "mdurl": "mdurl"}
 """Each package, and the distribution whose licence goes with it."""
-_ONLY_ON_THE_DESKTOP = ("carom_visualizer/window/", "carom_visualizer/cli/")
 
 
 def packed(data: Any) -> str:
@@ -29,21 +26,14 @@ def packed(data: Any) -> str:
 
 
 @cache
-def _own_sources() -> dict[str, str]:
-    sources = {name: text for package in _OWN for name, text in _sources_of(package)}
-    return {
-        name: text for name, text in sources.items() if not name.startswith(_ONLY_ON_THE_DESKTOP)
-    }
-
-
-@cache
 def own_code() -> str:
-    return packed(_own_sources())
+    return packed(own_sources())
 
 
 @cache
 def lesson_code() -> str:
-    files = {name: text for package in _FOR_LESSONS for name, text in _sources_of(package)}
+    paths = sorted(item for package in _FOR_LESSONS for item in files_of(package).items())
+    files = {name: path.read_text("utf-8") for name, path in paths}
     for package, distribution in _FOR_LESSONS.items():
         for file in importlib.metadata.files(distribution) or ():
             if file.name.startswith("LICENSE"):
@@ -51,19 +41,10 @@ def lesson_code() -> str:
     return packed(files)
 
 
-def _sources_of(package: str) -> Iterator[tuple[str, str]]:
-    spec = importlib.util.find_spec(package)
-    assert spec
-    assert spec.origin
-    folder = Path(spec.origin).parent
-    for path in sorted(folder.rglob("*.py")):
-        yield path.relative_to(folder.parent).as_posix(), path.read_text("utf-8")
-
-
 def measures(data: Any) -> dict[str, Any]:
     """The width of each letter, and the outline of each formula, that a figure of `data` can have."""
     texts = list(_texts_in(msgspec.to_builtins(data)))
-    letters = {*string.printable, *"\xa0".join([*texts, *_own_sources().values()])}
+    letters = {*string.printable, *"\xa0".join([*texts, *own_sources().values()])}
     formulas = (tex for text in texts if "$" in text for tex in FORMULA.findall(text))
     return {
         "glyphs": {

@@ -47,7 +47,7 @@ def picture_html(still: Still, label: str, caption: str = "") -> str:
     return f"""<figure>
 <div class="view" tabindex="0" role="group" aria-label="{escaped(label)}">
 {region(still, "wide")}{region(still, "narrow")}{region(still, "verdict")}
-<div class="status" role="status"></div></div>
+<div class="status" role="status"></div></div><p class="failure" role="alert"></p>
 {region(still, "legend")}{f"<figcaption>{caption}</figcaption>" * bool(caption)}
 {region(still, "controls")}{region(still, "notices", more=live)}{region(still, "numbers")}
 <details><summary>Description and keys</summary>{region(still, "description", "p", live)}

@@ -16,6 +16,7 @@ class Figure {
   constructor(root, number) {
     Object.assign(this, { root, number, view: root.querySelector(".view") });
     this.status = root.querySelector(".status");
+    this.failure = root.querySelector(".failure");
     this.editor = root.querySelector("textarea");
     const view = this.view;
     root.addEventListener("click", (event) => this.click(event));
@@ -73,7 +74,7 @@ class Figure {
   press(event) {
     const grip = this.gripAt(event);
     const isMouse = event.pointerType === "mouse";
-    if (event.button || this.pointer || event.target.closest(".retry")) return;
+    if (event.button || this.pointer) return;
     if (!(grip || isMouse || this.isPlaying)) return;
     this.pointer = { id: event.pointerId };
     this.view.setPointerCapture(event.pointerId);
@@ -130,6 +131,7 @@ class Figure {
   async keepSending() {
     const turn = this.turn;
     this.isSending = true;
+    this.failure.replaceChildren();
     this.root.dataset.busy = "";
     try {
       while (this.isWanted && turn === this.turn) await this.exchange(turn);
@@ -186,9 +188,12 @@ class Figure {
 
   async fail(error) {
     const lead = this.runtime ? "Python stopped" : "Python could not load, so this cannot be dragged";
+    this.pointer = null;
+    this.holdHeights(false);
     await this.showStill(this.act);
     const retry = Object.assign(document.createElement("button"), { className: "retry", textContent: "Try again" });
-    this.say(`${lead}: ${error.message} `, "error").append(retry);
+    this.failure.replaceChildren(`${lead}: ${error.message} `, retry);
+    this.failure.scrollIntoView({ block: "nearest" });
   }
 
   // Output

@@ -17,8 +17,13 @@ class Runtime {
   error = null;
 
   constructor(folder) {
-    const source = encodeURIComponent(document.getElementById("carom-worker").textContent);
-    this.worker = new Worker(`data:text/javascript,${source}`, { type: "module" });
+    // A blob shares the page's origin, so a runtime on the same site needs no CORS. A page with no
+    // origin, such as one opened from a file, cannot start a module from a blob.
+    const source = document.getElementById("carom-worker").textContent;
+    const address = /^https?:/.test(origin)
+      ? URL.createObjectURL(new Blob([source], { type: "text/javascript" }))
+      : `data:text/javascript,${encodeURIComponent(source)}`;
+    this.worker = new Worker(address, { type: "module" });
     this.worker.onerror = (event) => this.stop(event.message || "the browser would not start it");
     this.worker.onmessage = ({ data }) => this.hear(data);
     addEventListener("pagehide", () => this.stop("the page that ran it was closed"));
