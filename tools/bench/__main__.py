@@ -1,7 +1,7 @@
 import compileall
 import sys
 
-from tools.bench import core, watching, window
+from tools.bench import core, page, watching, window
 from tools.screen import virtual_screen
 
 BENCHMARKS = {
@@ -19,6 +19,7 @@ BENCHMARKS = {
         window.export,
         window.hunt,
         window.fault_map,
+        page.page,
     )
 }
 

@@ -39,11 +39,11 @@ class GameMode:
         self._bench.messages.clear()
         self._bench.set_playhead(playing=False)
 
-    def try_exercise(self) -> None:
+    def try_exercise(self, scenes: Sequence[Scene]) -> None:
         """Play with the code that has just passed. The lesson stays, to come back to."""
         course = self._lessons.course
         if course and course.trial and course.met:
-            self.game, self.active = Game(levels(), course.trial.solver, make_world), True
+            self.game, self.active = Game(scenes, course.trial.solver, make_world), True
 
     @property
     def is_in_a_lesson(self) -> bool:

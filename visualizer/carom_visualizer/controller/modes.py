@@ -14,6 +14,7 @@ from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.lessons.progress import Record
 from carom_visualizer.lessons.reading import open_lesson
+from carom_visualizer.play.setup import levels
 from carom_visualizer.presets import presets
 from carom_visualizer.workbench.messages import Messages
 
@@ -61,7 +62,7 @@ class Modes:
             return
         with self._messages.reporting():
             if action == "play":
-                self._play.try_exercise()
+                self._play.try_exercise(levels())
             elif action == "save":
                 self.save_progress()
             elif action in ("edit", "copy path"):

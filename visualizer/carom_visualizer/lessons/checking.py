@@ -70,7 +70,8 @@ def _check_task(course: Course, task: Task) -> Iterator[str]:
         facts = course.facts()
         for condition in task.conditions:
             if not condition.holds(facts):
-                yield f"task: its answer does not meet {condition.text}, {_values(condition, facts)}"
+                since = _values(condition, facts)
+                yield f"task: its answer does not meet {condition.text}, {since}"
 
 
 def _values(condition: Expression, facts: Facts) -> str:
@@ -92,4 +93,5 @@ def _check_exercise(course: Course, exercise: Exercise) -> Iterator[str]:
     course.run_code()
     course.settle()
     if course.trial and (failure := course.trial.failure):
-        yield f"exercise: its answer fails shot {course.trial.passed + 1}. {failure.error or failure.words}"
+        shot = course.trial.passed + 1
+        yield f"exercise: its answer fails shot {shot}. {failure.error or failure.words}"

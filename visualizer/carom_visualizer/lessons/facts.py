@@ -90,6 +90,7 @@ def _of_bodies(moment: Moment, shadow: Vec | None) -> dict[str, Fact]:
     if ball := moment.before(moment.ball):
         after = moment.run.ball_at(moment.frame, moment.ball) or ball
         p0, v, turned = ball.position, ball.velocity, after.velocity
+        values: tuple[Value, ...]
         values = (*p0, *v, ball.radius, v.length, v.angle, p0, after.position, v, turned, *turned)
         for name, value in zip(_OF_THE_BALL, values, strict=True):
             facts[name] = Fact(value, "after" if "'" in name else "ball")

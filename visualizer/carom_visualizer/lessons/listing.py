@@ -70,7 +70,7 @@ class Walk(NamedTuple):
         turns = [n for n in range(1, len(ran)) if velocities[n] != velocities[n - 1]]
         tests = [n for n, one in enumerate(ran) if not _EXIT.fullmatch(self.lines[one.line])]
         of_the_face = [n for n in tests if ran[n].traced.values.get("face") == f"the {face} face"]
-        return (of_the_face or turns or tests or [None])[-1]
+        return max(of_the_face or turns or tests, default=None)
 
     def listing(self, place: int | None, decimals: int = 2) -> Listing:
         if not self.agrees:

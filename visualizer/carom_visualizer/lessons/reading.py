@@ -115,7 +115,7 @@ def is_a_scene_file(path: Path) -> bool:
     return "steps" not in data and "balls" in data
 
 
-def _tables_in(path: Path) -> Mapping[str, Any]:
+def _tables_in(path: Path) -> Any:
     return parse(disk.decode(disk.read_bytes(path, limits.SCENE_BYTES, "lesson")))
 
 

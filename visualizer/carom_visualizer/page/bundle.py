@@ -42,7 +42,7 @@ def lesson_code() -> str:
 
 
 def measures(data: Any) -> dict[str, Any]:
-    """The width of each letter, and the outline of each formula, that a figure of `data` can have."""
+    """The letters' widths and the formulas' outlines that a figure of `data` can need."""
     texts = list(_texts_in(msgspec.to_builtins(data)))
     letters = {*string.printable, *"\xa0".join([*texts, *own_sources().values()])}
     formulas = (tex for text in texts if "$" in text for tex in FORMULA.findall(text))

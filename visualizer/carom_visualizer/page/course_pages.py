@@ -16,8 +16,9 @@ from carom_visualizer.page.markup import escaped, prose_html
 from carom_visualizer.page.session import Session
 from carom_visualizer.page.spec import LessonPlace, Spec
 from carom_visualizer.page.stills import FIRST, Still, Stills
+from carom_visualizer.play.setup import levels
 
-_STILL_BYTES = 240_000
+_STILL_BYTES = 220_000
 """Compressed, for all the steps of a lesson together."""
 _FRAMES_EACH_WAY = 15
 _HAND_IN = """<form class="hand-in row">
@@ -31,7 +32,9 @@ def write_article(
     """Yields the fraction that is done. `links` is HTML, for its top and its foot."""
     url, texts, figures, sections = runtime_url(runtime), dict[str, int](), [], []
     for number in range(len(lesson.steps)):
-        spec = Spec(lesson=LessonPlace(None, lesson.name, lesson.key, number))
+        exercise = lesson.steps[number].exercise
+        played = [level.to_dict() for level in levels()] if exercise and exercise.plays else []
+        spec = Spec(lesson=LessonPlace(None, lesson.name, lesson.key, number, played))
         session = Session(spec, lesson=lesson)
         frame = session.bench.frame
         stills = Stills(session, (frame - _FRAMES_EACH_WAY, frame + _FRAMES_EACH_WAY))

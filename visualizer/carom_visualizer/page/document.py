@@ -75,15 +75,16 @@ def document(
     code: Sequence[str] = (),
 ) -> str:
     """`data` and `code` are for its figures, if it has any."""
-    scripts = [_asset("progress.js")] * (kind != "figure")
-    carried = ""
+    scripts, carried = [_asset("progress.js")] * (kind != "figure"), ""
     if data:
-        version = f"{zlib.crc32(code[0].encode()):08x}"
-        carried = f'<script type="text/plain" id="carom-data">{bundle.packed(data | {"version": version})}</script>\n'
-        carried += "".join(
-            f'<script type="text/plain" class="carom-code">{one}</script>\n' for one in code
-        )
-        carried += f'<script type="text/plain" id="carom-worker">{_asset("worker.js")}</script>\n'
+        packed = bundle.packed(data | {"version": f"{zlib.crc32(code[0].encode()):08x}"})
+        parts = [
+            ("data", packed),
+            *(("code", one) for one in code),
+            ("worker", _asset("worker.js")),
+        ]
+        for name, text in parts:
+            carried += f'<script type="text/plain" class="carom-{name}">{text}</script>\n'
         scripts += [_asset("runtime.js"), _asset("figure.js")]
     script = "\n".join(scripts)
     return f"""<!doctype html>

@@ -70,7 +70,7 @@ def _open(start: Start, layout: str) -> Session:
     maths.carry(start.formulas)
     start.spec.opening = start.opening or start.spec.opening
     place = start.spec.lesson
-    lesson = place and read_lesson(place.data or {}, place.name, place.key, Path())
+    lesson = read_lesson(place.data or {}, place.name, place.key, Path()) if place else None
     session = Session(start.spec, lesson=lesson)
     session.layout = layout
     if start.act != "reset":

@@ -7,14 +7,15 @@ written, and the live figure in the browser.
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from carom import Rect, Run, Scene, Vec
+from carom import Recording, Rect, Run, Scene, Vec
 from carom.plugin import pick_solver
 from carom_visualizer.controller.canvas_controller import CanvasController
 from carom_visualizer.export.svg import to_svg
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.lessons import card
+from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.desk import Desk, whole_file
 from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.lessons.progress import ProgressStore
@@ -48,7 +49,9 @@ class Session:
         self.is_live = False
         """Set in the browser, once it has caught up with the still that was on show."""
         if fixed:
-            revision = Revision(*fixed, first_frame=fixed[1].first_frame)
+            scene, run = fixed
+            # To draw a finished run, the workbench asks of it only what any Run can do.
+            revision = Revision(scene, cast(Recording, run), None, run.first_frame)
         elif spec.opening:
             revision = Revision(
                 Scene.from_dict(spec.opening.scene), None, None, spec.opening.first_frame
@@ -124,7 +127,7 @@ class Session:
 
     def act(self, act: str, code: str = "") -> None:
         """What a button's `data-act` says."""
-        bench, course, play = self.bench, self.controller.lessons.course, self.controller.play
+        bench, course = self.bench, self.controller.lessons.course
         word, *rest = act.split(" ")
         place = None if rest[1:] in ([], ["all"]) else int(rest[1])
         self._place()
@@ -138,19 +141,24 @@ class Session:
         elif word == "solver":
             editing.use_solver(bench, pick_solver(rest[0]))
         elif course:
-            if word == "run" and course.step.exercise:
+            self._act_in_a_lesson(course, act, code)
+
+    def _act_in_a_lesson(self, course: Course, act: str, code: str) -> None:
+        play, place = self.controller.play, self.spec.lesson
+        if act in ("serve", "back"):
+            if play.active:
+                play.serve() if act == "serve" else play.freeze()
+            return
+        play.leave()
+        if act == "play" and place:
+            play.try_exercise([Scene.from_dict(level) for level in place.levels])
+        elif act == "reset":
+            course.reset()
+        else:
+            if act == "run" and course.step.exercise:
                 in_process.printed.truncate(in_process.printed.seek(0))
                 course.desk.write(course.exercise_file, whole_file(course.step.exercise, code))
-            ours = {
-                "reset": course.reset,
-                "play": play.try_exercise,
-                "serve": play.serve,
-                "back": play.freeze,
-            }
-            if word in ours and (play.active or word in ("reset", "play")):
-                ours[word]()
-            elif word not in ours:
-                card.press(course, act)
+            card.press(course, act)
 
     def _go(self, frame: int) -> None:
         bench = self.bench
@@ -205,8 +213,9 @@ class Session:
         bench, course, figure = self.bench, self.controller.lessons.course, self._compose()
         play, is_asking = self.controller.play, bool(course and course.is_asking)
         grips = {} if play.active or is_asking else grips_of(bench)
+        picture = f'<div aria-hidden="true">{to_svg(figure, transparent=True)}</div>'
         regions = {
-            self.layout: f'<div aria-hidden="true">{to_svg(figure, True)}</div>{grips_html(grips, figure)}',
+            self.layout: picture + grips_html(grips, figure),
             "controls": "" if is_asking else self._controls(),
             "verdict": "" if play.active else figure_regions.verdict_html(bench, bool(course)),
             "notices": figure_regions.notices_html(bench),

@@ -18,6 +18,8 @@ class LessonPlace(msgspec.Struct):
     name: str
     key: str
     step: int
+    levels: list[dict[str, Any]] = []
+    """For a step whose code can be played."""
 
 
 class Spec(msgspec.Struct, kw_only=True):

@@ -1,4 +1,4 @@
-"""A figure's frames and stages, drawn when the page is written, so that they step with no Python."""
+"""A figure's frames and stages, drawn beforehand so that they step with no Python."""
 
 import json
 import re
@@ -32,7 +32,7 @@ class Stills:
         return not self._waiting
 
     def drawing(self, most_bytes: int) -> Iterator[float]:
-        """Draw more, up to this compressed size, and the first in any case. Yields the share done."""
+        """Draw the first, and more up to this compressed size. Yields the fraction done."""
         (first, last), waiting = self._frames, self._waiting
         known, packer, size = set[str](), zlib.compressobj(), 0
         while waiting and len(self.by_act) < _MOST_STILLS and (most_bytes > 0 or not self.by_act):

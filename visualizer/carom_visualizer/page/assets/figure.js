@@ -3,7 +3,7 @@
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 const narrow = matchMedia("(max-width: 520px)");
-const data = unpacked(document.getElementById("carom-data")).then(JSON.parse);
+const data = unpacked(document.querySelector(".carom-data")).then(JSON.parse);
 
 class Figure {
   id = String(Math.random());
@@ -27,9 +27,13 @@ class Figure {
     view.addEventListener("pointermove", (event) => this.move(event));
     view.addEventListener("pointerup", (event) => this.release(event));
     view.addEventListener("pointercancel", (event) => this.release(event, ["cancel"]));
-    view.addEventListener("pointerleave", () => this.runtime && !this.pointer && this.send(["leave"]));
-    narrow.addEventListener("change", () => this.runtime && this.send());
+    view.addEventListener("pointerleave", () => this.isLive && !this.pointer && this.send(["leave"]));
+    narrow.addEventListener("change", () => this.isLive && this.send());
     this.say("Drag the ball, its arrow or a block", "invite");
+  }
+
+  get isLive() {
+    return this.runtime && !this.runtime.error;
   }
 
   // Input
@@ -94,7 +98,7 @@ class Figure {
   }
 
   move(event) {
-    if (this.pointer ? this.pointer.id !== event.pointerId : !this.runtime) return;
+    if (this.pointer ? this.pointer.id !== event.pointerId : !this.isLive) return;
     if (this.events.at(-1)?.[0] === "move") this.events.pop();
     this.send(["move", ...this.placeOf(event), event.shiftKey]);
   }
@@ -125,7 +129,7 @@ class Figure {
   send(...events) {
     this.events.push(...events);
     this.isWanted = true;
-    if (!this.isSending) this.keepSending();
+    this.isSending ? this.wake?.() : this.keepSending();
   }
 
   async keepSending() {
@@ -144,6 +148,7 @@ class Figure {
   }
 
   async exchange(turn) {
+    if (this.runtime?.error) this.runtime = null; // it was stopped for another figure's sake
     const runtime = this.runtime ?? (await this.loadPython());
     const start = this.runtime ? null : await this.start();
     if (turn !== this.turn) return;
@@ -164,7 +169,11 @@ class Figure {
     if (answer.progress) Progress.keep(Progress.lesson, answer.progress);
     this.root.dispatchEvent(new Event("carom-drawn"));
     if (answer.busy && !this.isWanted) {
-      await new Promise(requestAnimationFrame);
+      // An event ends the wait. During a drag, work between two moves would only delay the second.
+      await new Promise((resolve) => {
+        this.wake = resolve;
+        this.pointer && !this.isPlaying ? setTimeout(resolve, 200) : requestAnimationFrame(resolve);
+      });
       this.isWanted = turn === this.turn;
     }
   }
@@ -223,6 +232,7 @@ class Figure {
   say(words, kind = "") {
     this.status.className = `status ${kind}`;
     this.status.textContent = words;
+    this.root.querySelector(".task")?.setAttribute("data-waits", kind ? "" : words);
     return this.status;
   }
 }

@@ -19,7 +19,7 @@ class Runtime {
   constructor(folder) {
     // A blob shares the page's origin, so a runtime on the same site needs no CORS. A page with no
     // origin, such as one opened from a file, cannot start a module from a blob.
-    const source = document.getElementById("carom-worker").textContent;
+    const source = document.querySelector(".carom-worker").textContent;
     const address = /^https?:/.test(origin)
       ? URL.createObjectURL(new Blob([source], { type: "text/javascript" }))
       : `data:text/javascript,${encodeURIComponent(source)}`;

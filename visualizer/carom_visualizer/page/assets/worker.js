@@ -1,6 +1,6 @@
 // Runs Python, off the page's own thread. Each message gets one answer: {id, result} or {id, error}.
 let python, respond;
-let bytes = 0;
+let [bytes, downloads] = [0, 0];
 
 // Pyodide reports no progress, and only logs some failed downloads. So its downloads are watched.
 const plainFetch = fetch;
@@ -12,11 +12,13 @@ self.fetch = async (...request) => {
   };
   const response = await plainFetch(...request).catch(() => fail("could not be fetched"));
   if (!response.ok) fail(`answered ${response.status}`);
+  downloads += 1;
   const counter = new TransformStream({
     transform(chunk, out) {
       postMessage({ bytes: (bytes += chunk.length) });
       out.enqueue(chunk);
     },
+    flush: () => postMessage({ starting: --downloads === 0 }),
   });
   const type = address.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
   return new Response(response.body.pipeThrough(counter), { headers: { "content-type": type } });
@@ -28,7 +30,6 @@ const tasks = {
       throw new Error(`${folder}pyodide.mjs could not be fetched`);
     });
     python = await loadPyodide({ indexURL: folder, packages: ["numpy", "msgspec"] });
-    postMessage({ starting: true });
   },
   unpack(files) {
     for (const [name, text] of Object.entries(JSON.parse(files))) {
