@@ -19,7 +19,10 @@ _TIMED_MOVES = """async (root, [x, y, offsets]) => {
   const view = root.querySelector(".view"), times = [];
   for (const [dx, dy] of offsets) {
     const began = performance.now();
-    const drawn = new Promise((done) => root.addEventListener("carom-drawn", done, { once: true }));
+    const drawn = new Promise((done, fail) => {
+      root.addEventListener("carom-drawn", done, { once: true });
+      setTimeout(fail, 20000, "the page did not answer a move");
+    });
     const move = { pointerId: 1, clientX: x + dx, clientY: y + dy };
     view.dispatchEvent(new PointerEvent("pointermove", move));
     await drawn;
@@ -31,16 +34,19 @@ _TIMED_MOVES = """async (root, [x, y, offsets]) => {
 
 
 def page() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as name, serving(Path(name)) as (address, _):
-        with chromium() as browser:
-            for preset in ("corner", "level"):
-                picture = shot(preset, Path(name, "a.html"), runtime="/runtime/")
-                session = Session(Spec(opening=Opening(picture.scene.to_dict())))
-                tab = browser.new_page(viewport={"width": 726, "height": 800})
-                tab.goto(f"{address}/a.html")
-                ours, theirs = _dragging(tab, session)
-                yield Row(f"A drag in a page, `{preset}`", ours, "The same in CPython", theirs, 4)
-                tab.close()
+    with (
+        tempfile.TemporaryDirectory() as name,
+        serving(Path(name)) as (address, _),
+        chromium() as browser,
+    ):
+        for preset in ("corner", "level"):
+            picture = shot(preset, Path(name, "a.html"), runtime="/runtime/", frames=(1, 1))
+            session = Session(Spec(opening=Opening(picture.scene.to_dict())))
+            tab = browser.new_page(viewport={"width": 726, "height": 800})
+            tab.goto(f"{address}/a.html")
+            ours, theirs = _dragging(tab, session)
+            yield Row(f"A drag in a page, `{preset}`", ours, "The same in CPython", theirs, 4)
+            tab.close()
 
 
 def _dragging(tab, session: Session) -> tuple[float, float]:
@@ -63,4 +69,5 @@ def _dragging(tab, session: Session) -> tuple[float, float]:
             session.tick(0.0)
             session.regions()
             in_python.append(time.perf_counter() - began)
+    assert session.bench.gesture, "the ball was not dragged"
     return statistics.median(in_page), statistics.median(in_python)

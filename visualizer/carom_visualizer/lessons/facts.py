@@ -90,8 +90,8 @@ def _of_bodies(moment: Moment, shadow: Vec | None) -> dict[str, Fact]:
     if ball := moment.before(moment.ball):
         after = moment.run.ball_at(moment.frame, moment.ball) or ball
         p0, v, turned = ball.position, ball.velocity, after.velocity
-        values: tuple[Value, ...]
-        values = (*p0, *v, ball.radius, v.length, v.angle, p0, after.position, v, turned, *turned)
+        values: list[Value] = [p0.x, p0.y, v.x, v.y, ball.radius, v.length, v.angle]
+        values += [p0, after.position, v, turned, turned.x, turned.y]
         for name, value in zip(_OF_THE_BALL, values, strict=True):
             facts[name] = Fact(value, "after" if "'" in name else "ball")
         if shadow:

@@ -22,7 +22,7 @@ from carom_visualizer.lessons.progress import ProgressStore
 from carom_visualizer.page import figure_regions, in_process
 from carom_visualizer.page.colours import page_theme
 from carom_visualizer.page.description import describe
-from carom_visualizer.page.handles import grips_html, grips_of
+from carom_visualizer.page.handles import Grip, grips_html, grips_of
 from carom_visualizer.page.lesson_regions import lesson_regions, line_stepper
 from carom_visualizer.page.markup import button, escaped
 from carom_visualizer.page.spec import Spec
@@ -46,6 +46,8 @@ class Session:
         """`fixed` is a run that the page cannot make again: a recording's, or a solver file's."""
         self.spec, self.layout, self._is_fixed = spec, "wide", fixed is not None
         self.store, self._keys = ProgressStore(), Vec(0, 0)
+        self._held: dict[str, Grip] = {}
+        """During a drag the page needs only this grip, to keep its focus."""
         self.is_live = False
         """Set in the browser, once it has caught up with the still that was on show."""
         if fixed:
@@ -105,6 +107,7 @@ class Session:
 
     def _press(self, at: Vec, grip_name: str | None, is_mouse: bool) -> None:
         pointer, grip = self.controller.pointer, grips_of(self.bench).get(grip_name or "")
+        self._held = {grip_name: grip} if grip_name and grip else {}
         if self.controller.canvas.figure is None:
             self._compose()
         pointer.move(at)
@@ -212,7 +215,7 @@ class Session:
     def regions(self) -> dict[str, str]:
         bench, course, figure = self.bench, self.controller.lessons.course, self._compose()
         play, is_asking = self.controller.play, bool(course and course.is_asking)
-        grips = {} if play.active or is_asking else grips_of(bench)
+        grips = {} if play.active or is_asking else self._held if bench.gesture else grips_of(bench)
         picture = f'<div aria-hidden="true">{to_svg(figure, transparent=True)}</div>'
         regions = {
             self.layout: picture + grips_html(grips, figure),

@@ -5,6 +5,27 @@ const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 const narrow = matchMedia("(max-width: 520px)");
 const data = unpacked(document.querySelector(".carom-data")).then(JSON.parse);
 
+function parsed(html) {
+  return Object.assign(document.createElement("template"), { innerHTML: html }).content;
+}
+
+// Most of a picture stays as it was, and only what is replaced has to be laid out again.
+function update(shown, wanted) {
+  const [olds, news] = [[...shown.childNodes], [...wanted.childNodes]];
+  for (const old of olds.splice(news.length)) old.remove();
+  for (const [place, node] of news.entries()) {
+    const old = olds[place];
+    if (!old) shown.append(node);
+    else if (old.isEqualNode(node)) continue;
+    else if (old.nodeName !== node.nodeName || !node.attributes || old.dataset.id !== node.dataset.id) old.replaceWith(node);
+    else {
+      for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of node.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      update(old, node);
+    }
+  }
+}
+
 class Figure {
   id = String(Math.random());
   act = "reset"; // the still on show
@@ -221,7 +242,8 @@ class Figure {
     const focus = this.root.contains(document.activeElement) && document.activeElement.dataset.id;
     for (const [name, html] of Object.entries(regions)) {
       const region = this.root.querySelector(`[data-region="${name}"]`);
-      if (region) region.innerHTML = html;
+      if (region?.matches(".wide, .narrow")) update(region, parsed(html));
+      else if (region) region.innerHTML = html;
     }
     if (focus && !this.root.contains(document.activeElement)) {
       const same = [...this.root.querySelectorAll("[data-id]")].find((one) => one.dataset.id === focus && one.offsetParent);
