@@ -115,7 +115,8 @@ def _result_of_trial(course: Course) -> list[Paragraph]:
         return plain(f"All {count} shots pass. The picture now runs your code.", "pass")
     if failure.error:
         lead = f"Line {line + 1}:" if (line := _failed_line(course)) is not None else "It stopped:"
-        return led_by(lead, "fail", plain(failure.words))
+        said = led_by(lead, "fail", plain(failure.words))
+        return [*said, *plain("The picture still shows what should happen.", "muted")]
     where = "The picture shows that shot, with your code." if course.is_as_opened else ""
     lead = f"Shot {trial.passed + 1} of {count} goes wrong."
     return led_by(lead, "fail", plain(f"{failure.words} {where}".strip()))
@@ -150,7 +151,7 @@ def ending_of(course: Course) -> Card:
         if step.has_work:
             result = record.results.get(key := lesson.key_of(number), "not done")
             role = {"solved": "pass", "shown": "normal"}.get(result, "muted")
-            rows.append(Paragraph((Words(f"{key}: "), Words(result, role, True)), "", 1, "•"))
+            rows.append(Paragraph((Words(f"{result}: ", role, True), Words(key)), "", 1, "•"))
     role = "pass" if record.is_finished else "normal"
     tally = [*plain(f"{record.in_words}.", role, True), *rows] if rows else []
     save = Button("save", "Save my progress…", "A small file to hand in")

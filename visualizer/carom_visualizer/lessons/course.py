@@ -21,7 +21,7 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.horizon import SLICE
 
-_BEFORE_THE_OUTCOME = {"blocks", "ball", "velocity", "names", "grid", "grown"}
+_BEFORE_THE_OUTCOME = {"blocks", "ball", "velocity", "names", "grid", "grown", "notes"}
 
 
 def without_outcome(scene: Scene) -> Scene:
@@ -112,6 +112,7 @@ class Course:
         """The picture goes back. An answer and the hints that were seen stay."""
         if not self.is_asking:
             self.met, self.trial = self.met and bool(self.step.question), None
+            self.is_shown &= self.step.task is None
             self._open(self.step.scene)
 
     def give_hint(self) -> None:
@@ -225,7 +226,8 @@ class Course:
         if (ball := self.bench.chosen_ball) is None:
             return None
         stretch = stretch or self.bench.stretch_of(self.bench.selection.ball, ball)
-        return vector_drawing(self.step, ball, stretch, self.is_asking)
+        is_unanswered = self.step.question is not None and self.chosen is None
+        return vector_drawing(self.step, ball, stretch, is_unanswered)
 
     # The method's lines
 
@@ -246,8 +248,8 @@ class Course:
             return None
         if self.is_asking:
             return Listing(walk.lines)
-        line, bench = self.line, self.bench
-        line = walk.deciding(bench.playhead.stage, self.step.focus) if line is None else line
+        line, bench, step = self.line, self.bench, self.step
+        line = walk.deciding(bench.playhead.stage, step.focus, step.line) if line is None else line
         return walk.listing(line, bench.look.decimals)
 
     def line_after(self, by: int) -> int | None:

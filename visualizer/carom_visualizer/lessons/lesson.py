@@ -68,6 +68,8 @@ class LessonStep:
     """The face or block whose test is drawn in full, whichever test decides."""
     method: str | None = None
     """The name of the listing that is shown."""
+    line: str = ""
+    """Text in the line of that listing that is highlighted at first."""
     task: Task | None = None
     question: Question | None = None
     exercise: Exercise | None = None

@@ -60,17 +60,18 @@ class Walk(NamedTuple):
     agrees: bool
     """It left the ball where the solver did."""
 
-    def deciding(self, stage: int | None, face: str | None = None) -> int | None:
+    def deciding(self, stage: int | None, face: str | None = None, text: str = "") -> int | None:
         """The place of the line that says most, up to `stage`.
 
-        That is the last test of `face`, or the last line that turned the ball, or else the last.
+        That is the last that has `text`, or that tests `face`, or that turned the ball, or the last.
         """
         ran = [one for one in self.ran if stage is None or (one.stage or 0) <= stage]
         velocities = [one.traced.ball.velocity for one in ran]
         turns = [n for n in range(1, len(ran)) if velocities[n] != velocities[n - 1]]
         tests = [n for n, one in enumerate(ran) if not _EXIT.fullmatch(self.lines[one.line])]
         of_the_face = [n for n in tests if ran[n].traced.values.get("face") == f"the {face} face"]
-        return max(of_the_face or turns or tests, default=None)
+        named = [n for n, one in enumerate(ran) if text and text in self.lines[one.line]]
+        return max(named or of_the_face or turns or tests, default=None)
 
     def listing(self, place: int | None, decimals: int = 2) -> Listing:
         if not self.agrees:
@@ -84,6 +85,7 @@ class Walk(NamedTuple):
             for name in dict.fromkeys(re.findall(r"(?<![.\w])\w+", self.lines[line]))
             if name in traced.values and name != "blocks"
         ]
+        values = [(name, value.removeprefix("block ")) for name, value in values]
         ran = frozenset(one.line for one in self.ran)
         return Listing(self.lines, line, ran, tuple(values[:_MOST_VALUES]))
 
@@ -97,6 +99,10 @@ def _method(name: str) -> _Method:
     lines = tuple(_ANNOTATION.sub("", line) for line in source[start:].rstrip().split("\n"))
     solver = replace(find_solver(module.step), file=module.__file__)
     return _Method(solver, lines, source[:start].count("\n") + 1)
+
+
+def lines_of(method: str) -> tuple[str, ...]:
+    return _method(method).lines
 
 
 @lru_cache(maxsize=4)

@@ -20,6 +20,9 @@ _FIELD = re.compile(
 # While the Markdown is parsed, a field is its number between two letters that no text has.
 _EDGE = "\U00013000"
 _STAND_IN = re.compile(rf"{_EDGE}(\d+){_EDGE}")
+# An {if} that gives nothing takes its line with it, since a blank line would end the paragraph.
+_NOTHING = "\0"
+_LEFT_OUT = re.compile(r"^ *\0[\0 ]*\n|\0", re.MULTILINE)
 _DEEPEST = 20
 
 
@@ -50,7 +53,8 @@ class LiveText(str):
                 elif part:
                     yield words._replace(text=part)
 
-        source = "".join(_chosen(self._parts, facts)).replace(f" = {_EDGE}", f"\xa0=\xa0{_EDGE}")
+        source = _LEFT_OUT.sub("", "".join(_chosen(self._parts, facts)))
+        source = source.replace(f" = {_EDGE}", f"\xa0=\xa0{_EDGE}")
         return [
             paragraph._replace(words=tuple(w for words in paragraph.words for w in filled(words)))
             for paragraph in parse_markdown(source)
@@ -99,3 +103,5 @@ def _chosen(parts: list[str | list[_Branch]], facts: Facts) -> Iterator[str]:
             yield part
         elif taken := next((b for b in part if not b.condition or b.condition.holds(facts)), None):
             yield from _chosen(taken.parts, facts)
+        else:
+            yield _NOTHING

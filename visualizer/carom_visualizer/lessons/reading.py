@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from carom.scene.checks import check_ball, check_numbers, check_rect, named
 from carom_visualizer.figure.look import LAYERS
 from carom_visualizer.lessons.expressions import Expression
 from carom_visualizer.lessons.lesson import Exercise, Lesson, LessonStep, Question, Task
-from carom_visualizer.lessons.listing import METHODS
+from carom_visualizer.lessons.listing import METHODS, lines_of
 from carom_visualizer.lessons.live_text import LiveText
 from carom_visualizer.presets import FOLDER, find_preset
 from carom_visualizer.sources import open_source
@@ -76,6 +77,7 @@ class _Step(schema.Table):
     components: bool = False
     focus: str | None = None
     method: str | None = None
+    line: str = ""
     task: _Task | None = None
     question: _Question | None = None
     exercise: _Exercise | None = None
@@ -89,11 +91,19 @@ class _Lesson(schema.Table):
     inspector: bool = True
 
 
+@cache
 def built_in_lessons() -> dict[str, Path]:
     """By name, in order. The files are named 1-vectors.toml and so on."""
     return {
         path.stem.partition("-")[2]: path for path in sorted((FOLDER / "lessons").glob("*.toml"))
     }
+
+
+def numbered_title(lesson: Lesson) -> str:
+    """The built-in lessons speak of one another by number."""
+    names = list(built_in_lessons())
+    is_built_in = lesson.key == lesson.name in names
+    return f"{names.index(lesson.name) + 1}. {lesson.title}" if is_built_in else lesson.title
 
 
 def open_lesson(which: str) -> Lesson:
@@ -180,9 +190,11 @@ def _read_step(table: _Step, scene: Scene) -> LessonStep:
         exercise = _read_exercise(table.exercise, scene) if table.exercise else None
     shadow = table.shadow and Vec(*table.shadow).unit()
     method = None if table.method is None else named("method", "method", table.method, METHODS)
+    if table.line and not (method and any(table.line in line for line in lines_of(method))):
+        raise CaromError(f"line: no line of this step's method has the text {table.line[:50]!r}")
     text = _text("text", table.text)
-    drawn = shadow, table.wall, table.components, table.focus
-    return LessonStep(table.title, text, scene, *drawn, method, task, question, exercise)
+    drawn = shadow, table.wall, table.components, table.focus, method, table.line
+    return LessonStep(table.title, text, scene, *drawn, task, question, exercise)
 
 
 def _read_view(table: _Step, scene: Scene) -> View:

@@ -99,7 +99,10 @@ def _difference(run: Run, wanted: Run, frame: int) -> str:
     ball, right = run.ball_at(frame, 0), wanted.ball_at(frame, 0)
     if ball is None or right is None:
         return ""
-    hit, to_hit = (" and ".join(one.hits.get(frame, ())) or "nothing" for one in (run, wanted))
+    hit, to_hit = (
+        " and ".join(f"“{name}”" for name in one.hits.get(frame, ())) or "nothing"
+        for one in (run, wanted)
+    )
     if hit != to_hit:
         return f"your ball hits {hit}, but it should hit {to_hit}"
     if (ball.velocity - right.velocity).length > _TOLERANCE:

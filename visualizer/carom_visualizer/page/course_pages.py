@@ -10,6 +10,7 @@ from carom.wording import counted
 from carom_visualizer.export.generated import OnBackup, write_generated
 from carom_visualizer.lessons.lesson import Exercise, Lesson
 from carom_visualizer.lessons.prose import Paragraph, Words
+from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.page import bundle
 from carom_visualizer.page.document import document, figure_data, picture_html, region, runtime_url
 from carom_visualizer.page.markup import escaped, prose_html
@@ -42,8 +43,9 @@ def write_article(
             yield (number + done) / len(lesson.steps)
         figures.append(figure_data(spec, stills.by_act, texts))
         sections.append(_step(lesson, number, stills.by_act[FIRST]))
+    title = numbered_title(lesson) if links else lesson.title
     body = (
-        f'<main data-lesson="{escaped(lesson.key)}">{links}<h1>{escaped(lesson.title)}</h1>\n'
+        f'<main data-lesson="{escaped(lesson.key)}">{links}<h1>{escaped(title)}</h1>\n'
         + "\n".join(sections)
         + f"{_ending(lesson, hands_in=bool(links))}{links}</main>"
     )

@@ -146,7 +146,10 @@ class App:
             whole = Rect(*viewport.work_pos, *viewport.work_size)
         above = whole._replace(height=max(1.0, whole.height - _TIMELINE_HEIGHT * shown))
         course = controller.lessons.course
-        text, code = lesson_columns(course, above.width, self.presenting) if course else (0.0, 0.0)
+        text = code = 0.0
+        if course:
+            has_panel = bool(controller.panels.visible - {"Code", "Plot", "Export"})
+            text, code = lesson_columns(course, above.width, self.presenting, has_panel)
         beside = Rect(above.x + text, above.y, above.width - text - code, above.height)
         self._ground = self._dock.place(beside, shown)
 

@@ -21,6 +21,7 @@ from carom_visualizer.window.style import Skin, ink
 _ABOVE, _BELOW = 1.04, 0.36
 """The room of a line, in ems from its baseline."""
 _MONO_SIZE, _MONO_ASCENT = 1.08, 0.88
+_MOST_COLUMNS, _LEAST_CODE_SIZE = 68, 10
 
 
 class _Placed(NamedTuple):
@@ -75,10 +76,10 @@ def mono_width(text: str, size: float) -> float:
 
 
 def fitting_size(lines: list[str], size: float, width: float) -> float:
-    """For code, which cannot wrap. It is made smaller, but only so far."""
-    longest = max(lines, key=len, default="")[:200]
-    sizes = range(round(size), round(size * 0.72) - 1, -1)
-    return next((one for one in sizes if mono_width(longest, one) <= width), sizes[-1])
+    """For code, which cannot wrap. One very long line does not make all the rest tiny."""
+    longest = max(lines, key=len, default="")[:_MOST_COLUMNS]
+    sizes = range(round(size), _LEAST_CODE_SIZE, -1)
+    return next((one for one in sizes if mono_width(longest, one) <= width), _LEAST_CODE_SIZE)
 
 
 def _draw_code(code: str, at: Vec, width: float, size: float) -> float:

@@ -40,13 +40,15 @@ def make_panels(
         """Its text takes the left side."""
         return c.lessons.course is not None
 
+    def is_asking() -> bool:
+        """The step has not been run, so there is nothing to compare."""
+        return bool(c.lessons.course and c.lessons.course.is_asking)
+
     def left_out(name: str) -> bool:
         course = c.lessons.course
-        if course is None or (name in c.panels.asked_for and not course.is_asking):
-            return False
-        return course.is_asking or not (
-            course.lesson.shows_inspector and bench.scene.all_blocks.parts
-        )
+        if course is None or course.is_asking or name in c.panels.asked_for:
+            return is_asking()
+        return not (course.lesson.shows_inspector and bench.scene.all_blocks.parts)
 
     return {
         "Presets": Panel(Gallery(c.files).draw, "left", in_a_lesson),
@@ -55,7 +57,7 @@ def make_panels(
         "Inspector": Panel(
             Inspector(bench, c.pointer, solver.draw).draw, "right", partial(left_out, "Inspector")
         ),
-        "Compare": Panel(partial(draw_compare, bench), "right"),
+        "Compare": Panel(partial(draw_compare, bench), "right", is_asking),
         "Hunt": Panel(
             HuntPanel(c.explorer, c.hunter, fields, c.files, bench.messages).draw, "right"
         ),

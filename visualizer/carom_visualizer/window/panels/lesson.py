@@ -10,6 +10,7 @@ from carom_visualizer.controller.prompts import Action
 from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.card import Button, Card, Choice, card_of, code_of
 from carom_visualizer.lessons.course import Course
+from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.window import widgets
 from carom_visualizer.window.panels.listing import draw_listing
 from carom_visualizer.window.prose import draw_prose
@@ -21,13 +22,17 @@ _EDIT = Button("edit", "Open in my editor", "Change the file there, save it, and
 _COPY = Button("copy path", "Copy its path", "To open the file in any editor")
 
 
-def lesson_columns(course: Course, width: float, is_presenting: bool) -> tuple[float, float]:
+def lesson_columns(
+    course: Course, width: float, is_presenting: bool, has_panel: bool
+) -> tuple[float, float]:
     """The widths of its text and of its code. With no room, the code goes under the text."""
     has_code = bool(course.step.method or course.step.exercise) and not course.at_end
     if is_presenting:
         return (width * 0.31, width * 0.29) if has_code else (width * 0.37, 0.0)
     text = min(width * 0.37, _TEXT_WIDTH)
-    has_room = width - text - _CODE_WIDTH >= _LEAST_CANVAS and not course.lesson.shows_inspector
+    has_room = width - text - _CODE_WIDTH >= _LEAST_CANVAS and not (
+        has_panel or course.lesson.shows_inspector
+    )
     return text, _CODE_WIDTH * (has_code and has_room)
 
 
@@ -36,13 +41,17 @@ class LessonPanel:
         self._modes, self._leave = modes, leave
         self._page: object = None
         self._feedback: object = None
+        self._line: int | None = None
+        self._shrink = 1.0
+        """A class cannot scroll, so presented text is made smaller until it fits."""
 
     def draw(self, course: Course, text: Rect, code: Rect) -> None:
         scale, listing = course.bench.look.scale, code_of(course)
+        has_stepped, self._line = course.line not in (None, self._line), course.line
         if listing and code.width:
             if widgets.begin_fixed("lesson code", code, scrolls=True):
                 with widgets.font(size=FONT_SIZE * scale**0.5):
-                    draw_listing(course, listing, scale)
+                    draw_listing(course, listing, scale, has_stepped)
             imgui.end()
         if widgets.begin_fixed("lesson", text, scrolls=True):
             if imgui.begin_child("words", (0, -40 * scale**0.5)):
@@ -51,16 +60,19 @@ class LessonPanel:
                     self._draw_card(course, card_of(course, course.bench.look.decimals), scale)
                     if listing and not code.width:
                         imgui.dummy((0, 6))
-                        draw_listing(course, listing, scale)
+                        draw_listing(course, listing, scale, has_stepped)
                 imgui.unindent(6)
+                fits = imgui.get_window_height() / (imgui.get_cursor_pos_y() + 4)
+                if fits < 1 and scale > 1:
+                    self._shrink = max(scale**-0.8, self._shrink * min(0.98, fits**0.5))
             imgui.end_child()
             with widgets.font(size=FONT_SIZE * scale**0.5):
                 self._draw_way_on(course, scale**0.5)
         imgui.end()
 
     def _draw_card(self, course: Course, card: Card, scale: float) -> None:
-        size, lesson = 15.0 * scale**0.8, course.lesson
-        page = lesson.key, course.number, course.at_end
+        lesson = course.lesson
+        page = lesson.key, course.number, course.at_end, scale
         feedback = (
             course.hints_seen,
             course.met,
@@ -70,10 +82,20 @@ class LessonPanel:
         has_news = page == self._page and feedback != self._feedback
         if page != self._page:
             imgui.set_scroll_y(0)
+            self._shrink = 1.0
+        size = 15.0 * scale**0.8 * self._shrink
         self._page, self._feedback = page, feedback
         imgui.dummy((0, 2))
         count = "" if course.at_end else f"   {course.number + 1}\xa0of\xa0{len(lesson.steps)}"
-        widgets.rich([Span(lesson.title, "ball", True), Span(count, "muted")], size * 0.86)
+        result = (
+            "" if course.at_end else course.record.results.get(lesson.key_of(course.number), "")
+        )
+        heading = [
+            Span(numbered_title(lesson), "ball", True),
+            Span(f"{count}   ", "muted"),
+            Span(result, "pass" if result == "solved" else "normal"),
+        ]
+        widgets.rich(heading, size * 0.86)
         if card.title:
             widgets.rich([Span(card.title, "text", True)], size * 1.35)
         draw_prose(card.text, size)
