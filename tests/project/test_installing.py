@@ -11,11 +11,12 @@ from helpers import ROOT
 
 USE = """
 from pathlib import Path
-import carom, carom_presets, carom_visualizer.cli as cli
+import carom, carom_presets, carom_visualizer, carom_visualizer.cli as cli
 from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.play.setup import levels
 assert all("site" in Path(module.__file__).parts for module in (carom, carom_presets, cli))
 assert len(levels()) == 5 and open_lesson("9").steps
+carom_visualizer.shot("seam", "seam.html", frames=(1, 1))
 cli.main(["shot", "seam", "-o", "seam.png"])
 """
 
@@ -60,6 +61,7 @@ def test_it_runs_outside_the_checkout(how, tmp_path):
     run(sys.executable, "-c", USE, env=environment)
     assert "seam" in run(tmp_path / "site/bin/carom", "presets", env=environment)
     assert (tmp_path / "seam.png").stat().st_size > 10_000
+    assert (tmp_path / "seam.html").stat().st_size > 300_000  # with the sources that it runs
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux has no display at times")

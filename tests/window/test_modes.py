@@ -123,6 +123,51 @@ def test_a_lesson_is_turned_by_a_clicker_and_its_task_met_by_dragging(window):
     assert (course.number, w.app.dialog) == (1, None)
 
 
+def test_a_question_a_hint_and_an_exercise_are_pressed_and_progress_is_saved(window, cli):
+    w = window()
+    w.app.controller.modes.learn("reflection")
+    course = w.app.controller.lessons.course
+    w.key("Next")
+    for button in ("Hint", "Another hint", "Show me"):
+        w.click(button)
+    w.key("Next")
+    w.click("choose 1")
+    w.key("Next", "Next")
+    w.click("Copy its path")
+    write(
+        w.paste_elsewhere(),
+        course.code().replace(course.step.exercise.start, course.step.exercise.answer),
+    )
+    w.click("Run")
+    w.until(lambda: course.met)
+    w.key("Next")
+    w.click("Save my progress…")
+    w.type("Pupil 1")
+    w.key("Return", "Return")
+    assert "2+1/4" in cli("learn", "--progress", "Pupil-1-progress.json")[1]
+
+
+def test_presented_code_fits_its_column_and_the_buttons_of_a_long_step_are_in_view(window):
+    w = window()
+    w.app.controller.modes.learn("sweep")
+    w.key("F5", *["Next"] * 5)
+    w.frames(10)
+    assert w.places["Run"].bottom < w.places["next step"].top
+    assert w.places["listing"].right <= w.window.get_size()[0]
+
+
+def test_the_export_panel_writes_a_page_and_copies_the_line_that_embeds_it(window):
+    w = window()
+    w.key("ctrl+e")
+    w.pick("export kind", "Web page to drag")
+    w.click("Save…")
+    w.key("Return")
+    w.until(lambda: w.app.controller.exports.last_saved)
+    w.click("Copy the line that embeds it")
+    assert w.paste_elsewhere().startswith('<iframe src="corner.html"')
+    w.screenshot().save("/tmp/exp.png")
+
+
 def test_presenting_fills_the_screen_with_larger_type(window):
     w = window(size=(1000, 600))
 

@@ -53,7 +53,7 @@ def picture_html(still: Still, label: str, caption: str = "") -> str:
 <details><summary>Description and keys</summary>{region(still, "description", "p", live)}
 <p>Drag the ball, the tip of its arrow, or a block; Shift snaps. Or go to one with Tab, and move it
 with the arrow keys; Shift moves it further. On the picture itself, Left and Right change the frame,
-Up and Down the stage, and + and − the zoom.</p></details>
+Up and Down the stage, and + and − the zoom. Ctrl+Z takes a change back.</p></details>
 </figure>"""
 
 
@@ -86,7 +86,7 @@ def document(
         for name, text in parts:
             carried += f'<script type="text/plain" class="carom-{name}">{text}</script>\n'
         scripts += [_asset("runtime.js"), _asset("figure.js")]
-    script = "\n".join(scripts)
+    script = "\n".join([*scripts, 'document.documentElement.classList.add("scripted");\n'])
     return f"""<!doctype html>
 <html lang="en">
 <head>

@@ -1,6 +1,7 @@
 """A picture as one HTML file, in which the reader steps and drags it."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -22,16 +23,20 @@ from carom_visualizer.page.stills import FIRST, Still, Stills
 
 MOST_BYTES = 1_000_000
 _FRAMES_BEFORE, _FRAMES_AFTER = 20, 40
+_UNDER_THE_PICTURE = 300
+"""Pixels, for the legend, the buttons and the numbers."""
 _BASE64 = 4 / 3
 _SPARE = 25_000
 """Bytes, for the stills' index."""
 
 
 def embed_line(path: disk.PathLike, title: str) -> str:
-    """Where the post is on the same site as the figure, the frame then sets its own height."""
+    """For a page that has been written. On the same site as the post, it sets its own height."""
+    found = re.search(rb'viewBox="0 0 \d+ (\d+)"', disk.read_bytes(Path(path), MOST_BYTES, "page"))
+    height = round(int(found[1] if found else 0) + _UNDER_THE_PICTURE, -1)
     return (
         f'<iframe src="{quote(Path(path).name)}" title="{escaped(title or "A collision")}" '
-        'loading="lazy" style="width:100%;height:720px;border:0"></iframe>'
+        f'loading="lazy" style="width:100%;height:{height}px;border:0"></iframe>'
     )
 
 

@@ -35,6 +35,8 @@ from carom_visualizer.workbench.revision import Revision
 
 LAYOUTS = ("wide", "narrow")
 _WIDE, _NARROW = 720, 360
+_CHIP = Vec(150, 34)
+"""About the room that the verdict takes, in the top right corner."""
 _LEAST_NUDGE = 2.5
 """In the picture's pixels. A shorter move would not begin a drag."""
 
@@ -65,6 +67,7 @@ class Session:
         document.revise(revision)
         self.bench = bench = Workbench(document)
         bench.run.timeout = None
+        bench.messages.clear()  # the page has its own words for a solver that stands in
         desk = Desk(Path("/exercises", str(id(self))), in_process.InProcessSolver)
         self.controller = CanvasController(bench, self.store, desk)
         if lesson and spec.lesson:
@@ -99,6 +102,8 @@ class Session:
             self._nudge(values[0], Vec(*values[1:]))
         elif kind == "zoom":
             navigation.zoom(self.bench, values[0])
+        elif kind in ("undo", "redo"):
+            self.bench.undo() if kind == "undo" else self.bench.redo()
         elif kind == "cancel":
             pointer.cancel_drag()
         elif kind in ("release", "leave"):
@@ -210,7 +215,16 @@ class Session:
         size, play = self._place(), self.controller.play
         if play.active and play.game:
             return game_figure(play.game, play.camera(Rect(0, 0, *size)), self.bench.look)
-        return self.controller.canvas.compose(self.controller.pointer.highlights)
+        chip = Rect(size.x - _CHIP.x, 0, *_CHIP)
+        covered = [chip] * bool(self._verdict())
+        return self.controller.canvas.compose(self.controller.pointer.highlights, covered)
+
+    def _verdict(self) -> str:
+        """Panes side by side have one each."""
+        bench, is_lesson = self.bench, self.controller.lessons.course is not None
+        if self.controller.play.active or (bench.rivals and bench.split):
+            return ""
+        return figure_regions.verdict_html(bench, is_lesson)
 
     def regions(self) -> dict[str, str]:
         bench, course, figure = self.bench, self.controller.lessons.course, self._compose()
@@ -220,7 +234,7 @@ class Session:
         regions = {
             self.layout: picture + grips_html(grips, figure),
             "controls": "" if is_asking else self._controls(),
-            "verdict": "" if play.active else figure_regions.verdict_html(bench, bool(course)),
+            "verdict": self._verdict(),
             "notices": figure_regions.notices_html(bench),
             "legend": figure_regions.legend_html(figure) * self._has_legend,
         }

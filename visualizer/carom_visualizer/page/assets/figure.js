@@ -77,11 +77,14 @@ class Figure {
 
   key(event) {
     const { key, target } = event;
-    if (event.ctrlKey || event.metaKey || event.altKey || !target.closest("figure") || target.matches("select")) return;
+    const isCommand = event.ctrlKey || event.metaKey;
+    const isUndo = isCommand && key.toLowerCase() === "z" && this.isLive;
+    if ((isCommand && !isUndo) || event.altKey || !target.closest("figure") || target.matches("select")) return;
     const [way, grip] = [ARROWS[key], target.dataset.grip];
     const button = [...this.root.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
     const size = event.shiftKey ? 10 : 1;
-    if (way && this.isPlaying) this.held.add(key), this.sendKeys();
+    if (isUndo) this.send([event.shiftKey ? "redo" : "undo"]);
+    else if (way && this.isPlaying) this.held.add(key), this.sendKeys();
     else if (way && grip) this.send(["nudge", grip, way[0] * size, way[1] * size]);
     else if (key === "Escape" && this.pointer) this.send(["cancel"]);
     else if (ZOOMS[key]) this.send(["zoom", ZOOMS[key]]);
@@ -259,7 +262,6 @@ class Figure {
   }
 }
 
-document.documentElement.classList.add("scripted");
 document.querySelectorAll(".carom").forEach((root, number) => new Figure(root, number));
 
 // A frame on the same site takes the figure's height. During a drag it only grows.

@@ -8,10 +8,10 @@ self.fetch = async (...request) => {
   const address = String(request[0].url ?? request[0]);
   const fail = (why) => {
     postMessage({ failed: `${address} ${why}` });
-    throw new Error(`${address} ${why}`);
+    return new Promise(() => {}); // the page ends this worker
   };
   const response = await plainFetch(...request).catch(() => fail("could not be fetched"));
-  if (!response.ok) fail(`answered ${response.status}`);
+  if (!response.ok) await fail(`answered ${response.status}`);
   downloads += 1;
   const counter = new TransformStream({
     transform(chunk, out) {

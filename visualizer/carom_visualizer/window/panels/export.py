@@ -195,10 +195,11 @@ class ExportPanel:
         if self.kind == _PAGE and path and path.suffix.lower() == PAGE_ENDING:
             from carom_visualizer.page.figure_page import embed_line
 
-            line = embed_line(path, self._bench.scene.title)
-            if widgets.button(f"{Icon.COPY}  Copy the line that embeds it", line, -1):
-                imgui.set_clipboard_text(line)
-                self._bench.messages.say(f"Copied {line}")
+            tip = "An <iframe>, to paste into your post"
+            if widgets.button(f"{Icon.COPY}  Copy the line that embeds it", tip, -1):
+                with self._bench.messages.reporting():
+                    imgui.set_clipboard_text(line := embed_line(path, self._bench.scene.title))
+                    self._bench.messages.say(f"Copied {line}")
 
     def _actions(self) -> None:
         imgui.separator()
