@@ -23,6 +23,7 @@ from carom.solvers import BUILT_IN
 from carom_visualizer import shot
 from carom_visualizer.presets import presets
 from carom_visualizer.sources import Source, open_source
+from tools.browser import chromium
 from tools.driver import Driver
 from tools.screen import virtual_screen
 
@@ -210,9 +211,17 @@ def window() -> None:
     _keep(w, "play.png")
 
 
+def page() -> None:
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        shot("corner", path := Path(folder, "corner.html"))
+        tab = browser.new_page(viewport={"width": 726, "height": 700})
+        tab.goto(path.as_uri())
+        tab.locator("body").screenshot(path=IMAGES / "page.png")
+
+
 if __name__ == "__main__":
     # One screen for all parts, since pyglet stays connected to the first that it meets.
     with virtual_screen():
-        for part in (figures, own_game, window, tables):
+        for part in (figures, own_game, window, page, tables):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()

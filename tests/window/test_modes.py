@@ -160,12 +160,11 @@ def test_the_export_panel_writes_a_page_and_copies_the_line_that_embeds_it(windo
     w = window()
     w.key("ctrl+e")
     w.pick("export kind", "Web page to drag")
-    w.click("Save…")
+    w.click("Save HTML…")
     w.key("Return")
     w.until(lambda: w.app.controller.exports.last_saved)
     w.click("Copy the line that embeds it")
     assert w.paste_elsewhere().startswith('<iframe src="corner.html"')
-    w.screenshot().save("/tmp/exp.png")
 
 
 def test_presenting_fills_the_screen_with_larger_type(window):
