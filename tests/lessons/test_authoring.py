@@ -7,6 +7,7 @@ import pytest
 
 import carom
 from carom import CaromError
+from carom_visualizer.lessons.checking import course_at
 from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.sources import open_source
 from courses import Learner, own_lesson
@@ -68,6 +69,11 @@ def test_a_scene_is_found_beside_the_lesson_and_solvers_are_compared():
     learner = Learner(str(write("unit/mine.toml", f'title = "Mine"\n{steps}')))
     assert learner.reads == "tunnel here, and top there."
     assert (len(learner.canvas.panes), learner.bench.rivals[0].run.solver) == (2, "exact")
+
+
+def test_compared_solvers_are_judged_even_if_nothing_has_been_drawn():
+    course = course_at(open_lesson(own_lesson('compare = ["exact"]')), 0)
+    assert [rival.has_judged(16) for rival in course.bench.rivals] == [True]
 
 
 def test_a_lesson_of_format_1_is_still_taken():

@@ -115,7 +115,7 @@ def test_a_lesson_is_turned_by_a_clicker_and_its_task_met_by_dragging(window):
     w = window()
     w.click("go to Learn")
     course = w.app.controller.lessons.course
-    w.drag(w.at((120, 100)), w.at((50, 40)))
+    w.drag(w.at((130, 105)), w.at((50, 40)))
     assert course.met
     w.click("reset step")
     assert (course.met, w.bench.scene) == (False, course.step.scene)

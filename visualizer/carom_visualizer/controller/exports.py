@@ -79,6 +79,9 @@ class Exports:
             self._options = dataclasses.replace(self._options, **changes)
             self._has_own_theme |= "theme" in changes
 
+    def forget_theme(self) -> None:
+        self._has_own_theme = False
+
     def request(self, options: Options) -> PictureRequest:
         """For the frame on show."""
         bench = self._bench

@@ -46,7 +46,7 @@ def _buttons(card: Card) -> str:
 
 def _choice(choice: Choice, is_open: bool) -> str:
     state = f'data-act="{choice.action}"' if is_open else 'aria-disabled="true"'
-    mark = {"pass": "✓ right answer", "fail": "✗ your answer"}.get(choice.role, "")
+    mark = {"pass": "&check; right answer", "fail": "&cross; your answer"}.get(choice.role, "")
     return (
         f'<button type="button" class="choice {choice.role}" data-id="{choice.action}" {state}>'
         f"<span>{inline_html(choice.prose)}</span><small>{mark}</small></button>"

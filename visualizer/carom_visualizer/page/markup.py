@@ -1,12 +1,16 @@
 """Text, Markdown and code as HTML. Every word of a user's is escaped here."""
 
 import html
+import re
 from collections.abc import Iterable
 
 from carom_visualizer.figure.maths import EM, typeset
 from carom_visualizer.figure.python_colours import coloured
 from carom_visualizer.figure.text import Span, printable
 from carom_visualizer.lessons.prose import Paragraph, Prose, Words
+
+# A browser would let a line begin with the full stop after a formula.
+_MATHS_AND_STOP = re.compile(r'<svg class="maths"[^>]*><path[^>]*></svg>[.,;:!?)]+')
 
 
 def escaped(text: str) -> str:
@@ -59,7 +63,10 @@ def _paragraph(paragraph: Paragraph) -> str:
         lines = "".join(words.text for words in paragraph.words).split("\n")
         return '<pre tabindex="0">' + "\n".join(map(python_html, lines)) + "</pre>"
     tag = {"heading": "h3", "quote": "blockquote"}.get(paragraph.kind, "p")
-    return f"<{tag}>{''.join(map(_words, paragraph.words))}</{tag}>"
+    inner = _MATHS_AND_STOP.sub(
+        r'<span class="whole">\g<0></span>', "".join(map(_words, paragraph.words))
+    )
+    return f"<{tag}>{inner}</{tag}>"
 
 
 def _words(words: Words) -> str:

@@ -66,7 +66,8 @@ class Session:
         document = Document(Source("figure", revision.scene))
         document.revise(revision)
         self.bench = bench = Workbench(document)
-        bench.run.timeout = None
+        if fixed:
+            run.timeout = None  # a still has to wait for its trace
         bench.messages.clear()  # the page has its own words for a solver that stands in
         desk = Desk(Path("/exercises", str(id(self))), in_process.InProcessSolver)
         self.controller = CanvasController(bench, self.store, desk)

@@ -348,7 +348,7 @@ class Workbench:
             else horizon.work_on_all
         )
         busy = busy or work(self.analysis)
-        busy |= self._derived.work_on_others(work, self._compared)
+        busy |= self._derived.work_on_others(work, [rival.run.solver for rival in self.rivals])
         if self._playhead.playing:
             first, last = self.run.first_frame, min(self.length, self.run.last_frame)
             head = self._playhead.advanced(seconds, first, last, self._stops_at)

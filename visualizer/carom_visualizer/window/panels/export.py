@@ -24,6 +24,7 @@ from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import objects
 from carom_visualizer.workbench.bench import Workbench
 
+_AUTO_THEME = "As the reader's system"
 _PAGE = "Web page to drag"
 _KINDS = {
     "This frame": None,
@@ -120,18 +121,16 @@ class ExportPanel:
             "Size", dict(zip("wh", options.size or self._pane.preview.size, strict=True)), 4
         ):
             exports.choose(size=size)
-        widgets.caption("Scale")
-        if scale := widgets.choice(
-            "export scale", f"{options.scale:g}×", ("1×", "1.5×", "2×", "3×", "4×")
-        ):
-            exports.choose(scale=float(scale[:-1]))
+        is_page = self.kind == _PAGE
+        if not is_page:
+            widgets.caption("Scale")
+            scales = ("1×", "1.5×", "2×", "3×", "4×")
+            if scale := widgets.choice("export scale", f"{options.scale:g}×", scales):
+                exports.choose(scale=float(scale[:-1]))
         widgets.caption("Theme")
-        if theme := widgets.choice(
-            "export theme",
-            options.theme,
-            list(THEMES),
-        ):
-            exports.choose(theme=theme)
+        now = _AUTO_THEME if is_page and options.auto_theme else options.theme
+        if theme := widgets.choice("export theme", now, [*[_AUTO_THEME] * is_page, *THEMES]):
+            exports.forget_theme() if theme == _AUTO_THEME else exports.choose(theme=theme)
         widgets.caption("Crop")
         now = next((label for label, crop in _CROPS.items() if crop == options.crop), _BOX)
         if (crop := widgets.choice("export crop", now, [*_CROPS, _BOX])) == _BOX:
@@ -150,8 +149,10 @@ class ExportPanel:
         legend = widgets.checkbox("Legend", options.legend)
         imgui.same_line(0, 14)
         table = widgets.checkbox("Table", options.table, "The dot products, as an inset")
-        imgui.same_line(0, 14)
-        transparent = widgets.checkbox("Transparent", options.transparent)
+        transparent = options.transparent
+        if not is_page:
+            imgui.same_line(0, 14)
+            transparent = widgets.checkbox("Transparent", transparent)
         exports.choose(
             caption=caption,
             decimals=decimals,
