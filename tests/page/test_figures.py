@@ -77,7 +77,7 @@ def test_the_mouse_and_the_keys_move_things_and_the_numbers_are_the_desktops(cor
         assert pairs(figure)[-2:] == [
             pytest.approx(one, abs=0.005) for one in (after.position, after.velocity)
         ]
-        same = "(element, html) => Object.assign(element.cloneNode(), {innerHTML: html}).isEqualNode(element)"
+        same = "(one, html) => Object.assign(one.cloneNode(), {innerHTML: html}).isEqualNode(one)"
         assert figure.locator(".numbers").evaluate(same, numbers_html(desktop.bench))
 
     drag(figure, "block brick", (0, 30))

@@ -63,7 +63,7 @@ class Walk(NamedTuple):
     def deciding(self, stage: int | None, face: str | None = None, text: str = "") -> int | None:
         """The place of the line that says most, up to `stage`.
 
-        That is the last that has `text`, or that tests `face`, or that turned the ball, or the last.
+        That is the last that has `text`, tests `face` or turned the ball; or else the last of all.
         """
         ran = [one for one in self.ran if stage is None or (one.stage or 0) <= stage]
         velocities = [one.traced.ball.velocity for one in ran]
