@@ -31,6 +31,7 @@ SECOND = '[[steps]]\ntitle = "Second"\ntext = "Go."\n'
         ('task = { text = "{if x > 1}a", when = "x > 1" }', "has no {end}"),
         ("task = { text = 'a', when = \"__import__('os').system('x')\" }", "task: when: "),
         ('task = { text = "a", when = "x + 1" }', "is not a condition"),
+        ('task = { text = "a", when = "vy = 0" }', "Write == to compare"),
         ('task = { text = "a", when = "fault == tunel" }', "did you mean tunnel"),
         ('question = { text = "a", choices = ["b", "c"], answer = 0 }', "answer: .* 1 to 2"),
         ('exercise = { text = "a", start = "", answer = "", file = "../a.py" }', "plain name"),
@@ -54,6 +55,40 @@ def test_check_fails_a_task_that_is_wrong(cli, task, words):
     assert (status, "FAILS" in out) == (1, True)
     assert "step 1 (One)" in err
     assert words in " ".join(err.split())
+
+
+@pytest.mark.parametrize(
+    ("rest", "text", "words"),
+    [
+        ("", "{brik.left}", "mean brick"),
+        ("", "{exact.tpo.dot2}", "mean top"),
+        ('focus = "lef"', "", "mean left"),
+    ],
+)
+def test_check_fails_a_face_or_block_that_is_not_there(cli, rest, text, words):
+    status, _, err = cli("learn", own_lesson(rest, text), "--check")
+    assert (status, words in err) == (1, True)
+
+
+def test_check_names_each_file_that_cannot_be_read(cli):
+    status, _, err = cli(
+        "learn", *(own_lesson("frame = -1", name=f"{n}.toml") for n in "ab"), "--check"
+    )
+    assert (status, "a.toml" in err, "b.toml" in err) == (2, True, True)
+
+
+def test_with_y_up_a_face_is_named_as_it_is_seen():
+    carom.save(scene((130, 150), (0, -20), BRICK, y_axis="up", solver="clamp-dot"), "up.toml")
+    lesson = 'title = "Up"\n[[steps]]\nscene = "up.toml"\ntext = "{face}, at {top.ratio}"'
+    assert Learner(str(write("mine.toml", lesson))).reads == "top, at 0.5"
+
+
+def test_a_question_states_no_outcome_before_it_is_answered():
+    question = 'question = { text = "Where?", choices = ["a", "b"], answer = 1 }'
+    learner = Learner(own_lesson(question, "{r}, {face}, {exact.bounces}."))
+    assert learner.reads.startswith("12, ?, ?.")
+    learner.press("choose 0")
+    assert learner.reads.startswith("12, top, 1.")
 
 
 def test_check_says_when_a_task_has_no_answer_to_check(cli):

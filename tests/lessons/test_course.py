@@ -58,6 +58,23 @@ def test_a_task_is_done_by_dragging_handles_that_stay_in_view(place):
     assert list(learner.course.record.results.values()) == ["solved"]
 
 
+@pytest.mark.parametrize("place", TASKS)
+def test_on_a_slow_machine_it_stays_busy_until_the_task_is_judged(place, monkeypatch):
+    learner = Learner(place)
+    for module in ("lessons.course", "workbench.horizon"):
+        monkeypatch.setattr(f"carom_visualizer.{module}.SLICE", 1e-4)
+    learner.press("show")
+    assert learner.course.met
+
+
+def test_a_block_that_is_dragged_out_of_the_picture_is_brought_into_view():
+    learner = Learner("2.1")
+    learner.drag((150, 120), (150, 400))
+    assert learner.bench.camera.area.contains(
+        learner.bench.scene.blocks[0].rect.corners()[0] + (60, 0)
+    )
+
+
 def test_a_drag_that_passes_through_the_answer_does_not_meet_the_task():
     learner = Learner("1.1")
     learner.drag(learner.tip(), (40, 40), release=False)

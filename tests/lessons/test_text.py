@@ -9,7 +9,14 @@ from carom_visualizer.lessons.live_text import LiveText
 from carom_visualizer.lessons.prose import Words, text_of
 
 VALUES = {"x": 10.0, "r": 8.0, "v": Vec(3, -4), "v'": Vec(3, 4), "ratio": None, "top.d": 2.0}
-VALUES |= {"brick-1.d": 7.0, "fault": "wrong-side", "face": "top", "clamp-dot.face": "left"}
+VALUES |= {
+    "brick-1.d": 7.0,
+    "left-post.d": 3.0,
+    "x-1.d": 5.0,
+    "fault": "wrong-side",
+    "face": "top",
+    "clamp-dot.face": "left",
+}
 FACTS = {name: Fact(value, "ball") for name, value in VALUES.items()}
 
 
@@ -19,6 +26,8 @@ FACTS = {name: Fact(value, "ball") for name, value in VALUES.items()}
         ("x - 2 * r", -6),
         ("x-top.d", 8),
         ("brick-1.d + 1", 8),
+        ("left-post.d + 1", 4),
+        ("x-1.d", 5),
         ("-(x + 2) / 4 ^ 2", -0.75),
         ("length(v) + dot(v, v')", -2),
         ("max(abs(v.y), sqrt(9))", 4),
@@ -44,6 +53,7 @@ def test_arithmetic(text, value):
         ("fault == none or face != clamp-dot.face", True),
         ("ratio < 1 or ratio >= 1", False),
         ("known(ratio)", False),
+        ("face == 'top'", True),
     ],
 )
 def test_conditions(text, holds):
@@ -73,6 +83,18 @@ def test_python_is_refused(text):
 )
 def test_what_a_text_reads_as(text, reads):
     assert text_of(LiveText(text).prose(FACTS)) == reads
+
+
+@pytest.mark.parametrize(
+    ("text", "tex"),
+    [
+        ("$\theta \times \nu$", r"\theta \times \nu"),
+        ("$\frac{a}{b}$", r"\frac{a}{b}"),
+        ("$$\nx^2\n$$", "x^2"),
+    ],
+)
+def test_tex_in_double_quotes_or_in_double_dollars(text, tex):
+    assert LiveText(text).prose({})[0].words == (Words(tex, kind="maths"),)
 
 
 def test_markdown():

@@ -46,6 +46,16 @@ def test_frames_and_stages_step_with_no_network(corner, visit):
     assert visit.asked == ["/a.html"]
 
 
+def test_the_buttons_stay_under_the_pointer_as_frames_go_by(cli, visit):
+    cli("shot", "fast-ball", "-o", "a.html", *RUNTIME)
+    tab = visit("a.html")
+    figure, place = tab.locator(".carom"), middle(tab.locator('[data-id="Next frame"]'))
+    for _ in range(4):
+        tab.mouse.click(*place)
+        settle(figure)
+    assert words(figure, "description").startswith("Frame 6.")
+
+
 def test_the_mouse_and_the_keys_move_things_and_the_numbers_are_the_desktops(corner, visit):
     tab = visit("a.html")
     figure, before = tab.locator(".carom"), Vec(*middle(grip(tab)))

@@ -111,10 +111,19 @@ def _open_all(names: Sequence[str]) -> list[Lesson]:
     from carom_visualizer.lessons.reading import built_in_lessons, is_a_scene_file, open_lesson
 
     course, opened = built_in_lessons(), []
+    mistakes = []
     for name in names or course:
         files = [name] if name in course else list(_files([name], ".toml"))
         # A lesson's scenes lie beside it.
-        opened += [open_lesson(f) for f in files if f == name or not is_a_scene_file(Path(f))]
+        for file in (f for f in files if f == name or not is_a_scene_file(Path(f))):
+            try:
+                opened.append(open_lesson(file))
+            except CaromError as error:
+                mistakes.append(error)
+    for earlier in mistakes[:-1]:
+        output.print_error(str(earlier))
+    if mistakes:
+        raise mistakes[-1]
     if not opened:
         raise CaromError(f"{' '.join(names)}: there are only scenes here, and no lesson")
     return opened

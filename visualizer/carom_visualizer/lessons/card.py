@@ -42,7 +42,7 @@ def card_of(course: Course, decimals: int = 2) -> Card:
     if course.at_end:
         return ending_of(course)
     step, facts = course.step, course.facts()
-    card = Card(step.title, step.text.prose(facts, decimals))
+    card = Card(step.title, step.text.prose(facts, decimals, "?" if course.is_asking else "none"))
     if step.question:
         return _with_question(card, course, step.question, facts, decimals)
     if (work := step.task or step.exercise) is None:
@@ -90,10 +90,10 @@ def _with_question(
     facts, chosen = course.facts_when_answered or facts, course.chosen
     roles = {} if chosen is None else {chosen: "fail", question.answer: "pass"}
     choices = tuple(
-        Choice(f"choose {n}", text.prose(facts, decimals), roles.get(n, ""))
+        Choice(f"choose {n}", text.prose(facts, decimals, "?"), roles.get(n, ""))
         for n, text in enumerate(question.choices)
     )
-    prompt = led_by("Predict.", "normal", question.text.prose(facts, decimals))
+    prompt = led_by("Predict.", "normal", question.text.prose(facts, decimals, "?"))
     card = card._replace(prompt=prompt, choices=choices)
     if chosen is None:
         return card

@@ -5,17 +5,22 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from carom.errors import unknown
+from carom.names import SOLVERS
 from carom_visualizer.figure.maths import FORMULA, typeset
 from carom_visualizer.figure.notation import shown
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.desk import Desk, whole_file
 from carom_visualizer.lessons.expressions import Expression
-from carom_visualizer.lessons.facts import Facts
+from carom_visualizer.lessons.facts import POINTS, SIDES, Facts
 from carom_visualizer.lessons.lesson import Exercise, Lesson, Task
 from carom_visualizer.lessons.prose import parse_markdown
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
+
+_TESTS = (*SIDES, "corner", "rim", "up", "down")
+"""What solvers name a test after, besides a block."""
 
 
 class Checked(NamedTuple):
@@ -35,7 +40,7 @@ def course_at(lesson: Lesson, number: int, desk: Desk | None = None) -> Course:
 def check_step(lesson: Lesson, number: int, runs_code: bool) -> Checked:
     with tempfile.TemporaryDirectory() as folder:
         course = course_at(lesson, number, Desk(Path(folder)))
-        step, mistakes, result = course.step, list(_unset_maths(course)), ""
+        step, mistakes, result = course.step, [*_unset_maths(course), *_unknown(course)], ""
         if (walk := course.walk) and not walk.agrees:
             mistakes.append(
                 f"method: {step.method} does not move the ball as {step.scene.solver} does"
@@ -59,6 +64,20 @@ def _unset_maths(course: Course) -> Iterator[str]:
         for words in (words for paragraph in parse_markdown(text) for words in paragraph.words):
             if words.kind == "maths" and typeset(words.text) is None:
                 yield f"${words.text}$ cannot be set as maths"
+
+
+def _unknown(course: Course) -> Iterator[str]:
+    """Faces and blocks that the scene does not have. Their values would always read "none"."""
+    step = course.step
+    seen = (name.rpartition(".")[0] for name in course.facts() if "." in name)
+    known = [*dict.fromkeys([*_TESTS, *(block.id for block in step.scene.all_blocks), *seen])]
+    for name in sorted(step.names):
+        parts = name.split(".")[:-1]
+        owner = ".".join(part for part in parts if part not in (*SOLVERS, *POINTS))
+        if owner and owner not in known:
+            yield f"{name}: {unknown('face or block', owner, known)}"
+    if step.focus and step.focus not in known:
+        yield f"focus: {unknown('face or block', step.focus, known)}"
 
 
 def _check_task(course: Course, task: Task) -> Iterator[str]:

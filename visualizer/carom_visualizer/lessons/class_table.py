@@ -36,7 +36,10 @@ def class_table(files: Sequence[tuple[str, Progress]]) -> ClassTable:
     """Each with its file's name, which is used where a name is missing or stands twice."""
     titles = {key: record.title for _, one in files for key, record in one.lessons.items()}
     course = [key for key in built_in_lessons() if key in titles]
-    keys, names = [*course, *sorted(titles.keys() - course)], [one.name.strip() for _, one in files]
+    keys, names = (
+        [*course, *sorted(titles.keys() - course)],
+        [" ".join(one.name.split()) for _, one in files],
+    )
     learners = [
         (
             f"{name} ({file})" if name and names.count(name) > 1 else name or file,

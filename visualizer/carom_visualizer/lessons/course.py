@@ -7,7 +7,7 @@ import carom
 from carom import FileSolver, Scene
 from carom_visualizer.figure.look import DEFAULT_LAYERS
 from carom_visualizer.lessons.desk import Desk
-from carom_visualizer.lessons.facts import Facts, facts_of
+from carom_visualizer.lessons.facts import Facts, before_the_step, facts_of
 from carom_visualizer.lessons.lesson import Lesson, LessonStep
 from carom_visualizer.lessons.listing import Listing, Walk, walk_of
 from carom_visualizer.lessons.progress import ProgressStore, Record, Result
@@ -166,13 +166,14 @@ class Course:
         if bench.gesture is None and bench.revision is not self._kept_in_view:
             self._kept_in_view = bench.revision
             navigation.keep_handles_in_view(bench)
+        facts = self.facts() if task or self.step.other_solvers else {}
         if task and not self.at_end:
-            facts = self.facts()
             holds = all(condition.holds(facts) for condition in task.conditions)
             was_met, self.met = self.met, holds and (self.met or self._is_at_rest)
             if self.met and not was_met:
                 self._note("solved")
-        return self._work_on_trial()
+        is_judging = bench.gesture is None and not self._has_judged(self._others())
+        return self._work_on_trial() or is_judging
 
     def settle(self) -> None:
         """Do all the work now, where there is no window to keep live."""
@@ -182,8 +183,11 @@ class Course:
     @property
     def _is_at_rest(self) -> bool:
         bench = self.bench
-        is_judged = all(one.has_judged(bench.length) for one in (bench.analysis, *self._others()))
+        is_judged = self._has_judged([bench.analysis, *self._others()])
         return bench.gesture is None and not bench.playhead.playing and is_judged
+
+    def _has_judged(self, analyses: list[Analysis]) -> bool:
+        return all(one.has_judged(self.bench.length) for one in analyses)
 
     def _work_on_trial(self) -> bool:
         trial = self.trial
@@ -203,11 +207,14 @@ class Course:
 
     def _others(self) -> list[Analysis]:
         can_rerun = self.bench.run.can_rerun
-        return [self.bench.derived.other(name) for name in self.step.other_solvers * can_rerun]
+        names = self.step.other_solvers if can_rerun and not self.is_asking else []
+        return [self.bench.derived.other(name) for name in names]
 
     def facts(self) -> Facts:
         """Those of the frame on show. Looking at an earlier stage does not change the text."""
         bench, facts = self.bench, dict(self._facts_of(self.bench.analysis))
+        if self.is_asking:
+            return before_the_step(facts)
         for other in self._others():
             other.work(bench.frame, bench.frame if bench.gesture else bench.length, SLICE)
             for name, fact in self._facts_of(other).items():

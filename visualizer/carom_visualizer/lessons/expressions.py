@@ -13,17 +13,19 @@ from typing import Any
 
 from carom import CaromError, Vec
 from carom.errors import unknown
-from carom_visualizer.lessons.facts import NAMES, NUMBERS, POINTS, WORDS, Fact, Facts
+from carom_visualizer.lessons.facts import NAMES, NUMBERS, POINTS, SIDES, WORDS, Fact, Facts
 
 _LONGEST = 200
+_HABITS = (("(?<![=!<>])=(?!=)", "== to compare"), ("&", "and for &&"), (r"\|\|", "or for ||"))
 _EQUAL, _ABOUT = 0.005, 0.5
 
 # The hyphen in "brick-1.d" or "clamp-dot.face" is part of a name, and that in "x-top.d" is not.
-_NUMBER_THEN_MINUS = rf"(?:{'|'.join(NUMBERS)}|\d+)-(?!\d+\.[^\W\d])"
+_BARE_NUMBERS = (name for name in NUMBERS if name not in SIDES)
+_NUMBER_THEN_MINUS = rf"(?:{'|'.join(_BARE_NUMBERS)}|\d+)-(?!\d+\.[^\W\d])"
 _OWNER = rf"(?:(?!{_NUMBER_THEN_MINUS})\w[\w-]*\.(?=[^\W\d]))"
 _TERM = re.compile(
     rf"(?P<word_name>{_OWNER}*(?:{'|'.join(WORDS)}))\s*(?P<sign>[=!<>]=|[<>~])\s*"
-    r"""(?P<word>"[^"]*"|[^\s()]+)"""
+    r"""(?P<word>"[^"]*"|'[^']*'|[^\s()]+)"""
     r"|(?P<kept>\b(?:and|or|not)\b|[^\W\d]\w*(?=\s*\()|\d+\.?\d*(?:[eE][-+]?\d+)?(?!\w|\.[^\W\d]))"
     rf"|(?P<name>{_OWNER}*(?:[^\W\d]\w*'(?:\.[xy]\b)?|[^\W\d]\w*))"
 )
@@ -70,7 +72,9 @@ class Expression:
         except (SyntaxError, ValueError, MemoryError, RecursionError):
             example = "d < 2 * r" if is_condition else "2 * r"
             kind = "a condition" if is_condition else "a name or a calculation"
-            raise CaromError(f'{text[:60]!r} is not {kind} such as "{example}"') from None
+            tips = (f". Write {right}" for wrong, right in _HABITS if re.search(wrong, text))
+            words = f'{text[:60]!r} is not {kind} such as "{example}"{next(tips, "")}'
+            raise CaromError(words) from None
         if is_condition and not _is_true_or_false(self._tree):
             raise CaromError(f'{text[:60]!r} is not a condition such as "d < 2 * r"')
         for name in self.names:
@@ -83,6 +87,8 @@ class Expression:
 
     def fact(self, facts: Facts) -> Fact:
         """Its value, in the colour of its name if it is only that."""
+        if self.text in facts:  # an id such as "top-row" or "x-1" may look like a subtraction
+            return facts[self.text]
         value = self._value(self._tree, facts)
         if isinstance(value, bool):
             return Fact("yes" if value else "no")
@@ -109,7 +115,7 @@ class Expression:
             return re.sub(r"^0+(?=\d)", "", found[0])
         if found["name"]:
             return self._keep(self._terms, found["name"])
-        name, sign, word = found["word_name"], found["sign"], found["word"].strip('"')
+        name, sign, word = found["word_name"], found["sign"], found["word"].strip("\"'")
         kind = name.rpartition(".")[2]
         if sign not in ("==", "!="):
             raise CaromError(f"{kind} is a word, so it takes == or !=, not {sign}")

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 from carom import Finding, Vec
 from carom.names import FAULTS, NOTES, SOLVERS
-from carom.trace import Value
+from carom.trace import Check, Value
+from carom.wording import side_name
 from carom_visualizer.figure.formulas import role_of
 from carom_visualizer.figure.moment import Moment
 
 _OF_THE_BALL = ("x", "y", "vx", "vy", "r", "speed", "angle", "p0", "p1", "v", "v'", "vx'", "vy'")
+_KNOWN_BEFORE = ("x", "y", "vx", "vy", "r", "speed", "angle", "p0", "v", "n", "solver")
 _OF_THE_RUN = ("frame", "hits", "bounces", "overlaps", "shadow")
-_OF_A_BLOCK = ("left", "top", "right", "bottom")
+SIDES = ("left", "top", "right", "bottom")
 _OF_TESTS = (
     "dot1",
     "dot2",
@@ -49,7 +51,7 @@ WORDS = {
     "block": (),
 }
 """The names whose value is a word, with the words that each can be. A block can have any id."""
-NUMBERS = (*_OF_THE_BALL, *_OF_THE_RUN, *_OF_A_BLOCK, *_OF_TESTS)
+NUMBERS = (*_OF_THE_BALL, *_OF_THE_RUN, *SIDES, *_OF_TESTS)
 POINTS = ("p0", "p1", "v", "v'", "n", "m", "e0", "e1", "q", "u", "w", "c")
 NAMES = (*NUMBERS, *WORDS)
 
@@ -69,6 +71,20 @@ def facts_of(moment: Moment, findings: Sequence[Finding], shadow: Vec | None = N
     return _of_tests(moment) | _of_bodies(moment, shadow) | _of_the_run(moment, findings)
 
 
+def before_the_step(facts: Facts) -> Facts:
+    """Only what a question may show."""
+    return {
+        name: fact
+        for name, fact in facts.items()
+        if name in _KNOWN_BEFORE or name.rpartition(".")[2] in SIDES
+    }
+
+
+def name_of_test(moment: Moment, check: Check) -> str:
+    """Its face as that is seen, or else its block."""
+    return side_name(check.name.rpartition(" ")[2], moment.run.scene.y_axis == "up")
+
+
 def _of_tests(moment: Moment) -> dict[str, Fact]:
     facts: dict[str, Fact] = {}
     # A bare name is that of the test that counts most: one that passed, or else a main one.
@@ -77,7 +93,7 @@ def _of_tests(moment: Moment) -> dict[str, Fact]:
         for name, value in (verdict | check.values).items():
             fact = Fact(value, role_of(name, check))
             facts.setdefault(name, fact)
-            facts.setdefault(f"{check.name.rpartition(' ')[2]}.{name}", fact)
+            facts.setdefault(f"{name_of_test(moment, check)}.{name}", fact)
     return facts
 
 
@@ -85,7 +101,7 @@ def _of_bodies(moment: Moment, shadow: Vec | None) -> dict[str, Fact]:
     facts = {
         f"{block.id}.{side}": Fact(getattr(block.rect, side))
         for block in moment.blocks[:_MOST_BLOCKS]
-        for side in _OF_A_BLOCK
+        for side in SIDES
     }
     if ball := moment.before(moment.ball):
         after = moment.run.ball_at(moment.frame, moment.ball) or ball
@@ -104,6 +120,7 @@ def _of_the_run(moment: Moment, findings: Sequence[Finding]) -> dict[str, Fact]:
     faults = [finding for finding in findings if finding.severity == "fault"]
     here = [fault for fault in faults if fault.frame <= moment.frame <= fault.last_frame]
     last = run.first_frame + run.scene.frames
+    face = _FACES.get(bounce.normal, "corner") if bounce else "none"
     overlaps = (c for c in moment.checks.values() if c.passed and c.values.keys() & {"d", "wide"})
     return {
         "frame": Fact(moment.frame),
@@ -113,7 +130,7 @@ def _of_the_run(moment: Moment, findings: Sequence[Finding]) -> dict[str, Fact]:
         "solver": Fact(run.solver),
         "fault": _first_of(faults),
         "frame_fault": _first_of(here),
-        "face": Fact(_FACES.get(bounce.normal, "corner") if bounce else "none", "pass"),
+        "face": Fact(side_name(face, run.scene.y_axis == "up"), "pass"),
         "block": Fact(bounce.block if bounce else "none"),
     }
 

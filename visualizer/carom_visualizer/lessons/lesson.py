@@ -9,6 +9,7 @@ from carom import Scene, Vec
 from carom.names import SOLVERS
 from carom_visualizer.figure.moment import CheckKey, Moment
 from carom_visualizer.lessons.expressions import Expression
+from carom_visualizer.lessons.facts import name_of_test
 from carom_visualizer.lessons.live_text import LiveText
 
 
@@ -80,7 +81,7 @@ class LessonStep:
 
     def test_in_focus(self, moment: Moment) -> CheckKey | None:
         tests = moment.checks.items()
-        return next((key for key, test in tests if self.focus in test.name.split(" ")[-1:]), None)
+        return next((key for key, test in tests if self.focus == name_of_test(moment, test)), None)
 
     @property
     def hints(self) -> list[LiveText]:
@@ -96,12 +97,17 @@ class LessonStep:
             texts += [self.question.text, *self.question.choices, self.question.why]
         return texts
 
+    @property
+    def names(self) -> set[str]:
+        """Of the values in its texts and conditions."""
+        users: list[LiveText | Expression] = [*self.texts]
+        users += self.task.conditions if self.task else []
+        return {name for user in users for name in user.names}
+
     @cached_property
     def other_solvers(self) -> list[str]:
         """Those whose values it asks for, as in "exact.face"."""
-        users: list[LiveText | Expression] = [*self.texts]
-        users += self.task.conditions if self.task else []
-        owners = {name.partition(".")[0] for user in users for name in user.names}
+        owners = {name.partition(".")[0] for name in self.names}
         return [solver for solver in SOLVERS if solver in owners]
 
 

@@ -24,6 +24,17 @@ _STAND_IN = re.compile(rf"{_EDGE}(\d+){_EDGE}")
 _NOTHING = "\0"
 _LEFT_OUT = re.compile(r"^ *\0[\0 ]*\n|\0", re.MULTILINE)
 _DEEPEST = 20
+_IN_DOLLARS = re.compile(r"\$\$(?P<display>[^$]{1,500})\$\$|\$[^$]{1,500}\$")
+_ESCAPES = {"\t": "t", "\b": "b", "\f": "f", "\r": "r", "\n": "n"}
+_LOST_BACKSLASH = re.compile(r"[\t\b\f\r](?=[a-z])|\n(?=(?:u|e|eq|ot|abla)\b)")
+
+
+def _as_meant(found: re.Match[str]) -> str:
+    """In double quotes, TOML reads the start of TeX's theta as a tab. "$$x$$" is "$x$"."""
+    tex = _LOST_BACKSLASH.sub(lambda lost: "\\" + _ESCAPES[lost[0]], found[0])
+    if found["display"]:
+        return f"${' '.join(tex[2:-2].split())}$"
+    return tex if FORMULA.fullmatch(tex) else found[0]
 
 
 class _Branch(NamedTuple):
@@ -37,17 +48,20 @@ class LiveText(str):
     def __init__(self, text: str) -> None:
         self._fields: list[Expression] = []
         self.conditions: list[Expression] = []
-        self._parts = self._parse(text.replace(_EDGE, ""))
+        self._parts = self._parse(_IN_DOLLARS.sub(_as_meant, text.replace(_EDGE, "")))
 
     @property
     def names(self) -> set[str]:
         return {name for one in (*self._fields, *self.conditions) for name in one.names}
 
-    def prose(self, facts: Facts, decimals: int = 2) -> list[Paragraph]:
+    def prose(self, facts: Facts, decimals: int = 2, missing: str = "none") -> list[Paragraph]:
+        """`missing` is shown for a value that `facts` do not have."""
+
         def filled(words: Words) -> Iterator[Words]:
             for count, part in enumerate(_STAND_IN.split(words.text)):
                 if count % 2:
                     value, role = self._fields[int(part)].fact(facts)
+                    value = missing if value is None else value
                     text = value if isinstance(value, str) else shown(value, decimals)
                     yield words._replace(text=text.replace(" ", "\xa0"), role=role, bold=True)
                 elif part:

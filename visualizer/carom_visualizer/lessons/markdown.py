@@ -54,10 +54,11 @@ def step_picture(step: LessonStep, theme: str = "light") -> Picture:
 
 def _step(course: Course, figure: str) -> Iterator[str]:
     step, facts = course.step, course.facts()
-    yield _markdown(step.text.prose(facts))
+    yield _markdown(step.text.prose(facts, missing="?" if course.is_asking else "none"))
     if question := step.question:
-        yield _aside("Predict.", question.text.prose(facts))
-        yield "\n".join(f"1. {_markdown(choice.prose(facts))}" for choice in question.choices)
+        yield _aside("Predict.", question.text.prose(facts, missing="?"))
+        choices = (choice.prose(facts, missing="?") for choice in question.choices)
+        yield "\n".join(f"1. {_markdown(choice)}" for choice in choices)
         course.choose(question.answer)
     yield figure
     if listing := course.listing():

@@ -19,7 +19,7 @@ from carom_visualizer.lessons.expressions import Expression
 from carom_visualizer.lessons.lesson import Exercise, Lesson, LessonStep, Question, Task
 from carom_visualizer.lessons.listing import METHODS, lines_of
 from carom_visualizer.lessons.live_text import LiveText
-from carom_visualizer.presets import FOLDER, find_preset
+from carom_visualizer.presets import FOLDER, find_preset, presets
 from carom_visualizer.sources import open_source
 
 _MOST_STEPS = 500
@@ -165,6 +165,8 @@ def _read_scene(
             raise CaromError("the first step needs one: a preset's name, a file, or a table")
         return previous.scene
     if not Path(given).suffix:
+        if given not in presets() and os.path.isfile(folder / f"{given}.toml"):
+            raise CaromError(f'there is no preset {given!r}. For the file, write "{given}.toml"')
         return find_preset(given).scene
     source = open_source(folder / given.replace("\\", "/"))
     if source.recording:

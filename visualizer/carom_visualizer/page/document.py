@@ -45,11 +45,12 @@ def picture_html(still: Still, label: str, caption: str = "") -> str:
     """All that a figure has in any page. `caption` is HTML."""
     live = ' aria-live="polite"'
     return f"""<figure>
+<div class="bar"><div class="status" role="status"></div>{region(still, "verdict")}</div>
 <div class="view" tabindex="0" role="group" aria-label="{escaped(label)}">
-{region(still, "wide")}{region(still, "narrow")}{region(still, "verdict")}
-<div class="status" role="status"></div></div><p class="failure" role="alert"></p>
-{region(still, "legend")}{f"<figcaption>{caption}</figcaption>" * bool(caption)}
-{region(still, "controls")}{region(still, "notices", more=live)}{region(still, "numbers")}
+{region(still, "wide")}{region(still, "narrow")}</div><p class="failure" role="alert"></p>
+{f"<figcaption>{caption}</figcaption>" * bool(caption)}
+{region(still, "controls")}{region(still, "legend")}
+{region(still, "notices", more=live)}{region(still, "numbers")}
 <details><summary>Description and keys</summary>{region(still, "description", "p", live)}
 <p>Drag the ball, the tip of its arrow, or a block; Shift snaps. Or go to one with Tab, and move it
 with the arrow keys; Shift moves it further. On the picture itself, Left and Right change the frame,

@@ -23,8 +23,8 @@ from carom_visualizer.page.stills import FIRST, Still, Stills
 
 MOST_BYTES = 1_000_000
 _FRAMES_BEFORE, _FRAMES_AFTER = 20, 40
-_UNDER_THE_PICTURE = 300
-"""Pixels, for the legend, the buttons and the numbers."""
+_ABOUT_THE_PICTURE = 330
+"""Pixels, for the verdict, the legend, the buttons and the numbers."""
 _BASE64 = 4 / 3
 _SPARE = 25_000
 """Bytes, for the stills' index."""
@@ -33,7 +33,7 @@ _SPARE = 25_000
 def embed_line(path: disk.PathLike, title: str) -> str:
     """For a page that has been written. On the same site as the post, it sets its own height."""
     found = re.search(rb'viewBox="0 0 \d+ (\d+)"', disk.read_bytes(Path(path), MOST_BYTES, "page"))
-    height = round(int(found[1] if found else 0) + _UNDER_THE_PICTURE, -1)
+    height = round(int(found[1] if found else 0) + _ABOUT_THE_PICTURE, -1)
     return (
         f'<iframe src="{quote(Path(path).name)}" title="{escaped(title or "A collision")}" '
         f'loading="lazy" style="width:100%;height:{height}px;border:0"></iframe>'

@@ -13,6 +13,7 @@ from carom import Recording, Rect, Run, Scene, Vec
 from carom.plugin import pick_solver
 from carom_visualizer.controller.canvas_controller import CanvasController
 from carom_visualizer.export.svg import to_svg
+from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.lessons import card
 from carom_visualizer.lessons.course import Course
@@ -35,8 +36,6 @@ from carom_visualizer.workbench.revision import Revision
 
 LAYOUTS = ("wide", "narrow")
 _WIDE, _NARROW = 720, 360
-_CHIP = Vec(150, 34)
-"""About the room that the verdict takes, in the top right corner."""
 _LEAST_NUDGE = 2.5
 """In the picture's pixels. A shorter move would not begin a drag."""
 
@@ -208,7 +207,9 @@ class Session:
         shape = (0.58 if is_wide else 0.95) if panes == 1 else rows * 0.9 / columns
         size = Vec(width, round(width * ((is_wide and self.spec.shape) or shape)))
         markup = replace(bench.scene.markup, columns=columns)
-        bench.restyle(scale=1.0 if is_wide and panes == 1 else 0.9, markup=markup)
+        # As in a picture, the path ends with the scene.
+        ahead = max(1, min(Look.path_ahead, bench.length - bench.frame))
+        bench.restyle(scale=1.0 if is_wide and panes == 1 else 0.9, markup=markup, path_ahead=ahead)
         self.controller.canvas.place(Rect(0, 0, *size))
         return size
 
@@ -216,9 +217,7 @@ class Session:
         size, play = self._place(), self.controller.play
         if play.active and play.game:
             return game_figure(play.game, play.camera(Rect(0, 0, *size)), self.bench.look)
-        chip = Rect(size.x - _CHIP.x, 0, *_CHIP)
-        covered = [chip] * bool(self._verdict())
-        return self.controller.canvas.compose(self.controller.pointer.highlights, covered)
+        return self.controller.canvas.compose(self.controller.pointer.highlights)
 
     def _verdict(self) -> str:
         """Panes side by side have one each."""

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 
 from carom import Finding, Rect
+from carom.geometry import clamp_point
 from carom.names import WHOLE_RUN_NOTES
 from carom_visualizer.figure import framing
 from carom_visualizer.key_labels import key_label
@@ -136,13 +137,15 @@ def keep_ball_in_view(bench: Workbench) -> None:
 
 
 def keep_handles_in_view(bench: Workbench) -> None:
-    """Widen the view until the ball and the tip of its arrow can both be dragged."""
+    """Widen the view until the ball, the tip of its arrow and the chosen block can be dragged."""
     for _ in range(_MOST_WIDENINGS):  # a wider view may draw the arrow longer
         ball, camera = bench.chosen_ball, bench.camera
         if ball is None:
             return
         tip = ball.position + ball.velocity * bench.stretch_of(bench.selection.ball, ball)
         handles = [ball.position, *[tip] * ("velocity" in bench.look.layers)]
+        if block := bench.moment().blocks.get(bench.selection.block or ""):
+            handles.append(clamp_point(camera.centre, block.rect))
         room = _HANDLE_ROOM * bench.look.scale / camera.zoom
         if all(map(camera.area.grown(-room / 2).contains, handles)):
             return
