@@ -63,7 +63,9 @@ def test_on_a_slow_machine_it_stays_busy_until_the_task_is_judged(place, monkeyp
     learner = Learner(place)
     for module in ("lessons.course", "workbench.horizon"):
         monkeypatch.setattr(f"carom_visualizer.{module}.SLICE", 1e-4)
-    learner.press("show")
+    learner.modes.press("show")
+    while learner.tick(0):
+        pass
     assert learner.course.met
 
 
