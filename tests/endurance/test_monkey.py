@@ -30,6 +30,8 @@ LEFT_ALONE = {
     "Save a PNG of the figure",
     "Save a PNG of the window",
     "The whole window",
+    "Open in my editor",
+    "Save my progress…",
 }
 
 
