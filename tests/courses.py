@@ -1,7 +1,6 @@
 """Take a lesson as a learner would, with no window."""
 
 from carom_visualizer.lessons.card import card_of
-from carom_visualizer.lessons.prose import text_of
 from carom_visualizer.lessons.reading import built_in_lessons, open_lesson
 from hands import Hands
 from helpers import write
@@ -12,6 +11,11 @@ STEPS = {
     for number, step in enumerate(open_lesson(name).steps)
 }
 FIRST_STEP = 'title = "Mine"\n[[steps]]\ntitle = "One"\nscene = "corner"\n'
+
+
+def text_of(prose):
+    lines = ("".join(words.text for words in paragraph.words) for paragraph in prose)
+    return "\n".join(lines).replace("\xa0", " ")
 
 
 def own_lesson(rest, text="Go.", name="mine.toml"):

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from carom.geometry import Point
 from carom.scene import Block
 
+FACE_NAMES = {(0.0, -1.0): "top", (1.0, 0.0): "right", (0.0, 1.0): "bottom", (-1.0, 0.0): "left"}
+"""By the normal."""
 _ROUNDING_ERROR = 1e-6
 _OWN_NAMES = ("paddle", "bat", "brick", "bumper", "wall", "floor")
 _WALLS_WITH_Y_UP = {"top": "floor", "bottom": "ceiling"}

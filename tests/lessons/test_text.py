@@ -6,7 +6,8 @@ from carom import CaromError, Vec
 from carom_visualizer.lessons.expressions import Expression
 from carom_visualizer.lessons.facts import Fact
 from carom_visualizer.lessons.live_text import LiveText
-from carom_visualizer.lessons.prose import Words, text_of
+from carom_visualizer.lessons.prose import Words
+from courses import text_of
 
 VALUES = {"x": 10.0, "r": 8.0, "v": Vec(3, -4), "v'": Vec(3, 4), "ratio": None, "top.d": 2.0}
 VALUES |= {

@@ -4,9 +4,7 @@ from carom.referee.records import Contact, Turn, Wedge
 from carom.referee.steps import BallStep
 from carom.referee.turns import reversals
 from carom.scene import Block
-from carom.wording import block_name, listed, number, pair, side_name
-
-_SIDES = {(0.0, -1.0): "top", (1.0, 0.0): "right", (0.0, 1.0): "bottom", (-1.0, 0.0): "left"}
+from carom.wording import FACE_NAMES, block_name, listed, number, pair, side_name
 
 
 def name(contact: Contact) -> str:
@@ -21,7 +19,7 @@ def names(step: BallStep, blocks: list[Block]) -> str:
 def face(contact: Contact) -> str:
     if contact.block.wall or contact.block.shape == "round":
         return name(contact)
-    if side := _SIDES.get(contact.normal):
+    if side := FACE_NAMES.get(contact.normal):
         return f"the {side_name(side, contact.step.y_up)} face of {name(contact)}"
     return f"a corner of {name(contact)}"
 

@@ -7,9 +7,9 @@ from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
 from carom.solvers.contacts import Contact, contact_point, contact_with, in_the_way
 from carom.trace import Trace
+from carom.wording import FACE_NAMES
 
 _MOST_SHOWN = 12
-_FACE_NAMES = {(0, -1): "top", (1, 0): "right", (0, 1): "bottom", (-1, 0): "left"}
 
 
 def show_sweep(
@@ -57,7 +57,7 @@ def _show_contact(
     e1_less_e0 = (ball.velocity - block.velocity) * left
     e0 = m - (ball.velocity - block.velocity) * contact.t
     test = plane_test(e0, e0 + e1_less_e0, m, n)
-    side = _FACE_NAMES.get((round(n.x), round(n.y)), "") if contact.feature == "face" else "corner"
+    side = FACE_NAMES.get((round(n.x), round(n.y)), "") if contact.feature == "face" else "corner"
     side = "rim" if block.shape == "round" else side
     trace.test(
         f"{block.id} {side}",

@@ -114,9 +114,7 @@ def hunt(
         ):
             for _ in batches:
                 show(search.fired / search.count)
-        with output.progress_bar("Simplifying") as show:
-            for done in search.shrink():
-                show(done)
+        output.work_through(search.shrink(), "Simplifying")
     except KeyboardInterrupt:
         stopped = True
         output.print_error("stopped; what was found is kept")

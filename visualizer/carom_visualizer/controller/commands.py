@@ -17,6 +17,7 @@ from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import KeyList, nothing
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.lessons.lesson import Lesson
+from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.workbench import editing, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
@@ -239,12 +240,12 @@ def lessons_menu(modes: Modes) -> Menu:
 def built_in_lessons(modes: Modes) -> Menu:
     """Apart from the menu, since their files need not be read until it is opened."""
 
-    def item(number: int, lesson: Lesson) -> Command:
+    def item(lesson: Lesson) -> Command:
         record, begin = modes.record_of(lesson), partial(modes.learn, lesson.name)
-        title, aside = f"{number}. {lesson.title}", record.in_words if record.results else ""
+        title, aside = numbered_title(lesson), record.in_words if record.results else ""
         return Command(title, (), begin, checked=lambda: record.is_finished, aside=aside)
 
-    return [item(number, lesson) for number, lesson in enumerate(the_course(), start=1)]
+    return [item(lesson) for lesson in the_course()]
 
 
 def game_keys(play: GameMode, exports: Exports, modes: Modes) -> Menu:

@@ -11,7 +11,7 @@ from carom_visualizer.lessons.facts import Facts, before_the_step, facts_of
 from carom_visualizer.lessons.lesson import Lesson, LessonStep
 from carom_visualizer.lessons.listing import Listing, Walk, walk_of
 from carom_visualizer.lessons.progress import ProgressStore, Record, Result
-from carom_visualizer.lessons.reading import built_in_lessons, open_lesson
+from carom_visualizer.lessons.reading import built_in_lessons, number_in_course, open_lesson
 from carom_visualizer.lessons.trial import Trial
 from carom_visualizer.lessons.vector_drawings import VectorDrawing, vector_drawing
 from carom_visualizer.sources import Source
@@ -76,14 +76,13 @@ class Course:
 
     def _open(self, scene: Scene, solver: FileSolver | None = None) -> None:
         self.bench.open(Document(Source(self.lesson.name, scene), solver, is_exercise=True))
-        self._opened = self._kept_in_view = self.bench.revision
+        self._opened, self._handles = self.bench.revision, navigation.HandleKeeper(self.bench)
         self._line: tuple[Walk, int] | None = None
 
     def neighbour(self, by: int) -> str | None:
         """The built-in lesson before or after this one."""
-        names, lesson = list(built_in_lessons()), self.lesson
-        place = names.index(lesson.name) + by if lesson.key == lesson.name in names else -1
-        return names[place] if 0 <= place < len(names) else None
+        names, number = list(built_in_lessons()), number_in_course(self.lesson)
+        return names[number + by - 1] if number and 1 <= number + by <= len(names) else None
 
     @property
     def _pages(self) -> int:
@@ -163,9 +162,7 @@ class Course:
         if self.is_asking and not self.is_as_opened:
             self._open(self._opened.scene)
             bench.messages.say("Choose an answer first. Then you can drag and step.")
-        if bench.gesture is None and bench.revision is not self._kept_in_view:
-            self._kept_in_view = bench.revision
-            navigation.keep_handles_in_view(bench)
+        self._handles.tick()
         facts = self.facts() if task or self.step.other_solvers else {}
         if task and not self.at_end:
             holds = all(condition.holds(facts) for condition in task.conditions)
@@ -250,6 +247,11 @@ class Course:
         """The place in `walk` that has been stepped to, in this frame of this run."""
         return self._line[1] if self._line and self._line[0] == self.walk else None
 
+    @property
+    def line_count(self) -> int:
+        """How many places there are to step to."""
+        return len(walk.ran) if (walk := self.walk) and walk.agrees else 0
+
     def listing(self) -> Listing | None:
         if (walk := self.walk) is None:
             return None
@@ -261,7 +263,7 @@ class Course:
 
     def line_after(self, by: int) -> int | None:
         """Past either end is None, which is the step as its author shows it."""
-        places = [None, *range(len(walk.ran) if (walk := self.walk) and walk.agrees else 0)]
+        places = [None, *range(self.line_count)]
         return places[(places.index(self.line) + by) % len(places)]
 
     def show_line(self, place: int | None) -> None:

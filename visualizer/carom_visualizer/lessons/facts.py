@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carom import Finding, Vec
 from carom.names import FAULTS, NOTES, SOLVERS
 from carom.trace import Check, Value
-from carom.wording import side_name
+from carom.wording import FACE_NAMES, side_name
 from carom_visualizer.figure.formulas import role_of
 from carom_visualizer.figure.moment import Moment
 
@@ -55,7 +55,6 @@ NUMBERS = (*_OF_THE_BALL, *_OF_THE_RUN, *SIDES, *_OF_TESTS)
 POINTS = ("p0", "p1", "v", "v'", "n", "m", "e0", "e1", "q", "u", "w", "c")
 NAMES = (*NUMBERS, *WORDS)
 
-_FACES = {(0.0, -1.0): "top", (1.0, 0.0): "right", (0.0, 1.0): "bottom", (-1.0, 0.0): "left"}
 _MOST_BLOCKS = 50
 
 
@@ -120,7 +119,7 @@ def _of_the_run(moment: Moment, findings: Sequence[Finding]) -> dict[str, Fact]:
     faults = [finding for finding in findings if finding.severity == "fault"]
     here = [fault for fault in faults if fault.frame <= moment.frame <= fault.last_frame]
     last = run.first_frame + run.scene.frames
-    face = _FACES.get(bounce.normal, "corner") if bounce else "none"
+    face = FACE_NAMES.get(bounce.normal, "corner") if bounce else "none"
     overlaps = (c for c in moment.checks.values() if c.passed and c.values.keys() & {"d", "wide"})
     return {
         "frame": Fact(moment.frame),

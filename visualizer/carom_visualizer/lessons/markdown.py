@@ -12,6 +12,7 @@ from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.draw_velocity import arrow_stretch
 from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.lessons.card import card_of
 from carom_visualizer.lessons.checking import course_at
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.lesson import Lesson, LessonStep
@@ -53,12 +54,11 @@ def step_picture(step: LessonStep, theme: str = "light") -> Picture:
 
 
 def _step(course: Course, figure: str) -> Iterator[str]:
-    step, facts = course.step, course.facts()
-    yield _markdown(step.text.prose(facts, missing="?" if course.is_asking else "none"))
+    step, facts, card = course.step, course.facts(), card_of(course)
+    yield _markdown(card.text)
     if question := step.question:
-        yield _aside("Predict.", question.text.prose(facts, missing="?"))
-        choices = (choice.prose(facts, missing="?") for choice in question.choices)
-        yield "\n".join(f"1. {_markdown(choice)}" for choice in choices)
+        yield _quoted(card.prompt)
+        yield "\n".join(f"1. {_markdown(choice.prose)}" for choice in card.choices)
         course.choose(question.answer)
     yield figure
     if listing := course.listing():
@@ -72,7 +72,11 @@ def _step(course: Course, figure: str) -> Iterator[str]:
 
 
 def _aside(lead: str, prose: Prose) -> str:
-    return "> " + _markdown(led_by(lead, "text", prose)).replace("\n", "\n> ")
+    return _quoted(led_by(lead, "text", prose))
+
+
+def _quoted(prose: Prose) -> str:
+    return "> " + _markdown(prose).replace("\n", "\n> ")
 
 
 def _escaped(text: str) -> str:

@@ -42,11 +42,6 @@ def plain(text: str, role: str = "text", bold: bool = False) -> list[Paragraph]:
     return [Paragraph((Words(text, role, bold),))]
 
 
-def text_of(prose: Prose) -> str:
-    lines = ("".join(words.text for words in paragraph.words) for paragraph in prose)
-    return "\n".join(lines).replace("\xa0", " ")
-
-
 def led_by(lead: str, role: str, prose: Prose) -> list[Paragraph]:
     """With a few bold words in front, such as "Try it."."""
     if prose and prose[0][1:] == ("", 0, ""):

@@ -99,11 +99,16 @@ def built_in_lessons() -> dict[str, Path]:
     }
 
 
+def number_in_course(lesson: Lesson) -> int | None:
+    """From 1. A teacher's own lesson has none."""
+    names = list(built_in_lessons())
+    return names.index(lesson.name) + 1 if lesson.key == lesson.name in names else None
+
+
 def numbered_title(lesson: Lesson) -> str:
     """The built-in lessons speak of one another by number."""
-    names = list(built_in_lessons())
-    is_built_in = lesson.key == lesson.name in names
-    return f"{names.index(lesson.name) + 1}. {lesson.title}" if is_built_in else lesson.title
+    number = number_in_course(lesson)
+    return f"{number}. {lesson.title}" if number else lesson.title
 
 
 def open_lesson(which: str) -> Lesson:

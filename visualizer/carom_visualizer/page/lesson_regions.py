@@ -20,8 +20,7 @@ def lesson_regions(course: Course) -> dict[str, str]:
 
 
 def line_stepper(course: Course) -> str:
-    walk, line = course.walk, course.line
-    count = len(walk.ran) if walk and walk.agrees else 0
+    line, count = course.line, course.line_count
     back, on = (
         f"line {course.bench.frame} {'all' if place is None else place}" if count else ""
         for place in (course.line_after(-1), course.line_after(1))

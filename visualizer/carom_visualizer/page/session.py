@@ -77,7 +77,7 @@ class Session:
         bench.restyle(
             theme=page_theme(spec.theme), decimals=spec.decimals, table=spec.table, legend=False
         )
-        self._home, self._kept_in_view = bench.viewport.area, bench.revision
+        self._home, self._handles = bench.viewport.area, navigation.HandleKeeper(bench)
         self.frames = bench.run.first_frame, bench.length
         """The first and the last that its buttons step to."""
 
@@ -184,9 +184,8 @@ class Session:
         bench, play = self.bench, self.controller.play
         if play.active:
             play.steer(play.camera(Rect(0, 0, *self._place())), None, self._keys, seconds)
-        elif bench.gesture is None and bench.revision is not self._kept_in_view:
-            self._kept_in_view = bench.revision
-            navigation.keep_handles_in_view(bench)
+        else:
+            self._handles.tick()
         is_busy = self.controller.tick(seconds)
         if not self._is_fixed:
             self.frames = bench.run.first_frame, bench.length

@@ -153,6 +153,19 @@ def keep_handles_in_view(bench: Workbench) -> None:
         bench.show(Rect.around(*bench.viewport.area.corners(), *wanted.corners()))
 
 
+class HandleKeeper:
+    """Calls `keep_handles_in_view` once after each edit, when its drag has ended."""
+
+    def __init__(self, bench: Workbench) -> None:
+        self._bench, self._revision = bench, bench.revision
+
+    def tick(self) -> None:
+        bench = self._bench
+        if bench.gesture is None and bench.revision is not self._revision:
+            self._revision = bench.revision
+            keep_handles_in_view(bench)
+
+
 def play(bench: Workbench, seconds: float) -> bool:
     """`Workbench.tick`, with the view on the ball unless the user has moved it away."""
     follows = bench.playhead.playing and (bench.viewport.is_following or is_ball_in_view(bench))

@@ -63,8 +63,7 @@ def _scroll_to(top: float, bottom: float) -> None:
 
 
 def _line_buttons(course: Course) -> None:
-    walk, line = course.walk, course.line
-    count = len(walk.ran) if walk and walk.agrees else 0
+    line, count = course.line, course.line_count
     for label, tip, by in (
         (f"{Icon.LEFT}##line before", "The line before (Up)", -1),
         (f"{Icon.RIGHT}##line after", "The next line (Down)", 1),
