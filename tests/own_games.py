@@ -1,10 +1,10 @@
-"""The small games in `watch/games`, each with a planted fault and its mend."""
+"""The small games in `runner/games`, each with a planted fault and its mend."""
 
 import shutil
 import tomllib
 from pathlib import Path
 
-FOLDER = Path(__file__).parent / "watch" / "games"
+FOLDER = Path(__file__).parent / "runner" / "games"
 GAMES = tomllib.loads((FOLDER / "games.toml").read_text(encoding="utf-8"))
 
 

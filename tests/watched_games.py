@@ -9,8 +9,8 @@ import time
 from pathlib import Path
 from textwrap import dedent, indent
 
-from carom.watch.game import find_game
-from carom.watch.process import GameProcess
+from carom_games.game import find_game
+from carom_games.runtimes.python.process import GameProcess
 
 if sys.platform == "win32":
     # Wine starts its desktop at the first call, and that would hold a game's pipes open.

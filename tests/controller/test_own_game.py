@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from carom import Vec
-from carom.watch.branch import Move, course_to, follow, moved
-from carom.watch.probe import Probe
-from carom.watch.replay import Replayer
+from carom_games.replay.moved_ball import Move, course_to, follow, moved
+from carom_games.replay.paused_game import Probe
+from carom_games.replay.replayer import Replayer
 from carom_visualizer.controller.rows.findings import finding_rows
 from carom_visualizer.figure.primitives import Raster, Text
 from carom_visualizer.sources import open_source

@@ -12,9 +12,9 @@ from functools import partial
 from pathlib import Path
 
 from carom import Vec
-from carom.watch import branch
-from carom.watch.probe import Probe
-from carom.watch.replay import Replayer
+from carom_games.replay import moved_ball
+from carom_games.replay.paused_game import Probe
+from carom_games.replay.replayer import Replayer
 from carom_visualizer.sources import open_source
 from tools.bench.measuring import Row, in_turn
 
@@ -79,12 +79,12 @@ def watching() -> Iterator[Row]:
 
         def answer(probe: Probe) -> None:
             assert source.recording
-            move = branch.Move(frame, 0, Vec(3, 0))
-            moved = branch.moved(course, move, before, replayer.layout)
-            branch.follow(probe, replayer, moved, frame, source.recording)
+            move = moved_ball.Move(frame, 0, Vec(3, 0))
+            moved = moved_ball.moved(course, move, before, replayer.layout)
+            moved_ball.follow(probe, replayer, moved, frame, source.recording)
 
-        frame = _FRAMES - branch.FRAMES
-        course = branch.course_to(frame, None)
+        frame = _FRAMES - moved_ball.FRAMES
+        course = moved_ball.course_to(frame, None)
         for words, forks, limit in (("by a fork", True, 0.1), ("by a replay", False, 1.0)):
             with closing(Probe(replayer, forks)) as probe:
                 before = probe.ask(course, frame)

@@ -15,8 +15,8 @@ from carom.files.recordings import RecordingReader
 from carom.files.scenes import open_file
 from carom.plugin import Picked, pick_solver
 from carom.run.world import AnySolver
-from carom.watch.game import Game
-from carom.watch.run_file import WatchedRun, load_watched
+from carom_games.game import Game
+from carom_games.recording.run_file import WatchedRun, load_watched
 from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture, scene_tag_in
 from carom_visualizer.presets import find_preset
 

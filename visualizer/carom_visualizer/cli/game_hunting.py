@@ -11,12 +11,12 @@ import typer
 
 from carom import CaromError
 from carom.files import disk
-from carom.watch.endings import as_typed, what_was_taken
-from carom.watch.game import Game
-from carom.watch.hunting import Cause, GameHunt
-from carom.watch.regression import regression_test
-from carom.watch.run_file import RunFile, key_of, relative_path
 from carom.wording import counted
+from carom_games.exit_messages import as_typed, what_was_taken
+from carom_games.game import Game
+from carom_games.hunt.game_hunt import Cause, GameHunt
+from carom_games.hunt.regression import regression_test
+from carom_games.recording.run_file import RunFile, key_of, relative_path
 from carom_visualizer.cli import output
 from carom_visualizer.cli.game_options import typed_lines
 from carom_visualizer.cli.game_report import code_as_json, print_code

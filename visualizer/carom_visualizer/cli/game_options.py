@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from carom.watch.game import Game, find_game
+from carom_games.game import Game, find_game
 
 _WAIT_FOR_TYPED = 0.5
 

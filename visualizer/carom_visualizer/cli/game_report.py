@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from carom import CaromError, Finding
-from carom.watch.game import Game
-from carom.watch.recheck import Recheck, recheck
-from carom.watch.replay import Replayer
-from carom.watch.run_file import CodeLine, key_of
 from carom.wording import counted, listed
+from carom_games.game import Game
+from carom_games.recording.run_file import CodeLine, key_of
+from carom_games.replay.replayer import Replayer
+from carom_games.verify.recheck import Recheck, recheck
 from carom_visualizer.cli import output
 from carom_visualizer.sources import Source
 

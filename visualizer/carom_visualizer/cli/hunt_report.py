@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import carom
 from carom.files import disk
 from carom.plugin import FileSolver
-from carom.watch.endings import as_typed
+from carom_games.exit_messages import as_typed
 from carom_visualizer.cli import output
 
 if TYPE_CHECKING:

@@ -13,15 +13,15 @@ from typing import Annotated, NamedTuple
 import typer
 
 from carom import CaromError
-from carom.watch.capture import Capture
-from carom.watch.discovery import discover
-from carom.watch.endings import as_typed
-from carom.watch.game import Game
-from carom.watch.interrupts import interruptible, number_of
-from carom.watch.keeping import Kept, keep
-from carom.watch.playing import Played, play_automatically, play_by_hand
-from carom.watch.run_file import RunFile
 from carom.wording import counted
+from carom_games.capture import Capture
+from carom_games.exit_messages import as_typed
+from carom_games.game import Game
+from carom_games.interrupts import interruptible, number_of
+from carom_games.parts import discover
+from carom_games.playing import Played, play_automatically, play_by_hand
+from carom_games.recording.run_file import RunFile
+from carom_games.save_run import Kept, keep
 from carom_visualizer.cli import game_options as options
 from carom_visualizer.cli import output, windows
 from carom_visualizer.window import display

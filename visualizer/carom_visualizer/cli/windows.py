@@ -17,7 +17,7 @@ from carom_visualizer.sources import Source, open_source
 from carom_visualizer.window import display
 
 if TYPE_CHECKING:
-    from carom.watch.game import Game
+    from carom_games.game import Game
     from carom_visualizer.window.app import App
 
 PresentOption = Annotated[

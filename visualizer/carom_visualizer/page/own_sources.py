@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-_PACKAGES = ("carom", "carom_visualizer", "carom_presets")
+_PACKAGES = ("carom", "carom_games", "carom_visualizer", "carom_presets")
 _ENTRY = "carom_visualizer/page/host.py"
 _LISTINGS = "carom_visualizer/lessons/methods/"
 """These are imported by name, and shown as they are."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from carom.plugin.loading import read_source
 from carom.run.stepping import MOST_LINES, SourceLine
-from carom.watch.run_file import CodeLine
+from carom_games.recording.run_file import CodeLine
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame

@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from carom import Recording, Rect, judge
 from carom.run.stepping import SourceLine
-from carom.watch import branch
-from carom.watch.branch import Branch, Move
-from carom.watch.capture import Capture
-from carom.watch.endings import trouble_with
-from carom.watch.game import Game
-from carom.watch.probe import Course, Probe
-from carom.watch.recheck import Recheck, recheck
-from carom.watch.replay import Replayer
-from carom.watch.run_file import WatchedRun
+from carom_games.capture import Capture
+from carom_games.exit_messages import trouble_with
+from carom_games.game import Game
+from carom_games.recording.run_file import WatchedRun
+from carom_games.replay import moved_ball
+from carom_games.replay.moved_ball import Branch, Move
+from carom_games.replay.paused_game import Course, Probe
+from carom_games.replay.replayer import Replayer
+from carom_games.verify.recheck import Recheck, recheck
 from carom_visualizer.workbench.latest import Latest
 
 
@@ -84,7 +84,9 @@ class GameLink:
     ) -> None:
         def work() -> TracedFrame:
             capture, replayer = self._probe.ask(course, frame, in_full=True), self._replayer
-            lines = branch.source_lines(capture, replayer.layout, frame, ball, self._recorded, run)
+            lines = moved_ball.source_lines(
+                capture, replayer.layout, frame, ball, self._recorded, run
+            )
             trouble = trouble_with(replayer.game, capture.ending, capture.count)
             return TracedFrame(lines, self._picture_of(capture), trouble)
 
@@ -94,14 +96,14 @@ class GameLink:
         def work() -> Branch:
             if self._before_move is None or self._before_move[0] != (course, move.frame):
                 self._before_move = (course, move.frame), self._probe.ask(course, move.frame)
-            new = branch.moved(course, move, self._before_move[1], self._replayer.layout)
-            return branch.follow(self._probe, self._replayer, new, move.frame, self._recorded)
+            new = moved_ball.moved(course, move, self._before_move[1], self._replayer.layout)
+            return moved_ball.follow(self._probe, self._replayer, new, move.frame, self._recorded)
 
         self._asking.ask("move", work, take)
 
     def follow(self, course: Course, frame: int, take: Callable[[Branch], None]) -> None:
         def work() -> Branch:
-            return branch.follow(self._probe, self._replayer, course, frame, self._recorded)
+            return moved_ball.follow(self._probe, self._replayer, course, frame, self._recorded)
 
         self._asking.ask("move", work, take)
 

@@ -12,12 +12,12 @@ from weakref import WeakKeyDictionary, WeakSet
 from carom import Ball, Finding, Recording
 from carom.files import disk
 from carom.scene.annotations import with_annotations
-from carom.watch.branch import Branch, Move, course_to
-from carom.watch.game import Game
-from carom.watch.probe import Course
-from carom.watch.recheck import Recheck, Verdict
-from carom.watch.run_file import CodeLine, WatchedRun, key_of
 from carom.wording import counted
+from carom_games.game import Game
+from carom_games.recording.run_file import CodeLine, WatchedRun, key_of
+from carom_games.replay.moved_ball import Branch, Move, course_to
+from carom_games.replay.paused_game import Course
+from carom_games.verify.recheck import Recheck, Verdict
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from carom.watch.run_file import CodeLine
+from carom_games.recording.run_file import CodeLine
 from carom_visualizer.controller.controller import Controller
 from carom_visualizer.window.docking import Panel
 from carom_visualizer.window.fields import Fields

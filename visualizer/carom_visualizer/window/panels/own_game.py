@@ -1,6 +1,6 @@
 """The top of the Inspector for a run that `carom record` made."""
 
-from carom.watch.endings import as_typed, what_was_taken
+from carom_games.exit_messages import as_typed, what_was_taken
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench.own_game import OwnGame

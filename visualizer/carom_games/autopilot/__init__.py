@@ -1,0 +1,1 @@
+"""Play a game through its keys and mouse."""

@@ -1,0 +1,156 @@
+"""Name the game's own lines for each fault, from a replay that traces its frames."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+import numpy as np
+
+from carom.referee import Finding
+from carom.referee.findings import group_by_cause
+from carom.run.recording import Recording
+from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
+from carom_games.blame.flow import Flow
+from carom_games.blame.rules import Blamed, Case, lines_at_fault
+from carom_games.blame.steps import Place, Sources, Step, steps_of
+from carom_games.capture import Capture
+from carom_games.exit_messages import trouble_with
+from carom_games.recording.log_lines import values_of
+from carom_games.recording.run_file import Code, CodeLine, key_of
+from carom_games.replay.replayer import Replayer, Writes
+
+MOST_FAULTS = 300
+_MOST_LINES = 4
+_FRAMES_AFTER = 3
+_NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide", "wrong-side", "wrong-block")
+
+
+def blame(
+    replayer: Replayer,
+    recording: Recording,
+    faults: Sequence[Finding],
+    wanted: Sequence[Finding] | None = None,
+    writes: Writes | None = None,
+) -> tuple[Code, list[str]]:
+    """For the `wanted` faults, or all. Also gives what stood in the way.
+
+    With `writes`, `recording` is of a replay that had them.
+    """
+    problems = []
+    if wanted is None:
+        wanted = [diagnosis.clearest for diagnosis in group_by_cause(faults)]
+        wanted += [fault for fault in faults if fault not in wanted]
+    if len(wanted) > MOST_FAULTS:
+        problems.append(f"lines are named for {MOST_FAULTS} of the {len(wanted):,} faults")
+    wanted = wanted[:MOST_FAULTS]
+    passes = [fault for fault in wanted if fault.kind in _NEEDS_A_GOOD_BOUNCE]
+    faces = [struck[1] for fault in passes if (struck := struck_in(recording, fault))]
+    bounces = [
+        bounce
+        for bounce in (good_bounces(recording, faults) if faces else ())
+        if any(bounce.face.likeness(face) for face in faces)
+    ]
+    frames = {frame for fault in wanted for frame in _frames(fault, recording)}
+    frames |= {bounce.frame + step for bounce in bounces for step in (-1, 0, 1)}
+    capture = _trace(replayer, frames, writes, problems)
+    blamer = _Blamer(replayer, recording, capture, bounces)
+    return {key_of(fault): blamer.lines(fault) for fault in wanted}, problems
+
+
+def _frames(fault: Finding, recording: Recording) -> list[int]:
+    """Its first few, and those of its first two turns."""
+    last = min(fault.last_frame + 1, recording.last_frame)
+    span = max(1, fault.frame), last
+    turns = np.flatnonzero((recording.turned(*span) & ~recording.placed(*span))[:, fault.ball])[:2]
+    frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
+    return sorted({*frames, fault.key_frame, *(turns + span[0]).tolist()})
+
+
+def _last_name(target: str) -> str:
+    return target.rpartition(".")[2].replace('"', "'")
+
+
+def _trace(
+    replayer: Replayer, frames: set[int], writes: Writes | None, problems: list[str]
+) -> Capture:
+    run, capture = replayer.run, Capture()
+    for play in run.plays:
+        own = [frame for frame in frames if play.first_frame < frame <= run.end_of(play)]
+        if own:
+            replayer.replay(play, replayer.job(play, max(own), writes=writes, traced=own), capture)
+            if trouble := trouble_with(replayer.game, capture.ending, capture.count):
+                problems.append(f"in the replay, {trouble}")
+    if writes is None and (differs := _first_difference(replayer, capture)) is not None:
+        problems.append(
+            f"the replay differs from the recording from frame {differs}, "
+            "so the ball was led along its recorded path"
+        )
+        return _trace(replayer, frames, replayer.lead(range(max(frames) + 1)), [])
+    return capture
+
+
+def _first_difference(replayer: Replayer, capture: Capture) -> int | None:
+    now, then = values_of(capture, replayer.layout), replayer.values[: capture.count]
+    was_replayed = np.zeros(capture.count, dtype=np.bool_)
+    for first, _, tape in capture.plays:
+        was_replayed[first : first + len(tape) - 1] = True
+    rows = min(now.shape[2], then.shape[2])
+    now, then = (np.where(np.isfinite(v), v, 0)[..., :rows] for v in (now, then))
+    differs = np.flatnonzero(~np.isclose(now, then).all(axis=(1, 2)) & was_replayed)
+    return int(differs[0]) if len(differs) else None
+
+
+class _Blamer:
+    def __init__(
+        self, replayer: Replayer, recording: Recording, capture: Capture, bounces: list[Bounce]
+    ) -> None:
+        self._layout, self._recording, self._capture = replayer.layout, recording, capture
+        self._sources = Sources()
+        self._good = [(b.face, path) for b in bounces for path in self._path_of(b)]
+        self._written = [list(self._paths_in_the_source(axis)) for axis in (0, 1)]
+
+    def _flows(self, frames: Iterable[int], ball: int) -> dict[int, Flow]:
+        steps = {frame: steps_of(self._capture, self._layout, frame, ball) for frame in frames}
+        return {frame: Flow(own, self._sources) for frame, own in steps.items() if own}
+
+    def _path_of(self, bounce: Bounce) -> Iterator[list[Place]]:
+        frames = bounce.frame, bounce.frame - 1, bounce.frame + 1
+        for flow in self._flows(frames, bounce.ball).values():
+            for step in flow.steps:
+                if bounce.face.axis in step.flips:
+                    for cause in flow.causes_of(step):
+                        yield [other.where for other in (*reversed(flow.path_to(cause)), cause)]
+                    return
+
+    def _paths_in_the_source(self, axis: int) -> Iterator[list[Place]]:
+        """To each line that assigns the ball's velocity along this axis."""
+        tables, names = self._capture.tables, set()
+        for key, column in (b.velocity[axis].value for b in self._layout.balls if b.velocity):
+            whole = tables[key].name if key in tables else ""
+            names |= {_last_name(whole + column), _last_name(whole)}
+        ran = {line.file for lines in self._capture.traces.values() for line in lines}
+        for file in sorted(ran):
+            for statement in dict.fromkeys(self._sources.statements(file).values()):
+                if not names.isdisjoint(map(_last_name, statement.assigns)):
+                    yield [(file, line) for line in (*statement.guards, statement.line)]
+
+    def _paths_for(self, face: Face | None) -> tuple[list[list[Place]], list[list[Place]]]:
+        """Those of good bounces on this surface, the most alike first; and all that may apply."""
+        alike = [(face.likeness(good), path) for good, path in self._good if face]
+        alike.sort(key=lambda pair: -pair[0])
+        others = [path for likeness, path in alike if likeness == 1]
+        others += self._written[face.axis] if face else []
+        return [path for likeness, path in alike if likeness > 1], others
+
+    def lines(self, fault: Finding) -> list[CodeLine]:
+        flows = self._flows(_frames(fault, self._recording), fault.ball)
+        if not flows:
+            return []
+        block, face = struck_in(self._recording, fault) or (None, None)
+        case = Case(fault, flows, block, face, *self._paths_for(face))
+        first: dict[Place, Blamed] = {}
+        for blamed in lines_at_fault(case):
+            first.setdefault(blamed.step.where, blamed)
+        return [self._as_code(*blamed) for blamed in list(first.values())[:_MOST_LINES]]
+
+    def _as_code(self, step: Step, why: str) -> CodeLine:
+        text, rest = self._sources.text(step.where), self._sources.rest(step.where)
+        return CodeLine(*step.where, text, step.line.values, why, step.frame, step.place, rest)

@@ -1,0 +1,154 @@
+"""The lines that ran in some frames, each with what it did to one ball."""
+
+import linecache
+import math
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+from carom_games.capture import Capture, Line, Rows
+from carom_games.layout import BallLayout, Layout, Ref
+from carom_games.parts.words import words
+from carom_games.replay.replayer import ball_slot, reader_at
+from carom_games.runtimes.python.agent.statements import Statement, read_statements
+
+_MOST_CONTINUED = 6
+_ON_AN_AXIS = re.compile(r"(?:d|v|vel|dir|speed|change)?([xy01])(?:v|vel|dir|speed|change)?")
+Pair = tuple[float, float]
+Place = tuple[str, int]
+"""A file, and a line of it."""
+
+
+class Step(NamedTuple):
+    line: Line
+    frame: int
+    place: int
+    """Among the lines of its frame."""
+    box: tuple[float, ...]
+    """The ball's centre and size, after it."""
+    velocity: Pair
+    """After it. NaN if the game's variables for it are not known."""
+    moved: float
+    flips: tuple[int, ...]
+    """The axes on which it reversed the ball."""
+
+    @property
+    def where(self) -> Place:
+        return self.line.file, self.line.number
+
+
+class Sources:
+    """The game's files, read once."""
+
+    def __init__(self) -> None:
+        self._read: dict[str, tuple[list[str], dict[int, Statement]]] = {}
+
+    def _of(self, file: str) -> tuple[list[str], dict[int, Statement]]:
+        if file not in self._read:
+            linecache.cache.pop(file, None)
+            lines = linecache.getlines(file)
+            self._read[file] = lines, read_statements(lines)
+        return self._read[file]
+
+    def text(self, place: Place) -> str:
+        return "".join(self._of(place[0])[0][place[1] - 1 : place[1]]).strip()
+
+    def rest(self, place: Place) -> tuple[str, ...]:
+        file, first = place
+        own = [n for n, statement in self.statements(file).items() if statement.line == first < n]
+        return tuple(self.text((file, number)) for number in own[:_MOST_CONTINUED])
+
+    def statements(self, file: str) -> dict[int, Statement]:
+        return self._of(file)[1]
+
+    def statement(self, place: Place) -> Statement:
+        nothing = Statement(place[1], (), (), False, False, ())
+        return self.statements(place[0]).get(place[1], nothing)
+
+
+def steps_of(capture: Capture, layout: Layout, frame: int, number: int) -> list[Step]:
+    """Empty if the frame was not traced, or had no such ball."""
+    lines = capture.traces.get(frame)
+    slot = lines and ball_slot(layout, capture, frame - 1, number)
+    if not (lines and slot):
+        return []
+    return list(_Follower(capture, layout.balls[slot[0]], slot[1], frame).follow(lines))
+
+
+class _Follower:
+    def __init__(self, capture: Capture, ball: BallLayout, row: int, frame: int) -> None:
+        self._capture, self._ball, self._row, self._frame = capture, ball, row, frame
+        self._at_start = reader_at(capture, frame - 1, row)
+        self._known: dict[Ref, float] = {}
+        self._changed: dict[str, Rows] = {}
+        self._is_alone = ball.body.by_change(capture).shape[1] == 1
+
+    def _read(self, ref: Ref) -> float:
+        rows = self._changed.get(ref[0])
+        if rows is None:
+            if ref not in self._known:
+                self._known[ref] = self._at_start(ref)
+            return self._known[ref]
+        columns = self._capture.tables[ref[0]].columns
+        row = rows[min(self._row, len(rows) - 1)] if rows else ()
+        value = dict(zip(columns, row, strict=False)).get(ref[1])
+        return math.nan if value is None else value
+
+    def _state(self) -> tuple[tuple[float, ...], Pair]:
+        ball = self._ball
+        box = tuple(part.of(partial(self._column, ball.body.table)) for part in ball.body.box)
+        if ball.velocity is None:
+            return box, (math.nan, math.nan)
+        return box, (float(ball.velocity[0].of(self._read)), float(ball.velocity[1].of(self._read)))
+
+    def _column(self, table: str, column: str) -> float:
+        return self._read((table, column))
+
+    def follow(self, lines: list[Line]) -> Iterator[Step]:
+        box, velocity = self._state()
+        signs = [_sign(part) for part in velocity]
+        """As the last line left them, in the ball's own variables or in copies of those."""
+        for place, line in enumerate(lines):
+            before, went, flips = box, velocity, []
+            if line.ball_rows:
+                self._changed |= line.ball_rows
+                box, velocity = self._state()
+            for axis in (0, 1):
+                if _sign(velocity[axis]) not in (0, _sign(went[axis])):
+                    flips += [axis] * (signs[axis] == -_sign(velocity[axis]))
+                    signs[axis] = _sign(velocity[axis])
+            if line.assigned and (velocity == went or self._ball.velocity is None):
+                for axis in self._copies_flipped(line, signs, velocity):
+                    flips.append(axis)
+                    signs[axis] *= -1
+            moved = math.hypot(box[0] - before[0], box[1] - before[1])
+            yield Step(line, self._frame, place, box, velocity, moved, tuple(flips))
+
+    def _copies_flipped(self, line: Line, signs: list[int], velocity: Pair) -> Iterator[int]:
+        """A game may copy its velocity into local variables, turn those, and write them back."""
+        speeds = self._ball.velocity
+        for name, (old, new) in line.assigned.items():
+            for item, (a, b) in enumerate(zip(old, new, strict=False)):
+                axis = item if len(old) == 2 else _axis_in(name)
+                if a * b >= 0 or axis is None:
+                    continue
+                if speeds is None:
+                    yield from [axis] * (a == -b)
+                elif self._is_alone and name.isidentifier():
+                    own = self._read(speeds[axis].value)
+                    if a == own * signs[axis] * _sign(velocity[axis]):
+                        yield axis
+
+
+def _sign(value: float) -> int:
+    return (value > 1e-9) - (value < -1e-9)
+
+
+def _axis_in(name: str) -> int | None:
+    """
+    >>> [_axis_in(name) for name in ("ballDx", "self.y_speed", "vel[1]", "hit_index")]
+    [0, 1, 1, None]
+    """
+    found = (_ON_AN_AXIS.fullmatch(word) for word in words(name.rpartition(".")[2]))
+    return next((int(match[1] in "y1") for match in found if match), None)

@@ -1,0 +1,1 @@
+"""Look for faults in many automatic games."""

@@ -1,0 +1,130 @@
+"""Many automatic games at once, with shots that are aimed at corners, seams and paddle ends."""
+
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import msgspec
+
+from carom.errors import CaromError
+from carom.hunt.parallel import pool_size
+from carom.referee import Finding, Referee
+from carom.referee.findings import group_by_cause
+from carom_games import exit_messages
+from carom_games.autopilot.find_controls import Survey, survey
+from carom_games.blame import blame
+from carom_games.game import Game
+from carom_games.layout import Layout
+from carom_games.parts import discover
+from carom_games.playing import frames_for, play_on
+from carom_games.recording.log_lines import Record, frames_of, recording_of, with_headers_of
+from carom_games.recording.run_file import WatchedRun
+from carom_games.replay.replayer import Replayer
+
+_ENDS = 0.4
+"""How often the ball is met with an end of the paddle."""
+
+
+class Round(NamedTuple):
+    """One automatic game."""
+
+    run: WatchedRun
+    frames: list[Record]
+    faults: list[Finding]
+    bounces: int
+    trouble: str
+
+
+@dataclass
+class Cause:
+    count: int
+    clearest: Finding
+    example: Round
+    """The game that has most of it."""
+    faults: list[Finding]
+    """Those of the example."""
+
+
+class GameHunt:
+    def __init__(self, game: Game, seed: int, frames: int | None, typed: Sequence[str]) -> None:
+        self._game, self._seed, self._typed = game, seed, list(typed)
+        self.games = self.bounces = self.frames = 0
+        self.causes: dict[tuple[str, str], Cause] = {}
+        self.troubles: dict[str, int] = {}
+        """How games crashed or hung, each with how many did."""
+        found = self._survey()
+        self._frames = frames or frames_for(found)
+        # The survey is short, and a whole game shows more of the bricks and of the velocity.
+        first = play_on(game, self._job(found.plan, seed), self._frames)
+        layout = discover(first) or found.layout
+        assert layout
+        self.layout: Layout = layout
+        aim = {"blocks": layout.blocks, "position": layout.balls[0].places, "ends": _ENDS}
+        self._plan = found.plan | msgspec.to_builtins(aim)
+
+    def _survey(self) -> Survey:
+        found = survey(self._game, self._seed, self._typed)
+        if found.layout is None:
+            found.output.show(only_errors=True)
+            capture, game = found.capture, self._game
+            said = exit_messages.trouble_with_hints(game, capture, None)
+            problem = exit_messages.trouble_with(game, capture.ending, capture.count)
+            raise CaromError(
+                ". ".join([*said, problem or exit_messages.why_no_ball(game, capture, False)])
+            )
+        return found
+
+    def _job(self, plan: dict[str, Any], seed: int) -> dict[str, Any]:
+        return {"mode": "auto", "seed": seed, "plan": plan, "typed": self._typed}
+
+    @property
+    def faults(self) -> int:
+        return sum(cause.count for cause in self.causes.values())
+
+    def play(self, games: int, cores: int | None) -> Generator[None]:
+        """Yields after each game. They are counted in order, so that a seed gives one result."""
+        workers = pool_size(cores)
+        with ThreadPoolExecutor(workers) as pool:
+            running: deque[Future[Round]] = deque()
+            try:
+                for number in range(games + workers):
+                    if number < games:
+                        running.append(pool.submit(self._round, self._seed + 1 + number))
+                    if number >= workers:
+                        self._count(running.popleft().result())
+                        yield
+            finally:
+                pool.shutdown(cancel_futures=True)
+
+    def _round(self, seed: int) -> Round:
+        capture = play_on(self._game, self._job(self._plan, seed), self._frames)
+        run = WatchedRun.of(self._game, self.layout, capture, False)
+        trouble = exit_messages.trouble_with(self._game, capture.ending, capture.count)
+        frames = frames_of(capture, self.layout)
+        if not any(frame["balls"] for frame in frames):
+            return Round(run, frames, [], 0, trouble)
+        referee = Referee(recording_of(with_headers_of(frames, capture, self.layout)))
+        referee.advance(referee.run.last_frame)
+        faults = [found for found in referee.findings(whole=False) if found.severity == "fault"]
+        return Round(run, frames, faults, referee.coverage().bounces_judged, trouble)
+
+    def _count(self, played: Round) -> None:
+        self.games += 1
+        self.bounces += played.bounces
+        self.frames += len(played.frames)
+        if played.trouble:
+            self.troubles[played.trouble] = self.troubles.get(played.trouble, 0) + 1
+        for faults, clearest in group_by_cause(played.faults):
+            key = clearest.cause or clearest.kind, clearest.surface
+            cause = self.causes.setdefault(key, Cause(0, clearest, played, faults))
+            cause.count += len(faults)
+            if len(faults) > len(cause.faults):
+                cause.clearest, cause.example, cause.faults = clearest, played, faults
+
+    def name_lines(self, played: Round) -> None:
+        """Give each of a game's faults its code, if they do not have it yet."""
+        if not played.run.code:
+            recording = recording_of(with_headers_of(played.frames, played.run, self.layout))
+            played.run.code, _ = blame(Replayer(played.run, self._game), recording, played.faults)

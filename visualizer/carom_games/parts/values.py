@@ -1,0 +1,94 @@
+"""Every single number that the game keeps, as it goes from frame to frame."""
+
+from functools import cached_property, lru_cache, partial
+
+import numpy as np
+
+from carom.run.game_log import Flags, Floats
+from carom_games.capture import Capture, Table
+from carom_games.layout import Body, Ref
+from carom_games.parts.words import is_on_axis, suggests
+
+FEW_ROWS = 40
+MOSTLY_KNOWN = 0.6
+"""The share of frames that must have a value. A new object is found up to a second late."""
+_KEPT_BODIES = 8
+_FOLLOWS = 0.95
+_ROUNDING = 1.01
+
+
+class Values:
+    """Of a short list, those of its first row."""
+
+    def __init__(self, capture: Capture) -> None:
+        self.capture = capture
+        self.varying: dict[Ref, Floats] = {}
+        self.constant: dict[Ref, float] = {}
+        self.boxes = lru_cache(_KEPT_BODIES)(partial(Body.by_change, capture=capture))
+        """A body's `by_change`."""
+        frames = np.arange(capture.count)
+        for table in capture.tables.values():
+            if table.kind == "drawn" or table.array.shape[1] > FEW_ROWS:
+                continue
+            changes = table.changes_at(frames)
+            for column in table.columns:
+                values = table.column(column)[:, 0]
+                known = values[np.isfinite(values)]
+                if known.size and known.min() != known.max():
+                    self.varying[table.key, column] = values[changes]
+                elif known.size:
+                    self.constant[table.key, column] = float(known[0])
+
+    def name(self, ref: Ref) -> str:
+        return self.capture.tables[ref[0]].name + ref[1]
+
+    def has_size(self, *lengths: float) -> bool:
+        """A variable that is named like a size has one of these values. A glow's seldom is."""
+        return not self._sizes.isdisjoint(lengths)
+
+    @cached_property
+    def _sizes(self) -> set[float]:
+        tables = self.capture.tables
+        sizes: set[float] = set()
+        for ref in (*self.constant, *self.varying):
+            if tables[ref[0]].of != "Surface" and suggests("size", ref[1]):
+                sizes.update(np.unique(self.varying.get(ref, self.constant.get(ref, 0)))[:20])
+        return sizes
+
+    def following(self, path: Floats, frames: Flags, lag: int = 0) -> dict[Ref, float]:
+        """Those that keep a steady offset from `path` in these frames, each with that offset.
+
+        With a `lag`, they follow it that many frames late.
+        """
+        at = np.flatnonzero(frames)
+        at = sample(at[(at + lag >= 0) & (at + lag < len(path))], 400)
+        if len(at) < 3 or np.ptp(path[at]) <= 4 * _ROUNDING:
+            return {}
+        found = {}
+        for ref, series in self.varying.items():
+            offsets = series[at + lag] - path[at]
+            if np.isfinite(offsets).mean() >= MOSTLY_KNOWN:
+                offsets = offsets[np.isfinite(offsets)]
+                usual = float(np.median(offsets))
+                if (np.abs(offsets - usual) <= _ROUNDING).mean() >= _FOLLOWS:
+                    found[ref] = usual
+        return found
+
+    def apart(self, x: dict[Ref, float], y: dict[Ref, float]) -> list[dict[Ref, float]]:
+        """On a diagonal, the same values follow x and y. Then only their names tell which."""
+        both = [ref for ref in x if ref in y]
+        named = [ref for ref in both if is_on_axis(1, self.name(ref))]
+        for_y = named or both[1::2]
+        return [
+            {ref: offset for ref, offset in x.items() if ref not in for_y},
+            {ref: offset for ref, offset in y.items() if ref in for_y or ref not in both},
+        ]
+
+
+def sample(items: np.ndarray, most: int) -> np.ndarray:
+    """Evenly spread."""
+    return items if len(items) <= most else items[np.linspace(0, len(items) - 1, most).astype(int)]
+
+
+def is_list(table: Table) -> bool:
+    return table.kind == "many" or table.array.shape[1] > 1

@@ -1,0 +1,1 @@
+"""Save a played game as a log, and read it back."""

@@ -1,0 +1,1 @@
+"""Run a recorded play again, or pause it and ask it questions."""

@@ -1,0 +1,1 @@
+"""What runs a game. There is one runtime for each language."""

@@ -1,0 +1,1 @@
+"""Run a Python game in a process of its own."""

@@ -1,0 +1,1 @@
+"""Keep an unattended game from changing anything outside its process."""

@@ -1,0 +1,34 @@
+"""asyncio's loop keeps the game's time, so that `asyncio.sleep` is taped, or takes none."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ..clock import real_time
+from ..session import Session
+
+
+def adapt(session: Session, module: Any) -> None:
+    clock, loop = session.clock, module.BaseEventLoop
+    run_once = loop._run_once
+
+    def now(self: Any) -> float:
+        is_games = clock.is_games_thread()
+        return clock.read("asyncio", real_time, 1000.0) if is_games else real_time()
+
+    def select(real: Any, timeout: float | None = None) -> Any:
+        if timeout is None or not clock.is_games_thread():
+            return real(timeout)
+        clock.wait(timeout)
+        return real(0)
+
+    def running(self: Any) -> None:
+        selector = self._selector
+        if "select" not in vars(selector):
+            selector.select = partial(select, selector.select)
+        run_once(self)
+
+    loop.time = now
+    if not session.by_hand:
+        loop._run_once = running

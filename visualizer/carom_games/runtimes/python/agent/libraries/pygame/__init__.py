@@ -1,0 +1,1 @@
+"""pygame, pygame-ce and Pygame Zero."""

@@ -1,0 +1,250 @@
+"""The shapes and pictures that a pygame game draws, as a table for each line that draws them."""
+
+from __future__ import annotations
+
+import ast
+import ctypes
+import functools
+import gc
+import importlib
+import linecache
+import os
+import sys
+from types import FrameType
+from typing import Any, Callable
+
+from ...own_code import is_own
+from ...session import Session
+from ...values.tables import Given, Row
+
+_SMALLEST_FIELD = 100
+"""Pixels. A smaller surface is a sprite's picture."""
+_SMALLEST_SKIPPED = 200
+_MOST_SITES = 200
+_THICK = 4
+"""Pixels. A line as thick as this may be a paddle or a wall."""
+_ZERO_SCREEN = os.path.join("pgzero", "screen.py")
+_DRAWS = ("blit", "blits", "fill", "rect", "circle", "ellipse", "polygon", "line", "lines", "arc")
+_READS = ("get_at", "surfarray", "PixelArray", "get_clip", "set_clip", "get_buffer", "get_view")
+
+
+def depends_on_drawing(source: str) -> bool:
+    """Does it read pixels, or use the rect that a drawing call returns?"""
+    if not any(word in source for word in ("draw", "blit", *_READS)):
+        return False
+    try:
+        nodes = list(ast.walk(ast.parse(source)))
+    except (SyntaxError, ValueError):
+        return True
+    alone = [node.value for node in nodes if isinstance(node, ast.Expr)]
+    unused = {id(node.elt if isinstance(node, ast.ListComp) else node) for node in alone}
+    return any(
+        getattr(node, "attr", "") in _READS
+        or (getattr(getattr(node, "func", None), "attr", "") in _DRAWS and id(node) not in unused)
+        for node in nodes
+    )
+
+
+def _box(rect: Any) -> Row:
+    rect = getattr(rect, "rect", rect)
+    return (*rect,) if len(rect) == 4 else (*rect[0], *rect[1])
+
+
+def _disc(x: float, y: float, radius: float) -> Row:
+    return x - radius, y - radius, 2 * radius, 2 * radius
+
+
+# These take the arguments of pygame's functions, less the surface, and give the box.
+
+
+def _rect(color: Any, rect: Any = None, *rest: Any, **options: Any) -> Row | None:
+    return None if rect is None else _box(rect)
+
+
+def _circle(color: Any, center: Any, radius: float, *rest: Any, **options: Any) -> Row:
+    return _disc(center[0], center[1], radius)
+
+
+def _line(color: Any, start_pos: Any, end_pos: Any, width: int = 1) -> Row | None:
+    if width < _THICK:
+        return None
+    (left, right), (top, bottom) = map(sorted, zip(start_pos, end_pos))
+    if top == bottom:
+        return left, top - width / 2, right - left, width
+    return (left - width / 2, top, width, bottom - top) if left == right else None
+
+
+def _blit(source: Any, dest: Any = (0, 0), area: Any = None, *rest: Any, **options: Any) -> Row:
+    return (dest[0], dest[1], *(_box(area)[2:] if area else source.get_size()))
+
+
+def _replace_method(kind: type, name: str, function: Any) -> None:
+    """A class that is written in C refuses `setattr`."""
+    gc.get_referents(vars(kind))[0][name] = function
+    ctypes.pythonapi.PyType_Modified(ctypes.py_object(kind))
+
+
+class _Site:
+    """A call in the game's code, as reached from one caller."""
+
+    __slots__ = ("frame", "is_repeated", "rows")
+
+    def __init__(self, rows: list[Row] | None) -> None:
+        self.rows = rows
+        """None if it draws on something too small to be the field."""
+        self.frame = -2
+        self.is_repeated = False
+        """It draws a large surface anew in each frame. Any other may be kept, as for a mask."""
+
+    def begin_frame(self, frame: int, surface: Any) -> None:
+        self.is_repeated = self.frame == frame - 1 and min(surface.get_size()) >= _SMALLEST_SKIPPED
+        self.frame = frame
+
+
+class Drawing:
+    def __init__(self, session: Session, pygame: Any) -> None:
+        self._session, self._pygame = session, pygame
+        self._sites: dict[tuple[int, ...], _Site] = {}
+        self._by_key: dict[str, list[Row]] = {}
+        self._checked: set[str] = set()
+        self._may_skip, self._is_skipping = not session.by_hand, False
+        self._screen: Any = None
+        self._background: tuple[Any, ...] = ()
+        for name, place, shape in (
+            ("rect", _rect, "box"),
+            ("line", _line, "box"),
+            ("ellipse", _rect, "round"),
+            ("circle", _circle, "round"),
+            ("aacircle", _circle, "round"),
+        ):
+            if hasattr(pygame.draw, name):
+                setattr(pygame.draw, name, self._noting(getattr(pygame.draw, name), place, shape))
+        self._note_methods(pygame.Surface)
+        self._note_gfxdraw()
+        for name in ("scale", "smoothscale") if self._may_skip else ():
+            setattr(pygame.transform, name, self._scaling(getattr(pygame.transform, name)))
+        session.take_picture = self._picture
+
+    def _note_methods(self, surface: Any) -> None:
+        def filling(target: Any, *args: Any, **options: Any) -> Any:
+            result = fill(target, *args, **options)
+            if len(args) == 1 and not options and target is self._pygame.display.get_surface():
+                self._note_background(args[0])
+            return result
+
+        fill = self._noting(surface.fill, _rect, "box", depth=2)
+        if sys.implementation.name == "cpython":
+            _replace_method(surface, "blit", self._noting(surface.blit, _blit, "picture"))
+            _replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
+
+    def _note_background(self, color: Any) -> None:
+        if isinstance(color, str):
+            self._background = color, tuple(self._pygame.Color(color))[:3]
+        elif isinstance(color, (tuple, list, self._pygame.Color)):
+            self._background = (tuple(color)[:3],)
+        else:
+            self._background = ((0, 0, 0),) if type(color) is int and not color else ()
+
+    def _note_gfxdraw(self) -> None:
+        try:
+            gfxdraw: Any = importlib.import_module("pygame.gfxdraw")
+        except ImportError:
+            return
+        real = gfxdraw.filled_circle
+        gfxdraw.filled_circle = self._noting(real, lambda x, y, r, _: _disc(x, y, r), "round")
+
+    def _noting(
+        self, real: Any, place: Callable[..., Row | None], shape: str, depth: int = 1
+    ) -> Any:
+        is_method, sites, session = not hasattr(real, "__self__"), self._sites, self._session
+
+        @functools.wraps(real)
+        def draw(surface: Any, *args: Any, **options: Any) -> Any:
+            frame: Any = sys._getframe(depth)
+            is_needed = True
+            try:
+                while not is_own(frame.f_code.co_filename):
+                    # What a library blits, such as a group's sprites, is known by its rect.
+                    if is_method and not frame.f_code.co_filename.endswith(_ZERO_SCREEN):
+                        raise LookupError
+                    frame = frame.f_back
+                back = frame.f_back
+                key = id(frame.f_code), frame.f_lasti, id(back.f_code), back.f_lasti
+                site = sites.get(key)
+                if site is None:
+                    site = sites[key] = _Site(self._rows_of(frame, shape, surface.get_size()))
+                if site.rows is not None:
+                    if site.frame != session.frame:
+                        site.begin_frame(session.frame, surface)
+                    is_needed = not (site.is_repeated or surface is self._screen)
+                    row = place(*args, **options)
+                    # A game may hide a broken brick by drawing it in the background's colour.
+                    is_plain = args and type(args[0]) in (tuple, str)
+                    if row and not (is_plain and args[0] in self._background):
+                        site.rows.append(row)
+            except Exception:  # a form of arguments that is not known here
+                pass
+            return real(surface, *args, **options) if is_needed or not self._is_skipping else None
+
+        return draw
+
+    def _scaling(self, real: Any) -> Any:
+        """Scaling each frame to the window is slow, so the last picture stands in for it."""
+        last: list[Any] = [None, None, -2]
+
+        @functools.wraps(real)
+        def scale(*args: Any, **options: Any) -> Any:
+            source, scaled, frame = last
+            is_again = args and args[0] is source and frame == self._session.frame - 1
+            if not (is_again and self._is_skipping and args[1:2] == (self._screen.get_size(),)):
+                scaled = real(*args, **options)
+            if args and self._screen and scaled.get_size() == self._screen.get_size():
+                last[:] = args[0], scaled, self._session.frame
+            return scaled
+
+        return scale
+
+    def _rows_of(self, frame: FrameType, shape: str, size: tuple[int, int]) -> list[Row] | None:
+        """The key is the text of the line and of its caller, which an edit elsewhere keeps."""
+        lines = [
+            linecache.getline(f.f_code.co_filename, f.f_lineno).strip()
+            for f in (frame, frame.f_back)
+            if f and is_own(f.f_code.co_filename)
+        ]
+        key = f"drawn:{shape} {' < '.join(lines)}"
+        if min(size) < _SMALLEST_FIELD:
+            return None
+        if key not in self._by_key and len(self._by_key) < _MOST_SITES:
+            rows = self._by_key[key] = []
+            name = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
+            of, columns = f"{shape} {size[0]} {size[1]}", (".x", ".y", ".w", ".h")
+            # A shape may be drawn twice, as for its outline.
+            self._session.variables.tables[key] = Given(
+                key, name, "drawn", of, columns, lambda: list(dict.fromkeys(rows))
+            )
+        return self._by_key.get(key)
+
+    def begin_frame(self, draws_parts: bool) -> None:
+        """With no window, drawing is skipped where the game cannot tell. It takes most time."""
+        for rows in self._by_key.values():
+            rows.clear()
+        if not (self._may_skip or self._is_skipping):
+            return
+        files = self._session.variables.files
+        for name in files.keys() - self._checked:
+            self._checked.add(name)
+            source = "".join(linecache.getlines(files[name]))
+            self._may_skip &= not depends_on_drawing(source)
+        self._may_skip &= not (draws_parts and self._session.job.get("hold") is not None)
+        self._is_skipping = self._may_skip and not self._session.wants_picture
+        self._screen = screen = self._pygame.display.get_surface()
+        if screen:
+            screen.set_clip((0, 0, 1, 1) if self._is_skipping else None)
+
+    def _picture(self) -> tuple[int, int, bytes] | None:
+        screen = self._pygame.display.get_surface()
+        if screen is None:
+            return None
+        image = self._pygame.image
+        width, height = screen.get_size()
+        return width, height, (getattr(image, "tobytes", None) or image.tostring)(screen, "RGB")

@@ -1,0 +1,1 @@
+"""tkinter, and turtle, which is built on it."""

@@ -1,0 +1,196 @@
+"""List the game's lines as they run in one frame, with their values and the ball after each."""
+
+from __future__ import annotations
+
+import sys
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any
+
+from .own_code import is_own, own_frames
+from .statements import Statement, statements_of
+from .values.fields import SHAPES, is_number, is_object, is_record, is_rect, parts, shape_number
+from .values.variables import Variables
+
+MOST_LINES = 30_000
+_MOST_LOCALS = 30
+_MOST_IDLE = 6
+_MISSING = object()
+
+
+def brief(value: Any, depth: int = 0) -> str:
+    """Empty for what tells nothing about a bounce, such as a module or a picture."""
+    try:
+        return _brief(value, depth)
+    except Exception:  # an object that is half made; the error would be raised in the game
+        return ""
+
+
+def _brief(value: Any, depth: int) -> str:
+    kind = type(value)
+    if kind is int or kind is bool or value is None:
+        return str(value)
+    if kind is float or is_number(value):
+        return f"{float(value):.6g}"
+    if kind is str:
+        return repr(value[:20])
+    shape = shape_number(value)
+    if shape is not None:
+        return "at ({:.6g}, {:.6g})".format(*SHAPES[shape].read(value)[:2])
+    if is_rect(value):
+        return "Rect({:.6g}, {:.6g}, {:.6g}, {:.6g})".format(*value)
+    if is_record(value) and depth < 2:
+        return "(" + ", ".join(brief(item, depth + 1) or "…" for item in value) + ")"
+    if kind in (list, tuple, set):
+        return f"{len(value)} item{'s' * (len(value) != 1)}"
+    if is_object(value) and not depth and not callable(value):
+        inside = {step.strip(".[]'"): item for step, item in parts(value)}
+        if "rect" in inside:
+            return brief(inside["rect"], 1)
+        if "x" in inside and "y" in inside:
+            return f"at ({brief(inside['x'], 1)}, {brief(inside['y'], 1)})"
+    return ""
+
+
+def _numbers(value: Any) -> list[float]:
+    try:
+        items = [value] if is_number(value) else value if is_record(value) else []
+        return [float(item) for item in items if is_number(item)]
+    except OverflowError:
+        return []
+
+
+@lru_cache(maxsize=None)
+def _compiled(text: str) -> CodeType:
+    return compile(text, "<value>", "eval")
+
+
+def _evaluate(text: str, frame: FrameType, variables: Any) -> Any:
+    try:
+        return eval(_compiled(text), frame.f_globals, variables)
+    except Exception:
+        return _MISSING
+
+
+class _Running:
+    """A statement that has begun."""
+
+    def __init__(self, frame: FrameType, statement: Statement, depth: int) -> None:
+        self.frame, self.statement, self.depth = frame, statement, depth
+        variables = frame.f_locals
+        self.reads = {text: brief(_evaluate(text, frame, variables)) for text in statement.reads}
+        self.before = {
+            text: _numbers(_evaluate(text, frame, variables)) for text in statement.assigns
+        }
+        self.has_called = False
+
+
+class Tracer:
+    def __init__(self, variables: Variables, wanted: dict[str, Any]) -> None:
+        """`wanted` names the tables of the "ball" and the "blocks", and may ask for "locals"."""
+        self._variables, self._wanted = variables, wanted
+        self._lines: list[tuple[Any, ...]] = []
+        self._stack: list[_Running] = []
+        self._idle: dict[int, int] = {}
+        self._last: dict[str, Any] = {}
+
+    def start(self) -> None:
+        self._changed("ball")
+        self._changed("blocks")
+        for depth, frame in enumerate(reversed(own_frames(sys._getframe()))):
+            frame.f_trace = self._on_event
+            self._begin(frame, depth)
+            self._stack[-1].has_called = True
+        sys.settrace(self._on_call)
+
+    def stop(self) -> list[tuple[Any, ...]]:
+        sys.settrace(None)
+        if self._stack:
+            self._note(self._stack[-1], False)
+        for running in self._stack:
+            running.frame.f_trace = None
+        return self._lines
+
+    def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
+        code = frame.f_code
+        is_comprehension = code.co_name.endswith(("comp>", "expr>"))
+        if is_comprehension or not is_own(code.co_filename) or len(self._lines) >= MOST_LINES:
+            return None
+        if self._stack and not self._stack[-1].has_called:
+            self._note(self._stack[-1], False)
+            self._stack[-1].has_called = True
+        return self._on_event
+
+    def _on_event(self, frame: FrameType, event: str, argument: Any) -> Any:
+        stack = self._stack
+        running = stack[-1] if stack and stack[-1].frame is frame else None
+        if event == "line":
+            statement = statements_of(frame.f_code.co_filename).get(frame.f_lineno)
+            if running and running.statement is statement:
+                return self._on_event  # another line of the same statement
+            if running:
+                self._note(stack.pop(), True)
+            self._begin(frame, len(stack))
+        elif event == "return" and running:
+            self._note(stack.pop(), True, argument)
+        return self._on_event
+
+    def _begin(self, frame: FrameType, depth: int) -> None:
+        statement = statements_of(frame.f_code.co_filename).get(frame.f_lineno)
+        if statement is None or len(self._lines) >= MOST_LINES:
+            statement = Statement(frame.f_lineno, (), (), False, False, ())
+        self._stack.append(_Running(frame, statement, depth))
+
+    def _note(self, running: _Running, has_ended: bool, returned: Any = None) -> None:
+        """A line that calls the game's own code is noted before the call, and after it."""
+        if len(self._lines) >= MOST_LINES:
+            return
+        frame, statement = running.frame, running.statement
+        values, assigned, variables = dict(running.reads), {}, frame.f_locals
+        for text in statement.assigns if has_ended else ():
+            value = _evaluate(text, frame, variables)
+            was = running.before[text]
+            old = values.get(text) or (brief(was[0]) if len(was) == 1 and "." in text else "")
+            new = brief(value)
+            values[text] = f"{old} -> {new}" if old and old != new else new
+            assigned[text] = running.before[text], _numbers(value)
+        if returned is not None:
+            values["returns"], assigned["return"] = brief(returned), ([], _numbers(returned))
+        others = {}
+        if self._wanted.get("locals") and variables is not frame.f_globals:
+            others = {n: brief(v) for n, v in list(variables.items())[:_MOST_LOCALS]}
+        may_break = has_ended and statement.may_change_objects
+        may_move = may_break or bool(assigned) or not statement.is_test
+        if may_move:
+            self._variables.refresh()
+        self._lines.append(
+            (
+                frame.f_code.co_filename,
+                statement.line,
+                frame.f_code.co_name,
+                running.depth,
+                has_ended and running.has_called,
+                {name: text for name, text in values.items() if text},
+                {name: text for name, text in others.items() if text and name not in values},
+                assigned,
+                self._changed("ball") if may_move else {},
+                may_break and self._breaks_blocks(statement),
+            )
+        )
+
+    def _breaks_blocks(self, statement: Statement) -> bool:
+        """A line in a loop over the bricks would have them all read again for each one."""
+        idle = self._idle.get(id(statement), 0)
+        breaks = idle < _MOST_IDLE and bool(self._changed("blocks"))
+        self._idle[id(statement)] = 0 if breaks else idle + 1
+        return breaks
+
+    def _changed(self, role: str) -> dict[str, Any]:
+        variables, changed = self._variables, {}
+        for key in self._wanted[role]:
+            table = variables.tables.get(key)
+            if table:
+                table.update(variables.scopes)
+                if self._last.get(role + key) is not table.rows:
+                    changed[key] = self._last[role + key] = table.rows
+        return changed

@@ -1,0 +1,1 @@
+"""Find the game's numbers, and read and write them as tables."""

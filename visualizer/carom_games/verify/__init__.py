@@ -1,0 +1,1 @@
+"""Say whether a change has fixed a run's faults."""
