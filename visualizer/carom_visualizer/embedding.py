@@ -1,7 +1,6 @@
 """A scene inside a PNG or an SVG, so that the picture opens again. Only the scene goes in."""
 
 import base64
-import binascii
 import json
 import re
 import struct
@@ -11,13 +10,13 @@ from collections.abc import Iterator
 import carom
 from carom import CaromError, Scene, limits
 from carom.files import disk
-from carom.files.parsing import WHAT_OPENS
+from carom.files.kinds import WHAT_OPENS
 
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 _KEYWORD = b"carom-scene"
 _SVG_TAG = re.compile(
-    rb'<(?:[\w.-]{1,40}:)?scene\s[^<>]{0,300}?encoding="zlib-base64"[^<>]{0,300}>([^<]*)<'
+    r'<(?:[\w.-]{1,40}:)?scene\s[^<>]{0,300}?encoding="zlib-base64"[^<>]{0,300}>([^<]*)<'
 )
 _NO_SCENE = (
     "this picture contains no Carom scene. Only pictures that Carom exported do, "
@@ -89,17 +88,11 @@ def _from_png(png: bytes) -> bytes:
     raise CaromError(_NO_SCENE)
 
 
-def scene_tag_in(markup: bytes) -> re.Match[bytes] | None:
-    if disk.encoding_of(markup) != "utf-8-sig":
-        markup = markup.decode(disk.encoding_of(markup), "replace").encode("utf-8", "replace")
-    return _SVG_TAG.search(markup)
-
-
 def _from_svg(svg: bytes) -> bytes:
-    match = scene_tag_in(svg)
+    match = _SVG_TAG.search(disk.decode(svg, errors="replace"))  # only its base64 is read
     if match is None:
         raise CaromError(_NO_SCENE)
     try:
         return base64.b64decode(match[1])
-    except binascii.Error:
+    except ValueError:
         raise CaromError("the scene in this picture is damaged") from None

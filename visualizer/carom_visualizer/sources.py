@@ -7,24 +7,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import carom
-from carom import CaromError, Finding, Recording, Run, Scene, limits
+from carom import CaromError, Finding, Recording, Run, Scene
 from carom.files import disk
-from carom.files.log.detection import BALLS_KEY, is_recording
-from carom.files.parsing import WHAT_OPENS
+from carom.files.kinds import WHAT_OPENS, read_contents
 from carom.files.recordings import RecordingReader
-from carom.files.scenes import open_file
+from carom.files.scenes import open_contents
 from carom.plugin import Picked, pick_solver
 from carom.run.world import AnySolver
 from carom_games.game import Game
 from carom_games.recording.run_file import WatchedRun, load_watched
-from carom_visualizer.embedding import PNG_SIGNATURE, scene_in_picture, scene_tag_in
+from carom_visualizer.embedding import scene_in_picture
 from carom_visualizer.presets import find_preset
 
 SCENE_ENDINGS = (".toml", ".json")
-RECORDING_ENDINGS = (".jsonl", ".ndjson")
 LOG_ENDINGS = (".log", ".txt")
 LEVEL_ENDINGS = (".tmx", ".tmj", ".lvl", ".csv", ".tsv", ".map", ".level", ".dat")
-PICTURE_ENDINGS = (".png", ".svg")
 _PICTURE_BYTES = 500_000_000
 
 
@@ -109,53 +106,28 @@ def open_source(source: disk.PathLike) -> Source:
         preset = find_preset(text)
         return Source(preset.name, preset.scene)
     with disk.naming(text):
-        kind = _kind_of(path)
-        if kind == "picture":
+        if path.suffix.lower() == ".py":
+            raise CaromError(
+                f"this is code, not a scene. If it is a game: carom debug {path.name}. "
+                f"To use it as the solver: --solver {path.name}"
+            )
+        contents = read_contents(path)
+        if contents.kind == "picture":
             scene = scene_in_picture(disk.read_bytes(path, _PICTURE_BYTES, "picture"))
             return Source(path.name, scene, path=path.absolute())
-    if kind == "scene":
-        scene, assumed = open_file(path)
-        return Source(
-            path.name, scene, path=path.absolute(), saves_in_place=not assumed, assumed=assumed
-        )
+        if contents.kind not in ("recording", "log"):
+            scene, assumed = open_contents(contents, path)
+            return Source(
+                path.name, scene, path=path.absolute(), saves_in_place=not assumed, assumed=assumed
+            )
     reader = RecordingReader(path)
     try:
         recording = reader.read()
     except CaromError as error:
-        if kind == "recording":
+        if contents.kind == "recording":
             raise
         raise CaromError(f"{str(error).rstrip('.')}. {WHAT_OPENS}") from None
     return Source(path.name, recording.scene, recording, path.absolute(), reader=reader)
-
-
-def _kind_of(path: Path) -> str:
-    """By what the file holds, and by its ending where that cannot tell."""
-    ending = path.suffix.lower()
-    if ending == ".py":
-        raise CaromError(
-            f"this is code, not a scene. If it is a game: carom debug {path.name}. "
-            f"To use it as the solver: --solver {path.name}"
-        )
-    if ending in RECORDING_ENDINGS:
-        return "recording"
-    if not path.is_file():
-        return "scene"  # a pipe can be read only once; and the loader names what else is wrong
-    with disk.open_to_read(
-        path, limits.RECORDING_BYTES, "recording" if ending != ".toml" else "file"
-    ) as file:
-        head = file.read(1 << 20)
-    if head.startswith((b"GIF8", b"\xff\xd8\xff")) or head[:4] + head[8:12] == b"RIFFWEBP":
-        raise CaromError(f"this picture has no Carom scene in it. {WHAT_OPENS}")
-    text = head.decode(disk.encoding_of(head), "replace").strip()
-    is_svg = text.startswith("<") and "<svg" in text[:2000]
-    if head.startswith(PNG_SIGNATURE) or is_svg or ending in PICTURE_ENDINGS:
-        return "picture"
-    if is_recording(disk.tidy(text), named_as_log=ending in (".log", ".gz")):
-        return "recording" if BALLS_KEY.search(text.encode()) else "possible recording"
-    # A web page may have a picture from Carom in it.
-    if text.startswith("<") and scene_tag_in(disk.read_bytes(path, _PICTURE_BYTES, "picture")):
-        return "picture"
-    return "scene"
 
 
 def opening_frame(run: Run, findings: list[Finding]) -> int:

@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import errno
+import json
 import os
 import shutil
 import stat
@@ -18,12 +19,7 @@ PathLike = str | os.PathLike[str]
 _LOCKS_OPEN_FILES = os.name == "nt"
 _PAUSES = (0.001, 0.002, 0.005, 0.01, 0.02, *[0.05] * 40)
 """Seconds between tries: about 2 in all."""
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+NOT_TEXT = "this is not UTF-8 or UTF-16 text; save it as UTF-8"
 
 
 @contextlib.contextmanager
@@ -61,25 +57,26 @@ def check_size(size: int, limit: int, what: str) -> None:
         raise CaromError(f"it is past the limit of {amount} for a {what}")
 
 
-def encoding_of(start: bytes) -> str:
-    """By the byte-order mark, or by the zero bytes that UTF-16 puts beside ASCII."""
-    for mark, encoding in _MARKS:
-        if start.startswith(mark):
-            return encoding
-    if len(start) >= 2 and (start[0] == 0) != (start[1] == 0):
-        return "utf-16-le" if start[0] else "utf-16-be"
-    return "utf-8-sig"
+class Decoder:
+    """Turns UTF-8 or UTF-16 into text, a piece at a time. `start` is the file's first bytes."""
+
+    def __init__(self, start: bytes, errors: str = "strict") -> None:
+        self._codec = codecs.getincrementaldecoder(json.detect_encoding(start))(errors)
+        self._line = 1
+
+    def decode(self, data: bytes, final: bool = False) -> str:
+        try:
+            text = self._codec.decode(data, final)
+        except UnicodeDecodeError as error:
+            line = self._line + error.object[: error.start].count(b"\n")
+            raise CaromError(f"line {line}: {NOT_TEXT}") from None
+        self._line += text.count("\n")
+        return text
 
 
-def decode(data: bytes) -> str:
-    encoding = encoding_of(data)
-    try:
-        return tidy(data.decode(encoding))
-    except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
-        raise CaromError(
-            f"line {line}: this is not UTF-8 or UTF-16 text; save it as UTF-8"
-        ) from None
+def decode(data: bytes, errors: str = "strict") -> str:
+    """Return the text of a whole file, with \\n for each line end."""
+    return tidy(Decoder(data, errors).decode(data, final=True))
 
 
 def tidy(text: str) -> str:

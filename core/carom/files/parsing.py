@@ -7,12 +7,11 @@ import tomllib
 from collections.abc import Iterator
 from typing import Any
 
+from carom import limits
 from carom.errors import CaromError
+from carom.scene.checks import check_count
 
-WHAT_OPENS = (
-    "Carom reads scenes (TOML or JSON), recordings (JSON Lines), Tiled maps (.tmx or JSON), "
-    "grids of letters or numbers, and its own PNG and SVG pictures"
-)
+_BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
 # tomllib takes time and memory by the square of the number of parts in a dotted key.
 _LONG_DOTTED_KEY = re.compile(
     r"""(?:^|[{,])[ \t\[]*+(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){40}""",
@@ -30,6 +29,12 @@ def parse(text: str) -> Any:
         return parse_json(text)
     if text.lstrip().startswith("//"):
         raise CaromError("line 1: JSON has no comments, and TOML's begin with #")
+    return parse_toml(text)
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    # Counted before parsing, since TOML that holds so many takes a long time to parse.
+    check_count("blocks", len(_BLOCK_KEY.findall(text)) - 1, limits.BLOCKS)
     with _naming_the_line(text):
         if _LONG_DOTTED_KEY.search(text):
             raise RecursionError
@@ -44,11 +49,6 @@ def parse_json(text: str) -> Any:
 def unfenced(text: str) -> str:
     """Without the marks around code that is copied from a forum or a chat."""
     return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
-
-
-def is_tiled_map(data: object) -> bool:
-    keys = data.keys() if isinstance(data, dict) else set()
-    return "layers" in keys and bool(keys & {"tilewidth", "orientation", "tilesets"})
 
 
 @contextlib.contextmanager

@@ -2,19 +2,16 @@
 
 import contextlib
 import json
-import re
 from pathlib import Path
 from typing import NamedTuple
 
 from carom import limits
 from carom.errors import CaromError
 from carom.files import disk
-from carom.files.parsing import parse
+from carom.files.kinds import Contents, identify, read_contents
+from carom.files.parsing import unfenced
+from carom.files.toml_writer import to_toml
 from carom.scene import Scene
-from carom.scene.checks import check_count
-
-_BLOCK_KEY = re.compile(r"(?:rect|circle) *= *\[")
-_TILED_KEY = re.compile(r'"tilewidth"\s*:|\stilewidth\s*=')
 
 
 class Opened(NamedTuple):
@@ -36,7 +33,8 @@ def load(path: disk.PathLike) -> Scene:
     Raises:
         CaromError: The file cannot be read or is bad. The message names the line or key.
     """
-    return open_file(path).scene
+    with disk.naming(path):
+        return open_contents(read_contents(Path(path)), Path(path)).scene
 
 
 def loads(text: str) -> Scene:
@@ -55,29 +53,23 @@ def loads(text: str) -> Scene:
     return open_text(text).scene
 
 
-def open_file(path: disk.PathLike) -> Opened:
-    with disk.naming(path):
-        if Path(path).suffix.lower() == ".jsonl":
-            raise CaromError("this is a recording; open it with carom.load_recording")
-        return open_text(_read(Path(path)), Path(path))
+def open_text(text: str) -> Opened:
+    return open_contents(identify(disk.tidy(text)))
 
 
-def open_text(text: str, path: Path | None = None) -> Opened:
-    disk.check_size(len(text), limits.SCENE_BYTES, "scene")
-    # Counted before parsing, since TOML that holds so many takes a long time to parse.
-    if (count := len(_BLOCK_KEY.findall(text)) - 1) > limits.BLOCKS:
-        check_count("blocks", count, limits.BLOCKS)
-    text, data = disk.tidy(text), {}
-    try:
-        data = parse(text)
+def open_contents(contents: Contents, path: Path | None = None) -> Opened:
+    kind, data, problem = contents
+    if problem:
+        raise CaromError(problem)
+    if kind == "scene":
         return Opened(Scene.from_dict(data))
-    except CaromError:
-        if "balls" in data:
-            raise
-        from carom.files.levels.detection import read_level  # a scene never pays for this import
+    if kind == "picture":
+        raise CaromError("this is a picture; open its file with the carom command")
+    if kind in ("recording", "log"):
+        raise CaromError("this is a recording; open its file with carom or carom.load_recording")
+    from carom.files.levels.reading import read_level  # a scene never pays for this import
 
-        if (level := read_level(text, path)) is None:
-            raise
+    level = read_level(contents, path)
     return Opened(level, level.description)
 
 
@@ -91,9 +83,7 @@ def dumps(scene: Scene, keeping: str = "") -> str:
     Returns:
         TOML that `loads` reads back, with lengths in pixels and velocities in pixels a frame.
     """
-    from carom.files.toml_writer import to_toml  # tomlkit is slow to import, and few games save
-
-    return to_toml(scene.to_dict(), keeping)
+    return to_toml(scene.to_dict(), unfenced(disk.tidy(keeping)))
 
 
 def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | None = None) -> None:
@@ -119,8 +109,7 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
             with contextlib.suppress(OSError, CaromError):
                 source = Path(comments_from or path)
                 if source.is_file():
-                    parse(text := _read(source))
-                    old = text
+                    old = disk.decode(disk.read_bytes(source, limits.SCENE_BYTES, "scene"))
             text = dumps(scene, old)
         disk.check_size(len(text.encode("utf-8", "replace")), limits.SCENE_BYTES, "scene")
     disk.write_text(path, text)
@@ -128,22 +117,7 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
 
 def _holds_a_level(path: Path) -> bool:
     """Also one that does not open, such as an isometric map, or one that is half edited."""
-    ending = path.suffix.lower()
     with contextlib.suppress(OSError, CaromError):
-        if ending == ".toml" or not path.is_file():
-            return False
-        text = _read(path)
-        with contextlib.suppress(CaromError):
-            return bool(open_text(text, path).assumed)
-        return bool(_TILED_KEY.search(text)) or (ending == ".lvl" and bool(text.strip()))
+        if path.suffix.lower() != ".toml" and path.is_file():
+            return read_contents(path).kind in ("map", "grid")
     return False
-
-
-def _read(path: Path) -> str:
-    data = disk.read_bytes(path, limits.SCENE_BYTES, "scene")
-    try:
-        return disk.decode(data)
-    except CaromError as error:
-        from carom.files.levels.detection import refuse_undecodable
-
-        raise refuse_undecodable(data, error) from None

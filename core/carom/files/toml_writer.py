@@ -1,105 +1,135 @@
-"""Write plain data as TOML, keeping the comments and layout of the text that it replaces."""
+"""Write plain data as TOML, with the comments of the text that it replaces.
 
+tomllib only reads, tomli-w drops comments, and tomlkit takes minutes over a large scene.
+"""
+
+import json
 import re
 import tomllib
-from collections.abc import Mapping, MutableMapping
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
 
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
-from tomlkit.items import AoT, Comment
+from carom.errors import CaromError
+from carom.files.parsing import parse_toml
 
-_COMMENT = re.compile(r'''"""(?s:.*?)"""|'{3}(?s:.*?)'{3}|"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|(#.*)''')
+_Place = tuple[str, ...]
+"""The keys that lead to a line. A table in a list is known by its id, or else by its number."""
+
+_TOKEN = re.compile(
+    r'"{3}(?:[^\\]|\\.)*?"{3,5}|"(?:[^"\\]|\\.)*+"'
+    r"|'{3}.*?'{3,5}|'[^']*+'|(?P<comment>[ \t]*+#[^\n]*+)|[\[\]{}=\n]|[ \t]++",
+    re.DOTALL,
+)
+
+
+class _Statement(NamedTuple):
+    """A table's header or a key with its value, which may span lines."""
+
+    place: _Place
+    text: str
+    above: list[str]
+    beside: str
 
 
 def to_toml(data: Mapping[str, Any], old: str = "") -> str:
-    comments = _comments(old)
-    if not comments:
-        return _fresh(data)
-    try:
-        document = tomlkit.parse(old)
-        _merge(document, data)
-        text = tomlkit.dumps(document)
-        if tomllib.loads(text) != data:
-            text = _fresh(data)
-    except (TOMLKitError, tomllib.TOMLDecodeError):
-        text = _fresh(data)
-    # A comment whose table is gone moves to the end. What to do with it is the author's choice.
-    kept = set(_comments(text))
-    orphans = [comment for comment in comments if comment not in kept]
-    return text + ("\n" + "\n".join(orphans) + "\n" if orphans else "")
+    """Write `data`. Each comment in the TOML `old` stays at its key, or else moves to the end."""
+    lines = dict(_lines(data))
+    first_lines = {place[:1]: place for place in reversed(lines)}
+    above: dict[_Place, list[str]] = {}
+    left_over = []
+    for place, text, comments, beside in _statements(old) if "#" in old else ():
+        inner = [token[0].strip() for token in _TOKEN.finditer(text) if token["comment"]]
+        if place in lines:
+            if tomllib.loads(text) == tomllib.loads(lines[place]):
+                lines[place], inner = text, []
+            lines[place] += beside
+            above.setdefault(place, []).extend(comments + inner)
+            continue
+        # The line is gone, or is written in another way, as a dotted key is.
+        outer = (place[:length] for length in (3, 2))
+        home = next((one for one in outer if one in lines), first_lines.get(place))
+        comments = [*comments, *inner, *filter(None, [beside.strip()])]
+        (above.setdefault(home, []) if home else left_over).extend(comments)
+    written = []
+    for place, line in lines.items():
+        written += [""] * line.startswith("[") + above.get(place, []) + [line]
+    return "\n".join(written + [""] * bool(left_over) + left_over) + "\n"
 
 
-def _comments(text: str) -> list[str]:
-    return [comment.rstrip() for comment in _COMMENT.findall(text) if comment]
-
-
-def _is_tables(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
-
-
-def _fresh(data: Mapping[str, Any]) -> str:
-    """Line by line: tomlkit's documents take minutes over 100,000 tables."""
-    sections = [
-        _lines({k: v for k, v in data.items() if not (isinstance(v, dict) or _is_tables(v))})
-    ]
+def _lines(data: Mapping[str, Any]) -> Iterator[tuple[_Place, str]]:
+    tables: list[tuple[_Place, str, Mapping[str, Any]]] = []
     for key, value in data.items():
         if isinstance(value, dict):
-            sections.append(f"[{key}]\n{_lines(value)}")
-        elif _is_tables(value):
-            sections += [f"[[{key}]]\n{_lines(table)}" for table in value]
-    return "\n".join(sections)
+            tables.append(((key,), f"[{key}]", value))
+        elif isinstance(value, list) and value and isinstance(value[0], dict):
+            tables += [((key, str(t.get("id", n))), f"[[{key}]]", t) for n, t in enumerate(value)]
+        else:
+            yield (key,), f"{key} = {_inline(value)}"
+    for place, header, table in tables:
+        yield place, header
+        for key, value in table.items():
+            yield (*place, key), f"{key} = {_inline(value, is_tall=key == 'rows')}"
 
 
-def _lines(table: Mapping[str, Any]) -> str:
-    return "".join(f"{key} = {_inline(value, key)}\n" for key, value in table.items())
-
-
-def _inline(value: Any, key: str = "") -> str:
+def _inline(value: Any, is_tall: bool = False) -> str:
     if isinstance(value, dict):
-        pairs = (f"{tomlkit.key(k).as_string()} = {_inline(v)}" for k, v in value.items())
+        keys = (key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _inline(key) for key in value)
+        pairs = (f"{key} = {_inline(item)}" for key, item in zip(keys, value.values(), strict=True))
         return f"{{ {', '.join(pairs)} }}" if value else "{}"
+    if isinstance(value, list) and is_tall:
+        return "[\n" + "".join(f"  {_inline(row)},\n" for row in value) + "]"
     if isinstance(value, list):
-        if key == "rows":
-            return "[\n" + "".join(f"  {_inline(row)},\n" for row in value) + "]"
         return f"[{', '.join(map(_inline, value))}]"
-    if isinstance(value, str):
-        # tomlkit writes the escape character as \e, which tomllib cannot read.
-        parts = (tomlkit.string(part).as_string()[1:-1] for part in value.split("\x1b"))
-        return '"' + "\\u001b".join(parts) + '"'
+    if isinstance(value, str):  # TOML's escapes are JSON's, and one more
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
     return str(value).lower()
 
 
-def _merge(table: MutableMapping[str, Any], data: Mapping[str, Any]) -> None:
-    for key in [key for key in table if key not in data]:
-        del table[key]
-    for key, value in data.items():
-        old = table.get(key)
-        if isinstance(value, dict) and isinstance(old, MutableMapping):
-            _merge(old, value)
-        elif _is_tables(value) and isinstance(old, AoT):
-            table[key] = _merge_tables(old, value)
-        elif isinstance(value, dict) or _is_tables(value):
-            table[key] = value
-        elif old != value:
-            table[key] = tomlkit.value(_inline(value, key))
+def _statements(text: str) -> Iterator[_Statement]:
+    try:
+        data = parse_toml(text)
+    except CaromError:
+        return  # what is not TOML has no comments
+    counts = Counter[str]()
+    table: _Place = ()
+    above: list[str] = []
+    for code, comment in _split(text):
+        if not code:
+            above += filter(None, [comment.strip()])
+            continue
+        place = _keys_of(code)
+        if not code.startswith("["):
+            place = table + place
+        elif isinstance(listed := data[place[0]], list):
+            counts[place[0]] += len(place) == 1
+            number = counts[place[0]] - 1
+            table = place = (place[0], str(listed[number].get("id", number)), *place[1:])
+        else:
+            table = place
+        yield _Statement(place, code, above, comment)
+        above = []
+    yield _Statement((), "", above, "")
 
 
-def _merge_tables(old: AoT, tables: list[dict[str, Any]]) -> AoT:
-    """A table follows its id, or else its place in the list."""
-    by_id = {str(table.get("id", number)): table for number, table in enumerate(old)}
-    merged = tomlkit.aot()
-    for number, data in enumerate(tables):
-        table = by_id.pop(str(data.get("id", number)), None) or tomlkit.table()
-        # Comments that end a table stand above the next one, so new keys go in before them.
-        body = table.value.body
-        tail = []
-        while body and body[-1][0] is None:
-            tail.append(body.pop()[1])
-        _merge(table, data)
-        for item in reversed(tail):
-            table.add(item)
-        if not any(isinstance(item, Comment) for item in tail) and not tail:
-            table.add(tomlkit.nl())
-        merged.append(table)
-    return merged
+def _split(text: str) -> Iterator[tuple[str, str]]:
+    """Yield the code and the comment of each line. A value that spans lines counts as one."""
+    start = depth = 0
+    comment = ""
+    for token in _TOKEN.finditer(text + "\n"):
+        depth += (token[0] in "[{") - (token[0] in "]}")
+        if token["comment"] and not depth:
+            comment = token[0]
+        elif token[0] == "\n" and not depth:
+            yield text[start : token.start() - len(comment)].strip(), comment.rstrip()
+            start, comment = token.end(), ""
+
+
+def _keys_of(code: str) -> _Place:
+    """Return the parts of the dotted key in a header, or before a value."""
+    equals = next((token.start() for token in _TOKEN.finditer(code) if token[0] == "="), None)
+    nested, keys = tomllib.loads(code[:equals].strip("[]") + "= 0"), []
+    while nested:
+        ((key, nested),) = nested.items()
+        keys.append(key)
+    return tuple(keys)

@@ -58,11 +58,7 @@ _loader = lru_cache(_Loader)
 
 
 def read_source(file: str) -> str:
-    data = Path(file).read_bytes()
-    try:
-        return disk.decode(data)
-    except CaromError:
-        return disk.tidy(data.decode("latin-1"))
+    return disk.decode(Path(file).read_bytes())
 
 
 @lru_cache(maxsize=8)

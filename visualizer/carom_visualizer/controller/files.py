@@ -8,6 +8,7 @@ from pathlib import Path
 import carom
 from carom import CaromError, Scene
 from carom.files import disk
+from carom.files.kinds import PICTURE_ENDINGS, RECORDING_ENDINGS
 from carom.files.scenes import open_text
 from carom.plugin import Picked, solver_file
 from carom_visualizer import sources
@@ -79,9 +80,9 @@ class Files:
         self.replace(Source("untitled", Scene.from_dict(_BLANK)))
 
     def pick_and_open(self) -> None:
-        recordings = (*sources.RECORDING_ENDINGS, *sources.LOG_ENDINGS)
+        recordings = (*RECORDING_ENDINGS, *sources.LOG_ENDINGS)
         scenes = (*sources.SCENE_ENDINGS, *sources.LEVEL_ENDINGS)
-        endings = (*scenes, *recordings, *sources.PICTURE_ENDINGS)
+        endings = (*scenes, *recordings, *PICTURE_ENDINGS)
         title = "Open a scene, a level, a recording or a picture"
         self._prompts.ask(FileRequest(title, endings, self.open, self.folder))
 

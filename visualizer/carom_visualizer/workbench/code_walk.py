@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
+from carom.errors import CaromError
 from carom.plugin.loading import read_source
 from carom.run.stepping import MOST_LINES, SourceLine
 from carom_games.recording.run_file import CodeLine
@@ -131,6 +132,6 @@ class CodeWalk:
     def source(self, file: str) -> list[str]:
         if file not in self._sources:
             self._sources[file] = []
-            with contextlib.suppress(OSError):
+            with contextlib.suppress(OSError, CaromError):
                 self._sources[file] = read_source(file).expandtabs(4).split("\n")
         return self._sources[file]

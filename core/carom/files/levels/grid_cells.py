@@ -1,5 +1,6 @@
 """Split lines of text into cells, and tell cells from prose, code and tables."""
 
+import csv
 import math
 import re
 from collections import Counter
@@ -33,20 +34,36 @@ def split(lines: list[str]) -> Rows:
         raise NotAGrid("its numbers are not whole")
     for separator in ",;":
         if 2 * sum(separator in line for line in filled) >= len(filled):
-            rows = [[tidy_cell(cell) for cell in line.split(separator)] for line in lines]
-            return _without_final_separators(rows)
-    if any("\t" in line.strip() for line in filled):
-        rows = [line.rstrip().split("\t") for line in lines]
-        has_spaces = any(" " in cell.strip() for row in rows for cell in row)
+            return _without_final_separators(_tidied(_split_at(separator, lines)))
+    lines = [line.rstrip() for line in lines]
+    if any("\t" in line.lstrip() for line in lines):
+        rows = _tidied(_split_at("\t", lines))
+        has_spaces = any(" " in cell for row in rows for cell in row)
+        return _tidied(_words_in(lines)) if has_spaces else rows
+    return _split_at_spaces(lines)
+
+
+def _split_at(separator: str, lines: list[str]) -> Rows:
+    """Each line has a reader of its own, so that a stray quote cannot join two rows."""
+    try:
         return [
-            list(map(tidy_cell, row)) for row in (map(str.split, lines) if has_spaces else rows)
+            next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines
         ]
-    return _split_at_spaces([line.rstrip() for line in lines])
+    except csv.Error:
+        raise NotAGrid("a cell is too long, or has a line end in it") from None
+
+
+def _words_in(lines: list[str]) -> Rows:
+    return _split_at(" ", [line.replace("\t", " ") for line in lines])
+
+
+def _tidied(rows: Rows) -> Rows:
+    return [list(map(tidy_cell, row)) for row in rows]
 
 
 def tidy_cell(text: str) -> str:
-    """A spreadsheet may write 3 as "3", 03 or 3.0."""
-    cell = text.strip().strip('"')
+    """A spreadsheet may write 3 as 03 or 3.0."""
+    cell = text.strip()
     number = _WHOLE_NUMBER.fullmatch(cell)
     return number[1] + number[2] if number else cell
 
@@ -61,14 +78,14 @@ def is_empty(cell: str) -> bool:
 
 def _without_final_separators(rows: Rows) -> Rows:
     """Many programs end each line with one, or each but the last."""
-    if all(not row[-1] for row in rows[:-1] or rows):
-        return [row if row[-1] else row[:-1] for row in rows]
+    if not any(row and row[-1] for row in rows[:-1] or rows):
+        return [row if row and row[-1] else row[:-1] for row in rows]
     return rows
 
 
 def _split_at_spaces(lines: list[str]) -> Rows:
     """A space is either a separator or an empty cell."""
-    parts = [line.split() for line in lines]
+    parts = _words_in(lines)
     kinds = {part for row in parts for part in row}
     counts = [len(row) for row in parts if row]
     is_even = len(set(counts)) == 1
@@ -88,7 +105,7 @@ def _split_at_spaces(lines: list[str]) -> Rows:
     )
     # Where 0 stands for a gap, a space does not.
     if (is_separated and (are_cells or "0" in kinds)) or WORDS.issuperset(map(str.lower, kinds)):
-        return [list(map(tidy_cell, row)) for row in parts]
+        return _tidied(parts)
     if is_separated and all(_FRACTION.fullmatch(kind) or is_number(kind) for kind in kinds):
         raise NotAGrid("its numbers are not whole")
     return [list(line) for line in lines]

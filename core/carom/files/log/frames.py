@@ -13,7 +13,7 @@ from carom.files import parsing
 from carom.files.log import header, hints, values
 from carom.files.log.balls import BallReader, BallRemarks
 from carom.files.log.blocks import BlockReader
-from carom.files.log.detection import BALLS_KEY
+from carom.files.log.signs import BALLS_KEY
 from carom.files.log.header import Header, read_header
 from carom.files.log.keys import ONE_PADDLE, Fields, meanings
 from carom.files.log.records import (

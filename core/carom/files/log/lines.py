@@ -1,6 +1,5 @@
 """The lines of a file that may still be growing, as UTF-8."""
 
-import codecs
 import os
 import stat
 import zlib
@@ -12,7 +11,7 @@ from typing import BinaryIO
 from carom import limits
 from carom.errors import CaromError
 from carom.files import disk
-from carom.files.log.detection import holds_many_frames
+from carom.files.log.signs import holds_many_frames
 
 _CHUNK = 1 << 20
 _CHUNKS_AHEAD = 64
@@ -33,7 +32,7 @@ class Lines:
         """What follows the last line end."""
         self._count = 0
         self._has_line_feed = False
-        self._recoder: codecs.IncrementalDecoder | None = None
+        self._decoder: disk.Decoder | None = None
 
     def was_rewritten(self) -> bool:
         """Is the file no longer what was read, with perhaps more after it?"""
@@ -46,13 +45,11 @@ class Lines:
         """Raises `Rewritten` if they do not continue the earlier lines."""
         if 0 < self.offset < _LONGEST_BYTE_ORDER_MARK:
             raise Rewritten  # the encoding was chosen from too few bytes
-        is_first = not self.offset
         was_split_at_cr = self._count > 0 and not self._has_line_feed
         for chunk in self._new_chunks():
-            lines = self._split(self._as_utf8(chunk, is_first))
+            lines = self._split(self._as_utf8(chunk))
             if was_split_at_cr and self._has_line_feed:
                 raise Rewritten  # CR was not this file's line end after all
-            is_first = False
             self._count += len(lines)
             yield from lines
             if len(self.tail) > limits.SCENE_BYTES and not holds_many_frames(self.tail):
@@ -103,12 +100,10 @@ class Lines:
         self.tail += rest
         return lines
 
-    def _as_utf8(self, chunk: bytes, is_first: bool) -> bytes:
-        if is_first:
+    def _as_utf8(self, chunk: bytes) -> bytes:
+        if self._decoder is None:
             if chunk.startswith((b"\x1f\x8b", b"PK\x03\x04")):
                 raise CaromError("it is compressed; unpack it first")
-            encoding = disk.encoding_of(chunk)
-            chunk = chunk.removeprefix(codecs.BOM_UTF8)
-            if encoding != "utf-8-sig":
-                self._recoder = codecs.getincrementaldecoder(encoding)("replace")
-        return self._recoder.decode(chunk).encode("utf-8", "replace") if self._recoder else chunk
+            # A game's other output may be in any encoding. Such bytes are refused only if read.
+            self._decoder = disk.Decoder(chunk, "surrogateescape")
+        return self._decoder.decode(chunk).encode("utf-8", "surrogateescape")

@@ -9,7 +9,8 @@ from msgspec import Raw
 
 from carom import limits
 from carom.errors import CaromError
-from carom.files.log.detection import BALLS_KEY, holds_many_frames
+from carom.files.disk import NOT_TEXT
+from carom.files.log.signs import BALLS_KEY, holds_many_frames
 from carom.files.log.repair import hint_for, problem_in, repaired
 
 Record = dict[str, Raw]
@@ -193,6 +194,8 @@ class Records:
             return decode_record(text)
         except NOT_JSON:
             loose = text.decode("utf-8", "replace")
+        if loose.encode() != text and not self._is_other_output(text):
+            raise CaromError(f"line {self._began_at}: {NOT_TEXT}")
         try:
             return decode_record(repaired(loose))
         except NOT_JSON:

@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Raw
 
 from carom.errors import CaromError
+from carom.files.disk import NOT_TEXT
 from carom.files.log.keys import Fields, Warn
 from carom.files.log.records import NOT_JSON
 from carom.files.log.repair import DECIMAL_COMMA_HINT, repaired
@@ -24,8 +25,10 @@ def plain(raw: Raw | bytes) -> Any:
         return msgspec.json.decode(raw)
     except NOT_JSON:
         pass
-    try:  # it takes numbers that are too large, and bytes that are not UTF-8
-        return json.loads(bytes(raw).decode("utf-8", "replace"), parse_int=float)
+    try:  # it takes numbers that are too large
+        return json.loads(bytes(raw), parse_int=float)
+    except UnicodeError:
+        raise CaromError(NOT_TEXT) from None
     except (ValueError, RecursionError):
         raise CaromError("it is nested too deeply") from None
 
