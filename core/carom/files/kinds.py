@@ -53,7 +53,7 @@ class Contents(NamedTuple):
 
 
 def read_contents(path: Path) -> Contents:
-    """Read as much of a file as a scene may have. Recordings and pictures have their own readers."""
+    """Read and identify a file. A recording or a picture is left to its own reader."""
     ending, data = path.suffix.lower(), b""
     if ending not in RECORDING_ENDINGS:  # it may be a pipe, which can be read only once
         with disk.open_to_read(path, limits.RECORDING_BYTES, "file") as file:

@@ -12,7 +12,7 @@ from carom.files.game_libraries import screen_reader
 from carom.files.game_objects import place_of, reader_for
 from carom.files.recorder_blocks import as_text
 from carom.scene.checks import named
-from carom.scene.reading import build_scene, read_table
+from carom.scene.reading import build_parts, read_table
 from carom.scene.schema import FORMAT
 from carom.scene.writing import plain
 
@@ -34,7 +34,7 @@ class Header:
             "rules": dict(rules) if isinstance(rules, Mapping) else rules,
             "y_axis": y_axis,
         }
-        self._y_axis = build_scene(read_table(plain(self._table))).y_axis if y_axis else None
+        self._y_axis = build_parts(read_table(plain(self._table))).y_axis if y_axis else None
         self._y_up, self._rect = False, None
         self._open: list[str] = []
         if arena is not None:
@@ -45,7 +45,7 @@ class Header:
             sides = open if isinstance(open, Iterable) and not isinstance(open, str) else [open]
             known = (*names.SIDES, "floor", "ceiling")
             self._open = [named("arena.open", "side", str(side), known) for side in sides]
-        build_scene(read_table(self._filled_in("down")))
+        build_parts(read_table(self._filled_in("down")))
         if len(self.text(False, lambda _: None)) > limits.SCENE_BYTES:
             raise CaromError("title: it is past the limit of 20 MB a line")
 

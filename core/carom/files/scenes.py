@@ -69,7 +69,7 @@ def open_contents(contents: Contents, path: Path | None = None) -> Opened:
         raise CaromError("this is a recording; open its file with carom or carom.load_recording")
     from carom.files.levels.reading import read_level  # a scene never pays for this import
 
-    level = read_level(contents, path)
+    level = read_level(kind, data, path)
     return Opened(level, level.description)
 
 

@@ -37,7 +37,7 @@ def to_toml(data: Mapping[str, Any], old: str = "") -> str:
     lines = dict(_lines(data))
     first_lines = {place[:1]: place for place in reversed(lines)}
     above: dict[_Place, list[str]] = {}
-    left_over = []
+    left_over: list[str] = []
     for place, text, comments, beside in _statements(old) if "#" in old else ():
         inner = [token[0].strip() for token in _TOKEN.finditer(text) if token["comment"]]
         if place in lines:

@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, Protocol
 from carom.hunt.verdicts import FreshSolver, fault_in
 from carom.plugin import FileSolver, Picked
 from carom.plugin.deadline import timer
+from carom.plugin.file_solver import make_job
 from carom.plugin.jobs import Stopped
 from carom.plugin.loading import load_solver
 from carom.referee import Finding
@@ -76,7 +77,7 @@ def run_batch(
 ) -> BatchResult:
     if not isinstance(solver, FileSolver):
         return BatchResult(numbers, [judge(shots, number, lambda: solver) for number in numbers])
-    job = solver.job(_verdicts_in_worker, shots, numbers, judge)
+    job = make_job(solver, _verdicts_in_worker, shots, numbers, judge)
     verdicts = job.take()
     if job.error and not isinstance(job.error, Stopped):
         raise job.error

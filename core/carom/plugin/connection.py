@@ -6,8 +6,7 @@ from typing import Any
 from carom.plugin import tasks
 from carom.plugin.jobs import Job, Reservation
 from carom.plugin.replay import Replay
-from carom.run import World
-from carom.scene import Block
+from carom.scene import Ball, Block, Blocks, Scene
 from carom.scene.model import replace_unchecked
 from carom.solvers import Solver
 from carom.trace import FullTrace
@@ -16,7 +15,8 @@ from carom.trace import FullTrace
 class WorkerConnection:
     """It keeps one worker to itself, so that the file's globals last from frame to frame."""
 
-    def __init__(self, name: str, make_job: Callable[..., Job]) -> None:
+    def __init__(self, name: str, scene: Scene, make_job: Callable[..., Job]) -> None:
+        self._scene = scene
         self._replay = Replay()
         self.solver = Solver(name, self._replay)
         self._make_job = make_job
@@ -34,9 +34,15 @@ class WorkerConnection:
         else:
             self._edited_late[edit.id if isinstance(edit, Block) else edit] = None
 
-    def fetch_step(self, world: World, traces: list[FullTrace] | None) -> None:
-        self._job = self._job or self._start_step(world, traces is not None)
-        self._answers += self._job.take(world.timeout)
+    def fetch_step(
+        self,
+        balls: list[Ball],
+        blocks: Blocks,
+        traces: list[FullTrace] | None,
+        timeout: float | None,
+    ) -> None:
+        self._job = self._job or self._start_step(balls, blocks, traces is not None)
+        self._answers += self._job.take(timeout)
         if not self._job.done:
             raise TimeoutError
         error, answers, self._job, self._answers = self._job.error, self._answers, None, []
@@ -48,13 +54,13 @@ class WorkerConnection:
         if traces is not None:
             traces += their_traces
 
-    def _start_step(self, world: World, traced: bool) -> Job:
+    def _start_step(self, balls: list[Ball], blocks: Blocks, traced: bool) -> Job:
         scene = None
-        edits = [*(world.blocks.get(name) or name for name in self._edited_late), *self._edits]
+        edits = [*(blocks.get(name) or name for name in self._edited_late), *self._edits]
         self._edits, self._edited_late = [], {}
         if not self._has_copy:
-            blocks, edits = tuple(world.blocks), []
-            scene = replace_unchecked(world.scene, blocks=blocks, grid=None, arena=None)
-        job = self._make_job(tasks.live_step, scene, edits, world.balls, traced)
+            edits = []
+            scene = replace_unchecked(self._scene, blocks=tuple(blocks), grid=None, arena=None)
+        job = self._make_job(tasks.live_step, scene, edits, balls, traced)
         job.reservation = self._reservation
         return job

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from carom.plugin.connection import WorkerConnection
 from carom.plugin.jobs import DEADLINE, Job
 from carom.plugin.replay import Replay
 from carom.run import Simulation
-from carom.run.remote import RemoteSolver
+from carom.run.simulation import StreamingSolver
 from carom.run.stepping import SourceLine
 from carom.scene import Ball, Scene
 from carom.solvers import Solver
@@ -28,7 +29,7 @@ _REPLAY_DIFFERS = (
 
 
 @dataclass(frozen=True)
-class FileSolver(RemoteSolver):
+class FileSolver(StreamingSolver):
     """What `solver_file` returns, for `simulate` or `World`: the `function` in a user's `file`.
 
     It is stopped if one frame takes more than `deadline` seconds, or loading 15 times as long.
@@ -43,17 +44,16 @@ class FileSolver(RemoteSolver):
         """The file's name, with the function's unless that is `step`."""
         return Path(self.file).name + ("" if self.function == "step" else f":{self.function}")
 
-    def begin(self, scene: Scene) -> Simulation:
-        """A simulation of `scene` that has taken no step so far."""
+    def _begin(self, scene: Scene) -> Simulation:
         return RemoteRun(scene, self)
 
-    def connect(self) -> WorkerConnection:
-        """Internal: the link from one `World` to its worker."""
-        return WorkerConnection(self.name, self.job)
+    def _connect(self, scene: Scene) -> WorkerConnection:
+        return WorkerConnection(self.name, scene, partial(make_job, self))
 
-    def job(self, task: Any, *arguments: Any) -> Job:
-        """Internal: run a task of `carom.plugin.tasks` in a worker."""
-        return Job(task, (self.file, self.function, *arguments), self.file, self.deadline)
+
+def make_job(solver: FileSolver, task: Any, *arguments: Any) -> Job:
+    """Make a job that runs `task` in a worker, with the solver's file and function."""
+    return Job(task, (solver.file, solver.function, *arguments), solver.file, solver.deadline)
 
 
 def solver_file(spec: PathLike) -> FileSolver:
@@ -100,7 +100,7 @@ class RemoteRun(Simulation):
             if self._job is None or self._job.done:
                 self._asked = last_frame
                 known, last = self.last_frame - self.first_frame, last_frame - self.first_frame
-                self._job = self.source.job(tasks.run_frames, self.scene, known, last)
+                self._job = make_job(self.source, tasks.run_frames, self.scene, known, last)
             frames = list(filter(None, self._job.take(self.timeout)))
             for outcomes in frames:
                 self._replay.outcomes += outcomes
@@ -118,8 +118,8 @@ class RemoteRun(Simulation):
     def _ask(self, frame: int, lines_of: int | None) -> list[Any]:
         slot, question = lines_of is None, (frame, lines_of)
         if slot not in self._questions or self._questions[slot][0] != question:
-            job = self.source.job(
-                tasks.inspect_frame, self.scene, frame - self.first_frame, lines_of
+            job = make_job(
+                self.source, tasks.inspect_frame, self.scene, frame - self.first_frame, lines_of
             )
             self._questions[slot] = question, job, []
         _, job, answer = self._questions[slot]

@@ -1,17 +1,11 @@
-"""What `simulate` and `World` need of a solver that runs in another process."""
-
-from __future__ import annotations
+"""What a `World` needs of a solver that runs in another process."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
-from carom.scene import Block, Scene
+from carom.scene import Ball, Block, Blocks, Scene
 from carom.solvers import Solver
 from carom.trace import FullTrace
-
-if TYPE_CHECKING:
-    from carom.run.simulation import Simulation
-    from carom.run.world import World
 
 
 class Connection(Protocol):
@@ -23,7 +17,13 @@ class Connection(Protocol):
     def note_edit(self, edit: Block | str) -> None:
         """The game placed this block, or removed the one with this id."""
 
-    def fetch_step(self, world: World, traces: list[FullTrace] | None) -> None:
+    def fetch_step(
+        self,
+        balls: list[Ball],
+        blocks: Blocks,
+        traces: list[FullTrace] | None,
+        timeout: float | None,
+    ) -> None:
         """Take the world's next step there, so that `solver` can repeat it."""
 
 
@@ -33,9 +33,5 @@ class RemoteSolver(ABC):
     def name(self) -> str: ...
 
     @abstractmethod
-    def begin(self, scene: Scene) -> Simulation:
-        """A simulation that has taken no step so far."""
-
-    @abstractmethod
-    def connect(self) -> Connection:
-        """For one world."""
+    def _connect(self, scene: Scene) -> Connection:
+        """Make the connection for one world, which starts from `scene`."""

@@ -3,6 +3,7 @@
 import contextlib
 import math
 import time
+from abc import abstractmethod
 
 import numpy as np
 
@@ -146,11 +147,20 @@ class Simulation(Run):
         self.history.record(frame, block.id, left, damage=True)
 
 
+class StreamingSolver(RemoteSolver):
+    """A solver in another process that works out a whole run there, and sends each frame back."""
+
+    @abstractmethod
+    def _begin(self, scene: Scene) -> Simulation:
+        """Make a simulation that has taken no step so far."""
+
+
 def begin(scene: Scene, solver: AnySolver | None = None, first_frame: int = 0) -> Simulation:
     """A simulation that has taken no step so far."""
-    if isinstance(solver, RemoteSolver):
-        run = solver.begin(scene)
+    if isinstance(solver, StreamingSolver):
+        run = solver._begin(scene)
     else:
+        assert not isinstance(solver, RemoteSolver)
         run = Simulation(scene, find_solver(scene.solver if solver is None else solver))
     if first_frame:
         run.renumber(first_frame)

@@ -58,7 +58,7 @@ class World:
         self.scene = scene
         self._connection: Connection | None = None
         if isinstance(solver, RemoteSolver):
-            self._connection = solver.connect()
+            self._connection = solver._connect(scene)
             solver = self._connection.solver
         self.solver = find_solver(scene.solver if solver is None else solver)
         self.frame = 0
@@ -118,7 +118,7 @@ class World:
             for number, ball in enumerate(self.balls):
                 require_ball(f"balls[{number}]", ball)
         if self._connection:
-            self._connection.fetch_step(self, traces)
+            self._connection.fetch_step(self.balls, self.blocks, traces, self.timeout)
             traces = None
         hits = []
         self.bends = {}

@@ -4,7 +4,8 @@ from carom.scene.blocks import Blocks
 from carom.scene.bodies import Ball, Block, MovingBall
 from carom.scene.grid import Grid
 from carom.scene.markup import Drawing, MarkStyle, Markup
-from carom.scene.model import Arena, Note, Rules, Scene, View
+from carom.scene.model import Scene
+from carom.scene.parts import Arena, Note, Rules, View
 from carom.scene.tuning import Tuning
 
 __all__ = [

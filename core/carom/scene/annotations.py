@@ -4,7 +4,8 @@ import dataclasses
 from typing import TypeVar
 
 from carom.scene.markup import Drawing
-from carom.scene.model import Note, Scene, replace_unchecked
+from carom.scene.model import Scene, replace_unchecked
+from carom.scene.parts import Note
 
 _Scoped = TypeVar("_Scoped", Note, Drawing)
 

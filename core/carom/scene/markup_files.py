@@ -19,7 +19,7 @@ from carom.scene.markup import (
     MarkStyle,
     Markup,
 )
-from carom.scene.model import Note
+from carom.scene.parts import Note
 
 _SYMBOL = re.compile(r"[A-Za-z_][A-Za-z_0-9]*'?")
 _MARK_NAME = re.compile(r"[\w.-]{1,80}")

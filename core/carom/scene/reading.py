@@ -1,4 +1,4 @@
-"""From the structure of a scene file to a checked `Scene`."""
+"""From the structure of a scene file to the checked parts of a scene."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -20,16 +20,16 @@ from carom.scene.checks import (
 )
 from carom.scene.grid import EMPTY, Grid
 from carom.scene.markup_files import read_markup, read_note
-from carom.scene.model import WALL_THICKNESS, Arena, Rules, Scene, View
+from carom.scene.parts import WALL_THICKNESS, Arena, Rules, SceneParts, View
 from carom.scene.tuning import Tuning
 
 
-def read_scene(data: Mapping[str, Any]) -> Scene:
+def read_scene(data: Mapping[str, Any]) -> SceneParts:
     table = read_table(data)
     if not table.balls:
         raise CaromError("balls: a scene needs at least one ball, such as [[balls]] position = …")
     limits.check_frames(table.frames, len(table.balls))
-    return build_scene(table)
+    return build_parts(table)
 
 
 def read_table(data: Mapping[str, Any]) -> schema.SceneTable:
@@ -42,10 +42,10 @@ def read_table(data: Mapping[str, Any]) -> schema.SceneTable:
     return schema.convert(data, schema.SceneTable)
 
 
-def build_scene(table: schema.SceneTable) -> Scene:
+def build_parts(table: schema.SceneTable) -> SceneParts:
     if table.solver.lower().partition(":")[0].endswith(".py"):
         raise CaromError("solver: a scene names a built-in solver only; give a file with --solver")
-    scene = Scene(
+    scene = SceneParts(
         balls=tuple(read_ball(f"balls[{i}]", ball) for i, ball in enumerate(table.balls)),
         blocks=tuple(read_block(f"blocks[{i}]", b, str(i)) for i, b in enumerate(table.blocks)),
         grid=_read_grid(table.grid, len(table.blocks)) if table.grid else None,
@@ -167,7 +167,7 @@ def _read_view(table: schema.ViewTable) -> View:
     )
 
 
-def _check_ids(scene: Scene) -> None:
+def _check_ids(scene: SceneParts) -> None:
     owners = dict.fromkeys(scene.arena.index.numbers, "a wall") if scene.arena else {}
     for number, block in enumerate(scene.blocks):
         in_grid = scene.grid and scene.grid.place_of(block.id)

@@ -8,11 +8,11 @@ from msgspec import structs
 
 from carom.scene.bodies import Ball, Block
 from carom.scene.markup_files import unless_empty, write_markup
-from carom.scene.model import WALL_THICKNESS, Scene
+from carom.scene.parts import WALL_THICKNESS, SceneParts
 from carom.scene.schema import FORMAT
 
 
-def write_scene(scene: Scene) -> dict[str, Any]:
+def write_scene(scene: SceneParts) -> dict[str, Any]:
     arena, grid = scene.arena, scene.grid
     data = {
         "format": FORMAT,

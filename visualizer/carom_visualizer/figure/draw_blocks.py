@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from carom.geometry import Rect, Vec, rect_hits_rect, rect_overlap
 from carom.scene import Arena, Block
-from carom.scene.model import WALL_THICKNESS
+from carom.scene.parts import WALL_THICKNESS
 from carom.solvers.contacts import inward
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.clipping import clip_polygon

@@ -13,7 +13,6 @@ from carom.files import parsing
 from carom.files.log import header, hints, values
 from carom.files.log.balls import BallReader, BallRemarks
 from carom.files.log.blocks import BlockReader
-from carom.files.log.signs import BALLS_KEY
 from carom.files.log.header import Header, read_header
 from carom.files.log.keys import ONE_PADDLE, Fields, meanings
 from carom.files.log.records import (
@@ -25,6 +24,7 @@ from carom.files.log.records import (
     decode_record,
     in_words,
 )
+from carom.files.log.signs import BALLS_KEY
 from carom.run.game_log import BrokenBall
 from carom.run.recording import Recording
 from carom.scene import Block, Scene

@@ -8,7 +8,7 @@ from carom.files.log import values
 from carom.files.log.keys import Fields, Warn
 from carom.files.log.unread_keys import unread_keys
 from carom.scene import Block, Scene, schema
-from carom.scene.reading import build_scene, read_table
+from carom.scene.reading import build_parts, read_table
 
 SETTINGS = ("format", "arena", "y_axis", "rules")
 """The keys that mark a header wherever it stands."""
@@ -60,7 +60,7 @@ def read_header(written: dict[str, Any], warn: Warn) -> Header:
         data["arena"], unread = _arena(data["arena"], fields.get("open"), warn, y_up)
     if not _as_in_a_scene(data.get("blocks")):
         data.pop("blocks", None)
-    scene = build_scene(read_table(data))
+    scene = Scene(**vars(build_parts(read_table(data))))
     blocks = [block for block in scene.all_blocks if not block.wall]
     return Header(
         scene.replace(blocks=(), grid=None),
@@ -73,7 +73,7 @@ def read_header(written: dict[str, Any], warn: Warn) -> Header:
 
 def _as_in_a_scene(blocks: Any) -> bool:
     try:
-        build_scene(read_table({"blocks": blocks}))
+        build_parts(read_table({"blocks": blocks}))
     except CaromError:
         return False
     return True

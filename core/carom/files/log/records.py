@@ -10,8 +10,8 @@ from msgspec import Raw
 from carom import limits
 from carom.errors import CaromError
 from carom.files.disk import NOT_TEXT
-from carom.files.log.signs import BALLS_KEY, holds_many_frames
 from carom.files.log.repair import hint_for, problem_in, repaired
+from carom.files.log.signs import BALLS_KEY, holds_many_frames
 
 Record = dict[str, Raw]
 """An object whose values are still JSON: mostly they are the same as in the one before."""

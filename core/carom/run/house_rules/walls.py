@@ -18,7 +18,7 @@ from carom.run.house_rules.sides import (
 )
 from carom.run.motion import Motion
 from carom.scene import Arena, Block
-from carom.scene.model import WALL_THICKNESS
+from carom.scene.parts import WALL_THICKNESS
 from carom.wording import block_name, listed, number, side_name, times, wall_name
 
 
