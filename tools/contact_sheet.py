@@ -18,9 +18,10 @@ from typing import Any
 from PIL import Image, ImageDraw
 
 import carom
-from carom_visualizer import Picture, shot
 from carom_visualizer.export.options import Options
+from carom_visualizer.export.picture import Picture
 from carom_visualizer.presets import presets
+from carom_visualizer.shots import compose_shot
 
 SIZE = (700, 394)
 _COLUMNS, _ROWS, _TITLE = 3, 3, 16
@@ -28,7 +29,7 @@ _FRAME_SLACK = 12
 
 
 def preset_pictures(**options: Any) -> Iterator[tuple[str, Picture]]:
-    return ((name, shot(name, **options)) for name in presets())
+    return ((name, compose_shot(name, **options)) for name in presets())
 
 
 def _labels(folder: Path) -> Any:

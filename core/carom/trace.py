@@ -153,14 +153,8 @@ class FullTrace(Trace):
         """The bounces of all its stages, in order."""
         return [bounce for stage in self.stages for bounce in stage.bounces]
 
-    def close(self) -> None:
-        """Note where the latest stage has left the ball."""
-        self.end = self._ball.frozen()
-        if self.stages:
-            self.stages[-1].ball = self.end
-
     def stage(self, name: str, note: str = "") -> None:
-        self.close()
+        close_trace(self)
         self.stages.append(Stage(str(name), str(note), self.end))
 
     def test(
@@ -211,6 +205,13 @@ class FullTrace(Trace):
             self.test("", "")
         mark = Mark(kind, str(role), tuple(map(_vec, points)), str(label))
         self._stage().checks[-1].marks.append(mark)
+
+
+def close_trace(trace: FullTrace) -> None:
+    """Note where the latest stage has left the ball."""
+    trace.end = trace._ball.frozen()
+    if trace.stages:
+        trace.stages[-1].ball = trace.end
 
 
 def _vec(point: Point) -> Vec:

@@ -1,4 +1,4 @@
-"""What `carom` and `carom.geometry` export, and that each name explains itself."""
+"""What Carom exports, and that each name is documented."""
 
 import ast
 import dataclasses
@@ -12,19 +12,24 @@ from functools import cached_property
 import pytest
 
 import carom
+import carom_visualizer
 from carom import Vec, geometry
+from helpers import ROOT
 
-EXPORTED = {name: getattr(module, name) for module in (carom, geometry) for name in module.__all__}
+EXPORTED = {
+    name: getattr(module, name)
+    for module in (carom, geometry, carom_visualizer)
+    for name in module.__all__
+}
 RELEASED = """Arena Ball Block Blocks CaromError Finding Hit MovingBall Recorder Recording Rect
 Rules Run Scene Trace Vec View World dumps geometry judge load load_recording loads save simulate
 solver_file"""
 ADDED = """Bounce Check FileSolver FullTrace Grid Mark Note Simulation SolverError SourceLine Stage
 Tuning Drawing MarkStyle Markup"""
-INTERNAL = {"Arena.index", "Grid.index", "FileSolver.connect", "FileSolver.job"}
 
 
 def is_ours(thing):
-    return (getattr(thing, "__module__", None) or "").startswith("carom.")
+    return (getattr(thing, "__module__", None) or "").startswith(("carom.", "carom_visualizer."))
 
 
 def members():
@@ -67,11 +72,28 @@ def classes_in(hint):
         yield from classes_in(part)
 
 
-PUBLIC = [member for member in members() if member[0] not in INTERNAL]
+PUBLIC = list(members())
 
 
 def test_names_are_only_ever_added():
     assert set(carom.__all__) == {*RELEASED.split(), *ADDED.split()}
+
+
+def test_the_manual_lists_every_public_method_and_property_and_no_other():
+    table = (ROOT / "docs/python.md").read_text("utf-8").partition("## Methods and properties")[2]
+    listed = {
+        (EXPORTED[name], member)
+        for classes, cell in re.findall(r"^\| (`.*?) \| (.*?) \|", table, re.MULTILINE)
+        for name in re.findall(r"`(\w+)", classes)
+        for member in re.findall(r"`(\w+)", cell)
+    }
+    documented = {
+        f"{name}.{member}"
+        for name, kind in EXPORTED.items()
+        for base, member in listed
+        if inspect.isclass(kind) and issubclass(kind, base)
+    }
+    assert {name for name, _, _ in PUBLIC if "." in name} == documented
 
 
 def test_every_type_that_is_returned_or_held_in_a_record_is_exported():
@@ -135,4 +157,4 @@ def test_equal_findings_hash_alike():
     first, again = (carom.judge(carom.simulate(scene, "min-overlap", 3))[0] for _ in range(2))
     assert len({first, again, dataclasses.replace(first, blocks=["other"])}) == 2
     assert first.blocks == ["bat"]
-    assert first.telling_frame == first.key_frame == 1
+    assert first.key_frame == 1

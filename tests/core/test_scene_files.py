@@ -84,6 +84,53 @@ def test_saving_keeps_every_comment_even_of_what_is_gone():
     assert all(comment in text for comment in ("# My level", "# the name", "# wide", "# a bumper"))
 
 
+ODD_TOML = """\
+# first
+title = '''It's #1,
+[not] a "table" = '''  # long
+arena.rect = [0, 0, 6e2, 400]  # dotted
+balls = [
+  { position = [9, 9], radius = 2 },  # inline
+]
+[[ "blocks" ]]  # a
+id = "a]#"
+rect = [0, 0, 5, 5]
+[grid]
+origin = [20, 60]
+cell = [40, 20]
+rows = [
+  "##",  # top row
+  "#.",
+]
+[grid.legend."#"]  # walls
+color = "#999999"
+[[blocks]]  # b
+id = "b"
+rect = [9, 0, 5, 5]  # of b
+# last
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_comments_stay_at_their_keys_in_every_form_of_toml(line_end):
+    before = carom.loads(ODD_TOML)
+    after = before.replace(blocks=before.blocks[::-1], description='\x1b\x7f"\\é\n😀')
+    text = carom.dumps(after, ODD_TOML.replace("\n", line_end))
+    assert carom.loads(text) == after
+    assert carom.dumps(after, text) == text
+    for kept in (
+        "# first\ntitle = '''It's #1,",
+        "# dotted\nrect = [0, 0, 600, 400]",
+        "# inline\n[[balls]]",
+        '[[blocks]]  # b\nid = "b"\nrect = [9, 0, 5, 5]  # of b\n\n[[blocks]]  # a',
+        '  "##",  # top row\n',
+        "# walls\nlegend = ",
+    ):
+        assert kept in text
+    assert text.endswith("\n\n# last\n")
+    assert carom.dumps(after, '{"title": "#"}') == carom.dumps(after)
+
+
 def test_ids_are_always_written_and_a_circle_keeps_its_numbers():
     assert carom.loads(TEXT).to_dict()["blocks"][1] == {"id": "1", "circle": [0.1, 300.3, 5]}
 

@@ -11,6 +11,7 @@ import carom
 from carom.referee.fork import fork
 from carom.referee.solver_match import best_match
 from carom.scene import Tuning
+from carom.scene.tuning import list_changes
 from carom.solvers import BUILT_IN
 from helpers import BRICK, ROOT, scene, write_lines, write_recording
 from tools.levels import level
@@ -144,7 +145,7 @@ def test_real_games(name, solver, tuning):
     data = (SHARED / name).read_bytes()
     Path("run.jsonl").write_bytes(gzip.decompress(data) if name.endswith(".gz") else data)
     match = best_match(carom.load_recording("run.jsonl"))
-    named = (match.solver, match.tuning.changes()) if match.fits else (None, None)
+    named = (match.solver, list_changes(match.tuning)) if match.fits else (None, None)
     assert named == (solver, tuning)
 
 

@@ -16,6 +16,7 @@ from carom import CaromError
 from carom_visualizer import shot
 from carom_visualizer.export import animation
 from carom_visualizer.export.animation import Animation
+from carom_visualizer.shots import compose_shot
 from tools.levels import level
 
 SMALL = (320, 200)
@@ -50,7 +51,7 @@ def test_too_long_a_gif_is_refused_before_it_starts(monkeypatch):
 
 @pytest.mark.parametrize(("speed", "seconds"), [(1, 4), (8, 0.5)])
 def test_the_speed_is_in_frames_of_the_game_a_second(speed, seconds):
-    shots = Animation(shot("face-hit", frames=(0, 4), speed=speed, pause=0)).shots
+    shots = Animation(compose_shot("face-hit", frames=(0, 4), speed=speed, pause=0)).shots
     assert len(shots[1:]) * 0.04 == pytest.approx(seconds, abs=0.04)
     assert not any(one.paused for one in shots)
 
@@ -59,19 +60,19 @@ def test_it_pauses_where_and_for_as_long_as_it_is_told(cli):
     words = "--frames", "0-4", "--size", "320x200", "--speed", "10", "--pause", "1.3"
     assert cli("shot", "face-hit", "-o", "a.gif", *words, "--pause-at", "1,3,4")[0] == 0
     assert [duration for duration, _ in gif_frames("a.gif")].count(1300) == 3
-    assert Animation(shot("face-hit", pause_at=())).pauses == []
+    assert Animation(compose_shot("face-hit", pause_at=())).pauses == []
     assert "no frame 99" in cli("shot", "face-hit", "-o", "a.gif", "--pause-at", "99")[2]
 
 
 def test_at_a_pause_it_can_go_through_the_stages():
-    pauses = Animation(shot("corner", stages=True)).pauses
+    pauses = Animation(compose_shot("corner", stages=True)).pauses
     assert [(one.frame, one.stage) for one in pauses] == [(1, n) for n in (0, 1, 2, 3, None)]
 
 
 @pytest.mark.parametrize("name", ["joggle", "clings"])
 def test_a_stuck_ball_is_seen_to_reverse(name):
     """On the screen it goes up and down, each way for long enough to be followed."""
-    made, climbs = Animation(shot(name)), []
+    made, climbs = Animation(compose_shot(name)), []
     for one in made.shots:
         moment = made.moments(one)[0]
         if one.milliseconds == 40 and moment.arrow == "labelled":
@@ -83,7 +84,8 @@ def test_a_stuck_ball_is_seen_to_reverse(name):
 @pytest.mark.usefixtures("ffmpeg")
 @pytest.mark.parametrize("name", ["a.mp4", "-a b.WEBM"])
 def test_a_video_is_as_long_as_its_plan_and_plays_in_a_browser(name):
-    picture = shot("face-hit", name, frames=(1, 2), size=(321, 201), speed=5, pause=1)
+    picture = compose_shot("face-hit", frames=(1, 2), size=(321, 201), speed=5, pause=1)
+    picture.save(name)
     asked = "stream=width,height,pix_fmt:format=duration"
     command = ["ffprobe", "-v", "error", "-of", "json", "-show_entries", asked, f"./{name}"]
     found = json.loads(subprocess.check_output(command))
@@ -95,7 +97,7 @@ def test_a_video_is_as_long_as_its_plan_and_plays_in_a_browser(name):
 @pytest.mark.usefixtures("ffmpeg")
 def test_a_video_that_is_given_up_leaves_the_file_as_it_was():
     Path("a.mp4").write_bytes(b"old")
-    saving = shot("corner", size=SMALL).saving("a.mp4")
+    saving = compose_shot("corner", size=SMALL).saving("a.mp4")
     next(saving)
     saving.close()
     assert (Path("a.mp4").read_bytes(), os.listdir()) == (b"old", ["a.mp4"])

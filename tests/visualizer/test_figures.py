@@ -20,6 +20,7 @@ from carom_visualizer.figure.look import LAYERS
 from carom_visualizer.figure.notation import Notation
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.presets import find_preset, presets
+from carom_visualizer.shots import compose_shot
 from carom_visualizer.sources import open_source
 from figures import assert_well_laid_out, texts, words
 from helpers import BRICK, scene, write_recording
@@ -34,9 +35,9 @@ def pixels(png):
 @pytest.mark.parametrize("theme", THEMES)
 @pytest.mark.parametrize("name", presets())
 def test_no_label_covers_another_or_the_contact_or_is_cut_off_or_too_small(name, theme):
-    assert_well_laid_out(shot(name, theme=theme).figure)
+    assert_well_laid_out(compose_shot(name, theme=theme).figure)
     assert_well_laid_out(
-        shot(
+        compose_shot(
             name,
             theme=theme,
             size=(700, 480),
@@ -57,7 +58,7 @@ def test_no_label_covers_another_or_the_contact_or_is_cut_off_or_too_small(name,
 )
 @pytest.mark.parametrize("name", ["corner", "seam", "joggle"])
 def test_filmstrips_and_comparisons_are_laid_out_as_well(name, options):
-    assert_well_laid_out(shot(name, **options).figure, smallest=9.0)
+    assert_well_laid_out(compose_shot(name, **options).figure, smallest=9.0)
 
 
 @pytest.mark.parametrize("solver", BUILT_IN)
@@ -118,19 +119,21 @@ def test_every_layer_draws_something_that_its_switch_takes_away(layer):
     # A gap is drawn as a clamped point is, and a story leaves tests out.
     alike = {"gap": "clamp", "clamp": "gap"}.get(layer)
     layers = LAYERS.keys() - {alike, "story"} | {layer}
-    with_it, without = (shot(start, layers=on, legend=False) for on in (layers, layers - {layer}))
+    with_it, without = (
+        compose_shot(start, layers=on, legend=False) for on in (layers, layers - {layer})
+    )
     assert with_it.figure.items != without.figure.items
 
 
 def test_the_numbers_are_the_solvers_own():
-    assert "dot1 = −31 dot2 = −36 top: ratio = 0.86" in words(shot("corner"))
-    assert "ratio = 0.8611" in words(shot("corner", decimals=4))
-    assert "face dot1 dot2 ratio top −31 −36 0.86 hit" in words(shot("corner", table=True))
+    assert "dot1 = −31 dot2 = −36 top: ratio = 0.86" in words(compose_shot("corner"))
+    assert "ratio = 0.8611" in words(compose_shot("corner", decimals=4))
+    assert "face dot1 dot2 ratio top −31 −36 0.86 hit" in words(compose_shot("corner", table=True))
 
 
 def test_y_up_flips_the_drawing_and_not_the_run():
     start = find_preset("face-hit").scene
-    down, up = (shot(start.replace(y_axis=way), legend=False) for way in ("down", "up"))
+    down, up = (compose_shot(start.replace(y_axis=way), legend=False) for way in ("down", "up"))
     assert up.figure.contacts[0] == pytest.approx(
         (down.figure.contacts[0].x, 675 - down.figure.contacts[0].y)
     )
@@ -140,7 +143,7 @@ def test_y_up_flips_the_drawing_and_not_the_run():
 def test_with_y_up_a_face_is_named_as_it_is_seen():
     def faces(way):
         start = scene([130, 88], [1, 8], BRICK, y_axis=way)
-        said = {text.text.partition(":")[0] for text in texts(shot(start, frame=1).figure)}
+        said = {text.text.partition(":")[0] for text in texts(compose_shot(start, frame=1).figure)}
         return said & {"top", "bottom"}
 
     assert (faces("down"), faces("up")) == ({"top"}, {"bottom"})
@@ -223,14 +226,16 @@ def test_a_picture_opens_again_on_the_same_scene_solver_frame_and_view(name):
 
 def test_a_picture_holds_no_path_and_no_code():
     Path("secret.py").write_text("def step(ball, blocks): ball.move()")
-    picture = shot("corner", "a.png", solver=carom.solver_file("secret.py"))
+    picture = compose_shot("corner", solver=carom.solver_file("secret.py"))
+    picture.save("a.png")
     assert picture.run.solver == "secret.py"
     assert "secret" not in Image.open("a.png").text["carom-scene"]
 
 
 def test_a_picture_of_a_recording_carries_the_approach_to_its_fault():
     run = carom.simulate(find_preset("side-hit").scene)
-    picture = shot(write_recording("run.jsonl", run), "a.png")
+    picture = compose_shot(write_recording("run.jsonl", run))
+    picture.save("a.png")
     assert "wrong-side" in words(picture)
     carried = open_source("a.png").scene
     assert (carried.balls, carried.solver, carried.view.frame) == (
@@ -249,7 +254,7 @@ def test_a_picture_with_no_scene_gets_a_plain_message(name):
 
 def test_a_failed_export_leaves_the_file_as_it_was():
     Path("a.gif").write_bytes(b"old")
-    saving = shot("corner", size=(200, 120)).saving("a.gif")
+    saving = compose_shot("corner", size=(200, 120)).saving("a.gif")
     next(saving)
     saving.close()
     assert (Path("a.gif").read_bytes(), os.listdir()) == (b"old", ["a.gif"])
@@ -273,6 +278,6 @@ def test_any_zoom_gives_numbers_that_a_painter_can_hold(crop):
 
 
 def test_a_wrong_block_is_shown_beside_the_right_one():
-    said = " ".join(words(shot("seam")).split())
+    said = " ".join(words(compose_shot("seam")).split())
     assert "right should have taken it" in said
     assert "left took the damage" in said

@@ -11,11 +11,13 @@ from PIL import Image
 import carom
 from carom import CaromError, Drawing, MarkStyle, Markup, Scene, Vec
 from carom.scene import Note
-from carom_visualizer import Picture, shot
+from carom_visualizer import shot
 from carom_visualizer.export.options import Options
+from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.maths import typeset
 from carom_visualizer.figure.primitives import Maths, Stroke
 from carom_visualizer.presets import find_preset
+from carom_visualizer.shots import compose_shot
 from carom_visualizer.sources import open_source
 from figures import assert_well_laid_out, label_of, parts, said, texts, words
 from helpers import write_recording
@@ -68,7 +70,8 @@ def test_each_mark_can_be_hidden_and_the_others_keep_their_names(name):
 def test_a_pictures_overlay_can_draw_and_label():
     def overlay(sketch):
         sketch.dot(at := sketch.at((70, 110)), "fail")
-        sketch.label("mine", "Here", at, "fail", rank=1)
+        with sketch.mark("mine", "drawing"):
+            sketch.tag("Here", at, "fail", rank=1)
 
     picture = Picture(carom.simulate(CORNER), Options(), overlay=overlay)
     assert said(picture.figure, "mine") == "Here"
@@ -88,7 +91,7 @@ def test_hiding_from_the_command_line(cli):
 
 def test_a_symbol_is_renamed_in_labels_and_in_the_table(cli):
     cli("shot", "corner", "-o", "a.png", "--rename", "n=SN,v=vel", "--rename", "dot1=a")
-    shown = words(shot("a.png", table=True))
+    shown = words(compose_shot("a.png", table=True))
     assert all(
         part in shown for part in ("SN", "vel = (44", "vel' = (44", "a = −31", "face a dot2")
     )
@@ -106,13 +109,13 @@ def test_a_symbol_is_renamed_in_labels_and_in_the_table(cli):
     ],
 )
 def test_labels_show_symbols_numbers_or_both(mode, v, n):
-    figure = shot("corner", labels=mode).figure
+    figure = compose_shot("corner", labels=mode).figure
     assert (said(figure, "v"), said(figure, "n")) == (v, n)
 
 
 def test_a_pin_a_text_and_a_colour_hold_at_any_size():
     for width in (750, 1500):
-        figure = shot(CORNER.replace(markup=FULL), size=(width, width * 0.6)).figure
+        figure = compose_shot(CORNER.replace(markup=FULL), size=(width, width * 0.6)).figure
         label = label_of(figure, "v")
         assert label.rect.centre - label.anchor == pytest.approx(Vec(40, -60) * width / 750)
         assert said(figure, "v") == "in: (44, 36)"
@@ -180,7 +183,7 @@ def test_drawings_measure_the_live_geometry():
         (carom.Ball(110, 70, 30, 30, 20, 20), ["45°", "r = 10", "(130, 100)"]),
         (carom.Ball(140, 70, 0, 30, 14, 14), ["0°", "r = 7", "(140, 100)"]),
     ]:
-        figure = shot(start.replace(balls=(ball.replace(shape="round"),)), frame=1).figure
+        figure = compose_shot(start.replace(balls=(ball.replace(shape="round"),)), frame=1).figure
         assert [said(figure, name) for name in ("in", "r", "hit")] == expected
         block = start.blocks[0]
         assert said(figure, "x") == f"{block.left:g} to {block.right:g}"
@@ -190,7 +193,7 @@ def test_drawings_measure_the_live_geometry():
 def test_with_y_up_the_top_of_a_block_is_the_top_as_it_is_drawn():
     edge = Drawing("edge", "line", ("brick.top", "brick.bottom"))
     for way in ("up", "down"):
-        figure = shot(marked(drawings=(edge,)).replace(y_axis=way)).figure
+        figure = compose_shot(marked(drawings=(edge,)).replace(y_axis=way)).figure
         top, bottom = next(
             item for item in parts(figure, "edge") if isinstance(item, Stroke)
         ).points
@@ -214,8 +217,12 @@ def test_a_drawing_that_is_in_one_pane_is_not_said_to_be_left_out():
 
 def test_a_new_text_keeps_each_lines_colour_and_its_live_number():
     joggle = find_preset("joggle").scene
-    assert label_of(shot(joggle).figure, "fault").template == "stuck // vy reverses {} times"
-    figure = shot(marked(joggle, marks=(MarkStyle("fault", text="Joggle // {} flips"),))).figure
+    assert (
+        label_of(compose_shot(joggle).figure, "fault").template == "stuck // vy reverses {} times"
+    )
+    figure = compose_shot(
+        marked(joggle, marks=(MarkStyle("fault", text="Joggle // {} flips"),))
+    ).figure
     lines = [item for item in parts(figure, "fault", True) if hasattr(item, "text")]
     assert [(one.text, one.role) for one in lines] == [("Joggle", "fail"), ("8 flips", "text")]
 
@@ -223,14 +230,14 @@ def test_a_new_text_keeps_each_lines_colour_and_its_live_number():
 @pytest.mark.parametrize("solver", ["exact", "clamp-dot"])
 def test_the_angle_out_ends_on_the_arrow_that_is_drawn(solver):
     start = marked(drawings=(Drawing("out", "line", ("leaves", "out")),)).replace(solver=solver)
-    figure = shot(start).figure
+    figure = compose_shot(start).figure
     arm, arrow = (parts(figure, name)[0].points for name in ("out", "v-after"))
     assert arm[0] == pytest.approx(arrow[0])
     assert (arm[1] - arm[0]).unit() == pytest.approx((arrow[1] - arrow[0]).unit())
 
 
 def test_a_note_whose_arrow_is_in_view_is_moved_in():
-    picture = shot(CORNER.replace(notes=(Note("Far away", Vec(900, 900), Vec(100, 100)),)))
+    picture = compose_shot(CORNER.replace(notes=(Note("Far away", Vec(900, 900), Vec(100, 100)),)))
     assert ("Far away" in words(picture), picture.left_out()) == (True, [])
 
 
@@ -246,14 +253,14 @@ def test_a_note_whose_arrow_is_in_view_is_moved_in():
     ],
 )
 def test_a_note_can_belong_to_one_frame_stage_or_pane(scope, options, times):
-    picture = shot(CORNER.replace(notes=(Note("Mine", Vec(70, 110), **scope),)), **options)
+    picture = compose_shot(CORNER.replace(notes=(Note("Mine", Vec(70, 110), **scope),)), **options)
     assert (words(picture).count("Mine"), picture.left_out()) == (times, [])
 
 
 @pytest.mark.parametrize("size", [None, (1200, 675)])
 def test_three_panes_stand_in_a_row_under_their_titles(size):
     titles = ["Ours", "", "Theirs"]
-    figure = shot("corner", compare=["exact", "segment"], titles=titles, size=size).figure
+    figure = compose_shot("corner", compare=["exact", "segment"], titles=titles, size=size).figure
     shown = [text for text in texts(figure) if text.text in ("Ours", "exact", "Theirs")]
     assert [text.text for text in shown] == ["Ours", "exact", "Theirs"]
     assert len({text.y for text in shown}) == 1
@@ -262,7 +269,7 @@ def test_three_panes_stand_in_a_row_under_their_titles(size):
 
 @pytest.mark.parametrize("tex", [r"\hat n", r"\vec v_0", r"\theta_{in}", r"\frac{a \cdot b}{2}"])
 def test_maths_is_the_same_outlines_in_svg_and_png(tex):
-    picture = shot("corner", symbols={"n": f"${tex}$"})
+    picture = compose_shot("corner", symbols={"n": f"${tex}$"})
     (maths,) = [item for item in picture.figure.items if isinstance(item, Maths)]
     assert typeset(tex).path in picture.svg()
     assert "$" not in words(picture)

@@ -14,6 +14,7 @@ from carom.run import stepping
 from carom.solvers import exact
 from carom_visualizer import export, shot
 from carom_visualizer.export import animation, picture
+from carom_visualizer.shots import compose_shot
 from helpers import ROOT, scene
 
 TABLE = (ROOT / "docs/scenes.md").read_text("utf-8").partition("## Limits")[2]
@@ -91,7 +92,7 @@ def test_a_large_svg_is_written_and_a_notebook_shows_it():
 def test_a_comparison_counts_the_frames_of_every_solver(monkeypatch):
     monkeypatch.setattr(limits, "COMPARED_BALL_FRAMES", 100)
     flight = scene([0, 0], [1, 1], frames=50)
-    assert len(shot(flight, compare=["exact", "segment", "compass"]).runs) == 3
+    assert len(compose_shot(flight, compare=["exact", "segment", "compass"]).runs) == 3
     with pytest.raises(CaromError, match="compare fewer solvers"):
         shot(flight, compare=["segment", "compass", "distance"])
 

@@ -9,7 +9,6 @@ import carom
 from carom import Rect, Vec
 from carom.solvers import BUILT_IN
 from carom.trace import Check
-from carom_visualizer import shot
 from carom_visualizer.figure.formulas import worked
 from carom_visualizer.figure.glossary import MARK_NAMES, ROLES, SYMBOLS
 from carom_visualizer.figure.look import DEFAULT_LAYERS, LAYERS
@@ -18,6 +17,7 @@ from carom_visualizer.figure.primitives import Box, Clip, Fill, Group, Stroke
 from carom_visualizer.figure.story import story_of
 from carom_visualizer.lessons.reading import built_in_lessons, load_lesson
 from carom_visualizer.presets import find_preset, presets
+from carom_visualizer.shots import compose_shot
 from figures import (
     assert_no_outline_is_broken,
     assert_well_laid_out,
@@ -65,7 +65,7 @@ def assert_fit_to_publish(picture):
 
 @pytest.mark.parametrize("name", presets())
 def test_a_preset_is_fit_to_publish(name):
-    assert_fit_to_publish(shot(name, size=SIZE))
+    assert_fit_to_publish(compose_shot(name, size=SIZE))
 
 
 @needs_games
@@ -80,7 +80,9 @@ def test_each_sure_fault_of_a_public_game_is_fit_to_publish(file):
 @pytest.mark.parametrize("solver", BUILT_IN)
 def test_whatever_a_solver_draws_has_a_name_a_role_and_a_meaning(solver):
     for preset in presets().values():
-        picture = shot(preset.scene, solver=solver, layers=LAYERS.keys() - {"story"}, stage=None)
+        picture = compose_shot(
+            preset.scene, solver=solver, layers=LAYERS.keys() - {"story"}, stage=None
+        )
         for name, role in picture.figure.marks.items():
             stem = name.rstrip("0123456789").rstrip("-.") if name[-2:-1] in "-." else name
             assert stem in MARK_NAMES or name.startswith(("block-", "course-")), name
@@ -94,7 +96,7 @@ def test_whatever_a_solver_draws_has_a_name_a_role_and_a_meaning(solver):
 
 
 def test_the_first_screen_has_two_balls_and_a_short_legend():
-    figure = shot("corner").figure
+    figure = compose_shot("corner").figure
     kept = {"sweep", "n", "dot1", "dot2", "plane", "v", "v-after", "contact", "ball", "ball-after"}
     assert figure.marks.keys() == kept | {"ahead", "block-brick", "legend"}
     assert len(figure.legend) == 5
@@ -108,22 +110,22 @@ def test_the_first_screen_has_two_balls_and_a_short_legend():
 
 
 def test_the_tests_behind_a_fault_come_on_demand_or_by_stage():
-    assert "ratio" not in words(shot("corner-slip"))
+    assert "ratio" not in words(compose_shot("corner-slip"))
     for options in ({"layers": EVERY_TEST}, {"stage": 2}):
-        assert {"plane", "plane-2"} <= shot("corner-slip", **options).figure.marks.keys()
+        assert {"plane", "plane-2"} <= compose_shot("corner-slip", **options).figure.marks.keys()
 
 
 def test_a_face_that_failed_is_drawn_only_if_none_passed():
-    assert words(shot("parallel", frame=2)).count("ratio") == 1
+    assert words(compose_shot("parallel", frame=2)).count("ratio") == 1
     wide = scene([60, 70], [45, 90], BRICK, solver="segment").replace(frames=1)
     wide = wide.replace(balls=(wide.balls[0].replace(width=2, height=2),))
-    figure = shot(wide, frame=1).figure
+    figure = compose_shot(wide, frame=1).figure
     assert {item.role for item in parts(figure, "plane")} == {"fail"}
 
 
 @pytest.mark.parametrize("name", ["joggle", "clings"])
 def test_a_stuck_ball_is_seen_to_jitter(name):
-    figure = shot(name).figure
+    figure = compose_shot(name).figure
     assert "vy reverses" in said(figure, "fault")
     strokes = [item.points for item in parts(figure, "went") if isinstance(item, Stroke)]
     rises = [b[1] - a[1] for points in strokes for a, b in itertools.pairwise(points)]
@@ -132,39 +134,39 @@ def test_a_stuck_ball_is_seen_to_jitter(name):
 
 
 def test_beside_a_fault_a_sound_solver_shows_its_path_and_a_filmstrip_shows_steps():
-    figure = shot("side-hit", compare=["exact"]).figure
+    figure = compose_shot("side-hit", compare=["exact"]).figure
     assert {one.mark for one in figure.mark_labels if one.pane == 1} == {
         "v",
         "went",
         "block-brick",
     }
-    strip = shot("joggle", strip="frames", frames=(3, 5))
+    strip = compose_shot("joggle", strip="frames", frames=(3, 5))
     assert ("went" in strip.figure.marks, words(strip).count("stuck")) == (False, 3)
 
 
 def test_a_jump_is_an_arc_from_where_the_ball_was():
-    figure = shot("backoff").figure
+    figure = compose_shot("backoff").figure
     arc = next(item for item in parts(figure, "went") if isinstance(item, Stroke) and item.dash)
     assert arc.points[0] == pytest.approx(ball_of(figure, "ball").centre)
     assert arc.points[-1] == pytest.approx(ball_of(figure, "went").centre)
 
 
 def test_a_loop_shows_its_whole_orbit():
-    figure = shot("endless-orbit").figure
+    figure = compose_shot("endless-orbit").figure
     orbit = parts(figure, "went")[0].points
     assert len(orbit) >= 5
     assert math.dist(orbit[0], orbit[-1]) < 0.01
     assert "every 72 frames" in said(figure, "fault")
     run = carom.simulate(find_preset("endless-orbit").scene.replace(view=carom.View()))
     loop = next(found for found in carom.judge(run) if found.kind == "loop")
-    assert "every 72 frames" in words(shot(run, frame=loop.key_frame))
+    assert "every 72 frames" in words(compose_shot(run, frame=loop.key_frame))
 
 
 @needs_games
 def test_far_into_a_long_fault_the_story_is_still_about_the_frame_on_show():
     file = next(file for file in GAMES if "tkinter" in file.name)
     run = next(fault_pictures(file))[1].run
-    picture = shot(run, frame=2900, size=SIZE)
+    picture = compose_shot(run, frame=2900, size=SIZE)
     assert "still stuck" in words(picture)
     assert picture.area.contains(run.ball_at(2899, 0).position)
     assert picture.area.width < 600
@@ -174,7 +176,7 @@ def test_in_the_reflection_figure_v_and_n_meet_and_each_part_is_in_its_own_trian
     step = load_lesson(built_in_lessons()["reflection"]).steps[1]
     for velocity in [(44, 44), (30, 60), (-20, 50)]:
         ball = step.scene.balls[0].going(velocity)
-        figure = shot(step.scene.replace(balls=(ball,))).figure
+        figure = compose_shot(step.scene.replace(balls=(ball,))).figure
         head = next(item for item in parts(figure, "v") if isinstance(item, Fill)).points[0]
         assert parts(figure, "v-after")[0].points[0] == pytest.approx(head)
         foot, top = parts(figure, "n")[0].points
@@ -188,7 +190,7 @@ def test_in_the_reflection_figure_v_and_n_meet_and_each_part_is_in_its_own_trian
 @pytest.mark.parametrize("layers", [DEFAULT_LAYERS, EVERY_TEST])
 def test_with_two_crossings_dot1_is_drawn_to_the_first(layers):
     wall = {"id": "wall", "rect": [100, 70, 24, 80]}
-    figure = shot(
+    figure = compose_shot(
         scene([60, 124], [100, -30], wall, solver="segment"), frame=1, layers=layers
     ).figure
     assert said(figure, "dot1") == "dot1 = −40"
@@ -200,7 +202,7 @@ def test_a_ball_inside_a_paddle_is_drawn_against_the_face_that_it_came_in_by():
     for frame in range(50, 58):
         trace = run.traces(frame)[0]
         assert [bounce.normal for bounce in trace.bounces] == [(-1, 0)]
-        assert "right" not in words(shot(run, frame=frame, layers=EVERY_TEST))
+        assert "right" not in words(compose_shot(run, frame=frame, layers=EVERY_TEST))
 
 
 @pytest.mark.parametrize(
@@ -222,7 +224,7 @@ def test_the_inspector_states_only_what_is_true(formula, passed, values, expecte
 def test_a_scene_that_names_its_layers_keeps_them():
     start = find_preset("seam").scene
     view = carom.View(2, layers=("blocks", "ball", "clamp", "lead", "planes"))
-    picture = shot(start.replace(view=view))
+    picture = compose_shot(start.replace(view=view))
     assert picture.scene.view.layers == tuple(sorted(view.layers))
     assert {"clamp", "plane", "e0"} <= picture.figure.marks.keys()
     assert not picture.figure.marks.keys() & {"went", "v", "dot1"}

@@ -3,6 +3,7 @@
 import pytest
 
 import carom
+from carom import Recording
 from helpers import BRICK, scene, write_lines, write_recording
 
 
@@ -39,7 +40,7 @@ def test_a_ball_that_is_dragged_on_a_fault_stays_under_the_pointer(window):
         w.move(start + offset)
         assert w.at(w.bench.chosen_ball.position) == pytest.approx(start + offset, abs=2)
     w.release()
-    assert (w.bench.run.recorded, w.bench.run.solver) == (False, "overlap-flip")
+    assert (isinstance(w.bench.run, Recording), w.bench.run.solver) == (False, "overlap-flip")
 
 
 def test_a_larger_k_mends_the_threshold_preset(window):

@@ -3,6 +3,7 @@
 import pytest
 
 import carom
+from carom import Recording
 from carom.plugin.template import template
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.presets import find_preset
@@ -21,7 +22,7 @@ def test_a_recording_opens_at_its_first_fault_and_forks_under_the_solver_it_is_l
     w.click("Fork")
     assert (w.bench.run.solver, w.bench.scene.balls) == ("overlap-flip", run.scene.balls)
     w.key("ctrl+z")
-    assert (w.bench.run.recorded, w.bench.frame) == (True, 2)
+    assert (isinstance(w.bench.run, Recording), w.bench.frame) == (True, 2)
 
 
 def test_a_growing_recording_is_followed(window):
@@ -200,7 +201,7 @@ def test_the_game_is_served_steered_frozen_and_played_on(window):
     w.key("space")
     w.until(lambda: game.tally.score)
     w.key("Escape", "shift+n", "Left")
-    assert (w.app.controller.play.active, w.bench.run.recorded) == (False, True)
+    assert (w.app.controller.play.active, isinstance(w.bench.run, Recording)) == (False, True)
     w.key("p")
     assert (w.app.controller.play.active, game.tally.score) == (True, 0)
 

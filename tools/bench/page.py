@@ -7,10 +7,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from carom_visualizer import shot
 from carom_visualizer.page.handles import grips_of
 from carom_visualizer.page.session import Session
 from carom_visualizer.page.spec import Opening, Spec
+from carom_visualizer.shots import compose_shot
 from tools.bench.measuring import Row
 from tools.browser import chromium, middle, serving, settle
 
@@ -40,7 +40,8 @@ def page() -> Iterator[Row]:
         chromium() as browser,
     ):
         for preset in ("corner", "level"):
-            picture = shot(preset, Path(name, "a.html"), runtime="/runtime/", frames=(1, 1))
+            picture = compose_shot(preset, runtime="/runtime/", frames=(1, 1))
+            picture.save(Path(name, "a.html"))
             session = Session(Spec(opening=Opening(picture.scene.to_dict())))
             tab = browser.new_page(viewport={"width": 726, "height": 800})
             tab.goto(f"{address}/a.html")

@@ -3,6 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import carom
@@ -16,23 +17,8 @@ from carom_visualizer.export.picture import PAGE_ENDING, check_ending
 from carom_visualizer.sources import Source, open_source
 
 
-class Picture(picture.Picture):
-    """A picture of a run. Make one with `carom_visualizer.shot`. A notebook displays it.
-
-    `save(path)` writes it, and `svg()` and `png()` return it.
-
-    Args:
-        run: The run to draw.
-        options: The frame, size, theme and the rest, as `shot` lists them.
-        findings: The referee's findings for `run`. Default: it is judged here.
-        rivals: Runs to compare it with. Default: those that `options` or the scene name.
-        underlay: A function that draws under the blocks and balls.
-        overlay: A function that draws over them.
-        key: The entries of the legend. Default: one for each kind of mark that is drawn.
-
-    Raises:
-        CaromError: The run has no such frame or ball, or the comparison is past a limit.
-    """
+class PictureOrPage(picture.Picture):
+    """A composition that can also be written as a web page."""
 
     def saving(self, path: PathLike) -> Iterator[float]:
         """As `save`, a step at a time. Closing the iterator early leaves the file as it was.
@@ -48,6 +34,50 @@ class Picture(picture.Picture):
         page = FigurePage(self)
         yield from page.writing(path)
         self._left_out_of_file = page.left_out
+
+
+class Picture:
+    """A picture of a run. Make one with `carom_visualizer.shot`. A notebook displays it."""
+
+    def __init__(self, composed: PictureOrPage) -> None:
+        self._composed = composed
+
+    def save(self, path: PathLike) -> Path:
+        """Write the picture, and return `path`. The save is atomic.
+
+        Args:
+            path: Ends in .png or .svg; in .html for a page that readers drag; or in .gif, .mp4 or
+                .webm for an animation. The last two need ffmpeg on the PATH.
+
+        Raises:
+            CaromError: The file cannot be written, or the picture is past a limit.
+        """
+        return self._composed.save(path)
+
+    def svg(self) -> str:
+        """Return the text of an SVG file, with the scene stored in it."""
+        return self._composed.svg()
+
+    def png(self) -> bytes:
+        """Return the bytes of a PNG file, with the scene stored in it.
+
+        Raises:
+            CaromError: It has more pixels than 8192 × 8192.
+        """
+        return self._composed.png()
+
+    def left_out(self) -> list[str]:
+        """Return a sentence on each note, drawing or label that is not in the picture, and why."""
+        return self._composed.left_out()
+
+    def _repr_svg_(self) -> str:
+        return self.svg()
+
+    def _repr_png_(self) -> bytes | None:
+        try:
+            return self.png()
+        except CaromError:  # too large, so the notebook shows the SVG
+            return None
 
 
 def shot(
@@ -97,24 +127,31 @@ def shot(
     Raises:
         CaromError: The source or an option is bad, or the picture is past a limit.
     """
-    for name in options.keys() - Options.__dataclass_fields__.keys():
-        raise CaromError(unknown("option", name, Options.__dataclass_fields__))
-    chosen = Options(**{"auto_theme": "theme" not in options, **options})
     if path is not None:
         check_ending(path)
-    if isinstance(source, str | os.PathLike):
-        opened = open_source(source)
-        source = opened.recording or opened.scene
-    if isinstance(source, Run) and solver is not None:
-        raise CaromError("solver: this is a finished run; give a scene to use another solver")
-    made = Picture(
-        source if isinstance(source, Run) else run_for(Source("", source), solver, chosen), chosen
-    )
+    made = Picture(compose_shot(source, solver, **options))
     if path is not None:
         made.save(path)
         for sentence in made.left_out():
             warnings.warn(sentence, stacklevel=2)
     return made
+
+
+def compose_shot(
+    source: Scene | Run | PathLike, solver: Any = None, **options: Any
+) -> PictureOrPage:
+    """Lay out the picture that `shot` gives, with its figure and its panes open to the caller."""
+    for name in options.keys() - Options.__dataclass_fields__.keys():
+        raise CaromError(unknown("option", name, Options.__dataclass_fields__))
+    chosen = Options(**{"auto_theme": "theme" not in options, **options})
+    if isinstance(source, str | os.PathLike):
+        opened = open_source(source)
+        source = opened.recording or opened.scene
+    if isinstance(source, Run) and solver is not None:
+        raise CaromError("solver: this is a finished run; give a scene to use another solver")
+    return PictureOrPage(
+        source if isinstance(source, Run) else run_for(Source("", source), solver, chosen), chosen
+    )
 
 
 def run_for(source: Source, solver: Any, options: Options) -> Run:

@@ -40,8 +40,8 @@ def to_toml(data: Mapping[str, Any], old: str = "") -> str:
     left_over: list[str] = []
     for place, text, comments, beside in _statements(old) if "#" in old else ():
         inner = [token[0].strip() for token in _TOKEN.finditer(text) if token["comment"]]
-        if place in lines:
-            if tomllib.loads(text) == tomllib.loads(lines[place]):
+        if place in lines and text.startswith("[") == lines[place].startswith("["):
+            if not text.startswith("[") and tomllib.loads(text) == tomllib.loads(lines[place]):
                 lines[place], inner = text, []
             lines[place] += beside
             above.setdefault(place, []).extend(comments + inner)

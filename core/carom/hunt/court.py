@@ -10,6 +10,7 @@ import numpy as np
 from carom.geometry import Point, Rect, Vec
 from carom.hunt.reach import Reach
 from carom.scene import Ball, Block, Scene
+from carom.scene.parts import index_walls
 
 _WALL_LENGTH = 15
 """In balls. An unbreakable block, or a row of them at the level's edge, is a wall if so long."""
@@ -105,7 +106,7 @@ def walls_of(scene: Scene) -> frozenset[str]:
     least = _WALL_LENGTH * scene.balls[0].width
     solid = [block for block in blocks if _is_solid(block)]
     walls = [b for b in solid if max(b.width, b.height) >= least]
-    walls += scene.arena.index.blocks if scene.arena else ()
+    walls += index_walls(scene.arena).blocks if scene.arena else ()
     if 0 < len(solid) < len(blocks):
         walls += _rows_at_the_edges(solid, _around(blocks), least)
     return frozenset(block.id for block in walls)

@@ -9,6 +9,7 @@ from carom.hunt.play_shots import PlayShots
 from carom.hunt.shots import AimedShots, Shot, ShotSource
 from carom.run import Run
 from carom.scene import Scene
+from carom.scene.grid import has_moving_blocks, index_grid
 from carom.scene.model import replace_unchecked
 from carom.tolerances import TOLERANCES
 from carom.wording import number
@@ -80,8 +81,8 @@ class LongFrames:
             return usual
         scene, longest = usual.scene, self.longest
         blocks, grid = scene.blocks, scene.grid
-        if grid and grid.moves:
-            blocks, grid = (*blocks, *grid.index.blocks), None
+        if grid and has_moving_blocks(grid):
+            blocks, grid = (*blocks, *index_grid(grid).blocks), None
         if any(block.moves for block in blocks):
             # Two frames must take no longer than the usual shot, or a paddle would leave its lane.
             longest = min(longest, scene.frames / 2)

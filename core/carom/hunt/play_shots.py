@@ -23,6 +23,7 @@ from carom.hunt.shots import (
     start_for,
 )
 from carom.scene import Ball, Block, Scene
+from carom.scene.grid import index_grid, with_health
 from carom.scene.model import replace_unchecked
 
 SHARES = {"brick": 40, "paddle": 35, "pinch": 10, "wall": 15}
@@ -288,9 +289,9 @@ class _Shooter:
             kept = {self._order[b.id]: b for b in (*near, *always) if not b.wall}
             blocks, grid = tuple(kept[place] for place in sorted(kept)), None
         elif grid and any(kind.get("paddle") for kind in grid.legend.values()):
-            blocks, grid = (*blocks, *grid.index.blocks), None
+            blocks, grid = (*blocks, *index_grid(grid).blocks), None
         if grid and draft.broken:
-            grid = grid.with_health(dict.fromkeys(draft.broken, 0))
+            grid = with_health(grid, dict.fromkeys(draft.broken, 0))
         if self.court.lanes or draft.broken:
             blocks = tuple(_now(b, draft) for b in blocks if b.id not in draft.broken)
         return replace_unchecked(

@@ -10,6 +10,7 @@ from carom.errors import CaromError
 from carom.geometry import Vec
 from carom.hunt.court import Court, walls_of
 from carom.scene import Ball, Block, Scene
+from carom.scene.parts import index_walls
 from carom.solvers.contacts import past_wall, sunk_in
 from carom.tolerances import TOLERANCES
 
@@ -123,7 +124,7 @@ class AimedShots:
         for _ in range(50):
             scene = self.source or _layout(random)
             ball = self._aim(random, scene)
-            walls = scene.arena.index.blocks if scene.arena else ()
+            walls = index_walls(scene.arena).blocks if scene.arena else ()
             if not sunk_in(ball, scene.all_blocks) and all(
                 past_wall(ball.position, w) < 0 for w in walls
             ):

@@ -12,7 +12,7 @@ from carom.errors import CaromError, unknown
 from carom.files import disk
 from carom.plugin.deadline import timer
 from carom.plugin.own_modules import Globals, OwnModules
-from carom.run.solver_call import NotLoaded, SolverError
+from carom.run.solver_call import NotLoaded, to_solver_error
 from carom.solvers import Solver, find_solver
 
 _MODULE = "carom_user_solver"
@@ -49,7 +49,7 @@ class _Loader:
             with timer.loading():
                 exec(_compiled(read_source(file), file), vars(module))
         except (Exception, SystemExit) as failure:
-            found = SolverError.of(failure, file)
+            found = to_solver_error(failure, file)
             raise NotLoaded(found.cause, found.file, found.line) from None
         return module
 

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 from carom.plugin.deadline import timer
 from carom.plugin.jobs import ANSWER_MARK
-from carom.run.solver_call import SolverError
+from carom.run.solver_call import to_solver_error
 
 
 def serve() -> None:
@@ -44,6 +44,6 @@ def _perform(answers: IO[bytes], task: Any, arguments: Any, file: str, deadline:
                 send("item", item)
                 timer.renew()
         except BaseException as error:
-            send("failed", SolverError.of(error, file))
+            send("failed", to_solver_error(error, file))
         else:
             send("done")

@@ -10,7 +10,7 @@ from carom.names import FAULTS
 
 @dataclass(frozen=True)
 class Finding:
-    """A fault or a note. Equal findings hash alike. `finding["kind"]` works too.
+    """A fault or a note. Equal findings hash alike.
 
     Attributes:
         kind: Such as "tunnel" or "late".
@@ -18,7 +18,7 @@ class Finding:
         blocks: The ids of the blocks that took part.
         message: What happened, and why if that is known.
         ball: The ball's number.
-        telling_frame: The same as `key_frame`.
+        key_frame: The frame that shows it best.
         point: Where to look, in pixels.
         cause: The name of its cause, or "" if the run gives too little evidence.
         surface: What it happened on: "brick", "paddle", "wall" or "".
@@ -31,16 +31,11 @@ class Finding:
     blocks: list[str] = field(hash=False)
     message: str
     ball: int = 0
-    telling_frame: int = 0
+    key_frame: int = 0
     point: Vec | None = None
     cause: str = ""
     surface: str = ""
     clarity: float = 0.0
-
-    @property
-    def key_frame(self) -> int:
-        """The frame that shows it best."""
-        return self.telling_frame
 
     @property
     def severity(self) -> str:
@@ -58,9 +53,6 @@ class Finding:
             "message": self.message,
             "ball": self.ball,
         }
-
-    def __getitem__(self, key: str) -> Any:
-        return self.to_dict()[key]
 
 
 class Diagnosis(NamedTuple):

@@ -21,6 +21,7 @@ from carom.run import Run
 from carom.run.house_rules.record import Hitbox
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
+from carom.scene.bodies import strike
 from carom.tolerances import TOLERANCES
 from carom.wording import counted
 
@@ -214,7 +215,7 @@ def _after_hits(blocks: Blocks, struck: list[Block]) -> Blocks:
     after = Blocks(blocks.parts, changes)
     for block in struck:
         now = after.get(block.id)
-        changes[block.id] = now.struck() if now and now.health else None
+        changes[block.id] = strike(now) if now and now.health else None
     return after
 
 

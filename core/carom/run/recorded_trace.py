@@ -6,7 +6,7 @@ from carom.scene import Ball, Block, MovingBall
 from carom.solvers import explain
 from carom.solvers.contacts import contact_point, contact_with, next_contacts, sunk_in
 from carom.solvers.explain_sweep import show_sweep
-from carom.trace import FullTrace
+from carom.trace import FullTrace, close_trace
 
 _LONGEST_LOOK_BACK = 60
 
@@ -57,7 +57,7 @@ def trace_step(run: Run, frame: int, number: int, before: Ball, after: Ball) -> 
             )
             trace.bounce(block, contact_point(touching, block, normal), normal, after.velocity)
     ball.velocity = after.velocity
-    trace.close()
+    close_trace(trace)
     return trace
 
 

@@ -37,7 +37,7 @@ class Recording(Run):
     were logged. `ball_at` gives pixels a frame.
     """
 
-    recorded = may_be_interrupted = True
+    may_be_interrupted = True
     can_rerun = has_solver = knows_health = knows_block_motion = False
     learns = True
     """False for a game whose log is known to be right and to have every hint."""

@@ -36,8 +36,6 @@ class Run:
         warnings: What may make it unreliable, in words.
     """
 
-    recorded = False
-    """True if a game made it. Within Carom, ask one of the questions below instead."""
     can_rerun = True
     """Its scene gives these frames again, so it can be edited or run under another solver."""
     has_solver = True
@@ -140,19 +138,6 @@ class Run:
         snapshot.history = copy.copy(self.history)
         snapshot.history.tracks = dict(self.history.tracks)
         return snapshot
-
-    def twin(self) -> Self:
-        """The released name of `snapshot`."""
-        return self.snapshot()
-
-    @property
-    def patience(self) -> float | None:
-        """The released name of `timeout`."""
-        return self.timeout
-
-    @patience.setter
-    def patience(self, seconds: float | None) -> None:
-        self.timeout = seconds
 
     def scene_at(self, frame: int) -> Scene:
         """A new scene whose frame 0 is this `frame`."""

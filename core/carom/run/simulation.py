@@ -16,6 +16,8 @@ from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine, step_by_lines
 from carom.run.world import AnySolver, World, require_scene
 from carom.scene import Block, Scene
+from carom.scene.bodies import strike
+from carom.scene.grid import has_moving_blocks, index_grid, with_health
 from carom.solvers import Solver, exact, find_solver
 from carom.trace import FullTrace
 
@@ -31,13 +33,13 @@ class Simulation(Run):
         is_exact = solver.built_in and solver.step is exact.step
         self._flight = ClearFlight(scene.all_blocks) if is_exact else None
 
-    def renumber(self, first_frame: int) -> None:
+    def _renumber(self, first_frame: int) -> None:
         """Give the scene's own state the number `first_frame`. Call it before `extend`."""
         start = self.states[0]
         self.first_frame = self.history.first_frame = first_frame
         self._room = self.states = np.full((first_frame + 1, *start.shape), np.nan)
         self.states[first_frame] = start
-        self._world.renumber(first_frame)
+        self._world._renumber(first_frame)
 
     @property
     def can_extend(self) -> bool:
@@ -51,7 +53,7 @@ class Simulation(Run):
         world, flight = self._world, self._flight
         try:
             while (left := last_frame - world.frame) > 0:
-                if frames := min(world.frames_of_free_flight(), left):
+                if frames := min(world._frames_of_free_flight(), left):
                     self._coast(frames)
                     continue
                 if flight and (stretch := flight.stretch(world.balls, world.blocks, left)):
@@ -79,8 +81,8 @@ class Simulation(Run):
         """A new `World` in the state of this `frame`, to step on from."""
         world = World(self.scene, self.method)
         if self.first_frame:
-            world.renumber(self.first_frame)
-        world.resume(frame, self.balls_at(frame), self.blocks_at(frame))
+            world._renumber(self.first_frame)
+        world._resume(frame, self.balls_at(frame), self.blocks_at(frame))
         return world
 
     def scene_at(self, frame: int) -> Scene:
@@ -88,11 +90,11 @@ class Simulation(Run):
         if frame == self.first_frame:
             return scene
         blocks, grid = scene.blocks, scene.grid
-        if grid and grid.moves:
-            blocks, grid = (*blocks, *grid.index.blocks), None
+        if grid and has_moving_blocks(grid):
+            blocks, grid = (*blocks, *index_grid(grid).blocks), None
         if grid:
             changed = {name: now.get(name) for name in self.history.tracks}
-            grid = grid.with_health({name: b.health if b else 0 for name, b in changed.items()})
+            grid = with_health(grid, {name: b.health if b else 0 for name, b in changed.items()})
         live = tuple(filter(None, (now.changes.get(block.id, block) for block in blocks)))
         return self._scene_from(
             frame,
@@ -114,7 +116,7 @@ class Simulation(Run):
         stretch[1:, :, :2] = stretch[1:, :, 2:] = stretch[0, :, 2:]
         places = stretch[:, :, :2]
         np.add.accumulate(places, out=places)
-        self._world.coast(frames, places[-1].tolist())
+        self._world._coast(frames, places[-1].tolist())
 
     def _skip(self, stretch: Stretch) -> None:
         frames, states, bounces, balls = stretch
@@ -126,7 +128,7 @@ class Simulation(Run):
         damaged = [bounce.block for bounce in bounces if bounce.block.health is not None]
         for block in damaged:
             self._note_damage(now + frames, block)
-        self._world.skip(frames, balls, damaged)
+        self._world._skip(frames, balls, damaged)
 
     def _step(self) -> None:
         world = self._world
@@ -141,7 +143,7 @@ class Simulation(Run):
                 self._note_damage(world.frame, block)
 
     def _note_damage(self, frame: int, block: Block) -> None:
-        left = block.struck()
+        left = strike(block)
         if left and left.moves and (first := self.scene.all_blocks.get(block.id)):
             left = first.replace(health=left.health)
         self.history.record(frame, block.id, left, damage=True)
@@ -163,7 +165,7 @@ def begin(scene: Scene, solver: AnySolver | None = None, first_frame: int = 0) -
         assert not isinstance(solver, RemoteSolver)
         run = Simulation(scene, find_solver(scene.solver if solver is None else solver))
     if first_frame:
-        run.renumber(first_frame)
+        run._renumber(first_frame)
     return run
 
 

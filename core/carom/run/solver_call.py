@@ -33,22 +33,22 @@ class SolverError(CaromError):
             return self.cause
         return f"{Path(self.file).name}{f', line {self.line}' if self.line else ''}: {self.cause}"
 
-    @staticmethod
-    def of(error: BaseException, file: str | None = None) -> "SolverError":
-        """`error` as a SolverError, at the deepest line of `file`, or else of any user's code."""
-        if isinstance(error, SolverError):
-            error.file = error.file or file
-            return error
-        if isinstance(error, SyntaxError) and error.filename:
-            return SolverError(f"{type(error).__name__}: {error.msg}", error.filename, error.lineno)
-        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
-        if isinstance(error, SystemExit):
-            cause = "it called exit()"
-        stack = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
-        theirs = [place for place in stack if place[0] == file] or [
-            place for place in stack if not place[0].startswith(OWN_CODE)
-        ]
-        return SolverError(cause, *theirs[-1]) if theirs else SolverError(cause, file)
+
+def to_solver_error(error: BaseException, file: str | None = None) -> SolverError:
+    """Place `error` at the deepest line of `file`, or else of any user's code."""
+    if isinstance(error, SolverError):
+        error.file = error.file or file
+        return error
+    if isinstance(error, SyntaxError) and error.filename:
+        return SolverError(f"{type(error).__name__}: {error.msg}", error.filename, error.lineno)
+    cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+    if isinstance(error, SystemExit):
+        cause = "it called exit()"
+    stack = [(f.f_code.co_filename, line) for f, line in traceback.walk_tb(error.__traceback__)]
+    theirs = [place for place in stack if place[0] == file] or [
+        place for place in stack if not place[0].startswith(OWN_CODE)
+    ]
+    return SolverError(cause, *theirs[-1]) if theirs else SolverError(cause, file)
 
 
 class NotLoaded(SolverError):
@@ -67,7 +67,7 @@ def call_solver(solver: Solver, ball: MovingBall, blocks: Blocks, trace: Trace) 
         struck = _struck(solver.step(ball, blocks, trace))
         _check_numbers(ball)
     except (Exception, SystemExit) as error:
-        raise SolverError.of(error, solver.file) from None
+        raise to_solver_error(error, solver.file) from None
     return struck
 
 

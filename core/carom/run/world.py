@@ -10,10 +10,11 @@ from carom.run.remote import Connection, RemoteSolver
 from carom.run.solver_call import call_solver
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene
 from carom.scene.blocks import Overlay
+from carom.scene.bodies import strike
 from carom.scene.index import BlockIndex
 from carom.scene.possible import require_ball, require_block
 from carom.solvers import Solver, find_solver
-from carom.trace import FullTrace, Trace
+from carom.trace import FullTrace, Trace, close_trace
 
 AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
 
@@ -51,7 +52,7 @@ class World:
     """
 
     timeout: float | None = None
-    """Internal: seconds that `step` waits for a solver file before it raises TimeoutError."""
+    """Seconds that `step` waits for a solver file before it raises TimeoutError."""
 
     def __init__(self, scene: Scene, solver: AnySolver | None = None) -> None:
         require_scene(scene)
@@ -134,7 +135,7 @@ class World:
                 struck = call_solver(self.solver, moving, self.blocks, trace)
             finally:
                 if isinstance(trace, FullTrace):
-                    trace.close()
+                    close_trace(trace)
             self.balls[number] = moving.frozen()
             if trace.bends:
                 self.bends[number] = trace.bends
@@ -142,29 +143,31 @@ class World:
         self._pass(1)
         return hits
 
-    def frames_of_free_flight(self) -> int:
+    # The next five are for `Simulation`, which skips the frames that need no solver.
+
+    def _frames_of_free_flight(self) -> int:
         """The number of frames in which every ball is sure only to add its velocity."""
         return min(map(self._free_frames, range(len(self.balls))), default=0)
 
-    def coast(self, frames: int, positions: list[list[float]]) -> None:
+    def _coast(self, frames: int, positions: list[list[float]]) -> None:
         """Skip so many `frames` of free flight, which leave the balls at `positions`."""
         for number, (x, y) in enumerate(positions):
             self._fly(number, x, y)
         self._pass(frames)
 
-    def skip(self, frames: int, balls: list[Ball], struck: list[Block]) -> None:
-        """Internal: skip so many `frames`, which damage the `struck` blocks and leave `balls`."""
+    def _skip(self, frames: int, balls: list[Ball], struck: list[Block]) -> None:
+        """Skip so many `frames`, which damage the `struck` blocks and leave `balls`."""
         self.balls = balls
         for block in struck:
             self._damage(block)
         self._pass(frames)
 
-    def renumber(self, frame: int) -> None:
+    def _renumber(self, frame: int) -> None:
         """Count on from `frame`. Call it before the first step."""
         self.frame = frame
         self._start_from(self.scene.all_blocks)
 
-    def resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
+    def _resume(self, frame: int, balls: list[Ball], blocks: Blocks) -> None:
         """Go to a `frame` that this scene reached before, with its `balls` and `blocks`."""
         self.frame, self.balls = frame, balls
         self._changes = Overlay(blocks)
@@ -192,7 +195,7 @@ class World:
         if block is None:  # struck twice in one step, and broken by the first hit
             return struck.replace(health=None)
         if block.health is not None:
-            self._set(block.id, block.struck())
+            self._set(block.id, strike(block))
         return block
 
     def _set(self, block_id: str, block: Block | None) -> None:

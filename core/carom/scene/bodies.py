@@ -237,12 +237,6 @@ class Block(Struct, frozen=True):
         """A copy with the fields in `changes` set, as in `paddle.replace(vx=5)`."""
         return structs.replace(self, **changes)
 
-    def struck(self) -> Block | None:
-        """A copy with the health that one hit leaves it. None if that hit breaks it."""
-        if self.health is None:
-            return self
-        return structs.replace(self, health=self.health - 1) if self.health > 1 else None
-
     def after(self, frames: float) -> Block:
         """A copy at the place that its velocity takes it to in so many `frames`."""
         if not (self.vx or self.vy):
@@ -260,3 +254,10 @@ class Block(Struct, frozen=True):
             x, y, radius = x + width / 2, y + height / 2, radius + width / 2
             width = height = 0.0
         return RoundedBox(x - flat_x, y - flat_y, x + width + flat_x, y + height + flat_y, radius)
+
+
+def strike(block: Block) -> Block | None:
+    """Return the block with the health that one hit leaves it, or None if that hit breaks it."""
+    if block.health is None:
+        return block
+    return block.replace(health=block.health - 1) if block.health > 1 else None

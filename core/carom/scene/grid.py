@@ -33,8 +33,7 @@ class Grid:
     """For each letter, the fields of `Block` that it sets."""
 
     @cached_property
-    def index(self) -> BlockIndex:
-        """Internal: the spatial index of its blocks."""
+    def _index(self) -> BlockIndex:
         (x, y), (width, height), legend = self.origin, self.cell, self.legend
         return BlockIndex(
             [
@@ -45,30 +44,37 @@ class Grid:
             ]
         )
 
-    @property
-    def moves(self) -> bool:
-        """Has any of its kinds of block a velocity?"""
-        return any(kind["vx"] or kind["vy"] for kind in self.legend.values())
 
-    def place_of(self, block_id: str) -> tuple[int, int] | None:
-        """The row and column of the block `block_id`, or None if the grid has no such block."""
-        match = _CELL_ID.fullmatch(block_id)
-        if match is None:
-            return None
-        row, column = int(match[1]), int(match[2])
-        filled = row < len(self.rows) and self.rows[row][column : column + 1].strip(EMPTY)
-        return (row, column) if filled else None
+def index_grid(grid: Grid) -> BlockIndex:
+    """Return the spatial index of its blocks, which is made only once."""
+    return grid._index
 
-    def with_health(self, health: Mapping[str, int | None]) -> Grid:
-        """A copy in which each block has the value that `health` gives for its id. 0 removes it."""
-        rows, legend = [list(row) for row in self.rows], dict(self.legend)
-        for block_id, left in health.items():
-            if place := self.place_of(block_id):
-                row, column = place
-                kind = {**legend[rows[row][column]], "health": left}
-                rows[row][column] = "." if left == 0 else _letter_for(kind, legend)
-        changed = tuple("".join(row) for row in rows)
-        return self if changed == self.rows else replace(self, rows=changed, legend=legend)
+
+def has_moving_blocks(grid: Grid) -> bool:
+    """Has any of its kinds of block a velocity?"""
+    return any(kind["vx"] or kind["vy"] for kind in grid.legend.values())
+
+
+def find_cell(grid: Grid, block_id: str) -> tuple[int, int] | None:
+    """The row and column of the block `block_id`, or None if the grid has no such block."""
+    match = _CELL_ID.fullmatch(block_id)
+    if match is None:
+        return None
+    row, column = int(match[1]), int(match[2])
+    filled = row < len(grid.rows) and grid.rows[row][column : column + 1].strip(EMPTY)
+    return (row, column) if filled else None
+
+
+def with_health(grid: Grid, health: Mapping[str, int | None]) -> Grid:
+    """A copy in which each block has the value that `health` gives for its id. 0 removes it."""
+    rows, legend = [list(row) for row in grid.rows], dict(grid.legend)
+    for block_id, left in health.items():
+        if place := find_cell(grid, block_id):
+            row, column = place
+            kind = {**legend[rows[row][column]], "health": left}
+            rows[row][column] = "." if left == 0 else _letter_for(kind, legend)
+    changed = tuple("".join(row) for row in rows)
+    return grid if changed == grid.rows else replace(grid, rows=changed, legend=legend)
 
 
 def _letter_for(kind: dict[str, Any], legend: dict[str, Mapping[str, Any]]) -> str:

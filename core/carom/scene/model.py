@@ -88,7 +88,7 @@ class Scene(SceneParts):
     @cached_property
     def all_blocks(self) -> Blocks:
         """In scene order: `blocks`, then the grid row by row, then the walls."""
-        parts = [self._index, *(part.index for part in (self.grid, self.arena) if part)]
+        parts = [self._index, *(part._index for part in (self.grid, self.arena) if part)]
         return Blocks([part for part in parts if part.blocks])
 
 

@@ -27,8 +27,7 @@ class Arena:
     thickness: float = WALL_THICKNESS
 
     @cached_property
-    def index(self) -> BlockIndex:
-        """Internal: the spatial index of its walls."""
+    def _index(self) -> BlockIndex:
         outer, thick = self.rect.grown(self.thickness), self.thickness
         places = {
             "left": (outer.x, outer.y, thick, outer.height),
@@ -38,6 +37,11 @@ class Arena:
         }
         closed = [side for side in SIDES if side not in self.open]
         return BlockIndex([Block(f"wall-{side}", *places[side], wall=side) for side in closed])
+
+
+def index_walls(arena: Arena) -> BlockIndex:
+    """Return the spatial index of its walls, which is made only once."""
+    return arena._index
 
 
 @dataclass(frozen=True)

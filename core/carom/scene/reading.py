@@ -18,9 +18,9 @@ from carom.scene.checks import (
     check_sizes,
     named,
 )
-from carom.scene.grid import EMPTY, Grid
+from carom.scene.grid import EMPTY, Grid, find_cell
 from carom.scene.markup_files import read_markup, read_note
-from carom.scene.parts import WALL_THICKNESS, Arena, Rules, SceneParts, View
+from carom.scene.parts import WALL_THICKNESS, Arena, Rules, SceneParts, View, index_walls
 from carom.scene.tuning import Tuning
 
 
@@ -168,9 +168,9 @@ def _read_view(table: schema.ViewTable) -> View:
 
 
 def _check_ids(scene: SceneParts) -> None:
-    owners = dict.fromkeys(scene.arena.index.numbers, "a wall") if scene.arena else {}
+    owners = dict.fromkeys(index_walls(scene.arena).numbers, "a wall") if scene.arena else {}
     for number, block in enumerate(scene.blocks):
-        in_grid = scene.grid and scene.grid.place_of(block.id)
+        in_grid = scene.grid and find_cell(scene.grid, block.id)
         if owner := "a block of the grid" if in_grid else owners.get(block.id):
             raise CaromError(f"blocks[{number}].id: {block.id!r} is already the id of {owner}")
         owners[block.id] = f"blocks[{number}]"

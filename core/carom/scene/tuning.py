@@ -17,10 +17,11 @@ class Tuning:
     flip: str = "y"
     """The axis that a solver negates if it never finds the side: y in Breakout, x in Pong."""
 
-    def changes(self) -> dict[str, float | str]:
-        """The keys whose values are not the defaults."""
-        defaults = vars(DEFAULT_TUNING)
-        return {key: value for key, value in vars(self).items() if value != defaults[key]}
-
 
 DEFAULT_TUNING = Tuning()
+
+
+def list_changes(tuning: Tuning) -> dict[str, float | str]:
+    """Return the keys whose values are not the defaults."""
+    defaults = vars(DEFAULT_TUNING)
+    return {key: value for key, value in vars(tuning).items() if value != defaults[key]}

@@ -10,6 +10,7 @@ from carom.scene.bodies import Ball, Block
 from carom.scene.markup_files import unless_empty, write_markup
 from carom.scene.parts import WALL_THICKNESS, SceneParts
 from carom.scene.schema import FORMAT
+from carom.scene.tuning import list_changes
 
 
 def write_scene(scene: SceneParts) -> dict[str, Any]:
@@ -37,7 +38,7 @@ def write_scene(scene: SceneParts) -> dict[str, Any]:
             "rows": grid.rows,
             "legend": {letter: _write_kind(kind) for letter, kind in grid.legend.items()},
         },
-        "tuning": scene.tuning.changes() or None,
+        "tuning": list_changes(scene.tuning) or None,
         "rules": unless_empty(
             speed=None if scene.rules.speed == "constant" else scene.rules.speed,
             ignore=scene.rules.ignore or None,

@@ -114,7 +114,7 @@ def shot(
 ) -> None:
     """Export a picture. It needs no display."""
     from carom_visualizer.export.picture import PAGE_ENDING, STILL_ENDINGS, check_ending
-    from carom_visualizer.shots import Picture, run_for
+    from carom_visualizer.shots import PictureOrPage, run_for
 
     ending = check_ending(file)
     still = ending in STILL_ENDINGS
@@ -157,7 +157,7 @@ def shot(
     run = run_for(opened, picked, options)
     if run.error and not run.last_frame:
         raise run.error
-    picture = Picture(run, options)
+    picture = PictureOrPage(run, options)
     output.work_through(picture.saving(file), file.name)
     output.print_warnings(run)
     for sentence in picture.left_out():

@@ -30,7 +30,14 @@ Drawing = Callable[[Sketch], None]
 
 
 class Composition:
-    """The panes of a picture, and how to draw them. `Picture` describes the arguments."""
+    """The panes of a picture, and how to draw them.
+
+    Args:
+        findings: The referee's findings for `run`. Default: it is judged here.
+        rivals: Runs to compare it with. Default: those that `options` or the scene name.
+        underlay, overlay: Functions that draw under the blocks and balls, and over them.
+        key: The entries of the legend. Default: one for each kind of mark that is drawn.
+    """
 
     def __init__(
         self,

@@ -27,7 +27,7 @@ ENDINGS = (*STILL_ENDINGS, PAGE_ENDING, ".gif", *VIDEO_ENDINGS)
 
 
 class Picture(Composition):
-    """A composition as a file. `shots.Picture` is the public class, which also writes pages."""
+    """A composition as a file. `shots.PictureOrPage` also writes pages."""
 
     _left_out_of_file: list[str] | None = None
 
@@ -106,31 +106,9 @@ class Picture(Composition):
         self._left_out_of_file = list(animation.left_out)
 
     def save(self, path: disk.PathLike) -> Path:
-        """Write the picture. The save is atomic.
-
-        Args:
-            path: Ends in .png or .svg; in .html for a page that readers drag; or in .gif, .mp4 or
-                .webm for an animation.
-                The last two need ffmpeg on the PATH.
-
-        Returns:
-            The same path.
-
-        Raises:
-            CaromError: The file cannot be written, or the picture is past a limit.
-        """
         for _ in self.saving(path):
             pass
         return Path(path)
-
-    def _repr_svg_(self) -> str:
-        return self.svg()
-
-    def _repr_png_(self) -> bytes | None:
-        try:
-            return self.png()
-        except CaromError:  # too large, so the notebook shows the SVG
-            return None
 
 
 def check_ending(path: disk.PathLike) -> str:

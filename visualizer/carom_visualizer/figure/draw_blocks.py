@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from carom.geometry import Rect, Vec, rect_hits_rect, rect_overlap
 from carom.scene import Arena, Block
-from carom.scene.parts import WALL_THICKNESS
+from carom.scene.parts import WALL_THICKNESS, index_walls
 from carom.solvers.contacts import inward
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.clipping import clip_polygon
@@ -183,7 +183,7 @@ def _arena(
     inner = sketch.camera.rect_to_screen(arena.rect)
     # A thick wall is drawn as a band along its face, and a thin one as it is.
     band = _WALL_BAND * sketch.scale if thickness >= WALL_THICKNESS else thickness * camera.zoom
-    for wall in arena.index.blocks:
+    for wall in index_walls(arena).blocks:
         n = sketch.camera.turned(inward(wall))
         if n.x:
             rect = Rect(

@@ -9,9 +9,6 @@ from carom_visualizer.figure.marks import styles_in
 from carom_visualizer.figure.notation import Notation
 from carom_visualizer.figure.theme import THEMES, Theme
 
-Layer = Entry
-"""The released name of an entry in a `Picture`'s `key`."""
-
 LAYERS = {
     "story": Entry(
         "One story",

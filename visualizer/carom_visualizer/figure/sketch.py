@@ -14,7 +14,7 @@ from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.kept_labels import LabelMemory
 from carom_visualizer.figure.labels import Label
 from carom_visualizer.figure.look import Look
-from carom_visualizer.figure.marks import colour_role, marked, slug, styles_in
+from carom_visualizer.figure.marks import colour_role, marked, styles_in
 from carom_visualizer.figure.notation import SYMBOL, shown
 from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import (
@@ -143,19 +143,6 @@ class Sketch(Pen):
         written, symbols = shown(value, self.look.decimals), tuple(SYMBOL.findall(formula))
         text = self.look.notation.term(formula, written, is_name) + more
         self.tag(text, anchor, role, value=written, symbols=symbols, **how)
-
-    def label(
-        self,
-        key: Hashable,
-        text: str | list[Line],
-        anchor: Vec | None,
-        role: str = "text",
-        small: bool = False,
-        **how: Any,
-    ) -> None:
-        """A label that is a mark by itself. A `Picture`'s `overlay` has been released with this."""
-        with self.mark(slug(str(key)), "drawing"):
-            self.tag(text, anchor, role, small, **how)
 
     def tag(
         self,

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
-from carom import FileSolver, SolverError
+from carom import FileSolver
 from carom.plugin.jobs import Job, Stopped
+from carom.run.solver_call import to_solver_error
 
 _MOST_PRINTED = 2000
 
@@ -53,7 +54,7 @@ class _InProcessJob(Job):
             cause = f"it was still running after {self._deadline:g} s: an endless loop?"
             self.error = Stopped(cause, self.file, stopped.args[0])
         except BaseException as error:
-            self.error = SolverError.of(error, self.file)
+            self.error = to_solver_error(error, self.file)
         finally:
             sys.settrace(before)
         self.done = True

@@ -15,6 +15,8 @@ from carom.scene.checks import (
     check_rect,
     check_sizes,
 )
+from carom.scene.grid import with_health
+from carom.scene.parts import index_walls
 
 _Item = TypeVar("_Item")
 
@@ -59,7 +61,7 @@ def with_block(scene: Scene, block: Block, instead_of: str | None = None) -> Sce
 def without_block(scene: Scene, block_id: str) -> Scene:
     if (number := _number_of(scene, block_id)) is not None:
         return scene.replace(blocks=_spliced(scene.blocks, number))
-    return scene.replace(grid=scene.grid and scene.grid.with_health({block_id: 0}))
+    return scene.replace(grid=scene.grid and with_health(scene.grid, {block_id: 0}))
 
 
 def _number_of(scene: Scene, block_id: str | None) -> int | None:
@@ -71,7 +73,7 @@ def with_arena(scene: Scene, arena: Arena | None) -> Scene:
         check_rect("arena", arena.rect)
         check_sizes("arena.thickness", arena.thickness)
         for block in scene.blocks:
-            if block.id in arena.index.numbers:
+            if block.id in index_walls(arena).numbers:
                 raise CaromError(f"arena: a block already has the id {block.id!r}")
     return scene.replace(arena=arena)
 

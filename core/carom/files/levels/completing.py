@@ -9,6 +9,7 @@ from carom.files.levels.layout import Layout
 from carom.geometry import EPSILON, Rect, Vec
 from carom.scene import Arena, Ball, Block, Scene, View
 from carom.scene.checks import check_count, check_rect
+from carom.scene.grid import index_grid
 from carom.wording import counted, listed, number, pair
 
 _FRAMES = 600
@@ -20,7 +21,7 @@ _SLANT = 0.4
 
 def scene_of(layout: Layout) -> Scene:
     """Its description says what was assumed."""
-    blocks = [*layout.blocks, *(layout.grid.index.blocks if layout.grid else ())]
+    blocks = [*layout.blocks, *(index_grid(layout.grid).blocks if layout.grid else ())]
     check_count("blocks", len(blocks), limits.BLOCKS)
     check_rect("the level's size", layout.area)
     targets = [b for b in blocks if b.health] or [b for b in blocks if b.paddle] or blocks

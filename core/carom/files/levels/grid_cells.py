@@ -18,7 +18,7 @@ WORDS = frozenset((*_EMPTY_WORDS, *NAMED, "wall", "brick"))
 
 _WHOLE_NUMBER = re.compile(r"\+?(-?)0*(\d{1,10})(?:\.0+)?", re.ASCII)
 _FRACTION = re.compile(r"\s*-?\d+\.\d+\s*")
-_CODE = re.compile(r"""(?!\d*\.\d)[^\s(){}\[\]"',;\x00-\x1f０-９]{0,3}|-?\d{1,10}""", re.ASCII)
+_CODE = re.compile(r"""(?!\d*\.\d)[^\s(){}\[\]"',;\x00-\x1f０-９]{0,3}|-?[0-9]{1,10}""")
 
 
 class NotAGrid(CaromError):

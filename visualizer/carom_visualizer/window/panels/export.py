@@ -14,7 +14,7 @@ from carom_visualizer.controller.prompts import FileRequest, Prompts
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import PAGE_ENDING, check_ending
 from carom_visualizer.figure.theme import THEMES
-from carom_visualizer.shots import Picture
+from carom_visualizer.shots import PictureOrPage
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields
 from carom_visualizer.window.panels.export_direction import draw_panes, draw_timing
@@ -228,5 +228,5 @@ class ExportPanel:
     def _ask_for_file(self, ending: str) -> None:
         check_ending(f"picture{ending}")
         start = self._files.folder / f"{Path(self._files.source.name).stem}{ending}"
-        save = partial(self._exports.save_as, options=self._options(), kind=Picture)
+        save = partial(self._exports.save_as, options=self._options(), kind=PictureOrPage)
         self._prompts.ask(FileRequest("Export the picture", [ending], save, start, saving=True))
