@@ -119,8 +119,8 @@ def test_comments_stay_at_their_keys_in_every_form_of_toml(line_end):
     assert carom.loads(text) == after
     assert carom.dumps(after, text) == text
     for kept in (
-        "# first\ntitle = '''It's #1,",
-        "# dotted\nrect = [0, 0, 600, 400]",
+        "# first\nformat = 1\ntitle = '''It's #1,",
+        "[arena]\nrect = [0, 0, 600, 400]  # dotted",
         "# inline\n[[balls]]",
         '[[blocks]]  # b\nid = "b"\nrect = [9, 0, 5, 5]  # of b\n\n[[blocks]]  # a',
         '  "##",  # top row\n',

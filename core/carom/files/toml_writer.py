@@ -38,23 +38,32 @@ def to_toml(data: Mapping[str, Any], old: str = "") -> str:
     first_lines = {place[:1]: place for place in reversed(lines)}
     above: dict[_Place, list[str]] = {}
     left_over: list[str] = []
-    for place, text, comments, beside in _statements(old) if "#" in old else ():
+    for number, (place, text, comments, beside) in enumerate(_statements(old)):
+        if not number:  # the top of the file stays at the top
+            above[next(iter(lines))], comments = comments, []
         inner = [token[0].strip() for token in _TOKEN.finditer(text) if token["comment"]]
-        if place in lines and text.startswith("[") == lines[place].startswith("["):
-            if not text.startswith("[") and tomllib.loads(text) == tomllib.loads(lines[place]):
+        if place in lines and _is_header(text) == _is_header(lines[place]):
+            if _says_the_same(text, lines[place]):
                 lines[place], inner = text, []
             lines[place] += beside
             above.setdefault(place, []).extend(comments + inner)
-            continue
-        # The line is gone, or is written in another way, as a dotted key is.
-        outer = (place[:length] for length in (3, 2))
-        home = next((one for one in outer if one in lines), first_lines.get(place))
-        comments = [*comments, *inner, *filter(None, [beside.strip()])]
-        (above.setdefault(home, []) if home else left_over).extend(comments)
+        else:  # the line is gone, or is part of another, as an inline table's keys are
+            home = place[:2] if place[:2] in lines else first_lines.get(place)
+            comments += [*inner, *filter(None, [beside.strip()])]
+            (above.setdefault(home, []) if home else left_over).extend(comments)
     written = []
     for place, line in lines.items():
-        written += [""] * line.startswith("[") + above.get(place, []) + [line]
+        written += [""] * _is_header(line) + above.get(place, []) + [line]
     return "\n".join(written + [""] * bool(left_over) + left_over) + "\n"
+
+
+def _is_header(line: str) -> bool:
+    return line.startswith("[")
+
+
+def _says_the_same(line: str, other: str) -> bool:
+    """Compare as text, since 1 == True."""
+    return _inline(parse_toml(line)) == _inline(parse_toml(other))
 
 
 def _lines(data: Mapping[str, Any]) -> Iterator[tuple[_Place, str]]:
@@ -87,6 +96,8 @@ def _inline(value: Any, is_tall: bool = False) -> str:
 
 
 def _statements(text: str) -> Iterator[_Statement]:
+    if "#" not in text:
+        return
     try:
         data = parse_toml(text)
     except CaromError:
@@ -99,7 +110,7 @@ def _statements(text: str) -> Iterator[_Statement]:
             above += filter(None, [comment.strip()])
             continue
         place = _keys_of(code)
-        if not code.startswith("["):
+        if not _is_header(code):
             place = table + place
         elif isinstance(listed := data[place[0]], list):
             counts[place[0]] += len(place) == 1

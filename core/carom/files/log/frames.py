@@ -10,6 +10,7 @@ from msgspec import Raw, Struct
 
 from carom.errors import CaromError, unknown
 from carom.files import parsing
+from carom.files.disk import NOT_TEXT
 from carom.files.log import header, hints, values
 from carom.files.log.balls import BallReader, BallRemarks
 from carom.files.log.blocks import BlockReader
@@ -299,7 +300,10 @@ def _describes_ball(raw: Raw) -> bool:
 
 
 def _text(record: Record) -> str:
-    return msgspec.json.encode(record).decode("utf-8", "replace")
+    try:
+        return msgspec.json.encode(record).decode()
+    except UnicodeError:
+        raise CaromError(NOT_TEXT) from None
 
 
 def _unwrapped(record: Record) -> tuple[list[Record], Record]:
