@@ -16,6 +16,8 @@ from carom.files.log.signs import BALLS_KEY, LOOKED_AT, holds_many_frames
 from carom.files.parsing import parse, parse_json, unfenced
 from carom.scene.schema import MARKUP_KEYS, SceneTable
 
+Kind = Literal["scene", "map", "grid", "recording", "log", "picture", "other"]
+
 WHAT_OPENS = (
     "Carom reads scenes (TOML or JSON), recordings (JSON Lines), Tiled maps (.tmx or JSON), "
     "grids of letters or numbers, and its own PNG and SVG pictures"
@@ -44,7 +46,7 @@ _OTHER_MARKUP = {
 
 
 class Contents(NamedTuple):
-    kind: Literal["scene", "map", "grid", "recording", "log", "picture", "other"]
+    kind: Kind
     """A "log" is a recording only if the recording's reader finds frames in it."""
     data: Any = None
     """A scene's table; a map's table or XML; a grid's rows, with what was skipped."""
@@ -78,11 +80,14 @@ def identify(text: str, ending: str = "") -> Contents:
     if ending in PICTURE_ENDINGS or tag == "svg" or _BITMAP.match(head):
         return Contents("picture")
 
-    has_frames = _begins_with_two_objects(head) or holds_many_frames(_utf8(head))
-    may_be_log = has_frames or ending in (".log", ".gz") or bool(_FRAME_LIST.search(head))
-    log = Contents("recording" if may_be_log and BALLS_KEY.search(_utf8(head)) else "log")
-    if log.kind == "recording" and len(text) > LOOKED_AT:
-        return log  # too long to parse only to be sure
+    has_frame_list, has_balls = _FRAME_LIST.search(head), BALLS_KEY.search(_utf8(head))
+    may_be_log = has_frame_list or holds_many_frames(_utf8(head)) or ending in (".log", ".gz")
+    log = Contents("recording" if has_balls else "log")
+    if _begins_with_two_objects(head) or (may_be_log and has_balls and len(text) > LOOKED_AT):
+        return log
+
+    def refuse(cause: str, kind: Kind = "other") -> Contents:
+        return log if may_be_log else Contents(kind, problem=f"{cause}. {WHAT_OPENS}")
 
     is_list = bool(_JSON_LIST.match(head))
     is_json = is_list or head.startswith("{")
@@ -98,7 +103,7 @@ def identify(text: str, ending: str = "") -> Contents:
         return Contents("scene", data)
     if "layers" in keys and keys & {"tilewidth", "orientation", "tilesets"}:
         return Contents("map", data)
-    if may_be_log and (problem or has_frames or log.kind == "recording"):
+    if may_be_log and has_balls and (problem or has_frame_list):
         return log
     if tag == "map" and re.search("tilewidth|orientation", text):
         return Contents("map", text)
@@ -106,16 +111,16 @@ def identify(text: str, ending: str = "") -> Contents:
         return Contents("picture")
     if tag := tag or ("tileset" if {"tilewidth", "tilecount"} <= keys else ""):
         other_xml = f"this is XML, but not a Tiled map: it begins with <{tag}>"
-        return _refuse(_OTHER_MARKUP.get(tag, other_xml))
+        return refuse(_OTHER_MARKUP.get(tag, other_xml))
     if problem:
         if not head or ending == ".toml" or _SCENE_TEXT.search(text):
             return Contents("scene", problem=problem)
         if '"tilewidth"' in text:
             return Contents("map", problem=problem)
         if _BINARY.search(text):
-            return _refuse("this is a binary file")
+            return refuse("this is a binary file")
         if is_json or ending == ".json" or len(text) > limits.SCENE_BYTES:
-            return _refuse(problem)
+            return refuse(problem)
 
     try:
         if not (is_json or data or ending == ".toml"):  # a row of # is also a comment in TOML
@@ -123,21 +128,16 @@ def identify(text: str, ending: str = "") -> Contents:
         if is_json and not keys & {"arena", "solver"} and (rows := rows_in_json(data)):
             return Contents("grid", rows)
     except NotAGrid as error:
-        refusal = _refuse(f"this is not a scene or a level: {error}")
-        return refusal._replace(kind="grid") if ending == ".lvl" else refusal
-    if may_be_log:
-        return log
+        return refuse(
+            f"this is not a scene or a level: {error}", "grid" if ending == ".lvl" else "other"
+        )
     if is_list:
-        return _refuse("this JSON is a list, but not of the rows of a grid")
-    if _has_scene_keys(data):
+        return refuse("this JSON is a list, but not of the rows of a grid")
+    if _has_scene_keys(data) and not may_be_log:
         return Contents("scene", data)
     shown = ", ".join(repr(key[:30]) for key in list(data)[:4]) + ", …" * (len(data) > 4)
     language = "JSON" if is_json else "TOML"
-    return _refuse(f"this {language} is not a scene or a level: its keys are {shown}")
-
-
-def _refuse(cause: str) -> Contents:
-    return Contents("other", problem=f"{cause}. {WHAT_OPENS}")
+    return refuse(f"this {language} is not a scene or a level: its keys are {shown}")
 
 
 def _utf8(text: str) -> bytes:

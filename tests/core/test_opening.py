@@ -1,4 +1,4 @@
-"""Every reader takes UTF-8 and UTF-16, and names any other encoding."""
+"""Every reader takes UTF-8 and UTF-16, and names any other encoding. And what kind a file is."""
 
 from pathlib import Path
 
@@ -63,6 +63,27 @@ def test_a_games_other_output_may_be_in_any_encoding():
     Path("a.log").write_bytes(f"Démarrage\n3 déc. {{{BALL}}}\n{{{BALL}}}\n".encode("cp1252"))
     assert read_contents(Path("a.log")).kind == "recording"
     assert carom.load_recording("a.log").last_frame == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kind"),
+    [
+        ("a.txt", f"[{{{BALL}}}]", "recording"),
+        ("a.json", f"<info> {{{BALL}}}\n" * 2, "recording"),
+        ("a.log", "The game has started.", "log"),
+        ("a.log", f"{{{BALL}}}", "scene"),
+        ("a.log", "1,0,1\n2,2,0", "grid"),
+        ("a.json", '{"levels": [{"ball": {}, "grid": ["##.#", "#aa#"]}, {"ball": {}}]}', "grid"),
+        ("a.lvl", "1 1 half edited", "grid"),
+        ("a.json", '{"tilewidth": 8, "layers": [', "map"),
+        ("a.txt", "[[balls]]\nposition = [", "scene"),
+        ("a.txt", "<svg></svg>", "picture"),
+        ("a.json", '{"name": "my game"}', "other"),
+    ],
+)
+def test_a_files_kind_follows_from_its_text(name, text, kind):
+    Path(name).write_text(text, "utf-16")
+    assert read_contents(Path(name)).kind == kind
 
 
 def test_quoted_cells_are_cells_and_full_width_digits_are_refused():
