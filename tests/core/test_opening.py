@@ -1,5 +1,6 @@
 """Every reader takes UTF-8 and UTF-16, and names any other encoding. And what kind a file is."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import carom
 from carom.files.kinds import read_contents
 from carom_visualizer.lessons.reading import open_lesson
+from carom_visualizer.sources import open_source
 
 BALL = '"balls": [{"position": [1, 2], "radius": 3}]'
 SOLVER = "\ndef step(ball, blocks):\n    ball.x = ord('é')\n"
@@ -84,6 +86,20 @@ def test_a_games_other_output_may_be_in_any_encoding():
 def test_a_files_kind_follows_from_its_text(name, text, kind):
     Path(name).write_text(text, "utf-16")
     assert read_contents(Path(name)).kind == kind
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="a pipe has no name here")
+def test_a_scene_comes_through_a_pipe_but_a_recording_is_refused():
+    def open_pipe(text):
+        reading, writing = os.pipe()
+        with open(reading, "rb"):
+            with open(writing, "w") as pipe:
+                pipe.write(text)
+            return open_source(f"/dev/fd/{reading}")
+
+    assert open_pipe(f"{{{BALL}}}").scene.balls[0].radius == 3
+    with pytest.raises(carom.CaromError, match="cannot come through a pipe"):
+        open_pipe(f"{{{BALL}}}\n" * 2)
 
 
 def test_quoted_cells_are_cells_and_full_width_digits_are_refused():

@@ -60,8 +60,12 @@ def read_contents(path: Path) -> Contents:
     if ending not in RECORDING_ENDINGS:  # it may be a pipe, which can be read only once
         with disk.open_to_read(path, limits.RECORDING_BYTES, "file") as file:
             data = file.read(limits.SCENE_BYTES + 1)
-    contents = identify(disk.decode(data, errors="replace"), ending)
-    if contents.kind in ("scene", "map", "grid"):
+    text = disk.decode(data, errors="replace")  # a picture is no text, and a log may mix encodings
+    contents = identify(text, ending)
+    if contents.kind in ("recording", "log", "picture"):
+        if data and not path.is_file():
+            raise CaromError("a recording or a picture cannot come through a pipe; use a file")
+    elif not (contents.problem and _BINARY.search(text)):
         try:
             disk.check_size(len(data), limits.SCENE_BYTES, "scene")
             disk.decode(data)
@@ -86,7 +90,8 @@ def identify(text: str, ending: str = "") -> Contents:
     if _begins_with_two_objects(head) or (may_be_log and has_balls and len(text) > LOOKED_AT):
         return log
 
-    def refuse(cause: str, kind: Kind = "other") -> Contents:
+    def refuse(cause: str) -> Contents:
+        kind: Kind = "grid" if ending == ".lvl" else "other"  # so that no save replaces it
         return log if may_be_log else Contents(kind, problem=f"{cause}. {WHAT_OPENS}")
 
     is_list = bool(_JSON_LIST.match(head))
@@ -128,9 +133,7 @@ def identify(text: str, ending: str = "") -> Contents:
         if is_json and not keys & {"arena", "solver"} and (rows := rows_in_json(data)):
             return Contents("grid", rows)
     except NotAGrid as error:
-        return refuse(
-            f"this is not a scene or a level: {error}", "grid" if ending == ".lvl" else "other"
-        )
+        return refuse(f"this is not a scene or a level: {error}")
     if is_list:
         return refuse("this JSON is a list, but not of the rows of a grid")
     if _has_scene_keys(data) and not may_be_log:
