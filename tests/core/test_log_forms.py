@@ -11,6 +11,7 @@ import pytest
 import carom
 from carom import CaromError
 from carom.files.recordings import RecordingReader
+from carom.run.run import get_steps
 from carom_visualizer.sources import open_source
 from helpers import ROOT, scene, write_lines
 
@@ -47,7 +48,7 @@ def contents(run):
     return (
         [run.balls_at(frame) for frame in frames],
         [list(run.blocks_at(frame)) for frame in frames],
-        run.placed(0, run.last_frame).tolist(),
+        get_steps(run).placed(0, run.last_frame).tolist(),
         run.hits,
     )
 

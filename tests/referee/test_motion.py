@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import carom
+from carom.run.run import get_steps
 from flights import PADDLE, SOLID, Flight, faults, learnt
 from games import Game
 from helpers import ROOT, write_lines
@@ -25,7 +26,9 @@ def test_the_fitted_turns_and_velocities_are_the_true_ones(habits, frames_out, e
     for one, other in ((true, fitted), (fitted, true)):
         apart = np.abs(np.subtract.outer(one.turns(), other.turns())).min(axis=1)
         assert np.quantile(apart, 0.9) <= frames_out
-    slips = np.abs(true.states - fitted.states)[:, 0, 2:].max(axis=1) * true.paces(0, 699)
+    slips = np.abs(true.states - fitted.states)[:, 0, 2:].max(axis=1) * get_steps(true).paces(
+        0, 699
+    )
     assert np.quantile(slips, 0.9) <= error
 
 

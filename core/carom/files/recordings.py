@@ -7,7 +7,7 @@ from carom.errors import CaromError
 from carom.files import disk
 from carom.files.log.lines import Rewritten
 from carom.files.log.reading import LogReading
-from carom.run.recording import Recording
+from carom.run.recording import Recording, count_frames
 
 _TRIES = 4
 _CLOCK_STEP = 2.5
@@ -81,7 +81,7 @@ class RecordingReader:
 
     def _give(self) -> Recording:
         recording = self._reading.recording
-        self._given = recording, recording.frames_added
+        self._given = recording, count_frames(recording)
         return recording
 
     def _update(self) -> None:

@@ -13,6 +13,7 @@ from carom.referee.screening import judged_steps
 from carom.referee.solver_match import rank_solvers
 from carom.run import Run
 from carom.run.game_log import Floats, lengths
+from carom.run.run import get_steps
 from carom.scene import Ball, Block, Rules, Scene
 from carom.scene.model import replace_unchecked
 from carom.tolerances import TOLERANCES
@@ -99,9 +100,9 @@ def off_axis(velocity: Vec, axis: int | None) -> float:
 
 def play_of_recording(run: Run) -> Play:
     last = run.last_frame
-    paces = run.paces(0, last)[:-1]
+    paces = get_steps(run).paces(0, last)[:-1]
     steps = run.states[:-1, :, 2:] * paces[:, None, None]
-    in_flight = judged_steps(run, 1, last) & ~run.idle(1, last) & (lengths(steps) > 0)
+    in_flight = judged_steps(run, 1, last) & ~get_steps(run).idle(1, last) & (lengths(steps) > 0)
     if not in_flight.any():
         raise CaromError(
             "this recording has no frame of flight that can be judged, so there is no speed to "
@@ -121,7 +122,7 @@ def play_of_recording(run: Run) -> Play:
     settings = _settings(run, is_steady=high <= low * (1 + TOLERANCES.speed))
     moments = _spread(np.column_stack([frames, numbers]), _LEVELS)
     levels = tuple(_level_at(run, settings, int(frame), int(ball)) for frame, ball in moments)
-    corners = run.states[:-1, :, :2][in_flight] - run.sizes(0, last - 1)[in_flight] / 2
+    corners = run.states[:-1, :, :2][in_flight] - get_steps(run).sizes(0, last - 1)[in_flight] / 2
     return Play(
         levels,
         (low, high),
@@ -171,7 +172,7 @@ def _as_recorded(lane: Lane, run: Run) -> Lane:
     starts, sizes = rects[:, lane.along], rects[:, 2 + lane.along]
     moves = np.abs(np.diff(starts))
     # Where the game serves, or changes the paddle's size, it places the paddle.
-    is_played = (np.diff(sizes) == 0) & ~run.placed(1, run.last_frame).any(axis=1)
+    is_played = (np.diff(sizes) == 0) & ~get_steps(run).placed(1, run.last_frame).any(axis=1)
     moves = np.sort(moves[is_played & (moves > 0)])
     usual = moves[: math.ceil(0.98 * len(moves))]
     speeds = tuple(speed for (speed,) in _spread(usual[:, None], 20))

@@ -81,13 +81,12 @@ class RemoteRun(Simulation):
         self._asked = 0
         self._questions: dict[bool, tuple[tuple[int, int | None], Job, list[Any]]] = {}
 
-    @property
-    def waiting(self) -> bool:
+    def _is_waiting(self) -> bool:
         jobs = [self._job, *(job for _, job, _ in self._questions.values())]
         return any(job and not job.done for job in jobs)
 
-    def snapshot(self) -> Self:
-        snapshot = super().snapshot()
+    def _snapshot(self) -> Self:
+        snapshot = super()._snapshot()
         snapshot._job, snapshot._questions = None, {}
         return snapshot
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from carom.geometry import Vec, sweep
 from carom.referee.records import Contact
 from carom.referee.steps import BallStep, blocks_in_reach
+from carom.run.run import get_steps
 from carom.scene import Block
 from carom.solvers.contacts import inward, past_wall
 from carom.tolerances import TOLERANCES
@@ -145,5 +146,5 @@ def _has_escaped(step: BallStep, wall: Block) -> bool:
     if past_wall(step.p1, wall) < step.ball.reach(n).dot(n):
         return False
     to_come = run.states[step.frame : step.frame + TOLERANCES.escape, step.number, 2:] @ n
-    placed = run.placed(step.frame, step.frame + len(to_come) - 1)[:, step.number]
+    placed = get_steps(run).placed(step.frame, step.frame + len(to_come) - 1)[:, step.number]
     return not (to_come[placed.cumsum() == 0] > 0).any()

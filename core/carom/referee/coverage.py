@@ -10,6 +10,7 @@ from carom.referee.screening import judged_steps
 from carom.referee.turns import reversals
 from carom.run import Run
 from carom.run.house_rules.record import UNREAD_SHAPE
+from carom.run.run import get_steps
 from carom.wording import counted, listed
 
 _FRAMES_AT_ONCE = 65_536
@@ -43,7 +44,7 @@ def measure_coverage(run: Run, first: int, last: int, encounters: list[Encounter
     reasons = Counter(
         why
         for (frame, ball), why in excused.items()
-        if first < frame <= last and not run.placed(frame, frame)[0, ball]
+        if first < frame <= last and not get_steps(run).placed(frame, frame)[0, ball]
     )
     if crowded := sum(count for encounter in encounters for _, count in encounter.crowded):
         reasons["in steps that held several"] = crowded
@@ -58,7 +59,7 @@ def measure_coverage(run: Run, first: int, last: int, encounters: list[Encounter
         end = min(last, start + _FRAMES_AT_ONCE - 1)
         judged = judged_steps(run, start, end).any(axis=1)
         frames += int(np.count_nonzero(judged))
-        skipped += int(np.count_nonzero(run.skipped(start, end).any(axis=1) & ~judged))
+        skipped += int(np.count_nonzero(get_steps(run).skipped(start, end).any(axis=1) & ~judged))
     others = {UNREAD_SHAPE: skipped, "with no ball in free flight": last - first - frames - skipped}
     others = {why: count for why, count in others.items() if count}
     return Coverage(last - first, frames, bounces, dict(reasons), others)

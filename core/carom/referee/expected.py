@@ -3,6 +3,7 @@
 from carom.geometry import Rect
 from carom.referee.findings import Finding
 from carom.run import Run, simulate
+from carom.run.run import blocks_in_motion
 from carom.scene import Scene
 
 
@@ -15,7 +16,7 @@ def expected(run: Run, finding: Finding, frames: int) -> Run | None:
     if ball is None:
         return None
     reach = Rect(*ball.rect).grown(ball.velocity.length * frames)
-    blocks = run.blocks_in_motion(start).within(
+    blocks = blocks_in_motion(run, start).within(
         reach.left, reach.top, reach.right, reach.bottom, frames
     )
     return simulate(Scene(balls=(ball,), blocks=tuple(blocks)), "exact", frames)

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from carom.geometry import Rect, Vec
 from carom.referee.screening import eventful_steps, judged_steps
 from carom.run import Run
+from carom.run.run import get_steps
 from carom.scene import Ball, Block
 from carom.scene.index import BlockIndex
 
@@ -181,7 +182,7 @@ def _surface(run: Run, span: _Span, near: list[Block], flips: tuple[int, int]) -
 def _trial(run: Run, surface: Surface, span: _Span, near: list[Block]) -> Trial:
     frames = range(span.first, span.last + 1)
     path = list(filter(None, (run.ball_at(frame, span.ball) for frame in frames)))
-    paces = run.paces(span.first, span.last)
+    paces = get_steps(run).paces(span.first, span.last)
     gone_at, damaged = {}, set()
     at_end = run.blocks_at(span.last)
     for block in near:

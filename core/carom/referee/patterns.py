@@ -9,6 +9,7 @@ from carom.referee.findings import Finding
 from carom.referee.screening import judged_steps
 from carom.run import Run
 from carom.run.game_log import either_axis, lengths, stretches
+from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 from carom.wording import number, pair
 
@@ -19,7 +20,10 @@ def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
     drifts: list[Finding] = []
     for ball in range(run.states.shape[1]):
         velocities = run.states[first : last + 1, ball, 2:]
-        changed = either_axis(velocities[1:] != velocities[:-1]) | run.placed(first, last)[1:, ball]
+        changed = (
+            either_axis(velocities[1:] != velocities[:-1])
+            | get_steps(run).placed(first, last)[1:, ball]
+        )
         turns = np.flatnonzero(changed) + first + 1
         starts, ends = np.concatenate([[first], turns]), np.append(turns - 1, last)
         drifts = drifts or list(_drift(run, ball, starts, ends))
@@ -31,7 +35,7 @@ def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
 def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterator[Finding]:
     long = ends - starts >= TOLERANCES.flight
     starts, ends = starts[long], ends[long]
-    clock = np.concatenate([[0], np.cumsum(run.paces(0, run.last_frame))])
+    clock = np.concatenate([[0], np.cumsum(get_steps(run).paces(0, run.last_frame))])
     meant = run.states[starts, ball, 2:] * (clock[ends] - clock[starts])[:, None]
     moved = run.states[ends, ball, :2] - run.states[starts, ball, :2]
     slip = np.abs(moved - meant).max(axis=1, initial=0)
@@ -43,7 +47,7 @@ def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterato
         held_up = any(frame in run.hits for frame in range(start + 1, end + 1)) or (
             not steps.any() and run.scene.rounding == "none"
         )
-        slips = steps - run.states[start, ball, 2:] * run.paces(start, end - 1)[:, None]
+        slips = steps - run.states[start, ball, 2:] * get_steps(run).paces(start, end - 1)[:, None]
         if held_up or np.abs(slips).max() >= 2 or np.abs(steps - np.round(steps)).mean() > 0.1:
             continue
         if np.abs(slips[1:]).max() < 1e-6:
@@ -70,7 +74,7 @@ def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]
         return
     # An orbit is endless only if nothing changes after it begins.
     settled = max((run.history.change_frames(name)[-1] for name in run.history.tracks), default=0)
-    settled = max([settled, *np.flatnonzero(run.placed(0, last)[:, ball])[-1:].tolist()])
+    settled = max([settled, *np.flatnonzero(get_steps(run).placed(0, last)[:, ball])[-1:].tolist()])
     turns = [frame for frame in turns if frame >= settled]
     seen: dict[tuple[float, ...], int] = {}
     for count, state in enumerate(np.round(run.states[turns, ball], 6).tolist()):
@@ -102,8 +106,8 @@ def _stall(run: Run, ball: int, first: int, last: int) -> Iterator[Finding]:
     if not (paddles or arena.open):
         return
     places = run.states[frames, ball, :2]
-    steps = run.states[frames, ball, 2:] * run.paces(first + 1, last)[:, None]
-    reach = run.sizes(first + 1, last)[:, ball] + 2 * np.abs(steps)
+    steps = run.states[frames, ball, 2:] * get_steps(run).paces(first + 1, last)[:, None]
+    reach = get_steps(run).sizes(first + 1, last)[:, ball] + 2 * np.abs(steps)
     away = judged_steps(run, first + 1, last)[:, ball]
     for paddle in paddles:
         across = int(paddle.width >= paddle.height)

@@ -19,6 +19,7 @@ from carom.referee.steps import BallStep, read_step
 from carom.referee.tracking import Tracker
 from carom.run import Run
 from carom.run.house_rules.record import Hitbox
+from carom.run.run import as_logged, blocks_in_motion, get_steps
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
 from carom.scene.bodies import strike
@@ -113,7 +114,7 @@ class Referee:
         """What moving or resizing the ball has excused, so that it hides nothing."""
         if self.run.house_rules.hitbox == Hitbox():
             return ""
-        referee = Referee(self.run.as_logged(), self._first)
+        referee = Referee(as_logged(self.run), self._first)
         referee.advance(self.frame)
         faults = [f for f in found if f.severity == "fault"]
         excused = [
@@ -133,7 +134,7 @@ class Referee:
     def _judge_frames(self, first: int, last: int, until: float) -> int:
         """Gives the frame that it got to."""
         run = self.run
-        judged, turned = judged_steps(run, first, last), run.turned(first, last)
+        judged, turned = judged_steps(run, first, last), get_steps(run).turned(first, last)
         eventful = eventful_steps(run, first, last)
         if run.scene.rules.speed == "constant" and not run.house_rules.speed_may_change:
             velocities = run.states[first - 1 : last + 1, :, 2:]
@@ -157,7 +158,7 @@ class Referee:
         self, frame: int, balls: list[tuple[int, bool, bool]], judged: np.ndarray
     ) -> None:
         run, steps = self.run, []
-        blocks = start = run.blocks_in_motion(frame - 1)
+        blocks = start = blocks_in_motion(run, frame - 1)
         damaged = list(run.history.damaged.get(frame, ()))
         for number, turned, fresh in balls:
             steps.append(step := read_step(run, frame, number, turned, fresh, blocks))

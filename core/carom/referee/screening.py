@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from carom.run import Run
 from carom.run.game_log import Flags, Floats, either_axis
+from carom.run.run import get_steps
 from carom.scene.index import BlockIndex
 
 _SLICE = 128
@@ -20,21 +21,23 @@ def judged_steps(run: Run, first: int, last: int) -> Flags:
     x, y = states[:, :, 0], states[:, :, 1]
     playing = ~np.isnan(x[:-1] + x[1:])
     if (arena := run.scene.arena) and arena.open:
-        rect, sizes = arena.rect, run.sizes(first - 1, last - 1)
+        rect, sizes = arena.rect, get_steps(run).sizes(first - 1, last - 1)
         out = {"left": rect.left - x, "right": x - rect.right}
         out |= {"top": rect.top - y, "bottom": y - rect.bottom}
         for side in arena.open:
             playing &= ~(out[side][:-1] > np.fmax(sizes[..., 0], sizes[..., 1]) / 2)
-    return playing & ~run.placed(first, last) & ~run.skipped(first, last)
+    return playing & ~get_steps(run).placed(first, last) & ~get_steps(run).skipped(first, last)
 
 
 def eventful_steps(run: Run, first: int, last: int) -> Flags:
     """By frame and ball: did it turn, jump, or come near a block?"""
     states = run.states[first - 1 : last + 1]
     start, end = states[:-1, :, :2], states[1:, :, :2]
-    step = states[:-1, :, 2:] * run.paces(first - 1, last - 1)[:, None, None]
-    half = run.sizes(first - 1, last - 1) / 2 * (1 + _MARGIN)
-    eventful = run.turned(first, last) | either_axis(np.abs(end - start - step) > half / 2)
+    step = states[:-1, :, 2:] * get_steps(run).paces(first - 1, last - 1)[:, None, None]
+    half = get_steps(run).sizes(first - 1, last - 1) / 2 * (1 + _MARGIN)
+    eventful = get_steps(run).turned(first, last) | either_axis(
+        np.abs(end - start - step) > half / 2
+    )
     low = np.fmin(np.fmin(start, end), start + step) - half
     high = np.fmax(np.fmax(start, end), start + step) + half
     frames = np.arange(first, last + 1)
@@ -43,7 +46,7 @@ def eventful_steps(run: Run, first: int, last: int) -> Flags:
             eventful[:, number] |= _near_still(run, part, frames, low[:, number], high[:, number])
         for corner, far_corner in _movable_bounds(run, part, first, last):
             eventful |= ~either_axis(~((low <= far_corner[:, None]) & (high >= corner[:, None])))
-    return eventful & ~run.idle(first, last)
+    return eventful & ~get_steps(run).idle(first, last)
 
 
 def _near_still(

@@ -17,6 +17,7 @@ from carom.referee.match_trials import SURFACES, Trial, cut_trials, paddle_shift
 from carom.referee.match_tuning import tunings
 from carom.referee.screening import eventful_steps, judged_steps
 from carom.run import Run
+from carom.run.run import get_steps
 from carom.run.solver_call import call_solver
 from carom.scene import Ball, Block, Blocks, MovingBall, Scene, Tuning
 from carom.solvers import BUILT_IN, Solver
@@ -241,7 +242,7 @@ def _learn_flight(run: Run) -> _Flight:
         start, end = run.ball_at(frame, number), run.ball_at(frame + length, number)
         assert start and end  # noqa: PT018
         ball = MovingBall(start, rounding)
-        for pace in run.paces(frame, frame + length - 1).tolist():
+        for pace in get_steps(run).paces(frame, frame + length - 1).tolist():
             ball.velocity = Vec(*run.states[frame, number, 2:].tolist()) * pace
             ball.move()
         return round(max(abs(ball.x - end.x), abs(ball.y - end.y)), 3)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from carom.geometry import EPSILON, Point, Vec
 from carom.run import Run
+from carom.run.run import get_steps
 from carom.scene import Ball, Block, Blocks
 from carom.tolerances import TOLERANCES
 
@@ -69,7 +70,7 @@ def read_step(
     ball = run.ball_at(frame - 1, number)
     assert ball is not None
     x, y, vx, vy = run.states[frame, number].tolist()
-    pace = run.pace(frame - 1)
+    pace = get_steps(run).pace(frame - 1)
     radius = min(ball.width, ball.height) / 2
     slack = TOLERANCES.slack(radius, run.rounding_error)
     ahead = 1 + turned * TOLERANCES.early_or_late
@@ -85,7 +86,7 @@ def read_step(
     return BallStep(
         run,
         frame,
-        run.tick(frame, number),
+        get_steps(run).tick(frame, number),
         number,
         ball,
         Vec(ball.x, ball.y),

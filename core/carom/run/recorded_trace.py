@@ -1,7 +1,7 @@
 """A trace for a step that a game took: what lay in the ball's way, and then what the game did."""
 
 from carom.geometry import Rect, Vec
-from carom.run.run import Run
+from carom.run.run import Run, blocks_in_motion
 from carom.scene import Ball, Block, MovingBall
 from carom.solvers import explain
 from carom.solvers.contacts import contact_point, contact_with, next_contacts, sunk_in
@@ -12,7 +12,7 @@ _LONGEST_LOOK_BACK = 60
 
 
 def trace_step(run: Run, frame: int, number: int, before: Ball, after: Ball) -> FullTrace:
-    ball, blocks = MovingBall(before), run.blocks_in_motion(frame - 1)
+    ball, blocks = MovingBall(before), blocks_in_motion(run, frame - 1)
     trace = FullTrace(ball)
     # From inside a block, a sweep finds the face behind the ball, which it may never have met.
     leaving: dict[str, Vec] = {}

@@ -19,6 +19,7 @@ from carom.run.house_rules import HouseRules, Learnt, learn_house_rules
 from carom.run.motion import fit_motion
 from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
+from carom.run.steps import LoggedSteps
 from carom.scene import Ball, Block, Blocks, Scene
 from carom.scene.checks import check_count
 from carom.scene.model import replace_unchecked
@@ -58,26 +59,6 @@ class Recording(Run):
         self._durations = array("d")
         self._most_balls = 1
 
-    @property
-    def frames_added(self) -> int:
-        """How many times `add_frame` has been called."""
-        return len(self._ball_counts)
-
-    @property
-    def logged_positions(self) -> NDArray[np.float64]:
-        """By frame and ball: its centre in pixels, as it was logged. NaN while out of play."""
-        return self._log.positions
-
-    def start_with(self, blocks: Iterable[Block], paddles: Iterable[Block]) -> None:
-        """Set the `blocks` and `paddles` that stand until a frame lists others."""
-        self.block_log.add_frame(0, blocks, paddles)
-
-    def begin_at(self, frame: int) -> None:
-        """Give the first frame that is added this number. Before it, no ball is in play."""
-        self.first_frame = frame
-        self._ball_counts.extend([0] * frame)
-        self._durations.extend([np.nan] * frame)
-
     def add_frame(
         self,
         balls: Sequence[tuple[Ball, bool]],
@@ -98,7 +79,7 @@ class Recording(Run):
             event: Any text. The game placed the ball on purpose, so this step is not judged.
             removed: The ids of blocks that something other than a ball took away.
         """
-        frame = self.frames_added
+        frame = len(self._ball_counts)
         self._most_balls = max(self._most_balls, len(balls))
         if frame * self._most_balls > limits.BALL_FRAMES or len(balls) > limits.BALLS:
             check_count("balls", len(balls), limits.BALLS)
@@ -152,9 +133,10 @@ class Recording(Run):
         ):
             return 0
         differs = ~np.isclose(before.states, self.states[: last + 1], equal_nan=True).all(axis=2)
-        differs |= ~np.isclose(before.paces(0, last), self.paces(0, last), TOLERANCES.pace)[:, None]
-        for flags in (Recording.placed, Recording.skipped, Recording.turned):
-            differs |= flags(before, 0, last) != flags(self, 0, last)
+        then, now = before._steps(), self._steps()
+        differs |= ~np.isclose(then.paces(0, last), now.paces(0, last), TOLERANCES.pace)[:, None]
+        for flags in (LoggedSteps.placed, LoggedSteps.skipped, LoggedSteps.turned):
+            differs |= flags(then, 0, last) != flags(now, 0, last)
         excused = [frame for frame, _ in old.excused_turns.keys() ^ new.excused_turns.keys()]
         return min([last + 1, *excused, *np.flatnonzero(differs.any(axis=1))[:1].tolist()])
 
@@ -168,8 +150,7 @@ class Recording(Run):
         self._learnt, self.house_rules = learnt, learnt.rules
         self.rounding_error, self.velocity_error = self.motion.rounding, self.motion.velocity_error
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
-        self._idle = self.motion.still & ~self.motion.turns
-        self._ticks = np.cumsum(~self._idle, axis=0)
+        self._logged_steps = LoggedSteps(self.motion, learnt)
         settings = replace_unchecked(self._settings, arena=learnt.rules.arena)
         self.parts = [self.block_log.index(), *settings.all_blocks.parts]
         first = int(np.argmax(~np.isnan(self.states[..., 0]).all(axis=1)))
@@ -177,43 +158,19 @@ class Recording(Run):
         balls = tuple(self.balls_at(first)) or (Ball(0.0, 0.0, 0.0, 0.0, 1.0, 1.0, "round"),)
         self.scene = replace_unchecked(settings, balls=balls, frames=self.last_frame)
 
-    def as_logged(self) -> "Recording":
+    def _as_logged(self) -> "Recording":
         other = copy.copy(self)
         other._read_with(self._learn(keeps_hitbox=True))
         return other
 
-    def paces(self, first: int, last: int) -> NDArray[np.float64]:
-        return self.motion.paces[first : last + 1]
-
-    def pace(self, frame: int) -> float:
-        return float(self.motion.paces[frame])
-
-    def sizes(self, first: int, last: int) -> NDArray[np.float64]:
-        return self._learnt.log.sizes[first : last + 1]
-
-    def placed(self, first: int, last: int) -> NDArray[np.bool_]:
-        return self._learnt.placed[first : last + 1]
-
-    def skipped(self, first: int, last: int) -> NDArray[np.bool_]:
-        return self._learnt.skipped[first : last + 1]
-
-    def turned(self, first: int, last: int) -> NDArray[np.bool_]:
-        return self.motion.turns[first : last + 1]
-
-    def is_soft_turn(self, frame: int, number: int) -> bool:
-        return bool(self.motion.soft[frame, number])
-
-    def idle(self, first: int, last: int) -> NDArray[np.bool_]:
-        return self._idle[first : last + 1]
-
-    def tick(self, frame: int, number: int) -> int:
-        return int(self._ticks[frame, number])
+    def _steps(self) -> LoggedSteps:
+        return self._logged_steps
 
     def turns(self, first: int = 1, last: int | None = None) -> list[int]:
         frames = super().turns(first, last)
         return [frame for frame in frames if self.motion.turns[frame].any()]
 
-    def blocks_in_motion(self, frame: int) -> Blocks:
+    def _blocks_in_motion(self, frame: int) -> Blocks:
         self._check(frame)
         return Blocks(self.parts, _InMotion(self.history, frame))
 
@@ -234,7 +191,7 @@ class Recording(Run):
         breaks = {name for names in self.history.damaged.values() for name in names}
         blocks = tuple(
             block.replace(health=1) if block.health is None and block.id in breaks else block
-            for block in self.blocks_in_motion(frame)
+            for block in self._blocks_in_motion(frame)
             if not block.wall
         )
         return self._scene_from(frame, balls=tuple(balls), blocks=blocks, frames=60)
@@ -250,6 +207,23 @@ class Recording(Run):
         absent = self.motion.source == "absent"
         velocities = self.motion.velocities if absent else self._log.velocities
         return np.concatenate([self._log.positions, velocities], axis=2)
+
+
+def count_frames(recording: Recording) -> int:
+    """Count the frames that were added, whether or not they are settled."""
+    return len(recording._ball_counts)
+
+
+def logged_positions(recording: Recording) -> NDArray[np.float64]:
+    """Return each ball's centre as it was logged, by frame and ball. NaN is out of play."""
+    return recording._log.positions
+
+
+def begin_at(recording: Recording, frame: int) -> None:
+    """Give the first frame that is added this number. Before it, no ball is in play."""
+    recording.first_frame = frame
+    recording._ball_counts.extend([0] * frame)
+    recording._durations.extend([np.nan] * frame)
 
 
 def _require_possible(table: NDArray[np.float64]) -> None:

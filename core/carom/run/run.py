@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Iterator
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +13,16 @@ from carom.geometry import Point
 from carom.run.block_history import BlockHistory, BlockHistoryAt
 from carom.run.game_log import BrokenBall
 from carom.run.house_rules import HouseRules
-from carom.run.motion import changes_direction
 from carom.run.solver_call import SolverError
 from carom.run.stepping import SourceLine
+from carom.run.steps import Steps
 from carom.scene import Ball, Blocks, Scene, View
 from carom.scene.annotations import with_annotations
 from carom.scene.model import replace_unchecked
 from carom.trace import FullTrace
 
 _NO_HOUSE_RULES = HouseRules()
+_R = TypeVar("_R", bound="Run")
 
 
 class Run:
@@ -110,10 +111,6 @@ class Run:
         self._check(frame)
         return Blocks(self.parts, BlockHistoryAt(self.history, frame))
 
-    def blocks_in_motion(self, frame: int) -> Blocks:
-        """The blocks at `frame`, each with the velocity that takes it to its place in the next."""
-        return self.blocks_at(frame)
-
     def traces(self, frame: int) -> dict[int, FullTrace]:
         """By ball number, how the step into this `frame` was worked out. Frame 0 has none."""
         raise NotImplementedError
@@ -121,23 +118,6 @@ class Run:
     def lines(self, frame: int, ball: int) -> list[SourceLine]:
         """The lines of the solver's code that moved ball number `ball` into this `frame`."""
         return []
-
-    def as_logged(self) -> "Run":
-        """The same frames, with the ball neither moved nor resized to suit its bounces."""
-        return self
-
-    @property
-    def waiting(self) -> bool:
-        """Is something that was asked for still on its way?"""
-        return False
-
-    def snapshot(self) -> Self:
-        """The frames so far, for another thread to read while this run goes on."""
-        snapshot = copy.copy(self)
-        snapshot.hits, snapshot.timeout = dict(self.hits), None
-        snapshot.history = copy.copy(self.history)
-        snapshot.history.tracks = dict(self.history.tracks)
-        return snapshot
 
     def scene_at(self, frame: int) -> Scene:
         """A new scene whose frame 0 is this `frame`."""
@@ -150,7 +130,9 @@ class Run:
         """
         last = self.last_frame if last is None else last
         velocities = self.states[first - 1 : last + 1, :, 2:]
-        changed = (np.abs(np.diff(velocities, axis=0)) > 0).any(axis=2) & ~self.placed(first, last)
+        changed = (np.abs(np.diff(velocities, axis=0)) > 0).any(axis=2) & ~self._steps().placed(
+            first, last
+        )
         frames: list[int] = (np.flatnonzero(changed.any(axis=1)) + first).tolist()
         return frames
 
@@ -164,58 +146,29 @@ class Run:
             points.append((x, y))
         return points
 
-    def frame_dicts(self) -> Iterator[dict[str, Any]]:
-        """Each frame as plain data, as `to_dict` lists them."""
-        for frame, balls in enumerate(self._as_given()):
-            rows = (balls + 0.0).tolist()  # adding 0 turns −0 into 0
-            yield {
-                "frame": frame,
-                "balls": [{"position": r[:2], "velocity": r[2:]} for r in rows if r[0] == r[0]],
-                "hits": list(self.hits.get(frame, ())),
-            }
-
     def to_dict(self) -> dict[str, Any]:
         """What `carom run --json` prints."""
         error = {"error": str(self.error)} if self.error else {}
-        return {"solver": self.solver, "frames": list(self.frame_dicts()), **error}
+        return {"solver": self.solver, "frames": list(list_frames(self)), **error}
 
-    def paces(self, first: int, last: int) -> NDArray[np.float64]:
-        """By frame, `first` to `last`: the factor from `states`' velocities to pixels a frame."""
-        return np.ones(last - first + 1)
+    def _steps(self) -> Steps:
+        return Steps(self.states, self.scene.balls)
 
-    def pace(self, frame: int) -> float:
-        """The entry of `paces` for one `frame`."""
-        return 1.0
+    def _blocks_in_motion(self, frame: int) -> Blocks:
+        return self.blocks_at(frame)
 
-    def sizes(self, first: int, last: int) -> NDArray[np.float64]:
-        """By frame (`first` to `last`) and ball: width and height in pixels."""
-        sizes = np.array([(ball.width, ball.height) for ball in self.scene.balls], dtype=np.float64)
-        return np.broadcast_to(sizes, (last - first + 1, *sizes.shape))
+    def _as_logged(self) -> "Run":
+        return self
 
-    def placed(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame (`first` to `last`) and ball: did the game put it there on purpose?"""
-        return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
-
-    def skipped(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame (`first` to `last`) and ball: is it near a shape that is not known?"""
-        return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
-
-    def turned(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame (`first` to `last`) and ball: did it turn, other than along a curve?"""
-        velocities = self.states[first - 1 : last + 1, :, 2:]
-        return changes_direction(velocities[:-1], velocities[1:])
-
-    def is_soft_turn(self, frame: int, number: int) -> bool:
-        """Is the turn of ball `number` in this `frame` so small that it may be noise or a curve?"""
+    def _is_waiting(self) -> bool:
         return False
 
-    def idle(self, first: int, last: int) -> NDArray[np.bool_]:
-        """By frame (`first` to `last`) and ball: did the game only log its last state again?"""
-        return np.zeros((last - first + 1, self.states.shape[1]), dtype=np.bool_)
-
-    def tick(self, frame: int, number: int) -> int:
-        """How many steps ball `number` has taken by this `frame`, without its idle frames."""
-        return frame
+    def _snapshot(self) -> Self:
+        snapshot = copy.copy(self)
+        snapshot.hits, snapshot.timeout = dict(self.hits), None
+        snapshot.history = copy.copy(self.history)
+        snapshot.history.tracks = dict(self.history.tracks)
+        return snapshot
 
     def _ball(self, frame: int, number: int, x: float, y: float, vx: float, vy: float) -> Ball:
         first = self.scene.balls[number]
@@ -234,6 +187,42 @@ class Run:
         view = View(area=view.area, layers=view.layers, compare=view.compare)
         scene = replace_unchecked(self.scene, view=view, **changes)
         return with_annotations(scene, scene, frame - self.first_frame)
+
+
+def get_steps(run: Run) -> Steps:
+    """Return what is known of the steps that the run has so far."""
+    return run._steps()
+
+
+def blocks_in_motion(run: Run, frame: int) -> Blocks:
+    """Return the blocks at `frame`, each with the velocity that takes it to its next place."""
+    return run._blocks_in_motion(frame)
+
+
+def as_logged(run: Run) -> Run:
+    """Return the same frames, with the ball neither moved nor resized to suit its bounces."""
+    return run._as_logged()
+
+
+def is_waiting(run: Run) -> bool:
+    """Is something that was asked for still on its way from a worker?"""
+    return run._is_waiting()
+
+
+def take_snapshot(run: _R) -> _R:
+    """Copy the frames so far, for another thread to read while the run goes on."""
+    return run._snapshot()
+
+
+def list_frames(run: Run) -> Iterator[dict[str, Any]]:
+    """Yield each frame as plain data, as `Run.to_dict` lists them."""
+    for frame, balls in enumerate(run._as_given()):
+        rows = (balls + 0.0).tolist()  # adding 0 turns −0 into 0
+        yield {
+            "frame": frame,
+            "balls": [{"position": r[:2], "velocity": r[2:]} for r in rows if r[0] == r[0]],
+            "hits": list(run.hits.get(frame, ())),
+        }
 
 
 def _row(ball: Ball) -> tuple[float, float, float, float]:

@@ -7,6 +7,7 @@ import numpy as np
 from carom.referee import Finding
 from carom.referee.findings import group_by_cause
 from carom.run.recording import Recording
+from carom.run.run import get_steps
 from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom_games.blame.flow import Flow
 from carom_games.blame.rules import Blamed, Case, lines_at_fault
@@ -59,7 +60,9 @@ def _frames(fault: Finding, recording: Recording) -> list[int]:
     """Its first few, and those of its first two turns."""
     last = min(fault.last_frame + 1, recording.last_frame)
     span = max(1, fault.frame), last
-    turns = np.flatnonzero((recording.turned(*span) & ~recording.placed(*span))[:, fault.ball])[:2]
+    turns = np.flatnonzero(
+        (get_steps(recording).turned(*span) & ~get_steps(recording).placed(*span))[:, fault.ball]
+    )[:2]
     frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
     return sorted({*frames, fault.key_frame, *(turns + span[0]).tolist()})
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from carom.referee import Finding
 from carom.run.recording import Recording
+from carom.run.run import get_steps
 from carom.scene import Ball, Block
 
 _CLEAR = 3
@@ -65,7 +66,9 @@ def good_bounces(run: Recording, faults: Sequence[Finding]) -> Iterator[Bounce]:
     for fault in faults:
         is_clear[max(0, fault.frame - _CLEAR) : fault.last_frame + _CLEAR + 1] = False
     velocities, seen = run.states[..., 2:], set[Face]()
-    reverses = (velocities[1:] * velocities[:-1] < 0) & ~run.placed(1, run.last_frame)[..., None]
+    reverses = (velocities[1:] * velocities[:-1] < 0) & ~get_steps(run).placed(1, run.last_frame)[
+        ..., None
+    ]
     for before, number, axis in np.argwhere(reverses & is_clear[1:, None, None]).tolist():
         ball = run.ball_at(before, number)
         assert ball

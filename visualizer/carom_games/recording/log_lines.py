@@ -10,7 +10,7 @@ import numpy as np
 from carom.files.log.frames import FrameReader
 from carom.files.log.records import decode_record
 from carom.run.game_log import Floats
-from carom.run.recording import Recording
+from carom.run.recording import Recording, begin_at
 from carom_games.capture import Capture, Play
 from carom_games.layout import Body, Layout
 
@@ -59,7 +59,7 @@ def recording_of(records: Iterable[Record], first_frame: int = 0) -> Recording:
     for line, record in enumerate(records, 1):
         reader.take(line, decode_record(msgspec.json.encode(record)))
         if line == 1 and first_frame:
-            reader.recording.begin_at(first_frame)
+            begin_at(reader.recording, first_frame)
     reader.recording.settle()
     return reader.recording
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from carom.errors import CaromError
 from carom.run.game_log import Floats
-from carom.run.recording import Recording
+from carom.run.recording import Recording, logged_positions
 from carom_games.capture import Capture, Play
 from carom_games.game import Game
 from carom_games.layout import Layout, Ref
@@ -79,7 +79,7 @@ def first_difference(recorded: Recording, replayed: Recording | None) -> int | N
     """The first frame in which a ball is somewhere else, or other blocks are struck."""
     if replayed is None:
         return 0
-    then, now = recorded.logged_positions, replayed.logged_positions
+    then, now = logged_positions(recorded), logged_positions(replayed)
     frames, balls = min(len(then), len(now)), min(then.shape[1], now.shape[1])
     differs = ~np.isclose(then[:frames, :balls], now[:frames, :balls], equal_nan=True).all((1, 2))
     for one in (then, now):

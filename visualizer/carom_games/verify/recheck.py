@@ -14,7 +14,8 @@ import numpy as np
 from carom.errors import CaromError
 from carom.geometry import Point, Rect
 from carom.referee import Finding, judge
-from carom.run.recording import Recording
+from carom.run.recording import Recording, logged_positions
+from carom.run.run import get_steps
 from carom.scene import Block
 from carom_games.blame import blame
 from carom_games.capture import Capture, Play
@@ -155,7 +156,7 @@ def _window(recording: Recording, fault: Finding, faults: Sequence[Finding]) -> 
     start = max(0, fault.frame - _BEFORE)
     end = min(recording.last_frame, fault.last_frame + _AFTER, fault.frame + _LONGEST)
     earlier = [f.last_frame for f in faults if f.ball == fault.ball and f.frame < fault.frame]
-    placed = np.flatnonzero(recording.placed(start, end)[:, fault.ball]) + start
+    placed = np.flatnonzero(get_steps(recording).placed(start, end)[:, fault.ball]) + start
     start = max([start, *earlier, *placed[placed < fault.frame].tolist()])
     aimed = [frame - 1 for frame in recording.events if fault.frame < frame <= end]
     return _Window(fault, max(0, min(start, fault.frame - 1)), min([end, *aimed]))
@@ -281,6 +282,6 @@ def _same_fault(
 
 def _is_unchanged(window: _Window, recording: Recording, trial: Recording) -> bool:
     frames = range(window.start, min(window.end, trial.last_frame) + 1)
-    then, now = (r.logged_positions[frames, window.fault.ball] for r in (recording, trial))
+    then, now = (logged_positions(r)[frames, window.fault.ball] for r in (recording, trial))
     damage = [[r.history.damaged.get(frame) for frame in frames[1:]] for r in (recording, trial)]
     return bool(np.allclose(then, now, equal_nan=True)) and damage[0] == damage[1]

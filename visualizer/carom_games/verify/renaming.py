@@ -4,7 +4,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from carom.run.game_log import Floats
-from carom.run.recording import Recording
+from carom.run.recording import Recording, logged_positions
+from carom.run.run import get_steps
 from carom_games.capture import Capture
 from carom_games.layout import BallLayout, Body, Layout, Ref
 from carom_games.parts import discover
@@ -72,7 +73,7 @@ def _following(ref: Ref, now: Floats, then: Floats, capture: Capture) -> Floats 
 
 
 def _of_ball(ball: BallLayout, recording: Recording, capture: Capture) -> dict[Ref, Floats]:
-    now, then = ball.body.by_frame(capture)[:, 0], recording.logged_positions[:, 0]
+    now, then = ball.body.by_frame(capture)[:, 0], logged_positions(recording)[:, 0]
     values = {
         ref: series
         for axis in (0, 1)
@@ -80,7 +81,9 @@ def _of_ball(ball: BallLayout, recording: Recording, capture: Capture) -> dict[R
         if (series := _following(ref, now[:, axis], then[:, axis], capture)) is not None
     }
     usual = {ref: _first_nonzero(capture.series(*ref)[:, 0]) for ref in ball.refs}
-    velocities = recording.states[:, 0, 2:] * recording.paces(0, recording.last_frame)[:, None]
+    velocities = (
+        recording.states[:, 0, 2:] * get_steps(recording).paces(0, recording.last_frame)[:, None]
+    )
     for frame, (vx, vy) in enumerate(velocities.tolist()):
         for ref, value in ball.going((vx, vy), usual.__getitem__).items():
             values.setdefault(ref, np.full(len(then), np.nan))[frame] = value

@@ -9,6 +9,7 @@ from typing import Any
 import typer
 
 from carom import Run
+from carom.run.run import list_frames
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption, SourceArgument
 from carom_visualizer.figure.text import one_line
@@ -22,7 +23,7 @@ def run(
 ) -> None:
     """Print the state at every frame."""
     made = output.run_of(source, solver, frames)
-    states = itertools.islice(made.frame_dicts(), None if frames is None else frames + 1)
+    states = itertools.islice(list_frames(made), None if frames is None else frames + 1)
     sys.stdout.writelines(_as_json(made, states) if json else _as_table(states))
     if made.error:
         output.print_error(f"the solver failed in frame {made.last_frame + 1}: {made.error}")

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from carom import Rect
+from carom.run.run import is_waiting
 from carom_visualizer.figure.primitives import Box, Clip, Primitive
 from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, text_width, wrap
 from carom_visualizer.sources import verdict
@@ -94,7 +95,7 @@ def status(bench: Workbench) -> list[Span]:
         said.append(Span(message.text, "fail" if message.is_error else "ball"))
     if run.error:
         said.append(Span(f"Frame {run.last_frame + 1} failed. {run.error}", "fail"))
-    elif run.waiting and bench.frame < bench.playhead.frame:
+    elif is_waiting(run) and bench.frame < bench.playhead.frame:
         said.append(Span(f"Running {run.solver}…", "muted"))
     return said + [Span(warning, "normal") for warning in run.warnings]
 

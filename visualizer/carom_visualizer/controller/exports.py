@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from carom import Finding, Run, Scene
+from carom.run.run import take_snapshot
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.embedding import png_with_scene
@@ -45,10 +46,10 @@ class PictureRequest(NamedTuple):
     def picture(self, kind: type[Picture] = Picture) -> Picture:
         """It can go to another thread."""
         return kind(
-            self.run.snapshot(),
+            take_snapshot(self.run),
             self.options,
             findings=self.findings,
-            rivals=[run.snapshot() for run in self.rivals],
+            rivals=[take_snapshot(run) for run in self.rivals],
             underlay=self.drawings.under,
             overlay=self.drawings.over,
             key=self.drawings.legend(),

@@ -8,6 +8,7 @@ from typing import BinaryIO
 from carom import CaromError, Scene, limits
 from carom.files import disk
 from carom.names import SOLVERS
+from carom.run.run import take_snapshot
 from carom.scene import View
 from carom.scene.model import replace_unchecked
 from carom_visualizer import embedding
@@ -34,7 +35,7 @@ class Picture(Composition):
     @cached_property
     def scene(self) -> Scene:
         """The scene that is stored in a PNG or an SVG, so that it opens at the same view."""
-        layers, run = self.layers, self.run.snapshot()
+        layers, run = self.layers, take_snapshot(self.run)
         run.scene = replace_unchecked(run.scene, markup=self.markup)
         compare = tuple(run.solver for run in self.rivals if run.solver in SOLVERS)
         view = View(

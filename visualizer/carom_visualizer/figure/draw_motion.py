@@ -6,6 +6,7 @@ import numpy as np
 
 from carom.geometry import Point
 from carom.run import Run
+from carom.run.run import get_steps
 from carom.scene import Ball
 from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities
 from carom_visualizer.figure.moment import Moment
@@ -36,7 +37,7 @@ def draw_path(
     places = run.states[first : last + 1, ball, :2] * flip + camera.to_screen((0, 0))
     steps = places[1:] - places[:-1]
     lengths = np.hypot(steps[:, 0], steps[:, 1])
-    broken = np.isnan(lengths) | run.placed(first + 1, last)[:, ball]
+    broken = np.isnan(lengths) | get_steps(run).placed(first + 1, last)[:, ball]
     # Straight stretches need only their ends.
     is_straight, ends = np.abs(steps[1:] - steps[:-1]) < 0.05, broken.copy()
     ends[:-1] |= ~(is_straight[:, 0] & is_straight[:, 1])

@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from carom.geometry import Point, Vec
 from carom.referee import Finding
 from carom.run import Run
+from carom.run.run import blocks_in_motion, get_steps
 from carom.scene import Ball, Blocks
 from carom.trace import Bounce, Check, FullTrace, Stage
 from carom_visualizer.figure.sketch import Sketch
@@ -61,7 +62,7 @@ class Moment:
 
     @cached_property
     def blocks(self) -> Blocks:
-        return self.run.blocks_in_motion(self.start_frame)
+        return blocks_in_motion(self.run, self.start_frame)
 
     @cached_property
     def trace(self) -> FullTrace | None:
@@ -112,7 +113,11 @@ class Moment:
     def waypoints(self, number: int) -> list[Waypoint]:
         """The centre's way through the step. Two at one time are a jump, such as a push."""
         before, after = self.before(number), self.after(number)
-        if before is None or after is None or self.run.placed(self.frame, self.frame)[0, number]:
+        if (
+            before is None
+            or after is None
+            or get_steps(self.run).placed(self.frame, self.frame)[0, number]
+        ):
             return [Waypoint(0.0, ball.position) for ball in (after or before,) if ball]
         if number == self.ball and self.posed:
             return [Waypoint(0.0, before.position), Waypoint(1.0, after.position)]

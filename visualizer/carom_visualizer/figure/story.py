@@ -11,6 +11,7 @@ from carom.geometry import Rect, Vec
 from carom.referee import Finding
 from carom.referee.expected import expected
 from carom.run import Run
+from carom.run.run import get_steps
 from carom.scene import Ball
 from carom.solvers.contacts import sunk_in
 from carom_visualizer.figure.moment import Moment
@@ -96,7 +97,7 @@ def story_of(
 def path_of(run: Run, ball: int, first: int, last: int, start: int = 0) -> Path:
     """As far as the ball is lost or served again. Frames are numbered from `start`."""
     last, path = min(last, run.last_frame), Path()
-    placed = run.placed(first, last)[:, ball].tolist()
+    placed = get_steps(run).placed(first, last)[:, ball].tolist()
     for frame, (x, y) in enumerate(run.states[first : last + 1, ball, :2].tolist(), first):
         if x != x or (path and placed[frame - first]):
             break
@@ -174,7 +175,7 @@ def _last_clear_frame(run: Run, finding: Finding) -> int:
         holders = {block.id for block in sunk_in(ball, run.blocks_at(frame))}
         if not holders.intersection(finding.blocks or holders):
             return frame
-        if run.placed(frame, frame)[0, finding.ball]:
+        if get_steps(run).placed(frame, frame)[0, finding.ball]:
             break
     return start
 

@@ -1,6 +1,7 @@
 """What a story says of its fault, and of the blocks in it."""
 
 from carom.run import Run
+from carom.run.run import blocks_in_motion
 from carom.scene import Ball, Block
 from carom_visualizer.figure.draw_blocks import Remark
 from carom_visualizer.figure.look import Look
@@ -48,7 +49,7 @@ def what_happened(look: Look, run: Run, story: Story) -> str:
     damaged = run.history.damaged.get(finding.key_frame, ())
     if finding.kind == "no-bounce" and set(damaged) & set(finding.blocks):
         return f"damaged {'both' if len(set(damaged)) == 2 else 'it'}, and went on"
-    blocks = filter(None, map(run.blocks_in_motion(finding.frame - 1).get, finding.blocks))
+    blocks = filter(None, map(blocks_in_motion(run, finding.frame - 1).get, finding.blocks))
     if finding.kind == "no-bounce" and before and any(_outruns(block, before) for block in blocks):
         return "was run over"
     return _WHAT_HAPPENED.get(finding.kind, "")

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from carom import CaromError, Scene
 from carom.files import disk
 from carom.names import SOLVERS
+from carom.run.run import take_snapshot
 from carom.scene.model import replace_unchecked
 from carom_visualizer import embedding
 from carom_visualizer.export.picture import Picture
@@ -79,7 +80,7 @@ class FigurePage:
             picture.scene.view, frame=picture.frame - run.first_frame, stage=picture.stage
         )
         scene = replace_unchecked(run.scene, view=view, markup=picture.markup)
-        return Session(self._spec, (scene, run.snapshot()))
+        return Session(self._spec, (scene, take_snapshot(run)))
 
     def _start_of_the_frame(self, session: Session) -> Still:
         """A reader's drag begins from the state in this still, under the solver that stands in."""

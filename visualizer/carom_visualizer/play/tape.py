@@ -57,16 +57,15 @@ class Played(Recording):
         }
 
     def traces(self, frame: int) -> dict[int, Any]:
-        if not frame or self.placed(frame, frame).any() or not self.balls_at(frame - 1):
+        if not frame or self._steps().placed(frame, frame).any() or not self.balls_at(frame - 1):
             return {}
         if self._again is None or self._again[0] != frame:
             self._again = frame, carom.simulate(self.scene_at(frame - 1), self.method, 0)
             self._again[1].timeout = self.timeout
         return self._again[1].traces(1)
 
-    @property
-    def waiting(self) -> bool:
-        return bool(self._again and self._again[1].waiting)
+    def _is_waiting(self) -> bool:
+        return bool(self._again and self._again[1]._is_waiting())
 
 
 class Tape(deque[Take]):

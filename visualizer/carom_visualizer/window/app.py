@@ -3,6 +3,8 @@
 import gc
 from pathlib import Path
 
+from carom.run.run import is_waiting
+
 from carom_visualizer.window.host import Host  # isort: skip (it sets pyglet's options)
 
 from imgui_bundle import imgui
@@ -166,7 +168,7 @@ class App:
         if shown:
             self._dock.draw()
             self._timeline.draw(Rect(whole.x, above.bottom, whole.width, _TIMELINE_HEIGHT))
-        self._busy |= bench.run.waiting
+        self._busy |= is_waiting(bench.run)
 
         header, draw = controller.place(self._ground), imgui.get_background_draw_list()
         paint(header.items, bench.look.theme, draw)

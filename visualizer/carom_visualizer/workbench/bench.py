@@ -11,6 +11,7 @@ from functools import partial
 from typing import Any
 
 from carom import Ball, Block, Finding, Recording, Rect, Run, Scene, limits
+from carom.run.run import is_waiting
 from carom.scene import View
 from carom.scene.annotations import with_annotations
 from carom_visualizer.export.options import known_layers
@@ -354,7 +355,7 @@ class Workbench:
             head = self._playhead.advanced(seconds, first, last, self._stops_at)
             is_at_the_end = head.frame >= self.length and head.t == 1
             self._playhead, busy = head.at(self.length) if is_at_the_end else head, True
-        return busy or self.run.waiting
+        return busy or is_waiting(self.run)
 
     def _horizon(self) -> Horizon:
         in_a_worker = self.analysis if self.revision.plugin else None

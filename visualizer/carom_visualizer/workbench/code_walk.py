@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from carom.errors import CaromError
 from carom.plugin.loading import read_source
+from carom.run.run import is_waiting
 from carom.run.stepping import MOST_LINES, SourceLine
 from carom_games.recording.run_file import CodeLine
 from carom_visualizer.workbench import navigation
@@ -70,7 +71,7 @@ class CodeWalk:
             if self._for is None or self._for[1:] != wanted[1:] or has_failed:
                 self._place = MOST_LINES if has_failed else 0
             self._for, self._sources = wanted, {}
-        if is_new or bench.run.waiting:
+        if is_new or is_waiting(bench.run):
             self.lines = bench.run.lines(self.frame, bench.selection.ball)
 
     def _refresh_from_game(self) -> None:

@@ -6,6 +6,7 @@ from carom import Markup, Run, Scene
 from carom.hunt.plan import plan_hunt
 from carom.hunt.search import Example, Hunt
 from carom.plugin import Picked
+from carom.run.run import take_snapshot
 from carom.solvers import find_solver
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench import editing
@@ -34,7 +35,7 @@ class Hunter:
         elif self._level is None or bench.unsaved or bench.document.source is not self._opened:
             recording = bench.revision.recording
             self._level = (
-                recording.snapshot()
+                take_snapshot(recording)
                 if recording
                 else bench.scene.replace(notes=(), markup=Markup())
             )

@@ -27,7 +27,7 @@ from carom.files.log.records import (
 )
 from carom.files.log.signs import BALLS_KEY
 from carom.run.game_log import BrokenBall
-from carom.run.recording import Recording
+from carom.run.recording import Recording, count_frames
 from carom.scene import Block, Scene
 
 _MOST_WARNINGS = 8
@@ -100,7 +100,7 @@ class FrameReader:
                 change()
             except CaromError as past_a_limit:
                 # The frames before this one are in, so the recording must agree with them.
-                self.recording.hits.pop(self.recording.frames_added, None)
+                self.recording.hits.pop(count_frames(self.recording), None)
                 self.recording.settle()
                 raise CaromError(f"{in_words(place)}: {past_a_limit}") from None
 
@@ -266,7 +266,9 @@ class FrameReader:
         if layout.paddles:
             self._first_paddles = self._list(self._paddles, record, layout.paddles)
         if not frames:
-            self.recording.start_with(self._first_blocks or [], self._first_paddles or [])
+            self.recording.block_log.add_frame(
+                0, self._first_blocks or [], self._first_paddles or []
+            )
             self._note_unread(self._first_blocks, self._first_paddles)
         self._make_readers()
 

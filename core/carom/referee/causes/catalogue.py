@@ -16,6 +16,7 @@ from carom.referee.messages import face, name, names
 from carom.referee.records import Encounter
 from carom.referee.rules import Ruling
 from carom.referee.turns import reversals
+from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 from carom.wording import block_name, number
 
@@ -27,8 +28,10 @@ _FRAMES_ABOUT = 30
 
 def long_frame(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     run, frame = fault.step.run, fault.contact.frame if fault.contact else fault.frame
-    about = run.paces(max(0, frame - _FRAMES_ABOUT), min(run.last_frame, frame + _FRAMES_ABOUT))
-    ratio = float(run.paces(frame - 1, frame - 1)[0] / np.median(about))
+    about = get_steps(run).paces(
+        max(0, frame - _FRAMES_ABOUT), min(run.last_frame, frame + _FRAMES_ABOUT)
+    )
+    ratio = float(get_steps(run).paces(frame - 1, frame - 1)[0] / np.median(about))
     if ratio < TOLERANCES.long_frame:
         return None
     return f"That frame was {ratio:.2g} times as long as usual. Use a fixed step, or limit dt."

@@ -10,6 +10,7 @@ from carom.referee.records import Contact, Encounter, Turn
 from carom.referee.rules.ruling import Ruling, is_excused
 from carom.referee.turns import at_corner, is_seen, reversals
 from carom.run.game_log import stretches
+from carom.run.run import get_steps
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
 
@@ -52,7 +53,7 @@ def frozen(encounter: Encounter) -> Iterator[Ruling]:
         if not (contact.block.paddle and contact.first_sunk and run.may_be_interrupted):
             continue
         last = min(run.last_frame, (contact.left or encounter.last_step).frame + TOLERANCES.rest)
-        idle = run.idle(contact.frame, last)[:, step.number]
+        idle = get_steps(run).idle(contact.frame, last)[:, step.number]
         for start, stop in stretches(idle):
             first, frames = contact.frame + start, stop - start
             ball, paddle = (
@@ -163,7 +164,7 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
         if turn.reached or turn.bounced_off or turn.is_exact:
             continue
         step = turn.step
-        is_bend = step.run.is_soft_turn(step.frame, step.number)
+        is_bend = get_steps(step.run).is_soft_turn(step.frame, step.number)
         is_bend |= _is_nudge(turn) and turn is not encounter.turns[0]
         if not (is_bend or _is_beyond_judging(encounter, turn)):
             nearest = step.blocks.nearest(step.p1, within=3 * step.ball.width + step.v0.length)
@@ -200,7 +201,7 @@ def _stays_on(face: Contact, turn: Turn) -> bool:
     step, run = turn.step, turn.step.run
     to_get_clear = math.ceil(step.radius / -(step.v0 - face.block.velocity).dot(face.normal))
     later = step.frame + max(TOLERANCES.slide, to_get_clear)
-    if later > run.last_frame or run.placed(step.frame, later)[:, step.number].any():
+    if later > run.last_frame or get_steps(run).placed(step.frame, later)[:, step.number].any():
         return False
     ball, block = run.ball_at(later, step.number), run.blocks_at(later).get(face.block.id)
     reach = max(0.0, step.gap(face.block, step.p1)) + step.slack

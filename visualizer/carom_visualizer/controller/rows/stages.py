@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from carom.run.run import is_waiting
 from carom.trace import Check
 from carom.wording import surface_name
 from carom_visualizer.figure.formulas import (
@@ -99,7 +100,7 @@ def why_no_stages(bench: Workbench) -> str:
             f"Frame {bench.frame} is the start, so nothing has been tested yet. "
             "Right takes a step, and N jumps to the next hit."
         )
-    if bench.run.waiting:
+    if is_waiting(bench.run):
         return "Waiting for the solver…"
     if bench.run.may_be_interrupted:
         return "Nothing was tested here: play began or went on in this frame, or the ball is out."

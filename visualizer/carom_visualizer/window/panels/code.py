@@ -4,6 +4,7 @@ from pathlib import Path
 
 from imgui_bundle import imgui
 
+from carom.run.run import is_waiting
 from carom_visualizer.figure.text import Span
 from carom_visualizer.window import widgets
 from carom_visualizer.window.panels.own_game import draw_allow_button
@@ -57,7 +58,7 @@ class CodePanel:
             return "Pause on a frame with a ball in play, to walk through the lines that it ran."
         if not bench.run.can_rerun:
             return "A recording has no code to step through. Fork a frame first."
-        if bench.run.waiting:
+        if is_waiting(bench.run):
             return "Waiting for the solver…"
         first = bench.run.first_frame + 1
         return f"Pause on a frame from {first} on, to walk through the lines that it ran."
