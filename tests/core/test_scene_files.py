@@ -122,7 +122,7 @@ def test_comments_stay_at_their_keys_in_every_form_of_toml(line_end):
         "# first\nformat = 1\ntitle = '''It's #1,",
         "[arena]\nrect = [0, 0, 600, 400]  # dotted",
         "# inline\n[[balls]]",
-        '[[blocks]]  # b\nid = "b"\nrect = [9, 0, 5, 5]  # of b\n\n[[blocks]]  # a',
+        '[[blocks]]  # b\nid = "b"\nrect = [9, 0, 5, 5]  # of b\n\n[[ "blocks" ]]  # a',
         '  "##",  # top row\n',
         "# walls\nlegend = ",
     ):

@@ -215,8 +215,8 @@ def test_a_picture_opens_again_on_the_same_scene_solver_frame_and_view(name):
     opened = open_source(name).scene
     assert (opened.solver, opened.balls, opened.blocks) == (
         "segment",
-        find_preset("corner").scene.balls,
-        find_preset("corner").scene.blocks,
+        find_preset("seam").scene.balls,
+        find_preset("seam").scene.blocks,
     )
     assert opened.view == carom.View(
         3, Rect(60, 50, 90, 70), ("ball", "blocks"), ("exact",), None, 0.5
