@@ -9,8 +9,9 @@ import time
 from pathlib import Path
 from textwrap import dedent, indent
 
-from carom_games.game import find_game
-from carom_games.runtimes.python.process import GameProcess
+from carom_games.protocol import Advance, Job
+from carom_games.running_game import RunningGame
+from carom_games.runtimes import find_game
 
 if sys.platform == "win32":
     # Wine starts its desktop at the first call, and that would hold a game's pipes open.
@@ -51,10 +52,15 @@ def bouncing(before="", each="", after="", frames=150, rate=500, name="game.py")
     return write(_BOUNCING.format(frames=frames, rate=rate, **parts), name)
 
 
-def run(mode, file="game.py", **job):
+def run(mode, file="game.py", last_frame=None, args=(), **job):
     """One process of the game. Gives its capture and its output."""
-    with GameProcess(find_game(file), {"mode": mode, "seed": 0, **job}) as process:
-        return process.finish(), process.output
+    with RunningGame(find_game(file, args), Job(mode, **{"seed": 0, **job})) as game:
+        if mode == "hand":
+            while game.poll(0.02):
+                assert game.silent_seconds < 60
+        else:
+            game.ask(Advance(last_frame))
+        return game.finish(), game.output
 
 
 def start_carom(*words, **options):

@@ -5,10 +5,6 @@ import dataclasses
 import numpy as np
 import pytest
 
-from carom import Vec
-from carom_games.replay.moved_ball import Move, course_to, follow, moved
-from carom_games.replay.paused_game import Probe
-from carom_games.replay.replayer import Replayer
 from carom_visualizer.controller.rows.findings import finding_rows
 from carom_visualizer.figure.primitives import Raster, Text
 from carom_visualizer.sources import open_source
@@ -45,7 +41,7 @@ def text(h):
 
 
 def answered(h):
-    h.until(lambda: not h.own_game.is_busy and not h.own_game.hand)
+    h.until(lambda: not h.own_game.is_busy and not h.own_game.dragged_ball)
 
 
 def test_it_opens_on_the_line_at_fault_and_steps_with_the_ball(opened):
@@ -151,17 +147,3 @@ def test_the_games_picture_lies_under_the_ball(opened):
     pixels, ball = h.own_game.picture.pixels, h.bench.chosen_ball
     assert np.all(pixels[round(ball.y), round(ball.x), :3] > 200)
     assert any(type(item) is Raster for item in h.frame().items)
-
-
-def test_a_replay_gives_the_same_branch_with_and_without_a_fork(cli):
-    cli("record", copy_game("rects"), "--auto", "--frames", 300)
-    source = open_source("run.jsonl")
-    replayer, paths = Replayer(source.watched(), source.watched().game_to_replay()), []
-    for forks in (True, False):
-        probe, course = Probe(replayer, forks), course_to(100, None)
-        course = moved(course, Move(100, 0, Vec(7, 0)), probe.ask(course, 100), replayer.layout)
-        paths.append(
-            follow(probe, replayer, course, 100, source.recording).recording.path(0, 100, 190)
-        )
-        probe.close()
-    assert paths[0] == paths[1] != source.recording.path(0, 100, 190)

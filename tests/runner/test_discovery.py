@@ -7,13 +7,14 @@ import numpy as np
 import pytest
 
 from carom.referee import judge
-from carom_games.autopilot.find_controls import survey
-from carom_games.game import find_game
+from carom_games.autopilot.find_controls import find_controls
 from carom_games.parts import discover
 from carom_games.parts.flight import Flight
 from carom_games.playing import play_on
-from carom_games.recording.log_lines import frames_of, recording_of, with_headers_of
+from carom_games.recording.log_lines import frames_of, recording_of
+from carom_games.runtimes import find_game
 from own_games import FOLDER, GAMES, copy_game, edit
+from watched_games import run
 
 STYLES = Path(__file__).parent / "styles"
 LIBRARIES = {"pgzero": "pgzero", "pyglet": "pyglet", "turtle": "tkinter", "tkinter": "tkinter"}
@@ -31,7 +32,7 @@ def size(body, capture):
 def test_own_games_are_known_by_their_own_names(name):
     game = GAMES[name]
     pytest.importorskip(LIBRARIES.get(game["library"], "pygame"))
-    found = survey(find_game(FOLDER / game["file"]), 0)
+    found = find_controls(find_game(FOLDER / game["file"]), 0)
     layout = found.layout
 
     def plain(texts):
@@ -49,8 +50,8 @@ def test_own_games_are_known_by_their_own_names(name):
 @cache
 def played(name):
     game = find_game(STYLES / f"{name}.py")
-    found = survey(game, 0)
-    capture = play_on(game, {"mode": "auto", "seed": 0, "plan": found.plan, "typed": []}, 900)
+    found = find_controls(game, 0)
+    capture = play_on(game, found.plan, 0, 900)
     return capture, discover(capture), found.controls
 
 
@@ -78,7 +79,7 @@ def test_a_sound_game_in_another_style_is_played_and_has_no_fault(name, ball, br
     flight = Flight(balls[0].by_frame(capture)[:, 0])
     assert len(flight.turns) > 10
     assert flight.jumps.sum() <= 2
-    recording = recording_of(with_headers_of(frames_of(capture, layout), capture, layout))
+    recording = recording_of(layout, frames_of(capture, layout), capture.plays)
     assert [found.message for found in judge(recording) if found.severity == "fault"] == []
 
 
@@ -129,10 +130,10 @@ def test_a_ball_that_sticks_to_the_paddle_is_found_stuck_and_is_let_go():
         "paddle) and dy > 0:\n        dy = -abs(dy)",
         "paddle):\n        dy = -dy",
     )
-    found = survey(game := find_game(game), 0)
-    capture = play_on(game, {"mode": "auto", "seed": 1, "plan": found.plan, "typed": []}, 6000)
+    found = find_controls(game := find_game(game), 0)
+    capture = play_on(game, found.plan, 1, 6000)
     layout = discover(capture)
-    recording = recording_of(with_headers_of(frames_of(capture, layout), capture, layout))
+    recording = recording_of(layout, frames_of(capture, layout), capture.plays)
     stuck = [
         fault for fault in judge(recording) if fault.kind == "stuck" and fault.surface == "paddle"
     ]
@@ -144,5 +145,5 @@ def test_a_ball_that_sticks_to_the_paddle_is_found_stuck_and_is_let_go():
 def test_the_variable_of_a_loop_is_not_watched(first, last):
     game = Path(copy_game("zero"))
     game.write_text(first + game.read_text() + last)
-    capture = play_on(find_game(game), {"mode": "auto", "seed": 0, "plan": {}, "typed": []}, 30)
+    capture = run("auto", game, 30)[0]
     assert set(capture.tables["__main__:"].columns) & {"WIDTH", "row", "column"} == {"WIDTH"}

@@ -4,13 +4,14 @@ import os
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+from carom_games import game as games
 from carom_games.exit_messages import trouble_with
-from carom_games.game import find_game
-from carom_games.runtimes.python import process
+from carom_games.runtimes import find_game
 from watched_games import bouncing, replay_of, run, saved_frames, start_carom, wait_until, write
 
 with_signals = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
@@ -39,7 +40,7 @@ def record(cli, *words, file="game.py"):
     ],
 )
 def test_a_hang_is_named_by_its_line(cli, monkeypatch, loop, place):
-    monkeypatch.setattr(process, "TIMEOUT", 1.5)
+    monkeypatch.setattr(games, "TIMEOUT", 1.5)
     write("while True: pass", "levels.py")
     status, err = record(cli, "--auto", file=write(f"x = 1\n{loop}", "jeu é.py"))
     assert status == 2
@@ -47,7 +48,7 @@ def test_a_hang_is_named_by_its_line(cli, monkeypatch, loop, place):
 
 
 def test_the_frames_before_a_hang_are_kept(cli, monkeypatch):
-    monkeypatch.setattr(process, "TIMEOUT", 3.0)
+    monkeypatch.setattr(games, "TIMEOUT", 3.0)
     bouncing(each="while frame == 120: pass")
     status, err = record(cli, "--auto")
     assert (status, len(saved_frames())) == (2, 120)
@@ -93,7 +94,7 @@ def test_an_error_that_tk_survives_does_not_end_the_game(cli, screen):
     for mode in ((), ("--auto",)):
         _, out, err = cli("record", "game.py", *mode)
         assert out.strip() == "after the loop"
-        assert "Tk caught 1 error in game.py: ZeroDivisionError at game.py:4" in err
+        assert "game.py went on after 1 error: ZeroDivisionError at game.py:4" in err
 
 
 def test_closing_a_turtle_window_is_no_crash(cli, screen):
@@ -174,7 +175,7 @@ def test_a_game_with_no_ball(cli):
     [
         (("-o", "nowhere/run.jsonl"), "cannot write"),
         (("-o", "."), "it is not a plain file"),
-        (("-o", "game.py"), "this names a Python file"),
+        (("-o", "game.py"), "this names a game's code"),
         (("--python", "no-such-python"), "there is no such program"),
         (("--python", "."), "there is no such program"),
     ],
@@ -197,11 +198,11 @@ def test_a_python_that_will_not_do(cli, says, advice):
 def started(mode, when):
     """Carom, and the id of its game, which stands still from the moment `when`."""
     bouncing(
-        before="import io, os, signal, threading",
+        before="import os, signal, sys, threading",
         each=f"""
             if {when}:
                 signal.signal(signal.SIGTERM, signal.SIG_DFL)
-                io.FileIO("note", "w").write(b"%d" % os.getpid())  # this is not guarded
+                print("standing", os.getpid(), file=sys.stderr, flush=True)
                 threading.Event().wait()
             """,
         frames=10_000,
@@ -209,8 +210,15 @@ def started(mode, when):
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may ignore it
     carom = start_carom("record", "game.py", *mode, start_new_session=True)
     signal.signal(signal.SIGINT, before)
-    wait_until(lambda: Path("note").exists() and Path("note").read_text())
-    return carom, int(Path("note").read_text())
+    if not mode:
+        return carom, int(carom.stderr.readline().split()[1])
+
+    def said():  # an unattended game's output waits in its temporary folder
+        with suppress(OSError):
+            return "".join(file.read_text() for file in Path("temporary").glob("*/errors"))
+
+    wait_until(lambda: (said() or "").endswith("\n"))
+    return carom, int(said().split()[1])
 
 
 def is_running(number):

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from carom.errors import CaromError
-from carom_games.autopilot.find_controls import survey
-from carom_games.game import find_game
+from carom_games.autopilot.find_controls import find_controls
 from carom_games.key_names import check_keys
+from carom_games.runtimes import find_game
 from carom_games.runtimes.python.hints import check_hint
 from own_games import FOLDER
 
@@ -16,7 +16,7 @@ STYLES = Path(__file__).parent / "styles"
 
 
 def surveyed(file, keys=None, **hints):
-    found = survey(find_game(file, hints=hints, keys=keys), 0)
+    found = find_controls(find_game(file, hints=hints, keys=keys), 0)
     assert not found.capture.hint_errors
     return found
 

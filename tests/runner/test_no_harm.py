@@ -1,5 +1,6 @@
 """A watched game behaves as an unwatched one, and a replay leaves the game's files alone."""
 
+import json
 import os
 import subprocess
 import sys
@@ -7,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from carom_games.game import find_game
-from carom_games.runtimes.python.process import GameProcess
-from watched_games import bouncing, files_here, replay_of, run, saved_frames, write
+from watched_games import bouncing, files_here, replay_of, run, write
 
 
 @pytest.fixture(autouse=True)
@@ -95,9 +94,8 @@ def test_output_and_status_are_the_games(cli, name):
     write(PROGRAMS[name])
     wanted = lines_of(*unwatched("game.py", "--level", "a b"))
     assert lines_of(*cli("record", "game.py", "--", "--level", "a b")) == wanted
-    game = find_game("game.py", ["--level", "a b"])
-    with GameProcess(game, {"mode": "auto", "seed": 0}) as process:
-        assert lines_of(process.finish().ending.status, *process.output) == wanted
+    capture, output = run("auto", args=["--level", "a b"])
+    assert lines_of(capture.ending.status, *output) == wanted
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
@@ -189,7 +187,7 @@ def test_a_pickle_is_not_kept_in_the_recording_so_the_replay_says_that_it_differ
     )
     Path("level").write_bytes(b"\x80\x04K\x01.")
     cli("record", "game.py")
-    assert "files" not in saved_frames()[0].get("input", {})
+    assert "files" not in Path("run.jsonl").read_text().replace("has_files", "")
     assert (
         "differs from the recording from frame" in cli("check", "run.jsonl", "--game", "game.py")[2]
     )
@@ -200,7 +198,11 @@ def test_a_recording_can_put_only_plain_text_in_a_files_place():
     for name in ("a", "b", "c.py"):
         write("real", name)
     files = [["a", "12"], ["b", "f(1)"], ["c.py", "12"], 5, [None, 1]]
-    assert run("replay", tape=[{"files": files}])[1].out.split() == ["12", "real", "real"]
+    assert run("replay", tape=[json.dumps({"files": files}).encode()])[1].out.split() == [
+        "12",
+        "real",
+        "real",
+    ]
     assert Path("a").read_text() == "real"
 
 

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from carom_games.autopilot.find_controls import survey
-from carom_games.game import find_game
+from carom_games.autopilot.find_controls import find_controls
+from carom_games.runtimes import find_game
 from own_games import copy_game
 from watched_games import bouncing, replay_of, run, saved_frames, write
 
@@ -86,7 +86,7 @@ def test_a_loop_that_waits_for_a_key_takes_as_long_in_the_replay():
         """,
         frames=2,
     )
-    found = survey(find_game("game.py"), 0)
+    found = find_controls(find_game("game.py"), 0)
     assert found.capture.ending.reason == "exit"
     assert run("replay", tape=found.capture.plays[0].tape)[1] == found.output
 
@@ -115,7 +115,7 @@ def test_a_loop_in_a_thread_that_outlives_the_main_one():
         threading.Thread(target=play, args=[threading.current_thread()]).start()
         """)
     capture, _ = run("auto")
-    assert (capture.count, len(capture.plays[0].tape), capture.ending.reason) == (5, 6, "exit")
+    assert (capture.count, capture.ending.reason) == (5, "exit")
 
 
 def test_timers_of_one_name_keep_their_order(screen, capfd):

@@ -19,10 +19,10 @@ def test_a_click_runs_the_game_and_then_its_ball_drags_and_its_mend_shows(window
     w.bench.show(ball.rect.grown(14))  # the game's rect drops the fraction
     w.frames(2)
     w.drag(w.at(ball.position), w.at(ball.position + (6.3, 0)))
-    w.until(lambda: not own.hand)
+    w.until(lambda: not own.dragged_ball)
     assert w.bench.chosen_ball.position == ball.position + (6, 0)
     w.enter("ball vx", "2")
-    w.until(lambda: not own.hand)
+    w.until(lambda: not own.dragged_ball)
     assert (own.is_live, w.bench.chosen_ball.vx) == (True, 2)
     w.key("ctrl+z", "ctrl+z")
     assert w.bench.run is recorded

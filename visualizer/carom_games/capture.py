@@ -1,136 +1,49 @@
-"""What the agent has sent from a game: its values in each frame, its input, and how it ended."""
+"""What a game has reported: its values in each frame, its input, and how it ended."""
 
 import copy
-import marshal
-from functools import cached_property
-from itertools import groupby
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from carom.run.game_log import Floats
-from carom_games.runtimes.python.agent.stream import SIZE
+from carom_games import protocol
+from carom_games.protocol import Picture, RanLine, Report, Window
+from carom_games.tables import Table
 
-Rows = list[tuple[float | None, ...]]
-Tape = dict[str, Any]
-_MOST_NUMBERS = 10_000_000
-"""In one long list. One that changes more holds particles, and is read no further."""
+_MOST_BYTES = 60_000_000
+"""Of one list that is not known to be needed. A list that changes more holds particles."""
 _FEW_ROWS = 10
-
-
-class Window(NamedTuple):
-    library: str
-    rect: tuple[float, float, float, float]
-    y_up: bool
 
 
 class Ending(NamedTuple):
     reason: str
-    """The game's own: "exit", "closed" (the error that Tk gives when its window is), "crash" or
-    "interrupt". The agent's: "done", "over", "waits" (for a key), "typed" (it waits for a line) or
-    "hang". Or "killed"."""
+    """One of the protocol's `Ended`; or "hang", or "killed"."""
     detail: str = ""
     status: int = 0
 
 
-class Line(NamedTuple):
-    """One of the game's lines, as it ran."""
-
-    file: str
-    number: int
-    function: str
-    depth: int
-    is_resumed: bool
-    """It is listed again, after the game's own function that it called."""
-    values: dict[str, str]
-    """Of the names in it."""
-    others: dict[str, str]
-    assigned: dict[str, tuple[list[float], list[float]]]
-    """For each target, its numbers before and after."""
-    ball_rows: dict[str, Rows]
-    """The ball's tables that it changed."""
-    changes_blocks: bool
-
-
-class Picture(NamedTuple):
-    width: int
-    height: int
-    rgb: bytes
-
-
-class Table:
-    """A row for each object, and a column for each number, at each frame in which it changed."""
-
-    def __init__(self, key: str, name: str, kind: str, of: str) -> None:
-        self.key, self.name, self.kind, self.of = key, name, kind, of
-        self.columns: list[str] = []
-        self.frames = [0]
-        self.sent_columns: list[str] = []
-        """In the order of the rows that come now. Another play may have another order."""
-        self.is_too_large = False
-        self._changes: list[tuple[list[str], Rows]] = [([], [])]
-        self._numbers = 0
-
-    def announce(self, columns: list[str]) -> None:
-        self.sent_columns = columns
-        self.columns += [column for column in columns if column not in self.columns]
-        vars(self).pop("array", None)
-
-    def add(self, frame: int, rows: Rows) -> None:
-        self._numbers += len(rows) * len(self.sent_columns) * (len(rows) > _FEW_ROWS)
-        if self._numbers > _MOST_NUMBERS:
-            self.is_too_large, self.frames, self._changes = True, [0], [([], [])]
-        else:
-            self.frames.append(frame)
-            self._changes.append((self.sent_columns, rows))
-        vars(self).pop("array", None)
-
-    @cached_property
-    def array(self) -> Floats:
-        """By change, row and column. NaN where there is none."""
-        most = max(1, *(len(rows) for _, rows in self._changes))
-        array, start = np.full((len(self._changes), most, len(self.columns)), np.nan), 0
-        for (columns, count), alike in groupby(self._changes, lambda c: (c[0], len(c[1]))):
-            block = [rows for _, rows in alike]
-            if count:
-                places = [self.columns.index(column) for column in columns]
-                array[start : start + len(block), :count, places] = _as_floats(block)
-            start += len(block)
-        return array
-
-    def column(self, name: str) -> Floats:
-        """By change and row."""
-        if name not in self.columns:
-            return np.full(self.array.shape[:2], np.nan)
-        return self.array[..., self.columns.index(name)]
-
-    def changes_at(self, frames: NDArray[np.int_]) -> NDArray[np.int_]:
-        """Which change holds in each of these frames."""
-        return np.searchsorted(self.frames, frames, side="right") - 1
-
-    def is_absent_from(self, frame: int) -> None:
-        if self._changes[-1][1]:
-            self.add(frame, [])
-
-
-def _as_floats(block: list[Rows]) -> Floats | float:
-    try:
-        array = np.array(block, dtype=np.float64)
-    except OverflowError:
-        return np.nan
-    array[np.abs(array) > 1e15] = np.inf
-    return array
-
-
-class Play(NamedTuple):
+@dataclass
+class Play:
     """One run of the game's process."""
 
     first_frame: int
     seed: int
-    tape: list[Tape]
-    """For each frame, and then for what came after the last."""
+    tape: list[bytes] = field(default_factory=list)
+    """The input of each frame, and then what came after the last. It ends with the last input."""
+    private: set[int] = field(default_factory=set)
+    """The places in the tape that may hold something that was typed."""
+    saved_files: dict[str, str | None] = field(default_factory=dict)
+    """What each file held before the game changed it."""
+
+    def input_at(self, place: int) -> bytes:
+        return self.tape[place] if place < len(self.tape) else b""
+
+    def copy(self) -> "Play":
+        return Play(
+            self.first_frame, self.seed, self.tape[:], {*self.private}, {**self.saved_files}
+        )
 
 
 class Capture:
@@ -142,105 +55,119 @@ class Capture:
         self.plays: list[Play] = []
         self.window: Window | None = None
         self.ending: Ending | None = None
-        self.traces: dict[int, list[Line]] = {}
+        self.traces: dict[int, list[RanLine]] = {}
         self.picture: Picture | None = None
-        self.controls: list[tuple[int, list[str], tuple[float, float] | None]] = []
-        """From each of these frames, the keys and the mouse of a survey."""
-        self.last_gesture = (0, "")
-        """The last way to start that the autopilot tried, and its frame."""
+        self.aimed: set[int] = set()
+        """The frames in which a hunt has shifted the ball."""
         self.errors: list[str] = []
-        """Those that Tk caught."""
+        """Those that the game's library caught."""
+        self.held_back: list[str] = []
         self.hint_errors: dict[str, str] = {}
         self.key_presses = 0
-        self.can_fork: bool | None = None
-        """Set once the game is held."""
-        self._path, self._offset = Path(), 0
-        self._files: list[list[str | None]] = []
+        self.needed: Collection[str] = ()
+        """The keys of tables that are kept however large they grow."""
+        self._by_number: dict[int, str] = {}
 
-    def begin_play(self, stream: Path, seed: int = 0) -> None:
-        self._path, self._offset, self.ending = stream, 0, None
-        self.plays.append(Play(self.count, seed, []))
-        for table in self.tables.values():
-            table.is_absent_from(self.count)
+    def begin_play(self, seed: int) -> None:
+        self.skip_to(self.count)
+        self.plays.append(Play(self.count, seed))
+        self.ending, self._by_number = None, {}
 
     def skip_to(self, frame: int) -> None:
-        """The frames before it that have not come are empty."""
+        """Leave the frames up to this one empty."""
         for table in self.tables.values():
-            table.is_absent_from(self.count)
+            table.clear(self.count)
         self.count = frame
 
-    def since(self, frame: int) -> "Capture":
-        """A view of one play's later frames, in which this one is 0."""
-        later = copy.copy(self)
-        later.count, later.plays = self.count - frame, [Play(0, 0, [])]
-        later.tables = {key: copy.copy(table) for key, table in self.tables.items()}
-        for table in later.tables.values():
-            table.frames = [at - frame for at in table.frames]
-        return later
+    def copy(self) -> "Capture":
+        """Make one that goes on by itself, as after a rewind. It has no tape."""
+        other = Capture()
+        other.tables = {key: table.copy() for key, table in self.tables.items()}
+        other.plays = [Play(play.first_frame, play.seed) for play in self.plays]
+        other.count, other.window, other.needed = self.count, self.window, self.needed
+        other._by_number = dict(self._by_number)
+        return other
 
-    def read_on(self) -> None:
-        try:
-            with self._path.open("rb") as file:
-                file.seek(self._offset)
-                data = memoryview(file.read())
-        except FileNotFoundError:
-            return
-        at = 0
-        while at + SIZE.size <= len(data):
-            end = at + SIZE.size + SIZE.unpack_from(data, at)[0]
-            if end > len(data):
-                break
-            self._take(*marshal.loads(data[at + SIZE.size : end]))
-            at = end
-        self._offset += at
+    def excerpt(self, spans: Sequence[range], keys: Collection[str] | None = None) -> "Capture":
+        """Join these frames, numbered from 0, with each span as a play of its own.
+
+        It shares no table with this capture, so another thread may read it.
+        """
+        frames, part = np.concatenate([np.arange(s.start, s.stop) for s in spans]), copy.copy(self)
+        part.tables = {
+            key: table.excerpt(frames)
+            for key, table in self.tables.items()
+            if keys is None or key in keys
+        }
+        is_first = np.isin(frames, [play.first_frame for play in self.plays])
+        is_first |= np.diff(frames, prepend=-2) != 1
+        part.count, part.plays = (
+            len(frames),
+            [Play(n, 0) for n in np.flatnonzero(is_first).tolist()],
+        )
+        return part
 
     def series(self, key: str, column: str) -> Floats:
-        """By frame and row."""
+        """Give one column, by frame and row."""
         table = self.tables.get(key)
         if table is None:
             return np.full((self.count, 1), np.nan)
         return table.column(column)[table.changes_at(np.arange(self.count))]
 
-    def _take(self, kind: str, *rest: Any) -> None:
-        if kind == "frame":
-            for key, rows in rest[1].items():
-                self.tables[key].add(self.count, rows)
-            self._add_to_tape(rest[2])
-            self.count, self.ending = self.count + 1, None
-        elif kind == "table":
-            self.tables.setdefault(rest[0], Table(*rest[:4])).announce(rest[4])
-        elif kind == "window":
-            self.window = Window(rest[0], tuple(rest[1]), rest[2])
-        elif kind == "trace":
-            self.traces[self.count] = [Line(*line) for line in rest[0]]
-        elif kind == "picture":
-            self.picture = rest[0] and Picture(*rest[0])
-        elif kind == "controls":
-            self.controls.append(rest)
-        elif kind == "start":
-            self.last_gesture = rest
-        elif kind == "key":
-            self.key_presses += 1
-        elif kind == "error":
-            self.errors.append(rest[0])
-        elif kind == "held":
-            self.can_fork = rest[0]
-        elif kind == "end":
-            self._add_to_tape(rest[2])
-            self.ending, self.hint_errors = Ending(*rest[:2]), rest[3]
-        elif kind == "file":
-            self._files.append(list(rest))
-            self._note_files()
+    def take(self, report: Report) -> None:
+        play = self.plays[-1]
+        match report:
+            case protocol.Frame():
+                self._add_frame(play.first_frame + report.number, report.edits)
+                self._add_input(report.number, report)
+            case protocol.TableInfo(key=key):
+                self._by_number[report.number] = key
+                if key in self.tables:
+                    self.tables[key].announce(report)
+                else:
+                    self.tables[key] = Table(report)
+            case protocol.TableDropped():
+                self.tables[self._by_number[report.number]].drop()
+            case protocol.Progress():
+                self.count = max(self.count, play.first_frame + report.frames)
+            case protocol.Trace():
+                self.traces[play.first_frame + report.frame] = report.lines
+            case protocol.Window():
+                self.window = report
+            case protocol.Picture():
+                self.picture = report
+            case protocol.SavedFile():
+                play.saved_files[report.name] = report.text
+            case protocol.HeldBack() if report.what not in self.held_back:
+                self.held_back.append(report.what)
+            case protocol.CaughtError():
+                self.errors.append(report.text)
+            case protocol.DebugKey():
+                self.key_presses += 1
+            case protocol.Ended():
+                self.count = play.first_frame + report.frames
+                self._add_input(report.frames, report)
+                self.ending = Ending(report.reason, report.detail)
+                self.hint_errors = report.hint_errors
 
-    def _add_to_tape(self, frame: Tape) -> None:
+    def _add_frame(self, frame: int, edits: Sequence[protocol.Edit]) -> None:
+        changed = {}
+        for edit in edits:
+            table = changed[edit.table] = self.tables[self._by_number[edit.table]]
+            table.edit(edit)
+        for table in changed.values():
+            if not table.is_dropped:
+                table.note_change(frame)
+            is_long = len(table.rows) > _FEW_ROWS
+            if is_long and table.stored_bytes > _MOST_BYTES and table.key not in self.needed:
+                table.drop()
+        self.count, self.ending = frame + 1, None
+
+    def _add_input(self, place: int, report: protocol.Frame | protocol.Ended) -> None:
         """A thread may go on with the frame in which the game's main one ended."""
-        tape = self.plays[-1].tape
-        del tape[self.count - self.plays[-1].first_frame :]
-        tape.append(frame)
-        if len(tape) == 1:
-            self._note_files()
-
-    def _note_files(self) -> None:
-        """With the first frame, since a replay must find them as they were from its start."""
-        if self._files and self.plays[-1].tape:
-            self.plays[-1].tape[0]["files"] = self._files[:]
+        if report.input:
+            play = self.plays[-1]
+            play.tape += [b""] * (place - len(play.tape))
+            play.tape[place:] = [bytes(report.input)]
+            if report.is_private:
+                play.private.add(place)

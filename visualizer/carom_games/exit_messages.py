@@ -1,24 +1,16 @@
 """What to tell the user about how a game ended, and about what was found in it."""
 
 import os
-import re
 import shlex
 import subprocess
-import sys
-from collections.abc import Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 
 from carom.wording import counted, listed, side_name
 from carom_games.capture import Capture, Ending
-from carom_games.game import Game
+from carom_games.game import TIMEOUT, Game
 from carom_games.layout import Layout
-from carom_games.runtimes.python.process import TIMEOUT
 
-_MISSING_FILE = re.compile(r"FileNotFoundError|No such file|No file|[Cc]ouldn't open|not found")
-_PACKAGES = {"pgzrun": "pgzero", "PIL": "pillow", "_tkinter": "Tk", "tkinter": "Tk"}
-_MISSING_MODULE = re.compile(r"No module named '(\w+)")
-_NO_DISPLAY = re.compile(r"no display name|couldn't connect to display|NoSuchDisplayException")
-_LIBRARIES = "pygame, Pygame Zero, turtle, tkinter and pyglet"
+_MOST_HELD_BACK = 6
 
 
 def as_typed(words: Sequence[str]) -> str:
@@ -46,13 +38,19 @@ def what_was_taken(layout: Layout, hints: Mapping[str, str]) -> str:
 
 
 def trouble_with(game: Game, ending: Ending | None, frames: int) -> str:
-    """Empty if it ended as games do. `frames` are those that it had shown."""
+    """Say how a game failed after so many frames. Empty if it ended as games do."""
     reason, detail, status = ending or Ending("exit")
     when = f"after {counted(frames, 'frame')}" if frames else "before its first frame"
     where = f" at {detail}" if detail else ""
     if reason == "crash":
-        advice = _advice_on(game, detail, frames)
-        return f"{game.name} crashed {when}: {detail.rstrip('.') if advice else detail}{advice}"
+        advice = game.runtime.advise_on_crash(game, detail, frames)
+        said = f"{detail.rstrip('.')}. {advice}" if advice else detail
+        return f"{game.name} crashed {when}: {said}"
+    if reason == "unsupported":
+        return (
+            f"{game.name} uses {detail}, which is not supported. "
+            "Such a game can write a log with carom.Recorder"
+        )
     if reason == "hang":
         return (
             f"{game.name} hangs{where}, {when}: it showed no frame for {TIMEOUT:g} s, and was "
@@ -80,7 +78,7 @@ def shows_no_frame(game: Game, capture: Capture) -> str:
     """While it is played by hand."""
     if capture.errors:
         return f"{game.name} stands still after an error. Close it: what was recorded is kept"
-    typed = "If it waits for typed input, type it here. " if game.reads_typed_input else ""
+    typed = "If it waits for typed input, type it here. " if game.inputs.reads_typed_lines else ""
     return (
         f"{game.name} has shown no frame for {TIMEOUT:g} s. {typed}If it hangs, "
         "press Ctrl+C here: what was recorded is kept"
@@ -88,49 +86,25 @@ def shows_no_frame(game: Game, capture: Capture) -> str:
 
 
 def caught_errors(game: Game, capture: Capture) -> str:
-    """Tk prints an error in a callback, and goes on."""
+    """Say what went wrong in callbacks, where a library prints the error and goes on."""
     if not capture.errors or (capture.ending and capture.ending.reason == "crash"):
         return ""
     count = counted(len(capture.errors), "error")
     first = ", the first" * (len(capture.errors) > 1)
-    return f"Tk caught {count} in {game.name}{first}: {capture.errors[0]}"
+    return f"{game.name} went on after {count}{first}: {capture.errors[0]}"
 
 
-def _advice_on(game: Game, error: str, frames: int) -> str:
-    if error.startswith("EOFError") and "reading a line" in error:
-        return ". It waits for typed input: run Carom in a terminal, or pipe the answers in"
-    if _NO_DISPLAY.search(error):
-        return ". It needs a display, even with --auto. Install Xvfb, and use --auto"
-    module = _MISSING_MODULE.search(error)
-    if frames or not (module or _MISSING_FILE.search(error)):
-        return ""
-    folder = _folder_for(game, error)
-    if module and not (folder and (folder / module[1]).exists()):
-        package = _PACKAGES.get(module[1], module[1])
-        if game.python != sys.executable:
-            return f". Install {package} for {game.python}, or name another with --python PATH"
-        return f". Install {package} beside Carom, or name the game's own Python with --python PATH"
-    if folder is None:
-        return ". If it needs another folder, go there first"
-    return (
-        f". It may need another folder: go there with `cd {as_typed([game.label(str(folder))])}`, "
-        f"and name it as {as_typed([os.path.relpath(game.file, folder)])}"
-    )
-
-
-def _folder_for(game: Game, error: str) -> Path | None:
-    """One from which a name that the error quotes can be found; or else the game's own."""
-    folders = [folder for folder in game.file.parents[:3] if folder != game.folder]
-    for name in re.findall(r"""['"]([^'"]+)['"]""", error):
-        for folder in folders:
-            if not os.path.isabs(name) and os.path.exists(folder / name):
-                return folder
-    return game.file.parent if game.file.parent != game.folder else None
+def what_was_held_back(game: Game, things: Iterable[str]) -> str:
+    """Say in one line what an unattended run was kept from. Empty if there was nothing."""
+    names = list(dict.fromkeys(things))
+    more = len(names) - _MOST_HELD_BACK
+    names[_MOST_HELD_BACK:] = [f"{more} more"] if more > 0 else []
+    return f"held back while {game.name} ran unattended: {listed(names)}" if names else ""
 
 
 def why_no_ball(game: Game, capture: Capture, by_hand: bool) -> str:
     if not capture.count:
-        return f"{game.name} showed no frame. Carom watches games in {_LIBRARIES}"
+        return f"{game.name} showed no frame. {game.runtime.explain_no_frames(game)}"
     if "ball" in game.hints and "ball" not in capture.hint_errors:
         return (
             f"--ball {game.hints['ball']} does not move as a ball does. Give a rect, a sprite, "

@@ -1,6 +1,6 @@
 """Which of a game's values are its balls, bricks, paddles and walls.
 
-A recording keeps it. Its texts are only looked up among the agent's tables, and are never run.
+A recording keeps it. Its texts are only looked up among the game's tables, and are never run.
 """
 
 import math
@@ -146,10 +146,10 @@ class BallLayout(Struct, frozen=True):
             velocities[..., axis] = speed.of(lambda ref: capture.series(*ref)[:, : shape[1]])
         return velocities
 
-    def going(
+    def values_for(
         self, velocity: tuple[float, float], read: Callable[[Ref], float]
     ) -> dict[Ref, float]:
-        """The values that give it this velocity. `read` gives them as they are."""
+        """Work out the values that give it this velocity. `read` gives them as they are."""
         if self.velocity is None:
             return {}
         x, y = self.velocity
@@ -183,7 +183,7 @@ class Layout(Struct, frozen=True):
 
     @property
     def refs(self) -> list[Ref]:
-        """The state that a recording keeps, so that a replay can be led along its path."""
+        """The state that a recording keeps, so that a replay can be held to its path."""
         of_balls = (ref for ball in self.balls for ref in ball.refs)
         return list(dict.fromkeys((*of_balls, *self.paddle_places)))
 

@@ -1,23 +1,24 @@
 """Play a game, by hand or with the autopilot, and gather its frames."""
 
 import contextlib
-import os
-import signal
-import sys
 import threading
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from carom_games import exit_messages, interrupts
-from carom_games.autopilot.find_controls import Survey, survey
+from carom_games.autopilot import driving
+from carom_games.autopilot.find_controls import Trial, find_controls
+from carom_games.autopilot.plan import PlayPlan
 from carom_games.capture import Capture, Ending
-from carom_games.game import Game
+from carom_games.game import TIMEOUT, Game
 from carom_games.layout import Layout
 from carom_games.parts import discover
 from carom_games.parts.flight import Flight
-from carom_games.runtimes.python.process import TIMEOUT, GameProcess, Stopped
+from carom_games.protocol import Job
+from carom_games.recording.journal import Journal
+from carom_games.running_game import RunningGame, Stopped
 
 A_MINUTE = 3600
 _MOST_BY_DEFAULT = 100_000
@@ -36,57 +37,40 @@ class Played(NamedTuple):
 def play_by_hand(
     game: Game,
     seed: int,
+    journal: Journal,
     say: Callable[[str], None],
     on_key: Callable[[Capture], None],
     stop: threading.Event | None = None,
 ) -> Capture:
-    """Until the game ends, Ctrl+C, or `stop`. `on_key` is called at each press of F9 in it."""
-    with GameProcess(game, {"mode": "hand", "seed": seed}) as process:
-        capture, presses, has_warned = process.capture, 0, False
+    """Watch until the game ends, Ctrl+C, or `stop`. `on_key` is called at each press of F9."""
+    with RunningGame(game, Job("hand", seed)) as running:
+        capture, presses, has_warned = running.capture, 0, False
         try:
-            while process.poll(0.1):
+            while running.poll(0.1):
                 interrupts.check()
                 if stop and stop.is_set():
                     raise KeyboardInterrupt
+                journal.update(capture)
                 if capture.key_presses > presses:
                     presses = capture.key_presses
                     on_key(capture)
-                if process.seconds_without_frame > TIMEOUT and not has_warned:
+                if running.silent_seconds > TIMEOUT and not has_warned:
                     has_warned = True
                     say(exit_messages.shows_no_frame(game, capture))
         except KeyboardInterrupt as interrupt:
-            _end_gently(process, interrupts.number_of(interrupt))
+            try:
+                running.ask_to_end(interrupts.number_of(interrupt), _SECONDS_TO_END)
+            except KeyboardInterrupt:
+                running.interrupt(interrupts.number_of(interrupt))
         with contextlib.suppress(KeyboardInterrupt):  # the game had it too, and has ended
             interrupts.check()
         return capture
 
 
-def _end_gently(process: GameProcess, number: int) -> None:
-    """The game gets the signal, and time for its traceback or to save its high score."""
-    is_windows = sys.platform == "win32"
-    with contextlib.suppress(KeyboardInterrupt):
-        # A terminal sends Ctrl+C to the game as well, and it must not get it twice.
-        has_had_it = is_windows or (number == signal.SIGINT and _is_in_foreground())
-        if not has_had_it:
-            process.process.send_signal(number)
-        if not process.poll(_SECONDS_TO_END):
-            ending = process.capture.ending
-            if ending and ending.status == -number:
-                process.capture.ending = Ending("interrupt", "", 128 + number)
-            return
-    process.interrupt(number)
-
-
-def _is_in_foreground() -> bool:
-    with contextlib.suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
-        return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
-    return False
-
-
-def frames_for(found: Survey) -> int:
-    """About a minute's play."""
-    assert found.layout
-    speed = Flight(found.layout.balls[0].body.by_frame(found.capture)[:, 0]).speed
+def frames_for(trial: Trial) -> int:
+    """Count the frames of about a minute's play."""
+    assert trial.layout
+    speed = Flight(trial.layout.balls[0].body.by_frame(trial.capture)[:, 0]).speed
     return int(np.clip(A_MINUTE * int(_SLOW / (speed or _SLOW)), A_MINUTE, _MOST_BY_DEFAULT))
 
 
@@ -95,40 +79,57 @@ def play_automatically(
     seed: int,
     frames: int | None,
     typed: Sequence[str],
+    journal: Journal,
     say: Callable[[str], None],
 ) -> Played:
-    """The game's output is that of its first play. At Ctrl+C it gives what there is so far."""
+    """Find the controls, and play. At Ctrl+C, give what there is so far."""
     try:
-        found = survey(game, seed, typed)
+        trial = find_controls(game, seed, typed)
     except Stopped as stopped:
         return Played(stopped.capture, discover(stopped.capture), False)
-    if found.layout is None:
-        found.output.show()
-        return Played(found.capture, None, False)
-    if not found.controls and found.layout.paddles:
+    if trial.layout is None:
+        trial.output.show()
+        return Played(trial.capture, None, False)
+    if not trial.controls and trial.layout.paddles:
         say("the autopilot could not move a paddle. Name its keys, as in --keys left,right")
-    job = {"mode": "auto", "seed": seed, "plan": found.plan, "typed": list(typed)}
+    journal.use_layout(trial.layout)
     try:
-        capture = play_on(game, job, frames or frames_for(found), shows_output=True)
+        capture = play_on(game, trial.plan, seed, frames or frames_for(trial), typed, journal)
     except Stopped as stopped:
         capture = stopped.capture
         if capture.count < 2:
-            found.capture.ending = capture.ending
-            return Played(found.capture, found.layout, False)
-    return Played(capture, discover(capture) or found.layout, False)
+            trial.capture.ending = capture.ending
+            return Played(trial.capture, trial.layout, False)
+    capture.held_back += trial.capture.held_back
+    return Played(capture, discover(capture) or trial.layout, False)
 
 
-def play_on(game: Game, job: dict[str, Any], frames: int, shows_output: bool = False) -> Capture:
-    """Start the game again each time that it ends well, until there are so many frames."""
+def play_on(
+    game: Game,
+    plan: PlayPlan,
+    seed: int,
+    frames: int,
+    typed: Sequence[str] = (),
+    journal: Journal | None = None,
+) -> Capture:
+    """Start the game again each time that it ends well, until there are so many frames.
+
+    A game that has a `journal` is the user's own run, so its first play's output is shown.
+    """
     capture = Capture()
+    capture.needed = plan.layout.tables
     for number in range(_MOST_PLAYS):
-        before, seed = capture.count, job["seed"] + 1000 * number
-        own = job | {"seed": seed, "last_frame": frames - before}
-        with GameProcess(game, own, capture, shows_output and not number) as process:
-            reason, _, status = process.finish().ending or Ending("exit")
-            has_ended_well = reason == "closed" or (reason in ("exit", "over") and not status)
-            if number and not has_ended_well and shows_output:
-                process.output.show(only_errors=True)
+        before, job = capture.count, Job("auto", seed + 1000 * number, typed)
+        with RunningGame(game, job, capture) as running:
+            if journal:
+                running.on_wait = lambda: journal.update(capture)
+            try:
+                driving.play(running, plan, job.seed, frames - before)
+            finally:
+                reason, _, status = capture.ending or Ending("exit")
+                has_ended_well = reason == "closed" or (reason in ("exit", "over") and not status)
+                if journal and not (number and has_ended_well):
+                    running.output.show(only_errors=number > 0)
         if not has_ended_well or capture.count - before < 2 or frames - capture.count < 2:
             break
     return capture

@@ -10,22 +10,31 @@ from carom_games.blame import blame
 from carom_games.game import Game
 from carom_games.layout import Layout
 from carom_games.playing import Played
-from carom_games.recording.log_lines import frames_of, recording_of, with_headers_of
-from carom_games.recording.run_file import RunFile, WatchedRun
+from carom_games.recording.log_lines import frames_of, recording_of
+from carom_games.recording.run_file import RunFile
+from carom_games.recording.watched_run import WatchedRun
 from carom_games.replay.replayer import Replayer
 
 
-class Kept(NamedTuple):
+class SavedRun(NamedTuple):
     run: WatchedRun
     faults: list[Finding]
 
 
-def keep(game: Game, played: Played, file: RunFile, say: Callable[[str], None]) -> Kept | None:
-    """None if it has no ball. Its frames are saved all the same, with their input."""
+def save_run(
+    game: Game, played: Played, file: RunFile, say: Callable[[str], None]
+) -> SavedRun | None:
+    """Save and judge it. Give None if it has no ball; its frames are saved all the same."""
     capture, layout, by_hand = played
     problem = exit_messages.trouble_with(game, capture.ending, capture.count)
     caught = exit_messages.caught_errors(game, capture)
-    for text in (caught, problem, *exit_messages.trouble_with_hints(game, capture, layout)):
+    held_back = exit_messages.what_was_held_back(game, capture.held_back)
+    for text in (
+        held_back,
+        caught,
+        problem,
+        *exit_messages.trouble_with_hints(game, capture, layout),
+    ):
         if text:
             say(text)
     run = WatchedRun.of(game, layout or Layout(()), capture, by_hand)
@@ -38,14 +47,17 @@ def keep(game: Game, played: Played, file: RunFile, say: Callable[[str], None]) 
         return None
     say(exit_messages.what_was_taken(layout, game.hints))
     try:
-        recording = recording_of(with_headers_of(frames, capture, layout))
+        recording = recording_of(layout, frames, run.plays)
     except CaromError as error:
         say(f"{file.path} cannot be judged: {error}")
         return None
     faults = [finding for finding in judge(recording) if finding.severity == "fault"]
     if faults:
-        run.code, problems = blame(Replayer(run, game), recording, faults)
+        replayer = Replayer(run, game)
+        run.code, problems = blame(replayer, recording, faults)
+        if by_hand and replayer.held_back:
+            problems.append(exit_messages.what_was_held_back(game, replayer.held_back))
         for text in problems:
             say(text)
         file.save(run, frames)
-    return Kept(run, faults)
+    return SavedRun(run, faults)

@@ -15,7 +15,8 @@ from carom.files.scenes import open_contents
 from carom.plugin import Picked, pick_solver
 from carom.run.world import AnySolver
 from carom_games.game import Game
-from carom_games.recording.run_file import WatchedRun, load_watched
+from carom_games.recording.reading import load_watched
+from carom_games.recording.watched_run import WatchedRun
 from carom_visualizer.embedding import scene_in_picture
 from carom_visualizer.presets import find_preset
 
@@ -84,10 +85,12 @@ class Source:
             )
         return found
 
-    def with_game(self, file: disk.PathLike, python: str | None) -> "Source":
+    def with_game(
+        self, file: disk.PathLike, python: str | None, args: Sequence[str] = ()
+    ) -> "Source":
         watched = self.watched(must=True)
         assert watched
-        return dataclasses.replace(self, game=watched.game_to_replay(file, python))
+        return dataclasses.replace(self, game=watched.game_to_replay(file, python, args))
 
     def _refuse_a_solver(self) -> None:
         if self.recording:

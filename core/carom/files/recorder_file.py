@@ -35,12 +35,16 @@ class RecorderFile:
         if self._stream is not None:
             self._stream.write(text)
             return
+        if own := self.find():
+            self._stream = own.open("ab", buffering=0)
+            self._stream.write(text)
+            return
         with old_runs.one_game_at_a_time(self.path):
             self._keep_earlier_run()
             self._stream = open_movable(self.path)
             self._stream.write(text)
 
-    def replace(self, text: bytes, *, asked: bool = False, last: bool = False) -> Path:
+    def replace(self, text: bytes | bytearray, *, asked: bool = False, last: bool = False) -> Path:
         """Write the whole file, and say where.
 
         A save that the game `asked` for, or the `last` one, must not be lost. The others must not
@@ -49,6 +53,8 @@ class RecorderFile:
         if self._is_device:
             raise CaromError(f"cannot write {self.path}: it is not a plain file")
         matters = asked or last
+        if self._stream:
+            self.close()
         with old_runs.one_game_at_a_time(self.path):
             target = self.find()
             if target is None or (asked and target != self.path):
@@ -103,7 +109,7 @@ class RecorderFile:
         yield self.path
         yield from (run.path for run in old_runs.named_as_old(self.path))
 
-    def _write(self, target: Path, text: bytes, matters: bool) -> None:
+    def _write(self, target: Path, text: bytes | bytearray, matters: bool) -> None:
         with disk.replacing(target, sync=matters, wait=matters) as file:
             file.write(text)
         with disk.naming(f"cannot write {target}"):

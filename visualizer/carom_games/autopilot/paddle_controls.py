@@ -1,62 +1,47 @@
-"""Find which keys, or the mouse, move each paddle, and make the autopilot's plan."""
+"""Find which keys, or the mouse, move each paddle."""
 
 from collections.abc import Sequence
 from itertools import groupby, product
-from typing import Any, NamedTuple
 
-import msgspec
 import numpy as np
 
 from carom.run.game_log import Floats
+from carom_games.autopilot.plan import PaddleControl
 from carom_games.capture import Capture
 from carom_games.layout import Body, Layout
+from carom_games.protocol import Controls
 
 _CONSISTENT = 0.5
 _PAIRS = ({"left", "right"}, {"up", "down"}, {"a", "d"}, {"w", "s"})
 _BY_ITSELF = 0.3
 """A paddle that moves in this share of the frames with no key down may be the computer's."""
-_ENDS = 0.2
-"""How often the autopilot meets the ball with an end of the paddle."""
+Held = Sequence[tuple[int, Controls]]
+"""The controls of a trial, each with the frame from which it was held."""
 
 
-class Control(NamedTuple):
-    paddle: int
-    """Its place in the layout."""
-    row: int
-    axis: int
-    keys: tuple[str, ...]
-    """Toward less, and toward more. None are for the mouse."""
-    speed: float = 0.0
-    offset: float = 0.0
-    """The paddle's centre is at gain × mouse + offset."""
-    gain: float = 1.0
-    taps: bool = False
-    """It takes one step for each press, however long the key is held."""
-
-
-def _inputs(survey: Capture) -> tuple[list[str], Floats]:
-    """By frame, the keys that are down, and the mouse."""
-    held = [""] * survey.count
-    mouse = np.full((survey.count, 2), np.nan)
-    for frame, keys, place in survey.controls:
-        held[frame:] = ["+".join(keys)] * len(held[frame:])
-        mouse[frame:] = place or np.nan
+def _inputs(count: int, controls: Held) -> tuple[list[str], Floats]:
+    """Give the keys that are down in each frame, and the mouse."""
+    held = [""] * count
+    mouse = np.full((count, 2), np.nan)
+    for frame, now in controls:
+        held[frame:] = ["+".join(sorted(now.keys))] * len(held[frame:])
+        mouse[frame:] = now.mouse or np.nan
     return held, mouse
 
 
-def find_controls(survey: Capture, layout: Layout) -> list[Control]:
-    held, mouse = _inputs(survey)
-    found: list[tuple[float, Control]] = []
+def match_controls(trial: Capture, controls: Held, layout: Layout) -> list[PaddleControl]:
+    held, mouse = _inputs(trial.count, controls)
+    found: list[tuple[float, PaddleControl]] = []
     for number, paddle in enumerate(layout.paddles):
-        for row, boxes in enumerate(np.moveaxis(paddle.by_frame(survey), 1, 0)):
+        for row, boxes in enumerate(np.moveaxis(paddle.by_frame(trial), 1, 0)):
             if not len(sizes := boxes[np.isfinite(boxes).all(axis=1), 2:]):
                 continue
             axis = int(sizes[0, 1] > sizes[0, 0])
-            path, control = boxes[:, axis], Control(number, row, axis, ())
+            path, control = boxes[:, axis], PaddleControl(number, row, axis, ())
             options = _by_keys(path, held, control), _by_mouse(path, mouse[:, axis], control)
             found += [option for option in options if option]
     # A paddle that the computer plays may seem to follow a key, but it also moves with none.
-    chosen: list[Control] = []
+    chosen: list[PaddleControl] = []
     for idle, control in sorted(found, key=lambda pair: pair[0]):
         is_taken = any(
             other[:2] == control[:2]
@@ -69,9 +54,12 @@ def find_controls(survey: Capture, layout: Layout) -> list[Control]:
     return chosen
 
 
-def plays_itself(survey: Capture, paddle: Body) -> bool:
-    path = paddle.by_frame(survey)[:, 0, :2].sum(axis=1)
-    return _idle_share(np.nan_to_num(np.diff(path, prepend=np.nan)), _inputs(survey)[0]) > 0.05
+def plays_itself(trial: Capture, controls: Held, paddle: Body) -> bool:
+    path = paddle.by_frame(trial)[:, 0, :2].sum(axis=1)
+    return (
+        _idle_share(np.nan_to_num(np.diff(path, prepend=np.nan)), _inputs(trial.count, controls)[0])
+        > 0.05
+    )
 
 
 def _idle_share(steps: Floats, held: Sequence[str]) -> float:
@@ -83,7 +71,9 @@ def _idle_share(steps: Floats, held: Sequence[str]) -> float:
     return float(goes_on[is_idle].mean()) if is_idle.any() else 0.0
 
 
-def _by_keys(path: Floats, held: Sequence[str], control: Control) -> tuple[float, Control] | None:
+def _by_keys(
+    path: Floats, held: Sequence[str], control: PaddleControl
+) -> tuple[float, PaddleControl] | None:
     """With a doubt, which is high if it also moves with no key down."""
     steps, keys = np.nan_to_num(np.diff(path, prepend=np.nan)), np.array(held)
     pushes: dict[str, list[Floats]] = {}
@@ -113,7 +103,9 @@ def _by_keys(path: Floats, held: Sequence[str], control: Control) -> tuple[float
     return _idle_share(steps, held) + doubt, found_control
 
 
-def _by_mouse(path: Floats, mouse: Floats, control: Control) -> tuple[float, Control] | None:
+def _by_mouse(
+    path: Floats, mouse: Floats, control: PaddleControl
+) -> tuple[float, PaddleControl] | None:
     """It is held against the mouse in the last frame before each move of the mouse."""
     at = np.flatnonzero(np.abs(np.diff(mouse)) > 0)
     at = at[np.isfinite(path[at])]
@@ -133,11 +125,3 @@ def _by_mouse(path: Floats, mouse: Floats, control: Control) -> tuple[float, Con
 def _is_at_once(path: Floats, before_moves: np.ndarray) -> bool:
     """It has stopped by the time that the mouse moves again."""
     return bool(np.median(np.abs(path[before_moves] - path[before_moves - 1])) == 0)
-
-
-def player_plan(survey: dict[str, Any], layout: Layout, controls: list[Control]) -> dict[str, Any]:
-    """The survey's plan, with what the player needs. See `agent/autopilot.py`."""
-    paddles = [c._asdict() | {"body": layout.paddles[c.paddle]} for c in controls]
-    balls = [ball.body for ball in layout.balls]
-    plan = {"balls": balls, "paddles": paddles, "arena": layout.arena, "ends": _ENDS}
-    return survey | dict(msgspec.to_builtins(plan))

@@ -1,6 +1,7 @@
 """Name the game's own lines for each fault, from a replay that traces its frames."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,9 +14,8 @@ from carom_games.blame.flow import Flow
 from carom_games.blame.rules import Blamed, Case, lines_at_fault
 from carom_games.blame.steps import Place, Sources, Step, steps_of
 from carom_games.capture import Capture
-from carom_games.exit_messages import trouble_with
 from carom_games.recording.log_lines import values_of
-from carom_games.recording.run_file import Code, CodeLine, key_of
+from carom_games.recording.watched_run import Code, CodeLine, key_of
 from carom_games.replay.replayer import Replayer, Writes
 
 MOST_FAULTS = 300
@@ -24,16 +24,23 @@ _FRAMES_AFTER = 3
 _NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide", "wrong-side", "wrong-block")
 
 
+class Changed(NamedTuple):
+    """How a replay was made to differ from the recording."""
+
+    writes: Writes
+    aims_until: int | None = None
+
+
 def blame(
     replayer: Replayer,
     recording: Recording,
     faults: Sequence[Finding],
     wanted: Sequence[Finding] | None = None,
-    writes: Writes | None = None,
+    changed: Changed | None = None,
 ) -> tuple[Code, list[str]]:
-    """For the `wanted` faults, or all. Also gives what stood in the way.
+    """Name the lines of the `wanted` faults, or of all. Also list what stood in the way.
 
-    With `writes`, `recording` is of a replay that had them.
+    With `changed`, `recording` is of that replay.
     """
     problems = []
     if wanted is None:
@@ -51,7 +58,7 @@ def blame(
     ]
     frames = {frame for fault in wanted for frame in _frames(fault, recording)}
     frames |= {bounce.frame + step for bounce in bounces for step in (-1, 0, 1)}
-    capture = _trace(replayer, frames, writes, problems)
+    capture = _trace(replayer, frames, changed, problems)
     blamer = _Blamer(replayer, recording, capture, bounces)
     return {key_of(fault): blamer.lines(fault) for fault in wanted}, problems
 
@@ -60,9 +67,8 @@ def _frames(fault: Finding, recording: Recording) -> list[int]:
     """Its first few, and those of its first two turns."""
     last = min(fault.last_frame + 1, recording.last_frame)
     span = max(1, fault.frame), last
-    turns = np.flatnonzero(
-        (get_steps(recording).turned(*span) & ~get_steps(recording).placed(*span))[:, fault.ball]
-    )[:2]
+    steps = get_steps(recording)
+    turns = np.flatnonzero((steps.turned(*span) & ~steps.placed(*span))[:, fault.ball])[:2]
     frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
     return sorted({*frames, fault.key_frame, *(turns + span[0]).tolist()})
 
@@ -72,33 +78,36 @@ def _last_name(target: str) -> str:
 
 
 def _trace(
-    replayer: Replayer, frames: set[int], writes: Writes | None, problems: list[str]
+    replayer: Replayer, frames: set[int], changed: Changed | None, problems: list[str]
 ) -> Capture:
-    run, capture = replayer.run, Capture()
+    run, capture, replayed = replayer.run, Capture(), []
+    writes, aims_until = changed or Changed({})
     for play in run.plays:
-        own = [frame for frame in frames if play.first_frame < frame <= run.end_of(play)]
-        if own:
-            replayer.replay(play, replayer.job(play, max(own), writes=writes, traced=own), capture)
-            if trouble := trouble_with(replayer.game, capture.ending, capture.count):
+        if own := [frame for frame in frames if play.first_frame < frame <= run.end_of(play)]:
+            advance = replayer.advance(play, max(own), writes, own)
+            if trouble := replayer.replay(play, advance, capture, aims_until=aims_until):
                 problems.append(f"in the replay, {trouble}")
-    if writes is None and (differs := _first_difference(replayer, capture)) is not None:
+            replayed.append(range(play.first_frame, capture.count))
+    if changed is None and (differs := _first_difference(replayer, capture, replayed)) is not None:
         problems.append(
             f"the replay differs from the recording from frame {differs}, "
-            "so the ball was led along its recorded path"
+            "so the ball was kept on its recorded path"
         )
-        return _trace(replayer, frames, replayer.lead(range(max(frames) + 1)), [])
+        return _trace(replayer, frames, Changed(replayer.script(range(max(frames) + 1))), [])
     return capture
 
 
-def _first_difference(replayer: Replayer, capture: Capture) -> int | None:
-    now, then = values_of(capture, replayer.layout), replayer.values[: capture.count]
-    was_replayed = np.zeros(capture.count, dtype=np.bool_)
-    for first, _, tape in capture.plays:
-        was_replayed[first : first + len(tape) - 1] = True
-    rows = min(now.shape[2], then.shape[2])
-    now, then = (np.where(np.isfinite(v), v, 0)[..., :rows] for v in (now, then))
-    differs = np.flatnonzero(~np.isclose(now, then).all(axis=(1, 2)) & was_replayed)
-    return int(differs[0]) if len(differs) else None
+def _first_difference(replayer: Replayer, capture: Capture, spans: list[range]) -> int | None:
+    for span in filter(None, spans):
+        now, then = (
+            values_of(capture, replayer.layout, span),
+            replayer.values[span.start : span.stop],
+        )
+        rows = min(now.shape[2], then.shape[2])
+        now, then = (np.where(np.isfinite(v), v, 0)[..., :rows] for v in (now, then))
+        if len(differs := np.flatnonzero(~np.isclose(now, then).all(axis=(1, 2)))):
+            return span.start + int(differs[0])
+    return None
 
 
 class _Blamer:
@@ -106,7 +115,7 @@ class _Blamer:
         self, replayer: Replayer, recording: Recording, capture: Capture, bounces: list[Bounce]
     ) -> None:
         self._layout, self._recording, self._capture = replayer.layout, recording, capture
-        self._sources = Sources()
+        self._sources = Sources(replayer.game.runtime)
         self._good = [(b.face, path) for b in bounces for path in self._path_of(b)]
         self._written = [list(self._paths_in_the_source(axis)) for axis in (0, 1)]
 

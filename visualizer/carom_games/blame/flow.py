@@ -41,20 +41,19 @@ class Flow:
     def answer_to(self, step: Step) -> Step | None:
         """If it called one of the game's functions: the line that returned a value to it."""
         last = self.steps[step.place - 1] if step.line.is_resumed and step.place else None
-        is_answer = last and last.line.depth > step.line.depth and "return" in last.line.assigned
+        is_answer = last and last.line.depth > step.line.depth and last.line.has_returned
         return last if is_answer else None
 
     def origin_of(self, answer: Step) -> Step:
         """For a plain `return angle`, the line that changed that variable the most."""
-        names = {name.strip() for name in self.text(answer).removeprefix("return").split(",")}
+        names = set(self._sources.statement(answer.where).returns)
 
         def change(step: Step) -> float:
             values = (step.line.assigned[name] for name in names & step.line.assigned.keys())
-            return sum(abs(a - b) for old, new in values for a, b in zip(old, new, strict=False))
+            return sum(abs(a - b) for v in values for a, b in zip(v.before, v.after, strict=False))
 
         assigning = (step for step in self._before(answer) if names & step.line.assigned.keys())
-        is_plain = all(name.isidentifier() for name in names)
-        return max(assigning, key=change, default=answer) if is_plain else answer
+        return max(assigning, key=change, default=answer)
 
     def causes_of(self, step: Step, depth: int = 3) -> list[Step]:
         """The lines that gave its tests their values, and so on back, in their order."""
@@ -69,20 +68,17 @@ class Flow:
 
     def source_of(self, test: Step) -> Step | None:
         """The nearest earlier line that worked out a variable which this one reads."""
-        reads = set(self._sources.statement(test.where).reads)
-        # Of `a and b`, the one that is false decides.
-        reads = {
-            name
-            for name in reads
-            if test.line.values.get(name) == "False" and " and " in self.text(test)
-        } or reads
+        statement = self._sources.statement(test.where)
+        reads = set(statement.reads)
+        if statement.needs_all:  # then the one that is false decides
+            reads = reads.intersection(test.line.false_names) or reads
         for earlier in self._before(test):
-            is_loop = self._sources.text(earlier.where).startswith("for ")
+            is_loop = self._sources.statement(earlier.where).kind == "loop"
             # In `if a: b = 1`, the assignment may not have run.
             assigned = {
                 name
-                for name, (old, new) in earlier.line.assigned.items()
-                if old != new or not self.is_test(earlier)
+                for name, change in earlier.line.assigned.items()
+                if change.before != change.after or not self.is_test(earlier)
             }
             if reads & assigned and not (is_loop or earlier.moved or earlier.flips):
                 return earlier
@@ -92,4 +88,4 @@ class Flow:
         return self._sources.text(step.where)
 
     def is_test(self, step: Step) -> bool:
-        return self._sources.statement(step.where).is_test
+        return self._sources.statement(step.where).kind == "test"

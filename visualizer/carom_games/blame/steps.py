@@ -1,17 +1,17 @@
 """The lines that ran in some frames, each with what it did to one ball."""
 
-import linecache
 import math
 import re
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
-from carom_games.capture import Capture, Line, Rows
-from carom_games.layout import BallLayout, Layout, Ref
+from carom_games.capture import Capture
+from carom_games.game import Runtime
+from carom_games.layout import Layout, Ref
 from carom_games.parts.words import words
-from carom_games.replay.replayer import ball_slot, reader_at
-from carom_games.runtimes.python.agent.statements import Statement, read_statements
+from carom_games.protocol import LARGEST, RanLine, Row, SourceFile, Statement
+from carom_games.replay.ball_values import BallValues, find_ball
 
 _MOST_CONTINUED = 6
 _ON_AN_AXIS = re.compile(r"(?:d|v|vel|dir|speed|change)?([xy01])(?:v|vel|dir|speed|change)?")
@@ -21,7 +21,7 @@ Place = tuple[str, int]
 
 
 class Step(NamedTuple):
-    line: Line
+    line: RanLine
     frame: int
     place: int
     """Among the lines of its frame."""
@@ -41,18 +41,11 @@ class Step(NamedTuple):
 class Sources:
     """The game's files, read once."""
 
-    def __init__(self) -> None:
-        self._read: dict[str, tuple[list[str], dict[int, Statement]]] = {}
-
-    def _of(self, file: str) -> tuple[list[str], dict[int, Statement]]:
-        if file not in self._read:
-            linecache.cache.pop(file, None)
-            lines = linecache.getlines(file)
-            self._read[file] = lines, read_statements(lines)
-        return self._read[file]
+    def __init__(self, runtime: Runtime) -> None:
+        self._of: Callable[[str], SourceFile] = cache(runtime.read_source)
 
     def text(self, place: Place) -> str:
-        return "".join(self._of(place[0])[0][place[1] - 1 : place[1]]).strip()
+        return "".join(self._of(place[0]).lines[place[1] - 1 : place[1]]).strip()
 
     def rest(self, place: Place) -> tuple[str, ...]:
         file, first = place
@@ -60,29 +53,26 @@ class Sources:
         return tuple(self.text((file, number)) for number in own[:_MOST_CONTINUED])
 
     def statements(self, file: str) -> dict[int, Statement]:
-        return self._of(file)[1]
+        return self._of(file).statements
 
     def statement(self, place: Place) -> Statement:
-        nothing = Statement(place[1], (), (), False, False, ())
+        nothing = Statement(place[1])
         return self.statements(place[0]).get(place[1], nothing)
 
 
 def steps_of(capture: Capture, layout: Layout, frame: int, number: int) -> list[Step]:
-    """Empty if the frame was not traced, or had no such ball."""
+    """List a frame's lines. There are none if it was not traced, or had no such ball."""
     lines = capture.traces.get(frame)
-    slot = lines and ball_slot(layout, capture, frame - 1, number)
-    if not (lines and slot):
-        return []
-    return list(_Follower(capture, layout.balls[slot[0]], slot[1], frame).follow(lines))
+    ball = lines and find_ball(layout, capture, frame - 1, number)
+    return list(_Follower(capture, ball, frame).follow(lines)) if lines and ball else []
 
 
 class _Follower:
-    def __init__(self, capture: Capture, ball: BallLayout, row: int, frame: int) -> None:
-        self._capture, self._ball, self._row, self._frame = capture, ball, row, frame
-        self._at_start = reader_at(capture, frame - 1, row)
+    def __init__(self, capture: Capture, ball: BallValues, frame: int) -> None:
+        self._capture, self._ball, self._row, self._frame = capture, ball.layout, ball.row, frame
+        self._at_start, self._is_alone = ball.read, ball.is_alone
         self._known: dict[Ref, float] = {}
-        self._changed: dict[str, Rows] = {}
-        self._is_alone = ball.body.by_change(capture).shape[1] == 1
+        self._changed: dict[str, list[Row]] = {}
 
     def _read(self, ref: Ref) -> float:
         rows = self._changed.get(ref[0])
@@ -90,10 +80,10 @@ class _Follower:
             if ref not in self._known:
                 self._known[ref] = self._at_start(ref)
             return self._known[ref]
-        columns = self._capture.tables[ref[0]].columns
+        columns = self._capture.tables[ref[0]].info.columns
         row = rows[min(self._row, len(rows) - 1)] if rows else ()
         value = dict(zip(columns, row, strict=False)).get(ref[1])
-        return math.nan if value is None else value
+        return math.nan if value is None else math.inf if abs(value) > LARGEST else value
 
     def _state(self) -> tuple[tuple[float, ...], Pair]:
         ball = self._ball
@@ -105,7 +95,7 @@ class _Follower:
     def _column(self, table: str, column: str) -> float:
         return self._read((table, column))
 
-    def follow(self, lines: list[Line]) -> Iterator[Step]:
+    def follow(self, lines: list[RanLine]) -> Iterator[Step]:
         box, velocity = self._state()
         signs = [_sign(part) for part in velocity]
         """As the last line left them, in the ball's own variables or in copies of those."""
@@ -116,7 +106,7 @@ class _Follower:
                 box, velocity = self._state()
             for axis in (0, 1):
                 if _sign(velocity[axis]) not in (0, _sign(went[axis])):
-                    flips += [axis] * (signs[axis] == -_sign(velocity[axis]))
+                    flips += [axis] if signs[axis] == -_sign(velocity[axis]) else []
                     signs[axis] = _sign(velocity[axis])
             if line.assigned and (velocity == went or self._ball.velocity is None):
                 for axis in self._copies_flipped(line, signs, velocity):
@@ -125,16 +115,17 @@ class _Follower:
             moved = math.hypot(box[0] - before[0], box[1] - before[1])
             yield Step(line, self._frame, place, box, velocity, moved, tuple(flips))
 
-    def _copies_flipped(self, line: Line, signs: list[int], velocity: Pair) -> Iterator[int]:
+    def _copies_flipped(self, line: RanLine, signs: list[int], velocity: Pair) -> Iterator[int]:
         """A game may copy its velocity into local variables, turn those, and write them back."""
         speeds = self._ball.velocity
-        for name, (old, new) in line.assigned.items():
+        for name, change in line.assigned.items():
+            old, new = change.before, change.after
             for item, (a, b) in enumerate(zip(old, new, strict=False)):
                 axis = item if len(old) == 2 else _axis_in(name)
                 if a * b >= 0 or axis is None:
                     continue
                 if speeds is None:
-                    yield from [axis] * (a == -b)
+                    yield from [axis] if a == -b else []
                 elif self._is_alone and name.isidentifier():
                     own = self._read(speeds[axis].value)
                     if a == own * signs[axis] * _sign(velocity[axis]):

@@ -1,10 +1,11 @@
 """Many automatic games at once, with shots that are aimed at corners, seams and paddle ends."""
 
+import dataclasses
 from collections import deque
 from collections.abc import Generator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
@@ -13,14 +14,14 @@ from carom.hunt.parallel import pool_size
 from carom.referee import Finding, Referee
 from carom.referee.findings import group_by_cause
 from carom_games import exit_messages
-from carom_games.autopilot.find_controls import Survey, survey
+from carom_games.autopilot.find_controls import Trial, find_controls
 from carom_games.blame import blame
 from carom_games.game import Game
 from carom_games.layout import Layout
 from carom_games.parts import discover
 from carom_games.playing import frames_for, play_on
-from carom_games.recording.log_lines import Record, frames_of, recording_of, with_headers_of
-from carom_games.recording.run_file import WatchedRun
+from carom_games.recording.log_lines import frames_of, recording_of
+from carom_games.recording.watched_run import WatchedRun
 from carom_games.replay.replayer import Replayer
 
 _ENDS = 0.4
@@ -31,10 +32,11 @@ class Round(NamedTuple):
     """One automatic game."""
 
     run: WatchedRun
-    frames: list[Record]
+    frames: list[bytes]
     faults: list[Finding]
     bounces: int
     trouble: str
+    held_back: list[str]
 
 
 @dataclass
@@ -54,30 +56,36 @@ class GameHunt:
         self.causes: dict[tuple[str, str], Cause] = {}
         self.troubles: dict[str, int] = {}
         """How games crashed or hung, each with how many did."""
-        found = self._survey()
+        found = self._find_controls()
         self._frames = frames or frames_for(found)
-        # The survey is short, and a whole game shows more of the bricks and of the velocity.
-        first = play_on(game, self._job(found.plan, seed), self._frames)
+        # The trial is short, and a whole game shows more of the bricks and of the velocity.
+        first = play_on(game, found.plan, seed, self._frames, typed)
         layout = discover(first) or found.layout
         assert layout
         self.layout: Layout = layout
-        aim = {"blocks": layout.blocks, "position": layout.balls[0].places, "ends": _ENDS}
-        self._plan = found.plan | msgspec.to_builtins(aim)
+        self.held_back = [*found.capture.held_back, *first.held_back]
+        # The controls name the trial's paddles by their places.
+        steered = msgspec.structs.replace(layout, paddles=found.plan.layout.paddles)
+        self._plan = dataclasses.replace(found.plan, layout=steered, ends=_ENDS, aims=True)
 
-    def _survey(self) -> Survey:
-        found = survey(self._game, self._seed, self._typed)
+    def _find_controls(self) -> Trial:
+        found = find_controls(self._game, self._seed, self._typed)
         if found.layout is None:
             found.output.show(only_errors=True)
             capture, game = found.capture, self._game
             said = exit_messages.trouble_with_hints(game, capture, None)
             problem = exit_messages.trouble_with(game, capture.ending, capture.count)
+            held_back = exit_messages.what_was_held_back(game, capture.held_back)
             raise CaromError(
-                ". ".join([*said, problem or exit_messages.why_no_ball(game, capture, False)])
+                ". ".join(
+                    [
+                        *filter(None, [held_back]),
+                        *said,
+                        problem or exit_messages.why_no_ball(game, capture, False),
+                    ]
+                )
             )
         return found
-
-    def _job(self, plan: dict[str, Any], seed: int) -> dict[str, Any]:
-        return {"mode": "auto", "seed": seed, "plan": plan, "typed": self._typed}
 
     @property
     def faults(self) -> int:
@@ -99,19 +107,23 @@ class GameHunt:
                 pool.shutdown(cancel_futures=True)
 
     def _round(self, seed: int) -> Round:
-        capture = play_on(self._game, self._job(self._plan, seed), self._frames)
+        capture = play_on(self._game, self._plan, seed, self._frames, self._typed)
         run = WatchedRun.of(self._game, self.layout, capture, False)
         trouble = exit_messages.trouble_with(self._game, capture.ending, capture.count)
         frames = frames_of(capture, self.layout)
-        if not any(frame["balls"] for frame in frames):
-            return Round(run, frames, [], 0, trouble)
-        referee = Referee(recording_of(with_headers_of(frames, capture, self.layout)))
+        try:
+            referee = Referee(recording_of(self.layout, frames, run.plays))
+        except CaromError:  # it has no ball
+            return Round(run, frames, [], 0, trouble, capture.held_back)
         referee.advance(referee.run.last_frame)
         faults = [found for found in referee.findings(whole=False) if found.severity == "fault"]
-        return Round(run, frames, faults, referee.coverage().bounces_judged, trouble)
+        return Round(
+            run, frames, faults, referee.coverage().bounces_judged, trouble, capture.held_back
+        )
 
     def _count(self, played: Round) -> None:
         self.games += 1
+        self.held_back += played.held_back
         self.bounces += played.bounces
         self.frames += len(played.frames)
         if played.trouble:
@@ -126,5 +138,5 @@ class GameHunt:
     def name_lines(self, played: Round) -> None:
         """Give each of a game's faults its code, if they do not have it yet."""
         if not played.run.code:
-            recording = recording_of(with_headers_of(played.frames, played.run, self.layout))
+            recording = recording_of(self.layout, played.frames, played.run.plays)
             played.run.code, _ = blame(Replayer(played.run, self._game), recording, played.faults)

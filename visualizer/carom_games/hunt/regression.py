@@ -13,27 +13,40 @@ import pytest
 
 HERE = Path(__file__).resolve().parent
 GAME = HERE / {game!r}
+FOLDER = HERE / {folder!r}
 OPTIONS = {options!r}
+# The game's arguments. On the machine that hunted, Carom knows them.
+ARGS = []
 # For each cause: a run, and the frames of its faults.
 RUNS = {runs}
+
+
+def describe(fault):
+    lines = ["{{file}}:{{line}}: {{text}}".format(**line) for line in fault["code"]]
+    return "\\n".join([fault["message"], *lines])
 
 
 @pytest.mark.parametrize("run", RUNS)
 def test_is_mended(run):
     command = [sys.executable, "-m", "carom_visualizer", "check", HERE / run, "--game", GAME]
-    done = subprocess.run([*command, *OPTIONS, "--json"], capture_output=True, text=True)
+    command += [*OPTIONS, "--json", "--", *ARGS]
+    done = subprocess.run(command, cwd=FOLDER, capture_output=True, text=True)
     assert done.stdout, done.stderr
     report = json.loads(done.stdout)
     assert not report["replay"]["error"], report["replay"]["error"]
     faults = [f for f in report["findings"] if "status" in f and f["frame"] in RUNS[run]]
     for fault in faults:
-        lines = ["{{file}}:{{line}}: {{text}}".format(**line) for line in fault["code"]]
-        assert fault["status"] != "present", "\\n".join([fault["message"], *lines])
-    assert any(fault["status"] == "mended" for fault in faults), "no fault could be tried"
+        assert fault["status"] != "present", describe(fault)
+    for fault in report["replay"]["new_faults"]:
+        pytest.fail("A new fault: " + describe(fault))
+    was_tried = any(fault["status"] == "mended" for fault in faults)
+    assert was_tried, "no fault could be tried\\n" + done.stderr
 '''
 
 
-def regression_test(game: str, runs: dict[str, list[int]], python: str | None) -> str:
-    """Every word of the user's goes in through repr, so that it stays a string."""
+def regression_test(game: str, folder: str, runs: dict[str, list[int]], python: str | None) -> str:
+    """Write the file. Every word of the user's goes in through repr, so that it stays a string."""
     listed = pprint.pformat(runs, width=90, compact=True).replace("\n", "\n       ")
-    return _TEST.format(game=game, runs=listed, options=["--python", python] if python else [])
+    return _TEST.format(
+        game=game, folder=folder, runs=listed, options=["--python", python] if python else []
+    )

@@ -11,6 +11,7 @@ from carom_games.parts.balls import Ball, find_balls, in_flight
 from carom_games.parts.candidates import candidates
 from carom_games.parts.names import well_named
 from carom_games.parts.obstacles import Obstacles, find_obstacles
+from carom_games.parts.sampling import sample_frames
 from carom_games.parts.shape import corner_votes
 from carom_games.parts.values import Values, sample
 from carom_games.parts.view import as_kept
@@ -20,7 +21,12 @@ _ROUND_VOTES = 3
 
 
 def discover(capture: Capture) -> Layout | None:
-    """None if nothing moves like a ball."""
+    """Find the game's parts. Give None if nothing moves like a ball."""
+    return discover_in(sample_frames(capture)) if capture.count else None
+
+
+def discover_in(capture: Capture) -> Layout | None:
+    """Do as `discover`, in what `sample_frames` gave."""
     if capture.window is None or capture.count < 3:
         return None
     with np.errstate(invalid="ignore", over="ignore"):
@@ -90,7 +96,7 @@ def _is_round(ball: Ball, solids: list[Body], capture: Capture) -> bool:
     as_circle, as_box = corner_votes(ball.flight, solids, capture)
     if body.is_round:
         return as_box <= as_circle
-    may_be_round = not (ball.drawn and ball.drawn.table.of.startswith("box"))
+    may_be_round = not (ball.drawn and ball.drawn.table.info.holds == "box")
     return may_be_round and as_circle >= _ROUND_VOTES and not as_box
 
 

@@ -17,14 +17,14 @@ _SMALLEST_FIELD = 100
 
 def field_of(window: Floats, ball: Ball, capture: Capture) -> Floats:
     """A game may be played on a surface of another size, which it scales to the window."""
-    if ball.drawn and len(size := ball.drawn.table.of.split()[1:]) == 2:
+    if ball.drawn and (size := ball.drawn.table.info.canvas):
         return np.array([0, 0, *size], dtype=float)
 
     def turns_at(size: Floats) -> int:
         fits = size.min() >= _SMALLEST_FIELD and _holds(np.zeros(2), size, ball.flight)
         return sum(len(_turns_at(ball.flight, a, 1, size[a])) for a in (0, 1)) if fits else 0
 
-    surfaces = (table for table in capture.tables.values() if table.of == "Surface")
+    surfaces = (table for table in capture.tables.values() if table.info.holds == "picture")
     sizes = [table.array[-1, 0, :2] for table in surfaces if len(table.columns) == 2]
     best = max((window[2:], *sizes), key=turns_at)
     is_scaled = abs(best[0] * window[3] / (best[1] * window[2]) - 1) < 0.02

@@ -160,7 +160,7 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
             ):
                 own_table = other.table.key
     x, y = _places(flight, values, own_table)
-    if not x and not body.size and values.capture.tables[body.table].of in ("box", "round"):
+    if not x and not body.size and values.capture.tables[body.table].info.can_move:
         x, y = ((body.table, ".x"),), ((body.table, ".y"),)  # only the canvas has its place
     layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
     drawn = next((f.candidate for f, _ in alike if f.candidate.trust == Trust.DRAWN), None)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from carom_games.capture import Table
 from carom_games.layout import Body, Ref, Sum, column_of
 from carom_games.parts.values import Values, sample
 from carom_games.parts.words import suggests, words
+from carom_games.tables import Table
 
 _X = re.compile(r"(?i)x(?=[^x]*$)")
 _NOT_A_PLACE = re.compile(
@@ -47,10 +47,8 @@ class Candidate(NamedTuple):
         """By the last parts of its name, or by its class; or by the line that draws it."""
         if self.table.kind == "drawn":
             # The line may name all that it draws.
-            line = "" if self.body.size else self.table.key.partition(" < ")[0]
-            line = re.sub(r"screen|draw\.line", "", line).replace(".render(", " text ")
-            return suggests(role, line)
-        return suggests(role, *_STEP.split(self.body.name)[-2:], self.table.of)
+            return suggests(role, "" if self.body.size else self.table.info.words)
+        return suggests(role, *_STEP.split(self.body.name)[-2:], self.table.info.class_name)
 
     @property
     def hint(self) -> str:
@@ -68,7 +66,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(values: Values) -> list[Candidate]:
-    tables = (t for t in values.capture.tables.values() if t.kind != "clock" and not t.is_too_large)
+    tables = (t for t in values.capture.tables.values() if t.kind != "clock")
     whole = [candidate for table in tables for candidate in _in_table(table, values)]
     return whole + [part for candidate in whole for part in _by_size(candidate, values)]
 
@@ -97,10 +95,10 @@ def _in_table(table: Table, values: Values) -> Iterator[Candidate]:
             yield Candidate(body, table, Trust.RECT)
         elif column.endswith(".x") and (rect := has(stem, ".x", ".y", ".w", ".h")):
             is_drawn = table.kind == "drawn"
-            is_round = is_drawn and table.of.startswith("round") and _is_square(table)
+            is_round = is_drawn and table.info.holds == "round" and _is_square(table)
             body = Body(table.key, named(stem), _from_corner(*rect), is_round)
             # Plain numbers of these names may be a centre, which a rect's never are.
-            is_rect = bool(stem) or "Rect" in table.of
+            is_rect = bool(stem) or table.info.holds == "rect"
             trust = Trust.RECT if is_rect else Trust.NAMED_SIZE
             yield Candidate(body, table, Trust.DRAWN if is_drawn else trust)
         elif other := _y_of(column, table):
@@ -111,7 +109,7 @@ def _by_size(whole: Candidate, values: Values) -> Iterator[Candidate]:
     """One line may draw, and one list may hold, the ball, the paddle and the bricks."""
     if whole.table.array.shape[1] < 2 or whole.trust == Trust.GUESSED_SIZE or whole.hint:
         return
-    if whole.table.kind == "drawn" and re.search(r"render\(|(?i:text)", whole.table.key):
+    if whole.table.info.holds == "text":
         return
     changes = whole.body.by_change(values.capture)
     sizes = np.round(sample(changes, 100)[..., 2:])
@@ -128,7 +126,7 @@ def _by_size(whole: Candidate, values: Values) -> Iterator[Candidate]:
         found.append((width, height))
     for size in dict.fromkeys(found):
         is_round = whole.body.is_round or (
-            whole.table.of.startswith("round") and max(size) == min(size)
+            whole.table.info.holds == "round" and max(size) == min(size)
         )
         yield whole._replace(body=replace(whole.body, size=size, is_round=is_round))
 
@@ -184,13 +182,15 @@ def _named_size(table: Table, x_column: str, values: Values) -> dict[str, Sum]:
                 sizes.setdefault(kind, column_of(column))
     if sizes:
         return sizes
-    own = words(table.name.rpartition("].")[2] + " " + x_column) + words(table.of)
+    own = words(table.name.rpartition("].")[2] + " " + x_column) + words(table.info.class_name)
     stems = {word.rstrip("sx") for word in own if word not in _NOT_A_STEM} - {""}
     numbers = values.constant | {
         ref: float(np.median(series[np.isfinite(series)])) for ref, series in values.varying.items()
     }
     # A size in a variable is what the game tests; that of a picture may have a margin.
-    for ref in sorted(numbers, key=lambda ref: values.capture.tables[ref[0]].of == "Surface"):
+    for ref in sorted(
+        numbers, key=lambda ref: values.capture.tables[ref[0]].info.holds == "picture"
+    ):
         name = values.name(ref)
         kind = None if _is_the_windows(ref, values) else _size_kind(name)
         if kind and numbers[ref] > 0 and stems & {word.rstrip("s") for word in words(name)}:

@@ -39,5 +39,5 @@ def well_named(
         for other in capture.tables.values()
     )
     if is_mixed:
-        name += f" ({table.of})"
+        name += f" ({table.info.class_name})"
     return replace(body, name=name if body.row is None else f"{name}[{body.row}]")

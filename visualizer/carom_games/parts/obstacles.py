@@ -192,7 +192,7 @@ def _with_flags(candidate: Candidate) -> Iterator[Body]:
         is_whole = np.array_equal(values, np.round(values), equal_nan=True)
         if (
             column not in used
-            and "_orient" not in column
+            and column not in table.info.headings
             and is_whole
             and (values > 0).any()
             and (values <= 0).any()
@@ -405,7 +405,10 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
 
 def _is_like(obstacle: Obstacle, block: Obstacle) -> bool:
     """Bricks may be in variables of their own, and the ball may not have met this one."""
-    kinds = {one.candidate.table.of for one in (obstacle, block)}
+    kinds = {
+        (info.class_name, info.holds)
+        for info in (o.candidate.table.info for o in (obstacle, block))
+    }
     is_alike = len(kinds) == 1 and np.allclose(obstacle.size, block.size)
     is_still = not obstacle.moves.any() or obstacle.rows > 1
     is_doubtful = obstacle.candidate.suggests("scenery") or obstacle.candidate.suggests("old")

@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache, partial
 import numpy as np
 
 from carom.run.game_log import Flags, Floats
-from carom_games.capture import Capture, Table
+from carom_games.capture import Capture
 from carom_games.layout import Body, Ref
 from carom_games.parts.words import is_on_axis, suggests
+from carom_games.tables import Table
 
 FEW_ROWS = 40
 MOSTLY_KNOWN = 0.6
@@ -51,7 +52,7 @@ class Values:
         tables = self.capture.tables
         sizes: set[float] = set()
         for ref in (*self.constant, *self.varying):
-            if tables[ref[0]].of != "Surface" and suggests("size", ref[1]):
+            if tables[ref[0]].info.holds != "picture" and suggests("size", ref[1]):
                 sizes.update(np.unique(self.varying.get(ref, self.constant.get(ref, 0)))[:20])
         return sizes
 

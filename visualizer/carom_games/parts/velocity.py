@@ -124,8 +124,8 @@ def _directions(
     has_turned = min((steps > 0).sum(), (steps < 0).sum()) > 2
 
     def is_named(ref: Ref) -> bool:
-        name = values.name(ref)
-        is_still_heading = "_orient" in name and ref not in values.varying
+        name, headings = values.name(ref), values.capture.tables[ref[0]].info.headings
+        is_still_heading = ref[1] in headings and ref not in values.varying
         return is_on_axis(axis, name) and suggests("velocity", name) and not is_still_heading
 
     def rank(ref: Ref) -> tuple[int, ...]:

@@ -1,8 +1,8 @@
 """Turn what was captured into the frames of a log, and those into a recording."""
 
 import itertools
-from collections.abc import Iterable, Mapping
-from typing import Any, Protocol
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -17,6 +17,27 @@ from carom_games.layout import Body, Layout
 Record = dict[str, Any]
 AIMED = "aimed"
 """The event of a frame in which a hunt has shifted the ball."""
+MOST_LAG = 2
+"""A frame's line may need the tables of so many later frames."""
+_A_LONG_LIST = 150
+"""Bricks. After its first frame, only the changes to a longer list are written."""
+_FRAMES_AT_ONCE, _NUMBERS_AT_ONCE = 4096, 500_000
+_encode = msgspec.json.Encoder().encode
+
+
+class BricksMove(Exception):
+    """A brick's place is not its own, so it cannot stand for an id. Write again with no ids."""
+
+
+class _Block(NamedTuple):
+    place: tuple[float, ...]
+    """A rect, or a circle."""
+    health: float | None
+    id: str | None = None
+
+    def as_record(self, name: str | None) -> Record:
+        record = {"rect" if len(self.place) == 4 else "circle": self.place}
+        return record | {k: v for k, v in (("id", name), ("health", self.health)) if v is not None}
 
 
 def header_of(layout: Layout) -> Record:
@@ -25,61 +46,115 @@ def header_of(layout: Layout) -> Record:
 
 
 def frames_of(
-    capture: Capture, layout: Layout, first: int = 0, like: Recording | None = None
-) -> list[Record]:
-    """From the frame `first` on. A brick that `like` has too gets the id that it has there."""
-    capture = capture.since(first) if first else capture
-    frames: list[Record] = [{"balls": []} for _ in range(capture.count)]
-    _add_balls(frames, capture, layout)
-    starts = [play.first_frame for play in capture.plays if play.first_frame < capture.count]
-    for key, bodies in (("blocks", layout.blocks), ("paddles", layout.paddles)):
-        if bodies:
-            _add_list(frames, key, [_Listed(body, capture) for body in bodies], starts)
-    _number_bricks([frame["blocks"] for frame in frames if "blocks" in frame], like)
-    for play in capture.plays:
-        for frame, taped in zip(frames[play.first_frame :], play.tape, strict=False):
-            if "aim" in taped:
-                frame["event"] = AIMED
-    return frames
+    capture: Capture,
+    layout: Layout,
+    first: int = 0,
+    like: Recording | None = None,
+    events: Mapping[int, str] | None = None,
+) -> list[bytes]:
+    """Write each frame from `first` on as JSON. A brick that `like` has too keeps its id there."""
+    try:
+        return LogWriter(layout, first, like).write(capture, capture.count, events)
+    except BricksMove:
+        return LogWriter(layout, first, has_ids=False).write(capture, capture.count, events)
 
 
-def values_of(capture: Capture, layout: Layout) -> Floats:
-    """By frame, each of the layout's `refs`, and row. NaN where there is none."""
-    series = [capture.series(*ref) for ref in layout.refs]
+def values_of(capture: Capture, layout: Layout, frames: range | None = None) -> Floats:
+    """Give the layout's `refs`, by frame, ref and row. NaN where there is none."""
+    span = range(capture.count) if frames is None else frames
+    part = capture.excerpt([span], {key for key, _ in layout.refs})
+    series = [part.series(*ref) for ref in layout.refs]
     rows = max((one.shape[1] for one in series), default=1)
-    values = np.full((capture.count, len(series), rows), np.nan)
+    values = np.full((part.count, len(series), rows), np.nan)
     for place, one in enumerate(series):
         values[:, place, : one.shape[1]] = one
     return values
 
 
-def recording_of(records: Iterable[Record], first_frame: int = 0) -> Recording:
-    """Through the reader of logs, so that it is what the saved file gives."""
-    reader = FrameReader(lambda place, text: None)
-    for line, record in enumerate(records, 1):
-        reader.take(line, decode_record(msgspec.json.encode(record)))
-        if line == 1 and first_frame:
-            begin_at(reader.recording, first_frame)
+def recording_of(
+    layout: Layout, frames: Sequence[bytes], plays: Sequence[Play] = (), first_frame: int = 0
+) -> Recording:
+    """Read the frames as a log, so that the recording is what the saved file gives."""
+    reader, header = FrameReader(lambda place, text: None), _encode(header_of(layout))
+    starts = {play.first_frame for play in plays} - {0}
+    reader.take(1, decode_record(header))
+    if first_frame:
+        begin_at(reader.recording, first_frame)
+    for number, frame in enumerate(frames):
+        if number in starts:
+            reader.take(number + 2, decode_record(header))
+        reader.take(number + 2, decode_record(frame))
     reader.recording.settle()
     return reader.recording
 
 
-def with_headers(frames: list[Record], headers: Mapping[int, Record]) -> list[Record]:
-    """Each header goes before the frame of its number."""
-    records = list(frames)
-    for first in sorted(headers, reverse=True):
-        records.insert(first, headers[first])
-    return records
+class LogWriter:
+    """Writes a capture's frames in order, some at a time."""
 
+    def __init__(
+        self, layout: Layout, first: int = 0, like: Recording | None = None, has_ids: bool = True
+    ) -> None:
+        self._layout, self._first, self._has_ids = layout, first, has_ids
+        self.next_frame = first
+        self._last: dict[str, list[_Block]] = {}
+        known = like.block_log.index().blocks if like else ()
+        self._ids = {tuple(block.rect): block.id for block in known if block.id.isdigit()}
+        self._numbers = map(str, itertools.count(1 + max(map(int, self._ids.values()), default=0)))
 
-class _Played(Protocol):
-    plays: list[Play]
+    def write(
+        self, capture: Capture, stop: int, events: Mapping[int, str] | None = None
+    ) -> list[bytes]:
+        """Write up to the frame `stop`. It may raise `BricksMove`."""
+        starts, lines = {self._first, *(play.first_frame for play in capture.plays)}, []
+        events = {**dict.fromkeys(capture.aimed, AIMED), **(events or {})}
+        while self.next_frame < stop:
+            span = self._next_span(capture, stop)
+            later = range(span.start, min(span.stop + MOST_LAG, capture.count))
+            part = capture.excerpt([later], self._layout.tables)
+            frames: list[Record] = [{"balls": []} for _ in later]
+            _add_balls(frames, part, self._layout)
+            own_starts = {start - span.start for start in starts if start in span}
+            self._add_lists(frames[: len(span)], part, own_starts)
+            for number, frame in zip(span, frames, strict=False):
+                lines.append(
+                    _encode(frame | {"event": events[number]} if number in events else frame)
+                )
+            self.next_frame = span.stop
+        return lines
 
+    def _next_span(self, capture: Capture, stop: int) -> range:
+        frames = np.arange(self.next_frame, min(stop, self.next_frame + _FRAMES_AT_ONCE))
+        for table in filter(None, map(capture.tables.get, self._layout.tables)):
+            while len(frames) > 1 and table.count_numbers(frames)[1] > _NUMBERS_AT_ONCE:
+                frames = frames[: len(frames) // 2]
+        return range(self.next_frame, self.next_frame + len(frames))
 
-def with_headers_of(frames: list[Record], played: _Played, layout: Layout) -> list[Record]:
-    """With the layout's header first, and before each later play."""
-    starts = (play.first_frame for play in played.plays if play.first_frame < len(frames))
-    return with_headers(frames, dict.fromkeys((0, *starts), header_of(layout)))
+    def _add_lists(self, frames: list[Record], part: Capture, starts: set[int]) -> None:
+        """Add the bricks and the paddles where they change, and at the start of each play."""
+        for key, bodies in (("blocks", self._layout.blocks), ("paddles", self._layout.paddles)):
+            is_named = key == "paddles" and len({body.name for body in bodies}) == len(bodies)
+            for frame, blocks in _lists_of(bodies, part, len(frames), starts, is_named):
+                old, self._last[key] = self._last.get(key, []), blocks
+                if blocks == old and frame not in starts:
+                    continue
+                if key == "blocks" and self._has_ids:
+                    frames[frame] |= self._with_ids(old, blocks, frame in starts)
+                else:
+                    frames[frame][key] = [block.as_record(block.id) for block in blocks]
+
+    def _with_ids(self, old: list[_Block], new: list[_Block], is_start: bool) -> Record:
+        """Number the bricks by their places."""
+        before, now, ids = {b.place: b for b in old}, {b.place: b for b in new}, self._ids
+        gone = [place for place in before if place not in now]
+        if len(now) < len(new) or (gone and len(now) == len(before)):
+            raise BricksMove
+        for place in now:
+            if place not in ids:
+                ids[place] = next(self._numbers)
+        if is_start or len(new) <= _A_LONG_LIST:
+            return {"blocks": [block.as_record(ids[block.place]) for block in new]}
+        changed = [b.as_record(ids[b.place]) for b in new if before.get(b.place) != b]
+        return {"block_changes": {"gone": [ids[place] for place in gone], "changed": changed}}
 
 
 def _add_balls(frames: list[Record], capture: Capture, layout: Layout) -> None:
@@ -98,52 +173,43 @@ def _add_balls(frames: list[Record], capture: Capture, layout: Layout) -> None:
                 frames[frame]["balls"].append(entry)
 
 
-class _Listed:
-    """The entries of a body of blocks, or of paddles."""
-
-    def __init__(self, body: Body, capture: Capture) -> None:
-        self.body, self.changes = body, body.changes(capture)
-        self._boxes = body.by_change(capture)
-        table = capture.tables.get(body.table)
-        self._health = table.column(body.health) if table and body.health else None
-
-    def entries(self, frame: int, is_named: bool) -> list[Record]:
-        change, entries = self.changes[frame], []
-        boxes = self._boxes[change]
-        for row in np.flatnonzero(np.isfinite(boxes).all(axis=1)).tolist():
-            x, y, width, height = boxes[row].tolist()
-            entry: Record = {"rect": (x - width / 2, y - height / 2, width, height)}
-            if self.body.is_round:
-                entry = {"circle": (x, y, width / 2)}
-            if is_named:
-                entry["id"] = self.body.name + f"[{row}]" * (len(boxes) > 1)
-            if self._health is not None and (health := float(self._health[change, row])) > 0:
-                entry["health"] = health
-            entries.append(entry)
-        return entries
-
-
-def _add_list(frames: list[Record], key: str, lists: list[_Listed], starts: list[int]) -> None:
-    """Only where it changes, and at the start of each play."""
-    changed = [np.flatnonzero(np.diff(listed.changes)) + 1 for listed in lists]
-    names = [listed.body.name for listed in lists]
-    is_named, last = key == "paddles" and len(set(names)) == len(names), None
-    for frame in sorted({*starts, *np.concatenate(changed).tolist()}):
-        entries = [entry for listed in lists for entry in listed.entries(frame, is_named)]
-        if entries != last or frame in starts:
-            frames[frame][key] = last = entries
-
-
-def _number_bricks(lists: list[list[Record]], like: Recording | None) -> None:
-    """By their places. Bricks that move get no ids, and the reader of logs follows them."""
-    places = [[entry.get("rect") or entry["circle"] for entry in entries] for entries in lists]
-    sets = list(map(set, places))
-    moves = any(0 < len(old - new) == len(new - old) for old, new in itertools.pairwise(sets))
-    if moves or any(len(s) < len(p) for s, p in zip(sets, places, strict=True)):
+def _lists_of(
+    bodies: Sequence[Body], part: Capture, count: int, starts: set[int], is_named: bool
+) -> Iterator[tuple[int, list[_Block]]]:
+    """Give all that stands, in each frame in which it may have changed."""
+    if not bodies:
         return
-    known = like.block_log.index().blocks if like else ()
-    ids = {tuple(block.rect): block.id for block in known if block.id.isdigit()}
-    numbers = map(str, itertools.count(1 + max(map(int, ids.values()), default=0)))
-    for entries, own in zip(lists, places, strict=True):
-        for entry, place in zip(entries, own, strict=True):
-            entry["id"] = ids.get(place) or ids.setdefault(place, next(numbers))
+    readers = [_BodyReader(body, part, is_named) for body in bodies]
+    changed = np.concatenate([np.flatnonzero(np.diff(r.changes[:count])) + 1 for r in readers])
+    for frame in sorted({0, *starts, *changed.tolist()}):
+        yield frame, [block for reader in readers for block in reader.blocks_at(frame)]
+
+
+class _BodyReader:
+    def __init__(self, body: Body, part: Capture, is_named: bool) -> None:
+        self.changes, boxes = body.changes(part), body.by_change(part)
+        self._is_there = np.isfinite(boxes.sum(axis=2))
+        with np.errstate(invalid="ignore"):
+            corners = boxes[..., :2] - boxes[..., 2:] / 2
+        pieces = (
+            (boxes[..., :2], boxes[..., 2:3] / 2) if body.is_round else (corners, boxes[..., 2:])
+        )
+        self._places = np.concatenate(pieces, axis=2)
+        table = part.tables.get(body.table)
+        self._health = table.column(body.health) if table and body.health else None
+        self._name = body.name if is_named else None
+
+    def blocks_at(self, frame: int) -> list[_Block]:
+        change = self.changes[frame]
+        is_there, places = self._is_there[change].tolist(), self._places[change].tolist()
+        healths = [0] * len(places) if self._health is None else self._health[change].tolist()
+        name, is_one = self._name, len(places) == 1
+        return [
+            _Block(
+                tuple(place),
+                health if health > 0 else None,
+                name and (name if is_one else f"{name}[{row}]"),
+            )
+            for row, (place, health) in enumerate(zip(places, healths, strict=False))
+            if is_there[row]
+        ]

@@ -11,11 +11,12 @@ from carom.run.recording import Recording
 from carom.run.stepping import SourceLine
 from carom_games.blame.steps import steps_of
 from carom_games.capture import Capture
-from carom_games.exit_messages import trouble_with
 from carom_games.layout import BallLayout, Body, Layout, Sum
-from carom_games.recording.log_lines import frames_of, header_of, recording_of
-from carom_games.replay.paused_game import Course, Probe
-from carom_games.replay.replayer import Replayer, ball_slot, reader_at
+from carom_games.protocol import Write
+from carom_games.recording.log_lines import frames_of, recording_of
+from carom_games.replay.ball_values import find_ball
+from carom_games.replay.paused_game import PausedGame, ScriptedPath
+from carom_games.replay.replayer import Replayer
 
 FRAMES = 90
 
@@ -29,47 +30,47 @@ class Move(NamedTuple):
     velocity: Vec | None = None
 
 
-class Branch(NamedTuple):
+class MovedRun(NamedTuple):
     recording: Recording
-    course: Course
+    path: ScriptedPath
     trouble: str
 
 
-def course_to(frame: int, before: Course | None) -> Course:
-    """That of a branch, as far as this frame; or else the recorded one."""
-    if before is None or frame < before.led_until:
-        return Course(frame, {})
-    return Course(before.led_until, {f: w for f, w in before.writes.items() if f <= frame})
+def path_to(frame: int, before: ScriptedPath | None) -> ScriptedPath:
+    """Cut the path of an earlier move at this frame. With none, take the recorded path."""
+    if before is None or frame < before.until:
+        return ScriptedPath(frame, {})
+    return ScriptedPath(before.until, {f: w for f, w in before.writes.items() if f <= frame})
 
 
-def moved(course: Course, move: Move, capture: Capture, layout: Layout) -> Course:
-    """`capture` is of this course, and has the move's frame."""
-    slot = (
-        ball_slot(layout, capture, move.frame, move.number) if capture.count > move.frame else None
-    )
-    if slot is None:
+def add_move(path: ScriptedPath, move: Move, capture: Capture, layout: Layout) -> ScriptedPath:
+    """Add the writes that make a move. `capture` is of this path, and has the move's frame."""
+    found = find_ball(layout, capture, move.frame, move.number)
+    if found is None:
         raise CaromError(f"the game now has no ball in frame {move.frame}")
-    ball, row = layout.balls[slot[0]], slot[1]
+    ball, read = found.layout, found.read
     if not (all(ball.places) if move.velocity is None else ball.velocity):
         what = "place" if move.velocity is None else "velocity"
         raise CaromError(f"the variables that hold the ball's {what} were not found")
-    read = reader_at(capture, move.frame, row)
     values = {ref: read(ref) + move.by[axis] for axis in (0, 1) for ref in ball.places[axis]}
     if move.velocity is not None:
-        values |= ball.going(move.velocity, read)
-    writes = [(key, row, column, v) for (key, column), v in values.items() if np.isfinite(v)]
-    earlier = course.writes.get(move.frame, [])
-    return course._replace(writes=course.writes | {move.frame: earlier + writes})
+        values |= ball.values_for(move.velocity, read)
+    writes = [
+        Write(key, found.row, column, float(value))
+        for (key, column), value in values.items()
+        if np.isfinite(value)
+    ]
+    earlier = path.writes.get(move.frame, [])
+    return path._replace(writes=path.writes | {move.frame: earlier + writes})
 
 
-def follow(
-    probe: Probe, replayer: Replayer, course: Course, frame: int, recorded: Recording
-) -> Branch:
-    """From `frame` on. So few frames teach little, so it has the walls and hitbox of `recorded`."""
-    capture, layout = probe.ask(course, frame + FRAMES), _as_learnt(replayer.layout, recorded)
-    frames = frames_of(capture, layout, frame, recorded)
-    recording = recording_of([header_of(layout), *frames], frame)
-    return Branch(recording, course, trouble_with(replayer.game, capture.ending, capture.count))
+def play_from(
+    game: PausedGame, replayer: Replayer, path: ScriptedPath, frame: int, recorded: Recording
+) -> MovedRun:
+    """Play on from `frame`. Few frames teach little, so take `recorded`'s walls and hitbox."""
+    capture, layout = game.ask(path, frame + FRAMES), _as_learnt(replayer.layout, recorded)
+    recording = recording_of(layout, frames_of(capture, layout, frame, recorded), (), frame)
+    return MovedRun(recording, path, replayer.describe_trouble(capture))
 
 
 def _as_learnt(layout: Layout, recorded: Recording) -> Layout:
@@ -93,7 +94,7 @@ def _as_learnt(layout: Layout, recorded: Recording) -> Layout:
 def source_lines(
     capture: Capture, layout: Layout, frame: int, number: int, recorded: Recording, run: Recording
 ) -> list[SourceLine]:
-    """Those of a frame of `run` that was traced, as the Code panel takes them."""
+    """List the lines of a frame of `run` that was traced, as the Code panel takes them."""
     lines: list[SourceLine] = []
     ball = run.ball_at(frame - 1, number) or run.scene.balls[0]
     for step in steps_of(capture, _as_learnt(layout, recorded), frame, number):

@@ -1,106 +1,226 @@
-"""Ask the game's own code about one frame: the lines that it runs, or the path of a moved ball.
+"""Pause a replay at a frame, and ask it questions: write its variables, step, look, and go back.
 
-A replay is held a little before the frame. Where a fork is safe, a copy of it answers each time.
-Elsewhere it answers once itself, and the next is started at once, so that it is ready in time.
+Going back is a rewind in place, which takes microseconds. But a game may keep state where no
+snapshot reaches, so a rewind is checked. The game first runs on for a second, undisturbed, and that
+is the reference. After each rewind it must give the same frames again. If it does not, or if it
+cannot be rewound at all, each question gets a new replay from the start of the play.
 """
 
-import contextlib
-import itertools
-import json
-import time
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from carom.errors import CaromError
 from carom_games.capture import Capture, Play
-from carom_games.exit_messages import trouble_with
+from carom_games.protocol import Advance, Controls, Paused, Rewind, Snapshot, Write
 from carom_games.replay.replayer import Replayer, Writes
-from carom_games.runtimes.python.process import TIMEOUT, GameProcess
+from carom_games.running_game import RunningGame
 
-_HOLD_EVERY = 30
-_LOOK_EVERY = 0.002
+_PAUSE_EVERY = 30
+"""Frames. Questions about nearby frames share a snapshot."""
+_CHECK_FRAMES = (60, 15, 4)
+"""A shorter check is tried if the game ends, or leaves its loop, within a longer one."""
+_MOST_SNAPSHOTS = 8
+_DIFFERS = "it went another way after a rewind"
 
 
-class Course(NamedTuple):
+class ScriptedPath(NamedTuple):
     """How a replay is to go."""
 
-    led_until: int
+    until: int
     """Up to this frame, the ball is kept on its recorded path."""
     writes: Writes
 
 
-class Probe:
-    """Use it from one thread. `close` may be called from any."""
+class Shot(NamedTuple):
+    writes: Sequence[Write]
+    frames: int = 1
+    controls: Controls | None = None
+    """With None, the game gets the recorded input."""
 
-    def __init__(self, replayer: Replayer, forks: bool = True) -> None:
-        self._replayer, self._forks = replayer, forks
-        self._process: GameProcess | None = None
-        self._held: tuple[Play, int] | None = None
-        self._numbers = itertools.count()
-        self._is_closed = False
 
-    def ask(self, course: Course, last_frame: int, in_full: bool = False) -> Capture:
-        """The frames from before `led_until` to `last_frame`, or to where the game ends."""
-        replayer = self._replayer
-        play = replayer.run.play_of(course.led_until)
-        frame = max(play.first_frame, (course.led_until - 1) // _HOLD_EVERY * _HOLD_EVERY)
-        writes = replayer.lead(range(frame, course.led_until + 1))
-        for at, own in course.writes.items():
+@dataclass
+class _Pause:
+    play: Play
+    frame: int
+    capture: Capture
+    """The game as it stands there."""
+    snapshot: int = 0
+    check: Advance | None = None
+    """None if the game cannot be rewound to it."""
+    reference: object = None
+
+
+class PausedGame:
+    """Use it from one thread."""
+
+    def __init__(self, replayer: Replayer, rewinds: bool = True) -> None:
+        self._replayer, self._rewinds = replayer, rewinds
+        self.why_replays = ""
+        """Why the latest question that needed a new replay could not be rewound."""
+        self.replays = 0
+        """How many times the game has been started."""
+        self._game: RunningGame | None = None
+        self._pauses: dict[int, _Pause] = {}
+        """By frame, those that can be rewound to, the latest used last."""
+        self._at: _Pause | None = None
+        self._bound_for: int | None = None
+        """The frame that the game is on its way to, while nobody waits for it."""
+        self._is_check_due = self._is_closed = False
+        self._check_frames: dict[int, Sequence[int]] = {}
+
+    def ask(self, path: ScriptedPath, last_frame: int, in_full: bool = False) -> Capture:
+        """Give the frames from before `path.until` to `last_frame`, or to where the game ends.
+
+        With `in_full`, the last frame is traced, and has a picture of its start.
+        """
+        replayer, play = self._replayer, self._replayer.run.play_of(path.until)
+        frame = max(play.first_frame, (path.until - 1) // _PAUSE_EVERY * _PAUSE_EVERY)
+        writes = replayer.script(range(frame, path.until + 1))
+        for at, own in path.writes.items():
             writes[at] = writes.get(at, []) + own
-        request = replayer.request(play, last_frame, writes, [last_frame] * in_full, in_full)
-        process = self._ready_at(play, frame)
-        try:
-            return self._answer(process, request, frame)
-        finally:
-            if not process.capture.can_fork and not self._is_closed:
-                self._start(play, frame)
+        advance = replayer.advance(
+            play, last_frame, writes, [last_frame] if in_full else [], in_full
+        )
+        return self._answer(frame, [replace(advance, reports_from=frame - play.first_frame)])[0]
+
+    def shoot(self, frame: int, shots: Sequence[Shot]) -> list[Capture]:
+        """Play each shot from the end of the same recorded frame."""
+        own = frame - self._replayer.run.play_of(frame).first_frame
+        advances = [
+            Advance(own + shot.frames, controls=shot.controls, writes={own: list(shot.writes)})
+            for shot in shots
+        ]
+        return self._answer(frame, advances)
 
     def close(self) -> None:
         self._is_closed = True
-        self._stop()
+        self._end_game()
 
-    def _stop(self) -> None:
-        process, self._process, self._held = self._process, None, None
-        if process:
-            process.close()
+    def _answer(self, frame: int, advances: list[Advance]) -> list[Capture]:
+        answers: list[Capture] = []
+        most = len(advances)
+        while rest := advances[len(answers) :]:
+            game, pause = self._go_to(frame)
+            new, is_back = self._run(game, pause, rest[:most] if pause.check else rest[:1])
+            # The first answer began in a state that was checked. The others wait for this check.
+            if is_back and len(new) > 1 and not self._take_check(game, pause):
+                new, is_back = new[:1], False
+            if is_back or len(new) == 1:
+                answers, most = answers + new, len(advances)
+            else:
+                most = len(new) - 1
+            if not is_back and not self._is_closed:
+                self._start(frame)  # at once, so that it is ready for the next question
+        return answers
 
-    def _start(self, play: Play, frame: int) -> None:
-        self._stop()
-        replayer = self._replayer
-        job = replayer.job(play, frame, writes=replayer.lead(range(play.first_frame, frame)))
-        job |= {"hold": frame - play.first_frame, "forks": self._forks}
-        self._process, self._held = GameProcess(replayer.game, job), (play, frame)
+    def _run(
+        self, game: RunningGame, pause: _Pause, advances: list[Advance]
+    ) -> tuple[list[Capture], bool]:
+        """Give the answers up to the first that cannot be rewound, and whether there is none."""
+        if pause.check is None:
+            game.send(advances[0])
+            return [self._take_answer(game, pause)], False
+        back, answers = Rewind(pause.snapshot), []
+        game.send(*(one for advance in (*advances, pause.check) for one in (advance, back)))
+        for _ in advances:
+            answers.append(self._take_answer(game, pause))
+            if not self._is_done(game.wait()):
+                return answers, False
+        self._is_check_due = True  # the game runs it while nobody waits
+        return answers, True
 
-    def _ready_at(self, play: Play, frame: int) -> GameProcess:
-        if not (self._held and self._held[1] == frame):
-            self._start(play, frame)
-        process = self._process
-        assert process
-        while process.capture.can_fork is None:
-            if not process.poll(_LOOK_EVERY) or process.seconds_without_frame > 3 * TIMEOUT:
-                capture, game = process.capture, self._replayer.game
-                self._stop()
-                trouble = trouble_with(game, capture.ending, play.first_frame + capture.count)
-                raise CaromError(trouble or f"{game.name} now ends before frame {frame}")
-        return process
+    def _take_answer(self, game: RunningGame, pause: _Pause) -> Capture:
+        game.capture = answer = pause.capture.copy()
+        game.wait()
+        return answer
 
-    def _answer(self, process: GameProcess, request: dict[str, Any], frame: int) -> Capture:
-        stream, capture = process.folder / f"answer-{next(self._numbers)}", Capture()
-        capture.skip_to(frame)
-        capture.begin_play(stream)
-        capture.window = process.capture.window
-        with contextlib.suppress(OSError, ValueError):  # it has ended, and that is seen below
-            assert process.process.stdin
-            process.process.stdin.write(json.dumps(request | {"stream": str(stream)}).encode())
-            process.process.stdin.write(b"\n")
-            process.process.stdin.flush()
-        deadline = time.monotonic() + TIMEOUT
-        while capture.ending is None:
-            is_running = process.poll(_LOOK_EVERY)
-            capture.read_on()
-            if capture.ending is None and (not is_running or time.monotonic() > deadline):
-                self._stop()
-                what = "hangs" if is_running else "ends"
-                raise CaromError(f"{self._replayer.game.name} {what} in frame {capture.count}")
-        with contextlib.suppress(OSError):
-            stream.unlink()
-        return capture
+    def _take_check(self, game: RunningGame, pause: _Pause) -> bool:
+        self._is_check_due = False
+        is_same = _contents(self._take_answer(game, pause)) == pause.reference
+        if self._is_done(game.wait()) and is_same:
+            return True
+        self._rewinds, self.why_replays = False, _DIFFERS
+        return False
+
+    def _is_done(self, paused: Paused | None) -> bool:
+        if paused is None or paused.refusal:
+            self.why_replays = paused.refusal if paused else "it has ended"
+        return paused is not None and not paused.refusal
+
+    def _go_to(self, frame: int) -> tuple[RunningGame, _Pause]:
+        """Have the game stand at the end of this frame, in a state that can be trusted."""
+        game, at = self._game, self._at
+        if game and at and self._is_check_due and not self._take_check(game, at):
+            self._end_game()
+        while not (self._game and self._at and self._at.frame == frame):
+            if self._bound_for == frame:
+                self._arrive(frame)
+            elif not self._rewind_toward(frame):
+                self._start(frame)
+        return self._game, self._at
+
+    def _rewind_toward(self, frame: int) -> bool:
+        play, game = self._replayer.run.play_of(frame), self._game
+        earlier = [at for at, pause in self._pauses.items() if at <= frame and pause.play is play]
+        if not (game and earlier and self._bound_for is None):
+            return False
+        pause = self._at = self._pauses[max(earlier)] = self._pauses.pop(max(earlier))
+        if not self._is_done(game.ask(Rewind(pause.snapshot))):
+            return False
+        if pause.frame < frame:
+            game.capture = pause.capture.copy()
+            self._send_to(game, pause.frame + 1, frame)
+        return True
+
+    def _start(self, frame: int) -> None:
+        self._end_game()
+        play = self._replayer.run.play_of(frame)
+        self._game = self._replayer.start(play, Capture(), may_rewind=True)
+        self.replays += 1
+        self._send_to(self._game, play.first_frame, frame)
+
+    def _send_to(self, game: RunningGame, first: int, frame: int) -> None:
+        replayer, play = self._replayer, self._replayer.run.play_of(frame)
+        advance = replayer.advance(play, frame, replayer.script(range(first, frame + 1)))
+        game.send(replace(advance, reports_from=advance.until))
+        self._at, self._bound_for = None, frame
+
+    def _arrive(self, frame: int) -> None:
+        game, replayer, self._bound_for = self._game, self._replayer, None
+        assert game
+        if game.wait() is None:
+            trouble = replayer.describe_trouble(game.capture)
+            self._end_game()
+            raise CaromError(trouble or f"{replayer.game.name} now ends before frame {frame}")
+        self._at = pause = _Pause(replayer.run.play_of(frame), frame, game.capture)
+        lengths = self._check_frames.get(frame, _CHECK_FRAMES)
+        if self._rewinds and lengths and self._take_snapshot(game, pause):
+            pause.check = Advance(frame - pause.play.first_frame + lengths[0])
+            game.send(pause.check, back := Rewind(pause.snapshot), pause.check, back)
+            pause.reference = _contents(self._take_answer(game, pause))
+            if not self._is_done(paused := game.wait()):
+                may_work = paused is None or paused.has_left_loop
+                self._check_frames[frame] = lengths[1:] if may_work else ()
+            elif self._take_check(game, pause):
+                self._pauses[frame] = pause
+                return
+            self._end_game()
+
+    def _take_snapshot(self, game: RunningGame, pause: _Pause) -> bool:
+        pause.snapshot = len(self._pauses)
+        if len(self._pauses) == _MOST_SNAPSHOTS:
+            pause.snapshot = self._pauses.pop(next(iter(self._pauses))).snapshot
+        return self._is_done(game.ask(Snapshot(pause.snapshot)))
+
+    def _end_game(self) -> None:
+        game, self._game, self._at, self._bound_for = self._game, None, None, None
+        self._pauses, self._is_check_due = {}, False
+        if game:
+            game.close()
+
+
+def _contents(capture: Capture) -> object:
+    return capture.count, {key: table.contents() for key, table in capture.tables.items()}

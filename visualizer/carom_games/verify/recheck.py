@@ -1,7 +1,7 @@
 """Was it mended? Try each of a run's faults on the code as it is now.
 
 Changed code soon takes the ball along another path, and would then meet none of the later faults.
-So the ball is led along its recorded path, and is let go a few frames before each fault.
+So the ball is kept on its recorded path, and is let go a few frames before each fault.
 """
 
 import math
@@ -17,11 +17,11 @@ from carom.referee import Finding, judge
 from carom.run.recording import Recording, logged_positions
 from carom.run.run import get_steps
 from carom.scene import Block
-from carom_games.blame import blame
+from carom_games.blame import Changed, blame
 from carom_games.capture import Capture, Play
-from carom_games.exit_messages import trouble_with
-from carom_games.recording.log_lines import AIMED, frames_of, recording_of, with_headers_of
-from carom_games.recording.run_file import Code, CodeLine, FaultKey, key_of
+from carom_games.exit_messages import what_was_held_back
+from carom_games.recording.log_lines import AIMED, frames_of, recording_of
+from carom_games.recording.watched_run import FILES, Code, CodeLine, FaultKey, key_of
 from carom_games.replay.replayer import Replayer, Writes, first_difference
 from carom_games.verify.renaming import follow_changes
 
@@ -46,6 +46,10 @@ class Recheck:
     """The first frame in which a plain replay is not as the recording."""
     new_faults: list[Finding] = field(default_factory=list)
     """Those of the plain replay, after that frame."""
+    new_code: Code = field(default_factory=dict)
+    lacks: str = ""
+    held_back: str = ""
+    """These two are sentences, or empty."""
     trouble: str = ""
     """How the code crashed or hung, if it did so within the recorded frames."""
 
@@ -53,9 +57,19 @@ class Recheck:
         return sum(verdict.status == status for verdict in self.verdicts.values())
 
     @property
+    def has_faults(self) -> bool:
+        return bool(self.count("present") or self.new_faults)
+
+    @property
+    def is_unsure(self) -> bool:
+        """The code crashed, or none of the run's faults could be tried."""
+        return bool(self.trouble or (self.verdicts and not self.count("mended")))
+
+    @property
     def in_words(self) -> str:
-        """As in "3 mended, 1 present"."""
-        counts = ((self.count(status), status) for status in get_args(Status))
+        """Count the verdicts, as in "3 mended, 1 present, 2 new"."""
+        counts = [(self.count(status), status) for status in get_args(Status)]
+        counts.append((len(self.new_faults), "new"))
         return ", ".join(
             f"{count:,} {status.replace('-', ' ')}" for count, status in counts if count
         )
@@ -64,31 +78,33 @@ class Recheck:
 class _Window(NamedTuple):
     fault: Finding
     start: int
-    """The last frame in which the ball is led."""
+    """The last frame in which the ball is kept on its path."""
     end: int
 
 
 def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding]) -> Recheck:
-    """It also sets the replayer to the variables that the code has now."""
-    result, run = Recheck(), replayer.run
-    capture = Capture()
-    for play in run.plays:
-        replayer.replay(play, replayer.job(play, run.end_of(play)) | {"tables": None}, capture)
-        if capture.count <= run.end_of(play) and not result.trouble:
-            result.trouble = trouble_with(replayer.game, capture.ending, capture.count)
-    capture.skip_to(len(run.values))
+    """Try each recorded fault on the current code, and give a verdict for each.
+
+    The replayer is also pointed at the variables that the code has now.
+    """
+    result = Recheck(lacks=replayer.run.describe_lack(replayer.game))
+    capture = _replay_all(replayer, result, all_tables=True)
     follow_changes(replayer, recording, capture)
     trial = _recording_of(capture, replayer, recording, [])
-    result.differs_from = first_difference(recording, trial)
-    same_until = math.inf if result.differs_from is None else result.differs_from
+    result.differs_from = differs = first_difference(recording, trial)
+    same_until = math.inf if differs is None else differs
+    aimed = [frame for frame, event in recording.events.items() if event == AIMED]
+    if trial and any(frame >= same_until for frame in aimed):
+        # A hunt's aim suits only the recorded path. On another, it may put the ball in a brick.
+        capture = _replay_all(replayer, result, aims_until=differs)
+        trial = _recording_of(capture, replayer, recording, [], differs)
     found = _faults_of(trial)
     again = {key_of(fault): fault for fault in found if fault.last_frame < same_until}
-    # A hunt's aim suits only the recorded path. On another, it may put the ball in a brick.
-    aimed = (f for f, event in recording.events.items() if event == AIMED and f >= same_until)
-    until = min(aimed, default=math.inf)
-    result.new_faults = [fault for fault in found if same_until <= fault.frame < until]
+    result.new_faults = [fault for fault in found if fault.frame >= same_until]
     present = {key_of(f): again[key_of(f)] for f in faults if key_of(f) in again}
-    _note_present(result, replayer, trial, found, present, {})
+    result.new_code = _note_present(
+        result, replayer, trial, found, present, Changed({}, differs), result.new_faults
+    )
     changed = [fault for fault in faults if key_of(fault) not in present]
     why = "too many faults lie close before it" if trial else "the replay showed no ball"
     result.verdicts |= {key_of(fault): Verdict("not-reached", why) for fault in changed}
@@ -103,7 +119,26 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
         if result.trouble or not recording.hits:
             break
     replayer.waits = usual
+    if set(replayer.run.lacking_for(replayer.game)) - {FILES} and differs is not None:
+        # The change may come from what the replay lacks, and not from the code.
+        unsure = Verdict("not-reached", "the replay lacks some of the input")
+        result.verdicts |= {k: unsure for k, v in result.verdicts.items() if v.status == "mended"}
+    result.held_back = what_was_held_back(replayer.game, replayer.held_back)
     return result
+
+
+def _replay_all(
+    replayer: Replayer, result: Recheck, all_tables: bool = False, aims_until: int | None = None
+) -> Capture:
+    run, capture = replayer.run, Capture()
+    for play in run.plays:
+        advance = replayer.advance(play, run.end_of(play))
+        trouble = replayer.replay(
+            play, advance, capture, all_tables=all_tables, aims_until=aims_until
+        )
+        result.trouble = result.trouble or trouble
+    capture.skip_to(len(run.values))
+    return capture
 
 
 def _waits(recording: Recording, faults: Sequence[Finding], keeps_damage: bool) -> dict[int, int]:
@@ -123,13 +158,21 @@ def _faults_of(trial: Recording | None) -> list[Finding]:
 
 
 def _recording_of(
-    capture: Capture, replayer: Replayer, like: Recording, placed: list[int]
+    capture: Capture,
+    replayer: Replayer,
+    like: Recording,
+    placed: list[int],
+    aims_until: int | None = None,
 ) -> Recording | None:
-    frames = frames_of(capture, replayer.layout, like=like)
-    for frame in (frame for frame in placed if frame < len(frames)):
-        frames[frame]["event"] = "led"
+    events = {
+        frame: event
+        for frame, event in like.events.items()
+        if event == AIMED and (aims_until is None or frame < aims_until)
+    }
+    events |= dict.fromkeys(placed, "placed")
+    frames = frames_of(capture, replayer.layout, like=like, events=events)
     try:
-        return recording_of(with_headers_of(frames, capture, replayer.layout))
+        return recording_of(replayer.layout, frames, capture.plays)
     except CaromError:  # it has no ball
         return None
 
@@ -140,15 +183,20 @@ def _note_present(
     trial: Recording | None,
     found: list[Finding],
     present: dict[FaultKey, Finding],
-    writes: Writes,
-) -> None:
-    """`present` gives each recorded fault as the trial has it."""
+    changed: Changed,
+    others: Sequence[Finding] = (),
+) -> Code:
+    """Give these faults their verdicts, and name their lines and those of the `others`.
+
+    `present` gives each recorded fault as the trial has it.
+    """
     code: Code = {}
-    if trial and present:
-        code, _ = blame(replayer, trial, found, list(present.values()), writes)
+    if trial and (present or others):
+        code, _ = blame(replayer, trial, found, [*present.values(), *others], changed)
     for key, now in present.items():
         remark = "" if now.kind == key[0] else f"it is now a {now.kind}"
         result.verdicts[key] = Verdict("present", remark, code=code.get(key_of(now), ()))
+    return code
 
 
 def _window(recording: Recording, fault: Finding, faults: Sequence[Finding]) -> _Window:
@@ -173,10 +221,9 @@ def _try(
         if windows := by_play[play.first_frame]:
             free = {frame for w in windows for frame in range(w.start + 1, w.end + 1)}
             last = windows[-1].end
-            writes |= replayer.lead(f for f in range(play.first_frame, last) if f not in free)
-            replayer.replay(play, replayer.job(play, last, writes=writes), capture)
-            if capture.count <= last and not result.trouble:
-                result.trouble = trouble_with(replayer.game, capture.ending, capture.count)
+            writes |= replayer.script(f for f in range(play.first_frame, last) if f not in free)
+            trouble = replayer.replay(play, replayer.advance(play, last, writes), capture)
+            result.trouble = result.trouble or trouble
     tried = [window for windows in by_play.values() for window in windows]
     trial = _recording_of(
         capture, replayer, recording, [w.end + 1 for w in tried] + [w.start for w in tried]
@@ -195,7 +242,7 @@ def _try(
             path = trial.path(window.fault.ball, window.start, min(window.end, trial.last_frame))
             result.verdicts[key] = Verdict("mended", path=[p for p in path if p[0] == p[0]])
         done.add(key)
-    _note_present(result, replayer, trial, found, present, writes)
+    _note_present(result, replayer, trial, found, present, Changed(writes))
     return [window for window in pending if key_of(window.fault) not in done]
 
 

@@ -8,18 +8,20 @@ from carom.run.recording import Recording, logged_positions
 from carom.run.run import get_steps
 from carom_games.capture import Capture
 from carom_games.layout import BallLayout, Body, Layout, Ref
-from carom_games.parts import discover
+from carom_games.parts import discover_in
+from carom_games.parts.sampling import sample_frames
 from carom_games.replay.replayer import Replayer
 
 
 def follow_changes(replayer: Replayer, recording: Recording, capture: Capture) -> None:
-    """`capture` is of a replay that read all of the game's values."""
+    """Point the replayer at the current variables. `capture` is of a replay with all tables."""
     run = replayer.run
     replayer.layout, replayer.values = run.layout, run.values
-    found = discover(capture)
+    sample = sample_frames(capture)
+    found = discover_in(sample)
     if found is None or found == run.layout:
         return
-    layout, known = _merged(run.layout, found, capture), run.layout.refs
+    layout, known = _merged(run.layout, found, sample), run.layout.refs
     values = np.full((len(run.values), len(layout.refs), run.values.shape[2]), np.nan)
     worked_out = _of_ball(layout.balls[0], recording, capture) if len(layout.balls) == 1 else {}
     worked_out |= _of_paddles(layout, recording, capture)
@@ -85,7 +87,7 @@ def _of_ball(ball: BallLayout, recording: Recording, capture: Capture) -> dict[R
         recording.states[:, 0, 2:] * get_steps(recording).paces(0, recording.last_frame)[:, None]
     )
     for frame, (vx, vy) in enumerate(velocities.tolist()):
-        for ref, value in ball.going((vx, vy), usual.__getitem__).items():
+        for ref, value in ball.values_for((vx, vy), usual.__getitem__).items():
             values.setdefault(ref, np.full(len(then), np.nan))[frame] = value
     return values
 

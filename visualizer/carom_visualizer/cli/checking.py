@@ -22,6 +22,7 @@ _FRAMES_NAMED = 8
 
 def check(
     source: SourceArgument,
+    args: game_options.ReplayArgs = None,
     solver: SolverOption = None,
     frames: FramesOption = None,
     json: JsonOption = False,
@@ -32,13 +33,15 @@ def check(
     python: game_options.Python = None,
 ) -> None:
     """List the collision faults. Exit with 1 at a fault, and with 2 if nothing can be judged."""
+    game_options.require_game(game, python, args)
     opened, run = output.source_and_run(source, solver, frames)
     referee = Referee(run)
     referee.advance(run.last_frame if frames is None else frames)
     findings, coverage = referee.findings(), referee.coverage()
     diagnoses = group_by_cause(findings)
     like = None if run.has_solver else best_match(run)
-    watched = GameReport(opened, [f for f in findings if f.severity == "fault"], game, python)
+    faults = [finding for finding in findings if finding.severity == "fault"]
+    watched = GameReport(opened, faults, game, python, args or ())
     watched.print_replay()
     if json:
         report = _as_json(findings, diagnoses, coverage, watched) | watched.as_json()
@@ -47,7 +50,8 @@ def check(
         for diagnosis in diagnoses:
             _print_diagnosis(diagnosis, watched)
         _print_notes([f for f in findings if f.severity == "note"], notes, not run.has_solver)
-        _print_summary(run, diagnoses, coverage)
+        watched.print_new_faults()
+        _print_summary(run, diagnoses, coverage, watched.exit_status is None)
         if like and not (coverage.is_empty or game):
             output.say(str(like), "dim")
         watched.print_summary()
@@ -117,7 +121,9 @@ def _print_notes(notes: list[Finding], all_of_them: bool, is_recorded: bool) -> 
         output.say(f"More notes: {listed}. --notes lists them.", "dim")
 
 
-def _print_summary(run: Run, diagnoses: list[Diagnosis], coverage: Coverage) -> None:
+def _print_summary(
+    run: Run, diagnoses: list[Diagnosis], coverage: Coverage, is_verdict: bool
+) -> None:
     faults = sum(len(diagnosis.faults) for diagnosis in diagnoses)
     span = counted(coverage.frames + bool(run.error and faults), "frame")
     span += f" under {run.solver}" if run.has_solver else ""
@@ -126,5 +132,7 @@ def _print_summary(run: Run, diagnoses: list[Diagnosis], coverage: Coverage) -> 
     elif coverage.is_empty:
         output.say(f"Nothing could be judged in {span}.", "bold yellow")
     else:
-        output.say(f"No fault in {span}.", "green" if coverage.bounces_judged else "")
+        output.say(
+            f"No fault in {span}.", "green" if coverage.bounces_judged and is_verdict else ""
+        )
     output.say(str(coverage), "yellow" if coverage.bounces_not_judged else "dim")

@@ -1,7 +1,6 @@
 """`carom hunt --game`."""
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,11 +11,12 @@ import typer
 from carom import CaromError
 from carom.files import disk
 from carom.wording import counted
-from carom_games.exit_messages import as_typed, what_was_taken
+from carom_games.exit_messages import as_typed, what_was_held_back, what_was_taken
 from carom_games.game import Game
 from carom_games.hunt.game_hunt import Cause, GameHunt
 from carom_games.hunt.regression import regression_test
-from carom_games.recording.run_file import RunFile, key_of, relative_path
+from carom_games.recording.run_file import RunFile, relative_path
+from carom_games.recording.watched_run import key_of
 from carom_visualizer.cli import output
 from carom_visualizer.cli.game_options import typed_lines
 from carom_visualizer.cli.game_report import code_as_json, print_code
@@ -42,6 +42,7 @@ def hunt_game(
     out: Path,
     cores: int | None,
     json: bool,
+    python: str | None,
 ) -> None:
     hunt, stopped = GameHunt(game, seed, frames, typed_lines(game)), False
     output.print_error(what_was_taken(hunt.layout, game.hints))
@@ -50,6 +51,8 @@ def hunt_game(
     except KeyboardInterrupt:
         stopped = True
         output.print_error("stopped; what was found is kept")
+    if hunt.held_back:
+        output.print_error(what_was_held_back(game, hunt.held_back))
     for trouble, count in list(hunt.troubles.items())[:3]:
         output.print_error(f"in {counted(count, 'game')}, {trouble}")
     if not hunt.bounces:
@@ -59,7 +62,7 @@ def hunt_game(
     causes = {_name(cause): cause for cause in sorted(hunt.causes.values(), key=lambda c: -c.count)}
     rates = _Rates(_rate(hunt.faults, hunt), {n: _rate(c.count, hunt) for n, c in causes.items()})
     before = _swap_rates(out, game, None if stopped else rates)
-    entries = list(_write(hunt, causes, game, out))
+    entries = list(_write(hunt, causes, game, out, python))
     if json:
         change = before and {"faults_per_1000_bounces": before.total, "causes": before.causes}
         counts = {"games": hunt.games, "frames": hunt.frames, "bounces": hunt.bounces}
@@ -110,7 +113,7 @@ def _swap_rates(out: Path, game: Game, rates: _Rates | None) -> _Rates | None:
 
 
 def _write(
-    hunt: GameHunt, causes: dict[str, Cause], game: Game, out: Path
+    hunt: GameHunt, causes: dict[str, Cause], game: Game, out: Path, python: str | None
 ) -> Iterator[dict[str, Any]]:
     test = out / f"test_{''.join(c if c.isalnum() else '_' for c in game.file.stem)}_hunt.py"
     runs = {name: out / f"{game.file.stem}-{name}.jsonl" for name in causes}
@@ -134,8 +137,8 @@ def _write(
         }
     if causes:
         cases = {runs[name].name: [f.frame for f in c.faults] for name, c in causes.items()}
-        python = None if game.python == sys.executable else game.python
-        text = regression_test(relative_path(game.file, out), cases, python)
+        tested, folder = relative_path(game.file, out), relative_path(game.folder, out)
+        text = regression_test(tested, folder, cases, python)
         write_generated(test, text.encode("utf-8", "replace"), output.report_backup)
 
 

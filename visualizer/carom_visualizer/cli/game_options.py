@@ -7,12 +7,18 @@ from typing import Annotated
 
 import typer
 
-from carom_games.game import Game, find_game
+from carom import CaromError
+from carom_games.game import Game
+from carom_games.runtimes import find_game
 
 _WAIT_FOR_TYPED = 0.5
 
 Args = Annotated[
     list[str] | None, typer.Argument(metavar="[-- ARGS]", help="The game's own arguments.")
+]
+ReplayArgs = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[-- ARGS]", help="With --game: its arguments, if not those recorded."),
 ]
 Ball = Annotated[
     str | None,
@@ -58,10 +64,17 @@ def game_of(
     return find_game(file, args or (), python, hints, keys)
 
 
+def require_game(game: str | None, python: str | None, args: list[str] | None) -> None:
+    if args and not game:
+        raise CaromError(f"{args[0]}: give only one source")
+    if python and not game:
+        raise CaromError("--python is for --game")
+
+
 def typed_lines(game: Game) -> list[str]:
     """What was piped in, for a game that asks. Each of its plays is given all of it."""
     lines: list[str] = []
-    if sys.stdin is None or sys.stdin.isatty() or not game.reads_typed_input:
+    if sys.stdin is None or sys.stdin.isatty() or not game.inputs.reads_typed_lines:
         return lines
 
     def read() -> None:

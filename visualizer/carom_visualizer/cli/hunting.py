@@ -99,7 +99,7 @@ def hunt(
             )
         args = [] if source is None else [source, *context.args]
         found = game_options.game_of(game, args, python, ball, blocks, paddles, keys)
-        hunt_game(found, seed, shots, frames, out, cores, json)
+        hunt_game(found, seed, shots, frames, out, cores, json, python)
     if context.args:
         raise CaromError(f"{context.args[0]}: give only one source")
     if any((frames, ball, blocks, paddles, keys, python)):

@@ -20,8 +20,9 @@ from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
 from carom_games.parts import discover
 from carom_games.playing import Played, play_automatically, play_by_hand
+from carom_games.recording.journal import Journal
 from carom_games.recording.run_file import RunFile
-from carom_games.save_run import Kept, keep
+from carom_games.save_run import SavedRun, save_run
 from carom_visualizer.cli import game_options as options
 from carom_visualizer.cli import output, windows
 from carom_visualizer.window import display
@@ -30,7 +31,7 @@ _OTHER_DISPLAYS = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY")
 
 
 class _Outcome(NamedTuple):
-    kept: Kept | None
+    saved: SavedRun | None
     status: int
 
     @property
@@ -86,10 +87,10 @@ def _command(opens_window: bool) -> Callable[..., None]:
                 with interruptible():
                     raise typer.Exit(_debug_by_hand(found, seed, file))
             outcome = _record(found, auto, seed, frames, file)
-        if outcome.kept and opens_window and not outcome.is_told_to_end:
+        if outcome.saved and opens_window and not outcome.is_told_to_end:
             windows.open_run(file.path, found)
-        elif outcome.kept:
-            _say_what_is_next(found, outcome.kept, file.path)
+        elif outcome.saved:
+            _say_what_is_next(found, outcome.saved, file.path)
         raise typer.Exit(outcome.status)
 
     return command
@@ -110,23 +111,24 @@ def _record(
             if not is_auto:
                 return _by_hand(game, seed, file)
             typed = options.typed_lines(game)
-            played = play_automatically(game, seed or 0, frames, typed, output.print_error)
-            return _keep(game, played, file)
+            journal = Journal(game, file, False, output.print_error)
+            played = play_automatically(game, seed or 0, frames, typed, journal, output.print_error)
+            return _save(game, played, file)
     except KeyboardInterrupt as interrupt:
         output.print_error("stopped. What had been saved is kept, with no lines at fault")
         return _Outcome(None, 128 + number_of(interrupt))
 
 
-def _keep(game: Game, played: Played, file: RunFile) -> _Outcome:
-    kept, ending = keep(game, played, file, output.print_error), played.capture.ending
+def _save(game: Game, played: Played, file: RunFile) -> _Outcome:
+    saved, ending = save_run(game, played, file, output.print_error), played.capture.ending
     status = ending.status if ending else 0
-    if (ending and ending.reason in ("hang", "typed", "waits")) or (
-        not status and kept is None and not played.by_hand
+    if (ending and ending.reason in ("hang", "typed", "waits", "unsupported")) or (
+        not status and saved is None and not played.by_hand
     ):
         status = 2
-    if kept is None and played.capture.count:
+    if saved is None and played.capture.count:
         output.print_error(f"{counted(played.capture.count, 'frame')} kept in {file.path}")
-    return _Outcome(kept, 128 - status if status < 0 else status)
+    return _Outcome(saved, 128 - status if status < 0 else status)
 
 
 def _by_hand(
@@ -136,24 +138,29 @@ def _by_hand(
     is_wanted: threading.Event | None = None,
     stop: threading.Event | None = None,
 ) -> _Outcome:
-    """F9 saves the run so far, and sets `is_wanted`."""
+    """Record by hand. F9 saves the run so far, and sets `is_wanted`."""
+    journal = Journal(game, file, True, output.print_error)
 
-    def keep_so_far(capture: Capture) -> _Outcome:
-        return _keep(game, Played(capture, discover(capture), True), file)
+    def save_so_far(capture: Capture) -> _Outcome:
+        return _save(game, Played(capture, discover(capture), True), file)
 
     def on_key(capture: Capture) -> None:
         try:
-            kept = keep_so_far(capture).kept
+            saved = save_so_far(capture).saved
         except CaromError as error:  # the game must go on
             output.print_error(str(error))
-            return
-        if kept and is_wanted:
+            saved = None
+        if saved:
+            journal.go_on_from(saved.run, capture)
+        else:
+            journal.begin_again()
+        if saved and is_wanted:
             is_wanted.set()
-        elif kept:
-            _say_what_is_next(game, kept, file.path)
+        elif saved:
+            _say_what_is_next(game, saved, file.path)
 
     seed = random.randrange(2**31) if seed is None else seed
-    return keep_so_far(play_by_hand(game, seed, output.print_error, on_key, stop))
+    return save_so_far(play_by_hand(game, seed, journal, output.print_error, on_key, stop))
 
 
 def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
@@ -179,8 +186,10 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
     watcher = threading.Thread(target=watch, daemon=True)
     watcher.start()
     wait(lambda: is_wanted.is_set() or not watcher.is_alive())
-    is_kept = is_wanted.is_set() or any(isinstance(one, _Outcome) and one.kept for one in outcomes)
-    if is_kept and signals <= {signal.SIGINT}:  # after Ctrl+C someone is there to look
+    is_saved = is_wanted.is_set() or any(
+        isinstance(one, _Outcome) and one.saved for one in outcomes
+    )
+    if is_saved and signals <= {signal.SIGINT}:  # after Ctrl+C someone is there to look
         try:
             windows.open_run(file.path, game)
         except KeyboardInterrupt:
@@ -193,8 +202,8 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
     return outcome.status
 
 
-def _say_what_is_next(game: Game, kept: Kept, path: Path) -> None:
-    frames, faults = counted(len(kept.run.values) - 1, "frame"), len(kept.faults)
+def _say_what_is_next(game: Game, saved: SavedRun, path: Path) -> None:
+    frames, faults = counted(len(saved.run.values) - 1, "frame"), len(saved.faults)
     check = as_typed(["carom", "check", str(path)])
     view = as_typed(["carom", str(path), "--game", game.typed_as])
     if faults:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from carom import CaromError
 from carom.plugin import Picked, pick_solver
 from carom_visualizer.cli import game_options, output
 from carom_visualizer.cli.output import OptionalSource, SolverOption
@@ -42,17 +41,17 @@ def _open_window(source: Source, solver: Picked | None = None, present: bool = F
 
 def view(
     source: OptionalSource = None,
+    args: game_options.ReplayArgs = None,
     solver: SolverOption = None,
     present: PresentOption = False,
     game: game_options.GameFile = None,
     python: game_options.Python = None,
 ) -> None:
     """Open the window. This is the default command."""
+    game_options.require_game(game, python, args)
     opened = _opening() if source is None else output.open_and_report(source)
     if game:
-        opened = opened.with_game(game, python)
-    elif python:
-        raise CaromError("--python is for --game")
+        opened = opened.with_game(game, python, args or ())
     _open_window(opened, opened.solver(solver), present).run()
 
 

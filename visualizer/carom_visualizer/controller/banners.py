@@ -54,10 +54,9 @@ def _verdict_on_code(own: OwnGame) -> Span | None:
     result = own.recheck
     if own.is_checking and own.is_recorded_on_show:
         return Span("checking the code…", "muted", True)
-    if not (result and result.verdicts and own.is_recorded_on_show):
+    if not (result and result.in_words and own.is_recorded_on_show):
         return None
-    is_mended = result.count("mended") and not result.trouble
-    role = "fail" if result.count("present") else "pass" if is_mended else "normal"
+    role = "fail" if result.has_faults else "normal" if result.is_unsure else "pass"
     return Span(result.in_words, role, True)
 
 

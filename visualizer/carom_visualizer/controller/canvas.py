@@ -108,6 +108,6 @@ class Canvas:
         self, drawings: Drawings, highlights: Highlights, named: Sequence[str], sketch: Sketch
     ) -> None:
         drawings.over(sketch)
-        if hand := self._own.hand:
+        if hand := self._own.dragged_ball:
             draw_hand(sketch, hand, highlights.stretch or self._bench.stretch_of(-1, hand))
         draw_grips(sketch, self._bench, highlights, named)

@@ -7,7 +7,7 @@ from carom.errors import CaromError
 from carom.plugin.loading import read_source
 from carom.run.run import is_waiting
 from carom.run.stepping import MOST_LINES, SourceLine
-from carom_games.recording.run_file import CodeLine
+from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame

@@ -12,11 +12,11 @@ from weakref import WeakKeyDictionary, WeakSet
 from carom import Ball, Finding, Recording
 from carom.files import disk
 from carom.scene.annotations import with_annotations
-from carom.wording import counted
 from carom_games.game import Game
-from carom_games.recording.run_file import CodeLine, WatchedRun, key_of
-from carom_games.replay.moved_ball import Branch, Move, course_to
-from carom_games.replay.paused_game import Course
+from carom_games.recording.reading import has_only_grown
+from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
+from carom_games.replay.moved_ball import Move, MovedRun, path_to
+from carom_games.replay.paused_game import ScriptedPath
 from carom_games.verify.recheck import Recheck, Verdict
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
@@ -40,14 +40,17 @@ class OwnGame:
         """Set once its code may run."""
         self.recheck: Recheck | None = None
         self.shows_picture = False
-        self.hand: Ball | None = None
+        self.dragged_ball: Ball | None = None
         """Where a drag has the ball, while the game has not yet answered."""
         self.error = ""
-        self._for: tuple[object, Recording | None] = None, None
+        self._document: object = None
+        self._recorded: Recording | None = None
+        self._last_frame = 0
+        """These three say what `run` was read for."""
         self._link: GameLink | None = None
-        self._courses: WeakKeyDictionary[Recording, Course] = WeakKeyDictionary()
+        self._paths: WeakKeyDictionary[Recording, ScriptedPath] = WeakKeyDictionary()
         self._up_to_date: WeakSet[Recording] = WeakSet()
-        """Those branches that the code as it is now has given, or has been asked for."""
+        """Those moved runs that the code as it is now has given, or has been asked for."""
         self._asked: Hashable = None
         self._traced: tuple[Hashable, TracedFrame] | None = None
         self._dragged: Revision | None = None
@@ -60,7 +63,7 @@ class OwnGame:
     def is_on_show(self) -> bool:
         """The run on show is the recorded one, or one that the game's code gave."""
         run = self._bench.revision.recording
-        return bool(self.run and run and (run is self._for[1] or run in self._courses))
+        return bool(self.run and run and (run is self._recorded or run in self._paths))
 
     @property
     def is_live(self) -> bool:
@@ -68,11 +71,17 @@ class OwnGame:
 
     @property
     def is_recorded_on_show(self) -> bool:
-        return self.is_on_show and self._bench.revision.recording is self._for[1]
+        return self.is_on_show and self._bench.revision.recording is self._recorded
 
     @property
     def is_checking(self) -> bool:
         return self._link is not None and self._link.is_checking
+
+    @property
+    def awaits_save(self) -> bool:
+        """The game may be adding frames to the file. They are shown at F9, or at its end."""
+        path = self._bench.document.source.path
+        return bool(self.run and path and has_only_grown(path, self.run))
 
     def verdict(self, fault: Finding) -> Verdict | None:
         known = self.recheck.verdicts if self.recheck and self.is_recorded_on_show else {}
@@ -93,14 +102,14 @@ class OwnGame:
         frame, ball = bench.frame, bench.selection.ball
         if (
             frame <= max(run.first_frame, self.run.play_of(frame).first_frame)
-            and run is self._for[1]
+            and run is self._recorded
         ):
             return TracedFrame([], None, "")
         key = self._link, self.recheck is None, run, frame, ball
         if key != self._asked and bench.gesture is None:
             self._asked = key
-            course = course_to(max(frame - 1, run.first_frame), self._courses.get(run))
-            self._link.trace(course, frame, run, ball, partial(self._take_trace, key))
+            path = path_to(max(frame - 1, run.first_frame), self._paths.get(run))
+            self._link.trace(path, frame, run, ball, partial(self._take_trace, key))
         if self._traced and (self._traced[0] == key or bench.gesture is not None):
             return self._traced[1]
         return None
@@ -137,7 +146,7 @@ class OwnGame:
         self.move(bench.revision, move, ball, gesture)
         return True
 
-    def move(self, before: Revision, move: Move, hand: Ball, gesture: Hashable) -> None:
+    def move(self, before: Revision, move: Move, ball: Ball, gesture: Hashable) -> None:
         """`before` is the revision that the drag began in."""
         bench, run = self._bench, before.recording
         assert self._link
@@ -149,27 +158,27 @@ class OwnGame:
                 f"{self._name} goes on from your edit at frame {move.frame}. "
                 f"{key_label('Ctrl+Z')} takes it back."
             )
-        self.hand = hand
-        course = course_to(move.frame, self._courses.get(run))
-        self._link.move(course, move, partial(self._take_branch, before, hand))
+        self.dragged_ball = ball
+        path = path_to(move.frame, self._paths.get(run))
+        self._link.move(path, move, partial(self._take_moved_run, before, ball))
 
-    def _take_branch(self, before: Revision, hand: Ball | None, branch: Branch) -> None:
-        bench, run = self._bench, branch.recording
-        self.hand = None if self.hand is hand else self.hand
+    def _take_moved_run(self, before: Revision, ball: Ball | None, moved: MovedRun) -> None:
+        bench, run = self._bench, moved.recording
+        self.dragged_ball = None if self.dragged_ball is ball else self.dragged_ball
         if bench.revision is self._dragged and before.recording:
-            self._courses[run] = branch.course
+            self._paths[run] = moved.path
             self._up_to_date.add(run)
             scene = with_annotations(run.scene, before.scene, run.first_frame - before.first_frame)
             revision = before.continued(before.recording, run.first_frame, scene, None)
             self._dragged = dataclasses.replace(revision, recording=run)
             bench.revise(self._dragged)
-            if branch.trouble:
-                bench.messages.say(f"{branch.trouble}.", is_error=True)
+            if moved.trouble:
+                bench.messages.say(f"{moved.trouble}.", is_error=True)
 
     def close(self) -> None:
         if self._link:
             self._link.close()
-        self._link, self.recheck, self.hand, self.error = None, None, None, ""
+        self._link, self.recheck, self.dragged_ball, self.error = None, None, None, ""
 
     # Time
 
@@ -192,26 +201,32 @@ class OwnGame:
         return changed
 
     def _follow_the_code(self) -> None:
-        """A branch that older code gave is run again."""
+        """A moved run that older code gave is run again."""
         revision, link = self._bench.revision, self._link
         run = revision.recording
-        if link and run and run in self._courses and run not in self._up_to_date:
+        if link and run and run in self._paths and run not in self._up_to_date:
             self._up_to_date.add(run)
             self._dragged = revision
-            take = partial(self._take_branch, revision, None)
-            link.follow(self._courses[run], run.first_frame, take)
+            take = partial(self._take_moved_run, revision, None)
+            link.follow(self._paths[run], run.first_frame, take)
 
     def _follow_document(self) -> bool:
         document = self._bench.document
         source = document.source
         recorded = source.reader.recording if source.reader else None
-        if self._for[0] is document and self._for[1] is recorded:
+        last_frame = recorded.last_frame if recorded and self.run else 0
+        if (
+            self._document is document
+            and self._recorded is recorded
+            and self._last_frame == last_frame
+        ):
             return False
-        old, game = (self.run, self.game) if self._for[0] is document else (None, None)
+        old, game = (self.run, self.game) if self._document is document else (None, None)
         was_checked = self.recheck is not None
         self.close()
-        self._for, self.game = (document, recorded), None
+        self._document, self._recorded, self.game = document, recorded, None
         self.run = new = dataclasses.replace(source, recording=recorded).watched()
+        self._last_frame = recorded.last_frame if recorded and new else 0
         with self._bench.messages.reporting():
             if old is None:
                 if new and source.game:
@@ -225,7 +240,7 @@ class OwnGame:
                     "The game has been recorded again, and this is its new run."
                 )
                 if new and game and new.game.file == old.game.file:
-                    self._start(new.game_to_replay(game.file, game.python), checks=False)
+                    self._start(new.game_to_replay(game.file, game.runtime.program), checks=False)
         return True
 
     def _show_latest_fault(self, since: int) -> None:
@@ -254,26 +269,27 @@ class OwnGame:
     def _connect(self, game: Game, checks: bool) -> None:
         self.close()
         assert self.run
-        assert self._for[1]
+        assert self._recorded
         self.game, self._stamps = game, [_stamps_of(game)]
         self._up_to_date.clear()
-        self._link = GameLink(self.run, self._for[1], game, self._take_error)
+        self._link = GameLink(self.run, self._recorded, game, self._take_error)
         if checks:
             self._link.check(self._take_check)
 
     def _take_check(self, result: Recheck) -> None:
         self.recheck = result
         said = f"On {self._name} as it is now: {result.in_words or 'no fault to check'}."
-        if result.new_faults:
-            said += f" On its new path, the ball meets {counted(len(result.new_faults), 'fault')}."
         if result.trouble:
             said = f"In the replay, {result.trouble}."
-        self._bench.messages.say(said, is_error=bool(result.trouble))
+        for remark in filter(None, (result.lacks, result.held_back)):
+            said += f" {remark[0].upper()}{remark[1:]}."
+        is_bad = bool(result.trouble or result.new_faults or result.lacks)
+        self._bench.messages.say(said, is_error=is_bad)
 
     def _take_error(self, error: str) -> None:
-        self.hand, self.error = None, error
+        self.dragged_ball, self.error = None, error
         self._bench.messages.say(f"{error}.", is_error=True)
 
 
 def _stamps_of(game: Game) -> object:
-    return [(file, disk.stamp_of(file)) for file in game.files()]
+    return [(file, disk.stamp_of(file)) for file in game.runtime.list_files(game)]

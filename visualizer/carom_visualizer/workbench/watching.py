@@ -53,6 +53,8 @@ class Watcher:
         bench, reader = self._bench, self._bench.document.source.reader
         if not (self.follows and reader and bench.revision.recording is reader.recording):
             return False
+        if self._own.awaits_save:
+            return False
         at_the_end = bench.frame >= bench.length
         try:
             recording = reader.poll()
@@ -63,7 +65,7 @@ class Watcher:
             return False
         is_new_run = recording is not bench.run
         bench.follow(recording)
-        if self._own.run and is_new_run:  # it may be more of the same play
+        if self._own.run:  # it may be more of the same play
             return self._own.poll()
         if is_new_run:
             bench.messages.say("The game has started again, and this is its new run.")

@@ -19,6 +19,11 @@ _MOST_PADDLE_PLACES = 20_000
 _decode = msgspec.json.Decoder(list[Entry]).decode
 
 
+class _Changes(msgspec.Struct, forbid_unknown_fields=True):
+    gone: list[str | int] = []
+    changed: list[Entry] = []
+
+
 class BlockReader:
     def __init__(self, paddles: bool, warn: Warn, y_up: bool) -> None:
         self.unread: list[tuple[int, tuple[str, ...]]] = []
@@ -26,7 +31,7 @@ class BlockReader:
         self._paddles = paddles
         self._warn = warn
         self._y_up = y_up
-        self._text = b""
+        self._text, self._has_list = b"", False
         self._entries: list[Entry] = []
         self._known: dict[Entry, Block] = {}
         self._unbreakable: set[Entry] = set()
@@ -49,8 +54,23 @@ class BlockReader:
                 if len(self._paddles_seen) > _MOST_PADDLE_PLACES:
                     self._paddles_seen.clear()
                 self._paddles_seen[text] = blocks
-        self._text = text
+        self._text, self._has_list = text, True
         return blocks
+
+    def read_changes(self, raw: Raw) -> list[Block]:
+        """Give the blocks that stand after a frame's `block_changes`."""
+        try:
+            changes = msgspec.json.decode(raw, type=_Changes)
+        except NOT_JSON as error:
+            raise CaromError(f"block_changes: {error}") from None
+        if not self._has_list or any(e.id is None for e in (*self._entries, *changes.changed)):
+            raise CaromError("block_changes needs an earlier frame's blocks, and an id for each")
+        by_id = {id_text(entry.id): entry for entry in (*self._entries, *changes.changed)}
+        for name in map(id_text, changes.gone):
+            by_id.pop(name, None)
+        check_count("blocks", len(by_id), limits.BLOCKS)
+        self.forget_text()
+        return self._blocks(list(by_id.values()), "blocks")
 
     def _decode(self, text: bytes, key: str) -> list[Entry]:
         try:

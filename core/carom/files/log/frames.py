@@ -145,6 +145,8 @@ class FrameReader:
             self._compare_doubled(record, layout.doubled)
         balls = self._balls.read(record[balls_key], balls_key, self.count)
         blocks = self._list(self._blocks, record, layout.blocks) if layout.blocks else None
+        if "block_changes" in record:
+            blocks = self._blocks.read_changes(record["block_changes"])
         paddles = self._list(self._paddles, record, layout.paddles) if layout.paddles else None
         event = hints.event(record[layout.event]) if layout.event else None
         removed = hints.removed(record[layout.removed]) if layout.removed else ()

@@ -1,200 +1,158 @@
-"""Start the game under the agent, and gather what it sends."""
+"""Start a Python game under the agent, and carry the protocol's messages to and from it."""
 
 import atexit
 import contextlib
 import json
 import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
-import threading
-import time
-from functools import cache
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any
+
+import msgspec
 
 from carom.errors import CaromError
 from carom.files import disk
 from carom.plugin.process_group import ProcessGroup
-from carom_games import interrupts
-from carom_games.capture import Capture, Ending
-from carom_games.game import Game
+from carom_games import game as games
+from carom_games.game import Game, Output
+from carom_games.protocol import Job, Report, Request
 from carom_games.runtimes.python.agent.own_code import is_own
+from carom_games.runtimes.python.report_readers import FileReader, PipeReader
 from carom_games.runtimes.python.scratch import Scratch
+from carom_games.runtimes.python.screen import find_screen
+from carom_games.runtimes.python.source import GameSource
 
-TIMEOUT = 10.0
-"""Seconds for which a game with no window may go without ending a frame."""
 _START = Path(__file__).with_name("agent") / "start.py"
-_LOOK_EVERY = 0.02
-_SECONDS_TO_EXIT = 3.0
-"""For its traceback and its atexit functions."""
+_REPORT = b'{"type":'
 _PLACE = re.compile(r'File "(.*)", line (\d+)')
 _ESCAPE = re.compile(r"\\x[89a-f][0-9a-f]|\\u[0-9a-f]{4}|\\U000[0-9a-f]{5}")
 """faulthandler writes only ASCII."""
-_screen_lock = threading.Lock()
-
-
-class Output(NamedTuple):
-    out: str = ""
-    errors: str = ""
-
-    def show(self, only_errors: bool = False) -> None:
-        print("" if only_errors else self.out, end="", flush=True)
-        print(self.errors, end="", file=sys.stderr, flush=True)
-
-
-class Stopped(interrupts.Interrupted):
-    """With what the game had sent by then."""
-
-    def __init__(self, number: int, capture: Capture) -> None:
-        super().__init__(number)
-        self.capture = capture
+_decode, _encode = msgspec.json.Decoder(Report).decode, msgspec.json.Encoder().encode
 
 
 class GameProcess:
-    """The job's keys are those of `agent/session.py`. Use it in a `with`."""
+    """A `Connection`."""
 
-    def __init__(
-        self,
-        game: Game,
-        job: dict[str, Any],
-        capture: Capture | None = None,
-        is_heard: bool = False,
-    ) -> None:
-        """With no window, its output is kept in `output`, unless it `is_heard`."""
-        self.capture = capture or Capture()
+    def __init__(self, game: Game, job: Job, source: GameSource) -> None:
+        self.exit_status: int | None = None
         self._group: ProcessGroup | None = None
-        self._moved_at = time.monotonic()
-        is_by_hand = job["mode"] == "hand"
-        environment = _environment(game, is_by_hand)
+        self._reader: FileReader | PipeReader | None = None
+        self._unended = bytearray()
         with disk.naming("cannot make a temporary folder"):
             self._scratch = Scratch()
-        self.folder = self._scratch.folder
         atexit.register(self.close)
-        self._stream, self._outputs = self.folder / "stream", [self.folder / n for n in "12"]
-        self.capture.begin_play(self._stream, job["seed"])
-        job_file = self.folder / "job.json"
-        job_file.write_text(json.dumps(self._defaults(game) | job), encoding="utf-8")
-        command = [game.python, str(_START), str(job_file)]
-        options: dict[str, Any] = {"cwd": game.folder, "env": environment}
+        self._folder = self._scratch.folder
         try:
-            if is_by_hand:
-                self._start_by_hand(command, options)
-            else:
-                with self._outputs[0].open("wb") as out, self._outputs[1].open("wb") as errors:
-                    options |= {"stdout": None} if is_heard else {"stdout": out, "stderr": errors}
-                    self._group = ProcessGroup(command, **options)
-                self.process = self._group.process
+            with disk.naming("cannot write a temporary file"):
+                job_file = self._write_job(game, job, source)
+            command = [game.runtime.program, str(_START), str(job_file)]
+            options = {"cwd": game.folder, "env": _environment(job, source)}
+            (self._start_by_hand if job.mode == "hand" else self._start)(command, options)
         except OSError as error:
             self.close()
-            cause = (error.strerror or str(error)).lower()
-            raise CaromError(f"cannot start {error.filename or game.python}: {cause}") from None
+            program, cause = error.filename or game.runtime.program, error.strerror or str(error)
+            raise CaromError(f"cannot start {program}: {cause.lower()}") from None
+
+    def _write_job(self, game: Game, job: Job, source: GameSource) -> Path:
+        """The agent reads the job's own fields, and these."""
+        folder = self._folder
+        (folder / "scratch").mkdir()
+        with (folder / "tape").open("wb") as tape:
+            tape.writelines(frame + b"\n" for frame in job.tape)
+        fields = msgspec.to_builtins(msgspec.structs.replace(job, tape=())) | {
+            "game": str(game.file),
+            "argv": [game.typed_as, *game.args],
+            "needs_pgzrun": source.needs_pgzrun,
+            "hints": dict(game.hints),
+            "timeout": games.TIMEOUT,
+            "scratch": str(folder / "scratch"),
+            **{f"{name}_file": str(folder / name) for name in ("tape", "report", "output", "hang")},
+        }
+        (folder / "job.json").write_text(json.dumps(fields), encoding="utf-8")
+        return folder / "job.json"
+
+    def _start(self, command: list[str], options: dict[str, Any]) -> None:
+        with (self._folder / "errors").open("wb") as errors:
+            self._group = ProcessGroup(command, stderr=errors, **options)
+        self._process = self._group.process
+        assert self._process.stdout
+        self._reader = PipeReader(self._process.stdout.fileno())
 
     def _start_by_hand(self, command: list[str], options: dict[str, Any]) -> None:
         if sys.platform == "win32":
             self._group = ProcessGroup(command, stdin=None, stdout=None, **options)
-            self.process = self._group.process
+            self._process = self._group.process
         else:  # in our own group, so that it can read the terminal
-            self.process = subprocess.Popen(command, **options)
-            self._scratch.end_with_it(self.process)
+            self._process = subprocess.Popen(command, **options)
+            self._scratch.end_with_it(self._process)
+        self._reader = FileReader(self._folder / "report", self._process)
 
-    def _defaults(self, game: Game) -> dict[str, Any]:
-        (self.folder / "scratch").mkdir()
-        return {
-            "game": str(game.file),
-            "argv": [game.typed_as, *game.args],
-            "needs_pgzrun": game.needs_pgzrun,
-            "stream": str(self._stream),
-            "scratch": str(self.folder / "scratch"),
-            "hints": dict(game.hints),
-            "typed": [],
-            "timeout": TIMEOUT,
-            "writes": {},
-            "trace": {"frames": []},
-        }
+    def send(self, requests: Sequence[Request]) -> None:
+        assert self._process.stdin
+        with contextlib.suppress(OSError, ValueError):
+            self._process.stdin.write(_encode(requests) + b"\n")
+            self._process.stdin.flush()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def receive(self, seconds: float) -> list[Report]:
+        data = self._reader.read(seconds) if self._reader else None
+        if data is None:
+            self._reader = None
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.exit_status = self._process.wait(seconds)
+            return []
+        self._unended += data
+        if b"\n" not in data:
+            return []
+        *lines, self._unended = self._unended.split(b"\n")
+        # Python may print something as it starts, before the agent has taken its output over.
+        starts = ((line, line.find(_REPORT)) for line in lines)
+        return [_decode(line[start:]) for line, start in starts if start >= 0]
 
     @property
     def output(self) -> Output:
+        return Output(self._read("output"), self._read("errors"))
+
+    def _read(self, name: str) -> str:
         with contextlib.suppress(OSError):
-            return Output(*(file.read_text(errors="replace") for file in self._outputs))
-        return Output()
+            return (self._folder / name).read_text(errors="replace")
+        return ""
 
-    @property
-    def seconds_without_frame(self) -> float:
-        return time.monotonic() - self._moved_at
-
-    def poll(self, seconds: float = _LOOK_EVERY) -> bool:
-        """Wait a little, and read on. True while it runs."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(seconds)
-        status, capture = self.process.poll(), self.capture
-        before = capture.count, capture.ending
-        capture.read_on()
-        if (capture.count, capture.ending) != before:
-            self._moved_at = time.monotonic()
-        if status is not None:
-            capture.ending = (capture.ending or self._silent_ending())._replace(status=status)
-        return status is None
-
-    def finish(self) -> Capture:
-        """At Ctrl+C it raises `Stopped`."""
-        try:
-            while self.poll():
-                interrupts.check()
-                # It has ended, and one of its threads has not; or it never came to run the agent.
-                most = _SECONDS_TO_EXIT if self.capture.ending else 3 * TIMEOUT
-                if self.seconds_without_frame > most:
-                    ending = self.capture.ending or Ending("hang")
-                    self.stop()
-                    self.capture.ending = ending._replace(status=int(ending.reason == "crash"))
-                    break
-            interrupts.check()
-        except KeyboardInterrupt as interrupt:
-            self.interrupt(interrupts.number_of(interrupt))
-            raise Stopped(interrupts.number_of(interrupt), self.capture) from None
-        return self.capture
-
-    def _silent_ending(self) -> Ending:
-        """The agent said nothing: faulthandler ended it, or a signal, or `os._exit`."""
-        dump = ""
-        with contextlib.suppress(OSError):
-            dump = Path(f"{self._stream}.hang").read_text(encoding="utf-8", errors="replace")
-        if not dump:
-            return Ending("killed" if self.process.returncode else "exit")
-        # The main thread is listed last.
-        places = _PLACE.findall(dump.rpartition("Thread 0x")[2])
+    def find_hang(self) -> str:
+        places = _PLACE.findall(self._read("hang").rpartition("Thread 0x")[2])  # the main one
         named = ((_ESCAPE.sub(lambda m: chr(int(m[0][2:], 16)), f), line) for f, line in places)
-        own = (f"{Path(file).name}:{line}" for file, line in named if _is_the_games(file))
-        return Ending("hang", next(own, ""))
+        return next((f"{Path(f).name}:{line}" for f, line in named if _is_the_games(f)), "")
 
-    def interrupt(self, number: int = signal.SIGINT) -> None:
-        """End it at the user's wish, with all that it has sent."""
-        self.stop()
-        self.capture.read_on()
-        self.capture.ending = Ending("interrupt", "", 128 + number)
+    def ask_to_end(self, signal_number: int) -> None:
+        # A terminal sends Ctrl+C to the game as well, and it must not get it twice.
+        if not (sys.platform == "win32" or (signal_number == signal.SIGINT and _is_in_front())):
+            self._process.send_signal(signal_number)
 
-    def stop(self) -> None:
+    def kill(self) -> None:
         if self._group:
             self._group.kill()
-            with contextlib.suppress(OSError):
-                if self.process.stdin:
-                    self.process.stdin.close()
-        elif hasattr(self, "process"):
-            self.process.kill()
-            self.process.wait()
+        elif hasattr(self, "_process"):
+            self._process.kill()
+            self._process.wait()
 
     def close(self) -> None:
         atexit.unregister(self.close)
-        self.stop()
+        self.kill()
+        self._reader = None
+        for pipe in (self._process.stdin, self._process.stdout) if self._group else ():
+            with contextlib.suppress(OSError):
+                if pipe:
+                    pipe.close()
         self._scratch.remove()
+
+
+def _is_in_front() -> bool:
+    with contextlib.suppress(OSError), open("/dev/tty", "rb", buffering=0) as terminal:
+        return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
+    return False
 
 
 def _is_the_games(file: str) -> bool:
@@ -202,32 +160,10 @@ def _is_the_games(file: str) -> bool:
     return is_own(file) and not re.search(r"[/\\](lib[/\\]python[\d.]+t?|Lib)[/\\]", file)
 
 
-def _environment(game: Game, is_by_hand: bool) -> dict[str, str]:
+def _environment(job: Job, source: GameSource) -> dict[str, str]:
     """Sets of strings must come in one order in the game and in its replays."""
     environment = {"PYTHONHASHSEED": "0", **os.environ}
-    if is_by_hand:
+    if job.mode == "hand":
         return environment
     environment |= {"SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "dummy"}
-    if game.needs_screen and sys.platform not in ("win32", "darwin") and not os.getenv("DISPLAY"):
-        with _screen_lock:
-            environment |= _private_screen()
-    return environment
-
-
-@cache
-def _private_screen() -> dict[str, str]:
-    """It ends with this process. With no Xvfb there is none, and the game's library says so."""
-    if not shutil.which("Xvfb"):
-        return {}
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1920x1080x24", "-nolisten", "tcp"]
-    server = ProcessGroup([*command, "-noreset"], stderr=subprocess.DEVNULL)
-    atexit.register(_stop_screen, server)
-    assert server.process.stdout
-    number = server.process.stdout.readline().decode().strip()
-    return {"DISPLAY": f":{number}"} if number else {}
-
-
-def _stop_screen(server: ProcessGroup) -> None:
-    server.process.terminate()  # so that it removes its lock file
-    server.process.communicate()
-    server.kill()
+    return environment | (find_screen() if source.needs_screen else {})

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carom import Finding
 from carom.names import WARNINGS, WHOLE_RUN_NOTES
 from carom.referee.findings import Diagnosis
-from carom_games.recording.run_file import CodeLine
+from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.sources import finding_at
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from carom_games.recording.run_file import CodeLine
+from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.controller.controller import Controller
 from carom_visualizer.window.docking import Panel
 from carom_visualizer.window.fields import Fields

@@ -37,7 +37,7 @@ class Editor:
         elif block := bench.chosen_block:
             self._block(block)
         if ball := bench.chosen_ball:
-            self._ball(self._own.hand or ball)
+            self._ball(self._own.dragged_ball or ball)
         if bench.run.can_rerun:
             self._scene()
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from imgui_bundle import imgui
 
-from carom_games.recording.run_file import CodeLine
+from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.controller.rows.findings import (
     FindingRow,
     Fold,

@@ -13,8 +13,8 @@ def draw_allow_button(own: OwnGame, name: str) -> None:
     words = game.name.replace("#", "# ")[:40]
     if widgets.button(f"{Icon.PLAY}  Run {words}##{name}", primary=True):
         own.allow()
-    command = as_typed([game.python, str(game.file), *game.args])
-    widgets.tooltip(f"This runs its code, with no window, and writes none of its files:\n{command}")
+    command = as_typed([game.runtime.program, str(game.file), *game.args])
+    widgets.tooltip(f"This runs its code, with no window. It changes no file:\n{command}")
 
 
 def draw_own_game(own: OwnGame) -> None:
@@ -29,7 +29,7 @@ def draw_own_game(own: OwnGame) -> None:
         if result.differs_from is not None:
             widgets.text(f"The replay differs from frame {result.differs_from} on.", "muted")
         if result.new_faults:
-            widgets.text(f"Faults on its new path: {len(result.new_faults):,}.", "normal")
+            widgets.text(f"New faults on that path: {len(result.new_faults):,}.", "fail")
     if own.shows_picture and (traced := own.traced()) and traced.lines and not traced.picture:
         widgets.text("Only pygame and Pygame Zero give a picture.", "muted")
     tip = "Under the drawing, as the step begins. For pygame and Pygame Zero (I)"

@@ -17,6 +17,7 @@ from .guard.saved_files import SavedFiles, restore
 from .imports import Namesakes, after_import, compile_own_modules_afresh
 from .libraries import ADAPTERS
 from .own_code import current_line, describe, hide_agent, is_from_closed_window
+from .rewind.iterators import use_plain_iterators
 from .seeds import seed_random
 from .session import Session
 from .typed_input import tape_typed_input
@@ -29,8 +30,8 @@ def main(job_file: str, at_start: set[str]) -> None:
     """`at_start` are the modules that Python itself had loaded."""
     with open(job_file, encoding="utf-8") as file:
         job = json.load(file)
-    job["trace"]["frames"] = set(job["trace"]["frames"])
     session, folder = Session(job), os.path.dirname(os.path.realpath(job["game"]))
+    session.begin()
     namesakes = Namesakes(folder, at_start)
     _prepare(session, namesakes, folder)
     namesakes.make_way()
@@ -58,14 +59,18 @@ def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     session.clock.install()
     tape_typed_input(session)
     compile_own_modules_afresh()
+    if session.may_rewind:
+        use_plain_iterators()
     if session.by_hand:
-        saved = SavedFiles(session.stream, folder)
+        saved = SavedFiles(session.report_saved_file, folder)
         saved.install()
         adapters.update(sqlite3=saved.watch_sqlite)
     else:
         sys.dont_write_bytecode = True
         guard = session.guard
-        restore(guard, folder, session.tape.frame.pop("files", []))
+        # A tape of format 1 may hold them in its first frame.
+        saved_files = session.tape.frame.pop("files", [*session.job.get("saved_files", {}).items()])
+        restore(guard, folder, saved_files)
         guard.install()
         adapters.update(sqlite3=guard.guard_sqlite, dbm=guard.guard_dbm)
         silenced = {

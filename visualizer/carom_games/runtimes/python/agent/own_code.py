@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import ctypes
 import os
 import re
 import sys
@@ -43,6 +44,12 @@ def own_frames(frame: FrameType | None) -> list[FrameType]:
             frames.append(frame)
         frame = frame.f_back
     return frames
+
+
+def store_locals(frame: FrameType, deletes: bool = False) -> None:
+    """Make changes to a frame's `f_locals` take effect. Before Python 3.13 that is only a copy."""
+    if sys.version_info < (3, 13):
+        ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), deletes)
 
 
 def current_line(error: BaseException | None = None) -> str:

@@ -1,83 +1,84 @@
-"""One run of the game: what happens at the end of each frame, and how the run is stopped."""
+"""One run of the game: what happens at the end of each frame, and how Carom's requests are met."""
 
 from __future__ import annotations
 
+import base64
 import contextlib
 import faulthandler
-import json
 import os
 import sys
 import threading
-import warnings
+from functools import partial
 from typing import Any, Callable, NoReturn
 
-from .aiming import Aim
-from .autopilot import Player, Survey
+from .channel import Channel
 from .clock import FRAME, Clock, real_time
 from .controls import Controls
 from .guard.files import FileGuard
 from .own_code import current_line
-from .stream import Stream
+from .rewind.rewinder import Rewinder
+from .rewind.snapshot import CannotRewind, LeftLoop
 from .tape import Tape, always
 from .tracing import Tracer
+from .values.changes import Changes
 from .values.tables import Given
 from .values.variables import Variables
 
 _MOST_WAITS = 3000
 """A game that asks for input so often, and draws nothing, will not be started."""
 _KEY_REPEATS_WITHIN = 0.7
+_PROGRESS_EVERY = 0.5
 
 
 class Session:
-    """The job's "mode" is "hand", "auto" or "replay"."""
-
     def __init__(self, job: dict[str, Any]) -> None:
-        self.job, self.stream = job, Stream(job["stream"])
+        self.job, self.channel = job, Channel(job)
         self.by_hand = job["mode"] == "hand"
-        self.tape = Tape(job.get("tape"))
+        self.may_rewind: bool = job.get("may_rewind", False)
+        self.wanted_tables: list[str] | None = job.get("tables")
+        self.tape = Tape(job["tape_file"] if job["mode"] == "replay" else None)
         was_by_hand = job.get("has_real_time", False)
-        self.clock = Clock(self.tape, self.by_hand, was_by_hand)
+        self.clock = clock = Clock(self.tape, self.by_hand, was_by_hand)
         # A replay must find each variable in the frame in which the play did.
         self.variables = Variables(job["game"], job["hints"], self.by_hand or was_by_hand)
+        self.variables.tables["clock"] = Given(
+            "clock", "", "clock", ["dt"], lambda: [(clock.seconds_in_tick,)]
+        )
         self.guard = FileGuard(job["scratch"])
         self.frame = 0
         """The number of the frame that is being made."""
         self.window: list[float] = [0, 0, 640, 480]
         self.controls = Controls()
         self.on_controls: Callable[[Controls, Controls], None] = lambda old, new: None
+        self.on_take_over: list[Callable[[], None]] = []
+        """Called when Carom's controls replace the tape of a replay."""
         self.take_picture: Callable[[], tuple[int, int, bytes] | None] = lambda: None
-        self.may_fork = hasattr(os, "fork") and sys.platform != "darwin"
-        self._key_at = 0.0
-        self._ended_in: int | None = None
+        self._changes = Changes(self.channel, self.variables, self.wanted_tables)
+        self._advance: dict[str, Any] = {}
+        """The request that is being met."""
+        self._requests: list[dict[str, Any]] = []
         self._tracer: Tracer | None = None
+        self._ended_in: int | None = None
         self._waits = 0
-        self._armed_at = 0.0
-        self._pilot: Survey | Player | None = None
-        self._aim: Aim | None = None
-        self._last_start = ""
-        plan, tables = job.get("plan"), self.variables.tables
-        if plan:
-            is_survey = "balls" not in plan
-            self._pilot = Survey(plan, tables) if is_survey else Player(plan, tables, job["seed"])
-            self._aim = Aim(plan, tables, job["seed"]) if "position" in plan else None
-        clock = self.clock
-        tables["clock"] = Given(
-            "clock", "", "clock", "", ["dt"], lambda: [(clock.seconds_in_tick,)]
-        )
-        if not self.by_hand:
-            self._hang_file = os.open(job["stream"] + ".hang", os.O_WRONLY | os.O_CREAT)
-            self._requests = os.fdopen(os.dup(0), "rb")
-            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            self._watch_for_hang()
+        self._key_at = self._progress_at = 0.0
+        self.rewinder = Rewinder()
+        self.rewinder.skip(Session, Channel, Variables, FileGuard)
+        self.rewinder.keep(self.tape, clock, self.variables.roots)
+        self.rewinder.add_parts(self._save_place, self._changes.save)
 
-    def open_window(self, library: str, rect: list[float], y_up: bool) -> None:
-        self.window = rect
-        self.stream.send("window", library, rect, y_up)
+    def begin(self) -> None:
+        """Wait for the first request, unless a person plays."""
+        if not self.by_hand:
+            self._hang_file = os.open(self.job["hang_file"], os.O_WRONLY | os.O_CREAT)
+            self._serve()
+            self._report_progress()
+
+    # Frames
 
     @property
     def wants_picture(self) -> bool:
-        """The frame before it is drawn too, for a game that draws only what has changed."""
-        return "picture" in self.job and 0 <= self.job["picture"] - self.frame <= 1
+        """Is this frame's picture needed? The one before it is too, if only changes are drawn."""
+        return self._advance.get("picture") in (self.frame, self.frame + 1)
 
     def end_frame(self, is_paced: bool = False) -> None:
         if not self.frame:
@@ -85,133 +86,174 @@ class Session:
         elif not self.clock.is_games_thread():
             return
         self._end_trace()
-        variables = self.variables
-        variables.look(self.frame)
-        if self.frame == self.job.get("hold"):
-            self._serve_requests()
-        job = self.job
-        for write in self.tape.once("aim", self._aimed) + job["writes"].get(str(self.frame), []):
-            variables.write(*write)
-        if self.frame == job.get("picture"):
-            self.stream.send("picture", self.take_picture())
-        self._send_frame()
+        self.variables.look(self.frame)
+        self._make_moves()
+        is_private = self.tape.is_private
+        self._finish(self.frame, self.tape.end_frame(), is_private)
         self.clock.end_frame(is_paced)
         self._waits = 0
-        if self.frame == job.get("last_frame"):
-            self.stop("done")
         self.frame += 1
+        if self.frame > self._advance.get("until", self.frame):
+            self.channel.send("Paused")
+            self._serve()
+        else:
+            self.channel.flush()
         if not self.by_hand:
-            self._watch_for_hang()
-            self._steer()
-        if self.frame in job["trace"]["frames"]:
-            self._tracer = Tracer(variables, job["trace"])
+            self._begin_frame()
+
+    def _make_moves(self) -> None:
+        moves = self._advance.pop("moves", ())
+        fields = "table", "row", "column", "value"
+        taped = self.tape.once("aim", lambda: [[m[f] for f in fields] for m in moves], _never)
+        for move in taped if self.frame < self.job.get("moves_until", self.frame + 1) else ():
+            self.variables.write(*move)
+
+    def _finish(self, frame: int, taped: dict[str, Any], is_private: bool) -> None:
+        """Do what was asked for the end of this frame."""
+        advance = self._advance
+        for write in advance["writes"].get(str(frame), ()) if "writes" in advance else ():
+            self.variables.write(**write)
+        if frame == advance.get("picture") and (picture := self.take_picture()):
+            width, height, rgb = picture
+            self.channel.add(
+                "Picture", width=width, height=height, rgb=base64.b64encode(rgb).decode()
+            )
+        if frame >= advance.get("reports_from", self.frame):
+            fields = {"input": taped, "is_private": is_private} if taped else {}
+            self.channel.add("Frame", number=frame, edits=self._changes.edits(), **fields)
+
+    def _begin_frame(self) -> None:
+        self._report_progress()
+        self._steer()
+        tracing = self._advance.get("tracing")
+        if tracing and self.frame in tracing["frames"]:
+            self._tracer = Tracer(self.variables, tracing)
             self._tracer.start()
-
-    def _aimed(self) -> list[Any]:
-        if not (self._aim and isinstance(self._pilot, Player)):
-            return []
-        return self._aim.writes(self._pilot, self.window)
-
-    def _send_frame(self) -> None:
-        changed = self.variables.changes(self.job.get("tables"))
-        for table in changed:
-            if not table.is_announced:
-                table.is_announced = True
-                self.stream.send(
-                    "table", table.key, table.name, table.kind, table.of, table.columns
-                )
-        rows = {table.key: table.rows for table in changed}
-        self.stream.send("frame", self.frame, rows, self.tape.end_frame())
 
     def _end_trace(self) -> None:
         tracer, self._tracer = self._tracer, None
         if tracer:
-            self.stream.send("trace", tracer.stop())
+            self.channel.add("Trace", frame=self.frame, lines=tracer.stop())
+
+    def _report_progress(self) -> None:
+        """Also set faulthandler's timer, which tells the line of a hang even if that is in C."""
+        if real_time() > self._progress_at + _PROGRESS_EVERY:
+            self._progress_at = real_time()
+            faulthandler.dump_traceback_later(self.job["timeout"], file=self._hang_file)
+            self.channel.send("Progress", frames=self.frame)
+
+    # Requests
+
+    def _serve(self) -> None:
+        """Meet requests until one lets the game run."""
+        while True:
+            self._requests = self._requests or self.channel.receive()[::-1] or [{"type": "Stop"}]
+            request = self._requests.pop()
+            if request["type"] == "Stop":
+                self.stop(request.get("reason", "done"))
+            try:
+                if request["type"] == "Snapshot":
+                    self.rewinder.take_snapshot(request["number"])
+                elif request["type"] == "Rewind":
+                    self.rewinder.rewind(request["number"])
+                    self.variables.look(self.frame - 1)
+                elif self._accept(request):
+                    return
+                self.channel.send("Paused")
+            except CannotRewind as why:
+                self._requests.clear()
+                has_left = isinstance(why, LeftLoop)
+                self.channel.send("Paused", refusal=str(why), has_left_loop=has_left)
+
+    def _accept(self, advance: dict[str, Any]) -> bool:
+        """Begin to meet a request to advance. False if it asks for no further frame."""
+        self._advance = advance
+        if "tracing" in advance:
+            advance["tracing"]["frames"] = set(advance["tracing"]["frames"])
+        if "controls" in advance and self.tape.plays:
+            self.tape.stop_playing()
+            for call in self.on_take_over:
+                call()
+        if self.frame:
+            self._finish(self.frame - 1, {}, False)
+        return bool(self.frame <= advance.get("until", self.frame))
+
+    def _save_place(self) -> Callable[[], None]:
+        place = {name: vars(self)[name] for name in ("frame", "window", "controls")}
+        return partial(vars(self).update, place)
+
+    # Input
 
     def _steer(self) -> None:
-        pilot = self._pilot
-        if pilot is None:
-            return
-        if pilot.is_over:
-            self.stop("over")
-        old, new = self.controls, pilot.step(self.window)
-        self.controls = new = new._replace(mouse=new.mouse or old.mouse)
-        if new != old and isinstance(pilot, Survey):
-            self.stream.send("controls", self.frame, sorted(new.keys), new.mouse)
-        if pilot.starter.last != self._last_start:
-            self._last_start = pilot.starter.last
-            self.stream.send("start", self.frame, self._last_start)
-        self.on_controls(old, new)
+        held, old = self._advance.get("controls"), self.controls
+        if held is not None:
+            mouse = tuple(held["mouse"]) if "mouse" in held else old.mouse
+            self.controls = Controls(frozenset(held.get("keys", ())), mouse, "button" in held)
+            self.on_controls(old, self.controls)
 
     def wait_for_input(self) -> None:
-        """The game asks for input again and again, and draws nothing."""
+        """Let time pass for a game that asks for input again and again, and draws nothing."""
         self._waits += not self.tape.has_more()
         if self._waits > _MOST_WAITS:
             self.stop("waits", current_line())
         self.clock.wait(FRAME)
+        if self._advance.get("pauses_when_idle"):
+            self.channel.send("Paused", is_idle=True)
+            self._serve()
         self._steer()
+
+    def ask(self, question: Callable[[], Any], automatic: Callable[[], Any]) -> Any:
+        """Put a question to the player, and tape the answer."""
+        read = question if self.by_hand else automatic
+        answers = self.tape.once("answers", lambda: [read()], always)
+        return answers[0] if answers else automatic()
+
+    # Reports
+
+    def open_window(self, rect: list[float], y_up: bool) -> None:
+        self.window = rect
+        self.channel.send("Window", rect=rect, y_up=y_up)
 
     def report_error(self, error: str) -> None:
         """Report an error that the library has caught. The game goes on."""
-        self.stream.send("error", error)
+        self.channel.send("CaughtError", text=error)
 
     def report_held_back(self, what: str) -> None:
         """Report a thing that an unattended game was kept from, such as "starting afplay"."""
-        self.stream.send("held back", what)
+        self.channel.send("HeldBack", what=what)
+
+    def report_saved_file(self, name: str, text: str | None) -> None:
+        self.channel.send("SavedFile", name=name, text=text)
 
     def note_f9(self) -> None:
-        """Once for a press, though the key may repeat, or be seen in two ways."""
+        """Report F9 once for a press, though the key may repeat, or be seen in two ways."""
         now, before = real_time(), self._key_at
         self._key_at = now
         if now - before > _KEY_REPEATS_WITHIN:
-            self.stream.send("key")
-
-    def ask(self, question: Callable[[], Any], automatic: Callable[[], Any]) -> Any:
-        """A question to the player. The answer is taped."""
-        answers = self.tape.once(
-            "answers", lambda: [(question if self.by_hand else automatic)()], always
-        )
-        return answers[0] if answers else automatic()
-
-    def _watch_for_hang(self) -> None:
-        """faulthandler's timer ends even a loop in C, and tells the line."""
-        if real_time() > self._armed_at + 0.5:
-            self._armed_at = real_time()
-            faulthandler.dump_traceback_later(self.job["timeout"], file=self._hang_file, exit=True)
-
-    def _serve_requests(self) -> None:
-        """Wait in this frame. Each request is run by a copy of the process, or else by this one."""
-        faulthandler.cancel_dump_traceback_later()
-        forks = self.may_fork and self.job["forks"] and threading.active_count() == 1
-        self.stream.send("held", forks)
-        for line in self._requests:
-            child = _fork() if forks else 0
-            if not child:
-                if forks:
-                    self.guard.after_fork()
-                self.job.pop("picture", None)
-                self.job.update(json.loads(line))
-                self.stream = Stream(self.job["stream"])
-                for table in self.variables.tables.values():
-                    table.is_announced = False
-                self._armed_at = float("inf")  # its thread is not in the copy; Carom keeps the time
-                return
-            os.waitpid(child, 0)
-        os._exit(0)
+            self.channel.send("DebugKey")
 
     def report_end(self, reason: str, detail: str = "") -> None:
         self._end_trace()
         errors = {role: error for role, error in self.variables.hint_errors.items() if error}
-        self.stream.send("end", reason, detail, {} if self.tape.plays else self.tape.frame, errors)
+        tape = self.tape
+        fields = {"input": tape.frame, "is_private": tape.is_private}
+        self.channel.send(
+            "Ended",
+            reason=reason,
+            frames=self.frame,
+            detail=detail,
+            hint_errors=errors,
+            **fields if tape.frame and not tape.plays else {},
+        )
         self._ended_in = self.frame
 
     def report_late_end(self) -> None:
-        """The game's loop may be in a thread that outlives its main one."""
+        """Report the end again if the game's loop is in a thread that outlived its main one."""
         if self._ended_in != self.frame:
             self.report_end("exit")
 
     def stop(self, reason: str, detail: str = "", status: int = 0) -> NoReturn:
-        """At once: the game's own `except` and `finally` must not keep it going."""
+        """End the game at once. Its own `except` and `finally` must not keep it going."""
         self.report_end(reason, detail)
         for stream in (sys.stdout, sys.stderr):
             with contextlib.suppress(Exception):
@@ -219,8 +261,5 @@ class Session:
         os._exit(status)
 
 
-def _fork() -> int:
-    """Python warns of the libraries' threads, which a game with no window does not wait for."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return os.fork()
+def _never(value: Any) -> bool:
+    return False

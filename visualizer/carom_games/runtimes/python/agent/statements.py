@@ -5,22 +5,32 @@ from __future__ import annotations
 import ast
 import linecache
 from functools import lru_cache
-from typing import Iterator, NamedTuple, Sequence
+from typing import Iterator, Literal, NamedTuple, Sequence
 
 _REFERENCES = (ast.Name, ast.Attribute, ast.Subscript)
 _MAKES_OBJECTS = (ast.Call, ast.comprehension, ast.Slice)
+_LOOPS = (ast.For, ast.While)
 _EXITS = (ast.Return, ast.Continue, ast.Break)
 
 
 class Statement(NamedTuple):
+    """The protocol's `Statement`, with one more field."""
+
     line: int
-    """Its first."""
-    reads: tuple[str, ...]
-    assigns: tuple[str, ...]
-    is_test: bool
-    may_change_objects: bool
-    guards: tuple[int, ...]
-    """The lines of its function that decide whether it runs, the outermost first."""
+    kind: Literal["test", "loop", "other"] = "other"
+    reads: tuple[str, ...] = ()
+    assigns: tuple[str, ...] = ()
+    guards: tuple[int, ...] = ()
+    needs_all: bool = False
+    returns: tuple[str, ...] = ()
+    may_change_objects: bool = False
+
+
+def _returned_names(node: ast.stmt) -> tuple[str, ...]:
+    value = node.value if isinstance(node, ast.Return) else None
+    parts = value.elts if isinstance(value, ast.Tuple) else [value]
+    names = tuple(part.id for part in parts if isinstance(part, ast.Name))
+    return names if len(names) == len(parts) else ()
 
 
 def _is_reference(node: ast.AST) -> bool:
@@ -60,7 +70,7 @@ class _Reader:
             self._note(node, header, guards)
             decides = isinstance(node, (ast.If, ast.For, ast.While))
             is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
-            inner = () if is_function else (*guards, *[node.lineno] * decides)
+            inner = () if is_function else (*guards, node.lineno) if decides else guards
             for holder in (node, *(c for c in children if not isinstance(c, (ast.expr, ast.stmt)))):
                 for name in ("body", "orelse", "finalbody"):
                     self.read(getattr(holder, name, []), inner)
@@ -72,18 +82,22 @@ class _Reader:
         reads, assigns = [], []
         for reference in (r for part in header for r in _references(part)):
             is_stored = not isinstance(getattr(reference, "ctx", None), ast.Load)
-            assigns += [self._text(reference)] * is_stored
-            reads += [self._text(reference)] * (not is_stored or isinstance(node, ast.AugAssign))
-        is_test = isinstance(node, ast.If)
-        calls = any(isinstance(n, _MAKES_OBJECTS) for part in header for n in ast.walk(part))
+            if is_stored:
+                assigns.append(self._text(reference))
+            if not is_stored or isinstance(node, ast.AugAssign):
+                reads.append(self._text(reference))
+        inside = [inner for part in header for inner in ast.walk(part)]
+        calls = any(isinstance(inner, _MAKES_OBJECTS) for inner in inside)
         statement = Statement(
             node.lineno,
+            "test" if isinstance(node, ast.If) else "loop" if isinstance(node, _LOOPS) else "other",
             tuple(dict.fromkeys(filter(None, reads))),
             tuple(filter(None, assigns)),
-            is_test,
-            not (is_test or isinstance(node, (ast.For, ast.While)))
-            and (calls or not all(name.isidentifier() for name in assigns)),
             guards,
+            needs_all=any(isinstance(inner, ast.And) for inner in inside),
+            returns=_returned_names(node),
+            may_change_objects=not isinstance(node, (ast.If, *_LOOPS))
+            and (calls or not all(name.isidentifier() for name in assigns)),
         )
         last = max((getattr(part, "end_lineno", 0) for part in header), default=0)
         for line in range(node.lineno, max(node.lineno, last) + 1):

@@ -6,6 +6,7 @@ time in the frame. So changed code, which may ask more or less often, stays in s
 
 from __future__ import annotations
 
+import json
 from typing import Any, Callable
 
 Privacy = Callable[[Any], bool]
@@ -24,10 +25,12 @@ def always(value: Any) -> bool:
 
 
 class Tape:
-    def __init__(self, frames: list[dict[str, Any]] | None) -> None:
-        """It plays `frames`, or records if there are none."""
-        self.plays = frames is not None
-        self._rest = iter(frames or ())
+    def __init__(self, file: str | None) -> None:
+        """Play a file that has a line for each frame; or with no file, record."""
+        self.plays = file is not None
+        self._file = open(file, "rb") if file else None  # noqa: SIM115
+        self._offset = 0
+        """The file's place is kept here, so that a rewind puts it back."""
         self._calls: dict[str, int] = {}
         self._held: dict[str, Any] = {}
         self.is_over = False
@@ -107,7 +110,13 @@ class Tape:
                 self.frame[channel] = late + self.frame.get(channel, [])
         return {}
 
+    def stop_playing(self) -> None:
+        self.plays, self.is_over, self.frame = False, True, {}
+
     def _next_frame(self) -> None:
-        frame = next(self._rest, None)
-        self.is_over = self.plays and frame is None
-        self.frame, self.is_private = frame or {}, False
+        self.frame, self.is_private = {}, False
+        if self._file and self.plays:
+            self._file.seek(self._offset)
+            line = self._file.readline()
+            self._offset, self.is_over = self._offset + len(line), not line
+            self.frame = json.loads(line) if line.strip() else {}

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import linecache
+import re
 import sys
 from functools import lru_cache
 from types import CodeType, FrameType
@@ -10,12 +12,15 @@ from typing import Any
 from .own_code import is_own, own_frames
 from .statements import Statement, statements_of
 from .values.fields import SHAPES, is_number, is_object, is_record, is_rect, parts, shape_number
+from .values.tables import finite
 from .values.variables import Variables
 
 MOST_LINES = 30_000
 _MOST_LOCALS = 30
 _MOST_IDLE = 6
 _MISSING = object()
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
+_QUOTED_WORD = re.compile(r"""['"]([A-Za-z_ -]{1,12})['"]""")
 
 
 def brief(value: Any, depth: int = 0) -> str:
@@ -52,11 +57,24 @@ def _brief(value: Any, depth: int) -> str:
     return ""
 
 
+def _hide_texts(shown: str, code: CodeType) -> str:
+    """Leave out each string that is not a plain word of the source. It may have been typed."""
+    if "'" not in shown and '"' not in shown:
+        return shown
+    known = _quoted_words(code.co_filename)
+    return _QUOTED.sub(lambda text: text[0] if text[0][1:-1] in known else "'…'", shown)
+
+
+@lru_cache(maxsize=None)
+def _quoted_words(file: str) -> set[str]:
+    return {"", *_QUOTED_WORD.findall("".join(linecache.getlines(file)))}
+
+
 def _numbers(value: Any) -> list[float]:
     try:
         items = [value] if is_number(value) else value if is_record(value) else []
-        return [float(item) for item in items if is_number(item)]
-    except OverflowError:
+        return [finite(item) or 0.0 for item in items if is_number(item)]
+    except Exception:
         return []
 
 
@@ -87,23 +105,23 @@ class _Running:
 
 class Tracer:
     def __init__(self, variables: Variables, wanted: dict[str, Any]) -> None:
-        """`wanted` names the tables of the "ball" and the "blocks", and may ask for "locals"."""
+        """`wanted` is the protocol's `Tracing`."""
         self._variables, self._wanted = variables, wanted
-        self._lines: list[tuple[Any, ...]] = []
+        self._lines: list[dict[str, Any]] = []
         self._stack: list[_Running] = []
         self._idle: dict[int, int] = {}
         self._last: dict[str, Any] = {}
 
     def start(self) -> None:
         self._changed("ball")
-        self._changed("blocks")
+        self._changed("block")
         for depth, frame in enumerate(reversed(own_frames(sys._getframe()))):
             frame.f_trace = self._on_event
             self._begin(frame, depth)
             self._stack[-1].has_called = True
         sys.settrace(self._on_call)
 
-    def stop(self) -> list[tuple[Any, ...]]:
+    def stop(self) -> list[dict[str, Any]]:
         sys.settrace(None)
         if self._stack:
             self._note(self._stack[-1], False)
@@ -138,7 +156,7 @@ class Tracer:
     def _begin(self, frame: FrameType, depth: int) -> None:
         statement = statements_of(frame.f_code.co_filename).get(frame.f_lineno)
         if statement is None or len(self._lines) >= MOST_LINES:
-            statement = Statement(frame.f_lineno, (), (), False, False, ())
+            statement = Statement(frame.f_lineno)
         self._stack.append(_Running(frame, statement, depth))
 
     def _note(self, running: _Running, has_ended: bool, returned: Any = None) -> None:
@@ -153,41 +171,46 @@ class Tracer:
             old = values.get(text) or (brief(was[0]) if len(was) == 1 and "." in text else "")
             new = brief(value)
             values[text] = f"{old} -> {new}" if old and old != new else new
-            assigned[text] = running.before[text], _numbers(value)
+            assigned[text] = {"before": was, "after": _numbers(value)}
         if returned is not None:
-            values["returns"], assigned["return"] = brief(returned), ([], _numbers(returned))
+            values["returns"] = brief(returned)
         others = {}
-        if self._wanted.get("locals") and variables is not frame.f_globals:
+        if self._wanted.get("in_full") and variables is not frame.f_globals:
             others = {n: brief(v) for n, v in list(variables.items())[:_MOST_LOCALS]}
         may_break = has_ended and statement.may_change_objects
-        may_move = may_break or bool(assigned) or not statement.is_test
+        may_move = may_break or bool(assigned) or returned is not None or statement.kind != "test"
         if may_move:
             self._variables.refresh()
+        shown = {name: text for name, text in values.items() if text}
+        if not self._wanted.get("in_full"):
+            shown = {name: _hide_texts(text, frame.f_code) for name, text in shown.items()}
         self._lines.append(
-            (
-                frame.f_code.co_filename,
-                statement.line,
-                frame.f_code.co_name,
-                running.depth,
-                has_ended and running.has_called,
-                {name: text for name, text in values.items() if text},
-                {name: text for name, text in others.items() if text and name not in values},
-                assigned,
-                self._changed("ball") if may_move else {},
-                may_break and self._breaks_blocks(statement),
-            )
+            {
+                "file": frame.f_code.co_filename,
+                "number": statement.line,
+                "function": frame.f_code.co_name,
+                "depth": running.depth,
+                "is_resumed": has_ended and running.has_called,
+                "values": shown,
+                "false_names": [name for name, text in shown.items() if text == "False"],
+                "others": {n: text for n, text in others.items() if text and n not in values},
+                "assigned": assigned,
+                "has_returned": returned is not None,
+                "ball_rows": self._changed("ball") if may_move else {},
+                "changes_blocks": may_break and self._breaks_blocks(statement),
+            }
         )
 
     def _breaks_blocks(self, statement: Statement) -> bool:
         """A line in a loop over the bricks would have them all read again for each one."""
         idle = self._idle.get(id(statement), 0)
-        breaks = idle < _MOST_IDLE and bool(self._changed("blocks"))
+        breaks = idle < _MOST_IDLE and bool(self._changed("block"))
         self._idle[id(statement)] = 0 if breaks else idle + 1
         return breaks
 
     def _changed(self, role: str) -> dict[str, Any]:
         variables, changed = self._variables, {}
-        for key in self._wanted[role]:
+        for key in self._wanted[f"{role}_tables"]:
             table = variables.tables.get(key)
             if table:
                 table.update(variables.scopes)

@@ -13,7 +13,7 @@ from .wrapping import Builtin
 
 
 def tape_typed_input(session: Session) -> None:
-    lines, is_asking = list(session.job["typed"]), [False]
+    lines, is_asking = list(session.job.get("typed", ())), [False]
 
     def piped_line() -> str:
         if not lines:

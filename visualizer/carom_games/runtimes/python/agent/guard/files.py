@@ -104,11 +104,6 @@ class FileGuard:
             with _open(copy, "wb") as file:
                 file.write(text.encode())
 
-    def after_fork(self) -> None:
-        """What one copy of the process writes must not reach the next."""
-        old, self._root = self._root, os.path.join(self._scratch, str(os.getpid()))
-        _copy(old, self._root)
-
     def install(self) -> None:
         real_os_open, real_rmtree = os.open, shutil.rmtree
 

@@ -10,9 +10,8 @@ import contextlib
 import io
 import os
 import re
-from typing import Any
+from typing import Any, Callable
 
-from ..stream import Stream
 from ..wrapping import Builtin
 from .files import FileGuard, absolute, is_for_writing, kind_of
 
@@ -39,8 +38,8 @@ def restore(guard: FileGuard, folder: str, files: list[Any]) -> None:
 class SavedFiles:
     """It names them from `folder`, so that the game can be moved."""
 
-    def __init__(self, stream: Stream, folder: str) -> None:
-        self._stream, self._folder = stream, folder
+    def __init__(self, report: Callable[[str, str | None], None], folder: str) -> None:
+        self._report, self._folder = report, folder
         self._read: set[str | None] = set()
         self._changed: set[str] = set()
 
@@ -83,4 +82,4 @@ class SavedFiles:
                     text = file.read(_LONGEST + 1).decode("ascii")
             name.encode()  # the recording is UTF-8
             if _may_be_kept(name, text):
-                self._stream.send("file", name, text)
+                self._report(name, text)

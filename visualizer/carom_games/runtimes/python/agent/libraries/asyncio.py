@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import sys
 from functools import partial
 from typing import Any
 
 from ..clock import real_time
+from ..rewind.snapshot import CannotRewind, Undo
 from ..session import Session
 
 
@@ -29,6 +31,16 @@ def adapt(session: Session, module: Any) -> None:
             selector.select = partial(select, selector.select)
         run_once(self)
 
+    def refuse_other_tasks() -> None:
+        asyncio = sys.modules["asyncio"]
+        if asyncio._get_running_loop() and len(asyncio.all_tasks()) > 1:
+            raise CannotRewind("it runs several asyncio tasks")
+
+    def save() -> Undo:
+        refuse_other_tasks()
+        return refuse_other_tasks
+
+    session.rewinder.add_parts(save)
     loop.time = now
     if not session.by_hand:
         loop._run_once = running

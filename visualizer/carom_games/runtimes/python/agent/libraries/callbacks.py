@@ -48,6 +48,7 @@ class Callbacks:
         """Of callbacks and updates that run within each other. It tells a replay where to call."""
         self._is_updating = self._defers = False
         self._deferred: list[Callable[[], object]] = []
+        session.rewinder.keep(self)
 
     def keep_owner(self, function: Any) -> None:
         """The game's object may be in no variable, as after `Game(root)`."""

@@ -2,33 +2,44 @@
 
 from __future__ import annotations
 
-import math
 import re
+from functools import lru_cache
+from types import CodeType
 from typing import Any, Callable, Iterable, Tuple
 
 from .fields import NUMBERS, SHAPE, SHAPES, Field, shape_number
 
 Row = Tuple[Any, ...]
+_LARGEST, _NOT_FINITE = 1e15, 1e300
 _LAST_STEP = re.compile(r"(.*)(\.\w+|\[[^\[]*\])$")
 
 
-def _plain(value: Any) -> Any:
+def finite(value: Any) -> float | None:
+    """Convert a number to one that JSON can hold. Anything else becomes None."""
     try:
         number = None if isinstance(value, (str, bytes)) else float(value)
+    except OverflowError:
+        return _NOT_FINITE
     except Exception:  # anything that is not a number now
         return None
-    return number if number == number else math.inf  # to Carom, a NaN is a value that is absent
+    if number is None or -_LARGEST < number < _LARGEST:
+        return number
+    return -_NOT_FINITE if number < 0 else _NOT_FINITE
+
+
+@lru_cache(maxsize=None)
+def _compiled(code: str, mode: str) -> CodeType:
+    return compile(code, "<write>", mode)
 
 
 class Table:
-    """`kind` is "one", "many", "names" (a scope's plain numbers), "drawn" or "clock"."""
-
-    def __init__(self, key: str, name: str, kind: str, of: str = "") -> None:
-        self.key, self.name, self.kind, self.of = key, name, kind, of
+    def __init__(self, key: str, name: str, kind: str, **facts: Any) -> None:
+        """`facts` are further fields of the protocol's `TableInfo`."""
+        self.key, self.name, self.kind, self.facts = key, name, kind, facts
         self.columns: list[str] = []
         self.rows: list[Row] = []
-        self.sent = self.rows
-        self.is_announced = False
+        self.is_dropped = False
+        """It holds a swarm, and is read no more."""
         self._raw: list[Row] = []
 
     def fetch(self, scopes: dict[str, Any]) -> list[Row]:
@@ -44,7 +55,8 @@ class Table:
             pass
         self._raw = raw
         self.rows = [
-            tuple([v if type(v) in NUMBERS and v == v else _plain(v) for v in row]) for row in raw
+            tuple([v if type(v) in NUMBERS and -1e15 < v < 1e15 else finite(v) for v in row])
+            for row in raw
         ]
 
     def write(self, scopes: dict[str, Any], row: int, column: str, value: float) -> None:
@@ -59,11 +71,11 @@ class Given(Table):
         key: str,
         name: str,
         kind: str,
-        of: str,
         columns: Iterable[str],
         rows: Callable[[], Any],
+        **facts: Any,
     ) -> None:
-        super().__init__(key, name, kind, of)
+        super().__init__(key, name, kind, **facts)
         self.columns, self._give = list(columns), rows
 
     def fetch(self, scopes: dict[str, Any]) -> list[Row]:
@@ -78,7 +90,6 @@ class Names(Table):
     def add(self, name: str) -> None:
         if name not in self.columns:
             self.columns.append(name)
-            self.is_announced = False
 
     def fetch(self, scopes: dict[str, Any]) -> list[Row]:
         scope = scopes.get(self.scope)
@@ -95,7 +106,8 @@ class Objects(Table):
         self, key: str, name: str, scope: str, code: str, loops: tuple[str, ...], kind: type
     ) -> None:
         """`code` is an expression of the scope S. A loop is what follows it, as ".values()"."""
-        super().__init__(key, name, "many" if loops else "one", kind.__name__)
+        super().__init__(key, name, "many" if loops else "one", class_name=kind.__name__)
+        self.facts["holds"] = _holds(kind.__name__)
         self.scope, self._code = scope, code
         self._fields: list[Field] = []
         self._names = {"SHAPES": SHAPES, "K": kind}
@@ -117,7 +129,7 @@ class Objects(Table):
             codes = [field.code.replace("{}", "o") + "," for field in self._fields]
             self._all = self._compile(f"lambda S: [({' '.join(codes)}) {self._loop}]")
             self._each = []
-            self.is_announced = False
+            self.facts["headings"] = [name for name in self.columns if "._orient[" in name]
 
     def fetch(self, scopes: dict[str, Any]) -> list[Row]:
         scope = scopes.get(self.scope)
@@ -155,12 +167,16 @@ class Objects(Table):
         _assign(("o" if self.kind == "many" else self._code) + column, value, names)
 
 
+def _holds(class_name: str) -> str:
+    return "rect" if "Rect" in class_name else "picture" if class_name == "Surface" else ""
+
+
 def _assign(target: str, value: Any, names: dict[str, Any]) -> None:
     match = _LAST_STEP.match(target)
     if match is None:
         raise LookupError(target)
     code, step = match.groups()
-    owner = eval(code, names)
+    owner = eval(_compiled(code, "eval"), names)
     shape = shape_number(owner)
     if shape is not None and step in SHAPE[:2]:
         axis = SHAPE.index(step)
@@ -177,4 +193,4 @@ def _assign(target: str, value: Any, names: dict[str, Any]) -> None:
     elif getattr(getattr(owner, "__dataclass_params__", None), "frozen", False):
         object.__setattr__(owner, step[1:], value)
     else:
-        exec(f"{target} = value", names, {"value": value})
+        exec(_compiled(f"{target} = value", "exec"), names, {"value": value})

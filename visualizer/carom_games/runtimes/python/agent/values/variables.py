@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import builtins
-import ctypes
 import re
 import sys
 from types import FrameType
 from typing import Any, Iterable
 
-from ..own_code import is_own_module, own_frames
+from ..own_code import is_own_module, own_frames, store_locals
 from .tables import Table
 from .walk import Walk
 
@@ -39,11 +38,11 @@ class Variables:
         self._frames: dict[str, FrameType] = {}
         self._walk, self._is_hurried = Walk(self.tables), is_hurried
         self._known_scopes: set[str] = set()
-        self._module_count = 0
+        self._module_count, self._furthest = 0, -1
         self._frame = self._tables_at_last_walk = self._tables_at_this_walk = 0
         self._lively: list[Table] = []
         self._constants: list[Table] = []
-        self._has_changed: set[str] = set()
+        self.has_changed: set[str] = set()
 
     def look(self, frame: int) -> None:
         """Find the scopes as they are now, and from time to time what is new in them."""
@@ -60,6 +59,11 @@ class Variables:
             if running.f_code.co_name != "<module>"
         }
         self.refresh()
+        if frame > self._furthest:  # after a rewind, these frames have been searched
+            self._furthest = frame
+            self._search(frame)
+
+    def _search(self, frame: int) -> None:
         is_new = not self._known_scopes.issuperset(self.scopes)
         if is_new or (self._walk.is_done and (frame in _FIRST_FRAMES or not frame % _WALK_EVERY)):
             self._known_scopes.update(self.scopes)
@@ -96,17 +100,10 @@ class Variables:
                 self.hint_errors.setdefault(role, f"{type(error).__name__}: {error}")
         return values
 
-    def changes(self, only: list[str] | None) -> list[Table]:
-        """Read these tables, or all, and give those that differ from the last that were given."""
-        scopes, tables, changed = self.scopes, self.tables, []
-        for table in self._due() if only is None else filter(None, map(tables.get, only)):
-            table.update(scopes)
-            if table.rows is not table.sent or not table.is_announced:
-                if table.is_announced:
-                    self._has_changed.add(table.key)
-                table.sent = table.rows
-                changed.append(table)
-        return changed
+    def due(self, wanted: list[str] | None) -> list[Table]:
+        """List the tables to read in this frame: those that are wanted, or else all."""
+        tables = self._due() if wanted is None else map(self.tables.get, wanted)
+        return [table for table in tables if table and not table.is_dropped]
 
     def _due(self) -> Iterable[Table]:
         """By hand, what looks like a constant is read in few frames, until it first changes."""
@@ -117,35 +114,33 @@ class Variables:
             return self._lively
         for table in list(self.tables.values())[count:]:
             (self._constants if _looks_constant(table) else self._lively).append(table)
-        self._lively += [table for table in self._constants if table.key in self._has_changed]
-        self._constants = [t for t in self._constants if t.key not in self._has_changed]
+        self._lively += [table for table in self._constants if table.key in self.has_changed]
+        self._constants = [t for t in self._constants if t.key not in self.has_changed]
         return self.tables.values()
 
-    def write(self, key: str, row: int, column: str, value: float) -> None:
-        """A variable that the game no longer has is left out. Carom sees that in the frames."""
-        if key not in self.tables:
-            return
-        table = self.tables[key]
-        running = self._frames.get(key.partition(":")[0])
+    def write(self, table: str, row: int, column: str, value: float) -> None:
+        """Set one number. One that the game lacks is left out; Carom sees that in the frames."""
         try:
-            table.update(self.scopes)
-            old = table.rows[row][table.columns.index(column)]
+            own = self.tables[table]
+            own.update(self.scopes)
+            old = own.rows[row][own.columns.index(column)]
             if old == value:
                 return
             is_whole = type(old) is int and value == int(value)
-            table.write(self.scopes, row, column, int(value) if is_whole else value)
+            own.write(self.scopes, row, column, int(value) if is_whole else value)
         except Exception:
             return
-        if running and sys.version_info < (3, 13):  # f_locals is only a copy
-            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(running), ctypes.c_int(0))
+        running = self._frames.get(table.partition(":")[0])
+        if running:
+            store_locals(running)
 
 
 def _looks_constant(table: Table) -> bool:
     """A picture, an enumeration, a sprite's list of its groups, or a tuple named in capitals."""
-    if table.of == "Surface":
+    if table.facts.get("holds") == "picture" and table.kind != "drawn":
         return not table.key.endswith(".image")
     is_enumeration = "._sort_order_" in table.columns or "._value_" in table.columns
-    is_named_so = table.of == "tuple" and _CONSTANT.search(table.key)
+    is_named_so = table.facts.get("class_name") == "tuple" and _CONSTANT.search(table.key)
     return bool(is_enumeration or is_named_so or "._Sprite__g[" in table.key)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,6 +14,10 @@ from ...wrapping import Builtin, ignore
 from .drawing import Drawing
 from .frame_boundaries import boundaries_of
 from .input import Input
+from .rewinding import add_types
+
+_ZERO_STATE = ("clock", "keyboard", "animation")
+"""The modules in which Pygame Zero keeps a part of a game's state."""
 
 
 def adapt(session: Session, module: Any) -> None:
@@ -21,10 +26,14 @@ def adapt(session: Session, module: Any) -> None:
         return
     if module.__name__ == "pgzero.screen":
         _skip_painting(session, module.SurfacePainter)
+        session.rewinder.keep(*(vars(import_module(f"pgzero.{name}")) for name in _ZERO_STATE))
         return
     player = Input(session, module)
     player.install()
-    _adapt_display(session, module, Drawing(session, module), player)
+    drawing = Drawing(session, module)
+    add_types(session.rewinder, module, drawing)
+    session.rewinder.keep(player, boundaries_of(session))
+    _adapt_display(session, module, drawing, player)
     _adapt_time(session, module)
     _adapt_sound(session, module)
     if not session.by_hand:
@@ -46,7 +55,7 @@ def _guard_pictures(guard: FileGuard, image: Any) -> None:
 
 def _skip_painting(session: Session, painter: Any) -> None:
     """Where nothing shows and nothing that is drawn is read. It takes most of a replay's time."""
-    tables = session.job.get("tables")
+    tables = session.wanted_tables
     if tables is None or any(key.startswith("drawn:") for key in tables):
         return
 
@@ -93,7 +102,7 @@ def _adapt_display(session: Session, pygame: Any, drawing: Drawing, player: Inpu
         else:
             # A full-screen game keeps the size that it had.
             surface = set_mode(tape.state("window", lambda: None) or size)
-        session.open_window("pygame", [0, 0, *surface.get_size()], False)
+        session.open_window([0, 0, *surface.get_size()], False)
         return surface
 
     def screen_info() -> Any:
@@ -190,7 +199,7 @@ def _adapt_sound(session: Session, pygame: Any) -> None:
     if session.by_hand:
         return
 
-    # Playing takes a lock that the mixer's thread may hold, and a forked copy has no such thread.
+    # Nobody listens, and a sound that plays takes time and a channel.
     class Sound(mixer.Sound):  # type: ignore[misc,name-defined]
         def play(self, *args: Any, **options: Any) -> Any:
             return mixer.Channel(0)

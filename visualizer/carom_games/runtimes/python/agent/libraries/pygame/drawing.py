@@ -9,6 +9,7 @@ import gc
 import importlib
 import linecache
 import os
+import re
 import sys
 from types import FrameType
 from typing import Any, Callable
@@ -24,6 +25,7 @@ _MOST_SITES = 200
 _THICK = 4
 """Pixels. A line as thick as this may be a paddle or a wall."""
 _ZERO_SCREEN = os.path.join("pgzero", "screen.py")
+_TEXT = re.compile(r"render\(|(?i:text)")
 _DRAWS = ("blit", "blits", "fill", "rect", "circle", "ellipse", "polygon", "line", "lines", "arc")
 _READS = ("get_at", "surfarray", "PixelArray", "get_clip", "set_clip", "get_buffer", "get_view")
 
@@ -87,11 +89,11 @@ def _replace_method(kind: type, name: str, function: Any) -> None:
 class _Site:
     """A call in the game's code, as reached from one caller."""
 
-    __slots__ = ("frame", "is_repeated", "rows")
+    __slots__ = ("frame", "is_on_field", "is_repeated", "rows")
 
-    def __init__(self, rows: list[Row] | None) -> None:
-        self.rows = rows
-        """None if it draws on something too small to be the field."""
+    def __init__(self, is_on_field: bool, rows: list[Row] | None) -> None:
+        self.is_on_field, self.rows = is_on_field, rows
+        """None if nobody reads what it draws."""
         self.frame = -2
         self.is_repeated = False
         """It draws a large surface anew in each frame. Any other may be kept, as for a mask."""
@@ -124,6 +126,7 @@ class Drawing:
         for name in ("scale", "smoothscale") if self._may_skip else ():
             setattr(pygame.transform, name, self._scaling(getattr(pygame.transform, name)))
         session.take_picture = self._picture
+        session.rewinder.add_parts(self._save_rows)
 
     def _note_methods(self, surface: Any) -> None:
         def filling(target: Any, *args: Any, **options: Any) -> Any:
@@ -172,11 +175,12 @@ class Drawing:
                 key = id(frame.f_code), frame.f_lasti, id(back.f_code), back.f_lasti
                 site = sites.get(key)
                 if site is None:
-                    site = sites[key] = _Site(self._rows_of(frame, shape, surface.get_size()))
-                if site.rows is not None:
+                    site = sites[key] = self._new_site(frame, shape, surface.get_size())
+                if self._is_skipping and site.is_on_field:
                     if site.frame != session.frame:
                         site.begin_frame(session.frame, surface)
                     is_needed = not (site.is_repeated or surface is self._screen)
+                if site.rows is not None:
                     row = place(*args, **options)
                     # A game may hide a broken brick by drawing it in the background's colour.
                     is_plain = args and type(args[0]) in (tuple, str)
@@ -184,7 +188,7 @@ class Drawing:
                         site.rows.append(row)
             except Exception:  # a form of arguments that is not known here
                 pass
-            return real(surface, *args, **options) if is_needed or not self._is_skipping else None
+            return real(surface, *args, **options) if is_needed else None
 
         return draw
 
@@ -204,30 +208,39 @@ class Drawing:
 
         return scale
 
-    def _rows_of(self, frame: FrameType, shape: str, size: tuple[int, int]) -> list[Row] | None:
+    def _new_site(self, frame: FrameType, shape: str, size: tuple[int, int]) -> _Site:
         """The key is the text of the line and of its caller, which an edit elsewhere keeps."""
+        if min(size) < _SMALLEST_FIELD:
+            return _Site(False, None)
         lines = [
             linecache.getline(f.f_code.co_filename, f.f_lineno).strip()
             for f in (frame, frame.f_back)
             if f and is_own(f.f_code.co_filename)
         ]
-        key = f"drawn:{shape} {' < '.join(lines)}"
-        if min(size) < _SMALLEST_FIELD:
-            return None
-        if key not in self._by_key and len(self._by_key) < _MOST_SITES:
+        key, session = f"drawn:{shape} {' < '.join(lines)}", self._session
+        is_wanted = session.wanted_tables is None or key in session.wanted_tables
+        if is_wanted and key not in session.variables.tables and len(self._by_key) < _MOST_SITES:
             rows = self._by_key[key] = []
-            name = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
-            of, columns = f"{shape} {size[0]} {size[1]}", (".x", ".y", ".w", ".h")
-            # A shape may be drawn twice, as for its outline.
-            self._session.variables.tables[key] = Given(
-                key, name, "drawn", of, columns, lambda: list(dict.fromkeys(rows))
+            session.variables.tables[key] = Given(
+                key,
+                f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}",
+                "drawn",
+                (".x", ".y", ".w", ".h"),
+                lambda: list(dict.fromkeys(rows)),  # a shape may be drawn again, for its outline
+                holds="text" if shape == "picture" and _TEXT.search(key) else shape,
+                canvas=size,
+                words=re.sub(r"screen|draw\.line", "", lines[0]).replace(".render(", " text "),
             )
-        return self._by_key.get(key)
+        return _Site(True, self._by_key.get(key))
 
     def begin_frame(self, draws_parts: bool) -> None:
         """With no window, drawing is skipped where the game cannot tell. It takes most time."""
-        for rows in self._by_key.values():
+        for key, rows in list(self._by_key.items()):
             rows.clear()
+            if self._session.variables.tables[key].is_dropped:
+                del self._by_key[key]
+                for site in self._sites.values():
+                    site.rows = None if site.rows is rows else site.rows
         if not (self._may_skip or self._is_skipping):
             return
         files = self._session.variables.files
@@ -235,11 +248,25 @@ class Drawing:
             self._checked.add(name)
             source = "".join(linecache.getlines(files[name]))
             self._may_skip &= not depends_on_drawing(source)
-        self._may_skip &= not (draws_parts and self._session.job.get("hold") is not None)
+        self._may_skip &= not (draws_parts and self._session.may_rewind)
         self._is_skipping = self._may_skip and not self._session.wants_picture
         self._screen = screen = self._pygame.display.get_surface()
         if screen:
             screen.set_clip((0, 0, 1, 1) if self._is_skipping else None)
+
+    def _save_rows(self) -> Callable[[], None]:
+        saved = {key: rows[:] for key, rows in self._by_key.items()}
+
+        def restore() -> None:
+            for key, rows in self._by_key.items():
+                rows[:] = saved.get(key, ())
+
+        return restore
+
+    def keeps_pixels_of(self, surface: Any) -> bool:
+        """Must a rewind put its pixels back? A large one is drawn anew for each picture."""
+        is_large = min(surface.get_size()) >= _SMALLEST_SKIPPED
+        return not (is_large and self._is_skipping) and surface.get_parent() is None
 
     def _picture(self) -> tuple[int, int, bytes] | None:
         screen = self._pygame.display.get_surface()

@@ -136,7 +136,6 @@ def _adapt_window(session: Session, module: Any) -> None:
             callbacks.inputs.append((event, [*new.mouse, module.mouse.LEFT, 0]))
 
     dispatcher.dispatch_event, session.on_controls = dispatching, make_inputs
-    session.may_fork = False
     if not session.by_hand:
         window = module.Window
         window.set_visible = window.activate = window.flip = module.BaseWindow.clear = ignore
@@ -155,7 +154,7 @@ def _adapt_app(session: Session, app: Any) -> None:
     def running(loop: Any, *args: Any, **options: Any) -> None:
         window = next(iter(app.windows), None)
         if window:
-            session.open_window("pyglet", [0, 0, window.width, window.height], True)
+            session.open_window([0, 0, window.width, window.height], True)
             callbacks.keep_owner(window.get_size)
         if session.by_hand or window is None:
             run(loop, *args, **options)

@@ -122,7 +122,6 @@ def _adapt_loop(session: Session, tk: Any) -> None:
     misc.update, misc.update_idletasks, misc.mainloop = updating, tidying, looping
     tk.Tk.__init__, tk.Tk.destroy, tk.Tk.report_callback_exception = starting, destroying, reporting
     callbacks.guarded = guarded
-    session.may_fork = False
     if session.by_hand:
         return
 

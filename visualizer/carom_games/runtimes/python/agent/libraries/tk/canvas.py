@@ -74,7 +74,7 @@ def adapt_canvas(session: Session, tk: Any) -> None:
         if not hasattr(canvas, "_carom_items"):
             canvas._carom_items = {}
             if kind != "turtle":
-                session.open_window("tkinter", [0, 0, *_size(canvas)], False)
+                session.open_window([0, 0, *_size(canvas)], False)
         item = Item(number)
         item._canvas, item._kind = canvas, kind
         shape, tag = "round" if kind == "oval" else "box", _first_tag(options)
@@ -102,7 +102,8 @@ class _Items(Table):
     """Those that one line made, or that share a tag."""
 
     def __init__(self, key: str, name: str, shape: str, items: list[Item]) -> None:
-        super().__init__(key, name, "drawn", shape)
+        words = key.partition(" ")[2]
+        super().__init__(key, name, "drawn", holds=shape, words=words, can_move=True)
         self.columns, self._items = [".x", ".y", ".w", ".h"], items
 
     def fetch(self, scopes: dict[str, Any]) -> list[Row]:

@@ -80,7 +80,7 @@ def adapt(session: Session, module: Any) -> None:
     def placing(root: Any, width: float, height: float, *place: Any) -> None:
         width, height = session.tape.state("window", lambda: [int(width), int(height)])
         set_geometry(root, width, height, *place)
-        session.open_window("turtle", [-width / 2, -height / 2, width, height], True)
+        session.open_window([-width / 2, -height / 2, width, height], True)
 
     screen.update, turtle._goto, module._Root.set_geometry = updating, going, placing
     module.TurtleScreenBase.mainloop = lambda self: self.cv.winfo_toplevel().mainloop()

@@ -3,13 +3,13 @@
 It keeps the velocity that the game gave it, so the shot is one that a player could have made.
 """
 
-from __future__ import annotations
-
 import random
-from typing import Any
+from collections.abc import Sequence
 
-from .autopilot import Player, boxes
-from .values.tables import Table
+from carom_games.autopilot.boxes import Tables, boxes
+from carom_games.autopilot.plan import PlayPlan
+from carom_games.autopilot.player import Player
+from carom_games.protocol import Write
 
 _DELAY = 4
 """Frames after the bounce, so that the bounce itself is judged."""
@@ -17,26 +17,28 @@ _TRIES = 20
 
 
 class Aim:
-    def __init__(self, plan: dict[str, Any], tables: dict[str, Table], seed: int) -> None:
+    def __init__(self, plan: PlayPlan, tables: Tables, player: Player, seed: int) -> None:
+        self._player = player
         self._plan, self._tables, self._random = plan, tables, random.Random(seed)
         self._countdown = -1
 
-    def writes(self, player: Player, window: list[float]) -> list[list[Any]]:
-        """What to write in this frame, as [table, row, column, value]."""
-        self._countdown = _DELAY if player.has_left_paddle else self._countdown - 1
-        if self._countdown or not self._plan["paddles"] or self._random.random() < 0.25:
+    def moves(self, window: Sequence[float]) -> list[Write]:
+        """Say what to write at the end of the next frame."""
+        self._countdown = _DELAY if self._player.has_left_paddle else self._countdown - 1
+        if self._countdown or not self._plan.controls or self._random.random() < 0.25:
             return []
-        axis, tables = self._plan["paddles"][0]["axis"], self._tables
-        shift = self._shift(axis, player.velocity, window)
-        return [
-            [key, 0, column, tables[key].rows[0][tables[key].columns.index(column)] + shift]
-            for key, column in (self._plan["position"][axis] if shift else ())
-            if key in tables and tables[key].rows and column in tables[key].columns
-        ]
+        axis, moves = self._plan.controls[0].axis, []
+        shift = self._shift(axis, self._player.velocity, window)
+        for key, column in self._plan.layout.balls[0].places[axis] if shift else ():
+            table = self._tables.get(key)
+            if table and table.rows and column in table.info.columns:
+                value = table.rows[0][table.info.columns.index(column)]
+                moves += [] if value is None else [Write(key, 0, column, value + shift)]
+        return moves
 
-    def _shift(self, axis: int, velocity: tuple[float, float], window: list[float]) -> int:
-        balls = boxes(self._tables, self._plan["balls"][0])
-        blocks = [box for body in self._plan["blocks"] for box in boxes(self._tables, body)]
+    def _shift(self, axis: int, velocity: tuple[float, float], window: Sequence[float]) -> int:
+        balls = boxes(self._tables, self._plan.layout.balls[0].body)
+        blocks = [box for body in self._plan.layout.blocks for box in boxes(self._tables, body)]
         across, chance = 1 - axis, self._random
         if not (balls and blocks and velocity[across]):
             return 0

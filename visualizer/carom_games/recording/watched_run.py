@@ -1,0 +1,109 @@
+"""A watched run: what is needed, beside a recording, to replay it and to show its lines."""
+
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec import Struct
+
+from carom.files import disk
+from carom.referee import Finding
+from carom.run.game_log import Floats
+from carom.wording import listed
+from carom_games.capture import Capture, Play
+from carom_games.game import Game
+from carom_games.layout import Layout
+from carom_games.recording.log_lines import values_of
+from carom_games.runtimes import find_game
+
+ARGUMENTS, TYPED, FILES = "its arguments", "what was typed", "the files that it saved"
+
+
+class CodeLine(Struct, frozen=True):
+    """A line at fault."""
+
+    file: str
+    line: int
+    text: str
+    values: dict[str, str]
+    why: str
+    frame: int
+    place: int
+    """Among the lines that ran in that frame."""
+    rest: tuple[str, ...] = ()
+    """The other lines of a statement that has several."""
+
+
+FaultKey = tuple[str, int, int]
+Code = dict[FaultKey, list[CodeLine]]
+
+
+def key_of(fault: Finding) -> FaultKey:
+    return fault.kind, fault.frame, fault.ball
+
+
+@dataclass
+class WatchedRun:
+    game: Game
+    """Its files may be gone. `game_to_replay` checks it."""
+    layout: Layout
+    by_hand: bool
+    plays: list[Play]
+    values: Floats
+    """By frame, each of the layout's `refs`, and row."""
+    code: Code = field(default_factory=dict)
+    lacks: tuple[str, ...] = ()
+    """What was private to the person who recorded it, and is not on this machine."""
+    header: bytes = b""
+    """The first line of its file, if it was read from one."""
+
+    @classmethod
+    def of(cls, game: Game, layout: Layout, capture: Capture, by_hand: bool) -> "WatchedRun":
+        plays = [play.copy() for play in capture.plays]
+        return cls(game, layout, by_hand, plays, values_of(capture, layout))
+
+    def play_of(self, frame: int) -> Play:
+        return next(play for play in reversed(self.plays) if play.first_frame <= frame)
+
+    def end_of(self, play: Play) -> int:
+        """Give its last frame."""
+        later = (other.first_frame for other in self.plays if other.first_frame > play.first_frame)
+        return next(later, len(self.values)) - 1
+
+    def game_to_replay(
+        self,
+        file: disk.PathLike | None = None,
+        program: str | None = None,
+        args: Sequence[str] = (),
+    ) -> Game:
+        """Check `file`, and give it the recorded options in place of any that are left out."""
+        old = self.game
+        game = find_game(
+            file or old.file, args or old.args, program or old.runtime.program, old.hints
+        )
+        folder = folder_for(game.file, old.file, old.folder)
+        return dataclasses.replace(game, folder=folder, typed_as=str(game.file))
+
+    def lacking_for(self, game: Game) -> list[str]:
+        return [what for what in self.lacks if not (what == ARGUMENTS and game.args)]
+
+    def describe_lack(self, game: Game) -> str:
+        """Say what a replay on this game lacks. Empty if it lacks nothing."""
+        lacking = self.lacking_for(game)
+        advice = ". Give the arguments after --" if ARGUMENTS in lacking else ""
+        return (
+            f"the replay of {game.name} lacks {listed(lacking)}, which Carom takes only from "
+            f"a run that you recorded on this machine{advice}"
+            if lacking
+            else ""
+        )
+
+
+def folder_for(file: Path, old_file: Path, old_folder: Path) -> Path:
+    """Find where to run `file` from, if it is `old_file` or a copy, which ran in `old_folder`."""
+    if old_file.is_relative_to(old_folder):
+        below = old_file.parent.relative_to(old_folder).parts
+        if not below or file.parent.parts[-len(below) :] == below:
+            return file.parents[len(below)]
+    return old_folder if old_folder.is_dir() else Path.cwd()

@@ -1,0 +1,54 @@
+"""Say how to save and restore pygame's objects that are written in C."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from ...rewind.rewinder import Rewinder
+from ...rewind.snapshot import Undo
+from .drawing import Drawing
+
+_SHAPES = {"Circle": ("x", "y", "r"), "Line": ("a", "b")}
+
+
+def add_types(rewinder: Rewinder, pygame: Any, drawing: Drawing) -> None:
+    def save_numbers(kind: Any, value: Any) -> Undo:
+        return partial(kind.update, value, tuple(value))
+
+    def save_pixels(surface: Any) -> Undo | None:
+        if not drawing.keeps_pixels_of(surface):
+            return None
+        pixels, alpha = surface.get_buffer().raw, surface.get_alpha()
+
+        def undo() -> None:
+            surface.get_buffer().write(pixels)
+            if surface.get_alpha() != alpha:
+                surface.set_alpha(alpha)
+
+        return undo
+
+    def save_mask(mask: Any) -> Undo:
+        saved = mask.copy()
+        return lambda: (mask.clear(), mask.draw(saved, (0, 0)))
+
+    def save_shape(names: tuple[str, ...], shape: Any) -> Undo:
+        return partial(shape.update, *(getattr(shape, name) for name in names))
+
+    for name in ("Rect", "FRect", "Vector2", "Vector3", "Color"):
+        if hasattr(pygame, name):
+            rewinder.add_type(getattr(pygame, name), partial(save_numbers, getattr(pygame, name)))
+    for name, fields in _SHAPES.items():
+        if kind := getattr(getattr(pygame, "geometry", None), name, None):
+            rewinder.add_type(kind, partial(save_shape, fields))
+    rewinder.add_type(pygame.Surface, save_pixels)
+    rewinder.add_type(pygame.mask.Mask, save_mask)
+    rewinder.add_parts(lambda: _of_screen(pygame, save_pixels))
+    rewinder.skip(Drawing)
+    rewinder.trust("pygame")
+
+
+def _of_screen(pygame: Any, save_pixels: Any) -> Undo:
+    """A game need not hold its screen in a variable."""
+    screen = pygame.display.get_surface()
+    return (screen and save_pixels(screen)) or (lambda: None)

@@ -1,0 +1,92 @@
+"""Keep the game's snapshots, and what the adapters have said about their libraries' state."""
+
+from __future__ import annotations
+
+import random
+import sys
+from typing import Any, Callable
+
+from ..own_code import is_own_module
+from .snapshot import CannotRewind, Rules, Snapshot, Undo
+from .stack import Stack
+
+
+class Rewinder:
+    def __init__(self) -> None:
+        self._rules = Rules()
+        self._roots: list[Any] = [random._inst]
+        self._parts: list[Callable[[], Undo]] = [_save_modules, _save_numpy_seed]
+        self._saved: dict[int, tuple[Stack, Snapshot, list[Undo]]] = {}
+
+    def keep(self, *roots: Any) -> None:
+        """Rewind these too, and all that they hold. For a module, give its `vars`."""
+        self._roots += roots
+
+    def add_parts(self, *savers: Callable[[], Undo]) -> None:
+        """Call each at a snapshot, and what it returns at a rewind.
+
+        Either may raise `CannotRewind`. The parts are put back before the game's objects are.
+        """
+        self._parts += savers
+
+    def add_type(self, kind: type, save: Callable[[Any], Undo | None]) -> None:
+        """Say how to save an object of a type that is written in C, or of a subclass of it."""
+        self._rules.savers[kind] = save
+
+    def skip(self, *kinds: type) -> None:
+        """Leave the objects of these classes as they are, with all that only they hold."""
+        self._rules.skipped += kinds
+
+    def trust(self, *packages: str) -> None:
+        """Say that play depends on no state in these packages' other C types, such as fonts."""
+        self._rules.trusted.update(packages)
+
+    def take_snapshot(self, number: int) -> None:
+        self._saved.pop(number, None)
+        stack = Stack(sys._getframe(2))
+        snapshot = Snapshot(self._rules)
+        own = [module for module in list(sys.modules.values()) if is_own_module(module)]
+        snapshot.add([*own, *stack.values(of_game=True)], is_games=True)
+        snapshot.add([*self._roots, *stack.values(of_game=False)], is_games=False)
+        self._saved[number] = stack, snapshot, [save() for save in self._parts]
+
+    def rewind(self, number: int) -> None:
+        """Go back. After `CannotRewind` the game may be half rewound, and is of no more use."""
+        stack, snapshot, parts = self._saved[number]
+        stack.restore(sys._getframe(2))
+        try:
+            for undo in parts:
+                undo()
+            snapshot.restore()
+        except CannotRewind:
+            raise
+        except Exception as error:  # such as an array that was resized
+            raise CannotRewind(f"an object cannot be put back: {error}") from None
+
+
+def _save_modules() -> Undo:
+    """A module of the game's that is imported later must run again after a rewind."""
+    names = set(sys.modules)
+
+    def undo() -> None:
+        if len(sys.modules) != len(names):
+            for name in sys.modules.keys() - names:
+                if is_own_module(sys.modules[name]):
+                    del sys.modules[name]
+                else:
+                    names.add(name)
+
+    return undo
+
+
+def _save_numpy_seed() -> Undo:
+    numpy: Any = sys.modules.get("numpy.random")
+    if numpy is None:
+        return _refuse_if_imported
+    state = numpy.get_state()
+    return lambda: numpy.set_state(state)
+
+
+def _refuse_if_imported() -> None:
+    if "numpy.random" in sys.modules:
+        raise CannotRewind("it has begun to use numpy's random numbers")

@@ -1,0 +1,282 @@
+"""Copy every object that can be reached from some roots, and write the copies back."""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import gc
+import sys
+from array import array
+from collections import OrderedDict, deque
+from enum import Enum
+from functools import partial
+from operator import length_hint
+from random import Random
+from types import (
+    CellType,
+    CodeType,
+    FrameType,
+    FunctionType,
+    GeneratorType,
+    MemberDescriptorType,
+    ModuleType,
+    TracebackType,
+)
+from typing import Any, Callable, Iterable
+
+from ..own_code import is_own_class, is_own_module, store_locals
+
+Undo = Callable[[], object]
+SKIPPED_PACKAGES = frozenset(("asyncio", "_asyncio", "concurrent", "logging", "threading"))
+_TRUSTED = """builtins _abc _contextvars _io _socket _sre _struct _thread collections datetime
+decimal _collections functools numpy operator os posix re sqlite3 time types typing weakref _weakref"""
+_HOLDERS = ("builtins", "collections", "functools", "types")
+"""What the game puts in these packages' objects is still the game's."""
+_ATOMS = frozenset((int, float, bool, str, bytes, complex, type(None), range, CodeType))
+_ABSENT = object()
+_HEAP_TYPE = 1 << 9
+_POINTER = tuple.__itemsize__
+
+
+class CannotRewind(Exception):
+    """The message completes "The game cannot be rewound, because …"."""
+
+
+class LeftLoop(CannotRewind):
+    pass
+
+
+class Rules:
+    """What is known of types that are written in C. `Rewinder` explains the fields."""
+
+    def __init__(self) -> None:
+        self.savers: dict[type, Callable[[Any], Undo | None]] = {
+            OrderedDict: partial(_save_items, OrderedDict, OrderedDict.items, OrderedDict.update),
+            deque: partial(_save_items, deque, deque.__iter__, deque.extend),
+            set: _save_set,
+            bytearray: _save_slice,
+            array: _save_slice,
+            CellType: _save_cell,
+            Random.__mro__[1]: _save_random,
+        }
+        self.skipped: list[type] = [FrameType, TracebackType, Enum]
+        self.trusted = set(_TRUSTED.split())
+
+
+class Snapshot:
+    def __init__(self, rules: Rules) -> None:
+        self._rules, self._skipped = rules, tuple(rules.skipped)
+        self._seen: dict[int, Any] = {id(one): one for one in (sys.modules, vars(builtins))}
+        # Dicts and lists are most of a game, so they have loops of their own.
+        self._dicts: list[tuple[dict[Any, Any], dict[Any, Any], list[Any]]] = []
+        self._lists: list[tuple[list[Any], list[Any]]] = []
+        self._others: list[Undo] = []
+        self._layouts: dict[type, tuple[type, list[Any]]] = {}
+
+    def add(self, roots: Iterable[Any], is_games: bool) -> None:
+        """Save the roots and all that they hold.
+
+        An object with state that cannot be saved is refused if the game holds it. One inside a
+        library's object is left to Carom's check of the rewind.
+        """
+        waiting = deque((root, is_games) for root in roots)
+        while waiting:
+            value, is_games = waiting.popleft()
+            kind = type(value)
+            if kind in _ATOMS or id(value) in self._seen:
+                continue
+            self._seen[id(value)] = value
+            if issubclass(kind, self._skipped) or _package(kind) in SKIPPED_PACKAGES:
+                continue
+            is_inside_games = is_own_class(kind) or (is_games and _package(kind) in _HOLDERS)
+            inner = [(part, is_inside_games) for part in self._save(value, kind, is_games)]
+            # What the game holds comes first, since a library's object may hold it too.
+            (waiting.extendleft if is_inside_games else waiting.extend)(inner)
+
+    def restore(self) -> None:
+        for undo in self._others:
+            undo()
+        update, put, whole = dict.update, list.__setitem__, slice(None)
+        for target, saved, keys in self._dicts:
+            update(target, saved)
+            if [*dict.keys(target)] != keys:  # their order counts, as in a group of sprites
+                dict.clear(target)
+                update(target, saved)
+        for items, copy in self._lists:
+            put(items, whole, copy)
+
+    def _save(self, value: Any, kind: type, is_games: bool) -> list[Any]:
+        """Save one object, and list those that it holds."""
+        if kind is ModuleType:
+            return [vars(value)] if is_own_module(value) else []
+        if issubclass(kind, type):
+            return self._save_class(value) if is_own_class(value) else []
+        if kind is FunctionType:
+            closure = value.__closure__ or ()
+            return [*closure, value.__defaults__, value.__kwdefaults__, value.__dict__]
+        if kind is GeneratorType:
+            return self._save_generator(value)
+        base, slots = self._layouts.get(kind) or self._layouts.setdefault(kind, _layout(kind))
+        inner = self._save_base(value, base, is_games)
+        for slot in slots:
+            inner.append(saved := _read_slot(slot, value))
+            self._others.append(partial(_write_slot, slot, value, saved))
+        inner.append(kind)
+        if kind.__dictoffset__:
+            with contextlib.suppress(AttributeError):
+                inner.append(object.__getattribute__(value, "__dict__"))
+        return inner
+
+    def _save_base(self, value: Any, base: type, is_games: bool) -> list[Any]:
+        """Save the part of an object that is written in C."""
+        if base is object:
+            return []
+        save = next(filter(None, map(self._rules.savers.get, base.__mro__)), None)
+        undo = None
+        if save:
+            undo = save(value)
+        elif issubclass(base, dict):
+            saved = dict(dict.items(value))
+            self._dicts.append((value, saved, list(saved)))
+            return [*saved, *(v for k, v in saved.items() if not _is_pythons_own(k))]
+        elif base is list:
+            self._lists.append((value, list.copy(value)))
+        elif _package(base) == "numpy":
+            undo = _save_numpy(value)
+            if getattr(value, "dtype", None) == "O" and hasattr(value, "flat"):
+                self._others += filter(None, [undo])
+                return list(value.flat)
+        elif hasattr(base, "__next__") and not hasattr(base, "name"):  # and so is no file
+            undo = _watch_iterator(value, is_games)
+        elif is_games and _package(base) not in self._rules.trusted:
+            raise CannotRewind(f"it holds a {base.__name__}, whose state cannot be saved")
+        self._others += filter(None, [undo])
+        return gc.get_referents(value)
+
+    def _save_class(self, kind: type) -> list[Any]:
+        saved = {name: value for name, value in vars(kind).items() if not _is_pythons_own(name)}
+        self._others.append(partial(_restore_class, kind, saved, set(vars(kind))))
+        methods = (value for value in vars(kind).values() if type(value) is FunctionType)
+        return [*saved.values(), *methods, *kind.__bases__]
+
+    def _save_generator(self, generator: Any) -> list[Any]:
+        frame = generator.gi_frame
+        if frame is None or generator.gi_running:  # it has ended, or is on the stack
+            return []
+        place, variables = frame.f_lasti, dict(frame.f_locals)
+
+        def undo() -> None:
+            if generator.gi_frame is None or frame.f_lasti != place:
+                raise CannotRewind(f"the generator {generator.__name__} has gone on")
+            restore_locals(frame, variables)
+
+        self._others.append(undo)
+        of_loops = (one for one in gc.get_referents(generator, frame) if hasattr(one, "__next__"))
+        return [*variables.values(), *of_loops]
+
+
+def restore_locals(frame: FrameType, saved: dict[str, Any]) -> None:
+    variables = frame.f_locals
+    if type(variables) is dict:  # from Python 3.13 on, a local cannot be unbound
+        variables.clear()
+    variables.update(saved)
+    store_locals(frame, deletes=True)
+
+
+def _is_pythons_own(name: object) -> bool:
+    return type(name) is str and name.startswith("__") and name.endswith("__")
+
+
+def _package(kind: type) -> str:
+    return str(kind.__module__).partition(".")[0]
+
+
+def _layout(kind: type) -> tuple[type, list[Any]]:
+    """Find the nearest base class that has state of its own in C, and the slots added to that."""
+    slots: list[Any] = []
+    while kind.__base__ and kind.__flags__ & _HEAP_TYPE:
+        own = vars(kind)
+        members = [one for one in own.values() if type(one) is MemberDescriptorType]
+        members = members if "__slots__" in own else []
+        room = len(members) + ("__dict__" in own) + ("__weakref__" in own)
+        if kind.__basicsize__ - kind.__base__.__basicsize__ > room * _POINTER:
+            break
+        slots += members
+        kind = kind.__base__
+    return kind, slots
+
+
+def _read_slot(slot: Any, owner: Any) -> Any:
+    try:
+        return slot.__get__(owner)
+    except AttributeError:
+        return _ABSENT
+
+
+def _write_slot(slot: Any, owner: Any, value: Any) -> None:
+    if value is not _ABSENT:
+        slot.__set__(owner, value)
+    elif _read_slot(slot, owner) is not _ABSENT:
+        slot.__delete__(owner)
+
+
+def _restore_class(kind: type, saved: dict[str, Any], names: set[str]) -> None:
+    own = vars(kind)
+    for name in own.keys() - names:
+        type.__delattr__(kind, name)
+    for name, value in saved.items():
+        if own.get(name, _ABSENT) is not value:
+            type.__setattr__(kind, name, value)
+
+
+def _save_items(kind: Any, read: Any, fill: Any, value: Any) -> Undo:
+    items = list(read(value))
+    return lambda: (kind.clear(value), fill(value, items))
+
+
+def _save_set(value: set[Any]) -> Undo:
+    """An unchanged set is left alone, since filling it again may change its order."""
+    saved = set.copy(value)
+    return lambda: set.__eq__(value, saved) or (set.clear(value), set.update(value, saved))
+
+
+def _save_slice(value: Any) -> Undo:
+    return partial(value.__setitem__, slice(None), value[:])
+
+
+def _save_cell(cell: CellType) -> Undo | None:
+    try:
+        return partial(setattr, cell, "cell_contents", cell.cell_contents)
+    except ValueError:  # it is empty, and so is assigned before it is read
+        return None
+
+
+def _save_random(value: Random) -> Undo:
+    base: Any = Random.__mro__[1]
+    return partial(base.setstate, value, base.getstate(value))
+
+
+def _save_numpy(value: Any) -> Undo | None:
+    """Save an array or a source of random numbers. numpy's other objects do not change."""
+    if hasattr(value, "set_state"):
+        return partial(value.set_state, value.get_state(legacy=False))
+    if hasattr(value, "random_raw"):
+        return partial(setattr, value, "state", value.state)
+    if hasattr(value, "bit_generator"):
+        return _save_numpy(value.bit_generator)
+    if hasattr(type(value), "__array_finalize__") and value.flags.writeable:
+        return partial(value.__setitem__, ..., value.copy())
+    return None
+
+
+def _watch_iterator(iterator: Any, is_games: bool) -> Undo | None:
+    """An iterator cannot be put back, so a rewind holds only while it has not been used."""
+    left, refusal = length_hint(iterator, -1), f"it uses a {type(iterator).__name__} object"
+    if left < 0 and is_games:
+        raise CannotRewind(refusal)
+
+    def undo() -> None:
+        if length_hint(iterator, -1) != left:
+            raise CannotRewind(refusal)
+
+    return undo if left >= 0 else None

@@ -1,0 +1,70 @@
+"""Find the Python that is to run a game."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+from carom.errors import CaromError
+
+
+def default_python() -> str:
+    """Give the Python of the activated environment, or else Carom's own."""
+    on_path = Path(shutil.which("python") or "").absolute().parent.parent
+    # An environment may be activated by PATH alone. Conda's base often lies under another.
+    environments = (
+        os.getenv("VIRTUAL_ENV"),
+        str(on_path) if shutil.which("python") and (on_path / "pyvenv.cfg").is_file() else None,
+        os.getenv("CONDA_PREFIX"),
+    )
+    for folder in filter(None, environments):
+        if found := _python_in(Path(folder)):
+            return sys.executable if os.path.samefile(folder, sys.prefix) else found
+    return sys.executable
+
+
+def find_python(name: str | None) -> str:
+    """Check a command, a path, or the folder of an environment. With None, check the default."""
+    path = os.path.expanduser(name or default_python())
+    source = f"--python {name}" if name else f"the activated environment has {path}"
+    found = _python_in(Path(path)) or shutil.which(path)
+    if found is None:
+        raise CaromError(f"{source}: there is no such program, or it cannot be run")
+    found = os.path.abspath(found)  # not resolved, since a link's own place picks the environment
+    try:
+        version = version_of(found)
+    except OSError as error:
+        cause = (error.strerror or str(error)).lower()
+        raise CaromError(f"{source}: it cannot be run: {cause}") from None
+    if version is None:
+        raise CaromError(
+            f"{source}: this is not a Python that runs. "
+            "Give --python the program, or its environment's folder"
+        )
+    if version < (3, 8):
+        raise CaromError(
+            f"{source}: this is Python {version[0]}.{version[1]}, "
+            "and Carom watches games in 3.8 or later. Name one with --python PATH"
+        )
+    return found
+
+
+@cache
+def version_of(python: str) -> tuple[int, int] | None:
+    if python == sys.executable:
+        return sys.version_info[:2]
+    command = [python, "-c", "import sys; print('Python %d.%d' % sys.version_info[:2])"]
+    try:
+        said = subprocess.run(command, input=b"", capture_output=True, timeout=30).stdout
+    except subprocess.TimeoutExpired:
+        return None
+    version = re.search(rb"^Python (\d+)\.(\d+)", said, re.M)
+    return (int(version[1]), int(version[2])) if version else None
+
+
+def _python_in(folder: Path) -> str | None:
+    inside = (folder / "bin" / "python", folder / "Scripts" / "python.exe", folder / "python.exe")
+    return next((str(path) for path in inside if os.path.isfile(path)), None)
