@@ -63,7 +63,7 @@ def _is_header(line: str) -> bool:
 
 def _says_the_same(line: str, other: str) -> bool:
     """Compare as text, since 1 == True."""
-    return _inline(parse_toml(line)) == _inline(parse_toml(other))
+    return line == other or _inline(parse_toml(line)) == _inline(parse_toml(other))
 
 
 def _lines(data: Mapping[str, Any]) -> Iterator[tuple[_Place, str]]:
