@@ -1,6 +1,6 @@
 """Write plain data as TOML, with the comments of the text that it replaces.
 
-tomllib only reads, tomli-w drops comments, and tomlkit takes minutes over a large scene.
+tomllib only reads, tomli-w drops comments, and tomlkit writes several times more slowly.
 """
 
 import json
