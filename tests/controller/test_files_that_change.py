@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import carom
+from carom.files.home import home
 from carom_visualizer.presets import find_preset
-from carom_visualizer.workbench.settings import home
 
 FILE = Path("a.toml")
 

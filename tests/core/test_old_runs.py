@@ -12,6 +12,7 @@ import pytest
 import carom
 from carom import CaromError, limits
 from carom.files import disk
+from carom.files.recorder_file import RecorderFile
 from helpers import scene
 
 both_modes = pytest.mark.parametrize("keep", [None, 50])
@@ -90,6 +91,121 @@ def test_a_users_files_are_never_moved_or_deleted():
     assert [run_in(name) for name in (edited, *names)] == [(1, 3)] * 4
 
 
+@both_modes
+def test_a_file_that_is_no_unchanged_run_becomes_a_backup_for_good(keep, capsys):
+    path, theirs = Path("run.jsonl"), []
+
+    def record_over_it():
+        theirs.append(path.read_bytes())
+        record(1, keep)
+        assert "run.jsonl may contain your work" in capsys.readouterr().err
+
+    path.write_text('{"level": [[1, 1], [0, 1]]}')
+    record_over_it()
+    path.write_bytes(path.read_bytes() + b"# the ball sticks here\n")
+    record_over_it()
+    edit_unseen(path)
+    record_over_it()
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-1]))
+    record_over_it()
+    path.unlink()
+    carom.save(scene([1, 1], [1, 1]), path)
+    record_over_it()
+    for name in range(10, 20):
+        record(name, keep)
+    assert [backup.read_bytes() for backup in sorted(Path().glob("run_backup*"))] == theirs
+    assert (len(old_runs()), capsys.readouterr().err) == (limits.OLD_RUNS, "")
+
+
+def edit_unseen(path):
+    """Change a run, and keep its size and its time."""
+    status = path.stat()
+    path.write_bytes(path.read_bytes().replace(b"[2", b"[7"))
+    os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
+
+
+def test_an_old_run_that_was_edited_is_kept_whatever_its_time():
+    record(1)
+    record(2)
+    (edited,) = Path().glob("run.old-*")
+    edit_unseen(edited)
+    for name in range(10, 20):
+        record(name)
+    assert run_in(edited) == (1, 3)
+
+
+def test_the_run_of_a_game_that_was_killed_is_an_ordinary_old_run(capsys):
+    game = """import carom, os
+recorder = carom.Recorder("run.jsonl")
+for x in range(9): recorder.frame((x, 1), (1, 0), radius=1)
+os._exit(9)"""
+    subprocess.run([sys.executable, "-c", game], timeout=60)
+    record(2)
+    assert (old_runs(), capsys.readouterr().err) == ([(1, 9)], "")
+
+
+@both_modes
+def test_a_saved_copy_replaces_only_an_unchanged_copy(keep, capsys):
+    Path("bug.jsonl").write_text("My notes")
+    with carom.Recorder("run.jsonl", keep=keep) as recorder:
+        for _ in range(3):
+            play(recorder, 1).save("bug.jsonl")
+    assert sorted(os.listdir()) == ["bug.jsonl", "bug_backup.jsonl", "run.jsonl"]
+    assert (Path("bug_backup.jsonl").read_text(), run_in("bug.jsonl")) == ("My notes", (1, 9))
+    assert capsys.readouterr().err.count("bug_backup.jsonl") == 1
+
+
+@both_modes
+def test_with_no_room_for_receipts_every_run_is_kept(keep, monkeypatch):
+    Path("a-file").touch()
+    monkeypatch.setenv("CAROM_HOME", os.path.abspath("a-file"))
+    with play(carom.Recorder("run.jsonl", keep=keep), 1) as first:
+        record(2, keep)
+        play(first, 1)
+    assert list(map(run_in, sorted(Path().glob("run*")))) == [(2, 3), (1, 6)]
+
+
+def appended(text, warn=pytest.fail):
+    file = RecorderFile(Path("run.jsonl"), warn)
+    file.append(text)
+    file.append(b" so far")
+    return file
+
+
+def finish(file, text):
+    for ending in (b"", b" judged"):
+        written = file.replace(text + ending, asked=True)
+    file.close()
+    file.remove_if_empty()
+    return written
+
+
+def texts():
+    return sorted(path.read_bytes() for path in Path().iterdir())
+
+
+def test_appending_and_then_replacing_is_one_run():
+    finish(appended(b"one"), b"1")
+    assert texts() == [b"1 judged"]
+    second, third = appended(b"two"), appended(b"three")
+    assert finish(second, b"2").name.startswith("run.old-")
+    assert finish(third, b"3").name == "run.jsonl"
+    assert texts() == [b"1 judged", b"2 judged", b"3 judged"]
+    for _ in range(limits.OLD_RUNS + 1):
+        finish(appended(b"more"), b"4")
+    assert texts() == [b"4 judged"] * (limits.OLD_RUNS + 1)
+
+
+def test_an_edit_during_the_game_outlasts_the_finished_run():
+    said = []
+    file = appended(b"one", said.append)
+    with open("run.jsonl", "ab") as edited:
+        edited.write(b", with a note")
+    finish(file, b"1")
+    assert texts() == [b"1 judged", b"one so far, with a note"]
+    assert ["run_backup.jsonl" in sentence for sentence in said] == [True]
+
+
 @pytest.mark.parametrize("second_keep", [None, 50])
 @both_modes
 def test_two_games_at_once_each_keep_their_run(keep, second_keep):
@@ -148,6 +264,10 @@ def test_in_a_read_only_folder_the_earlier_run_goes_to_the_temporary_one(monkeyp
     (kept,) = Path("temporary").glob("*/*.jsonl")
     assert (run_in("run.jsonl"), run_in(kept)) == ((2, 3), (1, 3))
     assert kept.name in capsys.readouterr().err
+    Path("run.jsonl").write_text("A level")
+    record(3)
+    assert Path("run.jsonl").read_text() == "A level"
+    assert "stops here" in capsys.readouterr().err
 
 
 def test_if_the_earlier_run_cannot_be_kept_it_is_not_written_over(monkeypatch, capsys):

@@ -68,6 +68,7 @@ def test_what_is_saved_opens_the_same(name):
         assert carom.load(name) == start
 
 
+@pytest.mark.filterwarnings("ignore:.*may contain your work")
 def test_saving_keeps_every_comment_even_of_what_is_gone():
     path = write("a.toml", TEXT)
     before = carom.load(path)
@@ -225,6 +226,7 @@ def test_a_full_disk_leaves_the_old_file_and_no_litter(monkeypatch):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes, and links need rights")
+@pytest.mark.filterwarnings("ignore:.*may contain your work")
 def test_saving_through_a_link_keeps_the_link_and_the_mode():
     target = write("real.json", json.dumps({"balls": [BALL]}))
     target.chmod(0o640)

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from carom.files.home import home
 from carom_visualizer.controller.commands import built_in_lessons
-from carom_visualizer.workbench.settings import home
 from courses import Learner
 from hands import Hands
 from helpers import write
@@ -45,7 +45,7 @@ def test_a_damaged_file_of_progress_is_kept_as_a_backup():
 def test_a_saved_file_is_read_by_the_class_table(cli):
     learner = Learner("1.5")
     learner.press("choose 2")
-    learner.lessons.store.hand_in("Pupil [red]", Path("a.json"))
+    learner.lessons.store.hand_in("Pupil [red]", Path("a.json"), pytest.fail)
     handed_in("b.json", "=1+1", a="solved", b="shown", c="shown")
     status, out, _ = cli("learn", "--progress", "a.json", "b.json")
     assert status == 0

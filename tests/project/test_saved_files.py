@@ -6,9 +6,10 @@ import pytest
 
 import carom
 from carom import Ball, Block
+from carom.files.home import home
 from carom_visualizer.lessons.reading import load_lesson
 from carom_visualizer.sources import open_source
-from carom_visualizer.workbench.settings import Settings, home
+from carom_visualizer.workbench.settings import Settings
 from helpers import ROOT
 
 SAVED = ROOT / "tests/data/format-1"

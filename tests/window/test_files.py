@@ -8,11 +8,12 @@ import pytest
 from PIL import Image
 
 import carom
+from carom.files.home import home
 from carom_visualizer import shot
 from carom_visualizer.presets import find_preset
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench import recovery
-from carom_visualizer.workbench.settings import Settings, home
+from carom_visualizer.workbench.settings import Settings
 from helpers import write
 from tools.driver import desktop
 

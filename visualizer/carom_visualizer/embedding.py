@@ -37,10 +37,7 @@ def svg_metadata(scene: Scene) -> str:
 
 def png_with_scene(png: bytes, scene: Scene) -> bytes:
     """Add a compressed text chunk after the header. The pixels are not touched."""
-    return png_with_chunk(png, b"zTXt", _KEYWORD + b"\0\0" + _packed(scene))
-
-
-def png_with_chunk(png: bytes, kind: bytes, data: bytes) -> bytes:
+    kind, data = b"zTXt", _KEYWORD + b"\0\0" + _packed(scene)
     chunk = struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
     after_header = len(PNG_SIGNATURE) + 25
     return png[:after_header] + chunk + png[after_header:]

@@ -9,6 +9,7 @@ from typing import Any
 import carom
 from carom import CaromError, Run, Scene
 from carom.errors import unknown
+from carom.files import backups
 from carom.files.disk import PathLike
 from carom.run.remote import RemoteSolver
 from carom_visualizer.export import picture
@@ -20,19 +21,23 @@ from carom_visualizer.sources import Source, open_source
 class PictureOrPage(picture.Picture):
     """A composition that can also be written as a web page."""
 
-    def saving(self, path: PathLike) -> Iterator[float]:
+    def saving(self, path: PathLike, warn: backups.Warn = backups.warn_caller) -> Iterator[float]:
         """As `save`, a step at a time. Closing the iterator early leaves the file as it was.
+
+        Args:
+            path: The file to write.
+            warn: Is told of a backup. Default: it is a Python warning.
 
         Yields:
             The fraction that is done, from 0 to 1.
         """
         if check_ending(path) != PAGE_ENDING:
-            yield from super().saving(path)
+            yield from super().saving(path, warn)
             return
         from carom_visualizer.page.figure_page import FigurePage
 
         page = FigurePage(self)
-        yield from page.writing(path)
+        yield from page.writing(path, warn)
         self._left_out_of_file = page.left_out
 
 
@@ -44,6 +49,8 @@ class Picture:
 
     def save(self, path: PathLike) -> Path:
         """Write the picture, and return `path`. The save is atomic.
+
+        A file that you wrote or edited is first copied, as to "seam_backup.png", with a warning.
 
         Args:
             path: Ends in .png or .svg; in .html for a page that readers drag; or in .gif, .mp4 or

@@ -94,6 +94,11 @@ def stamp_of(path: Path) -> tuple[int, ...] | None:
     return status.st_size, status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
+def short_stem(path: Path) -> str:
+    """Cut a file's stem to 200 bytes, so that an ending fits in the 255 that a name may have."""
+    return os.fsencode(path.stem)[:200].decode("utf-8", "ignore")
+
+
 def retry(action: Callable[[], object], passing: type[OSError]) -> None:
     """Try again for a short time while the action fails with this error."""
     for pause in _PAUSES:
@@ -125,6 +130,7 @@ def replacing(path: PathLike, sync: bool = True, wait: bool = True) -> Iterator[
     """Write beside `path`, then rename. If anything fails, an existing file stays as it was.
 
     `sync` waits until the bytes are on the disk, and `wait` until another program closes the file.
+    It keeps no backup: for a file that could be the user's, call `backups.replacing`.
     """
     with naming(f"cannot write {path}"):
         if "\0" in str(path):

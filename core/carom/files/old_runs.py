@@ -1,7 +1,7 @@
 """Keep a game's earlier runs beside its recording, as in `run.old-2025-03-14-092653.jsonl`.
 
-The time in the name is that of the file's last write. A file counts as an old run, and may be
-deleted, only while the two agree. So a copy, an edited run or a user's own file never is.
+The time in the name is that of the file's last write. A file counts as an old run only while the
+two agree, so one that a game still writes does not. A file of the user's is never deleted.
 """
 
 import contextlib
@@ -13,11 +13,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from carom import limits
-from carom.files import disk
+from carom.files import backups, disk, receipts
 
 _TIME = "%Y-%m-%d-%H%M%S"
-_LONGEST_STEM = 200
-"""Bytes. With the time, a name stays within the 255 that file systems allow."""
 _BALL = re.compile(rb'\{"position":(\[[^]]*\])([^}]*)\}')
 _BYTES_SEARCHED = 20_000_000
 
@@ -65,8 +63,9 @@ def delete_oldest(path: Path) -> None:
             if _as_text(run.path.lstat().st_mtime) == run.time:
                 moves = _has_moving_ball(run.path)
                 room[moves] -= 1
-                if room[moves] < 0:
+                if room[moves] < 0 and not backups.is_the_users(run.path, "recording"):
                     run.path.unlink()
+                    receipts.forget(run.path)
 
 
 @contextlib.contextmanager
@@ -83,7 +82,7 @@ def one_game_at_a_time(path: Path) -> Iterator[None]:
 
 
 def _prefix(path: Path) -> str:
-    return os.fsencode(path.stem)[:_LONGEST_STEM].decode("utf-8", "ignore") + ".old-"
+    return disk.short_stem(path) + ".old-"
 
 
 def _as_text(seconds: float) -> str:

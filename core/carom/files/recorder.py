@@ -12,7 +12,7 @@ import msgspec
 
 from carom import limits
 from carom.errors import CaromError
-from carom.files import disk
+from carom.files import backups, disk
 from carom.files.game_objects import UNREADABLE
 from carom.files.game_places import number
 from carom.files.recorder_balls import BallList
@@ -30,7 +30,8 @@ class Recorder:
     file. A mistake in a call raises `CaromError`, and that frame is not written.
 
     At the first ball, an earlier run in the file is renamed, as in
-    "run.old-2025-03-14-092653.jsonl". The last five are kept.
+    "run.old-2025-03-14-092653.jsonl". The last five are kept. Any other file, or a run that you
+    edited, is kept for good, as in "run_backup.jsonl".
 
     Lengths are in the game's own units, usually pixels.
 
@@ -232,9 +233,10 @@ class Recorder:
 
     def _save_copy(self, target: Path) -> None:
         if self._kept is not None:
-            disk.write_bytes(target, self._kept_text(self._kept))
+            backups.write(target, self._kept_text(self._kept), self._warn, "recording")
         elif own := self._file.find():
-            with disk.replacing(target) as copy, own.open("rb") as recorded:
+            copying = backups.replacing(target, self._warn, "recording")
+            with copying as copy, own.open("rb") as recorded:
                 copy.writelines(recorded)
         else:
             raise CaromError(f"cannot write {target}: this run is no longer in {self.path}")

@@ -1,6 +1,7 @@
 """The file of one recorder. It never writes over another run, even one that is still going."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import time
@@ -9,18 +10,25 @@ from pathlib import Path
 from typing import BinaryIO
 
 from carom.errors import CaromError
-from carom.files import disk, old_runs
+from carom.files import backups, disk, old_runs, receipts
+from carom.files.receipts import Receipt
 from carom.files.shared_file import open_movable
 
 
 class RecorderFile:
-    """Either `append` to it, or `replace` it. What `path` holds is left alone until then."""
+    """One run: `append` to it, `replace` it, or first one and then the other.
+
+    What `path` holds is left alone until then. An earlier run there becomes an old run, and any
+    other file a backup.
+    """
 
     def __init__(self, path: Path, warn: Callable[[str], None]) -> None:
         self._warn = warn
         self._stream: BinaryIO | None = None
         self._written: os.stat_result | None = None
         """The file as this recorder left it. A newer recorder may have renamed it since."""
+        self._receipt = Receipt("recording")
+        self._was_appended = False
         self._copied: tuple[int, int] | None = None
         self._is_device = path.exists() and not path.is_file()
         self.path = path if self._is_device else Path(os.path.realpath(path))
@@ -33,25 +41,32 @@ class RecorderFile:
 
     def append(self, text: bytes) -> None:
         if self._stream is not None:
+            self._receipt.add(text)
             self._stream.write(text)
             return
         with old_runs.one_game_at_a_time(self.path):
             self._keep_earlier_run()
-            self._stream = open_movable(self.path)
+            self._stream, self._was_appended = open_movable(self.path), True
+            self._receipt = Receipt("recording", text)
+            self._receipt.open(self.path)
             self._stream.write(text)
 
     def replace(self, text: bytes, *, asked: bool = False, last: bool = False) -> Path:
         """Write the whole file, and say where.
 
         A save that the game `asked` for, or the `last` one, must not be lost. The others must not
-        delay the game.
+        delay the game. Text that was appended is replaced where it is, even under an old name.
         """
         if self._is_device:
             raise CaromError(f"cannot write {self.path}: it is not a plain file")
         matters = asked or last
         with old_runs.one_game_at_a_time(self.path):
+            if self._stream:
+                self.close()  # Windows cannot replace an open file
             target = self.find()
-            if target is None or (asked and target != self.path):
+            if target and (matters or self._was_appended) and not self._receipt.matches(target):
+                target = None  # the user has edited it
+            if target is None or (asked and target != self.path and not self._was_appended):
                 with disk.naming(f"cannot write {self.path}"):
                     self._keep_earlier_run()
                 target = self.path
@@ -87,6 +102,7 @@ class RecorderFile:
     def close(self) -> None:
         own, stream, self._stream = self.find(), self._stream, None
         if stream:
+            self._receipt.close()
             stream.close()
         if own and not self._is_device:
             old_runs.mark_as_old(self.path, own)
@@ -102,10 +118,14 @@ class RecorderFile:
     def _places(self) -> Iterator[Path]:
         yield self.path
         yield from (run.path for run in old_runs.named_as_old(self.path))
+        # With no receipts, as when the home folder is read-only, a run becomes a backup.
+        yield from itertools.takewhile(os.path.lexists, backups.names_for(self.path))
 
     def _write(self, target: Path, text: bytes, matters: bool) -> None:
         with disk.replacing(target, sync=matters, wait=matters) as file:
             file.write(text)
+        self._receipt = Receipt("recording", text)
+        self._receipt.store(target)
         with disk.naming(f"cannot write {target}"):
             self._written = target.stat()
 
@@ -115,16 +135,24 @@ class RecorderFile:
             return
         if self._copied == _size_and_time(status):
             return
-        old = old_runs.free_name(path, status.st_mtime)
+        is_users = backups.is_the_users(path, "recording")
+        old = backups.free_name(path) if is_users else old_runs.free_name(path, status.st_mtime)
         try:
             disk.rename(path, old)
         except OSError:
             # Another program has it open, or the folder is read-only. It may still be writable.
-            self._copy_earlier_run(old)
+            old = self._copy_earlier_run(old, may_expire=not is_users)
             self._copied = _size_and_time(status)
+        if is_users:
+            self._warn(backups.describe(path, old))
+            return
+        if old.parent != path.parent:
+            self._warn(f"cannot write in {path.parent}, so the earlier run is kept as {old}")
+        receipts.move(path, old)
         old_runs.delete_oldest(path)
 
-    def _copy_earlier_run(self, old: Path) -> None:
+    def _copy_earlier_run(self, old: Path, may_expire: bool) -> Path:
+        """Give the copy. If it `may_expire`, the temporary folder is a place for it too."""
         import tempfile  # few games pay for this import
 
         try:
@@ -133,9 +161,11 @@ class RecorderFile:
         except OSError:
             with contextlib.suppress(OSError):
                 old.unlink()
+            if not may_expire:
+                raise
             old = Path(tempfile.mkdtemp(prefix="carom-"), old.name)
             shutil.copyfile(self.path, old)
-            self._warn(f"cannot write in {self.path.parent}, so the earlier run is kept as {old}")
+        return old
 
 
 def _size_and_time(status: os.stat_result) -> tuple[int, int]:

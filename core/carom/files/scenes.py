@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from carom import limits
 from carom.errors import CaromError
-from carom.files import disk
+from carom.files import backups, disk
 from carom.files.kinds import Contents, identify, read_contents
 from carom.files.parsing import unfenced
 from carom.files.toml_writer import to_toml
@@ -89,6 +89,8 @@ def dumps(scene: Scene, keeping: str = "") -> str:
 def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | None = None) -> None:
     """Write a scene file, as in `carom.save(scene, "seam.toml")`. The save is atomic.
 
+    A file that you wrote or edited is first copied, as to "seam_backup.toml", with a warning.
+
     Args:
         scene: The scene to write.
         path: The file. It is JSON if the name ends in .json, and TOML otherwise.
@@ -98,6 +100,11 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
         CaromError: The scene is bad, or the file cannot be written or holds a level from another
             game. An existing file is unchanged.
     """
+    backups.write(path, text_to_save(scene, path, comments_from), backups.warn_caller)
+
+
+def text_to_save(scene: Scene, path: disk.PathLike, comments_from: disk.PathLike | None) -> str:
+    """Check that `save` can write this scene to this file, and give the text."""
     with disk.naming(f"cannot write {path}"):
         Scene.from_dict(scene.to_dict())  # never write what would not open again
         if _holds_a_level(Path(path)):
@@ -112,7 +119,7 @@ def save(scene: Scene, path: disk.PathLike, *, comments_from: disk.PathLike | No
                     old = disk.decode(disk.read_bytes(source, limits.SCENE_BYTES, "scene"))
             text = dumps(scene, old)
         disk.check_size(len(text.encode("utf-8", "replace")), limits.SCENE_BYTES, "scene")
-    disk.write_text(path, text)
+    return text
 
 
 def _holds_a_level(path: Path) -> bool:

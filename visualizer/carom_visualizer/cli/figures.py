@@ -158,7 +158,7 @@ def shot(
     if run.error and not run.last_frame:
         raise run.error
     picture = PictureOrPage(run, options)
-    output.work_through(picture.saving(file), file.name)
+    output.work_through(picture.saving(file, output.print_error), file.name)
     output.print_warnings(run)
     for sentence in picture.left_out():
         output.print_error(f"warning: {sentence}")

@@ -10,7 +10,7 @@ import msgspec
 import typer
 
 from carom import CaromError
-from carom.files import disk
+from carom.files import backups, disk
 from carom.wording import counted
 from carom_games.exit_messages import as_typed, what_was_taken
 from carom_games.game import Game
@@ -20,7 +20,6 @@ from carom_games.recording.run_file import RunFile, key_of, relative_path
 from carom_visualizer.cli import output
 from carom_visualizer.cli.game_options import typed_lines
 from carom_visualizer.cli.game_report import code_as_json, print_code
-from carom_visualizer.export.generated import write_generated
 
 GAMES = 12
 _MOST_GAMES = 1000
@@ -105,7 +104,7 @@ def _swap_rates(out: Path, game: Game, rates: _Rates | None) -> _Rates | None:
             )
             return None
     if rates:
-        disk.write_bytes(path, msgspec.json.encode(known | {key: rates}))
+        backups.write(path, msgspec.json.encode(known | {key: rates}), output.print_error)
     return known.get(key)
 
 
@@ -136,7 +135,7 @@ def _write(
         cases = {runs[name].name: [f.frame for f in c.faults] for name, c in causes.items()}
         python = None if game.python == sys.executable else game.python
         text = regression_test(relative_path(game.file, out), cases, python)
-        write_generated(test, text.encode("utf-8", "replace"), output.report_backup)
+        backups.write(test, text, output.print_error)
 
 
 def _was(before: _Rates | None, rate: float) -> str:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import carom
-from carom.files import disk
+from carom.files import backups, disk
 from carom.plugin import FileSolver
 from carom_games.exit_messages import as_typed
 from carom_visualizer.cli import output
@@ -99,7 +99,6 @@ class HuntReport:
     def _write(self, example: Example) -> dict[str, Any]:
         from carom.hunt.regression import regression_test
         from carom.hunt.verdicts import ORBITS
-        from carom_visualizer.export.generated import write_generated
         from carom_visualizer.shots import shot
 
         hunt, folder, finding = self._hunt, self._folder, example.finding
@@ -116,7 +115,7 @@ class HuntReport:
         if test:
             texts[test] = regression_test(example, hunt.solver, folder)
         for path, text in texts.items():
-            write_generated(path, text.encode("utf-8", "replace"), output.report_backup)
+            backups.write(path, text, output.print_error)
         # A solver that fails has nothing to draw but the start, and a hang would cost seconds.
         frames = max(0, finding.frame - 1) if finding.kind == "error" else None
         run = carom.simulate(example.scene, solver, frames)
@@ -126,7 +125,7 @@ class HuntReport:
             crop="scene" if finding.kind in ORBITS else "contact",
             caption=finding.message,
         )
-        write_generated(figure, picture.png(), output.report_backup)
+        backups.write(figure, picture.png(), output.print_error)
         option = ["--solver", typed] if typed and isinstance(solver, FileSolver) else []
         return {
             "kind": finding.kind,

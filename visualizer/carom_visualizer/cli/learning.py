@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from carom import CaromError
-from carom.files import disk
+from carom.files import backups
+from carom.files.home import home
 from carom.wording import counted
 from carom_visualizer.cli import output, windows
 
@@ -131,7 +132,6 @@ def _open_all(names: Sequence[str]) -> list[Lesson]:
 
 def _list_lessons() -> None:
     from carom_visualizer.lessons.progress import ProgressStore
-    from carom_visualizer.workbench.settings import home
 
     progress = ProgressStore(home() / "progress.json").progress
     records = [(lesson, progress.record_of(lesson)) for lesson in _open_all([])]
@@ -166,10 +166,10 @@ def _write_post(lesson: Lesson, path: Path, runtime: str | None) -> None:
     from carom_visualizer.page.course_pages import write_article
 
     if path.suffix.lower() == ".md":
-        work = export_lesson(lesson, path, output.report_backup)
+        work = export_lesson(lesson, path, output.print_error)
         words = f"and {counted(len(lesson.steps), 'figure')} beside it"
     elif path.suffix.lower() == ".html":
-        work = write_article(lesson, path, runtime, output.report_backup)
+        work = write_article(lesson, path, runtime, output.print_error)
         words = f"with {counted(len(lesson.steps), 'live figure')} in it"
     else:
         raise CaromError(f"{path}: a lesson is exported to a file that ends in .html or .md")
@@ -180,7 +180,7 @@ def _write_post(lesson: Lesson, path: Path, runtime: str | None) -> None:
 def _write_site(lessons: Sequence[Lesson], folder: Path, runtime: str | None) -> None:
     from carom_visualizer.page.course_pages import write_site
 
-    output.work_through(write_site(lessons, folder, runtime, output.report_backup), folder.name)
+    output.work_through(write_site(lessons, folder, runtime, output.print_error), folder.name)
     output.say(f"Wrote {counted(len(lessons), 'lesson')}. Open {folder / 'index.html'}")
 
 
@@ -202,7 +202,8 @@ def _show_class(names: Sequence[str], export: Path | None) -> None:
             has_failed = True
     table = class_table(read)
     if read and export:
-        disk.write_bytes(export, table.as_csv().encode("utf-8-sig"))  # Excel needs the mark
+        csv = table.as_csv().encode("utf-8-sig")  # Excel needs the mark
+        backups.write(export, csv, output.print_error)
         output.say(f"Wrote {export}, with {counted(len(read), 'learner')}.")
     elif read:
         rows = (

@@ -6,7 +6,6 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -60,10 +59,6 @@ def say(text: str, style: str = "") -> None:
 
 def print_error(text: str) -> None:
     print(f"carom: {printable(text)}", file=sys.stderr)
-
-
-def report_backup(path: Path, backup: Path) -> None:
-    print_error(f"{path} may contain your changes, so it is kept as {backup}")
 
 
 def print_warnings(run: Run) -> None:

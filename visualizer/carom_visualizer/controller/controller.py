@@ -3,6 +3,7 @@
 from functools import partial
 
 from carom import Rect
+from carom.files.home import home
 from carom.plugin import Picked
 from carom_visualizer.controller import banners, commands
 from carom_visualizer.controller.banners import Banner
@@ -24,7 +25,7 @@ from carom_visualizer.sources import Source
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.hunting import Hunter
-from carom_visualizer.workbench.settings import Settings, home
+from carom_visualizer.workbench.settings import Settings
 from carom_visualizer.workbench.watching import Watcher
 
 _PRESENTING_HEIGHT = 450

@@ -2,7 +2,7 @@
 
 import dataclasses
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -24,9 +24,12 @@ _FRAMES_TO_CLOSE_A_MENU = 3
 
 
 class Export(Background):
-    def __init__(self, path: Path, work: Iterator[object], picture: Picture | None) -> None:
+    def __init__(
+        self, path: Path, work: Iterator[object], picture: Picture | None, said: Sequence[str] = ()
+    ) -> None:
+        """`said` is where the work tells of a backup."""
         super().__init__(work)
-        self.path, self.picture = path, picture
+        self.path, self.picture, self.said = path, picture, said
 
     @property
     def words(self) -> str:
@@ -116,7 +119,8 @@ class Exports:
             with self._bench.messages.reporting():
                 check_ending(path)
                 picture = self.request(options).picture(kind)
-                self.running.append(Export(path, picture.saving(path), picture))
+                said: list[str] = []
+                self.running.append(Export(path, picture.saving(path, said.append), picture, said))
 
     def _waits_for_the_map(self, export: Callable[[], None]) -> bool:
         fault_map = self._explorer.fault_map
@@ -160,7 +164,8 @@ class Exports:
             if export.picture and not (export.cancelled or export.error):
                 self.last_saved = export.path
                 done = "\n".join([done, *export.picture.left_out()[:3]])
-            self._bench.messages.say(export.error or done, is_error=bool(export.error))
+            words = "\n".join([export.error or done, *export.said])
+            self._bench.messages.say(words, is_error=bool(export.error))
         return bool(self.running or self._waiting or finished or self._capture_in > 0)
 
     def finish(self) -> None:

@@ -84,8 +84,9 @@ class Modes:
     def _ask_where_to_save(self, name: str) -> None:
         def save(path: Path) -> None:
             with self._messages.reporting():
-                self._lessons.store.hand_in(name.strip(), path)
-                self._messages.say(f"Saved {path}")
+                said = [f"Saved {path}"]
+                self._lessons.store.hand_in(name.strip(), path, said.append)
+                self._messages.say("\n".join(said))
 
         stem = "-".join([*re.findall(r"\w+", name[:40]), "progress"])
         start = self._files.folder / f"{stem}.json"

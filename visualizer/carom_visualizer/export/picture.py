@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from carom import CaromError, Scene, limits
-from carom.files import disk
+from carom.files import backups, disk
 from carom.names import SOLVERS
 from carom.run.run import take_snapshot
 from carom.scene import View
@@ -77,14 +77,20 @@ class Picture(Composition):
         svg = to_svg(self.figure, self.options.transparent, scale=self.options.scale)
         return embedding.png_with_scene(rasterise(svg), self.scene)
 
-    def saving(self, path: disk.PathLike) -> Iterator[float]:
+    def saving(
+        self, path: disk.PathLike, warn: backups.Warn = backups.warn_caller
+    ) -> Iterator[float]:
         """As `save`, a step at a time. Closing the iterator early leaves the file as it was.
+
+        Args:
+            path: The file to write.
+            warn: Is told of a backup. Default: it is a Python warning.
 
         Yields:
             The fraction that is done, from 0 to 1.
         """
         ending = check_ending(path)
-        with disk.replacing(path) as file:
+        with backups.replacing(path, warn) as file:
             if ending in STILL_ENDINGS:
                 file.write(self.png() if ending == ".png" else self.svg().encode())
                 self._left_out_of_file = None

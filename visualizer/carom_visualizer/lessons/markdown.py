@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import carom
-from carom.files import disk
-from carom_visualizer.export.generated import OnBackup, write_generated
+from carom.files import backups, disk
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.draw_velocity import arrow_stretch
@@ -21,7 +20,7 @@ from carom_visualizer.lessons.vector_drawings import vector_drawing
 
 
 def export_lesson(
-    lesson: Lesson, path: Path, on_backup: OnBackup, theme: str = "light"
+    lesson: Lesson, path: Path, warn: backups.Warn, theme: str = "light"
 ) -> Iterator[float]:
     """Write `path`, and the figures beside it. Yields the fraction that is done."""
     with disk.naming(f"cannot write {path}"):
@@ -30,7 +29,7 @@ def export_lesson(
     parts = [f"# {_escaped(lesson.title)}"]
     for number, step in enumerate(lesson.steps):
         name = f"{stem}-{number + 1}.png"
-        write_generated(path.with_name(name), step_picture(step, theme).png(), on_backup)
+        backups.write(path.with_name(name), step_picture(step, theme).png(), warn)
         parts += [f"## {_escaped(step.title)}"] if step.title else []
         figure = f"![{_escaped(step.title or lesson.title)}]({name})"
         parts += filter(None, _step(course_at(lesson, number), figure))
@@ -38,7 +37,7 @@ def export_lesson(
     parts += [_markdown(lesson.ending.prose({}))] if lesson.ending else []
     parts.append(f"Each figure carries its scene: `carom {stem}-1.png` opens it, ready to drag.")
     text = "\n\n".join(parts) + "\n"
-    write_generated(path, text.encode("utf-8", "replace"), on_backup)
+    backups.write(path, text, warn)
 
 
 def step_picture(step: LessonStep, theme: str = "light") -> Picture:

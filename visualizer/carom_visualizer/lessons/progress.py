@@ -7,10 +7,9 @@ from typing import Annotated, Literal
 import msgspec
 
 from carom import CaromError
-from carom.files import disk
+from carom.files import backups, disk
 from carom.files.parsing import parse
 from carom.scene import schema
-from carom_visualizer.export.generated import back_up
 from carom_visualizer.lessons.lesson import Lesson
 
 Result = Literal["solved", "shown"]
@@ -110,9 +109,9 @@ class ProgressStore:
             self._progress.lessons[lesson.key] = record
             self._save()
 
-    def hand_in(self, name: str, path: Path) -> None:
+    def hand_in(self, name: str, path: Path, warn: backups.Warn) -> None:
         self.progress.name = name
-        disk.write_bytes(path, self._progress.to_json())
+        backups.write(path, self._progress.to_json(), warn)
         self._save()
 
     def _save(self) -> None:
@@ -122,9 +121,8 @@ class ProgressStore:
             with disk.naming(self._path):
                 self._path.parent.mkdir(parents=True, exist_ok=True)
                 if self._is_damaged:
-                    self._warn(
-                        f"Your earlier progress cannot be read. It is kept as {back_up(self._path)}"
-                    )
+                    backup = backups.back_up(self._path)
+                    self._warn(f"Your earlier progress cannot be read. It is kept as {backup}")
             disk.write_bytes(self._path, self._progress.to_json())
         except CaromError as error:
             self._warn(f"Your progress could not be saved. {error}")

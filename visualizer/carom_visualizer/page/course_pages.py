@@ -5,9 +5,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from carom import CaromError
-from carom.files import disk
+from carom.files import backups, disk
 from carom.wording import counted
-from carom_visualizer.export.generated import OnBackup, write_generated
 from carom_visualizer.lessons.lesson import Exercise, Lesson
 from carom_visualizer.lessons.prose import Paragraph, Words
 from carom_visualizer.lessons.reading import numbered_title
@@ -28,7 +27,7 @@ _HAND_IN = """<form class="hand-in row">
 
 
 def write_article(
-    lesson: Lesson, path: Path, runtime: str | None, on_backup: OnBackup, links: str = ""
+    lesson: Lesson, path: Path, runtime: str | None, warn: backups.Warn, links: str = ""
 ) -> Iterator[float]:
     """Yields the fraction that is done. `links` is HTML, for its top and its foot."""
     url, texts, figures, sections = runtime_url(runtime), dict[str, int](), [], []
@@ -54,12 +53,12 @@ def write_article(
     _write(
         path,
         document(lesson.title, body, "lesson", None, data | bundle.measures(lesson.data), code),
-        on_backup,
+        warn,
     )
 
 
 def write_site(
-    lessons: Sequence[Lesson], folder: Path, runtime: str | None, on_backup: OnBackup
+    lessons: Sequence[Lesson], folder: Path, runtime: str | None, warn: backups.Warn
 ) -> Iterator[float]:
     """An index, and a page for each lesson. Yields the fraction that is done."""
     keys = [lesson.key for lesson in lessons]
@@ -75,19 +74,19 @@ def write_site(
         links = (
             "<nav>" + "".join(f'<a href="{file}">{words}</a>' for file, words in near) + "</nav>"
         )
-        for done in write_article(lesson, folder / files[place], runtime, on_backup, links):
+        for done in write_article(lesson, folder / files[place], runtime, warn, links):
             yield (place + done) / len(lessons)
-    _write(folder / "index.html", _index(lessons, files), on_backup)
+    _write(folder / "index.html", _index(lessons, files), warn)
 
 
 def _slug(name: str) -> str:
     return re.sub(r"^\d+-", "", "-".join(re.findall(r"[a-z0-9]+", name.lower())))[:60] or "lesson"
 
 
-def _write(path: Path, html: str, on_backup: OnBackup) -> None:
+def _write(path: Path, html: str, warn: backups.Warn) -> None:
     with disk.naming(f"cannot write {path}"):
         path.parent.mkdir(parents=True, exist_ok=True)
-    write_generated(path, html.encode("utf-8", "replace"), on_backup)
+    backups.write(path, html, warn)
 
 
 def _step(lesson: Lesson, number: int, still: Still) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from carom import CaromError, Scene
-from carom.files import disk
+from carom.files import backups, disk
 from carom.names import SOLVERS
 from carom.run.run import take_snapshot
 from carom.scene.model import replace_unchecked
@@ -99,7 +99,7 @@ class FigurePage:
         )
         return {"opening": json.dumps({"scene": scene.to_dict(), "first_frame": bench.start_frame})}
 
-    def writing(self, path: disk.PathLike) -> Iterator[float]:
+    def writing(self, path: disk.PathLike, warn: backups.Warn) -> Iterator[float]:
         """Yields the fraction that is done."""
         picture, session = self.picture, self._session()
         self.left_out += picture.left_out()  # which also checks the names in the options
@@ -122,7 +122,7 @@ class FigurePage:
                 f"this page would be {size / 1e6:.1f} MB, past the limit of 1 MB. "
                 "Show less with --crop contact, or use a scene with fewer blocks"
             )
-        disk.write_bytes(path, html)
+        backups.write(path, html, warn)
         if not stills.is_whole:
             self.left_out.append(
                 "To stay under 1 MB, some frames or stages are not stored in the page. "

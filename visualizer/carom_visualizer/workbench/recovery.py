@@ -11,9 +11,9 @@ from typing import IO
 import carom
 from carom import CaromError, Scene
 from carom.files import disk
+from carom.files.home import home
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.saving import scene_to_save
-from carom_visualizer.workbench.settings import home
 
 _LONGEST_UNKEPT = 2.0
 

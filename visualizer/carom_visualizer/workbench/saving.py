@@ -8,8 +8,8 @@ from pathlib import Path
 
 import carom
 from carom import CaromError, Scene
-from carom.files import disk
-from carom_visualizer.export.generated import back_up
+from carom.files import backups, disk, receipts
+from carom.files.scenes import text_to_save
 from carom_visualizer.export.portable import portable_scene
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.sources import SCENE_ENDINGS, Source
@@ -36,10 +36,17 @@ def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
         raise CaromError(f"{path.name}: a scene is saved as .toml or .json")
     saved, first, more = bench.document.saved, bench.run.first_frame, ""
     needs_backup |= is_own_file(bench, path) and bool(saved and saved.first_frame != first)
-    if needs_backup and os.path.isfile(path):
-        with disk.naming(path):
-            more = f" What it held before is in {back_up(path).name}."
-    carom.save(scene, path, comments_from=source.path if source.saves_in_place else None)
+    text = text_to_save(scene, path, source.path if source.saves_in_place else None)
+    if is_own_file(bench, path):
+        if needs_backup and os.path.isfile(path):
+            with disk.naming(path):
+                more = f" What it held before is in {backups.back_up(path).name}."
+        disk.write_text(path, text)
+    else:
+        kept: list[str] = []
+        backups.write(path, text, kept.append)
+        more = "".join(f" {sentence}." for sentence in kept)
+    receipts.forget(path)  # the scene is the user's work, which no hunt may replace silently
     if bench.run.can_rerun:
         written = Scene.from_dict(scene.to_dict())
         bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
@@ -106,7 +113,7 @@ def write_new(path: Path, data: bytes) -> None:
     with disk.naming(f"cannot write {path}"):
         path.touch(exist_ok=False)
     try:
-        disk.write_bytes(path, data)
+        backups.write(path, data, backups.warn_caller)
     except CaromError:
         path.unlink(missing_ok=True)
         raise

@@ -1,25 +1,18 @@
 """What the window remembers from one start to the next."""
 
 import contextlib
-import os
 import zlib
 from pathlib import Path
 from typing import Annotated, Literal
 
 import msgspec
-import platformdirs
 
 from carom import CaromError
 from carom.files import disk
+from carom.files.home import home
 
 _MOST_RECENT = 8
 _Side = Annotated[int, msgspec.Meta(ge=1, le=16_384)]
-
-
-def home() -> Path:
-    return Path(
-        os.environ.get("CAROM_HOME") or platformdirs.user_config_dir("carom", appauthor=False)
-    )
 
 
 class Settings(msgspec.Struct):
