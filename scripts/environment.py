@@ -48,8 +48,8 @@ def install(extra: str = "") -> None:
     stamp.write_bytes(wanted)
 
 
-def run_module(name: str) -> None:
-    """With this script's arguments. It ends with the module's exit status."""
-    program = subprocess.Popen([str(PYTHON), "-m", name, *sys.argv[1:]])
+def run_module(name: str, *first: str) -> None:
+    """Run it with `first` and this script's arguments, and exit with its status."""
+    program = subprocess.Popen([str(PYTHON), "-m", name, *first, *sys.argv[1:]])
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the program too
     sys.exit(program.wait())

@@ -6,4 +6,4 @@ from environment import ROOT, install, run_module
 
 install("test")
 os.chdir(ROOT)
-run_module("pytest")
+run_module("pytest", "-n", "auto")

@@ -1,3 +1,4 @@
+import compileall
 import os
 import shutil
 import sys
@@ -5,7 +6,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
-from helpers import LONG
+from helpers import LONG, ROOT
 from tools.screen import virtual_screen
 
 pytest.register_assert_rewrite("figures")
@@ -19,6 +20,42 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+QUICK = ROOT / "tests/quick.txt"
+SLOW_FOLDERS = ("endurance", "runner", "page", "window", "project")
+"""These start first, so that no worker is left with a long file at the end."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="run only the tests in tests/quick.txt")
+
+
+def pytest_configure(config):
+    if config.getoption("quick") and config.args_source != config.ArgsSource.ARGS:
+        lines = (line.partition("#")[0].strip() for line in QUICK.read_text("utf-8").splitlines())
+        config.args = [str(ROOT / line) for line in lines if line]
+    if sys.dont_write_bytecode and not hasattr(config, "workerinput"):
+        # Or each of the hundreds of processes that the tests start would compile Carom again.
+        for folder in ("core", "visualizer"):
+            compileall.compile_dir(ROOT / folder, quiet=2)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """Windows has one desktop, and another worker's window would take the keyboard."""
+    return 0 if sys.platform == "win32" and os.environ.get("CAROM_TAKE_POINTER") else None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """Let pytest keep its rewritten test files, even under PYTHONDONTWRITEBYTECODE."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "dont_write_bytecode", False)
+        return (yield)
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{f}/") for f in SLOW_FOLDERS])
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -41,6 +78,8 @@ def screen():
     if sys.platform == "win32":
         if not os.environ.get("CAROM_TAKE_POINTER"):
             stop("set CAROM_TAKE_POINTER=1 to let the window tests use this desktop")
+        if int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", 1)) > 1:
+            pytest.fail("the window tests share this desktop, so run them with -n 0")
         yield None
         return
     missing = sys.platform != "linux" or not all(map(shutil.which, ("Xvfb", "xdotool")))

@@ -214,12 +214,22 @@ def dragged(learner, place):
         yield moved
 
 
+def check_that_the_listing_moves_the_ball_as_its_solver_does(course, ball):
+    # The few lines do not push out a ball that starts inside a block.
+    is_free = all(b.grown_by(ball).distance(ball.position) > 0 for b in course.step.scene.blocks)
+    listing = course.listing()
+    assert course.walk.agrees or not is_free, ball
+    assert course.walk.agrees or listing.lit is None
+
+
 @pytest.mark.parametrize("place", STEPS)
-def test_no_sentence_turns_false_as_the_ball_is_dragged(place):
+def test_no_sentence_or_listing_turns_false_as_the_ball_is_dragged(place):
     learner, claims, met = Learner(place), CLAIMS.get(place, {}), set()
     if learner.course.is_asking:
         learner.press("choose 0")
     for ball in dragged(learner, place):
+        if STEPS[place].method:
+            check_that_the_listing_moves_the_ball_as_its_solver_does(learner.course, ball)
         text = learner.reads
         assert not re.search(r"\b(none|nan|inf)\b", text), (ball, text)
         assert "new fault" not in text
@@ -238,17 +248,3 @@ def test_no_sentence_turns_false_as_the_ball_is_dragged(place):
 def test_every_step_whose_sentences_depend_on_the_shot_is_checked_above():
     conditional = {place for place, step in STEPS.items() if step.text.conditions}
     assert conditional - CLAIMS.keys() == {"2.2"}  # its only condition leaves out a number
-
-
-@pytest.mark.parametrize("place", [place for place, step in STEPS.items() if step.method])
-def test_a_listing_moves_the_ball_as_its_solver_does(place):
-    learner = Learner(place)
-    if learner.course.is_asking:
-        learner.press("choose 0")
-    blocks = STEPS[place].scene.blocks
-    for ball in dragged(learner, place):
-        # The few lines do not push out a ball that starts inside a block.
-        is_free = all(block.grown_by(ball).distance(ball.position) > 0 for block in blocks)
-        listing = learner.course.listing()
-        assert learner.course.walk.agrees or not is_free, ball
-        assert learner.course.walk.agrees or listing.lit is None

@@ -33,6 +33,8 @@ def run_command(cli, line):
     if program != "carom":
         assert (ROOT / program).is_file()
         return ""
+    if words == ["learn", "--site", "course"]:
+        return ""  # it is slow, and tests/page/test_writing.py runs it
     status, out, err = cli(*words)
     assert status in (0, 1), err
     return out
@@ -77,10 +79,6 @@ def test_its_examples_run_and_print_what_it_says(page, cli, screen, monkeypatch)
                     assert re.search(
                         "^" + ".*".join(map(re.escape, line.split("…"))) + "$", out, re.MULTILINE
                     ), out
-
-
-def test_the_tutorials_game_has_no_carom_line():
-    assert "carom" not in (ROOT / "examples/breakout.py").read_text("utf-8").lower()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

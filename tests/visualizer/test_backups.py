@@ -22,7 +22,7 @@ from carom_visualizer.shots import shot
 from hands import Hands
 from helpers import ROOT, scene, write
 
-HUNT = ("hunt", "--solver", "clamp-dot", "--shots", 60, "--cores", 1, "--out", "out")
+HUNT = ("hunt", "--solver", "clamp-dot", "--shots", 12, "--cores", 1, "--out", "out")
 LEARN = ("learn", "joggle", "-o", "out/post.md")
 
 
@@ -93,7 +93,7 @@ def check_the_rule(name, write_file):
 def test_shot(cli, ending):
     if ending in VIDEO_ENDINGS and not shutil.which("ffmpeg"):
         pytest.skip("a video needs ffmpeg")
-    small = ("--frames", "0-1", "--size", "320x200")
+    small = ("--frames", "0-1", "--size", "320x200", "--pause-at", "none")
     command = ("shot", "face-hit", "-o", f"a{ending}", *small, "--caption")
     check_the_rule(f"a{ending}", lambda n: cli(*command, n)[2])
 

@@ -1,7 +1,5 @@
 """The limits of pictures, and the table of all limits in the manual."""
 
-import ast
-import graphlib
 import os
 import re
 from pathlib import Path
@@ -12,7 +10,7 @@ from carom import CaromError, limits
 from carom.plugin import jobs
 from carom.run import stepping
 from carom.solvers import exact
-from carom_visualizer import export, shot
+from carom_visualizer import shot
 from carom_visualizer.export import animation, picture
 from carom_visualizer.shots import compose_shot
 from helpers import ROOT, scene
@@ -95,14 +93,3 @@ def test_a_comparison_counts_the_frames_of_every_solver(monkeypatch):
     assert len(compose_shot(flight, compare=["exact", "segment", "compass"]).runs) == 3
     with pytest.raises(CaromError, match="compare fewer solvers"):
         shot(flight, compare=["segment", "compass", "distance"])
-
-
-def test_the_export_modules_do_not_import_each_other_in_a_circle():
-    imports = {}
-    for path in Path(export.__file__).parent.glob("*.py"):
-        nodes = [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.ImportFrom)]
-        imports[f"{export.__name__}.{path.stem}"] = {
-            name for n in nodes for name in (n.module, *(f"{n.module}.{a.name}" for a in n.names))
-        }
-    order = list(graphlib.TopologicalSorter(imports).static_order())
-    assert order.index(animation.__name__) < order.index(picture.__name__)

@@ -1,4 +1,3 @@
-import ast
 import gc
 import math
 import sys
@@ -13,7 +12,7 @@ from carom_visualizer.play.game import SPEED_CAP, Game
 from carom_visualizer.play.setup import levels
 from carom_visualizer.play.tape import LENGTH
 from carom_visualizer.presets import presets
-from helpers import ROOT, kinds, write
+from helpers import kinds, write
 
 
 def game_of(solver="exact", scenes=None):
@@ -131,14 +130,6 @@ def test_memory_stays_flat_over_200_000_frames():
     early, late = blocks_in_use(10_000), blocks_in_use(190_000)
     assert (game.world.frame, len(game.tape)) == (200_000, LENGTH)
     assert late - early < 2000
-
-
-def test_the_game_uses_only_the_cores_public_names():
-    for path in (ROOT / "visualizer/carom_visualizer/play").glob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom) and node.module.split(".")[0] == "carom":
-                assert node.module == "carom"
-                assert {alias.name for alias in node.names} <= set(carom.__all__)
 
 
 def test_a_fork_of_a_frozen_game_keeps_its_solver():

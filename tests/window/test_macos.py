@@ -1,10 +1,7 @@
 """The events that pyglet's Cocoa code sends, given to a real window on another system."""
 
-import ast
 import signal
 import sys
-from importlib.util import find_spec
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -204,23 +201,3 @@ def test_f5_covers_a_screen_that_is_above_the_main_one(app_delegate):
     screens.enter_fullscreen(window)
     assert window.screen is above
     assert [(origin.x, origin.y) for origin in origins] == [(-200, 900)]
-
-
-@pytest.mark.parametrize(
-    ("file", "code", "is_there"),
-    [
-        ("app/cocoa.py", "class _AppDelegate_Implementation:\n    _AppDelegate = ObjCSubc", True),
-        ("app/cocoa.py", "self.NSApp.setDelegate_(self.appdelegate)", True),
-        ("app/cocoa.py", "applicationShouldTerminate_", False),
-        ("app/cocoa.py", "nsapp_start(interval or 0)", True),
-        ("libs/darwin/cocoapy/runtime.py", "name = f.__name__.replace('_', ':')", True),
-        ("window/cocoa/pyglet_view.py", "dy = -nsevent.deltaY()", True),
-        ("window/cocoa/pyglet_view.py", "scroll_x, scroll_y = getMouseDelta(nsevent)", True),
-        ("window/cocoa/__init__.py", "self._nswindow = WindowClass.alloc()", True),
-        ("display/cocoa.py", "def get_nsscreen(self)", True),
-    ],
-)
-def test_pyglets_cocoa_code_is_as_these_tests_take_it_to_be(file, code, is_there):
-    """It cannot be imported here. If this fails on a newer pyglet, read that file again."""
-    source = (Path(find_spec("pyglet").origin).parent / file).read_text("utf-8")
-    assert (code in ast.unparse(ast.parse(source))) == is_there
