@@ -3,7 +3,6 @@
 import math
 import re
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -48,12 +47,16 @@ class FileSolver(StreamingSolver):
         return RemoteRun(scene, self)
 
     def _connect(self, scene: Scene) -> WorkerConnection:
-        return WorkerConnection(self.name, scene, partial(make_job, self))
+        return WorkerConnection(self.name, scene, self._make_job)
+
+    def _make_job(self, task: Any, *arguments: Any) -> Job:
+        """A web page has no processes, and overrides this."""
+        return Job(task, (self.file, self.function, *arguments), self.file, self.deadline)
 
 
 def make_job(solver: FileSolver, task: Any, *arguments: Any) -> Job:
     """Make a job that runs `task` in a worker, with the solver's file and function."""
-    return Job(task, (solver.file, solver.function, *arguments), solver.file, solver.deadline)
+    return solver._make_job(task, *arguments)
 
 
 def solver_file(spec: PathLike) -> FileSolver:

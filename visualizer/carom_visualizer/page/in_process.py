@@ -30,7 +30,7 @@ class _TooSlow(BaseException):
 
 
 class InProcessSolver(FileSolver):
-    def job(self, task: Any, *arguments: Any) -> Job:
+    def _make_job(self, task: Any, *arguments: Any) -> Job:
         return _InProcessJob(task(self.file, self.function, *arguments), self.file, self.deadline)
 
 
