@@ -27,7 +27,8 @@ if sys.platform == "win32":
             raise ctypes.WinError(ctypes.get_last_error())
         descriptor = msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
         try:
-            os.ftruncate(descriptor, 0)
+            if flags & os.O_TRUNC:
+                os.ftruncate(descriptor, 0)
         except OSError:
             os.close(descriptor)
             raise
@@ -39,6 +40,6 @@ else:
         return os.open(name, flags, 0o666)
 
 
-def open_movable(path: Path) -> BinaryIO:
-    """As `open(path, "wb", buffering=0)`."""
-    return open(os.fspath(path), "wb", buffering=0, opener=_open)
+def open_movable(path: Path, appends: bool = False) -> BinaryIO:
+    """Open a file to write or append to, with no buffer."""
+    return open(os.fspath(path), "ab" if appends else "wb", buffering=0, opener=_open)

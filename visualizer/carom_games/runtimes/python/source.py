@@ -5,6 +5,7 @@ import linecache
 import os
 import re
 from collections.abc import Iterator
+from importlib.util import decode_source
 from itertools import islice
 from pathlib import Path
 
@@ -127,6 +128,6 @@ def _python_files(folder: Path) -> Iterator[Path]:
 
 def _read(file: Path) -> str:
     try:
-        return disk.read_bytes(file, _LARGEST_SOURCE, "file").decode("utf-8-sig", "replace")
-    except (OSError, CaromError):
+        return decode_source(disk.read_bytes(file, _LARGEST_SOURCE, "file"))
+    except (OSError, CaromError, SyntaxError, UnicodeError):  # Python will say so when it is run
         return ""

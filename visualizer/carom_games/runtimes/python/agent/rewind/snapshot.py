@@ -29,7 +29,8 @@ from ..own_code import is_own_class, is_own_module, store_locals
 Undo = Callable[[], object]
 SKIPPED_PACKAGES = frozenset(("asyncio", "_asyncio", "concurrent", "logging", "threading"))
 _TRUSTED = """builtins _abc _contextvars _io _socket _sre _struct _thread collections datetime
-decimal _collections functools numpy operator os posix re sqlite3 time types typing weakref _weakref"""
+decimal _collections functools numpy operator os posix re sqlite3 time types typing
+weakref _weakref"""
 _HOLDERS = ("builtins", "collections", "functools", "types")
 """What the game puts in these packages' objects is still the game's."""
 _ATOMS = frozenset((int, float, bool, str, bytes, complex, type(None), range, CodeType))
