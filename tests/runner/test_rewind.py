@@ -84,10 +84,10 @@ def hit():
     ring.append(1), seen.add(len(seen)), numbers.append(1), order.move_to_end(next(iter(order)))
     mask.set_at((mask.count() % 9, 0)), tile.fill((tile.get_at((0, 0)).r + 1, 0, 0))
     state = (
-        made_late, late.n, thing.n, thing.late, Slotted.total, grid[1], raw[0], len(ring), len(seen),
-        len(numbers), list(order) == ["a", "b"], mask.count(), tile.get_at((0, 0)).r, count(),
-        next(ids), next(colours), own.random(), rng.random(), old.rand(), numpy.random.rand(),
-        random.random(), time.time(), pygame.time.get_ticks(),
+        made_late, late.n, thing.n, thing.late, Slotted.total, grid[1], raw[0], len(ring),
+        len(seen), len(numbers), list(order) == ["a", "b"], mask.count(),
+        tile.get_at((0, 0)).r, count(), next(ids), next(colours), own.random(), rng.random(),
+        old.rand(), numpy.random.rand(), random.random(), time.time(), pygame.time.get_ticks(),
     )
     return hash(state)
 """
@@ -100,15 +100,22 @@ def test_every_kind_of_state_is_put_back(cli):
     assert (game.replays, game.why_replays) == (1, "")
 
 
+GAME_OVER = """
+def game_over():
+    while True:
+        pygame.event.get(), pygame.display.flip(), pygame.time.Clock().tick(60)
+"""
+
+
 @pytest.mark.parametrize(
     ("game", "why"),
     [
         ({"loop": "for frame in range(9999):", "on_hit": "frame"}, "inside a `for` loop"),
-        ({"before": "g = (n * n for n in range(999))", "on_hit": "next(g)"}, "iterator"),
+        ({"before": "g = (n * n for n in range(999))", "on_hit": "next(g)"}, "generator"),
         (
             {
-                "before": "import ctypes; n = ctypes.c_int()",
-                "on_hit": "setattr(n, 'value', n.value + 1) or n.value",
+                "before": "import ctypes; c = ctypes.c_int()",
+                "on_hit": "setattr(c, 'value', c.value + 1) or c.value",
             },
             "whose state cannot be saved",
         ),
@@ -119,8 +126,8 @@ def test_every_kind_of_state_is_put_back(cli):
             },
             "went another way",
         ),
-        ({"on_hit": "[pygame.display.flip() for _ in range(99)] and 0"}, "another loop"),
-        ({"on_hit": "ball.y < 36 and exit()"}, "has ended"),
+        ({"before": GAME_OVER, "on_hit": "ball.x < 60 and game_over()"}, "another loop"),
+        ({"on_hit": "ball.x < 60 and exit()"}, "has ended"),
     ],
     ids=["for", "generator", "C object", "library", "another loop", "exit"],
 )

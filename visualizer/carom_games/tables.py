@@ -80,11 +80,6 @@ class Table:
         other._stored = [(columns, numbers[:]) for columns, numbers in self._stored]
         return other
 
-    def contents(self) -> tuple[bytes, ...]:
-        """Give all that it holds, in a form that can be compared."""
-        numbers = (numbers.tobytes() for _, numbers in self._stored)
-        return self.frames.tobytes(), self._history.tobytes(), *numbers
-
     @property
     def stored_bytes(self) -> int:
         return 8 * self._row_count * len(self.columns) + 4 * len(self._history)

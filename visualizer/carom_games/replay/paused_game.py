@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy as np
 from msgspec.structs import replace
 
 from carom.errors import CaromError
@@ -139,7 +140,7 @@ class PausedGame:
 
     def _take_check(self, game: RunningGame, pause: _Pause) -> bool:
         self._is_check_due = False
-        is_same = _contents(self._take_answer(game, pause)) == pause.reference
+        is_same = _contents(self._take_answer(game, pause), pause) == pause.reference
         if self._is_done(game.wait()) and is_same:
             return True
         self._rewinds, self.why_replays = False, _DIFFERS
@@ -200,7 +201,7 @@ class PausedGame:
         if self._rewinds and lengths and self._take_snapshot(game, pause):
             pause.check = Advance(frame - pause.play.first_frame + lengths[0])
             game.send(pause.check, back := Rewind(pause.snapshot), pause.check, back)
-            pause.reference = _contents(self._take_answer(game, pause))
+            pause.reference = _contents(self._take_answer(game, pause), pause)
             if not self._is_done(paused := game.wait()):
                 may_work = paused is None or paused.has_left_loop
                 self._check_frames[frame] = lengths[1:] if may_work else ()
@@ -222,5 +223,13 @@ class PausedGame:
             game.close()
 
 
-def _contents(capture: Capture) -> object:
-    return capture.count, {key: table.contents() for key, table in capture.tables.items()}
+def _contents(later: Capture, pause: _Pause) -> object:
+    """Give the frames since a pause in a form that can be compared.
+
+    Values that were found only later are left out, since a second run knows them from the start.
+    """
+    frames, contents = np.arange(pause.frame, later.count), []
+    for key, known in pause.capture.tables.items():
+        table = later.tables[key].excerpt(frames)
+        contents += [table.frames, table.array[..., : len(known.columns)].tobytes()]
+    return later.count, contents

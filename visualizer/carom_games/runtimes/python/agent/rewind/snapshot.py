@@ -111,7 +111,7 @@ class Snapshot:
         if kind is ModuleType:
             return [vars(value)] if is_own_module(value) else []
         if issubclass(kind, type):
-            return self._save_class(value) if is_own_class(value) else []
+            return self._save_class(value) if is_own_class(value) else _shared_by(value)
         if kind is FunctionType:
             closure = value.__closure__ or ()
             return [*closure, value.__defaults__, value.__kwdefaults__, value.__dict__]
@@ -182,6 +182,12 @@ def restore_locals(frame: FrameType, saved: dict[str, Any]) -> None:
         variables.clear()
     variables.update(saved)
     store_locals(frame, deletes=True)
+
+
+def _shared_by(kind: type) -> list[Any]:
+    """List the containers of a library's class. Pygame Zero keeps the keys that are down in one."""
+    named = (item for base in kind.__mro__ for item in vars(base).items())
+    return [one for name, one in named if type(one) in (list, set) and not _is_pythons_own(name)]
 
 
 def _is_pythons_own(name: object) -> bool:
