@@ -1,10 +1,12 @@
 """What a game has reported: its values in each frame, its input, and how it ended."""
 
 import copy
+import zlib
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from carom.run.game_log import Floats
@@ -55,7 +57,9 @@ class Capture:
         self.plays: list[Play] = []
         self.window: Window | None = None
         self.ending: Ending | None = None
-        self.traces: dict[int, list[RanLine]] = {}
+        self._traces: dict[int, bytes] = {}
+        """Packed, since a run with many faults has a million lines."""
+        self.traced_files: set[str] = set()
         self.picture: Picture | None = None
         self.aimed: set[int] = set()
         """The frames in which a hunt has shifted the ball."""
@@ -114,6 +118,11 @@ class Capture:
             return np.full((self.count, 1), np.nan)
         return table.column(column)[table.changes_at(np.arange(self.count))]
 
+    def trace_of(self, frame: int) -> list[RanLine]:
+        """List the lines that ran in a frame, if it was traced."""
+        packed = self._traces.get(frame)
+        return msgspec.msgpack.decode(zlib.decompress(packed), type=list[RanLine]) if packed else []
+
     def take(self, report: Report) -> None:
         play = self.plays[-1]
         match report:
@@ -131,7 +140,9 @@ class Capture:
             case protocol.Progress():
                 self.count = max(self.count, play.first_frame + report.frames)
             case protocol.Trace():
-                self.traces[play.first_frame + report.frame] = report.lines
+                packed = zlib.compress(msgspec.msgpack.encode(report.lines), 1)
+                self._traces[play.first_frame + report.frame] = packed
+                self.traced_files.update(line.file for line in report.lines)
             case protocol.Window():
                 self.window = report
             case protocol.Picture():

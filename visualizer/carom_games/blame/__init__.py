@@ -138,8 +138,7 @@ class _Blamer:
         for key, column in (b.velocity[axis].value for b in self._layout.balls if b.velocity):
             whole = tables[key].name if key in tables else ""
             names |= {_last_name(whole + column), _last_name(whole)}
-        ran = {line.file for lines in self._capture.traces.values() for line in lines}
-        for file in sorted(ran):
+        for file in sorted(self._capture.traced_files):
             for statement in dict.fromkeys(self._sources.statements(file).values()):
                 if not names.isdisjoint(map(_last_name, statement.assigns)):
                     yield [(file, line) for line in (*statement.guards, statement.line)]

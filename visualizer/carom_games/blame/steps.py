@@ -62,7 +62,7 @@ class Sources:
 
 def steps_of(capture: Capture, layout: Layout, frame: int, number: int) -> list[Step]:
     """List a frame's lines. There are none if it was not traced, or had no such ball."""
-    lines = capture.traces.get(frame)
+    lines = capture.trace_of(frame)
     ball = lines and find_ball(layout, capture, frame - 1, number)
     return list(_Follower(capture, ball, frame).follow(lines)) if lines and ball else []
 

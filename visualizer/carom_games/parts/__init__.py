@@ -29,12 +29,14 @@ def discover_in(capture: Capture) -> Layout | None:
     """Do as `discover`, in what `sample_frames` gave."""
     if capture.window is None or capture.count < 3:
         return None
+    window, y_up = np.array(capture.window.rect, float), capture.window.y_up
     with np.errstate(invalid="ignore", over="ignore"):
-        return _discover(capture, np.array(capture.window.rect, float), capture.window.y_up)
+        found = _discover(Values(capture), window, y_up)
+        return found or _discover(Values(capture, takes_long_lists=True), window, y_up)
 
 
-def _discover(capture: Capture, window: Floats, y_up: bool) -> Layout | None:
-    values = Values(capture)
+def _discover(values: Values, window: Floats, y_up: bool) -> Layout | None:
+    capture = values.capture
     bodies, shown = as_kept(candidates(values), values, window)
     flying = in_flight(bodies, values, shown)
     tries: list[tuple[list[Ball], Floats, Obstacles]] = []

@@ -10,7 +10,7 @@ from carom.run.game_log import Floats
 from carom_games.layout import BallLayout, Body, Ref, Sum
 from carom_games.parts.candidates import Candidate, Trust
 from carom_games.parts.flight import Flight
-from carom_games.parts.values import FEW_ROWS, Values, is_list
+from carom_games.parts.values import Values, is_list
 from carom_games.parts.variables import held_in_variables
 from carom_games.parts.velocity import find_velocity
 from carom_games.parts.words import suggests, words
@@ -38,7 +38,7 @@ def in_flight(candidates: list[Candidate], values: Values, window: Floats) -> li
     """Those that move like a ball, the likeliest first. `window` is its x, y, width and height."""
     capture, scored = values.capture, []
     for candidate in candidates:
-        is_few = candidate.table.array.shape[1] <= FEW_ROWS or candidate.body.size
+        is_few = values.may_hold_balls(candidate.table) or candidate.body.size
         if is_few and len(candidate.table.frames) > 3:
             flight = Flight(values.boxes(candidate.body)[candidate.body.changes(capture), 0])
             scored.append(Found(candidate, flight, _score(candidate, flight, window)))

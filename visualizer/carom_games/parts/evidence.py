@@ -7,7 +7,7 @@ import numpy as np
 from carom.run.game_log import Floats, lengths, stretches
 from carom_games.layout import Body
 from carom_games.parts.flight import Flight
-from carom_games.parts.values import Values, sample
+from carom_games.parts.values import Values, in_parts, sample
 
 _MOST_TURNS = 400
 _MOST_FRAMES = 2500
@@ -51,7 +51,16 @@ class Witness:
 
     def test(self, body: Body) -> Evidence:
         boxes, changes = self._values.boxes(body), body.changes(self._capture)
-        frames, axes, signs = self._turns.T
+        rows, depth = boxes.shape[1], -0.45 * self._flight.size.min()
+        turns = (self._turns_at(boxes, changes, part) for part in in_parts(self._turns, rows))
+        is_inside = np.zeros(self._capture.count, dtype=np.bool_)
+        for quiet in in_parts(self._quiet, rows):
+            is_inside[quiet] = (self._gaps(boxes[changes[quiet]], quiet) < depth).any(axis=1)
+        passes = sum(1 + (stop - start) // 20 for start, stop in stretches(is_inside))
+        return Evidence(frozenset().union(*turns), passes, self._breaks(boxes, changes))
+
+    def _turns_at(self, boxes: Floats, changes: np.ndarray, turns: np.ndarray) -> list[int]:
+        frames, axes, signs = turns.T
         is_struck = np.zeros(len(frames), dtype=np.bool_)
         # A brick is gone by the time that the turn shows, and a spark has only just come.
         now, before = boxes[changes[frames]], boxes[changes[np.maximum(frames - 2, 0)]]
@@ -62,12 +71,8 @@ class Witness:
             far_side = near[rows, :, axes] + signs[:, None] * near[rows, :, 2 + axes] / 2
             lies_ahead = signs[:, None] * (far_side - self._flight.centres[frames, axes, None]) > 0
             is_struck |= ((gaps <= self.reach[frames, None]) & lies_ahead).any(axis=1)
-        depth = -0.45 * self._flight.size.min()
-        is_inside = np.zeros(self._capture.count, dtype=np.bool_)
-        gaps = self._gaps(boxes[changes[self._quiet]], self._quiet)
-        is_inside[self._quiet] = (gaps < depth).any(axis=1)
-        passes = sum(1 + (stop - start) // 20 for start, stop in stretches(is_inside))
-        return Evidence(frozenset(frames[is_struck].tolist()), passes, self._breaks(boxes, changes))
+        struck: list[int] = frames[is_struck].tolist()
+        return struck
 
     def turns_but(self, explained: set[int]) -> np.ndarray:
         """The frame, the axis and the sign of each that is left."""
@@ -83,11 +88,13 @@ class Witness:
 
     def _breaks(self, boxes: Floats, changes: np.ndarray) -> int:
         counts = _counts(boxes)[changes]
-        frames = sample(np.flatnonzero(np.diff(counts) < 0) + 1, _MOST_TURNS)
-        reach = self.reach[frames, None]
-        before = (self._gaps(boxes[changes[frames - 1]], frames) <= reach).sum(axis=1)
-        after = (self._gaps(boxes[changes[frames]], frames) <= reach).sum(axis=1)
-        return int((before > after).sum())
+        breaks, drops = 0, sample(np.flatnonzero(np.diff(counts) < 0) + 1, _MOST_TURNS)
+        for frames in in_parts(drops, boxes.shape[1]):
+            reach = self.reach[frames, None]
+            before = (self._gaps(boxes[changes[frames - 1]], frames) <= reach).sum(axis=1)
+            after = (self._gaps(boxes[changes[frames]], frames) <= reach).sum(axis=1)
+            breaks += int((before > after).sum())
+        return breaks
 
 
 def _counts(boxes: Floats) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Find the paddles, the bricks and the walls among the bodies that are not the ball."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from carom_games.layout import Body
 from carom_games.parts.balls import Ball
 from carom_games.parts.candidates import Candidate, Trust
 from carom_games.parts.evidence import Evidence, Witness
-from carom_games.parts.values import Values, sample
+from carom_games.parts.values import Values, in_parts, sample
 from carom_games.parts.variables import as_drawn, held_in_variables, named_by_its_list
 from carom_games.parts.words import suggests
 
@@ -209,12 +209,14 @@ def _with_flags(candidate: Candidate) -> Iterator[Body]:
 
 def _share_near(boxes: Floats, others: Floats, margin: Floats | float) -> float:
     """The share of `boxes` whose centres are within `margin` of one of `others` at the time."""
-    with np.errstate(invalid="ignore"):
-        is_near: Any = (np.abs(boxes[:, :, None, :2] - others[:, None, :, :2]) <= margin).all(
-            axis=3
-        )
+    is_near = np.zeros(boxes.shape[:2], dtype=np.bool_)
+    margins = np.broadcast_to(margin, (*boxes.shape[:2], others.shape[1], 2))
+    for rows in in_parts(np.arange(boxes.shape[1]), others.shape[0] * others.shape[1]):
+        with np.errstate(invalid="ignore"):
+            apart = np.abs(boxes[:, rows, None, :2] - others[:, None, :, :2])
+            is_near[:, rows] = (apart <= margins[:, rows]).all(axis=3).any(axis=2)
     is_there = np.isfinite(boxes[..., 0]) & np.isfinite(others[..., 0]).any(axis=1, keepdims=True)
-    return float(is_near.any(axis=2)[is_there].mean()) if is_there.any() else 0.0
+    return float(is_near[is_there].mean()) if is_there.any() else 0.0
 
 
 def _follows(boxes: Floats, ball: Floats, speed: float) -> bool:

@@ -11,6 +11,7 @@ from carom.run.game_log import Floats, lengths
 from carom_games.capture import Capture
 from carom_games.layout import Body
 from carom_games.parts.flight import Flight
+from carom_games.parts.values import in_parts
 
 _CLEAR = 0.6
 """Pixels by which one shape must touch, and the other miss."""
@@ -27,8 +28,9 @@ def corner_votes(flight: Flight, solids: list[Body], capture: Capture) -> tuple[
     for boxes, changes in listed:
         counts = np.isfinite(boxes[..., 0]).sum(axis=1)[changes]
         calm = frames[is_calm[frames] & (counts[frames - 2] == counts[frames + 2])][:3000]
-        box, circle = _depths(flight.centres[calm, None], flight.size[0], boxes[changes[calm]])
-        as_circle += int(((box > 1 + _CLEAR) & (circle < 0)).any(axis=1).sum())
+        for part in in_parts(calm, boxes.shape[1]):
+            box, circle = _depths(flight.centres[part, None], flight.size[0], boxes[changes[part]])
+            as_circle += int(((box > 1 + _CLEAR) & (circle < 0)).any(axis=1).sum())
     for frame, struck in _hits(flight, listed):
         at, step = flight.centres[frame - 1], flight.steps[frame - 1]
         # A game may test a step, or one axis of it, and then take it back.
@@ -45,9 +47,10 @@ def _hits(flight: Flight, listed: list[tuple[Floats, np.ndarray]]) -> Iterator[t
         counts = np.isfinite(boxes[..., 0]).sum(axis=1)[changes]
         for frame in np.flatnonzero(np.diff(counts) < 0)[:200] + 1:
             before, after = boxes[changes[frame - 1]], boxes[changes[frame]]
-            for gone in before[~(before[:, None] == after).all(axis=2).any(axis=1)][:4]:
+            left = set(map(tuple, after.tolist()))
+            for gone in [box for box in before.tolist() if tuple(box) not in left][:4]:
                 if np.isfinite(gone).all():
-                    yield int(frame), gone[None]
+                    yield int(frame), np.array([gone])
     for frame, _, _ in flight.turns[:300] if listed else ():
         last = min(frame + 1, len(flight.moves) - 1)
         about = [boxes[changes[at]] for boxes, changes in listed for at in (frame - 1, frame, last)]

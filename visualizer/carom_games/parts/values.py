@@ -4,13 +4,15 @@ from functools import cached_property, lru_cache, partial
 
 import numpy as np
 
+from carom import limits
 from carom.run.game_log import Flags, Floats
 from carom_games.capture import Capture
 from carom_games.layout import Body, Ref
 from carom_games.parts.words import is_on_axis, suggests
 from carom_games.tables import Table
 
-FEW_ROWS = 40
+_FEW_ROWS = 40
+_ROWS_AT_ONCE = 200_000
 MOSTLY_KNOWN = 0.6
 """The share of frames that must have a value. A new object is found up to a second late."""
 _KEPT_BODIES = 8
@@ -19,17 +21,17 @@ _ROUNDING = 1.01
 
 
 class Values:
-    """Of a short list, those of its first row."""
+    """Of a list that may hold balls, those of its first row."""
 
-    def __init__(self, capture: Capture) -> None:
-        self.capture = capture
+    def __init__(self, capture: Capture, takes_long_lists: bool = False) -> None:
+        self.capture, self._takes_long_lists = capture, takes_long_lists
         self.varying: dict[Ref, Floats] = {}
         self.constant: dict[Ref, float] = {}
         self.boxes = lru_cache(_KEPT_BODIES)(partial(Body.by_change, capture=capture))
         """A body's `by_change`."""
         frames = np.arange(capture.count)
         for table in capture.tables.values():
-            if table.kind == "drawn" or table.array.shape[1] > FEW_ROWS:
+            if table.kind == "drawn" or not self.may_hold_balls(table):
                 continue
             changes = table.changes_at(frames)
             for column in table.columns:
@@ -39,6 +41,12 @@ class Values:
                     self.varying[table.key, column] = values[changes]
                 elif known.size:
                     self.constant[table.key, column] = float(known[0])
+
+    def may_hold_balls(self, table: Table) -> bool:
+        """A long list more often holds particles, unless its name says otherwise."""
+        rows, info = table.array.shape[1], table.info
+        is_likely = self._takes_long_lists or suggests("ball", info.name, info.class_name)
+        return rows <= (limits.BALLS if is_likely else _FEW_ROWS)
 
     def name(self, ref: Ref) -> str:
         return self.capture.tables[ref[0]].name + ref[1]
@@ -89,6 +97,11 @@ class Values:
 def sample(items: np.ndarray, most: int) -> np.ndarray:
     """Evenly spread."""
     return items if len(items) <= most else items[np.linspace(0, len(items) - 1, most).astype(int)]
+
+
+def in_parts(frames: np.ndarray, rows: int) -> list[np.ndarray]:
+    """Split frames, so that so many rows in each frame of a part fit in a few megabytes."""
+    return np.array_split(frames, 1 + len(frames) * rows // _ROWS_AT_ONCE)
 
 
 def is_list(table: Table) -> bool:

@@ -18,6 +18,8 @@ from .values.variables import Variables
 MOST_LINES = 30_000
 _MOST_LOCALS = 30
 _MOST_IDLE = 6
+_MOST_RUNS = 200
+"""Of one line in one frame. Listing a loop over every particle would take seconds."""
 _MISSING = object()
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _QUOTED_WORD = re.compile(r"""['"]([A-Za-z_ -]{1,12})['"]""")
@@ -93,14 +95,19 @@ def _evaluate(text: str, frame: FrameType, variables: Any) -> Any:
 class _Running:
     """A statement that has begun."""
 
+    __slots__ = ("before", "depth", "frame", "has_called", "is_listed", "reads", "statement")
+
     def __init__(self, frame: FrameType, statement: Statement, depth: int) -> None:
         self.frame, self.statement, self.depth = frame, statement, depth
-        variables = frame.f_locals
+        self.has_called = self.is_listed = False
+
+    def read_values(self) -> None:
+        frame, statement, variables = self.frame, self.statement, self.frame.f_locals
         self.reads = {text: brief(_evaluate(text, frame, variables)) for text in statement.reads}
         self.before = {
             text: _numbers(_evaluate(text, frame, variables)) for text in statement.assigns
         }
-        self.has_called = False
+        self.is_listed = True
 
 
 class Tracer:
@@ -111,13 +118,16 @@ class Tracer:
         self._stack: list[_Running] = []
         self._idle: dict[int, int] = {}
         self._last: dict[str, Any] = {}
+        self._runs: dict[int, int] = {}
+        self._unlisted: dict[tuple[int, int], _Running] = {}
+        """By depth and line, the latest run of each line that was left out."""
 
     def start(self) -> None:
         self._changed("ball")
         self._changed("block")
         for depth, frame in enumerate(reversed(own_frames(sys._getframe()))):
             frame.f_trace = self._on_event
-            self._begin(frame, depth)
+            self._begin(frame, statements_of(frame.f_code.co_filename).get(frame.f_lineno), depth)
             self._stack[-1].has_called = True
         sys.settrace(self._on_call)
 
@@ -148,20 +158,37 @@ class Tracer:
                 return self._on_event  # another line of the same statement
             if running:
                 self._note(stack.pop(), True)
-            self._begin(frame, len(stack))
+            self._begin(frame, statement, len(stack))
         elif event == "return" and running:
             self._note(stack.pop(), True, argument)
         return self._on_event
 
-    def _begin(self, frame: FrameType, depth: int) -> None:
-        statement = statements_of(frame.f_code.co_filename).get(frame.f_lineno)
-        if statement is None or len(self._lines) >= MOST_LINES:
-            statement = Statement(frame.f_lineno)
-        self._stack.append(_Running(frame, statement, depth))
+    def _begin(self, frame: FrameType, statement: Statement | None, depth: int) -> None:
+        """A line that has run very often to no effect is listed only if it leads to another."""
+        running = _Running(frame, statement or Statement(frame.f_lineno), depth)
+        runs = self._runs[id(statement)] = self._runs.get(id(statement), 0) + 1
+        is_a_test_that_acts = statement and statement.kind == "test" and statement.assigns
+        if (runs <= _MOST_RUNS or is_a_test_that_acts) and len(self._lines) < MOST_LINES:
+            for caller in self._stack:
+                if not caller.is_listed:
+                    self._list_guards(caller)
+                    caller.read_values()
+                    self._note(caller, False)
+            self._list_guards(running)
+            running.read_values()
+        self._stack.append(running)
+
+    def _list_guards(self, running: _Running) -> None:
+        for line in running.statement.guards if self._unlisted else ():
+            guard = self._unlisted.pop((running.depth, line), None)
+            if guard and guard.frame is running.frame:
+                guard.read_values()
+                self._note(guard, True)
 
     def _note(self, running: _Running, has_ended: bool, returned: Any = None) -> None:
         """A line that calls the game's own code is noted before the call, and after it."""
-        if len(self._lines) >= MOST_LINES:
+        if not running.is_listed:
+            self._unlisted[running.depth, running.statement.line] = running
             return
         frame, statement = running.frame, running.statement
         values, assigned, variables = dict(running.reads), {}, frame.f_locals
@@ -184,6 +211,9 @@ class Tracer:
         shown = {name: text for name, text in values.items() if text}
         if not self._wanted.get("in_full"):
             shown = {name: _hide_texts(text, frame.f_code) for name, text in shown.items()}
+        ball_rows = self._changed("ball") if may_move else {}
+        if ball_rows:
+            self._runs[id(statement)] = 0
         self._lines.append(
             {
                 "file": frame.f_code.co_filename,
@@ -196,7 +226,7 @@ class Tracer:
                 "others": {n: text for n, text in others.items() if text and n not in values},
                 "assigned": assigned,
                 "has_returned": returned is not None,
-                "ball_rows": self._changed("ball") if may_move else {},
+                "ball_rows": ball_rows,
                 "changes_blocks": may_break and self._breaks_blocks(statement),
             }
         )
