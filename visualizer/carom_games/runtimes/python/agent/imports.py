@@ -19,7 +19,8 @@ class _AfterImport:
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         if name not in self._adapters:
             return None
-        others = (f for f in sys.meta_path if f is not self and hasattr(f, "find_spec"))
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]  # one may be of this class too
+        others = (f for f in later if hasattr(f, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
         if spec is None or spec.loader is None or (spec.has_location and is_own(spec.origin or "")):
             return spec

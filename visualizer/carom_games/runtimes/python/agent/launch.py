@@ -13,7 +13,7 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable
 
-from .guard.saved_files import SavedFiles, restore
+from .guard.install import install_guard
 from .imports import Namesakes, after_import, compile_own_modules_afresh
 from .libraries import ADAPTERS
 from .own_code import current_line, describe, hide_agent, is_from_closed_window
@@ -21,7 +21,6 @@ from .rewind.iterators import use_plain_iterators
 from .seeds import seed_random
 from .session import Session
 from .typed_input import tape_typed_input
-from .wrapping import ignore
 
 _kept: list[ModuleType] = []
 
@@ -61,24 +60,7 @@ def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     compile_own_modules_afresh()
     if session.may_rewind:
         use_plain_iterators()
-    if session.by_hand:
-        saved = SavedFiles(session.report_saved_file, folder)
-        saved.install()
-        adapters.update(sqlite3=saved.watch_sqlite)
-    else:
-        sys.dont_write_bytecode = True
-        guard = session.guard
-        # A tape of format 1 may hold them in its first frame.
-        saved_files = session.tape.frame.pop("files", [*session.job.get("saved_files", {}).items()])
-        restore(guard, folder, saved_files)
-        guard.install()
-        adapters.update(sqlite3=guard.guard_sqlite, dbm=guard.guard_dbm)
-        silenced = {
-            "winsound": ("Beep", "PlaySound", "MessageBeep"),
-            "playsound": ("playsound",),
-            "webbrowser": ("open", "open_new", "open_new_tab"),
-        }
-        adapters.update({name: partial(_silence, calls) for name, calls in silenced.items()})
+    install_guard(session, folder)
     after_import(adapters)
 
 
@@ -86,11 +68,6 @@ def _adapt(session: Session, namesakes: Namesakes, name: str, module: ModuleType
     with namesakes.aside():
         adapter = import_module(f".libraries.{name}", __package__)
     adapter.adapt(session, module)
-
-
-def _silence(names: tuple[str, ...], module: ModuleType) -> None:
-    for name in names:
-        setattr(module, name, ignore)
 
 
 def _run(job: dict[str, Any]) -> None:

@@ -1,231 +1,347 @@
-"""Keep a replay or an automatic game from changing the game's files.
+"""The files as an unattended game sees them: the real ones, with its own changes laid over them.
 
-What it writes goes to a copy in a scratch folder, and is read back from there.
+What it writes goes to a copy in a scratch folder, and is read back from there. What it moves or
+deletes is only noted.
 """
 
 from __future__ import annotations
 
-import builtins
 import errno
-import io
 import os
 import shutil
 import sys
-from typing import Any, Callable
+import threading
+from functools import lru_cache
+from os import access, chdir, getcwd, listdir, lstat, mkdir, readlink, stat, symlink, utime
+from typing import Any, Callable, NamedTuple, NoReturn
 
-from ..wrapping import Builtin, ignore
+from ..own_code import AGENT
+from ..wrapping import ignore
+from .callers import is_called_by, is_library_loading
+from .copies import Copies, OpenFile
 
-_WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
-_READERS = ("stat", "lstat", "access", "scandir", "chdir")
-_IGNORED = ("chmod", "chown", "utime", "setxattr", "system", "startfile")
-"""Games play their sounds with `os.system`."""
-_DBM_ENDINGS = (".db", ".dat", ".dir", ".pag")
-_open, _stat, _mkdir, _rmdir, _listdir = open, os.stat, os.mkdir, os.rmdir, os.listdir
-_remove, _replace = os.remove, os.replace
+_IS_WINDOWS = sys.platform == "win32"
+_IGNORES_CASE = sys.platform in ("win32", "darwin")
+_STREAMS = ("\\\\.\\",) if _IS_WINDOWS else ("/dev/std", "/dev/fd/", "/proc/self/fd/")
+_CACHES = {"__pycache__", ".cache", "Caches"}
+_MOST_LINKS = 40
+_open = open
+
+
+def is_path(path: Any) -> bool:
+    return isinstance(path, (str, bytes, os.PathLike))
 
 
 def absolute(path: Any) -> str | None:
-    """None for what is not a path, such as the number of an open file."""
-    is_path = isinstance(path, (str, bytes, os.PathLike))
-    return os.path.abspath(os.fsdecode(path)) if is_path else None
+    """Give None for what is not a path, such as the number of an open file."""
+    return os.path.abspath(os.fsdecode(path)) if is_path(path) else None
 
 
-def kind_of(path: str) -> str:
-    """It is "file", "folder" or "device", or empty if there is none."""
+def kind_of(path: str, follows: bool = True) -> str:
+    """Give "file", "folder", "link" or "device", or "" if there is nothing."""
     try:
-        mode = _stat(path).st_mode >> 12
+        mode = (stat if follows else lstat)(path).st_mode >> 12
     except (OSError, ValueError):
         return ""
-    return {0o10: "file", 0o04: "folder"}.get(mode, "device")
+    return {0o10: "file", 0o04: "folder", 0o12: "link"}.get(mode, "device")
 
 
 def is_for_writing(mode: Any) -> bool:
     return isinstance(mode, str) and any(letter in mode for letter in "wax+")
 
 
-def _copy(old: str, new: str) -> None:
+def fail(code: int, path: Any) -> NoReturn:
+    raise OSError(code, os.strerror(code), os.fspath(path))
+
+
+def _key(path: str) -> str:
+    return path.lower() if _IGNORES_CASE else path
+
+
+@lru_cache(maxsize=4096)
+def _read_link(place: str) -> str:
+    """Give a link's target, or "". A link is only ever made in a new place, so this holds."""
+    try:
+        target = readlink(place)
+    except (OSError, ValueError):
+        return ""
+    if _IS_WINDOWS:
+        target = target.replace("\\\\?\\UNC", "\\").replace("\\\\?\\", "").replace("/", "\\")
+    return target
+
+
+def _copy_file(old: str, new: str) -> None:
     if kind_of(old) == "file":
         with _open(old, "rb") as source, _open(new, "wb") as target:
             shutil.copyfileobj(source, target)
-    elif kind_of(old) == "folder":
-        _mkdir(new)
-        for name in _listdir(old):
-            _copy(os.path.join(old, name), os.path.join(new, name))
+        times = stat(old)
+        utime(new, ns=(times.st_atime_ns, times.st_mtime_ns))
+
+
+class _Change(NamedTuple):
+    name: str
+    place: str
+    """Where the file or folder is on the disk. Nothing is there if the game deleted it."""
+
+
+class SavedView(NamedTuple):
+    changes: dict[str, _Change]
+    folder: str
+    open_files: list[OpenFile]
 
 
 class FileGuard:
-    def __init__(self, scratch: str) -> None:
-        self._scratch = scratch
-        self._root = os.path.join(scratch, "0")
-        self._copies: dict[str, str] = {}
-        """By real path, a place below the root. No file there means that it was deleted."""
-        self._places: dict[str, str] = {}
-        """By real folder, the one below the root that has the copies of its files."""
-        self._folders: set[str] = set()
-        """Those that the game has made, moved or deleted. All that is in them is a copy."""
+    """A "path" is as the game gave it, "real" is in full with no links, a "place" is on disk."""
 
-    def to_read(self, path: Any) -> Any:
-        real = absolute(path) if self._copies else None
-        if real is None:
+    def __init__(self, scratch: str) -> None:
+        self.report: Callable[[str], object] = ignore
+        self.folder = ""
+        """The game's working folder, once it has changed that."""
+        self._first_folder = getcwd()
+        self._changes: dict[str, _Change] = {}
+        self._temporary: set[str] = set()
+        self._lock = threading.RLock()
+        self._nowhere = os.path.join(scratch, "nowhere", "nothing")
+        self._scratch = _key(self.resolve(scratch) + os.sep)
+        self._agent = _key(self.resolve(AGENT) + os.sep)
+        self.copies = Copies(self.resolve(scratch))
+
+    def resolve(self, path: Any, follows: bool = True) -> str:
+        """Make a path full, and follow its links. The last one is followed only if asked."""
+        text = os.fsdecode(path)
+        if not os.path.isabs(text):
+            text = os.path.join(self.folder or getcwd(), text)
+        drive, rest = os.path.splitdrive(os.path.abspath(text) if _IS_WINDOWS else text)
+        real, names, links = drive, rest.split(os.sep)[::-1], 0
+        while names:
+            name = names.pop()
+            if name == "..":
+                real = real if real == drive else real.rpartition(os.sep)[0]
+            elif name not in ("", "."):
+                inner = real + os.sep + name
+                target = _read_link(self.locate(inner)) if names or follows else ""
+                if target and links < _MOST_LINKS:
+                    other_drive, rest = os.path.splitdrive(target)
+                    if rest.startswith(os.sep):
+                        real = drive = other_drive or drive
+                    names += rest.split(os.sep)[::-1]
+                    links += 1
+                else:
+                    real = inner
+        return real + os.sep if real == drive else real
+
+    def locate(self, real: str) -> str:
+        start = real
+        while start and self._changes:
+            change = self._changes.get(_key(start))
+            if change:
+                return change.place + real[len(start) :]
+            start = start.rpartition(os.sep)[0]
+        return real
+
+    def is_free(self, path: Any, follows: bool = True) -> bool:
+        """Say whether it may be changed for real: the scratch folder, or the agent's bytecode."""
+        real = _key(self.resolve(path, follows))
+        is_bytecode = real.startswith(self._agent) and "__pycache__" in real
+        return is_bytecode or (real + os.sep).startswith(self._scratch)
+
+    def is_device(self, path: Any) -> bool:
+        """Count /dev/stdout as one, though it may lead to a file."""
+        is_stream = os.path.abspath(os.fsdecode(path)).startswith(_STREAMS)
+        return is_stream or kind_of(self.locate(self.resolve(path))) == "device"
+
+    def to_read(self, path: Any, follows: bool = True) -> Any:
+        """Give what to read in place of a path. Anything else, such as a file object, is kept."""
+        if not (self._changes and is_path(path) and os.fspath(path)):
             return path
-        if real in self._copies:
-            return os.path.join(self._root, self._copies[real])
-        for folder in self._folders:
-            if real.startswith(folder + os.sep):
-                return os.path.join(self._root, self._copies[folder] + real[len(folder) :])
-        return path
+        real = self.resolve(path, follows)
+        place = self.locate(real)
+        is_same = place == real and (real == absolute(path) or self.is_device(path))
+        return path if is_same and not self.folder else place
 
     def to_write(self, path: Any, is_copied: bool = True) -> Any:
-        real = absolute(path)
-        if real is None or real.startswith(self._scratch) or kind_of(real) == "device":
+        """Give what to write in place of a path, or raise what writing it would."""
+        if not is_path(path) or self.is_free(path) or self.is_device(path):
             return path
-        if self.to_read(path) is not path:
-            return self.to_read(path)
-        folder, name = os.path.split(real)
-        if not kind_of(folder):
-            return path  # the call fails, as it would unguarded
-        if folder not in self._places:
-            if not kind_of(self._root):
-                _mkdir(self._root)
-            self._places[folder] = str(len(self._places))
-            _mkdir(os.path.join(self._root, self._places[folder]))
-        place = os.path.join(self._places[folder], name)
-        if is_copied:
-            _copy(real, os.path.join(self._root, place))
-        self._copies[real] = place
-        return os.path.join(self._root, place)
+        real = self.resolve(path) if os.fspath(path) else fail(errno.ENOENT, path)
+        if kind_of(self.locate(real)) and not access(self.locate(real), os.W_OK):
+            fail(errno.EACCES, path)
+        place = self._take_copy(real, path, is_copied)
+        self.tell("writing", real)
+        return place
+
+    def copy_database(self, path: Any, endings: tuple[str, ...], is_told: bool) -> Any:
+        """Give the copy of a database. `endings` name the files that must lie beside it."""
+        if self.is_free(path):
+            return path
+        real = self.resolve(path)
+        place = self._take_copy(real, path, is_copied=True)
+        for ending in endings:
+            if self.locate(real + ending) != place + ending:
+                _copy_file(self.locate(real + ending), place + ending)
+                self._note(real + ending, place + ending)
+        if is_told:
+            self.tell("writing", real)
+        return place
+
+    def _take_copy(self, real: str, path: Any, is_copied: bool) -> str:
+        with self._lock:
+            old = self.locate(real)
+            if kind_of(old) == "folder":
+                fail(errno.EACCES if _IS_WINDOWS else errno.EISDIR, path)
+            if not kind_of(old):
+                self._check_folder_of(real, path)
+            if self.copies.may_change(old):
+                return old
+            place = self.copies.make_place(os.path.basename(real))
+            if is_copied:
+                _copy_file(old, place)
+            self._note(real, place)
+            return place
+
+    def tell(self, verb: str, real: str) -> None:
+        """Report a change, unless it is to a cache or a temporary file."""
+        if is_called_by("tempfile") or is_library_loading():
+            self._temporary.add(real)
+        elif not self._is_temporary(real) and _CACHES.isdisjoint(self._own_part(real)):
+            self.report(f"{verb} {os.path.basename(real)}")
+
+    def _is_temporary(self, real: str) -> bool:
+        while real and real not in self._temporary:
+            real = real.rpartition(os.sep)[0]
+        return bool(real)
+
+    def _own_part(self, real: str) -> set[str]:
+        """Give the names in a path, less those of the folders in which the game itself lies."""
+        return set(real.split(os.sep)) - set(self._first_folder.split(os.sep))
+
+    def _note(self, real: str, place: str) -> None:
+        self._changes[_key(real)] = _Change(os.path.basename(real), place)
+        if real.endswith(".py"):  # the folder's time is unchanged, so `import` would not look again
+            sys.path_importer_cache.clear()
+
+    def _check_folder_of(self, real: str, path: Any) -> None:
+        folder = self.locate(os.path.dirname(real))
+        if kind_of(folder) != "folder":
+            fail(errno.ENOTDIR if kind_of(folder) else errno.ENOENT, path)
+        if not (_IS_WINDOWS or access(folder, os.W_OK)):
+            fail(errno.EACCES, path)
+
+    def _find(self, path: Any) -> tuple[str, str]:
+        """Give the real path and the kind of a thing that must be there."""
+        real = self.resolve(path, follows=False)
+        kind = kind_of(self.locate(real), follows=False)
+        return (real, kind) if kind and os.fspath(path) else fail(errno.ENOENT, path)
+
+    def _create(self, path: Any, verb: str, make: Callable[[str], object]) -> None:
+        with self._lock:
+            real = self.resolve(path, follows=False)
+            if kind_of(self.locate(real), follows=False):
+                fail(errno.EEXIST if os.fspath(path) else errno.ENOENT, path)
+            self._check_folder_of(real, path)
+            place = self.copies.make_place(os.path.basename(real))
+            make(place)
+            self.tell(verb, real)
+            self._note(real, place)
+
+    def make_folder(self, path: Any) -> None:
+        self._create(path, "making the folder", mkdir)
+
+    def make_link(self, target: Any, path: Any) -> None:
+        self._create(path, "writing", lambda place: symlink(target, place))
+
+    def make_hard_link(self, old: Any, path: Any) -> None:
+        """Make a copy, since writing through a link would change the real file."""
+        self._find(old)
+        self._create(path, "writing", lambda place: _copy_file(self.to_read(old), place))
+
+    def remove(self, path: Any, is_folder: bool = False) -> None:
+        with self._lock:
+            real, kind = self._find(path)
+            if is_folder != (kind == "folder"):
+                fail(errno.ENOTDIR if is_folder else errno.EISDIR, path)
+            if is_folder and self.list_folder(real):
+                fail(errno.ENOTEMPTY, path)
+            self._check_folder_of(real, path)
+            self.tell("deleting", real)
+            self.copies.discard(self.locate(real))
+            self._take_inner(real)
+            self._note(real, self._nowhere)
+
+    def move(self, old: Any, new: Any, replaces: bool) -> None:
+        with self._lock:
+            (source, kind), target = self._find(old), self.resolve(new, follows=False)
+            if _key(source) == _key(target):
+                return
+            self._check_folder_of(source, old)
+            self._check_folder_of(target, new)
+            replaced = kind_of(self.locate(target), follows=False)
+            if _key(target).startswith(_key(source + os.sep)):
+                fail(errno.EINVAL, old)
+            if replaced and not replaces:
+                fail(errno.EEXIST, new)
+            if replaced and (kind == "folder") != (replaced == "folder"):
+                fail(errno.ENOTDIR if kind == "folder" else errno.EISDIR, new)
+            if replaced == "folder" and self.list_folder(target):
+                fail(errno.ENOTEMPTY, new)
+            self.tell("writing", target)
+            self.copies.discard(self.locate(target))
+            self._take_inner(target)
+            for rest, change in self._take_inner(source).items():
+                self._changes[_key(target) + rest] = change
+            self._note(target, self.locate(source))
+            self._note(source, self._nowhere)
+
+    def _take_inner(self, real: str) -> dict[str, _Change]:
+        """Take out the changes within a folder. Give them by the rest of their paths."""
+        start = _key(real)
+        keys = [key for key in self._changes if key.startswith(start + os.sep)]
+        return {key[len(start) :]: self._changes.pop(key) for key in keys}
+
+    def is_listed_as_it_is(self, path: Any) -> bool:
+        return not self._changes or (
+            self.to_read(path) is path and not self._changes_in(self.resolve(path))
+        )
+
+    def _changes_in(self, real: str) -> list[_Change]:
+        folder = _key(real)
+        return [c for key, c in list(self._changes.items()) if os.path.dirname(key) == folder]
+
+    def list_folder(self, path: Any) -> list[str]:
+        real = self.resolve(path)
+        names = {_key(name): name for name in listdir(self.locate(real))}
+        for change in self._changes_in(real):
+            if kind_of(change.place, follows=False):
+                names.setdefault(_key(change.name), change.name)
+            else:
+                names.pop(_key(change.name), None)
+        return list(names.values())
+
+    def enter_folder(self, path: Any) -> None:
+        real = self.resolve(path)
+        chdir(self.to_read(path))
+        self.folder = real
 
     def restore(self, path: str, text: str | None) -> None:
         """Let the game find this text in a file, or no file."""
-        if not kind_of(os.path.dirname(path)) or kind_of(path) in ("folder", "device"):
+        if self.is_free(path) or self.is_device(path):
             return
-        copy = self.to_write(path, is_copied=False)
-        if text is not None and not path.startswith(self._scratch):
+        copy = self._take_copy(self.resolve(path), path, is_copied=False)
+        if text is not None:
             with _open(copy, "wb") as file:
                 file.write(text.encode())
 
-    def install(self) -> None:
-        real_os_open, real_rmtree = os.open, shutil.rmtree
+    def save_view(self) -> SavedView:
+        return SavedView(dict(self._changes), self.folder, self.copies.save())
 
-        def guarded_open(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-            if not is_for_writing(mode) or kind_of(absolute(file) or "") == "folder":
-                return _open(self.to_read(file), mode, *args, **options)
-            return _open(self.to_write(file), mode, *args, **options)
-
-        def os_open(path: Any, flags: int, *args: Any, **options: Any) -> int:
-            if options.get("dir_fd") is None:
-                writes = flags & _WRITES and kind_of(absolute(path) or "") != "folder"
-                path = (self.to_write if writes else self.to_read)(path)
-            return real_os_open(path, flags, *args, **options)
-
-        def remove(path: Any, *, dir_fd: int | None = None) -> None:
-            _remove(self._to_change(path) if dir_fd is None else path, dir_fd=dir_fd)
-
-        def remove_folder(path: Any, *, dir_fd: int | None = None) -> None:
-            _rmdir(self._to_change(path) if dir_fd is None else path, dir_fd=dir_fd)
-
-        def rename(src: Any, dst: Any, **options: Any) -> None:
-            old = self._to_change(src)
-            _replace(old, self._to_change(dst, kind_of(old) == "folder"))
-
-        def make_folder(path: Any, *args: Any, **options: Any) -> None:
-            if kind_of(absolute(self.to_read(path)) or ""):
-                raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), path)
-            _mkdir(self._to_change(path, is_folder=True))
-
-        def link(src: Any, dst: Any, *args: Any, **options: Any) -> None:
-            """A copy, since writing through a link would change the real file."""
-            _copy(self.to_read(src), self.to_write(dst))
-
-        replacements: dict[str, Callable[..., Any]] = {
-            **dict.fromkeys(_IGNORED, ignore),
-            **{name: _with_path(getattr(os, name), self.to_read) for name in _READERS},
-            "truncate": _with_path(os.truncate, self.to_write),
-            "listdir": self._list,
-            "open": os_open,
-            "remove": remove,
-            "unlink": remove,
-            "rmdir": remove_folder,
-            "rename": rename,
-            "replace": rename,
-            "mkdir": make_folder,
-            "link": link,
-            "symlink": link,
-        }
-        for name, function in replacements.items():
-            if hasattr(os, name):
-                setattr(os, name, Builtin(function, getattr(os, name)))
-        for name in ("exists", "lexists", "isfile", "isdir"):  # on Windows they do not call stat
-            real = getattr(os.path, name)
-            setattr(os.path, name, Builtin(_with_path(real, self.to_read), real))
-        builtins.open = io.open = Builtin(guarded_open, _open)
-        shutil.rmtree = _with_path(real_rmtree, self._to_change)  # type: ignore[assignment]
-        shutil.copy2 = shutil.copy  # on Windows the system copies
-        shutil.copytree.__defaults__ = _with_plain_copy(shutil.copytree)
-        shutil.move.__defaults__ = _with_plain_copy(shutil.move)
-        if "bz2" in sys.modules:
-            vars(sys.modules["bz2"])["_builtin_open"] = builtins.open
-
-    def _to_change(self, path: Any, is_folder: bool = False) -> Any:
-        """As `to_write`, for what may be a folder."""
-        real = absolute(path)
-        is_new = self.to_read(path) is path
-        copy = self.to_write(path)
-        if real in self._copies and (is_folder or kind_of(copy) == "folder"):
-            self._folders.add(real)
-            if is_new:
-                self._take_in(real, copy)
-        return copy
-
-    def _take_in(self, folder: str, copy: str) -> None:
-        """Move the earlier copies of a folder's files into the copy of the whole folder."""
-        for real in sorted(path for path in self._copies if path.startswith(folder + os.sep)):
-            old = os.path.join(self._root, self._copies.pop(real))
-            new = copy + real[len(folder) :]
-            self._folders.discard(real)
-            if kind_of(new) == "file":
-                _remove(new)
-            if kind_of(old) and not kind_of(new):
-                _replace(old, new)
-
-    def _list(self, path: Any = ".") -> list[Any]:
-        names, real = _listdir(self.to_read(path)), absolute(path)
-        if real not in self._places or isinstance(path, bytes):
-            return names
-        names += [n for folder, n in map(os.path.split, self._copies) if folder == real]
-        return [n for n in dict.fromkeys(names) if kind_of(self.to_read(os.path.join(real, n)))]
-
-    def guard_sqlite(self, sqlite: Any) -> None:
-        connect = sqlite.connect
-
-        def guarded(database: Any, *args: Any, **options: Any) -> Any:
-            if isinstance(database, str) and database.startswith("file:"):
-                name, _, query = database[len("file:") :].partition("?")
-                database = ":memory:" if "mode=memory" in query else name
-            is_in_memory = database in ("", ":memory:")
-            return connect(database if is_in_memory else self.to_write(database), *args, **options)
-
-        sqlite.connect = sqlite.dbapi2.connect = guarded
-
-    def guard_dbm(self, dbm: Any) -> None:
-        """`shelve` uses it. A database is up to three files, which differ in their endings."""
-        real_open = dbm.open
-
-        def guarded(file: Any, *args: Any, **options: Any) -> Any:
-            for ending in _DBM_ENDINGS:
-                self.to_write(os.fsdecode(file) + ending)
-            return real_open(self.to_write(file), *args, **options)
-
-        dbm.open = guarded
-
-
-def _with_path(real: Callable[..., Any], change: Callable[[Any], Any]) -> Callable[..., Any]:
-    def call(path: Any = ".", *args: Any, **options: Any) -> Any:
-        return real(change(path) if options.get("dir_fd") is None else path, *args, **options)
-
-    return call
-
-
-def _with_plain_copy(function: Any) -> tuple[Any, ...]:
-    defaults = function.__defaults__
-    return tuple(shutil.copy if getattr(d, "__name__", "") == "copy2" else d for d in defaults)
+    def rewind(self, saved: SavedView) -> str:
+        """Undo what was written since `save_view`. If that cannot be done, give the reason."""
+        changed = self.copies.find_changed(saved.open_files)
+        if changed:
+            return f"the game has changed {changed}, which it keeps open"
+        self.copies.restore(saved.open_files)
+        self._changes = dict(saved.changes)
+        if self.folder != saved.folder:
+            self.folder = saved.folder
+            chdir(self.locate(saved.folder or self._first_folder))
+        return ""

@@ -7,7 +7,6 @@ from importlib import import_module
 from types import SimpleNamespace
 from typing import Any
 
-from ...guard.files import FileGuard
 from ...session import Session
 from ...values.fields import SHAPES, Shape
 from ...wrapping import Builtin, ignore
@@ -36,21 +35,6 @@ def adapt(session: Session, module: Any) -> None:
     _adapt_display(session, module, drawing, player)
     _adapt_time(session, module)
     _adapt_sound(session, module)
-    if not session.by_hand:
-        _guard_pictures(session.guard, module.image)
-
-
-def _guard_pictures(guard: FileGuard, image: Any) -> None:
-    save, load = image.save, image.load
-
-    def saving(surface: Any, file: Any, *args: Any, **options: Any) -> None:
-        save(surface, guard.to_write(file), *args, **options)
-
-    def loading(file: Any, *args: Any, **options: Any) -> Any:
-        return load(guard.to_read(file), *args, **options)
-
-    image.save = image.save_extended = Builtin(saving, save)
-    image.load = Builtin(loading, load)
 
 
 def _skip_painting(session: Session, painter: Any) -> None:

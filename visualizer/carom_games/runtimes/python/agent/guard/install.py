@@ -1,0 +1,62 @@
+"""Set the guard up, before the game's first line."""
+
+from __future__ import annotations
+
+import sys
+from functools import lru_cache, partial
+from typing import Any, Callable
+
+from ..imports import after_import
+from ..session import Session
+from ..wrapping import ignore
+from . import media
+from .backstop import install_backstop
+from .databases import guard_dbm, guard_sqlite
+from .file_calls import guard_file_calls
+from .network import Network
+from .programs import Programs
+from .replacing import replace, replace_references
+from .saved_files import SavedFiles, restore
+
+
+def install_guard(session: Session, folder: str) -> None:
+    """Guard an unattended game. By hand, only note what its files held. `folder` is the game's."""
+    if session.by_hand:
+        saved = SavedFiles(session.stream, folder)
+        saved.install()
+        after_import({"sqlite3": saved.watch_sqlite})
+        return
+    sys.dont_write_bytecode = True
+    guard = session.guard
+    report = guard.report = lru_cache(maxsize=None)(session.report_held_back)  # once for each
+    programs, network = Programs(report, partial(session.stop, "exit")), Network(report)
+    restore(guard, folder, session.tape.frame.pop("files", []))
+    replace_references({**guard_file_calls(guard), **programs.guard_os()})
+    adapters: dict[str, Callable[[Any], object]] = {
+        "_sqlite3": partial(guard_sqlite, guard),
+        "_dbm": partial(guard_dbm, guard),
+        "_gdbm": partial(guard_dbm, guard),
+        "pygame.image": partial(media.guard_pygame_image, guard),
+        "pygame.mixer": partial(media.guard_pygame_sound, guard),
+        "pygame.mixer_music": partial(media.guard_pygame_music, guard),
+        "tkinter": partial(media.guard_tk, guard),
+        "cv2": partial(media.guard_opencv, guard),
+        "subprocess": programs.guard_subprocess,
+        "asyncio.base_events": programs.guard_asyncio,
+        "multiprocessing.process": programs.guard_process,
+        "multiprocessing.pool": programs.guard_pool,
+        "multiprocessing.managers": programs.guard_managers,
+        "concurrent.futures.process": programs.guard_executor,
+        "pty": programs.guard_pty,
+        "webbrowser": partial(programs.silence, "a web browser", True, ("open",)),
+        "playsound": partial(programs.silence, "a sound player", None, ("playsound",)),
+        "winsound": _silence_beeps,
+        "socket": network.guard_socket,
+        "asyncio.windows_events": network.guard_proactor,
+    }
+    after_import(adapters)
+    install_backstop(guard, network, report)
+
+
+def _silence_beeps(winsound: Any) -> None:
+    replace(winsound, dict.fromkeys(("Beep", "PlaySound", "MessageBeep"), ignore))
