@@ -17,7 +17,7 @@ from carom_games.game import find_game
 from carom_games.runtimes.python.agent.guard.network import Network
 from carom_games.runtimes.python.agent.guard.programs import name_program
 from carom_games.runtimes.python.process import GameProcess
-from watched_games import files_here, write
+from watched_games import bouncing, files_here, write
 
 GAMES = Path(__file__).with_name("guarded")
 PYTHON = os.getenv("CAROM_GAME_PYTHON", sys.executable)
@@ -97,6 +97,9 @@ LIBRARIES = """
         beep.setparams((1, 2, 44100, 0, "NONE", "")), beep.writeframes(bytes(44100))
     pygame.mixer.init(), pygame.mixer.music.load("beep.wav")
     print(pygame.mixer.Sound("beep.wav").get_length())
+    if hasattr(pygame, "system"):
+        os.environ.update(dict.fromkeys(("XDG_DATA_HOME", "APPDATA", "HOME"), os.getcwd()))
+        open(pygame.system.get_pref_path("Ann", "Pong") + "best", "w").close()
     canvas = tkinter.Canvas(tkinter.Tk())
     canvas.postscript(file="one.ps"), canvas.postscript({"file": "two.ps"})
     tkinter.PhotoImage(file="pil.png").write("tk.png")
@@ -148,6 +151,18 @@ def test_programs_seem_to_end_at_once_and_none_starts(monkeypatch):
     started = (Path(PYTHON).name, "afplay", "a web browser", "a child process")
     started += ("mark.py",) if sys.platform == "win32" else ("aplay", "a copy of the game")
     assert held == {"stopping another program", *(f"starting {name}" for name in started)}
+
+
+def test_a_plain_record_starts_the_games_program_once(cli, monkeypatch):
+    monkeypatch.setenv("SDL_VIDEODRIVER", "dummy")
+    write("open('marker', 'a').write('x')", "mark.py")
+    bouncing(
+        before="import subprocess, sys; subprocess.run([sys.executable, 'mark.py'])",
+        each="if frame == 100: dx = -dx",
+    )
+    assert cli("record", "game.py")[0] == 0
+    assert "is the same" in cli("check", "run.jsonl", "--game", "game.py")[1]
+    assert Path("marker").read_text() == "x"
 
 
 def test_a_library_may_still_ask_about_the_machine():

@@ -39,6 +39,8 @@ def install_guard(session: Session, folder: str) -> None:
         "pygame.image": partial(media.guard_pygame_image, guard),
         "pygame.mixer": partial(media.guard_pygame_sound, guard),
         "pygame.mixer_music": partial(media.guard_pygame_music, guard),
+        "pygame.system": media.guard_pygame_system,
+        "soundfile": partial(media.guard_soundfile, guard),
         "tkinter": partial(media.guard_tk, guard),
         "cv2": partial(media.guard_opencv, guard),
         "subprocess": programs.guard_subprocess,

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from functools import partial
 from typing import Any, Callable
 
-from .files import FileGuard
+from .files import FileGuard, is_for_writing
 from .replacing import replace, subclass
 
 Redirect = Callable[[Any], Any]
@@ -52,6 +54,31 @@ def guard_pygame_music(guard: FileGuard, music: Any) -> None:
     _replace_all(music, "load queue", guard.to_read, 0)
 
 
+def guard_pygame_system(system: Any) -> None:
+    """Give the folder for saved games that SDL gives, without SDL making it."""
+
+    def get_pref_path(org: str, app: str) -> str:
+        home = {
+            "win32": os.getenv("APPDATA"),
+            "darwin": "~/Library/Application Support",
+        }.get(sys.platform, os.getenv("XDG_DATA_HOME"))
+        folder = os.path.join(os.path.expanduser(home or "~/.local/share"), org, app, "")
+        os.makedirs(folder, exist_ok=True)
+        return folder
+
+    replace(system, {"get_pref_path": get_pref_path})
+
+
+def guard_soundfile(guard: FileGuard, soundfile: Any) -> None:
+    real = soundfile.SoundFile.__init__
+
+    def start(sound: Any, file: Any, mode: Any = "r", *args: Any, **options: Any) -> None:
+        place = guard.to_write(file) if is_for_writing(mode) else guard.to_read(file)
+        real(sound, place, mode, *args, **options)
+
+    soundfile.SoundFile.__init__ = start
+
+
 def guard_tk(guard: FileGuard, tk: Any) -> None:
     save, photo = partial(_to_save, guard), tk.PhotoImage
     photo.write = _redirect(photo.write, save, 1, ("filename",))
@@ -83,6 +110,6 @@ def _redirect_option(real: Any, change: Redirect) -> Any:
 def guard_opencv(guard: FileGuard, cv2: Any) -> None:
     _replace_all(cv2, "imwrite imwritemulti", partial(_to_save, guard), 0)
     _replace_all(cv2, "imread", guard.to_read, 0)
-    if hasattr(cv2, "VideoWriter"):
-        writer = _redirect(cv2.VideoWriter, partial(_to_save, guard), 0, ("filename",))
-        replace(cv2, {"VideoWriter": writer})
+    real = cv2.VideoWriter
+    start = _redirect(real.__init__, partial(_to_save, guard), 1, ("filename",))
+    cv2.VideoWriter = subclass(real, __init__=start)

@@ -11,7 +11,6 @@ from typing import Any, Callable, NoReturn
 from .callers import is_library_loading, library_frames
 from .replacing import replace
 
-_NUMERIC = r"\d+\.\d+\.\d+\.\d+|[0-9a-fA-F.]*:[0-9a-fA-F:.]*(%\w+)?|<broadcast>"
 _LOCAL = r"|localhost|127\.[\d.]+|0\.0\.0\.0|::1?"
 _SCREEN = "/tmp/.X11-unix/"
 _REASONS = {
@@ -31,7 +30,12 @@ def _is_local(host: Any) -> bool:
 
 
 def _needs_look_up(host: Any) -> bool:
-    return not (_is_local(host) or re.fullmatch(_NUMERIC, _text(host)))
+    socket, name = sys.modules["_socket"], _text(host).partition("%")[0]
+    try:
+        socket.inet_pton(socket.AF_INET6 if ":" in name else socket.AF_INET, name)
+    except OSError:
+        return name not in ("", "localhost", "<broadcast>")
+    return False
 
 
 def _host_of(address: Any) -> str:
