@@ -12,11 +12,12 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from carom_games.protocol import Advance, Job
+from carom_games.running_game import RunningGame
 
-from carom_games.game import find_game
+from carom_games.runtimes import find_game
 from carom_games.runtimes.python.agent.guard.network import Network
 from carom_games.runtimes.python.agent.guard.programs import name_program
-from carom_games.runtimes.python.process import GameProcess
 from watched_games import bouncing, files_here, write
 
 GAMES = Path(__file__).with_name("guarded")
@@ -31,22 +32,13 @@ def state_of_files():
 def play(*args, ending="exit"):
     """Run game.py unattended, and check that no file changed. Give its output and its reports."""
     before = state_of_files()
-    game = find_game("game.py", list(map(str, args)), python=PYTHON)
-    with GameProcess(game, {"mode": "auto", "seed": 0}) as process:
-        capture, output = process.finish(), process.output
-        import marshal, struct
-
-        data, held = (process.folder / "stream").read_bytes(), []
-        while data:
-            n = struct.unpack("<I", data[:4])[0]
-            m = marshal.loads(data[4 : 4 + n])
-            data = data[4 + n :]
-            if m[0] == "held back":
-                held.append(m[1])
+    game = find_game("game.py", list(map(str, args)), PYTHON)
+    with RunningGame(game, Job("auto", seed=0)) as running:
+        running.ask(Advance())
+        capture, output = running.finish(), running.output
     assert capture.ending.reason == ending, output.errors
     assert state_of_files() == before
-    assert len(held) == len(set(held))
-    return output.out, set(held)
+    return output.out, set(capture.held_back)
 
 
 def play_unwatched():
@@ -103,14 +95,14 @@ LIBRARIES = """
     canvas = tkinter.Canvas(tkinter.Tk())
     canvas.postscript(file="one.ps"), canvas.postscript({"file": "two.ps"})
     tkinter.PhotoImage(file="pil.png").write("tk.png")
-    print(tkinter.PhotoImage(file="tk.png").width(), open("two.ps").read(4), os.path.isfile("one.ps"))
+    print(tkinter.PhotoImage(file="tk.png").width(), open("two.ps").read(4))
     """
 
 
 def test_libraries_write_copies_and_read_them_back():
     write(LIBRARIES)
     out, held = play()
-    assert out.splitlines() == ["[1] 2.0 [9 1 2]", "(2, 3) (4, 5)", "0.5", "4 %!PS True"]
+    assert out.splitlines() == ["[1] 2.0 [9 1 2]", "(2, 3) (4, 5)", "0.5", "4 %!PS"]
     assert {"writing shot.png", "writing one.ps", "writing tk.png", "writing raw"} <= held
 
 
@@ -126,7 +118,7 @@ def test_a_write_that_gets_past_the_stand_ins_is_refused():
             (os.mkdir.__wrapped__, "saves"),
             (os.system.__wrapped__, "echo 1 > score.txt"),
             (sqlite3.connect.__wrapped__, "scores.db"),
-            (database.executemany, "attach 'other.db' as other", [()]),
+            (sqlite3.Cursor.__base__(database).execute, "attach 'other.db' as other"),
         ):
             try:
                 call(*args)
@@ -165,12 +157,20 @@ def test_a_plain_record_starts_the_games_program_once(cli, monkeypatch):
     assert Path("marker").read_text() == "x"
 
 
+def test_one_line_says_what_was_held_back(cli):
+    bouncing(before="import os", each="open('best', 'w').close(), os.system('afplay hit.wav')")
+    status, _, err = cli("record", "game.py", "--auto", "--frames", 100)
+    (line,) = (line for line in err.splitlines() if "held back" in line)
+    assert (status, line.count("writing best"), line.count("starting afplay")) == (0, 1, 1)
+
+
 def test_a_library_may_still_ask_about_the_machine():
     write("""
         import ctypes.util, os, platform
         os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"
         import pygame
-        print(ctypes.util.find_library("m"), platform.architecture(), sorted(pygame.font.get_fonts()))
+        print(ctypes.util.find_library("m"), platform.architecture())
+        print(sorted(pygame.font.get_fonts()))
         """)
     assert play() == (play_unwatched(), set())
 

@@ -48,8 +48,9 @@ with open("mapped.txt", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapped:
 with codecs.open(b"bytes.txt", "w", "utf-8") as file:
     file.write("bytes")
 os.truncate("cut.txt", 1)
-for line in fileinput.input("edited.txt", inplace=True):
-    print(line.upper(), end="")
+with fileinput.input("edited.txt", inplace=True) as lines:
+    for line in lines:
+        print(line.upper(), end="")
 show("low.txt", "number.txt", "mapped.txt", "bytes.txt", "cut.txt", "edited.txt")
 
 Path("made/inner").mkdir(parents=True), Path("made/inner/empty").touch()

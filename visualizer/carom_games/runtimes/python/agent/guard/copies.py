@@ -102,6 +102,18 @@ class Copies:
         self._new, self._held_open = set(), {file.writer.folder for file in files}
 
 
+def position_of(file: Any) -> object:
+    """Flush a file object, and give its position, or None if it is closed or gone."""
+    try:
+        file.flush()
+    except (AttributeError, OSError, ValueError):
+        return None
+    try:
+        return file.tell()
+    except OSError:  # a loop over its lines is under way, so it is taken to have moved
+        return object()
+
+
 def _read_folder(folder: str) -> dict[str, bytes]:
     contents = {}
     for name in listdir(folder) if folder else ():

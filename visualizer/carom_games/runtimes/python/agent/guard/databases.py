@@ -9,11 +9,16 @@ import weakref
 from functools import partial
 from typing import Any, Callable
 
+from ..rewind.rewinder import Rewinder
+from ..rewind.snapshot import Undo
 from .files import FileGuard
 from .replacing import replace, replace_references, subclass
+from .rewinding import refuse_change
 
 _JOURNALS = ("-journal", "-wal")
 _DBM_ENDINGS = (".db", ".dir", ".pag")
+_STATEMENTS = ("execute", "executemany", "executescript")
+_OTHER_USES = ("fetchone", "fetchmany", "fetchall", "__next__", "close")
 _TO_COPY = "carom_copy"
 _QUOTED = r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^\]]*\]"""
 _COMMENT = r"--[^\n]*|/\*.*?\*/"
@@ -63,7 +68,7 @@ def _redirect(sql: Any) -> Any:
     return re.sub(_FILE_IN_SQL, wrap, sql, flags=re.I | re.S | re.X)
 
 
-def guard_sqlite(guard: FileGuard, sqlite: Any) -> None:
+def guard_sqlite(guard: FileGuard, rewinder: Rewinder, sqlite: Any) -> None:
     real, real_cursor = sqlite.Connection, sqlite.Cursor
     writes = {sqlite.SQLITE_INSERT, sqlite.SQLITE_UPDATE, sqlite.SQLITE_DELETE}
     writes.add(sqlite.SQLITE_ALTER_TABLE)
@@ -112,20 +117,33 @@ def guard_sqlite(guard: FileGuard, sqlite: Any) -> None:
         if getattr(target, "_carom_file", ""):
             guard.tell("writing", target._carom_file)
 
-    def redirecting(kind: type) -> dict[str, Any]:
-        def wrap(method: Any) -> Any:
-            return lambda self, sql, *args: method(self, _redirect(sql), *args)
+    def counting(name: str) -> Any:
+        method = getattr(real_cursor, name)
 
-        return {name: wrap(getattr(kind, name)) for name in ("execute", "executescript")}
+        def call(self: Any, *args: Any, **options: Any) -> Any:
+            self._carom_uses += 1
+            if name in _STATEMENTS and args:
+                args = (_redirect(args[0]), *args[1:])
+            return method(self, *args, **options)
 
-    cursor = subclass(real_cursor, **redirecting(real_cursor))
+        return call
+
+    def through_cursor(name: str) -> Any:
+        return lambda self, *args: getattr(real.cursor(self, cursor), name)(*args)
+
+    def watch_cursor(one: Any) -> Undo:
+        return refuse_change(lambda: one._carom_uses, "it has used a cursor that it keeps")
+
+    counted = {name: counting(name) for name in (*_STATEMENTS, *_OTHER_USES)}
+    cursor = subclass(real_cursor, _carom_uses=0, **counted)
     connection = subclass(
         real,
         __init__=start,
         backup=backup,
         cursor=lambda self, factory=cursor: real.cursor(self, factory),
-        **redirecting(real),
+        **{name: through_cursor(name) for name in _STATEMENTS},
     )
+    rewinder.add_type(real_cursor, watch_cursor)
 
     def connect(*args: Any, **options: Any) -> Any:
         factory = args[5] if len(args) > 5 else options.get("factory", connection)

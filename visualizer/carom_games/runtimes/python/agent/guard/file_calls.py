@@ -14,6 +14,7 @@ from io import FileIO
 from types import BuiltinFunctionType
 from typing import Any, Callable
 
+from .copies import position_of
 from .files import FileGuard, fail, is_for_writing, is_path, kind_of
 from .listing import Scan
 from .replacing import replace, subclass
@@ -88,18 +89,6 @@ def _position(number: int, identity: tuple[int, int]) -> int | None:
         return None
 
 
-def _flushed_position(reference: Callable[[], Any]) -> object:
-    file = reference()
-    try:
-        file.flush()
-    except (AttributeError, OSError, ValueError):  # it is gone, or closed
-        return None
-    try:
-        return file.tell()
-    except OSError:  # a loop over its lines is under way, so it is taken to have moved
-        return object()
-
-
 class _Calls:
     """The stand-ins. Their arguments have the names that Python's have."""
 
@@ -156,8 +145,8 @@ class _Calls:
             getattr(buffer, "raw", buffer).name = name
         place = writes and self._guard.copies.place_of(opened.fileno())
         if place:
-            state = partial(_flushed_position, weakref.ref(opened))
-            self._guard.copies.add_writer(("file", opened.fileno()), place, state)
+            reference, key = weakref.ref(opened), ("file", opened.fileno())
+            self._guard.copies.add_writer(key, place, lambda: position_of(reference()))
         return opened
 
     def change(self, name: str, change: Any, path: Any, *args: Any, **options: Any) -> None:

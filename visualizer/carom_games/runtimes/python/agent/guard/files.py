@@ -334,14 +334,10 @@ class FileGuard:
     def save_view(self) -> SavedView:
         return SavedView(dict(self._changes), self.folder, self.copies.save())
 
-    def rewind(self, saved: SavedView) -> str:
-        """Undo what was written since `save_view`. If that cannot be done, give the reason."""
-        changed = self.copies.find_changed(saved.open_files)
-        if changed:
-            return f"the game has changed {changed}, which it keeps open"
+    def restore_view(self, saved: SavedView) -> None:
+        """Undo all since `save_view`, except changes to the files that were open then."""
         self.copies.restore(saved.open_files)
         self._changes = dict(saved.changes)
         if self.folder != saved.folder:
             self.folder = saved.folder
             chdir(self.locate(saved.folder or self._first_folder))
-        return ""

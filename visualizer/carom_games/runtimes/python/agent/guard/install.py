@@ -15,14 +15,15 @@ from .databases import guard_dbm, guard_sqlite
 from .file_calls import guard_file_calls
 from .network import Network
 from .programs import Programs
-from .replacing import replace, replace_references
+from .replacing import StandIn, replace, replace_references
+from .rewinding import rewind_files
 from .saved_files import SavedFiles, restore
 
 
 def install_guard(session: Session, folder: str) -> None:
     """Guard an unattended game. By hand, only note what its files held. `folder` is the game's."""
     if session.by_hand:
-        saved = SavedFiles(session.stream, folder)
+        saved = SavedFiles(session.report_saved_file, folder)
         saved.install()
         after_import({"sqlite3": saved.watch_sqlite})
         return
@@ -30,10 +31,12 @@ def install_guard(session: Session, folder: str) -> None:
     guard = session.guard
     report = guard.report = lru_cache(maxsize=None)(session.report_held_back)  # once for each
     programs, network = Programs(report, partial(session.stop, "exit")), Network(report)
-    restore(guard, folder, session.tape.frame.pop("files", []))
+    # A tape of format 1 may hold them in its first frame.
+    saved_files = session.tape.frame.pop("files", [*session.job.get("saved_files", {}).items()])
+    restore(guard, folder, saved_files)
     replace_references({**guard_file_calls(guard), **programs.guard_os()})
     adapters: dict[str, Callable[[Any], object]] = {
-        "_sqlite3": partial(guard_sqlite, guard),
+        "_sqlite3": partial(guard_sqlite, guard, session.rewinder),
         "_dbm": partial(guard_dbm, guard),
         "_gdbm": partial(guard_dbm, guard),
         "pygame.image": partial(media.guard_pygame_image, guard),
@@ -57,6 +60,8 @@ def install_guard(session: Session, folder: str) -> None:
         "asyncio.windows_events": network.guard_proactor,
     }
     after_import(adapters)
+    rewind_files(session.rewinder, guard)
+    session.rewinder.skip(StandIn, Programs)
     install_backstop(guard, network, report)
 
 

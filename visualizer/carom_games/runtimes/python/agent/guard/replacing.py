@@ -15,6 +15,10 @@ from ..wrapping import Builtin
 _FEATURES = (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks)
 
 
+class StandIn(Builtin):
+    """A function of the guard. A snapshot does not look inside it."""
+
+
 class _StandInClass(ABCMeta):
     """Counts objects of the real class as its own, since C code goes on making those."""
 
@@ -34,7 +38,7 @@ def replace(module: Any, stand_ins: dict[str, Any]) -> dict[Any, Any]:
     for name, new in stand_ins.items():
         real = getattr(module, name, None)
         if real is not None:
-            replaced[real] = new if isinstance(new, type) else Builtin(new, real)
+            replaced[real] = new if isinstance(new, type) else StandIn(new, real)
             setattr(module, name, replaced[real])
             for functions in _FEATURES:
                 if real in functions:

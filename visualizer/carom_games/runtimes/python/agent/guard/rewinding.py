@@ -1,0 +1,49 @@
+"""Make a rewind undo what the game wrote, or refuse if it has used a file that it keeps open."""
+
+from __future__ import annotations
+
+import io
+import os
+from functools import partial
+from typing import Any, Callable
+
+from ..rewind.rewinder import Rewinder
+from ..rewind.snapshot import CannotRewind, Undo
+from .copies import position_of
+from .files import FileGuard
+
+_READERS = (io.TextIOWrapper, io.BufferedReader, io.FileIO)
+
+
+def rewind_files(rewinder: Rewinder, guard: FileGuard) -> None:
+    def save() -> Undo:
+        view = guard.save_view()
+
+        def undo() -> None:
+            changed = guard.copies.find_changed(view.open_files)
+            if changed:
+                raise CannotRewind(f"it has changed {changed}, which it keeps open")
+            guard.restore_view(view)
+
+        return undo
+
+    rewinder.add_parts(save)
+    for kind in _READERS:
+        rewinder.add_type(kind, _watch_reader)
+
+
+def _watch_reader(file: Any) -> Undo | None:
+    if file.closed or file.writable() or not file.seekable():
+        return None
+    name = os.path.basename(str(getattr(file, "name", "a file")))
+    return refuse_change(partial(position_of, file), f"it has read on in {name}")
+
+
+def refuse_change(read: Callable[[], object], reason: str) -> Undo:
+    saved = read()
+
+    def undo() -> None:
+        if read() != saved:
+            raise CannotRewind(reason)
+
+    return undo
