@@ -12,9 +12,9 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+
 from carom_games.protocol import Advance, Job
 from carom_games.running_game import RunningGame
-
 from carom_games.runtimes import find_game
 from carom_games.runtimes.python.agent.guard.network import Network
 from carom_games.runtimes.python.agent.guard.programs import name_program

@@ -1,9 +1,9 @@
 """A rewind undoes what the game wrote. Where it cannot, it refuses."""
 
 import pytest
+
 from carom_games.protocol import Advance, Job, Rewind, Snapshot
 from carom_games.running_game import RunningGame
-
 from carom_games.runtimes import find_game
 from watched_games import files_here, write
 

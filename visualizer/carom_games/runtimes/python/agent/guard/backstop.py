@@ -9,8 +9,9 @@ from typing import Any, Callable
 
 from .databases import file_of
 from .file_calls import WRITES
-from .files import FileGuard, fail, is_path
+from .files import FileGuard
 from .network import Network
+from .paths import fail, is_path
 from .programs import is_look_up, is_own_process, name_program
 
 _CHANGED_PATHS = {

@@ -15,8 +15,9 @@ from types import BuiltinFunctionType
 from typing import Any, Callable
 
 from .copies import position_of
-from .files import FileGuard, fail, is_for_writing, is_path, kind_of
+from .files import FileGuard
 from .listing import Scan
+from .paths import fail, is_for_writing, is_path, kind_of
 from .replacing import replace, subclass
 
 WRITES = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND

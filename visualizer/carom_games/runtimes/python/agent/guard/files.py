@@ -8,74 +8,26 @@ from __future__ import annotations
 
 import errno
 import os
-import shutil
 import sys
 import threading
-from functools import lru_cache
-from os import access, chdir, getcwd, listdir, lstat, mkdir, readlink, stat, symlink, utime
-from typing import Any, Callable, NamedTuple, NoReturn
+from os import access, chdir, getcwd, listdir, mkdir, symlink
+from typing import Any, Callable, NamedTuple
 
 from ..own_code import AGENT
 from ..wrapping import ignore
 from .callers import is_called_by, is_library_loading
 from .copies import Copies, OpenFile
+from .paths import IS_WINDOWS, absolute, copy_file, fail, is_path, kind_of, read_link
 
-_IS_WINDOWS = sys.platform == "win32"
 _IGNORES_CASE = sys.platform in ("win32", "darwin")
-_STREAMS = ("\\\\.\\",) if _IS_WINDOWS else ("/dev/std", "/dev/fd/", "/proc/self/fd/")
+_STREAMS = ("\\\\.\\",) if IS_WINDOWS else ("/dev/std", "/dev/fd/", "/proc/self/fd/")
 _CACHES = {"__pycache__", ".cache", "Caches"}
 _MOST_LINKS = 40
 _open = open
 
 
-def is_path(path: Any) -> bool:
-    return isinstance(path, (str, bytes, os.PathLike))
-
-
-def absolute(path: Any) -> str | None:
-    """Give None for what is not a path, such as the number of an open file."""
-    return os.path.abspath(os.fsdecode(path)) if is_path(path) else None
-
-
-def kind_of(path: str, follows: bool = True) -> str:
-    """Give "file", "folder", "link" or "device", or "" if there is nothing."""
-    try:
-        mode = (stat if follows else lstat)(path).st_mode >> 12
-    except (OSError, ValueError):
-        return ""
-    return {0o10: "file", 0o04: "folder", 0o12: "link"}.get(mode, "device")
-
-
-def is_for_writing(mode: Any) -> bool:
-    return isinstance(mode, str) and any(letter in mode for letter in "wax+")
-
-
-def fail(code: int, path: Any) -> NoReturn:
-    raise OSError(code, os.strerror(code), os.fspath(path))
-
-
 def _key(path: str) -> str:
     return path.lower() if _IGNORES_CASE else path
-
-
-@lru_cache(maxsize=4096)
-def _read_link(place: str) -> str:
-    """Give a link's target, or "". A link is only ever made in a new place, so this holds."""
-    try:
-        target = readlink(place)
-    except (OSError, ValueError):
-        return ""
-    if _IS_WINDOWS:
-        target = target.replace("\\\\?\\UNC", "\\").replace("\\\\?\\", "").replace("/", "\\")
-    return target
-
-
-def _copy_file(old: str, new: str) -> None:
-    if kind_of(old) == "file":
-        with _open(old, "rb") as source, _open(new, "wb") as target:
-            shutil.copyfileobj(source, target)
-        times = stat(old)
-        utime(new, ns=(times.st_atime_ns, times.st_mtime_ns))
 
 
 class _Change(NamedTuple):
@@ -111,7 +63,7 @@ class FileGuard:
         text = os.fsdecode(path)
         if not os.path.isabs(text):
             text = os.path.join(self.folder or getcwd(), text)
-        drive, rest = os.path.splitdrive(os.path.abspath(text) if _IS_WINDOWS else text)
+        drive, rest = os.path.splitdrive(os.path.abspath(text) if IS_WINDOWS else text)
         real, names, links = drive, rest.split(os.sep)[::-1], 0
         while names:
             name = names.pop()
@@ -119,7 +71,7 @@ class FileGuard:
                 real = real if real == drive else real.rpartition(os.sep)[0]
             elif name not in ("", "."):
                 inner = real + os.sep + name
-                target = _read_link(self.locate(inner)) if names or follows else ""
+                target = read_link(self.locate(inner)) if names or follows else ""
                 if target and links < _MOST_LINKS:
                     other_drive, rest = os.path.splitdrive(target)
                     if rest.startswith(os.sep):
@@ -178,7 +130,7 @@ class FileGuard:
         place = self._take_copy(real, path, is_copied=True)
         for ending in endings:
             if self.locate(real + ending) != place + ending:
-                _copy_file(self.locate(real + ending), place + ending)
+                copy_file(self.locate(real + ending), place + ending)
                 self._note(real + ending, place + ending)
         if is_told:
             self.tell("writing", real)
@@ -188,14 +140,14 @@ class FileGuard:
         with self._lock:
             old = self.locate(real)
             if kind_of(old) == "folder":
-                fail(errno.EACCES if _IS_WINDOWS else errno.EISDIR, path)
+                fail(errno.EACCES if IS_WINDOWS else errno.EISDIR, path)
             if not kind_of(old):
                 self._check_folder_of(real, path)
             if self.copies.may_change(old):
                 return old
             place = self.copies.make_place(os.path.basename(real))
             if is_copied:
-                _copy_file(old, place)
+                copy_file(old, place)
             self._note(real, place)
             return place
 
@@ -224,7 +176,7 @@ class FileGuard:
         folder = self.locate(os.path.dirname(real))
         if kind_of(folder) != "folder":
             fail(errno.ENOTDIR if kind_of(folder) else errno.ENOENT, path)
-        if not (_IS_WINDOWS or access(folder, os.W_OK)):
+        if not (IS_WINDOWS or access(folder, os.W_OK)):
             fail(errno.EACCES, path)
 
     def _find(self, path: Any) -> tuple[str, str]:
@@ -253,7 +205,7 @@ class FileGuard:
     def make_hard_link(self, old: Any, path: Any) -> None:
         """Make a copy, since writing through a link would change the real file."""
         self._find(old)
-        self._create(path, "writing", lambda place: _copy_file(self.to_read(old), place))
+        self._create(path, "writing", lambda place: copy_file(self.to_read(old), place))
 
     def remove(self, path: Any, is_folder: bool = False) -> None:
         with self._lock:

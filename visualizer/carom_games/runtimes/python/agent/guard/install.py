@@ -60,7 +60,7 @@ def install_guard(session: Session, folder: str) -> None:
         "asyncio.windows_events": network.guard_proactor,
     }
     after_import(adapters)
-    rewind_files(session.rewinder, guard)
+    rewind_files(session.rewinder, guard, session.job.get("tape_file"))
     session.rewinder.skip(StandIn, Programs)
     install_backstop(guard, network, report)
 

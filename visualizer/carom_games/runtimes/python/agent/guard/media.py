@@ -7,7 +7,8 @@ import sys
 from functools import partial
 from typing import Any, Callable
 
-from .files import FileGuard, is_for_writing
+from .files import FileGuard
+from .paths import is_for_writing
 from .replacing import replace, subclass
 
 Redirect = Callable[[Any], Any]

@@ -15,7 +15,7 @@ from .files import FileGuard
 _READERS = (io.TextIOWrapper, io.BufferedReader, io.FileIO)
 
 
-def rewind_files(rewinder: Rewinder, guard: FileGuard) -> None:
+def rewind_files(rewinder: Rewinder, guard: FileGuard, tape_file: str | None) -> None:
     def save() -> Undo:
         view = guard.save_view()
 
@@ -29,14 +29,15 @@ def rewind_files(rewinder: Rewinder, guard: FileGuard) -> None:
 
     rewinder.add_parts(save)
     for kind in _READERS:
-        rewinder.add_type(kind, _watch_reader)
+        rewinder.add_type(kind, partial(_watch_reader, tape_file))
 
 
-def _watch_reader(file: Any) -> Undo | None:
-    if file.closed or file.writable() or not file.seekable():
+def _watch_reader(tape_file: str | None, file: Any) -> Undo | None:
+    """Watch a file that is open to be read. The tape keeps its own place."""
+    name = str(getattr(file, "name", "a file"))
+    if name == tape_file or file.closed or file.writable() or not file.seekable():
         return None
-    name = os.path.basename(str(getattr(file, "name", "a file")))
-    return refuse_change(partial(position_of, file), f"it has read on in {name}")
+    return refuse_change(partial(position_of, file), f"it has read on in {os.path.basename(name)}")
 
 
 def refuse_change(read: Callable[[], object], reason: str) -> Undo:

@@ -13,7 +13,8 @@ import re
 from typing import Any, Callable
 
 from ..wrapping import Builtin
-from .files import FileGuard, absolute, is_for_writing, kind_of
+from .files import FileGuard
+from .paths import absolute, is_for_writing, kind_of
 
 _LONGEST = 20_000
 _MOST_FILES = 50
