@@ -13,6 +13,8 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable
 
+from .dates import tape_dates
+from .entropy import Entropy
 from .guard.saved_files import SavedFiles, restore
 from .imports import Namesakes, after_import, compile_own_modules_afresh
 from .libraries import ADAPTERS
@@ -57,6 +59,8 @@ def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     }
     adapters["numpy.random"] = seed_random(session.job["seed"])
     session.clock.install()
+    tape_dates(session.clock)
+    Entropy(session, session.job["seed"]).install()
     tape_typed_input(session)
     compile_own_modules_afresh()
     if session.may_rewind:

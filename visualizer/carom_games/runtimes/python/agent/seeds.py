@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import random
+import sys
 from functools import partial
+from types import FrameType
 from typing import Any, Callable
 
 
@@ -13,9 +15,14 @@ def seed_random(seed: int) -> Callable[[Any], None]:
     Gives the function that does the same for numpy.
     """
     seeds, real = random.Random(f"seeds {seed}"), random.Random.seed
+    numpy_seeds = random.Random(f"numpy {seed}")
 
     def seeded(self: random.Random, a: Any = None, *args: Any, **options: Any) -> None:
-        real(self, seeds.getrandbits(64) if a is None else a, *args, **options)
+        if a is None:
+            fresh = seeds.getrandbits(64)
+            # Anyone may read the seed, and must not learn the names of temporary files from it.
+            a = None if _is_for_tempfile(sys._getframe(1)) else fresh
+        real(self, a, *args, **options)
 
     random.Random.seed = seeded  # type: ignore[method-assign]
     random.seed = partial(seeded, random._inst)
@@ -24,8 +31,14 @@ def seed_random(seed: int) -> Callable[[Any], None]:
     def for_numpy(module: Any) -> None:
         fresh = module.default_rng
         module.seed(seeds.getrandbits(32))
+        # Every other generator that is given no seed takes it from here.
+        module.bit_generator.randbits = numpy_seeds.getrandbits
         module.default_rng = lambda seed=None: fresh(
             seeds.getrandbits(64) if seed is None else seed
         )
 
     return for_numpy
+
+
+def _is_for_tempfile(caller: FrameType) -> bool:
+    return (caller.f_back or caller).f_globals.get("__name__") == "tempfile"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import getpass
 import sys
 import threading
 from typing import Any, Callable
@@ -28,21 +29,23 @@ def tape_typed_input(session: Session) -> None:
         return "".join(piped_line() + "\n" for _ in range(len(lines)))
 
     def taped(real: Callable[..., str], piped: Callable[..., str]) -> Builtin:
-        def by_hand(args: Any) -> str | None:
+        def by_hand(args: Any, options: Any) -> str | None:
             is_asking[0] = True  # `input` may call `readline`
             try:
-                return real(*args)
+                return real(*args, **options)
             except EOFError:
                 return None
             finally:
                 is_asking[0] = False
 
-        def ask(*args: Any) -> str:
+        def ask(*args: Any, **options: Any) -> str:
             if is_asking[0] or not session.clock.is_games_thread():
                 if not session.by_hand:
                     threading.Event().wait()  # nothing is ever typed
-                return real(*args)
-            answer: str | None = session.ask(lambda: by_hand(args), lambda: piped(*args))
+                return real(*args, **options)
+            answer: str | None = session.ask(
+                lambda: by_hand(args, options), lambda: piped(*args, **options)
+            )
             if answer is None:
                 raise EOFError("EOF when reading a line")
             return answer
@@ -50,6 +53,7 @@ def tape_typed_input(session: Session) -> None:
         return Builtin(ask, real)
 
     builtins.input = taped(builtins.input, piped_input)
+    getpass.getpass = taped(getpass.getpass, lambda prompt="", stream=None, **_: piped_line())
     stdin: Any = sys.stdin
     if stdin is not None:
         stdin.readline = taped(stdin.readline, lambda size=-1: piped_line() + "\n")

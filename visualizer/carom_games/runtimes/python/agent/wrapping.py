@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import ctypes
+import gc
+import sys
 from functools import update_wrapper
 from typing import Any, Callable
 
@@ -22,3 +25,10 @@ class Builtin:
 
 def ignore(*args: Any, **options: Any) -> int:
     return 0
+
+
+def replace_method(kind: type, name: str, method: Any) -> None:
+    """Set an attribute of a class, even one that is written in C and refuses `setattr`."""
+    if sys.implementation.name == "cpython":
+        gc.get_referents(vars(kind))[0][name] = method
+        ctypes.pythonapi.PyType_Modified(ctypes.py_object(kind))

@@ -3,6 +3,8 @@
 ADAPTERS = {
     "asyncio.base_events": "asyncio",
     "pygame": "pygame.adapter",
+    "pygame._sdl2.controller": "pygame.adapter",
+    "pygame._sdl2.touch": "pygame.adapter",
     "pgzero.actor": "pygame.adapter",
     "pgzero.screen": "pygame.adapter",
     "tkinter": "tk.adapter",

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import ast
-import ctypes
 import functools
-import gc
 import importlib
 import linecache
 import os
@@ -17,6 +15,7 @@ from typing import Any, Callable
 from ...own_code import is_own
 from ...session import Session
 from ...values.tables import Given, Row
+from ...wrapping import replace_method
 
 _SMALLEST_FIELD = 100
 """Pixels. A smaller surface is a sprite's picture."""
@@ -80,12 +79,6 @@ def _blit(source: Any, dest: Any = (0, 0), area: Any = None, *rest: Any, **optio
     return (dest[0], dest[1], *(_box(area)[2:] if area else source.get_size()))
 
 
-def _replace_method(kind: type, name: str, function: Any) -> None:
-    """A class that is written in C refuses `setattr`."""
-    gc.get_referents(vars(kind))[0][name] = function
-    ctypes.pythonapi.PyType_Modified(ctypes.py_object(kind))
-
-
 class _Site:
     """A call in the game's code, as reached from one caller."""
 
@@ -110,6 +103,8 @@ class Drawing:
         self._by_key: dict[str, list[Row]] = {}
         self._checked: set[str] = set()
         self._may_skip, self._is_skipping = not session.by_hand, False
+        self.get_screen: Callable[[], Any] = pygame.display.get_surface
+        """Returns the surface or the renderer that shows the field."""
         self._screen: Any = None
         self._background: tuple[Any, ...] = ()
         for name, place, shape in (
@@ -131,14 +126,13 @@ class Drawing:
     def _note_methods(self, surface: Any) -> None:
         def filling(target: Any, *args: Any, **options: Any) -> Any:
             result = fill(target, *args, **options)
-            if len(args) == 1 and not options and target is self._pygame.display.get_surface():
+            if len(args) == 1 and not options and target is self.get_screen():
                 self._note_background(args[0])
             return result
 
         fill = self._noting(surface.fill, _rect, "box", depth=2)
-        if sys.implementation.name == "cpython":
-            _replace_method(surface, "blit", self._noting(surface.blit, _blit, "picture"))
-            _replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
+        replace_method(surface, "blit", self._noting(surface.blit, _blit, "picture"))
+        replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
 
     def _note_background(self, color: Any) -> None:
         if isinstance(color, str):
@@ -250,7 +244,8 @@ class Drawing:
             self._may_skip &= not depends_on_drawing(source)
         self._may_skip &= not (draws_parts and self._session.may_rewind)
         self._is_skipping = self._may_skip and not self._session.wants_picture
-        self._screen = screen = self._pygame.display.get_surface()
+        screen = self.get_screen()
+        self._screen = screen = screen if isinstance(screen, self._pygame.Surface) else None
         if screen:
             screen.set_clip((0, 0, 1, 1) if self._is_skipping else None)
 
@@ -269,9 +264,11 @@ class Drawing:
         return not (is_large and self._is_skipping) and surface.get_parent() is None
 
     def _picture(self) -> tuple[int, int, bytes] | None:
-        screen = self._pygame.display.get_surface()
+        screen = self.get_screen()
         if screen is None:
             return None
+        if hasattr(screen, "to_surface"):
+            screen = screen.to_surface()
         image = self._pygame.image
         width, height = screen.get_size()
         return width, height, (getattr(image, "tobytes", None) or image.tostring)(screen, "RGB")
