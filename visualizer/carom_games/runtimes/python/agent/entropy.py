@@ -32,6 +32,7 @@ class Entropy:
         for module, name in ((os, "urandom"), (os, "getrandom"), (random, "_urandom")):
             if hasattr(module, name):
                 setattr(module, name, self._bytes_from(getattr(module, name)))
+        self._session.rewinder.keep(self)
         os.getpid = self._process_id_from(os.getpid)
 
     def _bytes_from(self, real: Callable[..., bytes]) -> Builtin:

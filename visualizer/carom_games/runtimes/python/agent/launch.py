@@ -57,7 +57,7 @@ def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     adapters: dict[str, Callable[[Any], object]] = {
         library: partial(_adapt, session, namesakes, name) for library, name in ADAPTERS.items()
     }
-    adapters["numpy.random"] = seed_random(session.job["seed"])
+    adapters["numpy.random"] = seed_random(session.job["seed"], session.rewinder)
     session.clock.install()
     tape_dates(session.clock)
     Entropy(session, session.job["seed"]).install()

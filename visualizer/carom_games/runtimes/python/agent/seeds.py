@@ -8,14 +8,16 @@ from functools import partial
 from types import FrameType
 from typing import Any, Callable
 
+from .rewind.rewinder import Rewinder
 
-def seed_random(seed: int) -> Callable[[Any], None]:
+
+def seed_random(seed: int, rewinder: Rewinder) -> Callable[[Any], None]:
     """A seed that the game gives is kept. Where it asks for a fresh one, that comes from ours.
 
     Gives the function that does the same for numpy.
     """
     seeds, real = random.Random(f"seeds {seed}"), random.Random.seed
-    numpy_seeds = random.Random(f"numpy {seed}")
+    rewinder.keep(seeds)
 
     def seeded(self: random.Random, a: Any = None, *args: Any, **options: Any) -> None:
         if a is None:
@@ -32,7 +34,9 @@ def seed_random(seed: int) -> Callable[[Any], None]:
         fresh = module.default_rng
         module.seed(seeds.getrandbits(32))
         # Every other generator that is given no seed takes it from here.
-        module.bit_generator.randbits = numpy_seeds.getrandbits
+        others = random.Random(f"numpy {seed}")
+        module.bit_generator.randbits = others.getrandbits
+        rewinder.keep(others)
         module.default_rng = lambda seed=None: fresh(
             seeds.getrandbits(64) if seed is None else seed
         )

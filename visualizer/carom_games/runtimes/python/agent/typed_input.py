@@ -15,6 +15,7 @@ from .wrapping import Builtin
 
 def tape_typed_input(session: Session) -> None:
     lines, is_asking = list(session.job.get("typed", ())), [False]
+    session.rewinder.keep(lines)
 
     def piped_line() -> str:
         if not lines:

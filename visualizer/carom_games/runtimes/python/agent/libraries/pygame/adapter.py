@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from functools import lru_cache
+from functools import lru_cache, partial
+from importlib import import_module
 from typing import Any
 
 from ...controls import Controls
@@ -14,16 +15,22 @@ from .display import Display
 from .drawing import Drawing
 from .event_data import EventData
 from .events import EventQueue
+from .frame_boundaries import boundaries_of
+from .held_input import HeldInput
 from .joysticks import adapt_controllers, adapt_joysticks, adapt_touch
 from .keyboard import Keyboard, RealKeyboard
 from .mouse import Mouse, tape_mouse
 from .real_events import tape_events
+from .rewinding import add_types, save_mixer, save_windows
 from .silent_mixer import SilentMixer
 from .sound import Sounds
 from .system import Clipboard, adapt_system
 from .taping import replace_function
 from .timing import adapt_time
 from .windows import Windows
+
+_ZERO_STATE = ("clock", "keyboard", "animation")
+"""The modules in which Pygame Zero keeps a part of a game's state."""
 
 
 def adapt(session: Session, module: Any) -> None:
@@ -32,6 +39,7 @@ def adapt(session: Session, module: Any) -> None:
         SHAPES.append(Shape(module.Actor, _read_actor, _move_actor))
     elif name == "pgzero.screen":
         _skip_painting(session, module.SurfacePainter)
+        session.rewinder.keep(*(vars(import_module(f"pgzero.{part}")) for part in _ZERO_STATE))
     elif name == "pygame._sdl2.controller":
         adapt_controllers(session, module, _adapter_of(session).joysticks)
     elif name == "pygame._sdl2.touch":
@@ -46,7 +54,8 @@ class _Adapter:
 
     def install(self, pygame: Any) -> None:
         session, data = self._session, EventData(pygame)
-        self.display = Display(session, pygame, Drawing(session, pygame))
+        drawing = Drawing(session, pygame)
+        self.display = Display(session, pygame, drawing, data)
         self.display.install()
         self.windows = Windows(session, self.display, data)
         self.windows.install(pygame)
@@ -65,6 +74,10 @@ class _Adapter:
         if pygame.mixer:
             self.mixer = None if session.by_hand else SilentMixer(session, pygame, self.queue)
             Sounds(session, pygame, self.mixer).install()
+            session.rewinder.add_parts(partial(save_mixer, pygame.mixer))
+        session.rewinder.add_parts(partial(save_windows, pygame, self.windows))
+        add_types(session.rewinder, pygame, drawing)
+        session.rewinder.keep(self, boundaries_of(session))
 
     def _follow_sizes(self, events: Any = ()) -> None:
         self.display.follow_size(events)
@@ -84,6 +97,9 @@ class _Adapter:
         for part in (queue, self.keyboard, self.mouse):
             part.install()
         queue.listeners.append(self._follow_sizes)
+        held = HeldInput(pygame, queue)
+        queue.listeners.append(held.note_events)
+        session.on_take_over += [held.release_all, self.mouse.forget_motion]
         session.on_controls = self._change_controls
 
         def quit_pygame() -> None:
@@ -117,7 +133,7 @@ def _guard_pictures(guard: FileGuard, image: Any) -> None:
 
 def _skip_painting(session: Session, painter: Any) -> None:
     """Where nothing shows and nothing that is drawn is read. It takes most of a replay's time."""
-    tables = session.job.get("tables")
+    tables = session.wanted_tables
     if tables is None or any(key.startswith("drawn:") for key in tables):
         return
 

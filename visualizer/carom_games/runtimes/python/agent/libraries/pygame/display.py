@@ -10,12 +10,14 @@ from typing import Any, Callable
 from ...session import Session
 from ...wrapping import Builtin, ignore, replace_method
 from .drawing import Drawing
+from .event_data import EventData
 from .frame_boundaries import boundaries_of
 from .taping import ask_outside, constant, never, replace_function, tape_command, tape_function
 
 
 class Display:
-    def __init__(self, session: Session, pygame: Any, drawing: Drawing) -> None:
+    def __init__(self, session: Session, pygame: Any, drawing: Drawing, data: EventData) -> None:
+        self._data = data
         self._session, self._pygame, self._drawing = session, pygame, drawing
         self._real_set_mode = pygame.display.set_mode
         self._flags = 0
@@ -51,10 +53,7 @@ class Display:
         _, _, width, height = self._session.window
         if is_wanted or size[0] * size[1] >= width * height:
             self._drawing.get_screen = surface
-            self._session.open_window("pygame", [0, 0, *size], False)
-
-    def has_field(self) -> bool:
-        return self._drawing.get_screen() is not None
+            self._session.open_window([0, 0, *size], False)
 
     def refuse_opengl(self) -> None:
         if not self._session.by_hand:
@@ -64,7 +63,7 @@ class Display:
         tape, get_surface = self._session.tape, self._pygame.display.get_surface
         if flags & self._pygame.OPENGL:
             self.refuse_opengl()
-        is_wanted = self._drawing.get_screen is get_surface or not self.has_field()
+        is_wanted = self._drawing.get_screen is get_surface or not self._data.open_windows()
         if self._session.by_hand:
             surface = self._real_set_mode(size, flags, *args, **options)
             got = list(surface.get_size())

@@ -15,6 +15,9 @@ class EventData:
         self.windows: list[Any] = []
         """Weak references to the game's `Window` objects. The tape has a place in this list."""
 
+    def open_windows(self) -> list[Any]:
+        return [window for window in (one() for one in self.windows) if window is not None]
+
     def pack(self, event: Any) -> list[Any]:
         given, values = self.of_timers.get(event.type, {}), {}
         for name, value in event.dict.items():

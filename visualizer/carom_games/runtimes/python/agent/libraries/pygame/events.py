@@ -37,6 +37,7 @@ class EventQueue:
         self._exceptions: set[int] = set()
         """The types that are blocked, or, if all are, those that are allowed."""
         self._pumps = 0, 0
+        self._first_type = self._types_made = 0
         self.sources: list[Callable[[], None]] = [self._run_timers]
         """Each is called to add the events that have come due."""
         self.listeners: list[Callable[[list[Any]], None]] = []
@@ -50,15 +51,16 @@ class EventQueue:
         replace_function(module, "set_blocked", lambda types: self._set_blocked(types, True))
         replace_function(module, "set_allowed", lambda types: self._set_blocked(types, False))
         replace_function(self._pygame.time, "set_timer", self._set_timer)
+        self._first_type = module.custom_type()
+        replace_function(module, "custom_type", self._custom_type)
 
-    def add(self, kind: int, **values: Any) -> None:
+    def add(self, kind: int, /, **values: Any) -> None:
         """Add an event from outside, unless the tape gives those."""
         self._add(self._pygame.event.Event(kind, values))
 
     def add_input(self, kind: int, **values: Any) -> None:
         """Add an event of the keyboard or the mouse, which names the window that has the focus."""
-        windows = filter(None, (window() for window in self._data.windows))
-        self.add(kind, **values, window=next(windows, None))
+        self.add(kind, **values, window=next(iter(self._data.open_windows()), None))
 
     def _add(self, event: Any) -> None:
         if not (self._tape.plays or self._is_blocked(event.type)):
@@ -68,6 +70,7 @@ class EventQueue:
     def reset(self) -> None:
         """Forget everything, as `pygame.quit` does."""
         self._timers.clear()
+        self._types_made = 0
         self._clear()
         self._set_blocked(None, False)
 
@@ -79,6 +82,11 @@ class EventQueue:
         else:
             self._add(event)
         return True
+
+    def _custom_type(self) -> int:
+        """Count them here, where a rewind can put the count back."""
+        self._types_made += 1
+        return self._first_type + self._types_made - 1
 
     def _is_blocked(self, kind: int) -> bool:
         return self._blocks_all != (kind in self._exceptions)

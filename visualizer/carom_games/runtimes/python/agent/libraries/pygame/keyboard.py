@@ -72,8 +72,6 @@ class Keyboard:
     def __init__(self, session: Session, pygame: Any, queue: EventQueue) -> None:
         self._session, self._pygame, self._queue = session, pygame, queue
         self._before: frozenset[str] = frozenset()
-        self._down: set[int] = set()
-        """The keys that the game has been told are down."""
         self._set_modifiers = 0
         self._takes_text = True
         self._repeat = 0, 0
@@ -102,7 +100,6 @@ class Keyboard:
         replace_function(key, "set_repeat", self._set_repeat)
         replace_function(key, "get_repeat", lambda: self._repeat)
         self._queue.sources.append(self._repeat_key)
-        self._queue.listeners.append(self._note_events)
 
     def _codes_of(self, names: Iterable[str]) -> list[int]:
         codes = _key_codes(self._pygame)
@@ -137,23 +134,14 @@ class Keyboard:
 
     def change_controls(self, old: Controls, new: Controls) -> None:
         self._before = old.keys
+        if new.keys == old.keys:
+            return
         for code in self._codes_of(old.keys - new.keys):
             self._add_event(self._pygame.KEYUP, code)
             if self._repeating and self._repeating[0] == code:
                 self._repeating = None
         for code in self._codes_of(new.keys - old.keys):
             self._press(code, self._repeat[0])
-
-    def release_taped_keys(self) -> None:
-        for code in sorted(self._down):
-            self._add_event(self._pygame.KEYUP, code)
-
-    def _note_events(self, events: list[Any]) -> None:
-        for event in events:
-            if event.type == self._pygame.KEYDOWN and hasattr(event, "scancode"):
-                self._down.add(event.key)
-            elif event.type == self._pygame.KEYUP and hasattr(event, "scancode"):
-                self._down.discard(event.key)
 
     def _press(self, code: int, milliseconds_to_repeat: int) -> None:
         self._add_event(self._pygame.KEYDOWN, code)

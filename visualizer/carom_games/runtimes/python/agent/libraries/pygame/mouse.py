@@ -37,8 +37,6 @@ class Mouse:
         """Where Carom, the tape or the game last put it."""
         self._rel_from: Point | None = None
         self._was_pressed = False
-        self._down: set[int] = set()
-        """The buttons that the game has been told are down."""
         self._is_visible, self._is_grabbed, self._is_relative = True, False, False
         self._cursor: Any = None
 
@@ -123,23 +121,21 @@ class Mouse:
             self._add_motion((x - round(old_x), y - round(old_y)), old.button)
         if new.button != old.button:
             pygame = self._pygame
-            self._add_click(pygame.MOUSEBUTTONDOWN if new.button else pygame.MOUSEBUTTONUP, 1)
+            self._add_click(pygame.MOUSEBUTTONDOWN if new.button else pygame.MOUSEBUTTONUP)
 
-    def release_taped_buttons(self) -> None:
-        for button in sorted(self._down):
-            self._add_click(self._pygame.MOUSEBUTTONUP, button)
+    def forget_motion(self) -> None:
+        self._rel_from = None
 
     def _note_events(self, events: list[Any]) -> None:
-        for event in events:
-            if event.type == self._pygame.MOUSEBUTTONDOWN and hasattr(event, "button"):
-                self._down.add(event.button)
-            elif event.type == self._pygame.MOUSEBUTTONUP and hasattr(event, "button"):
-                self._down.discard(event.button)
+        """Follow the taped mouse, so that it stays where it is if Carom takes over."""
+        for event in events if self._session.tape.plays else ():
+            if event.type == self._pygame.MOUSEMOTION:
+                self._place = getattr(event, "pos", self._place)
 
     def _add_motion(self, rel: Point, is_pressed: bool) -> None:
         values = {"pos": self._position(), "rel": rel, "buttons": (int(is_pressed), 0, 0)}
         self._queue.add_input(self._pygame.MOUSEMOTION, **values, touch=False)
 
-    def _add_click(self, kind: int, button: int) -> None:
+    def _add_click(self, kind: int) -> None:
         clicks = {"clicks": 1} if hasattr(self._pygame, "IS_CE") else {}
-        self._queue.add_input(kind, pos=self._position(), button=button, touch=False, **clicks)
+        self._queue.add_input(kind, pos=self._position(), button=1, touch=False, **clicks)

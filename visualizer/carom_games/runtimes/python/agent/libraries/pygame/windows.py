@@ -106,8 +106,12 @@ class Windows:
         return resize
 
     def follow_sizes(self) -> None:
-        for window in filter(None, (one() for one in self._data.windows)):
+        for window in self._data.open_windows():
             self._follow_size(window)
+
+    def sizes(self) -> list[tuple[int, Any]]:
+        """List the id and the size of each open window."""
+        return [(one.id, self._real.size.__get__(one)) for one in self._data.open_windows()]
 
     def _follow_size(self, window: Any) -> None:
         """Give a replayed window the size that the player's had."""
@@ -120,7 +124,8 @@ class Windows:
                 window.get_surface()
 
     def _offer(self, window_id: int, size: Any) -> None:
-        is_wanted = not self._display.has_field()
+        is_only = len(self._data.open_windows()) == 1
+        is_wanted = is_only and sys.modules["pygame"].display.get_surface() is None
         self._display.offer_window(size, partial(self._surfaces.get, window_id), is_wanted)
 
     def _renderer_class(self, real: Any) -> type:
