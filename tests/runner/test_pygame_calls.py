@@ -1,6 +1,7 @@
 """pygame's calls work unattended, give the real types, and replay as they were by hand."""
 
 import os
+import shutil
 import wave
 
 import pytest
@@ -205,3 +206,25 @@ def test_a_joystick_and_a_missing_sound_device_are_replayed(monkeypatch, capfd):
     assert out.startswith("None 1 2"), errors
     assert out.splitlines()[-2].endswith("16384 0.5")
     assert printed("replay", tape=capture.plays[0].tape)[1] == out.splitlines()
+
+
+def test_pygame_zeros_clock_sounds_and_music_keep_counted_time():
+    write("""
+        import pygame
+        def note(what):
+            print(what, round(pygame.time.get_ticks() / 1000, 1))
+        def start():
+            note("clock"), tone.play("A4", 0.1), sounds.beep.play(), music.play_once("beep")
+        def on_music_end():
+            note(f"music {music.is_playing('beep')} {sounds.beep.get_num_channels()}"), exit()
+        def update():
+            assert not keyboard.left
+        def draw():
+            screen.clear()
+        clock.schedule(start, 1)
+        """)
+    for name in ("sounds/beep.wav", "music/beep.oga"):  # SDL goes by what this one holds
+        shutil.copy("beep.wav", write("", name))
+    capture, lines = printed("auto")
+    assert lines == ["clock 1.0", "music False 0 1.5"]
+    assert printed("replay", tape=capture.plays[0].tape)[1] == lines
