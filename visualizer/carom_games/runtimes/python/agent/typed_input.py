@@ -54,7 +54,9 @@ def tape_typed_input(session: Session) -> None:
         return Builtin(ask, real)
 
     builtins.input = taped(builtins.input, piped_input)
-    getpass.getpass = taped(getpass.getpass, lambda prompt="", stream=None, **_: piped_line())
+    password = taped(getpass.getpass, lambda *args, **options: piped_line())
+    # A tape may have the answer as a line of standard input, which getpass falls back on.
+    getpass.getpass = Builtin(lambda *args, **kw: password(*args, **kw).rstrip("\n"), password)
     stdin: Any = sys.stdin
     if stdin is not None:
         stdin.readline = taped(stdin.readline, lambda size=-1: piped_line() + "\n")

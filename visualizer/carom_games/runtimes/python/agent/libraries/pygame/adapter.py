@@ -53,7 +53,8 @@ class _Adapter:
         self._session = session
 
     def install(self, pygame: Any) -> None:
-        session, data = self._session, EventData(pygame)
+        session = self._session
+        self._data = data = EventData(pygame)
         drawing = Drawing(session, pygame)
         self.display = Display(session, pygame, drawing, data)
         self.display.install()
@@ -81,7 +82,8 @@ class _Adapter:
 
     def _follow_sizes(self, events: Any = ()) -> None:
         self.display.follow_size(events)
-        self.windows.follow_sizes()
+        if self._data.windows:
+            self.windows.follow_sizes()
 
     def _tape_input(self, pygame: Any, data: EventData) -> None:
         keyboard = RealKeyboard(self._session, pygame)

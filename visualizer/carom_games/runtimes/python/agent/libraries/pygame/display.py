@@ -77,8 +77,10 @@ class Display:
 
     def follow_size(self, events: Any = ()) -> None:
         """Tape the size of the surface, which changes when the player resizes the window."""
-        pygame, surface = self._pygame, self._pygame.display.get_surface()
-        if not self._flags & pygame.RESIZABLE or self._flags & pygame.SCALED or surface is None:
+        pygame = self._pygame
+        is_resizable = self._flags & pygame.RESIZABLE and not self._flags & pygame.SCALED
+        surface = is_resizable and pygame.display.get_surface()
+        if not surface:
             return
         sizes = [surface.get_size(), *(e.size for e in events if e.type == pygame.VIDEORESIZE)]
         size = tuple(self._session.tape.state("window size", lambda: list(sizes[-1])))

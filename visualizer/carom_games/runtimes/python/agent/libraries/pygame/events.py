@@ -198,5 +198,7 @@ class EventQueue:
 
 
 def _remove(events: list[Any], wanted: Wanted, most: int | None = None) -> list[Any]:
+    if not events:
+        return []
     places = [place for place, event in enumerate(events) if wanted(event.type)][:most]
     return [events.pop(place - removed) for removed, place in enumerate(places)]

@@ -18,7 +18,7 @@ def never(value: Any) -> bool:
 
 
 def as_lists(value: Any) -> Any:
-    return [as_lists(item) for item in value] if isinstance(value, (tuple, list)) else value
+    return list(map(as_lists, value)) if isinstance(value, (tuple, list)) else value
 
 
 def as_tuples(value: Any) -> Any:
