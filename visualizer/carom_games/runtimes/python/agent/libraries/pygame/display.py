@@ -14,6 +14,12 @@ from .event_data import EventData
 from .frame_boundaries import boundaries_of
 from .taping import ask_outside, constant, never, replace_function, tape_command, tape_function
 
+_ANSWERED_WITH_NO_SCREEN = (
+    *("get_driver", "get_num_displays", "get_current_refresh_rate", "is_vsync"),
+    *("get_window_size", "get_window_position"),
+)
+_TRUE_WITH_A_SCREEN = ("get_active", "iconify", "set_gamma", "set_gamma_ramp")
+
 
 class Display:
     def __init__(self, session: Session, pygame: Any, drawing: Drawing, data: EventData) -> None:
@@ -93,18 +99,14 @@ class Display:
 
     def _tape_questions(self, display: Any) -> None:
         session = self._session
-        for name, automatic in (
-            ("get_active", constant(True)),
-            ("iconify", constant(True)),
-            ("set_gamma", constant(True)),
-            ("set_gamma_ramp", constant(True)),
-            ("mode_ok", constant(32)),
-            ("is_fullscreen", lambda: bool(self._flags & self._pygame.FULLSCREEN)),
-            ("message_box", choose_default_button),
-            *dict.fromkeys(("get_driver", "get_num_displays", "is_vsync")).items(),
-            *dict.fromkeys(("get_window_size", "get_window_position")).items(),
-            ("get_current_refresh_rate", None),
-        ):
+        answers: dict[str, Any] = {
+            **dict.fromkeys(_ANSWERED_WITH_NO_SCREEN),
+            **dict.fromkeys(_TRUE_WITH_A_SCREEN, constant(True)),
+            "mode_ok": constant(32),
+            "is_fullscreen": lambda: bool(self._flags & self._pygame.FULLSCREEN),
+            "message_box": choose_default_button,
+        }
+        for name, automatic in answers.items():
             tape_function(session, display, name, f"display {name}", automatic, never)
         tape_command(session, display, "toggle_fullscreen", "full screen", self._toggle_fullscreen)
         tape_function(session, display, "get_desktop_sizes", "desktops", kind=list)

@@ -33,8 +33,8 @@ class Clipboard:
             real = getattr(self._scrap, name, None)
             replace_function(self._scrap, name, partial(self._read, name, real, own))
         # Some systems refuse these, and a replay must see that too.
-        for name, own in (("put", self._put), ("put_text", self._put_text)):
-            tape_command(self._session, self._scrap, name, "clipboard put", own)
+        tape_command(self._session, self._scrap, "put", "clipboard put", self._put)
+        tape_command(self._session, self._scrap, "put_text", "clipboard put", self._put_text)
 
     def _put_text(self, text: str) -> None:
         self._put(_TEXT, text.encode())

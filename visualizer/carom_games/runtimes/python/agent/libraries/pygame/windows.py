@@ -41,7 +41,7 @@ class Windows:
     def _window_class(self) -> type:
         session, windows, real = self._session, self, self._real
 
-        class Window(real):  # type: ignore[misc]
+        class Window(real):  # type: ignore[misc,valid-type]
             def __init__(self, *args: Any, **options: Any) -> None:
                 if options.get("opengl"):
                     windows._display.refuse_opengl()
