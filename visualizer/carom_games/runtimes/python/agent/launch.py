@@ -13,6 +13,8 @@ from importlib.machinery import SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable
 
+from .dates import tape_dates
+from .entropy import Entropy
 from .guard.install import install_guard
 from .imports import Namesakes, after_import, compile_own_modules_afresh
 from .libraries import ADAPTERS
@@ -54,8 +56,10 @@ def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     adapters: dict[str, Callable[[Any], object]] = {
         library: partial(_adapt, session, namesakes, name) for library, name in ADAPTERS.items()
     }
-    adapters["numpy.random"] = seed_random(session.job["seed"])
+    adapters["numpy.random"] = seed_random(session.job["seed"], session.rewinder)
     session.clock.install()
+    tape_dates(session.clock)
+    Entropy(session, session.job["seed"]).install()
     tape_typed_input(session)
     compile_own_modules_afresh()
     if session.may_rewind:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import builtins
+import getpass
 import sys
 import threading
 from typing import Any, Callable
@@ -14,6 +15,7 @@ from .wrapping import Builtin
 
 def tape_typed_input(session: Session) -> None:
     lines, is_asking = list(session.job.get("typed", ())), [False]
+    session.rewinder.keep(lines)
 
     def piped_line() -> str:
         if not lines:
@@ -28,21 +30,23 @@ def tape_typed_input(session: Session) -> None:
         return "".join(piped_line() + "\n" for _ in range(len(lines)))
 
     def taped(real: Callable[..., str], piped: Callable[..., str]) -> Builtin:
-        def by_hand(args: Any) -> str | None:
+        def by_hand(args: Any, options: Any) -> str | None:
             is_asking[0] = True  # `input` may call `readline`
             try:
-                return real(*args)
+                return real(*args, **options)
             except EOFError:
                 return None
             finally:
                 is_asking[0] = False
 
-        def ask(*args: Any) -> str:
+        def ask(*args: Any, **options: Any) -> str:
             if is_asking[0] or not session.clock.is_games_thread():
                 if not session.by_hand:
                     threading.Event().wait()  # nothing is ever typed
-                return real(*args)
-            answer: str | None = session.ask(lambda: by_hand(args), lambda: piped(*args))
+                return real(*args, **options)
+            answer: str | None = session.ask(
+                lambda: by_hand(args, options), lambda: piped(*args, **options)
+            )
             if answer is None:
                 raise EOFError("EOF when reading a line")
             return answer
@@ -50,6 +54,9 @@ def tape_typed_input(session: Session) -> None:
         return Builtin(ask, real)
 
     builtins.input = taped(builtins.input, piped_input)
+    password = taped(getpass.getpass, lambda *args, **options: piped_line())
+    # A tape may have the answer as a line of standard input, which getpass falls back on.
+    getpass.getpass = Builtin(lambda *args, **kw: password(*args, **kw).rstrip("\n"), password)
     stdin: Any = sys.stdin
     if stdin is not None:
         stdin.readline = taped(stdin.readline, lambda size=-1: piped_line() + "\n")
