@@ -20,5 +20,10 @@ class Builtin:
         return repr(self._real)
 
 
+def as_method(call: Callable[..., Any]) -> Callable[..., Any]:
+    """Make a bound method fit to be a method of another class. It gets that `self` first."""
+    return lambda *args, **options: call(*args, **options)
+
+
 def ignore(*args: Any, **options: Any) -> int:
     return 0

@@ -7,7 +7,7 @@ ADAPTERS = {
     "pgzero.screen": "pygame.adapter",
     "tkinter": "tk.adapter",
     "tkinter.ttk": "tk.adapter",
-    "tkinter.messagebox": "tk.adapter",
+    "tkinter.commondialog": "tk.adapter",
     "tkinter.simpledialog": "tk.adapter",
     "turtle": "tk.turtle",
     "pyglet": "pyglet.adapter",

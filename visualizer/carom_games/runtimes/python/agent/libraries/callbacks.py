@@ -7,6 +7,7 @@ With no window, the library's own loop never runs, and `loop` stands in for it.
 from __future__ import annotations
 
 import contextlib
+import math
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, Callable, Iterator
@@ -17,6 +18,7 @@ from ..tape import has_text
 
 _LONGEST_FRAME = 0.11
 """Seconds. A longer wait is passed in empty frames, so that the autopilot has its turns."""
+_END_OF_WAIT = "end of wait"
 
 
 @dataclass(eq=False)
@@ -26,12 +28,17 @@ class Timer:
     """It is given the seconds since it was set."""
     interval: float
     due: float
+    """Infinite if only the tape may fire it."""
     repeats: bool = False
     ends_frame: bool = True
 
 
 def name_of(function: Any) -> str:
     return "timer " + getattr(function, "__qualname__", type(function).__name__)
+
+
+def _end_wait() -> None:
+    """Stand for the tape's mark. Changed code may meet it outside any wait."""
 
 
 class Callbacks:
@@ -46,7 +53,9 @@ class Callbacks:
         """With no window: makes a call as the library would, which may catch its errors."""
         self._depth = 0
         """Of callbacks and updates that run within each other. It tells a replay where to call."""
-        self._is_updating = self._defers = False
+        self._loop_depth: int | None = None
+        """That of the innermost loop that stands in for the library's."""
+        self._is_updating = self._defers = self._is_frame_due = False
         self._deferred: list[Callable[[], object]] = []
         session.rewinder.keep(self)
 
@@ -59,7 +68,8 @@ class Callbacks:
     @property
     def can_go_on(self) -> bool:
         """Will anything but a key move the game?"""
-        return bool(self.timers) or self._is_updating or self._session.tape.has_more()
+        is_due = any(timer.due < math.inf for timer in self.timers)
+        return is_due or self._is_updating or self._session.tape.has_more()
 
     def forget(self) -> None:
         """The last window is gone."""
@@ -67,12 +77,21 @@ class Callbacks:
         for pending in (self.timers, self.inputs, self._deferred):
             pending.clear()
 
-    def fire(self, name: str, arguments: Any, call: Callable[[], Any], ends_frame: bool) -> Any:
+    def fire(
+        self,
+        name: str,
+        arguments: Any,
+        call: Callable[[], Any],
+        ends_frame: bool,
+        is_private: bool | None = None,
+    ) -> Any:
+        """Tape a callback and call it. By default, arguments with text in them are private."""
         if self._defers:
-            self._deferred.append(partial(self.fire, name, arguments, call, ends_frame))
+            self._deferred.append(partial(self.fire, name, arguments, call, ends_frame, is_private))
             return None
         session, was_in_timer = self._session, self.is_in_timer
-        session.tape.note_callback(self._depth, name, arguments, has_text(arguments))
+        is_private = has_text(arguments) if is_private is None else is_private
+        session.tape.note_callback(self._depth, name, arguments, is_private)
         frame, self.is_in_timer = session.frame, was_in_timer or ends_frame
         self._depth += 1
         try:
@@ -82,7 +101,10 @@ class Callbacks:
             self.is_in_timer = was_in_timer
         if not self._is_updating:
             if ends_frame and session.frame == frame:
-                session.end_frame()
+                if self._depth == self._loop_depth:
+                    self._is_frame_due = True
+                else:
+                    session.end_frame()
             if not self._depth:
                 self.fire_deferred()
         return result
@@ -110,59 +132,102 @@ class Callbacks:
             if session.by_hand:
                 self.fire_deferred()
                 real()
-            elif session.tape.plays and not session.tape.is_over:
-                self._play()
             else:
-                self._fire_inputs()
-                timers = sorted(self.timers, key=lambda t: t.due) if self._depth == 1 else []
-                for timer in timers:
-                    if timer.due <= session.clock.now:
-                        self.guarded(partial(self.fire_timer, timer))
+                self._run_update()
         finally:
             self._depth -= 1
             self._is_updating = before
 
+    def _run_update(self) -> None:
+        session, is_taped = self._session, self._is_taped
+        frame = session.frame
+        while (not is_taped or session.frame == frame) and (call := self._next_event()):
+            self.guarded(call)
+        if is_taped or self._depth > 1:
+            return
+        timers = sorted(self.timers, key=lambda timer: timer.due)
+        while timers:  # a timer may end a frame, and a rewind cannot put a `for` back
+            if (timer := timers.pop(0)).due <= session.clock.now:
+                self.guarded(partial(self.fire_timer, timer))
+
     def loop(self) -> None:
-        session, self.is_quitting = self._session, False
+        self.is_quitting = False
         while not self.is_quitting:
-            frame = session.frame
-            if session.tape.plays and not session.tape.is_over:
-                self._play()
-            else:
-                self._fire_inputs()
-                self._fire_timers_of_frame()
-            if session.frame == frame and not self.is_quitting:
-                session.end_frame()
+            self._run_frame(None)
         self.is_quitting = False  # it ends only the innermost loop
 
-    def _fire_timers_of_frame(self) -> None:
+    def wait(self, real: Callable[[], object], is_over: Callable[[], bool]) -> None:
+        """Run callbacks until `is_over`, as `real` does by hand. The tape marks where it ends."""
+        if self._session.by_hand:
+            self.fire_deferred()
+            real()
+        else:
+            while not self._run_frame(is_over):
+                pass
+        self._session.tape.note_callback(self._depth, _END_OF_WAIT, None, False)
+
+    def _run_frame(self, is_wait_over: Callable[[], bool] | None) -> bool:
+        """Run callbacks until a frame ends. Return True if the loop or the wait ends first.
+
+        A rewind needs the same stack at the end of each frame. So all callbacks are called from one
+        line, and frames are ended from one other, whether or not the tape plays.
+        """
         session = self._session
         frame, until = session.frame, session.clock.now + _LONGEST_FRAME
-        while self.timers and session.frame == frame and not self.is_quitting:
-            timer = min(self.timers, key=lambda timer: timer.due)
-            if timer.due > until:
-                return
-            self.guarded(partial(self.fire_timer, timer))
+        outer, self._loop_depth = self._loop_depth, self._depth
+        try:
+            while session.frame == frame and not self._is_frame_due:
+                call = self._next_event()
+                if call is _end_wait and is_wait_over:
+                    return True
+                if call is None:
+                    if is_wait_over is None and self.is_quitting:
+                        return True
+                    if self._is_taped:
+                        break
+                    if is_wait_over and is_wait_over():
+                        return True
+                    timer = min(self.timers, key=lambda timer: timer.due, default=None)
+                    if timer is None or timer.due > until:
+                        break
+                    call = partial(self.fire_timer, timer)
+                self.guarded(call)
+        finally:
+            self._loop_depth = outer
+        if session.frame == frame:
+            self._is_frame_due = False
+            session.end_frame()
+        return False
 
-    def _play(self) -> None:
-        session = self._session
-        frame = session.frame
-        while session.frame == frame and (callback := session.tape.next_callback(self._depth)):
-            name, arguments = callback
-            if name in self.handlers:
-                self.guarded(partial(self.handlers[name], arguments))
-            elif name.startswith("timer ") and self.timers:
-                name, _, rank = name.partition("#")
-                # Changed code may have given the function another name.
-                named = [timer for timer in self.timers if timer.name == name] or self.timers
-                timer = named[min(int(rank) if rank.isdigit() else 0, len(named) - 1)]
-                self.guarded(partial(self.fire_timer, timer, arguments))
+    @property
+    def _is_taped(self) -> bool:
+        return self._session.tape.plays and not self._session.tape.is_over
 
-    def _fire_inputs(self) -> None:
-        while self.inputs:
-            name, arguments = self.inputs.pop(0)
+    def _next_event(self) -> Callable[[], object] | None:
+        """Take the tape's next call in this frame or, if no tape plays, the next input."""
+        while True:
+            if self._is_taped:
+                event = self._session.tape.next_callback(self._depth)
+            else:
+                event = list(self.inputs.pop(0)) if self.inputs else None
+            if event is None:
+                return None
+            name, arguments = event
+            if name == _END_OF_WAIT:
+                return _end_wait
             if name in self.handlers:
-                self.guarded(partial(self.handlers[name], arguments))
+                return partial(self.handlers[name], arguments)
+            if name.startswith("timer ") and self.timers:
+                return partial(self.fire_timer, self._find_timer(name), arguments)
+
+    def _find_timer(self, taped: str) -> Timer:
+        name, _, rank = taped.partition("#")
+        named = [timer for timer in self.timers if timer.name == name]
+        # Changed code may have moved the function, or given it another name.
+        ending = "." + name.rpartition(".")[2]
+        named = named or [timer for timer in self.timers if timer.name.endswith(ending)]
+        named = named or self.timers
+        return named[min(int(rank) if rank.isdigit() else 0, len(named) - 1)]
 
     def fire_timer(self, timer: Timer, seconds: float | None = None) -> None:
         """The tape tells timers of one name apart by the order in which they were set."""
@@ -173,7 +238,7 @@ class Callbacks:
             return
         rank = [other for other in self.timers if other.name == timer.name].index(timer)
         clock, name = self._session.clock, timer.name + f"#{rank}" * bool(rank)
-        clock.wait(timer.due - clock.now)
+        clock.wait(timer.due - clock.now if timer.due < math.inf else 0)
         if timer.repeats:
             timer.due = clock.now + timer.interval
         else:

@@ -5,12 +5,15 @@ from __future__ import annotations
 import linecache
 import os
 import sys
-from typing import Any
+from functools import wraps
+from typing import Any, cast
 
 from ...own_code import is_own
 from ...session import Session
 from ...values.fields import SHAPES, Shape
 from ...values.tables import Row, Table
+from .desktop import desktop_of
+from .journal import Journal
 
 _KINDS = ("rectangle", "oval", "image", "turtle")
 _CHANGES = ("move", "moveto", "scale", "delete", "itemconfig", "itemconfigure", "coords")
@@ -19,29 +22,59 @@ _CHANGES = ("move", "moveto", "scale", "delete", "itemconfig", "itemconfigure", 
 class Item(int):
     """An item's number, which knows its canvas."""
 
-    _canvas: Any
+    _places: _Places
     _kind: str
 
 
+class _Places:
+    """Where one canvas's items are. Asking Tk is slow, so an answer is kept until a change."""
+
+    def __init__(self, canvas: Any, journal: Journal) -> None:
+        self.canvas, self._journal = canvas, journal
+        self._known: dict[int, Row] = {}
+        self._tables: dict[int, _Items] = {}
+        """By item."""
+        self._newest = self._newest_old = 0
+        """Numbers. An old item is one that the last snapshot may have."""
+
+    def read(self, item: Item) -> Row:
+        if item not in self._known:
+            canvas, kind = self.canvas, item._kind
+            corners = canvas.bbox(item) if kind == "image" else canvas.coords(item)
+            xs, ys = (corners[::2], corners[1::2]) if corners else ((0,), (0,))
+            left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
+            is_shown = bool(corners) and canvas.itemcget(item, "state") != "hidden"
+            x, y = (left + right) / 2, (top + bottom) / 2 * (-1 if kind == "turtle" else 1)
+            self._known[item] = x, y, right - left, bottom - top, kind == "oval", is_shown
+        return self._known[item]
+
+    def add(self, number: int, table: _Items) -> None:
+        self.note_change(number)  # before a rewind, its number may have been another's
+        self._newest = max(self._newest, number)
+        self.link(number, table)
+
+    def link(self, number: int, table: _Items) -> None:
+        self._tables[number] = table
+
+    def unlink(self, number: int) -> None:
+        self._known.pop(number, None)
+        self._tables.pop(number, None)
+
+    def note_change(self, number: int) -> None:
+        self._forget(number)
+        if self._journal.is_new(self):
+            self._newest_old = self._newest
+        if number <= self._newest_old and self._journal.is_new((self, number)):
+            self._journal.add(self._forget, number)
+
+    def _forget(self, number: int) -> None:
+        self._known.pop(number, None)
+        if number in self._tables:
+            self._tables[number].is_stale = True
+
+
 def _read(item: Item) -> Row:
-    """Asking Tk is slow, so the answer is kept until the item is changed."""
-    canvas = item._canvas
-    known: dict[int, Row] = canvas._carom_items
-    if item not in known:
-        corners = canvas.bbox(item) if item._kind == "image" else canvas.coords(item)
-        xs, ys = (corners[::2], corners[1::2]) if corners else ((0,), (0,))
-        left, top, right, bottom = min(xs), min(ys), max(xs), max(ys)
-        is_shown = bool(corners) and canvas.itemcget(item, "state") != "hidden"
-        y = (top + bottom) / 2 * (-1 if item._kind == "turtle" else 1)
-        known[item] = (
-            (left + right) / 2,
-            y,
-            right - left,
-            bottom - top,
-            item._kind == "oval",
-            is_shown,
-        )
-    return known[item]
+    return item._places.read(item)
 
 
 def _turtle_caller(frame: Any) -> Any:
@@ -60,9 +93,8 @@ def _first_tag(options: Any) -> str:
 
 
 def adapt_canvas(session: Session, tk: Any) -> None:
-    SHAPES.append(Shape(Item, _read, lambda item, x, y: item._canvas.move(item, x, y)))
-    create = tk.Canvas._create
-    made: dict[str, list[Item]] = {}
+    SHAPES.append(Shape(Item, _read, lambda item, x, y: item._places.canvas.move(item, x, y)))
+    create, desktop, tables = tk.Canvas._create, desktop_of(session), session.variables.tables
 
     def creating(canvas: Any, kind: str, args: Any, options: Any) -> int:
         number: int = create(canvas, kind, args, options)
@@ -71,27 +103,28 @@ def adapt_canvas(session: Session, tk: Any) -> None:
             caller, kind = _turtle_caller(caller), "turtle"
         if kind not in _KINDS or not (caller and is_own(caller.f_code.co_filename)):
             return number
-        if not hasattr(canvas, "_carom_items"):
-            canvas._carom_items = {}
+        if not hasattr(canvas, "_carom_places"):
+            canvas._carom_places = _Places(canvas, desktop.journal)
             if kind != "turtle":
                 session.open_window([0, 0, *_size(canvas)], False)
+                desktop.field, desktop.turtle_scale = canvas, None
         item = Item(number)
-        item._canvas, item._kind = canvas, kind
+        item._places, item._kind = canvas._carom_places, kind
         shape, tag = "round" if kind == "oval" else "box", _first_tag(options)
         line = linecache.getline(caller.f_code.co_filename, caller.f_lineno).strip()
         key = f"drawn:{shape} {tag if tag.isidentifier() else line}"
-        if key not in made:
-            items = made[key] = []
+        if key not in tables:
             name = f"{os.path.basename(caller.f_code.co_filename)}:{caller.f_lineno}"
             name = repr(tag) if tag.isidentifier() else name
-            session.variables.tables[key] = _Items(key, name, shape, items)
-        made[key].append(item)
+            tables[key] = _Items(key, name, shape, desktop.journal)
+        cast(_Items, tables[key]).add(item)
         return number if kind == "turtle" else item
 
     tk.Canvas._create = creating
     for name in _CHANGES:
         if hasattr(tk.Canvas, name):
-            setattr(tk.Canvas, name, _forgetting(getattr(tk.Canvas, name), name == "coords"))
+            setattr(tk.Canvas, name, _noting(getattr(tk.Canvas, name), name))
+    session.rewinder.skip(Item, _Places)
 
 
 def _size(canvas: Any) -> list[int]:
@@ -101,38 +134,62 @@ def _size(canvas: Any) -> list[int]:
 class _Items(Table):
     """Those that one line made, or that share a tag."""
 
-    def __init__(self, key: str, name: str, shape: str, items: list[Item]) -> None:
+    def __init__(self, key: str, name: str, shape: str, journal: Journal) -> None:
         words = key.partition(" ")[2]
         super().__init__(key, name, "drawn", holds=shape, words=words, can_move=True)
-        self.columns, self._items = [".x", ".y", ".w", ".h"], items
+        self.columns, self._journal = [".x", ".y", ".w", ".h"], journal
+        self._items: list[Item] = []
+        self._boxes: list[Row] = []
+        self.is_stale = True
+
+    def add(self, item: Item) -> None:
+        self._keep_items()
+        self._items.append(item)
+        item._places.add(item, self)
+        self.is_stale = True
+
+    def _keep_items(self) -> None:
+        if self._journal.is_new(self):
+            self._journal.add(self._put_back, self._items[:])
+
+    def _put_back(self, items: list[Item]) -> None:
+        self._items, self.is_stale = items, True
+        for item in items:
+            item._places.link(item, self)
 
     def fetch(self, scopes: dict[str, Any]) -> list[Row]:
-        try:
-            self._items[:] = [item for item in self._items if _read(item)[2]]
-            places = map(_read, self._items)
-            return [(x - w / 2, y - h / 2, w, h) for x, y, w, h, _, shown in places if shown]
-        except Exception:  # the canvas is gone
-            return []
+        if self.is_stale:
+            try:
+                places = list(map(_read, self._items))
+            except Exception:  # the canvas is gone
+                return []
+            if not all(place[2] for place in places):
+                self._keep_items()
+                for item, place in zip(self._items, places):
+                    if not place[2]:
+                        item._places.unlink(item)
+                self._items = [item for item, place in zip(self._items, places) if place[2]]
+            shown = (place for place in places if place[2] and place[5])
+            self._boxes = [(x - w / 2, y - h / 2, w, h) for x, y, w, h, *_ in shown]
+            self.is_stale = False
+        return self._boxes
 
     def write(self, scopes: dict[str, Any], row: int, column: str, value: float) -> None:
         """A game that keeps its ball only on the canvas reads it back from there."""
         axis = self.columns[:2].index(column)
         item = [item for item in self._items if _read(item)[5]][row]
         by = value - self.rows[row][axis]
-        item._canvas.move(item, *((0, by) if axis else (by, 0)))
+        item._places.canvas.move(item, *((0, by) if axis else (by, 0)))
 
 
-def _forgetting(real: Any, only_with_values: bool) -> Any:
+def _noting(real: Any, name: str) -> Any:
+    @wraps(real)
     def change(canvas: Any, *args: Any, **options: Any) -> Any:
-        known = getattr(canvas, "_carom_items", None)
-        if known and (len(args) > 1 or not only_with_values):
-            is_one = (
-                args and isinstance(args[0], int) and (len(args) == 1 or real.__name__ != "delete")
-            )
-            if is_one:
-                known.pop(args[0], None)
-            else:
-                known.clear()
+        places = getattr(canvas, "_carom_places", None)
+        if places and (len(args) > 1 or name != "coords"):
+            for tag in args if name == "delete" else args[:1] or [options.get("tagOrId")]:
+                for number in [tag] if isinstance(tag, int) else canvas.find_withtag(tag):
+                    places.note_change(number)
         return real(canvas, *args, **options)
 
     return change
