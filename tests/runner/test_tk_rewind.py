@@ -119,3 +119,15 @@ def test_a_key_that_the_tape_left_down_is_released_when_carom_takes_over(screen)
         game.ask(Advance(4)), game.ask(Snapshot(0))
         for controls, way in [(Controls(), 0), (None, -1), (LEFT, -1), (Controls(), 0)]:
             assert shoot(game, 0, 7, controls) == ({"frames": 9, "way": way}, "")
+
+
+def test_a_loop_that_updates_twice_is_rewound_from_either_update(screen):
+    with start(HERE / "styles" / "pieces.py") as game:
+        game.ask(Advance(10)), game.ask(Snapshot(0))
+        paused, places = game.capture, []
+        for until in (13, 14, 13):
+            game.capture = paused.copy()
+            game.ask(Advance(until))
+            places.append(game.capture.series("__main__:ball", ".cy")[13, 0])
+            assert (game.ask(Rewind(0)).refusal, game.capture.count) == ("", until + 1)
+    assert len(set(places)) == 1

@@ -170,7 +170,9 @@ class PausedGame:
             return False
         pause = self._at = self._pauses[max(earlier)] = self._pauses.pop(max(earlier))
         if not self._is_done(game.ask(Rewind(pause.snapshot))):
-            return False
+            # Tk's state can go only back, so an earlier snapshot may still work.
+            del self._pauses[pause.frame]
+            return not game.has_ended and self._rewind_toward(frame)
         if pause.frame < frame:
             game.capture = pause.capture.copy()
             self._send_to(game, pause.frame + 1, frame)
@@ -211,7 +213,8 @@ class PausedGame:
             self._end_game()
 
     def _take_snapshot(self, game: RunningGame, pause: _Pause) -> bool:
-        pause.snapshot = len(self._pauses)
+        taken = {other.snapshot for other in self._pauses.values()}
+        pause.snapshot = min(set(range(_MOST_SNAPSHOTS + 1)) - taken)
         if len(self._pauses) == _MOST_SNAPSHOTS:
             pause.snapshot = self._pauses.pop(next(iter(self._pauses))).snapshot
         return self._is_done(game.ask(Snapshot(pause.snapshot)))

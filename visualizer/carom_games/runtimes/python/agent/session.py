@@ -28,6 +28,8 @@ _MOST_WAITS = 3000
 """A game that asks for input so often, and draws nothing, will not be started."""
 _KEY_REPEATS_WITHIN = 0.7
 _PROGRESS_EVERY = 0.5
+_MOST_FRAMES_ON = 3
+"""A loop may end frames at several places, as when it updates the window twice in a lap."""
 
 
 class Session:
@@ -60,6 +62,8 @@ class Session:
         self._tracer: Tracer | None = None
         self._ended_in: int | None = None
         self._waits = 0
+        self._frames_on = 0
+        """Those that were run unasked, to reach the place on the stack that a rewind needs."""
         self._key_at = self._progress_at = 0.0
         self.rewinder = Rewinder()
         self.rewinder.skip(Session, Channel, Variables, FileGuard)
@@ -94,7 +98,8 @@ class Session:
         self._waits = 0
         self.frame += 1
         if self.frame > self._advance.get("until", self.frame):
-            self.channel.send("Paused")
+            if not self._frames_on:
+                self.channel.send("Paused")
             self._serve()
         else:
             self.channel.flush()
@@ -156,13 +161,19 @@ class Session:
                     self.rewinder.take_snapshot(request["number"])
                 elif request["type"] == "Rewind":
                     self.rewinder.rewind(request["number"])
+                    self._frames_on = 0
                     self.variables.look(self.frame - 1)
                 elif self._accept(request):
                     return
                 self.channel.send("Paused")
             except CannotRewind as why:
-                self._requests.clear()
                 has_left = isinstance(why, LeftLoop)
+                if has_left and self._frames_on < _MOST_FRAMES_ON:
+                    self._frames_on += 1
+                    self._requests.append(request)
+                    self._advance = {"until": self.frame, "reports_from": self.frame + 1}
+                    return
+                self._requests, self._frames_on = [], 0
                 self.channel.send("Paused", refusal=str(why), has_left_loop=has_left)
 
     def _accept(self, advance: dict[str, Any]) -> bool:
@@ -216,7 +227,8 @@ class Session:
 
     def report_error(self, error: str) -> None:
         """Report an error that the library has caught. The game goes on."""
-        self.channel.send("CaughtError", text=error)
+        if not self._frames_on:
+            self.channel.send("CaughtError", text=error)
 
     def report_held_back(self, what: str) -> None:
         """Report a thing that an unattended game was kept from, such as "starting afplay"."""
@@ -234,6 +246,8 @@ class Session:
 
     def report_end(self, reason: str, detail: str = "") -> None:
         self._end_trace()
+        if self._frames_on:  # this end is no part of the answer that went before
+            self.channel.send("Paused", refusal="it has ended", has_left_loop=True)
         errors = {role: error for role, error in self.variables.hint_errors.items() if error}
         tape = self.tape
         fields = {"input": tape.frame, "is_private": tape.is_private}
