@@ -38,6 +38,7 @@ def test_the_autopilot_gets_past_dialogs_and_shows_no_window(cli, screen):
     assert set(out.splitlines()) >= {
         "answers True easy 2 ''",
         "full True",
+        "left ()",
         "shown [0, 0, 0]",
         "KeyPress Left 65361 .!canvas",
         "KeyRelease Left 65361 .!canvas",
@@ -76,11 +77,12 @@ def test_what_is_typed_is_replayed_but_is_not_in_the_recording(cli, screen):
             play(f"mousemove {x} {y} click 1")
         play("key w v mousemove 590 210 click 1 mousemove 500 275 click 1")
         wait_until(Path("flying").exists)
-        play("mousemove 100 100 key Left")
+        play("mousemove 100 200 click 1 key Left")
         out, err = carom.communicate(timeout=60)
     finally:
         carom.kill()
     assert {"fast True", "level (0,)", "zq j7 zq j7 5 'wv\\n' 4"} <= set(out.splitlines()), err
+    assert "clicked (2,)" in out
     recording = Path("run.jsonl").read_text(encoding="utf-8")
     assert "<Left>" in recording
     assert [text for text in ("zq", "wv", "<Key>", "space", "Shift") if text in recording] == []

@@ -14,6 +14,7 @@ def show(event):
 
 
 root = tk.Tk()
+root.geometry("+0+0")
 canvas = tk.Canvas(root, width=320, height=240)
 canvas.pack()
 form = tk.Toplevel(root)
@@ -64,6 +65,8 @@ def step():
     root.after(2, step)
 
 
+canvas.create_text(100, 200, text="Click here", tags="sign")
+canvas.tag_bind("sign", "<1>", lambda event: print("clicked", canvas.find_withtag("current")))
 root.bind("<Left>", turn)
 root.focus_force()
 step()

@@ -57,7 +57,8 @@ def step():
 
 
 def start(event):
-    canvas.delete("start")
+    canvas.delete("current")
+    print("left", canvas.find_withtag("start"))
     step()
 
 

@@ -140,6 +140,8 @@ class Bindings:
             finally:
                 self.is_generating = True
         values, is_private = events.read_event(event), events.is_typing(self._tk, event)
+        if isinstance(event.widget, self._tk.Canvas) and exists(event.widget):
+            values.update(("current", item) for item in event.widget.find_withtag("current"))
         return self._callbacks.fire(name, values, partial(function, event), False, is_private)
 
     def _generate_by_hand(self, widget: Any, sequence: str, **options: Any) -> None:
@@ -160,6 +162,8 @@ class Bindings:
 
     def run(self, binding: Binding, values: Values, is_taped: bool) -> Any:
         event = events.make_event(self._tk, values, binding.widget, binding.patterns[-1])
+        if is_taped:
+            self._desktop.current[str(event.widget)] = vars(event).pop("current", 0)
         call = partial(binding.function, event)
         return (
             self._callbacks.fire(binding.name, values, call, False, False) if is_taped else call()

@@ -10,7 +10,7 @@ import contextlib
 from tkinter import TclError
 from typing import Any
 
-from .journal import Journal
+from .desktop import Desktop
 
 _NO_ITEM = 0
 _SEARCHES = {"above": 1, "below": 1, "withtag": 1, "closest": 4}
@@ -26,8 +26,9 @@ class CanvasItems:
         ("create", "delete", "find", "bbox", "itemconfigure", "addtag", "dtag", "raise", "lower")
     ).union(_READS, _MOVES, _EDITS, _VIEWS)
 
-    def __init__(self, tcl: Any, path: str, journal: Journal) -> None:
-        self._tcl, self._path, self._journal = tcl, path, journal
+    def __init__(self, tcl: Any, path: str, desktop: Desktop) -> None:
+        self._tcl, self._path, self._journal = tcl, path, desktop.journal
+        self._current = desktop.current
         self._ids: dict[int, int] = {}
         """Tk's, by the game's number."""
         self._numbers: dict[int, int] = {}
@@ -63,6 +64,8 @@ class CanvasItems:
         """Translate an item's number, in any form that Tcl would take for one. Leave a tag."""
         if isinstance(item, int):
             return self._ids.get(item, _NO_ITEM)
+        if item == "current":
+            return self._to_tk(self._current.get(self._path, _NO_ITEM))
         if isinstance(item, (tuple, list)) and len(item) == 1:
             return self._to_tk(item[0])
         return self._ids.get(int(str(item)), _NO_ITEM) if str(item).isdecimal() else item

@@ -34,6 +34,8 @@ class Desktop:
         self.clipboard: str | None = None
         self.awaited: dict[str, int] = {}
         """How often each variable that the game waits for has been set."""
+        self.current: dict[str, int] = {}
+        """By canvas, the item under the mouse, which Tk gives the tag "current"."""
         self.sizes: dict[str, tuple[int, int]] = {}
         """What the game asked for, by window."""
         self.field: Any = None

@@ -43,7 +43,7 @@ class Interpreter:
         if items and words[1] in items.COMMANDS:
             return items.call(*words[1:])
         if command == "canvas":
-            self._canvases[str(words[1])] = CanvasItems(self.real, str(words[1]), self.journal)
+            self._canvases[str(words[1])] = CanvasItems(self.real, str(words[1]), self._desktop)
         elif command == "destroy":
             self._canvases.pop(str(words[1]), None)
         if self.journal.is_on and command not in _HARMLESS:

@@ -135,12 +135,13 @@ class Player:
         boxes = {place: self._find_box(canvas, place[2]) for place, canvas in items.items()}
         if self._can_reach(first):
             under = [p for p in items if items[p] is first and _is_in(values, boxes[p])]
-            yield first, under[-1:] + _places_of(first), {}
+            yield first, under[-1:] + _places_of(first), _point_at(first, under)
         for place, canvas in items.items():
             box = boxes[place]
             if box:
                 middle = {"x": round((box[0] + box[2]) / 2), "y": round((box[1] + box[3]) / 2)}
-                yield canvas, [place], {} if values["type"] == MOTION else middle
+                moved = {} if values["type"] == MOTION else middle
+                yield canvas, [place], {**moved, **_point_at(canvas, [place])}
         for place, widget in bound.items():
             if place[0] == "bind":
                 yield widget, _places_of(widget), {}
@@ -204,6 +205,10 @@ class Player:
 
 def _places_of(widget: Any) -> list[Place]:
     return [("bind", str(tag)) for tag in widget.bindtags()]
+
+
+def _point_at(canvas: Any, places: list[Place]) -> Values:
+    return {"current": canvas.find_withtag(places[-1][2])[-1]} if places else {}
 
 
 def _is_in(values: Values, box: Sequence[float] | None) -> bool:
