@@ -13,6 +13,8 @@ BENCHMARKS = {
         core.importing,
         core.recording,
         watching.watching,
+        watching.heavy_games,
+        watching.game_memory,
         window.frames,
         window.launch,
         window.idle,

@@ -37,6 +37,9 @@ PARTICLES = _edited(
     def move(self):
         self.x, self.y = (self.x + self.vx) % 480, (self.y + self.vy) % 360
 
+    def draw(self, screen):
+        pygame.draw.circle(screen, (90, 90, 90), (self.x, self.y), 2)
+
 
 def main() -> None:
     sparks = [Spark() for _ in range(5000)]
@@ -46,7 +49,7 @@ def main() -> None:
         "        for brick in bricks:\n",
         """        for spark in sparks:
             spark.move()
-            pygame.draw.circle(screen, (90, 90, 90), (spark.x, spark.y), 2)
+            spark.draw(screen)
         for brick in bricks:
 """,
     ),

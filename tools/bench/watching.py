@@ -1,92 +1,188 @@
-"""`carom debug` on the example game."""
+"""Running a user's game: watching, replaying and rewinding it, and the memory that it takes."""
 
 import os
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import chdir, closing
+from contextlib import chdir, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 from carom import Vec
+from carom_games.capture import Capture
+from carom_games.protocol import Write
 from carom_games.replay import moved_ball
-from carom_games.replay.paused_game import Probe
+from carom_games.replay.ball_values import find_ball
+from carom_games.replay.paused_game import PausedGame, Shot
 from carom_games.replay.replayer import Replayer
 from carom_visualizer.sources import open_source
+from tools.bench import games
 from tools.bench.measuring import Row, in_turn
 
-_EXAMPLE = Path(__file__).parents[2] / "examples/breakout.py"
 _CAROM = (sys.executable, "-m", "carom_visualizer")
-_FRAMES = 3600
+_MINUTE = 3600
+_SHOTS = 1000
 _UNTIL_THE_LINE_SHOWS = """
 from carom_visualizer.cli import main
 from carom_visualizer.window.app import App
 
 tick = App._tick
 App._tick = lambda app: tick(app) and not app.controller.walk.at_fault
-main(["debug", "breakout.py", "--auto"])
+main(["debug", "game.py", "--auto"])
 """
+_COUNTER = """
+import itertools, os, time
+laps, began = itertools.count(), None
+def count():
+    global began
+    lap = next(laps)
+    began = time.process_time() if lap == 60 else began
+    if lap == 60 + {frames}:
+        print((time.process_time() - began) / {frames}, flush=True)
+        os._exit(0)
+"""
+_LOOK_EVERY = 0.05
 
 
-def _output_of(*command: str, **environment: str) -> str:
+@contextmanager
+def _in_folder_with(game: str) -> Iterator[None]:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        chdir(folder),
+        patch.dict(os.environ, CAROM_HOME=os.path.join(folder, "home")),
+    ):
+        Path("game.py").write_text(game, "utf-8")
+        yield
+
+
+def _last_number(*command: str, **environment: str) -> float:
     done = subprocess.run(
         command, env=os.environ | environment, capture_output=True, text=True, check=True
     )
-    return done.stdout
+    return float(done.stdout.split()[-1])
 
 
-def _cost_of_watching() -> float:
-    """The game's own processor time in a frame, watched less unwatched. Nothing paces it."""
-    source = _EXAMPLE.read_text("utf-8").replace("clock.tick(60)", "clock.tick(); count()")
-    counter = f"""
-import itertools, time
-frames, began = itertools.count(), None
-def count():
-    global began
-    began = began or time.process_time()
-    if next(frames) == {_FRAMES}:
-        print((time.process_time() - began) / {_FRAMES})
-        raise SystemExit
-"""
-    Path("timed.py").write_text(counter + source, "utf-8")
+def _run(*command: str) -> None:
+    subprocess.run(command, capture_output=True, check=True)
+
+
+def _frame_times(game: str, frames: int) -> list[float]:
+    """Give the game's processor time for a frame, watched and unwatched. Nothing paces it."""
+    unpaced = game.replace("clock.tick(60)", "clock.tick(); count()")
+    unpaced = unpaced.replace("    screen.update()", "    screen.update(); count()")
+    Path("timed.py").write_text(_COUNTER.format(frames=frames) + unpaced, "utf-8")
     commands = (*_CAROM, "record", "timed.py", "-o", "timed.jsonl"), (sys.executable, "timed.py")
-    times = [
-        [float(_output_of(*command, SDL_VIDEODRIVER="dummy").split()[-1]) for command in commands]
-        for _ in range(3)
-    ]
-    return statistics.median(watched - plain for watched, plain in times)
+    rounds = [[_last_number(*one, SDL_VIDEODRIVER="dummy") for one in commands] for _ in range(3)]
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def _replayer() -> Replayer:
+    run = open_source("run.jsonl").watched(must=True)
+    assert run
+    return Replayer(run, run.game_to_replay())
+
+
+def _replay_time(replayer: Replayer, rounds: int) -> float:
+    def replay() -> None:
+        for play in replayer.run.plays:
+            replayer.replay(play, replayer.advance(play, replayer.run.end_of(play)), Capture())
+
+    return in_turn(replay, rounds=rounds)[0]
+
+
+def _shot_time(replayer: Replayer, count: int) -> float:
+    """Each shot puts the ball somewhere else, plays a frame, and is rewound."""
+    with closing(PausedGame(replayer)) as game:
+        ball = find_ball(replayer.layout, game.ask(moved_ball.path_to(100, None), 100), 100, 0)
+        assert ball
+        refs = [ref for refs in ball.layout.places for ref in refs]
+        shots = [
+            Shot([Write(key, 0, column, ball.read((key, column)) - n % 97) for key, column in refs])
+            for n in range(count)
+        ]
+        seconds = in_turn(partial(game.shoot, 100, shots), rounds=5)[0]
+        assert game.replays == 1, game.why_replays
+    return seconds / count
+
+
+def _drag_time(replayer: Replayer, rewinds: bool) -> float:
+    frame, recording = _MINUTE - moved_ball.FRAMES, open_source("run.jsonl").recording
+    assert recording
+    path, move = moved_ball.path_to(frame, None), moved_ball.Move(frame, 0, Vec(3, 0))
+    with closing(PausedGame(replayer, rewinds)) as game:
+        moved = moved_ball.add_move(path, move, game.ask(path, frame), replayer.layout)
+        return in_turn(partial(moved_ball.play_from, game, replayer, moved, frame, recording))[0]
 
 
 def watching() -> Iterator[Row]:
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        shutil.copy(_EXAMPLE, ".")
+    with _in_folder_with(games.EXAMPLE):
+        watched, plain = _frame_times(games.EXAMPLE, _MINUTE)
         yield Row(
-            "Watching a game, a frame", _cost_of_watching(), "A 60 Hz frame", 1 / 60, 0.05, "µs"
+            "Watching the example, a frame", watched - plain, "A 60 Hz frame", 1 / 60, 0.05, "µs"
         )
-        debug = partial(_output_of, sys.executable, "-c", _UNTIL_THE_LINE_SHOWS)
-        yield Row(
-            "`carom debug --auto`, to the line", in_turn(debug, rounds=3)[0], "The limit", 10, 1
-        )
-        source = open_source("run.jsonl")
-        run = source.watched(must=True)
-        assert run
-        replayer, play = Replayer(run, run.game_to_replay()), run.plays[0]
-        replay = partial(replayer.replay, play, replayer.job(play, _FRAMES))
-        yield Row("A replay of a minute's play", in_turn(replay)[0], "The limit", 1, 1)
-
-        def answer(probe: Probe) -> None:
-            assert source.recording
-            move = moved_ball.Move(frame, 0, Vec(3, 0))
-            moved = moved_ball.moved(course, move, before, replayer.layout)
-            moved_ball.follow(probe, replayer, moved, frame, source.recording)
-
-        frame = _FRAMES - moved_ball.FRAMES
-        course = moved_ball.course_to(frame, None)
-        for words, forks, limit in (("by a fork", True, 0.1), ("by a replay", False, 1.0)):
-            with closing(Probe(replayer, forks)) as probe:
-                before = probe.ask(course, frame)
-                seconds = in_turn(partial(answer, probe))[0]
+        debug = in_turn(partial(_run, sys.executable, "-c", _UNTIL_THE_LINE_SHOWS), rounds=3)[0]
+        yield Row("`carom debug --auto`, to the line", debug, "The limit", 10, 1)
+        replayer = _replayer()
+        yield Row("A replay of a minute's play", _replay_time(replayer, 7), "The limit", 1, 1)
+        shot = _shot_time(replayer, _SHOTS)
+        yield Row("A one-frame shot, with its rewind", shot, "The limit", 0.0005, 1, "µs")
+        for words, rewinds, limit in (("by a rewind", True, 0.1), ("by a replay", False, 1.0)):
+            seconds = _drag_time(replayer, rewinds)
             yield Row(f"A drag's answer after a minute, {words}", seconds, "The limit", limit, 1)
+
+
+def heavy_games() -> Iterator[Row]:
+    for name, game, most in (
+        ("5,000 particles", games.PARTICLES, 2),
+        ("turtle", games.TURTLE, None),
+    ):
+        with _in_folder_with(game):
+            watched, plain = _frame_times(game, 300)
+            yield Row(f"A frame of {name}, watched", watched, "Unwatched", plain, most)
+            record = partial(_run, *_CAROM, "record", "game.py", "--auto", "--frames", str(_MINUTE))
+            seconds = in_turn(record, rounds=1)[0]
+            yield Row(
+                f"`record --auto` of {name}", seconds, "Its frames alone", _MINUTE * plain, most
+            )
+            shot = _shot_time(_replayer(), 50)
+            yield Row(f"A one-frame shot of {name}", shot, "An unwatched frame", plain, None)
+
+
+def _peak_memory(*command: str) -> int:
+    """Add the peak of Carom's process to that of its largest child. This needs Linux."""
+    peaks: dict[str, int] = {}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as carom:
+        own = str(carom.pid)
+        while carom.poll() is None:
+            with suppress(OSError, IndexError):
+                for number in (own, *Path(f"/proc/{own}/task/{own}/children").read_text().split()):
+                    status = Path(f"/proc/{number}/status").read_text()
+                    if number == own or "carom_visualizer" not in _command_of(number):
+                        peaks[number] = 1024 * int(status.partition("VmHWM:")[2].split()[0])
+            time.sleep(_LOOK_EVERY)
+    assert carom.returncode == 0
+    return peaks.pop(own) + max(peaks.values())
+
+
+def _command_of(number: str) -> str:
+    """A child that has not yet begun its own program counts its parent's memory."""
+    return Path(f"/proc/{number}/cmdline").read_text()
+
+
+def game_memory() -> Iterator[Row]:
+    for words, game, frames, limit in (
+        ("a minute of 2,000 bricks", games.MANY_BRICKS, _MINUTE, 300e6),
+        ("ten minutes of 2,000 bricks", games.MANY_BRICKS, 10 * _MINUTE, 500e6),
+        ("360,000 frames of the example", games.EXAMPLE, 100 * _MINUTE, 600e6),
+    ):
+        with _in_folder_with(game):
+            command = "record", "game.py", "--auto", "--frames", str(frames)
+            peak = _peak_memory(*_CAROM, *command)
+            yield Row(f"Memory for {words}", peak, "The limit", limit, 1, "MB")
+            if frames == _MINUTE:
+                size = os.path.getsize("run.jsonl")
+                yield Row(f"The file of {words}", size, "The limit", 3e6, 1, "MB")

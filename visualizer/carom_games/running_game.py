@@ -12,6 +12,8 @@ from carom_games.game import Game, Output
 from carom_games.protocol import Ended, Frame, Job, Paused, Progress, Report, Request, Stop
 
 _LOOK_EVERY = 0.05
+_GATHER = 0.001
+"""Seconds to let reports gather. Waking Carom for each would cost the game more than a frame."""
 _SECONDS_TO_EXIT = 3.0
 """For its traceback, and for what it does at exit."""
 _SECONDS_TO_NAME_A_HANG = 0.5
@@ -37,7 +39,7 @@ class RunningGame:
         self._connection = game.runtime.start(game, job)
         self._reports: deque[Report] = deque()
         self._heard_at, self._has_spoken = time.monotonic(), False
-        self.has_ended = False
+        self.has_ended = self._is_streaming = False
 
     def __enter__(self) -> Self:
         return self
@@ -63,6 +65,7 @@ class RunningGame:
     def send(self, *requests: Request) -> None:
         """Send requests, and do not wait. Call `wait` once for each."""
         self._connection.send(requests)
+        self._is_streaming = False
 
     def ask(self, request: Request) -> Paused | None:
         self.send(request)
@@ -111,7 +114,10 @@ class RunningGame:
     def _take_reports(self, seconds: float) -> Paused | None:
         reports, capture = self._reports, self.capture
         if not reports:
+            if self._is_streaming:
+                time.sleep(_GATHER)
             reports.extend(self._connection.receive(seconds))
+            self._is_streaming = bool(reports)
         while reports:
             report = reports.popleft()
             if isinstance(report, Paused):

@@ -46,4 +46,5 @@ class Channel:
 
     def receive(self) -> list[dict[str, Any]]:
         """Wait for a line of requests. It is empty if Carom has gone."""
+        self.flush()
         return json.loads(self._requests.readline() or "[]")  # type: ignore[no-any-return]

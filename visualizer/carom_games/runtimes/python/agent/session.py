@@ -99,10 +99,9 @@ class Session:
         self.frame += 1
         if self.frame > self._advance.get("until", self.frame):
             if not self._frames_on:
-                self.channel.send("Paused")
+                self.channel.add("Paused")
             self._serve()
-        else:
-            self.channel.flush()
+        self.channel.flush()
         if not self.by_hand:
             self._begin_frame()
 
@@ -162,10 +161,10 @@ class Session:
                 elif request["type"] == "Rewind":
                     self.rewinder.rewind(request["number"])
                     self._frames_on = 0
-                    self.variables.look(self.frame - 1)
+                    self.variables.refresh()
                 elif self._accept(request):
                     return
-                self.channel.send("Paused")
+                self.channel.add("Paused")
             except CannotRewind as why:
                 has_left = isinstance(why, LeftLoop)
                 if has_left and self._frames_on < _MOST_FRAMES_ON:
@@ -174,7 +173,7 @@ class Session:
                     self._advance = {"until": self.frame, "reports_from": self.frame + 1}
                     return
                 self._requests, self._frames_on = [], 0
-                self.channel.send("Paused", refusal=str(why), has_left_loop=has_left)
+                self.channel.add("Paused", refusal=str(why), has_left_loop=has_left)
 
     def _accept(self, advance: dict[str, Any]) -> bool:
         """Begin to meet a request to advance. False if it asks for no further frame."""

@@ -10,6 +10,7 @@ from array import array
 from collections import OrderedDict, deque
 from enum import Enum
 from functools import partial
+from itertools import repeat
 from operator import length_hint
 from random import Random
 from types import (
@@ -36,6 +37,7 @@ _HOLDERS = ("builtins", "collections", "functools", "types")
 _ATOMS = frozenset((int, float, bool, str, bytes, complex, type(None), range, CodeType))
 _ABSENT = object()
 _HEAP_TYPE = 1 << 9
+_exhaust: Callable[[Iterable[Any]], None] = deque(maxlen=0).extend
 _POINTER = tuple.__itemsize__
 
 
@@ -69,8 +71,12 @@ class Snapshot:
         self._rules, self._skipped = rules, tuple(rules.skipped)
         self._seen: dict[int, Any] = {id(one): one for one in (sys.modules, vars(builtins))}
         # Dicts and lists are most of a game, so they have loops of their own.
-        self._dicts: list[tuple[dict[Any, Any], dict[Any, Any], list[Any]]] = []
-        self._lists: list[tuple[list[Any], list[Any]]] = []
+        self._dicts: list[Any] = []
+        self._dict_copies: list[dict[Any, Any]] = []
+        self._dict_keys: list[list[Any]] = []
+        self._empty_dicts: list[dict[Any, Any]] = []
+        self._lists: list[Any] = []
+        self._list_copies: list[Any] = []
         self._others: list[Undo] = []
         self._layouts: dict[type, tuple[type, list[Any]]] = {}
 
@@ -97,14 +103,17 @@ class Snapshot:
     def restore(self) -> None:
         for undo in self._others:
             undo()
-        update, put, whole = dict.update, list.__setitem__, slice(None)
-        for target, saved, keys in self._dicts:
-            update(target, saved)
-            if [*dict.keys(target)] != keys:  # their order counts, as in a group of sprites
-                dict.clear(target)
-                update(target, saved)
-        for items, copy in self._lists:
-            put(items, whole, copy)
+        for unfilled in filter(None, self._empty_dicts):
+            unfilled.clear()
+        # `map` keeps these loops in C.
+        _exhaust(map(dict.update, self._dicts, self._dict_copies))
+        keys = list(map(list, map(dict.keys, self._dicts)))
+        if keys != self._dict_keys:  # their order counts too, as in a group of sprites
+            for target, saved, now in zip(self._dicts, self._dict_copies, keys):
+                if now != list(saved):
+                    dict.clear(target)
+                    dict.update(target, saved)
+        _exhaust(map(list.__setitem__, self._lists, repeat(slice(None)), self._list_copies))
 
     def _save(self, value: Any, kind: type, is_games: bool) -> list[Any]:
         """Save one object, and list those that it holds."""
@@ -136,12 +145,16 @@ class Snapshot:
         undo = None
         if save:
             undo = save(value)
+        elif type(value) is dict and not value:
+            self._empty_dicts.append(value)
         elif issubclass(base, dict):
-            saved = dict(dict.items(value))
-            self._dicts.append((value, saved, list(saved)))
+            self._dicts.append(value)
+            self._dict_copies.append(saved := dict(dict.items(value)))
+            self._dict_keys.append(list(saved))
             return [*saved, *(v for k, v in saved.items() if not _is_pythons_own(k))]
         elif base is list:
-            self._lists.append((value, list.copy(value)))
+            self._lists.append(value)
+            self._list_copies.append(list.copy(value))
         elif _package(base) == "numpy":
             undo = _save_numpy(value)
             if getattr(value, "dtype", None) == "O" and hasattr(value, "flat"):

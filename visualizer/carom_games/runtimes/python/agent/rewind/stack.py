@@ -14,17 +14,20 @@ from .snapshot import SKIPPED_PACKAGES, CannotRewind, LeftLoop, restore_locals
 
 class Stack:
     def __init__(self, top: FrameType) -> None:
-        self._places = _places(frames := _frames(top))
+        """`top` is the frame that serves Carom's requests. Those that called it are saved."""
+        self._places: list[tuple[CodeType, int]] = []
         self._locals: dict[int, dict[str, Any]] = {}
         """By depth."""
-        for depth, frame in enumerate(frames):
-            if frame.f_globals.get("__name__", "").partition(".")[0] in SKIPPED_PACKAGES:
+        for depth, frame in enumerate(_callers(top)):
+            self._places.append((frame.f_code, frame.f_lasti))
+            name = frame.f_globals.get("__name__", "")
+            if name.partition(".")[0] in SKIPPED_PACKAGES or name.endswith("_agent.launch"):
                 continue
             # The loop's iterator is where no Python code can reach it.
             if any(start < frame.f_lasti < end for start, end in _for_loops(frame.f_code)):
                 place = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
                 raise CannotRewind(f"its frames end inside a `for` loop, at {place}")
-            if frame.f_locals is not frame.f_globals and depth:
+            if frame.f_locals is not frame.f_globals:
                 self._locals[depth] = dict(frame.f_locals)
 
     def values(self, of_game: bool) -> list[Any]:
@@ -36,33 +39,34 @@ class Stack:
         ]
 
     def restore(self, top: FrameType) -> None:
-        """The frames may be other calls of the same functions."""
-        frames = _frames(top)
-        if _places(frames)[1:] != self._places[1:]:
+        """Put the locals back. The frames may be other calls of the same functions."""
+        frames = _callers(top)
+        if len(frames) != len(self._places) or not all(map(_is_at, frames, self._places)):
             raise LeftLoop("it has gone into another loop")
         for depth, variables in self._locals.items():
             restore_locals(frames[depth], variables)
 
 
-def _frames(top: FrameType) -> list[FrameType]:
-    frames = [top]
-    while frames[-1].f_back:
-        frames.append(frames[-1].f_back)
+def _callers(frame: FrameType) -> list[FrameType]:
+    frames = []
+    while frame.f_back:
+        frames.append(frame := frame.f_back)
     return frames
 
 
-def _places(frames: list[FrameType]) -> list[tuple[CodeType, int]]:
-    return [(frame.f_code, _call_at(frame)) for frame in frames]
-
-
-def _call_at(frame: FrameType) -> int:
-    """Find the instruction that a frame waits in. As Python 3.11 speeds a call up, `f_lasti` moves
-    between its two instructions and their caches."""
-    return _calls(frame.f_code).get(frame.f_lasti, frame.f_lasti)
+def _is_at(frame: FrameType, place: tuple[CodeType, int]) -> bool:
+    code, offset = place
+    if frame.f_code is not code:
+        return False
+    return frame.f_lasti == offset or _calls(code)[frame.f_lasti] == _calls(code)[offset]
 
 
 @lru_cache(maxsize=None)
 def _calls(code: CodeType) -> dict[int, int]:
+    """Map each offset to that of its instruction.
+
+    As Python 3.11 speeds a call up, `f_lasti` moves among its two instructions and their caches.
+    """
     steps = list(dis.get_instructions(code))
     calls = {}
     for step, after in zip(steps, steps[1:]):

@@ -55,9 +55,9 @@ class Variables:
         # Of two calls of one function, as when a game restarts itself, the inner one counts.
         self._frames = {
             f"{running.f_code.co_name}()": running
-            for running in reversed(own_frames(sys._getframe()))
-            if running.f_code.co_name != "<module>"
+            for running in reversed(own_frames(sys._getframe(2)))
         }
+        self._frames.pop("<module>()", None)
         self.refresh()
         if frame > self._furthest:  # after a rewind, these frames have been searched
             self._furthest = frame

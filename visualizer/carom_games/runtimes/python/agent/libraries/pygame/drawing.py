@@ -9,7 +9,7 @@ import linecache
 import os
 import re
 import sys
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Callable
 
 from ...own_code import is_own
@@ -82,11 +82,13 @@ def _blit(source: Any, dest: Any = (0, 0), area: Any = None, *rest: Any, **optio
 class _Site:
     """A call in the game's code, as reached from one caller."""
 
-    __slots__ = ("frame", "is_on_field", "is_repeated", "rows")
+    __slots__ = ("caller_place", "code", "frame", "is_on_field", "is_repeated", "place", "rows")
 
     def __init__(self, is_on_field: bool, rows: list[Row] | None) -> None:
         self.is_on_field, self.rows = is_on_field, rows
         """None if nobody reads what it draws."""
+        self.code: CodeType | None = None
+        self.place = self.caller_place = -1
         self.frame = -2
         self.is_repeated = False
         """It draws a large surface anew in each frame. Any other may be kept, as for a mask."""
@@ -96,10 +98,13 @@ class _Site:
         self.frame = frame
 
 
+_NOWHERE = _Site(False, None)
+
+
 class Drawing:
     def __init__(self, session: Session, pygame: Any) -> None:
         self._session, self._pygame = session, pygame
-        self._sites: dict[tuple[int, ...], _Site] = {}
+        self._sites: dict[tuple[Any, ...], _Site] = {}
         self._by_key: dict[str, list[Row]] = {}
         self._checked: set[str] = set()
         self._may_skip, self._is_skipping = not session.by_hand, False
@@ -136,7 +141,8 @@ class Drawing:
 
     def _note_background(self, color: Any) -> None:
         if isinstance(color, str):
-            self._background = color, tuple(self._pygame.Color(color))[:3]
+            if color not in self._background:
+                self._background = color, tuple(self._pygame.Color(color))[:3]
         elif isinstance(color, (tuple, list, self._pygame.Color)):
             self._background = (tuple(color)[:3],)
         else:
@@ -153,38 +159,54 @@ class Drawing:
     def _noting(
         self, real: Any, place: Callable[..., Row | None], shape: str, depth: int = 1
     ) -> Any:
-        is_method, sites, session = not hasattr(real, "__self__"), self._sites, self._session
+        is_method, session, get_frame = not hasattr(real, "__self__"), self._session, sys._getframe
+        site = _NOWHERE
 
         @functools.wraps(real)
         def draw(surface: Any, *args: Any, **options: Any) -> Any:
-            frame: Any = sys._getframe(depth)
-            is_needed = True
-            try:
-                while not is_own(frame.f_code.co_filename):
-                    # What a library blits, such as a group's sprites, is known by its rect.
-                    if is_method and not frame.f_code.co_filename.endswith(_ZERO_SCREEN):
-                        raise LookupError
-                    frame = frame.f_back
-                back = frame.f_back
-                key = id(frame.f_code), frame.f_lasti, id(back.f_code), back.f_lasti
-                site = sites.get(key)
-                if site is None:
-                    site = sites[key] = self._new_site(frame, shape, surface.get_size())
-                if self._is_skipping and site.is_on_field:
-                    if site.frame != session.frame:
-                        site.begin_frame(session.frame, surface)
-                    is_needed = not (site.is_repeated or surface is self._screen)
-                if site.rows is not None:
+            nonlocal site
+            frame: Any = get_frame(depth)
+            # Most calls come from the same loop as the last one. This runs for every particle.
+            if not (
+                frame.f_lasti == site.place
+                and frame.f_code is site.code
+                and frame.f_back.f_lasti == site.caller_place
+            ):
+                site = self._find_site(frame, surface, shape, is_method)
+            own = site
+            if own.rows is not None:
+                try:
                     row = place(*args, **options)
                     # A game may hide a broken brick by drawing it in the background's colour.
                     is_plain = args and type(args[0]) in (tuple, str)
                     if row and not (is_plain and args[0] in self._background):
-                        site.rows.append(row)
-            except Exception:  # a form of arguments that is not known here
-                pass
-            return real(surface, *args, **options) if is_needed else None
+                        own.rows.append(row)
+                except Exception:  # a form of arguments that is not known here
+                    pass
+            if self._is_skipping and own.is_on_field:
+                if own.frame != session.frame:
+                    own.begin_frame(session.frame, surface)
+                if own.is_repeated or surface is self._screen:
+                    return None
+            return real(surface, *args, **options)
 
         return draw
+
+    def _find_site(self, frame: Any, surface: Any, shape: str, is_method: bool) -> _Site:
+        while not is_own(file := (code := frame.f_code).co_filename):
+            frame = frame.f_back
+            # What a library blits, such as a group's sprites, is known by its rect.
+            if frame is None or (is_method and not file.endswith(_ZERO_SCREEN)):
+                return _NOWHERE
+        back = frame.f_back
+        if back is None or not isinstance(surface, self._pygame.Surface):
+            return _NOWHERE
+        key = file, code.co_firstlineno, frame.f_lasti, back.f_code.co_firstlineno, back.f_lasti
+        site = self._sites.get(key)
+        if site is None:
+            site = self._sites[key] = self._new_site(frame, shape, surface.get_size())
+            site.code, site.place, site.caller_place = code, frame.f_lasti, back.f_lasti
+        return site
 
     def _scaling(self, real: Any) -> Any:
         """Scaling each frame to the window is slow, so the last picture stands in for it."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from functools import partial
 from typing import Any
@@ -67,8 +66,6 @@ def adapt_system(session: Session, system: Any) -> None:
         replace_function(
             system, "get_power_state", partial(_power_state, session, system.get_power_state)
         )
-    if not session.by_hand:
-        replace_function(system, "get_pref_path", _preferences_folder)
 
 
 def _copy_dicts(dicts: Any) -> list[Any]:
@@ -82,16 +79,3 @@ def _power_state(session: Session, real: Any) -> Any:
 
     values = ask_outside(session, "power", read, read)
     return values and sys.modules["pygame._data_classes"].PowerState(**values)
-
-
-def _preferences_folder(org: str, app: str) -> str:
-    """Name the folder as SDL does. SDL would make it from C, where no guard sees that."""
-    if sys.platform == "win32":
-        base = os.environ["APPDATA"]
-    elif sys.platform == "darwin":
-        base = os.path.expanduser("~/Library/Application Support")
-    else:
-        base = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
-    folder = os.path.join(base, org, app, "")
-    os.makedirs(folder, exist_ok=True)
-    return folder
