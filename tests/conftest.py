@@ -21,6 +21,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+collect_ignore = ["data/release"]
+
 QUICK = ROOT / "tests/quick.txt"
 SLOW_FOLDERS = ("endurance", "runner", "page", "window", "project")
 """These start first, so that no worker is left with a long file at the end."""
@@ -69,6 +71,26 @@ def _home_of_shared_fixtures(tmp_path_factory):
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CAROM_HOME", f"{tmp_path}-home")
+
+
+@pytest.fixture
+def recorded(cli, tmp_path_factory, worker_id):
+    """Copies one of `runner/games` here, with a run.jsonl. Each is recorded once, for all tests."""
+    from own_games import GAMES, copy_game
+
+    def record(name):
+        base = tmp_path_factory.getbasetemp()
+        kept = (base if worker_id == "master" else base.parent) / f"{name}.jsonl"
+        game = copy_game(name)
+        if not kept.exists():
+            frames = GAMES[name].get("frames", 800)
+            status, _, err = cli("record", game, "--auto", "--frames", frames)
+            assert status == 0, err
+            os.replace(shutil.copy("run.jsonl", kept.with_suffix(f".{worker_id}")), kept)
+        shutil.copy(kept, "run.jsonl")
+        return game
+
+    return record
 
 
 @pytest.fixture(scope="session")

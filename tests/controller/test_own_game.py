@@ -9,16 +9,15 @@ from carom_visualizer.controller.rows.findings import finding_rows
 from carom_visualizer.figure.primitives import Raster, Text
 from carom_visualizer.sources import open_source
 from hands import Hands
-from own_games import copy_game, edit, mend
+from own_games import edit, mend
 
 
 @pytest.fixture
-def opened(cli):
+def opened(recorded):
     hands = []
 
     def open_run(name="rects", is_named=True):
-        game = copy_game(name)
-        assert cli("record", game, "--auto", "--frames", 500)[0] == 0
+        game = recorded(name)
         source = open_source("run.jsonl")
         if is_named:
             source = dataclasses.replace(source.with_game(game, None), checks_game=False)

@@ -1,18 +1,23 @@
 """What users have saved keeps opening. These files are never made again."""
 
+import json
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 import carom
 from carom import Ball, Block
 from carom.files.home import home
+from carom_visualizer.lessons.progress import read_progress
 from carom_visualizer.lessons.reading import load_lesson
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.settings import Settings
 from helpers import ROOT
 
 SAVED = ROOT / "tests/data/format-1"
+RELEASE = ROOT / "tests/data/release"
 
 
 @pytest.mark.parametrize("name", ["scene.toml", "scene.json", "picture.png", "picture.svg"])
@@ -93,3 +98,45 @@ def test_settings():
     )
     assert settings.panels == ["Findings", "Timeline"]
     assert settings.layout.startswith("[Window][Findings]\n")
+
+
+def test_marks():
+    markup = carom.load(RELEASE / "marks.toml").markup
+    assert [(mark.name, mark.hidden, mark.pin) for mark in markup.marks] == [
+        ("legend", True, None),
+        ("v-after", False, (24, 16)),
+    ]
+    assert [drawing.kind for drawing in markup.drawings] == ["angle", "angle", "dimension"]
+
+
+def test_progress():
+    progress = read_progress(RELEASE / "progress.json")
+    (record,) = progress.lessons.values()
+    assert (progress.name, record.in_words) == ("Pupil", "1 of 5 solved, 1 shown")
+
+
+def test_watched_runs_show_their_lines_and_replay(cli):
+    shutil.copytree(RELEASE, ".", dirs_exist_ok=True)
+    assert "breakout.py:10 reversed y" in cli("check", "auto.jsonl")[1]
+    status, out, _ = cli("check", "auto.jsonl", "--game", "breakout.py")
+    assert (status, "2 present" in out, "is the same" in out) == (1, True, True)
+    assert "they were: --fast" in cli("check", "by-hand.jsonl", "--game", "asks.py")[2]
+    out = cli("check", "by-hand.jsonl", "--game", "asks.py", "--json", "--", "--fast")[1]
+    assert json.loads(out)["replay"] == {"differs_from": None, "new_faults": [], "error": None}
+
+
+def test_a_hunts_folder_runs_its_test_and_is_compared_with(cli, tmp_path):
+    def run_its_test():
+        command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "carom-hunt"]
+        return subprocess.run(command, capture_output=True, text=True, timeout=300)
+
+    shutil.copytree(RELEASE, ".", dirs_exist_ok=True)
+    assert "velocity.y = -velocity.y" in run_its_test().stdout
+    game = tmp_path / "breakout.py"
+    fix = """\
+    before = ball.move(-velocity)
+    velocity[int(before.right > brick.left and before.left < brick.right)] *= -1"""
+    game.write_text(game.read_text().replace("    velocity.y = -velocity.y", fix))
+    assert run_its_test().returncode == 0
+    out = cli("hunt", "--game", game, "--shots", 8, "--frames", 300, "--json")[1]
+    assert json.loads(out)["last_hunt"]["faults_per_1000_bounces"] == 250

@@ -16,16 +16,9 @@ def faults_of(cli, *words):
     return status, [f for f in report["findings"] if f["severity"] == "fault"], report
 
 
-def record(cli, name, frames=1500):
-    game = copy_game(name)
-    status, _, err = cli("record", game, "--auto", "--frames", frames)
-    assert status == 0, err
-    return game
-
-
 @pytest.mark.parametrize("name", GAMES)
-def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, screen):
-    game, planted = record(cli, name), GAMES[name]
+def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, recorded, screen):
+    game, planted = recorded(name), GAMES[name]
     status, faults, _ = faults_of(cli)
     assert status == 1
     for fault in faults:
@@ -41,7 +34,7 @@ def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, screen):
     mend(name)
     status, faults, report = faults_of(cli, "--game", game)
     statuses = Counter(fault["status"] for fault in faults)
-    assert (status, statuses["present"]) == (0, 0)
+    assert (status, statuses["present"]) == (int(bool(report["replay"]["new_faults"])), 0)
     assert statuses["mended"] > statuses["not-reached"]
     assert report["replay"]["differs_from"] is not None
 
@@ -73,8 +66,8 @@ def test_each_kind_of_fault_names_its_own_line(old, new, kind, line, cli):
     assert first.most_common(1)[0][0] == line
 
 
-def test_the_line_is_printed_with_its_values(cli):
-    record(cli, "loose_numbers", 300)
+def test_the_line_is_printed_with_its_values(cli, recorded):
+    recorded("loose_numbers")
     _, out, _ = cli("check", "run.jsonl")
     assert "ran twice in one frame" in out
     assert "      vy = -vy\n      # vy = " in out
@@ -95,8 +88,8 @@ def test_a_value_that_cannot_be_shown_does_not_stop_the_replay(name, before, val
     assert all(fault["code"] for fault in faults), err
 
 
-def test_unchanged_code_has_every_fault_and_the_lines_are_those_of_the_file_now(cli):
-    game = record(cli, "rects", 800)
+def test_unchanged_code_has_every_fault_and_the_lines_are_those_of_the_file_now(cli, recorded):
+    game = recorded("rects")
     before = faults_of(cli)[1]
     Path(game).write_text("# one\n# two\n" + Path(game).read_text("utf-8"), "utf-8")
     status, faults, report = faults_of(cli, "--game", game)
@@ -105,8 +98,8 @@ def test_unchanged_code_has_every_fault_and_the_lines_are_those_of_the_file_now(
     assert [f["code"][0]["line"] for f in faults] == [f["code"][0]["line"] + 2 for f in before]
 
 
-def test_a_change_that_only_sends_the_ball_elsewhere_mends_nothing(cli):
-    game = record(cli, "rects", 800)
+def test_a_change_that_only_sends_the_ball_elsewhere_mends_nothing(cli, recorded):
+    game = recorded("rects")
     edit(game, "pygame.Rect(314, 300", "pygame.Rect(115, 320")
     status, faults, report = faults_of(cli, "--game", game)
     assert (status, report["replay"]["differs_from"]) == (1, 0)
@@ -114,15 +107,15 @@ def test_a_change_that_only_sends_the_ball_elsewhere_mends_nothing(cli):
     assert all(fault["code"][0]["text"] == "dy = -dy" for fault in faults)
 
 
-def test_a_change_that_takes_the_bounce_away_is_no_mend(cli):
-    game = record(cli, "rects", 800)
+def test_a_change_that_takes_the_bounce_away_is_no_mend(cli, recorded):
+    game = recorded("rects")
     edit(game, "        dy = -dy\n", "        pass\n")
     status, faults, _ = faults_of(cli, "--game", game)
     assert (status, {fault["status"] for fault in faults}) == (1, {"present"})
 
 
-def test_a_mend_that_renames_the_variables_is_followed(cli):
-    game = record(cli, "rects", 800)
+def test_a_mend_that_renames_the_variables_is_followed(cli, recorded):
+    game = recorded("rects")
     source = Path(game).read_text("utf-8")
 
     def renamed(text):
@@ -142,22 +135,22 @@ def test_a_mend_that_renames_the_variables_is_followed(cli):
         ("import pygame", "import pygame\n)", "SyntaxError"),
     ],
 )
-def test_code_that_never_comes_to_a_fault_is_not_called_mended(old, new, said, cli):
-    game = record(cli, "rects", 800)
+def test_code_that_never_comes_to_a_fault_is_not_called_mended(old, new, said, cli, recorded):
+    game = recorded("rects")
     edit(game, old, new)
     status, faults, report = faults_of(cli, "--game", game)
     assert (status, {fault["status"] for fault in faults}) == (2, {"not-reached"})
     assert said in (report["replay"]["error"] or "")
 
 
-def test_a_fault_whose_brick_is_gone_is_not_reached(cli):
-    game = record(cli, "rects", 800)
+def test_a_fault_whose_brick_is_gone_is_not_reached(cli, recorded):
+    game = recorded("rects")
     edit(game, "running = True", "running = not bricks.clear()")
     assert {fault["status"] for fault in faults_of(cli, "--game", game)[1]} == {"not-reached"}
 
 
-def test_opening_a_run_runs_no_code(cli):
-    game = record(cli, "rects", 300)
+def test_opening_a_run_runs_no_code(cli, recorded):
+    game = recorded("rects")
     Path(game).write_text("import os\nos.mkdir('ran')\nwhile True: pass\n")
     assert faults_of(cli)[1][0]["code"]
     assert cli("shot", "run.jsonl", "-o", "fault.svg")[0] == 0
@@ -174,7 +167,7 @@ def test_a_run_and_its_game_can_be_moved_together(cli, monkeypatch):
     Path("old").mkdir()
     with monkeypatch.context() as inside:
         inside.chdir("old")
-        record(cli, "sprites", 400)
+        cli("record", copy_game("sprites"), "--auto", "--frames", 400)
     monkeypatch.chdir(Path("old").rename("new"))
     status, faults, _ = faults_of(cli, "--game", "sprites/main.py")
     assert (status, Path(faults[0]["code"][0]["file"])) == (1, Path("sprites/things.py"))

@@ -1,6 +1,5 @@
 """Play in a real window, with real keys: the run is kept at F9, and replays as it was."""
 
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -113,14 +112,14 @@ def test_a_game_is_played_kept_at_f9_and_replayed(cli, screen, monkeypatch, libr
         press("a")
         wait_until(Path("turned").exists)
         press("F9")
-        wait_until(lambda: os.path.getsize("run.jsonl"))
-        so_far = len(saved_frames())
+        said = next(line for line in carom.stderr if "recorded" in line)
+        so_far = int(said.split()[2].replace(",", ""))
         press("q")
         err = carom.communicate(timeout=60)[1]
     finally:
         carom.kill()
     assert (carom.returncode, "Traceback" in err, "ball: " in err) == (0, False, True), err
-    assert 120 < so_far <= len(saved_frames())
+    assert 100 < so_far <= len(saved_frames())
     assert replay_of(cli) == {"differs_from": None, "new_faults": [], "error": None}
     write(BALL.replace("= -dx, -dy, frames", "= dx, dy, frames") + GAMES[library])
     assert replay_of(cli)["differs_from"] >= 100

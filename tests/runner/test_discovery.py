@@ -13,11 +13,11 @@ from carom_games.parts.flight import Flight
 from carom_games.playing import play_on
 from carom_games.recording.log_lines import frames_of, recording_of
 from carom_games.runtimes import find_game
-from own_games import FOLDER, GAMES, copy_game, edit
+from carom_visualizer.sources import open_source
+from own_games import GAMES, copy_game, edit
 from watched_games import run
 
 STYLES = Path(__file__).parent / "styles"
-LIBRARIES = {"pgzero": "pgzero", "pyglet": "pyglet", "turtle": "tkinter", "tkinter": "tkinter"}
 
 
 def names(bodies):
@@ -29,11 +29,11 @@ def size(body, capture):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_own_games_are_known_by_their_own_names(name):
+def test_own_games_are_known_by_their_own_names(name, recorded, screen):
     game = GAMES[name]
-    pytest.importorskip(LIBRARIES.get(game["library"], "pygame"))
-    found = find_controls(find_game(FOLDER / game["file"]), 0)
-    layout = found.layout
+    recorded(name)
+    watched = open_source("run.jsonl").watched()
+    layout = watched.layout
 
     def plain(texts):
         return [text.replace("game.", "self.") for text in texts]
@@ -43,7 +43,9 @@ def test_own_games_are_known_by_their_own_names(name):
     assert plain(names(layout.paddles)) == game["paddles"]
     assert len(layout.balls) == 1
     assert layout.balls[0].is_velocity_sure
-    assert len(found.controls) == len(layout.open) == len(game["paddles"])
+    assert len(layout.open) == len(game["paddles"])
+    places = [layout.refs.index(ref) for ref in layout.paddle_places]
+    assert (np.nanstd(watched.values[:, places, 0], axis=0) > 10).sum() >= len(game["paddles"])
     assert not layout.walls
 
 

@@ -6,7 +6,6 @@ import pytest
 
 from carom_games.autopilot.find_controls import find_controls
 from carom_games.runtimes import find_game
-from own_games import copy_game
 from watched_games import bouncing, replay_of, run, saved_frames, write
 
 
@@ -25,10 +24,8 @@ def replays_alike(mode, **job):
 
 
 @pytest.mark.parametrize("name", ["turtle_breakout", "tk_breakout", "pyglet_shapes", "zero"])
-def test_an_automatic_game(cli, screen, name):
-    game = copy_game(name)
-    status, _, err = cli("record", game, "--auto", "--frames", 120)
-    assert status == 0, err
+def test_an_automatic_game(cli, recorded, screen, name):
+    game = recorded(name)
     assert replay_of(cli, game) == {"differs_from": None, "new_faults": [], "error": None}
 
 

@@ -7,7 +7,6 @@ import pytest
 from carom_games.protocol import Controls
 from carom_games.recording.log_lines import frames_of
 from carom_games.replay.paused_game import PausedGame, ScriptedPath, Shot
-from own_games import copy_game
 from paused_games import compare_with_replays, replayer_of, shots_about
 from watched_games import write
 
@@ -44,8 +43,8 @@ def record(cli, before="", on_hit="0", each="pass", loop="while True:"):
 
 
 @pytest.mark.parametrize("name", ["rects", "sprites", "dicts_menu", "multiball", "zero"])
-def test_games_in_many_styles_are_rewound_with_their_bricks(cli, name):
-    cli("record", copy_game(name), "--auto", "--frames", 300)
+def test_games_in_many_styles_are_rewound_with_their_bricks(recorded, name):
+    recorded(name)
     game = compare_with_replays(frame=100)
     assert (game.replays, game.why_replays) == (1, "")
 
@@ -136,8 +135,8 @@ def test_what_cannot_be_rewound_is_replayed(cli, game, why):
     assert why in compare_with_replays(frame=10, frames=8).why_replays
 
 
-def test_a_paused_game_takes_input_and_goes_back_to_the_tape(cli):
-    cli("record", copy_game("rects"), "--auto", "--frames", 300)
+def test_a_paused_game_takes_input_and_goes_back_to_the_tape(recorded):
+    recorded("rects")
     replayer = replayer_of()
     shots = [Shot([], 5, Controls(frozenset(keys))) for keys in (["left"], ["right"], [])]
     with closing(PausedGame(replayer)) as game:
@@ -145,8 +144,8 @@ def test_a_paused_game_takes_input_and_goes_back_to_the_tape(cli):
     paddle, ball = replayer.layout.paddles[0], replayer.layout.balls[0].body
     left, right, still = (paddle.by_frame(capture)[105, 0, 0] for capture in steered)
     assert still - left == right - still > 0
-    recorded = replayer.values[200, replayer.layout.refs.index((ball.table, ".x")), 0]
-    assert taped.series(ball.table, ".x")[200, 0] == recorded
+    logged = replayer.values[200, replayer.layout.refs.index((ball.table, ".x")), 0]
+    assert taped.series(ball.table, ".x")[200, 0] == logged
 
 
 @pytest.mark.parametrize("rewinds", [True, False])

@@ -1,10 +1,10 @@
 """A watched run in the real window."""
 
-from own_games import copy_game, mend
+from own_games import mend
 
 
-def test_a_click_runs_the_game_and_then_its_ball_drags_and_its_mend_shows(window, cli):
-    cli("record", copy_game("rects"), "--auto", "--frames", 500)
+def test_a_click_runs_the_game_and_then_its_ball_drags_and_its_mend_shows(window, recorded):
+    recorded("rects")
     w = window("run.jsonl")
     own, walk = w.app.controller.own_game, w.app.controller.walk
     w.until(lambda: "finding 0 code 0" in w.places)
@@ -15,7 +15,7 @@ def test_a_click_runs_the_game_and_then_its_ball_drags_and_its_mend_shows(window
     w.click("finding 0 code 1")
     w.until(lambda: walk.line and walk.line.number == walk.at_fault[1].line)
 
-    recorded, ball = w.bench.run, w.bench.chosen_ball
+    first, ball = w.bench.run, w.bench.chosen_ball
     w.bench.show(ball.rect.grown(14))  # the game's rect drops the fraction
     w.frames(2)
     w.drag(w.at(ball.position), w.at(ball.position + (6.3, 0)))
@@ -25,7 +25,7 @@ def test_a_click_runs_the_game_and_then_its_ball_drags_and_its_mend_shows(window
     w.until(lambda: not own.dragged_ball)
     assert (own.is_live, w.bench.chosen_ball.vx) == (True, 2)
     w.key("ctrl+z", "ctrl+z")
-    assert w.bench.run is recorded
+    assert w.bench.run is first
 
     mend("rects")
     w.until(lambda: own.recheck and own.recheck.count("mended"))

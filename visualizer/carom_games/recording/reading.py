@@ -151,7 +151,7 @@ def _run_of(
         for key, lines in setup.code
     }
     lacking = tuple(what for what, is_lacking in lacks.items() if is_lacking)
-    return WatchedRun(game, setup.layout, setup.by_hand, plays, values, code, lacking)
+    return WatchedRun(game, setup.layout, setup.by_hand, plays, values, code, lacking, setup.args)
 
 
 def _own_game(launch: Launch, moved_to: Path | None, setup: Setup) -> Game:

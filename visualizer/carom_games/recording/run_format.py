@@ -18,7 +18,7 @@ class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """The name of its private file."""
     has_args: bool = False
     args: tuple[str, ...] = ()
-    """Stored runs may have these. They only tell that it had arguments."""
+    """Stored runs may have these. They are never used."""
     hints: dict[str, str]
     by_hand: bool
     frames: int = 0

@@ -12,6 +12,7 @@ from carom.referee import Finding
 from carom.run.game_log import Floats
 from carom.wording import listed
 from carom_games.capture import Capture, Play
+from carom_games.exit_messages import as_typed
 from carom_games.game import Game
 from carom_games.layout import Layout
 from carom_games.recording.log_lines import values_of
@@ -55,6 +56,8 @@ class WatchedRun:
     code: Code = field(default_factory=dict)
     lacks: tuple[str, ...] = ()
     """What was private to the person who recorded it, and is not on this machine."""
+    stated_args: tuple[str, ...] = ()
+    """Those that its file gives. They are only shown."""
     header: bytes = b""
     """The first line of its file, if it was read from one."""
 
@@ -92,6 +95,8 @@ class WatchedRun:
         """Say what a replay on this game lacks. Empty if it lacks nothing."""
         lacking = self.lacking_for(game)
         advice = ". Give the arguments after --" if ARGUMENTS in lacking else ""
+        if advice and self.stated_args:
+            advice += f". The file says that they were: {as_typed(self.stated_args)}"
         return (
             f"the replay of {game.name} lacks {listed(lacking)}, which Carom takes only from "
             f"a run that you recorded on this machine{advice}"

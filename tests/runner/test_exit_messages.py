@@ -140,6 +140,9 @@ def test_typed_input_is_replayed(cli, mode):
         ("raise FileNotFoundError('No file here.')", 1, "No file here. If it needs another folder"),
         ("print('hello')", 2, "game.py showed no frame. Carom watches games in pygame,"),
         ("x = (", 1, "crashed before its first frame: SyntaxError at game.py:1"),
+        ("from itertools import not_yet", 1, "If the game needs another, name it with --python"),
+        ("def f[T](x): (", 1, "If the game needs another, name it with --python"),
+        ("from kivy.app import App", 2, "It uses kivy, which is not supported"),
         (
             "import pygame; pygame.display.init()\nwhile pygame.event.wait().type != 1: pass",
             2,
@@ -257,3 +260,22 @@ def test_nothing_is_left_when_carom_is_killed(mode):
     else:
         wait_until(lambda: not is_running(game))
     wait_until(lambda: not os.listdir("temporary"))
+
+
+@with_signals
+@pytest.mark.parametrize(("mode", "frames"), [((), 200), (("--auto",), 3000)])
+def test_a_kill_loses_none_of_the_frames_that_were_played_before_it(cli, mode, frames):
+    write("mine", "run.jsonl")
+    carom, _ = started(mode, f"frame == {frames}")
+    try:
+        wait_until(
+            lambda: (
+                Path("run.jsonl").exists() and Path("run.jsonl").read_bytes().count(b"\n") > frames
+            )
+        )
+    finally:
+        carom.kill()
+    carom.communicate(timeout=60)
+    assert len(saved_frames()) == frames
+    assert replay_of(cli) == {"differs_from": None, "new_faults": [], "error": None}
+    assert [file.read_text() for file in Path().glob("run?*.jsonl")] == ["mine"]
