@@ -51,6 +51,25 @@ install() {
   PATH="$VENV/bin:$PATH"
 }
 
+# Arcade pins its own pyglet and Pillow, so each version of a library gets its own environment.
+need_other_versions() {
+  local pins folder
+  local arcade="pillow==11.3.0 pymunk==6.9.0 cffi==2.1.1 pycparser==3.12 attrs==26.1.0"
+  arcade+=" pytiled-parser==2.2.9 typing-extensions==4.16.0"
+  for pins in "arcade==2.6.17 pyglet==2.0.dev23 $arcade" "arcade==3.3.3 pyglet==2.1.19 $arcade" \
+    pyglet==1.5.31; do
+    folder=${pins%% *}
+    folder=$VENV/libraries/${folder/==/-}
+    [ "$(cat "$folder/installed" 2>/dev/null)" != "$pins" ] || continue
+    echo "Installing ${pins%% *} into $folder. This happens once." >&2
+    "$VENV/bin/python" -m venv --clear --without-pip "$folder" || return 1
+    # shellcheck disable=SC2086
+    "$VENV/bin/python" -m pip --python "$folder/bin/python" install --quiet \
+      --disable-pip-version-check --no-deps $pins >&2 || return 1
+    echo "$pins" >"$folder/installed"
+  done
+}
+
 SCREEN_PACKAGES="xvfb xdotool xclip libgl1-mesa-dri libglx-mesa0 libgl1 libglu1-mesa libegl1 libfontconfig1"
 
 has_virtual_screen() {

@@ -16,7 +16,15 @@ ADAPTERS = {
     "pyglet.app": "pyglet.adapter",
     "pyglet.clock": "pyglet.adapter",
     "pyglet.window": "pyglet.adapter",
-    "pyglet.shapes": "pyglet.adapter",
-    "pyglet.sprite": "pyglet.adapter",
+    "pyglet.canvas.base": "pyglet.adapter",
+    "pyglet.display.base": "pyglet.adapter",
+    "pyglet.input": "pyglet.adapter",
+    "pyglet.media.player": "pyglet.sound",
+    "pyglet.graphics": "pyglet.drawing",
+    "pyglet.image": "pyglet.drawing",
+    "pyglet.text": "pyglet.drawing",
+    "pyglet.shapes": "pyglet.shapes",
+    "pyglet.sprite": "pyglet.shapes",
+    "arcade": "arcade.adapter",
 }
 """By the module that the game imports: the one here whose `adapt` is then called."""

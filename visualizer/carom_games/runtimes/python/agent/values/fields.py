@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import re
 from numbers import Real
 from types import SimpleNamespace
@@ -36,10 +37,24 @@ class Shape(NamedTuple):
     extra: tuple[Field, ...] = ()
     hidden: frozenset[str] = frozenset()
     """Attributes that are the library's own."""
+    owns_x_and_y: bool = True
+    """The attributes x, y, w and h repeat what `read` gives."""
 
 
 SHAPES: list[Shape] = []
 """The adapters add to it."""
+_HIDDEN: dict[type, set[str]] = {}
+
+
+def hide_attributes(kind: type, *public: str) -> None:
+    """Leave out what a library's class, which games extend, keeps for itself.
+
+    That is these public names, and the private names that its methods use.
+    """
+    methods = (method for base in kind.__mro__ for method in vars(base).values())
+    codes = (getattr(inspect.unwrap(m), "__code__", None) for m in methods if inspect.isfunction(m))
+    private = {name for code in codes if code for name in code.co_names if name.startswith("_")}
+    _HIDDEN[kind] = private.union(public)
 
 
 def shape_number(value: object) -> int | None:
@@ -56,7 +71,13 @@ def _is_named(value: object, *names: str) -> bool:
 
 
 def is_rect(value: object) -> bool:
-    return _is_named(value, "Rect", "FRect", "ZRect")
+    """Tell whether it is one of pygame's. arcade's Rect is a tuple, and a shape."""
+    return _is_named(value, "Rect", "FRect", "ZRect") and not isinstance(value, tuple)
+
+
+def is_view(value: object) -> bool:
+    """Tell whether it is one of an arcade game's screens."""
+    return _is_named(value, "View")
 
 
 def is_group(value: object) -> bool:
@@ -91,19 +112,27 @@ def is_object(value: object) -> bool:
     return is_own_class(type(value)) or isinstance(value, SimpleNamespace)
 
 
+def _layers(scene: Any) -> list[tuple[str, Any]]:
+    """List the sprite lists of a scene of arcade 3 or 2.6."""
+    layers = getattr(scene, "_name_mapping", None) or getattr(scene, "name_mapping", {})
+    return [(f"[{name!r}]", sprites) for name, sprites in layers.items()]
+
+
 def parts(value: Any) -> list[tuple[str, Any]]:
     """Each attribute, key or item, with the text that reaches it."""
     if isinstance(value, dict):
         return [(f"[{key!r}]", item) for key, item in value.items()] if is_object(value) else []
     if isinstance(value, tuple) and hasattr(value, "_fields"):
-        return [(f".{name}", item) for name, item in zip(value._fields, value)]
+        named = zip(value._fields, value) if shape_number(value) is None else ()
+        return [(f".{name}", item) for name, item in named]
     if isinstance(value, complex):
         return [(".real", value.real), (".imag", value.imag)]
     if is_record(value):
         return [(f"[{n}]", item) for n, item in enumerate(value)]
     shape = shape_number(value)
+    listed = _layers(value) if _is_named(value, "Scene") else []
     if not (is_object(value) or is_rect(value) or shape is not None):
-        return []
+        return listed
     # pygame-ce keeps a sprite's rect and image under private names.
     own = getattr(value, "__dict__", {})
     found = {_SPRITE_NAMES.get(name, name): item for name, item in own.items()}
@@ -119,15 +148,17 @@ def parts(value: Any) -> list[tuple[str, Any]]:
                     found[name] = getattr(value, name)
                 except Exception:  # the game's own property, asked too early
                     continue
-    hidden = SHAPES[shape].hidden if shape is not None else ()
+    hidden = set(SHAPES[shape].hidden if shape is not None else ())
+    hidden.update(*(names for kind, names in _HIDDEN.items() if isinstance(value, kind)))
+    if is_rect(value) or (shape is not None and SHAPES[shape].owns_x_and_y):
+        hidden.update("xywh")
     is_library = shape is not None or is_rect(value)
-    return [
+    return listed + [
         (f".{name}", item)
         for name, item in list(found.items())[:_MOST_ATTRIBUTES]
         if type(name) is str
         and name.isidentifier()
         and not (name.startswith("_" if is_library else "__") or name in hidden)
-        and not (is_library and name in ("x", "y", "w", "h"))
     ]
 
 

@@ -16,6 +16,7 @@ from .fields import (
     is_object,
     is_record,
     is_rect,
+    is_view,
     member_fields,
     own_fields,
     parts,
@@ -28,7 +29,7 @@ _MOST_DEPTH = 6
 _MOST_MEMBERS = 5000
 _FEW = 4
 _LISTS = (list, tuple, set, frozenset, deque)
-_LIBRARY_CONSTANTS = ("pygame.locals", "tkinter.constants", "pyglet.gl", "math")
+_LIBRARY_CONSTANTS = ("pygame.locals", "tkinter.constants", "pyglet.gl", "arcade.key", "math")
 _PLACES = (".x", ".cx", "['x']", "pos[0]", "position[0]", "center[0]")
 
 
@@ -114,7 +115,9 @@ class Walk:
                 if not is_number(value):
                     if not callable(value) or is_object(value):
                         found = _Found(scope, name, f"S[{name!r}]", value, 0)
-                        (self._looped if name in looped else self._queue).append(found)
+                        # A game restarts with a new view, which only the adapter's root follows.
+                        is_passing = name in looped or (is_view(value) and scope != "callbacks")
+                        (self._looped if is_passing else self._queue).append(found)
                 elif name not in looped and not any(
                     name in library and library[name] == value for library in constants
                 ):

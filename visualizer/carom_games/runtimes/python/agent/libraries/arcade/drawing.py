@@ -1,0 +1,173 @@
+"""The shapes that an arcade game draws with `draw_*`, as a table for each line that draws them."""
+
+from __future__ import annotations
+
+import contextlib
+import linecache
+import os
+import sys
+from functools import wraps
+from types import FrameType
+from typing import Any, Callable
+
+from ...own_code import is_own
+from ...session import Session
+from ...values.tables import Given, Row
+from ..pyglet.drawing import skip_drawing, skippable
+
+_MOST_SITES = 200
+_THICK = 4
+"""Pixels. A line as thick as this may be a paddle or a wall."""
+
+# These take the arguments of arcade's functions, by the same names, and give the box.
+
+
+def _centred(
+    center_x: float, center_y: float, width: float, height: float, *_: Any, **__: Any
+) -> Row:
+    return center_x - width / 2, center_y - height / 2, width, height
+
+
+def _circle(center_x: float, center_y: float, radius: float, *_: Any, **__: Any) -> Row:
+    return _centred(center_x, center_y, 2 * radius, 2 * radius)
+
+
+def _point(x: float, y: float, color: Any, size: float = 1) -> Row:
+    return _centred(x, y, size, size)
+
+
+def _lbwh(left: float, bottom: float, width: float, height: float, *_: Any, **__: Any) -> Row:
+    return left, bottom, width, height
+
+
+def _xywh(bottom_left_x: float, bottom_left_y: float, *rest: Any, **options: Any) -> Row:
+    return _lbwh(bottom_left_x, bottom_left_y, *rest, **options)
+
+
+def _lrbt(left: float, right: float, bottom: float, top: float, *_: Any, **__: Any) -> Row:
+    return left, bottom, right - left, top - bottom
+
+
+def _lrtb(left: float, right: float, top: float, bottom: float, *_: Any, **__: Any) -> Row:
+    return _lrbt(left, right, bottom, top)
+
+
+def _rect(rect: Any, *_: Any, **__: Any) -> Row:
+    return rect.left, rect.bottom, rect.width, rect.height
+
+
+def _texture_rect(texture: Any, rect: Any, **_: Any) -> Row:
+    return _rect(rect)
+
+
+def _scaled_texture(
+    center_x: float, center_y: float, texture: Any, scale: float = 1, *_: Any, **__: Any
+) -> Row:
+    return _centred(center_x, center_y, texture.width * scale, texture.height * scale)
+
+
+def _line(
+    start_x: float, start_y: float, end_x: float, end_y: float, color: Any, line_width: float = 1
+) -> Row | None:
+    if line_width < _THICK or (start_x != end_x and start_y != end_y):
+        return None
+    width, height = abs(end_x - start_x) or line_width, abs(end_y - start_y) or line_width
+    return _centred((start_x + end_x) / 2, (start_y + end_y) / 2, width, height)
+
+
+_BOXES: dict[str, tuple[Callable[..., Row | None], str]] = {
+    "circle": (_circle, "round"),
+    "ellipse": (_centred, "round"),
+    "rectangle": (_centred, "box"),
+    "rect": (_rect, "box"),
+    "lbwh_rectangle": (_lbwh, "box"),
+    "xywh_rectangle": (_xywh, "box"),
+    "lrbt_rectangle": (_lrbt, "box"),
+    "lrtb_rectangle": (_lrtb, "box"),
+    "point": (_point, "box"),
+    "line": (_line, "box"),
+    "texture_rect": (_texture_rect, "picture"),
+    "texture_rectangle": (_centred, "picture"),
+    "scaled_texture_rectangle": (_scaled_texture, "picture"),
+    "lrwh_rectangle_textured": (_xywh, "picture"),
+}
+"""By the function's name, less "draw_", "_filled" and "_outline"."""
+
+
+class Drawing:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._sites: dict[tuple[int, ...], list[Row] | None] = {}
+        self._by_key: dict[str, list[Row]] = {}
+        self._frame = -1
+
+    def install(self, arcade: Any) -> None:
+        session = self._session
+        for name, real in list(vars(arcade).items()):
+            if name.startswith("draw_") and callable(real):
+                draw = skippable(session, real)
+                box = _BOXES.get(name[5:].replace("_filled", "").replace("_outline", ""))
+                setattr(arcade, name, self._noting(draw, *box) if box else draw)
+        shapes = getattr(arcade, "shape_list", arcade)
+        for kind in (arcade.Sprite, arcade.SpriteList, arcade.Text, shapes.ShapeElementList):
+            skip_drawing(session, kind, "draw", "draw_hit_box", "draw_hit_boxes")
+        skip_drawing(session, arcade.Texture, "draw_sized", "draw_scaled")
+        clear = skippable(session, arcade.Window.clear)
+
+        @wraps(clear)
+        def clearing(*args: Any, **options: Any) -> None:
+            self._begin_picture()
+            clear(*args, **options)
+
+        arcade.Window.clear = clearing
+
+    def _begin_picture(self) -> None:
+        """Forget the last picture. It stays until then, since some frames draw none."""
+        self._frame = self._session.frame
+        for rows in self._by_key.values():
+            rows.clear()
+
+    def _noting(self, real: Any, place: Callable[..., Row | None], shape: str) -> Any:
+        sites = self._sites
+
+        @wraps(real)
+        def draw(*args: Any, **options: Any) -> Any:
+            frame: Any = sys._getframe(1)
+            back = frame.f_back
+            key = id(frame.f_code), frame.f_lasti, id(back.f_code), back.f_lasti
+            if key not in sites:
+                sites[key] = self._rows_of(frame, shape)
+            rows = sites[key]
+            if rows is not None:
+                if self._frame != self._session.frame:
+                    self._begin_picture()
+                with contextlib.suppress(Exception):  # a form of arguments that is not known here
+                    row = place(*args, **options)
+                    if row:
+                        rows.append(row)
+            return real(*args, **options)
+
+        return draw
+
+    def _rows_of(self, frame: FrameType, shape: str) -> list[Row] | None:
+        """The key is the text of the line and of its caller, which an edit elsewhere keeps."""
+        if not is_own(frame.f_code.co_filename):
+            return None
+        lines = [
+            linecache.getline(f.f_code.co_filename, f.f_lineno).strip()
+            for f in (frame, frame.f_back)
+            if f and is_own(f.f_code.co_filename)
+        ]
+        key = f"drawn:{shape} {' < '.join(lines)}"
+        if key not in self._by_key and len(self._by_key) < _MOST_SITES:
+            rows = self._by_key[key] = []
+            name = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
+            self._session.variables.tables[key] = Given(
+                key,
+                name,
+                "drawn",
+                shape,
+                (".x", ".y", ".w", ".h"),
+                lambda: list(dict.fromkeys(rows)),
+            )
+        return self._by_key.get(key)
