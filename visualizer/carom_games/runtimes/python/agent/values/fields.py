@@ -32,8 +32,8 @@ class Shape(NamedTuple):
 
     kind: type
     read: Callable[[Any], tuple[Any, ...]]
-    move: Callable[[Any, float, float], None]
-    """By so much."""
+    move: Callable[[Any, float, float], object]
+    """Moves it by so much. A tuple cannot be changed, so for one this gives the moved copy."""
     extra: tuple[Field, ...] = ()
     hidden: frozenset[str] = frozenset()
     """Attributes that are the library's own."""

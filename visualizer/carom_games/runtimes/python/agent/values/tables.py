@@ -181,7 +181,9 @@ def _assign(target: str, value: Any, names: dict[str, Any]) -> None:
     if shape is not None and step in SHAPE[:2]:
         axis = SHAPE.index(step)
         by = value - SHAPES[shape].read(owner)[axis]
-        SHAPES[shape].move(owner, *((0, by) if axis else (by, 0)))
+        moved = SHAPES[shape].move(owner, *((0, by) if axis else (by, 0)))
+        if isinstance(owner, tuple):
+            _assign(code, moved, names)
     elif isinstance(owner, complex):
         parts = (value, owner.imag) if step == ".real" else (owner.real, value)
         _assign(code, complex(*parts), names)

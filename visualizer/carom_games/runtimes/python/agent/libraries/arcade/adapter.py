@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+from functools import partial
 from typing import Any
 
 from ...own_code import is_own_class
@@ -28,6 +30,11 @@ def adapt(session: Session, arcade: Any) -> None:
     arcade.get_fps = timers.measuring(arcade.get_fps, 60.0)
     if not session.by_hand and hasattr(arcade, "pause"):
         arcade.pause = session.clock.wait
+    session.rewinder.add_parts(
+        lambda: partial(arcade.set_window, sys.modules["arcade.window_commands"]._window)
+    )
+    if clock := sys.modules.get("arcade.clock"):
+        session.rewinder.keep(clock.GLOBAL_CLOCK, clock.GLOBAL_FIXED_CLOCK)
 
 
 def _handles_updates(window: Any) -> bool:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import linecache
 import os
+import re
 import sys
 from functools import wraps
 from types import FrameType
 from typing import Any, Callable
 
 from ...own_code import is_own
+from ...rewind.snapshot import Undo
 from ...session import Session
 from ...values.tables import Given, Row
 from ..pyglet.drawing import skip_drawing, skippable
@@ -120,6 +122,18 @@ class Drawing:
             clear(*args, **options)
 
         arcade.Window.clear = clearing
+        session.rewinder.skip(Drawing)
+        session.rewinder.add_parts(self._save_picture)
+
+    def _save_picture(self) -> Undo:
+        frame, saved = self._frame, {key: rows[:] for key, rows in self._by_key.items()}
+
+        def undo() -> None:
+            self._frame = frame
+            for key, rows in self._by_key.items():
+                rows[:] = saved.get(key, ())
+
+        return undo
 
     def _begin_picture(self) -> None:
         """Forget the last picture. It stays until then, since some frames draw none."""
@@ -158,16 +172,17 @@ class Drawing:
             for f in (frame, frame.f_back)
             if f and is_own(f.f_code.co_filename)
         ]
-        key = f"drawn:{shape} {' < '.join(lines)}"
-        if key not in self._by_key and len(self._by_key) < _MOST_SITES:
+        key, session = f"drawn:{shape} {' < '.join(lines)}", self._session
+        is_wanted = session.wanted_tables is None or key in session.wanted_tables
+        if is_wanted and key not in self._by_key and len(self._by_key) < _MOST_SITES:
             rows = self._by_key[key] = []
-            name = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
-            self._session.variables.tables[key] = Given(
+            session.variables.tables[key] = Given(
                 key,
-                name,
+                f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}",
                 "drawn",
-                shape,
                 (".x", ".y", ".w", ".h"),
                 lambda: list(dict.fromkeys(rows)),
+                holds=shape,
+                words=re.sub(r"arcade\.|draw_\w+", "", lines[0]),
             )
         return self._by_key.get(key)

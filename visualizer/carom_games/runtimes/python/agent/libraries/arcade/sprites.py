@@ -42,6 +42,19 @@ def adapt_sprites(session: Session, arcade: Any) -> None:
     for name in _NEARBY:
         if hasattr(spatial_hash, name):
             setattr(spatial_hash, name, _in_steady_order(getattr(spatial_hash, name)))
+    if session.may_rewind:
+        _upload_in_full(arcade.SpriteList)
+
+
+def _upload_in_full(sprite_list: Any) -> None:
+    """Some collision tests run in OpenGL, whose copy of a list is out of date after a rewind."""
+    upload = sprite_list._write_sprite_buffers_to_gpu
+
+    def uploading(sprites: Any) -> None:
+        vars(sprites).update({name: True for name in vars(sprites) if name.endswith("_changed")})
+        upload(sprites)
+
+    sprite_list._write_sprite_buffers_to_gpu = uploading
 
 
 def _measure(points: Any, scale_x: float, scale_y: float, is_on_its_side: bool) -> Row:

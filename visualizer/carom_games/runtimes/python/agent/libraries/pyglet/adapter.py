@@ -12,6 +12,7 @@ from ...wrapping import ignore
 from ..callbacks import callbacks_of
 from .events import Events
 from .loop import loop_of
+from .rewinding import add_rules
 from .timers import timers_of
 from .window import adapt_screen, adapt_window
 
@@ -28,6 +29,7 @@ def adapt(session: Session, module: Any) -> None:
     if name == "pyglet" and not session.by_hand:
         module.options["audio"] = ("silent",)
         os.environ["ARCADE_SOUND_BACKENDS"] = "silent"  # arcade sets the option again, from this
+        add_rules(session.rewinder)
     elif name == "clock":
         timers_of(session).install(module)
     elif name == "window":
@@ -81,6 +83,7 @@ def _adapt_app(session: Session, app: Any) -> None:
 
     app.EventLoop.run, app.PlatformEventLoop.step = running, stepping
     if not session.by_hand:
+        session.rewinder.keep(app.windows, app.event_loop)
         app.EventLoop.has_exit = property(
             lambda _: callbacks.is_quitting, lambda _, ends: setattr(callbacks, "is_quitting", ends)
         )

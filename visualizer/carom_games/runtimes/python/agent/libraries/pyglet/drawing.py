@@ -15,15 +15,19 @@ _READS_PIXELS = re.compile(r"\b(get_pixel|get_image|get_color_buffer|glReadPixel
 _TEXT_MEASURES = ("content_width", "content_height", "left", "right", "top", "bottom")
 
 
-@lru_cache(maxsize=1)
-def _reads_pixels(module_count: int) -> bool:
-    """Search the game's source. The argument makes it search again after an import."""
+@lru_cache(maxsize=None)
+def _search(pattern: re.Pattern[str], module_count: int) -> bool:
+    """The count makes it search again after an import."""
     files = (module.__file__ for module in list(sys.modules.values()) if is_own_module(module))
-    return any(_READS_PIXELS.search("".join(linecache.getlines(file or ""))) for file in files)
+    return any(pattern.search("".join(linecache.getlines(file or ""))) for file in files)
+
+
+def is_in_source(pattern: re.Pattern[str]) -> bool:
+    return _search(pattern, len(sys.modules))
 
 
 def reads_pixels() -> bool:
-    return _reads_pixels(len(sys.modules))
+    return is_in_source(_READS_PIXELS)
 
 
 def skippable(session: Session, real: Any) -> Any:

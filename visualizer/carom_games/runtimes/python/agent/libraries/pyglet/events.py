@@ -66,6 +66,11 @@ class Events:
         dispatcher.dispatch_event = dispatch_event
         module.Window.dispatch_events = lambda window: self._dispatch_events(window)
         self._session.on_controls = self._make_inputs
+        self._session.on_take_over.append(self._release_all)
+        self._session.rewinder.keep(self)
+
+    def _release_all(self) -> None:
+        self._callbacks.inputs += self._releases.values()
 
     def _on_event(self, window: Any, event: str, args: list[Any]) -> Any:
         session, age = self._session, self._loop.windows.index(window)

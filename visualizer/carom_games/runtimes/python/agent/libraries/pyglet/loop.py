@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from functools import lru_cache
 from typing import Any, Callable, Iterator
 
@@ -20,6 +19,7 @@ class Loop:
         self.is_idle = False
         """`app.run` is between two callbacks, so what happens comes from outside the game."""
         self._reported_size: tuple[int, int] | None = None
+        session.rewinder.keep(self)
 
     @contextlib.contextmanager
     def running(self) -> Iterator[None]:
@@ -42,8 +42,7 @@ class Loop:
         size = self.windows[0].get_size() if self.windows else self._reported_size
         if size and size != self._reported_size:
             self._reported_size = size
-            library = "arcade" if "arcade" in sys.modules else "pyglet"
-            self._session.open_window(library, [0, 0, *size], True)
+            self._session.open_window([0, 0, *size], True)
 
 
 @lru_cache(maxsize=None)

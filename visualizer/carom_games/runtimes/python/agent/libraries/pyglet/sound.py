@@ -14,6 +14,18 @@ from ..callbacks import Timer, callbacks_of
 from .loop import loop_of
 
 
+class _OneSound:
+    """Stands in for pyglet's generator of one source, which a rewind could not put back."""
+
+    def __init__(self, source: Any) -> None:
+        self._left = [source]
+
+    def __next__(self) -> Any:
+        if not self._left:
+            raise StopIteration
+        return self._left.pop()
+
+
 def adapt(session: Session, module: Any) -> None:
     """Make the end of each sound a timer, so that the tape holds when it came."""
     callbacks, loop, clock, kind = (
@@ -55,4 +67,6 @@ def adapt(session: Session, module: Any) -> None:
     kind._set_playing, kind.dispatch_event, kind.time = setting, dispatching, property(timing)
     if not session.by_hand:
         kind._create_audio_player = ignore
+        module._one_item_playlist = _OneSound
+        session.rewinder.keep(module.Source._players)
         module.time = SimpleNamespace(time=lambda: clock.now, perf_counter=lambda: clock.now)

@@ -57,6 +57,7 @@ class Timers:
     def install(self, module: Any) -> None:
         self._module, clock = module, module.Clock
         self._unschedule = clock.unschedule
+        self._session.rewinder.keep(self, module.get_default())
         clock.schedule = self._scheduling(clock.schedule, has_time=False, repeats=True)
         clock.schedule_once = self._scheduling(clock.schedule_once, has_time=True, repeats=False)
         for name in ("schedule_interval", "schedule_interval_soft"):

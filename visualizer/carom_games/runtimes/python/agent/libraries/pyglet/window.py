@@ -84,6 +84,7 @@ def _adapt_clipboard(session: Session, kind: Any) -> None:
 
     kind.get_clipboard_text = pasting
     if not session.by_hand:
+        session.rewinder.keep(copied)
         kind.set_clipboard_text = lambda window, text: copied.__setitem__(0, text)
 
 
