@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 from textwrap import dedent, indent
 
+import pytest
+
 from carom_games.protocol import Advance, Job
 from carom_games.running_game import RunningGame
 from carom_games.runtimes import find_game
@@ -52,15 +54,24 @@ def bouncing(before="", each="", after="", frames=150, rate=500, name="game.py")
     return write(_BOUNCING.format(frames=frames, rate=rate, **parts), name)
 
 
-def run(mode, file="game.py", last_frame=None, args=(), **job):
+def run(mode, file="game.py", last_frame=None, args=(), python=None, **job):
     """One process of the game. Gives its capture and its output."""
-    with RunningGame(find_game(file, args), Job(mode, **{"seed": 0, **job})) as game:
+    with RunningGame(find_game(file, args, python), Job(mode, **{"seed": 0, **job})) as game:
         if mode == "hand":
             while game.poll(0.02):
                 assert game.silent_seconds < 60
         else:
             game.ask(Advance(last_frame))
         return game.finish(), game.output
+
+
+def python_with(library):
+    """The environment that scripts/test makes for this version, such as "arcade-3.3.3"."""
+    folder = Path(os.environ.get("CAROM_VENV", sys.prefix), "libraries", library)
+    if not (folder / "installed").exists():
+        stop = pytest.fail if os.environ.get("CI") and sys.platform == "linux" else pytest.skip
+        stop(f"{library} is not installed; scripts/test installs it")
+    return str(folder)
 
 
 def start_carom(*words, **options):
