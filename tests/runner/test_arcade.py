@@ -7,9 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from carom_games.protocol import Advance, Job, Rewind, Snapshot, Write
+from carom_games.running_game import RunningGame
+from carom_games.runtimes import find_game
 from own_games import FOLDER, edit
 from paused_games import compare_with_replays
-from watched_games import python_with, start_carom, wait_until
+from watched_games import python_with, start_carom, wait_until, write
 
 GAMES = {
     "arcade-2.6.17": {
@@ -23,7 +26,7 @@ GAMES = {
         "file": "arcade_views.py",
         "parts": "ball: Level.ball; bricks: Level.scene['bricks']; paddles: Level.paddle;",
         "fault": "ball.change_y *= -1",
-        "side": "abs(ball.center_x - brick.center_x) > abs(ball.center_y - brick.center_y)",
+        "side": "abs(ball.center_x - ball.change_x - brick.center_x) >= 21",
         "turn_x": "ball.change_x *= -1",
     },
 }
@@ -81,3 +84,43 @@ def test_a_game_that_is_played_by_hand_replays_the_same(cli, screen, library):
         "check", "run.jsonl", "--game", game, "--python", python_with(library), "--json"
     )
     assert json.loads(out)["replay"]["differs_from"] is None, err
+
+
+WITH_FUNCTIONS = """
+import arcade
+window = arcade.open_window(400, 300)
+ball, scene = arcade.SpriteCircle(6, arcade.color.WHITE), arcade.Scene()
+box = arcade.XYWH(0, 0, 4, 4) if hasattr(arcade, "XYWH") else None
+for n in range(9):
+    crate = ":resources:images/tiles/boxCrate.png"
+    scene.add_sprite("crates", arcade.Sprite(crate, 0.25, center_x=40 * n + 40))
+def step(dt):
+    ball.center_x += 5
+    for crate in arcade.check_for_collision_with_list(ball, scene["crates"], method=2):
+        crate.kill()
+        print(crate.center_x, ball.center_x, len(scene["crates"]), getattr(window, "time", 0))
+    if ball.center_x == 250:
+        print("box", box and box.left)
+        arcade.close_window()
+arcade.schedule(step, 1 / 60)
+arcade.run()
+"""
+
+
+@pytest.mark.parametrize("library", GAMES)
+def test_killed_sprites_come_back_in_a_game_of_plain_functions(screen, library):
+    game = find_game(write(WITH_FUNCTIONS), program=python_with(library))
+    with RunningGame(game, Job("auto", 0, may_rewind=True)) as running:
+        running.ask(Advance(2))
+        tables = running.capture.tables
+        assert tables["__main__:scene['crates'][Sprite]"].column(".w")[0, 0] == 32
+        assert tables["__main__:ball"].column(".round")[0, 0]
+        ahead = Advance(49, writes={9: [Write("__main__:box", 0, ".cx", 12)]})
+        for request in (Snapshot(0), ahead, Rewind(0), ahead):
+            assert not running.ask(request).refusal
+        running.finish()
+        lines = running.output.out.splitlines()
+    first = lines[: len(lines) // 2]
+    assert lines == first * 2
+    assert first[0].startswith("40 20 8 ")
+    assert first[-1] == ("box 10.0" if library == "arcade-3.3.3" else "box None")

@@ -23,6 +23,7 @@ def adapt(session: Session, module: Any) -> None:
             Shape(getattr(module, n), _read_box, _move) for n in _BOXES if hasattr(module, n)
         )
     if not session.by_hand:
+        session.rewinder.skip(getattr(module, "SpriteGroup", None) or module._ShapeGroup)
         base._vertex_list = property(lambda shape: vars(shape).get("_vertex_list"), _drop_vertices)
         for kind in (base, *base.__subclasses__()):
             skip_drawing(session, kind, "draw")
