@@ -113,8 +113,8 @@ def test_killed_sprites_come_back_in_a_game_of_plain_functions(screen, library):
     with RunningGame(game, Job("auto", 0, may_rewind=True)) as running:
         running.ask(Advance(2))
         tables = running.capture.tables
-        assert tables["__main__:scene['crates'][Sprite]"].column(".w")[0, 0] == 32
-        assert tables["__main__:ball"].column(".round")[0, 0]
+        assert tables["__main__:scene['crates'][Sprite]"].column(".w")[-1, 0] == 32
+        assert tables["__main__:ball"].column(".round")[-1, 0] == 1
         ahead = Advance(49, writes={9: [Write("__main__:box", 0, ".cx", 12)]})
         for request in (Snapshot(0), ahead, Rewind(0), ahead):
             assert not running.ask(request).refusal

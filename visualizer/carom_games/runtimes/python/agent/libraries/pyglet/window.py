@@ -125,8 +125,10 @@ def _hide_windows(module: Any) -> None:
         was_visible, window._visible = window._visible, visible
         if visible and not was_visible:
             window.dispatch_event("on_resize", *window._hidden_size)
-            for event in ("on_show", "on_expose", "on_activate"):
-                window.dispatch_event(event)
+            window.dispatch_event("on_show")
+            window.dispatch_event("on_expose")
+            if window._enable_event_queue:  # a later one comes from the system, and is taped
+                window.dispatch_event("on_activate")
 
     def close(window: Any) -> None:
         """Keep the OpenGL context, so that a rewind can open the window again."""
