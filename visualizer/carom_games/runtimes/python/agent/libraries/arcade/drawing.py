@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import linecache
-import os
 import re
 import sys
 from functools import wraps
@@ -15,6 +13,7 @@ from ...own_code import is_own
 from ...rewind.snapshot import Undo
 from ...session import Session
 from ...values.tables import Given, Row
+from ..drawing_lines import describe_line
 from ..pyglet.drawing import skip_drawing, skippable
 
 _MOST_SITES = 200
@@ -164,25 +163,19 @@ class Drawing:
         return draw
 
     def _rows_of(self, frame: FrameType, shape: str) -> list[Row] | None:
-        """The key is the text of the line and of its caller, which an edit elsewhere keeps."""
         if not is_own(frame.f_code.co_filename):
             return None
-        lines = [
-            linecache.getline(f.f_code.co_filename, f.f_lineno).strip()
-            for f in (frame, frame.f_back)
-            if f and is_own(f.f_code.co_filename)
-        ]
-        key, session = f"drawn:{shape} {' < '.join(lines)}", self._session
+        (key, name, line), session = describe_line(frame, shape), self._session
         is_wanted = session.wanted_tables is None or key in session.wanted_tables
         if is_wanted and key not in self._by_key and len(self._by_key) < _MOST_SITES:
             rows = self._by_key[key] = []
             session.variables.tables[key] = Given(
                 key,
-                f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}",
+                name,
                 "drawn",
                 (".x", ".y", ".w", ".h"),
                 lambda: list(dict.fromkeys(rows)),
                 holds=shape,
-                words=re.sub(r"arcade\.|draw_\w+", "", lines[0]),
+                words=re.sub(r"arcade\.|draw_\w+", "", line),
             )
         return self._by_key.get(key)

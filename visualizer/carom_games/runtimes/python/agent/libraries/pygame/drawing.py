@@ -16,6 +16,7 @@ from ...own_code import is_own
 from ...session import Session
 from ...values.tables import Given, Row
 from ...wrapping import replace_method
+from ..drawing_lines import describe_line
 
 _SMALLEST_FIELD = 100
 """Pixels. A smaller surface is a sprite's picture."""
@@ -203,27 +204,21 @@ class Drawing:
         return scale
 
     def _new_site(self, frame: FrameType, shape: str, size: tuple[int, int]) -> _Site:
-        """The key is the text of the line and of its caller, which an edit elsewhere keeps."""
         if min(size) < _SMALLEST_FIELD:
             return _Site(False, None)
-        lines = [
-            linecache.getline(f.f_code.co_filename, f.f_lineno).strip()
-            for f in (frame, frame.f_back)
-            if f and is_own(f.f_code.co_filename)
-        ]
-        key, session = f"drawn:{shape} {' < '.join(lines)}", self._session
+        (key, name, line), session = describe_line(frame, shape), self._session
         is_wanted = session.wanted_tables is None or key in session.wanted_tables
         if is_wanted and key not in session.variables.tables and len(self._by_key) < _MOST_SITES:
             rows = self._by_key[key] = []
             session.variables.tables[key] = Given(
                 key,
-                f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}",
+                name,
                 "drawn",
                 (".x", ".y", ".w", ".h"),
                 lambda: list(dict.fromkeys(rows)),  # a shape may be drawn again, for its outline
                 holds="text" if shape == "picture" and _TEXT.search(key) else shape,
                 canvas=size,
-                words=re.sub(r"screen|draw\.line", "", lines[0]).replace(".render(", " text "),
+                words=re.sub(r"screen|draw\.line", "", line).replace(".render(", " text "),
             )
         return _Site(True, self._by_key.get(key))
 
