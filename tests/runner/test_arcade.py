@@ -74,10 +74,11 @@ def test_a_game_that_is_played_by_hand_replays_the_same(cli, screen, library):
         wait_until(lambda: play("key", "space") or Path("40").exists())
         play("keydown", "Left", "mousemove", "--window", "%1", "90", "99")
         wait_until(Path("120").exists)
-        play("keyup", "Left", "key", "Escape")
+        play("keyup", "Left", "keydown", "Escape")
         err = carom.communicate(timeout=60)[1]
     finally:
         carom.kill()
+        subprocess.run(["xdotool", "keyup", "Left", "Escape"])  # later tests share this screen
     assert carom.returncode == 0, err
     shutil.rmtree(f"{Path.cwd()}-home", ignore_errors=True)  # nothing in this play is private
     _, out, err = cli(
