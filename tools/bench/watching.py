@@ -13,9 +13,9 @@ from pathlib import Path
 from unittest.mock import patch
 
 from carom import Vec
+from carom_games import moved_ball
 from carom_games.capture import Capture
 from carom_games.protocol import Write
-from carom_games.replay import moved_ball
 from carom_games.replay.ball_values import find_ball
 from carom_games.replay.paused_game import PausedGame, Shot
 from carom_games.replay.replayer import Replayer

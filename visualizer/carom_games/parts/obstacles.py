@@ -214,7 +214,7 @@ def _share_near(boxes: Floats, others: Floats, margin: Floats | float) -> float:
     for rows in in_parts(np.arange(boxes.shape[1]), others.shape[0] * others.shape[1]):
         with np.errstate(invalid="ignore"):
             apart = np.abs(boxes[:, rows, None, :2] - others[:, None, :, :2])
-            is_near[:, rows] = (apart <= margins[:, rows]).all(axis=3).any(axis=2)
+            is_near[:, rows] = np.any(np.all(apart <= margins[:, rows], axis=3), axis=2)
     is_there = np.isfinite(boxes[..., 0]) & np.isfinite(others[..., 0]).any(axis=1, keepdims=True)
     return float(is_near[is_there].mean()) if is_there.any() else 0.0
 

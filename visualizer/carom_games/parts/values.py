@@ -46,7 +46,7 @@ class Values:
         """A long list more often holds particles, unless its name says otherwise."""
         rows, info = table.array.shape[1], table.info
         is_likely = self._takes_long_lists or suggests("ball", info.name, info.class_name)
-        return rows <= (limits.BALLS if is_likely else _FEW_ROWS)
+        return bool(rows <= (limits.BALLS if is_likely else _FEW_ROWS))
 
     def name(self, ref: Ref) -> str:
         return self.capture.tables[ref[0]].name + ref[1]

@@ -38,9 +38,10 @@ class _Input(Struct, tag="Input"):
     input: Raw
 
 
-class _Files(Struct, tag="Files"):
+class _File(Struct, tag="File"):
     play: int
-    files: dict[str, str | None]
+    name: str
+    text: str | None
 
 
 def _path_of(name: str) -> Path:
@@ -62,7 +63,7 @@ class PrivateFile:
         for play in plays:
             first = play.first_frame
             entries += (_Input(first, place, Raw(play.tape[place])) for place in play.private)
-            entries += [_Files(first, play.saved_files)] if play.saved_files else []
+            entries += (_File(first, *file) for file in play.saved_files.items())
         new = [line for line in map(msgspec.json.encode, entries) if line not in self._written]
         if not new:
             return
@@ -77,7 +78,7 @@ class PrivateFile:
 def read_private(name: str, plays: Sequence[Play]) -> Launch | None:
     """Put the private input back into these plays. Give None if this user has no such file."""
     launch, by_first = None, {play.first_frame: play for play in plays}
-    decode = msgspec.json.Decoder(Launch | _Input | _Files).decode
+    decode = msgspec.json.Decoder(Launch | _Input | _File).decode
     if not _NAME.fullmatch(name):
         return None
     # After a kill, the last line may be cut off.
@@ -85,8 +86,8 @@ def read_private(name: str, plays: Sequence[Play]) -> Launch | None:
         for entry in map(decode, file):
             if isinstance(entry, Launch):
                 launch = entry
-            elif (play := by_first.get(entry.play)) and isinstance(entry, _Files):
-                play.saved_files = entry.files
+            elif (play := by_first.get(entry.play)) and isinstance(entry, _File):
+                play.saved_files[entry.name] = entry.text
             elif play and isinstance(entry, _Input) and entry.place in play.private:
                 play.tape[entry.place] = bytes(entry.input)
     return launch

@@ -1,7 +1,7 @@
 """Drag the ball, or its arrow, in the user's own game."""
 
 from carom import Vec
-from carom_games.replay.moved_ball import Move
+from carom_games.moved_ball import Move
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.handles import Drag, Handle

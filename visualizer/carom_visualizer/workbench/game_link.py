@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from carom import Recording, Rect, judge
 from carom.run.stepping import SourceLine
+from carom_games import moved_ball
 from carom_games.capture import Capture
 from carom_games.game import Game
+from carom_games.moved_ball import Move, MovedRun
 from carom_games.recording.watched_run import WatchedRun
-from carom_games.replay import moved_ball
-from carom_games.replay.moved_ball import Move, MovedRun
 from carom_games.replay.paused_game import PausedGame, ScriptedPath
 from carom_games.replay.replayer import Replayer
 from carom_games.verify.recheck import Recheck, recheck

@@ -13,9 +13,9 @@ from carom import Ball, Finding, Recording
 from carom.files import disk
 from carom.scene.annotations import with_annotations
 from carom_games.game import Game
+from carom_games.moved_ball import Move, MovedRun, path_to
 from carom_games.recording.reading import has_only_grown
 from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
-from carom_games.replay.moved_ball import Move, MovedRun, path_to
 from carom_games.replay.paused_game import ScriptedPath
 from carom_games.verify.recheck import Recheck, Verdict
 from carom_visualizer.key_labels import key_label
