@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from carom.files.home import home
+from carom_games.runtimes import find_game
 from own_games import copy_game, edit, mend
 from watched_games import bouncing, replay_of, run, start_carom, write
 
@@ -105,6 +106,16 @@ def test_the_activated_environment_runs_the_game(monkeypatch):
     monkeypatch.setenv("VIRTUAL_ENV", os.path.abspath("env"))
     write("import sys; print(sys.prefix)")
     assert os.path.samefile(run("auto")[1].out.strip(), "env")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_with_none_activated_the_python_that_has_the_library_runs_it(monkeypatch):
+    os.chmod(write("#!/bin/sh\necho Python 3.12", "bin/python"), 0o755)
+    monkeypatch.setenv("PATH", os.path.abspath("bin"))
+    for name in ("VIRTUAL_ENV", "CONDA_PREFIX"):
+        monkeypatch.delenv(name, raising=False)
+    assert find_game(write("import arcade")).runtime.program == os.path.abspath("bin/python")
+    assert find_game(write("import pygame")).runtime.program == sys.executable
 
 
 def test_a_home_that_cannot_be_written_does_not_lose_the_run(cli, monkeypatch):

@@ -94,7 +94,9 @@ class Journal:
 
     def _look_for_parts(self, capture: Capture, now: float) -> None:
         if self._search and self._search.done():
-            found, self._search = self._search.result(), None
+            # A fault of ours must not end the user's play. It shows again when the run is saved.
+            found = None if self._search.exception() else self._search.result()
+            self._search = None
             self._next_search = now + max(_WRITE_EVERY, (now - self._search_began) / _SEARCH_SHARE)
             if found and found != self._layout:
                 self._layout, self._saved = found, None

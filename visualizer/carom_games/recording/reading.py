@@ -128,8 +128,9 @@ def _run_of(
         return Path(os.path.abspath(Path(os.path.realpath(path)).parent / name))
 
     named, launch = locate(setup.game), read_private(setup.private, plays)
+    program = os.fsdecode(launch.program) if launch and os.path.isfile(launch.program) else None
     if launch:
-        game = _own_game(launch, None if setup.is_elsewhere else named, setup)
+        game = _own_game(launch, program, None if setup.is_elsewhere else named, setup)
     else:
         # All that the file may say is whether the game runs in its own folder, or in the user's.
         is_in_its_own = bool(setup.folder) and locate(setup.folder) == named.parent
@@ -151,13 +152,15 @@ def _run_of(
         for key, lines in setup.code
     }
     lacking = tuple(what for what, is_lacking in lacks.items() if is_lacking)
-    return WatchedRun(game, setup.layout, setup.by_hand, plays, values, code, lacking, setup.args)
+    return WatchedRun(
+        game, setup.layout, setup.by_hand, plays, values, code, lacking, setup.args, program
+    )
 
 
-def _own_game(launch: Launch, moved_to: Path | None, setup: Setup) -> Game:
-    old, folder, program = map(os.fsdecode, (launch.file, launch.folder, launch.program))
+def _own_game(launch: Launch, program: str | None, moved_to: Path | None, setup: Setup) -> Game:
+    old, folder = os.fsdecode(launch.file), os.fsdecode(launch.folder)
     file, args = moved_to or Path(old), tuple(map(os.fsdecode, launch.args))
-    runtime = unchecked_runtime(program if os.path.isfile(program) else None)
+    runtime = unchecked_runtime(program)
     return Game(
         file, folder_for(file, Path(old), Path(folder)), str(file), runtime, args, setup.hints
     )

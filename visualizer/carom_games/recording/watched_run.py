@@ -58,6 +58,8 @@ class WatchedRun:
     """What was private to the person who recorded it, and is not on this machine."""
     stated_args: tuple[str, ...] = ()
     """Those that its file gives. They are only shown."""
+    own_program: str | None = None
+    """The interpreter that this user recorded it with, if that is still there."""
     header: bytes = b""
     """The first line of its file, if it was read from one."""
 
@@ -82,9 +84,7 @@ class WatchedRun:
     ) -> Game:
         """Check `file`, and give it the recorded options in place of any that are left out."""
         old = self.game
-        game = find_game(
-            file or old.file, args or old.args, program or old.runtime.program, old.hints
-        )
+        game = find_game(file or old.file, args or old.args, program or self.own_program, old.hints)
         folder = folder_for(game.file, old.file, old.folder)
         return dataclasses.replace(game, folder=folder, typed_as=str(game.file))
 

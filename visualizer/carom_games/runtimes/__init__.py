@@ -10,7 +10,7 @@ from carom_games.key_names import check_keys
 from carom_games.runtimes.python.hints import check_hint
 from carom_games.runtimes.python.interpreter import default_python, find_python
 from carom_games.runtimes.python.runtime import PythonRuntime
-from carom_games.runtimes.python.source import SUFFIXES, check_game_file
+from carom_games.runtimes.python.source import SUFFIXES, GameSource, check_game_file
 
 
 def find_game(
@@ -26,7 +26,7 @@ def find_game(
     with disk.naming(os.fspath(file)):
         check_game_file(path)
     given = {role: check_hint(role, text) for role, text in (hints or {}).items() if text}
-    runtime = PythonRuntime(find_python(program))
+    runtime = PythonRuntime(find_python(program, GameSource(path).libraries))
     return Game(path, Path.cwd(), typed_as, runtime, tuple(args), given, check_keys(keys))
 
 

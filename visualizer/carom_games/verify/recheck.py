@@ -50,6 +50,8 @@ class Recheck:
     lacks: str = ""
     held_back: str = ""
     """These two are sentences, or empty."""
+    may_differ_by_lack: bool = False
+    """The replay's new path may come from the input that it lacks, and not from the code."""
     trouble: str = ""
     """How the code crashed or hung, if it did so within the recorded frames."""
 
@@ -62,8 +64,9 @@ class Recheck:
 
     @property
     def is_unsure(self) -> bool:
-        """The code crashed, or none of the run's faults could be tried."""
-        return bool(self.trouble or (self.verdicts and not self.count("mended")))
+        """The code crashed, the replay was incomplete, or no fault could be tried."""
+        is_untried = self.verdicts and not self.count("mended")
+        return bool(self.trouble or self.may_differ_by_lack or is_untried)
 
     @property
     def in_words(self) -> str:
@@ -120,7 +123,7 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
             break
     replayer.waits = usual
     if set(replayer.run.lacking_for(replayer.game)) - {FILES} and differs is not None:
-        # The change may come from what the replay lacks, and not from the code.
+        result.may_differ_by_lack = True
         unsure = Verdict("not-reached", "the replay lacks some of the input")
         result.verdicts |= {k: unsure for k, v in result.verdicts.items() if v.status == "mended"}
     result.held_back = what_was_held_back(replayer.game, replayer.held_back)

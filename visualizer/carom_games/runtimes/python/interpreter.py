@@ -5,14 +5,21 @@ import re
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterable
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from carom.errors import CaromError
 
+_OLDEST = (3, 8)
 
-def default_python() -> str:
-    """Give the Python of the activated environment, or else Carom's own."""
+
+def default_python(libraries: Iterable[str] = ()) -> str:
+    """Give the Python of the activated environment, or else Carom's own.
+
+    If that lacks one of the game's `libraries`, give the one that `python GAME.py` would start.
+    """
     on_path = Path(shutil.which("python") or "").absolute().parent.parent
     # An environment may be activated by PATH alone. Conda's base often lies under another.
     environments = (
@@ -23,12 +30,15 @@ def default_python() -> str:
     for folder in filter(None, environments):
         if found := _python_in(Path(folder)):
             return sys.executable if os.path.samefile(folder, sys.prefix) else found
+    others = filter(None, map(shutil.which, ("python", "python3")))
+    if not all(map(find_spec, libraries)):
+        return next((one for one in others if (version_of(one) or ()) >= _OLDEST), sys.executable)
     return sys.executable
 
 
-def find_python(name: str | None) -> str:
+def find_python(name: str | None, libraries: Iterable[str] = ()) -> str:
     """Check a command, a path, or the folder of an environment. With None, check the default."""
-    path = os.path.expanduser(name or default_python())
+    path = os.path.expanduser(name or default_python(libraries))
     source = f"--python {name}" if name else f"the activated environment has {path}"
     found = _python_in(Path(path)) or shutil.which(path)
     if found is None:
@@ -44,7 +54,7 @@ def find_python(name: str | None) -> str:
             f"{source}: this is not a Python that runs. "
             "Give --python the program, or its environment's folder"
         )
-    if version < (3, 8):
+    if version < _OLDEST:
         raise CaromError(
             f"{source}: this is Python {version[0]}.{version[1]}, "
             "and Carom watches games in 3.8 or later. Name one with --python PATH"

@@ -17,7 +17,7 @@ class PythonRuntime:
 
     def start(self, game: Game, job: Job) -> Connection:
         text = GameSource(game.file)
-        if text.unsupported_library and not text.has_supported_library:
+        if text.unsupported_library and not text.libraries:
             raise CaromError(f"{game.name} cannot be run. {self.explain_no_frames(game)}")
         return GameProcess(game, job, text)
 

@@ -101,8 +101,9 @@ class GameSource:
         return next((name for name in _UNSUPPORTED_MODULES.split() if name in self._imports), "")
 
     @property
-    def has_supported_library(self) -> bool:
-        return not self._imports.isdisjoint(_SUPPORTED_MODULES) or self.needs_pgzrun
+    def libraries(self) -> set[str]:
+        """The supported ones that it uses."""
+        return (self._imports & _SUPPORTED_MODULES) | ({"pgzero"} if self.needs_pgzrun else set())
 
 
 def _imported(text: str) -> set[str]:

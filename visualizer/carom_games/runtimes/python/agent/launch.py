@@ -15,7 +15,7 @@ from typing import Any, Callable
 
 from .dates import tape_dates
 from .entropy import Entropy
-from .guard.install import install_guard
+from .guarding import install_guard
 from .imports import Namesakes, after_import, compile_own_modules_afresh
 from .libraries import ADAPTERS
 from .own_code import current_line, describe, hide_agent, is_from_closed_window

@@ -49,8 +49,8 @@ class Stack:
 
 def _callers(frame: FrameType) -> list[FrameType]:
     frames = []
-    while frame.f_back:
-        frames.append(frame := frame.f_back)
+    while caller := frame.f_back:
+        frames.append(frame := caller)
     return frames
 
 

@@ -6,18 +6,18 @@ import sys
 from functools import lru_cache, partial
 from typing import Any, Callable
 
-from ..imports import after_import
-from ..session import Session
-from ..wrapping import ignore
-from . import media
-from .backstop import install_backstop
-from .databases import guard_dbm, guard_sqlite
-from .file_calls import guard_file_calls
-from .network import Network
-from .programs import Programs
-from .replacing import StandIn, replace, replace_references
-from .rewinding import rewind_files
-from .saved_files import SavedFiles, restore
+from .guard import media
+from .guard.backstop import install_backstop
+from .guard.databases import guard_dbm, guard_sqlite
+from .guard.file_calls import guard_file_calls
+from .guard.network import Network
+from .guard.programs import Programs
+from .guard.replacing import StandIn, replace, replace_references
+from .guard.rewinding import rewind_files
+from .guard.saved_files import SavedFiles, restore
+from .imports import after_import
+from .session import Session
+from .wrapping import ignore
 
 
 def install_guard(session: Session, folder: str) -> None:
