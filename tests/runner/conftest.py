@@ -1,1 +1,1 @@
-collect_ignore = ["games"]
+collect_ignore = ["games", "guarded", "tk_programs"]

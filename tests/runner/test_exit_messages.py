@@ -214,7 +214,7 @@ def started(mode, when):
     carom = start_carom("record", "game.py", *mode, start_new_session=True)
     signal.signal(signal.SIGINT, before)
     if not mode:
-        return carom, int(carom.stderr.readline().split()[1])
+        return carom, int(next(line for line in carom.stderr if "standing" in line).split()[1])
 
     def said():  # an unattended game's output waits in its temporary folder
         with suppress(OSError):

@@ -52,7 +52,7 @@ scrap.init(), scrap.put(SCRAP_TEXT, b"put"), scrap.get(SCRAP_TEXT), scrap.contai
 type(scrap.get_types()), scrap.lost()
 system.get_total_ram(), system.get_cpu_instruction_sets(), type(system.get_pref_locales())
 system.get_power_state(), system.get_pref_path("org", "app")
-mixer.get_init(), mixer.get_busy(), type(sound), type(one := sound.play(loops=-1)), one.get_busy()
+mixer.get_init(), mixer.get_busy(), isinstance(sound, mixer.Sound), type(one := sound.play(loops=-1)), one.get_busy()
 mixer.get_busy(), sound.get_num_channels(), one.get_sound() is sound, one.get_queue()
 one.queue(sound), one.get_queue() is sound, one.pause(), one.unpause(), one.set_volume(1, 0)
 mixer.set_num_channels(1), mixer.find_channel(), sound.play(), type(mixer.find_channel(True))

@@ -23,13 +23,18 @@ class _StandInClass(ABCMeta):
     """Counts objects of the real class as its own, since C code goes on making those."""
 
     def __instancecheck__(cls, instance: Any) -> bool:
-        return type.__instancecheck__(vars(cls).get("_real_class", cls), instance)
+        return type.__instancecheck__(real_class(cls), instance)
 
 
 def subclass(real: type, **methods: Any) -> Any:
     """Make a class that passes for `real`, with other methods."""
     names = {"__module__": real.__module__, "__doc__": real.__doc__, "_real_class": real}
     return _StandInClass(real.__name__, (real,), {**names, **methods})
+
+
+def real_class(kind: type) -> Any:
+    """Give the class that a `subclass` passes for, or else this one."""
+    return vars(kind).get("_real_class", kind)
 
 
 def replace(module: Any, stand_ins: dict[str, Any]) -> dict[Any, Any]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
+from ...guard.replacing import real_class
 from ...rewind.rewinder import Rewinder
 from ...rewind.snapshot import CannotRewind, Undo
 from .drawing import Drawing
@@ -51,7 +52,7 @@ def add_types(rewinder: Rewinder, pygame: Any, drawing: Drawing) -> None:
     rewinder.add_type(pygame.Surface, save_pixels)
     rewinder.add_type(pygame.mask.Mask, save_mask)
     if pygame.mixer:
-        rewinder.add_type(pygame.mixer.Sound, save_volume)
+        rewinder.add_type(real_class(pygame.mixer.Sound), save_volume)
     rewinder.add_parts(lambda: _of_screen(pygame, save_pixels))
     rewinder.skip(Drawing)
     rewinder.trust("pygame")

@@ -8,6 +8,7 @@ import math
 from functools import lru_cache, partial
 from typing import Any, Callable
 
+from ...guard.replacing import real_class
 from ...session import Session
 from ...wrapping import replace_method
 from .events import EventQueue
@@ -136,8 +137,10 @@ class SilentMixer:
         for name in _COMMANDS:
             replace_function(mixer, name, partial(on_busy(name), None))
         for name in ("stop", "fadeout"):
-            replace_method(mixer.Sound, name, on_busy(name))
-        replace_method(mixer.Sound, "get_num_channels", lambda sound: len(self._busy(sound)))
+            replace_method(real_class(mixer.Sound), name, on_busy(name))
+        replace_method(
+            real_class(mixer.Sound), "get_num_channels", lambda sound: len(self._busy(sound))
+        )
         replace_function(mixer, "get_busy", lambda: bool(self._busy()))
         replace_function(mixer, "find_channel", self._find_channel)
         replace_function(mixer, "set_reserved", self._set_reserved)

@@ -6,6 +6,7 @@ import ctypes
 from functools import partial, wraps
 from typing import Any, Callable
 
+from ...guard.replacing import real_class
 from ...session import Session
 from ...wrapping import replace_method
 from .events import BUSY
@@ -37,10 +38,12 @@ class Sounds:
         ):
             replace_function(owner, name, partial(self._ask, channel, getattr(owner, name)))
         self._wrap(mixer.Channel, "get_busy", partial(self._ask, "channel"))
-        self._wrap(mixer.Sound, "get_num_channels", partial(self._ask, "sound's channels"))
+        self._wrap(
+            real_class(mixer.Sound), "get_num_channels", partial(self._ask, "sound's channels")
+        )
         self._wrap(mixer.Channel, "get_sound", partial(self._ask_for_sound, "channel's sound"))
         self._wrap(mixer.Channel, "get_queue", partial(self._ask_for_sound, "channel's queue"))
-        self._wrap(mixer.Sound, "play", self._play)
+        self._wrap(real_class(mixer.Sound), "play", self._play)
         replace_function(mixer, "find_channel", partial(self._find_channel, mixer.find_channel))
 
     def _wrap(self, kind: type, name: str, call: Callable[..., Any]) -> None:
