@@ -22,6 +22,7 @@ _SMALLEST_FIELD = 100
 """Pixels. A smaller surface is a sprite's picture."""
 _SMALLEST_SKIPPED = 200
 _MOST_SITES = 200
+_AT_A_TIME, _SURE_SHARE = 15, 0.9
 _THICK = 4
 """Pixels. A line as thick as this may be a paddle or a wall."""
 _ZERO_SCREEN = os.path.join("pgzero", "screen.py")
@@ -83,16 +84,27 @@ def _blit(source: Any, dest: Any = (0, 0), area: Any = None, *rest: Any, **optio
 class _Site:
     """A call in the game's code, as reached from one caller."""
 
-    __slots__ = ("caller_place", "code", "frame", "is_on_field", "is_repeated", "place", "rows")
-
     def __init__(self, is_on_field: bool, rows: list[Row] | None) -> None:
         self.is_on_field, self.rows = is_on_field, rows
         """None if nobody reads what it draws."""
         self.code: CodeType | None = None
         self.place = self.caller_place = -1
+        self.is_a_swarm = False
+        self._counted_in = self._calls = self._calls_before = 0
         self.frame = -2
         self.is_repeated = False
         """It draws a large surface anew in each frame. Any other may be kept, as for a mask."""
+
+    def count_calls(self, frame: int) -> int:
+        """Count a call that draws a particle, and say how many of the next surely do too.
+
+        Finding out where a call comes from takes longer than drawing a particle does.
+        """
+        if frame != self._counted_in:
+            self._counted_in, self._calls_before, self._calls = frame, self._calls, 0
+        sure = _AT_A_TIME if self._calls + _AT_A_TIME < _SURE_SHARE * self._calls_before else 0
+        self._calls += 1 + sure
+        return sure
 
     def begin_frame(self, frame: int, surface: Any) -> None:
         self.is_repeated = self.frame == frame - 1 and min(surface.get_size()) >= _SMALLEST_SKIPPED
@@ -112,6 +124,8 @@ class Drawing:
         self.get_screen: Callable[[], Any] = pygame.display.get_surface
         """Returns the surface or the renderer that shows the field."""
         self._screen: Any = None
+        wanted = session.wanted_tables
+        self._is_noting = wanted is None or any(key.startswith("drawn:") for key in wanted)
         self._background: tuple[Any, ...] = ()
         for name, place, shape in (
             ("rect", _rect, "box"),
@@ -161,13 +175,19 @@ class Drawing:
         self, real: Any, place: Callable[..., Row | None], shape: str, depth: int = 1
     ) -> Any:
         is_method, session, get_frame = not hasattr(real, "__self__"), self._session, sys._getframe
-        site = _NOWHERE
+        site, unchecked = _NOWHERE, 0
 
         @functools.wraps(real)
         def draw(surface: Any, *args: Any, **options: Any) -> Any:
-            nonlocal site
+            nonlocal site, unchecked
+            if unchecked:
+                unchecked -= 1
+                is_unseen = self._is_skipping and (site.is_repeated or surface is self._screen)
+                return None if is_unseen else real(surface, *args, **options)
+            if surface is self._screen and self._is_skipping and not self._is_noting:
+                return None
             frame: Any = get_frame(depth)
-            # Most calls come from the same loop as the last one. This runs for every particle.
+            # Most calls come from the same loop as the last one.
             if not (
                 frame.f_lasti == site.place
                 and frame.f_code is site.code
@@ -184,6 +204,8 @@ class Drawing:
                         own.rows.append(row)
                 except Exception:  # a form of arguments that is not known here
                     pass
+            elif own.is_a_swarm:
+                unchecked = own.count_calls(session.frame)
             if self._is_skipping and own.is_on_field:
                 if own.frame != session.frame:
                     own.begin_frame(session.frame, surface)
@@ -251,7 +273,8 @@ class Drawing:
             if self._session.variables.tables[key].is_dropped:
                 del self._by_key[key]
                 for site in self._sites.values():
-                    site.rows = None if site.rows is rows else site.rows
+                    if site.rows is rows:
+                        site.rows, site.is_a_swarm = None, True
         if not (self._may_skip or self._is_skipping):
             return
         files = self._session.variables.files
