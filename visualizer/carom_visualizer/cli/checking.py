@@ -50,10 +50,10 @@ def check(
         for diagnosis in diagnoses:
             _print_diagnosis(diagnosis, watched)
         _print_notes([f for f in findings if f.severity == "note"], notes, not run.has_solver)
-        watched.print_new_faults()
         _print_summary(run, diagnoses, coverage, watched.exit_status is None)
         if like and not (coverage.is_empty or game):
             output.say(str(like), "dim")
+        watched.print_new_faults()
         watched.print_summary()
     status = int(bool(diagnoses)) if watched.exit_status is None else watched.exit_status
     raise typer.Exit(status or 2 * (coverage.is_empty and not diagnoses))

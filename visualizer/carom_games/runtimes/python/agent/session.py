@@ -17,7 +17,7 @@ from .controls import Controls
 from .guard.files import FileGuard
 from .own_code import current_line
 from .rewind.rewinder import Rewinder
-from .rewind.snapshot import CannotRewind, LeftLoop
+from .rewind.savers import CannotRewind, LeftLoop
 from .tape import Tape, always
 from .tracing import Tracer
 from .values.changes import Changes

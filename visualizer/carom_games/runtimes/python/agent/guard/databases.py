@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, Callable
 
 from ..rewind.rewinder import Rewinder
-from ..rewind.snapshot import Undo
+from ..rewind.savers import Undo
 from .files import FileGuard
 from .replacing import replace, replace_references, subclass
 from .rewinding import refuse_change

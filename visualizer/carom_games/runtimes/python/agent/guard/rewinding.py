@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any, Callable
 
 from ..rewind.rewinder import Rewinder
-from ..rewind.snapshot import CannotRewind, Undo
+from ..rewind.savers import CannotRewind, Undo
 from .copies import position_of
 from .files import FileGuard
 

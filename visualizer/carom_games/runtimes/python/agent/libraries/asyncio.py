@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..clock import real_time
-from ..rewind.snapshot import CannotRewind, Undo
+from ..rewind.savers import CannotRewind, Undo
 from ..session import Session
 
 

@@ -7,7 +7,8 @@ import sys
 from typing import Any, Callable
 
 from ..own_code import is_own_module
-from .snapshot import CannotRewind, Rules, Snapshot, Undo
+from .savers import CannotRewind, Rules, Undo
+from .snapshot import Snapshot
 from .stack import Stack
 
 

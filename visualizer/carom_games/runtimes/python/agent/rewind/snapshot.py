@@ -6,32 +6,23 @@ import builtins
 import contextlib
 import gc
 import sys
-from array import array
-from collections import OrderedDict, deque
-from enum import Enum
+from collections import deque
 from functools import partial
 from itertools import repeat
-from operator import length_hint
-from random import Random
 from types import (
-    CellType,
     CodeType,
     FrameType,
     FunctionType,
     GeneratorType,
     MemberDescriptorType,
     ModuleType,
-    TracebackType,
 )
 from typing import Any, Callable, Iterable
 
 from ..own_code import is_own_class, is_own_module, store_locals
+from .savers import CannotRewind, Rules, Undo, save_numpy, watch_iterator
 
-Undo = Callable[[], object]
 SKIPPED_PACKAGES = frozenset(("asyncio", "_asyncio", "concurrent", "logging", "threading"))
-_TRUSTED = """builtins _abc _contextvars _io _socket _sre _struct _thread collections datetime
-decimal _collections functools numpy operator os posix re sqlite3 time types typing
-weakref _weakref"""
 _HOLDERS = ("builtins", "collections", "functools", "types")
 """What the game puts in these packages' objects is still the game's."""
 _ATOMS = frozenset((int, float, bool, str, bytes, complex, type(None), range, CodeType))
@@ -39,31 +30,6 @@ _ABSENT = object()
 _HEAP_TYPE = 1 << 9
 _exhaust: Callable[[Iterable[Any]], None] = deque(maxlen=0).extend
 _POINTER = tuple.__itemsize__
-
-
-class CannotRewind(Exception):
-    """The message completes "The game cannot be rewound, because …"."""
-
-
-class LeftLoop(CannotRewind):
-    pass
-
-
-class Rules:
-    """What is known of types that are written in C. `Rewinder` explains the fields."""
-
-    def __init__(self) -> None:
-        self.savers: dict[type, Callable[[Any], Undo | None]] = {
-            OrderedDict: partial(_save_items, OrderedDict, OrderedDict.items, OrderedDict.update),
-            deque: partial(_save_items, deque, deque.__iter__, deque.extend),
-            set: _save_set,
-            bytearray: _save_slice,
-            array: _save_slice,
-            CellType: _save_cell,
-            Random.__mro__[1]: _save_random,
-        }
-        self.skipped: list[type] = [FrameType, TracebackType, Enum]
-        self.trusted = set(_TRUSTED.split())
 
 
 class Snapshot:
@@ -156,12 +122,12 @@ class Snapshot:
             self._lists.append(value)
             self._list_copies.append(list.copy(value))
         elif _package(base) == "numpy":
-            undo = _save_numpy(value)
+            undo = save_numpy(value)
             if getattr(value, "dtype", None) == "O" and hasattr(value, "flat"):
                 self._others += filter(None, [undo])
                 return list(value.flat)
         elif hasattr(base, "__next__") and not hasattr(base, "name"):  # and so is no file
-            undo = _watch_iterator(value, is_games)
+            undo = watch_iterator(value, is_games)
         elif is_games and _package(base) not in self._rules.trusted:
             raise CannotRewind(f"it holds a {base.__name__}, whose state cannot be saved")
         self._others += filter(None, [undo])
@@ -247,56 +213,3 @@ def _restore_class(kind: type, saved: dict[str, Any], names: set[str]) -> None:
     for name, value in saved.items():
         if own.get(name, _ABSENT) is not value:
             type.__setattr__(kind, name, value)
-
-
-def _save_items(kind: Any, read: Any, fill: Any, value: Any) -> Undo:
-    items = list(read(value))
-    return lambda: (kind.clear(value), fill(value, items))
-
-
-def _save_set(value: set[Any]) -> Undo:
-    """An unchanged set is left alone, since filling it again may change its order."""
-    saved = set.copy(value)
-    return lambda: set.__eq__(value, saved) or (set.clear(value), set.update(value, saved))
-
-
-def _save_slice(value: Any) -> Undo:
-    return partial(value.__setitem__, slice(None), value[:])
-
-
-def _save_cell(cell: CellType) -> Undo | None:
-    try:
-        return partial(setattr, cell, "cell_contents", cell.cell_contents)
-    except ValueError:  # it is empty, and so is assigned before it is read
-        return None
-
-
-def _save_random(value: Random) -> Undo:
-    base: Any = Random.__mro__[1]
-    return partial(base.setstate, value, base.getstate(value))
-
-
-def _save_numpy(value: Any) -> Undo | None:
-    """Save an array or a source of random numbers. numpy's other objects do not change."""
-    if hasattr(value, "set_state"):
-        return partial(value.set_state, value.get_state(legacy=False))
-    if hasattr(value, "random_raw"):
-        return partial(setattr, value, "state", value.state)
-    if hasattr(value, "bit_generator"):
-        return _save_numpy(value.bit_generator)
-    if hasattr(type(value), "__array_finalize__") and value.flags.writeable:
-        return partial(value.__setitem__, ..., value.copy())
-    return None
-
-
-def _watch_iterator(iterator: Any, is_games: bool) -> Undo | None:
-    """An iterator cannot be put back, so a rewind holds only while it has not been used."""
-    left, refusal = length_hint(iterator, -1), f"it uses a {type(iterator).__name__} object"
-    if left < 0 and is_games:
-        raise CannotRewind(refusal)
-
-    def undo() -> None:
-        if length_hint(iterator, -1) != left:
-            raise CannotRewind(refusal)
-
-    return undo if left >= 0 else None

@@ -9,7 +9,8 @@ from types import CodeType, FrameType
 from typing import Any
 
 from ..own_code import is_own
-from .snapshot import SKIPPED_PACKAGES, CannotRewind, LeftLoop, restore_locals
+from .savers import CannotRewind, LeftLoop
+from .snapshot import SKIPPED_PACKAGES, restore_locals
 
 
 class Stack:

@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any, Callable
 
 from ...own_code import is_own
-from ...rewind.snapshot import Undo
+from ...rewind.savers import Undo
 from ...session import Session
 from ...values.tables import Given, Row
 from ..drawing_lines import describe_line

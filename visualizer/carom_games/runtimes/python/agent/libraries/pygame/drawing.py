@@ -17,14 +17,13 @@ from ...session import Session
 from ...values.tables import Given, Row
 from ...wrapping import replace_method
 from ..drawing_lines import describe_line
+from . import drawn_boxes
 
 _SMALLEST_FIELD = 100
 """Pixels. A smaller surface is a sprite's picture."""
 _SMALLEST_SKIPPED = 200
 _MOST_SITES = 200
 _AT_A_TIME, _SURE_SHARE = 15, 0.9
-_THICK = 4
-"""Pixels. A line as thick as this may be a paddle or a wall."""
 _ZERO_SCREEN = os.path.join("pgzero", "screen.py")
 _TEXT = re.compile(r"render\(|(?i:text)")
 _DRAWS = ("blit", "blits", "fill", "rect", "circle", "ellipse", "polygon", "line", "lines", "arc")
@@ -46,39 +45,6 @@ def depends_on_drawing(source: str) -> bool:
         or (getattr(getattr(node, "func", None), "attr", "") in _DRAWS and id(node) not in unused)
         for node in nodes
     )
-
-
-def _box(rect: Any) -> Row:
-    rect = getattr(rect, "rect", rect)
-    return (*rect,) if len(rect) == 4 else (*rect[0], *rect[1])
-
-
-def _disc(x: float, y: float, radius: float) -> Row:
-    return x - radius, y - radius, 2 * radius, 2 * radius
-
-
-# These take the arguments of pygame's functions, less the surface, and give the box.
-
-
-def _rect(color: Any, rect: Any = None, *rest: Any, **options: Any) -> Row | None:
-    return None if rect is None else _box(rect)
-
-
-def _circle(color: Any, center: Any, radius: float, *rest: Any, **options: Any) -> Row:
-    return _disc(center[0], center[1], radius)
-
-
-def _line(color: Any, start_pos: Any, end_pos: Any, width: int = 1) -> Row | None:
-    if width < _THICK:
-        return None
-    (left, right), (top, bottom) = map(sorted, zip(start_pos, end_pos))
-    if top == bottom:
-        return left, top - width / 2, right - left, width
-    return (left - width / 2, top, width, bottom - top) if left == right else None
-
-
-def _blit(source: Any, dest: Any = (0, 0), area: Any = None, *rest: Any, **options: Any) -> Row:
-    return (dest[0], dest[1], *(_box(area)[2:] if area else source.get_size()))
 
 
 class _Site:
@@ -128,11 +94,11 @@ class Drawing:
         self._is_noting = wanted is None or any(key.startswith("drawn:") for key in wanted)
         self._background: tuple[Any, ...] = ()
         for name, place, shape in (
-            ("rect", _rect, "box"),
-            ("line", _line, "box"),
-            ("ellipse", _rect, "round"),
-            ("circle", _circle, "round"),
-            ("aacircle", _circle, "round"),
+            ("rect", drawn_boxes.of_rect, "box"),
+            ("line", drawn_boxes.of_line, "box"),
+            ("ellipse", drawn_boxes.of_rect, "round"),
+            ("circle", drawn_boxes.of_circle, "round"),
+            ("aacircle", drawn_boxes.of_circle, "round"),
         ):
             if hasattr(pygame.draw, name):
                 setattr(pygame.draw, name, self._noting(getattr(pygame.draw, name), place, shape))
@@ -150,8 +116,8 @@ class Drawing:
                 self._note_background(args[0])
             return result
 
-        fill = self._noting(surface.fill, _rect, "box", depth=2)
-        replace_method(surface, "blit", self._noting(surface.blit, _blit, "picture"))
+        fill = self._noting(surface.fill, drawn_boxes.of_rect, "box", depth=2)
+        replace_method(surface, "blit", self._noting(surface.blit, drawn_boxes.of_blit, "picture"))
         replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
 
     def _note_background(self, color: Any) -> None:
@@ -169,7 +135,9 @@ class Drawing:
         except ImportError:
             return
         real = gfxdraw.filled_circle
-        gfxdraw.filled_circle = self._noting(real, lambda x, y, r, _: _disc(x, y, r), "round")
+        gfxdraw.filled_circle = self._noting(
+            real, lambda x, y, r, _: drawn_boxes.of_disc(x, y, r), "round"
+        )
 
     def _noting(
         self, real: Any, place: Callable[..., Row | None], shape: str, depth: int = 1

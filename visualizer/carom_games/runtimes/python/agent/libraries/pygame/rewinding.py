@@ -7,7 +7,7 @@ from typing import Any
 
 from ...guard.replacing import real_class
 from ...rewind.rewinder import Rewinder
-from ...rewind.snapshot import CannotRewind, Undo
+from ...rewind.savers import CannotRewind, Undo
 from .drawing import Drawing
 from .windows import Windows
 

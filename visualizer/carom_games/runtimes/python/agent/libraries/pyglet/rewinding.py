@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ...rewind.rewinder import Rewinder
-from ...rewind.snapshot import CannotRewind, Undo
+from ...rewind.savers import CannotRewind, Undo
 from .drawing import is_in_source, reads_pixels
 
 _OUTSIDE_PLAY = (

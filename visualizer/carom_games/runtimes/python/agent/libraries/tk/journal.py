@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Any, Callable, Hashable
 
-from ...rewind.snapshot import CannotRewind
+from ...rewind.savers import CannotRewind
 
 
 class Mark:

@@ -6,7 +6,7 @@ import weakref
 from functools import wraps
 from typing import Any
 
-from ...rewind.snapshot import CannotRewind, Undo
+from ...rewind.savers import CannotRewind, Undo
 from ...session import Session
 from .desktop import desktop_of
 from .interpreter import Interpreter
