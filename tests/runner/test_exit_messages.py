@@ -279,3 +279,12 @@ def test_a_kill_loses_none_of_the_frames_that_were_played_before_it(cli, mode, f
     assert len(saved_frames()) == frames
     assert replay_of(cli) == {"differs_from": None, "new_faults": [], "error": None}
     assert [file.read_text() for file in Path().glob("run?*.jsonl")] == ["mine"]
+
+
+def test_a_childs_start_is_held_back_in_the_replay_and_said_in_one_line(cli):
+    child = '[sys.executable, \'-c\', \'open("starts", "a").write("1")\']'
+    bouncing(f"import subprocess, sys; subprocess.run({child})")
+    record(cli)
+    said = cli("check", "run.jsonl", "--game", "game.py")[2].splitlines()
+    assert (Path("starts").read_text(), len(said)) == ("1", 1)
+    assert "held back in Carom's replay of game.py: starting python" in said[0]

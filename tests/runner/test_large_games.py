@@ -13,7 +13,7 @@ from watched_games import run, saved_frames, write
 
 
 def test_a_large_wall_is_written_once_and_reads_back_as_the_whole_lists(monkeypatch):
-    write(games.MANY_BRICKS.replace("range(25)", "range(38, 42)"))
+    write(games.MANY_BRICKS.replace("range(25)", "range(21, 25)"))
     capture, _ = run("auto", last_frame=400)
     layout = discover(capture)
     monkeypatch.setattr(log_lines, "_FRAMES_AT_ONCE", 37)

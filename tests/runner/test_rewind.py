@@ -55,6 +55,7 @@ own, rng, old = random.Random(), numpy.random.default_rng(), numpy.random.Random
 grid, ring, seen = numpy.zeros(3), collections.deque([0]), set()
 raw, numbers, order = bytearray(1), array.array("i", [0]), collections.OrderedDict(a=1, b=2)
 ids, colours, mask = itertools.count(), itertools.cycle((1, 2, 4)), pygame.Mask((9, 9))
+pulse = itertools.chain([1, 2], reversed([3, 5, 8]), itertools.count())
 tile = pygame.Surface((4, 4))
 class Slotted:
     __slots__ = ("n", "late")
@@ -85,7 +86,8 @@ def hit():
     state = (
         made_late, late.n, thing.n, thing.late, Slotted.total, grid[1], raw[0], len(ring),
         len(seen), len(numbers), list(order) == ["a", "b"], mask.count(),
-        tile.get_at((0, 0)).r, count(), next(ids), next(colours), own.random(), rng.random(),
+        tile.get_at((0, 0)).r, count(), next(ids), next(pulse),
+        next(colours), own.random(), rng.random(),
         old.rand(), numpy.random.rand(), random.random(), time.time(), pygame.time.get_ticks(),
     )
     return hash(state)

@@ -15,7 +15,7 @@ from carom_games.runtimes import find_game
 from own_games import copy_game, edit, mend
 from watched_games import bouncing, replay_of, run, start_carom, write
 
-SECRETS = "hunter2", "t0ken-1234", "--key=sesame", sys.executable
+SECRETS = "hunter2", "918273", "t0ken-1234", "--key=sesame", sys.executable
 
 
 @pytest.fixture(autouse=True)
@@ -39,15 +39,15 @@ def test_secrets_stay_on_this_machine(cli, monkeypatch, mode):
     game = copy_game("rects")
     write('{"token": "t0ken-1234"}', "settings.json")
     start = """import json, sys
-word, settings = input(), json.load(open("settings.json"))
+word, pin, settings = input(), int(input()), json.load(open("settings.json"))
 json.dump(settings, open("settings.json", "w"))
 laps = iter(range(300))
 import pygame"""
     edit(game, "import pygame", start)
-    edit(game, "        dy = -dy\n", "        dy = -dy if word or sys.argv[1] else 0\n")
+    edit(game, "        dy = -dy\n", "        dy = -dy if word or pin or sys.argv[1] else 0\n")
     edit(game, "clock.tick(60)", "clock.tick(); next(laps, None) is None and sys.exit()")
     carom = start_carom("record", game, *mode, "--", "--key=sesame", stdin=subprocess.PIPE)
-    err = carom.communicate("hunter2\n", timeout=120)[1]
+    err = carom.communicate("hunter2\n918273\n", timeout=120)[1]
     text = Path("run.jsonl").read_text("utf-8")
     assert [secret for secret in (*SECRETS, os.getcwd()) if secret in text] == [], err
     assert replay_of(cli, game)["differs_from"] is None

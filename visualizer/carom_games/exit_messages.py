@@ -94,12 +94,13 @@ def caught_errors(game: Game, capture: Capture) -> str:
     return f"{game.name} went on after {count}{first}: {capture.errors[0]}"
 
 
-def what_was_held_back(game: Game, things: Iterable[str]) -> str:
+def what_was_held_back(game: Game, things: Iterable[str], is_replay: bool = False) -> str:
     """Say in one line what an unattended run was kept from. Empty if there was nothing."""
     names = list(dict.fromkeys(things))
     more = len(names) - _MOST_HELD_BACK
     names[_MOST_HELD_BACK:] = [f"{more} more"] if more > 0 else []
-    return f"held back while {game.name} ran unattended: {listed(names)}" if names else ""
+    run = f"Carom's replay of {game.name}" if is_replay else f"the automatic play of {game.name}"
+    return f"held back in {run}: {listed(names)}" if names else ""
 
 
 def why_no_ball(game: Game, capture: Capture, by_hand: bool) -> str:

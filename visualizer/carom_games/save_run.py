@@ -22,7 +22,7 @@ class SavedRun(NamedTuple):
 
 
 def save_run(
-    game: Game, played: Played, file: RunFile, say: Callable[[str], None]
+    game: Game, played: Played, file: RunFile, say: Callable[[str], None], is_final: bool = True
 ) -> SavedRun | None:
     """Save and judge it. Give None if it has no ball; its frames are saved all the same."""
     capture, layout, by_hand = played
@@ -39,6 +39,8 @@ def save_run(
             say(text)
     run = WatchedRun.of(game, layout or Layout(()), capture, by_hand)
     frames = frames_of(capture, run.layout)
+    if layout and is_final:
+        capture.tables.clear()  # a long run needs the room
     if frames:
         file.save(run, frames)  # first, so that nothing which follows can lose it
     if layout is None:
@@ -56,8 +58,11 @@ def save_run(
         replayer = Replayer(run, game)
         run.code, problems = blame(replayer, recording, faults)
         if by_hand and replayer.held_back:
-            problems.append(exit_messages.what_was_held_back(game, replayer.held_back))
+            problems.append(
+                exit_messages.what_was_held_back(game, replayer.held_back, is_replay=True)
+            )
         for text in problems:
             say(text)
+        del recording
         file.save(run, frames)
     return SavedRun(run, faults)

@@ -84,7 +84,7 @@ def _layout(
 
 def _is_outside(body: Body, corners: Floats, capture: Capture) -> bool:
     """The ball turns just short of what is behind a wall, such as a score, as if it struck it."""
-    centres = body.by_frame(capture)[sample(np.arange(capture.count), 50), :, :2]
+    centres = body.by_change(capture)[sample(body.changes(capture), 50), :, :2]
     is_inside = ((centres > corners[0]) & (centres < corners[1])).all(axis=2)
     is_hinted = body.table.startswith("hints:")
     return bool(np.isfinite(centres).any()) and not (is_inside.any() or is_hinted)

@@ -4,7 +4,7 @@ import numpy as np
 
 from carom_games.capture import Capture
 
-_MOST_FRAMES, _LEAST_FRAMES = 60_000, 1200
+_MOST_FRAMES, _LEAST_FRAMES = 40_000, 500
 _STRETCHES = 4
 _A_LARGE_WALL = 300
 """Rows. Each is held against the ball in each frame, so fewer of its changes are taken."""

@@ -27,7 +27,10 @@ class Values:
         self.capture, self._takes_long_lists = capture, takes_long_lists
         self.varying: dict[Ref, Floats] = {}
         self.constant: dict[Ref, float] = {}
-        self.boxes = lru_cache(_KEPT_BODIES)(partial(Body.by_change, capture=capture))
+        is_large = any(table.array.size > _ROWS_AT_ONCE * 4 for table in capture.tables.values())
+        self.boxes = lru_cache(2 if is_large else _KEPT_BODIES)(
+            partial(Body.by_change, capture=capture)
+        )
         """A body's `by_change`."""
         frames = np.arange(capture.count)
         for table in capture.tables.values():

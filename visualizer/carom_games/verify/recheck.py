@@ -126,7 +126,7 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
         result.may_differ_by_lack = True
         unsure = Verdict("not-reached", "the replay lacks some of the input")
         result.verdicts |= {k: unsure for k, v in result.verdicts.items() if v.status == "mended"}
-    result.held_back = what_was_held_back(replayer.game, replayer.held_back)
+    result.held_back = what_was_held_back(replayer.game, replayer.held_back, is_replay=True)
     return result
 
 

@@ -119,8 +119,11 @@ def _record(
         return _Outcome(None, 128 + number_of(interrupt))
 
 
-def _save(game: Game, played: Played, file: RunFile) -> _Outcome:
-    saved, ending = save_run(game, played, file, output.print_error), played.capture.ending
+def _save(game: Game, played: Played, file: RunFile, is_final: bool = True) -> _Outcome:
+    saved, ending = (
+        save_run(game, played, file, output.print_error, is_final),
+        played.capture.ending,
+    )
     status = ending.status if ending else 0
     if (ending and ending.reason in ("hang", "typed", "waits", "unsupported")) or (
         not status and saved is None and not played.by_hand
@@ -141,12 +144,12 @@ def _by_hand(
     """Record by hand. F9 saves the run so far, and sets `is_wanted`."""
     journal = Journal(game, file, True, output.print_error)
 
-    def save_so_far(capture: Capture) -> _Outcome:
-        return _save(game, Played(capture, discover(capture), True), file)
+    def save_so_far(capture: Capture, is_final: bool = True) -> _Outcome:
+        return _save(game, Played(capture, discover(capture), True), file, is_final)
 
     def on_key(capture: Capture) -> None:
         try:
-            saved = save_so_far(capture).saved
+            saved = save_so_far(capture, is_final=False).saved
         except CaromError as error:  # the game must go on
             output.print_error(str(error))
             saved = None

@@ -61,6 +61,7 @@ class Session:
         self._requests: list[dict[str, Any]] = []
         self._tracer: Tracer | None = None
         self._ended_in: int | None = None
+        self._answers: set[str] = set()
         self._waits = 0
         self._frames_on = 0
         """Those that were run unasked, to reach the place on the stack that a rewind needs."""
@@ -131,7 +132,7 @@ class Session:
         self._steer()
         tracing = self._advance.get("tracing")
         if tracing and self.frame in tracing["frames"]:
-            self._tracer = Tracer(self.variables, tracing)
+            self._tracer = Tracer(self.variables, tracing, self._answers)
             self._tracer.start()
 
     def _end_trace(self) -> None:
@@ -216,6 +217,7 @@ class Session:
         """Put a question to the player, and tape the answer."""
         read = question if self.by_hand else automatic
         answers = self.tape.once("answers", lambda: [read()], always)
+        self._answers.update(str(answer).strip() for answer in answers)
         return answers[0] if answers else automatic()
 
     # Reports

@@ -18,6 +18,7 @@ from .values.variables import Variables
 MOST_LINES = 30_000
 _MOST_LOCALS = 30
 _MOST_IDLE = 6
+_SHORTEST_SECRET = 4
 _MOST_RUNS = 200
 """Of one line in one frame. Listing a loop over every particle would take seconds."""
 _MISSING = object()
@@ -111,8 +112,9 @@ class _Running:
 
 
 class Tracer:
-    def __init__(self, variables: Variables, wanted: dict[str, Any]) -> None:
-        """`wanted` is the protocol's `Tracing`."""
+    def __init__(self, variables: Variables, wanted: dict[str, Any], typed: set[str]) -> None:
+        """`wanted` is the protocol's `Tracing`. `typed` has the player's answers."""
+        self._typed = {answer for answer in typed if len(answer) >= _SHORTEST_SECRET}
         self._variables, self._wanted = variables, wanted
         self._lines: list[dict[str, Any]] = []
         self._stack: list[_Running] = []
@@ -210,7 +212,10 @@ class Tracer:
             self._variables.refresh()
         shown = {name: text for name, text in values.items() if text}
         if not self._wanted.get("in_full"):
-            shown = {name: _hide_texts(text, frame.f_code) for name, text in shown.items()}
+            shown = {
+                name: "…" if text in self._typed else _hide_texts(text, frame.f_code)
+                for name, text in shown.items()
+            }
         ball_rows = self._changed("ball") if may_move else {}
         if ball_rows:
             self._runs[id(statement)] = 0

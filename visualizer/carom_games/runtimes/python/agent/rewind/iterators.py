@@ -1,59 +1,94 @@
-"""Stand-ins for `itertools.count` and `cycle` whose state a snapshot can reach.
+"""Stand-ins for `itertools.count`, `cycle` and `chain` whose state a snapshot can reach.
 
-Games use these two for ids, colours and animations.
+Games use these for ids, colours and animations.
 """
 
 from __future__ import annotations
 
 import itertools
 import sys
-from typing import Any, Iterable
+from typing import Any
 
 from ..own_code import is_own
 
+_END = object()
 
-class _Count:
+
+class PlainIterator:
+    def __iter__(self) -> Any:
+        return self
+
+
+class _Count(PlainIterator):
     def __init__(self, start: Any = 0, step: Any = 1) -> None:
         self._next, self._step = start, step
-
-    def __iter__(self) -> _Count:
-        return self
 
     def __next__(self) -> Any:
         value, self._next = self._next, self._next + self._step
         return value
 
 
-class _Cycle:
-    def __init__(self, items: Iterable[Any]) -> None:
-        self._items, self._taken = list(items), 0
+class _Items(PlainIterator):
+    """Goes through a list as Python does, so it too sees the list change."""
 
-    def __iter__(self) -> _Cycle:
-        return self
+    def __init__(self, items: Any, at: int = 0, step: int = 1) -> None:
+        self._items, self._at, self._step = items, at, step
 
     def __next__(self) -> Any:
-        if not self._items:
+        if not 0 <= self._at < len(self._items):
+            self._items = ()
             raise StopIteration
-        self._taken += 1
-        return self._items[(self._taken - 1) % len(self._items)]
+        self._at += self._step
+        return self._items[self._at - self._step]
+
+
+def _iterate(items: Any) -> Any:
+    if type(items) is type(reversed([])) and len(state := items.__reduce__()) == 3:
+        return _Items(state[1][0], state[2], -1)
+    return _Items(items) if type(items) in (list, tuple, str, range) else iter(items)
+
+
+class _Cycle(PlainIterator):
+    def __init__(self, items: Any) -> None:
+        self._first_lap = _iterate(items)
+        self._seen: list[Any] = []
+        self._again = 0
+
+    def __next__(self) -> Any:
+        item = _END if self._again else next(self._first_lap, _END)
+        if item is not _END:
+            self._seen.append(item)
+            return item
+        if not self._seen:
+            raise StopIteration
+        self._again += 1
+        return self._seen[(self._again - 1) % len(self._seen)]
+
+
+class _Chain(PlainIterator):
+    def __init__(self, *parts: Any) -> None:
+        # Others are begun only when their turn comes, since they may change before it.
+        self._parts = [_iterate(p) if hasattr(p, "__next__") else p for p in parts]
+        self._now: Any = _Items(())
+
+    def __next__(self) -> Any:
+        while (item := next(self._now, _END)) is _END:
+            if not self._parts:
+                raise StopIteration
+            self._now = _iterate(self._parts.pop(0))
+        return item
 
 
 def use_plain_iterators() -> None:
-    class count(itertools.count):  # type: ignore[type-arg]
-        def __new__(cls, *args: Any, **options: Any) -> Any:
-            if cls is count and _is_called_by_the_game():
-                return _Count(*args, **options)
-            return super().__new__(cls, *args, **options)
-
-    class cycle(itertools.cycle):  # type: ignore[type-arg]
-        def __new__(cls, items: Any) -> Any:
-            # Another iterator may be endless.
-            if cls is cycle and hasattr(items, "__len__") and _is_called_by_the_game():
-                return _Cycle(items)
-            return super().__new__(cls, items)
-
-    vars(itertools).update(count=count, cycle=cycle)
+    for name, plain in (("count", _Count), ("cycle", _Cycle), ("chain", _Chain)):
+        setattr(itertools, name, _stand_in(getattr(itertools, name), plain))
 
 
-def _is_called_by_the_game() -> bool:
-    return is_own(sys._getframe(2).f_code.co_filename)
+def _stand_in(real: Any, plain: Any) -> type:
+    def new(cls: type, *args: Any, **options: Any) -> Any:
+        if cls is kind and is_own(sys._getframe(1).f_code.co_filename):
+            return plain(*args, **options)
+        return real.__new__(cls, *args, **options)
+
+    kind = type(real.__name__, (real,), {"__new__": new, "__module__": "itertools"})
+    return kind

@@ -20,6 +20,7 @@ from types import (
 from typing import Any, Callable, Iterable
 
 from ..own_code import is_own_class, is_own_module, store_locals
+from .iterators import PlainIterator
 from .savers import CannotRewind, Rules, Undo, save_numpy, watch_iterator
 
 SKIPPED_PACKAGES = frozenset(("asyncio", "_asyncio", "concurrent", "logging", "threading"))
@@ -61,7 +62,8 @@ class Snapshot:
             self._seen[id(value)] = value
             if issubclass(kind, self._skipped) or _package(kind) in SKIPPED_PACKAGES:
                 continue
-            is_inside_games = is_own_class(kind) or (is_games and _package(kind) in _HOLDERS)
+            is_holder = _package(kind) in _HOLDERS or issubclass(kind, PlainIterator)
+            is_inside_games = is_own_class(kind) or (is_games and is_holder)
             inner = [(part, is_inside_games) for part in self._save(value, kind, is_games)]
             # What the game holds comes first, since a library's object may hold it too.
             (waiting.extendleft if is_inside_games else waiting.extend)(inner)

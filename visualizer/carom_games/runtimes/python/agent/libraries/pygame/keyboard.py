@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import lru_cache
+from operator import index
 from typing import Any, Callable, Iterable
 
 from ...controls import Controls
@@ -128,7 +129,7 @@ class Keyboard:
         return self._set_modifiers | bits
 
     def _set_repeat(self, delay: int = 0, interval: int = 0) -> None:
-        if delay < 0 or interval < 0:
+        if index(delay) < 0 or index(interval) < 0:  # pygame refuses a float too
             raise ValueError("delay and interval parameters must be positive")
         self._repeat = delay, interval or delay
 
