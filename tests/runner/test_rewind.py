@@ -50,7 +50,9 @@ def test_games_in_many_styles_are_rewound_with_their_bricks(recorded, name):
 
 
 EVERY_KIND_OF_STATE = """
-import array, collections, itertools, random, time, numpy
+import array, builtins, collections, enum, io, itertools, random, threading, time, numpy
+Kind, flag, text = enum.Enum("Kind", "RED"), threading.Event(), io.StringIO()
+Kind.RED.hits = builtins.shared = 0
 own, rng, old = random.Random(), numpy.random.default_rng(), numpy.random.RandomState(1)
 grid, ring, seen = numpy.zeros(3), collections.deque([0]), set()
 raw, numbers, order = bytearray(1), array.array("i", [0]), collections.OrderedDict(a=1, b=2)
@@ -77,6 +79,10 @@ def hit():
     made_late = globals().get("made_late", 0) + 1
     late.n += 1
     thing.n += 1
+    Kind.RED.hits += 1
+    builtins.shared += 1
+    was_set = flag.is_set()
+    flag.set(), text.write("x")
     thing.late = getattr(thing, "late", 0) + 1
     Slotted.total += 1
     grid[1] += 1
@@ -84,6 +90,7 @@ def hit():
     ring.append(1), seen.add(len(seen)), numbers.append(1), order.move_to_end(next(iter(order)))
     mask.set_at((mask.count() % 9, 0)), tile.fill((tile.get_at((0, 0)).r + 1, 0, 0))
     state = (
+        Kind.RED.hits, shared, was_set, text.tell(),
         made_late, late.n, thing.n, thing.late, Slotted.total, grid[1], raw[0], len(ring),
         len(seen), len(numbers), list(order) == ["a", "b"], mask.count(),
         tile.get_at((0, 0)).r, count(), next(ids), next(pulse),
@@ -127,10 +134,14 @@ def game_over():
             },
             "went another way",
         ),
+        (
+            {"before": "import os; os.n = 0", "on_hit": "setattr(os, 'n', os.n + 1) or os.n"},
+            "went another way",
+        ),
         ({"before": GAME_OVER, "on_hit": "ball.x < 60 and game_over()"}, "another loop"),
         ({"on_hit": "ball.x < 60 and exit()"}, "has ended"),
     ],
-    ids=["for", "generator", "C object", "library", "another loop", "exit"],
+    ids=["for", "generator", "C object", "library", "library, at a hit", "another loop", "exit"],
 )
 def test_what_cannot_be_rewound_is_replayed(cli, game, why):
     record(cli, **game)

@@ -52,6 +52,7 @@ class _Pause:
     check: Advance | None = None
     """None if the game cannot be rewound to it."""
     reference: object = None
+    questions: int = 0
 
 
 class PausedGame:
@@ -70,6 +71,8 @@ class PausedGame:
         self._bound_for: int | None = None
         """The frame that the game is on its way to, while nobody waits for it."""
         self._is_check_due = self._is_closed = False
+        self._repeated: Capture | None = None
+        """The answer to a question that the check which is due asks again."""
         self._check_frames: dict[int, Sequence[int]] = {}
 
     def ask(self, path: ScriptedPath, last_frame: int, in_full: bool = False) -> Capture:
@@ -125,11 +128,16 @@ class PausedGame:
             game.send(advances[0])
             return [self._take_answer(game, pause)], False
         back, answers = Rewind(pause.snapshot), []
-        game.send(*(one for advance in (*advances, pause.check) for one in (advance, back)))
+        # The reference cannot show state that only a shot changes. Asking again can, so that is
+        # done for each batch, and for the 1st, 2nd, 4th, 8th… question.
+        pause.questions += 1
+        again = advances[:1] if len(advances) > 1 or pause.questions.bit_count() == 1 else []
+        game.send(*(one for advance in (*advances, pause.check, *again) for one in (advance, back)))
         for _ in advances:
             answers.append(self._take_answer(game, pause))
             if not self._is_done(game.wait()):
                 return answers, False
+        self._repeated = answers[0] if again else None
         self._is_check_due = True  # the game runs it while nobody waits
         return answers, True
 
@@ -139,12 +147,13 @@ class PausedGame:
         return answer
 
     def _take_check(self, game: RunningGame, pause: _Pause) -> bool:
-        self._is_check_due = False
-        is_same = _contents(self._take_answer(game, pause), pause) == pause.reference
-        if self._is_done(game.wait()) and is_same:
-            return True
-        self._rewinds, self.why_replays = False, _DIFFERS
-        return False
+        repeated, self._repeated, self._is_check_due = self._repeated, None, False
+        for wanted in (pause.reference, *([_contents(repeated, pause)] if repeated else [])):
+            is_same = _contents(self._take_answer(game, pause), pause) == wanted
+            if not (self._is_done(game.wait()) and is_same):
+                self._rewinds, self.why_replays = False, _DIFFERS
+                return False
+        return True
 
     def _is_done(self, paused: Paused | None) -> bool:
         if paused is None or paused.refusal:
@@ -221,7 +230,7 @@ class PausedGame:
 
     def _end_game(self) -> None:
         game, self._game, self._at, self._bound_for = self._game, None, None, None
-        self._pauses, self._is_check_due = {}, False
+        self._pauses, self._is_check_due, self._repeated = {}, False, None
         if game:
             game.close()
 

@@ -123,7 +123,7 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
             break
     replayer.waits = usual
     if set(replayer.run.lacking_for(replayer.game)) - {FILES} and differs is not None:
-        result.may_differ_by_lack = True
+        result.may_differ_by_lack, result.new_faults = True, []
         unsure = Verdict("not-reached", "the replay lacks some of the input")
         result.verdicts |= {k: unsure for k, v in result.verdicts.items() if v.status == "mended"}
     result.held_back = what_was_held_back(replayer.game, replayer.held_back, is_replay=True)

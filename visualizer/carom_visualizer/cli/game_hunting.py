@@ -137,7 +137,9 @@ def _write(
     if causes:
         cases = {runs[name].name: [f.frame for f in c.faults] for name, c in causes.items()}
         tested, folder = relative_path(game.file, out), relative_path(game.folder, out)
-        text = regression_test(tested, folder, cases, python)
+        # A Python outside the project is this user's own, and its path may show their name.
+        is_shared = python and not Path(python).expanduser().is_absolute() and ".." not in python
+        text = regression_test(tested, folder, cases, python if is_shared else None)
         backups.write(test, text, output.print_error)
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import builtins
 import random
 import sys
+from functools import partial
 from typing import Any, Callable
 
 from ..own_code import is_own_module
@@ -17,6 +19,7 @@ class Rewinder:
         self._rules = Rules()
         self._roots: list[Any] = [random._inst]
         self._parts: list[Callable[[], Undo]] = [_save_modules, _save_numpy_seed]
+        self._builtins = set(vars(builtins))
         self._saved: dict[int, tuple[Stack, Snapshot, list[Undo]]] = {}
 
     def keep(self, *roots: Any) -> None:
@@ -47,9 +50,11 @@ class Rewinder:
         stack = Stack(sys._getframe(2))
         snapshot = Snapshot(self._rules)
         own = [module for module in list(sys.modules.values()) if is_own_module(module)]
-        snapshot.add([*own, *stack.values(of_game=True)], is_games=True)
+        added = {n: v for n, v in vars(builtins).items() if n not in self._builtins}
+        snapshot.add([*own, *added.values(), *stack.values(of_game=True)], is_games=True)
         snapshot.add([*self._roots, *stack.values(of_game=False)], is_games=False)
-        self._saved[number] = stack, snapshot, [save() for save in self._parts]
+        parts = [partial(self._restore_builtins, added), *(save() for save in self._parts)]
+        self._saved[number] = stack, snapshot, parts
 
     def rewind(self, number: int) -> None:
         """Go back. After `CannotRewind` the game may be half rewound, and is of no more use."""
@@ -63,6 +68,14 @@ class Rewinder:
             raise
         except Exception as error:  # such as an array that was resized
             raise CannotRewind(f"an object cannot be put back: {error}") from None
+
+    def _restore_builtins(self, added: dict[str, Any]) -> None:
+        """Some games share a variable between their modules by putting it there."""
+        names = vars(builtins)
+        names.update(added)
+        if len(names) > len(self._builtins) + len(added):
+            for name in names.keys() - self._builtins - added.keys():
+                del names[name]
 
 
 def _save_modules() -> Undo:

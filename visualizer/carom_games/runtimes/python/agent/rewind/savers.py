@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections import OrderedDict, deque
-from enum import Enum
 from functools import partial
+from io import BytesIO, StringIO
 from operator import length_hint
 from random import Random
 from types import CellType, FrameType, TracebackType
@@ -35,10 +35,12 @@ class Rules:
             set: _save_set,
             bytearray: _save_slice,
             array: _save_slice,
+            BytesIO: _save_text,
+            StringIO: _save_text,
             CellType: _save_cell,
             Random.__mro__[1]: _save_random,
         }
-        self.skipped: list[type] = [FrameType, TracebackType, Enum]
+        self.skipped: list[type] = [FrameType, TracebackType]
         self.trusted = set(_TRUSTED.split())
 
 
@@ -55,6 +57,19 @@ def _save_set(value: set[Any]) -> Undo:
 
 def _save_slice(value: Any) -> Undo:
     return partial(value.__setitem__, slice(None), value[:])
+
+
+def _save_text(file: Any) -> Undo | None:
+    if file.closed:
+        return None
+    text, place = file.getvalue(), file.tell()
+
+    def undo() -> None:
+        if file.getvalue() != text:
+            file.seek(0), file.truncate(), file.write(text)
+        file.seek(place)
+
+    return undo
 
 
 def _save_cell(cell: CellType) -> Undo | None:

@@ -24,6 +24,8 @@ from .iterators import PlainIterator
 from .savers import CannotRewind, Rules, Undo, save_numpy, watch_iterator
 
 SKIPPED_PACKAGES = frozenset(("asyncio", "_asyncio", "concurrent", "logging", "threading"))
+_FLAGS = ("Event", "Queue", "Semaphore")
+"""Of those packages' objects, a game may keep its own state in these."""
 _HOLDERS = ("builtins", "collections", "functools", "types")
 """What the game puts in these packages' objects is still the game's."""
 _ATOMS = frozenset((int, float, bool, str, bytes, complex, type(None), range, CodeType))
@@ -60,7 +62,10 @@ class Snapshot:
             if kind in _ATOMS or id(value) in self._seen:
                 continue
             self._seen[id(value)] = value
-            if issubclass(kind, self._skipped) or _package(kind) in SKIPPED_PACKAGES:
+            is_flag = is_games and kind.__name__.endswith(_FLAGS)
+            if issubclass(kind, self._skipped) or (
+                _package(kind) in SKIPPED_PACKAGES and not is_flag
+            ):
                 continue
             is_holder = _package(kind) in _HOLDERS or issubclass(kind, PlainIterator)
             is_inside_games = is_own_class(kind) or (is_games and is_holder)
