@@ -1,3 +1,4 @@
+import contextlib
 import os
 
 import pytest
@@ -14,7 +15,7 @@ def browser():
 
 
 class Visitor:
-    """Opens the files of the test's folder, each in a browser that has seen none before."""
+    """Opens the files of a folder, each in a browser that has seen none before."""
 
     def __init__(self, browser, address, asked):
         self._browser, self._address, self.asked = browser, address, asked
@@ -34,11 +35,21 @@ class Visitor:
         return sum(path.endswith(".wasm") for path in self.asked)
 
 
+@pytest.fixture(scope="module")
+def visiting(browser):
+    @contextlib.contextmanager
+    def serve(folder):
+        with serving(folder) as (address, asked):
+            visitor = Visitor(browser, address, asked)
+            yield visitor
+            for context in visitor.contexts:
+                context.close()
+        assert visitor.errors == []
+
+    return serve
+
+
 @pytest.fixture
-def visit(browser, tmp_path):
-    with serving(tmp_path) as (address, asked):
-        visitor = Visitor(browser, address, asked)
+def visit(visiting, tmp_path):
+    with visiting(tmp_path) as visitor:
         yield visitor
-        for context in visitor.contexts:
-            context.close()
-    assert visitor.errors == []

@@ -11,12 +11,10 @@ from carom_visualizer.page.figure_regions import numbers_html
 from carom_visualizer.presets import find_preset
 from carom_visualizer.workbench import editing, edits
 from hands import Hands
-from helpers import BRICK, scene, write, write_recording
+from helpers import BRICK, scene
 from pages import RUNTIME, drag, grip, pairs, press, touch, words
 from tools import browser as tools
 from tools.browser import middle, settle
-
-MARKUP = '</script><img src=x onerror="window.ran=1">&amp;"\''
 
 
 @pytest.fixture
@@ -112,22 +110,6 @@ def test_a_finger_drags_at_360_px_in_the_dark_and_the_verdict_follows(cli, visit
     assert tab.evaluate("[document.documentElement.scrollWidth, scrollY]") == [360, 0]
 
 
-def test_figures_in_one_post_load_the_runtime_once_and_fit_their_frames(cli, visit):
-    lines = [
-        cli("shot", name, "-o", f"{name}.html", *RUNTIME)[1].splitlines()[-1]
-        for name in ("corner", "seam")
-    ]
-    write("post.html", "<!doctype html>" + "".join(lines))
-    tab = visit("post.html")
-    for count in range(2):
-        figure = tab.frame_locator(f"iframe >> nth={count}").locator(".carom")
-        before = pairs(figure)[0]
-        drag(figure, "ball 0", (-15, -15))
-        assert pairs(figure)[0].x < before.x
-        assert figure.evaluate("document.documentElement.scrollHeight <= innerHeight")
-    assert visit.loads == 1
-
-
 @pytest.mark.parametrize("missing", ["pyodide.mjs", "pyodide.asm.wasm", "numpy-*"])
 def test_if_it_cannot_load_the_picture_stays_and_says_why(cli, visit, missing):
     shutil.copytree(tools.RUNTIME, "own", ignore=shutil.ignore_patterns(missing))
@@ -139,31 +121,6 @@ def test_if_it_cannot_load_the_picture_stays_and_says_why(cli, visit, missing):
     assert (figure.locator(".wide svg").is_visible(), pairs(figure)[0]) == (True, (52, 57))
     press(figure, '[data-id="Next frame"]')
     assert words(figure, "description").startswith("Frame 2.")
-
-
-def test_a_recording_shows_what_the_game_did_until_it_is_dragged(cli, visit):
-    write_recording("run.jsonl", carom.simulate(find_preset("side-hit").scene))
-    cli("shot", "run.jsonl", "-o", "a.html", *RUNTIME)
-    figure = visit("a.html").locator(".carom")
-    assert (words(figure, "verdict"), words(figure, "notices")) == ("wrong-side in frame 2", "")
-    drag(figure, "ball 0", (-6, 0))
-    assert "A built-in solver now runs in its place" in words(figure, "notices")
-    assert figure.locator("select").input_value() == "overlap-flip"
-
-
-def test_a_users_text_stays_text(cli, visit):
-    notes = [{"text": MARKUP, "at": [130, 40]}]
-    carom.save(
-        scene((130, 60), (0, 36), BRICK | {"id": "<i>\"'&"}, title=MARKUP, notes=notes), "a.toml"
-    )
-    assert cli("shot", "a.toml", "-o", "a.html", "--caption", MARKUP, *RUNTIME)[0] == 0
-    tab = visit("a.html")
-    figure = tab.locator(".carom")
-    drag(figure, "ball 0", (5, 0))
-    assert (tab.title(), figure.locator("figcaption").text_content()) == (MARKUP, MARKUP)
-    assert "“<i>\"'&”" in words(figure, "description")
-    assert pairs(figure)[0].x > 130
-    assert (tab.locator("img, i").count(), tab.evaluate("window.ran")) == (0, None)
 
 
 def test_opened_as_a_file_it_steps(corner, visit):

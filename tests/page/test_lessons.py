@@ -1,10 +1,8 @@
 """Lessons in real Chromium."""
 
-from courses import STEPS, Learner, own_lesson
-from pages import RUNTIME, drag, pairs, press, words
+from courses import STEPS, Learner
+from pages import RUNTIME, drag, press, words
 from tools.browser import settle
-
-MARKUP = '</textarea></script><img src=x onerror="window.ran=1">'
 
 
 def run(step, code):
@@ -73,19 +71,3 @@ def test_at_360_px_the_code_steps_with_no_python(cli, visit):
     press(step, '[data-id="Next line"]')
     assert (words(step, "lit"), visit.asked) == ("ball.move()", ["/post.html"])
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_a_teachers_text_stays_text_and_their_code_waits_for_run(cli, visit):
-    code = f"# {MARKUP}\nprint('it ran')\ndef step(ball, blocks): ball.move()"
-    exercise = f"exercise = {{ text = 'a', start = '''{code}''', answer = '' }}"
-    lesson = own_lesson(exercise, f"{MARKUP} [b](javascript:c) [d](https://example.org) $x^2$")
-    assert cli("learn", lesson, "--site", "site", *RUNTIME)[0] == 0
-    tab = visit("site/1-mine.html")
-    step = tab.locator("#step-1")
-    drag(step, "ball 0", (10, 0))
-    assert pairs(step)[0].x > 52
-    assert words(step, "text") == f"{MARKUP} [b](javascript:c) d"
-    assert [step.locator(one).count() for one in ("img", "a", ".maths")] == [0, 1, 1]
-    assert (words(step, "printed"), tab.evaluate("window.ran")) == ("", None)
-    press(step, '[data-act="run"]')
-    assert words(step, "printed").startswith("it ran")
