@@ -1,9 +1,12 @@
 import compileall
+import functools
+import gc
 import os
 import shutil
 import sys
 
 import pytest
+import typer.main
 from hypothesis import HealthCheck, settings
 
 from helpers import LONG, ROOT
@@ -60,10 +63,22 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: [not item.nodeid.startswith(f"tests/{f}/") for f in SLOW_FOLDERS])
 
 
+def pytest_collection_finish():
+    """Spare the collector the thousands of tests, which stay to the end."""
+    gc.freeze()
+    gc.set_threshold(5000)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _home_of_shared_fixtures(tmp_path_factory):
+def _shared_setting(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("CAROM_HOME", str(tmp_path_factory.mktemp("home")))
+        # Each process that a test starts would set up threads and plugins that it never uses.
+        patch.setenv("OPENBLAS_NUM_THREADS", "1")
+        patch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
+        patch.setenv("LP_NUM_THREADS", "0")  # Mesa's: the other cores have tests of their own
+        # Typer would build all the commands again for each call of `cli`.
+        patch.setattr(typer.main, "get_command", functools.cache(typer.main.get_command))
         yield
 
 

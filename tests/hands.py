@@ -1,11 +1,10 @@
 """Use the controller as a window would, with no window."""
 
-import time
-
 from carom import Rect, Vec
 from carom_visualizer.controller.controller import Controller
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.settings import Settings
+from tools.waiting import wait_for
 
 
 class Shell:
@@ -36,11 +35,7 @@ class Hands(Controller):
         return self.figure()
 
     def until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline, "the controller never got there"
-            self.frame()
-            time.sleep(0.005)
+        wait_for(condition, self.frame, self)
 
     def looks(self, count=3):
         """Let the watcher look at the disk so many times."""

@@ -1,7 +1,6 @@
 """Drive the real window with the system's own events, and read its pixels."""
 
 import sys
-import time
 from collections.abc import Callable
 
 from PIL import Image
@@ -9,6 +8,7 @@ from PIL import Image
 from carom import Vec
 from carom.geometry import Point
 from carom_visualizer.sources import Source, open_source
+from tools.waiting import wait_for
 
 if sys.platform == "win32":
     from tools import desktop_windows as desktop
@@ -57,12 +57,7 @@ class Driver:
             self.app.frame()
 
     def until(self, condition: Callable[[], object], seconds: float = 60) -> None:
-        deadline = time.monotonic() + seconds
-        while not condition():
-            if time.monotonic() > deadline:
-                raise AssertionError("the window never got there")
-            self.frames()
-            time.sleep(0.002)
+        wait_for(condition, self.frames, self.app.controller, seconds)
         self.frames(2)
 
     def xdo(self, *words: object, frames: int = 4) -> None:

@@ -19,7 +19,8 @@ def words(figure):
 
 def test_a_whole_drag_loads_no_gui_library():
     program = (
-        "import sys; from hands import Hands; h = Hands(); h.move_ball(); h.keys('Right', 'F1');"
+        "import sys; sys.path.append('..'); from hands import Hands;"
+        "h = Hands(); h.move_ball(); h.keys('Right', 'F1');"
         "print(h.bench.unsaved, {'pyglet', 'imgui_bundle'} & sys.modules.keys())"
     )
     done = subprocess.run(

@@ -77,6 +77,7 @@ def test_what_is_saved_or_exported_opens_on_the_step_that_was_on_show(hands):
     h.prompts.choose(Path("a.toml"))
     assert "frame 49 is its frame 0" in h.said
     assert (h.bench.frame, h.bench.unsaved) == (52, False)
+    h.exports.choose(scale=0.25)
     for kind in ("png", "gif"):
         h.exports.save_as(Path(f"a.{kind}"), h.exports.options)
         h.until(lambda: not h.exports.running)

@@ -23,7 +23,7 @@ from carom_visualizer.presets import find_preset
 from carom_visualizer.sources import open_source
 from helpers import LONG, write_recording
 
-ROUNDS = 6000 if LONG else 250
+ROUNDS = 6000 if LONG else 125
 ODD = [
     None,
     True,

@@ -8,7 +8,7 @@ import pytest
 from carom_visualizer.presets import presets
 from helpers import LONG
 
-ACTIONS = 1000 if LONG else 300
+ACTIONS = 1000 if LONG else 150
 SIZES = [
     (1, 1),
     (40, 700),

@@ -1,8 +1,17 @@
 """Lessons in real Chromium."""
 
+import pytest
+
+from carom_visualizer.page import stills
 from courses import STEPS, Learner
 from pages import RUNTIME, drag, press, words
 from tools.browser import settle
+
+
+@pytest.fixture
+def _one_still(monkeypatch):
+    """The other stills are slow to draw, and only for stepping with no Python."""
+    monkeypatch.setattr(stills, "_MOST_STILLS", 1)
 
 
 def run(step, code):
@@ -11,6 +20,7 @@ def run(step, code):
     return words(step, "feedback")
 
 
+@pytest.mark.usefixtures("_one_still")
 def test_a_class_takes_a_lesson_and_hands_its_progress_in(cli, visit):
     assert cli("learn", "1", "2", "--site", "site", *RUNTIME)[0] == 0
     tab = visit("site/index.html", 1280)
@@ -43,6 +53,7 @@ def test_a_class_takes_a_lesson_and_hands_its_progress_in(cli, visit):
     assert "2+1/5" in cli("learn", "--progress", "Pupil-1-progress.json")[1]
 
 
+@pytest.mark.usefixtures("_one_still")
 def test_the_last_exercise_is_written_in_a_box_checked_and_played(cli, visit):
     cli("learn", "9", "-o", "post.html", *RUNTIME)
     tab = visit("post.html", 1280)

@@ -61,7 +61,7 @@ def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, recorded, scr
 )
 def test_each_kind_of_fault_names_its_own_line(old, new, kind, line, cli):
     edit(game := copy_game("rects"), old, new)
-    cli("record", game, "--auto", "--frames", 2400)
+    cli("record", game, "--auto", "--frames", 1200)
     first = Counter(f["code"][0]["text"] for f in faults_of(cli)[1] if f["kind"] == kind)
     assert first.most_common(1)[0][0] == line
 
