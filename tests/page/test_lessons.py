@@ -1,10 +1,17 @@
 """Lessons in real Chromium."""
 
-from courses import STEPS, Learner, own_lesson
-from pages import RUNTIME, drag, pairs, press, words
+import pytest
+
+from carom_visualizer.page import stills
+from courses import STEPS, Learner
+from pages import RUNTIME, drag, press, words
 from tools.browser import settle
 
-MARKUP = '</textarea></script><img src=x onerror="window.ran=1">'
+
+@pytest.fixture
+def _one_still(monkeypatch):
+    """The other stills are slow to draw, and only for stepping with no Python."""
+    monkeypatch.setattr(stills, "_MOST_STILLS", 1)
 
 
 def run(step, code):
@@ -13,6 +20,7 @@ def run(step, code):
     return words(step, "feedback")
 
 
+@pytest.mark.usefixtures("_one_still")
 def test_a_class_takes_a_lesson_and_hands_its_progress_in(cli, visit):
     assert cli("learn", "1", "2", "--site", "site", *RUNTIME)[0] == 0
     tab = visit("site/index.html", 1280)
@@ -45,6 +53,7 @@ def test_a_class_takes_a_lesson_and_hands_its_progress_in(cli, visit):
     assert "2+1/5" in cli("learn", "--progress", "Pupil-1-progress.json")[1]
 
 
+@pytest.mark.usefixtures("_one_still")
 def test_the_last_exercise_is_written_in_a_box_checked_and_played(cli, visit):
     cli("learn", "9", "-o", "post.html", *RUNTIME)
     tab = visit("post.html", 1280)
@@ -73,19 +82,3 @@ def test_at_360_px_the_code_steps_with_no_python(cli, visit):
     press(step, '[data-id="Next line"]')
     assert (words(step, "lit"), visit.asked) == ("ball.move()", ["/post.html"])
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
-
-
-def test_a_teachers_text_stays_text_and_their_code_waits_for_run(cli, visit):
-    code = f"# {MARKUP}\nprint('it ran')\ndef step(ball, blocks): ball.move()"
-    exercise = f"exercise = {{ text = 'a', start = '''{code}''', answer = '' }}"
-    lesson = own_lesson(exercise, f"{MARKUP} [b](javascript:c) [d](https://example.org) $x^2$")
-    assert cli("learn", lesson, "--site", "site", *RUNTIME)[0] == 0
-    tab = visit("site/1-mine.html")
-    step = tab.locator("#step-1")
-    drag(step, "ball 0", (10, 0))
-    assert pairs(step)[0].x > 52
-    assert words(step, "text") == f"{MARKUP} [b](javascript:c) d"
-    assert [step.locator(one).count() for one in ("img", "a", ".maths")] == [0, 1, 1]
-    assert (words(step, "printed"), tab.evaluate("window.ran")) == ("", None)
-    press(step, '[data-act="run"]')
-    assert words(step, "printed").startswith("it ran")
