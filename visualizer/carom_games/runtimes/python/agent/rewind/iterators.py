@@ -43,8 +43,10 @@ class _Items(PlainIterator):
 
 
 def _iterate(items: Any) -> Any:
-    if type(items) is type(reversed([])) and len(state := items.__reduce__()) == 3:
-        return _Items(state[1][0], state[2], -1)
+    if type(items) is type(reversed([])):
+        state: Any = items.__reduce__()
+        if len(state) == 3:  # a finished one has no place
+            return _Items(state[1][0], state[2], -1)
     return _Items(items) if type(items) in (list, tuple, str, range) else iter(items)
 
 

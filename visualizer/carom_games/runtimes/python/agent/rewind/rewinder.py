@@ -53,7 +53,8 @@ class Rewinder:
         added = {n: v for n, v in vars(builtins).items() if n not in self._builtins}
         snapshot.add([*own, *added.values(), *stack.values(of_game=True)], is_games=True)
         snapshot.add([*self._roots, *stack.values(of_game=False)], is_games=False)
-        parts = [partial(self._restore_builtins, added), *(save() for save in self._parts)]
+        parts: list[Undo] = [partial(self._restore_builtins, added)]
+        parts += [save() for save in self._parts]
         self._saved[number] = stack, snapshot, parts
 
     def rewind(self, number: int) -> None:
