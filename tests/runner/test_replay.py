@@ -6,6 +6,7 @@ import pytest
 
 from carom_games.autopilot.find_controls import find_controls
 from carom_games.runtimes import find_game
+from own_games import edit
 from watched_games import bouncing, replay_of, run, saved_frames, write
 
 
@@ -133,3 +134,11 @@ def test_timers_of_one_name_keep_their_order(screen, capfd):
     played = capfd.readouterr().out.split()
     _, output = run("replay", tape=capture.plays[0].tape, has_real_time=True)
     assert (output.out.split(), played[0]) == (played, "slow")
+
+
+def test_a_run_that_cannot_be_replayed_says_why_its_lines_are_missing(cli, recorded):
+    recorded("rects")
+    edit("run.jsonl", '"replay":{"seed":0,', '"replay":{"seed":"zero",')
+    status, out, err = cli("check", "run.jsonl")
+    assert (status, "wrong-side" in out, "dy = -dy" in out) == (1, True, False)
+    assert ("lines at fault are not shown" in err, "`$.replay.seed`" in err) == (True, True)

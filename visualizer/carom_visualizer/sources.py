@@ -2,7 +2,7 @@
 
 import dataclasses
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -69,15 +69,18 @@ class Source:
             return carom.simulate(self.scene, solver, frames)
         return self.recording
 
-    def watched(self, must: bool = False) -> WatchedRun | None:
-        """What is needed to replay it, if `carom record` made it. No code is run."""
+    def watched(
+        self, must: bool = False, warn: Callable[[str], None] = lambda text: None
+    ) -> WatchedRun | None:
+        """Read what is needed to replay it, if `carom record` made it. No code is run."""
         found = None
         try:
             if self.recording and self.path and self.path.is_file():
                 found = load_watched(self.path, self.recording.last_frame + 1)
-        except CaromError:
+        except CaromError as error:
             if must:
                 raise
+            warn(f"the lines at fault are not shown: {error}")
         if must and found is None:
             raise CaromError(
                 f"{self.name} holds no input to replay, so --game does not apply. "

@@ -27,7 +27,7 @@ class GameReport:
         python: str | None,
         args: Sequence[str],
     ) -> None:
-        self._faults, self._watched = faults, source.watched(must=bool(game))
+        self._faults, self._watched = faults, source.watched(bool(game), output.print_warning)
         self.recheck: Recheck | None = None
         if self._watched and game:
             assert source.recording

@@ -61,12 +61,16 @@ def print_error(text: str) -> None:
     print(f"carom: {printable(text)}", file=sys.stderr)
 
 
+def print_warning(text: str) -> None:
+    print_error(f"warning: {text}")
+
+
 def print_warnings(run: Run) -> None:
     """A solver file that does not even load is bad input, not a fault."""
     if isinstance(run.error, NotLoaded):
         raise run.error
     for warning in run.warnings:
-        print_error(f"warning: {warning}")
+        print_warning(warning)
 
 
 def open_and_report(source: str) -> Source:

@@ -225,7 +225,8 @@ class OwnGame:
         was_checked = self.recheck is not None
         self.close()
         self._document, self._recorded, self.game = document, recorded, None
-        self.run = new = dataclasses.replace(source, recording=recorded).watched()
+        warn = partial(self._bench.messages.say, is_error=True)
+        self.run = new = dataclasses.replace(source, recording=recorded).watched(warn=warn)
         self._last_frame = recorded.last_frame if recorded and new else 0
         with self._bench.messages.reporting():
             if old is None:
