@@ -8,31 +8,26 @@ from typing import BinaryIO
 if sys.platform == "win32":
     _GENERIC_WRITE = 0x40000000
     _SHARE_READ_WRITE_DELETE = 7
-    _OPEN_ALWAYS = 4
-    _NORMAL = 0x80
 
     def _open(name: str, flags: int) -> int:
         import ctypes
         import msvcrt
         from ctypes import wintypes
 
-        create = ctypes.WinDLL("kernel32", use_last_error=True).CreateFileW
-        dword, pointer = wintypes.DWORD, wintypes.LPVOID
-        create.argtypes = wintypes.LPCWSTR, dword, dword, pointer, dword, dword, wintypes.HANDLE
-        create.restype = ctypes.c_ssize_t
-        handle = create(
-            name, _GENERIC_WRITE, _SHARE_READ_WRITE_DELETE, None, _OPEN_ALWAYS, _NORMAL, None
-        )
+        reopen = ctypes.WinDLL("kernel32", use_last_error=True).ReOpenFile
+        reopen.argtypes = wintypes.HANDLE, wintypes.DWORD, wintypes.DWORD, wintypes.DWORD
+        reopen.restype = ctypes.c_ssize_t
+        # Python opens it first, since a replayed game gets its temporary copy only from Python.
+        first = os.open(name, flags, 0o666)
+        try:
+            handle = reopen(
+                msvcrt.get_osfhandle(first), _GENERIC_WRITE, _SHARE_READ_WRITE_DELETE, 0
+            )
+        finally:
+            os.close(first)
         if handle == -1:
             raise ctypes.WinError(ctypes.get_last_error())
-        descriptor = msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
-        try:
-            if flags & os.O_TRUNC:
-                os.ftruncate(descriptor, 0)
-        except OSError:
-            os.close(descriptor)
-            raise
-        return descriptor
+        return msvcrt.open_osfhandle(handle, os.O_WRONLY | os.O_NOINHERIT)
 
 else:
 
