@@ -16,7 +16,7 @@ def step():
     global x, y, dx, dy, frames
     x, y, frames = x + dx, y + dy, frames + 1
     dx, dy = (dx if 10 < x < 310 else -dx), (dy if 10 < y < 230 else -dy)
-    if frames == 100:
+    if frames == 110:
         open("flying", "w").close()
     if turns and frames > turns + 20:
         open("turned", "w").close()
