@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import wave
 
 import pytest
@@ -49,7 +50,7 @@ joystick.get_count(), controller.init(), controller.get_count(), touch.get_num_d
 joystick.Joystick(0)
 scrap.put_text("copied"), scrap.has_text(), scrap.get_text()
 scrap.init(), scrap.put(SCRAP_TEXT, b"put"), scrap.get(SCRAP_TEXT), scrap.contains(SCRAP_TEXT)
-type(scrap.get_types()), scrap.lost()
+type(scrap.get_types()), scrap.lost(), scrap.get_init(), scrap.set_mode(SCRAP_CLIPBOARD)
 system.get_total_ram(), system.get_cpu_instruction_sets(), type(system.get_pref_locales())
 system.get_power_state(), system.get_pref_path("org", "app")
 mixer.get_init(), mixer.get_busy(), isinstance(sound, mixer.Sound)
@@ -169,7 +170,7 @@ def test_opengl_is_named_as_not_supported(call):
     assert run("auto")[0].ending[:2] == ("unsupported", "pygame with OpenGL")
 
 
-@pytest.mark.skipif(not os.path.exists("/proc/self/maps"), reason="it finds SDL as Linux lists it")
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds SDL as Linux lists it")
 def test_a_joystick_and_a_missing_sound_device_are_replayed(monkeypatch, capfd):
     write("""
         import ctypes, os, pygame

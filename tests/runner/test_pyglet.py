@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -42,6 +43,7 @@ def test_ordinary_calls_work_unattended(calls, version, loop):
     assert lines >= ({"own clock 16"} if loop else {"own clock 15", "sound ended 13 False", "exit"})
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it types with xdotool")
 @pytest.mark.parametrize("loop", ["--own-loop", ""])
 def test_a_play_by_hand_is_replayed_and_what_was_typed_is_private(calls, capfd, loop):
     edit(calls, "frame == 60", "keys[key.F2]")

@@ -51,6 +51,7 @@ def test_games_in_many_styles_are_rewound_with_their_bricks(recorded, name):
 
 EVERY_KIND_OF_STATE = """
 import array, builtins, collections, enum, io, itertools, random, threading, time, numpy
+import unicodedata  # a C module of Python's, which is not the game's state
 Kind, flag, text = enum.Enum("Kind", "RED"), threading.Event(), io.StringIO()
 Kind.RED.hits = builtins.shared = 0
 own, rng, old = random.Random(), numpy.random.default_rng(), numpy.random.RandomState(1)

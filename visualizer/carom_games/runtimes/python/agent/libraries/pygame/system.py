@@ -19,8 +19,13 @@ class Clipboard:
     def __init__(self, session: Session, scrap: Any) -> None:
         self._session, self._scrap = session, scrap
         self._contents: dict[str, bytes] = {}
+        self._is_ready = False
 
     def install(self) -> None:
+        if not self._session.by_hand:  # on Windows, the real ones need a real window
+            replace_function(self._scrap, "init", partial(setattr, self, "_is_ready", True))
+            replace_function(self._scrap, "get_init", lambda: self._is_ready)
+            replace_function(self._scrap, "set_mode", constant(None))
         for name, own in (
             ("get", lambda kind: self._contents.get(kind)),
             ("get_types", lambda: list(self._contents)),
