@@ -8,6 +8,7 @@ from pyglet.media.synthesis import Silence
 from pyglet.window import key, mouse
 
 clock = pyglet.clock
+pyglet.options["win32_disable_xinput"] = True  # Wine lacks a function of it
 window = pyglet.window.Window(320, 240, "Played", resizable=True)
 keys, buttons = key.KeyStateHandler(), mouse.MouseStateHandler()
 fps = pyglet.window.FPSDisplay(window)

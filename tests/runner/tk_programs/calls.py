@@ -41,7 +41,8 @@ canvas.bind("<3>", show)
 canvas.bind("<Button-3>", say("added"), add="+")
 canvas.bind("<<Serve>>", say("served"))
 canvas.event_add("<<Serve>>", "<space>")
-for sequence in ("<a>", "<b>", "<Control-a>", "<Motion>", "<<Serve>>"):
+canvas.event_generate("<a>", x=2, y=3)  # by default, each system gives another place
+for sequence in ("<b>", "<Control-a>", "<Motion>", "<<Serve>>"):
     canvas.event_generate(sequence)
 canvas.event_generate("<B1-Motion>", x=5, y=7)
 canvas.event_generate("<Button-3>", x=8, y=9)
