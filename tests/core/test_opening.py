@@ -88,7 +88,7 @@ def test_a_files_kind_follows_from_its_text(name, text, kind):
     assert read_contents(Path(name)).kind == kind
 
 
-@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="a pipe has no name here")
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no /dev/fd")
 def test_a_scene_comes_through_a_pipe_but_a_recording_is_refused():
     def open_pipe(text):
         reading, writing = os.pipe()
