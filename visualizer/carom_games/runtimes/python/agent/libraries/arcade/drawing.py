@@ -5,20 +5,15 @@ from __future__ import annotations
 import contextlib
 import re
 import sys
-from functools import wraps
+from functools import partial, wraps
 from types import FrameType
 from typing import Any, Callable
 
 from ...own_code import is_own
-from ...rewind.savers import Undo
 from ...session import Session
-from ...values.tables import Given, Row
-from ..drawing_lines import describe_line
+from ...values.tables import Row
+from ..drawn_tables import THICK, DrawnTables, describe_line
 from ..pyglet.drawing import skip_drawing, skippable
-
-_MOST_SITES = 200
-_THICK = 4
-"""Pixels. A line as thick as this may be a paddle or a wall."""
 
 # These take the arguments of arcade's functions, by the same names, and give the box.
 
@@ -70,7 +65,7 @@ def _scaled_texture(
 def _line(
     start_x: float, start_y: float, end_x: float, end_y: float, color: Any, line_width: float = 1
 ) -> Row | None:
-    if line_width < _THICK or (start_x != end_x and start_y != end_y):
+    if line_width < THICK or (start_x != end_x and start_y != end_y):
         return None
     width, height = abs(end_x - start_x) or line_width, abs(end_y - start_y) or line_width
     return _centred((start_x + end_x) / 2, (start_y + end_y) / 2, width, height)
@@ -99,7 +94,7 @@ class Drawing:
     def __init__(self, session: Session) -> None:
         self._session = session
         self._sites: dict[tuple[int, ...], list[Row] | None] = {}
-        self._by_key: dict[str, list[Row]] = {}
+        self._tables = DrawnTables(session)
         self._frame = -1
 
     def install(self, arcade: Any) -> None:
@@ -122,22 +117,12 @@ class Drawing:
 
         arcade.Window.clear = clearing
         session.rewinder.skip(Drawing)
-        session.rewinder.add_parts(self._save_picture)
-
-    def _save_picture(self) -> Undo:
-        frame, saved = self._frame, {key: rows[:] for key, rows in self._by_key.items()}
-
-        def undo() -> None:
-            self._frame = frame
-            for key, rows in self._by_key.items():
-                rows[:] = saved.get(key, ())
-
-        return undo
+        session.rewinder.add_parts(lambda: partial(setattr, self, "_frame", self._frame))
 
     def _begin_picture(self) -> None:
         """Forget the last picture. It stays until then, since some frames draw none."""
         self._frame = self._session.frame
-        for rows in self._by_key.values():
+        for rows in self._tables.by_key.values():
             rows.clear()
 
     def _noting(self, real: Any, place: Callable[..., Row | None], shape: str) -> Any:
@@ -165,17 +150,6 @@ class Drawing:
     def _rows_of(self, frame: FrameType, shape: str) -> list[Row] | None:
         if not is_own(frame.f_code.co_filename):
             return None
-        (key, name, line), session = describe_line(frame, shape), self._session
-        is_wanted = session.wanted_tables is None or key in session.wanted_tables
-        if is_wanted and key not in self._by_key and len(self._by_key) < _MOST_SITES:
-            rows = self._by_key[key] = []
-            session.variables.tables[key] = Given(
-                key,
-                name,
-                "drawn",
-                (".x", ".y", ".w", ".h"),
-                lambda: list(dict.fromkeys(rows)),
-                holds=shape,
-                words=re.sub(r"arcade\.|draw_\w+", "", line),
-            )
-        return self._by_key.get(key)
+        line = describe_line(frame, shape)
+        words = re.sub(r"arcade\.|draw_\w+", "", line.text)
+        return self._tables.rows_for(line, holds=shape, words=words)

@@ -14,15 +14,14 @@ from typing import Any, Callable
 
 from ...own_code import is_own
 from ...session import Session
-from ...values.tables import Given, Row
+from ...values.tables import Row
 from ...wrapping import replace_method
-from ..drawing_lines import describe_line
+from ..drawn_tables import DrawnTables, describe_line
 from . import drawn_boxes
 
 _SMALLEST_FIELD = 100
 """Pixels. A smaller surface is a sprite's picture."""
 _SMALLEST_SKIPPED = 200
-_MOST_SITES = 200
 _AT_A_TIME, _SURE_SHARE = 15, 0.9
 _ZERO_SCREEN = os.path.join("pgzero", "screen.py")
 _TEXT = re.compile(r"render\(|(?i:text)")
@@ -84,7 +83,7 @@ class Drawing:
     def __init__(self, session: Session, pygame: Any) -> None:
         self._session, self._pygame = session, pygame
         self._sites: dict[tuple[Any, ...], _Site] = {}
-        self._by_key: dict[str, list[Row]] = {}
+        self._tables = DrawnTables(session)
         self._checked: set[str] = set()
         self._may_skip, self._is_skipping = not session.by_hand, False
         self.get_screen: Callable[[], Any] = pygame.display.get_surface
@@ -107,7 +106,6 @@ class Drawing:
         for name in ("scale", "smoothscale") if self._may_skip else ():
             setattr(pygame.transform, name, self._scaling(getattr(pygame.transform, name)))
         session.take_picture = self._picture
-        session.rewinder.add_parts(self._save_rows)
 
     def _note_methods(self, surface: Any) -> None:
         def filling(target: Any, *args: Any, **options: Any) -> Any:
@@ -218,28 +216,17 @@ class Drawing:
     def _new_site(self, frame: FrameType, shape: str, size: tuple[int, int]) -> _Site:
         if min(size) < _SMALLEST_FIELD:
             return _Site(False, None)
-        (key, name, line), session = describe_line(frame, shape), self._session
-        is_wanted = session.wanted_tables is None or key in session.wanted_tables
-        if is_wanted and key not in session.variables.tables and len(self._by_key) < _MOST_SITES:
-            rows = self._by_key[key] = []
-            session.variables.tables[key] = Given(
-                key,
-                name,
-                "drawn",
-                (".x", ".y", ".w", ".h"),
-                lambda: list(dict.fromkeys(rows)),  # a shape may be drawn again, for its outline
-                holds="text" if shape == "picture" and _TEXT.search(key) else shape,
-                canvas=size,
-                words=re.sub(r"screen|draw\.line", "", line).replace(".render(", " text "),
-            )
-        return _Site(True, self._by_key.get(key))
+        line = describe_line(frame, shape)
+        holds = "text" if shape == "picture" and _TEXT.search(line.key) else shape
+        words = re.sub(r"screen|draw\.line", "", line.text).replace(".render(", " text ")
+        return _Site(True, self._tables.rows_for(line, holds=holds, canvas=size, words=words))
 
     def begin_frame(self, draws_parts: bool) -> None:
         """With no window, drawing is skipped where the game cannot tell. It takes most time."""
-        for key, rows in list(self._by_key.items()):
+        for key, rows in list(self._tables.by_key.items()):
             rows.clear()
             if self._session.variables.tables[key].is_dropped:
-                del self._by_key[key]
+                del self._tables.by_key[key]
                 for site in self._sites.values():
                     if site.rows is rows:
                         site.rows, site.is_a_swarm = None, True
@@ -256,15 +243,6 @@ class Drawing:
         self._screen = screen = screen if isinstance(screen, self._pygame.Surface) else None
         if screen:
             screen.set_clip((0, 0, 1, 1) if self._is_skipping else None)
-
-    def _save_rows(self) -> Callable[[], None]:
-        saved = {key: rows[:] for key, rows in self._by_key.items()}
-
-        def restore() -> None:
-            for key, rows in self._by_key.items():
-                rows[:] = saved.get(key, ())
-
-        return restore
 
     def keeps_pixels_of(self, surface: Any) -> bool:
         """Must a rewind put its pixels back? A large one is drawn anew for each picture."""

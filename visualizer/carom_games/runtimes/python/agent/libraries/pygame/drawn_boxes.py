@@ -5,9 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from ...values.tables import Row
-
-_THICK = 4
-"""Pixels. A line as thick as this may be a paddle or a wall."""
+from ..drawn_tables import THICK
 
 
 def _box(rect: Any) -> Row:
@@ -31,7 +29,7 @@ def of_circle(color: Any, center: Any, radius: float, *rest: Any, **options: Any
 
 
 def of_line(color: Any, start_pos: Any, end_pos: Any, width: int = 1) -> Row | None:
-    if width < _THICK:
+    if width < THICK:
         return None
     (left, right), (top, bottom) = map(sorted, zip(start_pos, end_pos))
     if top == bottom:
