@@ -11,7 +11,7 @@ from carom_games.game import Game
 from carom_games.layout import Layout
 from carom_games.parts import discover_in
 from carom_games.parts.sampling import sample_frames
-from carom_games.recording.log_lines import MOST_LAG, BricksMove, LogWriter, values_of
+from carom_games.recording.log_lines import MOST_LAG, BricksMove, LogWriter, begin_log, values_of
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
 
@@ -44,7 +44,7 @@ class Journal:
     def go_on_from(self, run: WatchedRun, capture: Capture) -> None:
         """Add later frames to this run, which has just been saved whole."""
         self.use_layout(run.layout)
-        writer, _ = self._write_from_start(capture, run.layout, len(run.values))
+        writer, _ = begin_log(capture, run.layout, len(run.values))
         self._saved = run, writer
 
     def update(self, capture: Capture) -> None:
@@ -76,7 +76,7 @@ class Journal:
                     self._file.append(run, capture.plays, first, frames, values)
                 return
         if stop > 0:
-            writer, frames = self._write_from_start(capture, layout, stop)
+            writer, frames = begin_log(capture, layout, stop)
             values, code = (
                 values_of(capture, layout, range(stop)),
                 self._saved and self._saved[0].code,
@@ -84,13 +84,6 @@ class Journal:
             run = WatchedRun(self._game, layout, self._by_hand, capture.plays, values, code or {})
             self._file.save(run, frames)
             self._saved = run, writer
-
-    def _write_from_start(
-        self, capture: Capture, layout: Layout, stop: int
-    ) -> tuple[LogWriter, list[bytes]]:
-        with contextlib.suppress(BricksMove):
-            return (writer := LogWriter(layout)), writer.write(capture, stop)
-        return (writer := LogWriter(layout, has_ids=False)), writer.write(capture, stop)
 
     def _look_for_parts(self, capture: Capture, now: float) -> None:
         if self._search and self._search.done():

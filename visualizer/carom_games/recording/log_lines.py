@@ -53,10 +53,24 @@ def frames_of(
     events: Mapping[int, str] | None = None,
 ) -> list[bytes]:
     """Write each frame from `first` on as JSON. A brick that `like` has too keeps its id there."""
+    return begin_log(capture, layout, capture.count, first, like, events)[1]
+
+
+def begin_log(
+    capture: Capture,
+    layout: Layout,
+    stop: int,
+    first: int = 0,
+    like: Recording | None = None,
+    events: Mapping[int, str] | None = None,
+) -> tuple["LogWriter", list[bytes]]:
+    """Do as `frames_of`, up to the frame `stop`. Also give the writer, to go on with."""
     try:
-        return LogWriter(layout, first, like).write(capture, capture.count, events)
+        writer = LogWriter(layout, first, like)
+        return writer, writer.write(capture, stop, events)
     except BricksMove:
-        return LogWriter(layout, first, has_ids=False).write(capture, capture.count, events)
+        writer = LogWriter(layout, first, has_ids=False)
+        return writer, writer.write(capture, stop, events)
 
 
 def values_of(capture: Capture, layout: Layout, frames: range | None = None) -> Floats:

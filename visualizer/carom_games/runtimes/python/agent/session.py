@@ -18,7 +18,7 @@ from .guard.files import FileGuard
 from .own_code import current_line
 from .rewind.rewinder import Rewinder
 from .rewind.savers import CannotRewind, LeftLoop
-from .tape import Tape, always
+from .tape import Tape, always, never
 from .tracing import Tracer
 from .values.changes import Changes
 from .values.tables import Given
@@ -109,7 +109,7 @@ class Session:
     def _make_moves(self) -> None:
         moves = self._advance.pop("moves", ())
         fields = "table", "row", "column", "value"
-        taped = self.tape.once("aim", lambda: [[m[f] for f in fields] for m in moves], _never)
+        taped = self.tape.once("aim", lambda: [[m[f] for f in fields] for m in moves], never)
         for move in taped if self.frame < self.job.get("moves_until", self.frame + 1) else ():
             self.variables.write(*move)
 
@@ -274,7 +274,3 @@ class Session:
             with contextlib.suppress(Exception):
                 stream.flush()
         os._exit(status)
-
-
-def _never(value: Any) -> bool:
-    return False

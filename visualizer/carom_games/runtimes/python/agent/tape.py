@@ -24,6 +24,10 @@ def always(value: Any) -> bool:
     return True
 
 
+def never(value: Any) -> bool:
+    return False
+
+
 class Tape:
     def __init__(self, file: str | None) -> None:
         """Play a file that has a line for each frame; or with no file, record."""
@@ -109,6 +113,10 @@ class Tape:
                 late = [[0, things] for _, things in unasked]
                 self.frame[channel] = late + self.frame.get(channel, [])
         return {}
+
+    @property
+    def has_frames_left(self) -> bool:
+        return self.plays and not self.is_over
 
     def stop_playing(self) -> None:
         self.plays, self.is_over, self.frame = False, True, {}

@@ -10,10 +10,9 @@ from functools import partial
 from typing import Any, Callable
 
 from ..rewind.rewinder import Rewinder
-from ..rewind.savers import Undo
+from ..rewind.savers import Undo, refuse_change
 from .files import FileGuard
 from .replacing import replace, replace_references, subclass
-from .rewinding import refuse_change
 
 _JOURNALS = ("-journal", "-wal")
 _DBM_ENDINGS = (".db", ".dir", ".pag")

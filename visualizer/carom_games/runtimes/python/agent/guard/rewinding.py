@@ -5,10 +5,10 @@ from __future__ import annotations
 import io
 import os
 from functools import partial
-from typing import Any, Callable
+from typing import Any
 
 from ..rewind.rewinder import Rewinder
-from ..rewind.savers import CannotRewind, Undo
+from ..rewind.savers import CannotRewind, Undo, refuse_change
 from .copies import position_of
 from .files import FileGuard
 
@@ -38,13 +38,3 @@ def _watch_reader(tape_file: str | None, file: Any) -> Undo | None:
     if name == tape_file or file.closed or file.writable() or not file.seekable():
         return None
     return refuse_change(partial(position_of, file), f"it has read on in {os.path.basename(name)}")
-
-
-def refuse_change(read: Callable[[], object], reason: str) -> Undo:
-    saved = read()
-
-    def undo() -> None:
-        if read() != saved:
-            raise CannotRewind(reason)
-
-    return undo

@@ -139,7 +139,7 @@ class Callbacks:
             self._is_updating = before
 
     def _run_update(self) -> None:
-        session, is_taped = self._session, self._is_taped
+        session, is_taped = self._session, self._session.tape.has_frames_left
         frame = session.frame
         while (not is_taped or session.frame == frame) and (call := self._next_event()):
             self.guarded(call)
@@ -183,7 +183,7 @@ class Callbacks:
                 if call is None:
                     if is_wait_over is None and self.is_quitting:
                         return True
-                    if self._is_taped:
+                    if session.tape.has_frames_left:
                         break
                     if is_wait_over and is_wait_over():
                         return True
@@ -199,14 +199,10 @@ class Callbacks:
             session.end_frame()
         return False
 
-    @property
-    def _is_taped(self) -> bool:
-        return self._session.tape.plays and not self._session.tape.is_over
-
     def _next_event(self) -> Callable[[], object] | None:
         """Take the tape's next call in this frame or, if no tape plays, the next input."""
         while True:
-            if self._is_taped:
+            if self._session.tape.has_frames_left:
                 event = self._session.tape.next_callback(self._depth)
             else:
                 event = list(self.inputs.pop(0)) if self.inputs else None

@@ -97,14 +97,22 @@ def save_numpy(value: Any) -> Undo | None:
     return None
 
 
-def watch_iterator(iterator: Any, is_games: bool) -> Undo | None:
-    """An iterator cannot be put back, so a rewind holds only while it has not been used."""
-    left, refusal = length_hint(iterator, -1), f"it uses a {type(iterator).__name__} object"
-    if left < 0 and is_games:
-        raise CannotRewind(refusal)
+def refuse_change(read: Callable[[], object], reason: str) -> Undo:
+    """Watch state that cannot be put back. A rewind holds only while it is unchanged."""
+    saved = read()
 
     def undo() -> None:
-        if length_hint(iterator, -1) != left:
-            raise CannotRewind(refusal)
+        if read() != saved:
+            raise CannotRewind(reason)
 
-    return undo if left >= 0 else None
+    return undo
+
+
+def watch_iterator(iterator: Any, is_games: bool) -> Undo | None:
+    count_left = partial(length_hint, iterator, -1)
+    refusal = f"it uses a {type(iterator).__name__} object"
+    if count_left() >= 0:
+        return refuse_change(count_left, refusal)
+    if is_games:
+        raise CannotRewind(refusal)
+    return None

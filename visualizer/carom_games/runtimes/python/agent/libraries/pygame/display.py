@@ -8,11 +8,12 @@ from types import FrameType, SimpleNamespace
 from typing import Any, Callable
 
 from ...session import Session
+from ...tape import never
 from ...wrapping import Builtin, ignore, replace_method
 from .drawing import Drawing
 from .event_data import EventData
 from .frame_boundaries import boundaries_of
-from .taping import ask_outside, constant, never, replace_function, tape_command, tape_function
+from .taping import ask_outside, constant, replace_function, tape_command, tape_function
 
 _ANSWERED_WITH_NO_SCREEN = (
     *("get_driver", "get_num_displays", "get_current_refresh_rate", "is_vsync"),

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Any, Callable, NamedTuple
 
 from ...session import Session
-from ...tape import has_text
+from ...tape import has_text, never
 from .event_data import EventData, types_in
 from .frame_boundaries import boundaries_of
-from .taping import never, replace_function
+from .taping import replace_function
 
 BUSY = 30
 """A game that asks more often than this in one frame is waiting in a loop."""

@@ -8,9 +8,9 @@ from functools import partial, wraps
 from typing import Any, Callable
 
 from ...session import Session
-from ...tape import has_text
+from ...tape import has_text, never
 from ...wrapping import Builtin, ignore, replace_method
-from .taping import ask_outside, constant, never, tape_function
+from .taping import ask_outside, constant, tape_function
 
 _AT_REST = {"get_axis": 0.0, "get_button": False, "get_hat": (0, 0), "get_ball": (0, 0)}
 _FACTS = {

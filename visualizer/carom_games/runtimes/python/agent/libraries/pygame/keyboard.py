@@ -8,9 +8,10 @@ from typing import Any, Callable, Iterable
 
 from ...controls import Controls
 from ...session import Session
+from ...tape import never
 from .events import EventQueue
 from .privacy import PrivacyRule
-from .taping import constant, never, replace_function, tape_function
+from .taping import constant, replace_function, tape_function
 
 _STATES = ("pressed", "just_pressed", "just_released")
 _SCANCODES = 512

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...guard.replacing import real_class
 from ...rewind.rewinder import Rewinder
-from ...rewind.savers import CannotRewind, Undo
+from ...rewind.savers import CannotRewind, Undo, refuse_change
 from .drawing import Drawing
 from .windows import Windows
 
@@ -69,12 +69,7 @@ def save_windows(pygame: Any, windows: Windows) -> Undo:
         screen = pygame.display.get_surface()
         return screen, screen and screen.get_size(), windows.sizes()
 
-    def undo() -> None:
-        if describe() != saved:
-            raise CannotRewind("it has opened, closed or resized a window")
-
-    saved = describe()
-    return undo
+    return refuse_change(describe, "it has opened, closed or resized a window")
 
 
 def save_mixer(mixer: Any) -> Undo:

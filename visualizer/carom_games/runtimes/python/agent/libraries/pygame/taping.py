@@ -7,14 +7,10 @@ import sys
 from typing import Any, Callable
 
 from ...session import Session
-from ...tape import Privacy, has_text
+from ...tape import Privacy, has_text, never
 from ...wrapping import Builtin
 
 _RAISED = "pygame.error"
-
-
-def never(value: Any) -> bool:
-    return False
 
 
 def as_lists(value: Any) -> Any:

@@ -129,14 +129,10 @@ class Events:
             self._collected = before
         return events
 
-    @property
-    def _is_tape_playing(self) -> bool:
-        return self._session.tape.plays and not self._session.tape.is_over
-
     def _queue_pending(self, window: Any) -> None:
         """Take the events that an unattended window has queued. A tape has its own."""
         pending = self._collect(window.dispatch_pending_events)
-        if not self._is_tape_playing:
+        if not self._session.tape.has_frames_left:
             self._callbacks.inputs[:0] = pending
 
     def _dispatch_events(self, window: Any) -> None:
@@ -150,7 +146,7 @@ class Events:
             self._queue_pending(window)
             events, inputs[:] = inputs[:], []
         taped = session.tape.once("events", lambda: list(map(list, events)), self._is_private)
-        for name, args in taped if self._is_tape_playing else events:
+        for name, args in taped if self._session.tape.has_frames_left else events:
             self._send(name, args)
 
     def begin_unattended(self, draws: bool) -> None:
@@ -173,7 +169,11 @@ class Events:
         for window in windows[:]:
             self._loop.call_game(self._dispatch, window, "on_draw")
         can_refresh = windows and "on_refresh" in windows[0].event_types
-        if can_refresh and _is_handled(windows[0], "on_refresh") and not self._is_tape_playing:
+        if (
+            can_refresh
+            and _is_handled(windows[0], "on_refresh")
+            and not self._session.tape.has_frames_left
+        ):
             self._callbacks.inputs.append(("on_refresh", [dt]))
 
     def _symbol(self, key: str) -> int:

@@ -8,7 +8,7 @@ from typing import Any, Callable, Sequence
 
 from ...own_code import current_line
 from ...session import Session
-from ...tape import Privacy, always
+from ...tape import Privacy, always, never
 from ..callbacks import callbacks_of
 from .desktop import desktop_of
 from .readings import from_plain, to_plain
@@ -61,9 +61,9 @@ def adapt_common_dialogs(session: Session, module: Any) -> None:
         settings = {**dialog.options, **options}
         ask = partial(_ask, session, partial(show, dialog, **options), settings.get("message"))
         if dialog.command == "tk_messageBox":
-            return ask(_BUTTONS.get(settings.get("type", ""), ("ok",)), lambda answer: False)
+            return ask(_BUTTONS.get(settings.get("type", ""), ("ok",)), never)
         if dialog.command == "tk_chooseColor":
-            return ask([((128, 128, 128), "#808080")], lambda answer: False)
+            return ask([((128, 128, 128), "#808080")], never)
         return ask([""], always)  # no file is chosen
 
     module.Dialog.show = showing

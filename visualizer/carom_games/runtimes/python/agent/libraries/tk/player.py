@@ -49,8 +49,7 @@ class Player:
 
     def _later(self, function: Any, *args: Any) -> None:
         """Queue a call for the event loop's next turn. A tape has its own events."""
-        tape = self._session.tape
-        if tape.is_over or not tape.plays:
+        if not self._session.tape.has_frames_left:
             self._callbacks.inputs.append((_LATER, partial(function, *args)))
 
     def _take_controls(self, old: Controls, new: Controls) -> None:
