@@ -50,10 +50,6 @@ class RunningGame:
     def close(self) -> None:
         self._connection.close()
 
-    def kill(self) -> None:
-        """End it from any thread. The one that waits for it then sees it end."""
-        self._connection.kill()
-
     @property
     def output(self) -> Output:
         return self._connection.output

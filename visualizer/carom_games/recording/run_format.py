@@ -22,7 +22,7 @@ class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     hints: dict[str, str]
     by_hand: bool
     frames: int = 0
-    """How many there were when it was last saved whole. More may follow."""
+    """How many there were at the last whole save, so that each save has another first line."""
     layout: Layout
     code: list[tuple[FaultKey, list[CodeLine]]]
 

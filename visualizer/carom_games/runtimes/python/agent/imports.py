@@ -22,7 +22,7 @@ class _AfterImport:
         later = sys.meta_path[sys.meta_path.index(self) + 1 :]  # one may be of this class too
         others = (f for f in later if hasattr(f, "find_spec"))
         spec = next(filter(None, (finder.find_spec(name, path, target) for finder in others)), None)
-        if spec is None or spec.loader is None or _is_the_games(spec):
+        if spec is None or spec.loader is None or (spec.has_location and is_own(spec.origin or "")):
             return spec
         found, loader, adapt = spec, spec.loader, self._adapters.pop(name)
 
@@ -37,11 +37,6 @@ class _AfterImport:
 
         spec.loader = Loader()  # type: ignore[assignment]
         return spec
-
-
-def _is_the_games(spec: ModuleSpec) -> bool:
-    """Look only at source files: on Windows, Python's C modules lie outside its library."""
-    return isinstance(spec.loader, SourceFileLoader) and is_own(spec.origin or "")
 
 
 class Namesakes:
