@@ -15,15 +15,15 @@ AGENT = os.path.dirname(os.path.abspath(__file__)) + os.sep
 _CORE = os.path.join("", "core", "carom", "")
 """A game with a Recorder may import it from a clone of Carom."""
 _STANDARD = os.path.dirname(os.path.abspath(os.__file__)) + os.sep
-_COMPILED = os.path.join(sys.base_exec_prefix, "DLLs", "")
-"""Windows keeps the standard library's C modules apart from the rest."""
 _CLOSED = re.compile(r'invalid command name "\.|application has been destroyed')
 
 
 @lru_cache(maxsize=None)
 def is_own(file: str) -> bool:
     is_installed = "site-packages" in file or "dist-packages" in file
-    is_pythons = file.startswith(("<", _STANDARD, _COMPILED))
+    # Windows keeps the standard library's C modules apart from the rest.
+    is_compiled = file.endswith(".pyd") and file.startswith(sys.base_exec_prefix)
+    is_pythons = is_compiled or file.startswith(("<", _STANDARD))
     return not (is_installed or is_pythons or _CORE in file or file.startswith(AGENT))
 
 
