@@ -2,7 +2,7 @@
 
 import copy
 import zlib
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from carom.run.game_log import Floats
 from carom_games import protocol
-from carom_games.protocol import Picture, RanLine, Report, Window
+from carom_games.protocol import Picture, RanLine, Report, Row, TableInfo, Window
 from carom_games.tables import Table
 
 _MOST_BYTES = 60_000_000
@@ -72,8 +72,9 @@ class Capture:
         """The keys of tables that are kept however large they grow."""
         self._by_number: dict[int, str] = {}
 
-    def begin_play(self, seed: int) -> None:
-        self.skip_to(self.count)
+    def begin_play(self, seed: int, keeps_rows: bool = False) -> None:
+        if not keeps_rows:
+            self.skip_to(self.count)
         self.plays.append(Play(self.count, seed))
         self.ending, self._by_number = None, {}
 
@@ -123,6 +124,17 @@ class Capture:
         packed = self._traces.get(frame)
         return msgspec.msgpack.decode(zlib.decompress(packed), type=list[RanLine]) if packed else []
 
+    def add_trace(self, frame: int, lines: list[RanLine]) -> None:
+        self._traces[frame] = zlib.compress(msgspec.msgpack.encode(lines), 1)
+        self.traced_files.update(line.file for line in lines)
+
+    def add_state(self, tables: Mapping[str, tuple[TableInfo, list[Row]]]) -> None:
+        """Add a frame in which the tables have these rows."""
+        for key, (info, rows) in tables.items():
+            table = self.tables.get(key) or self.tables.setdefault(key, Table(info))
+            table.become(info, rows, self.count)
+        self.count += 1
+
     def take(self, report: Report) -> None:
         play = self.plays[-1]
         match report:
@@ -140,9 +152,7 @@ class Capture:
             case protocol.Progress():
                 self.count = max(self.count, play.first_frame + report.frames)
             case protocol.Trace():
-                packed = zlib.compress(msgspec.msgpack.encode(report.lines), 1)
-                self._traces[play.first_frame + report.frame] = packed
-                self.traced_files.update(line.file for line in report.lines)
+                self.add_trace(play.first_frame + report.frame, report.lines)
             case protocol.Window():
                 self.window = report
             case protocol.Picture():

@@ -5,7 +5,7 @@ A recording keeps it. Its texts are only looked up among the game's tables, and 
 
 import math
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -169,6 +169,21 @@ class BallLayout(Struct, frozen=True):
         return values
 
 
+class PaddleControl(NamedTuple):
+    paddle: int
+    """Its place in the layout."""
+    row: int
+    axis: int
+    keys: tuple[str, ...]
+    """Toward less, and toward more. None are for the mouse."""
+    speed: float = 0.0
+    offset: float = 0.0
+    """The paddle's centre is at gain × mouse + offset."""
+    gain: float = 1.0
+    taps: bool = False
+    """It takes one step for each press, however long the key is held."""
+
+
 class Layout(Struct, frozen=True):
     balls: tuple[BallLayout, ...]
     blocks: tuple[Body, ...] = ()
@@ -180,6 +195,8 @@ class Layout(Struct, frozen=True):
     walls: tuple[str, ...] = ()
     """The names of the game's own, if it has any but the window's edges."""
     y_up: bool = False
+    controls: tuple[PaddleControl, ...] = ()
+    """The inputs that were seen to move the paddles."""
 
     @property
     def refs(self) -> list[Ref]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from carom_games import exit_messages, interrupts
 from carom_games.autopilot import driving
@@ -101,7 +102,10 @@ def play_automatically(
             trial.capture.ending = capture.ending
             return Played(trial.capture, trial.layout, False)
     capture.held_back += trial.capture.held_back
-    return Played(capture, discover(capture) or trial.layout, False)
+    layout = discover(capture) or trial.layout
+    if layout.paddles == trial.layout.paddles:
+        layout = replace(layout, controls=tuple(trial.controls))
+    return Played(capture, layout, False)
 
 
 def play_on(

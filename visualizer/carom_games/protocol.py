@@ -48,6 +48,8 @@ class Job(_Data, frozen=True):
     tables: Sequence[str] | None = None
     """The keys of the tables to report. With None, all that can be found."""
     may_rewind: bool = False
+    timeout: float | None = None
+    """Seconds with no frame, after which the game hangs. None is the usual time."""
 
 
 # Requests
@@ -94,10 +96,41 @@ class Advance(_Message, frozen=True):
     """Pause in the middle of a frame too, if the game only waits for input."""
 
 
+class Bound(_Data, frozen=True):
+    table: str
+    row: int
+    column: str
+    low: float
+    high: float
+
+
+class RunOn(_Message, frozen=True):
+    """Make these writes, and run some more frames, with `controls` in place of the tape."""
+
+    writes: Sequence[Write] = ()
+    frames: int = 1
+    controls: Controls | None = None
+    """With None, nothing is pressed, and the mouse stays."""
+    repeats_writes: bool = False
+    """Make the writes before each of the frames."""
+    bounds: Sequence[Bound] = ()
+    """Pause early, after a frame in which one of these numbers is out of its range."""
+    seed: int | None = None
+    """Give the game other random numbers."""
+    delay: float = 0.0
+    """Seconds to add to the game's clock first, which makes a long frame."""
+    tracing: Tracing | None = None
+    """Its frames are counted from 0 here."""
+    picture: int | None = None
+    """So is this one."""
+
+
 class Snapshot(_Message, frozen=True):
     """Keep the game's whole state under this number, in place of any that has it."""
 
     number: int
+    is_loose: bool = False
+    """Leave out what cannot be saved, such as the place in a `for` loop, and do not refuse."""
 
 
 class Rewind(_Message, frozen=True):
@@ -110,7 +143,7 @@ class Stop(_Message, frozen=True):
     reason: Literal["done", "over"] = "done"
 
 
-Request = Advance | Snapshot | Rewind | Stop
+Request = Advance | RunOn | Snapshot | Rewind | Stop
 
 
 # Reports

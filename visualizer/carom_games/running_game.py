@@ -40,6 +40,7 @@ class RunningGame:
         self._reports: deque[Report] = deque()
         self._heard_at, self._has_spoken = time.monotonic(), False
         self.has_ended = self._is_streaming = False
+        self._timeout = job.timeout or games.TIMEOUT
 
     def __enter__(self) -> Self:
         return self
@@ -134,7 +135,7 @@ class RunningGame:
         if ending and self.silent_seconds > _SECONDS_TO_EXIT:  # one of its threads goes on
             self._kill_as(ending._replace(status=int(ending.reason == "crash")))
         # On a busy machine, an interpreter may take long to start.
-        most = games.TIMEOUT + _SECONDS_TO_NAME_A_HANG if self._has_spoken else 3 * games.TIMEOUT
+        most = self._timeout + _SECONDS_TO_NAME_A_HANG if self._has_spoken else 3 * games.TIMEOUT
         if not ending and self.silent_seconds > most:
             self._kill_as(Ending("hang", self._connection.find_hang()))
 

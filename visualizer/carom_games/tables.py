@@ -54,6 +54,19 @@ class Table:
         self._row_count += len(rows)
         numbers.fromlist([np.nan if value is None else value for row in rows for value in row])
 
+    def become(self, info: TableInfo, rows: list[Row], frame: int) -> None:
+        """Have these rows from this frame on."""
+        old, start, end = self.rows, 0, 0
+        if info.columns != self.info.columns:
+            self.announce(info)
+        elif rows == old:
+            return
+        else:
+            start = _count_alike(old, rows)
+            end = _count_alike(old[start:][::-1], rows[start:][::-1])
+        self.edit(Edit(0, rows[start : len(rows) - end], start, len(old) - start - end))
+        self.note_change(frame)
+
     def note_change(self, frame: int) -> None:
         self.frames.append(frame)
         self._history += self._ids
@@ -137,3 +150,8 @@ class Table:
         changes = np.unique(self.changes_at(frames))
         rows = int(self.count_rows(changes).max(initial=0))
         return rows, rows * len(changes) * len(self.columns)
+
+
+def _count_alike(old: list[Row], new: list[Row]) -> int:
+    unlike = (at for at, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+    return next(unlike, min(len(old), len(new)))

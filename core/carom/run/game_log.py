@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from carom.run.block_history import BlockHistoryAt
 from carom.run.block_log import BlockLog
+from carom.run.measured import Measured
 from carom.scene import Ball, Block, Blocks, Scene
 
 Floats = NDArray[np.float64]
@@ -41,6 +42,7 @@ class GameLog:
     block_log: BlockLog
     speed_is_given: bool
     unknown_keys: dict[str, set[str]]
+    measured: Measured | None
 
     @cached_property
     def moves(self) -> Floats:

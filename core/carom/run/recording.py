@@ -16,6 +16,7 @@ from carom.run.block_history import BlockHistory, BlockHistoryAt
 from carom.run.block_log import BlockLog
 from carom.run.game_log import GameLog
 from carom.run.house_rules import HouseRules, Learnt, learn_house_rules
+from carom.run.measured import Measured
 from carom.run.motion import fit_motion
 from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
@@ -51,6 +52,8 @@ class Recording(Run):
         self.unknown_keys: dict[str, set[str]] = {}
         """Keys that change the geometry and are not read, each with the ids of its blocks."""
         self.events: dict[int, str] = {}
+        self.measured: Measured | None = None
+        """What experiments on the game have shown, if `carom record` made any."""
         self.changed_from = -1
         """The first frame that the latest `settle` added, or reads otherwise than before."""
         self._settings = settings
@@ -117,6 +120,7 @@ class Recording(Run):
             self.block_log,
             self.speed_is_given,
             self.unknown_keys,
+            self.measured,
         )
         before = copy.copy(self) if self.changed_from >= 0 else None
         self.motion = fit_motion(self._log)

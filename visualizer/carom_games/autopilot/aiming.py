@@ -6,9 +6,9 @@ It keeps the velocity that the game gave it, so the shot is one that a player co
 import random
 from collections.abc import Sequence
 
-from carom_games.autopilot.boxes import Tables, boxes
 from carom_games.autopilot.plan import PlayPlan
 from carom_games.autopilot.player import Player
+from carom_games.boxes import Tables, boxes
 from carom_games.protocol import Write
 
 _DELAY = 4

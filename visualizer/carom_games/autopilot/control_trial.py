@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from carom_games.autopilot.boxes import Tables, boxes
 from carom_games.autopilot.plan import TrialPlan
 from carom_games.autopilot.starter import STALLED, Starter
+from carom_games.boxes import Tables, boxes
 from carom_games.protocol import Controls
 
 _HOLD, _GAP = 5, 3
@@ -29,7 +29,7 @@ class ControlTrial:
         return [
             row[n]
             for table in self._tables.values()
-            if table.kind != "clock"
+            if table.info.kind != "clock"
             for n, column in enumerate(table.info.columns)
             if column.endswith(_PLACES) or column.lower().startswith((".x", ".y", "x_", "y_"))
             for row in table.rows[:4]

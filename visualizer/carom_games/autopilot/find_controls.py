@@ -7,11 +7,11 @@ from typing import NamedTuple
 from carom_games.autopilot.control_trial import ControlTrial
 from carom_games.autopilot.driving import Drive, drive
 from carom_games.autopilot.paddle_controls import match_controls, plays_itself
-from carom_games.autopilot.plan import PaddleControl, PlayPlan, StartPlan, TrialPlan
+from carom_games.autopilot.plan import PlayPlan, StartPlan, TrialPlan
 from carom_games.capture import Capture
 from carom_games.game import Game, Output
 from carom_games.key_names import ARROWS
-from carom_games.layout import Layout
+from carom_games.layout import Layout, PaddleControl
 from carom_games.parts import discover
 from carom_games.protocol import Job
 from carom_games.running_game import RunningGame

@@ -6,9 +6,8 @@ from itertools import groupby, product
 import numpy as np
 
 from carom.run.game_log import Floats
-from carom_games.autopilot.plan import PaddleControl
 from carom_games.capture import Capture
-from carom_games.layout import Body, Layout
+from carom_games.layout import Body, Layout, PaddleControl
 from carom_games.protocol import Controls
 
 _CONSISTENT = 0.5

@@ -1,24 +1,8 @@
 """What the autopilot knows of a game, and what it is to try."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from carom_games.layout import Body, Layout
-
-
-class PaddleControl(NamedTuple):
-    paddle: int
-    """Its place in the layout."""
-    row: int
-    axis: int
-    keys: tuple[str, ...]
-    """Toward less, and toward more. None are for the mouse."""
-    speed: float = 0.0
-    offset: float = 0.0
-    """The paddle's centre is at gain × mouse + offset."""
-    gain: float = 1.0
-    taps: bool = False
-    """It takes one step for each press, however long the key is held."""
+from carom_games.layout import Body, Layout, PaddleControl
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,10 @@
 import random
 from collections.abc import Sequence
 
-from carom_games.autopilot.boxes import Box, Tables, boxes, is_inside
-from carom_games.autopilot.plan import PaddleControl, PlayPlan
+from carom_games.autopilot.plan import PlayPlan
 from carom_games.autopilot.starter import LONGEST_COUNTDOWN, STALLED, Starter
+from carom_games.boxes import Box, Tables, boxes, is_inside
+from carom_games.layout import PaddleControl
 from carom_games.protocol import Controls
 
 _GAME_OVER = 330

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from carom_games.autopilot.boxes import Tables
 from carom_games.autopilot.plan import StartPlan
+from carom_games.boxes import Tables
 from carom_games.protocol import Controls
 
 STALLED = 20

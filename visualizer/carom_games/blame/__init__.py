@@ -1,7 +1,6 @@
 """Name the game's own lines for each fault, from a replay that traces its frames."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,22 +12,15 @@ from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom_games.blame.flow import Flow
 from carom_games.blame.rules import Blamed, Case, lines_at_fault
 from carom_games.blame.steps import Place, Sources, Step, steps_of
+from carom_games.blame.tracing import Changed, trace
 from carom_games.capture import Capture
-from carom_games.recording.log_lines import values_of
 from carom_games.recording.watched_run import Code, CodeLine, key_of
-from carom_games.replay.replayer import Replayer, Writes
+from carom_games.replay.replayer import Replayer
 
 MOST_FAULTS = 300
 _MOST_LINES = 4
 _FRAMES_AFTER = 3
 _NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide", "wrong-side", "wrong-block")
-
-
-class Changed(NamedTuple):
-    """How a replay was made to differ from the recording."""
-
-    writes: Writes
-    aims_until: int | None = None
 
 
 def blame(
@@ -58,7 +50,7 @@ def blame(
     ]
     frames = {frame for fault in wanted for frame in _frames(fault, recording)}
     frames |= {bounce.frame + step for bounce in bounces for step in (-1, 0, 1)}
-    capture = _trace(replayer, frames, changed, problems)
+    capture = trace(replayer, frames, changed, problems)
     blamer = _Blamer(replayer, recording, capture, bounces)
     return {key_of(fault): blamer.lines(fault) for fault in wanted}, problems
 
@@ -75,39 +67,6 @@ def _frames(fault: Finding, recording: Recording) -> list[int]:
 
 def _last_name(target: str) -> str:
     return target.rpartition(".")[2].replace('"', "'")
-
-
-def _trace(
-    replayer: Replayer, frames: set[int], changed: Changed | None, problems: list[str]
-) -> Capture:
-    run, capture, replayed = replayer.run, Capture(), []
-    writes, aims_until = changed or Changed({})
-    for play in run.plays:
-        if own := [frame for frame in frames if play.first_frame < frame <= run.end_of(play)]:
-            advance = replayer.advance(play, max(own), writes, own)
-            if trouble := replayer.replay(play, advance, capture, aims_until=aims_until):
-                problems.append(f"in the replay, {trouble}")
-            replayed.append(range(play.first_frame, capture.count))
-    if changed is None and (differs := _first_difference(replayer, capture, replayed)) is not None:
-        problems.append(
-            f"the replay differs from the recording from frame {differs}, "
-            "so the ball was kept on its recorded path"
-        )
-        return _trace(replayer, frames, Changed(replayer.script(range(max(frames) + 1))), [])
-    return capture
-
-
-def _first_difference(replayer: Replayer, capture: Capture, spans: list[range]) -> int | None:
-    for span in filter(None, spans):
-        now, then = (
-            values_of(capture, replayer.layout, span),
-            replayer.values[span.start : span.stop],
-        )
-        rows = min(now.shape[2], then.shape[2])
-        now, then = (np.where(np.isfinite(v), v, 0)[..., :rows] for v in (now, then))
-        if len(differs := np.flatnonzero(~np.isclose(now, then).all(axis=(1, 2)))):
-            return span.start + int(differs[0])
-    return None
 
 
 class _Blamer:

@@ -17,7 +17,8 @@ from carom.referee import Finding, judge
 from carom.run.recording import Recording, logged_positions
 from carom.run.run import get_steps
 from carom.scene import Block
-from carom_games.blame import Changed, blame
+from carom_games.blame import blame
+from carom_games.blame.tracing import Changed
 from carom_games.capture import Capture, Play
 from carom_games.exit_messages import what_was_held_back
 from carom_games.recording.log_lines import AIMED, frames_of, recording_of

@@ -18,8 +18,8 @@ from carom_games.hunt.regression import regression_test
 from carom_games.recording.run_file import RunFile, relative_path
 from carom_games.recording.watched_run import key_of
 from carom_visualizer.cli import output
+from carom_visualizer.cli.code_lines import code_as_json, print_code
 from carom_visualizer.cli.game_options import typed_lines
-from carom_visualizer.cli.game_report import code_as_json, print_code
 
 GAMES = 12
 _MOST_GAMES = 1000

@@ -5,15 +5,14 @@ from typing import Any
 
 from carom import Finding
 from carom.referee.findings import group_by_cause
-from carom_games.game import Game
 from carom_games.recording.watched_run import CodeLine, key_of
 from carom_games.replay.replayer import Replayer
 from carom_games.verify.recheck import Recheck, recheck
 from carom_visualizer.cli import output
+from carom_visualizer.cli.code_lines import code_as_json, print_code
 from carom_visualizer.sources import Source
 
 _STYLES = {"present": "bold red", "mended": "green", "not-reached": "yellow"}
-_MOST_VALUES = 6
 
 
 class GameReport:
@@ -138,26 +137,3 @@ class GameReport:
                 "Record again to look at them.",
                 "dim",
             )
-
-
-def code_as_json(lines: Sequence[CodeLine], game: Game) -> list[dict[str, Any]]:
-    return [
-        {
-            "file": game.label(c.file),
-            "line": c.line,
-            "text": c.text,
-            "values": c.values,
-            "why": c.why,
-        }
-        for c in lines
-    ]
-
-
-def print_code(lines: Sequence[CodeLine], game: Game) -> None:
-    for count, line in enumerate(lines):
-        output.say(f"  {game.label(line.file)}:{line.line} {line.why}:", "dim" if count else "")
-        for text in (line.text, *(f"    {more}" for more in line.rest)):
-            output.say(f"      {text}", "" if count else "bold")
-        values = [f"{name} = {value}" for name, value in line.values.items()][:_MOST_VALUES]
-        if values:
-            output.say(f"      # {', '.join(values)}", "cyan")

@@ -278,6 +278,7 @@ class FrameReader:
         self._header = found
         self.recording = Recording(found.settings)
         self.recording.speed_is_given = found.speed_is_given
+        self.recording.measured = found.measured
         self.recording.unknown_keys.update({key: {""} for key in found.unread})
         if arena := found.settings.arena:
             self.recording.block_log.hidden.arena = arena.rect

@@ -3,10 +3,13 @@
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+import msgspec
+
 from carom.errors import CaromError
 from carom.files.log import values
 from carom.files.log.keys import Fields, Warn
 from carom.files.log.unread_keys import unread_keys
+from carom.run.measured import Measured
 from carom.scene import Block, Scene, schema
 from carom.scene.reading import build_parts, read_table
 
@@ -27,6 +30,7 @@ class Header(NamedTuple):
     speed_is_given: bool = False
     unread: tuple[str, ...] = ()
     """Keys of the arena that change its geometry."""
+    measured: Measured | None = None
 
     def differs_from(self, other: "Header") -> str | None:
         """The first setting that is not the same."""
@@ -68,7 +72,18 @@ def read_header(written: dict[str, Any], warn: Warn) -> Header:
         "blocks" in data,
         isinstance(rules, dict) and "speed" in rules,
         tuple(unread),
+        _measured(written),
     )
+
+
+def _measured(written: dict[str, Any]) -> Measured | None:
+    """Another log may use the key for something of its own, so it counts only in a watched run."""
+    if "replay" not in written or "measured" not in written:
+        return None
+    try:
+        return msgspec.convert(written["measured"], Measured)
+    except msgspec.ValidationError as error:
+        raise CaromError(f"measured: {error}") from None
 
 
 def _as_in_a_scene(blocks: Any) -> bool:

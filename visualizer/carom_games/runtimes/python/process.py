@@ -68,7 +68,7 @@ class GameProcess:
             "argv": [game.typed_as, *game.args],
             "needs_pgzrun": source.needs_pgzrun,
             "hints": dict(game.hints),
-            "timeout": games.TIMEOUT,
+            "timeout": job.timeout or games.TIMEOUT,
             "scratch": str(folder / "scratch"),
             **{f"{name}_file": str(folder / name) for name in ("tape", "report", "output", "hang")},
         }

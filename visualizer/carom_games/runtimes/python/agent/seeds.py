@@ -44,5 +44,12 @@ def seed_random(seed: int, rewinder: Rewinder) -> Callable[[Any], None]:
     return for_numpy
 
 
+def reseed(seed: int) -> None:
+    """Give the game other random numbers from now on."""
+    random.seed(seed)
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed(seed)
+
+
 def _is_for_tempfile(caller: FrameType) -> bool:
     return (caller.f_back or caller).f_globals.get("__name__") == "tempfile"

@@ -18,6 +18,7 @@ from .guard.files import FileGuard
 from .own_code import current_line
 from .rewind.rewinder import Rewinder
 from .rewind.savers import CannotRewind, LeftLoop
+from .seeds import reseed
 from .tape import Tape, always, never
 from .tracing import Tracer
 from .values.changes import Changes
@@ -98,7 +99,7 @@ class Session:
         self.clock.end_frame(is_paced)
         self._waits = 0
         self.frame += 1
-        if self.frame > self._advance.get("until", self.frame):
+        if self.frame > self._advance.get("until", self.frame) or self._is_out_of_bounds():
             if not self._frames_on:
                 self.channel.add("Paused")
             self._serve()
@@ -158,12 +159,14 @@ class Session:
                 self.stop(request.get("reason", "done"))
             try:
                 if request["type"] == "Snapshot":
-                    self.rewinder.take_snapshot(request["number"])
+                    self.rewinder.take_snapshot(request["number"], "is_loose" in request)
                 elif request["type"] == "Rewind":
                     self.rewinder.rewind(request["number"])
                     self._frames_on = 0
                     self.variables.refresh()
-                elif self._accept(request):
+                elif self._accept(
+                    self._as_advance(request) if request["type"] == "RunOn" else request
+                ):
                     return
                 self.channel.add("Paused")
             except CannotRewind as why:
@@ -175,6 +178,27 @@ class Session:
                     return
                 self._requests, self._frames_on = [], 0
                 self.channel.add("Paused", refusal=str(why), has_left_loop=has_left)
+
+    def _as_advance(self, request: dict[str, Any]) -> dict[str, Any]:
+        """Begin a `RunOn`, and number its frames as the process does."""
+        frame, frames = self.frame, request.get("frames", 1)
+        written = range(frame - 1, frame - 1 + (frames if "repeats_writes" in request else 1))
+        request.setdefault("controls", {})
+        request["writes"] = dict.fromkeys(map(str, written), request.get("writes", ()))
+        if "tracing" in request:
+            request["tracing"]["frames"] = [frame + n for n in request["tracing"]["frames"]]
+        if "picture" in request:
+            request["picture"] += frame
+        if "seed" in request:
+            reseed(request["seed"])
+        self.clock.wait(request.get("delay", 0.0))
+        return {**request, "until": frame + frames - 1}
+
+    def _is_out_of_bounds(self) -> bool:
+        return any(
+            not bound["low"] <= self.variables.read(bound) <= bound["high"]
+            for bound in self._advance.get("bounds", ())
+        )
 
     def _accept(self, advance: dict[str, Any]) -> bool:
         """Begin to meet a request to advance. False if it asks for no further frame."""

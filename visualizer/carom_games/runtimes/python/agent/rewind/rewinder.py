@@ -45,10 +45,10 @@ class Rewinder:
         """Say that play depends on no state in these packages' other C types, such as fonts."""
         self._rules.trusted.update(packages)
 
-    def take_snapshot(self, number: int) -> None:
+    def take_snapshot(self, number: int, is_loose: bool = False) -> None:
         self._saved.pop(number, None)
-        stack = Stack(sys._getframe(2))
-        snapshot = Snapshot(self._rules)
+        stack = Stack(sys._getframe(2), is_loose)
+        snapshot = Snapshot(self._rules, is_loose)
         own = [module for module in list(sys.modules.values()) if is_own_module(module)]
         added = {n: v for n, v in vars(builtins).items() if n not in self._builtins}
         snapshot.add([*own, *added.values(), *stack.values(of_game=True)], is_games=True)

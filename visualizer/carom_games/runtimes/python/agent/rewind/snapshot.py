@@ -36,7 +36,8 @@ _POINTER = tuple.__itemsize__
 
 
 class Snapshot:
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, rules: Rules, is_loose: bool) -> None:
+        self._is_loose = is_loose
         self._rules, self._skipped = rules, tuple(rules.skipped)
         self._seen: dict[int, Any] = {id(one): one for one in (sys.modules, vars(builtins))}
         # Dicts and lists are most of a game, so they have loops of their own.
@@ -69,7 +70,8 @@ class Snapshot:
                 continue
             is_holder = _package(kind) in _HOLDERS or issubclass(kind, PlainIterator)
             is_inside_games = is_own_class(kind) or (is_games and is_holder)
-            inner = [(part, is_inside_games) for part in self._save(value, kind, is_games)]
+            is_strict = is_games and not self._is_loose
+            inner = [(part, is_inside_games) for part in self._save(value, kind, is_strict)]
             # What the game holds comes first, since a library's object may hold it too.
             (waiting.extendleft if is_inside_games else waiting.extend)(inner)
 
@@ -154,8 +156,10 @@ class Snapshot:
 
         def undo() -> None:
             if generator.gi_frame is None or frame.f_lasti != place:
-                raise CannotRewind(f"the generator {generator.__name__} has gone on")
-            restore_locals(frame, variables)
+                if not self._is_loose:
+                    raise CannotRewind(f"the generator {generator.__name__} has gone on")
+            else:
+                restore_locals(frame, variables)
 
         self._others.append(undo)
         of_loops = (one for one in gc.get_referents(generator, frame) if hasattr(one, "__next__"))

@@ -14,7 +14,7 @@ from .snapshot import SKIPPED_PACKAGES, restore_locals
 
 
 class Stack:
-    def __init__(self, top: FrameType) -> None:
+    def __init__(self, top: FrameType, is_loose: bool) -> None:
         """`top` is the frame that serves Carom's requests. Those that called it are saved."""
         self._places: list[tuple[CodeType, int]] = []
         self._locals: dict[int, dict[str, Any]] = {}
@@ -25,7 +25,8 @@ class Stack:
             if name.partition(".")[0] in SKIPPED_PACKAGES or name.endswith("_agent.launch"):
                 continue
             # The loop's iterator is where no Python code can reach it.
-            if any(start < frame.f_lasti < end for start, end in _for_loops(frame.f_code)):
+            loops = () if is_loose else _for_loops(frame.f_code)
+            if any(start < frame.f_lasti < end for start, end in loops):
                 place = f"{os.path.basename(frame.f_code.co_filename)}:{frame.f_lineno}"
                 raise CannotRewind(f"its frames end inside a `for` loop, at {place}")
             if frame.f_locals is not frame.f_globals:

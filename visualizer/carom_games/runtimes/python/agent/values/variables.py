@@ -118,8 +118,19 @@ class Variables:
         self._constants = [t for t in self._constants if t.key not in self.has_changed]
         return self.tables.values()
 
+    def read(self, place: dict[str, Any]) -> float:
+        """Give one number as it was last reported, or NaN."""
+        try:
+            own = self.tables[place["table"]]
+            return float(own.rows[place["row"]][own.columns.index(place["column"])])
+        except (LookupError, ValueError, TypeError):
+            return float("nan")
+
     def write(self, table: str, row: int, column: str, value: float) -> None:
         """Set one number. One that the game lacks is left out; Carom sees that in the frames."""
+        running = self._frames.get(table.partition(":")[0])
+        if running:  # Python 3.11 stores the locals only once for each time that they are read
+            self.scopes[table.partition(":")[0]] = running.f_locals
         try:
             own = self.tables[table]
             own.update(self.scopes)
@@ -130,7 +141,6 @@ class Variables:
             own.write(self.scopes, row, column, int(value) if is_whole else value)
         except Exception:
             return
-        running = self._frames.get(table.partition(":")[0])
         if running:
             store_locals(running)
 

@@ -1,14 +1,37 @@
 """Where the game's bodies are now. This runs in every frame, so it uses plain lists."""
 
+import math
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
-from carom_games.layout import Body
-from carom_games.tables import Table
+from carom_games.layout import Body, Ref
+from carom_games.protocol import Row, TableInfo
 
 Box = list[float]
 """The centre's x and y, the width and the height."""
-Tables = Mapping[str, Table]
+
+
+class HasRows(Protocol):
+    """A table, as it is in one frame."""
+
+    @property
+    def info(self) -> TableInfo: ...
+
+    @property
+    def rows(self) -> list[Row]: ...
+
+
+Tables = Mapping[str, HasRows]
+
+
+def read(tables: Tables, ref: Ref, row: int = 0) -> float:
+    """Give one number, or NaN. A table with one row serves every row."""
+    table = tables.get(ref[0])
+    if table is None or not table.rows or ref[1] not in table.info.columns:
+        return math.nan
+    numbers, at = table.rows[min(row, len(table.rows) - 1)], table.info.columns.index(ref[1])
+    value = numbers[at] if at < len(numbers) else None
+    return math.nan if value is None else value
 
 
 def boxes(tables: Tables, body: Body) -> list[Box]:

@@ -1,0 +1,87 @@
+"""What a game did in an experiment. Frames share the tables that did not change, so it is cheap."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from carom_games import protocol
+from carom_games.capture import Capture, Ending
+from carom_games.protocol import Picture, RanLine, Report, Row, TableInfo
+
+
+class TableNow(NamedTuple):
+    info: TableInfo
+    rows: list[Row]
+
+
+State = dict[str, TableNow]
+"""The game's tables at the end of one frame, by key. Do not change one."""
+
+
+@dataclass
+class Result:
+    frames: list[State] = field(default_factory=list)
+    """There are none if it was not tried, or if the game ended at once."""
+    ending: Ending | None = None
+    """Set if the game quit, crashed or hung."""
+    errors: list[str] = field(default_factory=list)
+    """Those that the game's library caught."""
+    traces: dict[int, list[RanLine]] = field(default_factory=dict)
+    """By place in `frames`."""
+    picture: Picture | None = None
+
+    @property
+    def was_tried(self) -> bool:
+        return bool(self.frames or self.ending)
+
+
+class Gatherer(Capture):
+    """Takes a game's reports into one `Result` after another."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._infos: dict[int, TableInfo] = {}
+        self._state: State = {}
+        self._result = Result()
+
+    def begin(self, state: State) -> Result:
+        """Start a result, from the state that the game is in."""
+        self._state, self._result = state, Result()
+        return self._result
+
+    def take(self, report: Report) -> None:
+        result = self._result
+        match report:
+            case protocol.Frame():
+                self._state = self._edited(report.edits)
+                result.frames.append(self._state)
+            case protocol.TableInfo():
+                self._infos[report.number] = report
+            case protocol.Trace():
+                result.traces[len(result.frames)] = report.lines
+            case protocol.CaughtError():
+                result.errors.append(report.text)
+            case protocol.Picture():
+                result.picture = report
+            case protocol.Window() | protocol.HeldBack() | protocol.Ended():
+                super().take(report)
+
+    def _edited(self, edits: Sequence[protocol.Edit]) -> State:
+        old, new = self._state, dict(self._state)
+        for edit in edits:
+            info = self._infos[edit.table]
+            table = new.get(info.key)
+            if table is None or table is old.get(info.key):
+                table = new[info.key] = TableNow(info, table.rows[:] if table else [])
+            table.rows[edit.at : edit.at + edit.removes] = edit.rows
+        return new
+
+
+def add_to(capture: Capture, result: Result, frames: int | None = None) -> None:
+    """Add a result's first frames to a capture, as a play of their own."""
+    capture.begin_play(0, keeps_rows=True)
+    for place, state in enumerate(result.frames[:frames]):
+        if lines := result.traces.get(place):
+            capture.add_trace(capture.count, lines)
+        capture.add_state(state)
+    capture.picture = result.picture or capture.picture
