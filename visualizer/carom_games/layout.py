@@ -138,6 +138,11 @@ class BallLayout(Struct, frozen=True):
         refs = (*self.places[0], *self.places[1], *self.directions[0], *self.directions[1], *speeds)
         return [ref for ref in dict.fromkeys(refs) if ref]
 
+    def place(self, axis: int) -> Ref:
+        """Pick the variable that best says where it is along an axis."""
+        own = ((self.body.table, column) for column, _ in self.body.box[axis].terms)
+        return next((ref for ref in own if ref in self.places[axis]), self.places[axis][0])
+
     def velocities(self, capture: Capture) -> Floats:
         """By frame, row and axis, in pixels a frame."""
         shape = capture.count, self.body.by_change(capture).shape[1]

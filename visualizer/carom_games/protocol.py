@@ -109,6 +109,7 @@ class RunOn(_Message, frozen=True):
 
     writes: Sequence[Write] = ()
     frames: int = 1
+    """With 0, the frame that has ended is reported again, after the writes."""
     controls: Controls | None = None
     """With None, nothing is pressed, and the mouse stays."""
     repeats_writes: bool = False

@@ -1,47 +1,62 @@
-"""Save what was played, judge it, and name the lines at fault."""
+"""Save what was played, test the game, judge it all, and name the lines at fault."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from carom.errors import CaromError
 from carom.referee import Finding, judge
+from carom.run.measured import Measured
+from carom.run.recording import Recording
 from carom_games import exit_messages
 from carom_games.blame import blame
+from carom_games.blame.tracing import Changed
+from carom_games.capture import Capture
 from carom_games.game import Game
+from carom_games.lab.lab import NotReached
 from carom_games.layout import Layout
 from carom_games.playing import Played
 from carom_games.recording.log_lines import frames_of, recording_of
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.replay.replayer import Replayer
+from carom_games.replay.shooter import CannotShoot, Shooter
+from carom_games.shots.testing import Progress, Tester, set_up
+
+Say = Callable[[str], None]
 
 
 class SavedRun(NamedTuple):
     run: WatchedRun
     faults: list[Finding]
+    recording: Recording
+    frames: list[bytes]
 
 
 def save_run(
-    game: Game, played: Played, file: RunFile, say: Callable[[str], None], is_final: bool = True
+    game: Game,
+    played: Played,
+    file: RunFile | None,
+    say: Say,
+    is_final: bool = True,
+    on_progress: Progress = lambda done: None,
 ) -> SavedRun | None:
-    """Save and judge it. Give None if it has no ball; its frames are saved all the same."""
+    """Save and judge it. Give None if it has no ball; its frames are saved all the same.
+
+    Only a final save has test shots, since until then more frames of play may follow.
+    """
     capture, layout, by_hand = played
     problem = exit_messages.trouble_with(game, capture.ending, capture.count)
     caught = exit_messages.caught_errors(game, capture)
     held_back = exit_messages.what_was_held_back(game, capture.held_back)
-    for text in (
-        held_back,
-        caught,
-        problem,
-        *exit_messages.trouble_with_hints(game, capture, layout),
-    ):
-        if text:
-            say(text)
+    on_hints = exit_messages.trouble_with_hints(game, capture, layout)
+    for text in filter(None, (held_back, caught, problem, *on_hints)):
+        say(text)
     run = WatchedRun.of(game, layout or Layout(()), capture, by_hand)
     frames = frames_of(capture, run.layout)
-    if layout and is_final:
-        capture.tables.clear()  # a long run needs the room
-    if frames:
+    if frames and file:
         file.save(run, frames)  # first, so that nothing which follows can lose it
     if layout is None:
         if not problem:
@@ -49,20 +64,59 @@ def save_run(
         return None
     say(exit_messages.what_was_taken(layout, game.hints))
     try:
-        recording = recording_of(layout, frames, run.plays)
+        saved = judge_run(run, capture, frames, say, is_final, on_progress)
     except CaromError as error:
-        say(f"{file.path} cannot be judged: {error}")
+        say(f"{file.path if file else 'the play'} cannot be judged: {error}")
         return None
-    faults = [finding for finding in judge(recording) if finding.severity == "fault"]
-    if faults:
-        replayer = Replayer(run, game)
-        run.code, problems = blame(replayer, recording, faults)
-        if by_hand and replayer.held_back:
-            problems.append(
-                exit_messages.what_was_held_back(game, replayer.held_back, is_replay=True)
-            )
-        for text in problems:
-            say(text)
-        del recording
-        file.save(run, frames)
-    return SavedRun(run, faults)
+    if file and (run.code or run.measured):
+        file.save(run, saved.frames)
+    return saved
+
+
+def judge_run(
+    run: WatchedRun,
+    capture: Capture,
+    frames: list[bytes],
+    say: Say,
+    fires_shots: bool = True,
+    on_progress: Progress = lambda done: None,
+) -> SavedRun:
+    """Give `run` its solid map, its test shots and its lines. With shots, `capture` is emptied."""
+    replayer, shooter = Replayer(run, run.game), None
+    with ExitStack() as stack:
+        if fires_shots:
+            try:
+                rig = set_up(replayer)
+                shooter = stack.enter_context(rig.shooter)
+                frames = _test(Tester(rig, on_progress), shooter, capture, frames, say)
+            except (CannotShoot, NotReached) as why:
+                advice = "If the ball is wrong, name it with --ball"
+                run.measured = Measured(untested=f"no test shot could be fired: {why}. {advice}")
+            capture.tables.clear()  # a long run needs the room
+        recording = recording_of(run.layout, frames, run.plays, 0, run.measured, run.shot_lines)
+        findings = judge(recording)
+        changed = Changed({}, shooter=shooter) if shooter else None
+        run.code, problems = blame(replayer, recording, findings, changed=changed)
+    if run.by_hand and replayer.held_back:
+        problems.append(exit_messages.what_was_held_back(run.game, replayer.held_back, True))
+    for text in problems:
+        say(text)
+    return SavedRun(run, [f for f in findings if f.severity == "fault"], recording, frames)
+
+
+def _test(
+    tester: Tester, shooter: Shooter, capture: Capture, frames: list[bytes], say: Say
+) -> list[bytes]:
+    """Fire the shots. Give the play's frames, with the ball's shape as it was measured."""
+    run, is_round, size = shooter.replayer.run, tester.is_ball_round, shooter.ball.size
+    if is_round not in (None, shooter.ball.layout.body.is_round) and abs(size.x - size.y) <= 1:
+        balls = (replace(b, body=replace(b.body, is_round=bool(is_round))) for b in run.layout.balls)
+        run.layout = replace(run.layout, balls=tuple(balls))
+        shooter.layout = shooter.replayer.layout = run.layout
+        frames = frames_of(capture, run.layout)
+    capture.tables.clear()
+    tested = tester.fire(recording_of(run.layout, frames, run.plays, 0, tester.measured))
+    run.measured, run.shots, run.shot_lines = tested.measured, tested.shots, tested.lines
+    for text in tested.problems:
+        say(text)
+    return frames

@@ -19,6 +19,7 @@ from carom.referee.steps import BallStep, read_step
 from carom.referee.tracking import Tracker
 from carom.run import Run
 from carom.run.house_rules.record import Hitbox
+from carom.run.recording import last_played
 from carom.run.run import as_logged, blocks_in_motion, get_steps
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
@@ -86,9 +87,10 @@ class Referee:
         return next((r.contact for r in rulings if r and r.frame == fault.frame), None)
 
     def coverage(self) -> Coverage:
-        """How much of the run so far was judged, and what was not."""
-        encounters = [case.encounter for case in self._cases()]
-        return measure_coverage(self.run, self._first, self.frame, encounters)
+        """How much of the play so far was judged, and what was not. Test shots do not count."""
+        last = max(self._first, min(self.frame, last_played(self.run)))
+        encounters = [c.encounter for c in self._cases() if c.encounter.first_frame <= last]
+        return measure_coverage(self.run, self._first, last, encounters)
 
     def _cases(self) -> list[Case]:
         return self._closed + [self._case(number, self.frame) for number in self._trackers]

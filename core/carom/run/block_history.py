@@ -49,6 +49,13 @@ class BlockHistory:
             return rects
         return self.tracks.get(block.id, _UNCHANGED).rects(block, first, last)
 
+    def is_gone(self, block: Block, frame: int) -> bool:
+        """Tell whether a block has stood before this frame, and does not now."""
+        track = self.tracks.get(block.id)
+        if track is None or track.at(frame, block) is not None:
+            return False
+        return any(0 < change <= frame for change in track.frames)
+
     def change_frames(self, block_id: str) -> Sequence[int]:
         """In order, the frames in which a block came, moved, lost health or went."""
         return self.tracks.get(block_id, _UNCHANGED).frames

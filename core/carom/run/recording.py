@@ -16,7 +16,7 @@ from carom.run.block_history import BlockHistory, BlockHistoryAt
 from carom.run.block_log import BlockLog
 from carom.run.game_log import GameLog
 from carom.run.house_rules import HouseRules, Learnt, learn_house_rules
-from carom.run.measured import Measured
+from carom.run.measured import Measured, find_test_shots
 from carom.run.motion import fit_motion
 from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
@@ -152,7 +152,8 @@ class Recording(Run):
 
     def _read_with(self, learnt: Learnt) -> None:
         self._learnt, self.house_rules = learnt, learnt.rules
-        self.rounding_error, self.velocity_error = self.motion.rounding, self.motion.velocity_error
+        self.rounding_error = max(self.motion.rounding, self.measured.margin if self.measured else 0)
+        self.velocity_error = self.motion.velocity_error
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
         self._logged_steps = LoggedSteps(self.motion, learnt)
         settings = replace_unchecked(self._settings, arena=learnt.rules.arena)
@@ -216,6 +217,12 @@ class Recording(Run):
 def count_frames(recording: Recording) -> int:
     """Count the frames that were added, whether or not they are settled."""
     return len(recording._ball_counts)
+
+
+def last_played(run: Run) -> int:
+    """Give the last frame of play. In a watched run, test shots may follow it."""
+    shots = find_test_shots(run.events) if isinstance(run, Recording) else {}
+    return min(shots, default=run.last_frame + 1) - 1
 
 
 def logged_positions(recording: Recording) -> NDArray[np.float64]:

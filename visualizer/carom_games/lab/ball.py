@@ -52,7 +52,7 @@ class BallHandle:
 
     def centre(self, tables: Tables) -> Vec:
         """Read it from the variables, so it is never a frame late. NaN if the ball is gone."""
-        x, y = (self._place(axis) for axis in (0, 1))
+        x, y = (self.layout.place(axis) for axis in (0, 1))
         return Vec(*(read(tables, ref, self.row) - self.offsets[ref] for ref in (x, y)))
 
     def velocity(self, tables: Tables) -> Vec:
@@ -63,13 +63,8 @@ class BallHandle:
 
     def bound(self, axis: int, low: float, high: float) -> Bound:
         """Say that its centre is to stay within this range."""
-        ref = self._place(axis)
+        ref = self.layout.place(axis)
         return Bound(ref[0], self.row, ref[1], low + self.offsets[ref], high + self.offsets[ref])
-
-    def _place(self, axis: int) -> Ref:
-        body, places = self.layout.body, self.layout.places[axis]
-        own = ((body.table, column) for column, _ in body.box[axis].terms)
-        return next((ref for ref in own if ref in places), places[0])
 
 
 def positions(layout: Layout, tables: Tables) -> object:

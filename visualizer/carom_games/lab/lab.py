@@ -103,6 +103,10 @@ class Lab:
             self.held_back += self._gatherer.held_back
             game.close()
 
+    @property
+    def is_running(self) -> bool:
+        return self._game is not None
+
     def warm_up(self) -> None:
         """Start the game, and do not wait for it."""
         if self._game is None:

@@ -34,6 +34,11 @@ class Result:
     def was_tried(self) -> bool:
         return bool(self.frames or self.ending)
 
+    def drop_frame(self, place: int) -> None:
+        """Let the next frame take this one's place, and its trace."""
+        del self.frames[place : place + 1]
+        self.traces = {at - (at > place): lines for at, lines in self.traces.items()}
+
 
 class Gatherer(Capture):
     """Takes a game's reports into one `Result` after another."""

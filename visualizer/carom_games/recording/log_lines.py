@@ -10,6 +10,7 @@ import numpy as np
 from carom.files.log.frames import FrameReader
 from carom.files.log.records import decode_record
 from carom.run.game_log import Floats
+from carom.run.measured import Measured
 from carom.run.recording import Recording, begin_at
 from carom_games.capture import Capture, Play
 from carom_games.layout import Body, Layout
@@ -51,9 +52,13 @@ def frames_of(
     first: int = 0,
     like: Recording | None = None,
     events: Mapping[int, str] | None = None,
+    has_changes_only: bool = False,
 ) -> list[bytes]:
-    """Write each frame from `first` on as JSON. A brick that `like` has too keeps its id there."""
-    return begin_log(capture, layout, capture.count, first, like, events)[1]
+    """Write each frame from `first` on as JSON. A brick that `like` has too keeps its id there.
+
+    With `has_changes_only`, even a short list of bricks is written whole only as a play begins.
+    """
+    return begin_log(capture, layout, capture.count, first, like, events, has_changes_only)[1]
 
 
 def begin_log(
@@ -63,10 +68,12 @@ def begin_log(
     first: int = 0,
     like: Recording | None = None,
     events: Mapping[int, str] | None = None,
+    has_changes_only: bool = False,
 ) -> tuple["LogWriter", list[bytes]]:
     """Do as `frames_of`, up to the frame `stop`. Also give the writer, to go on with."""
     try:
         writer = LogWriter(layout, first, like)
+        writer.longest_whole = 0 if has_changes_only else writer.longest_whole
         return writer, writer.write(capture, stop, events)
     except BricksMove:
         writer = LogWriter(layout, first, has_ids=False)
@@ -86,9 +93,17 @@ def values_of(capture: Capture, layout: Layout, frames: range | None = None) -> 
 
 
 def recording_of(
-    layout: Layout, frames: Sequence[bytes], plays: Sequence[Play] = (), first_frame: int = 0
+    layout: Layout,
+    frames: Sequence[bytes],
+    plays: Sequence[Play] = (),
+    first_frame: int = 0,
+    measured: Measured | None = None,
+    shots: Sequence[bytes] = (),
 ) -> Recording:
-    """Read the frames as a log, so that the recording is what the saved file gives."""
+    """Read the frames as a log, so that the recording is what the saved file gives.
+
+    `shots` are the lines of the test shots that follow the play.
+    """
     reader, header = FrameReader(lambda place, text: None), _encode(header_of(layout))
     starts = {play.first_frame for play in plays} - {0}
     reader.take(1, decode_record(header))
@@ -98,6 +113,9 @@ def recording_of(
         if number in starts:
             reader.take(number + 2, decode_record(header))
         reader.take(number + 2, decode_record(frame))
+    for number, line in enumerate(shots[not frames :], len(frames) + 2):
+        reader.take(number, decode_record(line))
+    reader.recording.measured = measured
     reader.recording.settle()
     return reader.recording
 
@@ -109,7 +127,7 @@ class LogWriter:
         self, layout: Layout, first: int = 0, like: Recording | None = None, has_ids: bool = True
     ) -> None:
         self._layout, self._first, self._has_ids = layout, first, has_ids
-        self.next_frame = first
+        self.next_frame, self.longest_whole = first, _A_LONG_LIST
         self._last: dict[str, list[_Block]] = {}
         known = like.block_log.index().blocks if like else ()
         self._ids = {tuple(block.rect): block.id for block in known if block.id.isdigit()}
@@ -165,7 +183,7 @@ class LogWriter:
         for place in now:
             if place not in ids:
                 ids[place] = next(self._numbers)
-        if is_start or len(new) <= _A_LONG_LIST:
+        if is_start or len(new) <= self.longest_whole:
             return {"blocks": [block.as_record(ids[block.place]) for block in new]}
         changed = [b.as_record(ids[b.place]) for b in new if before.get(b.place) != b]
         return {"block_changes": {"gone": [ids[place] for place in gone], "changed": changed}}

@@ -14,6 +14,7 @@ from carom.errors import CaromError
 from carom.files import disk
 from carom.files.log.lines import Lines, Rewritten
 from carom.run.game_log import Floats
+from carom.run.measured import Measured
 from carom_games.capture import Play
 from carom_games.game import Game
 from carom_games.recording.private_data import Launch, read_private
@@ -29,6 +30,7 @@ _FRAMES_AT_ONCE = 4096
 class _Line(Struct):
     balls: Raw = Raw()
     replay: Replay | None = None
+    measured: Measured | None = None
     values: list[list[float | None]] = []
     input: Raw = Raw()
     withheld: bool = False
@@ -72,6 +74,7 @@ class _Values:
 
 def load_watched(path: Path, frame_count: int) -> WatchedRun | None:
     """Read the first `frame_count` frames. Give None if the recording was made in another way."""
+    measured = None
     decode, plays, values = msgspec.json.Decoder(_Line).decode, list[Play](), _Values()
     setup, header, replays = None, b"", list[Replay]()
     with disk.naming(path):
@@ -84,11 +87,14 @@ def load_watched(path: Path, frame_count: int) -> WatchedRun | None:
                 raise CaromError(f"line {number} cannot be replayed: {error}. {_AGAIN}") from None
             except (msgspec.DecodeError, RecursionError, UnicodeError):
                 continue  # the reader of logs has warned of it
+            if setup and setup.shots and setup.shots.kept:
+                frame_count = min(frame_count, setup.shots.kept[0][1])
             if values.count >= frame_count:
                 break
             if line.replay:
                 if setup is None and isinstance(line.replay.setup, Setup):
                     setup, header = line.replay.setup, text.strip()
+                    measured = line.measured
                 plays.append(Play(values.count, line.replay.seed))
                 replays.append(line.replay)
             elif line.balls and plays:
@@ -103,7 +109,7 @@ def load_watched(path: Path, frame_count: int) -> WatchedRun | None:
         for play, replay in zip(plays, replays, strict=True):
             play.tape.append(bytes(replay.last_input))
         run = _run_of(setup, plays, values.as_array(len(setup.layout.refs)), path, replays)
-    run.header = header
+    run.header, run.measured, run.shots = header, measured, setup.shots
     return run
 
 

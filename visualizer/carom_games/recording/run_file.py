@@ -41,6 +41,7 @@ class RunFile:
         text = bytearray()
         for line in _lines(run, run.plays, 0, frames, run.values, setup):
             text += line
+        text += b"".join(line + b"\n" for line in run.shot_lines)
         written = self._file.replace(text, asked=True)
         if written != self._file.path:
             self.path = written
@@ -86,7 +87,8 @@ def _lines(
             if not place:
                 last = _shared_input(play, end - number) or b"{}"
                 replay = Replay(play.seed, Raw(last), bool(play.saved_files), setup)
-                yield _encode(header_of(run.layout) | {"replay": replay}) + b"\n"
+                measured = {"measured": run.measured} if run.measured and not number else {}
+                yield _encode(header_of(run.layout) | {"replay": replay} | measured) + b"\n"
                 setup = UNSET
             extras = Extras(values[number - first].tolist(), withheld=place in play.private)
             if taped := _shared_input(play, place):
@@ -122,6 +124,7 @@ def _setup(run: WatchedRun, folder: Path, private: str) -> Setup:
         frames=len(run.values),
         layout=run.layout,
         code=code,
+        shots=run.shots,
     )
 
 

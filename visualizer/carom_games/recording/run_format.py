@@ -4,6 +4,7 @@ import msgspec
 from msgspec import Raw, Struct
 
 from carom_games.layout import Layout
+from carom_games.recording.stored_shots import StoredShots
 from carom_games.recording.watched_run import CodeLine, FaultKey
 
 
@@ -25,6 +26,7 @@ class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How many there were at the last whole save, so that each save has another first line."""
     layout: Layout
     code: list[tuple[FaultKey, list[CodeLine]]]
+    shots: StoredShots | None = None
 
 
 class Replay(Struct, frozen=True):

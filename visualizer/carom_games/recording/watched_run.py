@@ -10,12 +10,14 @@ from msgspec import Struct
 from carom.files import disk
 from carom.referee import Finding
 from carom.run.game_log import Floats
+from carom.run.measured import Measured
 from carom.wording import listed
 from carom_games.capture import Capture, Play
 from carom_games.exit_messages import as_typed
 from carom_games.game import Game
 from carom_games.layout import Layout
 from carom_games.recording.log_lines import values_of
+from carom_games.recording.stored_shots import Shot, StoredShots
 from carom_games.runtimes import find_game
 
 ARGUMENTS, TYPED, FILES = "its arguments", "what was typed", "the files that it saved"
@@ -62,6 +64,10 @@ class WatchedRun:
     """The interpreter that this user recorded it with, if that is still there."""
     header: bytes = b""
     """The first line of its file, if it was read from one."""
+    measured: Measured | None = None
+    shots: StoredShots | None = None
+    shot_lines: Sequence[bytes] = ()
+    """The log of the shots that are kept, if the run has just been made."""
 
     @classmethod
     def of(cls, game: Game, layout: Layout, capture: Capture, by_hand: bool) -> "WatchedRun":
@@ -70,6 +76,13 @@ class WatchedRun:
 
     def play_of(self, frame: int) -> Play:
         return next(play for play in reversed(self.plays) if play.first_frame <= frame)
+
+    def shot_of(self, frame: int) -> tuple[Shot, range] | None:
+        """Find the test shot that has this frame, and all its frames. None if it is of the play."""
+        for number, first, count in self.shots.kept if self.shots else ():
+            if self.shots and first <= frame < first + count:
+                return self.shots.shot(number), range(first, first + count)
+        return None
 
     def end_of(self, play: Play) -> int:
         """Give its last frame."""

@@ -49,7 +49,7 @@ class Replayer:
         may_rewind: bool = False,
     ) -> RunningGame:
         """Start the game, paused before this play. `capture` may hold earlier plays."""
-        self._stop_if_cancelled()
+        self.stop_if_cancelled()
         job = Job(
             "replay",
             play.seed,
@@ -63,7 +63,7 @@ class Replayer:
         capture.skip_to(play.first_frame)
         capture.needed = self.layout.tables
         running = RunningGame(self.game, job, capture)
-        running.on_wait = self._stop_if_cancelled
+        running.on_wait = self.stop_if_cancelled
         return running
 
     def advance(
@@ -75,17 +75,20 @@ class Replayer:
         in_full: bool = False,
     ) -> Advance:
         """Make a request. With `in_full`, each line has its locals, and there is a picture."""
-        first, layout = play.first_frame, self.layout
-        held = [body.table for body in layout.blocks if not body.table.startswith("drawn:")]
+        first = play.first_frame
         frames = [frame - first for frame in traced]
         return Advance(
             last_frame - first,
             writes={
                 f - first: own for f, own in (writes or {}).items() if first <= f <= last_frame
             },
-            tracing=Tracing(frames, layout.ball_tables, held, in_full) if frames else None,
+            tracing=self.tracing(frames, in_full) if frames else None,
             picture=last_frame - first - 1 if in_full else None,
         )
+
+    def tracing(self, frames: list[int], in_full: bool) -> Tracing:
+        held = [body.table for body in self.layout.blocks if not body.table.startswith("drawn:")]
+        return Tracing(frames, self.layout.ball_tables, held, in_full)
 
     def replay(
         self,
@@ -107,7 +110,7 @@ class Replayer:
             return f"{self.game.name} waits for typed input, which this recording does not hold"
         return trouble_with(self.game, capture.ending, capture.count)
 
-    def _stop_if_cancelled(self) -> None:
+    def stop_if_cancelled(self) -> None:
         if self.is_cancelled:
             raise CaromError("the replay was cancelled")
 

@@ -217,10 +217,14 @@ def broken_block(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str
     for part in run.parts:
         for at in part.candidates(area.left, area.top, area.right, area.bottom):
             block = part.blocks[at]
-            gone = run.history.gone.get(block.id, step.frame)
-            if gone < step.frame and step.depth_along(block, step.p0 + step.v0) > -step.slack:
-                return (
-                    f"That is where {block_name(block, step.y_up)} stood until frame {gone}. "
+            is_gone = run.history.is_gone(block, step.frame - 1)
+            if is_gone and step.depth_along(block, step.p0 + step.v0) > -step.slack:
+                name = block_name(block, step.y_up)
+                gone = max(f for f in run.history.change_frames(block.id) if f < step.frame)
+                fact = f"That is where {name} stood until frame {gone}. "
+                if run.house_rules.measured and run.house_rules.measured.broken_bricks_stand:
+                    fact = f"There {name} is gone from the screen, and still solid. "
+                return fact + (
                     "Take a broken block out of the list that is tested."
                 )
     return None

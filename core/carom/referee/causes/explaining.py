@@ -2,11 +2,15 @@
 
 from collections.abc import Iterator
 
-from carom.referee.causes.catalogue import CAUSES
+from carom.referee.causes.catalogue import CAUSES, centre_distance, centre_only, misses_the_ends
 from carom.referee.causes.evidence import Case, Evidence, surface_of
+from carom.referee.causes.solid_map import hitbox_cause
 from carom.referee.findings import Finding
 from carom.referee.records import Encounter
 from carom.referee.rules import Ruling
+
+_GUESSED_HITBOXES = (centre_only, centre_distance, misses_the_ends)
+"""These are only for a game that could not be asked."""
 
 
 def explain(cases: list[Case]) -> Iterator[Finding]:
@@ -33,7 +37,10 @@ def explain(cases: list[Case]) -> Iterator[Finding]:
 
 
 def _cause_of(fault: Ruling, encounter: Encounter, evidence: Evidence) -> tuple[str, str]:
+    measured = fault.step.run.house_rules.measured
+    if measured and (found := hitbox_cause(fault, evidence, measured)):
+        return found
     for cause in CAUSES:
-        if words := cause(fault, encounter, evidence):
+        if not (measured and cause in _GUESSED_HITBOXES) and (words := cause(fault, encounter, evidence)):
             return cause.__name__.replace("_", "-"), words
     return "", ""

@@ -140,7 +140,8 @@ def wrong_side(encounter: Encounter) -> Iterator[Ruling]:
     for turn in encounter.turns:
         if turn.unexplained and (faces := turn.reached or turn.bounced_off[:1]):
             face = min(faces, key=lambda contact: (contact.hidden, contact.frame, contact.t))
-            if not (face.started_inside or _is_beyond_judging(encounter, turn) or _is_nudge(turn)):
+            is_meant = _is_nudge(turn) or _is_random(turn)
+            if not (face.started_inside or _is_beyond_judging(encounter, turn) or is_meant):
                 yield Ruling(
                     "wrong-side",
                     face.frame,
@@ -152,6 +153,13 @@ def wrong_side(encounter: Encounter) -> Iterator[Ruling]:
                     turn,
                     clarity=(len(faces) == 1) + (not at_corner(face)),
                 )
+
+
+def _is_random(turn: Turn) -> bool:
+    """It bounced off a surface that was measured to send the ball along itself at random."""
+    measured = turn.step.run.house_rules.measured
+    surfaces = {"wall" if face.block.wall else "brick" for face in turn.bounced_off}
+    return bool(measured and surfaces.intersection(measured.random))
 
 
 def _is_nudge(turn: Turn) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from carom import limits
 from carom.run.game_log import Flags, GameLog
-from carom.run.house_rules import bricks, habits
+from carom.run.house_rules import bricks, habits, solid_map
 from carom.run.house_rules.bounces import find_bounces
 from carom.run.house_rules.hitbox import learn_hitbox
 from carom.run.house_rules.placements import learn_placements
@@ -29,6 +29,8 @@ class Learnt(NamedTuple):
 def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) -> Learnt:
     slack = TOLERANCES.slack(log.radius, motion.rounding)
     bounces = find_bounces(log, motion)
+    measured = log.measured
+    keeps_hitbox |= bool(measured and measured.outlines)
     hitbox, on_hitbox = (Hitbox(), []) if keeps_hitbox else learn_hitbox(bounces, slack)
     if hitbox != Hitbox():
         sizes = np.maximum(log.sizes + hitbox.growth, limits.SMALLEST_BALL)
@@ -36,8 +38,16 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
         bounces = find_bounces(log, motion)
 
     skipped, on_keys = habits.near_unread_geometry(log, motion)
-    bounces = [bounce for bounce in bounces if not skipped[bounce.frame, bounce.number]]
-    broken_may_stand = not bricks.flies_through_broken_blocks(log)
+    among_balls = np.zeros_like(skipped)
+    if measured:
+        skipped = skipped | solid_map.near_unknown_shapes(log, motion, measured)
+        among_balls = solid_map.near_other_balls(log, motion)
+    unjudged = skipped | among_balls
+    bounces = [bounce for bounce in bounces if not unjudged[bounce.frame, bounce.number]]
+    if measured and measured.outlines:
+        broken_may_stand = measured.broken_bricks_stand
+    else:
+        broken_may_stand = not bricks.flies_through_broken_blocks(log)
     walls = learn_walls(log, motion, bounces, slack, broken_may_stand)
     placed, on_placements = learn_placements(log, motion, walls.arena)
     unread = [(f, ball) for f, ball in np.argwhere(skipped & motion.turns & ~placed).tolist()]
@@ -54,7 +64,9 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
         others_break_blocks=bool(on_damage),
         bricks_hide_health=bricks.hide_health(log, bounces, slack),
         broken_blocks_may_stand=broken_may_stand,
-        excused_turns=walls.excused_turns | dict.fromkeys(unread, UNREAD_SHAPE),
+        excused_turns=walls.excused_turns
+        | {(f, ball): solid_map.ANOTHER_BALL for f, ball in np.argwhere(among_balls).tolist()}
+        | dict.fromkeys(unread, UNREAD_SHAPE),
         remarks=(
             *on_keys,
             *habits.warnings_on_units(log, motion),
@@ -64,5 +76,6 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
             *on_damage,
             *(Remark("house-rule", text) for text in said),
         ),
+        measured=measured,
     )
     return Learnt(rules, log, placed, skipped)

@@ -136,11 +136,11 @@ def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> F
             not b.paddle or lengths(log.moves[frame, ball]) <= min(b.width, b.height) + reach
             for b in struck
         )
-        serves[frame, ball] |= (
-            is_new_level
-            or (_is_lost(log, motion, field, guarded, frame, ball) and not is_a_push)
-            or (near.any() and not struck)
-        )
+        if log.measured and log.measured.lost_at:
+            is_lost = _is_past_the_line(log, motion, log.measured.lost_at, frame, ball)
+        else:
+            is_lost = _is_lost(log, motion, field, guarded, frame, ball) and not is_a_push
+        serves[frame, ball] |= is_new_level or is_lost or (near.any() and not struck)
         if serves[frame, ball]:
             landings.append(log.positions[frame, ball])
     return serves
@@ -150,6 +150,18 @@ def _blocks_in_the_way(log: GameLog, motion: Motion, frame: int, number: int) ->
     step = motion.velocities[frame - 1, number] * motion.paces[frame - 1]
     near = log.blocks_at(frame - 1).near(log.ball_at(frame - 1, number).going(step.tolist()))
     return [block for block in near if not block.wall]
+
+
+def _is_past_the_line(
+    log: GameLog, motion: Motion, lost_at: dict[str, float], frame: int, ball: int
+) -> bool:
+    """Before the jump it had come to where the game was measured to take it for lost."""
+    step = np.abs(motion.velocities[frame - 1, ball]) * motion.paces[frame - 1]
+    for side, (axis, sign) in SIDES.items():
+        beyond = sign * (log.positions[frame - 1, ball, axis] - lost_at.get(side, np.nan))
+        if beyond + step[axis] >= -log.radius / 2:
+            return True
+    return False
 
 
 def _is_lost(

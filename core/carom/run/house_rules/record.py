@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from carom.geometry import Vec
+from carom.run.measured import Measured
 from carom.scene import Arena
 
 UNREAD_SHAPE = "near a shape that Carom does not read"
@@ -44,3 +45,4 @@ class HouseRules:
     excused_turns: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """By frame and ball, the turns that cannot be judged, each with a few words on why."""
     remarks: tuple[Remark, ...] = ()
+    measured: Measured | None = None

@@ -16,6 +16,7 @@ from carom.run.house_rules.sides import (
     is_by_a_paddle,
     is_guarded,
 )
+from carom.run.house_rules.solid_map import is_in_a_hitbox
 from carom.run.motion import Motion
 from carom.scene import Arena, Block
 from carom.scene.parts import WALL_THICKNESS
@@ -110,6 +111,8 @@ def _is_unexplained(log: GameLog, bounce: Bounce, slack: float) -> bool:
     """Nothing was in reach, and no block close by took damage."""
     if any(bounce.gap(block) <= slack for block in bounce.around):
         return False
+    if log.measured and is_in_a_hitbox(log, bounce, log.measured):
+        return False
     history = log.block_log.history
     frames = range(bounce.frame - 1, bounce.frame + 2)
     damaged = {name for frame in frames for name in history.damaged.get(frame, ())}
@@ -127,7 +130,7 @@ def _is_at_a_broken_block(log: GameLog, bounce: Bounce, slack: float) -> bool:
     history, index, ball = log.block_log.history, log.block_log.index(), bounce.ball
     area = ball.rect.grown(2 * ball.velocity.length)
     once = (index.blocks[n] for n in index.candidates(area.x, area.y, area.right, area.bottom))
-    gone = (b for b in once if not b.paddle and history.gone.get(b.id, np.inf) < bounce.frame)
+    gone = (b for b in once if not b.paddle and history.is_gone(b, bounce.frame - 1))
     return any(bounce.gap(block) <= slack for block in gone)
 
 

@@ -192,6 +192,8 @@ class Session:
         if "seed" in request:
             reseed(request["seed"])
         self.clock.wait(request.get("delay", 0.0))
+        if not frames:
+            request["reports_from"] = frame - 1
         return {**request, "until": frame + frames - 1}
 
     def _is_out_of_bounds(self) -> bool:

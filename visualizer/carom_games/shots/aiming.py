@@ -1,0 +1,127 @@
+"""Work out one shot: where to put the ball, so that it touches a given point in a given way."""
+
+import itertools
+import math
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from carom.geometry import Rect, Vec
+from carom.run.house_rules.sides import SIDES
+from carom_games.protocol import Controls
+from carom_games.recording.stored_shots import Box, Shot, Step, Steps
+from carom_games.shots.field import Field, box_of, on_axes
+from carom_games.shots.reach import Flight
+from carom_games.shots.rig import Rig
+from carom_games.shots.serves import Loss
+
+LEAD = 3
+"""Steps of free flight before the touch. The referee needs two."""
+_AFTER, _MOST_STEPS = 7, 400
+_PHASES = (0.5, 0.15, 0.85, 0.0, 0.35, 0.7, 0.97)
+"""How far into its step the ball is when it touches."""
+
+
+class Touch(NamedTuple):
+    centre: Vec
+    """Of the ball."""
+    axis: int
+    ways: Vec
+    """The signs of its velocity."""
+
+
+class LongFrame(NamedTuple):
+    delay: float
+    after: int
+    """The frame that is long comes so many after the delay."""
+
+
+class Gunner:
+    """Aims at things as they stand after one setup. Shots take the velocities and phases in turn."""
+
+    def __init__(self, rig: Rig, setup: Steps, losses: Mapping[str, Loss]) -> None:
+        self.rig, self.setup, self.field, self._losses = rig, setup, rig.field(setup), losses
+        self._flights, self._phases = itertools.cycle(rig.reach.flights), itertools.cycle(_PHASES)
+        self.shots: list[Shot] = []
+
+    def aim(
+        self,
+        name: str,
+        surface: Literal["brick", "paddle", "wall"],
+        target: Box | None,
+        touch: Touch,
+        flight: Flight | None = None,
+        *,
+        is_square_on: bool = False,
+        controls: Sequence[Controls] = (),
+        long_frame: LongFrame | None = None,
+    ) -> None:
+        """Add the shot, if play could make it. `controls` are for its first frames."""
+        rig, field, flight = self.rig, self.field, flight or next(self._flights)
+        if not (flight.velocity[touch.axis] or controls):
+            flight = rig.reach.usual
+        velocity = Vec(touch.ways.x * flight.velocity.x, touch.ways.y * flight.velocity.y)
+        step, phase = velocity * rig.pace, next(self._phases)
+        if not (step[touch.axis] or controls):
+            return
+        for lead in _leads(field, target, step, fixed=bool(controls or long_frame)):
+            start = rig.lattice.snap(touch.centre - step * (lead - 1 + max(phase, 1e-9)))
+            start = rig.lattice.snap(touch.centre - step * lead) if controls else start
+            if self._can_fly(start, start + step * (lead - 1), target if controls else None):
+                break
+        else:
+            return
+        depth = min(target[2 + touch.axis], 4 * max(field.half)) if target else 0.0
+        within = self._room(start, touch.centre, step, depth + 3 * max(field.half))
+        if long_frame:
+            within = box_of(field.arena.grown(4 * max(field.half)))
+        across = max(abs(step[touch.axis]), step.length / 4)
+        count = lead + _AFTER + min(_MOST_STEPS, math.ceil((depth + 3 * max(field.half)) / across))
+        frames, ball = count * rig.frames_per_step, rig.placement(start, velocity, flight)
+        steps = _steps(Step(frames, ball), controls, long_frame)
+        shot = Shot(name, surface, steps, within, self.setup, target, touch.axis, is_square_on)
+        if not any(other.steps == steps for other in self.shots):
+            self.shots.append(shot)
+
+    def _can_fly(self, start: Vec, end: Vec, but: Box | None) -> bool:
+        is_in_play = all(
+            SIDES[side][1] * (loss.at - end[SIDES[side][0]]) > 0
+            for side, loss in self._losses.items()
+        )
+        return is_in_play and self.field.is_clear(start, end, but)
+
+    def _room(self, start: Vec, touch: Vec, step: Vec, depth: float) -> Box:
+        """Let the ball go right through, or some steps back. Stop it short of ending the game."""
+        beyond = touch + step.unit() * (depth + 2 * step.length)
+        room = Rect.around(start, touch, beyond).grown(
+            max(self.field.half) / 2 + 4 * abs(step.x), max(self.field.half) / 2 + 4 * abs(step.y)
+        )
+        corners = [[room.left, room.top], [room.right, room.bottom]]
+        for side, loss in self._losses.items():
+            axis, sign = SIDES[side]
+            last = sign * loss.at - (1.5 * abs(step[axis]) if loss.is_costly else -step.length)
+            last = max(last, sign * touch[axis] + abs(step[axis]))
+            corners[sign > 0][axis] = sign * min(sign * corners[sign > 0][axis], last)
+        return box_of(Rect.around(*corners))
+
+
+def _leads(field: Field, target: Box | None, step: Vec, fixed: bool) -> list[int]:
+    """The ball must start outside a hitbox that is larger than its block."""
+    if fixed or target is None:
+        return [LEAD]
+    extra = math.ceil(field.excess / max(abs(step.x), abs(step.y)))
+    return [LEAD + more for more in dict.fromkeys((0, extra, 2 * extra))]
+
+
+def _steps(whole: Step, controls: Sequence[Controls], long_frame: LongFrame | None) -> Steps:
+    if long_frame:
+        first = max(1, LEAD - 1 - long_frame.after)
+        return Step(first, whole.ball), Step(whole.frames, delay=long_frame.delay)
+    held = [(one, len(list(alike))) for one, alike in itertools.groupby(controls)]
+    steps = [Step(count, None if n else whole.ball, one) for n, (one, count) in enumerate(held)]
+    return (*steps, Step(whole.frames - len(controls))) if steps else (whole,)
+
+
+def on_face(field: Field, box: Box, axis: int, side: int, offset: float, way: int) -> Touch:
+    """Touch the face on this side of a box, so far along from its middle, and going that way."""
+    centre = Vec(*box[:2]) + on_axes(axis, side * (box[2 + axis] / 2 + field.half[axis]), offset)
+    return Touch(centre, axis, on_axes(axis, -side, way))

@@ -1,0 +1,140 @@
+"""Where things stand at one moment, and so where a ball can be put."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from carom.geometry import Point, Rect, Vec
+from carom.run.game_log import Floats
+from carom.run.house_rules.sides import SIDES
+from carom.run.measured import Outline
+from carom_games.boxes import Tables, boxes
+from carom_games.layout import Layout, PaddleControl
+from carom_games.recording.stored_shots import Box
+
+_TRIED_FOR_PARKING = 15
+
+
+class Brick(NamedTuple):
+    box: Box
+    kind: int
+    """Its body's place in the layout."""
+
+
+class Paddle(NamedTuple):
+    box: Box
+    kind: int
+    row: int
+    across: int
+    """The axis on which it turns the ball back."""
+    out: int
+    """The sign of the way out of the field, past it."""
+    control: PaddleControl | None
+    """What moves it along its side."""
+
+    @property
+    def along(self) -> int:
+        return 1 - self.across
+
+
+def rect_of(box: Sequence[float]) -> Rect:
+    return Rect(box[0] - box[2] / 2, box[1] - box[3] / 2, box[2], box[3])
+
+
+def box_of(rect: Rect) -> Box:
+    return (*rect.centre, rect.width, rect.height)
+
+
+def on_axes(axis: int, on_it: float, on_other: float) -> Vec:
+    return Vec(on_other, on_it) if axis else Vec(on_it, on_other)
+
+
+class Field:
+    def __init__(
+        self, layout: Layout, tables: Tables, ball_size: Vec, outlines: Sequence[Outline] = ()
+    ) -> None:
+        assert layout.arena
+        self.arena, self.open, self.half = Rect(*layout.arena), layout.open, ball_size / 2
+        self.bricks = [
+            Brick((x, y, w, h), kind)
+            for kind, body in enumerate(layout.blocks)
+            for x, y, w, h in boxes(tables, body)
+        ]
+        self.paddles = [
+            self._paddle((x, y, w, h), kind, row, layout)
+            for kind, body in enumerate(layout.paddles)
+            for row, (x, y, w, h) in enumerate(boxes(tables, body))
+        ]
+        self._boxes = np.array([one.box for one in (*self.bricks, *self.paddles)]).reshape(-1, 4)
+        self._reach: Floats = self._boxes[:, 2:] / 2 + self.half
+        """From each thing's centre, as far as it may be solid for the ball's centre."""
+        excesses = [_excess(outlines, surface, self.half) for surface in ("brick", "paddle")]
+        self._reach[: len(self.bricks)] += excesses[0]
+        self._reach[len(self.bricks) :] += excesses[1]
+        self.excess = float(np.max(excesses))
+
+    def _paddle(self, box: Box, kind: int, row: int, layout: Layout) -> Paddle:
+        controls = [c for c in layout.controls if (c.paddle, c.row) == (kind, row)]
+
+        def gap_behind(side: str) -> tuple[bool, float]:
+            axis, sign = SIDES[side]
+            is_along = box[2 + axis] <= box[3 - axis] or any(c.axis != axis for c in controls)
+            return not is_along, sign * (getattr(self.arena, side) - box[axis])
+
+        across, out = SIDES[min(self.open or SIDES, key=gap_behind)]
+        if not min(map(gap_behind, self.open or SIDES)) < (False, self.arena[2 + across] / 2):
+            across, out = SIDES[min(SIDES, key=gap_behind)]
+        control = next((c for c in controls if c.axis != across), None)
+        return Paddle(box, kind, row, across, out, control)
+
+    @property
+    def inside(self) -> Rect:
+        """Where the ball's centre is clear of the arena's sides."""
+        x, y, width, height = self.arena
+        return Rect(x + self.half.x, y + self.half.y, width - 2 * self.half.x, height - 2 * self.half.y)
+
+    def clearance(self, points: Floats | Sequence[Point], but: Box | None = None) -> Floats:
+        """Measure how far a ball at each point is from the nearest brick or paddle."""
+        others = (self._boxes != but).any(axis=1) if but else slice(None)
+        gaps = np.abs(np.asarray(points)[:, None] - self._boxes[others, :2]) - self._reach[others]
+        found: Floats = gaps.max(axis=2).min(axis=1, initial=np.inf)
+        return found
+
+    def wall_clearance(self, point: Point) -> float:
+        inside = self.inside
+        return min(
+            (sign * (getattr(inside, side) - point[axis]) for side, (axis, sign) in SIDES.items() if side not in self.open),
+            default=np.inf,
+        )
+
+    def is_clear(self, start: Vec, end: Vec, but: Box | None = None) -> bool:
+        """Tell whether a ball fits at `start`, and meets nothing but that box on the way to `end`."""
+        count = 2 + int((end - start).length / min(self.half))
+        way = np.linspace(start, end, count)
+        fits = self.inside.contains(start) and self.clearance([start])[0] > 0
+        return bool(fits and self.clearance(way, but).min() >= 0 and self.wall_clearance(end) >= 0)
+
+    def find_parking(self) -> Vec:
+        """Find the place that is furthest from everything."""
+        inside = self.inside
+        shares = (np.arange(_TRIED_FOR_PARKING) + 0.5) / _TRIED_FOR_PARKING
+        xs, ys = np.meshgrid(inside.x + inside.width * shares, inside.y + inside.height * shares)
+        points = np.round(np.stack([xs.ravel(), ys.ravel()], axis=1))
+        to_sides = (np.array(inside[2:]) / 2 - np.abs(points - inside.centre)).min(axis=1)
+        room = np.minimum(self.clearance(points), to_sides)
+        for paddle in self.paddles:  # it may come to the ball
+            lane = np.abs(points[:, paddle.across] - paddle.box[paddle.across])
+            room = np.minimum(room, lane - paddle.box[2 + paddle.across])
+        return Vec(*points[room.argmax()].tolist())
+
+
+def _excess(outlines: Sequence[Outline], surface: str, half: Vec) -> Floats:
+    """Measure how far such things' hitboxes reach beyond what is drawn, along each axis."""
+    excess = np.zeros(2)
+    for outline in outlines:
+        if outline.surface == surface and outline.points and outline.form != "whole":
+            rect = Rect(*outline.rect)
+            reach = np.abs(np.array(outline.points) - rect.centre).max(axis=0)
+            excess = np.maximum(excess, reach - np.array(rect[2:]) / 2 - half)
+    return excess

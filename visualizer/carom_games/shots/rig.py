@@ -1,0 +1,87 @@
+"""A game that is ready for shots: its ball has been seen to fly on from where it is put."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from carom.geometry import Point, Vec
+from carom.run.measured import Outline
+from carom_games.lab.results import Result
+from carom_games.recording.stored_shots import Placement, Step, Steps
+from carom_games.replay.shooter import CannotShoot, Shooter
+from carom_games.shots.field import Field
+from carom_games.shots.reach import Flight, Lattice, Reach
+
+_FRAMES = 8
+_ALIGNED = 0.9
+"""A cosine."""
+_SAME_PACE = 0.1
+
+
+@dataclass
+class Rig:
+    shooter: Shooter
+    reach: Reach
+    lattice: Lattice
+    parking: Vec
+    pace: float = 1.0
+    """A step, as a multiple of the velocity."""
+    frames_per_step: int = 1
+    """A game may show several frames for each move of the ball."""
+    outlines: list[Outline] = field(default_factory=list)
+    """Those that have been measured so far."""
+
+    @classmethod
+    def of(cls, shooter: Shooter, reach: Reach) -> "Rig":
+        """Try the ball in two directions. It may raise `CannotShoot`."""
+        ball = shooter.ball
+        parking = Field(shooter.layout, shooter.state(), ball.size).find_parking()
+        rig = cls(shooter, reach, reach.lattice(ball.offsets), parking)
+        velocities = [reach.usual.velocity * sign for sign in (1, -1)]
+        trials = [[Step(_FRAMES, rig.placement(parking, v, reach.usual))] for v in velocities]
+        flights = [
+            _measure_flight(parking, velocity, rig.path(result))
+            for velocity, result in zip(velocities, shooter.run(trials), strict=True)
+        ]
+        if not (flights[0] and flights[1]):
+            raise CannotShoot("the ball does not fly on from where Carom puts it")
+        pace, rig.frames_per_step = (flights[0][0] + flights[1][0]) / 2, flights[0][1]
+        rig.pace = 1.0 if abs(pace - 1) < _SAME_PACE + 1 / reach.usual.velocity.length else pace
+        return rig
+
+    def field(self, setup: Sequence[Step] = ()) -> Field:
+        shooter = self.shooter
+        return Field(shooter.layout, shooter.state(setup), shooter.ball.size, self.outlines)
+
+    def placement(self, centre: Point, velocity: Point, like: Flight | None = None) -> Placement:
+        frame = (like or self.reach.usual).frame
+        return Placement((centre[0], centre[1]), (velocity[0], velocity[1]), frame)
+
+    def wait(self, frames: int, **options: object) -> Step:
+        """Make a step in which the ball is kept out of the way."""
+        parked = self.placement(self.parking, self.reach.usual.velocity)
+        return Step(frames, parked, is_parked=True, **options)  # type: ignore[arg-type]
+
+    @property
+    def settle(self) -> Steps:
+        """Let a paddle that the play has left moving come to rest."""
+        return (self.wait(12),)
+
+    def path(self, result: Result) -> list[Vec]:
+        return [self.shooter.ball.centre(state) for state in result.frames]
+
+
+def _measure_flight(start: Vec, velocity: Vec, path: list[Vec]) -> tuple[float, int] | None:
+    """Give the pace and the frames in a step, if the ball flew from `start` along `velocity`."""
+    moves = [(frame, at) for frame, at in enumerate(path) if at != (path[frame - 1] if frame else start)]
+    moves = moves[:4]  # a fast ball soon meets something
+    if len(moves) < 2 or not all(math.isfinite(at.length) for _, at in moves):
+        return None
+    step = (moves[-1][1] - moves[0][1]) / (len(moves) - 1)
+    begins_there = (moves[0][1] - start).length <= 2 * step.length + 2
+    if not begins_there or step.dot(velocity) <= _ALIGNED * step.length * velocity.length:
+        return None
+    frames = round((moves[-1][0] - moves[0][0]) / (len(moves) - 1))
+    if step.length <= 1.5 and velocity.length < 1:  # whole pixels, which come only now and then
+        return 1.0, 1
+    return step.length / velocity.length, frames

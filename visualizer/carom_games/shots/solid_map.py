@@ -1,0 +1,216 @@
+"""Measure what a game's code treats as solid: about a brick, about a paddle, and in the open."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from carom.geometry import Vec
+from carom.run.house_rules.sides import SIDES
+from carom.run.measured import Outline
+from carom.run.recording import Recording
+from carom.run.run import get_steps
+from carom_games.boxes import boxes
+from carom_games.lab.results import State
+from carom_games.recording.stored_shots import Box, Step, Steps
+from carom_games.shots.field import Brick, Paddle, on_axes, rect_of
+from carom_games.shots.hitboxes import Column, Drawn, Hitbox, Scan, describe
+from carom_games.shots.probing import Edge, Prober, Signs, find_edge, search_together
+from carom_games.shots.rig import Rig
+from carom_games.shots.setups import is_damaged
+
+_FIRST_COLUMNS = (0.0, -0.45, 0.45, -0.9, 0.9)
+_COLUMNS = (-1.0, -0.93, -0.7, -0.35, 0.0, 0.35, 0.7, 0.93, 1.0)
+"""As shares of the way from the middle to an end."""
+_MOST_DOTS_TRIED, _MOST_TURNS_TRIED = 1200, 60
+
+
+class _Scanner:
+    def __init__(
+        self, rig: Rig, setup: Steps, thing: Brick | Paddle, lost_at: dict[str, float], crawls: bool
+    ) -> None:
+        self._rig, self._thing, self._lost_at = rig, thing, lost_at
+        self._field, self._before = rig.field(setup), rig.shooter.state(setup)
+        self._prober = Prober(rig, setup, crawls)
+        layout, box = rig.shooter.layout, thing.box
+        is_paddle, half = isinstance(thing, Paddle), self._field.half
+        facing = thing if isinstance(thing, Paddle) else next(iter(self._field.paddles), None)
+        across, out = (facing.across, facing.out) if facing else (1, 1)
+        self.drawn = Drawn(
+            "the paddle" if is_paddle else "a brick",
+            Vec(box[3 - across], box[2 + across]) / 2,
+            Vec(half[1 - across], half[across]),
+            across,
+            -out if is_paddle else out,
+            (layout.paddles if is_paddle else layout.blocks)[thing.kind].is_round,
+            layout.y_up,
+        )
+        self._reach = self.drawn.half + self.drawn.ball
+        self._stride = max(3.0, min(min(half), self._reach.y / 2, 8.0))
+        if not crawls:  # a swept test sees only a step that begins outside
+            self._stride = min(self._stride, max(self._prober.step / 2, 1.0))
+
+    def point(self, along: float, across: float) -> Vec:
+        """Give the point so far along the thing, and so far in front of its centre."""
+        return Vec(*self._thing.box[:2]) + on_axes(self.drawn.across, self.drawn.front * across, along)
+
+    def are_solid(self, points: list[Vec]) -> list[bool | None]:
+        known = [point for point in points if self._can_try(point)]
+        answers = dict(zip(known, self._prober.probe([(p, self._way(p)) for p in known]), strict=True))
+        solid: list[bool | None] = []
+        for point in points:
+            answer = answers.get(point)
+            solid.append(self._is_its_doing(point, *answer) if answer else None)
+        return solid
+
+    def _is_its_doing(self, point: Vec, has_reacted: bool, after: State) -> bool | None:
+        layout, thing, before = self._rig.shooter.layout, self._thing, self._before
+        if isinstance(thing, Brick) and is_damaged(layout, thing, before, after):
+            return True
+        if not has_reacted:
+            return False
+        is_alone = self._field.clearance([point], thing.box)[0] > self._prober.step + 1
+        counts = [sum(len(boxes(state, b)) for b in layout.blocks) for state in (before, after)]
+        return True if is_alone and counts[0] == counts[1] else None
+
+    def _can_try(self, point: Vec) -> bool:
+        margin = 2 * self._prober.step + 1
+        lines = ((*SIDES[side], at) for side, at in self._lost_at.items())
+        is_in_play = all(sign * (at - point[axis]) > margin for axis, sign, at in lines)
+        return is_in_play and self._field.wall_clearance(point) > margin
+
+    def _way(self, point: Vec) -> Signs:
+        """Toward the thing. At a paddle the ball always goes outward, as it does in play."""
+        ways = [1 if point[axis] < self._thing.box[axis] else -1 for axis in (0, 1)]
+        if isinstance(self._thing, Paddle):
+            ways[self._thing.across] = self._thing.out
+        return ways[0], ways[1]
+
+    def _columns(self, places: Sequence[float]) -> list[Column]:
+        reach, far = self._reach.y, 2 * max(self._reach)
+        searches = [
+            find_edge(partial(self._in_column, along, way), reach + 2, (-reach, far), self._stride)
+            for along in places
+            for way in (1, -1)
+        ]
+        edges = search_together(searches, self.are_solid)
+        found = zip(places, edges[::2], edges[1::2], strict=True)
+        return [Column(along, front, back) for along, front, back in found if front and back]
+
+    def _in_column(self, along: float, way: int, across: float) -> Vec:
+        return self.point(along, way * across)
+
+    def _in_row(self, across: float, way: int, along: float) -> Vec:
+        return self.point(way * along, across)
+
+    def scan(self) -> Scan | None:
+        """Give None if nothing is solid."""
+        reach = self._reach.x
+        first = self._columns([0.0]) or self._columns([reach * n for n in _FIRST_COLUMNS[1:]])
+        if not first:
+            return None
+        deepest = max(first, key=lambda column: column.front.at + column.back.at)
+        depth = max(deepest.front.at - self._reach.y, (deepest.front.at - deepest.back.at) / 2)
+        depth = 0.0 if -deepest.back.at < 0 < deepest.front.at and depth > 0 else depth
+        searches = [
+            find_edge(partial(self._in_row, depth, way), reach + 2, (-reach, 3 * reach), self._stride)
+            for way in (-1, 1)
+        ]
+        less, more = search_together(searches, self.are_solid)
+        if not (less and more):
+            less, more = Edge(-deepest.along, False), Edge(deepest.along, False)
+        middle, half = (more.at - less.at) / 2, max(0.0, (more.at + less.at) / 2 - 0.75)
+        columns = self._columns([middle + half * share for share in _COLUMNS])
+        return Scan(columns or first, (less, more), 1.5 + self._prober.step)
+
+    def agrees_with(self, scan: Scan | None) -> bool:
+        """Check that a ball does not react where `scan` found nothing, just inside the front."""
+        places = [self._reach.x * share for share in (0.0, -0.5, 0.5)]
+        places += [way * (self.drawn.half.x + self.drawn.ball.x / 4) for way in (-1, 1)]
+        depth = self._reach.y - min(self._prober.step, self.drawn.ball.y) / 2
+        missed = [self.point(at, depth) for at in places if not _covers(scan, at, depth)]
+        return not any(self.are_solid(missed))
+
+
+def _covers(scan: Scan | None, along: float, across: float) -> bool:
+    if scan is None or not -scan.ends[0].at - scan.error <= along <= scan.ends[1].at + scan.error:
+        return False
+    column = min(scan.columns, key=lambda column: abs(column.along - along))
+    return -column.back.at - scan.error <= across <= column.front.at + scan.error
+
+
+def measure_outline(
+    rig: Rig, setup: Steps, thing: Brick | Paddle, lost_at: dict[str, float]
+) -> tuple[Outline, Hitbox]:
+    scanner = _Scanner(rig, setup, thing, lost_at, crawls=True)
+    scan = scanner.scan()
+    hitbox = describe(scan, scanner.drawn) if scan else None
+    if hitbox is None or hitbox.form != "whole":
+        # A game that sweeps the path, or looks at where the ball was, may ignore one that crawls.
+        flying = _Scanner(rig, setup, thing, lost_at, crawls=False)
+        if not flying.agrees_with(scan):
+            scan = flying.scan()
+            hitbox = describe(scan, scanner.drawn) if scan else Hitbox("whole")
+    if hitbox is None:
+        name = scanner.drawn.name
+        fact = f"Nothing is solid where {name} is drawn."
+        hitbox = Hitbox("whole") if _turns_a_ball(rig, setup, scanner) else Hitbox("not-solid", fact)
+    columns = scan.columns if scan else []
+    points = [scanner.point(c.along, c.front.at) for c in columns]
+    points += [scanner.point(c.along, -c.back.at) for c in reversed(columns)]
+    rounded = tuple((round(x, 1), round(y, 1)) for x, y in points)
+    x, y, width, height = rect_of(thing.box)
+    surface = "paddle" if isinstance(thing, Paddle) else "brick"
+    return Outline(surface, (x, y, width, height), hitbox.form, rounded, hitbox.fact), hitbox  # type: ignore[arg-type]
+
+
+def _turns_a_ball(rig: Rig, setup: Steps, scanner: _Scanner) -> bool:
+    """Fly a ball through the middle, as play could. A test for equality passes every probe."""
+    drawn, usual = scanner.drawn, rig.reach.usual.velocity
+    velocity = on_axes(drawn.across, -drawn.front * usual[drawn.across], usual[1 - drawn.across])
+    step = velocity * rig.pace
+    if not step[drawn.across]:
+        return True
+    count = math.ceil((drawn.half.y + drawn.ball.y) / abs(step[drawn.across])) + 2
+    start = rig.lattice.snap(scanner.point(0, 0) - step * count)
+    shot = Step((count + 1) * rig.frames_per_step, rig.placement(start, velocity))
+    frames = rig.shooter.run([[shot]], setup)[0].frames
+    return any(rig.shooter.ball.velocity(state).dot(velocity) < 0.99 * velocity.dot(velocity) for state in frames)
+
+
+def stray_turns(run: Recording) -> list[Vec]:
+    """List places at which the ball turned with no brick, paddle or wall in reach."""
+    motion, places = run.motion, []
+    turns = motion.turns & ~motion.soft & ~get_steps(run).placed(0, run.last_frame)
+    for frame, number in np.argwhere(turns).tolist():
+        ball = run.ball_at(frame - 1, number)
+        if ball and not run.blocks_at(frame - 1).near(ball.rect, 2 * ball.velocity.length + 1):
+            places += [ball.position + ball.velocity * steps for steps in (1, 1.5)]
+    return places[:: len(places) // _MOST_TURNS_TRIED + 1]
+
+
+def find_solid(rig: Rig, setup: Steps, points: Sequence[Vec]) -> list[Vec]:
+    """Pick the points that are clear of all that is known, and yet turn the ball."""
+    field, prober = rig.field(setup), Prober(rig, setup)
+    margin = 2 * prober.step + min(field.half) / 2 + 1
+    room = field.clearance(points).tolist() if points else []
+    inside = field.inside.grown(-margin)
+    clear = [p for p, gap in zip(points, room, strict=True) if gap > margin and inside.contains(p)]
+    middle = field.arena.centre
+    ways = [(1 if p.x > middle.x else -1, 1 if p.y > middle.y else -1) for p in clear]
+    answers = prober.probe(list(zip(clear, ways, strict=True)))
+    return [point for point, answer in zip(clear, answers, strict=True) if answer and answer[0]]
+
+
+def map_the_open(rig: Rig, setup: Steps) -> tuple[list[Vec], float]:
+    """Try a grid over the whole field. Give what is solid and not known, and the grid's spacing."""
+    field = rig.field(setup)
+    x, y, width, height = field.inside
+    spacing = max(min(field.half), math.sqrt(width * height / _MOST_DOTS_TRIED))
+    xs, ys = (np.arange(low + spacing / 2, low + n, spacing).round() for low, n in ((x, width), (y, height)))
+    return find_solid(rig, setup, [Vec(a, b) for a in xs.tolist() for b in ys.tolist()]), spacing
+
+
+def are_broken_bricks_solid(rig: Rig, setup: Steps, broken: Sequence[Box]) -> bool:
+    return bool(find_solid(rig, setup, [Vec(*box[:2]) for box in broken]))
