@@ -21,23 +21,33 @@ MOST_FAULTS = 300
 _MOST_LINES = 4
 _FRAMES_AFTER = 3
 _NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide", "wrong-side", "wrong-block")
+_NOTES_WITH_LINES = ("drift", "stall")
+
+
+def can_have_lines(finding: Finding) -> bool:
+    """Say whether `blame` looks for this finding's lines."""
+    return finding.severity == "fault" or finding.kind in _NOTES_WITH_LINES
 
 
 def blame(
     replayer: Replayer,
     recording: Recording,
-    faults: Sequence[Finding],
+    findings: Sequence[Finding],
     wanted: Sequence[Finding] | None = None,
     changed: Changed | None = None,
 ) -> tuple[Code, list[str]]:
-    """Name the lines of the `wanted` faults, or of all. Also list what stood in the way.
+    """Name the lines of the `wanted` findings, or of all that can have any. Also list problems.
 
     With `changed`, `recording` is of that replay.
     """
     problems = []
+    faults = [finding for finding in findings if finding.severity == "fault"]
     if wanted is None:
         wanted = [diagnosis.clearest for diagnosis in group_by_cause(faults)]
+        wanted += [note for note in findings if note.kind in _NOTES_WITH_LINES]
         wanted += [fault for fault in faults if fault not in wanted]
+    if not wanted:
+        return {}, []
     if len(wanted) > MOST_FAULTS:
         problems.append(f"lines are named for {MOST_FAULTS} of the {len(wanted):,} faults")
     wanted = wanted[:MOST_FAULTS]

@@ -34,6 +34,8 @@ class CodeLine(Struct, frozen=True):
     """Among the lines that ran in that frame."""
     rest: tuple[str, ...] = ()
     """The other lines of a statement that has several."""
+    advice: str = ""
+    """What to change, in the game's own names. Only a fault's first line has it."""
 
 
 FaultKey = tuple[str, int, int]

@@ -19,6 +19,7 @@ def code_as_json(lines: Sequence[CodeLine], game: Game) -> list[dict[str, Any]]:
             "values": c.values,
             "why": c.why,
         }
+        | ({"advice": c.advice} if c.advice else {})
         for c in lines
     ]
 
@@ -31,3 +32,5 @@ def print_code(lines: Sequence[CodeLine], game: Game) -> None:
         values = [f"{name} = {value}" for name, value in line.values.items()][:_MOST_VALUES]
         if values:
             output.say(f"      # {', '.join(values)}", "cyan")
+    if lines and lines[0].advice:
+        output.say(f"  To fix: {lines[0].advice}", "green")
