@@ -1,7 +1,9 @@
 """The game to run, and the interface of the runtime that runs it."""
 
+import hashlib
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -104,6 +106,15 @@ class Game:
     @cached_property
     def inputs(self) -> Inputs:
         return self.runtime.find_inputs(self)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A checksum of its source files, as they are when this is first asked for."""
+        digest = hashlib.sha256()
+        for file in sorted(self.runtime.list_files(self)):
+            with suppress(OSError):
+                digest.update(file.read_bytes())
+        return digest.hexdigest()[:16]
 
     def label(self, file: str) -> str:
         """Name one of its files as the user would from here."""

@@ -80,7 +80,7 @@ def play_automatically(
     seed: int,
     frames: int | None,
     typed: Sequence[str],
-    journal: Journal,
+    journal: Journal | None,
     say: Callable[[str], None],
 ) -> Played:
     """Find the controls, and play. At Ctrl+C, give what there is so far."""
@@ -93,7 +93,8 @@ def play_automatically(
         return Played(trial.capture, None, False)
     if not trial.controls and trial.layout.paddles:
         say("the autopilot could not move a paddle. Name its keys, as in --keys left,right")
-    journal.use_layout(trial.layout)
+    if journal:
+        journal.use_layout(trial.layout)
     try:
         capture = play_on(game, trial.plan, seed, frames or frames_for(trial), typed, journal)
     except Stopped as stopped:

@@ -110,7 +110,9 @@ def _test(
     """Fire the shots. Give the play's frames, with the ball's shape as it was measured."""
     run, is_round, size = shooter.replayer.run, tester.is_ball_round, shooter.ball.size
     if is_round not in (None, shooter.ball.layout.body.is_round) and abs(size.x - size.y) <= 1:
-        balls = (replace(b, body=replace(b.body, is_round=bool(is_round))) for b in run.layout.balls)
+        balls = (
+            replace(b, body=replace(b.body, is_round=bool(is_round))) for b in run.layout.balls
+        )
         run.layout = replace(run.layout, balls=tuple(balls))
         shooter.layout = shooter.replayer.layout = run.layout
         frames = frames_of(capture, run.layout)

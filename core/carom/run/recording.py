@@ -152,7 +152,9 @@ class Recording(Run):
 
     def _read_with(self, learnt: Learnt) -> None:
         self._learnt, self.house_rules = learnt, learnt.rules
-        self.rounding_error = max(self.motion.rounding, self.measured.margin if self.measured else 0)
+        self.rounding_error = max(
+            self.motion.rounding, self.measured.margin if self.measured else 0
+        )
         self.velocity_error = self.motion.velocity_error
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
         self._logged_steps = LoggedSteps(self.motion, learnt)

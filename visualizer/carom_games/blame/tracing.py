@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from carom_games.capture import Capture
-from carom_games.recording.log_lines import values_of
 from carom_games.lab.lab import NotReached
+from carom_games.recording.log_lines import values_of
 from carom_games.recording.stored_shots import Shot
 from carom_games.replay.replayer import Replayer, Writes
 from carom_games.replay.shooter import CannotShoot, Shooter
@@ -35,14 +35,18 @@ def trace(
     played = {frame for frame in frames if not any(frame in span for _, span in shots)}
     is_as_recorded = changed is None or (changed.shooter is not None and changed.shots is None)
     capture = _trace_play(replayer, played, None if is_as_recorded else changed, problems)
-    if shots := [(shot, span) for shot, span in shots if not frames.isdisjoint(span)]:
+    if shots := [(shot, span) for shot, span in shots if not frames.isdisjoint(span[1:])]:
         assert replayer.run.shots
         ready = changed and changed.shooter
-        with nullcontext(ready) if ready else Shooter(replayer, replayer.run.shots.frame) as shooter:
+        with (
+            nullcontext(ready) if ready else Shooter(replayer, replayer.run.shots.frame) as shooter
+        ):
             for shot, span in shots:
-                traced = [frame for frame in span if frame in frames]
+                traced = [frame for frame in span[1:] if frame in frames]
                 with suppress(NotReached, CannotShoot):
-                    shooter.replay(shot, span[: traced[-1] - span.start + 1], capture, traced=traced)
+                    shooter.replay(
+                        shot, span[: traced[-1] - span.start + 1], capture, traced=traced
+                    )
     return capture
 
 

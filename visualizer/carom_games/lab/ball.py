@@ -43,12 +43,20 @@ class BallHandle:
         values = {ref: centre[a] + self.offsets[ref] for a in (0, 1) for ref in ball.places[a]}
         if velocity is not None:
             known = {ref: (like or self.values).get(ref, own) for ref, own in self.values.items()}
+            self._scale_speed(known, math.hypot(*velocity))
             values |= known | ball.values_for((velocity[0], velocity[1]), known.__getitem__)
         return [
             Write(table, self.row, column, float(value))
             for (table, column), value in values.items()
             if math.isfinite(value)
         ]
+
+    def _scale_speed(self, known: dict[Ref, float], speed: float) -> None:
+        """If the game keeps a speed apart from a direction, change that."""
+        speeds = self.layout.velocity or ()
+        now = math.hypot(*(one.of(known.__getitem__) for one in speeds))
+        for ref in {one.factor for one in speeds if one.factor}:
+            known[ref] *= speed / now if now and not math.isclose(now, speed) else 1
 
     def centre(self, tables: Tables) -> Vec:
         """Read it from the variables, so it is never a frame late. NaN if the ball is gone."""

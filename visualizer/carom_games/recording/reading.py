@@ -110,6 +110,7 @@ def load_watched(path: Path, frame_count: int) -> WatchedRun | None:
             play.tape.append(bytes(replay.last_input))
         run = _run_of(setup, plays, values.as_array(len(setup.layout.refs)), path, replays)
     run.header, run.measured, run.shots = header, measured, setup.shots
+    run.fingerprint = setup.fingerprint
     return run
 
 

@@ -124,6 +124,7 @@ def _setup(run: WatchedRun, folder: Path, private: str) -> Setup:
         frames=len(run.values),
         layout=run.layout,
         code=code,
+        fingerprint=game.fingerprint,
         shots=run.shots,
     )
 

@@ -26,6 +26,7 @@ class Setup(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """How many there were at the last whole save, so that each save has another first line."""
     layout: Layout
     code: list[tuple[FaultKey, list[CodeLine]]]
+    fingerprint: str = ""
     shots: StoredShots | None = None
 
 

@@ -73,6 +73,8 @@ class Outcome(_Data, frozen=True):
     has_damaged: bool = False
     leaves: Pair = (0.0, 0.0)
     """The ball's last step."""
+    gain: float = 1.0
+    """Its speed at the end, as a multiple of that at the start."""
 
 
 class StoredShots(_Data, frozen=True):

@@ -66,6 +66,8 @@ class WatchedRun:
     """The interpreter that this user recorded it with, if that is still there."""
     header: bytes = b""
     """The first line of its file, if it was read from one."""
+    fingerprint: str = ""
+    """That of the code which was recorded, if this was read from a file."""
     measured: Measured | None = None
     shots: StoredShots | None = None
     shot_lines: Sequence[bytes] = ()

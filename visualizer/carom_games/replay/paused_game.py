@@ -17,6 +17,7 @@ from carom.errors import CaromError
 from carom_games.capture import Capture, Play
 from carom_games.protocol import Advance, Controls, Paused, Rewind, Snapshot, Write
 from carom_games.replay.replayer import Replayer, Writes
+from carom_games.replay.shooter import Shooter
 from carom_games.running_game import RunningGame
 
 _PAUSE_EVERY = 30
@@ -64,6 +65,8 @@ class PausedGame:
         """Why the latest question that needed a new replay could not be rewound."""
         self.replays = 0
         """How many times the game has been started."""
+        self._shooter: Shooter | None = None
+        """For questions about the test shots."""
         self._game: RunningGame | None = None
         self._pauses: dict[int, _Pause] = {}
         """By frame, those that can be rewound to, the latest used last."""
@@ -81,6 +84,13 @@ class PausedGame:
         With `in_full`, the last frame is traced, and has a picture of its start.
         """
         replayer, play = self._replayer, self._replayer.run.play_of(path.until)
+        if (found := replayer.run.shot_of(path.until)) and replayer.run.shots:
+            shot, frames, capture = found[0], range(found[1].start, last_frame + 1), Capture()
+            self._shooter = self._shooter or Shooter(replayer, replayer.run.shots.frame)
+            traced = [last_frame] if in_full else []
+            self._shooter.replay(shot, frames, capture, path.writes, traced, in_full)
+            capture.window = self._shooter.lab.window
+            return capture
         frame = max(play.first_frame, (path.until - 1) // _PAUSE_EVERY * _PAUSE_EVERY)
         writes = replayer.script(range(frame, path.until + 1))
         for at, own in path.writes.items():
@@ -101,6 +111,8 @@ class PausedGame:
 
     def close(self) -> None:
         self._is_closed = True
+        if self._shooter:
+            self._shooter.close()
         self._end_game()
 
     def _answer(self, frame: int, advances: list[Advance]) -> list[Capture]:

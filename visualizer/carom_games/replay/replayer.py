@@ -7,7 +7,7 @@ import numpy as np
 
 from carom.errors import CaromError
 from carom.run.game_log import Floats
-from carom.run.recording import Recording, logged_positions
+from carom.run.recording import Recording, last_played, logged_positions
 from carom_games.capture import Capture, Play
 from carom_games.exit_messages import trouble_with
 from carom_games.game import Game
@@ -125,12 +125,17 @@ def first_difference(recorded: Recording, replayed: Recording | None) -> int | N
     """Find the first frame in which a ball is somewhere else, or other blocks are struck."""
     if replayed is None:
         return 0
-    then, now = logged_positions(recorded), logged_positions(replayed)
+    last = last_played(recorded)
+    then, now = logged_positions(recorded)[: last + 1], logged_positions(replayed)
     frames, balls = min(len(then), len(now)), min(then.shape[1], now.shape[1])
     differs = ~np.isclose(then[:frames, :balls], now[:frames, :balls], equal_nan=True).all((1, 2))
     for one in (then, now):
         differs |= ~np.isnan(one[:frames, balls:]).all(axis=(1, 2))
     hits = recorded.hits, replayed.hits
-    found = [frame for frame in {*hits[0], *hits[1]} if hits[0].get(frame) != hits[1].get(frame)]
+    found = [
+        frame
+        for frame in {*hits[0], *hits[1]}
+        if frame <= last and hits[0].get(frame) != hits[1].get(frame)
+    ]
     found += np.flatnonzero(differs)[:1].tolist() + [frames] * (len(now) < len(then))
     return min(found, default=None)

@@ -113,9 +113,9 @@ class Shooter:
 
         With `in_full`, each traced line has its locals, and the last frame's start has a picture.
         """
-        requests, shown, count = [], [], len(frames) + self.lag
+        requests, shown = [], []
         tracing = self.replayer.tracing([0], in_full)
-        for frame, request in zip(range(frames.start, frames.start + count), self._by_frame(shot)):  # noqa: B905
+        for frame, request in zip(frames, self._by_frame(shot), strict=False):
             picture = 0 if in_full and frame == frames[-1] - 1 else None
             requests.append(
                 replace(request, tracing=tracing if frame in traced else None, picture=picture)
@@ -140,7 +140,9 @@ class Shooter:
 
     def _bounded(self, shot: Shot) -> list[RunOn]:
         box = shot.within
-        bounds = [self.ball.bound(a, box[a] - box[2 + a] / 2, box[a] + box[2 + a] / 2) for a in (0, 1)]
+        bounds = [
+            self.ball.bound(a, box[a] - box[2 + a] / 2, box[a] + box[2 + a] / 2) for a in (0, 1)
+        ]
         return [replace(request, bounds=bounds) for request in self._requests(shot.steps)]
 
     def _requests(self, steps: Sequence[Step]) -> list[RunOn]:

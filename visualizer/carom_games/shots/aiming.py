@@ -36,7 +36,7 @@ class LongFrame(NamedTuple):
 
 
 class Gunner:
-    """Aims at things as they stand after one setup. Shots take the velocities and phases in turn."""
+    """Aims at things as they stand after one setup. Velocities and phases are taken in turn."""
 
     def __init__(self, rig: Rig, setup: Steps, losses: Mapping[str, Loss]) -> None:
         self.rig, self.setup, self.field, self._losses = rig, setup, rig.field(setup), losses
@@ -101,7 +101,7 @@ class Gunner:
             last = sign * loss.at - (1.5 * abs(step[axis]) if loss.is_costly else -step.length)
             last = max(last, sign * touch[axis] + abs(step[axis]))
             corners[sign > 0][axis] = sign * min(sign * corners[sign > 0][axis], last)
-        return box_of(Rect.around(*corners))
+        return box_of(Rect.around(*(Vec(*corner) for corner in corners)))
 
 
 def _leads(field: Field, target: Box | None, step: Vec, fixed: bool) -> list[int]:

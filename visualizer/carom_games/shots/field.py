@@ -66,7 +66,9 @@ class Field:
             for kind, body in enumerate(layout.paddles)
             for row, (x, y, w, h) in enumerate(boxes(tables, body))
         ]
-        self._boxes = np.array([one.box for one in (*self.bricks, *self.paddles)]).reshape(-1, 4)
+        self._boxes = np.array(
+            [b.box for b in self.bricks] + [p.box for p in self.paddles]
+        ).reshape(-1, 4)
         self._reach: Floats = self._boxes[:, 2:] / 2 + self.half
         """From each thing's centre, as far as it may be solid for the ball's centre."""
         excesses = [_excess(outlines, surface, self.half) for surface in ("brick", "paddle")]
@@ -92,7 +94,9 @@ class Field:
     def inside(self) -> Rect:
         """Where the ball's centre is clear of the arena's sides."""
         x, y, width, height = self.arena
-        return Rect(x + self.half.x, y + self.half.y, width - 2 * self.half.x, height - 2 * self.half.y)
+        return Rect(
+            x + self.half.x, y + self.half.y, width - 2 * self.half.x, height - 2 * self.half.y
+        )
 
     def clearance(self, points: Floats | Sequence[Point], but: Box | None = None) -> Floats:
         """Measure how far a ball at each point is from the nearest brick or paddle."""
@@ -104,14 +108,18 @@ class Field:
     def wall_clearance(self, point: Point) -> float:
         inside = self.inside
         return min(
-            (sign * (getattr(inside, side) - point[axis]) for side, (axis, sign) in SIDES.items() if side not in self.open),
+            (
+                sign * (getattr(inside, side) - point[axis])
+                for side, (axis, sign) in SIDES.items()
+                if side not in self.open
+            ),
             default=np.inf,
         )
 
     def is_clear(self, start: Vec, end: Vec, but: Box | None = None) -> bool:
-        """Tell whether a ball fits at `start`, and meets nothing but that box on the way to `end`."""
+        """Tell whether a ball fits at `start`, and meets only that box on the way to `end`."""
         count = 2 + int((end - start).length / min(self.half))
-        way = np.linspace(start, end, count)
+        way = np.linspace(np.array(start), np.array(end), count)
         fits = self.inside.contains(start) and self.clearance([start])[0] > 0
         return bool(fits and self.clearance(way, but).min() >= 0 and self.wall_clearance(end) >= 0)
 

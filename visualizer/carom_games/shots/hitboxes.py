@@ -76,7 +76,9 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
     if drawn.is_round and limit and abs(limit - drawn.half.x - radius) <= allowed:
         return Hitbox("whole")
     if is_box and _fits(growth[: 4 - is_paddle], whole, allowed):
-        excess = max(g - w for g, w in zip([0.0, *growth[:3]], (0, *whole), strict=False) if g is not None)
+        excess = max(
+            g - w for g, w in zip([0.0, *growth[:3]], (0, *whole), strict=False) if g is not None
+        )
         excess = min(excess, radius / 2) if excess > scan.error - 1 else 0.0
         if is_paddle and growth[3] is not None and growth[3] < -allowed:
             depth = number(round(edges[2].at + edges[3].at))
@@ -109,7 +111,9 @@ def _fits(growth: list[float | None], wanted: tuple[float, ...], allowed: float)
 
 
 def _find_circle(scan: Scan) -> float | None:
-    points = [(c.along, edge.at) for c in scan.columns for edge in c[1:] if edge.is_sure]  # type: ignore[attr-defined]
+    points = [
+        (c.along, edge.at) for c in scan.columns for edge in (c.front, c.back) if edge.is_sure
+    ]
     distances = sorted(math.hypot(*point) for point in points)
     on_it = [distance for distance in distances if distance >= distances[-1] - scan.error]
     spread = {round(abs(x)) for x, y in points if math.hypot(x, y) in on_it}
@@ -142,9 +146,7 @@ def _other_box(growth: list[float | None], drawn: Drawn, allowed: float) -> Hitb
         if _fits(growth[:3], (*shift, ball.y), allowed):
             point = _point_name(on_axes(drawn.across, 0, along), drawn.y_up)
             return Hitbox("misses-the-ends", f"Along the length of {name}, only {point} is tested.")
-    less, more, front, back = (
-        ball[n // 2] if g is None else g for n, g in enumerate(growth)
-    )
+    less, more, front, back = (ball[n // 2] if g is None else g for n, g in enumerate(growth))
     size = Vec(less + more, front + back) + drawn.half * 2 - ball * 2
     is_drawn = f"{name[0].upper()}{name[1:]} is drawn {_size(drawn.half * 2, drawn)}"
     if min(size) < -allowed:

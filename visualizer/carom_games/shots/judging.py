@@ -18,7 +18,7 @@ from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom_games.capture import Capture
 from carom_games.lab.results import Result, add_to
-from carom_games.layout import Layout
+from carom_games.layout import BallLayout, Layout
 from carom_games.recording.log_lines import frames_of, header_of, recording_of
 from carom_games.recording.stored_shots import Ending, Outcome, Shot
 from carom_games.replay.shooter import Shooter
@@ -78,14 +78,14 @@ def write_shots(
 
 def _at_pace(layout: Layout, pace: float) -> Layout:
     """A play by hand may have had frames of another length."""
-    balls = tuple(
-        replace(ball, velocity=(replace(x, scale=x.scale * pace), replace(y, scale=y.scale * pace)))
-        if pace != 1 and ball.velocity
-        else ball
-        for ball in layout.balls
-        for x, y in [ball.velocity or (None, None)]
-    )
-    return replace(layout, balls=balls)
+
+    def scaled(ball: BallLayout) -> BallLayout:
+        if ball.velocity is None:
+            return ball
+        x, y = (replace(speed, scale=speed.scale * pace) for speed in ball.velocity)
+        return replace(ball, velocity=(x, y))
+
+    return replace(layout, balls=tuple(map(scaled, layout.balls)))
 
 
 def _count_frames(volley: Volley, number: int) -> int:
@@ -150,11 +150,14 @@ def _outcome(
     if not result.was_tried:
         return Outcome("untried", is_judged=False)
     ball = volley.shooter.ball
-    path = [shot.placement.centre, *map(ball.centre, result.frames[: _count_frames(volley, number)])]
+    frames = result.frames[: _count_frames(volley, number)]
+    path = [shot.placement.centre, *map(ball.centre, frames)]
     steps = np.diff(np.array(path)[:: volley.frames_per_step], axis=0).reshape(-1, 2)
     usual = math.hypot(*shot.placement.velocity) * volley.pace
     ending, flown = _ending(shot, result, steps, usual, max(ball.size))
-    if ending in ("stops", "jumps", "quits") and _is_lost(path[flown * volley.frames_per_step], usual, measured):
+    if ending in ("stops", "jumps", "quits") and is_lost(
+        path[flown * volley.frames_per_step], usual, measured
+    ):
         ending = "lost"
     along = steps[:flown, shot.axis] * shot.placement.velocity[shot.axis]
     is_judged = bool(recording and span) and ending not in ("crashes", "hangs")
@@ -164,6 +167,7 @@ def _outcome(
         is_judged &= not get_steps(recording).skipped(first, last)[:, 0].any()
         is_judged &= not any((frame, 0) in excused for frame in span)
     leaves = steps[max(0, flown - 2) : flown].mean(axis=0) if flown else np.zeros(2)
+    gain = ball.velocity(frames[-1]).length * volley.pace / usual if frames else 1.0
     return Outcome(
         ending,
         is_judged or fault is not None,
@@ -171,6 +175,7 @@ def _outcome(
         bool((along < 0).any()),
         bool(recording and span and any(frame in recording.history.damaged for frame in span[1:])),
         (round(float(leaves[0]), 2), round(float(leaves[1]), 2)),
+        round(gain, 4) if ending == "flies" and math.isfinite(gain) else 1.0,
     )
 
 
@@ -193,6 +198,6 @@ def _ending(
     return ("stops" if len(steps) - flown > 2 + 1 / usual else "flies"), flown
 
 
-def _is_lost(place: Sequence[float], step: float, measured: Measured) -> bool:
+def is_lost(place: Sequence[float], step: float, measured: Measured) -> bool:
     lines = ((*SIDES[side], at) for side, at in measured.lost_at.items())
     return any(sign * (place[axis] - at) >= -2 * step - 1 for axis, sign, at in lines)

@@ -11,7 +11,7 @@ from carom_games.recording.stored_shots import Step, Steps
 from carom_games.shots.rig import Rig
 
 _CRAWLS = (0.03, 1.0)
-"""Pixels a frame. A ball that hardly moves is tested where it is put, whenever the game tests it."""
+"""Pixels a frame. So slow a ball is tested where it is put, whenever the game tests it."""
 _FINE = 0.5
 _T = TypeVar("_T")
 Signs = tuple[int, int]

@@ -76,7 +76,7 @@ class Reach:
         moves = self.places - self.places[0]
         spacing = Vec(*(_spacing(moves[:, axis]) for axis in (0, 1)))
         is_checkered = all(spacing) and not (np.round(moves / spacing).sum(axis=1) % 2).any()
-        origin = Vec(*self.places[0].tolist()) - [offsets.get(ref, 0.0) for ref in self.refs]
+        origin = Vec(*self.places[0].tolist()) - Vec(*(offsets.get(r, 0.0) for r in self.refs))
         return Lattice(origin, spacing, bool(is_checkered))
 
 

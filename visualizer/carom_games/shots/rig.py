@@ -73,7 +73,9 @@ class Rig:
 
 def _measure_flight(start: Vec, velocity: Vec, path: list[Vec]) -> tuple[float, int] | None:
     """Give the pace and the frames in a step, if the ball flew from `start` along `velocity`."""
-    moves = [(frame, at) for frame, at in enumerate(path) if at != (path[frame - 1] if frame else start)]
+    moves = [
+        (frame, at) for frame, at in enumerate(path) if at != (path[frame - 1] if frame else start)
+    ]
     moves = moves[:4]  # a fast ball soon meets something
     if len(moves) < 2 or not all(math.isfinite(at.length) for _, at in moves):
         return None

@@ -1,6 +1,7 @@
 """Find what causes a serve: miss the ball on purpose, and see where the game takes it for lost."""
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 from carom.geometry import Vec
@@ -60,7 +61,14 @@ def _misses(rig: Rig, field: Field, side: str) -> list[Shot]:
         ball = rig.placement(rig.lattice.snap(on_axes(axis, start, lane)), velocity, flight)
         aim = f"a miss at the {side_name(side, rig.shooter.layout.y_up)}"
         shots.append(
-            Shot(aim, "miss", (Step(steps * rig.frames_per_step, ball),), within, rig.settle, axis=axis)
+            Shot(
+                aim,
+                "miss",
+                (Step(steps * rig.frames_per_step, ball),),
+                within,
+                rig.settle,
+                axis=axis,
+            )
         )
     return shots
 
@@ -68,11 +76,11 @@ def _misses(rig: Rig, field: Field, side: str) -> list[Shot]:
 def last_in_flight(
     path: list[Vec], shot: Shot, out: tuple[int, int], frames_per_step: int
 ) -> float | None:
-    """Find how far a ball got before it was served, stopped or ended the game. None if it turned."""
+    """Find how far a ball got before it was served or stopped. Give None if it turned back."""
     axis, sign = out
     places = [shot.placement.centre[axis], *(at[axis] for at in path)][::frames_per_step]
     longest = 0.0
-    for before, now in zip(places, places[1:], strict=False):
+    for before, now in pairwise(places):
         step = sign * (now - before)
         if not step >= 0:
             is_a_bounce = -step <= 3 * longest + 2

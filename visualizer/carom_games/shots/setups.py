@@ -34,7 +34,9 @@ def pick_brick(field: Field, kind: int) -> Brick:
 def clear_around(rig: Rig, target: Brick) -> Steps:
     """Break the bricks about one, so that each of its faces can be reached."""
     field, steps = rig.field(rig.settle), rig.settle
-    room = 2 * max(field.half) + max(5 * rig.reach.usual.velocity.length * rig.pace, max(field.half))
+    room = 2 * max(field.half) + max(
+        5 * rig.reach.usual.velocity.length * rig.pace, max(field.half)
+    )
     area = rect_of(target.box).grown(room)
     near = [b for b in field.bricks if b != target and rect_hits_rect(rect_of(b.box), area)]
     near.sort(key=lambda brick: math.dist(brick.box[:2], target.box[:2]))
@@ -57,7 +59,9 @@ def _hits_on(rig: Rig, bricks: list[Brick], spared: Brick, setup: Steps) -> Iter
     layout, before = rig.shooter.layout, rig.shooter.state(setup)
     ways = [_ways_to_hit(rig, brick.box, spared.box) for brick in bricks]
     for tries in zip(*ways, strict=True):
-        pending = [(brick, step) for brick, step in zip(bricks, tries, strict=True) if brick.kind >= 0]
+        pending = [
+            (brick, step) for brick, step in zip(bricks, tries, strict=True) if brick.kind >= 0
+        ]
         results = rig.shooter.run([[step] for _, step in pending], setup)
         for (brick, step), result in zip(pending, results, strict=True):
             after = result.frames[-1] if result.frames and not result.ending else before

@@ -53,11 +53,15 @@ class _Scanner:
 
     def point(self, along: float, across: float) -> Vec:
         """Give the point so far along the thing, and so far in front of its centre."""
-        return Vec(*self._thing.box[:2]) + on_axes(self.drawn.across, self.drawn.front * across, along)
+        return Vec(*self._thing.box[:2]) + on_axes(
+            self.drawn.across, self.drawn.front * across, along
+        )
 
     def are_solid(self, points: list[Vec]) -> list[bool | None]:
         known = [point for point in points if self._can_try(point)]
-        answers = dict(zip(known, self._prober.probe([(p, self._way(p)) for p in known]), strict=True))
+        answers = dict(
+            zip(known, self._prober.probe([(p, self._way(p)) for p in known]), strict=True)
+        )
         solid: list[bool | None] = []
         for point in points:
             answer = answers.get(point)
@@ -114,7 +118,9 @@ class _Scanner:
         depth = max(deepest.front.at - self._reach.y, (deepest.front.at - deepest.back.at) / 2)
         depth = 0.0 if -deepest.back.at < 0 < deepest.front.at and depth > 0 else depth
         searches = [
-            find_edge(partial(self._in_row, depth, way), reach + 2, (-reach, 3 * reach), self._stride)
+            find_edge(
+                partial(self._in_row, depth, way), reach + 2, (-reach, 3 * reach), self._stride
+            )
             for way in (-1, 1)
         ]
         less, more = search_together(searches, self.are_solid)
@@ -155,7 +161,9 @@ def measure_outline(
     if hitbox is None:
         name = scanner.drawn.name
         fact = f"Nothing is solid where {name} is drawn."
-        hitbox = Hitbox("whole") if _turns_a_ball(rig, setup, scanner) else Hitbox("not-solid", fact)
+        hitbox = (
+            Hitbox("whole") if _turns_a_ball(rig, setup, scanner) else Hitbox("not-solid", fact)
+        )
     columns = scan.columns if scan else []
     points = [scanner.point(c.along, c.front.at) for c in columns]
     points += [scanner.point(c.along, -c.back.at) for c in reversed(columns)]
@@ -176,7 +184,10 @@ def _turns_a_ball(rig: Rig, setup: Steps, scanner: _Scanner) -> bool:
     start = rig.lattice.snap(scanner.point(0, 0) - step * count)
     shot = Step((count + 1) * rig.frames_per_step, rig.placement(start, velocity))
     frames = rig.shooter.run([[shot]], setup)[0].frames
-    return any(rig.shooter.ball.velocity(state).dot(velocity) < 0.99 * velocity.dot(velocity) for state in frames)
+    return any(
+        rig.shooter.ball.velocity(state).dot(velocity) < 0.99 * velocity.dot(velocity)
+        for state in frames
+    )
 
 
 def stray_turns(run: Recording) -> list[Vec]:
@@ -208,7 +219,10 @@ def map_the_open(rig: Rig, setup: Steps) -> tuple[list[Vec], float]:
     field = rig.field(setup)
     x, y, width, height = field.inside
     spacing = max(min(field.half), math.sqrt(width * height / _MOST_DOTS_TRIED))
-    xs, ys = (np.arange(low + spacing / 2, low + n, spacing).round() for low, n in ((x, width), (y, height)))
+    xs, ys = (
+        np.arange(low + spacing / 2, low + n, spacing).round()
+        for low, n in ((x, width), (y, height))
+    )
     return find_solid(rig, setup, [Vec(a, b) for a in xs.tolist() for b in ys.tolist()]), spacing
 
 

@@ -33,11 +33,15 @@ def what_was_tested(game: Game, fired: Fired, results: Sequence[Result]) -> tupl
     if reasons:
         said += f" Not judged: {listed([f'{count:,} {why}' for why, count in reasons.items()])}."
     problems = {
-        outcome.ending: f"in a test shot at {shot.aim}, {_trouble(game, result)}"
+        outcome.ending: describe_mishap(game, shot, result)
         for (shot, outcome), result in zip(fired, results, strict=False)
         if outcome.ending in _MISHAPS
     }
     return said.strip(), list(problems.values())
+
+
+def describe_mishap(game: Game, shot: Shot, result: Result) -> str:
+    return f"{_trouble(game, result)}. That was in a test shot at {shot.aim}"
 
 
 def _trouble(game: Game, result: Result) -> str:
@@ -79,7 +83,7 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         count = sum(shot.surface == surface and outcome.is_judged for shot, outcome in fired)
         if count < _LEAST_SHOTS and surface not in unknown:
             option = "--paddles" if surface == "paddle" else "--blocks"
-            return f"too few shots at a {surface} could be judged. If it is wrong, name it with {option}"
+            return f"too few shots at a {surface} could be judged. Name it with {option}"
     return ""
 
 

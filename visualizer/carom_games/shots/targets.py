@@ -59,14 +59,22 @@ def between_bricks(gunner: Gunner, near: Box) -> None:
         for a, b in pairs:
             gap = abs(a[along] - b[along]) - (a[2 + along] + b[2 + along]) / 2
             faces = [box[axis] + sign * box[2 + axis] / 2 for box in (a, b)]
-            if count < _MOST_PAIRS - 1 and abs(faces[0] - faces[1]) < 1 and -1 < gap < 2 * field.half[along]:
+            if (
+                count < _MOST_PAIRS - 1
+                and abs(faces[0] - faces[1]) < 1
+                and -1 < gap < 2 * field.half[along]
+            ):
                 before = len(gunner.shots)
                 seam = (1 if b[along] > a[along] else -1) * (a[2 + along] + gap) / 2
                 for share, way in product((0.0, -0.5, 0.9), _WAYS):
-                    touch = on_face(field, a, axis, sign, seam + way * share * field.half[along], way)
+                    touch = on_face(
+                        field, a, axis, sign, seam + way * share * field.half[along], way
+                    )
                     gunner.aim("a seam between two bricks", "brick", a, touch)
                 count += len(gunner.shots) > before
-    corners = (c for a, b in pairs for c in (*_inner_corners(field, a, b), *_inner_corners(field, b, a)))
+    corners = (
+        c for a, b in pairs for c in (*_inner_corners(field, a, b), *_inner_corners(field, b, a))
+    )
     for _, (box, touch) in zip(range(_MOST_PAIRS), corners, strict=False):
         for _ in range(2):
             gunner.aim("two bricks at once", "brick", box, touch)
@@ -90,7 +98,9 @@ def at_the_walls(gunner: Gunner, long_frame: LongFrame | None) -> None:
     for side in closed:
         (axis, sign), name = SIDES[side], wall_name(side, rig.shooter.layout.y_up)
         low, length = inside[1 - axis], inside[3 - axis]
-        places = [on_axes(axis, getattr(inside, side), low + length * n / 8) for n in (4, 3, 5, 2, 6)]
+        places = [
+            on_axes(axis, getattr(inside, side), low + length * n / 8) for n in (4, 3, 5, 2, 6)
+        ]
         at = max(places, key=lambda place: min(field.clearance([place])[0], 8 * max(field.half)))
         flights = [*rig.reach.flights, *[rig.reach.fastest] * 3][:6]
         for flight, way in zip(flights, _WAYS * 3, strict=False):
@@ -100,9 +110,20 @@ def at_the_walls(gunner: Gunner, long_frame: LongFrame | None) -> None:
             gunner.aim(f"{name}, in a long frame", "wall", None, touch, long_frame=long_frame)
     for across, along in product(("top", "bottom"), ("left", "right")):
         if across in closed and along in closed:
-            at, ways = Vec(getattr(inside, along), getattr(inside, across)), Vec(SIDES[along][1], SIDES[across][1])
+            at, ways = (
+                Vec(getattr(inside, along), getattr(inside, across)),
+                Vec(SIDES[along][1], SIDES[across][1]),
+            )
             for early in (0.0, 0.5, -0.5):
-                touch = Touch(at - (ways.x * max(early, 0) * field.half.x, ways.y * max(-early, 0) * field.half.y), 1, ways)
+                touch = Touch(
+                    at
+                    - (
+                        ways.x * max(early, 0) * field.half.x,
+                        ways.y * max(-early, 0) * field.half.y,
+                    ),
+                    1,
+                    ways,
+                )
                 gunner.aim("two walls at once", "wall", None, touch)
 
 
@@ -125,7 +146,9 @@ def at_a_paddle(
         _at_its_moving_ends(gunner, gunner.field.paddles[number])
     yield gunner
     for way, gap in ((-1, 0.0), (1, 2.5 * field.half[along])) if paddle.control else ():
-        place = field.arena.centre[along] + way * ((field.arena[2 + along] - paddle.box[2 + along]) / 2 - gap)
+        place = field.arena.centre[along] + way * (
+            (field.arena[2 + along] - paddle.box[2 + along]) / 2 - gap
+        )
         gunner = Gunner(rig, bring(rig, paddle, place), losses)
         if len(gunner.field.paddles) == len(field.paddles):
             _beside_a_wall(gunner, gunner.field.paddles[number], way)
@@ -133,7 +156,12 @@ def at_a_paddle(
 
 
 def _at_its_front(gunner: Gunner, paddle: Paddle, long_frame: LongFrame | None) -> None:
-    field, box, reach, length = gunner.field, paddle.box, gunner.rig.reach, paddle.box[2 + paddle.along]
+    field, box, reach, length = (
+        gunner.field,
+        paddle.box,
+        gunner.rig.reach,
+        paddle.box[2 + paddle.along],
+    )
 
     def touch(offset: float, way: int) -> Touch:
         return on_face(field, box, paddle.across, -paddle.out, offset, way)
@@ -141,9 +169,18 @@ def _at_its_front(gunner: Gunner, paddle: Paddle, long_frame: LongFrame | None) 
     for way in _WAYS:
         for share in (0.0, -0.25, 0.25):
             for flight in (None, reach.fastest):
-                gunner.aim("the paddle", "paddle", box, touch(share * length, way), flight, is_square_on=True)
+                gunner.aim(
+                    "the paddle",
+                    "paddle",
+                    box,
+                    touch(share * length, way),
+                    flight,
+                    is_square_on=True,
+                )
     if long_frame:
-        gunner.aim("the paddle, in a long frame", "paddle", box, touch(0.0, 1), long_frame=long_frame)
+        gunner.aim(
+            "the paddle, in a long frame", "paddle", box, touch(0.0, 1), long_frame=long_frame
+        )
     for offset, way in product(_near_the_ends(length, field.half[paddle.along]), _WAYS):
         gunner.aim("a corner of the paddle", "paddle", box, touch(offset, way))
 
@@ -151,7 +188,9 @@ def _at_its_front(gunner: Gunner, paddle: Paddle, long_frame: LongFrame | None) 
 def _depths(field: Field, paddle: Paddle) -> list[float]:
     """List places on an end, from the corner at the front to near the back."""
     half, ball = paddle.box[2 + paddle.across] / 2, field.half[paddle.across]
-    return [paddle.out * depth for depth in (-half - ball / 3, -half / 2, half / 2, half + ball / 3)]
+    return [
+        paddle.out * depth for depth in (-half - ball / 3, -half / 2, half / 2, half + ball / 3)
+    ]
 
 
 def _at_its_ends(gunner: Gunner, paddle: Paddle) -> None:
@@ -159,7 +198,9 @@ def _at_its_ends(gunner: Gunner, paddle: Paddle) -> None:
     for end, depth in product(_WAYS, _depths(field, paddle)):
         touch = on_face(field, paddle.box, paddle.along, end, depth, paddle.out)
         flattest = max(gunner.rig.reach.flights, key=lambda f: f.velocity.unit()[paddle.along])
-        gunner.aim("an end of the paddle", "paddle", paddle.box, touch, flattest if end > 0 else None)
+        gunner.aim(
+            "an end of the paddle", "paddle", paddle.box, touch, flattest if end > 0 else None
+        )
 
 
 def _at_its_moving_ends(gunner: Gunner, paddle: Paddle) -> None:
@@ -174,7 +215,9 @@ def _at_its_moving_ends(gunner: Gunner, paddle: Paddle) -> None:
         for depth, way in product(_depths(field, paddle)[:3], _WAYS):
             centre = on_face(field, box, paddle.along, end, depth, paddle.out).centre
             touch = Touch(centre, paddle.along, on_axes(paddle.along, way, paddle.out))
-            gunner.aim("an end of the moving paddle", "paddle", paddle.box, touch, controls=controls)
+            gunner.aim(
+                "an end of the moving paddle", "paddle", paddle.box, touch, controls=controls
+            )
 
 
 def _beside_a_wall(gunner: Gunner, paddle: Paddle, way: int) -> None:
@@ -182,7 +225,16 @@ def _beside_a_wall(gunner: Gunner, paddle: Paddle, way: int) -> None:
     wall = field.inside.centre[along] + way * field.inside[2 + along] / 2 - paddle.box[along]
     for early in (0.0, 0.3, 0.8, 1.5):
         offset = wall - way * early * field.half[along]
-        gunner.aim(name, "paddle", paddle.box, on_face(field, paddle.box, paddle.across, -paddle.out, offset, way))
+        gunner.aim(
+            name,
+            "paddle",
+            paddle.box,
+            on_face(field, paddle.box, paddle.across, -paddle.out, offset, way),
+        )
     for depth in _depths(field, paddle)[:2]:  # off the wall, and on to the end
-        touch = Touch(Vec(*paddle.box[:2]) + on_axes(along, wall, depth), along, on_axes(along, way, paddle.out))
+        touch = Touch(
+            Vec(*paddle.box[:2]) + on_axes(along, wall, depth),
+            along,
+            on_axes(along, way, paddle.out),
+        )
         gunner.aim(name, "paddle", paddle.box, touch)

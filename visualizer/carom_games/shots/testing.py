@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carom.geometry import Vec
 from carom.referee import Finding
 from carom.run.measured import Measured
 from carom.run.recording import Recording
 from carom_games.lab.lab import NotReached
-from carom_games.recording.stored_shots import Outcome, Shot, Step, Steps, StoredShots
+from carom_games.recording.stored_shots import Outcome, Shot, Steps, StoredShots
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots import solid_map, targets
 from carom_games.shots.aiming import Gunner, LongFrame
-from carom_games.shots.field import Brick
+from carom_games.shots.field import Brick, Paddle
 from carom_games.shots.judging import Judged, Volley, class_of, judge_shots, write_shots
 from carom_games.shots.reach import find_reach
 from carom_games.shots.rig import Rig
@@ -74,7 +73,7 @@ class Tester:
         self._long_frame = self._find_long_frame()
         paddles = rig.field(rig.settle).paddles[:_MOST_PADDLES]
         self._paddles = [targets.centre_paddle(rig, paddle) for paddle in paddles]
-        things = [*self._bricks]
+        things: list[tuple[Brick | Paddle, Steps]] = [*self._bricks]
         things += [
             (paddle, setup)
             for number, setup in enumerate(self._paddles)
@@ -156,7 +155,9 @@ class Tester:
         )
         tested, problems = what_was_tested(rig.shooter.replayer.game, fired, results)
         untested = what_was_untested(rig, fired, measured, play)
-        return Tested(replace(measured, tested=tested, untested=untested), stored, log.lines, problems)
+        return Tested(
+            replace(measured, tested=tested, untested=untested), stored, log.lines, problems
+        )
 
     def _random_surfaces(self, shots: Sequence[Shot]) -> Iterator[str]:
         """Repeat a shot with other random numbers, and see whether the ball goes another way."""
@@ -165,7 +166,9 @@ class Tester:
             alike = [shot for shot in shots if shot.surface == surface and shot.is_square_on]
             for shot in {one.axis: one for one in alike}.values():
                 first, *rest = shot.steps
-                again = [replace(shot, steps=(replace(first, seed=n), *rest)) for n in range(_SEEDS)]
+                again = [
+                    replace(shot, steps=(replace(first, seed=n), *rest)) for n in range(_SEEDS)
+                ]
                 ends = [result.frames[-1] for result in shooter.fire(again) if result.frames]
                 if len({shooter.ball.velocity(state)[1 - shot.axis] for state in ends}) > 1:
                     yield surface
@@ -200,6 +203,9 @@ def _to_keep(shots: Sequence[Shot], judged: Judged) -> list[int]:
     good = {
         (shot.aim, shot.target): number
         for number, (shot, outcome) in enumerate(zip(shots, judged.outcomes, strict=True))
-        if shot.surface in surfaces and shot.is_square_on and outcome.has_turned and not outcome.fault
+        if shot.surface in surfaces
+        and shot.is_square_on
+        and outcome.has_turned
+        and not outcome.fault
     }
     return sorted({*kept, *good.values()})

@@ -75,7 +75,7 @@ def _following(ref: Ref, now: Floats, then: Floats, capture: Capture) -> Floats 
 
 
 def _of_ball(ball: BallLayout, recording: Recording, capture: Capture) -> dict[Ref, Floats]:
-    now, then = ball.body.by_frame(capture)[:, 0], logged_positions(recording)[:, 0]
+    now, then = ball.body.by_frame(capture)[:, 0], logged_positions(recording)[: capture.count, 0]
     values = {
         ref: series
         for axis in (0, 1)
@@ -83,9 +83,8 @@ def _of_ball(ball: BallLayout, recording: Recording, capture: Capture) -> dict[R
         if (series := _following(ref, now[:, axis], then[:, axis], capture)) is not None
     }
     usual = {ref: _first_nonzero(capture.series(*ref)[:, 0]) for ref in ball.refs}
-    velocities = (
-        recording.states[:, 0, 2:] * get_steps(recording).paces(0, recording.last_frame)[:, None]
-    )
+    paces = get_steps(recording).paces(0, len(then) - 1)
+    velocities = recording.states[: len(then), 0, 2:] * paces[:, None]
     for frame, (vx, vy) in enumerate(velocities.tolist()):
         for ref, value in ball.values_for((vx, vy), usual.__getitem__).items():
             values.setdefault(ref, np.full(len(then), np.nan))[frame] = value
@@ -101,7 +100,7 @@ def _of_paddles(layout: Layout, recording: Recording, capture: Capture) -> dict[
     paddles = [block for block in recording.block_log.index().blocks if block.paddle]
     for body, paddle in zip(layout.paddles, paddles, strict=False):
         now = body.by_frame(capture)[:, 0]
-        rects = recording.history.rects(paddle, 0, recording.last_frame)
+        rects = recording.history.rects(paddle, 0, capture.count - 1)
         axis = int(paddle.height > paddle.width)
         then = rects[:, axis] + rects[:, 2 + axis] / 2
         for ref in layout.paddle_places:

@@ -5,23 +5,31 @@ from typing import Annotated, Any
 
 import typer
 
-from carom import Finding, Run
+from carom import CaromError, Finding, Run
 from carom.names import WARNINGS
 from carom.referee import Referee
 from carom.referee.coverage import Coverage
-from carom.referee.findings import Diagnosis, group_by_cause
+from carom.referee.findings import Diagnosis
 from carom.referee.solver_match import best_match
 from carom.wording import counted
+from carom_games.exit_messages import as_typed
+from carom_games.game import Game
+from carom_games.recording.watched_run import WatchedRun
 from carom_visualizer.cli import game_options, output
-from carom_visualizer.cli.game_report import GameReport
-from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption, SourceArgument
+from carom_visualizer.cli.game_report import GameReport, list_frames
+from carom_visualizer.cli.output import FramesOption, JsonOption, SolverOption
+from carom_visualizer.cli.recording import play_and_test
 
 _FEW_NOTES = 5
-_FRAMES_NAMED = 8
 
 
 def check(
-    source: SourceArgument,
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[SOURCE]", help=f"{output.SOURCE_HELP} With --game it may be left out."
+        ),
+    ] = None,
     args: game_options.ReplayArgs = None,
     solver: SolverOption = None,
     frames: FramesOption = None,
@@ -29,34 +37,79 @@ def check(
     notes: Annotated[
         bool, typer.Option("--notes", help="List every note, not only a count of them.")
     ] = False,
-    game: game_options.GameFile = None,
+    game: Annotated[
+        str | None,
+        typer.Option(
+            "--game",
+            metavar="GAME.py",
+            help="Play and test this game. With a run: say whether its faults are fixed.",
+        ),
+    ] = None,
+    seed: game_options.Seed = None,
+    ball: game_options.Ball = None,
+    blocks: game_options.Blocks = None,
+    paddles: game_options.Paddles = None,
+    keys: game_options.Keys = None,
     python: game_options.Python = None,
 ) -> None:
-    """List the collision faults. Exit with 1 at a fault, and with 2 if nothing can be judged."""
+    """List the collision faults. Exit with 1 at a fault, and with 2 if it cannot tell."""
+    source, args = game_options.split_source(source, args, game)
     game_options.require_game(game, python, args)
+    if source is None:
+        if game is None:
+            raise CaromError("give a scene or a recording to check, or --game GAME.py")
+        if solver:
+            raise CaromError("--solver does not apply to a game, which makes its own moves")
+        found = game_options.game_of(game, args, python, ball, blocks, paddles, keys)
+        tested, has_failed = play_and_test(found, seed or 0, frames)
+        status = _report(tested.recording, tested.run, None, None, json, notes)
+        if tested.faults and not json:
+            command = as_typed(["carom", "debug", game, "--auto"])
+            output.say(f"`{command}` shows them in the window.", "dim")
+        raise typer.Exit(status or 2 * has_failed)
+    hints = {"seed": seed, "ball": ball, "blocks": blocks, "paddles": paddles, "keys": keys}
+    for name in (name for name, value in hints.items() if value is not None):
+        raise CaromError(f"--{name} is for --game with no run. A run keeps its own")
     opened, run = output.source_and_run(source, solver, frames)
+    watched = opened.watched(bool(game), output.print_warning)
+    current = watched.game_to_replay(game, python, args or ()) if watched and game else None
+    raise typer.Exit(_report(run, watched, current, frames, json, notes))
+
+
+def _report(
+    run: Run,
+    watched_run: WatchedRun | None,
+    game: Game | None,
+    frames: int | None,
+    json: bool,
+    notes: bool,
+) -> int:
+    """Print the findings, and give the exit status."""
     referee = Referee(run)
     referee.advance(run.last_frame if frames is None else frames)
     findings, coverage = referee.findings(), referee.coverage()
-    diagnoses = group_by_cause(findings)
-    like = None if run.has_solver else best_match(run)
     faults = [finding for finding in findings if finding.severity == "fault"]
-    watched = GameReport(opened, faults, game, python, args or ())
+    watched = GameReport(run, watched_run, faults, game)
+    diagnoses = watched.group(findings)
     watched.print_replay()
     if json:
+        like = None if run.has_solver else best_match(run)
         report = _as_json(findings, diagnoses, coverage, watched) | watched.as_json()
         output.print_json(report | ({"like": like.to_dict()} if like else {}))
     else:
         for diagnosis in diagnoses:
             _print_diagnosis(diagnosis, watched)
-        _print_notes([f for f in findings if f.severity == "note"], notes, not run.has_solver)
-        _print_summary(run, diagnoses, coverage, watched.exit_status is None)
-        if like and not (coverage.is_empty or game):
+        _print_notes([f for f in findings if f.severity == "note"], notes, run, watched)
+        _print_summary(run, diagnoses, coverage, watched)
+        # The game's own lines say more than a solver that is like it.
+        if not (run.has_solver or watched.is_watched or coverage.is_empty) and (
+            like := best_match(run)
+        ):
             output.say(str(like), "dim")
         watched.print_new_faults()
         watched.print_summary()
     status = int(bool(diagnoses)) if watched.exit_status is None else watched.exit_status
-    raise typer.Exit(status or 2 * (coverage.is_empty and not diagnoses))
+    return status or 2 * bool((coverage.is_empty and not diagnoses) or watched.untested)
 
 
 def _as_json(
@@ -83,27 +136,29 @@ def _span(finding: Finding) -> str:
 
 def _print_diagnosis(diagnosis: Diagnosis, watched: GameReport) -> None:
     faults, clearest = diagnosis.faults, watched.example_of(*diagnosis)
-    count = f": the clearest of {diagnosis.count_in_words}" if len(faults) > 1 else ""
+    many = f"{len(faults):,}" if watched.is_watched else diagnosis.count_in_words
+    count = f": the clearest of {many}" if len(faults) > 1 else ""
     style = "bold" if watched.status_of(clearest) == "mended" else "bold red"
-    output.say(f"fault {clearest.kind}, {_span(clearest)}{count}", style)
-    output.say(f"  {clearest.message}")
+    met, aim = watched.who_met(faults), watched.shot_of(clearest)
+    output.say(f"fault {clearest.kind}, {_span(clearest)}{count}{f' ({met})' * bool(met)}", style)
+    output.say(f"  {f'Fired at {aim}. ' * bool(aim)}{clearest.message}")
     watched.print_code(clearest)
     if watched.recheck:
         watched.print_statuses(faults)
         return
     others = []
     for kind in diagnosis.kinds:
-        frames = [str(f.frame) for f in faults if f.kind == kind and f is not clearest]
-        more = f" and {len(frames) - _FRAMES_NAMED:,} more" * (len(frames) > _FRAMES_NAMED)
-        others += [f"{kind} at {', '.join(frames[:_FRAMES_NAMED])}{more}"] * bool(frames)
+        if alike := [fault for fault in faults if fault.kind == kind and fault is not clearest]:
+            others.append(f"{kind} at {list_frames(alike)}")
     if others:
         output.say(f"  Also {'; '.join(others)}.", "dim")
 
 
-def _print_notes(notes: list[Finding], all_of_them: bool, is_recorded: bool) -> None:
+def _print_notes(notes: list[Finding], all_of_them: bool, run: Run, watched: GameReport) -> None:
     """In a game's long run, the notes on single bounces are only counted."""
+    notes = [n for n in notes if not (watched.shot_of(n) and (n.surface or n.kind == "unsure"))]
     counts = Counter(note.kind for note in notes if note.surface or note.kind == "unsure")
-    is_many = is_recorded and counts.total() > _FEW_NOTES
+    is_many = not run.has_solver and counts.total() > _FEW_NOTES
     many = {k: n for k, n in counts.items() if (is_many or n > _FEW_NOTES) and not all_of_them}
     for note in sorted(notes, key=lambda note: note.kind not in WARNINGS):
         if note.kind in WARNINGS:
@@ -112,6 +167,7 @@ def _print_notes(notes: list[Finding], all_of_them: bool, is_recorded: bool) -> 
         elif note.kind != "house-rule" and note.kind not in many:
             output.say(f"note {note.kind}, {_span(note)}", "dim")
             output.say(f"  {note.message}")
+            watched.print_code(note)
     if house_rules := [note for note in notes if note.kind == "house-rule"]:
         output.say("Learnt from the log:", "dim")
         for note in house_rules:
@@ -122,17 +178,20 @@ def _print_notes(notes: list[Finding], all_of_them: bool, is_recorded: bool) -> 
 
 
 def _print_summary(
-    run: Run, diagnoses: list[Diagnosis], coverage: Coverage, is_verdict: bool
+    run: Run, diagnoses: list[Diagnosis], coverage: Coverage, watched: GameReport
 ) -> None:
     faults = sum(len(diagnosis.faults) for diagnosis in diagnoses)
     span = counted(coverage.frames + bool(run.error and faults), "frame")
     span += f" under {run.solver}" if run.has_solver else ""
+    span += " of play, and in test shots" * bool(watched.measured and watched.measured.tested)
     if faults:
         output.say(f"{counted(faults, 'fault')} in {span}.", "bold")
+    elif watched.untested:
+        output.say(f"Nothing was found in {span}, but that is no all-clear.", "bold yellow")
     elif coverage.is_empty:
         output.say(f"Nothing could be judged in {span}.", "bold yellow")
     else:
-        output.say(
-            f"No fault in {span}.", "green" if coverage.bounces_judged and is_verdict else ""
-        )
+        is_verdict = coverage.bounces_judged and watched.exit_status is None
+        output.say(f"No fault in {span}.", "green" if is_verdict else "")
     output.say(str(coverage), "yellow" if coverage.bounces_not_judged else "dim")
+    watched.print_tested()

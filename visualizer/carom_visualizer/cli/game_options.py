@@ -37,6 +37,9 @@ Keys = Annotated[
     str | None,
     typer.Option("--keys", metavar="KEYS", help="The controls for the autopilot, such as a,d."),
 ]
+Seed = Annotated[
+    int | None, typer.Option(metavar="N", help="For the game's random numbers. Default: 0.")
+]
 Python = Annotated[
     str | None,
     typer.Option("--python", metavar="PATH", help="The game's own Python, or its environment."),
@@ -62,6 +65,16 @@ def game_of(
 ) -> Game:
     hints = {"ball": ball, "blocks": blocks, "paddles": paddles}
     return find_game(file, args or (), python, hints, keys)
+
+
+def split_source(
+    source: str | None, args: list[str] | None, game: str | None
+) -> tuple[str | None, list[str] | None]:
+    """Tell a source from the game's first argument, which takes its place if it is left out."""
+    after_dashes = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
+    if game and source is not None and [source, *(args or ())] == after_dashes:
+        return None, after_dashes
+    return source, args
 
 
 def require_game(game: str | None, python: str | None, args: list[str] | None) -> None:

@@ -1,101 +1,146 @@
-"""What `carom check` adds for a watched game: each fault's lines, and whether it is mended."""
+"""What `carom check` adds for a watched game: lines, test shots, and whether faults are fixed."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from carom import Finding
-from carom.referee.findings import group_by_cause
-from carom_games.recording.watched_run import CodeLine, key_of
+from carom import Finding, Run
+from carom.referee.findings import Diagnosis, group_by_cause
+from carom.run.measured import shot_at
+from carom.run.recording import Recording, last_played
+from carom_games.blame.grouping import group_by_line
+from carom_games.game import Game
+from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
 from carom_games.replay.replayer import Replayer
-from carom_games.verify.recheck import Recheck, recheck
+from carom_games.verify.recheck import recheck
+from carom_games.verify.verdicts import STATUS_WORDS, Recheck, Status
 from carom_visualizer.cli import output
 from carom_visualizer.cli.code_lines import code_as_json, print_code
-from carom_visualizer.sources import Source
 
 _STYLES = {"present": "bold red", "mended": "green", "not-reached": "yellow"}
+_FRAMES_NAMED = 8
 
 
 class GameReport:
     """For any other source it adds nothing."""
 
     def __init__(
-        self,
-        source: Source,
-        faults: list[Finding],
-        game: str | None,
-        python: str | None,
-        args: Sequence[str],
+        self, run: Run, watched: WatchedRun | None, faults: list[Finding], game: Game | None
     ) -> None:
-        self._faults, self._watched = faults, source.watched(bool(game), output.print_warning)
+        """With a `game`, the faults are tried on its code."""
+        self._run, self._watched, self._game = (
+            run,
+            watched,
+            game or (watched.game if watched else None),
+        )
+        self.measured = run.house_rules.measured
         self.recheck: Recheck | None = None
-        if self._watched and game:
-            assert source.recording
-            self._game = self._watched.game_to_replay(game, python, args)
-            self.recheck = recheck(Replayer(self._watched, self._game), source.recording, faults)
-        elif self._watched:
-            self._game = self._watched.game
+        if watched and game:
+            assert isinstance(run, Recording)
+            self.recheck = recheck(Replayer(watched, game), run, faults)
+
+    @property
+    def is_watched(self) -> bool:
+        return self._watched is not None
+
+    @property
+    def untested(self) -> str:
+        """Why there can be no all-clear, if there cannot."""
+        return (
+            self.recheck.untested
+            if self.recheck
+            else self.measured.untested
+            if self.measured
+            else ""
+        )
 
     @property
     def exit_status(self) -> int | None:
-        """With --game. Nothing passes if the code crashed, or if no fault could be tried."""
+        """With --game. Nothing passes if the code crashed, or if something could not be tried."""
         if (result := self.recheck) is None:
             return None
         return 1 if result.has_faults else 2 if result.is_unsure else 0
 
-    def _code(self, fault: Finding) -> Sequence[CodeLine]:
+    def group(self, findings: list[Finding]) -> list[Diagnosis]:
+        if self._watched is None:
+            return group_by_cause(findings)
+        return group_by_line(findings, self._watched.code, last_played(self._run) + 1)
+
+    def shot_of(self, finding: Finding) -> str:
+        """Say what its test shot was fired at. Empty if play met it."""
+        return shot_at(self._run.events, finding.frame) if isinstance(self._run, Recording) else ""
+
+    def who_met(self, faults: Sequence[Finding]) -> str:
+        if not (self._watched and self._watched.shots):
+            return ""
+        in_play = sum(not self.shot_of(fault) for fault in faults)
+        return "met in play" if in_play else "only in test shots"
+
+    def _code(self, finding: Finding) -> Sequence[CodeLine]:
         """Of the code as it is now, if the fault was found in that; or else as it was recorded."""
-        verdict = self.recheck and self.recheck.verdicts.get(key_of(fault))
-        recorded = self._watched.code.get(key_of(fault), ()) if self._watched else ()
+        verdict = self.recheck and self.recheck.verdicts.get(key_of(finding))
+        recorded = self._watched.code.get(key_of(finding), ()) if self._watched else ()
         return verdict.code if verdict and verdict.status == "present" else recorded
 
     def keys_of(self, finding: Finding) -> dict[str, Any]:
-        if self._watched is None or finding.severity != "fault":
+        is_fault = finding.severity == "fault"
+        if self._game is None or not (is_fault or self._code(finding)):
             return {}
         keys: dict[str, Any] = {"code": code_as_json(self._code(finding), self._game)}
-        if self.recheck:
+        keys |= {"shot": self.shot_of(finding) or None}
+        if self.recheck and is_fault:
             verdict = self.recheck.verdicts[key_of(finding)]
             keys |= {"status": verdict.status} | ({"why": verdict.remark} if verdict.remark else {})
         return keys
 
     def as_json(self) -> dict[str, Any]:
-        if (result := self.recheck) is None:
-            return {}
-        replay = {
-            "differs_from": result.differs_from,
-            "new_faults": [
+        keys: dict[str, Any] = {}
+        if measured := self.measured:
+            facts = [outline.fact for outline in measured.outlines if outline.fact]
+            keys["tested"] = {
+                "shots": measured.tested,
+                "untested": self.untested or None,
+                "facts": facts,
+            }
+        if (result := self.recheck) and self._watched and self._game:
+            new = [
                 fault.to_dict()
                 | {"code": code_as_json(result.new_code.get(key_of(fault), ()), self._game)}
+                | {"shot": result.new_shots.get(key_of(fault))}
                 for fault in result.new_faults
-            ],
-            "error": result.trouble or None,
-        }
-        lacking = self._watched.lacking_for(self._game) if self._watched else []
-        return {"replay": replay | ({"lacks": lacking} if lacking else {})}
+            ]
+            keys["replay"] = {
+                "differs_from": result.differs_from,
+                "new_faults": new,
+                "error": result.trouble or None,
+            }
+            if lacking := self._watched.lacking_for(self._game):
+                keys["replay"]["lacks"] = lacking
+        return keys
 
     def example_of(self, faults: list[Finding], clearest: Finding) -> Finding:
-        """One that is still present, if any is."""
+        """One that is still there, if any is."""
         present = (fault for fault in (clearest, *faults) if self.status_of(fault) == "present")
         return next(present, clearest)
 
-    def status_of(self, fault: Finding) -> str:
-        return self.recheck.verdicts[key_of(fault)].status if self.recheck else ""
+    def status_of(self, finding: Finding) -> str:
+        verdict = self.recheck and self.recheck.verdicts.get(key_of(finding))
+        return verdict.status if verdict else ""
 
-    def print_code(self, fault: Finding) -> None:
-        if self._watched and self.status_of(fault) in ("", "present"):
-            print_code(self._code(fault), self._game)
+    def print_code(self, finding: Finding) -> None:
+        if self._game and self.status_of(finding) in ("", "present"):
+            print_code(self._code(finding), self._game)
 
     def print_statuses(self, faults: list[Finding]) -> None:
         assert self.recheck
-        groups: dict[tuple[str, str], list[str]] = {}
-        is_good = not self.recheck.new_faults
+        groups: dict[tuple[Status, str], list[Finding]] = {}
         for fault in faults:
             verdict = self.recheck.verdicts[key_of(fault)]
-            groups.setdefault((verdict.status, verdict.remark), []).append(str(fault.frame))
-        for (status, remark), frames in groups.items():
-            where = f"frame{'s' * (len(frames) > 1)} {', '.join(frames)}"
+            groups.setdefault((verdict.status, verdict.remark), []).append(fault)
+        for (status, remark), own in groups.items():
+            where = f"frame{'s' * (len(own) > 1)} {list_frames(own)}"
             output.say(
-                f"  {status}: {where}{f' ({remark})' * bool(remark)}",
-                _STYLES[status] if is_good or status != "mended" else "",
+                f"  {STATUS_WORDS[status]}: {where}{f' ({remark})' * bool(remark)}",
+                "" if self.recheck.new_faults and status == "mended" else _STYLES[status],
             )
 
     def print_replay(self) -> None:
@@ -111,20 +156,29 @@ class GameReport:
             )
 
     def print_new_faults(self) -> None:
-        result = self.recheck
-        for diagnosis in group_by_cause(result.new_faults) if result else ():
-            assert result
-            faults, clearest = diagnosis
-            count = f": the clearest of {diagnosis.count_in_words}" if len(faults) > 1 else ""
-            output.say(
-                f"new fault {clearest.kind}, frame {clearest.frame} of the replay{count}",
-                "bold red",
-            )
+        if not ((result := self.recheck) and self._game):
+            return
+        for faults, clearest in group_by_line(result.new_faults, result.new_code):
+            aim = result.new_shots.get(key_of(clearest))
+            where = f"in a test shot at {aim}" if aim else f"frame {clearest.frame} of the replay"
+            count = f": the clearest of {len(faults):,}" if len(faults) > 1 else ""
+            output.say(f"new fault {clearest.kind}, {where}{count}", "bold red")
             output.say(f"  {clearest.message}")
             print_code(result.new_code.get(key_of(clearest), ()), self._game)
 
+    def print_tested(self) -> None:
+        """Say what the test shots covered."""
+        tested = self.recheck.tested if self.recheck else self.measured and self.measured.tested
+        if tested:
+            output.say(tested, "yellow" if "Not judged" in tested else "dim")
+        if self.untested:
+            output.say(f"Not tested: {self.untested}.", "bold yellow")
+        elif self._game and not self.measured:
+            command = f"carom check --game {self._game.name}"
+            output.say(f"This run has no test shots. `{command}` fires them.", "dim")
+
     def print_summary(self) -> None:
-        if (result := self.recheck) is None:
+        if not ((result := self.recheck) and self._game):
             return
         if result.in_words:
             style = "red" if result.has_faults else "yellow" if result.is_unsure else "green"
@@ -132,8 +186,10 @@ class GameReport:
         if result.differs_from is None:
             output.say("The replay is the same as the recording.", "dim")
         elif result.new_faults:
-            output.say(
-                f"The new faults are on the ball's new path, from frame {result.differs_from} on. "
-                "Record again to look at them.",
-                "dim",
-            )
+            output.say("Record again to look at the new faults.", "dim")
+
+
+def list_frames(findings: Sequence[Finding]) -> str:
+    more = len(findings) - _FRAMES_NAMED
+    frames = ", ".join(str(finding.frame) for finding in findings[:_FRAMES_NAMED])
+    return frames + f" and {more:,} more" * (more > 0)

@@ -15,7 +15,7 @@ import typer
 from carom import CaromError
 from carom.wording import counted
 from carom_games.capture import Capture
-from carom_games.exit_messages import as_typed
+from carom_games.exit_messages import as_typed, trouble_with
 from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
 from carom_games.parts import discover
@@ -119,17 +119,33 @@ def _record(
         return _Outcome(None, 128 + number_of(interrupt))
 
 
-def _save(game: Game, played: Played, file: RunFile, is_final: bool = True) -> _Outcome:
-    saved, ending = (
-        save_run(game, played, file, output.print_error, is_final),
-        played.capture.ending,
-    )
+def play_and_test(game: Game, seed: int, frames: int | None) -> tuple[SavedRun, bool]:
+    """Play and fire the test shots, and save nothing. Also say whether the game failed."""
+    try:
+        with interruptible(is_put_off=True):
+            typed = options.typed_lines(game)
+            played = play_automatically(game, seed, frames, typed, None, output.print_error)
+            outcome = _save(game, played, None)
+    except KeyboardInterrupt as interrupt:
+        raise typer.Exit(128 + number_of(interrupt)) from None
+    if outcome.status > 128:
+        raise typer.Exit(outcome.status)
+    if outcome.saved is None:
+        raise typer.Exit(2)
+    ending = played.capture.ending
+    return outcome.saved, bool(trouble_with(game, ending, 0) or played.capture.errors)
+
+
+def _save(game: Game, played: Played, file: RunFile | None, is_final: bool = True) -> _Outcome:
+    ending = played.capture.ending
+    with output.progress_bar("Firing test shots") as show:
+        saved = save_run(game, played, file, output.print_error, is_final, show)
     status = ending.status if ending else 0
     if (ending and ending.reason in ("hang", "typed", "waits", "unsupported")) or (
         not status and saved is None and not played.by_hand
     ):
         status = 2
-    if saved is None and played.capture.count:
+    if saved is None and played.capture.count and file:
         output.print_error(f"{counted(played.capture.count, 'frame')} kept in {file.path}")
     return _Outcome(saved, 128 - status if status < 0 else status)
 
@@ -214,3 +230,5 @@ def _say_what_is_next(game: Game, saved: SavedRun, path: Path) -> None:
         output.print_error(f"recorded {frames} in {path}, {said}")
     else:
         output.print_error(f"recorded {frames} in {path}. `{check}` says what was judged")
+    if saved.run.measured and saved.run.measured.untested:
+        output.print_error(f"not tested: {saved.run.measured.untested}")

@@ -15,7 +15,8 @@ from carom_games.moved_ball import Move, MovedRun
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.replay.paused_game import PausedGame, ScriptedPath
 from carom_games.replay.replayer import Replayer
-from carom_games.verify.recheck import Recheck, recheck
+from carom_games.verify.recheck import recheck
+from carom_games.verify.verdicts import Recheck
 from carom_visualizer.workbench.latest import Latest
 
 

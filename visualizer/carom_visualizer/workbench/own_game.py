@@ -17,7 +17,7 @@ from carom_games.moved_ball import Move, MovedRun, path_to
 from carom_games.recording.reading import has_only_grown
 from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
 from carom_games.replay.paused_game import ScriptedPath
-from carom_games.verify.recheck import Recheck, Verdict
+from carom_games.verify.verdicts import Recheck, Verdict
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench

@@ -151,7 +151,7 @@ class FrameReader:
         event = hints.event(record[layout.event]) if layout.event else None
         removed = hints.removed(record[layout.removed]) if layout.removed else ()
         if self._new_run:
-            self._new_run, event = False, "new run"
+            self._new_run, event = False, event or "new run"
             blocks = self._first_blocks if blocks is None else blocks
             paddles = self._first_paddles if paddles is None else paddles
             self._change(self.recording.block_log.start_new_run)

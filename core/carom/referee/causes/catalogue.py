@@ -224,9 +224,7 @@ def broken_block(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str
                 fact = f"That is where {name} stood until frame {gone}. "
                 if run.house_rules.measured and run.house_rules.measured.broken_bricks_stand:
                     fact = f"There {name} is gone from the screen, and still solid. "
-                return fact + (
-                    "Take a broken block out of the list that is tested."
-                )
+                return fact + ("Take a broken block out of the list that is tested.")
     return None
 
 

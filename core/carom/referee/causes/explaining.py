@@ -41,6 +41,8 @@ def _cause_of(fault: Ruling, encounter: Encounter, evidence: Evidence) -> tuple[
     if measured and (found := hitbox_cause(fault, evidence, measured)):
         return found
     for cause in CAUSES:
-        if not (measured and cause in _GUESSED_HITBOXES) and (words := cause(fault, encounter, evidence)):
+        if not (measured and cause in _GUESSED_HITBOXES) and (
+            words := cause(fault, encounter, evidence)
+        ):
             return cause.__name__.replace("_", "-"), words
     return "", ""

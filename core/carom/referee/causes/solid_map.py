@@ -32,7 +32,9 @@ def hitbox_cause(fault: Ruling, evidence: Evidence, measured: Measured) -> tuple
         else:  # it turned late or early, and by then at another face or block
             is_untimely = abs(_depth(contact.centre, polygon)) > step.radius / 2
             is_one_axis = fault.kind == "wrong-side" and evidence.only_axis
-            applies = fault.kind in ("wrong-side", "wrong-block") and is_untimely and not is_one_axis
+            applies = (
+                fault.kind in ("wrong-side", "wrong-block") and is_untimely and not is_one_axis
+            )
         if applies:
             return outline.form, outline.fact
     return None

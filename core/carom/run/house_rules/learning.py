@@ -51,6 +51,7 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
     walls = learn_walls(log, motion, bounces, slack, broken_may_stand)
     placed, on_placements = learn_placements(log, motion, walls.arena)
     unread = [(f, ball) for f, ball in np.argwhere(skipped & motion.turns & ~placed).tolist()]
+    crowded = [(f, ball) for f, ball in np.argwhere(among_balls).tolist()]
     flying = ~placed & ~np.isnan(log.moves[..., 0])
     said = (*habits.remarks_on_motion(log, motion, flying), *habits.remarks_on_blocks(log))
     reach = bricks.damage_reach(log, bounces)
@@ -65,7 +66,7 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
         bricks_hide_health=bricks.hide_health(log, bounces, slack),
         broken_blocks_may_stand=broken_may_stand,
         excused_turns=walls.excused_turns
-        | {(f, ball): solid_map.ANOTHER_BALL for f, ball in np.argwhere(among_balls).tolist()}
+        | dict.fromkeys(crowded, solid_map.ANOTHER_BALL)
         | dict.fromkeys(unread, UNREAD_SHAPE),
         remarks=(
             *on_keys,

@@ -20,7 +20,7 @@ def near_unknown_shapes(log: GameLog, motion: Motion, measured: Measured) -> Fla
     if any(outline.form == "unknown" for outline in measured.outlines):
         for block in log.block_log.index().blocks:
             if (outline := measured.outline_of(block)) and outline.form == "unknown":
-                points = [*outline.around(block), *block.rect.grown(log.radius).corners]
+                points = [*outline.around(block), *block.rect.grown(log.radius).corners()]
                 far = max((point - block.rect.centre).length for point in points)
                 rects = log.block_log.history.rects(block, 0, last)[:, None]
                 near |= lengths(log.positions - rects[..., :2] - rects[..., 2:] / 2) <= far + reach
@@ -46,6 +46,8 @@ def is_in_a_hitbox(log: GameLog, bounce: Bounce, measured: Measured) -> bool:
     far = max((max(Rect.around(*outline.points)[2:]) for outline in wrong), default=0.0)
     for block in log.blocks_at(bounce.frame - 1).near(bounce.ball.rect, far) if wrong else ():
         outline = measured.outline_of(block)
-        if outline in wrong and Rect.around(*outline.around(block)).grown(margin).contains(bounce.end):
+        if outline in wrong and Rect.around(*outline.around(block)).grown(margin).contains(
+            bounce.end
+        ):
             return True
     return False

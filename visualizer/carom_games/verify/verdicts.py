@@ -1,0 +1,70 @@
+"""What a check of changed code says: a verdict for each old fault, and the new faults."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from carom.geometry import Point
+from carom.referee import Finding
+from carom_games.recording.watched_run import Code, CodeLine, FaultKey
+
+Status = Literal["present", "mended", "not-reached"]
+"""As the JSON has them."""
+STATUS_WORDS: dict[Status, str] = {
+    "mended": "fixed",
+    "present": "still there",
+    "not-reached": "not reached",
+}
+
+
+class Verdict(NamedTuple):
+    status: Status
+    remark: str = ""
+    path: Sequence[Point] = ()
+    """Where the ball goes now, if it is fixed."""
+    code: Sequence[CodeLine] = ()
+
+
+@dataclass
+class Recheck:
+    verdicts: dict[FaultKey, Verdict] = field(default_factory=dict)
+    differs_from: int | None = None
+    """The first frame in which a plain replay is not as the recording."""
+    new_faults: list[Finding] = field(default_factory=list)
+    """Those of the plain replay after that frame, and then those of test shots that were good."""
+    new_code: Code = field(default_factory=dict)
+    new_shots: dict[FaultKey, str] = field(default_factory=dict)
+    """For each new fault of a test shot, what that was fired at."""
+    lacks: str = ""
+    held_back: str = ""
+    tested: str = ""
+    """These three are sentences, or empty."""
+    untested: str = ""
+    """Why the paddle or the bricks could not be tested."""
+    may_differ_by_lack: bool = False
+    """The replay's new path may come from the input that it lacks, and not from the code."""
+    trouble: str = ""
+    """How the code crashed or hung, where the recorded code did not."""
+    has_untried_line: bool = False
+    """None of the faults of some line could be tried."""
+
+    def count(self, status: Status) -> int:
+        return sum(verdict.status == status for verdict in self.verdicts.values())
+
+    @property
+    def has_faults(self) -> bool:
+        return bool(self.count("present") or self.new_faults)
+
+    @property
+    def is_unsure(self) -> bool:
+        """The code crashed, the replay was incomplete, or something could not be tried."""
+        return bool(
+            self.trouble or self.may_differ_by_lack or self.untested or self.has_untried_line
+        )
+
+    @property
+    def in_words(self) -> str:
+        """Count the verdicts, as in "3 fixed, 1 still there, 2 new"."""
+        counts = [(self.count(status), words) for status, words in STATUS_WORDS.items()]
+        counts.append((len(self.new_faults), "new"))
+        return ", ".join(f"{count:,} {words}" for count, words in counts if count)
