@@ -200,6 +200,8 @@ class Frame(_Message, frozen=True):
 class Assignment(_Data, frozen=True):
     before: list[float]
     after: list[float]
+    names_in_callers: Sequence[str] = ()
+    """If it is the ball's: how each caller would write it, the nearest first, as far as known."""
 
 
 class RanLine(_Data, frozen=True):
@@ -321,6 +323,17 @@ class Statement(_Data, frozen=True):
     """It joins conditions so that one which is false decides."""
     returns: tuple[str, ...] = ()
     """The variables that it returns, if it returns only plain variables."""
+    needs_any: bool = False
+    """It joins conditions so that one which is true decides."""
+    compares: bool = False
+    calls: tuple[str, ...] = ()
+    """The plain names of the functions and methods that it calls."""
+    parameters: tuple[str, ...] = ()
+    """Those of its function, without the object that a method is called on."""
+    if_true: tuple[int, ...] = ()
+    """The guards in whose first branch it stands."""
+    if_false: tuple[int, ...] = ()
+    """The guards in whose other branch it stands."""
 
 
 class SourceFile(_Data, frozen=True):

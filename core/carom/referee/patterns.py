@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from carom.geometry import Vec
+from carom.geometry import Vec, rect_hits_rect
 from carom.referee.findings import Finding
 from carom.referee.screening import judged_steps
 from carom.run import Run
 from carom.run.game_log import either_axis, lengths, stretches
 from carom.run.run import get_steps
+from carom.scene import Block
 from carom.tolerances import TOLERANCES
-from carom.wording import number, pair
+from carom.wording import block_name, number, pair
 
 _FLAT_DEGREES = 20
 
@@ -27,8 +28,11 @@ def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
         turns = np.flatnonzero(changed) + first + 1
         starts, ends = np.concatenate([[first], turns]), np.append(turns - 1, last)
         drifts = drifts or list(_drift(run, ball, starts, ends))
-        loops = list(_loop(run, ball, turns.tolist(), last))
-        yield from loops or _stall(run, ball, first, last)
+        yield from (
+            list(_flattened(run, ball, starts[1:], ends[1:]))
+            or list(_loop(run, ball, turns.tolist(), last))
+            or _stall(run, ball, first, last)
+        )
     yield from drifts  # once: every ball is rounded alike
 
 
@@ -66,6 +70,52 @@ def _drift(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterato
         point = Vec(*run.states[start, ball, :2].tolist())
         yield Finding("drift", start + 1, end, [], message, ball, end, point)
         return
+
+
+def _flattened(run: Run, ball: int, starts: np.ndarray, ends: np.ndarray) -> Iterator[Finding]:
+    """Find, for each wall, the first bounce that leaves a slanting ball flying along an axis."""
+    states = run.states[:, ball]
+    long = ends - starts >= TOLERANCES.flight
+    starts, ends = starts[long], ends[long]
+    before, moved = np.abs(states[starts - 1, 2:]), np.abs(states[ends, :2] - states[starts, :2])
+    # At its old slope it would have gone so far sideways that rounding cannot hide it.
+    sideways = before.min(axis=1) * moved.max(axis=1) > 2 * before.max(axis=1)
+    is_slanting = before.min(axis=1) > TOLERANCES.unseen * lengths(before)
+    seen = set()
+    for at in np.flatnonzero(is_slanting & sideways & (moved.min(axis=1) < 1e-6)).tolist():
+        start, end, axis = int(starts[at]), int(ends[at]), int(moved[at].argmax())
+        wall = _wall_that_turned(run, ball, start, axis)
+        if wall and wall.id not in seen and judged_steps(run, start, start + 1)[:, ball].all():
+            seen.add(wall.id)
+            old, new = (Vec(*states[frame, 2:].tolist()) for frame in (start - 1, start))
+            name = block_name(wall, run.scene.y_axis == "up")
+            message = (
+                f"Turned from {pair(old)} to {pair(new)} on {name}, and "
+                f"flew on exactly {('level', 'upright')[axis]}. "
+                f"A wall should reverse v{'xy'[axis]}, and leave v{'yx'[axis]} as it is."
+            )
+            point = Vec(*states[start, :2].tolist())
+            yield Finding("stall", start, end, [wall.id], message, ball, start, point)
+
+
+def _wall_that_turned(run: Run, number: int, frame: int, axis: int) -> Block | None:
+    """Find the wall across this axis, if only walls were in reach: a paddle may aim the ball."""
+    ball, after = run.ball_at(frame - 1, number), run.ball_at(frame, number)
+    if not (ball and after):
+        return None
+    reach = 2 * ball.velocity.length * get_steps(run).pace(frame - 1)
+    if (after.position - ball.position).length > reach + ball.width:
+        return None  # a serve
+    near = [
+        block
+        for at in (frame - 1, frame)
+        for block in run.blocks_at(at).near(ball.rect, reach)
+        if rect_hits_rect(ball.rect.grown(reach), block.rect)
+    ]
+    side = (("left", "right"), ("top", "bottom"))[axis][after.velocity[axis] < 0]
+    if not all(block.wall for block in near):
+        return None
+    return next((block for block in near if block.wall == side), None)
 
 
 def _loop(run: Run, ball: int, turns: list[int], last: int) -> Iterator[Finding]:

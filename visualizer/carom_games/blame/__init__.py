@@ -8,10 +8,14 @@ from carom.referee import Finding
 from carom.referee.findings import group_by_cause
 from carom.run.recording import Recording
 from carom.run.run import get_steps
+from carom_games.blame.advice import advise
 from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
+from carom_games.blame.case import Blamed, Case
 from carom_games.blame.flow import Flow
-from carom_games.blame.rules import Blamed, Case, lines_at_fault
-from carom_games.blame.steps import Place, Sources, Step, steps_of
+from carom_games.blame.matching import own_values
+from carom_games.blame.names import Names, last_name
+from carom_games.blame.rules import lines_at_fault
+from carom_games.blame.steps import Place, Sources, drop_steady_forces, steps_of
 from carom_games.blame.tracing import Changed, trace
 from carom_games.capture import Capture
 from carom_games.recording.watched_run import Code, CodeLine, key_of
@@ -20,13 +24,14 @@ from carom_games.replay.replayer import Replayer
 MOST_FAULTS = 300
 _MOST_LINES = 4
 _FRAMES_AFTER = 3
-_NEEDS_A_GOOD_BOUNCE = ("tunnel", "no-bounce", "escape", "slide", "wrong-side", "wrong-block")
-_NOTES_WITH_LINES = ("drift", "stall")
+_TURNS_TRACED = 3
 
 
 def can_have_lines(finding: Finding) -> bool:
-    """Say whether `blame` looks for this finding's lines."""
-    return finding.severity == "fault" or finding.kind in _NOTES_WITH_LINES
+    """Say whether `blame` looks for this finding's lines. A stall has one if a wall began it."""
+    if finding.kind == "stall":
+        return bool(finding.blocks)
+    return finding.severity == "fault" or finding.kind == "drift"
 
 
 def blame(
@@ -44,20 +49,15 @@ def blame(
     faults = [finding for finding in findings if finding.severity == "fault"]
     if wanted is None:
         wanted = [diagnosis.clearest for diagnosis in group_by_cause(faults)]
-        wanted += [note for note in findings if note.kind in _NOTES_WITH_LINES]
-        wanted += [fault for fault in faults if fault not in wanted]
+        wanted += [note for note in findings if note.severity == "note" and can_have_lines(note)]
+        wanted = list(dict.fromkeys([*wanted, *faults]))
     if not wanted:
         return {}, []
     if len(wanted) > MOST_FAULTS:
         problems.append(f"lines are named for {MOST_FAULTS} of the {len(wanted):,} faults")
     wanted = wanted[:MOST_FAULTS]
-    passes = [fault for fault in wanted if fault.kind in _NEEDS_A_GOOD_BOUNCE]
-    faces = [struck[1] for fault in passes if (struck := struck_in(recording, fault))]
-    bounces = [
-        bounce
-        for bounce in (good_bounces(recording, faults) if faces else ())
-        if any(bounce.face.likeness(face) for face in faces)
-    ]
+    has_struck = any(fault.severity == "fault" and fault.blocks for fault in wanted)
+    bounces = list(good_bounces(recording, faults)) if has_struck else []
     frames = {frame for fault in wanted for frame in _frames(fault, recording)}
     frames |= {bounce.frame + step for bounce in bounces for step in (-1, 0, 1)}
     capture = trace(replayer, frames, changed, problems)
@@ -66,17 +66,15 @@ def blame(
 
 
 def _frames(fault: Finding, recording: Recording) -> list[int]:
-    """Its first few, and those of its first two turns."""
+    """List the frames to trace: its first few, and those of its first turns."""
+    if fault.severity == "note":
+        return list(range(fault.frame - 1, min(fault.frame + 1, recording.last_frame) + 1))
     last = min(fault.last_frame + 1, recording.last_frame)
     span = max(1, fault.frame), last
     steps = get_steps(recording)
-    turns = np.flatnonzero((steps.turned(*span) & ~steps.placed(*span))[:, fault.ball])[:2]
+    turns = np.flatnonzero((steps.turned(*span) & ~steps.placed(*span))[:, fault.ball])
     frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
-    return sorted({*frames, fault.key_frame, *(turns + span[0]).tolist()})
-
-
-def _last_name(target: str) -> str:
-    return target.rpartition(".")[2].replace('"', "'")
+    return sorted({*frames, fault.key_frame, *(turns[:_TURNS_TRACED] + span[0]).tolist()})
 
 
 class _Blamer:
@@ -85,35 +83,43 @@ class _Blamer:
     ) -> None:
         self._layout, self._recording, self._capture = replayer.layout, recording, capture
         self._sources = Sources(replayer.game.runtime)
-        self._good = [(b.face, path) for b in bounces for path in self._path_of(b)]
+        self._names = Names(self._layout, capture.tables, self._sources.join(capture.traced_files))
+        self._good: list[tuple[Face, list[Place]]] = []
+        self._tests: list[tuple[Face, Place]] = []
+        """Of each good bounce, the tests that it passed."""
+        for bounce in bounces:
+            self._learn(bounce)
         self._written = [list(self._paths_in_the_source(axis)) for axis in (0, 1)]
 
     def _flows(self, frames: Iterable[int], ball: int) -> dict[int, Flow]:
         steps = {frame: steps_of(self._capture, self._layout, frame, ball) for frame in frames}
-        return {frame: Flow(own, self._sources) for frame, own in steps.items() if own}
+        steps = drop_steady_forces({frame: own for frame, own in steps.items() if own})
+        return {frame: Flow(own, self._sources) for frame, own in steps.items()}
 
-    def _path_of(self, bounce: Bounce) -> Iterator[list[Place]]:
+    def _learn(self, bounce: Bounce) -> None:
+        """Note the way that the game takes in a good bounce."""
         frames = bounce.frame, bounce.frame - 1, bounce.frame + 1
         for flow in self._flows(frames, bounce.ball).values():
-            for step in flow.steps:
-                if bounce.face.axis in step.flips:
-                    for cause in flow.causes_of(step):
-                        yield [other.where for other in (*reversed(flow.path_to(cause)), cause)]
-                    return
+            for step in (step for step in flow.steps if bounce.face.axis in step.flips):
+                for cause in flow.causes_of(step):
+                    path = [other.where for other in (*reversed(flow.path_to(cause)), cause)]
+                    self._good.append((bounce.face, path))
+                self._tests += [(bounce.face, test.where) for test in flow.tests_passed(step)]
+                return
 
     def _paths_in_the_source(self, axis: int) -> Iterator[list[Place]]:
-        """To each line that assigns the ball's velocity along this axis."""
+        """List the way to each line that assigns the ball's velocity along this axis."""
         tables, names = self._capture.tables, set()
         for key, column in (b.velocity[axis].value for b in self._layout.balls if b.velocity):
             whole = tables[key].name if key in tables else ""
-            names |= {_last_name(whole + column), _last_name(whole)}
+            names |= {last_name(whole + column), last_name(whole)}
         for file in sorted(self._capture.traced_files):
             for statement in dict.fromkeys(self._sources.statements(file).values()):
-                if not names.isdisjoint(map(_last_name, statement.assigns)):
+                if not names.isdisjoint(map(last_name, statement.assigns)):
                     yield [(file, line) for line in (*statement.guards, statement.line)]
 
     def _paths_for(self, face: Face | None) -> tuple[list[list[Place]], list[list[Place]]]:
-        """Those of good bounces on this surface, the most alike first; and all that may apply."""
+        """List the paths of good bounces here, the most alike first; and others that may apply."""
         alike = [(face.likeness(good), path) for good, path in self._good if face]
         alike.sort(key=lambda pair: -pair[0])
         others = [path for likeness, path in alike if likeness == 1]
@@ -125,12 +131,21 @@ class _Blamer:
         if not flows:
             return []
         block, face = struck_in(self._recording, fault) or (None, None)
-        case = Case(fault, flows, block, face, *self._paths_for(face))
+        shared = {test for good, test in self._tests if face and good.surface != face.surface}
+        files, paths = self._capture.traced_files, self._paths_for(face)
+        case = Case(fault, self._recording, flows, files, block, face, *paths, shared)
         first: dict[Place, Blamed] = {}
         for blamed in lines_at_fault(case):
             first.setdefault(blamed.step.where, blamed)
-        return [self._as_code(*blamed) for blamed in list(first.values())[:_MOST_LINES]]
+        lines = list(first.values())[:_MOST_LINES]
+        return [
+            self._as_code(case, line, "" if count else advise(case, lines, self._names))
+            for count, line in enumerate(lines)
+        ]
 
-    def _as_code(self, step: Step, why: str) -> CodeLine:
+    def _as_code(self, case: Case, blamed: Blamed, advice: str) -> CodeLine:
+        step = blamed.step
         text, rest = self._sources.text(step.where), self._sources.rest(step.where)
-        return CodeLine(*step.where, text, step.line.values, why, step.frame, step.place, rest)
+        # A test that missed was picked from its loop by its values, so it may be another brick's.
+        values = own_values(case, step) if blamed.is_picked else step.line.values
+        return CodeLine(*step.where, text, values, blamed.why, step.frame, step.place, rest, advice)

@@ -10,6 +10,8 @@ from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom.scene import Ball, Block
 
+SIDES = (("left", "right"), ("top", "bottom"))
+"""By axis: the side of least x or y, and the other."""
 _CLEAR = 3
 """Frames between a good bounce and any fault."""
 
@@ -49,19 +51,21 @@ def _gaps(ball: Ball, block: Block) -> tuple[float, float]:
 
 
 def struck_in(run: Recording, fault: Finding) -> tuple[Block, Face] | None:
-    """The ball enters a box on the axis along which it comes within it last."""
+    """Find the block and its face. A ball enters a box on the axis that comes within it last."""
     before = max(0, fault.frame - 1)
     ball, blocks = run.ball_at(before, fault.ball), run.blocks_at(before)
     block = next(filter(None, map(blocks.get, fault.blocks)), None)
     if ball is None or block is None:
         return None
+    if block.wall:
+        return block, _face(block, int(block.wall in SIDES[1]), ball)
     gaps = zip(_gaps(ball, block), ball.velocity, strict=True)
     times = [gap / max(abs(speed), 1e-9) for gap, speed in gaps]
     return block, _face(block, int(times[1] >= times[0]), ball)
 
 
 def good_bounces(run: Recording, faults: Sequence[Finding]) -> Iterator[Bounce]:
-    """The first on each kind of face."""
+    """List the first on each kind of face, of those with only one surface in reach."""
     is_clear = np.ones(run.last_frame + 1, dtype=np.bool_)
     for fault in faults:
         is_clear[max(0, fault.frame - _CLEAR) : fault.last_frame + _CLEAR + 1] = False
@@ -73,7 +77,11 @@ def good_bounces(run: Recording, faults: Sequence[Finding]) -> Iterator[Bounce]:
         ball = run.ball_at(before, number)
         assert ball
         near = run.blocks_at(max(0, before - 1)).near(ball.rect, ball.velocity.length)
-        block = min(near, key=lambda block: max(_gaps(ball, block)), default=None)
-        if block and (face := _face(block, axis, ball)) not in seen:
+        faces = {
+            _face(block, axis, ball)
+            for block in near
+            if not block.wall or block.wall in SIDES[axis]
+        }
+        if len(faces) == 1 and (face := faces.pop()) not in seen:
             seen.add(face)
             yield Bounce(before + 1, number, face)

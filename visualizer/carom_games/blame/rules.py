@@ -1,119 +1,166 @@
-"""For each kind of fault, the lines to show, the most telling first."""
+"""For each kind of finding, the lines to show, the most telling first."""
 
 import math
-import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-from carom.referee import Finding
-from carom.scene import Block
+import numpy as np
+
 from carom.wording import number
-from carom_games.blame.bounces import Face
-from carom_games.blame.flow import Flow
-from carom_games.blame.steps import Place, Step
+from carom_games.blame import hit_tests
+from carom_games.blame.callers import find_decider
+from carom_games.blame.case import Blamed, Case, Mistake
+from carom_games.blame.matching import numbers_in, pick_run, reads_ball
+from carom_games.blame.steps import Step
 
-_COLLIDES = re.compile(r"(?i)(colli|overlap|intersect|touch|hit|distance|bounc)\w*\(")
-_NUMBER = re.compile(r"-?\d+(?:\.\d+)?")
+Rule = Callable[[Case], Iterator[Blamed]]
 
-
-class Blamed(NamedTuple):
-    step: Step
-    why: str
-
-
-@dataclass
-class Case:
-    fault: Finding
-    flows: dict[int, Flow]
-    """By frame."""
-    block: Block | None
-    face: Face | None
-    good_paths: list[list[Place]]
-    """In good bounces on like faces: to each line that the turn needed, from the outside in."""
-    other_paths: list[list[Place]]
-    """Those of bounces off another paddle, and to each line that assigns the ball's velocity."""
-
-    @property
-    def steps(self) -> list[Step]:
-        return [step for flow in self.flows.values() for step in flow.steps]
-
-    @property
-    def turns(self) -> list[Step]:
-        """Those of the frame before it count only if it has none of its own."""
-        turns = [step for step in self.steps if step.flips]
-        return [step for step in turns if step.frame >= self.fault.frame] or turns
+_WRONG_TESTS = {
+    "centre-only": "tests only the ball's centre",
+    "corner-only": "tests only one corner of the ball",
+    "misses-the-ends": "misses the ends of {}",
+    "centre-distance": "tests a distance between centres",
+    "other-size": "tests another size than is drawn",
+    "square-hitbox": "tests a square, where the shape is round",
+    "not-solid": "never finds {}",
+    "broken-block": "still finds a brick that is broken",
+}
+"""The causes for which the hit test is at fault, each with what that test does."""
+_PASSES = ("tunnel", "no-bounce", "escape")
 
 
 def lines_at_fault(case: Case) -> list[Blamed]:
+    """Take the lines of the first rule that finds any."""
     rules = _RULES.get(case.fault.kind, ())
-    lines = [line for rule in rules for line in rule(case)]
-    return lines or list(_any_turn(case)) or list(_move(case))
+    if case.fault.severity == "fault":
+        rules = (_wrong_test, *rules, _any_turn, _move)
+    lines = next(filter(None, (list(rule(case)) for rule in rules)), [])
+    if case.fault.kind == "tunnel" or case.fault.cause == "long-frame":
+        lines = [*lines[:1], *_move(case), *lines[1:]]
+    return lines
 
 
 def _axes(step: Step) -> str:
     return " and ".join("xy"[axis] for axis in step.flips)
 
 
-def _with_context(case: Case, step: Step, why: str) -> Iterator[Blamed]:
-    flow = case.flows[step.frame]
-    if answer := flow.answer_to(step):
-        yield Blamed(origin := flow.origin_of(answer), why)
+def _with_context(case: Case, step: Step, why: str, mistake: Mistake = "") -> Iterator[Blamed]:
+    flow = case.flow(step)
+    answer = flow.answer_to(step)
+    origin = flow.origin_of(answer) if answer else step
+    yield Blamed(origin, why, mistake, step)
+    if answer:
         yield Blamed(step, "called it")
-        step = origin
+    yield from _way_to(case, origin)
+
+
+def _turn(case: Case, turn: Step, why: str, mistake: Mistake = "") -> Iterator[Blamed]:
+    """Lead with the line that decided on a turn. A helper that only made it comes last."""
+    decider = find_decider(case, turn)
+    if decider is turn:
+        yield from _with_context(case, turn, why, mistake)
     else:
-        yield Blamed(step, why)
-    yield from _way_to(flow, step)
+        yield Blamed(decider, why, mistake, turn)
+        yield from _way_to(case, decider)
+        yield Blamed(turn, "only did as it was told")
 
 
-def _way_to(flow: Flow, step: Step) -> Iterator[Blamed]:
-    """The nearest test; and in a function that tests nothing first, the call."""
-    for other in flow.path_to(step):
-        if flow.is_test(other):
-            yield Blamed(other, "led there")
+def _way_to(case: Case, step: Step) -> Iterator[Blamed]:
+    """Give the nearest test; and if that is in a calling function, the call before it."""
+    flow = case.flow(step)
+    test = next(filter(flow.is_test, (step, *flow.path_to(step))), None)
+    if test is None or test is step:
+        return
+    if test.line.depth < step.line.depth and (caller := flow.caller(step)):
+        if test.line.depth < caller.line.depth:  # as for a pause: it is not about this bounce
             return
-        if other.line.depth < step.line.depth:
-            yield Blamed(other, "called it")
+        yield Blamed(caller, "called it")
+    yield Blamed(test, "led there")
 
 
-def _with_its_test_first(case: Case, step: Step, why: str, of_test: str) -> Iterator[Blamed]:
-    flow = case.flows[step.frame]
-    if test := next(filter(flow.is_test, flow.path_to(step)), None):
-        yield from _with_its_source(flow, test, of_test)
-    yield Blamed(step, why)
-
-
-def _with_its_source(flow: Flow, test: Step, why: str) -> Iterator[Blamed]:
-    yield Blamed(test, why)
-    if source := flow.answer_to(test) or flow.source_of(test):
+def _chain(case: Case, chain: hit_tests.Chain, why: str, mistake: Mistake) -> Iterator[Blamed]:
+    """Give a hit test, then what it was given to test, and the line that used its result."""
+    yield Blamed(chain[0], why, mistake)
+    for user in chain[1:2]:
+        is_call = user.line.depth < chain[0].line.depth
+        yield Blamed(user, "called it" if is_call else "used its result")
+    for source in filter(reads_ball, case.flow(chain[0]).sources_of(chain[0])[:1]):
         yield Blamed(source, "gave the value that was tested")
+
+
+def _wrong_test(case: Case) -> Iterator[Blamed]:
+    """Lead with the hit test, if the cause says that its shape is wrong."""
+    if case.fault.cause not in _WRONG_TESTS:
+        return
+    why, chain = _WRONG_TESTS[case.fault.cause].format(case.surface), []
+    act, is_picked = next(iter(_turns_on_block(case) or _breaks(case)), None), True
+    if case.fault.kind in _PASSES and (test := hit_tests.find_failed(case, case.good_paths)):
+        chain, act = hit_tests.follow_failed(case, test), None
+    elif act and (chain := hit_tests.find_passed(case, act)):
+        missed = hit_tests.find_missed_run(case, chain[0])
+        is_picked = missed is not None
+        if missed:
+            caller = case.flow(missed).caller(missed)
+            is_called = chain[-1].line.depth < missed.line.depth
+            chain = [missed, caller] if caller and is_called else [missed]
+    elif test := hit_tests.find_likeliest(case):
+        chain = hit_tests.follow_failed(case, test)
+    if chain:
+        for line in _chain(case, chain, why, "hitbox"):
+            yield line._replace(turn=act, is_picked=is_picked)
+        if act and act.flips:
+            yield Blamed(find_decider(case, act), f"then reversed {_axes(act)}")
+
+
+def _turns_on_block(case: Case) -> list[Step]:
+    """List the turns, less those that a test for another surface led to."""
+    elsewhere = case.shared_tests.difference(*case.good_paths)
+    own = [
+        turn
+        for turn in case.turns
+        if not any(test.where in elsewhere for test in case.flow(turn).tests_passed(turn)[:1])
+    ]
+    return own if own or case.fault.kind in _PASSES else case.turns
+
+
+def _breaks(case: Case) -> list[Step]:
+    return [s for s in case.steps if s.line.changes_blocks and s.frame >= case.fault.frame]
 
 
 def _flipped_twice(case: Case) -> Iterator[Blamed]:
     for frame, axis in ((frame, axis) for frame in case.flows for axis in (0, 1)):
         flips = [step for step in case.turns if step.frame == frame and axis in step.flips]
-        if flips and len(flips) % 2 == 0:
-            times = Counter(step.where for step in flips)[flips[-1].where]
-            why = f"reversed {'xy'[axis]} again in one frame, so the turns cancel"
-            if times > 1:
-                count = "twice" if times == 2 else f"{times} times"
-                why = f"ran {count} in one frame, so its turns of {'xy'[axis]} cancel"
-            yield from _with_context(case, flips[-1], why)
-            yield Blamed(flips[0], f"reversed {'xy'[axis]} first")
+        if not flips or len(flips) % 2:
+            continue
+        deciders = [find_decider(case, step) for step in flips]
+        times = Counter(step.where for step in deciders)[deciders[-1].where]
+        why = f"reversed {'xy'[axis]} again in one frame, so the turns cancel"
+        if times > 1:
+            count = "twice" if times == 2 else f"{times} times"
+            why = f"ran {count} in one frame, so its turns of {'xy'[axis]} cancel"
+        first, *others = _turn(case, flips[-1], why, "cancel")
+        yield first
+        if times == 1:
+            yield Blamed(deciders[0], f"reversed {'xy'[axis]} first")
+        yield from others
+        return
 
 
 def _wrong_axis(case: Case) -> Iterator[Blamed]:
-    if case.face:
-        wrong = 1 - case.face.axis
-        why = f"reversed {'xy'[wrong]}, but the face that was struck needs {'yx'[wrong]} reversed"
-        for step in [step for step in case.turns if wrong in step.flips][:1]:
-            yield from _with_context(case, step, why)
+    if case.face is None:
+        return
+    wrong = 1 - case.face.axis
+    for step in [step for step in _turns_on_block(case) if wrong in step.flips][:1]:
+        face = ("a left or right", "a top or bottom")[case.face.axis]
+        why = f"reversed {'xy'[wrong]} at {face} face, but the axis must depend on the face"
+        yield from _turn(case, step, why, "axis")
+        # A ball that sinks in for some frames may only then be on the wrong side.
+        if step.frame > case.fault.frame + 1:
+            yield from _failed_test(case)
 
 
 def _wrong_axis_at_a_break(case: Case) -> Iterator[Blamed]:
-    """It broke the block and turned, but in a way that let it go on."""
+    """Blame a turn that came with the damage, but let the ball go on."""
     breaks = {step.frame for step in case.steps if step.line.changes_blocks}
     turns = [step for step in case.turns if step.frame in breaks]
     if case.face and turns and not any(case.face.axis in step.flips for step in turns):
@@ -121,118 +168,75 @@ def _wrong_axis_at_a_break(case: Case) -> Iterator[Blamed]:
 
 
 def _turned_again(case: Case) -> Iterator[Blamed]:
-    turned: set[int] = set()
+    """Blame the line that keeps reversing one axis; or else the first that undoes another's."""
+    repeats, seen = [], dict[int, set[object]]()
     for step in (step for step in case.steps if step.flips):
-        if turned.intersection(step.flips):
-            why = f"reversed {_axes(step)} again, when the ball was already leaving"
-            yield from _with_context(case, step, why)
-            return
-        turned.update(step.flips)
+        place = find_decider(case, step).where
+        if earlier := [seen[axis] for axis in step.flips if axis in seen]:
+            repeats.append((not any(place in places for places in earlier), step))
+        for axis in step.flips:
+            seen.setdefault(axis, set()).add(place)
+    if repeats:
+        step = min(repeats, key=lambda repeat: repeat[0])[1]
+        why = f"reversed {_axes(step)} again, when the ball was already leaving {case.surface}"
+        lines = list(_turn(case, step, why, "again"))
+        yield from lines
+        if not any(reads_ball(line.step) for line in lines):
+            for test in hit_tests.find_passed(case, step)[:1]:
+                yield Blamed(test, "still found a hit")
 
 
 def _turned_back_out(case: Case) -> Iterator[Blamed]:
-    """At a wall, it turned back into play and then out again."""
+    """Blame the second turn at a wall, which sent the ball out again."""
     turns = [step for step in case.turns if case.face and case.face.axis in step.flips]
     if len(turns) > 1:
         why = f"reversed {_axes(turns[1])} again, when the ball was already coming back"
-        yield from _with_context(case, turns[1], why)
+        yield from _turn(case, turns[1], why, "again")
 
 
 def _any_turn(case: Case) -> Iterator[Blamed]:
-    for step in case.turns[:1]:
-        yield from _with_context(case, step, f"reversed {_axes(step)}")
+    for step in _turns_on_block(case)[:1]:
+        yield from _turn(case, step, f"reversed {_axes(step)}")
 
 
 def _turn_with_no_cause(case: Case) -> Iterator[Blamed]:
     for step in case.turns[:1]:
-        of_test = "led to a turn with nothing in reach"
-        yield from _with_its_test_first(case, step, f"reversed {_axes(step)}", of_test)
+        if chain := hit_tests.find_passed(case, step):
+            yield from _chain(case, chain, "led to a turn with nothing in reach", "hitbox")
+        yield Blamed(find_decider(case, step), f"reversed {_axes(step)}")
 
 
 def _damage(case: Case) -> Iterator[Blamed]:
-    steps = (s for s in case.steps if s.line.changes_blocks and s.frame >= case.fault.frame)
-    if (step := next(steps, None)) is None:
-        yield from _failed_test(case) if case.fault.kind == "wrong-block" else ()
+    if not (breaks := _breaks(case)):
+        return
+    step = pick_run(case, [other for other in breaks if other.frame == breaks[0].frame])
+    chain = hit_tests.find_passed(case, step)
+    mistake: Mistake = "block" if case.fault.kind == "wrong-block" else "hitbox"
+    tests = list(_chain(case, chain, "picked the block", mistake)) if chain else []
+    # After `i = find_hit()`, the test `if i != -1` is sound, and the index may have been misused.
+    is_by_index = len(chain) > 1 and chain[0].line.depth == chain[-1].line.depth
+    if is_by_index and mistake == "block":
+        yield from (Blamed(step, "damaged the block", mistake), *tests[:1])
     else:
-        lines = list(_with_its_test_first(case, step, "damaged the block", "picked the block"))
-        # A test such as `if i != -1` only passes on what another line has picked.
-        if len(lines) > 1 and not _tests_for_a_hit(case, lines[0].step):
-            lines = [lines[-1], *(line._replace(why="picked the block") for line in lines[1:-1])]
-        yield from lines
+        yield from (*tests, Blamed(step, "damaged the block"))
 
 
-def _tests_for_a_hit(case: Case, test: Step) -> bool:
-    return _fit(case, test)[0] > 1 or bool(_COLLIDES.search(case.flows[test.frame].text(test)))
-
-
-def _where_it_stopped(case: Case, path: list[Place]) -> Step | None:
-    """The furthest line of a path that ran, in a frame in which the path's end did not."""
-    options = []
-    first = case.fault.frame - (case.fault.kind == "escape")
-    for flow in (flow for frame, flow in case.flows.items() if frame >= first):
-        ran = [step for step in flow.steps if step.where in path]
-        if all(step.where != path[-1] for step in ran):
-            options += [(path.index(step.where), _fit(case, step), step) for step in ran]
-    return max(options, key=lambda option: option[:2])[2] if options else None
+def _missed_by(case: Case, test: Step, why: str) -> Iterator[Blamed]:
+    chain = hit_tests.follow_failed(case, test)
+    if case.fault.kind == "tunnel":  # the test was asked at the wrong time, and answered rightly
+        chain = [step for step in chain if step.line.depth <= test.line.depth]
+    yield from (line._replace(is_picked=True) for line in _chain(case, chain, why, "missed"))
 
 
 def _failed_test(case: Case) -> Iterator[Blamed]:
-    for path in case.good_paths:
-        if step := _where_it_stopped(case, path):
-            why = "goes the other way in a good bounce"
-            yield from _with_its_source(case.flows[step.frame], step, why)
-            return
+    if test := hit_tests.find_failed(case, case.good_paths):
+        yield from _missed_by(case, test, "goes the other way in a good bounce")
 
 
 def _likely_test(case: Case) -> Iterator[Blamed]:
-    """With no good bounce to go by: a test that stands before a turn, or that uses the block."""
-    has_turned = any(case.face and case.face.axis in step.flips for step in case.turns)
-    if has_turned or any(_failed_test(case)):
-        return
-    stops = [step for path in case.other_paths if (step := _where_it_stopped(case, path))]
-    tests = [step for step in case.steps if case.flows[step.frame].is_test(step)]
-    guards = {step.where for step in stops}
-
-    def rank(step: Step) -> tuple[object, ...]:
-        if case.block and case.block.wall and case.face:
-            return step.where in guards, *_fit_to_wall(case, step, case.block, case.face)
-        uses, *nearness = _fit(case, step)
-        is_named = bool(_COLLIDES.search(case.flows[step.frame].text(step)))
-        return uses > 1, is_named, step.where in guards, uses, *nearness
-
-    step = max((*stops, *tests), key=rank, default=None)
-    if step and any(part is True for part in rank(step)):
-        yield from _with_its_source(case.flows[step.frame], step, "did not let the ball turn")
-
-
-def _late_test(case: Case) -> Iterator[Blamed]:
-    """A ball that sinks in for some frames may only then be on the wrong side."""
-    if not case.turns or case.turns[0].frame > case.fault.frame + 1:
-        yield from _failed_test(case)
-
-
-def _numbers_in(step: Step) -> set[float]:
-    return {float(n) for text in step.line.values.values() for n in _NUMBER.findall(text)}
-
-
-def _fit(case: Case, step: Step) -> tuple[int, float, bool]:
-    """How many of the block's numbers it uses, and how near the ball then was to the block."""
-    if case.block is None:
-        return 0, -abs(step.frame - case.fault.key_frame), step.line.is_resumed
-    rect = case.block.rect
-    own = {float(f"{n:.6g}") for n in (rect.left, rect.top, rect.right, rect.bottom, *rect.centre)}
-    gaps = (abs(step.box[a] - rect.centre[a]) - (step.box[2 + a] + rect[2 + a]) / 2 for a in (0, 1))
-    return len(_numbers_in(step) & own), -max(gaps), step.line.is_resumed
-
-
-def _fit_to_wall(case: Case, step: Step, wall: Block, face: Face) -> tuple[bool, float]:
-    """Does it use the ball's place, and how near to the wall is its other number?"""
-    centre, half = step.box[face.axis], step.box[2 + face.axis] / 2
-    own = {float(f"{centre + side * half:.6g}") for side in (-1, 0, 1)}
-    used, text = _numbers_in(step), case.flows[step.frame].text(step)
-    others = (used | set(map(float, _NUMBER.findall(text)))) - own
-    place = wall.rect[face.axis] + wall.rect[2 + face.axis] * (face.sign < 0)
-    return bool(used & own), -min((abs(n - place) for n in others), default=math.inf)
+    has_turned = any(case.face and case.face.axis in step.flips for step in _turns_on_block(case))
+    if not has_turned and (test := hit_tests.find_likeliest(case)):
+        yield from _missed_by(case, test, "did not let the ball turn")
 
 
 def _move(case: Case) -> Iterator[Blamed]:
@@ -243,20 +247,21 @@ def _move(case: Case) -> Iterator[Blamed]:
 
 
 def _jump(case: Case) -> Iterator[Blamed]:
-    for step, why in _move(case):
-        yield from _with_context(case, step, why)
+    for line in _move(case):
+        yield from _with_context(case, line.step, line.why, "jump")
 
 
-def _changes(steps: Sequence[Step]) -> Iterable[tuple[Step, Step]]:
-    return ((a, b) for a, b in pairwise(steps) if a.velocity != b.velocity and b.line.ball_rows)
+def _pushes(case: Case) -> Iterator[Step]:
+    return (step for step in case.steps if step.is_push and step.frame >= case.fault.frame)
 
 
 def _speed_change(case: Case) -> Iterator[Blamed]:
-    for before, step in _changes(case.steps):
-        old, new = math.hypot(*before.velocity), math.hypot(*step.velocity)
-        if abs(new - old) > 1e-9 * old and step.frame >= case.fault.frame:
+    for step in _pushes(case):
+        new = math.hypot(*step.velocity)
+        old = math.hypot(step.velocity[0] - step.push[0], step.velocity[1] - step.push[1])
+        if abs(new - old) > 1e-9 * old:
             why = f"changed the speed from {number(old)} to {number(new)}"
-            yield from _with_context(case, step, why)
+            yield from _with_context(case, step, why, "flat" if case.fault.kind == "slide" else "")
             return
 
 
@@ -267,17 +272,56 @@ def _broken_number(case: Case) -> Iterator[Blamed]:
             return
 
 
-_PASSES = (_flipped_twice, _wrong_axis_at_a_break, _failed_test, _likely_test)
-_RULES = {
-    "tunnel": (*_PASSES, _move),
-    "no-bounce": _PASSES,
-    "escape": (_turned_back_out, *_PASSES),
-    "wrong-side": (_wrong_axis, _flipped_twice, _any_turn, _late_test),
-    "wrong-block": (_damage,),
-    "stuck": (_flipped_twice, _turned_again),
+def _rounding(case: Case) -> Iterator[Blamed]:
+    """Blame the last line that moves the ball along the axis on which it loses the most."""
+    note = case.fault
+    first, last = case.recording.states[[note.frame - 1, note.last_frame], note.ball]
+    slips = (last[:2] - first[:2]) / (note.last_frame - note.frame + 1) - first[2:]
+    axis = int(np.abs(slips).argmax())
+    steps = [step for step in case.steps if step.frame == max(case.flows)]
+
+    def adds_speed(step: Step) -> bool:
+        """A speed below one pixel may be lost whole, so that the line moves nothing."""
+        speed, numbers = abs(step.velocity[axis]), numbers_in(step.line.values.values())
+        has_speed = any(math.isclose(abs(n), speed, rel_tol=1e-4) for n in numbers)
+        return has_speed and reads_ball(step) and not case.flow(step).is_test(step)
+
+    movers = [step for step in steps if step.shift[axis]] or list(filter(adds_speed, steps))[:1]
+    for step in (movers or [step for step in steps if step.moved])[-1:]:
+        why = f"drops the fraction of the ball's step along {'xy'[axis]}"
+        # A game that already keeps the fractions elsewhere only copies them here.
+        is_copy = not adds_speed(step) and any(
+            other.line.ball_rows and reads_ball(other) and not (other.moved or other.is_push)
+            for other in steps
+            if other.place < step.place
+        )
+        yield Blamed(step, why, "" if is_copy else "rounding")
+
+
+def _flattening(case: Case) -> Iterator[Blamed]:
+    """Blame the line that took away the ball's speed along a wall."""
+    if case.face is None:
+        return
+    along = 1 - case.face.axis
+    pushes = [step for step in case.steps if step.is_push and abs(step.push[along]) > 0]
+    for step in pushes[-1:] or case.turns[:1]:
+        why = f"left the ball with no speed along {'xy'[along]}"
+        yield from _with_context(case, step, why, "flat")
+
+
+_MISSES = (_flipped_twice, _wrong_axis_at_a_break, _failed_test, _likely_test)
+_RULES: dict[str, tuple[Rule, ...]] = {
+    "tunnel": _MISSES,
+    "no-bounce": _MISSES,
+    "escape": (_turned_back_out, *_MISSES),
+    "wrong-side": (_wrong_axis, _flipped_twice),
+    "wrong-block": (_damage, _failed_test),
+    "stuck": (_turned_again,),
     "slide": (_flipped_twice, _speed_change, _failed_test),
     "phantom": (_turn_with_no_cause, _damage),
     "teleport": (_jump,),
     "speed": (_speed_change,),
     "error": (_broken_number,),
+    "drift": (_rounding,),
+    "stall": (_flattening,),
 }

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from carom_games.protocol import LARGEST, RanLine, Row, SourceFile, Statement
 from carom_games.replay.ball_values import BallValues, find_ball
 
 _MOST_CONTINUED = 6
+_GENTLE = 0.1
+"""Of the speed: the most that drag takes in one frame."""
 _ON_AN_AXIS = re.compile(r"(?:d|v|vel|dir|speed|change)?([xy01])(?:v|vel|dir|speed|change)?")
 Pair = tuple[float, float]
 Place = tuple[str, int]
@@ -29,9 +31,21 @@ class Step(NamedTuple):
     """The ball's centre and size, after it."""
     velocity: Pair
     """After it. NaN if the game's variables for it are not known."""
-    moved: float
+    shift: Pair
+    """How far it moved the ball."""
+    push: Pair
+    """What it added to the velocity."""
     flips: tuple[int, ...]
     """The axes on which it reversed the ball."""
+
+    @property
+    def moved(self) -> float:
+        return math.hypot(*self.shift)
+
+    @property
+    def is_push(self) -> bool:
+        """Whether it changed the ball's velocity."""
+        return abs(self.push[0]) + abs(self.push[1]) > 0
 
     @property
     def where(self) -> Place:
@@ -52,12 +66,21 @@ class Sources:
         own = [n for n, statement in self.statements(file).items() if statement.line == first < n]
         return tuple(self.text((file, number)) for number in own[:_MOST_CONTINUED])
 
+    def join(self, files: Iterable[str]) -> str:
+        return "".join(line for file in files for line in self._of(file).lines)
+
     def statements(self, file: str) -> dict[int, Statement]:
         return self._of(file).statements
 
     def statement(self, place: Place) -> Statement:
-        nothing = Statement(place[1])
-        return self.statements(place[0]).get(place[1], nothing)
+        return self.statements(place[0]).get(place[1]) or Statement(place[1])
+
+    def count_calls(self, function: str, files: Iterable[str]) -> int:
+        """Count the statements that call a function of this name."""
+        return sum(function in s.calls for f in files for s in set(self.statements(f).values()))
+
+    def has_other_branch(self, test: Place) -> bool:
+        return any(test[1] in other.if_false for other in self.statements(test[0]).values())
 
 
 def steps_of(capture: Capture, layout: Layout, frame: int, number: int) -> list[Step]:
@@ -65,6 +88,29 @@ def steps_of(capture: Capture, layout: Layout, frame: int, number: int) -> list[
     lines = capture.trace_of(frame)
     ball = lines and find_ball(layout, capture, frame - 1, number)
     return list(_Follower(capture, ball, frame).follow(lines)) if lines and ball else []
+
+
+def drop_steady_forces(steps: dict[int, list[Step]]) -> dict[int, list[Step]]:
+    """Clear the pushes of gravity and drag, which are no bounce even at the top of an arc.
+
+    Such a line changes the velocity in every frame: alike each time, or only a little.
+    """
+    runs: dict[Place, list[Step]] = {}
+    for step in (step for own in steps.values() for step in own if step.is_push):
+        runs.setdefault(step.where, []).append(step)
+
+    def is_steady(own: list[Step]) -> bool:
+        is_alike = len({(sign(step.push[0]), sign(step.push[1])) for step in own}) == 1
+        is_small = all(math.hypot(*s.push) < _GENTLE * math.hypot(*s.velocity) for s in own)
+        return len({step.frame for step in own}) == len(steps) > 1 and (is_alike or is_small)
+
+    steady = {place for place, own in runs.items() if is_steady(own)}
+    if not steady:
+        return steps
+    return {
+        frame: [s._replace(push=(0, 0), flips=()) if s.where in steady else s for s in own]
+        for frame, own in steps.items()
+    }
 
 
 class _Follower:
@@ -97,7 +143,7 @@ class _Follower:
 
     def follow(self, lines: list[RanLine]) -> Iterator[Step]:
         box, velocity = self._state()
-        signs = [_sign(part) for part in velocity]
+        signs = [sign(part) for part in velocity]
         """As the last line left them, in the ball's own variables or in copies of those."""
         for place, line in enumerate(lines):
             before, went, flips = box, velocity, []
@@ -105,15 +151,16 @@ class _Follower:
                 self._changed |= line.ball_rows
                 box, velocity = self._state()
             for axis in (0, 1):
-                if _sign(velocity[axis]) not in (0, _sign(went[axis])):
-                    flips += [axis] if signs[axis] == -_sign(velocity[axis]) else []
-                    signs[axis] = _sign(velocity[axis])
+                if sign(velocity[axis]) not in (0, sign(went[axis])):
+                    flips += [axis] if signs[axis] == -sign(velocity[axis]) else []
+                    signs[axis] = sign(velocity[axis])
             if line.assigned and (velocity == went or self._ball.velocity is None):
                 for axis in self._copies_flipped(line, signs, velocity):
                     flips.append(axis)
                     signs[axis] *= -1
-            moved = math.hypot(box[0] - before[0], box[1] - before[1])
-            yield Step(line, self._frame, place, box, velocity, moved, tuple(flips))
+            shift = box[0] - before[0], box[1] - before[1]
+            push = velocity[0] - went[0], velocity[1] - went[1]
+            yield Step(line, self._frame, place, box, velocity, shift, push, tuple(flips))
 
     def _copies_flipped(self, line: RanLine, signs: list[int], velocity: Pair) -> Iterator[int]:
         """A game may copy its velocity into local variables, turn those, and write them back."""
@@ -121,24 +168,25 @@ class _Follower:
         for name, change in line.assigned.items():
             old, new = change.before, change.after
             for item, (a, b) in enumerate(zip(old, new, strict=False)):
-                axis = item if len(old) == 2 else _axis_in(name)
+                axis = item if len(old) == 2 else axis_in(name)
                 if a * b >= 0 or axis is None:
                     continue
                 if speeds is None:
                     yield from [axis] if a == -b else []
                 elif self._is_alone and name.isidentifier():
                     own = self._read(speeds[axis].value)
-                    if a == own * signs[axis] * _sign(velocity[axis]):
+                    if a == own * signs[axis] * sign(velocity[axis]):
                         yield axis
 
 
-def _sign(value: float) -> int:
+def sign(value: float) -> int:
     return (value > 1e-9) - (value < -1e-9)
 
 
-def _axis_in(name: str) -> int | None:
-    """
-    >>> [_axis_in(name) for name in ("ballDx", "self.y_speed", "vel[1]", "hit_index")]
+def axis_in(name: str) -> int | None:
+    """Find the axis that a variable's name stands for.
+
+    >>> [axis_in(name) for name in ("ballDx", "self.y_speed", "vel[1]", "hit_index")]
     [0, 1, 1, None]
     """
     found = (_ON_AN_AXIS.fullmatch(word) for word in words(name.rpartition(".")[2]))

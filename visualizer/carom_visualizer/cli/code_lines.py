@@ -7,7 +7,7 @@ from carom_games.game import Game
 from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.cli import output
 
-_MOST_VALUES = 6
+_MOST_VALUES = 8
 
 
 def code_as_json(lines: Sequence[CodeLine], game: Game) -> list[dict[str, Any]]:

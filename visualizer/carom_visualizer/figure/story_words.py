@@ -40,6 +40,8 @@ def what_happened(look: Look, run: Run, story: Story) -> str:
         return f"held for {finding.last_frame - finding.frame + 1:,} frames"
     if finding.kind == "loop":
         return f"repeats every {finding.key_frame - finding.frame:,} frames"
+    if finding.kind == "stall" and finding.blocks:
+        return "left the wall along an axis"
     if finding.kind == "stall":
         return f"{finding.last_frame - finding.frame + 1:,} frames with no score"
     before, after = (run.ball_at(n, finding.ball) for n in (finding.frame - 1, finding.last_frame))

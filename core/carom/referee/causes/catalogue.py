@@ -42,7 +42,7 @@ def flips_cancel(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str
     hits = len(step.run.hits.get(fault.key_frame or step.frame, ()))
     if fault.kind != "no-bounce" or not hits or hits % 2 or reversals(step):
         return None
-    return "Two flips in one frame cancel: flip once, or set the sign instead of negating it."
+    return "Two flips in one frame cancel: flip once, however many blocks are hit."
 
 
 def two_at_once(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
@@ -170,7 +170,7 @@ def block_moves(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
 def turns_while_leaving(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     if fault.kind != "stuck" or not fault.turn:
         return None
-    return "Bounce only when it is moving in (v·n < 0), and push the ball out."
+    return "Bounce only while the ball moves toward the face."
 
 
 def one_axis(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
@@ -179,7 +179,7 @@ def one_axis(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | N
         return None
     return (
         f"All {count} turns on a {evidence.surface} flipped {evidence.only_axis}, whichever face "
-        "was struck. Find the face that the ball came through, and reflect about its normal."
+        "was struck. The axis must depend on the face: vx at the sides, vy at the top and bottom."
     )
 
 
@@ -248,7 +248,7 @@ def no_restitution(fault: Ruling, encounter: Encounter, evidence: Evidence) -> s
     if fault.kind != "slide":
         return None
     return (
-        "The part of v along the normal is removed, not reversed. Reflect it; in a physics "
+        "Its speed toward the face is removed. Reverse it instead; in a physics "
         "engine, set restitution to 1 and its speed threshold to 0."
     )
 

@@ -1,10 +1,12 @@
 """Rules on the turns that the ball made."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
 
+from carom.geometry import Vec
 from carom.referee import messages
 from carom.referee.records import Contact, Encounter, Turn
 from carom.referee.rules.ruling import Ruling, is_excused
@@ -27,11 +29,7 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
         is_jitter = _is_jitter(turns[max(0, at + 1 - TOLERANCES.several) : at + 1], encounter)
         if block or is_jitter:
             series = _series(turns, at, block)
-            first = series[0]
-            contact = next(
-                (c for turn in series for c in _faces(turn) if not block or c.block.id == block.id),
-                None,
-            )
+            first, contact = series[0], _rattled_on(series, block)
             yield Ruling(
                 "stuck",
                 first.step.frame,
@@ -81,12 +79,26 @@ def _faces(turn: Turn) -> list[Contact]:
     return [*turn.bounced_off, *turn.reached]
 
 
+def _rattled_on(series: list[Turn], block: Block | None) -> Contact | None:
+    """Find the first touch of this block, or else of the one that has the most of these turns."""
+    contacts = [contact for turn in series for contact in _faces(turn)]
+    counts = Counter(name for turn in series for name in {c.block.id for c in _faces(turn)})
+    if block:
+        return next((contact for contact in contacts if contact.block.id == block.id), None)
+    return max(contacts, key=lambda contact: counts[contact.block.id], default=None)
+
+
+def _fit(contact: Contact, ways: list[Vec]) -> int:
+    """Rank how well it explains these reversals. A paddle may flip either axis, but no wall."""
+    return 2 if any(way.dot(contact.normal) for way in ways) else int(not contact.block.wall)
+
+
 def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
     """The block on which the ball had already turned, if nothing accounts for this turn."""
     if not turn.unexplained:
         return None
     if again := [contact for contact in turn.reached if contact.turns]:
-        block = max(again, key=lambda contact: (not contact.hidden, contact.turns)).block
+        block = max(again, key=lambda c: (not c.hidden, _fit(c, turn.unexplained), c.turns)).block
         stands = turn.step.run.blocks_at(turn.step.frame).get(block.id)
         # Two wrong bounces, the second of which breaks the block, are no jitter.
         return block if stands or not before.unexplained else None

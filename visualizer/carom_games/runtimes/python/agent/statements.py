@@ -23,7 +23,38 @@ class Statement(NamedTuple):
     guards: tuple[int, ...] = ()
     needs_all: bool = False
     returns: tuple[str, ...] = ()
+    needs_any: bool = False
+    compares: bool = False
+    calls: tuple[str, ...] = ()
+    parameters: tuple[str, ...] = ()
+    if_true: tuple[int, ...] = ()
+    if_false: tuple[int, ...] = ()
     may_change_objects: bool = False
+
+
+class _Context(NamedTuple):
+    """Where a statement stands in its function."""
+
+    parameters: tuple[str, ...] = ()
+    guards: tuple[int, ...] = ()
+    if_true: tuple[int, ...] = ()
+    if_false: tuple[int, ...] = ()
+
+    def inside(self, node: ast.stmt, branch: str) -> _Context:
+        if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef)):
+            names = (a.arg for a in ast.walk(node.args) if isinstance(a, ast.arg))
+            return _Context(tuple(name for name in names if name not in ("self", "cls")))
+        if not isinstance(node, (ast.If, *_LOOPS)):
+            return self
+        inner = self._replace(guards=(*self.guards, node.lineno))
+        if branch == "body":
+            return inner._replace(if_true=(*self.if_true, node.lineno))
+        return inner._replace(if_false=(*self.if_false, node.lineno))
+
+
+def _called_names(nodes: list[ast.AST]) -> tuple[str, ...]:
+    called = (node.func for node in nodes if isinstance(node, ast.Call))
+    return tuple(filter(None, (getattr(f, "attr", "") or getattr(f, "id", "") for f in called)))
 
 
 def _returned_names(node: ast.stmt) -> tuple[str, ...]:
@@ -63,22 +94,19 @@ class _Reader:
             return ""
         return self._source[node.lineno - 1][node.col_offset : node.end_col_offset].decode()
 
-    def read(self, body: list[ast.stmt], guards: tuple[int, ...]) -> None:
+    def read(self, body: list[ast.stmt], context: _Context) -> None:
         for node in body:
             children = list(ast.iter_child_nodes(node))
             header = [c for c in children if isinstance(c, (ast.expr, ast.withitem))]
-            self._note(node, header, guards)
-            decides = isinstance(node, (ast.If, ast.For, ast.While))
-            is_function = isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef))
-            inner = () if is_function else (*guards, node.lineno) if decides else guards
+            self._note(node, header, context)
             for holder in (node, *(c for c in children if not isinstance(c, (ast.expr, ast.stmt)))):
                 for name in ("body", "orelse", "finalbody"):
-                    self.read(getattr(holder, name, []), inner)
+                    self.read(getattr(holder, name, []), context.inside(node, name))
             # `if no hit: return` decides as much for the lines after it.
             if isinstance(node, ast.If) and isinstance(node.body[-1], _EXITS):
-                guards += (node.lineno,)
+                context = context._replace(guards=(*context.guards, node.lineno))
 
-    def _note(self, node: ast.stmt, header: Sequence[ast.AST], guards: tuple[int, ...]) -> None:
+    def _note(self, node: ast.stmt, header: Sequence[ast.AST], context: _Context) -> None:
         reads, assigns = [], []
         for reference in (r for part in header for r in _references(part)):
             is_stored = not isinstance(getattr(reference, "ctx", None), ast.Load)
@@ -93,9 +121,15 @@ class _Reader:
             "test" if isinstance(node, ast.If) else "loop" if isinstance(node, _LOOPS) else "other",
             tuple(dict.fromkeys(filter(None, reads))),
             tuple(filter(None, assigns)),
-            guards,
+            context.guards,
             needs_all=any(isinstance(inner, ast.And) for inner in inside),
             returns=_returned_names(node),
+            needs_any=any(isinstance(inner, ast.Or) for inner in inside),
+            compares=any(isinstance(inner, ast.Compare) for inner in inside),
+            calls=_called_names(inside),
+            parameters=context.parameters,
+            if_true=context.if_true,
+            if_false=context.if_false,
             may_change_objects=not isinstance(node, (ast.If, *_LOOPS))
             and (calls or not all(name.isidentifier() for name in assigns)),
         )
@@ -106,6 +140,7 @@ class _Reader:
                 self.found[line] = first._replace(
                     reads=tuple(dict.fromkeys(first.reads + statement.reads)),
                     assigns=first.assigns + statement.assigns,
+                    calls=first.calls + statement.calls,
                     may_change_objects=first.may_change_objects or statement.may_change_objects,
                 )
 
@@ -114,7 +149,7 @@ def read_statements(source: list[str]) -> dict[int, Statement]:
     """By the number of each of their lines."""
     reader = _Reader(source)
     try:
-        reader.read(ast.parse("".join(source)).body, ())
+        reader.read(ast.parse("".join(source)).body, _Context())
     except (SyntaxError, ValueError):
         return {}
     return reader.found

@@ -24,6 +24,7 @@ _MOST_RUNS = 200
 _MISSING = object()
 _QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 _QUOTED_WORD = re.compile(r"""['"]([A-Za-z_ -]{1,12})['"]""")
+_FIRST_NAME = re.compile(r"\w*")
 
 
 def brief(value: Any, depth: int = 0) -> str:
@@ -111,6 +112,22 @@ class _Running:
         self.is_listed = True
 
 
+def _names_in_callers(name: str, frame: FrameType, callers: list[_Running]) -> list[str]:
+    """Write a variable as each caller would: `self.dy` is `ball.dy` to `ball.bounce()`."""
+    names = []
+    for caller in reversed(callers):
+        root, outer = _FIRST_NAME.findall(name)[0], caller.frame
+        holder, variables = _evaluate(root, frame, frame.f_locals), outer.f_locals
+        # Equal numbers may be one object, so only a global's own name can stand for one.
+        texts = (root,) if is_number(holder) else (*caller.statement.reads, root)
+        same = next((text for text in texts if _evaluate(text, outer, variables) is holder), None)
+        if same is None or holder is _MISSING:
+            break
+        name, frame = same + name[len(root) :], outer
+        names.append(name)
+    return names
+
+
 class Tracer:
     def __init__(self, variables: Variables, wanted: dict[str, Any], typed: set[str]) -> None:
         """`wanted` is the protocol's `Tracing`. `typed` has the player's answers."""
@@ -193,7 +210,8 @@ class Tracer:
             self._unlisted[running.depth, running.statement.line] = running
             return
         frame, statement = running.frame, running.statement
-        values, assigned, variables = dict(running.reads), {}, frame.f_locals
+        values, variables = dict(running.reads), frame.f_locals
+        assigned: dict[str, dict[str, Any]] = {}
         for text in statement.assigns if has_ended else ():
             value = _evaluate(text, frame, variables)
             was = running.before[text]
@@ -219,6 +237,9 @@ class Tracer:
         ball_rows = self._changed("ball") if may_move else {}
         if ball_rows:
             self._runs[id(statement)] = 0
+            for text, change in assigned.items():
+                callers = self._stack[: running.depth]
+                change["names_in_callers"] = _names_in_callers(text, frame, callers)
         self._lines.append(
             {
                 "file": frame.f_code.co_filename,

@@ -1,0 +1,250 @@
+"""Say what to change, in the game's own names and line numbers."""
+
+from pathlib import PurePath
+
+from carom.scene import Block
+from carom.wording import number, side_name
+from carom_games.blame.bounces import SIDES
+from carom_games.blame.callers import find_decider
+from carom_games.blame.case import Blamed, Case
+from carom_games.blame.hit_tests import Chain, find_passed
+from carom_games.blame.names import Names
+from carom_games.blame.steps import Step, sign
+from carom_games.parts.words import suggests
+
+_TOO_FAST = ("above-a-speed", "past-a-margin", "tests-the-end")
+
+
+def advise(case: Case, lines: list[Blamed], names: Names) -> str:
+    """Give advice on the first line, or none where no change is known to be right."""
+    return _Adviser(case, lines, names).advise()
+
+
+class _Adviser:
+    def __init__(self, case: Case, lines: list[Blamed], names: Names) -> None:
+        self._case, self._lines, self._names = case, lines, names
+        self._step, self._turn = lines[0].step, lines[0].turn
+        self._is_brick = bool(case.block and not (case.block.wall or case.block.paddle))
+
+    def advise(self) -> str:
+        fault, mistake = self._case.fault, self._lines[0].mistake
+        if fault.cause == "long-frame":
+            return self._limit_time()
+        if fault.cause == "broken-block":
+            return f"Leave a brick out of the test on {self._line()} as soon as it is broken."
+        if mistake == "hitbox" and fault.kind == "stuck":
+            mistake = "again"
+        advice = {
+            "again": self._turn_only_inward,
+            "cancel": self._turn_once,
+            "axis": self._choose_axis,
+            "hitbox": self._test_whole_shapes,
+            "missed": self._catch_the_hit,
+            "block": self._damage_the_first,
+            "jump": self._step_back,
+            "rounding": self._keep_fractions,
+            "flat": self._keep_speed,
+        }.get(mistake)
+        return advice() if advice else ""
+
+    def _line(self, step: Step | None = None) -> str:
+        file, line = (step or self._step).where
+        return f"line {line}" if file == self._step.line.file else f"{PurePath(file).name}:{line}"
+
+    def _speed(self, axis: int) -> str:
+        variable = self._names.velocity(axis, self._turn, self._step)
+        return f"`{variable.name}`" if variable else f"its {'xy'[axis]} direction"
+
+    def _moves(self, axis: int, way: int, at: Step) -> str:
+        """Write the condition that the ball moves this way, for the line `at`."""
+        if variable := self._names.velocity(axis, self._turn, at):
+            return variable.test(way)
+        side = self._side(axis, way)
+        return f"it moves {({'top': 'up', 'bottom': 'down'}).get(side, side)}"
+
+    def _side(self, axis: int, way: int) -> str:
+        return side_name(SIDES[axis][way > 0], self._case.recording.scene.y_axis == "up")
+
+    def _front(self, block: Block) -> tuple[int, int] | None:
+        """Find the axis and the way in which a ball in play flies at a wall or a paddle."""
+        arena = self._case.recording.scene.arena
+        if block.wall:
+            axis = int(block.wall in SIDES[1])
+            return axis, 1 if block.wall == SIDES[axis][1] else -1
+        if not (block.paddle and arena) or block.width == block.height:
+            return None
+        axis = int(block.width > block.height)
+        way = sign(block.rect.centre[axis] - arena.rect.centre[axis])
+        return (axis, way) if way else None
+
+    def _has_opposite(self, block: Block, axis: int, way: int) -> bool:
+        """Say whether a like surface faces this one. One test often serves the two."""
+        others = self._case.recording.blocks_at(self._step.frame)
+        alike = (b for b in others if (b.paddle, bool(b.wall)) == (block.paddle, bool(block.wall)))
+        return any(self._front(other) == (axis, -way) for other in alike)
+
+    def _turn_only_inward(self) -> str:
+        case, turn = self._case, self._turn
+        if self._is_brick:
+            return self._one_axis_at_a_time()
+        if turn is None or not turn.flips:
+            return ""
+        front = self._front(case.block) if case.block else None
+        decider = find_decider(case, turn)
+        if not (case.block and front and front[0] in turn.flips):
+            return (
+                f"On {self._line(decider)}, reverse {self._speed(turn.flips[0])} only while the "
+                f"ball moves toward the middle of {case.surface}."
+            )
+        axis, way = front
+        if self._has_opposite(case.block, axis, way):
+            thing = "wall" if case.block.wall else "paddle"
+            return (
+                f"Turn the ball only while it moves toward the {thing}: at the "
+                f"{self._side(axis, way)} one only if {self._moves(axis, way, decider)}, and at "
+                f"the {self._side(axis, -way)} one only if {self._moves(axis, -way, decider)}."
+            )
+        begins = f"Turn the ball only while it moves toward {case.surface}"
+        chain = find_passed(case, turn)
+        moves = self._moves(axis, way, decider)
+        if chain and self._serves_others(chain):
+            line = self._line(chain[-1])
+            return f"{begins}: test that {moves} there, but not for the other hits on {line}."
+        if chain and self._can_take_a_condition(test := chain[-1], turn):
+            return f"{begins}: make {self._line(test)} also test that {self._moves(*front, test)}."
+        return f"{begins}: run {self._line(decider)} only if {moves}."
+
+    def _serves_others(self, chain: Chain) -> bool:
+        """Say whether this hit test also turns the ball off other surfaces."""
+        flow, test = self._case.flow(chain[-1]), chain[-1].where
+        is_repeated = len(flow.runs_of(test)) > 1
+        has_choices = any(
+            flow.statement(step).needs_any
+            for step in chain
+            if step.line.depth == chain[-1].line.depth
+        )
+        return is_repeated or has_choices or test in self._case.shared_tests
+
+    def _can_take_a_condition(self, test: Step, turn: Step) -> bool:
+        """Say whether the turn is in this test's first branch, and it has no other to fall into."""
+        flow = self._case.flow(turn)
+        inner = turn, *flow.path_to(turn)
+        branches = {(s.line.file, line) for s in inner for line in flow.statement(s).if_true}
+        is_inside = test.where in branches or test.where == find_decider(self._case, turn).where
+        return is_inside and flow.is_test(test) and not flow.sources.has_other_branch(test.where)
+
+    def _turn_once(self) -> str:
+        case, turn = self._case, self._turn
+        if not self._is_brick:
+            return self._turn_only_inward()
+        if turn is None or len(case.flow(turn).runs_of(self._step.where)) < 2:
+            return self._one_axis_at_a_time()
+        (assigned,) = list(turn.line.assigned)[:1] or [""]
+        speed = f"`{assigned}`" if assigned and turn is self._step else self._speed(turn.flips[0])
+        return (
+            f"Reverse {speed} once, however many bricks are hit: only note the hit on "
+            f"{self._line()}, and reverse after the loop."
+        )
+
+    def _one_axis_at_a_time(self) -> str:
+        return (
+            f"Move the ball one axis at a time. Move it along x; if it then touches "
+            f"{self._names.bricks}, move it back and reverse {self._speed(0)} once. "
+            f"Then do the same along y, with {self._speed(1)}."
+        )
+
+    def _choose_axis(self) -> str:
+        case = self._case
+        front = self._front(case.block) if case.block else None
+        if front is None:
+            return self._one_axis_at_a_time() if self._is_brick else ""
+        return (
+            f"At {case.surface}, send the ball back into play: reverse {self._speed(front[0])} "
+            f"if {self._moves(*front, self._step)}, and leave {self._speed(1 - front[0])} as it is."
+        )
+
+    def _test_whole_shapes(self) -> str:
+        case, block = self._case, self._case.block
+        if block is None or not case.fault.cause:
+            return ""
+        ball = case.recording.ball_at(self._step.frame, case.fault.ball)
+        if ball is None:
+            return ""
+        if block.wall and (front := self._front(block)):
+            half = number(ball.rect[2 + front[0]] / 2)
+            return (
+                f"Make {self._line()} test the ball's edge: turn it when its centre is within "
+                f"{half} px of {case.surface}, and {self._moves(*front, self._step)}."
+            )
+        if block.shape == "round" or case.fault.cause == "square-hitbox":
+            return (
+                f"On {self._line()}, find the point of {case.surface} that is nearest to the "
+                f"ball's centre. They touch if it is within {number(ball.width / 2)} px."
+            )
+        x, y = (number((ball.rect[size] + block.rect[size]) / 2) for size in (2, 3))
+        advice = (
+            f"Make {self._line()} test the whole ball against the whole of {case.surface}: they "
+            f"touch when their centres are less than {x} px apart in x, and {y} px in y."
+        )
+        # A larger hitbox holds the ball for longer, so it would turn the ball twice.
+        front = self._front(block)
+        if front is None or any(
+            self._names.reads_velocity(line.step)
+            for line in self._lines
+            if case.flow(line.step).is_test(line.step)
+        ):
+            return advice
+        if self._has_opposite(block, *front):
+            return f"{advice} Turn the ball only while it moves toward that paddle."
+        return f"{advice} Turn the ball there only if {self._moves(*front, self._step)}."
+
+    def _catch_the_hit(self) -> str:
+        case, block = self._case, self._case.block
+        if block and block.wall and (front := self._front(block)):
+            return (
+                f"Turn the ball whenever it is at or beyond {case.surface}, however far, and "
+                f"{self._moves(*front, self._step)}. "
+                "Test that in every frame, apart from other hits."
+            )
+        if block and (case.fault.kind == "tunnel" or case.fault.cause in _TOO_FAST):
+            most = max(1, min(*self._step.box[2:], block.width, block.height) // 2)
+            return (
+                f"Split each frame's move into steps of at most {number(most)} px, and run the "
+                f"test on {self._line()} after each."
+            )
+        return ""
+
+    def _damage_the_first(self) -> str:
+        return self._one_axis_at_a_time() if self._case.fault.cause == "first-in-the-list" else ""
+
+    def _limit_time(self) -> str:
+        moves = (line.step for line in self._lines if line.step.moved)
+        for step in moves:
+            for name in (name for name in step.line.values if suggests("time", name)):
+                return f"Before {self._line(step)}, limit `{name}` to twice its usual value."
+        return ""
+
+    def _step_back(self) -> str:
+        if not find_passed(self._case, self._step):
+            return ""
+        return (
+            f"{self._line().capitalize()} can put the ball out through a face that it did not "
+            "strike. Move it back by its last step instead, and turn it only while it moves "
+            "toward what it struck."
+        )
+
+    def _keep_fractions(self) -> str:
+        return (
+            f"Keep the ball's place in two variables that hold fractions, and add each step to "
+            f"those. On {self._line()}, only copy them, rounded. Set them too wherever the ball "
+            "is placed."
+        )
+
+    def _keep_speed(self) -> str:
+        face = self._case.face
+        if face is None:
+            return ""
+        return (
+            f"At {self._case.surface}, only reverse {self._speed(face.axis)}, and leave "
+            f"{self._speed(1 - face.axis)} as it is."
+        )

@@ -1,0 +1,41 @@
+"""Find who decided on a turn: the line that made it, or the caller of a helper."""
+
+from carom_games.blame.case import Case
+from carom_games.blame.matching import count_block_numbers, is_place_of_ball, numbers_in
+from carom_games.blame.steps import Step
+
+
+def find_decider(case: Case, turn: Step) -> Step:
+    """Go out through each function that only did as it was told, such as `ball.bounce_y()`."""
+    flow, step = case.flow(turn), turn
+    while (caller := flow.caller(step)) and _only_obeys(case, step, caller):
+        step = caller
+    # Unless some test decided on the call, the function is just a part of every frame.
+    return step if any(map(flow.is_test, (step, *flow.path_to(step)))) else turn
+
+
+def _only_obeys(case: Case, step: Step, caller: Step) -> bool:
+    flow = case.flow(step)
+    tests = [*flow.guards(step), *([step] if flow.is_test(step) else ())]
+    if not all(_tests_an_order(case, test, step, caller) for test in tests):
+        return False
+    lines = step, *flow.sources_of(step)
+    if flow.answer_to(step) or any(count_block_numbers(case, line) > 1 for line in lines):
+        return False
+    # A function that has one caller, and is given the things that met, was meant to decide.
+    is_shared = flow.sources.count_calls(step.line.function, case.files) > 1
+    return is_shared or bool(tests) or not flow.statement(step).parameters
+
+
+def _tests_an_order(case: Case, test: Step, turn: Step, caller: Step) -> bool:
+    """Say whether it reads only flags that it was given, constants, or the velocity."""
+    flow = case.flow(test)
+    statement = flow.statement(test)
+    allowed = {*statement.parameters, *flow.statement(turn).assigns}
+    if statement.kind == "loop" or statement.calls or flow.sources_of(test):
+        return False
+    if not all(name in allowed or name.isupper() for name in statement.reads):
+        return False
+    given = numbers_in(test.line.values.get(name, "") for name in statement.parameters)
+    passed = numbers_in(v for name, v in caller.line.values.items() if not name.isupper())
+    return not is_place_of_ball(test, given & passed)
