@@ -82,43 +82,39 @@ def judge_run(
     on_progress: Progress = lambda done: None,
 ) -> SavedRun:
     """Give `run` its solid map, its test shots and its lines. With shots, `capture` is emptied."""
-    replayer, shooter = Replayer(run, run.game), None
+    replayer, shooter, tested = Replayer(run, run.game), None, None
     with ExitStack() as stack:
         if fires_shots:
             try:
                 rig = set_up(replayer)
-                shooter = stack.enter_context(rig.shooter)
-                frames = _test(Tester(rig, on_progress), shooter, capture, frames, say)
+                shooter, tester = stack.enter_context(rig.shooter), Tester(rig, on_progress)
+                if _take_ball_shape(shooter, tester.is_ball_round):
+                    frames = frames_of(capture, run.layout)
+                capture.tables.clear()  # a long run needs the room
+                tested = tester.fire(frames)
             except (CannotShoot, NotReached) as why:
                 advice = "If the ball is wrong, name it with --ball"
                 run.measured = Measured(untested=f"no test shot could be fired: {why}. {advice}")
-            capture.tables.clear()  # a long run needs the room
-        recording = recording_of(run.layout, frames, run.plays, 0, run.measured, run.shot_lines)
-        findings = judge(recording)
+        if tested:
+            run.measured, run.shots, run.shot_lines, recording, findings, said = tested
+        else:
+            recording = recording_of(run.layout, frames, run.plays, measured=run.measured)
+            findings, said = judge(recording), []
         changed = Changed({}, shooter=shooter) if shooter else None
         run.code, problems = blame(replayer, recording, findings, changed=changed)
     if run.by_hand and replayer.held_back:
         problems.append(exit_messages.what_was_held_back(run.game, replayer.held_back, True))
-    for text in problems:
+    for text in (*said, *problems):
         say(text)
     return SavedRun(run, [f for f in findings if f.severity == "fault"], recording, frames)
 
 
-def _test(
-    tester: Tester, shooter: Shooter, capture: Capture, frames: list[bytes], say: Say
-) -> list[bytes]:
-    """Fire the shots. Give the play's frames, with the ball's shape as it was measured."""
-    run, is_round, size = shooter.replayer.run, tester.is_ball_round, shooter.ball.size
-    if is_round not in (None, shooter.ball.layout.body.is_round) and abs(size.x - size.y) <= 1:
-        balls = (
-            replace(b, body=replace(b.body, is_round=bool(is_round))) for b in run.layout.balls
-        )
-        run.layout = replace(run.layout, balls=tuple(balls))
-        shooter.layout = shooter.replayer.layout = run.layout
-        frames = frames_of(capture, run.layout)
-    capture.tables.clear()
-    tested = tester.fire(recording_of(run.layout, frames, run.plays, 0, tester.measured))
-    run.measured, run.shots, run.shot_lines = tested.measured, tested.shots, tested.lines
-    for text in tested.problems:
-        say(text)
-    return frames
+def _take_ball_shape(shooter: Shooter, is_round: bool | None) -> bool:
+    """Make the ball round or square, as the game tests it. Say whether that is a change."""
+    run, (width, height) = shooter.replayer.run, shooter.ball.size
+    if is_round in (None, shooter.ball.layout.body.is_round) or abs(width - height) > 1:
+        return False
+    balls = (replace(b, body=replace(b.body, is_round=bool(is_round))) for b in run.layout.balls)
+    run.layout = replace(run.layout, balls=tuple(balls))
+    shooter.layout = shooter.replayer.layout = run.layout
+    return True

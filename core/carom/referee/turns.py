@@ -77,7 +77,7 @@ def _on_a_paddle(
     """A paddle steers, so any one turn back into play is right, on any of its faces."""
     for face in faces:
         is_first = face.turns == face.turns_off_others
-        if face.block.paddle and is_first and _is_back_into_play(step, face):
+        if face.block.paddle and _is_back_into_play(step, face, is_first):
             return [c for c in faces if c.block.id == face.block.id or _leaves(c, step)], [], None
     return None
 
@@ -169,11 +169,13 @@ def _gets_clear(step: BallStep, face: Contact) -> bool:
     return face.block.grown_by(step.ball).least_distance(step.p1, far) > -step.radius
 
 
-def _is_back_into_play(step: BallStep, face: Contact) -> bool:
+def _is_back_into_play(step: BallStep, face: Contact, is_first: bool) -> bool:
+    """A ball that has glanced off an end, and is pushed again, may still be sent into the field."""
     paddle, arena = face.block, step.run.scene.arena
     across = 1 if paddle.width >= paddle.height else 0
     if step.v0[across] * step.v1[across] >= 0:
         return False
     if face.normal[across] * step.v1[across] > 0 or arena is None:
-        return True
-    return (arena.rect.centre[across] - paddle.rect.centre[across]) * step.v1[across] >= 0
+        return is_first
+    is_inward = (arena.rect.centre[across] - paddle.rect.centre[across]) * step.v1[across] >= 0
+    return is_inward and (is_first or face.is_flat)

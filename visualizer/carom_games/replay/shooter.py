@@ -9,6 +9,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from carom.errors import CaromError
+from carom_games.boxes import boxes, read
 from carom_games.capture import Capture
 from carom_games.lab.ball import BallHandle, positions
 from carom_games.lab.lab import Lab, NotReached, Start
@@ -17,6 +18,8 @@ from carom_games.protocol import RunOn, Write
 from carom_games.recording.stored_shots import Placement, Shot, Step
 from carom_games.replay.replayer import Replayer
 
+_ALMOST_STILL = (1e-3, 1e-3)
+"""A game may divide by the speed."""
 _MOST_STARTS, _STARTS_FOR_AN_AIM = 24, 2
 """A shot that ends the game costs a new start. Then the others at the same thing may, too."""
 
@@ -161,7 +164,22 @@ class Shooter:
     def _writes(self, placement: Placement) -> list[Write]:
         values = self.replayer.values[placement.like, :, 0].tolist()
         like = {ref: n for ref, n in zip(self._refs, values, strict=True) if math.isfinite(n)}
-        return self.ball.put(placement.centre, placement.velocity, like)
+        return self.ball.put(placement.centre, placement.velocity, like) + self._holds
+
+    @cached_property
+    def _holds(self) -> list[Write]:
+        """Keep the other balls where they are, so that they break nothing."""
+        state, own, writes = self.lab.state(), self.ball, []
+        taken = {(*ref, own.row) for ref in own.layout.refs}
+        for ball in self.layout.balls:
+            for row in range(len(boxes(state, ball.body))):
+                values = ball.values_for(_ALMOST_STILL, partial(read, state, row=row))
+                writes += [
+                    Write(key, row, column, value)
+                    for (key, column), value in values.items()
+                    if (key, column, row) not in taken and math.isfinite(value)
+                ]
+        return writes
 
     @cached_property
     def _refs(self) -> list[tuple[str, str]]:

@@ -66,6 +66,7 @@ class Field:
             for kind, body in enumerate(layout.paddles)
             for row, (x, y, w, h) in enumerate(boxes(tables, body))
         ]
+        self._other_balls = [box for b in layout.balls for box in boxes(tables, b.body)][1:]
         self._boxes = np.array(
             [b.box for b in self.bricks] + [p.box for p in self.paddles]
         ).reshape(-1, 4)
@@ -119,7 +120,7 @@ class Field:
     def is_clear(self, start: Vec, end: Vec, but: Box | None = None) -> bool:
         """Tell whether a ball fits at `start`, and meets only that box on the way to `end`."""
         count = 2 + int((end - start).length / min(self.half))
-        way = np.linspace(np.array(start), np.array(end), count)
+        way = [start + (end - start) * (n / (count - 1)) for n in range(count)]
         fits = self.inside.contains(start) and self.clearance([start])[0] > 0
         return bool(fits and self.clearance(way, but).min() >= 0 and self.wall_clearance(end) >= 0)
 
@@ -128,9 +129,11 @@ class Field:
         inside = self.inside
         shares = (np.arange(_TRIED_FOR_PARKING) + 0.5) / _TRIED_FOR_PARKING
         xs, ys = np.meshgrid(inside.x + inside.width * shares, inside.y + inside.height * shares)
-        points = np.round(np.stack([xs.ravel(), ys.ravel()], axis=1))
+        points: Floats = np.stack([xs.ravel(), ys.ravel()], axis=1).astype(float).round()
         to_sides = (np.array(inside[2:]) / 2 - np.abs(points - inside.centre)).min(axis=1)
         room = np.minimum(self.clearance(points), to_sides)
+        for ball in self._other_balls:
+            room = np.minimum(room, np.abs(points - ball[:2]).max(axis=1) - ball[2])
         for paddle in self.paddles:  # it may come to the ball
             lane = np.abs(points[:, paddle.across] - paddle.box[paddle.across])
             room = np.minimum(room, lane - paddle.box[2 + paddle.across])

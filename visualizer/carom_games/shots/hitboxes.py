@@ -111,16 +111,20 @@ def _fits(growth: list[float | None], wanted: tuple[float, ...], allowed: float)
 
 
 def _find_circle(scan: Scan) -> float | None:
-    points = [
-        (c.along, edge.at) for c in scan.columns for edge in (c.front, c.back) if edge.is_sure
-    ]
-    distances = sorted(math.hypot(*point) for point in points)
-    on_it = [distance for distance in distances if distance >= distances[-1] - scan.error]
-    spread = {round(abs(x)) for x, y in points if math.hypot(x, y) in on_it}
-    is_circle = len(on_it) >= _ON_A_CIRCLE * len(points) and len(spread) >= 3
-    # A thin box has all its far points at its ends.
-    depths = [abs(y) for x, y in points if math.hypot(x, y) in on_it]
-    return median(on_it) if is_circle and max(depths) - min(depths) > median(on_it) / 4 else None
+    """Give its radius. A test of x or y beside the distance may cut off its front or its back."""
+    fronts = [(c.along, c.front.at) for c in scan.columns if c.front.is_sure]
+    sides = fronts, [(c.along, c.back.at) for c in scan.columns if c.back.is_sure]
+    distances = [math.hypot(*point) for side in sides for point in side]
+    least = max(distances, default=0.0) - scan.error
+    on_it = [point for side in sides for point in side if math.hypot(*point) >= least]
+    cuts = ([Edge(y, True) for x, y in side if (x, y) not in on_it] for side in sides)
+    if len(on_it) < max(3, _ON_A_CIRCLE * len(distances)):
+        return None
+    # A thin box has all its far points at its ends, too.
+    depths = [abs(y) for _, y in on_it]
+    is_curved = max(depths) - min(depths) > least / 4
+    is_round = is_curved and all(_is_level(cut, scan.error / 2) for cut in cuts if cut)
+    return median(math.hypot(*point) for point in on_it) if is_round else None
 
 
 def _has_round_corners(scan: Scan, front: float, radius: float) -> bool | None:
@@ -148,6 +152,9 @@ def _other_box(growth: list[float | None], drawn: Drawn, allowed: float) -> Hitb
             return Hitbox("misses-the-ends", f"Along the length of {name}, only {point} is tested.")
     less, more, front, back = (ball[n // 2] if g is None else g for n, g in enumerate(growth))
     size = Vec(less + more, front + back) + drawn.half * 2 - ball * 2
+    size = Vec(
+        *(2 * h if abs(n - 2 * h) <= allowed else n for n, h in zip(size, drawn.half, strict=True))
+    )
     is_drawn = f"{name[0].upper()}{name[1:]} is drawn {_size(drawn.half * 2, drawn)}"
     if min(size) < -allowed:
         area = _size(size + ball * 2, drawn)

@@ -125,13 +125,20 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
         referee.advance(recording.last_frame)
         starts = [span.start for span in log.spans.values()]
         for fault in referee.findings(whole=False):
-            if fault.severity == "fault" and not fault.ball:
-                faults.setdefault(numbers[bisect_right(starts, fault.frame) - 1], fault)
+            number = numbers[bisect_right(starts, fault.frame) - 1]
+            if fault.severity == "fault" and _counts(fault, volley.shots[number]):
+                faults.setdefault(number, fault)
     outcomes = [
         _outcome(volley, number, measured, recording, log.spans.get(number), faults.get(number))
         for number in range(len(volley.shots))
     ]
     return Judged(outcomes, faults, recording, log.spans)
+
+
+def _counts(fault: Finding, shot: Shot) -> bool:
+    """A paddle that jumps a step at a time may clip a corner between frames, and nobody sees it."""
+    is_swept = fault.kind == "tunnel" and any(step.controls for step in shot.steps)
+    return not (fault.ball or is_swept)
 
 
 def class_of(fault: Finding) -> str:

@@ -12,7 +12,7 @@ from carom_games.shots.rig import Rig
 
 _CRAWLS = (0.03, 1.0)
 """Pixels a frame. So slow a ball is tested where it is put, whenever the game tests it."""
-_FINE = 0.5
+_FINE = 0.2
 _T = TypeVar("_T")
 Signs = tuple[int, int]
 Search = Generator[Vec, bool | None, _T]

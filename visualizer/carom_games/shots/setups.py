@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 
 from carom.geometry import Vec, rect_hits_rect
 from carom_games.boxes import Tables, boxes, read
@@ -51,7 +52,10 @@ def clear_around(rig: Rig, target: Brick) -> Steps:
         if target not in left or len(left) > len(field.bricks):
             break
         steps, near = steps + more, [brick for brick in near if brick in left]
-    return (*steps, rig.wait(_FADE)) if steps != rig.settle else steps
+    with suppress(NotReached):
+        if steps != rig.settle and target in rig.field(steps := (*steps, rig.wait(_FADE))).bricks:
+            return steps
+    return rig.settle
 
 
 def _hits_on(rig: Rig, bricks: list[Brick], spared: Brick, setup: Steps) -> Iterator[Step]:

@@ -12,6 +12,7 @@ from carom.run.measured import Outline
 from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom_games.boxes import boxes
+from carom_games.lab.lab import NotReached
 from carom_games.lab.results import State
 from carom_games.recording.stored_shots import Box, Step, Steps
 from carom_games.shots.field import Brick, Paddle, on_axes, rect_of
@@ -23,7 +24,7 @@ from carom_games.shots.setups import is_damaged
 _FIRST_COLUMNS = (0.0, -0.45, 0.45, -0.9, 0.9)
 _COLUMNS = (-1.0, -0.93, -0.7, -0.35, 0.0, 0.35, 0.7, 0.93, 1.0)
 """As shares of the way from the middle to an end."""
-_MOST_DOTS_TRIED, _MOST_TURNS_TRIED = 1200, 60
+_MOST_DOTS_TRIED, _MOST_TURNS_TRIED, _MOST_WORN = 1200, 60, 6
 
 
 class _Scanner:
@@ -224,6 +225,20 @@ def map_the_open(rig: Rig, setup: Steps) -> tuple[list[Vec], float]:
         for low, n in ((x, width), (y, height))
     )
     return find_solid(rig, setup, [Vec(a, b) for a in xs.tolist() for b in ys.tolist()]), spacing
+
+
+def wears_away(rig: Rig, setup: Steps, dots: Sequence[Vec]) -> bool:
+    """Tell whether hits remove what is solid at these points, as they do a brick."""
+    some, usual = list(dots[:: len(dots) // _MOST_WORN + 1]), rig.reach.usual.velocity
+    hits = [
+        Step(2 * rig.frames_per_step, rig.placement(dot - usual * (way * rig.pace), usual * way))
+        for dot in some
+        for way in (1, -1, 1, -1)
+    ]
+    try:
+        return 2 * len(find_solid(rig, (*setup, *hits, *rig.settle), some)) < len(some)
+    except NotReached:  # the level has ended
+        return True
 
 
 def are_broken_bricks_solid(rig: Rig, setup: Steps, broken: Sequence[Box]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from carom.geometry import Vec
 from carom.run.house_rules.sides import SIDES
 from carom.run.measured import Measured
 from carom.run.recording import Recording
@@ -15,6 +16,7 @@ from carom_games.lab.results import Result
 from carom_games.recording.stored_shots import Outcome, Shot
 from carom_games.shots.field import Paddle
 from carom_games.shots.rig import Rig
+from carom_games.shots.solid_map import wears_away
 
 Fired = Sequence[tuple[Shot, Outcome]]
 _LEAST_SHOTS = 3
@@ -76,7 +78,9 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
             return f"nothing that Carom tried moves {name}. Name its keys with --keys"
     if layout.blocks and not field.bricks:
         return "no brick stood when the shots were fired. Name the bricks with --blocks"
-    if not layout.blocks and len(field.paddles) == 1 and _turns_off_nothing(play):
+    dots = [Vec(*dot) for dot in measured.dots]
+    may_lack_bricks = not layout.blocks and len(field.paddles) == 1 and _turns_off_nothing(play)
+    if wears_away(rig, rig.settle, dots) if dots else may_lack_bricks:
         return "the ball turns off things that were not found. Name the bricks with --blocks"
     unknown = {outline.surface for outline in measured.outlines if outline.form == "unknown"}
     for surface in ("paddle", "brick")[: 1 + bool(field.bricks)]:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from carom.referee import Finding
-from carom.run.measured import Measured
+from carom.referee import Finding, judge
+from carom.run.measured import Measured, Pair
 from carom.run.recording import Recording
 from carom_games.lab.lab import NotReached
+from carom_games.recording.log_lines import recording_of
 from carom_games.recording.stored_shots import Outcome, Shot, Steps, StoredShots
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
@@ -36,10 +37,13 @@ _KEPT_OF_A_KIND, _MOST_KEPT, _KEPT_GOOD = 3, 30, 4
 
 class Tested(NamedTuple):
     measured: Measured
-    shots: StoredShots | None = None
-    lines: Sequence[bytes] = ()
+    shots: StoredShots
+    lines: Sequence[bytes]
     """The log of the shots that are kept."""
-    problems: Sequence[str] = ()
+    recording: Recording
+    """The play, and then those shots."""
+    findings: list[Finding]
+    problems: Sequence[str]
 
 
 def set_up(replayer: Replayer) -> Rig:
@@ -63,12 +67,12 @@ def set_up(replayer: Replayer) -> Rig:
 
 
 class Tester:
-    """Measures as it is made. Then `fire` needs the play, as it is logged with that knowledge."""
+    """Measures as it is made. The play can then be logged with the ball's true shape."""
 
     def __init__(self, rig: Rig, on_progress: Progress) -> None:
         self._rig, self._on_progress = rig, on_progress
         self._losses = find_losses(rig)
-        lost_at = {side: loss.at for side, loss in self._losses.items()}
+        lost_at = {side: round(loss.at, 1) for side, loss in self._losses.items()}
         self._bricks = [(brick, clear_around(rig, brick)) for brick in self._kinds_of_brick()]
         self._long_frame = self._find_long_frame()
         paddles = rig.field(rig.settle).paddles[:_MOST_PADDLES]
@@ -129,21 +133,26 @@ class Tester:
         frames = sum(step.frames for shot in shots for step in shot.steps) // 2
         return _thinned(shots, _MOST_FRAMES / max(frames, 1))
 
-    def fire(self, play: Recording) -> Tested:
+    def fire(self, frames: Sequence[bytes]) -> Tested:
+        """Fire the shots, and add those that are kept to the play, whose `frames` these are."""
         rig, shots = self._rig, self._plan()
+        run = rig.shooter.replayer.run
         results = rig.shooter.fire(shots, lambda done: self._on_progress(0.4 + 0.5 * done))
         volley = Volley(rig.shooter, shots, results, rig.pace, rig.frames_per_step)
         measured = replace(self.measured, random=tuple(self._random_surfaces(shots)))
+        whole = recording_of(run.layout, frames, run.plays, measured=measured)
         judged = judge_shots(volley, measured)
-        turns = [at for run in (play, judged.recording) if run for at in solid_map.stray_turns(run)]
-        if not measured.broken_bricks_stand and solid_map.find_solid(rig, rig.settle, turns):
-            dots, spacing = solid_map.map_the_open(rig, rig.settle)
-            measured = replace(measured, dots=tuple((x, y) for x, y in dots), spacing=spacing)
+        if dots := self._map_strays(measured, whole, judged):
+            measured = replace(measured, dots=dots[0], spacing=dots[1])
             judged = judge_shots(volley, measured)
-        kept = _to_keep(shots, judged)
-        log = write_shots(volley, kept, play.last_frame + 1, play)
+        log = write_shots(volley, _to_keep(shots, judged), whole.last_frame + 1, whole)
+        if log.lines or dots:
+            del whole
+            whole = recording_of(run.layout, frames, run.plays, 0, measured, log.lines)
+        findings = judge(whole)
+        outcomes = _as_in_the_run(judged.outcomes, findings)
         misses = [(loss.shot, Outcome("lost")) for loss in self._losses.values()]
-        fired = [*zip(shots, judged.outcomes, strict=True), *misses]
+        fired = [*zip(shots, outcomes, strict=True), *misses]
         setups = list(dict.fromkeys(shot.setup for shot, _ in fired))
         stored = StoredShots(
             rig.shooter.frame,
@@ -153,11 +162,21 @@ class Tester:
             rig.pace,
             rig.frames_per_step,
         )
-        tested, problems = what_was_tested(rig.shooter.replayer.game, fired, results)
-        untested = what_was_untested(rig, fired, measured, play)
-        return Tested(
-            replace(measured, tested=tested, untested=untested), stored, log.lines, problems
-        )
+        tested, problems = what_was_tested(run.game, fired, results)
+        untested = what_was_untested(rig, fired, measured, whole)
+        measured = replace(measured, tested=tested, untested=untested)
+        return Tested(measured, stored, log.lines, whole, findings, problems)
+
+    def _map_strays(
+        self, measured: Measured, play: Recording, judged: Judged
+    ) -> tuple[tuple[Pair, ...], float] | None:
+        """If the ball turns off something unknown, map all such places. Give their spacing too."""
+        rig, runs = self._rig, filter(None, (play, judged.recording))
+        turns = [at for run in runs for at in solid_map.stray_turns(run)]
+        if measured.broken_bricks_stand or not solid_map.find_solid(rig, rig.settle, turns):
+            return None
+        dots, spacing = solid_map.map_the_open(rig, rig.settle)
+        return tuple((x, y) for x, y in dots), round(spacing, 1)
 
     def _random_surfaces(self, shots: Sequence[Shot]) -> Iterator[str]:
         """Repeat a shot with other random numbers, and see whether the ball goes another way."""
@@ -173,6 +192,12 @@ class Tester:
                 if len({shooter.ball.velocity(state)[1 - shot.axis] for state in ends}) > 1:
                     yield surface
                     break
+
+
+def _as_in_the_run(outcomes: Sequence[Outcome], findings: Sequence[Finding]) -> list[Outcome]:
+    """The play may show that what failed in a shot is the work of something else, such as a foe."""
+    found = {"", *(class_of(finding) for finding in findings if finding.severity == "fault")}
+    return [o if o.fault in found else replace(o, fault="", is_judged=False) for o in outcomes]
 
 
 def _thinned(shots: list[Shot], share: float) -> list[Shot]:

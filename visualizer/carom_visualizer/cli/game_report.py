@@ -32,7 +32,7 @@ class GameReport:
             watched,
             game or (watched.game if watched else None),
         )
-        self.measured = run.house_rules.measured
+        self.measured = watched.measured if watched else run.house_rules.measured
         self.recheck: Recheck | None = None
         if watched and game:
             assert isinstance(run, Recording)

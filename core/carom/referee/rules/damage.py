@@ -6,6 +6,7 @@ from itertools import groupby
 from carom.referee import messages
 from carom.referee.records import Contact, Damage, Encounter, Turn
 from carom.referee.rules.ruling import Ruling
+from carom.referee.steps import BallStep
 from carom.referee.turns import is_seen, reversals
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
@@ -40,6 +41,8 @@ def _has_no_bounce(encounter: Encounter, damage: Damage) -> bool:
     contact = _contact_with(encounter, damage.block, step.frame)
     if any(wedge.step is step and wedge.reason != "pushed" for wedge in encounter.wedges):
         return False
+    if _glances_off(step, damage.block):
+        return False
     turns = _turns_for(encounter, damage)
     if not turns:
         # A ball that has bounced may break what it brushes on its way out.
@@ -48,6 +51,13 @@ def _has_no_bounce(encounter: Encounter, damage: Damage) -> bool:
     faces = [face for turn in turns for face in turn.bounced_off]
     only_solid = all(face.block.wall or face.block.paddle for face in faces)
     return only_solid and _heads_into(turns[-1].step.v1, contact) and not turns[-1].unexplained
+
+
+def _glances_off(step: BallStep, block: Block) -> bool:
+    """A round ball that only brushes a corner is rightly turned by very little."""
+    normal, change = block.grown_by(step.ball).outward(step.p1), step.v1 - step.v0
+    is_corner = step.ball.shape == "round" and all(normal)
+    return is_corner and step.v1.dot(normal) >= 0 and change.dot(normal) > change.length / 2
 
 
 def _heads_into(velocity: tuple[float, float], contact: Contact | None) -> bool:

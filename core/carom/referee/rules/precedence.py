@@ -19,7 +19,7 @@ class Row(NamedTuple):
 # The fault that begins first is reported. Of those that begin together, the one higher here.
 FAULT_RULES = (
     Row(turning.wrong_side),
-    Row(moving.teleport),
+    Row(moving.teleport, replaces=("wrong-side",)),
     Row(turning.phantom),
     Row(turning.slide),
     Row(passes.escape),
