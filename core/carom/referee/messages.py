@@ -24,6 +24,11 @@ def face(contact: Contact) -> str:
     return f"a corner of {name(contact)}"
 
 
+def _is_plain_log(step: BallStep) -> bool:
+    """Its author can add hints to it."""
+    return step.run.may_be_interrupted and not step.run.house_rules.measured
+
+
 def _struck(contact: Contact) -> str:
     return f"Struck {face(contact)} at {pair(contact.point)}"
 
@@ -90,7 +95,7 @@ def phantom_turn(step: BallStep, nearest: Block | None) -> str:
 
 
 def phantom_damage(step: BallStep, blocks: list[Block]) -> str:
-    hint = ' If the game took it away, list it under "removed".' * step.run.may_be_interrupted
+    hint = ' If the game took it away, list it under "removed".' * _is_plain_log(step)
     return (
         f"No ball was in reach of {names(step, blocks)} at {pair(blocks[0].rect.centre)}, "
         f"yet it was damaged.{hint}"
@@ -98,7 +103,7 @@ def phantom_damage(step: BallStep, blocks: list[Block]) -> str:
 
 
 def teleport(step: BallStep) -> str:
-    hint = ' If that is a serve, mark the frame with "event".' * step.run.may_be_interrupted
+    hint = ' If that is a serve, mark the frame with "event".' * _is_plain_log(step)
     return (
         f"Moved {number((step.p1 - step.p0).length)} px in one frame, from {pair(step.p0)} to "
         f"{pair(step.p1)}, at a speed of {number(step.v0.length)}.{hint}"

@@ -11,6 +11,7 @@ from carom.errors import CaromError
 from carom.referee.causes import Case, explain
 from carom.referee.coverage import Coverage, measure_coverage
 from carom.referee.findings import Finding
+from carom.referee.losses import lost_on_a_paddle
 from carom.referee.patterns import patterns
 from carom.referee.records import Contact
 from carom.referee.rules import rule_on
@@ -68,6 +69,7 @@ class Referee:
         """So far, in order of frame. `whole` adds the notes on the run as a whole."""
         run = self.run
         found = [*explain(self._cases()), *self._broken_balls()]
+        found += list(lost_on_a_paddle(run, self._first, self.frame, found))
         if whole:
             found += patterns(run, self._first, self.frame)
         if run.states.shape[1] > 1:
@@ -188,7 +190,9 @@ class Referee:
     def _tracker_for(self, step: BallStep) -> Tracker:
         tracker = self._trackers.get(step.number)
         if tracker and not step.fresh and step.tick <= tracker.last_tick + TOLERANCES.quiet:
-            return tracker
+            since = tracker.last_frame + 1
+            if not get_steps(self.run).is_marked(since, step.frame, step.number):
+                return tracker
         if tracker:
             self._closed.append(self._case(step.number, step.frame))
         tracker = self._trackers[step.number] = Tracker(step, self._trusts_exact)

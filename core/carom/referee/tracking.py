@@ -23,6 +23,10 @@ class Tracker:
         self._just_left: list[Contact] = []
         """The ball may still bounce off a block one step after it has left it."""
 
+    @property
+    def last_frame(self) -> int:
+        return self._so_far.last_step.frame
+
     def encounter(self) -> Encounter:
         so_far = self._so_far
         contacts = [*so_far.contacts, *self._just_left, *self._open.values()]

@@ -52,6 +52,10 @@ class Steps:
         """Is the turn of ball `number` so small that it may be noise or a curve?"""
         return False
 
+    def is_marked(self, first: int, last: int, number: int) -> bool:
+        """Does the log itself say that ball `number` was placed in one of these frames?"""
+        return False
+
     def tick(self, frame: int, number: int) -> int:
         """Count the steps that ball `number` has taken by this frame, without its idle frames."""
         return frame
@@ -94,3 +98,6 @@ class LoggedSteps(Steps):
 
     def tick(self, frame: int, number: int) -> int:
         return int(self._ticks[frame, number])
+
+    def is_marked(self, first: int, last: int, number: int) -> bool:
+        return bool(self._learnt.log.marked[first : last + 1, number].any())

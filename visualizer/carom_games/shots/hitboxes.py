@@ -156,11 +156,11 @@ def _other_box(growth: list[float | None], drawn: Drawn, allowed: float) -> Hitb
         *(2 * h if abs(n - 2 * h) <= allowed else n for n, h in zip(size, drawn.half, strict=True))
     )
     is_drawn = f"{name[0].upper()}{name[1:]} is drawn {_size(drawn.half * 2, drawn)}"
-    if min(size) < -allowed:
+    if min(size) < 0.5:
         area = _size(size + ball * 2, drawn)
-        return Hitbox("other-size", f"{is_drawn}, and only a ball's centre within {area} turns.")
+        return Hitbox("other-size", f"{is_drawn}, and turns only a ball whose centre is in {area}.")
     shift_by = on_axes(drawn.across, drawn.front * (front - back) / 2, (more - less) / 2)
-    fact = f"{is_drawn}, and tested as {_size(Vec(max(size.x, 0), max(size.y, 0)), drawn)}"
+    fact = f"{is_drawn}, and tested as {_size(size, drawn)}"
     if shift_by.length > allowed:
         fact += f", moved by ({round(shift_by.x)}, {round(shift_by.y)})"
     return Hitbox("other-size", fact + ".")

@@ -13,6 +13,9 @@ from carom_games.shots.rig import Rig
 _CRAWLS = (0.03, 1.0)
 """Pixels a frame. So slow a ball is tested where it is put, whenever the game tests it."""
 _FINE = 0.2
+"""Pixels to which an edge is found."""
+_NUDGE = 2.5
+"""Pixels by which rounding may move a ball."""
 _T = TypeVar("_T")
 Signs = tuple[int, int]
 Search = Generator[Vec, bool | None, _T]
@@ -25,6 +28,14 @@ class _Flight(NamedTuple):
     velocity: Vec
     moved: Vec
     after: Vec
+
+
+class Reaction(NamedTuple):
+    has_reacted: bool
+    """The ball was turned, moved or taken away."""
+    reversed_axes: tuple[int, ...]
+    moved: float
+    after: State
 
 
 class Prober:
@@ -58,24 +69,23 @@ class Prober:
         trials = [[Step(frames, rig.placement(*ball))] for ball in balls]
         return rig.shooter.run(trials, self._setup)
 
-    def probe(self, points: Sequence[tuple[Vec, Signs]]) -> list[tuple[bool, State] | None]:
-        """Bring the ball to each point, going that way. Say whether it was turned or moved."""
+    def probe(self, points: Sequence[tuple[Vec, Signs]]) -> list[Reaction | None]:
+        """Bring the ball to each point, going that way. Give None where that ends the game."""
         flights, ball = [self._flights[way] for _, way in points], self._rig.shooter.ball
         balls = [(at - f.moved, f.velocity) for (at, _), f in zip(points, flights, strict=True)]
-        answers: list[tuple[bool, State] | None] = []
+        answers: list[Reaction | None] = []
         for (at, _), free, result in zip(points, flights, self._run(balls), strict=True):
             if result.ending or not result.frames:
                 answers.append(None)
                 continue
             # A ball that is turned in each of two steps ends as it began.
-            turned = any(
-                ball.velocity(state)[axis] * free.velocity[axis] < 0
-                for state in result.frames
-                for axis in (0, 1)
+            velocities, last = [ball.velocity(state) for state in result.frames], result.frames[-1]
+            axes = tuple(a for a in (0, 1) if any(v[a] * free.velocity[a] < 0 for v in velocities))
+            is_changed = (velocities[-1] - free.after).length > free.after.length / 2
+            moved = (ball.centre(last) - at).length
+            answers.append(
+                Reaction(bool(axes) or is_changed or not moved <= _NUDGE, axes, moved, last)
             )
-            last = result.frames[-1]
-            turned |= (ball.velocity(last) - free.after).length > free.after.length / 2
-            answers.append((turned or not (ball.centre(last) - at).length <= 2.5, last))
         return answers
 
 

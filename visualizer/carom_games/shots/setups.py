@@ -7,7 +7,8 @@ from contextlib import suppress
 from carom.geometry import Vec, rect_hits_rect
 from carom_games.boxes import Tables, boxes, read
 from carom_games.lab.lab import NotReached
-from carom_games.layout import Layout
+from carom_games.lab.results import TableNow
+from carom_games.layout import Body, Layout
 from carom_games.protocol import Controls
 from carom_games.recording.stored_shots import Box, Step, Steps
 from carom_games.shots.field import Brick, Field, Paddle, on_axes, rect_of
@@ -32,56 +33,55 @@ def pick_brick(field: Field, kind: int) -> Brick:
     return min((brick for brick in field.bricks if brick.kind == kind), key=rank)
 
 
-def clear_around(rig: Rig, target: Brick) -> Steps:
-    """Break the bricks about one, so that each of its faces can be reached."""
+def clear_around(rig: Rig, centre: Box, target: Brick | None = None) -> Steps:
+    """Break the bricks about a box, so that a ball can fly to it. `target` is spared."""
     field, steps = rig.field(rig.settle), rig.settle
-    room = 2 * max(field.half) + max(
-        5 * rig.reach.usual.velocity.length * rig.pace, max(field.half)
-    )
-    area = rect_of(target.box).grown(room)
+    lead = 5 * rig.reach.usual.velocity.length * rig.pace
+    area = rect_of(centre).grown(2 * max(field.half) + max(lead, *field.half))
     near = [b for b in field.bricks if b != target and rect_hits_rect(rect_of(b.box), area)]
-    near.sort(key=lambda brick: math.dist(brick.box[:2], target.box[:2]))
+    near.sort(key=lambda brick: math.dist(brick.box[:2], centre[:2]))
     # The last bricks may end the level.
     near = near[: min(_MOST_CLEARED, max(0, len(field.bricks) - 3))]
     for _ in range(_MOST_HITS):
-        more = tuple(_hits_on(rig, near, target, steps))
+        more = tuple(_hits_on(rig, near, centre, target, steps))
         try:
             left = rig.field(steps + more).bricks if more else []
         except NotReached:
             break
-        if target not in left or len(left) > len(field.bricks):
+        if not left or (target and target not in left) or len(left) > len(field.bricks):
             break
         steps, near = steps + more, [brick for brick in near if brick in left]
     with suppress(NotReached):
-        if steps != rig.settle and target in rig.field(steps := (*steps, rig.wait(_FADE))).bricks:
-            return steps
+        left = rig.field(faded := (*steps, rig.wait(_FADE))).bricks
+        if steps != rig.settle and (target is None or target in left):
+            return faded
     return rig.settle
 
 
-def _hits_on(rig: Rig, bricks: list[Brick], spared: Brick, setup: Steps) -> Iterator[Step]:
+def _hits_on(
+    rig: Rig, bricks: list[Brick], centre: Box, spared: Brick | None, setup: Steps
+) -> Iterator[Step]:
     """Find for each brick a step that damages it, and not the one that is to be spared."""
     layout, before = rig.shooter.layout, rig.shooter.state(setup)
-    ways = [_ways_to_hit(rig, brick.box, spared.box) for brick in bricks]
-    for tries in zip(*ways, strict=True):
-        pending = [
-            (brick, step) for brick, step in zip(bricks, tries, strict=True) if brick.kind >= 0
-        ]
-        results = rig.shooter.run([[step] for _, step in pending], setup)
-        for (brick, step), result in zip(pending, results, strict=True):
+    pending = {brick: _ways_to_hit(rig, brick.box, centre) for brick in bricks}
+    while tries := {brick: ways.pop(0) for brick, ways in pending.items() if ways}:
+        results = rig.shooter.run([[step] for step in tries.values()], setup)
+        for (brick, step), result in zip(tries.items(), results, strict=True):
             after = result.frames[-1] if result.frames and not result.ending else before
-            if is_damaged(layout, brick, before, after) > is_damaged(layout, spared, before, after):
-                bricks = [other._replace(kind=-1) if other == brick else other for other in bricks]
+            harms = spared and is_damaged(layout, spared, before, after)
+            if is_damaged(layout, brick, before, after) and not harms:
+                del pending[brick]
                 yield step
 
 
-def _ways_to_hit(rig: Rig, box: Box, spared: Box) -> list[Step]:
-    """Into its middle; and through the faces that look away from the spared one."""
+def _ways_to_hit(rig: Rig, box: Box, centre: Box) -> list[Step]:
+    """List shots into its middle, and through the faces that look away from `centre`."""
     usual, half = rig.reach.usual.velocity, rig.shooter.ball.size / 2
-    away = Vec(*(1 if box[axis] >= spared[axis] else -1 for axis in (0, 1)))
+    away = Vec(*(1 if box[axis] >= centre[axis] else -1 for axis in (0, 1)))
     velocity = Vec(-away.x * usual.x, -away.y * usual.y)
-    step, centre = velocity * rig.pace, Vec(*box[:2])
-    faces = (centre + on_axes(a, away[a] * (box[2 + a] / 2 + half[a]), 0) for a in (1, 0))
-    starts = [centre - step * 2, *(face - step / 2 for face in faces)]
+    step, middle = velocity * rig.pace, Vec(*box[:2])
+    faces = (middle + on_axes(a, away[a] * (box[2 + a] / 2 + half[a]), 0) for a in (1, 0))
+    starts = [middle - step * 2, *(face - step / 2 for face in faces)]
     frames = 2 * rig.frames_per_step + rig.shooter.lag
     return [Step(frames, rig.placement(start, velocity)) for start in starts]
 
@@ -92,15 +92,16 @@ def is_damaged(layout: Layout, brick: Brick, before: Tables, after: Tables) -> b
         return False
     if list(brick.box) not in boxes(after, body):
         return list(brick.box) in boxes(before, body)
-    if body.health is None:
-        return False
-    rows = before[body.table].rows
-    return any(
-        read(after, (body.table, body.health), row) < read(before, (body.table, body.health), row)
-        and boxes({body.table: before[body.table]._replace(rows=[rows[row]])}, body)  # type: ignore[attr-defined]
-        == [list(brick.box)]
-        for row in range(len(rows) if len(rows) == len(after[body.table].rows) else 0)
-    )
+    return _health(body, brick, after) < _health(body, brick, before)
+
+
+def _health(body: Body, brick: Brick, tables: Tables) -> float:
+    table = tables[body.table]
+    for row in table.rows if body.health else ():
+        alone = {body.table: TableNow(table.info, [row])}
+        if boxes(alone, body) == [list(brick.box)]:
+            return read(alone, (body.table, body.health or ""))
+    return 0.0
 
 
 def push(field: Field, paddle: Paddle, way: int, frames: int) -> list[Controls]:

@@ -1,7 +1,7 @@
 """Measure what a game's code treats as solid: about a brick, about a paddle, and in the open."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -13,25 +13,30 @@ from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom_games.boxes import boxes
 from carom_games.lab.lab import NotReached
-from carom_games.lab.results import State
 from carom_games.recording.stored_shots import Box, Step, Steps
 from carom_games.shots.field import Brick, Paddle, on_axes, rect_of
 from carom_games.shots.hitboxes import Column, Drawn, Hitbox, Scan, describe
-from carom_games.shots.probing import Edge, Prober, Signs, find_edge, search_together
+from carom_games.shots.probing import Edge, Prober, Reaction, Signs, find_edge, search_together
 from carom_games.shots.rig import Rig
-from carom_games.shots.setups import is_damaged
+from carom_games.shots.serves import Loss
+from carom_games.shots.setups import is_damaged, place_of
 
 _FIRST_COLUMNS = (0.0, -0.45, 0.45, -0.9, 0.9)
-_COLUMNS = (-1.0, -0.93, -0.7, -0.35, 0.0, 0.35, 0.7, 0.93, 1.0)
+_COLUMNS = (-1.0, -0.93, -0.82, -0.6, -0.3, 0.0, 0.3, 0.6, 0.82, 0.93, 1.0)
 """As shares of the way from the middle to an end."""
 _MOST_DOTS_TRIED, _MOST_TURNS_TRIED, _MOST_WORN = 1200, 60, 6
 
 
 class _Scanner:
     def __init__(
-        self, rig: Rig, setup: Steps, thing: Brick | Paddle, lost_at: dict[str, float], crawls: bool
+        self,
+        rig: Rig,
+        setup: Steps,
+        thing: Brick | Paddle,
+        losses: Mapping[str, Loss],
+        crawls: bool,
     ) -> None:
-        self._rig, self._thing, self._lost_at = rig, thing, lost_at
+        self._rig, self._thing, self._losses = rig, thing, losses
         self._field, self._before = rig.field(setup), rig.shooter.state(setup)
         self._prober = Prober(rig, setup, crawls)
         layout, box = rig.shooter.layout, thing.box
@@ -47,6 +52,8 @@ class _Scanner:
             (layout.paddles if is_paddle else layout.blocks)[thing.kind].is_round,
             layout.y_up,
         )
+        self._slid = 0.0
+        """How far the computer has moved its paddle during a probe."""
         self._reach = self.drawn.half + self.drawn.ball
         self._stride = max(3.0, min(min(half), self._reach.y / 2, 8.0))
         if not crawls:  # a swept test sees only a step that begins outside
@@ -66,24 +73,33 @@ class _Scanner:
         solid: list[bool | None] = []
         for point in points:
             answer = answers.get(point)
-            solid.append(self._is_its_doing(point, *answer) if answer else None)
+            solid.append(self._is_its_doing(point, answer) if answer else None)
         return solid
 
-    def _is_its_doing(self, point: Vec, has_reacted: bool, after: State) -> bool | None:
+    def _is_its_doing(self, point: Vec, reaction: Reaction) -> bool | None:
         layout, thing, before = self._rig.shooter.layout, self._thing, self._before
-        if isinstance(thing, Brick) and is_damaged(layout, thing, before, after):
+        if isinstance(thing, Brick) and is_damaged(layout, thing, before, reaction.after):
             return True
-        if not has_reacted:
+        if isinstance(thing, Paddle):
+            slid = math.dist(place_of(self._rig, thing, reaction.after)[:2], thing.box[:2])
+            self._slid = max(self._slid, slid)
+            if self._passed_losses(point):  # a serve is a reaction too
+                return thing.across in reaction.reversed_axes and reaction.moved < 4 * self._reach.y
+        if not reaction.has_reacted:
             return False
         is_alone = self._field.clearance([point], thing.box)[0] > self._prober.step + 1
-        counts = [sum(len(boxes(state, b)) for b in layout.blocks) for state in (before, after)]
+        counts = [sum(len(boxes(s, b)) for b in layout.blocks) for s in (before, reaction.after)]
         return True if is_alone and counts[0] == counts[1] else None
 
-    def _can_try(self, point: Vec) -> bool:
+    def _passed_losses(self, point: Vec) -> list[Loss]:
+        lines = ((*SIDES[side], loss) for side, loss in self._losses.items())
         margin = 2 * self._prober.step + 1
-        lines = ((*SIDES[side], at) for side, at in self._lost_at.items())
-        is_in_play = all(sign * (at - point[axis]) > margin for axis, sign, at in lines)
-        return is_in_play and self._field.wall_clearance(point) > margin
+        return [loss for axis, sign, loss in lines if sign * (loss.at - point[axis]) <= margin]
+
+    def _can_try(self, point: Vec) -> bool:
+        is_cheap = isinstance(self._thing, Paddle)
+        may_lose = all(is_cheap and not loss.is_costly for loss in self._passed_losses(point))
+        return may_lose and self._field.wall_clearance(point) > 2 * self._prober.step + 1
 
     def _way(self, point: Vec) -> Signs:
         """Toward the thing. At a paddle the ball always goes outward, as it does in play."""
@@ -129,7 +145,7 @@ class _Scanner:
             less, more = Edge(-deepest.along, False), Edge(deepest.along, False)
         middle, half = (more.at - less.at) / 2, max(0.0, (more.at + less.at) / 2 - 0.75)
         columns = self._columns([middle + half * share for share in _COLUMNS])
-        return Scan(columns or first, (less, more), 1.5 + self._prober.step)
+        return Scan(columns or first, (less, more), 1.5 + self._prober.step + self._slid)
 
     def agrees_with(self, scan: Scan | None) -> bool:
         """Check that a ball does not react where `scan` found nothing, just inside the front."""
@@ -148,14 +164,14 @@ def _covers(scan: Scan | None, along: float, across: float) -> bool:
 
 
 def measure_outline(
-    rig: Rig, setup: Steps, thing: Brick | Paddle, lost_at: dict[str, float]
+    rig: Rig, setup: Steps, thing: Brick | Paddle, losses: Mapping[str, Loss]
 ) -> tuple[Outline, Hitbox]:
-    scanner = _Scanner(rig, setup, thing, lost_at, crawls=True)
+    scanner = _Scanner(rig, setup, thing, losses, crawls=True)
     scan = scanner.scan()
     hitbox = describe(scan, scanner.drawn) if scan else None
     if hitbox is None or hitbox.form != "whole":
         # A game that sweeps the path, or looks at where the ball was, may ignore one that crawls.
-        flying = _Scanner(rig, setup, thing, lost_at, crawls=False)
+        flying = _Scanner(rig, setup, thing, losses, crawls=False)
         if not flying.agrees_with(scan):
             scan = flying.scan()
             hitbox = describe(scan, scanner.drawn) if scan else Hitbox("whole")
@@ -212,7 +228,9 @@ def find_solid(rig: Rig, setup: Steps, points: Sequence[Vec]) -> list[Vec]:
     middle = field.arena.centre
     ways = [(1 if p.x > middle.x else -1, 1 if p.y > middle.y else -1) for p in clear]
     answers = prober.probe(list(zip(clear, ways, strict=True)))
-    return [point for point, answer in zip(clear, answers, strict=True) if answer and answer[0]]
+    return [
+        point for point, answer in zip(clear, answers, strict=True) if answer and answer.has_reacted
+    ]
 
 
 def map_the_open(rig: Rig, setup: Steps) -> tuple[list[Vec], float]:

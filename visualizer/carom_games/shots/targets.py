@@ -11,7 +11,7 @@ from carom_games.shots.aiming import LEAD, Gunner, LongFrame, Touch, on_face
 from carom_games.shots.field import Brick, Field, Paddle, on_axes
 from carom_games.shots.rig import Rig
 from carom_games.shots.serves import Loss
-from carom_games.shots.setups import bring, place_of, push
+from carom_games.shots.setups import bring, clear_around, place_of, push
 
 _WAYS = (1, -1)
 _NEAREST = 14
@@ -92,22 +92,23 @@ def _inner_corners(field: Field, level: Box, upright: Box) -> Iterator[tuple[Box
             yield level, Touch(at, 1, Vec(x, y))
 
 
-def at_the_walls(gunner: Gunner, long_frame: LongFrame | None) -> None:
-    field, rig = gunner.field, gunner.rig
+def at_the_walls(
+    gunner: Gunner, losses: Mapping[str, Loss], long_frame: LongFrame | None
+) -> list[Gunner]:
+    """Also give the gunners that were needed for walls behind bricks."""
+    field, rig, others = gunner.field, gunner.rig, []
     closed, inside = [side for side in SIDES if side not in field.open], field.inside
     for side in closed:
-        (axis, sign), name = SIDES[side], wall_name(side, rig.shooter.layout.y_up)
+        axis, before = SIDES[side][0], len(gunner.shots)
         low, length = inside[1 - axis], inside[3 - axis]
         places = [
             on_axes(axis, getattr(inside, side), low + length * n / 8) for n in (4, 3, 5, 2, 6)
         ]
         at = max(places, key=lambda place: min(field.clearance([place])[0], 8 * max(field.half)))
-        flights = [*rig.reach.flights, *[rig.reach.fastest] * 3][:6]
-        for flight, way in zip(flights, _WAYS * 3, strict=False):
-            touch = Touch(at, axis, on_axes(axis, sign, way))
-            gunner.aim(name, "wall", None, touch, flight, is_square_on=True)
-        if long_frame:
-            gunner.aim(f"{name}, in a long frame", "wall", None, touch, long_frame=long_frame)
+        _at_a_wall(gunner, side, at, long_frame)
+        if len(gunner.shots) == before and field.bricks:
+            others.append(Gunner(rig, clear_around(rig, (*at, 0.0, 0.0)), losses))
+            _at_a_wall(others[-1], side, at, long_frame)
     for across, along in product(("top", "bottom"), ("left", "right")):
         if across in closed and along in closed:
             at, ways = (
@@ -125,6 +126,17 @@ def at_the_walls(gunner: Gunner, long_frame: LongFrame | None) -> None:
                     ways,
                 )
                 gunner.aim("two walls at once", "wall", None, touch)
+    return others
+
+
+def _at_a_wall(gunner: Gunner, side: str, at: Vec, long_frame: LongFrame | None) -> None:
+    (axis, sign), reach = SIDES[side], gunner.rig.reach
+    name = wall_name(side, gunner.rig.shooter.layout.y_up)
+    for flight, way in zip([*reach.flights, *[reach.fastest] * 5], _WAYS * 3, strict=False):
+        touch = Touch(at, axis, on_axes(axis, sign, way))
+        gunner.aim(name, "wall", None, touch, flight, is_square_on=True)
+    if long_frame:
+        gunner.aim(f"{name}, in a long frame", "wall", None, touch, long_frame=long_frame)
 
 
 def centre_paddle(rig: Rig, paddle: Paddle) -> Steps:

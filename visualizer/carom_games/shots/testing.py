@@ -73,7 +73,9 @@ class Tester:
         self._rig, self._on_progress = rig, on_progress
         self._losses = find_losses(rig)
         lost_at = {side: round(loss.at, 1) for side, loss in self._losses.items()}
-        self._bricks = [(brick, clear_around(rig, brick)) for brick in self._kinds_of_brick()]
+        self._bricks = [
+            (brick, clear_around(rig, brick.box, brick)) for brick in self._kinds_of_brick()
+        ]
         self._long_frame = self._find_long_frame()
         paddles = rig.field(rig.settle).paddles[:_MOST_PADDLES]
         self._paddles = [targets.centre_paddle(rig, paddle) for paddle in paddles]
@@ -85,7 +87,7 @@ class Tester:
         ]
         hitboxes = []
         for count, (thing, setup) in enumerate(things):
-            outline, hitbox = solid_map.measure_outline(rig, setup, thing, lost_at)
+            outline, hitbox = solid_map.measure_outline(rig, setup, thing, self._losses)
             rig.outlines.append(outline)
             hitboxes.append(hitbox)
             on_progress(0.4 * (count + 1) / len(things))
@@ -119,7 +121,7 @@ class Tester:
     def _plan(self) -> list[Shot]:
         rig, losses, long_frame = self._rig, self._losses, self._long_frame
         gunners = [first := Gunner(rig, rig.settle, losses)]
-        targets.at_the_walls(first, long_frame)
+        gunners += targets.at_the_walls(first, losses, long_frame)
         for brick, _ in self._bricks[:1]:
             targets.between_bricks(first, brick.box)
         for brick, setup in self._bricks:
