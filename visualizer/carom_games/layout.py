@@ -105,18 +105,27 @@ class Body(Struct, frozen=True):
 
 
 class Speed(Struct, frozen=True):
-    """Along one axis, in pixels a frame: scale × form(unit × value) × factor."""
+    """Along one axis, in pixels a frame: scale × form(unit × value) × factor.
+
+    A "sign" is 1 or −1, and a "flag" is 1 or 0. Such a value says only which way the ball goes.
+    """
 
     value: Ref
     scale: float = 1.0
     factor: Ref | None = None
-    form: Literal["plain", "cos", "sin"] = "plain"
+    form: Literal["plain", "cos", "sin", "sign", "flag"] = "plain"
     unit: float = 1.0
+
+    @property
+    def is_two_way(self) -> bool:
+        return self.form in ("sign", "flag")
 
     def of(self, read: Callable[[Ref], Any]) -> Any:
         value = read(self.value)
         with np.errstate(invalid="ignore"):
-            if self.form != "plain":
+            if self.form == "flag":
+                value = 2 * value - 1
+            elif self.form in ("cos", "sin"):
                 value = (np.cos if self.form == "cos" else np.sin)(self.unit * value)
             return self.scale * value * (read(self.factor) if self.factor else 1.0)
 
@@ -158,7 +167,7 @@ class BallLayout(Struct, frozen=True):
         if self.velocity is None:
             return {}
         x, y = self.velocity
-        if x.form != "plain":
+        if x.form in ("cos", "sin"):
             along = {s.form: v / s.scale for s, v in zip(self.velocity, velocity, strict=True)}
             angle = math.atan2(along["sin"], along["cos"])
             # The game may keep its angle from 0 to a full turn, or to half a turn each way.
@@ -167,6 +176,12 @@ class BallLayout(Struct, frozen=True):
             return {x.value: angle / x.unit, **speed}
         values: dict[Ref, float] = {}
         for axis, speed_of in enumerate((x, y)):
+            if speed_of.is_two_way:
+                wanted = velocity[axis] / speed_of.scale
+                values[speed_of.value] = 1 if wanted > 0 else 0 if speed_of.form == "flag" else -1
+                if speed_of.factor and wanted:
+                    values[speed_of.factor] = abs(wanted)
+                continue
             factor = speed_of.scale * (read(speed_of.factor) if speed_of.factor else 1.0)
             old, new = read(speed_of.value), velocity[axis] / factor if factor else 0.0
             values |= {ref: read(ref) * new / old for ref in self.directions[axis] if old}
@@ -201,7 +216,7 @@ class Layout(Struct, frozen=True):
     """The names of the game's own, if it has any but the window's edges."""
     y_up: bool = False
     controls: tuple[PaddleControl, ...] = ()
-    """The inputs that were seen to move the paddles."""
+    """The inputs that move the paddles: one for each axis, with a paddle's main axis first."""
 
     @property
     def refs(self) -> list[Ref]:

@@ -6,16 +6,15 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 
 from carom_games import exit_messages, interrupts
 from carom_games.autopilot import driving
-from carom_games.autopilot.find_controls import Trial, find_controls
+from carom_games.autopilot.find_start import Trial, find_start
 from carom_games.autopilot.plan import PlayPlan
 from carom_games.capture import Capture, Ending
 from carom_games.game import TIMEOUT, Game
 from carom_games.layout import Layout
-from carom_games.parts import discover
+from carom_games.parts import Parts, discover, find_parts
 from carom_games.parts.flight import Flight
 from carom_games.protocol import Job
 from carom_games.recording.journal import Journal
@@ -85,13 +84,13 @@ def play_automatically(
 ) -> Played:
     """Find the controls, and play. At Ctrl+C, give what there is so far."""
     try:
-        trial = find_controls(game, seed, typed)
+        trial = find_start(game, seed, typed)
     except Stopped as stopped:
         return Played(stopped.capture, discover(stopped.capture), False)
     if trial.layout is None:
         trial.output.show()
         return Played(trial.capture, None, False)
-    if not trial.controls and trial.layout.paddles:
+    if not trial.layout.controls and trial.layout.paddles:
         say("the autopilot could not move a paddle. Name its keys, as in --keys left,right")
     if journal:
         journal.use_layout(trial.layout)
@@ -103,10 +102,16 @@ def play_automatically(
             trial.capture.ending = capture.ending
             return Played(trial.capture, trial.layout, False)
     capture.held_back += trial.capture.held_back
-    layout = discover(capture) or trial.layout
-    if layout.paddles == trial.layout.paddles:
-        layout = replace(layout, controls=tuple(trial.controls))
-    return Played(capture, layout, False)
+    return with_parts(game, capture, False, trial.parts)
+
+
+def with_parts(game: Game, capture: Capture, by_hand: bool, earlier: Parts | None = None) -> Played:
+    """Find the parts in a play. Ctrl+C ends the experiments, and the play is kept."""
+    try:
+        parts = find_parts(game, capture, by_hand, earlier)
+    except Stopped:
+        return Played(capture, discover(capture), by_hand)
+    return Played(capture, parts.layout if parts else None, by_hand)
 
 
 def play_on(

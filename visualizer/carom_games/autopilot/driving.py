@@ -24,11 +24,11 @@ class Pilot(Protocol):
     def step(self, window: Sequence[float]) -> Controls: ...
 
 
-class Drive(NamedTuple):
-    controls: list[tuple[int, Controls]]
-    """Each with the frame from which it was held."""
-    last_start: tuple[int, str]
-    """The last way to start the game that was tried, after its frame."""
+class LastStart(NamedTuple):
+    """The last way to start the game that was tried."""
+
+    frame: int = 0
+    way: str = ""
 
 
 def play(game: RunningGame, plan: PlayPlan, seed: int, last_frame: int) -> None:
@@ -41,24 +41,22 @@ def play(game: RunningGame, plan: PlayPlan, seed: int, last_frame: int) -> None:
     )
 
 
-def drive(game: RunningGame, pilot: Pilot, last_frame: int, aim: Aim | None = None) -> Drive:
+def drive(game: RunningGame, pilot: Pilot, last_frame: int, aim: Aim | None = None) -> LastStart:
     """Play to the end of `last_frame`, or until the game or the pilot gives up."""
     capture, first = game.capture, game.capture.count
-    held, last_start, old = list[tuple[int, Controls]](), (0, ""), Controls()
+    last_start, old = LastStart(), Controls()
     moves: list[Write] = []
     paused = game.ask(Advance(0, pauses_when_idle=True))
     while paused and (frame := capture.count - first) <= last_frame and not pilot.is_over:
         window = capture.window.rect if capture.window else _USUAL_WINDOW
         new = pilot.step(window)
-        new = new if new.mouse else replace(new, mouse=old.mouse)
-        if new != old:
-            held.append((frame, old := new))
-        if pilot.starter.last != last_start[1]:
-            last_start = frame, pilot.starter.last
+        old = new = new if new.mouse else replace(new, mouse=old.mouse)
+        if pilot.starter.last != last_start.way:
+            last_start = LastStart(frame, pilot.starter.last)
         if aim and not paused.is_idle:
             moves = aim.moves(window)
         if moves:
             capture.aimed.add(capture.count)
         paused = game.ask(Advance(frame, controls=new, moves=moves, pauses_when_idle=True))
     game.finish(Stop("done" if capture.count - first > last_frame else "over"))
-    return Drive(held, last_start)
+    return last_start

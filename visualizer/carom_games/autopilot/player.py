@@ -59,10 +59,23 @@ class Player:
             return controls
         self.starter.reset()
         self.has_left_paddle = False
-        paddles = enumerate(self._plan.controls)
+        paddles = self._pick_paddles(balls)
         keys = [self._steer(n, paddle, balls, field, window) for n, paddle in paddles]
         self._held = frozenset(filter(None, keys))
         return Controls(self._held, self._mouse)
+
+    def _pick_paddles(self, balls: list[Box]) -> list[tuple[int, PaddleControl]]:
+        """Of paddles that share an input, steer the one that the ball flies toward."""
+        picked: dict[object, tuple[int, PaddleControl]] = {}
+        for number, control in enumerate(self._plan.controls):
+            shared, across = (frozenset(control.keys), control.axis), 1 - control.axis
+            if shared in picked:
+                found = boxes(self._tables, self._plan.layout.paddles[control.paddle])
+                gap = found[0][across] - balls[0][across] if found and balls else 0.0
+                if gap * self.velocity[across] <= 0:
+                    continue
+            picked[shared] = number, control
+        return list(picked.values())
 
     def _follow(self, balls: list[Box]) -> None:
         steps = [(0.0, 0.0)] * len(balls)

@@ -7,18 +7,16 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import msgspec
-
 from carom.errors import CaromError
 from carom.hunt.parallel import pool_size
 from carom.referee import Finding, Referee
 from carom.referee.findings import group_by_cause
 from carom_games import exit_messages
-from carom_games.autopilot.find_controls import Trial, find_controls
+from carom_games.autopilot.find_start import Trial, find_start
 from carom_games.blame import blame
 from carom_games.game import Game
 from carom_games.layout import Layout
-from carom_games.parts import discover
+from carom_games.parts import find_parts
 from carom_games.playing import frames_for, play_on
 from carom_games.recording.log_lines import frames_of, recording_of
 from carom_games.recording.watched_run import WatchedRun
@@ -56,20 +54,18 @@ class GameHunt:
         self.causes: dict[tuple[str, str], Cause] = {}
         self.troubles: dict[str, int] = {}
         """How games crashed or hung, each with how many did."""
-        found = self._find_controls()
+        found = self._find_start()
         self._frames = frames or frames_for(found)
         # The trial is short, and a whole game shows more of the bricks and of the velocity.
         first = play_on(game, found.plan, seed, self._frames, typed)
-        layout = discover(first) or found.layout
-        assert layout
-        self.layout: Layout = layout
+        parts = find_parts(game, first, False, found.parts)
+        assert parts
+        self.layout: Layout = parts.layout
         self.held_back = [*found.capture.held_back, *first.held_back]
-        # The controls name the trial's paddles by their places.
-        steered = msgspec.structs.replace(layout, paddles=found.plan.layout.paddles)
-        self._plan = dataclasses.replace(found.plan, layout=steered, ends=_ENDS, aims=True)
+        self._plan = dataclasses.replace(found.plan, layout=self.layout, ends=_ENDS, aims=True)
 
-    def _find_controls(self) -> Trial:
-        found = find_controls(self._game, self._seed, self._typed)
+    def _find_start(self) -> Trial:
+        found = find_start(self._game, self._seed, self._typed)
         if found.layout is None:
             found.output.show(only_errors=True)
             capture, game = found.capture, self._game

@@ -107,6 +107,11 @@ class Lab:
     def is_running(self) -> bool:
         return self._game is not None
 
+    @property
+    def can_rewind(self) -> bool:
+        """If not, each experiment costs a new start."""
+        return self._set_up(())[1].snapshot is not None
+
     def warm_up(self) -> None:
         """Start the game, and do not wait for it."""
         if self._game is None:

@@ -34,14 +34,17 @@ class Ball(NamedTuple):
     is_hinted: bool
 
 
-def in_flight(candidates: list[Candidate], values: Values, window: Floats) -> list[Found]:
+def in_flight(
+    candidates: list[Candidate], values: Values, window: Floats, may_be_outside: bool = False
+) -> list[Found]:
     """Those that move like a ball, the likeliest first. `window` is its x, y, width and height."""
     capture, scored = values.capture, []
     for candidate in candidates:
         is_few = values.may_hold_balls(candidate.table) or candidate.body.size
         if is_few and len(candidate.table.frames) > 3:
             flight = Flight(values.boxes(candidate.body)[candidate.body.changes(capture), 0])
-            scored.append(Found(candidate, flight, _score(candidate, flight, window)))
+            score = _score(candidate, flight, window, may_be_outside)
+            scored.append(Found(candidate, flight, score))
     return sorted((found for found in scored if found.score > 0), key=lambda found: -found.score)
 
 
@@ -62,10 +65,12 @@ def find_balls(scored: list[Found], values: Values) -> list[Ball]:
     return balls
 
 
-def _score(candidate: Candidate, flight: Flight, window: Floats) -> float:
+def _score(candidate: Candidate, flight: Flight, window: Floats, may_be_outside: bool) -> float:
     inside = (np.abs(flight.centres - window[:2] - window[2:] / 2) <= window[2:] / 2).all(axis=1)
-    frames = int((flight.straight & inside).sum())
     is_named = candidate.suggests("ball") or candidate.hint == "ball"
+    # A long first frame may throw the ball out of the window before it is ever seen.
+    inside |= may_be_outside and (is_named or candidate.trust >= Trust.DRAWN)
+    frames = int((flight.straight & inside).sum())
     reach = [flight.span(axis) / window[2 + axis] for axis in (0, 1)]
     if frames < _LEAST_FRAMES or max(reach) < 0.05 or flight.size.max() > window[2:].min() / 3:
         return 0.0

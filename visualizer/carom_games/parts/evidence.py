@@ -74,10 +74,6 @@ class Witness:
         struck: list[int] = frames[is_struck].tolist()
         return struck
 
-    def turns_but(self, explained: set[int]) -> np.ndarray:
-        """The frame, the axis and the sign of each that is left."""
-        return self._turns[~np.isin(self._turns[:, 0], list(explained))]
-
     def _gaps(self, boxes: Floats, frames: np.ndarray) -> Floats:
         """By frame and row, between the ball's box and each of these. Below 0 if they overlap."""
         with np.errstate(invalid="ignore"):

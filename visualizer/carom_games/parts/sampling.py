@@ -13,21 +13,25 @@ _NUMBERS, _NUMBERS_OF_A_LARGE_WALL, _MOST_NUMBERS = 6_000_000, 1_000_000, 10_000
 
 def sample_frames(capture: Capture) -> Capture:
     """Take all the frames, or else a few stretches that are spread from the first to the last."""
-    count, frames = capture.count, np.arange(capture.count)
-    wanted = float(min(count, _MOST_FRAMES))
-    for table in capture.tables.values():
-        rows, numbers = table.count_numbers(frames)
-        most = _NUMBERS_OF_A_LARGE_WALL if rows > _A_LARGE_WALL else _NUMBERS
-        wanted = min(wanted, max(_LEAST_FRAMES, count * most / max(numbers, 1)))
-    spans = [range(count)]
-    if wanted < count:
-        length = int(wanted) // _STRETCHES
-        starts = np.linspace(0, count - length, _STRETCHES).astype(int).tolist()
-        spans = [range(start, start + length) for start in starts]
-        frames = np.concatenate(spans)
+    spans = sampled_spans(capture)
+    frames = np.concatenate([np.arange(span.start, span.stop) for span in spans])
     keys = {
         key
         for key, table in capture.tables.items()
         if not table.is_dropped and table.count_numbers(frames)[1] <= _MOST_NUMBERS
     }
     return capture.excerpt(spans, keys)
+
+
+def sampled_spans(capture: Capture) -> list[range]:
+    count, frames = capture.count, np.arange(capture.count)
+    wanted = float(min(count, _MOST_FRAMES))
+    for table in capture.tables.values():
+        rows, numbers = table.count_numbers(frames)
+        most = _NUMBERS_OF_A_LARGE_WALL if rows > _A_LARGE_WALL else _NUMBERS
+        wanted = min(wanted, max(_LEAST_FRAMES, count * most / max(numbers, 1)))
+    if wanted >= count:
+        return [range(count)]
+    length = int(wanted) // _STRETCHES
+    starts = np.linspace(0, count - length, _STRETCHES).astype(int).tolist()
+    return [range(start, start + length) for start in starts]

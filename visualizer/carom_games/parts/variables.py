@@ -43,12 +43,14 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
             usual = [Sum(float(n)) for n in np.median(first[is_there], axis=0)]
             x, y = (places.pop(0) if varies[axis] else usual[axis] for axis in (0, 1))
             if any(varies[2:]):  # it grows, and only the picture tells how
-                return replace(body, name=_name(list(chosen), values), lag=-lag)
-            return Body(key, _name(list(chosen), values), (x, y, usual[2], usual[3]), body.is_round)
+                return replace(body, name=name_of(list(chosen), values), lag=-lag)
+            return Body(
+                key, name_of(list(chosen), values), (x, y, usual[2], usual[3]), body.is_round
+            )
     return None
 
 
-def _name(refs: list[Ref], values: Values) -> str:
+def name_of(refs: list[Ref], values: Values) -> str:
     table = values.capture.tables[refs[0][0]]
     if table.kind != "names":
         return table.name.removesuffix(".rect")

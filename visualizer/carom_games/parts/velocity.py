@@ -23,10 +23,7 @@ def find_velocity(
     ball: BallLayout, flight: Flight, values: Values, table: str | None
 ) -> BallLayout:
     """With a `table`, the direction is looked for only there."""
-    # A ball that rides on the paddle moves along one axis, and not by its velocity.
-    is_aslant = flight.straight & flight.next_steps.all(axis=1)
-    is_enough = is_aslant.sum() > flight.straight.sum() / 4
-    at = sample(np.flatnonzero(is_aslant if is_enough else flight.straight), 600)
+    at = _free_frames(flight)
     steps = flight.next_steps[at]
     pool = {
         ref: s[at] for ref, s in values.varying.items() if np.isfinite(s[at]).mean() > MOSTLY_KNOWN
@@ -44,7 +41,7 @@ def find_velocity(
     for ref in (*ball.places[0], *ball.places[1]):
         pool.pop(ref, None)
     home = ball.body.table
-    pool = dict(sorted(pool.items(), key=lambda item: -_kinship(item[0], home)))
+    pool = dict(sorted(pool.items(), key=lambda item: -kinship(item[0], home)))
     x, y = (list(_directions(steps[:, axis], pool, axis, home, values)) for axis in (0, 1))
     # A ball that only jitters along an axis goes one way in all of its straight frames.
     turned = {axis for _, axis, _ in flight.turns}
@@ -56,27 +53,36 @@ def find_velocity(
     options += _angles(steps, {r: s for r, s in pool.items() if _may_be_angle(r, s, values)})
     if not options:
         return ball
-
-    def read(ref: Ref) -> Floats:
-        series: Floats = pool[ref] if ref in pool else factors[ref]
-        return series
-
     fits = [_fit(option, steps, factors, pool) for option in options]
     least = min(error for error, _ in fits)
     # The first that is about as good as any, since they stand in order of their names.
     velocity = next(pair for error, pair in fits if error <= 1.1 * least + 0.02)
-    given = np.stack([speed.of(read) for speed in velocity], axis=1)
-    off_line = np.abs(crosses(given, steps)) / np.maximum(lengths(given), 1e-9)
-    is_sure = (off_line <= 1.5 + 0.05 * lengths(steps)).sum() >= 0.9 * np.isfinite(off_line).sum()
     x_refs, y_refs = (
         tuple(speed.value for speed in found if speed.value in values.varying) for found in (x, y)
     )
-    return replace(
-        ball, velocity=velocity, directions=(x_refs, y_refs), is_velocity_sure=bool(is_sure)
+    is_sure = gives_steps(velocity, flight, values)
+    return replace(ball, velocity=velocity, directions=(x_refs, y_refs), is_velocity_sure=is_sure)
+
+
+def gives_steps(velocity: tuple[Speed, Speed], flight: Flight, values: Values) -> bool:
+    """Tell whether it gives the ball's steps well enough to be logged."""
+    at = _free_frames(flight)
+    steps = flight.next_steps[at]
+    given = np.stack([v.of(lambda ref: values.capture.series(*ref)[at, 0]) for v in velocity], 1)
+    off_line = np.abs(crosses(given, steps)) / np.maximum(lengths(given), 1e-9)
+    return bool(
+        (off_line <= 1.5 + 0.05 * lengths(steps)).sum() >= 0.9 * np.isfinite(off_line).sum()
     )
 
 
-def _kinship(ref: Ref, home: str) -> int:
+def _free_frames(flight: Flight) -> np.ndarray:
+    # A ball that rides on the paddle moves along one axis, and not by its velocity.
+    is_aslant = flight.straight & flight.next_steps.all(axis=1)
+    is_enough = is_aslant.sum() > flight.straight.sum() / 4
+    return sample(np.flatnonzero(is_aslant if is_enough else flight.straight), 600)
+
+
+def kinship(ref: Ref, home: str) -> int:
     """How many of the first parts of their names they share."""
     pairs = zip(*(re.split(r"[:.\[]", key) for key in (ref[0], home)), strict=False)
     return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], pairs))
@@ -129,7 +135,7 @@ def _directions(
         return is_on_axis(axis, name) and suggests("velocity", name) and not is_still_heading
 
     def rank(ref: Ref) -> tuple[int, ...]:
-        return suggests("old", values.name(ref)), -_kinship(ref, home), not is_named(ref)
+        return suggests("old", values.name(ref)), -kinship(ref, home), not is_named(ref)
 
     for ref in sorted(pool, key=rank):
         if has_turned or is_named(ref):

@@ -7,13 +7,13 @@ _SUGGESTS = {
     "ball": r"ball|puck|bola|pelota|kugel|palla|sphere",
     "brick": r"brick|block|tile|target|obstacle|bumper|ladrillo|bloque|brique",
     "paddle": r"paddle|pad\b|\bbat\b|racket|racquet|player|opponent|platform|slider|vaus|\bbar\b",
-    "wall": r"wall|edge|border|bound|ceiling",
     "old": r"\b(old|prev|previous|last|before|start|initial|next|new|temp|tmp|future|copy)\b",
     "scenery": r"score|text|label|button|btn|line|\bnet\b|particle|power|bonus|upgrade|\bli[fv]e|"
     r"heart|\bbg\b|background|laser|bullet|projectile|trail|menu|title|spark|shadow|drop|msg|"
     r"message|mouse|cursor|explosion|screen|font|hud|capsule",
     "velocity": r"speed|\b[xy]?(vel|dir)|change|step|move|motion|orient|delta|\b[dv][xy]?\b",
-    "colour": r"\b(col|colou?r|rgb|outline)\b",
+    "way": r"\b(up|down|left|right|going|moving|forward|rising|falling|pace)\b",
+    "place": r"\b([xywh]|c[xy]|[xy]\d|pos|position|cent(er|re)[xy]?|left|right|top|bottom)\b",
     "angle": r"angle|\bdir|heading|theta|rot|deg|\brad\b",
     "size": r"width|height|size|radius|length|diameter|\b[a-z]?[whr]\b",
     "time": r"\b(dt|delta|deltatime|elapsed|time|ticks?|ms|millis|milliseconds|seconds|fps)\b",

@@ -18,8 +18,7 @@ from carom_games.capture import Capture
 from carom_games.exit_messages import as_typed, trouble_with
 from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
-from carom_games.parts import discover
-from carom_games.playing import Played, play_automatically, play_by_hand
+from carom_games.playing import Played, play_automatically, play_by_hand, with_parts
 from carom_games.recording.journal import Journal
 from carom_games.recording.run_file import RunFile
 from carom_games.save_run import SavedRun, save_run
@@ -161,7 +160,7 @@ def _by_hand(
     journal = Journal(game, file, True, output.print_error)
 
     def save_so_far(capture: Capture, is_final: bool = True) -> _Outcome:
-        return _save(game, Played(capture, discover(capture), True), file, is_final)
+        return _save(game, with_parts(game, capture, True), file, is_final)
 
     def on_key(capture: Capture) -> None:
         try:

@@ -137,8 +137,8 @@ class Variables:
             old = own.rows[row][own.columns.index(column)]
             if old == value:
                 return
-            is_whole = type(old) is int and value == int(value)
-            own.write(self.scopes, row, column, int(value) if is_whole else value)
+            keeps_type = type(old) in (int, bool) and value == type(old)(value)
+            own.write(self.scopes, row, column, type(old)(value) if keeps_type else value)
         except Exception:
             return
         if running:

@@ -36,6 +36,10 @@ _PUBLIC_KEYS = (
     *(f"F{n}" for n in range(1, 17)),
 )
 _TEXTS = {"space": " ", "return": "\r", "comma": ",", "period": ".", "slash": "/", "semicolon": ";"}
+_SYMBOLS = {
+    **{"leftbracket": "BRACKETLEFT", "rightbracket": "BRACKETRIGHT", "equals": "EQUAL"},
+    **{"quote": "APOSTROPHE", "backquote": "GRAVE"},
+}
 _POLLS_IN_A_FRAME = 3
 """A game that calls `dispatch_events` more often, and draws nothing, is waiting for input."""
 
@@ -178,7 +182,7 @@ class Events:
 
     def _symbol(self, key: str) -> int:
         name = f"_{key}" if key.isdigit() else key.upper().replace("KP", "NUM_")
-        return int(getattr(self._key, name, 0))
+        return int(getattr(self._key, _SYMBOLS.get(key, name), 0))
 
     def _make_inputs(self, old: Controls, new: Controls) -> None:
         inputs, left = self._callbacks.inputs, self._module.mouse.LEFT

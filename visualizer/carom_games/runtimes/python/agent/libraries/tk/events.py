@@ -46,10 +46,28 @@ _NAMED_KEYS = {
     "Shift_R": ("", 0xFFE2, 62, 16),
     "Control_L": ("", 0xFFE3, 37, 17),
     "Control_R": ("", 0xFFE4, 105, 17),
-    "KP_2": ("2", 0xFFB2, 88, 98),
-    "KP_4": ("4", 0xFFB4, 83, 100),
-    "KP_6": ("6", 0xFFB6, 85, 102),
-    "KP_8": ("8", 0xFFB8, 80, 104),
+    "Alt_L": ("", 0xFFE9, 64, 18),
+    "Alt_R": ("", 0xFFEA, 108, 18),
+    "apostrophe": ("'", 39, 48, 222),
+    "grave": ("`", 96, 49, 192),
+    "bracketleft": ("[", 91, 34, 219),
+    "bracketright": ("]", 93, 35, 221),
+    "backslash": ("\\", 92, 51, 220),
+    "minus": ("-", 45, 20, 189),
+    "equal": ("=", 61, 21, 187),
+    "BackSpace": ("\b", 0xFF08, 22, 8),
+    "Insert": ("", 0xFF63, 118, 45),
+    "Delete": ("\x7f", 0xFFFF, 119, 46),
+    "Home": ("", 0xFF50, 110, 36),
+    "End": ("", 0xFF57, 115, 35),
+    "Prior": ("", 0xFF55, 112, 33),
+    "Next": ("", 0xFF56, 117, 34),
+    "F11": ("", 0xFFC8, 95, 122),
+    "F12": ("", 0xFFC9, 96, 123),
+    **{
+        f"KP_{n}": (str(n), 0xFFB0 + n, code, 96 + n)
+        for n, code in enumerate((90, 87, 88, 89, 83, 84, 85, 79, 80, 81))
+    },
     **{f"F{n + 1}": ("", 0xFFBE + n, 67 + n, 112 + n) for n in range(10)},
 }
 _X11_CODES = {

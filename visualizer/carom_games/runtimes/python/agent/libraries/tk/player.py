@@ -24,7 +24,12 @@ _LATER = "tk later"
 _KEYSYMS = {
     **{key: key.title() for key in ("left", "right", "up", "down", "return", "escape", "tab")},
     **{"lshift": "Shift_L", "rshift": "Shift_R", "lctrl": "Control_L", "rctrl": "Control_R"},
+    **{key: key.title() for key in ("insert", "delete", "home", "end")},
+    **{"lalt": "Alt_L", "ralt": "Alt_R", "backspace": "BackSpace"},
+    **{"pageup": "Prior", "pagedown": "Next", "quote": "apostrophe", "backquote": "grave"},
+    **{"leftbracket": "bracketleft", "rightbracket": "bracketright", "equals": "equal"},
     **{f"kp{n}": f"KP_{n}" for n in range(10)},
+    **{f"f{n}": f"F{n}" for n in range(1, 13)},
 }
 _STATES = {"lshift": 1, "rshift": 1, "lctrl": 4, "rctrl": 4}
 _OPENING = {9: {}, 12: {}, 15: {"state": "VisibilityUnobscured"}, 19: {}, 22: {}}

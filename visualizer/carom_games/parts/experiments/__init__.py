@@ -1,0 +1,1 @@
+"""Decide by experiment which of the proposed bodies are the game's parts."""
