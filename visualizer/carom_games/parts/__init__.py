@@ -4,7 +4,6 @@ Watching a play proposes them, and experiments on the game decide.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
@@ -18,7 +17,7 @@ from carom_games.layout import Layout
 from carom_games.parts.experiments.moments import find_moments
 from carom_games.parts.experiments.search import Tested, put_to_test
 from carom_games.parts.later_play import is_same_ball, with_later_play
-from carom_games.parts.proposal import Proposal, proposals, propose
+from carom_games.parts.proposal import Proposal, likeliest_first
 from carom_games.parts.sampling import sample_frames
 from carom_games.protocol import Advance
 
@@ -38,22 +37,22 @@ def find_parts(
 
     What was found in an `earlier` play is not tested again, unless this play has another ball.
     """
-    sampled = sample_frames(capture) if capture.count else None
-    first = sampled and propose(sampled)
-    if not (sampled and first):
-        return earlier
     with np.errstate(invalid="ignore", over="ignore"):
-        if earlier and earlier.tested and is_same_ball(earlier.proposed, earlier.tested, first):
-            layout = with_later_play(earlier.tested, first)
-            return earlier._replace(layout=first.finish(layout))
-        found = Parts(first.finish(first.layout), first.layout, None)
-        for proposal, tested in _tests(game, capture, by_hand, first, sampled):
-            if found.tested is None or _merit(tested) > _merit(found.tested):
-                layout = proposal.finish(with_later_play(tested, proposal))
-                found = Parts(layout, proposal.layout, tested)
-            if tested.layout.controls and (tested.can_put_ball or proposal is first):
+        options = likeliest_first(sample_frames(capture)) if capture.count else iter(())
+        found = None
+        for proposal in options:
+            if earlier and earlier.tested and is_same_ball(earlier.proposed, earlier.tested, proposal):
+                layout = proposal.finish(with_later_play(earlier.tested, proposal))
+                return earlier._replace(layout=layout)
+            found = found or Parts(proposal.finish(proposal.layout), proposal.layout, None)
+            for tested in _tests(game, capture, by_hand, proposal):
+                if found.tested is None or _merit(tested) > _merit(found.tested):
+                    layout = proposal.finish(with_later_play(tested, proposal))
+                    found = Parts(layout, proposal.layout, tested)
+            if found.layout.controls and found.tested and found.tested.can_put_ball:
                 break
-    return earlier if earlier and earlier.layout.controls and not found.layout.controls else found
+    is_worse = not found or (earlier and earlier.layout.controls and not found.layout.controls)
+    return earlier if is_worse else found
 
 
 def _merit(tested: Tested) -> tuple[bool, ...]:
@@ -61,24 +60,18 @@ def _merit(tested: Tested) -> tuple[bool, ...]:
     return bool(layout.controls), bool(layout.paddles or layout.blocks), tested.can_shoot
 
 
-def _tests(
-    game: Game, capture: Capture, by_hand: bool, first: Proposal, sampled: Capture
-) -> Iterator[tuple[Proposal, Tested]]:
-    """Test the likeliest proposal early in the play, then late in it, and then the others."""
-
-    def test(proposal: Proposal, most: int) -> Iterator[tuple[Proposal, Tested]]:
-        summary = partial(positions, Layout(tuple(ball.layout for ball in proposal.balls)))
-        for moment in find_moments(proposal, capture)[:most]:
-            start = Start.of(game, moment.play, Advance(moment.frame), by_hand)
-            with suppress(NotReached):
-                with Lab(start, summary) as lab:
-                    tested = put_to_test(game, lab, proposal, moment)
-                yield proposal, tested
-
-    yield from test(first, 2)
-    for other in proposals(sampled):
-        if other.balls[0].layout.body != first.balls[0].layout.body:
-            yield from test(other, 1)
+def _tests(game: Game, capture: Capture, by_hand: bool, proposal: Proposal) -> Iterator[Tested]:
+    """Test a proposal early in the play; and late in it, if no paddle could be moved then."""
+    summary = partial(positions, Layout(tuple(ball.layout for ball in proposal.balls)))
+    for moment in find_moments(proposal, capture)[: 1 + proposal.is_likely]:
+        try:
+            with Lab(Start.of(game, moment.play, Advance(moment.frame), by_hand), summary) as lab:
+                tested = put_to_test(game, lab, proposal, moment)
+        except NotReached:
+            return
+        yield tested
+        if tested.layout.controls:
+            return
 
 
 def discover(capture: Capture) -> Layout | None:
@@ -88,6 +81,6 @@ def discover(capture: Capture) -> Layout | None:
 
 def discover_in(capture: Capture) -> Layout | None:
     """Do as `discover`, in what `sample_frames` gave."""
-    proposal = propose(capture)
     with np.errstate(invalid="ignore", over="ignore"):
+        proposal = next(likeliest_first(capture), None)
         return proposal.finish(proposal.layout) if proposal else None

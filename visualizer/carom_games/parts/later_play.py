@@ -1,12 +1,16 @@
 """Add to the experiments, which are made in one frame, what only a whole play shows."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from msgspec.structs import replace
 
+from carom.run.game_log import Floats
 from carom_games.layout import BallLayout, Body, Layout, Ref
 from carom_games.parts.experiments.search import Tested
 from carom_games.parts.proposal import Proposal
 from carom_games.parts.velocity import gives_steps
+from carom_games.parts.words import suggests
 
 
 def is_same_ball(proposed: Layout, tested: Tested, later: Proposal) -> bool:
@@ -34,7 +38,8 @@ def with_later_play(tested: Tested, later: Proposal) -> Layout:
             if body.table in tables
         )
         known = {*tested.seen, *(body.table for body in blocks)}
-        blocks += tuple(body for body in watched.blocks if body.table not in known)
+        untested = (body for body in watched.blocks if body.table not in known)
+        blocks += tuple(body for body in untested if _is_like(body, blocks, later))
     paddles = tuple(
         replace(picture, name=body.name) if picture and _grows(picture, later) else body
         for body, picture in zip(layout.paddles, tested.pictures, strict=True)
@@ -60,7 +65,20 @@ def _ball(tested: BallLayout, later: Proposal) -> BallLayout:
     return replace(tested, body=watched.body, is_velocity_sure=is_sure)
 
 
+def _sizes(body: Body, later: Proposal) -> Floats:
+    sizes: Floats = later.values.boxes(body)[..., 2:]
+    return sizes[np.isfinite(sizes).all(axis=2)]
+
+
+def _is_like(body: Body, bricks: Sequence[Body], later: Proposal) -> bool:
+    """Sparks come later too, and seem to be struck. They have not a brick's size, nor its name."""
+    table = later.values.capture.tables[body.table]
+    if table.kind != "drawn" and suggests("brick", table.name, table.info.class_name):
+        return True
+    size = np.median(_sizes(body, later), axis=0)
+    return any(np.isclose(_sizes(brick, later), size).all(axis=1).any() for brick in bricks)
+
+
 def _grows(picture: Body, later: Proposal) -> bool:
-    sizes = later.values.boxes(picture)[:, 0, 2:]
-    sizes = sizes[np.isfinite(sizes).all(axis=1)]
+    sizes = _sizes(picture, later)
     return bool(len(sizes) and np.ptp(sizes, axis=0).max() > 1)

@@ -223,7 +223,7 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
     if candidate.suggests("scenery") and not candidate.suggests("brick"):
         return False
     if obstacle.rows < _A_WALL and not candidate.suggests("brick"):
-        return new_turns > 1 and not passes
+        return new_turns > 1 and not passes and candidate.trust >= Trust.DRAWN
     # Bricks that break may be passed through by a fault.
     is_met = new_turns or breaks or (candidate.suggests("brick") and not turns)
     return bool(is_met) and passes <= 2 * new_turns + breaks

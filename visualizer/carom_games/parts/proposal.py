@@ -11,8 +11,8 @@ from carom.run.game_log import Floats
 from carom_games.capture import Capture
 from carom_games.layout import Body, Layout, Ref
 from carom_games.parts.arena import field_of, sides_behind
-from carom_games.parts.balls import Ball, find_balls, in_flight
-from carom_games.parts.candidates import Candidate, candidates
+from carom_games.parts.balls import Ball, Found, find_balls, in_flight
+from carom_games.parts.candidates import Candidate, Trust, candidates
 from carom_games.parts.names import well_named
 from carom_games.parts.obstacles import possible_obstacles, propose_obstacles
 from carom_games.parts.shape import corner_votes
@@ -21,6 +21,8 @@ from carom_games.parts.view import as_kept
 
 _MOST_BALLS_TRIED = 3
 _ROUND_VOTES = 3
+_AT_ONCE = 0.2
+"""Two things fly at once if they share so many of their frames."""
 
 
 @dataclass
@@ -74,19 +76,18 @@ class Proposal:
         )
 
 
-def propose(capture: Capture) -> Proposal | None:
-    """Take what `sample_frames` gave. Give None if nothing moves like a ball."""
-    first = None
-    with np.errstate(invalid="ignore", over="ignore"):
-        for proposal in proposals(capture):
-            first = first or proposal
-            if proposal.is_likely:
-                return proposal
-    return first
+def likeliest_first(capture: Capture) -> Iterator[Proposal]:
+    """Give one for each thing that flies like a ball, in what `sample_frames` gave."""
+    unlikely = []
+    for proposal in _proposals(capture):
+        if proposal.is_likely:
+            yield proposal
+        else:
+            unlikely.append(proposal)
+    yield from unlikely
 
 
-def proposals(capture: Capture) -> Iterator[Proposal]:
-    """Give one for each thing that flies like a ball, the likeliest first."""
+def _proposals(capture: Capture) -> Iterator[Proposal]:
     if capture.window is None or capture.count < 3:
         return
     window = np.array(capture.window.rect, float)
@@ -101,11 +102,17 @@ def proposals(capture: Capture) -> Iterator[Proposal]:
             field = field_of(window, balls[0], capture) + (shown - window)
             others = possible_obstacles(bodies, balls[0], values, field)
             yield Proposal(values, balls, field, others, capture.window.y_up)
-            moves = balls[0].flight.moves
-            flying = [found for found in flying if moves[found.flight.moves].mean() < 0.2]
+            flying = [found for found in flying if _may_be_another(found, balls[0])]
             has_found = True
         if has_found:
             return
+
+
+def _may_be_another(found: Found, ball: Ball) -> bool:
+    """It flies at other times; or it is kept in variables, and that ball is only a picture."""
+    is_picture = ball.layout.body.table.startswith("drawn:") and not all(ball.layout.places)
+    is_kept = found.candidate.trust != Trust.DRAWN
+    return (is_picture and is_kept) or bool(ball.flight.moves[found.flight.moves].mean() < _AT_ONCE)
 
 
 def _is_round(ball: Ball, solids: list[Body], capture: Capture) -> bool:

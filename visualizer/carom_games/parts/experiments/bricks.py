@@ -22,6 +22,8 @@ _MOST_SITES = 150
 _MOST_KINDS = 3
 """Of the rows of one list, that are tried because their other numbers differ."""
 _MOST_HITS = 10
+_FEW = 5
+"""A game shows no more lives than this."""
 _AFTER = 3
 """Frames after each hit, in which a brick is taken away and the picture catches up."""
 _SHRUNK = 0.5
@@ -136,7 +138,7 @@ class BrickSearch:
         return sites
 
     def _is_among_many(self, box: Box) -> bool:
-        return any(len(t.boxes) > _MOST_HITS and box in t.boxes for t in self._things)
+        return any(len(t.boxes) > _FEW and box in t.boxes for t in self._things)
 
     # Reading
 
@@ -151,9 +153,10 @@ class BrickSearch:
         return self._boxes[key][1]
 
     def _rows(self, body: Body, state: State) -> Iterator[tuple[Box, Numbers]]:
-        info, rows = state[body.table] if body.table in state else (None, [])
-        for row in rows if info else ():
-            assert info
+        if body.table not in state:
+            return
+        info, rows = state[body.table]
+        for row in rows:
             for box in boxes({body.table: TableNow(info, [row])}, body):
                 pairs = zip(info.columns, row, strict=False)
                 yield box, {c: float(n) for c, n in pairs if n is not None and math.isfinite(n)}
@@ -181,7 +184,9 @@ class BrickSearch:
             return False
         unhit, hit = (self._row_at(body, state, box) for state in (usual, after))
         if unhit is None or hit is None:
-            return unhit is not None
+            # A loop's variable goes on to stand for another brick.
+            is_elsewhere = len(thing.boxes) == 1 and any(map(self._is_among_many, boxes(after, body)))
+            return unhit is not None and not is_elsewhere
         # A scope's numbers are those of all things, and a computer's paddle follows the ball.
         is_changed = any(hit[1].get(c) != n for c, n in unhit[1].items() if not _is_place(c))
         is_own = thing.candidate.table.kind != "names" and hit[0][:2] == unhit[0][:2]

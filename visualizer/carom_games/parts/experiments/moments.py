@@ -11,6 +11,8 @@ from carom_games.parts.proposal import Proposal
 from carom_games.parts.sampling import sampled_spans
 
 _ENOUGH_STEPS = 12
+_SEARCH_EVERY = 70
+"""Frames, at most."""
 _CLEAR = 3.0
 """Sizes of the ball, by which it has left whatever it last struck."""
 
@@ -44,6 +46,12 @@ def find_moments(proposal: Proposal, capture: Capture) -> list[Moment]:
 
     best = max(map(merit, flights), default=None)
     flights = [frames for frames in flights if merit(frames) == best]
+    # A new list is reported only from the runtime's next search of the game's variables.
+    tables = proposal.values.capture.tables.values()
+    births = [table.frames[1] for table in tables if table.kind != "drawn" and table.frames[1:]]
+    born = max((f for f in births if flights and f <= flights[0][0] + _SEARCH_EVERY), default=0)
+    later = (frames[frames >= born] for frames in flights)
+    flights = [frames for frames in later if frames.size and merit(frames) == best] or flights
     sampled = np.concatenate([np.arange(s.start, s.stop) for s in sampled_spans(capture)])
     moments = []
     for frames in flights[:1] + flights[1:][-1:]:

@@ -20,6 +20,8 @@ class Outcome(NamedTuple):
     """Its centre's place along the shot's axis."""
     frames: int
     """Those that it took to get there."""
+    was_put_back: bool = False
+    """It stood still for a frame as it turned: the game took its last step back."""
 
 
 def read_shot(ball: BallHandle, shot: Shot, step: float, frames: Sequence[State]) -> Outcome:
@@ -35,7 +37,7 @@ def read_shot(ball: BallHandle, shot: Shot, step: float, frames: Sequence[State]
             return Outcome("lost", furthest, taken)
         if moved < 0:
             is_sharp = max(steps[-2:]) - moved >= _SHARP * step
-            return Outcome("turned" if is_sharp else "flew", furthest, taken)
+            return Outcome("turned" if is_sharp else "flew", furthest, taken, count > taken + 1)
         if moved:
             place, furthest, taken = centre[axis], centre[axis], count
             steps.append(moved)

@@ -17,7 +17,7 @@ from carom_games.parts.candidates import Trust
 from carom_games.parts.experiments.bench import Bench, along
 from carom_games.parts.experiments.controls import Inputs
 from carom_games.parts.experiments.hits import Gun
-from carom_games.parts.experiments.overlap import around, is_alike, is_near, is_same_place
+from carom_games.parts.experiments.overlap import around, gap, is_alike, is_near, is_same_place
 from carom_games.parts.experiments.things import Thing, things_in
 from carom_games.parts.obstacles import LONG, single_bodies
 from carom_games.parts.proposal import Proposal
@@ -41,6 +41,13 @@ class Paddle(NamedTuple):
     controls: list[PaddleControl]
     picture: Body | None
     """If its size was taken from this."""
+    plays_itself: bool = False
+
+    def lane(self, field: Box) -> Box:
+        """Give the box in which it slides."""
+        axis, lane = self.side(field)[0], list(field)
+        lane[axis::2] = self.box[axis::2]
+        return lane
 
     def side(self, field: Box) -> tuple[int, int]:
         """Give the axis and the way of the side that it guards."""
@@ -62,13 +69,12 @@ class _Group(NamedTuple):
 
     @property
     def shown(self) -> Thing:
-        """The game's own rect if that is about what is drawn, and else the picture."""
+        """The game's own box if that is about what is drawn, and else the picture."""
         drawn = [thing for thing in self.things if thing.is_drawn]
         pictures = [thing.boxes[0] for thing in drawn]
         for thing in self.things:
-            is_kept = thing.candidate.trust == Trust.RECT or thing.candidate.hint
             shapes = (*pictures, around(pictures)) if drawn else thing.boxes
-            if is_kept and any(is_alike(thing.boxes[0], shape) for shape in shapes):
+            if not thing.is_drawn and any(is_alike(thing.boxes[0], shape) for shape in shapes):
                 return thing
         return max(drawn, key=lambda t: math.prod(t.boxes[0][2:])) if drawn else self.things[0]
 
@@ -92,19 +98,21 @@ class PaddleSearch:
         self._lured: list[State] = []
 
     def find_steered(self, gun: Gun | None, is_thorough: bool = False) -> list[Paddle]:
-        """Find what the inputs move. The keys that may end the game are tried only if thorough."""
-        game, inputs = self._game, self._inputs
-        named = game.inputs.keys
+        """Find what the inputs move. Only if thorough are all keys tried: some end the game."""
+        game, inputs, named = self._game, self._inputs, self._game.inputs.keys
         starts = 2 if self._bench.ball else len(USUAL_KEYS)
+        if not self._things:
+            return []
         if is_thorough:
             rest = (*named, *KEYS) if self._bench.ball else named
             inputs.try_keys(game.keys or sorted(rest, key=lambda key: key in RISKY_KEYS), 2)
         else:
             if game.inputs.uses_mouse and not game.keys:
                 inputs.try_mouse(starts)
-            safe = [key for key in named if key not in RISKY_KEYS]
-            safe.sort(key=lambda key: key not in USUAL_KEYS)
-            inputs.try_keys(game.keys or safe, starts)
+            # A game may know its keys only by their numbers.
+            keys = named or (() if game.inputs.uses_mouse else USUAL_KEYS)
+            safe = (key for key in keys if key not in RISKY_KEYS)
+            inputs.try_keys(game.keys or sorted(safe, key=lambda k: k not in USUAL_KEYS), starts)
         moved = [(thing, found) for thing in self._things if (found := inputs.controls_of(thing))]
         groups = _grouped(moved)
         solid = [True] * len(groups)
@@ -131,19 +139,24 @@ class PaddleSearch:
         if gun:
             solid = gun.find_solid([group.box for group in groups], taken, self._grown_field(gun))
         others: list[Paddle] = []
-        for group, is_solid in zip(groups, solid, strict=True):
+        tested = zip(groups, solid, [self._moves(group.shown) for group in groups], strict=True)
+        for group, is_solid, moves in sorted(tested, key=lambda one: not one[2]):
             candidate, box = group.shown.candidate, group.box
             is_twin = any(_has_size_of(box, paddle.box) for paddle in found)
             is_named = candidate.suggests("paddle") and not candidate.suggests("scenery")
             is_opposite = any(self._is_opposite(box, paddle) for paddle in found)
-            moves = self._moves(group.shown)
+            # What stands still in a paddle's lane may be only the place that it starts from.
+            axis = int(box[3] < box[2])
+            is_in_a_lane = any(gap(box, other.box, axis) < 0 for other in (*found, *others))
+            if is_in_a_lane and not (moves or candidate.hint):
+                continue
             is_paddle = (
                 (moves and (is_solid or is_twin or is_opposite))
                 or (is_solid and (is_named or (is_twin and is_opposite)))
                 or (is_twin and is_opposite and candidate.trust >= Trust.DRAWN)
             )
             if (candidate.hint or is_paddle) and not any(is_same_place(box, o.box) for o in others):
-                others.append(self._paddle(group))
+                others.append(self._paddle(group)._replace(plays_itself=moves))
         return others
 
     def _grown_field(self, gun: Gun) -> Box:
@@ -265,8 +278,9 @@ def _following(
         return suggests("old", name), -kinship(ref, body.table), not suggests("paddle", name)
 
     # A speed may grow as the place does for a few frames, but it is nowhere near the place.
-    near = [ref for ref, is_near_it in found if is_near_it]
-    return sorted(near or [ref for ref, _ in found], key=rank)
+    near = [ref for ref, is_near_it in found if is_near_it] or [ref for ref, _ in found]
+    # The game may draw it anew in each frame, from its variables.
+    return sorted(near, key=lambda ref: (ref[0].startswith("drawn:"), *rank(ref)))
 
 
 def _in_variables(thing: Thing, places: list[list[Ref]], state: State, values: Values) -> Body:

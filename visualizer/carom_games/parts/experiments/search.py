@@ -63,18 +63,18 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         layout = replace(layout, blocks=tuple(brick.body for brick in bricks))
     taken = [box for body in layout.blocks for box in boxes(bench.state, body)]
     idle = search.find_others(paddles, taken, gun)
-    if idle or not paddles:
+    if not (paddles and all(paddle.plays_itself for paddle in idle)):
         paddles = search.find_steered(gun, is_thorough=True)
         idle = search.find_others(paddles, taken, gun)
     paddles = sorted(paddles + idle, key=lambda p: (axis := p.side(field)[0], p.box[axis]))
     if paddles or gun:
         layout = _with_paddles(layout, paddles)
     if gun:
-        things, at_rest = _apart_from(things, paddles), [paddle.box for paddle in paddles]
-        walls = WallSearch(bench, field, taken, at_rest)
+        things, lanes = _apart_from(things, paddles), [paddle.lane(field) for paddle in paddles]
+        walls = WallSearch(bench, field, taken, layout.paddles, moment.step)
         guarded = {paddle.side(field) for paddle in paddles}
         arena = find_arena(walls, field, guarded, things, gun.ball.size)
-        solids = [] if is_hinted else find_solids(gun, things, taken + at_rest, arena)
+        solids = [] if is_hinted else find_solids(gun, things, taken + lanes, arena)
         blocks = (*layout.blocks, *(solid.body for solid in solids))
         layout = replace(
             layout, blocks=blocks, arena=arena.rect, open=arena.open, walls=arena.walls

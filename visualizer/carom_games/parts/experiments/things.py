@@ -29,7 +29,8 @@ class Thing(NamedTuple):
         candidate = self.candidate
         return (
             candidate.suggests("old"),
-            -candidate.trust,
+            candidate.trust != Trust.RECT,
+            self.is_drawn,
             bool(self.body.size),
             -len(self.boxes),
             candidate.table.array.shape[1],

@@ -4,14 +4,17 @@ import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from carom_games.boxes import Box
+from carom.geometry import Vec
+from carom_games.boxes import Box, boxes
+from carom_games.lab.results import State
+from carom_games.layout import Body
 from carom_games.parts.experiments.bench import Bench, Shot, along
 from carom_games.parts.experiments.outcomes import Outcome, read_shot
-from carom_games.parts.experiments.overlap import gap
+from carom_games.parts.experiments.overlap import gap, is_near
 
 _FAST, _SLOW = 10.0, 2.0
 """Pixels a frame: to find a wall, and then to measure it."""
-_LANES = (0.0, -0.17, 0.17, -0.3, 0.3)
+_LANES = (0.0, -0.17, 0.17, -0.3, 0.3, -0.08, 0.08)
 """Of the field, from its middle."""
 _LANES_TRIED = 3
 _BEYOND = 0.25
@@ -28,95 +31,97 @@ class Side(NamedTuple):
 
 class WallSearch:
     def __init__(
-        self, bench: Bench, field: Box, bricks: Sequence[Box], paddles: Sequence[Box]
+        self, bench: Bench, field: Box, bricks: Sequence[Box], paddles: Sequence[Body], step: Vec
     ) -> None:
+        """`step` is the one that the game gave the ball."""
         assert bench.ball
         self._bench, self._ball, self._field = bench, bench.ball, field
-        self._bricks, self._paddles = bricks, paddles
+        self._bricks, self._paddles, self._own_step = bricks, paddles, step
         self._steps = {speed: bench.measure_steps(speed) for speed in (_FAST, _SLOW)}
 
     def find(self, axis: int, way: int, is_guarded: bool) -> Side:
         """Of several lanes, the furthest turn counts: the others may be at a slant or a bumper."""
-        turns = []
-        if not self._steps[_FAST][axis]:
-            return Side("nothing")
-        for shot in self._lanes(axis, way)[:_LANES_TRIED]:
-            outcome = self._fly(shot)
-            if outcome.kind == "lost":
-                return Side("lost")
-            if outcome.kind == "flew":
-                return Side("nothing")
-            if not (is_guarded and self._is_at_paddle(shot, outcome)):
-                turns.append((shot, outcome))
-        if not turns:
-            return Side("nothing")
-        shot, outcome = max(turns, key=lambda turn: way * turn[1].furthest)
-        return Side("wall", self._measure(shot, outcome))
+        turns: list[tuple[Shot, Outcome]] = []
+        step = self._steps[_FAST][axis]
+        for shot in self._lanes(axis, way)[:_LANES_TRIED] if step else ():
+            outcome = self._fly(shot, step)
+            if outcome.kind != "turned" and not is_guarded:
+                shot, outcome = self._fly_as_in_play(shot) or (shot, outcome)
+            if outcome.kind != "turned":
+                return Side("lost" if outcome.kind == "lost" else "nothing")
+            is_further = not turns or way * (outcome.furthest - turns[0][1].furthest) > step
+            if outcome.frames > 1 and is_further:
+                turns = [(shot, outcome)]
+            border = self._field[axis] + way * self._field[2 + axis] / 2
+            if turns and way * (border - outcome.furthest) <= self._ball.size[axis] / 2 + step:
+                break
+        return Side("wall", self._measure(*turns[0])) if turns else Side("nothing")
+
+    def _paddles_in(self, state: State) -> list[Box]:
+        return [box for body in self._paddles for box in boxes(state, body)]
 
     def _lanes(self, axis: int, way: int) -> list[Shot]:
-        """Start each beyond the bricks and paddles in it. Those clear of a paddle come first."""
+        """Start each beyond the bricks in it. Those clear of paddles and bricks come first."""
         field, across, size, found = self._field, 1 - axis, self._ball.size, []
+        home, paddles = way * self._bench.home[axis], self._paddles_in(self._bench.state)
+        last_start = way * field[axis] + (field[2 + axis] - size[axis]) / 2
         for share in _LANES:
-            lane = [
-                *along(axis, 0, field[across] + share * field[2 + across]),
-                3 * size.x,
-                3 * size.y,
-            ]
-            ends = [
-                way * b[axis] + b[2 + axis] / 2 for b in self._bricks if gap(b, lane, across) < 0
-            ]
-            start = max([way * self._bench.home[axis], *(end + size[axis] / 2 + 1 for end in ends)])
-            ahead = [
-                b for b in self._paddles if way * b[axis] + b[2 + axis] / 2 > start - size[axis] / 2
-            ]
-            # A computer's paddle would get into the lane, given the time.
-            start = max([start, *(way * box[axis] for box in ahead if self._is_outer(box, axis))])
+            place = round(field[across] + share * field[2 + across])
+            lane = [place, place, size.x + 2 * _FAST, size.y + 2 * _FAST]
+            bricks = (box for box in self._bricks if gap(box, lane, across) < 0)
+            ends = [way * box[axis] + (box[2 + axis] + size[axis]) / 2 + 1 for box in bricks]
+            start = clear_from = max([home, *ends])
+            ahead = [box for box in paddles if way * box[axis] + box[2 + axis] > start - size[axis]]
             clearance = min((gap(box, lane, across) for box in ahead), default=math.inf)
-            shot = Shot(along(axis, way * start, lane[across]), axis, way, _FAST, 0)
-            found.append((min(clearance, field[2 + across] / 8), shot))
-        found.sort(key=lambda pair: -pair[0])
-        return [shot for clearance, shot in found if clearance > 0] or [found[0][1]]
+            # A computer's paddle would get into the lane, given the time.
+            for box in (box for box in ahead if box[2 + axis] <= box[3 - axis]):
+                start = max(start, way * box[axis] - box[2 + axis] / 2 - size[axis] - 2 * _FAST)
+            if start < last_start:
+                rank = -min(clearance, field[2 + across] / 8), clear_from > home
+                found.append((rank, Shot(along(axis, way * start, place), axis, way, _FAST, 0)))
+        return [shot for _, shot in sorted(found, key=lambda pair: pair[0])]
 
-    def _is_outer(self, box: Box, axis: int) -> bool:
-        return (
-            box[2 + axis] <= box[3 - axis]
-            and abs(box[axis] - self._field[axis]) > self._field[2 + axis] / 4
-        )
+    def _fly_as_in_play(self, shot: Shot) -> tuple[Shot, Outcome] | None:
+        """Fly by the game's own steps, for a test that asks for one exact place."""
+        axis, step = shot.axis, abs(self._own_step[shot.axis])
+        if step < 1 or step != round(step):
+            return None
+        ahead = shot.way * (self._bench.home[axis] - shot.start[axis]) % step
+        start = along(axis, shot.start[axis] + shot.way * ahead, shot.start[1 - axis])
+        own = shot._replace(start=start, speed=step)
+        outcome = self._fly(own, step)
+        return (own, outcome) if outcome.kind == "turned" else None
 
-    def _is_at_paddle(self, shot: Shot, outcome: Outcome) -> bool:
-        ball = [*along(shot.axis, outcome.furthest, shot.start[1 - shot.axis]), *self._ball.size]
-        step = self._steps[_FAST][shot.axis]
-        return not outcome.frames or any(
-            max(gap(ball, b, 0), gap(ball, b, 1)) < step for b in self._paddles
-        )
+    def _fly(self, shot: Shot, step: float) -> Outcome:
+        """Fly until it turns, is lost, or is far out. Gravity may make that take several legs.
 
-    def _fly(self, shot: Shot) -> Outcome:
-        """Fly until it turns, is lost, or is far out. Gravity may make that take several legs."""
-        axis, way, field = shot.axis, shot.way, self._field
-        step, total = self._steps[_FAST][axis], 0
+        A turn at a paddle has no `frames`.
+        """
+        axis, way, field, total = shot.axis, shot.way, self._field, 0
         far = field[axis] + way * (0.5 + _BEYOND) * field[2 + axis]
         for _ in range(_MOST_LEGS):
             start = shot.start[axis]
             frames = min(math.ceil(abs(far - start) / step) + 2, _MOST_FRAMES)
-            # It is stopped as soon as it is back behind where it started.
             low, high = sorted((start - way * step, far))
-            (result,) = self._bench.run(
-                [self._bench.steps(shot._replace(frames=frames), (low, high))], 1
-            )
+            steps = self._bench.steps(shot._replace(frames=frames), (low, high))
+            (result,) = self._bench.run([steps], most_starts=1)
             outcome = read_shot(self._ball, shot, step, result.frames)
             total += outcome.frames
-            if outcome.kind == "flew" and result.ending:
+            if outcome.kind == "turned":
+                ball = [*along(axis, outcome.furthest, shot.start[1 - axis]), *self._ball.size]
+                paddles = self._paddles_in(result.frames[outcome.frames])
+                total *= not any(is_near(ball, box, 2 * step) for box in paddles)
+            elif result.ending:
                 return outcome._replace(kind="lost")
             if outcome.kind != "flew" or not outcome.frames or way * (far - outcome.furthest) <= 0:
                 break
             shot = shot._replace(start=along(axis, outcome.furthest, shot.start[1 - axis]))
-        return outcome._replace(frames=total)
+        # A ball that never got going was put inside a wall.
+        return outcome._replace(kind=outcome.kind if total else "turned", frames=total)
 
-    def _measure(self, shot: Shot, found: Outcome) -> float | None:
+    def _measure(self, shot: Shot, found: Outcome) -> float:
         """Creep up from starts half a pixel apart. The nearest turn is where the game's test is."""
         axis, way, size = shot.axis, shot.way, self._ball.size[shot.axis]
-        if not found.frames:  # there is no room beyond the bricks
-            return None
         fast, slow = self._steps[_FAST][axis], self._steps[_SLOW][axis]
         speed, step = (_SLOW, slow) if slow else (_FAST, fast)
         start = max(way * shot.start[axis], math.floor(way * found.furthest - fast - step - 1))
@@ -133,8 +138,8 @@ class WallSearch:
             for n in range(count)
         ]
         results = self._bench.run([self._bench.steps(one) for one in shots])
-        outcomes = (
-            read_shot(self._ball, s, step, r.frames) for s, r in zip(shots, results, strict=True)
-        )
-        places = [way * outcome.furthest for outcome in outcomes if outcome.kind == "turned"]
-        return way * math.floor(min(places, default=way * found.furthest) + size / 2 + 1e-6)
+        outcomes = (read_shot(self._ball, s, step, r.frames) for s, r in zip(shots, results, strict=True))
+        turns = [outcome for outcome in outcomes if outcome.kind == "turned"] or [found]
+        # A ball that is put back is seen only short of the test, and any other only beyond it.
+        nearest = max if all(turn.was_put_back for turn in turns) else min
+        return way * math.floor(nearest(way * turn.furthest for turn in turns) + size / 2 + 1e-6)
