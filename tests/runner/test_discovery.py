@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from carom.referee import judge
-from carom_games.autopilot.find_controls import find_controls
-from carom_games.parts import discover
+from carom_games.autopilot.find_start import find_start
+from carom_games.parts import discover, find_parts
 from carom_games.parts.flight import Flight
 from carom_games.playing import play_on
 from carom_games.recording.log_lines import frames_of, recording_of
@@ -52,9 +52,10 @@ def test_own_games_are_known_by_their_own_names(name, recorded, screen):
 @cache
 def played(name):
     game = find_game(STYLES / f"{name}.py")
-    found = find_controls(game, 0)
+    found = find_start(game, 0)
     capture = play_on(game, found.plan, 0, 900)
-    return capture, discover(capture), found.controls
+    layout = find_parts(game, capture, False, found.parts).layout
+    return capture, layout, layout.controls
 
 
 @pytest.mark.parametrize(
@@ -89,6 +90,7 @@ def test_a_sound_game_in_another_style_is_played_and_has_no_fault(name, ball, br
     ("name", "arena", "sides", "walls"),
     [
         ("pictures", (0, 42, 640, 438), ("bottom",), ("the line y = 42",)),
+        ("effects", (0, 40, 400, 260), ("left", "right"), ("effects.py:41",)),
         ("masks", (0, 0, 500, 400), ("left", "right"), ()),
         ("polished", (20, 20, 360, 400), ("bottom",), ("walls",)),
         ("menus", (0, 0, 500, 300), ("left", "right"), ()),
@@ -98,10 +100,6 @@ def test_a_sound_game_in_another_style_is_played_and_has_no_fault(name, ball, br
 def test_the_field_is_where_the_ball_turns(name, arena, sides, walls):
     layout = played(name)[1]
     assert (layout.arena, layout.open, layout.walls) == (arena, sides, walls)
-
-
-def test_a_wall_below_the_scores_is_found_to_within_a_step():
-    assert played("effects")[1].arena == pytest.approx((0, 40, 400, 260), abs=7)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +130,7 @@ def test_a_ball_that_sticks_to_the_paddle_is_found_stuck_and_is_let_go():
         "paddle) and dy > 0:\n        dy = -abs(dy)",
         "paddle):\n        dy = -dy",
     )
-    found = find_controls(game := find_game(game), 0)
+    found = find_start(game := find_game(game), 0)
     capture = play_on(game, found.plan, 1, 6000)
     layout = discover(capture)
     recording = recording_of(layout, frames_of(capture, layout), capture.plays)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from carom.errors import CaromError
-from carom_games.autopilot.find_controls import find_controls
+from carom_games.autopilot.find_start import find_start
 from carom_games.key_names import check_keys
 from carom_games.runtimes import find_game
 from carom_games.runtimes.python.hints import check_hint
@@ -16,7 +16,7 @@ STYLES = Path(__file__).parent / "styles"
 
 
 def surveyed(file, keys=None, **hints):
-    found = find_controls(find_game(file, hints=hints, keys=keys), 0)
+    found = find_start(find_game(file, hints=hints, keys=keys), 0)
     assert not found.capture.hint_errors
     return found
 
@@ -39,7 +39,7 @@ def test_numbers_are_taken_as_they_are_given():
     assert ("__main__:", "bx") in ball.places[0]
     assert (len(blocks), blocks[0]) == (15, [19.5, 197.5, 39, 19])
     assert first_boxes(found, found.layout.paddles) == [[295, 475, 80, 10]]
-    assert [control.keys for control in found.controls] == [("a", "d")]
+    assert [control.keys for control in found.layout.controls] == [("a", "d")]
 
 
 def test_sprites_rects_and_lists_are_read_through_self():
@@ -53,19 +53,19 @@ def test_sprites_rects_and_lists_are_read_through_self():
     bodies = layout.balls[0].body, *layout.blocks, *layout.paddles
     assert [body.name for body in bodies] == ["--ball", "--blocks", "--paddles"]
     assert layout.balls[0].is_velocity_sure
-    assert found.controls
+    assert found.layout.controls
 
 
 def test_a_hint_of_one_paddle_leaves_the_other_out():
     found = surveyed(FOLDER / "pong_locals.py", paddles="right")
     (box,) = first_boxes(found, found.layout.paddles)
     assert box[0] > 700
-    assert [control.keys for control in found.controls] == [("up", "down")]
+    assert [control.keys for control in found.layout.controls] == [("up", "down")]
 
 
 def test_only_the_named_keys_are_used():
     found = surveyed(FOLDER / "pong_locals.py", keys="W, K_s")
-    assert [control.keys for control in found.controls] == [("w", "s")]
+    assert [control.keys for control in found.layout.controls] == [("w", "s")]
 
 
 def test_a_hint_with_no_sure_anchor_takes_that_of_the_picture():

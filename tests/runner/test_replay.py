@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from carom_games.autopilot.find_controls import find_controls
+from carom_games.autopilot.find_start import find_start
 from carom_games.runtimes import find_game
 from own_games import edit
 from watched_games import bouncing, replay_of, run, saved_frames, write
@@ -84,7 +84,7 @@ def test_a_loop_that_waits_for_a_key_takes_as_long_in_the_replay():
         """,
         frames=2,
     )
-    found = find_controls(find_game("game.py"), 0)
+    found = find_start(find_game("game.py"), 0)
     assert found.capture.ending.reason == "exit"
     assert run("replay", tape=found.capture.plays[0].tape)[1] == found.output
 

@@ -49,7 +49,10 @@ class Job(_Data, frozen=True):
     """The keys of the tables to report. With None, all that can be found."""
     may_rewind: bool = False
     timeout: float | None = None
-    """Seconds with no frame, after which the game hangs. None is the usual time."""
+    """Seconds with no frame, after which the game hangs. None is the usual time.
+
+    It counts only from the first answer on, since a game may take long to load.
+    """
 
 
 # Requests

@@ -40,7 +40,7 @@ class RunningGame:
         self._reports: deque[Report] = deque()
         self._heard_at, self._has_spoken = time.monotonic(), False
         self.has_ended = self._is_streaming = False
-        self._timeout = job.timeout or games.TIMEOUT
+        self._timeout, self._later_timeout = games.TIMEOUT, job.timeout or games.TIMEOUT
 
     def __enter__(self) -> Self:
         return self
@@ -118,6 +118,7 @@ class RunningGame:
         while reports:
             report = reports.popleft()
             if isinstance(report, Paused):
+                self._timeout = self._later_timeout
                 return report
             capture.take(report)
             if isinstance(report, Frame | Progress | Ended):

@@ -41,7 +41,11 @@ def find_parts(
         options = likeliest_first(sample_frames(capture)) if capture.count else iter(())
         found = None
         for proposal in options:
-            if earlier and earlier.tested and is_same_ball(earlier.proposed, earlier.tested, proposal):
+            if (
+                earlier
+                and earlier.tested
+                and is_same_ball(earlier.proposed, earlier.tested, proposal)
+            ):
                 layout = proposal.finish(with_later_play(earlier.tested, proposal))
                 return earlier._replace(layout=layout)
             found = found or Parts(proposal.finish(proposal.layout), proposal.layout, None)

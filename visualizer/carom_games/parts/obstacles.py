@@ -222,8 +222,10 @@ def _is_block(obstacle: Obstacle, new_turns: int) -> bool:
     candidate, (turns, passes, breaks) = obstacle.candidate, obstacle.evidence
     if candidate.suggests("scenery") and not candidate.suggests("brick"):
         return False
+    if obstacle.rows == 1 and candidate.trust < Trust.DRAWN:  # such numbers may be a colour
+        return False
     if obstacle.rows < _A_WALL and not candidate.suggests("brick"):
-        return new_turns > 1 and not passes and candidate.trust >= Trust.DRAWN
+        return new_turns > 1 and not passes
     # Bricks that break may be passed through by a fault.
     is_met = new_turns or breaks or (candidate.suggests("brick") and not turns)
     return bool(is_met) and passes <= 2 * new_turns + breaks

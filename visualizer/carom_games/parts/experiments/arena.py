@@ -85,6 +85,9 @@ def find_solids(
 ) -> list[Thing]:
     """Find what the ball bounces off, among the things that are no brick, paddle or wall."""
     options, inside = [], arena.box
+    # A list of the bricks under another name may have some that are no longer shown.
+    copies = (t for t in things if t.boxes[1:] and _is_covered(t.boxes, taken))
+    taken = [*taken, *(box for thing in copies for box in thing.boxes)]
     for thing in things:
         rows = [box for box in thing.boxes if is_near(box, inside, -_SNAP)]
         rows.sort(key=lambda box: max(gap(box, gun.bench.parked, a) for a in (0, 1)))

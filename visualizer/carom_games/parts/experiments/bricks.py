@@ -21,6 +21,7 @@ from carom_games.protocol import RunOn
 _MOST_SITES = 150
 _MOST_KINDS = 3
 """Of the rows of one list, that are tried because their other numbers differ."""
+_DROPS = ((0, 0), (-0.4, -0.4), (0.4, 0.4), (0.4, -0.4), (-0.4, 0.4))
 _MOST_HITS = 10
 _FEW = 5
 """A game shows no more lives than this."""
@@ -82,9 +83,13 @@ class BrickSearch:
             ]
             shots = gun.at_faces(box)
             aimed.append((box, next((s for s in shots if gun.is_clear(s, others)), shots[0])))
-        sites = self._hit(aimed, 1)
-        missed = [(s.box, gun.at_centre(s.box)) for s in sites if not self._has_changed(s)]
-        sites = [s for s in (*sites, *self._hit(missed, 1)) if self._has_changed(s)]
+        sites = [site for site in self._hit(aimed, 1) if self._has_changed(site)]
+        # A brick may have no free face, and its hitbox may be only a part of it.
+        for shares in _DROPS:
+            missed = (box for box in places if not any(site.box is box for site in sites))
+            missed = (box for box in missed if not any(shares) or self._is_among_many(box))
+            dropped = self._hit([(box, gun.onto(box, shares)) for box in missed], 1)
+            sites += filter(self._has_changed, dropped)
         tough = [site for site in sites if self._is_still_there(site)]
         again = self._hit([(site.box, site.shot) for site in tough], _MOST_HITS)
         return [site for site in sites if not self._is_still_there(site)] + again
@@ -185,7 +190,9 @@ class BrickSearch:
         unhit, hit = (self._row_at(body, state, box) for state in (usual, after))
         if unhit is None or hit is None:
             # A loop's variable goes on to stand for another brick.
-            is_elsewhere = len(thing.boxes) == 1 and any(map(self._is_among_many, boxes(after, body)))
+            is_elsewhere = len(thing.boxes) == 1 and any(
+                map(self._is_among_many, boxes(after, body))
+            )
             return unhit is not None and not is_elsewhere
         # A scope's numbers are those of all things, and a computer's paddle follows the ball.
         is_changed = any(hit[1].get(c) != n for c, n in unhit[1].items() if not _is_place(c))
@@ -277,7 +284,12 @@ class BrickSearch:
             if frames[-1].get(key) != table and usual[len(frames) - 1].get(key) == table
         ]
         if not lists:
-            return body
+            kept = (
+                t.body
+                for t in self._things
+                if t.boxes[1:] and not t.is_drawn and self._own_box(t, site)
+            )
+            return replace(body, name=next(kept, body).name)
         changed_at, name = min(lists, key=lambda pair: not suggests("brick", pair[1]))
         gone_at = next((n for n, s in enumerate(frames) if not self._row_at(body, s, box)), -1)
         lag = gone_at - changed_at

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 
+from carom.geometry import Point, Vec
 from carom_games.boxes import Box
 from carom_games.lab.results import State
 from carom_games.parts.experiments.bench import Bench, Shot, along
@@ -29,10 +30,10 @@ class Gun:
         frames = math.ceil((run_up + min(box[2 + axis] / 2, size)) / step) + self.bench.period
         return Shot(along(axis, start, box[1 - axis]), axis, way, _SPEED, min(frames, _MOST_FRAMES))
 
-    def at_centre(self, box: Box) -> Shot:
-        """Drop the ball on a box that has no free face."""
-        start = along(1, box[1] + self.steps[1], box[0])
-        return Shot(start, 1, -1, _SPEED, 2 * self.bench.period)
+    def onto(self, box: Box, shares: Point = (0, 0)) -> Shot:
+        """Drop the ball on a box, at these shares of its size from its centre."""
+        x, y = (box[axis] + shares[axis] * box[2 + axis] for axis in (0, 1))
+        return Shot(Vec(x, y + self.steps[1]), 1, -1, _SPEED, 2 * self.bench.period)
 
     def at_faces(self, box: Box) -> list[Shot]:
         """Aim at each face, those that look toward the ball's home first."""

@@ -20,8 +20,8 @@ class Outcome(NamedTuple):
     """Its centre's place along the shot's axis."""
     frames: int
     """Those that it took to get there."""
-    was_put_back: bool = False
-    """It stood still for a frame as it turned: the game took its last step back."""
+    waited: int = 0
+    """Frames from there to its first step back."""
 
 
 def read_shot(ball: BallHandle, shot: Shot, step: float, frames: Sequence[State]) -> Outcome:
@@ -36,8 +36,11 @@ def read_shot(ball: BallHandle, shot: Shot, step: float, frames: Sequence[State]
         if not math.hypot(moved, strayed) <= jump or still > _STILL_FRAMES:
             return Outcome("lost", furthest, taken)
         if moved < 0:
+            after = [ball.centre(state)[axis] for state in frames[count:][:_STILL_FRAMES]]
+            if after == [centre[axis]] * _STILL_FRAMES:  # that was a serve, from close by
+                return Outcome("lost", furthest, taken)
             is_sharp = max(steps[-2:]) - moved >= _SHARP * step
-            return Outcome("turned" if is_sharp else "flew", furthest, taken, count > taken + 1)
+            return Outcome("turned" if is_sharp else "flew", furthest, taken, count - taken)
         if moved:
             place, furthest, taken = centre[axis], centre[axis], count
             steps.append(moved)

@@ -34,6 +34,7 @@ class Thing(NamedTuple):
             bool(self.body.size),
             -len(self.boxes),
             candidate.table.array.shape[1],
+            candidate.table.kind == "many",
             len(self.body.name),
         )
 

@@ -124,6 +124,7 @@ class WallSearch:
         axis, way, size = shot.axis, shot.way, self._ball.size[shot.axis]
         fast, slow = self._steps[_FAST][axis], self._steps[_SLOW][axis]
         speed, step = (_SLOW, slow) if slow else (_FAST, fast)
+        fast *= self._bench.period
         start = max(way * shot.start[axis], math.floor(way * found.furthest - fast - step - 1))
         frames = min(math.ceil((way * found.furthest + fast - start) / step) + 3, _MOST_FRAMES)
         count = min(_MOST_OFFSETS, math.ceil(2 * step))
@@ -138,8 +139,10 @@ class WallSearch:
             for n in range(count)
         ]
         results = self._bench.run([self._bench.steps(one) for one in shots])
-        outcomes = (read_shot(self._ball, s, step, r.frames) for s, r in zip(shots, results, strict=True))
+        outcomes = (
+            read_shot(self._ball, s, step, r.frames) for s, r in zip(shots, results, strict=True)
+        )
         turns = [outcome for outcome in outcomes if outcome.kind == "turned"] or [found]
         # A ball that is put back is seen only short of the test, and any other only beyond it.
-        nearest = max if all(turn.was_put_back for turn in turns) else min
+        nearest = max if all(turn.waited > self._bench.period for turn in turns) else min
         return way * math.floor(nearest(way * turn.furthest for turn in turns) + size / 2 + 1e-6)

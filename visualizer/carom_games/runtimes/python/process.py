@@ -69,6 +69,7 @@ class GameProcess:
             "needs_pgzrun": source.needs_pgzrun,
             "hints": dict(game.hints),
             "timeout": job.timeout or games.TIMEOUT,
+            "first_timeout": games.TIMEOUT,
             "scratch": str(folder / "scratch"),
             **{f"{name}_file": str(folder / name) for name in ("tape", "report", "output", "hang")},
         }

@@ -64,6 +64,7 @@ class Session:
         self._ended_in: int | None = None
         self._answers: set[str] = set()
         self._waits = 0
+        self._timeout = job["first_timeout"]
         self._frames_on = 0
         """Those that were run unasked, to reach the place on the stack that a rewind needs."""
         self._key_at = self._progress_at = 0.0
@@ -102,6 +103,7 @@ class Session:
         if self.frame > self._advance.get("until", self.frame) or self._is_out_of_bounds():
             if not self._frames_on:
                 self.channel.add("Paused")
+            self._timeout = self.job["timeout"]
             self._serve()
         self.channel.flush()
         if not self.by_hand:
@@ -145,7 +147,7 @@ class Session:
         """Also set faulthandler's timer, which tells the line of a hang even if that is in C."""
         if real_time() > self._progress_at + _PROGRESS_EVERY:
             self._progress_at = real_time()
-            faulthandler.dump_traceback_later(self.job["timeout"], file=self._hang_file)
+            faulthandler.dump_traceback_later(self._timeout, file=self._hang_file)
             self.channel.send("Progress", frames=self.frame)
 
     # Requests

@@ -54,6 +54,12 @@ def _items(value: Any) -> tuple[str, list[Any]] | None:
     return (".ravel().tolist()", value.ravel().tolist()) if is_grid(value) else None
 
 
+def _is_colour(found: _Found) -> bool:
+    """A module may have hundreds, which would leave no room for the game's other tables."""
+    owner = found.scope if isinstance(found.value, tuple) and not found.depth else ""
+    return "colo" in (owner + found.name.rpartition(".")[2]).lower()
+
+
 @lru_cache(maxsize=None)
 def _loop_names(file: str) -> dict[str, set[str]]:
     """By function, the names that only a `for` binds. Those of the module are under ""."""
@@ -149,7 +155,7 @@ class Walk:
         items = _items(value)
         if items:
             self._visit_members(found, *items)
-        elif "colo" not in found.name.rpartition(".")[2].lower():
+        elif not _is_colour(found):
             self._add(found, (), type(value), own_fields(value))
         for step, item in parts(value):
             if not (is_number(item) or item is None or isinstance(item, str)):
