@@ -20,7 +20,7 @@ def is_same_ball(proposed: Layout, tested: Tested, later: Proposal) -> bool:
     def source(body: Body) -> tuple[object, ...]:
         return body.table, body.size, [part.terms for part in body.box[:2]]
 
-    known = (_steering(old), _steering(tested.layout.balls[0]), [])
+    known: list[list[Ref]] = [_steering(old), _steering(tested.layout.balls[0]), []]
     is_same = source(old.body) == source(new.body) and (all(old.places) or not all(new.places))
     return is_same and _steering(new) in known
 

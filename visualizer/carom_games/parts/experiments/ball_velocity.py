@@ -80,7 +80,7 @@ class VelocitySearch:
         return sum(followed) >= len(_HEADINGS) - 1
 
     def _suspects(self) -> list[Ref]:
-        """List the ball's own numbers, and others by their names. Writing any might end the game."""
+        """List the ball's own numbers, and others by name: writing just any might end the game."""
         ball, values = self._ball, self._values
         own = {key for key, _ in ball.refs if values.capture.tables[key].kind != "names"}
         places = {*ball.places[0], *ball.places[1]}

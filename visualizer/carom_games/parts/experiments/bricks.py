@@ -262,7 +262,7 @@ class BrickSearch:
     def _last_hit(
         self, site: _Site, box: Box, rows: Sequence[tuple[Box, Numbers] | None], is_pictured: bool
     ) -> int:
-        """Count the hits after which the brick is gone: from its list, the screen or the ball's way."""
+        """Count the hits that take the brick out of its list, the picture or the ball's way."""
         for hits, (row, state) in enumerate(zip(rows[1:], site.states, strict=True), 1):
             is_passed = hits < len(site.turns) and site.turns[0] and not any(site.turns[hits:])
             is_hidden = is_pictured and not self._is_shown(box, state)
@@ -311,7 +311,7 @@ class BrickSearch:
 
 
 def _with(found: list[Thing], new: Thing) -> list[Thing]:
-    """Add a thing unless it is another name for those found. It replaces any that are part of it."""
+    """Add a thing unless it is another name for those found. It replaces its own parts."""
 
     def share(thing: Thing, others: Sequence[Thing]) -> float:
         taken = [box for other in others for box in other.boxes]

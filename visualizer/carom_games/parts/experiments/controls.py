@@ -110,7 +110,7 @@ class Inputs:
         return PaddleControl(0, 0, axis, (less, more), steps[len(steps) // 2], taps=taps)
 
     def _push_back(self, thing: Thing, axis: int, pushes: dict[str, Push]) -> dict[str, Push]:
-        """Try the other keys after one of these, since the thing may stand at the end of its lane."""
+        """Try the other keys after one of these: the thing may stand at the end of its lane."""
         first = next(iter(pushes))
         keys = [
             k

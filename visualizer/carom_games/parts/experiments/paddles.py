@@ -118,7 +118,7 @@ class PaddleSearch:
         solid = [True] * len(groups)
         if gun and groups[1:]:
             solid = gun.find_solid([group.box for group in groups], [], self._grown_field(gun))
-        # A paddle's hitbox may be at fault, but a pointer or a sight is no paddle beside a real one.
+        # A paddle's hitbox may be at fault, but beside a real paddle a pointer is none.
         paddles = [group for group, is_solid in zip(groups, solid, strict=True) if is_solid]
         for group in sorted(groups, key=lambda group: -math.prod(group.box[2:])):
             is_copy = any(_inputs_of(group) & _inputs_of(other) for other in paddles)
@@ -165,7 +165,7 @@ class PaddleSearch:
         return [x, y, width + 2 * gun.ball.size.x, height + 2 * gun.ball.size.y]
 
     def _lure(self, found: Sequence[Paddle]) -> None:
-        """Hold the ball to each side of its home, flying each way, so that a computer follows it."""
+        """Hold the ball to each side, flying each way, so that a computer's paddle follows it."""
         bench, ball = self._bench, self._bench.ball
         if ball is None or self._lured:
             return
@@ -228,7 +228,7 @@ def _has_size_of(box: Box, other: Box) -> bool:
 def _grouped(
     moved: Sequence[tuple[Thing, list[PaddleControl]]], by_size: bool = False
 ) -> list[_Group]:
-    """Group the things that lie on one another. `by_size` keeps a panel apart from what is on it."""
+    """Group the things that lie on one another. `by_size` parts a panel from what is on it."""
     groups: list[_Group] = []
     for thing, controls in moved:
         box = thing.boxes[0]
