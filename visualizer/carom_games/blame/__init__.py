@@ -6,12 +6,13 @@ import numpy as np
 
 from carom.referee import Finding
 from carom.referee.findings import group_by_cause
+from carom.run.measured import find_test_shots
 from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom_games.blame.advice import advise
 from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom_games.blame.case import Blamed, Case
-from carom_games.blame.flow import Flow
+from carom_games.blame.flow import Flow, build_flow
 from carom_games.blame.matching import own_values
 from carom_games.blame.names import Names, last_name
 from carom_games.blame.rules import lines_at_fault
@@ -67,13 +68,15 @@ def blame(
 
 def _frames(fault: Finding, recording: Recording) -> list[int]:
     """List the frames to trace: its first few, and those of its first turns."""
+    shots = find_test_shots(recording.events)
+    first = max((frame for frame in shots if frame < fault.frame), default=-1) + 1
+    end = min((frame - 1 for frame in shots if frame > fault.frame), default=recording.last_frame)
     if fault.severity == "note":
-        return list(range(fault.frame - 1, min(fault.frame + 1, recording.last_frame) + 1))
-    last = min(fault.last_frame + 1, recording.last_frame)
-    span = max(1, fault.frame), last
+        return list(range(max(first, fault.frame - 1), min(fault.frame + 1, end) + 1))
+    span = max(1, fault.frame), min(fault.last_frame + 1, end)
     steps = get_steps(recording)
     turns = np.flatnonzero((steps.turned(*span) & ~steps.placed(*span))[:, fault.ball])
-    frames = range(fault.frame - 1, min(last, fault.frame + _FRAMES_AFTER) + 1)
+    frames = range(max(first, fault.frame - 1), min(span[1], fault.frame + _FRAMES_AFTER) + 1)
     return sorted({*frames, fault.key_frame, *(turns[:_TURNS_TRACED] + span[0]).tolist()})
 
 
@@ -94,7 +97,7 @@ class _Blamer:
     def _flows(self, frames: Iterable[int], ball: int) -> dict[int, Flow]:
         steps = {frame: steps_of(self._capture, self._layout, frame, ball) for frame in frames}
         steps = drop_steady_forces({frame: own for frame, own in steps.items() if own})
-        return {frame: Flow(own, self._sources) for frame, own in steps.items()}
+        return {frame: build_flow(own, self._sources) for frame, own in steps.items()}
 
     def _learn(self, bounce: Bounce) -> None:
         """Note the way that the game takes in a good bounce."""

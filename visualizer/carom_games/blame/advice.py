@@ -3,13 +3,14 @@
 from pathlib import PurePath
 
 from carom.scene import Block
-from carom.wording import number, side_name
-from carom_games.blame.bounces import SIDES
+from carom.wording import listed, number, side_name
+from carom_games.blame.bounces import SIDES, find_front
 from carom_games.blame.callers import find_decider
 from carom_games.blame.case import Blamed, Case
 from carom_games.blame.hit_tests import Chain, find_passed
+from carom_games.blame.matching import reads_ball
 from carom_games.blame.names import Names
-from carom_games.blame.steps import Step, sign
+from carom_games.blame.steps import Step
 from carom_games.parts.words import suggests
 
 _TOO_FAST = ("above-a-speed", "past-a-margin", "tests-the-end")
@@ -65,23 +66,11 @@ class _Adviser:
     def _side(self, axis: int, way: int) -> str:
         return side_name(SIDES[axis][way > 0], self._case.recording.scene.y_axis == "up")
 
-    def _front(self, block: Block) -> tuple[int, int] | None:
-        """Find the axis and the way in which a ball in play flies at a wall or a paddle."""
-        arena = self._case.recording.scene.arena
-        if block.wall:
-            axis = int(block.wall in SIDES[1])
-            return axis, 1 if block.wall == SIDES[axis][1] else -1
-        if not (block.paddle and arena) or block.width == block.height:
-            return None
-        axis = int(block.width > block.height)
-        way = sign(block.rect.centre[axis] - arena.rect.centre[axis])
-        return (axis, way) if way else None
-
     def _has_opposite(self, block: Block, axis: int, way: int) -> bool:
         """Say whether a like surface faces this one. One test often serves the two."""
         others = self._case.recording.blocks_at(self._step.frame)
         alike = (b for b in others if (b.paddle, bool(b.wall)) == (block.paddle, bool(block.wall)))
-        return any(self._front(other) == (axis, -way) for other in alike)
+        return any(find_front(self._case.recording, other) == (axis, -way) for other in alike)
 
     def _turn_only_inward(self) -> str:
         case, turn = self._case, self._turn
@@ -89,12 +78,14 @@ class _Adviser:
             return self._one_axis_at_a_time()
         if turn is None or not turn.flips:
             return ""
-        front = self._front(case.block) if case.block else None
+        front = case.front
         decider = find_decider(case, turn)
         if not (case.block and front and front[0] in turn.flips):
+            is_paddle = case.block and case.block.paddle
+            goal = f"the middle of {case.surface}" if is_paddle else "what it touches"
             return (
                 f"On {self._line(decider)}, reverse {self._speed(turn.flips[0])} only while the "
-                f"ball moves toward the middle of {case.surface}."
+                f"ball moves toward {goal}."
             )
         axis, way = front
         if self._has_opposite(case.block, axis, way):
@@ -139,8 +130,9 @@ class _Adviser:
             return self._turn_only_inward()
         if turn is None or len(case.flow(turn).runs_of(self._step.where)) < 2:
             return self._one_axis_at_a_time()
-        (assigned,) = list(turn.line.assigned)[:1] or [""]
-        speed = f"`{assigned}`" if assigned and turn is self._step else self._speed(turn.flips[0])
+        speed = self._speed(turn.flips[0])
+        if turn is self._step and self._names.has_velocity and len(turn.line.assigned) == 1:
+            speed = f"`{next(iter(turn.line.assigned))}`"  # it may serve both axes, as `v[axis]`
         return (
             f"Reverse {speed} once, however many bricks are hit: only note the hit on "
             f"{self._line()}, and reverse after the loop."
@@ -155,7 +147,7 @@ class _Adviser:
 
     def _choose_axis(self) -> str:
         case = self._case
-        front = self._front(case.block) if case.block else None
+        front = case.front
         if front is None:
             return self._one_axis_at_a_time() if self._is_brick else ""
         return (
@@ -170,7 +162,7 @@ class _Adviser:
         ball = case.recording.ball_at(self._step.frame, case.fault.ball)
         if ball is None:
             return ""
-        if block.wall and (front := self._front(block)):
+        if block.wall and (front := case.front):
             half = number(ball.rect[2 + front[0]] / 2)
             return (
                 f"Make {self._line()} test the ball's edge: turn it when its centre is within "
@@ -183,11 +175,11 @@ class _Adviser:
             )
         x, y = (number((ball.rect[size] + block.rect[size]) / 2) for size in (2, 3))
         advice = (
-            f"Make {self._line()} test the whole ball against the whole of {case.surface}: they "
+            f"Make {self._nested_tests()} test the whole ball against all of {case.surface}: they "
             f"touch when their centres are less than {x} px apart in x, and {y} px in y."
         )
         # A larger hitbox holds the ball for longer, so it would turn the ball twice.
-        front = self._front(block)
+        front = case.front
         if front is None or any(
             self._names.reads_velocity(line.step)
             for line in self._lines
@@ -198,16 +190,32 @@ class _Adviser:
             return f"{advice} Turn the ball only while it moves toward that paddle."
         return f"{advice} Turn the ball there only if {self._moves(*front, self._step)}."
 
+    def _nested_tests(self) -> str:
+        """Name the first line, with the tests of the ball's place that stand around it."""
+        flow = self._case.flow(self._step)
+        around = flow.statement(self._step).if_true
+        outer = [g for g in flow.guards(self._step) if g.line.number in around and flow.is_test(g)]
+        numbers = sorted(step.line.number for step in (self._step, *filter(reads_ball, outer)))
+        return f"line{'s' * (len(numbers) > 1)} {listed(list(map(str, numbers)))}"
+
     def _catch_the_hit(self) -> str:
         case, block = self._case, self._case.block
-        if block and block.wall and (front := self._front(block)):
+        if block and block.wall and (front := case.front):
             return (
                 f"Turn the ball whenever it is at or beyond {case.surface}, however far, and "
                 f"{self._moves(*front, self._step)}. "
                 "Test that in every frame, apart from other hits."
             )
+        is_damaged = any(step.line.changes_blocks for step in case.steps)
+        if (
+            self._is_brick
+            and case.fault.kind != "tunnel"
+            and (is_damaged or case.fault.cause == "two-at-once")
+        ):
+            return self._one_axis_at_a_time()
         if block and (case.fault.kind == "tunnel" or case.fault.cause in _TOO_FAST):
-            most = max(1, min(*self._step.box[2:], block.width, block.height) // 2)
+            moves = [line.step.moved for line in self._lines if line.step.moved]
+            most = max(1, min(*self._step.box[2:], *block.rect[2:], *moves) // 2)
             return (
                 f"Split each frame's move into steps of at most {number(most)} px, and run the "
                 f"test on {self._line()} after each."
@@ -225,7 +233,8 @@ class _Adviser:
         return ""
 
     def _step_back(self) -> str:
-        if not find_passed(self._case, self._step):
+        block = self._case.block
+        if block is None or block.wall or not find_passed(self._case, self._step):
             return ""
         return (
             f"{self._line().capitalize()} can put the ball out through a face that it did not "
@@ -241,8 +250,8 @@ class _Adviser:
         )
 
     def _keep_speed(self) -> str:
-        face = self._case.face
-        if face is None:
+        block, face = self._case.block, self._case.face
+        if not (block and block.wall and face):  # a paddle may be meant to aim the ball
             return ""
         return (
             f"At {self._case.surface}, only reverse {self._speed(face.axis)}, and leave "

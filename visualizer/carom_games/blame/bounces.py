@@ -31,6 +31,12 @@ class Face(NamedTuple):
         return 2 + (self.axis == other.axis) + (self[2:] == other[2:])
 
 
+class Front(NamedTuple):
+    axis: int
+    way: int
+    """1 if the ball's x or y grows as it comes, and else -1."""
+
+
 class Bounce(NamedTuple):
     frame: int
     ball: int
@@ -62,6 +68,18 @@ def struck_in(run: Recording, fault: Finding) -> tuple[Block, Face] | None:
     gaps = zip(_gaps(ball, block), ball.velocity, strict=True)
     times = [gap / max(abs(speed), 1e-9) for gap, speed in gaps]
     return block, _face(block, int(times[1] >= times[0]), ball)
+
+
+def find_front(run: Recording, block: Block) -> Front | None:
+    """Find how a ball in play flies at a wall or a paddle. Other blocks have no front."""
+    if block.wall:
+        axis = int(block.wall in SIDES[1])
+        return Front(axis, 1 if block.wall == SIDES[axis][1] else -1)
+    if not (block.paddle and run.scene.arena) or block.width == block.height:
+        return None
+    axis = int(block.width > block.height)
+    offset = block.rect.centre[axis] - run.scene.arena.rect.centre[axis]
+    return Front(axis, 1 if offset > 0 else -1) if offset else None
 
 
 def good_bounces(run: Recording, faults: Sequence[Finding]) -> Iterator[Bounce]:

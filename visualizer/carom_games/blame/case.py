@@ -10,7 +10,7 @@ from carom.referee import Finding
 from carom.run.recording import Recording
 from carom.scene import Block
 from carom.wording import block_name
-from carom_games.blame.bounces import Face
+from carom_games.blame.bounces import Face, Front, find_front
 from carom_games.blame.flow import Flow
 from carom_games.blame.steps import Place, Step
 
@@ -56,6 +56,10 @@ class Case:
         """The lines that reversed the ball. The frame before counts only if no other has any."""
         turns = [step for step in self.steps if step.flips]
         return [step for step in turns if step.frame >= self.fault.frame] or turns
+
+    @property
+    def front(self) -> Front | None:
+        return find_front(self.recording, self.block) if self.block else None
 
     @property
     def surface(self) -> str:

@@ -1,5 +1,6 @@
 """How the game came to a line: the tests that let it run, and the calls that led there."""
 
+import operator
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -151,3 +152,22 @@ class Flow:
 
     def is_test(self, step: Step) -> bool:
         return self.statement(step).kind == "test"
+
+
+def build_flow(steps: Sequence[Step], sources: Sources) -> Flow:
+    """Link a frame's steps, and move each turn to the line that worked it out.
+
+    A game may change a copy of its angle under a test, and store that copy in every frame.
+    """
+    flow, moved = Flow(steps, sources), list(steps)
+    for turn in (step for step in steps if step.flips):
+        if flow.is_test(turn) or any(map(flow.is_test, flow.guards(turn))):
+            continue
+        for source in flow.sources_of(turn):
+            read = (source.line.assigned.get(name) for name in flow.statement(turn).reads)
+            is_changed = any(copy and copy.before and copy.before != copy.after for copy in read)
+            if is_changed and any(map(flow.is_test, (source, *flow.guards(source)))):
+                moved[source.place] = source._replace(flips=turn.flips)
+                moved[turn.place] = turn._replace(flips=())
+                break
+    return flow if all(map(operator.is_, steps, moved)) else Flow(moved, sources)

@@ -78,14 +78,17 @@ def find_passed(case: Case, step: Step) -> Chain:
         return [*own, answer] if answer else []
 
     loops = [other for other in flow.path_to(step) if flow.statement(other).kind == "loop"]
-    guards = sorted([*flow.tests_passed(step), *loops], key=lambda guard: guard.place)
+    # A test that is still waiting for its call, as `if break_a_brick():` is, has decided nothing.
+    guards = sorted([*flow.tests_passed(step), *loops], key=lambda g: (flow.is_calling(g), g.place))
     chains = [chain for guard in guards if (chain := _follow(case, guard, inside, _DEEPEST))]
 
     def is_of_block(chain: Chain) -> bool:
         return any(calls_a_hit_test(case, s) or count_block_numbers(case, s) for s in chain)
 
     nearest = [other for other in (step, *flow.path_to(step)) if flow.is_test(other)][:1]
-    return next(filter(is_of_block, chains), chains[-1] if chains else nearest)
+    return next(
+        filter(is_of_block, chains), max(chains, key=lambda c: c[-1].place, default=nearest)
+    )
 
 
 def find_missed_run(case: Case, test: Step) -> Step | None:

@@ -59,15 +59,20 @@ def count_block_numbers(case: Case, step: Step) -> int:
     )
 
 
-def _numbers_about(case: Case, step: Step) -> set[float]:
-    """Gather its numbers, and those of the lines that led to it, such as its loop's item."""
-    flow = case.flow(step)
+def _numbers_about(case: Case, step: Step) -> tuple[set[float], set[float]]:
+    """Gather its numbers, and those of the lines that led to it, such as its loop's item.
+
+    The second set lacks the values that are the ball, which is always near the block.
+    """
+    flow, ball = case.flow(step), _ball_rect(step)
     lines = step, *flow.sources_of(step), *flow.path_to(step)
-    return numbers_in(text for line in lines for text in line.line.values.values())
+    values = [numbers_in([text]) for line in lines for text in line.line.values.values()]
+    others = (numbers for numbers in values if _distance(numbers, ball) > 2 * _SAME)
+    return set().union(*values), set().union(*others)
 
 
 def concerns_block(case: Case, step: Step) -> bool:
-    numbers = _numbers_about(case, step)
+    numbers = _numbers_about(case, step)[1]
     return any(_distance(numbers, rect) <= _INSET for rect in case.rects(step.frame))
 
 
@@ -99,14 +104,14 @@ def pick_run(case: Case, runs: Sequence[Step]) -> Step:
     """Pick the run that is about this block and this ball, when the ball was deepest in it."""
 
     def rank(step: Step) -> tuple[float, ...]:
-        numbers = _numbers_about(case, step)
+        with_ball, numbers = _numbers_about(case, step)
         rects = case.rects(step.frame) or [_ball_rect(step)]
         to_block = min(_distance(numbers, rect) for rect in rects)
         # Bricks that touch share two or three of their edges, but never all four.
         edges = max(
             sum(_off(numbers, n) < _SAME for n in (r.left, r.top, r.right, r.bottom)) for r in rects
         )
-        is_this_ball = _distance(numbers, _ball_rect(step)) <= 2 * _SAME
+        is_this_ball = _distance(with_ball, _ball_rect(step)) <= 2 * _SAME
         is_touching = gap(case, step) < 0
         return (
             -(to_block <= _INSET),

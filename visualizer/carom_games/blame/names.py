@@ -40,6 +40,11 @@ class Names:
         held = [body.name for body in layout.blocks if not body.table.startswith("drawn:")]
         self.bricks = f"any brick in `{last_name(held[0])}`" if len(held) == 1 else "any brick"
 
+    @property
+    def has_velocity(self) -> bool:
+        """Whether the game has a variable for each axis, and does not steer by an angle."""
+        return len(self._velocity) == 2
+
     def reads_velocity(self, step: Step) -> bool:
         own = {last_name(variable.name) for variable in self._velocity}
         return not own.isdisjoint(map(last_name, step.line.values))
@@ -49,7 +54,7 @@ class Names:
 
         There is no name if the game steers by an angle.
         """
-        if len(self._velocity) < 2:
+        if not self.has_velocity:
             return None
         own, other = self._velocity[axis], self._velocity[1 - axis]
         if turn is None or at is None:

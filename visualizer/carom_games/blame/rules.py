@@ -11,7 +11,7 @@ from carom_games.blame import hit_tests
 from carom_games.blame.callers import find_decider
 from carom_games.blame.case import Blamed, Case, Mistake
 from carom_games.blame.matching import numbers_in, pick_run, reads_ball
-from carom_games.blame.steps import Step
+from carom_games.blame.steps import Place, Step
 
 Rule = Callable[[Case], Iterator[Blamed]]
 
@@ -169,15 +169,17 @@ def _wrong_axis_at_a_break(case: Case) -> Iterator[Blamed]:
 
 def _turned_again(case: Case) -> Iterator[Blamed]:
     """Blame the line that keeps reversing one axis; or else the first that undoes another's."""
-    repeats, seen = [], dict[int, set[object]]()
+    repeats: list[tuple[bool, bool, Step]] = []
+    lines_by_axis: dict[int, set[Place]] = {}
     for step in (step for step in case.steps if step.flips):
         place = find_decider(case, step).where
-        if earlier := [seen[axis] for axis in step.flips if axis in seen]:
-            repeats.append((not any(place in places for places in earlier), step))
+        if earlier := [lines_by_axis[axis] for axis in step.flips if axis in lines_by_axis]:
+            is_at_front = bool(case.front and case.front.axis in step.flips)
+            repeats.append((any(place in lines for lines in earlier), is_at_front, step))
         for axis in step.flips:
-            seen.setdefault(axis, set()).add(place)
+            lines_by_axis.setdefault(axis, set()).add(place)
     if repeats:
-        step = min(repeats, key=lambda repeat: repeat[0])[1]
+        step = max(repeats, key=lambda repeat: repeat[:2])[2]
         why = f"reversed {_axes(step)} again, when the ball was already leaving {case.surface}"
         lines = list(_turn(case, step, why, "again"))
         yield from lines
@@ -215,7 +217,7 @@ def _damage(case: Case) -> Iterator[Blamed]:
     tests = list(_chain(case, chain, "picked the block", mistake)) if chain else []
     # After `i = find_hit()`, the test `if i != -1` is sound, and the index may have been misused.
     is_by_index = len(chain) > 1 and chain[0].line.depth == chain[-1].line.depth
-    if is_by_index and mistake == "block":
+    if is_by_index and mistake == "block" and case.fault.cause != "first-in-the-list":
         yield from (Blamed(step, "damaged the block", mistake), *tests[:1])
     else:
         yield from (*tests, Blamed(step, "damaged the block"))

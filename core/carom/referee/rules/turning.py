@@ -81,11 +81,12 @@ def _faces(turn: Turn) -> list[Contact]:
 
 def _rattled_on(series: list[Turn], block: Block | None) -> Contact | None:
     """Find the first touch of this block, or else of the one that has the most of these turns."""
-    contacts = [contact for turn in series for contact in _faces(turn)]
+    ways = [way for turn in series[1:] for way in reversals(turn.step)]
+    contacts = [contact for turn in series for contact in _faces(turn) if _fit(contact, ways)]
     counts = Counter(name for turn in series for name in {c.block.id for c in _faces(turn)})
-    if block:
-        return next((contact for contact in contacts if contact.block.id == block.id), None)
-    return max(contacts, key=lambda contact: counts[contact.block.id], default=None)
+    if block and (own := next((c for c in contacts if c.block.id == block.id), None)):
+        return own
+    return max(contacts, key=lambda c: (counts[c.block.id], _fit(c, ways)), default=None)
 
 
 def _fit(contact: Contact, ways: list[Vec]) -> int:

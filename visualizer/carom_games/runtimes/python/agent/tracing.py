@@ -214,8 +214,8 @@ class Tracer:
         assigned: dict[str, dict[str, Any]] = {}
         for text in statement.assigns if has_ended else ():
             value = _evaluate(text, frame, variables)
-            was = running.before[text]
-            old = values.get(text) or (brief(was[0]) if len(was) == 1 and "." in text else "")
+            was, is_part = running.before[text], not text.isidentifier()
+            old = values.get(text) or (brief(was[0]) if len(was) == 1 and is_part else "")
             new = brief(value)
             values[text] = f"{old} -> {new}" if old and old != new else new
             assigned[text] = {"before": was, "after": _numbers(value)}
