@@ -42,7 +42,7 @@ class _Adviser:
             "hitbox": self._test_whole_shapes,
             "missed": self._catch_the_hit,
             "block": self._damage_the_first,
-            "jump": self._step_back,
+            "jump": self._leave_by_nearest_face,
             "rounding": self._keep_fractions,
             "flat": self._keep_speed,
         }.get(mistake)
@@ -232,14 +232,14 @@ class _Adviser:
                 return f"Before {self._line(step)}, limit `{name}` to twice its usual value."
         return ""
 
-    def _step_back(self) -> str:
+    def _leave_by_nearest_face(self) -> str:
         block = self._case.block
         if block is None or block.wall or not find_passed(self._case, self._step):
             return ""
         return (
-            f"{self._line().capitalize()} can put the ball out through a face that it did not "
-            "strike. Move it back by its last step instead, and turn it only while it moves "
-            "toward what it struck."
+            f"On {self._line()}, the ball can come out of a face that it did not strike. Move it "
+            f"out through the nearest of the four faces of {self._case.surface}, and send it away "
+            "from that face."
         )
 
     def _keep_fractions(self) -> str:

@@ -52,6 +52,14 @@ class Flow:
                     setters[name] = step
         return links
 
+    @cached_property
+    def _runs(self) -> dict[Place, list[Step]]:
+        runs: dict[Place, list[Step]] = {}
+        for step in self.steps:
+            if not self.is_calling(step):
+                runs.setdefault(step.where, []).append(step)
+        return runs
+
     def _last_outer_line(self, step: Step) -> Step | None:
         earlier = (self.steps[place] for place in range(step.place - 1, -1, -1))
         return next((other for other in earlier if other.line.depth < step.line.depth), None)
@@ -140,7 +148,7 @@ class Flow:
 
     def runs_of(self, place: Place) -> list[Step]:
         """List each run of a line once: after any function that it called."""
-        return [step for step in self.steps if step.where == place and not self.is_calling(step)]
+        return self._runs.get(place, [])
 
     def is_calling(self, step: Step) -> bool:
         """Say whether it is listed here before a function that it calls, and again after."""

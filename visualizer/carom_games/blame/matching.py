@@ -62,13 +62,22 @@ def count_block_numbers(case: Case, step: Step) -> int:
 def _numbers_about(case: Case, step: Step) -> tuple[set[float], set[float]]:
     """Gather its numbers, and those of the lines that led to it, such as its loop's item.
 
-    The second set lacks the values that are the ball, which is always near the block.
+    The second set can tell blocks apart. It lacks the ball, and lines that led to every run.
     """
     flow, ball = case.flow(step), _ball_rect(step)
-    lines = step, *flow.sources_of(step), *flow.path_to(step)
-    values = [numbers_in([text]) for line in lines for text in line.line.values.values()]
-    others = (numbers for numbers in values if _distance(numbers, ball) > 2 * _SAME)
-    return set().union(*values), set().union(*others)
+
+    def context(run: Step) -> dict[int, Step]:
+        return {line.place: line for line in (run, *flow.sources_of(run), *flow.path_to(run))}
+
+    runs = flow.runs_of(step.where)
+    shared = context(runs[0]).keys() & context(runs[-1]).keys() if len(runs) > 1 else set()
+    every, telling = set[float](), set[float]()
+    for place, line in context(step).items():
+        for numbers in (numbers_in([text]) for text in line.line.values.values()):
+            every |= numbers
+            if place not in shared and _distance(numbers, ball) > 2 * _SAME:
+                telling |= numbers
+    return every, telling
 
 
 def concerns_block(case: Case, step: Step) -> bool:
