@@ -33,9 +33,12 @@ class Names:
         speeds = next((ball.velocity for ball in layout.balls if ball.velocity), ())
         for speed in (speed for speed in speeds if speed.form == "plain"):
             if table := tables.get(speed.value[0]):
-                name = table.info.name * (table.info.kind != "names") + speed.value[1]
+                column = speed.value[1]
+                # One of many balls has no name of its own.
+                is_bare = table.kind == "names" or (table.kind == "many" and column[0] == ".")
+                name = column if is_bare else table.name + column
                 # A library may keep the velocity under a name that the game never writes.
-                if re.search(rf"\b{_WORD.findall(name)[-1]}\b", source):
+                if set(_WORD.findall(name)[-1:]) <= set(_WORD.findall(source)):
                     self._velocity.append(Variable(name.lstrip("."), sign(speed.scale)))
         held = [body.name for body in layout.blocks if not body.table.startswith("drawn:")]
         self.bricks = f"any brick in `{last_name(held[0])}`" if len(held) == 1 else "any brick"

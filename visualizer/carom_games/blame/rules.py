@@ -97,7 +97,7 @@ def _wrong_test(case: Case) -> Iterator[Blamed]:
     if case.fault.kind in _PASSES and (test := hit_tests.find_failed(case, case.good_paths)):
         chain, act = hit_tests.follow_failed(case, test), None
     elif act and (chain := hit_tests.find_passed(case, act)):
-        missed = hit_tests.find_missed_run(case, chain[0])
+        missed = None if case.fault.kind == "phantom" else hit_tests.find_missed_run(case, chain[0])
         is_picked = missed is not None
         if missed:
             caller = case.flow(missed).caller(missed)
