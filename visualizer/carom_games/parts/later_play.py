@@ -29,7 +29,8 @@ def with_later_play(tested: Tested, later: Proposal) -> Layout:
     """Add other balls, a speed that changes, a later level's bricks, and a paddle that grows."""
     layout, watched, tables = tested.layout, later.layout, later.values.capture.tables
     balls = (_ball(layout.balls[0], later), *watched.balls[1:])
-    blocks = watched.blocks
+    paddle_tables = {(body.table, body.size) for body in layout.paddles}
+    blocks = tuple(body for body in watched.blocks if (body.table, body.size) not in paddle_tables)
     if tested.can_shoot:
         healths = {body.table: body.health for body in watched.blocks}
         blocks = tuple(

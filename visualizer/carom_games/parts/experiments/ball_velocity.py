@@ -80,7 +80,7 @@ class VelocitySearch:
         return sum(followed) >= len(_HEADINGS) - 1
 
     def _suspects(self) -> list[Ref]:
-        """List the ball's own numbers, and others by name: writing just any might end the game."""
+        """List the ball's own numbers, and likely others: writing just any might end the game."""
         ball, values = self._ball, self._values
         own = {key for key, _ in ball.refs if values.capture.tables[key].kind != "names"}
         places = {*ball.places[0], *ball.places[1]}
@@ -91,12 +91,14 @@ class VelocitySearch:
         def is_suspect(ref: Ref) -> bool:
             if ref in places or ref[0].startswith(("hints:", "clock")):
                 return False
-            has_turned = ref in values.varying and suggests("ball", values.name(ref))
+            has_turned = ref in values.varying and ref[0] in {key for key, _ in places}
             is_own = ref[0].startswith(tuple(own)) or ref in ball.refs
             return math.isfinite(read(self._state, ref)) and (is_own or is_named(ref) or has_turned)
 
         def rank(ref: Ref) -> tuple[object, ...]:
-            return ref not in values.varying, -kinship(ref, ball.body.table), not is_named(ref)
+            is_likely = is_named(ref) or ref[0] in own
+            kin = kinship(ref, ball.body.table)
+            return not is_likely, ref not in values.varying, -kin, not is_named(ref)
 
         suspects = filter(is_suspect, (*values.varying, *values.constant))
         return sorted(suspects, key=rank)[:_MOST_VALUES]
@@ -151,9 +153,9 @@ def _speeds(axis: int, usual: Vec, effects: Mapping[Ref, _Effects]) -> Iterator[
 
     for ref, effect in effects.items():
         factor = _factor(axis, usual, effects, ref)
-        if effect.value in (0, 1) and turns(effect.toggled) and not turns(effect.negated):
+        if effect.value in (0, 1) and turns(effect.toggled):
             yield _scaled(Speed(ref, 1, factor, "flag"), usual[axis], effects)
-        elif turns(effect.negated):
+        if turns(effect.negated):
             if abs(effect.value) == 1:
                 yield _scaled(Speed(ref, 1, factor, "sign"), usual[axis], effects)
             yield _scaled(Speed(ref, 1, factor), usual[axis], effects)

@@ -8,6 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from carom.geometry import Vec
+from carom.run.game_log import Floats
 from carom_games.boxes import Box, boxes, read
 from carom_games.game import Game
 from carom_games.key_names import KEYS, RISKY_KEYS, USUAL_KEYS
@@ -156,7 +157,8 @@ class PaddleSearch:
                 or (is_twin and is_opposite and candidate.trust >= Trust.DRAWN)
             )
             if (candidate.hint or is_paddle) and not any(is_same_place(box, o.box) for o in others):
-                others.append(self._paddle(group)._replace(plays_itself=moves))
+                plays_itself = self._moves_by_itself(group.shown)
+                others.append(self._paddle(group)._replace(plays_itself=plays_itself))
         return others
 
     def _grown_field(self, gun: Gun) -> Box:
@@ -191,30 +193,44 @@ class PaddleSearch:
         off_centre = (box[axis] + paddle.box[axis]) / 2 - self._field[axis]
         return abs(off_centre) <= paddle.box[2 + axis] and box[2 + axis] < box[3 - axis]
 
+    def _moves_by_itself(self, thing: Thing) -> bool:
+        states = (*self._lured, *self._inputs.usual.frames)
+        seen = [box for state in states for box in boxes(state, thing.body)]
+        return _slides(thing.boxes[0], np.reshape(seen, (-1, 4)))
+
     def _moves(self, thing: Thing) -> bool:
-        """It slides along its length, and keeps its size."""
-        box = thing.boxes[0]
-        seen = [some[0] for state in self._lured if (some := boxes(state, thing.body))]
         watched = self._values.boxes(thing.body)[:, 0]
-        every = np.array([box, *seen, *watched[np.isfinite(watched).all(axis=1)]])
-        is_same = (np.abs(every - box) < _ROUNDING)[:, [int(box[3] < box[2]), 2, 3]].all(axis=1)
-        return bool(np.ptp(every[is_same, int(box[3] >= box[2])]) > 0)
+        return _slides(thing.boxes[0], watched) or self._moves_by_itself(thing)
 
     def _paddle(self, group: _Group) -> Paddle:
         shown, state = group.shown, self._bench.state
         moved = [*self._inputs.states(shown), *self._inputs.usual.frames[-1:], *self._lured]
         places = [_following(shown, axis, state, moved, self._values) for axis in (0, 1)]
+        if self._bench.ball:  # a computer's paddle may move just as the ball does
+            of_ball = {*self._bench.ball.offsets} - {*_own_places(shown.body)}
+            places = [[ref for ref in some if ref not in of_ball] for some in places]
         body, picture = shown.body, None
         if shown.is_drawn and not body.is_joined and any(places):
             body, picture = _in_variables(shown, places, state, self._values), body
         refs = [ref for some in places for ref in some]
-        own = [(body.table, part.terms[0][0]) for part in body.box[:2] if part.terms]
+        own = _own_places(body)
         table = self._values.capture.tables[body.table]
         if not refs and (table.kind != "drawn" or table.info.can_move):
             refs = [own[int(group.box[3] >= group.box[2])]] if own[1:] else own
         paddle = Paddle(body, group.box, refs, group.controls, picture)
         across = paddle.side(self._field)[0]
         return paddle._replace(controls=sorted(group.controls, key=lambda c: c.axis == across))
+
+
+def _slides(box: Box, seen: Floats) -> bool:
+    """Tell whether it was seen elsewhere along its length, with the same size."""
+    axis = int(box[3] >= box[2])
+    apart = np.abs(seen - box)
+    return bool((apart[(apart[:, [1 - axis, 2, 3]] < _ROUNDING).all(axis=1), axis] > 0).any())
+
+
+def _own_places(body: Body) -> list[Ref]:
+    return [(body.table, part.terms[0][0]) for part in body.box[:2] if part.terms]
 
 
 def _inputs_of(group: _Group) -> set[tuple[int, tuple[str, ...]]]:
