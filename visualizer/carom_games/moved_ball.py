@@ -69,7 +69,8 @@ def play_from(
 ) -> MovedRun:
     """Play on from `frame`. Few frames teach little, so take `recorded`'s walls and hitbox."""
     capture, layout = game.ask(path, frame + FRAMES), _as_learnt(replayer.layout, recorded)
-    recording = recording_of(layout, frames_of(capture, layout, frame, recorded), (), frame)
+    frames = frames_of(capture, layout, frame, recorded)
+    recording = recording_of(layout, frames, (), frame, recorded.measured)
     return MovedRun(recording, path, replayer.describe_trouble(capture))
 
 

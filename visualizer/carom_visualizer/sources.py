@@ -13,6 +13,7 @@ from carom.files.kinds import WHAT_OPENS, read_contents
 from carom.files.recordings import RecordingReader
 from carom.files.scenes import open_contents
 from carom.plugin import Picked, pick_solver
+from carom.run.recording import last_played
 from carom.run.world import AnySolver
 from carom_games.game import Game
 from carom_games.recording.reading import load_watched
@@ -137,10 +138,12 @@ def open_source(source: disk.PathLike) -> Source:
 
 
 def opening_frame(run: Run, findings: list[Finding]) -> int:
-    """The frame that the scene names; or else its first fault, or its first hit."""
+    """Pick the frame that the scene names; or else the first fault, play's first; or a hit."""
     if run.scene.view.frame is not None:
         return run.scene.view.frame
     faults = [finding.key_frame for finding in findings if finding.severity == "fault"]
+    end_of_play = last_played(run)
+    faults.sort(key=lambda frame: frame > end_of_play)
     return next(iter(faults), min(run.hits, default=min(run.first_frame + 1, run.last_frame)))
 
 
@@ -156,11 +159,13 @@ def finding_at(findings: Sequence[Finding], frame: int, ball: int | None = None)
     return min(during, key=lambda f: (f.severity, f.last_frame - f.frame), default=None)
 
 
-def verdict(findings: list[Finding]) -> str:
-    """In a few words."""
+def verdict(findings: list[Finding], is_in_a_shot: bool = False) -> str:
+    """Name the first fault in a few words. `is_in_a_shot` says that a test shot met it."""
     faults = [finding for finding in findings if finding.severity == "fault"]
     if not faults:
         return "no fault"
     more = f", and {len(faults) - 1} more" if len(faults) > 1 else ""
+    if is_in_a_shot:
+        return f"{faults[0].kind} in a test shot{more}"
     # An error is shown at the frame before it, which is the last that there is.
     return f"{faults[0].kind} in frame {max(faults[0].key_frame, faults[0].frame)}{more}"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from carom import Rect
 from carom.run.run import is_waiting
 from carom_visualizer.figure.primitives import Box, Clip, Primitive
+from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, text_width, wrap
 from carom_visualizer.sources import verdict
 from carom_visualizer.workbench.analysis import Analysis
@@ -15,6 +16,7 @@ from carom_visualizer.workbench.own_game import OwnGame
 
 _HINT = "Drag the ball, the tip of its arrow, or a block. Space plays, and F1 lists the keys."
 _GAME_HINT = "Drag the ball or its arrow, and your code answers. Save {} to check it again."
+_UNTESTED = Span("not fully tested", "normal", True)
 
 
 class Banner(NamedTuple):
@@ -25,9 +27,12 @@ class Banner(NamedTuple):
 def verdict_of(bench: Workbench, analysis: Analysis) -> Span:
     """It claims no more than has been judged."""
     if analysis.faults:
-        return Span(verdict(analysis.faults), "fail", True)
+        is_in_a_shot = bool(part_at(analysis.run, analysis.faults[0].frame).aim)
+        return Span(verdict(analysis.faults, is_in_a_shot), "fail", True)
     if analysis.judged_nothing:
         return Span("not judged", "muted", True)
+    if (measured := analysis.run.house_rules.measured) and measured.untested:
+        return _UNTESTED
     if analysis.has_judged(bench.length):
         return Span("no fault", "pass", True)
     if bench.gesture:
@@ -39,30 +44,41 @@ def header(bench: Workbench, rect: Rect, in_a_lesson: bool, own: OwnGame) -> Ban
     """Along the top of `rect`. A lesson has its own title, and shows only a fault."""
     scene, said, scale = bench.scene, verdict_of(bench, bench.analysis), bench.look.scale
     if in_a_lesson:
-        return _header(None, "", said if bench.analysis.faults else None, "", rect, scale)
+        return _header(None, (), said if bench.analysis.faults else None, "", rect, scale)
     aside = "" if "story" in bench.look.layers else "W shows one story"
     if not aside and bench.fault_on_show and bench.playhead.stage is None:
         aside = "W shows the tests"
     title = scene.title or bench.document.source.name
+    hint = scene.description or _HINT
     if own.is_live and own.game:
-        hint = _GAME_HINT.format(own.game.name)
-        return _header(title, hint, _verdict_on_code(own) or said, aside, rect, scale)
-    return _header(title, scene.description or _HINT, said, aside, rect, scale)
+        hint, said = _GAME_HINT.format(own.game.name), _verdict_on_code(own) or said
+    words: tuple[Span, ...] = (Span(hint, "muted"),)
+    if aim := own.aim:
+        words = Span("A test shot, not play. ", "solid", True), Span(f"Carom fired at {aim}.")
+    return _header(title, words, said, aside, rect, scale)
 
 
 def _verdict_on_code(own: OwnGame) -> Span | None:
     result = own.recheck
     if own.is_checking and own.is_recorded_on_show:
         return Span("checking the code…", "muted", True)
-    if not (result and result.in_words and own.is_recorded_on_show):
+    if not (result and own.is_recorded_on_show):
         return None
+    if not result.in_words:
+        return _UNTESTED if result.is_unsure else None
     role = "fail" if result.has_faults else "normal" if result.is_unsure else "pass"
-    return Span(result.in_words, role, True)
+    doubt = f", {_UNTESTED.text}" if result.untested and not result.has_faults else ""
+    return Span(result.in_words + doubt, role, True)
 
 
 @lru_cache(maxsize=8)
 def _header(
-    title: str | None, words: str, said: Span | None, aside: str, rect: Rect, scale: float
+    title: str | None,
+    words: tuple[Span, ...],
+    said: Span | None,
+    aside: str,
+    rect: Rect,
+    scale: float,
 ) -> Banner:
     """`aside` stands by the verdict, if the title leaves room."""
     margin, height = 16 * scale, 42 * scale
@@ -80,7 +96,7 @@ def _header(
         if wide < room - block_size(lines, 17 * scale)[0]:
             top = chip.y + 3.5 * scale
             items += set_lines([[Span(aside, "muted")]], chip.x - wide, top, 13 * scale)
-        lines = wrap([Span(words, "muted")], 13.5 * scale, max(60, rect.width - 2 * margin), 3)
+        lines = wrap(words, 13.5 * scale, max(60, rect.width - 2 * margin), 3)
         items += set_lines(lines, rect.x + margin, rect.y + 38 * scale, 13.5 * scale)
         height += block_size(lines, 13.5 * scale)[1]
     place = rect._replace(height=min(height, rect.height / 2))

@@ -85,11 +85,18 @@ class Canvas:
             overlay=partial(self._draw_over, drawings, highlights, line.blocks if line else []),
             rivals=() if bench.split else [rival.run for rival in rivals],
         )
-        if drawings.mended_path:  # in place of what should have happened
+        if drawings.fixed_path:  # in place of what should have happened
             own = dataclasses.replace(own, finding=None, beside=own.finding)
         if line:
             own = dataclasses.replace(
-                own, known_traces={}, posed=line.ball, finding=None, beside=None, t=None, stage=None
+                own,
+                known_traces={},
+                posed=line.ball,
+                finding=None,
+                beside=None,
+                explains=own.finding,
+                t=None,
+                stage=None,
             )
         if not (bench.split and rivals):
             return [own]

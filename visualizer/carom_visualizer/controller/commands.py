@@ -15,6 +15,7 @@ from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import KeyList, nothing
+from carom_visualizer.figure.solid_map import map_of
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.lessons.reading import numbered_title
@@ -154,6 +155,13 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
         ),
         layer("Pixel grid", "grid", "G"),
         layer("Grown outline", "grown", "M"),
+        Command(
+            "The game's solid map",
+            ("S",),
+            partial(navigation.toggle_solid_map, bench),
+            checked=partial(navigation.shows_solid_map, bench),
+            offered=lambda: map_of(bench.run) is not None,
+        ),
         Command(
             "The game's own picture",
             ("I",),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from carom.geometry import Point
-from carom_visualizer.figure.draw_game import draw_game_picture, draw_mended_path
+from carom_visualizer.figure.draw_game import draw_fixed_path, draw_game_picture
 from carom_visualizer.figure.draw_motion import draw_earlier_path
 from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.sketch import Sketch
@@ -22,7 +22,7 @@ class Drawings(NamedTuple):
     hunt: HuntDrawing | None
     vectors: VectorDrawing | None
     picture: GamePicture | None
-    mended_path: Sequence[Point]
+    fixed_path: Sequence[Point]
 
     def under(self, sketch: Sketch) -> None:
         if self.picture:
@@ -35,8 +35,8 @@ class Drawings(NamedTuple):
             first = self.earlier[-1].last_frame - sketch.look.path_ahead
             for run, last in self.earlier:
                 draw_earlier_path(sketch, run, first, last)
-        if self.mended_path:
-            draw_mended_path(sketch, self.mended_path)
+        if self.fixed_path:
+            draw_fixed_path(sketch, self.fixed_path)
         if self.vectors:
             self.vectors.draw(sketch)
 

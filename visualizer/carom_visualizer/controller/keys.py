@@ -20,6 +20,8 @@ class Command(NamedTuple):
     tip: str = ""
     aside: str = ""
     """Shown where a key would be."""
+    offered: Callable[[], bool] | None = None
+    """While this is false, its menu leaves it out."""
 
     @property
     def key_labels(self) -> list[str]:

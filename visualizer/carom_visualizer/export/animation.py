@@ -16,7 +16,9 @@ from carom_visualizer.export.svg import to_svg
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.compose import Memory
 from carom_visualizer.figure.moment import Moment, side_by_side
+from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.figure.story import story_of
+from carom_visualizer.sources import finding_at
 
 _SIZE = (800, 450)
 PICTURE_MS = 40
@@ -60,6 +62,7 @@ class Animation:
             for frame in range(found.frame, min(found.last_frame + 1, found.frame + _SLOW_TURNS))
             if found.ball == options.ball
         }
+        self._fault = finding_at(picture.findings(picture.run), picture.frame, options.ball)
         self.shots = self._plan()
         self.pauses = [shot for shot in self.shots if shot.paused]
         self.left_out: dict[str, None] = {}
@@ -77,8 +80,9 @@ class Animation:
             places = ((n, run.states[n, self.picture.options.ball, :2].tolist()) for n in frames)
             return next((n for n, place in places if not seen.contains(place)), frames[-1])
 
-        last = min(max(run.scene.frames, frame), run.last_frame, frame + 180)
-        first = max(run.first_frame, frame - 60)
+        part = part_at(run, frame)
+        last = min(max(run.scene.frames, frame), part.last, frame + 180)
+        first = max(part.first, frame - 60)
         ends = edge(range(frame, first - 1, -1)), edge(range(frame, last + 1))
         pauses = self._chosen_pauses() or []
         return max(run.first_frame, min([ends[0], *(n - 1 for n in pauses)])), max(
@@ -197,6 +201,7 @@ class Animation:
         if shot.paused:
             return picture.moment(run, shot.frame, t=shot.t or None)
         moment = picture.moment(run, shot.frame, t=shot.t, traced=False)
+        moment = dataclasses.replace(moment, explains=self._fault if is_own else None)
         if not (is_own and shot.frame in self._turns):
             return dataclasses.replace(moment, arrow="bare")
         # A solver that moves first and then puts the ball back is shown doing just that.

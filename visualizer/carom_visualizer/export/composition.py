@@ -19,7 +19,9 @@ from carom_visualizer.figure.glossary import MARK_NAMES, SYMBOLS, Entry
 from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.text import without_maths
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.sources import finding_at, opening_frame, verdict
 
@@ -104,6 +106,9 @@ class Composition:
         traced: bool = True,
     ) -> Moment:
         frame, ball = min(frame, run.last_frame), self.options.ball
+        heading = f"{run.solver}\t{verdict(self.findings(run))}" if len(self.runs) > 1 else ""
+        if aim := part_at(run, frame).aim:
+            heading = f"Test shot\tat {without_maths(aim)}"
         return Moment(
             run,
             frame,
@@ -113,7 +118,7 @@ class Composition:
             traced,
             finding=finding_at(self.findings(run), frame, ball) if traced else None,
             rivals=self.rivals if self.options.overlay else (),
-            heading=f"{run.solver}\t{verdict(self.findings(run))}" if len(self.runs) > 1 else "",
+            heading=heading,
             underlay=self._underlay,
             overlay=self._overlay,
         )
@@ -130,11 +135,9 @@ class Composition:
                 for n, stage in enumerate(stages[: limits.PANES])
             ]
         elif options.strip == "frames":
-            start = max(run.first_frame + 1, self.frame - 1)
-            first, last = options.frames or (
-                min(start, run.last_frame),
-                min(start + 3, run.last_frame),
-            )
+            part = part_at(run, self.frame)
+            start = max(part.first + 1, self.frame - 1)
+            first, last = options.frames or (min(start, part.last), min(start + 3, part.last))
             if last - first >= limits.PANES:
                 raise CaromError(
                     f"frames: a filmstrip has at most {limits.PANES} frames, not {last - first + 1}"
@@ -236,6 +239,7 @@ class Composition:
     ) -> list[tuple[Moment, Camera]]:
         """`area` lies under the panes' titles."""
         is_headed = self.options.strip or len(self.runs) > 1 or any(look.markup.titles)
+        is_headed = is_headed or part_at(self.run, self.frame).aim
         has_titles = is_headed and not look.hides("title")
         band = min(TITLE_HEIGHT * look.scale, panes[0].height / 4) if has_titles else 0.0
         y_up, views = self.run.scene.y_axis == "up", []

@@ -1,4 +1,4 @@
-"""What the user's own game adds: its picture, its mended path, and a ball that awaits an answer."""
+"""What the user's own game adds: its picture, its fixed path, and a ball that awaits an answer."""
 
 from collections.abc import Sequence
 
@@ -29,7 +29,7 @@ def draw_game_picture(sketch: Sketch, area: Rect, pixels: NDArray[np.uint8]) -> 
             sketch.add(Raster(rect, pixels[low[1] : high[1], low[0] : high[0]]))
 
 
-def draw_mended_path(sketch: Sketch, path: Sequence[Point]) -> None:
+def draw_fixed_path(sketch: Sketch, path: Sequence[Point]) -> None:
     points = [sketch.at(point) for point in path]
     seen = [point for point in points if sketch.view.grown(-40).contains(point)]
     with sketch.mark("mended", "game"):

@@ -11,6 +11,7 @@ from carom.scene import Ball
 from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
+from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.figure.sketch import Sketch
 
 _MOST_WITH_PATHS = 12
@@ -82,15 +83,15 @@ def _name(mark: str, ball: int, moment: Moment) -> str:
 
 def draw_paths(sketch: Sketch, moment: Moment) -> None:
     run, look, start = moment.run, sketch.look, moment.start_frame
-    count = run.states.shape[1]
+    count, part = run.states.shape[1], moment.part
     for ball in range(count) if count <= _MOST_WITH_PATHS else [min(moment.ball, count - 1)]:
         if sketch.shows("trail"):
             with sketch.mark(_name("trail", ball, moment), "trail"):
-                first = max(run.first_frame, start - look.trail)
+                first = max(part.first, start - look.trail)
                 draw_path(sketch, run, ball, first, start, "muted", 0.45)
         if sketch.shows("ahead") and moment.stage is None and not moment.posed:
             with sketch.mark(_name("ahead", ball, moment), "ahead"):
-                last = moment.frame + look.path_ahead
+                last = min(part.last, moment.frame + look.path_ahead)
                 draw_path(sketch, run, ball, moment.frame, last, "after", 0.38)
 
 
@@ -98,9 +99,10 @@ def draw_earlier_path(sketch: Sketch, run: Run, first: int, last: int) -> None:
     """The way that the balls had come when an edit took over, and where they then were."""
     if last < first:
         return
+    first = max(first, part_at(run, last).first)
     with sketch.mark("earlier", "trail"):
         for number in range(min(run.states.shape[1], _MOST_WITH_PATHS)):
-            draw_path(sketch, run, number, max(first, run.first_frame), last, "muted", 0.4)
+            draw_path(sketch, run, number, first, last, "muted", 0.4)
             if ball := run.ball_at(last, number):
                 sketch.ball(ball, edge="muted", width=1.2, alpha=0.55, dash=DOTTED)
 

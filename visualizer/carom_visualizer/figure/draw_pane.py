@@ -10,6 +10,7 @@ from carom_visualizer.figure.draw_blocks import draw_blocks, draw_courses, draw_
 from carom_visualizer.figure.draw_drawings import draw_drawings, draw_notes
 from carom_visualizer.figure.draw_motion import draw_balls, draw_paths, draw_sweeps
 from carom_visualizer.figure.draw_rivals import draw_rivals
+from carom_visualizer.figure.draw_solid_map import draw_solid_map
 from carom_visualizer.figure.draw_story import (
     LEAST_REACH,
     draw_expected,
@@ -77,6 +78,7 @@ def _draw_ground(sketch: Sketch, moment: Moment, found: Story | None, story: Sto
     if sketch.shows("grown"):
         with sketch.mark("grown", "grown"):
             draw_grown(sketch, moment)
+    draw_solid_map(sketch, moment)
     if sketch.shows("grid"):
         with sketch.mark("grid", "grid"):
             draw_grid(sketch)

@@ -6,7 +6,11 @@ from carom.geometry import Point, Rect, clamp_point
 from carom.names import WHOLE_RUN_NOTES
 from carom.run import Run
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.solid_map import MAP_LAYERS, find_cause
 from carom_visualizer.figure.story import story_of
+
+_MOST_OF_A_BLOCK = 10
+"""In widths of the ball."""
 
 
 def scene_area(run: Run, frame: int = 0) -> Rect:
@@ -30,6 +34,19 @@ def scene_area(run: Run, frame: int = 0) -> Rect:
 
 
 def contact_area(moment: Moment, layers: Collection[str]) -> Rect:
+    """Frame the contact, and the solid map of its block if that is the cause of a fault."""
+    area, ball = _story_or_step(moment, layers), moment.before(moment.ball)
+    cause = None if MAP_LAYERS.isdisjoint(layers) else find_cause(moment)
+    if not (cause and ball):
+        return area
+    size, solid = max(ball.width, ball.height), cause.area(ball)
+    # Of a very long block, take only so much that the ball stays large enough to read.
+    near = ball.rect.grown(_MOST_OF_A_BLOCK * size)
+    corners = [clamp_point(corner, near) for corner in solid.grown(size).corners()]
+    return Rect.around(*area.corners(), *corners)
+
+
+def _story_or_step(moment: Moment, layers: Collection[str]) -> Rect:
     """A fault's story, or else the ball's step and what it meets; with room for the labels."""
     before, after = moment.before(moment.ball), moment.after(moment.ball)
     ball = before or after

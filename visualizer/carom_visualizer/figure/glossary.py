@@ -38,6 +38,14 @@ ROLES = {
     "wall": Entry("Walls", "block-edge", "line", "The sides of the field; a dotted one is open"),
     "grown": Entry("Grown outline", "series6", "dash", "A block grown by the ball's size"),
     "grid": Entry("Pixel grid", "muted", "grid", "Whole pixels, or tens and hundreds of them"),
+    "solid": Entry("Solid", "solid", "hatch", "Where the game's code turns the ball's centre"),
+    "solid-expected": Entry(
+        "Should be solid",
+        "reference",
+        "dash",
+        "Where the centre is when the ball touches the block",
+    ),
+    "lost": Entry("Lost", "solid", "dash", "Where the game takes the ball's centre for lost"),
     "rival": Entry("Other solver", "series1", "dash", "The same shot under another solver"),
     "hunt": Entry("Hunt", "series3", "patch", "What happens to other shots"),
     "game": Entry("Your game", "pass", "line", "What your game draws, or its code now does"),
@@ -53,6 +61,7 @@ MARK_NAMES = (
     *("sweep", "trail", "ahead", "contact", "n", "face-normals", "plane", "dot1", "dot2"),
     *("lead", "e0", "e1", "clamp", "q", "c", "guide", "hitbox", "overlap", "push"),
     *("came", "went", "expected", "fault", "parted", "walls", "blocks", "grid", "grown"),
+    *("solid", "solid-expected", "solid-others", "solid-walls", "solid-dots", "lost"),
     *("title", "table", "legend", "caption", "borders"),
 )
 """Those that do not depend on a scene's own names."""

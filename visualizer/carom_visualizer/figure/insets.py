@@ -99,6 +99,10 @@ def draw_swatch(pen: Pen, entry: Entry, left: Vec) -> None:
             pen.box(band, 0, "block", 1, role, 1.2)
         case "patch":
             pen.box(band, 2 * scale, role, 0.75)
+        case "hatch":
+            pen.box(band, edge=role, width=1.3)
+            for x in (band.left, band.left + 5 * scale, band.left + 10 * scale):
+                pen.stroke([(x, band.bottom), (x + band.height, band.top)], role, 1.0, 0.6)
         case "ball":
             pen.box(disc, 6 * scale, role, 0.3, role, 1.8)
         case "ring":

@@ -35,6 +35,9 @@ LAYERS = {
         "Other tests", "clamp", "line", "Boxes, overlaps, pushes, and your solver's own marks"
     ),
     "expected": ROLES["expected"],
+    "cause": Entry(
+        "Measured cause", "solid", "hatch", "The solid map of a block, if it explains the fault"
+    ),
     "names": Entry("Block names", "muted", "none", "Each block's id, when few are in view"),
     "notes": Entry("Notes and drawings", "text", "none", "Your own words, arrows and angles"),
     "clamp": ROLES["clamp"],
@@ -42,8 +45,9 @@ LAYERS = {
     "split": ROLES["split"]._replace(title="v split along n"),
     "grown": ROLES["grown"],
     "grid": ROLES["grid"],
+    "solid": ROLES["solid"]._replace(title="Whole solid map"),
 }
-ON_DEMAND = frozenset({"clamp", "lead", "split", "grown", "grid"})
+ON_DEMAND = frozenset({"clamp", "lead", "split", "grown", "grid", "solid"})
 DEFAULT_LAYERS = frozenset(LAYERS) - ON_DEMAND
 
 

@@ -12,6 +12,7 @@ from carom.run import Run
 from carom.run.run import blocks_in_motion, get_steps
 from carom.scene import Ball, Blocks
 from carom.trace import Bounce, Check, FullTrace, Stage
+from carom_visualizer.figure.run_parts import RunPart, part_at
 from carom_visualizer.figure.sketch import Sketch
 
 CheckKey = tuple[int, int]
@@ -39,6 +40,8 @@ class Moment:
     finding: Finding | None = None
     beside: Finding | None = None
     """A fault that is shown elsewhere. With none of its own, it shows the same frames."""
+    explains: Finding | None = None
+    """A fault whose measured cause is drawn, though the fault itself is not."""
     may_tell_a_story: bool = True
     rivals: Sequence[Run] = ()
     """Other solvers' runs of the scene, drawn over this one."""
@@ -53,12 +56,16 @@ class Moment:
     overlay: Callable[[Sketch], None] | None = None
 
     @property
+    def part(self) -> RunPart:
+        return part_at(self.run, self.frame)
+
+    @cached_property
     def start_frame(self) -> int:
-        return max(self.run.first_frame, self.frame - 1)
+        return max(self.part.first, self.frame - 1)
 
     @property
     def has_step(self) -> bool:
-        return self.frame > self.run.first_frame
+        return self.frame > self.part.first
 
     @cached_property
     def blocks(self) -> Blocks:

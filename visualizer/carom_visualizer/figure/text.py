@@ -46,6 +46,11 @@ def with_maths(spans: Iterable[Span]) -> Line:
     return line
 
 
+def without_maths(text: str) -> str:
+    """Escape the dollar signs of a text that its reader did not write, such as a run's."""
+    return text.replace("$", "\\$")
+
+
 def unset_formulas(text: str) -> list[str]:
     """A sentence on each."""
     bad = [tex for tex in FORMULA.findall(text) if typeset(tex) is None] if "$" in text else []

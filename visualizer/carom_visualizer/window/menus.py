@@ -86,6 +86,8 @@ def draw_items(menu: Menu) -> None:
     for count, command in enumerate(menu):
         if command is None:
             imgui.separator()
+        elif command.offered and not command.offered():
+            continue
         elif command.submenu:
             if _begin_menu(command.title, not command.enabled or command.enabled()):
                 draw_items(command.submenu())

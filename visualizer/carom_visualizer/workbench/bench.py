@@ -20,6 +20,7 @@ from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.draw_velocity import arrow_stretch
 from carom_visualizer.figure.look import DEFAULT_LAYERS, Look
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.run_parts import RunPart, part_at
 from carom_visualizer.sources import finding_at, opening_frame
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.derived import Derived
@@ -144,9 +145,19 @@ class Workbench:
         return min(self._playhead.frame, self.run.last_frame)
 
     @property
+    def part(self) -> RunPart:
+        """The play, or the test shot, that the frame on show belongs to."""
+        return part_at(self.run, self.frame)
+
+    @property
+    def last_to_play(self) -> int:
+        """Playback ends here. It does not go on from the play to a test shot, or to the next."""
+        return self.length if self.run.can_extend else self.part.last
+
+    @property
     def start_frame(self) -> int:
         """The state that is on show as "before", and that an edit changes."""
-        return max(self.run.first_frame, self.frame - 1)
+        return max(self.part.first, self.frame - 1)
 
     @property
     def chosen_ball(self) -> Ball | None:
@@ -351,10 +362,11 @@ class Workbench:
         busy = busy or work(self.analysis)
         busy |= self._derived.work_on_others(work, [rival.run.solver for rival in self.rivals])
         if self._playhead.playing:
-            first, last = self.run.first_frame, min(self.length, self.run.last_frame)
+            first, end = self.part.first, self.last_to_play
+            last = min(end, self.run.last_frame)
             head = self._playhead.advanced(seconds, first, last, self._stops_at)
-            is_at_the_end = head.frame >= self.length and head.t == 1
-            self._playhead, busy = head.at(self.length) if is_at_the_end else head, True
+            is_at_the_end = head.frame >= end and head.t == 1
+            self._playhead, busy = head.at(end) if is_at_the_end else head, True
         return busy or is_waiting(self.run)
 
     def _horizon(self) -> Horizon:

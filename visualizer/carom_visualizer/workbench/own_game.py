@@ -1,4 +1,4 @@
-"""The user's game behind a watched run: its lines, its picture, and whether it is mended.
+"""The user's game behind a watched run: its lines, its picture, and whether it is fixed.
 
 None of its code runs until `allow` is called, or the source comes with a game that the user named.
 """
@@ -7,17 +7,22 @@ import dataclasses
 import time
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
+from typing import NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
 from carom import Ball, Finding, Recording
 from carom.files import disk
+from carom.referee.findings import Diagnosis
+from carom.run.recording import last_played
 from carom.scene.annotations import with_annotations
+from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
 from carom_games.moved_ball import Move, MovedRun, path_to
 from carom_games.recording.reading import has_only_grown
 from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
 from carom_games.replay.paused_game import ScriptedPath
 from carom_games.verify.verdicts import Recheck, Verdict
+from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
@@ -29,6 +34,11 @@ _RECENT = 900
 """Frames. F9 is pressed within about this long of what was seen."""
 _CAROMS_OWN_TESTS = {"planes", "lead", "dots", "split"}
 """These layers start hidden beside a game's code, which makes no such tests."""
+
+
+class _Grouped(NamedTuple):
+    faults: list[Finding]
+    groups: list[Diagnosis]
 
 
 class OwnGame:
@@ -51,6 +61,7 @@ class OwnGame:
         self._paths: WeakKeyDictionary[Recording, ScriptedPath] = WeakKeyDictionary()
         self._up_to_date: WeakSet[Recording] = WeakSet()
         """Those moved runs that the code as it is now has given, or has been asked for."""
+        self._grouped: _Grouped | None = None
         self._asked: Hashable = None
         self._traced: tuple[Hashable, TracedFrame] | None = None
         self._dragged: Revision | None = None
@@ -83,6 +94,45 @@ class OwnGame:
         path = self._bench.document.source.path
         return bool(self.run and path and has_only_grown(path, self.run))
 
+    @property
+    def diagnoses(self) -> list[Diagnosis]:
+        """The recorded faults, grouped by the line at fault. Those that play met come first."""
+        assert self.run
+        faults = self._bench.analysis.faults
+        if self._grouped is None or self._grouped.faults is not faults:
+            groups = group_by_line(faults, self.run.code, last_played(self._bench.run) + 1)
+            self._grouped = _Grouped(faults, groups)
+        return self._grouped.groups
+
+    def example_of(self, diagnosis: Diagnosis) -> Finding:
+        """Pick a fault that is still there, so that a group is not called fixed too soon."""
+        for fault in (diagnosis.clearest, *diagnosis.faults) if self.recheck else ():
+            if (verdict := self.verdict(fault)) and verdict.status == "present":
+                return fault
+        return diagnosis.clearest
+
+    @property
+    def tested(self) -> str:
+        """A sentence or two on what the test shots covered."""
+        measured = self._bench.run.house_rules.measured
+        return (self.recheck and self.recheck.tested) or (measured.tested if measured else "")
+
+    @property
+    def untested(self) -> str:
+        """Why there can be no all-clear, if there cannot."""
+        if self.recheck and self.is_recorded_on_show:
+            return self.recheck.untested
+        measured = self._bench.run.house_rules.measured
+        return measured.untested if measured else ""
+
+    @property
+    def aim(self) -> str:
+        """What the test shot on show was fired at, even once its ball is dragged. Empty in play."""
+        bench, run = self._bench, self._bench.revision.recording
+        if run and self._recorded and (path := self._paths.get(run)):
+            return part_at(self._recorded, path.until).aim
+        return bench.part.aim
+
     def verdict(self, fault: Finding) -> Verdict | None:
         known = self.recheck.verdicts if self.recheck and self.is_recorded_on_show else {}
         return known.get(key_of(fault))
@@ -100,10 +150,8 @@ class OwnGame:
         if not (self._link and self.run and run and self.is_on_show) or bench.playhead.playing:
             return None
         frame, ball = bench.frame, bench.selection.ball
-        if (
-            frame <= max(run.first_frame, self.run.play_of(frame).first_frame)
-            and run is self._recorded
-        ):
+        first = max(bench.part.first, self.run.play_of(frame).first_frame)
+        if frame <= first and run is self._recorded:
             return TracedFrame([], None, "")
         key = self._link, self.recheck is None, run, frame, ball
         if key != self._asked and bench.gesture is None:
@@ -225,6 +273,7 @@ class OwnGame:
         was_checked = self.recheck is not None
         self.close()
         self._document, self._recorded, self.game = document, recorded, None
+        self._grouped = None
         warn = partial(self._bench.messages.say, is_error=True)
         self.run = new = dataclasses.replace(source, recording=recorded).watched(warn=warn)
         self._last_frame = recorded.last_frame if recorded and new else 0
@@ -248,8 +297,9 @@ class OwnGame:
         """The game has been played on. With no recent fault, the view stays as it is."""
         bench = self._bench
         bench.analysis.work(bench.length, bench.length, 2.0)
-        if (faults := bench.analysis.faults) and faults[-1].frame >= since:
-            navigation.go_to_finding(bench, faults[-1])
+        end = last_played(bench.run)
+        if recent := [fault for fault in bench.analysis.faults if since <= fault.frame <= end]:
+            navigation.go_to_finding(bench, recent[-1])
 
     @property
     def _name(self) -> str:
@@ -282,9 +332,10 @@ class OwnGame:
         said = f"On {self._name} as it is now: {result.in_words or 'no fault to check'}."
         if result.trouble:
             said = f"In the replay, {result.trouble}."
-        for remark in filter(None, (result.lacks, result.held_back)):
+        untested = result.untested and f"not tested: {result.untested}"
+        for remark in filter(None, (untested, result.lacks, result.held_back)):
             said += f" {remark[0].upper()}{remark[1:]}."
-        is_bad = bool(result.trouble or result.new_faults or result.lacks)
+        is_bad = bool(result.trouble or result.new_faults or result.lacks or untested)
         self._bench.messages.say(said, is_error=is_bad)
 
     def _take_error(self, error: str) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from carom import Finding, Run
 from carom.run.comparing import first_difference
+from carom_visualizer.figure.run_parts import list_shots, part_at
 from carom_visualizer.sources import finding_at
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
@@ -12,6 +13,9 @@ from carom_visualizer.workbench.bench import Workbench
 _NEAR_A_MARK = 5
 _EARLIER_SHARE = 0.3
 """The most of the track that goes to the frames before an edit."""
+_SHOTS_SHARE = 0.35
+"""The most of it that test shots are stretched to."""
+_SHOT_WIDTH, _LEAST_FOR_SHOTS = 30, 110
 
 
 class Track(NamedTuple):
@@ -20,18 +24,40 @@ class Track(NamedTuple):
     start: int
     end: int
     width: float
+    shots: tuple[int, ...] = ()
+    """The first frame of each test shot."""
+
+    @property
+    def end_of_play(self) -> int:
+        return self.shots[0] - 1 if self.shots else self.end
+
+    @property
+    def play_width(self) -> float:
+        """Test shots are short, so they get more room than their frames would give them."""
+        share = (self.end - self.end_of_play) / (self.end - self.start)
+        wanted = min(
+            _SHOTS_SHARE, max(_LEAST_FOR_SHOTS, _SHOT_WIDTH * len(self.shots)) / self.width
+        )
+        return self.width * (1 - max(share, wanted)) if self.shots else self.width
 
     def offset_of(self, frame: float) -> float:
-        return self.width * (frame - self.start) / (self.end - self.start)
+        split, wide = self.end_of_play, self.play_width
+        if self.shots and frame > split:
+            return wide + (self.width - wide) * (frame - split) / (self.end - split)
+        return wide * (frame - self.start) / max(1, split - self.start)
 
     def frame_at(self, offset: float) -> int:
-        share = max(0.0, min(1.0, offset / self.width))
-        return self.start + math.floor(share * (self.end - self.start) + 0.5)
+        offset, split, wide = max(0.0, min(self.width, offset)), self.end_of_play, self.play_width
+        if offset > wide:
+            return split + math.floor(
+                (offset - wide) / (self.width - wide) * (self.end - split) + 0.5
+            )
+        return self.start + math.floor(offset / wide * (split - self.start) + 0.5)
 
     def numbered_frames(self) -> range:
         pitch = self.offset_of(self.start + 1)
         every = next(n * 10**p for p in range(9) for n in (1, 2, 5) if n * 10**p * pitch >= 64)
-        return range(-(-self.start // every) * every, self.end + 1, every)
+        return range(-(-self.start // every) * every, self.end_of_play + 1, every)
 
 
 class Marks(NamedTuple):
@@ -54,7 +80,8 @@ def track_of(bench: Workbench, width: float) -> Track:
     first = bench.run.first_frame
     end = max(bench.length, first + 1)
     earlier = math.ceil((end - first) * _EARLIER_SHARE / (1 - _EARLIER_SHARE))
-    return Track(max(0, first - earlier), end, width)
+    shots = tuple(shot.first for shot in list_shots(bench.run))
+    return Track(max(0, first - earlier), end, width, shots)
 
 
 def marks_of(
@@ -63,8 +90,10 @@ def marks_of(
     """`runs` are the analysis's own and those compared with it, each with its last frame."""
 
     def thinned(frames: list[int]) -> list[int]:
-        slots, start, end = track.offset_of(track.start + 1) / 4, track.start, track.end
-        return sorted({int((f - start) * slots): f for f in frames[::-1] if f <= end}.values())
+        slots, start, end = track.offset_of(track.start + 1) / 4, track.start, track.end_of_play
+        played = {int((f - start) * slots): f for f in frames[::-1] if f <= end}
+        fired = {track.offset_of(f) // 4: f for f in frames[::-1] if end < f <= track.end}
+        return sorted([*played.values(), *fired.values()])
 
     parted = first_difference([run for run, _ in runs]) if len(runs) > 1 else None
     return Marks(thinned(analysis.events()), thinned([f.key_frame for f in faults]), parted)
@@ -80,6 +109,7 @@ def describe(bench: Workbench, frame: int, marks: Marks) -> str:
     said = [
         f"Frame {frame}",
         "before your edit" * (frame < bench.run.first_frame),
+        f"a test shot at {aim}" if (aim := part_at(bench.run, frame).aim) else "",
         finding.kind if finding else "",
         "the solvers first differ here" * (frame == marks.parted),
         f"hits {', '.join(dict.fromkeys(hits))}" if hits else "",

@@ -5,13 +5,9 @@ from collections.abc import Callable, Iterable
 from imgui_bundle import imgui
 
 from carom_games.recording.watched_run import CodeLine
-from carom_visualizer.controller.rows.findings import (
-    FindingRow,
-    Fold,
-    Words,
-    finding_rows,
-    place_of,
-)
+from carom_visualizer.controller.rows.findings import FindingRow, Fold, finding_rows
+from carom_visualizer.controller.rows.game_findings import place_of
+from carom_visualizer.controller.rows.words import Words
 from carom_visualizer.window import widgets
 from carom_visualizer.window.growing import GrowingPanel
 from carom_visualizer.window.style import Icon, Skin
@@ -19,7 +15,7 @@ from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame
 
-_ICONS = {"": "", "pass": f"{Icon.PASS}  ", "note": f"{Icon.NOTE}  "}
+_ICONS = {"": "", "pass": f"{Icon.PASS}  ", "note": f"{Icon.NOTE}  ", "fault": f"{Icon.FAULT}  "}
 
 
 class FindingsPanel:
@@ -38,6 +34,9 @@ class FindingsPanel:
     def _rows(self, rows: Iterable[Words | FindingRow | Fold]) -> None:
         for row in rows:
             match row:
+                case Words(is_code=True):
+                    with widgets.font(Skin.mono, 13.5):
+                        widgets.text(row.text, row.role)
                 case Words():
                     widgets.text(_ICONS[row.icon] + row.text, row.role)
                 case FindingRow():
@@ -51,22 +50,31 @@ class FindingsPanel:
         if widgets.row(row.name, row.words, row.selected, row.role, icon, row.frames):
             navigation.go_to_finding(self._bench, row.finding)
         if not row.in_full:
-            widgets.tooltip(row.finding.message)
-            return
-        if row.remark:
+            widgets.tooltip(f"{row.finding.message} {row.origin}".strip())
+        if row.origin and row.is_a_group:
+            widgets.text(row.origin, "muted")
+        if row.remark and row.in_full:
             widgets.text(f"{row.remark[0].upper()}{row.remark[1:]}.", "normal")
+        self._code(row)
+        if not row.in_full:
+            return
+        is_open = is_fault and row.status != "mended"
+        if is_open and row.code and row.code[0].advice:
+            widgets.text(row.code[0].advice, "normal")
+        widgets.text(row.finding.message, "text" if is_open else "muted")
+
+    def _code(self, row: FindingRow) -> None:
         for number, code in enumerate(row.code):
             role = "muted" if number else "text"
             with widgets.font(Skin.mono, 13.5):
                 if widgets.row(
                     f"{row.name} code {number}", code.text, False, role, "", f":{code.line}"
                 ):
+                    if not row.selected:
+                        navigation.go_to_finding(self._bench, row.finding)
                     self._show_code(code)
             values = "".join(f"\n{name} = {value}" for name, value in code.values.items())
             widgets.tooltip(f"{place_of(code)} {code.why}\n{code.text}{values}")
-        widgets.text(
-            row.finding.message, "text" if is_fault and row.status != "mended" else "muted"
-        )
 
     def _fold(self, fold: Fold) -> None:
         is_open = imgui.tree_node(f"{fold.words}###{fold.name}")

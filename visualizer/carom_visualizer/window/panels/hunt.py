@@ -15,7 +15,7 @@ from carom_visualizer.workbench.hunting import Hunter
 from carom_visualizer.workbench.messages import Messages
 
 _MAP_TIPS = ("", "For this velocity, colour every start", "For this start, colour every velocity")
-_HEADINGS = {"new": "New", "still": "Still there", "mended": "Mended"}
+_HEADINGS = {"new": "New", "still": "Still there", "mended": "Fixed"}
 
 
 class HuntPanel:
@@ -104,7 +104,7 @@ class HuntPanel:
         if hunt.before:
             widgets.text(f"Since the last save: {hunt.changes_in_words}.", bold=True)
         elif isinstance(hunt.solver, FileSolver) and hunt.counts and not hunter.is_running:
-            widgets.text("Save the file to see what a change mends.", "muted")
+            widgets.text("Save the file to see what a change fixes.", "muted")
         if hunter.is_running:
             for kind, count in sorted(dict(hunt.counts).items()):
                 widgets.row(f"caught {kind}", kind, False, "muted", Icon.FAULT, f"{count:,}")

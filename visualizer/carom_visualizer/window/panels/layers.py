@@ -7,6 +7,7 @@ from carom_visualizer.figure.insets import draw_swatch
 from carom_visualizer.figure.look import DEFAULT_LAYERS, LAYERS
 from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import Figure
+from carom_visualizer.figure.solid_map import MAP_LAYERS, map_of
 from carom_visualizer.window import widgets
 from carom_visualizer.window.painter import paint
 from carom_visualizer.workbench.bench import Workbench
@@ -17,6 +18,8 @@ def draw_layers(bench: Workbench) -> None:
     pen = Pen(Figure(size.x, size.y, bench.look.theme), Rect(0, 0, size.x, size.y), 1.0)
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (4, 1))
     for name, layer in LAYERS.items():
+        if name in MAP_LAYERS and map_of(bench.run) is None:
+            continue
         (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
         shown = name in bench.look.layers
         if widgets.checkbox(layer.title, shown, layer.help) != shown:

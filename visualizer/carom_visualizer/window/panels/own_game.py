@@ -1,6 +1,7 @@
 """The top of the Inspector for a run that `carom record` made."""
 
 from carom_games.exit_messages import as_typed, what_was_taken
+from carom_games.recording.watched_run import key_of
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench.own_game import OwnGame
@@ -28,8 +29,11 @@ def draw_own_game(own: OwnGame) -> None:
     if result := own.recheck:
         if result.differs_from is not None:
             widgets.text(f"The replay differs from frame {result.differs_from} on.", "muted")
-        if result.new_faults:
-            widgets.text(f"New faults on that path: {len(result.new_faults):,}.", "fail")
+        in_shots = sum(key_of(fault) in result.new_shots for fault in result.new_faults)
+        if on_the_path := len(result.new_faults) - in_shots:
+            widgets.text(f"New faults on that path: {on_the_path:,}.", "fail")
+        if in_shots:
+            widgets.text(f"New faults in test shots: {in_shots:,}.", "fail")
     if own.shows_picture and (traced := own.traced()) and traced.lines and not traced.picture:
         widgets.text("Only pygame and Pygame Zero give a picture.", "muted")
     tip = "Under the drawing, as the step begins. For pygame and Pygame Zero (I)"

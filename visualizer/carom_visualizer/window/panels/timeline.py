@@ -1,5 +1,7 @@
 """The foot of the window: the transport's controls, over a track to scrub."""
 
+from itertools import pairwise
+
 from imgui_bundle import imgui
 
 from carom import Rect
@@ -47,6 +49,7 @@ class Timeline:
         head, first = bench.playhead, bench.run.first_frame
         now = bench.frame - (1 - head.t if head.t is not None and bench.frame > first else 0)
         _draw_scale(track, rect, first, now)
+        _draw_shots(track, rect, bench.part.first)
         _draw_marks(track, rect, marks)
         at, line = rect.x + track.offset_of(now), rect.y + 12
         draw = imgui.get_window_draw_list()
@@ -60,17 +63,34 @@ def _draw_scale(track: Track, rect: Rect, first: int, now: float) -> None:
     if first > track.start:
         draw.add_rect_filled((rect.x, line - 1), (begins, line + 1), ink("muted", 0.25))
         draw.add_rect_filled((begins - 1, line - 7), (begins + 1, line + 7), ink("muted"))
-    draw.add_rect_filled((begins, line - 2), (rect.right, line + 2), ink("control"), 2)
-    played = rect.x + track.offset_of(now)
+    ends = rect.x + track.play_width
+    draw.add_rect_filled((begins, line - 2), (ends, line + 2), ink("control"), 2)
+    played = min(ends, rect.x + track.offset_of(now))
     draw.add_rect_filled((begins, line - 2), (played, line + 2), ink("ball", 0.55), 2)
     with widgets.font(size=13):
         for frame in track.numbered_frames():
             wide, at = imgui.calc_text_size(str(frame)).x, rect.x + track.offset_of(frame)
             colour = ink("muted", 0.45 if frame < first else 1.0)
-            draw.add_text((min(at - wide / 2, rect.right + 8 - wide), line + 9), colour, str(frame))
-    for frame in range(first, track.end + 1) if track.offset_of(track.start + 1) >= 8 else ():
+            draw.add_text((min(at - wide / 2, ends + 8 - wide), line + 9), colour, str(frame))
+    has_ticks = track.offset_of(track.start + 1) >= 8
+    for frame in range(first, track.end_of_play + 1) if has_ticks else ():
         at = rect.x + track.offset_of(frame)
         draw.add_rect_filled((at, line + 3), (at + 1, line + 7), ink("muted", 0.5))
+
+
+def _draw_shots(track: Track, rect: Rect, current: int) -> None:
+    """Draw each test shot as a bar of its own. `current` is the first frame of the one on show."""
+    if not track.shots:
+        return
+    draw, line = imgui.get_window_draw_list(), rect.y + 12
+    for first, after in pairwise((*track.shots, track.end + 1)):
+        left, right = (rect.x + track.offset_of(frame - 1) for frame in (first, after))
+        colour, gap = ink("solid", 0.7 if first == current else 0.25), min(3, (right - left) / 3)
+        draw.add_rect_filled((left + gap, line - 6), (right, line + 6), colour, 3)
+    with widgets.font(size=13):
+        words = "test shots"
+        middle = rect.x + (track.play_width + track.width - imgui.calc_text_size(words).x) / 2
+        draw.add_text((middle, line + 9), ink("solid"), words)
 
 
 def _draw_marks(track: Track, rect: Rect, marks: Marks) -> None:
