@@ -13,9 +13,10 @@ from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.solid_map import SolidBlock, find_subject, list_solid_blocks, map_of
-from carom_visualizer.figure.text import Line, Span
+from carom_visualizer.figure.text import Line, Span, without_maths, wrap
 
 _HATCH_SPACING = 7
+_FACT_WIDTH = 215
 _MOST_OUTLINED = 200
 _LEAST_LABELLED = 10
 """The size in the picture of a block that is too small to point at."""
@@ -63,24 +64,22 @@ def _draw_subject(sketch: Sketch, solid: SolidBlock, ball: Ball, is_labelled: bo
     if solid.is_gone:
         sketch.box(drawn, edge="block-edge", width=1.4, dash=DOTTED)
     if len(points) > 2:
-        _hatch(sketch, points, 0.6)
+        _hatch(sketch, points)
         sketch.stroke(points, "solid", 2.0, closed=True, ink=0.7)
         sketch.obstacles.areas.append((Rect.around(*points), 0.5))
     if is_labelled and max(drawn.width, drawn.height) > _LEAST_LABELLED * sketch.scale:
         ring = points or list(drawn.corners())
-        anchor, way = _far_place(sketch, ring, sketch.at(ball.position))
-        sketch.tag(_words(solid), anchor, rank=1, toward=way * 2)
+        _label_a_side(sketch, _words(sketch, solid), ring, sketch.at(ball.position), rank=1)
 
 
-def _words(solid: SolidBlock) -> list[Line]:
+def _words(sketch: Sketch, solid: SolidBlock) -> list[Line]:
     heading, fact = _HEADING if solid.polygon else "not solid", solid.outline.fact
     if solid.is_gone:
         fact = "This brick is gone from the screen, and still solid."
     elif solid.outline.form == "unknown":
         fact = "Carom does not know this shape, so it judges no bounce here."
-    # A span with dollar signs in it would be set as maths.
-    spans = [Span(part) for part in fact[:240].replace("$", "$\0").split("\0") if part]
-    return [[Span(heading, "solid", True)], *([spans] if spans else [])]
+    lines = wrap([Span(without_maths(fact))], sketch.size, _FACT_WIDTH * sketch.scale, 5)
+    return [[Span(heading, "solid", True)], *filter(None, lines)]
 
 
 def _draw_expected(sketch: Sketch, solid: SolidBlock, ball: Ball, is_labelled: bool) -> None:
@@ -89,26 +88,26 @@ def _draw_expected(sketch: Sketch, solid: SolidBlock, ball: Ball, is_labelled: b
     sketch.box(rect, radius, edge="reference", width=1.4, alpha=0.9, dash=DASHED, ink=0.6)
     if is_labelled and max(rect.width, rect.height) > 2 * _LEAST_LABELLED * sketch.scale:
         ring = [Vec(*point) for point in clipping.rough_outline(rect, radius)]
-        polygon = _on_screen(sketch, solid) or ring
-        taken = _far_place(sketch, polygon, at := sketch.at(ball.position))[0] or at
-        anchor, way = _far_place(sketch, ring, at, taken)
-        sketch.tag("it should turn at this line", anchor, "reference", rank=3, toward=way * 2)
+        words = [[Span("the centre should turn here", "reference")]]
+        _label_a_side(sketch, words, ring, sketch.at(ball.position), rank=3)
 
 
-def _far_place(sketch: Sketch, ring: Sequence[Vec], *others: Vec) -> tuple[Vec | None, Vec]:
-    """Pick the middle of a side in view, far from `others`. Also give the way out from there."""
-    middles = filter(None, (sketch.visible_middle(a, b) for a, b in pairwise([*ring, ring[0]])))
-    box = Rect.around(*ring)
-    room = sketch.view.grown(-50 * sketch.scale)
+def _label_a_side(
+    sketch: Sketch, words: list[Line], ring: Sequence[Vec], ball: Vec, rank: int
+) -> None:
+    """Offer the label two places on a polygon, apart from each other and from the ball."""
+    sides = pairwise([*ring, ring[0]])
+    places = list(filter(None, (sketch.visible_middle(a, b) for a, b in sides)))
+    if not places:
+        return
+    first = max(places, key=lambda at: (at - ball).length)
+    second = max(places, key=lambda at: min((at - ball).length, (at - first).length))
+    middle = Rect.around(*ring).centre
+    for at, is_second in ((first, False), (second, True)):
+        sketch.tag(words, at, rank=rank, toward=(at - middle).unit() * 2, second_choice=is_second)
 
-    def merit(at: Vec) -> tuple[bool, float]:
-        return room.contains(at), min((at - other).length for other in others)
 
-    place = max(middles, key=merit, default=None)
-    return place, ((place or box.centre) - box.centre).unit()
-
-
-def _hatch(sketch: Sketch, points: Sequence[Point], alpha: float) -> None:
+def _hatch(sketch: Sketch, points: Sequence[Point]) -> None:
     """Shade a polygon with lines on which x + y is constant. A fill would need a convex one."""
     spacing, view = _HATCH_SPACING * sketch.scale * math.sqrt(2), sketch.view
     sums = [x + y for x, y in points]
@@ -124,7 +123,7 @@ def _hatch(sketch: Sketch, points: Sequence[Point], alpha: float) -> None:
             if (at_a > level) != (at_b > level)
         )
         for start, end in zip(xs[::2], xs[1::2], strict=True):
-            sketch.stroke([(start, level - start), (end, level - end)], "solid", 1.0, alpha, ink=0)
+            sketch.stroke([(start, level - start), (end, level - end)], "solid", 1.0, 0.45, ink=0)
 
 
 def _draw_dots(sketch: Sketch, measured: Measured) -> None:
@@ -133,7 +132,7 @@ def _draw_dots(sketch: Sketch, measured: Measured) -> None:
     with sketch.mark("solid-dots", "solid"):
         sketch.dots(dots, "solid", radius, 0.9)
         if dots:
-            sketch.obstacles.areas += [(Rect(*at, 0, 0).grown(radius), 2.0) for at in dots]
+            sketch.obstacles.areas += [(Rect(*at, 0, 0).grown(2 * radius), 4.0) for at in dots]
             words = "solid, but no known brick or wall"
             sketch.tag(words, dots[len(dots) // 2], "solid", rank=4, clearance=2 * radius)
 
@@ -144,9 +143,8 @@ def _draw_edges(sketch: Sketch, arena: Arena, measured: Measured, ball: Ball) ->
     with sketch.mark("solid-walls", "solid"):
         for face in inside.faces():
             if face.name not in arena.open:
-                sketch.stroke(
-                    [sketch.at(face.start), sketch.at(face.end)], "solid", 1.0, 0.6, ink=0
-                )
+                a, b = sketch.at(face.start), sketch.at(face.end)
+                sketch.stroke([a, b], "solid", 1.0, 0.6, ink=0.2)
     for face in arena.rect.faces():
         if (at := measured.lost_at.get(face.name)) is not None:
             is_level = SIDES[face.name][0] == 1

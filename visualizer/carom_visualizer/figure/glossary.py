@@ -39,12 +39,7 @@ ROLES = {
     "grown": Entry("Grown outline", "series6", "dash", "A block grown by the ball's size"),
     "grid": Entry("Pixel grid", "muted", "grid", "Whole pixels, or tens and hundreds of them"),
     "solid": Entry("Solid", "solid", "hatch", "Where the game's code turns the ball's centre"),
-    "solid-expected": Entry(
-        "Should be solid",
-        "reference",
-        "dash",
-        "Where the centre is when the ball touches the block",
-    ),
+    "solid-expected": Entry("Should be solid", "reference", "dash", "Where the centre should turn"),
     "lost": Entry("Lost", "solid", "dash", "Where the game takes the ball's centre for lost"),
     "rival": Entry("Other solver", "series1", "dash", "The same shot under another solver"),
     "hunt": Entry("Hunt", "series3", "patch", "What happens to other shots"),

@@ -48,7 +48,8 @@ class FindingRow(NamedTuple):
     @property
     def frames(self) -> str:
         first, last = self.finding.frame, self.finding.last_frame
-        return f"frame {first}" if first == last else f"frames {first}–{last}"
+        is_short = first == last or self.status  # a status needs the room
+        return f"frame {first}" if is_short else f"frames {first}–{last}"
 
 
 class Fold(NamedTuple):

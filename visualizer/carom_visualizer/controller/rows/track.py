@@ -35,9 +35,8 @@ class Track(NamedTuple):
     def play_width(self) -> float:
         """Test shots are short, so they get more room than their frames would give them."""
         share = (self.end - self.end_of_play) / (self.end - self.start)
-        wanted = min(
-            _SHOTS_SHARE, max(_LEAST_FOR_SHOTS, _SHOT_WIDTH * len(self.shots)) / self.width
-        )
+        room = max(_LEAST_FOR_SHOTS, _SHOT_WIDTH * len(self.shots))
+        wanted = min(_SHOTS_SHARE, room / self.width)
         return self.width * (1 - max(share, wanted)) if self.shots else self.width
 
     def offset_of(self, frame: float) -> float:
@@ -49,10 +48,9 @@ class Track(NamedTuple):
     def frame_at(self, offset: float) -> int:
         offset, split, wide = max(0.0, min(self.width, offset)), self.end_of_play, self.play_width
         if offset > wide:
-            return split + math.floor(
-                (offset - wide) / (self.width - wide) * (self.end - split) + 0.5
-            )
-        return self.start + math.floor(offset / wide * (split - self.start) + 0.5)
+            share = (offset - wide) / (self.width - wide)
+            return split + math.floor(share * (self.end - split) + 0.5)
+        return self.start + math.floor(offset / (wide or 1) * (split - self.start) + 0.5)
 
     def numbered_frames(self) -> range:
         pitch = self.offset_of(self.start + 1)

@@ -145,6 +145,8 @@ class CodePanel:
         for code in walk.at_fault:
             if (code.file, code.line, code.frame) == (line.file, line.number, walk.frame):
                 widgets.text(f"This line {code.why}.", "fail")
+                if code.advice:
+                    widgets.text(code.advice, "normal")
         for name, value, changed in walk.values()[:60]:
             widgets.rich(
                 [Span(f"{name}  ", "ball"), Span(value, "dot1" if changed else "text", changed)], 13

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 
 from imgui_bundle import imgui
 
+from carom import Finding
 from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.controller.rows.findings import FindingRow, Fold, finding_rows
 from carom_visualizer.controller.rows.game_findings import place_of
@@ -24,6 +25,7 @@ class FindingsPanel:
     ) -> None:
         self._bench, self._own, self._show_code = bench, own, show_code
         self.height = GrowingPanel()
+        self._scrolled_to: Finding | None = None
 
     def draw(self) -> None:
         bench = self._bench
@@ -49,6 +51,8 @@ class FindingsPanel:
         icon = Icon.PASS if row.status == "mended" else Icon.FAULT if is_fault else Icon.NOTE
         if widgets.row(row.name, row.words, row.selected, row.role, icon, row.frames):
             navigation.go_to_finding(self._bench, row.finding)
+        if row.selected and row.is_a_group and row.code:
+            self._keep_in_sight(row.finding)
         if not row.in_full:
             widgets.tooltip(f"{row.finding.message} {row.origin}".strip())
         if row.origin and row.is_a_group:
@@ -62,6 +66,12 @@ class FindingsPanel:
         if is_open and row.code and row.code[0].advice:
             widgets.text(row.code[0].advice, "normal")
         widgets.text(row.finding.message, "text" if is_open else "muted")
+
+    def _keep_in_sight(self, finding: Finding) -> None:
+        """Scroll once to a fault that was reached some other way, such as by the timeline."""
+        if finding is not self._scrolled_to and not imgui.is_window_hovered():
+            imgui.set_scroll_here_y(0.0)
+        self._scrolled_to = finding
 
     def _code(self, row: FindingRow) -> None:
         for number, code in enumerate(row.code):
