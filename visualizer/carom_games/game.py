@@ -111,7 +111,7 @@ class Game:
     def fingerprint(self) -> str:
         """A checksum of its source files, as they are when this is first asked for."""
         digest = hashlib.sha256()
-        for file in sorted(self.runtime.list_files(self)):
+        for file in (self.file, *sorted(self.runtime.list_files(self))):
             with suppress(OSError):
                 digest.update(file.read_bytes())
         return digest.hexdigest()[:16]

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from carom.errors import CaromError
 from carom.referee import Finding, judge
 from carom.run.measured import Measured
@@ -22,7 +20,7 @@ from carom_games.recording.log_lines import frames_of, recording_of
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.replay.replayer import Replayer
-from carom_games.replay.shooter import CannotShoot, Shooter
+from carom_games.replay.shooter import CannotShoot
 from carom_games.shots.testing import Progress, Tester, set_up
 
 Say = Callable[[str], None]
@@ -88,8 +86,8 @@ def judge_run(
             try:
                 rig = set_up(replayer)
                 shooter, tester = stack.enter_context(rig.shooter), Tester(rig, on_progress)
-                if _take_ball_shape(shooter, tester.is_ball_round):
-                    frames = frames_of(capture, run.layout)
+                if replayer.layout != run.layout:  # the ball has another shape
+                    run.layout, frames = replayer.layout, frames_of(capture, replayer.layout)
                 capture.tables.clear()  # a long run needs the room
                 tested = tester.fire(frames)
             except (CannotShoot, NotReached) as why:
@@ -107,14 +105,3 @@ def judge_run(
     for text in (*said, *problems):
         say(text)
     return SavedRun(run, [f for f in findings if f.severity == "fault"], recording, frames)
-
-
-def _take_ball_shape(shooter: Shooter, is_round: bool | None) -> bool:
-    """Make the ball round or square, as the game tests it. Say whether that is a change."""
-    run, (width, height) = shooter.replayer.run, shooter.ball.size
-    if is_round in (None, shooter.ball.layout.body.is_round) or abs(width - height) > 1:
-        return False
-    balls = (replace(b, body=replace(b.body, is_round=bool(is_round))) for b in run.layout.balls)
-    run.layout = replace(run.layout, balls=tuple(balls))
-    shooter.layout = shooter.replayer.layout = run.layout
-    return True

@@ -1,4 +1,4 @@
-"""A game may take the ball for lost as it reaches the paddle's line. Then it never sinks in."""
+"""Balls that are lost with no step to show it: on the paddle's line, or in the first frame."""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,10 @@ from carom.wording import block_name, pair
 def lost_on_a_paddle(
     run: Run, first: int, last: int, others: Sequence[Finding]
 ) -> Iterator[Finding]:
-    """Find the serves of a ball that had met a paddle whose hitbox was measured to be wrong."""
+    """Find the serves of a ball that had met a paddle whose hitbox was measured to be wrong.
+
+    A game may take the ball for lost as it reaches the paddle's line. Then it never sinks in.
+    """
     measured = run.house_rules.measured
     if not (measured and isinstance(run, Recording) and last > first):
         return
@@ -51,3 +54,16 @@ def lost_on_a_paddle(
                     outline.form,
                     "paddle",
                 )
+
+
+def outside_since(run: Run, frame: int, number: int) -> int | None:
+    """Find since when a ball has been outside the arena, if it was before this frame."""
+    arena = run.scene.arena
+    if arena is None or frame <= run.first_frame:
+        return None
+    first = run.first_frame
+    places = run.states[first:frame, number, :2]
+    is_out = (np.abs(places - arena.rect.centre) > np.array(arena.rect[2:]) / 2).any(axis=1)
+    is_new = np.array([True, *get_steps(run).placed(first + 1, frame - 1)[:, number]])
+    begins = np.flatnonzero(is_out & (is_new | ~np.roll(is_out, 1)))
+    return first + int(begins[-1]) if is_out[-1] else None

@@ -128,6 +128,14 @@ def escape(step: BallStep, wall: Block) -> str:
     )
 
 
+def began_outside(step: BallStep, frame: int) -> str:
+    place = pair(step.run.states[frame, step.number, :2].tolist())
+    return (
+        f"Was already outside the arena, at {place}, when its first frame ended in frame {frame}. "
+        "If that frame is long because the game loads in it, limit dt."
+    )
+
+
 def late(contact: Contact) -> str:
     return (
         f"Sank {number(contact.sunk)} px into {name(contact)} before it got away. "

@@ -72,7 +72,7 @@ class Outcome(_Data, frozen=True):
     """Along the shot's `axis`."""
     has_damaged: bool = False
     leaves: Pair = (0.0, 0.0)
-    """The ball's last step."""
+    """How far the ball goes in a step at the end, along each axis."""
     gain: float = 1.0
     """Its speed at the end, as a multiple of that at the start."""
 
@@ -88,6 +88,8 @@ class StoredShots(_Data, frozen=True):
     pace: float = 1.0
     """A shot's step, as a multiple of its velocity."""
     frames_per_step: int = 1
+    costly_sides: tuple[str, ...] = ()
+    """A ball that is lost there ends the game."""
 
     def shot(self, number: int) -> Shot:
         setup, shot, _ = self.shots[number]

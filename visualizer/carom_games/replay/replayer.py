@@ -27,6 +27,7 @@ class Replayer:
         self.run, self.game = run, game
         self.layout, self.values = run.layout, run.values
         """For the code as it is now, which may hold the ball in other variables."""
+        self.measured = run.measured
         self.is_cancelled = False
         self.waits: dict[int, int] = {}
         """In each of these frames, a scripted ball waits where it was in an earlier one."""

@@ -173,7 +173,7 @@ def _outcome(
         excused = recording.house_rules.excused_turns
         is_judged &= not get_steps(recording).skipped(first, last)[:, 0].any()
         is_judged &= not any((frame, 0) in excused for frame in span)
-    leaves = steps[max(0, flown - 2) : flown].mean(axis=0) if flown else np.zeros(2)
+    leaves = np.abs(steps[max(0, flown - 2) : flown]).max(axis=0, initial=0)
     gain = ball.velocity(frames[-1]).length * volley.pace / usual if frames else 1.0
     return Outcome(
         ending,

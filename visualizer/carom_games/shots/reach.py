@@ -80,8 +80,12 @@ class Reach:
         return Lattice(origin, spacing, bool(is_checkered))
 
 
-def find_reach(run: WatchedRun, ball: BallLayout) -> Reach | None:
-    """Read it off the run's own values. Give None if the ball never flies by its velocity."""
+def find_reach(run: WatchedRun) -> Reach | None:
+    """Read it off the run's own values. Give None if no ball flies by its velocity."""
+    return next(filter(None, (_reach_of(run, ball) for ball in run.layout.balls)), None)
+
+
+def _reach_of(run: WatchedRun, ball: BallLayout) -> Reach | None:
     if not (ball.velocity and all(ball.places)) or len(run.values) <= 2 * _ABOUT:
         return None
     known = run.layout.refs

@@ -21,12 +21,11 @@ class Loss(NamedTuple):
     """The last x or y of the ball's centre in play."""
     is_costly: bool
     """The game then has to be started again."""
-    shot: Shot
 
 
-def find_losses(rig: Rig) -> dict[str, Loss]:
-    """Give a loss for each open side at which a ball could be missed."""
-    field, losses = rig.field(rig.settle), {}
+def find_losses(rig: Rig) -> tuple[dict[str, Loss], list[Shot]]:
+    """Give a loss for each open side at which a ball could be missed, and the shots that did."""
+    field, losses, misses = rig.field(rig.settle), {}, []
     for side in field.open:
         for shot in _misses(rig, field, side):
             starts = rig.shooter.lab.starts
@@ -34,9 +33,10 @@ def find_losses(rig: Rig) -> dict[str, Loss]:
             last = last_in_flight(rig.path(result), shot, SIDES[side], rig.frames_per_step)
             if last is not None:
                 is_costly = not rig.shooter.lab.is_running or rig.shooter.lab.starts > starts
-                losses[side] = Loss(last, is_costly, shot)
+                losses[side] = Loss(round(last, 1), is_costly)
+                misses.append(shot)
                 break
-    return losses
+    return losses, misses
 
 
 def _misses(rig: Rig, field: Field, side: str) -> list[Shot]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 import numpy as np
+from msgspec.structs import replace
 
 from carom.geometry import Vec
 from carom.run.house_rules.sides import SIDES
@@ -163,7 +164,25 @@ def _covers(scan: Scan | None, along: float, across: float) -> bool:
     return -column.back.at - scan.error <= across <= column.front.at + scan.error
 
 
-def measure_outline(
+def measure_things(
+    rig: Rig, things: Sequence[tuple[Brick | Paddle, Steps]], losses: Mapping[str, Loss]
+) -> tuple[tuple[Outline, ...], float]:
+    """Give their outlines, and the margin. The ball becomes round or square, as it is tested."""
+    hitboxes, shooter = [], rig.shooter
+    for thing, setup in things:
+        outline, hitbox = _measure_outline(rig, setup, thing, losses)
+        rig.outlines.append(outline)
+        hitboxes.append(hitbox)
+    shapes = [hitbox.is_ball_round for hitbox in hitboxes if hitbox.is_ball_round is not None]
+    if shapes and abs(shooter.ball.size.x - shooter.ball.size.y) <= 1:
+        layout = shooter.layout
+        balls = (replace(b, body=replace(b.body, is_round=all(shapes))) for b in layout.balls)
+        shooter.layout = shooter.replayer.layout = replace(layout, balls=tuple(balls))
+    margin = max((hitbox.margin for hitbox in hitboxes), default=0.0)
+    return tuple(rig.outlines), round(margin, 1)
+
+
+def _measure_outline(
     rig: Rig, setup: Steps, thing: Brick | Paddle, losses: Mapping[str, Loss]
 ) -> tuple[Outline, Hitbox]:
     scanner = _Scanner(rig, setup, thing, losses, crawls=True)

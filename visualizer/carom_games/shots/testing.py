@@ -49,7 +49,7 @@ class Tested(NamedTuple):
 def set_up(replayer: Replayer) -> Rig:
     """Find a frame to fire from. Close the rig's shooter afterwards. It may raise `CannotShoot`."""
     run = replayer.run
-    reach = next(filter(None, (find_reach(run, ball) for ball in run.layout.balls)), None)
+    reach = find_reach(run)
     if reach is None or run.layout.arena is None:
         raise CannotShoot("the variables that steer the ball were not found")
     error = CannotShoot()
@@ -71,8 +71,7 @@ class Tester:
 
     def __init__(self, rig: Rig, on_progress: Progress) -> None:
         self._rig, self._on_progress = rig, on_progress
-        self._losses = find_losses(rig)
-        lost_at = {side: round(loss.at, 1) for side, loss in self._losses.items()}
+        self._losses, self._misses = find_losses(rig)
         self._bricks = [
             (brick, clear_around(rig, brick.box, brick)) for brick in self._kinds_of_brick()
         ]
@@ -85,19 +84,12 @@ class Tester:
             for number, setup in enumerate(self._paddles)
             for paddle in rig.field(setup).paddles[number : number + 1]
         ]
-        hitboxes = []
-        for count, (thing, setup) in enumerate(things):
-            outline, hitbox = solid_map.measure_outline(rig, setup, thing, self._losses)
-            rig.outlines.append(outline)
-            hitboxes.append(hitbox)
-            on_progress(0.4 * (count + 1) / len(things))
-        shapes = [hitbox.is_ball_round for hitbox in hitboxes if hitbox.is_ball_round is not None]
-        self.is_ball_round = all(shapes) if shapes else None
-        """As the game tests it, if that could be measured."""
+        on_progress(0.15)
+        outlines, margin = solid_map.measure_things(rig, things, self._losses)
         self.measured = Measured(
-            tuple(rig.outlines),
-            margin=round(max((hitbox.margin for hitbox in hitboxes), default=0.0), 1),
-            lost_at=lost_at,
+            outlines,
+            margin=margin,
+            lost_at={side: loss.at for side, loss in self._losses.items()},
             broken_bricks_stand=any(self._are_broken_solid(setup) for _, setup in self._bricks),
         )
 
@@ -153,7 +145,7 @@ class Tester:
             whole = recording_of(run.layout, frames, run.plays, 0, measured, log.lines)
         findings = judge(whole)
         outcomes = _as_in_the_run(judged.outcomes, findings)
-        misses = [(loss.shot, Outcome("lost")) for loss in self._losses.values()]
+        misses = [(shot, Outcome("lost")) for shot in self._misses]
         fired = [*zip(shots, outcomes, strict=True), *misses]
         setups = list(dict.fromkeys(shot.setup for shot, _ in fired))
         stored = StoredShots(
@@ -163,6 +155,7 @@ class Tester:
             [(number, span.start, len(span)) for number, span in log.spans.items()],
             rig.pace,
             rig.frames_per_step,
+            tuple(side for side, loss in self._losses.items() if loss.is_costly),
         )
         tested, problems = what_was_tested(run.game, fired, results)
         untested = what_was_untested(rig, fired, measured, whole)

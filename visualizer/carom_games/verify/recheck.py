@@ -2,17 +2,18 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 import numpy as np
 
 from carom.referee import Finding
+from carom.referee.losses import outside_since
 from carom.run.game_log import lengths
-from carom.run.measured import Measured
 from carom.run.recording import Recording, last_played
 from carom.run.run import get_steps
 from carom_games.blame.grouping import group_by_line
 from carom_games.blame.tracing import Changed
-from carom_games.capture import Capture
+from carom_games.capture import Capture, Play
 from carom_games.exit_messages import what_was_held_back
 from carom_games.lab.lab import NotReached
 from carom_games.recording.log_lines import AIMED
@@ -20,11 +21,14 @@ from carom_games.recording.watched_run import FILES, key_of
 from carom_games.replay.replayer import Replayer, first_difference
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots.judging import class_of
-from carom_games.verify.refiring import Refired, refire, without_facts
+from carom_games.verify.refiring import Refired, refire
+from carom_games.verify.remeasuring import remeasure
 from carom_games.verify.renaming import follow_changes
 from carom_games.verify.scripted_play import faults_of, note_present, trial_of, try_faults
 from carom_games.verify.speed_limit import SAME_SPEED
 from carom_games.verify.verdicts import Recheck, Verdict
+
+_CANNOT_SHOOT = "no test shot could be fired: {}. Record the game again"
 
 
 def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding]) -> Recheck:
@@ -39,17 +43,26 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
         key_of(f): Verdict("not-reached", "the replay showed no ball") for f in faults
     }
     played = [fault for fault in faults if fault.frame <= last_played(recording)]
-    trial = _replay_plainly(replayer, recording, played, result)
-    if trial:
-        changed = [f for f in played if result.verdicts[key_of(f)].status != "present"]
-        try_faults(replayer, recording, played, changed, result)
-    if run.shots and trial:
+    capture = _replay_all(replayer, result, all_tables=True)
+    follow_changes(replayer, recording, capture)
+    with ExitStack() as stack:
+        shooter = stack.enter_context(Shooter(replayer, run.shots.frame)) if run.shots else None
         try:
-            with Shooter(replayer, run.shots.frame) as shooter:
-                refired = refire(shooter, recording, faults, result, _top_speed(trial))
-            _excuse_lost_speeds(refired, replayer, recording, played, result)
+            replayer.measured = remeasure(shooter) if shooter else run.measured
         except (CannotShoot, NotReached) as why:
-            result.untested = f"no test shot could be fired: {why}. Record the game again"
+            shooter, result.untested = None, _CANNOT_SHOOT.format(why)
+        if trial := _judge_plain_replay(replayer, recording, capture, played, result):
+            changed = [f for f in played if result.verdicts[key_of(f)].status != "present"]
+            try_faults(replayer, recording, played, changed, result)
+            _excuse_starts_outside(recording, trial, run.plays, changed, result)
+        elif not result.untested:
+            result.untested = "the replay showed no ball. Record the game again"
+        try:
+            if shooter and trial:
+                refired = refire(shooter, recording, faults, result, _top_speed(trial))
+                _excuse_lost_speeds(refired, replayer, recording, played, result)
+        except (CannotShoot, NotReached) as why:
+            result.untested = _CANNOT_SHOOT.format(why)
     _drop_known(result, faults)
     if set(run.lacking_for(game)) - {FILES} and result.differs_from is not None:
         result.may_differ_by_lack, result.new_faults = True, []
@@ -64,12 +77,14 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     return result
 
 
-def _replay_plainly(
-    replayer: Replayer, recording: Recording, faults: Sequence[Finding], result: Recheck
+def _judge_plain_replay(
+    replayer: Replayer,
+    recording: Recording,
+    capture: Capture,
+    faults: Sequence[Finding],
+    result: Recheck,
 ) -> Recording | None:
-    """Replay the input alone. Note the faults that come again, and those on a new path."""
-    capture = _replay_all(replayer, result, all_tables=True)
-    follow_changes(replayer, recording, capture)
+    """Note the faults that come again with the input alone, and those on a new path."""
     trial = trial_of(capture, replayer, recording, [])
     result.differs_from = differs = first_difference(recording, trial)
     same_until = math.inf if differs is None else differs
@@ -78,13 +93,12 @@ def _replay_plainly(
         # A hunt's aim suits only the recorded path. On another, it may put the ball in a brick.
         capture = _replay_all(replayer, result, aims_until=differs)
         trial = trial_of(capture, replayer, recording, [], differs)
-    found, measured = faults_of(trial), recording.measured or Measured()
+    found = faults_of(trial)
     again = {key_of(fault): fault for fault in found if fault.last_frame < same_until}
     new = [fault for fault in found if fault.frame >= same_until]
     present = {key_of(f): again[key_of(f)] for f in faults if key_of(f) in again}
     code = note_present(result, replayer, trial, found, present, Changed({}, differs, ()), new)
-    result.new_faults = [without_facts(fault, measured) for fault in new]
-    result.new_code = code
+    result.new_faults, result.new_code = new, code
     return trial
 
 
@@ -100,6 +114,22 @@ def _replay_all(
         result.trouble = result.trouble or trouble
     capture.skip_to(len(run.values))
     return capture
+
+
+def _excuse_starts_outside(
+    recording: Recording,
+    trial: Recording,
+    plays: Sequence[Play],
+    faults: Sequence[Finding],
+    result: Recheck,
+) -> None:
+    """A ball may leave in a play's first frame. Only a replay from the start can try that."""
+    for fault in (fault for fault in faults if fault.kind == "escape"):
+        first = outside_since(recording, fault.frame, fault.ball)
+        if first is not None and any(play.first_frame == first for play in plays):
+            ball, arena = trial.ball_at(min(first, trial.last_frame), fault.ball), trial.scene.arena
+            if ball and arena and arena.rect.contains(ball.position):
+                result.verdicts[key_of(fault)] = Verdict("mended", "the ball now starts inside")
 
 
 def _top_speed(trial: Recording) -> float:

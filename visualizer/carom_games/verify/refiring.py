@@ -53,7 +53,7 @@ def refire(
     run = shooter.replayer.run
     assert run.shots
     limit = find_limit(shooter, run.shots, top_speed)
-    check = _Check(shooter, run.shots, run.measured or Measured(), limit)
+    check = _Check(shooter, run.shots, shooter.replayer.measured or Measured(), limit)
     check.note_verdicts(faults, result)
     check.note_new_faults(recording.last_frame + 1, result)
     check.note_coverage(result)
@@ -101,7 +101,7 @@ class _Check:
     def __init__(
         self, shooter: Shooter, stored: StoredShots, measured: Measured, limit: float | None
     ) -> None:
-        self._shooter, self._stored, self._measured = shooter, stored, measured
+        self._shooter, self._stored = shooter, stored
         self.before = [outcome for _, _, outcome in stored.shots]
         shots = {n: stored.shot(n) for n, old in enumerate(self.before) if old.is_judged}
         self._least = CRAWL * stored.pace * min([*map(speed_of, shots.values()), limit or math.inf])
@@ -212,7 +212,7 @@ class _Check:
             if not self.before[number].fault:
                 frames = {"frame", "last_frame", "key_frame"}
                 moved = {name: getattr(problem, name) + first_frame for name in frames}
-                fault = dataclasses.replace(without_facts(problem, self._measured), **moved)
+                fault = dataclasses.replace(problem, **moved)
                 result.new_faults.append(fault)
                 result.new_shots[key_of(fault)] = self._shots[number].aim
                 if number in self._code:
@@ -254,7 +254,7 @@ def _what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tupl
         return "", ""
     if not now.has_turned and now.ending in ("flies", "lost") and (old.has_turned or old.fault):
         return "no-bounce", "The ball does not bounce off {aim}."
-    if now.ending == "flies" and abs(now.leaves[shot.axis]) < CRAWL**2 * abs(old.leaves[shot.axis]):
+    if now.ending == "flies" and now.leaves[shot.axis] < CRAWL**2 * old.leaves[shot.axis]:
         return "slide", "The ball does not fly away from {aim}."
     if old.has_damaged and not now.has_damaged and shot.surface == "brick":
         return "wrong-block", "A hit on {aim} no longer damages it."
@@ -263,12 +263,3 @@ def _what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tupl
 
 def _as_remark(message: str) -> str:
     return message[0].lower() + message[1:].rstrip(".")
-
-
-def without_facts(fault: Finding, measured: Measured) -> Finding:
-    """Drop a cause that was measured on the old code."""
-    for outline in measured.outlines:
-        if outline.fact and outline.fact in fault.message:
-            message = fault.message.partition(outline.fact)[0].strip()
-            return dataclasses.replace(fault, message=message, cause="")
-    return fault

@@ -93,7 +93,7 @@ def trial_of(
     events |= dict.fromkeys(placed, "placed")
     frames = frames_of(capture, replayer.layout, like=like, events=events)
     try:
-        return recording_of(replayer.layout, frames, capture.plays, measured=like.measured)
+        return recording_of(replayer.layout, frames, capture.plays, measured=replayer.measured)
     except CaromError:  # it has no ball
         return None
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
+from carom.geometry import Vec
 from carom.referee import messages
 from carom.referee.records import Contact, Damage, Encounter, Turn
 from carom.referee.rules.ruling import Ruling
@@ -125,6 +126,8 @@ def _misplaced_damage(encounter: Encounter) -> Iterator[tuple[Damage, Contact, f
         damaged = {name for frame in frames for name in step.run.history.damaged.get(frame, ())}
         if struck in own or any(face.block.id in damaged for face in faces if face not in own):
             continue
+        if _is_met_along_an_axis(step, block, struck.block):
+            continue
         is_reached = any(c.block.id == block.id and not c.hidden for t in turns for c in t.reached)
         is_solid = struck.block.health is None and step.run.knows_health
         if is_reached and (is_solid or struck.block.wall or struck.block.paddle):
@@ -136,6 +139,14 @@ def _misplaced_damage(encounter: Encounter) -> Iterator[tuple[Damage, Contact, f
             continue  # it overlaps both, and the log cannot show that both were damaged
         gap = min(step.gap(block, face.centre) for face in faces if face not in own)
         yield damage, struck, min(gap, _margin(damage)) if own else gap
+
+
+def _is_met_along_an_axis(step: BallStep, damaged: Block, struck: Block) -> bool:
+    """A game that moves one axis at a time may meet blocks in another order."""
+    if not step.run.house_rules.measured or step.p1 == step.p0 + step.v0:
+        return False
+    halfway = step.p0 + Vec(step.v0.x, 0), step.p0 + Vec(0, step.v0.y)
+    return any(step.gap(damaged, at) < 0 <= step.gap(struck, at) for at in halfway)
 
 
 def _for_the_wrong_block(kind: str, damage: Damage, struck: Contact, gap: float) -> Ruling:

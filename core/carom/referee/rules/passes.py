@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from carom.referee import messages
+from carom.referee.losses import outside_since
 from carom.referee.records import Contact, Encounter
 from carom.referee.rules.ruling import Ruling, is_excused
+from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 
 
@@ -13,7 +15,14 @@ def escape(encounter: Encounter) -> Iterator[Ruling]:
         if (step := contact.escaped) and not (contact.hidden or contact.started_inside):
             turns = [t for t in encounter.turns if contact.frame <= t.step.frame <= step.frame]
             if len(turns) < 2:  # else it was stuck in the wall first
-                yield _ruling("escape", contact, messages.escape(step, contact.block))
+                since = outside_since(step.run, contact.frame, step.number)
+                is_new = (
+                    since is not None
+                    and step.run.may_be_interrupted
+                    and (not since or get_steps(step.run).is_marked(since, since, step.number))
+                )
+                said = messages.began_outside(step, since or 0) if is_new else ""
+                yield _ruling("escape", contact, said or messages.escape(step, contact.block))
 
 
 def tunnel(encounter: Encounter) -> Iterator[Ruling]:
