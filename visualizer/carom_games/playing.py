@@ -109,7 +109,8 @@ def with_parts(game: Game, capture: Capture, by_hand: bool, earlier: Parts | Non
     """Find the parts in a play. Ctrl+C ends the experiments, and the play is kept."""
     try:
         parts = find_parts(game, capture, by_hand, earlier)
-    except Stopped:
+    except Stopped as stopped:
+        capture.ending = stopped.capture.ending
         return Played(capture, discover(capture), by_hand)
     return Played(capture, parts.layout if parts else None, by_hand)
 

@@ -1,6 +1,7 @@
 """A struck brick shrinks away, and is solid until it has gone."""
 
 import random
+
 import pygame
 
 random.seed(7)

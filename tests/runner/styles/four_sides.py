@@ -8,7 +8,12 @@ from pygame import Rect
 pygame.init()
 screen = pygame.display.set_mode((500, 500))
 clock = pygame.time.Clock()
-bats = [Rect(10, 200, 12, 90), Rect(478, 200, 12, 90), Rect(200, 10, 90, 12), Rect(200, 478, 90, 12)]
+bats = [
+    Rect(10, 200, 12, 90),
+    Rect(478, 200, 12, 90),
+    Rect(200, 10, 90, 12),
+    Rect(200, 478, 90, 12),
+]
 x, y, q = 250.0, 250.0, 35
 while True:
     pygame.event.get()

@@ -1,6 +1,7 @@
 """Loading makes the first frame long, so the ball is never seen in the window."""
 
 import random
+
 import pygame
 from pygame import FRect, Vector2
 
@@ -24,7 +25,10 @@ def load_level():
 def slide(axis, dt):
     ball[axis] += velocity[axis] * dt
     for thing in walls + bricks + [paddle]:
-        if ball.colliderect(thing) and (thing.center[axis] - ball.center[axis]) * velocity[axis] > 0:
+        if (
+            ball.colliderect(thing)
+            and (thing.center[axis] - ball.center[axis]) * velocity[axis] > 0
+        ):
             ball[axis] -= velocity[axis] * dt
             velocity[axis] *= -1
             if thing in bricks:

@@ -1,6 +1,7 @@
 """The paddle is drawn 16 by 80, and tested as 1 by 1."""
 
 import random
+
 import pygame
 
 random.seed(9)
@@ -19,8 +20,10 @@ class Paddle:
         self.width, self.height = 1, 1
 
     def reaches(self, ball):
-        return (abs(ball.x - self.x) < self.width / 2 + RADIUS
-                and abs(ball.y - self.y) < self.height / 2 + RADIUS)
+        return (
+            abs(ball.x - self.x) < self.width / 2 + RADIUS
+            and abs(ball.y - self.y) < self.height / 2 + RADIUS
+        )
 
 
 class Ball:

@@ -16,7 +16,7 @@ from carom_games.lab.lab import Lab, NotReached, Start
 from carom_games.layout import Layout
 from carom_games.parts.experiments.moments import find_moments
 from carom_games.parts.experiments.search import Tested, put_to_test
-from carom_games.parts.later_play import is_same_ball, with_later_play
+from carom_games.parts.later_play import is_same_game, with_later_play
 from carom_games.parts.proposal import Proposal, likeliest_first
 from carom_games.parts.sampling import sample_frames
 from carom_games.protocol import Advance
@@ -35,7 +35,7 @@ def find_parts(
 ) -> Parts | None:
     """Find the parts of a game that has been played. Give None if nothing moves like a ball.
 
-    What was found in an `earlier` play is not tested again, unless this play has another ball.
+    What was found in an `earlier` play is not tested again, unless this play suggests otherwise.
     """
     with np.errstate(invalid="ignore", over="ignore"):
         options = likeliest_first(sample_frames(capture)) if capture.count else iter(())
@@ -44,7 +44,7 @@ def find_parts(
             if (
                 earlier
                 and earlier.tested
-                and is_same_ball(earlier.proposed, earlier.tested, proposal)
+                and is_same_game(earlier.proposed, earlier.tested, proposal)
             ):
                 layout = proposal.finish(with_later_play(earlier.tested, proposal))
                 return earlier._replace(layout=layout)

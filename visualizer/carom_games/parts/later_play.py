@@ -13,8 +13,8 @@ from carom_games.parts.velocity import gives_steps
 from carom_games.parts.words import suggests
 
 
-def is_same_ball(proposed: Layout, tested: Tested, later: Proposal) -> bool:
-    """Tell whether a later play proposes the ball that was tested, with the same variables."""
+def is_same_game(proposed: Layout, tested: Tested, later: Proposal) -> bool:
+    """Tell whether a later play proposes what was tested: the same ball, and no first paddle."""
     old, new = proposed.balls[0], later.balls[0].layout
 
     def source(body: Body) -> tuple[object, ...]:
@@ -22,7 +22,8 @@ def is_same_ball(proposed: Layout, tested: Tested, later: Proposal) -> bool:
 
     known: list[list[Ref]] = [_steering(old), _steering(tested.layout.balls[0]), []]
     is_same = source(old.body) == source(new.body) and (all(old.places) or not all(new.places))
-    return is_same and _steering(new) in known
+    has_new_paddle = later.layout.paddles and not tested.layout.paddles
+    return is_same and _steering(new) in known and not has_new_paddle
 
 
 def with_later_play(tested: Tested, later: Proposal) -> Layout:

@@ -34,14 +34,16 @@ class Arena(NamedTuple):
 def find_arena(
     search: WallSearch,
     field: Box,
-    guarded: Collection[tuple[int, int]],
+    behind_paddles: Collection[str],
     things: Sequence[Thing],
     ball_size: Sequence[float],
 ) -> Arena:
-    """`guarded` has the axis and the way of each side that is behind a paddle."""
+    """Shoot at each side of the field. `behind_paddles` names those that a paddle guards."""
+    sides = [(axis, way) for axis in (0, 1) for way in (-1, 1)]
+    guarded = {(axis, way) for axis, way in sides if SIDES[axis][way > 0] in behind_paddles}
     edges, names, open_sides = {}, {}, set()
     # A lost ball may end the game, so those sides come last.
-    for axis, way in sorted(((a, w) for a in (0, 1) for w in (-1, 1)), key=guarded.__contains__):
+    for axis, way in sorted(sides, key=guarded.__contains__):
         kind, edge = search.find(axis, way, (axis, way) in guarded)
         border = edges[axis, way] = field[axis] + way * field[2 + axis] / 2
         if kind == "lost" or (kind == "nothing" and (axis, way) in guarded):

@@ -24,7 +24,7 @@ _MOST_KINDS = 3
 _DROPS = ((0, 0), (-0.4, -0.4), (0.4, 0.4), (0.4, -0.4), (-0.4, 0.4))
 _MOST_HITS = 10
 _FEW = 5
-"""A game shows no more lives than this."""
+"""Rows. A game has no more lives, or paddles, than this."""
 _AFTER = 3
 """Frames after each hit, in which a brick is taken away and the picture catches up."""
 _SHRUNK = 0.5
@@ -189,11 +189,9 @@ class BrickSearch:
             return False
         unhit, hit = (self._row_at(body, state, box) for state in (usual, after))
         if unhit is None or hit is None:
-            # A loop's variable goes on to stand for another brick.
-            is_elsewhere = len(thing.boxes) == 1 and any(
-                map(self._is_among_many, boxes(after, body))
-            )
-            return unhit is not None and not is_elsewhere
+            # A computer's paddle, or the variable of a loop, has only gone elsewhere.
+            is_fewer = len(self._boxes_of(body, after)) < len(self._boxes_of(body, usual))
+            return unhit is not None and (is_fewer or len(thing.boxes) > _FEW)
         # A scope's numbers are those of all things, and a computer's paddle follows the ball.
         is_changed = any(hit[1].get(c) != n for c, n in unhit[1].items() if not _is_place(c))
         is_own = thing.candidate.table.kind != "names" and hit[0][:2] == unhit[0][:2]
@@ -240,6 +238,8 @@ class BrickSearch:
         rows = [self._row_at(body, state, box) for state in (self._before, *site.states)]
         end = self._last_hit(site, box, rows, is_pictured)
         numbers = [row[1] for row in rows[: end + 1] if row]
+        if len(thing.boxes) <= _FEW and site.turns[-1] and self._stays(thing, site, is_pictured):
+            return  # a paddle may count its hits, or flash
         if thing.is_drawn:
             body = self._named_by_its_list(body, site, box)
         else:
@@ -253,6 +253,12 @@ class BrickSearch:
             yield replace(body, size=(box[2], box[3]), health=None)
         elif not is_pictured:
             yield body
+
+    def _stays(self, thing: Thing, site: _Site, is_pictured: bool) -> bool:
+        """Tell whether all of it is still there after the last hit."""
+        left = self._boxes_of(thing.body, site.states[-1])
+        is_shown = not is_pictured or all(any(self._pictures(b, site.states[-1])) for b in left)
+        return len(left) == len(thing.boxes) and is_shown
 
     def _lies_on(self, picture: Thing, box: Box, site: _Site) -> bool:
         """Tell whether it draws something at this box that the hit takes away."""

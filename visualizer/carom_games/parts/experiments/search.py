@@ -13,6 +13,7 @@ from carom_games.game import Game
 from carom_games.lab.ball import BallHandle
 from carom_games.lab.lab import Lab
 from carom_games.layout import BallLayout, Body, Layout
+from carom_games.parts.arena import SIDES
 from carom_games.parts.experiments.arena import find_arena, find_solids
 from carom_games.parts.experiments.ball_places import find_places
 from carom_games.parts.experiments.ball_velocity import VelocitySearch
@@ -67,13 +68,14 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         paddles = search.find_steered(gun, is_thorough=True)
         idle = search.find_others(paddles, taken, gun)
     paddles = sorted(paddles + idle, key=lambda p: (axis := p.side(field)[0], p.box[axis]))
-    if paddles or gun:
-        layout = _with_paddles(layout, paddles)
+    if paddles:
+        layout = _with_paddles(layout, paddles, field)
     if gun:
         things, lanes = _apart_from(things, paddles), [paddle.lane(field) for paddle in paddles]
         walls = WallSearch(bench, field, taken, layout.paddles, moment.step)
-        guarded = {paddle.side(field) for paddle in paddles}
-        arena = find_arena(walls, field, guarded, things, gun.ball.size)
+        arena = find_arena(
+            walls, field, layout.open if layout.paddles else (), things, gun.ball.size
+        )
         solids = [] if is_hinted else find_solids(gun, things, taken + lanes, arena)
         blocks = (*layout.blocks, *(solid.body for solid in solids))
         layout = replace(
@@ -138,7 +140,7 @@ def _apart_from(things: Sequence[Thing], paddles: Sequence[Paddle]) -> list[Thin
     ]
 
 
-def _with_paddles(layout: Layout, paddles: Sequence[Paddle]) -> Layout:
+def _with_paddles(layout: Layout, paddles: Sequence[Paddle], field: Box) -> Layout:
     """A computer's paddle may follow the ball so well that its place was taken for the ball's."""
     ball, own = (
         layout.balls[0],
@@ -153,5 +155,6 @@ def _with_paddles(layout: Layout, paddles: Sequence[Paddle]) -> Layout:
         balls=balls,
         paddles=tuple(paddle.body for paddle in paddles),
         paddle_places=tuple(dict.fromkeys(places)),
+        open=tuple(SIDES[a][way > 0] for a, way in sorted({p.side(field) for p in paddles})),
         controls=tuple(c._replace(paddle=n) for n, p in enumerate(paddles) for c in p.controls),
     )
