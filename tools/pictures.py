@@ -163,6 +163,14 @@ def own_game() -> None:
             _keep(_at_the_fault(dataclasses.replace(source, checks_game=is_mended)), name)
 
 
+def solid_map() -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        game = shutil.copy(ROOT / "examples/centre_only.py", ".")
+        command = [sys.executable, "-m", "carom_visualizer", "record", game, "--auto"]
+        subprocess.run([*command, "--frames", "900"], check=True, capture_output=True)
+        shot("run.jsonl", IMAGES / "solid-map.png")
+
+
 def _at_the_fault(source: Source) -> Driver:
     w = Driver(source)
     own, walk = w.app.controller.own_game, w.app.controller.walk
@@ -222,6 +230,6 @@ def page() -> None:
 if __name__ == "__main__":
     # One screen for all parts, since pyglet stays connected to the first that it meets.
     with virtual_screen():
-        for part in (figures, own_game, window, page, tables):
+        for part in (figures, own_game, solid_map, window, page, tables):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()

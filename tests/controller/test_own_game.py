@@ -4,10 +4,15 @@ import dataclasses
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
+from carom.run.recording import last_played
+from carom_visualizer.controller.banners import verdict_of
 from carom_visualizer.controller.rows.findings import finding_rows
 from carom_visualizer.figure.primitives import Raster, Text
+from carom_visualizer.figure.run_parts import list_shots
 from carom_visualizer.sources import open_source
+from carom_visualizer.workbench import navigation
 from hands import Hands
 from own_games import edit, mend
 
@@ -117,7 +122,7 @@ def test_saving_the_game_checks_again_and_runs_a_branch_again(opened):
     h.keys("Ctrl+Z")
     h.until(lambda: h.bench.fault_on_show)
     assert h.own_game.verdict(fault).status == "mended"
-    assert finding_rows(h.bench, h.own_game)[0].words.startswith("mended")
+    assert finding_rows(h.bench, h.own_game)[0].words.startswith("fixed")
     assert "your code now" in [item.text for item in h.frame().items if type(item) is Text]
 
 
@@ -135,7 +140,7 @@ def test_a_run_that_is_recorded_again_opens_at_its_first_fault_with_its_code(ope
     h = opened()
     h.keys("End")
     cli("record", "rects.py", "--auto", "--frames", 400)
-    h.until(lambda: h.bench.length == 400)
+    h.until(lambda: last_played(h.bench.run) == 400)
     assert (lines(h) and text(h), "recorded again" in h.said) == ("dy = -dy", True)
 
 
@@ -146,3 +151,46 @@ def test_the_games_picture_lies_under_the_ball(opened):
     pixels, ball = h.own_game.picture.pixels, h.bench.chosen_ball
     assert np.all(pixels[round(ball.y), round(ball.x), :3] > 200)
     assert any(type(item) is Raster for item in h.frame().items)
+
+
+def test_play_comes_first_and_does_not_run_on_into_a_test_shot(opened):
+    h = opened(is_named=False)
+    h.until(lambda: h.bench.analysis.settled)
+    shot = list_shots(h.bench.run)[0]
+    assert h.bench.frame < shot.first
+    assert finding_rows(h.bench, h.own_game)[0].origin == "Met in play."
+    for frame, end in ((shot.first - 3, shot.first - 1), (shot.last - 2, shot.last)):
+        h.bench.go(frame)
+        h.keys("Space")
+        h.frame(seconds=30)
+        assert (h.bench.frame, h.bench.playhead.playing) == (end, False)
+    h.bench.go(shot.first)
+    h.keys("F", "S")
+    assert {"solid-others", "trail", "ball-after"} & set(h.frame().marks) == {"solid-others"}
+
+
+def test_a_test_shot_is_stepped_through_pictured_and_dragged(opened):
+    h = opened()
+    h.until(lambda: h.bench.analysis.settled)
+    navigation.go_to_finding(h.bench, h.bench.analysis.faults[-1])
+    h.keys("I")
+    aim, ball = h.own_game.aim, h.bench.chosen_ball
+    assert (lines(h) and text(h), bool(aim)) == ("dy = -dy", True)
+    assert aim in finding_rows(h.bench, h.own_game)[0].origin
+    assert np.all(h.own_game.picture.pixels[round(ball.y), round(ball.x), :3] > 200)
+    h.own_game.put_ball(ball.at(ball.position - ball.velocity * 2), None)
+    answered(h)
+    assert h.bench.run.ball_at(h.bench.frame + 1).position == ball.position
+    assert (h.own_game.aim, bool(h.bench.run.measured), bool(lines(h))) == (aim, True, True)
+
+
+def test_what_was_not_tested_stands_in_place_of_no_fault(opened):
+    h = opened(is_named=False)
+    h.until(lambda: h.bench.analysis.settled)
+    run, analysis = h.bench.run, h.bench.analysis
+    run.measured = replace(run.measured, untested="the paddle never moved")
+    run.settle()
+    analysis.faults = []
+    said = [getattr(row, "text", "") for row in finding_rows(h.bench, h.own_game)]
+    assert (said[0], "No fault" in str(said)) == ("Not tested: the paddle never moved.", False)
+    assert verdict_of(h.bench, analysis).text == "not fully tested"

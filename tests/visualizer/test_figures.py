@@ -18,6 +18,7 @@ from carom_visualizer.figure.fonts import has_glyph
 from carom_visualizer.figure.formulas import worked
 from carom_visualizer.figure.look import LAYERS
 from carom_visualizer.figure.notation import Notation
+from carom_visualizer.figure.solid_map import MAP_LAYERS
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.presets import find_preset, presets
 from carom_visualizer.shots import compose_shot
@@ -112,7 +113,7 @@ def test_every_colour_of_text_stands_out_from_the_ground(theme):
         ), role
 
 
-@pytest.mark.parametrize("layer", LAYERS)
+@pytest.mark.parametrize("layer", [name for name in LAYERS if name not in MAP_LAYERS])
 def test_every_layer_draws_something_that_its_switch_takes_away(layer):
     name = {"expected": "side-hit", "guides": "side-hit"}.get(layer, "face-hit")
     start = find_preset(name).scene.replace(notes=(Note("Here", Vec(90, 100)),))

@@ -78,7 +78,7 @@ def _draw_ground(sketch: Sketch, moment: Moment, found: Story | None, story: Sto
     if sketch.shows("grown"):
         with sketch.mark("grown", "grown"):
             draw_grown(sketch, moment)
-    draw_solid_map(sketch, moment)
+    draw_solid_map(sketch, moment, found)
     if sketch.shows("grid"):
         with sketch.mark("grid", "grid"):
             draw_grid(sketch)

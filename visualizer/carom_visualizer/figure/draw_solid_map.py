@@ -11,19 +11,21 @@ from carom.scene import Arena, Ball
 from carom_visualizer.figure import clipping
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
+from carom_visualizer.figure.ring_labels import RingLabels
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.solid_map import SolidBlock, find_subject, list_solid_blocks, map_of
+from carom_visualizer.figure.story import Story
 from carom_visualizer.figure.text import Line, Span, without_maths, wrap
 
 _HATCH_SPACING = 7
 _FACT_WIDTH = 215
 _MOST_OUTLINED = 200
-_LEAST_LABELLED = 10
+_LEAST_LABELLED = 24
 """The size in the picture of a block that is too small to point at."""
 _HEADING = "the ball's centre turns in here"
 
 
-def draw_solid_map(sketch: Sketch, moment: Moment) -> None:
+def draw_solid_map(sketch: Sketch, moment: Moment, story: Story | None) -> None:
     measured, ball = map_of(moment.run), moment.before(moment.ball)
     if measured is None:
         return
@@ -35,11 +37,28 @@ def draw_solid_map(sketch: Sketch, moment: Moment) -> None:
         if arena := moment.run.scene.arena:
             _draw_edges(sketch, arena, measured, ball or moment.run.scene.balls[0])
     if subject and ball:
+        area = sketch.camera.rect_to_screen(subject.area)
+        is_large = max(area.width, area.height) > _LEAST_LABELLED * sketch.scale
+        near = moment.blocks.near(subject.area, 5 * ball.width)[:_MOST_OUTLINED]
+        blocks = [sketch.camera.rect_to_screen(block.rect) for block in near if not block.wall]
+        labels = RingLabels(sketch, area, _busy_places(sketch, ball, story), blocks)
+        with sketch.mark("solid", "solid"):
+            ring = _draw_subject(sketch, subject)
+            if moment.traced and is_large:
+                labels.add(_words(sketch, subject), ring, rank=1)
         if subject.is_wrong and not subject.is_gone:
             with sketch.mark("solid-expected", "solid-expected"):
-                _draw_expected(sketch, subject, ball, moment.traced)
-        with sketch.mark("solid", "solid"):
-            _draw_subject(sketch, subject, ball, moment.traced)
+                ring = _draw_expected(sketch, subject)
+                if moment.traced and is_large:
+                    labels.add([[Span("the centre should turn here", "reference")]], ring, rank=2)
+
+
+def _busy_places(sketch: Sketch, ball: Ball, story: Story | None) -> list[Vec]:
+    """List where the ball, its paths and their labels will be drawn."""
+    paths = (story.came, story.went, story.should) if story and not story.is_whole_path else ()
+    ends = [ball.position, *(path[-1].at for path in paths if path)]
+    corners = (corner for end in ends for corner in ball.at(end).rect.corners())
+    return [sketch.at(at) for at in (*ends, *corners, *(s.at for path in paths for s in path))]
 
 
 def _on_screen(sketch: Sketch, solid: SolidBlock) -> list[Vec]:
@@ -59,17 +78,17 @@ def _draw_others(sketch: Sketch, moment: Moment, subject: SolidBlock | None) -> 
             sketch.stroke(points, "solid", 1.0, 0.45, closed=True, ink=0)
 
 
-def _draw_subject(sketch: Sketch, solid: SolidBlock, ball: Ball, is_labelled: bool) -> None:
+def _draw_subject(sketch: Sketch, solid: SolidBlock) -> Sequence[Vec]:
+    """Give its outline in the picture; or the block's, if nothing is solid."""
     points, drawn = _on_screen(sketch, solid), sketch.camera.rect_to_screen(solid.block.rect)
     if solid.is_gone:
         sketch.box(drawn, edge="block-edge", width=1.4, dash=DOTTED)
-    if len(points) > 2:
-        _hatch(sketch, points)
-        sketch.stroke(points, "solid", 2.0, closed=True, ink=0.7)
-        sketch.obstacles.areas.append((Rect.around(*points), 0.5))
-    if is_labelled and max(drawn.width, drawn.height) > _LEAST_LABELLED * sketch.scale:
-        ring = points or list(drawn.corners())
-        _label_a_side(sketch, _words(sketch, solid), ring, sketch.at(ball.position), rank=1)
+    if len(points) < 3:
+        return drawn.corners()
+    _hatch(sketch, points)
+    sketch.stroke(points, "solid", 2.0, closed=True, ink=0.7)
+    sketch.obstacles.areas.append((Rect.around(*points), 0.5))
+    return points
 
 
 def _words(sketch: Sketch, solid: SolidBlock) -> list[Line]:
@@ -82,29 +101,12 @@ def _words(sketch: Sketch, solid: SolidBlock) -> list[Line]:
     return [[Span(heading, "solid", True)], *filter(None, lines)]
 
 
-def _draw_expected(sketch: Sketch, solid: SolidBlock, ball: Ball, is_labelled: bool) -> None:
-    grown = solid.block.grown_by(ball)
+def _draw_expected(sketch: Sketch, solid: SolidBlock) -> Sequence[Vec]:
+    """Give its outline in the picture."""
+    grown = solid.block.grown_by(solid.ball)
     rect, radius = sketch.camera.rect_to_screen(grown.bounds), grown.radius * sketch.camera.zoom
     sketch.box(rect, radius, edge="reference", width=1.4, alpha=0.9, dash=DASHED, ink=0.6)
-    if is_labelled and max(rect.width, rect.height) > 2 * _LEAST_LABELLED * sketch.scale:
-        ring = [Vec(*point) for point in clipping.rough_outline(rect, radius)]
-        words = [[Span("the centre should turn here", "reference")]]
-        _label_a_side(sketch, words, ring, sketch.at(ball.position), rank=3)
-
-
-def _label_a_side(
-    sketch: Sketch, words: list[Line], ring: Sequence[Vec], ball: Vec, rank: int
-) -> None:
-    """Offer the label two places on a polygon, apart from each other and from the ball."""
-    sides = pairwise([*ring, ring[0]])
-    places = list(filter(None, (sketch.visible_middle(a, b) for a, b in sides)))
-    if not places:
-        return
-    first = max(places, key=lambda at: (at - ball).length)
-    second = max(places, key=lambda at: min((at - ball).length, (at - first).length))
-    middle = Rect.around(*ring).centre
-    for at, is_second in ((first, False), (second, True)):
-        sketch.tag(words, at, rank=rank, toward=(at - middle).unit() * 2, second_choice=is_second)
+    return [Vec(*point) for point in clipping.rough_outline(rect, radius)]
 
 
 def _hatch(sketch: Sketch, points: Sequence[Point]) -> None:

@@ -39,7 +39,7 @@ def contact_area(moment: Moment, layers: Collection[str]) -> Rect:
     cause = None if MAP_LAYERS.isdisjoint(layers) else find_cause(moment)
     if not (cause and ball):
         return area
-    size, solid = max(ball.width, ball.height), cause.area(ball)
+    size, solid = max(ball.width, ball.height), cause.area
     # Of a very long block, take only so much that the ball stays large enough to read.
     near = ball.rect.grown(_MOST_OF_A_BLOCK * size)
     corners = [clamp_point(corner, near) for corner in solid.grown(size).corners()]

@@ -19,20 +19,27 @@ _FARTHEST = 10
 class SolidBlock(NamedTuple):
     block: Block
     outline: Outline
+    ball: Ball
     is_gone: bool = False
     """It has been broken, and still turns the ball."""
 
     @property
     def polygon(self) -> list[Vec]:
-        return self.outline.around(self.block)
+        points = self.outline.around(self.block)
+        if self.outline.form != "whole":
+            return points
+        # It is tested as it is drawn. What was solid further out belonged to its neighbours.
+        most = self.block.grown_by(self.ball).bounds.grown(self.ball.radius / 2 * bool(points))
+        return [clamp_point(point, most) for point in points] or list(most.corners())
 
     @property
     def is_wrong(self) -> bool:
         return self.outline.form not in ("whole", "unknown")
 
-    def area(self, ball: Ball) -> Rect:
+    @property
+    def area(self) -> Rect:
         """Bound where the ball's centre turns, and where it should."""
-        return Rect.around(*self.polygon, *self.block.grown_by(ball).bounds.corners())
+        return Rect.around(*self.polygon, *self.block.grown_by(self.ball).bounds.corners())
 
 
 def map_of(run: Run) -> Measured | None:
@@ -96,8 +103,9 @@ def _broken_near(moment: Moment, area: Rect) -> list[Block]:
 
 def _measure(moment: Moment, blocks: list[Block]) -> list[SolidBlock]:
     measured = map_of(moment.run) or Measured()
+    ball = moment.before(moment.ball) or moment.run.scene.balls[0]
     found = ((block.after(moment.t or 0), measured.outline_of(block)) for block in blocks)
-    return [SolidBlock(block, outline) for block, outline in found if outline]
+    return [SolidBlock(block, outline, ball) for block, outline in found if outline]
 
 
 def _nearest(blocks: list[SolidBlock], to: Vec) -> SolidBlock | None:

@@ -321,6 +321,7 @@ class OwnGame:
         self.close()
         assert self.run
         assert self._recorded
+        game = dataclasses.replace(game)  # a Game keeps what it has read from its files
         self.game, self._stamps = game, [_stamps_of(game)]
         self._up_to_date.clear()
         self._link = GameLink(self.run, self._recorded, game, self._take_error)
