@@ -9,7 +9,6 @@ from carom.errors import CaromError
 from carom.geometry import Vec
 from carom.run.recording import Recording
 from carom.run.stepping import SourceLine
-from carom_games.blame.steps import steps_of
 from carom_games.capture import Capture
 from carom_games.layout import BallLayout, Body, Layout, Sum
 from carom_games.protocol import Write
@@ -96,6 +95,8 @@ def source_lines(
     capture: Capture, layout: Layout, frame: int, number: int, recorded: Recording, run: Recording
 ) -> list[SourceLine]:
     """List the lines of a frame of `run` that was traced, as the Code panel takes them."""
+    from carom_games.blame.steps import steps_of  # not in a web page
+
     lines: list[SourceLine] = []
     ball = run.ball_at(frame - 1, number) or run.scene.balls[0]
     for step in steps_of(capture, _as_learnt(layout, recorded), frame, number):

@@ -12,7 +12,7 @@ from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.vector_drawings import VectorDrawing
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer, HuntDrawing
-from carom_visualizer.workbench.game_link import GamePicture
+from carom_visualizer.workbench.game_answers import GamePicture
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.revision import EarlierPath
 

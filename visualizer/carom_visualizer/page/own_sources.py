@@ -10,8 +10,13 @@ _PACKAGES = ("carom", "carom_games", "carom_visualizer", "carom_presets")
 _ENTRY = "carom_visualizer/page/host.py"
 _LISTINGS = "carom_visualizer/lessons/methods/"
 """These are imported by name, and shown as they are."""
-_FOR_FILES = ("carom/files/", "carom_visualizer/shots")
-"""A page reads and writes no user's files, so it needs these only where they load with a module."""
+_FOR_FILES = (
+    "carom/files/",
+    "carom_visualizer/shots",
+    "carom_visualizer/workbench/game_link",
+    "carom_games/blame/",
+)
+"""A page opens no user's file or game, so it needs these only where they load with a module."""
 
 
 def files_of(package: str) -> dict[str, Path]:

@@ -1,13 +1,10 @@
 """The code of a watched game, as it was when last saved. It answers on threads."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from carom import Recording, Rect, judge
-from carom.run.stepping import SourceLine
 from carom_games import moved_ball
 from carom_games.capture import Capture
 from carom_games.game import Game
@@ -17,19 +14,8 @@ from carom_games.replay.paused_game import PausedGame, ScriptedPath
 from carom_games.replay.replayer import Replayer
 from carom_games.verify.recheck import recheck
 from carom_games.verify.verdicts import Recheck
+from carom_visualizer.workbench.game_answers import GamePicture, TracedFrame
 from carom_visualizer.workbench.latest import Latest
-
-
-class GamePicture(NamedTuple):
-    rect: Rect
-    pixels: NDArray[np.uint8]
-
-
-class TracedFrame(NamedTuple):
-    lines: list[SourceLine]
-    picture: GamePicture | None
-    """As the step begins."""
-    trouble: str
 
 
 class GameLink:

@@ -7,7 +7,7 @@ import dataclasses
 import time
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary, WeakSet
 
 from carom import Ball, Finding, Recording
@@ -15,7 +15,6 @@ from carom.files import disk
 from carom.referee.findings import Diagnosis
 from carom.run.recording import last_played
 from carom.scene.annotations import with_annotations
-from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
 from carom_games.moved_ball import Move, MovedRun, path_to
 from carom_games.recording.reading import has_only_grown
@@ -26,8 +25,11 @@ from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.game_link import GameLink, GamePicture, TracedFrame
+from carom_visualizer.workbench.game_answers import GamePicture, TracedFrame
 from carom_visualizer.workbench.revision import Revision
+
+if TYPE_CHECKING:
+    from carom_visualizer.workbench.game_link import GameLink
 
 _LOOK_EVERY = 0.25
 _RECENT = 900
@@ -97,6 +99,8 @@ class OwnGame:
     @property
     def diagnoses(self) -> list[Diagnosis]:
         """The recorded faults, grouped by the line at fault. Those that play met come first."""
+        from carom_games.blame.grouping import group_by_line  # not in a web page
+
         assert self.run
         faults = self._bench.analysis.faults
         if self._grouped is None or self._grouped.faults is not faults:
@@ -318,6 +322,9 @@ class OwnGame:
         self._on_start()
 
     def _connect(self, game: Game, checks: bool) -> None:
+        # It brings in most of the game runner, which a web page then need not carry.
+        from carom_visualizer.workbench.game_link import GameLink
+
         self.close()
         assert self.run
         assert self._recorded
