@@ -1,36 +1,16 @@
-"""Save what was played, test the game, judge it all, and name the lines at fault."""
+"""Save what was played, and save it again once it has been tested and judged."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
-from typing import NamedTuple
 
 from carom.errors import CaromError
-from carom.referee import Finding, judge
-from carom.run.measured import Measured
-from carom.run.recording import Recording
 from carom_games import exit_messages
-from carom_games.blame import blame
-from carom_games.blame.tracing import Changed
-from carom_games.capture import Capture
 from carom_games.game import Game
-from carom_games.lab.lab import NotReached
+from carom_games.judge_run import JudgedRun, Say, judge_run
 from carom_games.layout import Layout
 from carom_games.playing import Played
-from carom_games.recording.log_lines import frames_of, recording_of
+from carom_games.recording.log_lines import frames_of
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
-from carom_games.replay.replayer import Replayer
-from carom_games.replay.shooter import CannotShoot
-from carom_games.shots.testing import Progress, Tester, set_up
-
-Say = Callable[[str], None]
-
-
-class SavedRun(NamedTuple):
-    run: WatchedRun
-    faults: list[Finding]
-    recording: Recording
-    frames: list[bytes]
+from carom_games.shots.testing import Progress
 
 
 def save_run(
@@ -40,7 +20,7 @@ def save_run(
     say: Say,
     is_final: bool = True,
     on_progress: Progress = lambda done: None,
-) -> SavedRun | None:
+) -> JudgedRun | None:
     """Save and judge it. Give None if it has no ball; its frames are saved all the same.
 
     Only a final save has test shots, since until then more frames of play may follow.
@@ -69,39 +49,3 @@ def save_run(
     if file and (run.code or run.measured):
         file.save(run, saved.frames)
     return saved
-
-
-def judge_run(
-    run: WatchedRun,
-    capture: Capture,
-    frames: list[bytes],
-    say: Say,
-    fires_shots: bool = True,
-    on_progress: Progress = lambda done: None,
-) -> SavedRun:
-    """Give `run` its solid map, its test shots and its lines. With shots, `capture` is emptied."""
-    replayer, shooter, tested = Replayer(run, run.game), None, None
-    with ExitStack() as stack:
-        if fires_shots:
-            try:
-                rig = set_up(replayer)
-                shooter, tester = stack.enter_context(rig.shooter), Tester(rig, on_progress)
-                if replayer.layout != run.layout:  # the ball has another shape
-                    run.layout, frames = replayer.layout, frames_of(capture, replayer.layout)
-                capture.tables.clear()  # a long run needs the room
-                tested = tester.fire(frames)
-            except (CannotShoot, NotReached) as why:
-                advice = "If the ball is wrong, name it with --ball"
-                run.measured = Measured(untested=f"no test shot could be fired: {why}. {advice}")
-        if tested:
-            run.measured, run.shots, run.shot_lines, recording, findings, said = tested
-        else:
-            recording = recording_of(run.layout, frames, run.plays, measured=run.measured)
-            findings, said = judge(recording), []
-        changed = Changed({}, shooter=shooter) if shooter else None
-        run.code, problems = blame(replayer, recording, findings, changed=changed)
-    if run.by_hand and replayer.held_back:
-        problems.append(exit_messages.what_was_held_back(run.game, replayer.held_back, True))
-    for text in (*said, *problems):
-        say(text)
-    return SavedRun(run, [f for f in findings if f.severity == "fault"], recording, frames)

@@ -11,16 +11,18 @@ from carom.errors import CaromError
 from carom.hunt.parallel import pool_size
 from carom.referee import Finding, Referee
 from carom.referee.findings import group_by_cause
+from carom.run.measured import Measured
+from carom.run.recording import last_played
 from carom_games import exit_messages
 from carom_games.autopilot.find_start import Trial, find_start
-from carom_games.blame import blame
 from carom_games.game import Game
+from carom_games.judge_run import judge_run
 from carom_games.layout import Layout
 from carom_games.parts import find_parts
 from carom_games.playing import frames_for, play_on
 from carom_games.recording.log_lines import frames_of, recording_of
 from carom_games.recording.watched_run import WatchedRun
-from carom_games.replay.replayer import Replayer
+from carom_games.shots.testing import Progress
 
 _ENDS = 0.4
 """How often the ball is met with an end of the paddle."""
@@ -40,6 +42,7 @@ class Round(NamedTuple):
 @dataclass
 class Cause:
     count: int
+    """0 if only test shots have met it."""
     clearest: Finding
     example: Round
     """The game that has most of it."""
@@ -48,7 +51,14 @@ class Cause:
 
 
 class GameHunt:
-    def __init__(self, game: Game, seed: int, frames: int | None, typed: Sequence[str]) -> None:
+    def __init__(
+        self,
+        game: Game,
+        seed: int,
+        frames: int | None,
+        typed: Sequence[str],
+        on_progress: Progress = lambda done: None,
+    ) -> None:
         self._game, self._seed, self._typed = game, seed, list(typed)
         self.games = self.bounces = self.frames = 0
         self.causes: dict[tuple[str, str], Cause] = {}
@@ -60,7 +70,11 @@ class GameHunt:
         first = play_on(game, found.plan, seed, self._frames, typed)
         parts = find_parts(game, first, False, found.parts)
         assert parts
-        self.layout: Layout = parts.layout
+        run, self.problems = WatchedRun.of(game, parts.layout, first, False), list[str]()
+        logged, say = frames_of(first, run.layout), self.problems.append
+        self._tested = judge_run(run, first, logged, say, on_progress=on_progress)
+        self.layout: Layout = run.layout
+        self.measured = run.measured or Measured()
         self.held_back = [*found.capture.held_back, *first.held_back]
         self._plan = dataclasses.replace(found.plan, layout=self.layout, ends=_ENDS, aims=True)
 
@@ -108,7 +122,7 @@ class GameHunt:
         trouble = exit_messages.trouble_with(self._game, capture.ending, capture.count)
         frames = frames_of(capture, self.layout)
         try:
-            referee = Referee(recording_of(self.layout, frames, run.plays))
+            referee = Referee(recording_of(self.layout, frames, run.plays, 0, self.measured))
         except CaromError:  # it has no ball
             return Round(run, frames, [], 0, trouble, capture.held_back)
         referee.advance(referee.run.last_frame)
@@ -131,8 +145,16 @@ class GameHunt:
             if len(faults) > len(cause.faults):
                 cause.clearest, cause.example, cause.faults = clearest, played, faults
 
-    def name_lines(self, played: Round) -> None:
-        """Give each of a game's faults its code, if they do not have it yet."""
-        if not played.run.code:
-            recording = recording_of(self.layout, played.frames, played.run.plays)
-            played.run.code, _ = blame(Replayer(played.run, self._game), recording, played.faults)
+    def add_shot_causes(self) -> None:
+        """Add the causes that only test shots have met. They do not count toward a rate."""
+        run, faults, recording, frames = self._tested
+        example = Round(run, frames, faults, 0, "", [])
+        in_shots = [fault for fault in faults if fault.frame > last_played(recording)]
+        for group, clearest in group_by_cause(in_shots):
+            key = clearest.cause or clearest.kind, clearest.surface
+            self.causes.setdefault(key, Cause(0, clearest, example, group))
+
+    def prepare(self, played: Round) -> None:
+        """Give a game that is to be saved its own test shots, and its faults their lines."""
+        if played.run.measured is None:
+            judge_run(played.run, None, played.frames, lambda problem: None)

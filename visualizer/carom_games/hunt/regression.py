@@ -1,4 +1,4 @@
-"""A pytest file for the faults that a hunt found in a game. It fails until the game is mended."""
+"""A pytest file for the faults that a hunt found in a game. It fails until the game is fixed."""
 
 import pprint
 
@@ -27,7 +27,7 @@ def describe(fault):
 
 
 @pytest.mark.parametrize("run", RUNS)
-def test_is_mended(run):
+def test_is_fixed(run):
     command = [sys.executable, "-m", "carom_visualizer", "check", HERE / run, "--game", GAME]
     command += [*OPTIONS, "--json", "--", *ARGS]
     done = subprocess.run(command, cwd=FOLDER, capture_output=True, text=True)

@@ -72,7 +72,7 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
     whole = (drawn.ball.x, drawn.ball.x, drawn.ball.y, drawn.ball.y)
     is_box = all(_is_level(side, allowed) for side in (fronts, *[backs] * (not is_paddle)))
     has_back = not is_paddle or (growth[3] is not None and growth[3] < whole[3] + allowed)
-    limit = _find_circle(scan)
+    limit, corners = _find_circle(scan), _has_round_corners(scan, edges[2].at, radius)
     if drawn.is_round and limit and abs(limit - drawn.half.x - radius) <= allowed:
         return Hitbox("whole")
     if is_box and _fits(growth[: 4 - is_paddle], whole, allowed):
@@ -83,8 +83,8 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
         if is_paddle and growth[3] is not None and growth[3] < -allowed:
             depth = number(round(edges[2].at + edges[3].at))
             fact = f"Only a strip of {depth} px at the front of {drawn.name} is tested."
-            return Hitbox("other-size", fact, excess)
-        return Hitbox("whole", "", excess, _has_round_corners(scan, edges[2].at, radius))
+            return Hitbox("other-size", fact, excess, corners)
+        return Hitbox("whole", "", excess, corners)
     if limit:
         return Hitbox(
             "centre-distance",
@@ -93,7 +93,8 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
         )
     if not is_box:
         return Hitbox("unknown")
-    return _other_box(growth[:3] + [growth[3] if has_back else None], drawn, allowed)
+    hitbox = _other_box([*growth[:3], growth[3] if has_back else None], drawn, allowed)
+    return hitbox._replace(is_ball_round=corners) if hitbox.form == "other-size" else hitbox
 
 
 def _middle(edges: list[Edge]) -> Edge:

@@ -136,8 +136,8 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
 
 
 def _counts(fault: Finding, shot: Shot) -> bool:
-    """A paddle that jumps a step at a time may clip a corner between frames, and nobody sees it."""
-    is_swept = fault.kind == "tunnel" and any(step.controls for step in shot.steps)
+    """A paddle that sweeps over a ball which it has missed does no harm that a player sees."""
+    is_swept = fault.kind in ("tunnel", "no-bounce") and any(s.controls for s in shot.steps)
     return not (fault.ball or is_swept)
 
 

@@ -232,8 +232,8 @@ class _Check:
                     f"most shots at a {surface} could not be fired again, since it has moved or "
                     "changed. Record the game again"
                 )
-        good = sum(not self.before[n].fault and n not in self.problems for n in judged)
-        result.tested = f"Fired {counted(len(judged), 'test shot')} again: {good:,} are still good."
+        failed = f"{len(self.problems):,} failed" if self.problems else "none failed"
+        result.tested = f"Fired {counted(len(judged), 'test shot')} again, and {failed}."
 
 
 def _what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tuple[str, str]:

@@ -20,6 +20,7 @@ from carom_games.recording.watched_run import key_of
 from carom_visualizer.cli import output
 from carom_visualizer.cli.code_lines import code_as_json, print_code
 from carom_visualizer.cli.game_options import typed_lines
+from carom_visualizer.cli.game_report import print_tested, tested_as_json
 
 GAMES = 12
 _MOST_GAMES = 1000
@@ -43,8 +44,10 @@ def hunt_game(
     json: bool,
     python: str | None,
 ) -> None:
-    hunt, stopped = GameHunt(game, seed, frames, typed_lines(game)), False
-    output.print_error(what_was_taken(hunt.layout, game.hints))
+    with output.progress_bar("Firing test shots") as show:
+        hunt, stopped = GameHunt(game, seed, frames, typed_lines(game), show), False
+    for text in (what_was_taken(hunt.layout, game.hints), *hunt.problems):
+        output.print_error(text)
     try:
         _play(hunt, bounces, cores)
     except KeyboardInterrupt:
@@ -54,7 +57,8 @@ def hunt_game(
         output.print_error(what_was_held_back(game, hunt.held_back))
     for trouble, count in list(hunt.troubles.items())[:3]:
         output.print_error(f"in {counted(count, 'game')}, {trouble}")
-    if not hunt.bounces:
+    hunt.add_shot_causes()
+    if not (hunt.bounces or hunt.causes):
         raise CaromError(f"no bounce could be judged in {counted(hunt.games, 'game')}")
     with disk.naming(f"cannot write {out}"):
         out.mkdir(parents=True, exist_ok=True)
@@ -67,14 +71,15 @@ def hunt_game(
         counts = {"games": hunt.games, "frames": hunt.frames, "bounces": hunt.bounces}
         counts |= {"count": hunt.faults, "stopped": stopped}
         report = {"faults_per_1000_bounces": rates.total, "last_hunt": change, "faults": entries}
-        output.print_json(counts | report)
+        output.print_json(counts | report | {"tested": tested_as_json(hunt.measured)})
     else:
         for entry, (name, cause) in zip(entries, causes.items(), strict=True):
             _print_cause(
                 entry, cause, game, _was(before, before.causes.get(name, 0) if before else 0)
             )
         _print_summary(hunt, rates, before, out)
-    raise typer.Exit(1 if causes else 130 if stopped else 2 if hunt.troubles else 0)
+    is_unsure = hunt.troubles or hunt.measured.untested
+    raise typer.Exit(1 if causes else 130 if stopped else 2 if is_unsure else 0)
 
 
 def _play(hunt: GameHunt, bounces: int | None, cores: int | None) -> None:
@@ -92,7 +97,7 @@ def _name(cause: Cause) -> str:
 
 
 def _rate(faults: int, hunt: GameHunt) -> float:
-    return round(1000 * faults / hunt.bounces, 1)
+    return round(1000 * faults / max(1, hunt.bounces), 1)
 
 
 def _swap_rates(out: Path, game: Game, rates: _Rates | None) -> _Rates | None:
@@ -117,7 +122,7 @@ def _write(
     test = out / f"test_{''.join(c if c.isalnum() else '_' for c in game.file.stem)}_hunt.py"
     runs = {name: out / f"{game.file.stem}-{name}.jsonl" for name in causes}
     for name, cause in causes.items():
-        hunt.name_lines(cause.example)
+        hunt.prepare(cause.example)
         with contextlib.closing(RunFile(runs[name], output.print_error)) as file:
             file.save(cause.example.run, cause.example.frames)
         fault = cause.clearest
@@ -151,7 +156,8 @@ def _print_cause(entry: dict[str, Any], cause: Cause, game: Game, was: str) -> N
     fault = cause.clearest
     what = fault.kind + f" on a {fault.surface}" * bool(fault.surface)
     rate = f"{entry['per_1000_bounces']:g} in 1,000 bounces{was}"
-    output.say(f"fault {what}: {cause.count:,}, or {rate}", "bold red")
+    often = f"{cause.count:,}, or {rate}" if cause.count else "only in test shots"
+    output.say(f"fault {what}: {often}", "bold red")
     output.say(f"  {fault.message}")
     print_code(cause.example.run.code.get(key_of(fault), ()), game)
     output.say(f"  See it: {entry['command']}", "dim")
@@ -165,6 +171,10 @@ def _print_summary(hunt: GameHunt, rates: _Rates, before: _Rates | None, out: Pa
     if hunt.faults:
         said = f"{counted(hunt.faults, 'fault')} in {played}: {rates.total:g} in 1,000{was}."
         output.say(said, "bold")
-        output.say(f"`{as_typed(['pytest', str(out)])}` fails until they are mended.")
+    elif hunt.causes or hunt.measured.untested:
+        output.say(f"Play met no fault in {played}: 0 in 1,000{was}.")
     else:
         output.say(f"No fault in {played}: 0 in 1,000{was}.", "green")
+    print_tested(hunt.measured.tested, hunt.measured.untested)
+    if hunt.causes:
+        output.say(f"`{as_typed(['pytest', str(out)])}` fails until they are fixed.")

@@ -5,7 +5,7 @@ from typing import Any
 
 from carom import Finding, Run
 from carom.referee.findings import Diagnosis, group_by_cause
-from carom.run.measured import shot_at
+from carom.run.measured import Measured, shot_at
 from carom.run.recording import Recording, last_played
 from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
@@ -95,12 +95,7 @@ class GameReport:
     def as_json(self) -> dict[str, Any]:
         keys: dict[str, Any] = {}
         if measured := self.measured:
-            facts = [outline.fact for outline in measured.outlines if outline.fact]
-            keys["tested"] = {
-                "shots": measured.tested,
-                "untested": self.untested or None,
-                "facts": facts,
-            }
+            keys["tested"] = tested_as_json(measured) | {"untested": self.untested or None}
         if (result := self.recheck) and self._watched and self._game:
             new = [
                 fault.to_dict()
@@ -169,11 +164,8 @@ class GameReport:
     def print_tested(self) -> None:
         """Say what the test shots covered."""
         tested = self.recheck.tested if self.recheck else self.measured and self.measured.tested
-        if tested:
-            output.say(tested, "yellow" if "Not judged" in tested else "dim")
-        if self.untested:
-            output.say(f"Not tested: {self.untested}.", "bold yellow")
-        elif self._game and not self.measured:
+        print_tested(tested or "", self.untested)
+        if self._game and not self.measured:
             command = f"carom check --game {self._game.name}"
             output.say(f"This run has no test shots. `{command}` fires them.", "dim")
 
@@ -187,6 +179,18 @@ class GameReport:
             output.say("The replay is the same as the recording.", "dim")
         elif result.new_faults:
             output.say("Record again to look at the new faults.", "dim")
+
+
+def print_tested(tested: str, untested: str) -> None:
+    if tested:
+        output.say(tested, "yellow" if "Not judged" in tested else "dim")
+    if untested:
+        output.say(f"Not tested: {untested}.", "bold yellow")
+
+
+def tested_as_json(measured: Measured) -> dict[str, Any]:
+    facts = [outline.fact for outline in measured.outlines if outline.fact]
+    return {"shots": measured.tested, "untested": measured.untested or None, "facts": facts}
 
 
 def list_frames(findings: Sequence[Finding]) -> str:

@@ -18,10 +18,11 @@ from carom_games.capture import Capture
 from carom_games.exit_messages import as_typed, trouble_with
 from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
+from carom_games.judge_run import JudgedRun
 from carom_games.playing import Played, play_automatically, play_by_hand, with_parts
 from carom_games.recording.journal import Journal
 from carom_games.recording.run_file import RunFile
-from carom_games.save_run import SavedRun, save_run
+from carom_games.save_run import save_run
 from carom_visualizer.cli import game_options as options
 from carom_visualizer.cli import output, windows
 from carom_visualizer.window import display
@@ -30,7 +31,7 @@ _OTHER_DISPLAYS = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY")
 
 
 class _Outcome(NamedTuple):
-    saved: SavedRun | None
+    saved: JudgedRun | None
     status: int
 
     @property
@@ -118,7 +119,7 @@ def _record(
         return _Outcome(None, 128 + number_of(interrupt))
 
 
-def play_and_test(game: Game, seed: int, frames: int | None) -> tuple[SavedRun, bool]:
+def play_and_test(game: Game, seed: int, frames: int | None) -> tuple[JudgedRun, bool]:
     """Play and fire the test shots, and save nothing. Also say whether the game failed."""
     try:
         with interruptible(is_put_off=True):
@@ -220,7 +221,7 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
     return outcome.status
 
 
-def _say_what_is_next(game: Game, saved: SavedRun, path: Path) -> None:
+def _say_what_is_next(game: Game, saved: JudgedRun, path: Path) -> None:
     frames, faults = counted(len(saved.run.values) - 1, "frame"), len(saved.faults)
     check = as_typed(["carom", "check", str(path)])
     view = as_typed(["carom", str(path), "--game", game.typed_as])
