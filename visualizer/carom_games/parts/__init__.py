@@ -74,7 +74,7 @@ def _tests(game: Game, capture: Capture, by_hand: bool, proposal: Proposal) -> I
         except NotReached:
             return
         yield tested
-        if tested.layout.controls:
+        if tested.layout.controls or lab.starts > 1:  # a game that needs new starts is slow to test
             return
 
 

@@ -33,6 +33,7 @@ class Bench:
     def __init__(self, lab: Lab, home: Vec, ball: BallHandle | None, period: int) -> None:
         """`home` is a free place. With no `ball`, nothing is written and the ball flies on."""
         self.lab, self.home, self.ball, self.period = lab, home, ball, period
+        self.untried, self._has_hung = 0, False
         self._stage = (self.park(_SETTLING),) if ball else ()
         self.state: State = lab.state(self._stage)
 
@@ -40,9 +41,16 @@ class Bench:
     def parked(self) -> Box:
         return [*self.home, *(self.ball.size if self.ball else (0.0, 0.0))]
 
-    def run(self, experiments: Sequence[Experiment], most_starts: int = 2) -> list[Result]:
-        left = max(0, _MOST_STARTS - self.lab.starts)
-        return self.lab.run(experiments, self._stage, min(most_starts, left))
+    def run(self, experiments: Sequence[Experiment], most_starts: int = 1) -> list[Result]:
+        """Leave them untried once the game has hung, or has been started too often."""
+        if self._has_hung or self.lab.starts >= _MOST_STARTS + self.lab.is_running:
+            results = [Result() for _ in experiments]
+        else:
+            left = max(0, _MOST_STARTS - self.lab.starts)
+            results = self.lab.run(experiments, self._stage, min(most_starts, left))
+        self._has_hung |= any(r.ending and r.ending.reason == "hang" for r in results)
+        self.untried += sum(not result.was_tried for result in results)
+        return results
 
     def park(self, frames: int, controls: Controls | None = None, at: Vec | None = None) -> RunOn:
         """Run with the ball held where it meets nothing."""

@@ -60,8 +60,9 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
     things = _apart_from(things_in(bench.state, others, balls), paddles)
     is_hinted = any(body.table.startswith("hints:") for body in layout.blocks)
     if gun and not is_hinted:
-        bricks = BrickSearch(gun, things).find()
-        layout = replace(layout, blocks=tuple(brick.body for brick in bricks))
+        untried, bricks = bench.untried, BrickSearch(gun, things).find()
+        if bricks or bench.untried == untried:
+            layout = replace(layout, blocks=tuple(brick.body for brick in bricks))
     taken = [box for body in layout.blocks for box in boxes(bench.state, body)]
     idle = search.find_others(paddles, taken, gun)
     if not (paddles and all(paddle.plays_itself for paddle in idle)):

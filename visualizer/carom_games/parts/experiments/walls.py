@@ -111,8 +111,9 @@ class WallSearch:
                 ball = [*along(axis, outcome.furthest, shot.start[1 - axis]), *self._ball.size]
                 paddles = self._paddles_in(result.frames[outcome.frames])
                 total *= not any(is_near(ball, box, 2 * step) for box in paddles)
-            elif result.ending:
-                return outcome._replace(kind="lost")
+            elif result.ending or not result.frames:
+                has_quit = result.ending and result.ending.reason in ("exit", "closed", "waits")
+                return outcome._replace(kind="lost" if has_quit else "flew")
             if outcome.kind != "flew" or not outcome.frames or way * (far - outcome.furthest) <= 0:
                 break
             shot = shot._replace(start=along(axis, outcome.furthest, shot.start[1 - axis]))
