@@ -14,7 +14,7 @@ screen = pygame.display.set_mode((400, 400))
 clock = pygame.time.Clock()
 ball, going_right, going_down, speed = Rect(200, 250, 10, 10), True, False, 5
 bat, bumper, logo = Rect(0, 360, 60, 50), Rect(40, 180, 50, 30), Rect(300, 180, 50, 30)
-bricks = [Brick(Rect(20 + 60 * n, 70, 50, 20), 1 + n % 3) for n in range(6)]
+bricks = [Brick(Rect(5 + 66 * n, 35, 60, 20), 1 + n % 3) for n in range(6)]
 
 
 def strike():

@@ -1,5 +1,6 @@
 """A game that is held at one frame, with the means to park its ball or to shoot it."""
 
+import copy
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -34,7 +35,7 @@ class Bench:
         """`home` is a free place. With no `ball`, nothing is written and the ball flies on."""
         self.lab, self.home, self.ball, self.period = lab, home, ball, period
         self.untried, self._has_hung = 0, False
-        self._stage = (self.park(_SETTLING),) if ball else ()
+        self._stage: tuple[RunOn, ...] = (self.park(_SETTLING),) if ball else ()
         self.state: State = lab.state(self._stage)
 
     @property
@@ -51,6 +52,13 @@ class Bench:
         self._has_hung |= any(r.ending and r.ending.reason == "hang" for r in results)
         self.untried += sum(not result.was_tried for result in results)
         return results
+
+    def after(self, steps: Sequence[RunOn]) -> "Bench":
+        """Give a bench whose experiments start after these steps. It may raise `NotReached`."""
+        other = copy.copy(self)
+        other._stage = (*self._stage, *steps, self.park(_SETTLING))
+        other.state = self.lab.state(other._stage)
+        return other
 
     def park(self, frames: int, controls: Controls | None = None, at: Vec | None = None) -> RunOn:
         """Run with the ball held where it meets nothing."""

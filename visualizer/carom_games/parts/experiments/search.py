@@ -73,7 +73,7 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         layout = _with_paddles(layout, paddles, field)
     if gun:
         things, lanes = _apart_from(things, paddles), [paddle.lane(field) for paddle in paddles]
-        walls = WallSearch(bench, field, taken, layout.paddles, moment.step)
+        walls = WallSearch(gun, field, layout.blocks, layout.paddles, moment.step)
         arena = find_arena(
             walls, field, layout.open if layout.paddles else (), things, gun.ball.size
         )

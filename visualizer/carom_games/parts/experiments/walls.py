@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from carom.geometry import Vec
 from carom_games.boxes import Box, boxes
+from carom_games.lab.lab import NotReached
 from carom_games.lab.results import State
 from carom_games.layout import Body
-from carom_games.parts.experiments.bench import Bench, Shot, along
+from carom_games.parts.experiments.bench import Shot, along
+from carom_games.parts.experiments.hits import Gun
 from carom_games.parts.experiments.outcomes import Outcome, read_shot
 from carom_games.parts.experiments.overlap import gap, is_near
 
@@ -21,6 +24,8 @@ _BEYOND = 0.25
 """Of the field. A ball that gets so far out is not going to be served again."""
 _MOST_FRAMES, _MOST_LEGS = 300, 6
 _MOST_OFFSETS = 12
+_MOST_DIGS, _MOST_DUG = 4, 40
+"""Rounds of hits, and bricks in each."""
 
 
 class Side(NamedTuple):
@@ -31,15 +36,36 @@ class Side(NamedTuple):
 
 class WallSearch:
     def __init__(
-        self, bench: Bench, field: Box, bricks: Sequence[Box], paddles: Sequence[Body], step: Vec
+        self, gun: Gun, field: Box, bricks: Sequence[Body], paddles: Sequence[Body], step: Vec
     ) -> None:
         """`step` is the one that the game gave the ball."""
-        assert bench.ball
-        self._bench, self._ball, self._field = bench, bench.ball, field
+        self._gun, self._bench, self._ball, self._field = gun, gun.bench, gun.ball, field
         self._bricks, self._paddles, self._own_step = bricks, paddles, step
-        self._steps = {speed: bench.measure_steps(speed) for speed in (_FAST, _SLOW)}
+        self._steps = {speed: gun.bench.measure_steps(speed) for speed in (_FAST, _SLOW)}
 
     def find(self, axis: int, way: int, is_guarded: bool) -> Side:
+        """Shoot at one side. If bricks leave no room in front of it, break a way through them."""
+        side, whole = self._shoot(axis, way, is_guarded), self._bench
+        if side.kind == "nothing" and not is_guarded:
+            with suppress(NotReached):
+                self._dig(axis, way)
+                side = side if self._bench is whole else self._shoot(axis, way, is_guarded)
+            self._bench = whole
+        return side
+
+    def _dig(self, axis: int, way: int) -> None:
+        """Hit the bricks in the middle lane until they are gone."""
+        gun, lane, home = self._gun, self._lane(axis, 0), self._bench.home[axis]
+        for _ in range(_MOST_DIGS):
+            bricks = self._bricks_in(self._bench.state)
+            ahead = [b for b in bricks if gap(b, lane, 1 - axis) < 0 < way * (b[axis] - home)]
+            if not 0 < len(ahead) < len(bricks) or not self._bench.lab.is_running:
+                return  # the last brick would end the level
+            ahead.sort(key=lambda box: way * box[axis])
+            shots = (gun.at_face(box, axis, way) for box in ahead[:_MOST_DUG])
+            self._bench = self._bench.after([step for s in shots for step in gun.bench.steps(s)])
+
+    def _shoot(self, axis: int, way: int, is_guarded: bool) -> Side:
         """Of several lanes, the furthest turn counts: the others may be at a slant or a bumper."""
         turns: list[tuple[Shot, Outcome]] = []
         step = self._steps[_FAST][axis]
@@ -60,15 +86,22 @@ class WallSearch:
     def _paddles_in(self, state: State) -> list[Box]:
         return [box for body in self._paddles for box in boxes(state, body)]
 
+    def _bricks_in(self, state: State) -> list[Box]:
+        return [box for body in self._bricks for box in boxes(state, body)]
+
+    def _lane(self, axis: int, share: float) -> Box:
+        """Give the box that a ball sweeps across its lane."""
+        place, size = round(self._field[1 - axis] + share * self._field[3 - axis]), self._ball.size
+        return [place, place, size.x + 2 * _FAST, size.y + 2 * _FAST]
+
     def _lanes(self, axis: int, way: int) -> list[Shot]:
         """Start each beyond the bricks in it. Those clear of paddles and bricks come first."""
         field, across, size, found = self._field, 1 - axis, self._ball.size, []
         home, paddles = way * self._bench.home[axis], self._paddles_in(self._bench.state)
         last_start = way * field[axis] + (field[2 + axis] - size[axis]) / 2
-        for share in _LANES:
-            place = round(field[across] + share * field[2 + across])
-            lane = [place, place, size.x + 2 * _FAST, size.y + 2 * _FAST]
-            bricks = (box for box in self._bricks if gap(box, lane, across) < 0)
+        every_brick = self._bricks_in(self._bench.state)
+        for lane in (self._lane(axis, share) for share in _LANES):
+            bricks = (box for box in every_brick if gap(box, lane, across) < 0)
             ends = [way * box[axis] + (box[2 + axis] + size[axis]) / 2 + 1 for box in bricks]
             start = clear_from = max([home, *ends])
             ahead = [box for box in paddles if way * box[axis] + box[2 + axis] > start - size[axis]]
@@ -78,7 +111,9 @@ class WallSearch:
                 start = max(start, way * box[axis] - box[2 + axis] / 2 - size[axis] - 2 * _FAST)
             if start < last_start:
                 rank = -min(clearance, field[2 + across] / 8), clear_from > home
-                found.append((rank, Shot(along(axis, way * start, place), axis, way, _FAST, 0)))
+                found.append(
+                    (rank, Shot(along(axis, way * start, lane[across]), axis, way, _FAST, 0))
+                )
         return [shot for _, shot in sorted(found, key=lambda pair: pair[0])]
 
     def _fly_as_in_play(self, shot: Shot) -> tuple[Shot, Outcome] | None:
