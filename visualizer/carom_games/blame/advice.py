@@ -74,8 +74,8 @@ class _Adviser:
 
     def _turn_only_inward(self) -> str:
         case, turn = self._case, self._turn
-        if self._is_brick:
-            return self._one_axis_at_a_time()
+        if self._is_brick and (advice := self._one_axis_at_a_time()):
+            return advice
         if turn is None or not turn.flips:
             return ""
         front = case.front
@@ -108,7 +108,7 @@ class _Adviser:
     def _serves_others(self, chain: Chain) -> bool:
         """Say whether this hit test also turns the ball off other surfaces."""
         flow, test = self._case.flow(chain[-1]), chain[-1].where
-        is_repeated = len(flow.runs_of(test)) > 1
+        is_repeated = len(flow.runs_of(test)) > self._case.recording.states.shape[1]
         has_choices = any(
             flow.statement(step).needs_any
             for step in chain
@@ -138,7 +138,17 @@ class _Adviser:
             f"{self._line()}, and reverse after the loop."
         )
 
+    def _tests_between_axes(self) -> bool:
+        """Say whether the game already tests for a hit between its moves along x and y."""
+        flow = self._case.flow(self._step)
+        test = (find_passed(self._case, self._step) or [self._step])[0]
+        moves = [next((s.place for s in flow.steps if s.shift[axis]), 0) for axis in (0, 1)]
+        low, high = sorted(moves)
+        return low > 0 and any(low < run.place < high for run in flow.runs_of(test.where))
+
     def _one_axis_at_a_time(self) -> str:
+        if self._tests_between_axes():
+            return ""
         return (
             f"Move the ball one axis at a time. Move it along x; if it then touches "
             f"{self._names.bricks}, move it back and reverse {self._speed(0)} once. "
@@ -148,8 +158,13 @@ class _Adviser:
     def _choose_axis(self) -> str:
         case = self._case
         front = case.front
+        if self._is_brick:
+            return self._one_axis_at_a_time() or (
+                f"Reverse {self._speed(0)} only after the move along x, and {self._speed(1)} "
+                "only after the move along y."
+            )
         if front is None:
-            return self._one_axis_at_a_time() if self._is_brick else ""
+            return ""
         return (
             f"At {case.surface}, send the ball back into play: reverse {self._speed(front[0])} "
             f"if {self._moves(*front, self._step)}, and leave {self._speed(1 - front[0])} as it is."
@@ -201,6 +216,12 @@ class _Adviser:
     def _catch_the_hit(self) -> str:
         case, block = self._case, self._case.block
         if block and block.wall and (front := case.front):
+            arena, along = case.recording.scene.arena, 1 - front.axis
+            if (
+                arena
+                and not 0 <= self._step.box[along] - arena.rect[along] <= arena.rect[2 + along]
+            ):
+                return ""  # it had already left by another side
             return (
                 f"Turn the ball whenever it is at or beyond {case.surface}, however far, and "
                 f"{self._moves(*front, self._step)}. "

@@ -91,6 +91,17 @@ def find_passed(case: Case, step: Step) -> Chain:
     )
 
 
+def find_unlisted_test(case: Case, step: Step) -> Step | None:
+    """Find the test in the function that a line called, though this run of it may be missing.
+
+    A runtime stops listing a line that has run very often in one frame.
+    """
+    flow = case.flow(step)
+    listed = next((run for run in (step, *flow.runs_of(step.where)) if flow.called_by(run)), None)
+    inner = follow_failed(case, listed)[0] if listed else None
+    return inner if inner and inner.line.depth > step.line.depth else None
+
+
 def find_missed_run(case: Case, test: Step) -> Step | None:
     """Find an earlier run of a test that passed, when the ball already touched the block."""
     earlier = [

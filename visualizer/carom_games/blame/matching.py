@@ -73,9 +73,15 @@ def _numbers_about(case: Case, step: Step) -> tuple[set[float], set[float]]:
     shared = context(runs[0]).keys() & context(runs[-1]).keys() if len(runs) > 1 else set()
     every, telling = set[float](), set[float]()
     for place, line in context(step).items():
-        for numbers in (numbers_in([text]) for text in line.line.values.values()):
+        others = [run for run in flow.runs_of(line.where)[:2] if run is not line]
+        for name, text in line.line.values.items():
+            numbers = numbers_in([text])
             every |= numbers
-            if place not in shared and _distance(numbers, ball) > 2 * _SAME:
+            is_constant = any(run.line.values.get(name) == text for run in others)
+            is_ball = _distance(numbers, ball) <= 2 * _SAME or (
+                len(numbers) == 1 and is_constant and is_place_of_ball(line, numbers)
+            )
+            if place not in shared and not is_ball:
                 telling |= numbers
     return every, telling
 

@@ -106,6 +106,8 @@ def _wrong_test(case: Case) -> Iterator[Blamed]:
     elif test := hit_tests.find_likeliest(case):
         chain = hit_tests.follow_failed(case, test)
     if chain:
+        if inner := hit_tests.find_unlisted_test(case, chain[0]):
+            chain, is_picked = [inner, *chain], True
         for line in _chain(case, chain, why, "hitbox"):
             yield line._replace(turn=act, is_picked=is_picked)
         if act and act.flips:
