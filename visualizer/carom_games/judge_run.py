@@ -39,7 +39,7 @@ def judge_run(
 ) -> JudgedRun:
     """Give `run` its solid map, its test shots and its lines.
 
-    `capture` is for logging the play again, if the ball proves to have another shape. Shots empty it.
+    `capture` is for logging the play again, if the ball has another shape. Shots empty it.
     """
     replayer, shooter, tested = Replayer(run, run.game), None, None
     with ExitStack() as stack:
@@ -53,8 +53,7 @@ def judge_run(
                     capture.tables.clear()  # a long run needs the room
                 tested = tester.fire(frames)
             except (CannotShoot, NotReached) as why:
-                advice = "If the ball is wrong, name it with --ball"
-                run.measured = Measured(untested=f"no test shot could be fired: {why}. {advice}")
+                run.measured = Measured(untested=f"no test shot could be fired: {why}")
         if tested:
             run.measured, run.shots, run.shot_lines, recording, findings, said = tested
         else:

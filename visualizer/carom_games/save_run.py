@@ -1,6 +1,5 @@
 """Save what was played, and save it again once it has been tested and judged."""
 
-
 from carom.errors import CaromError
 from carom_games import exit_messages
 from carom_games.game import Game
@@ -18,13 +17,10 @@ def save_run(
     played: Played,
     file: RunFile | None,
     say: Say,
-    is_final: bool = True,
+    fires_shots: bool = True,
     on_progress: Progress = lambda done: None,
 ) -> JudgedRun | None:
-    """Save and judge it. Give None if it has no ball; its frames are saved all the same.
-
-    Only a final save has test shots, since until then more frames of play may follow.
-    """
+    """Save and judge it. Give None if it has no ball; its frames are saved all the same."""
     capture, layout, by_hand = played
     problem = exit_messages.trouble_with(game, capture.ending, capture.count)
     caught = exit_messages.caught_errors(game, capture)
@@ -42,7 +38,7 @@ def save_run(
         return None
     say(exit_messages.what_was_taken(layout, game.hints))
     try:
-        saved = judge_run(run, capture, frames, say, is_final, on_progress)
+        saved = judge_run(run, capture, frames, say, fires_shots, on_progress)
     except CaromError as error:
         say(f"{file.path if file else 'the play'} cannot be judged: {error}")
         return None

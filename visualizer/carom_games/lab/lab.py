@@ -7,6 +7,7 @@ experiment that ends the game, or after which it cannot be rewound, costs a new 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Self
 
+import msgspec
 from msgspec.structs import replace
 
 from carom.errors import CaromError
@@ -79,8 +80,8 @@ class Lab:
     def __init__(self, start: Start, summary: Callable[[Tables], object]) -> None:
         self._start, self._summary = start, summary
         self.on_wait: Callable[[], None] = lambda: None
-        self.starts = 0
-        """How many times the game has been started."""
+        self.starts = self.hangs = 0
+        """How many times the game has been started, and has hung."""
         self.why_slow = ""
         """Why the latest rewind could not be made or trusted."""
         self.held_back: list[str] = []
@@ -89,6 +90,7 @@ class Lab:
         self._game: RunningGame | None = None
         self._root: _Stage | None = None
         self._stage: _Stage | None = None
+        self._states: dict[bytes, State] = {}
         self._batch, self._rewinds = _BATCH, True
 
     def __enter__(self) -> Self:
@@ -121,7 +123,10 @@ class Lab:
 
     def state(self, after: Experiment = ()) -> State:
         """Give the game's tables at the frame, or after these further steps."""
-        return self._set_up(after)[1].state
+        key = msgspec.json.encode(after)
+        if key not in self._states:
+            self._states[key] = self._set_up(after)[1].state
+        return self._states[key]
 
     def run(
         self, experiments: Sequence[Experiment], after: Experiment = (), most_starts: int = 4
@@ -168,7 +173,8 @@ class Lab:
         result, game.on_wait = self._gatherer.begin(state), self.on_wait
         for _ in steps:
             if game.wait() is None:
-                result.ending = self._gatherer.ending
+                result.ending = ending = self._gatherer.ending
+                self.hangs += bool(ending and ending.reason == "hang")
                 break
         self._gatherer.begin(state)  # a game may run on unasked, to where it can be rewound
         return result

@@ -20,8 +20,10 @@ from carom_games.replay.replayer import Replayer
 
 _ALMOST_STILL = (1e-3, 1e-3)
 """A game may divide by the speed."""
-_MOST_STARTS, _STARTS_FOR_AN_AIM = 24, 2
+_MOST_STARTS, _STARTS_FOR_AN_AIM = 30, 2
 """A shot that ends the game costs a new start. Then the others at the same thing may, too."""
+_HANG_COST = 4
+"""Starts that take as long as a hang."""
 
 
 class CannotShoot(CaromError):
@@ -59,17 +61,24 @@ class Shooter:
         handle = next(filter(None, handles), None)
         if handle is None or handle.layout.velocity is None:
             what = "place" if handle is None else "velocity"
-            raise CannotShoot(f"the variables that hold the ball's {what} were not found")
+            raise CannotShoot(
+                f"the variables that hold the ball's {what} were not found. Name it with --ball"
+            )
         return handle
+
+    @property
+    def _starts_left(self) -> int:
+        spent = self.lab.starts + _HANG_COST * self.lab.hangs
+        return min(_STARTS_FOR_AN_AIM, _MOST_STARTS - spent)
 
     def state(self, setup: Sequence[Step] = ()) -> State:
         return self.lab.state(self._requests(setup))
 
-    def run(
-        self, trials: Sequence[Sequence[Step]], setup: Sequence[Step] = (), most_starts: int = 2
-    ) -> list[Result]:
+    def run(self, trials: Sequence[Sequence[Step]], setup: Sequence[Step] = ()) -> list[Result]:
         """Play each list of steps from the same state."""
-        return self.lab.run(list(map(self._requests, trials)), self._requests(setup), most_starts)
+        return self.lab.run(
+            list(map(self._requests, trials)), self._requests(setup), self._starts_left
+        )
 
     def fire(
         self, shots: Sequence[Shot], on_progress: Callable[[float], None] = lambda done: None
@@ -78,10 +87,9 @@ class Shooter:
         results: list[Result] = []
         for (setup, _), alike in groupby(shots, lambda shot: (shot.setup, shot.aim)):
             group = list(alike)
-            starts = min(_STARTS_FOR_AN_AIM, _MOST_STARTS - self.lab.starts)
             try:
                 trials = list(map(self._bounded, group))
-                results += self.lab.run(trials, self._requests(setup), starts)
+                results += self.lab.run(trials, self._requests(setup), self._starts_left)
             except NotReached:
                 results += [Result() for _ in group]
             on_progress(len(results) / len(shots))

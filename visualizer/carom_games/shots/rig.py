@@ -34,6 +34,8 @@ class Rig:
     @classmethod
     def of(cls, shooter: Shooter, reach: Reach) -> "Rig":
         """Try the ball in two directions. It may raise `CannotShoot`."""
+        if not shooter.lab.can_rewind:
+            raise CannotShoot(f"the game cannot be rewound, since {shooter.lab.why_slow}")
         ball = shooter.ball
         parking = Field(shooter.layout, shooter.state(), ball.size).find_parking()
         rig = cls(shooter, reach, reach.lattice(ball.offsets), parking)
@@ -44,7 +46,7 @@ class Rig:
             for velocity, result in zip(velocities, shooter.run(trials), strict=True)
         ]
         if not (flights[0] and flights[1]):
-            raise CannotShoot("the ball does not fly on from where Carom puts it")
+            raise CannotShoot("the ball does not fly on from where it is put. Name it with --ball")
         pace, rig.frames_per_step = (flights[0][0] + flights[1][0]) / 2, flights[0][1]
         rig.pace = 1.0 if abs(pace - 1) < _SAME_PACE + 1 / reach.usual.velocity.length else pace
         return rig

@@ -51,7 +51,7 @@ def set_up(replayer: Replayer) -> Rig:
     run = replayer.run
     reach = find_reach(run)
     if reach is None or run.layout.arena is None:
-        raise CannotShoot("the variables that steer the ball were not found")
+        raise CannotShoot("the variables that steer the ball were not found. Name it with --ball")
     error = CannotShoot()
     for frame in reach.frames:
         shooter = Shooter(replayer, frame)

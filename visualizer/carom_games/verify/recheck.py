@@ -28,7 +28,7 @@ from carom_games.verify.scripted_play import faults_of, note_present, trial_of, 
 from carom_games.verify.speed_limit import SAME_SPEED
 from carom_games.verify.verdicts import Recheck, Verdict
 
-_CANNOT_SHOOT = "no test shot could be fired: {}. Record the game again"
+_CANNOT_SHOOT = "no test shot could be fired on the new code, so record it again: {}"
 
 
 def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding]) -> Recheck:

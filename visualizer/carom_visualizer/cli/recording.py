@@ -62,6 +62,9 @@ def _command(opens_window: bool) -> Callable[..., None]:
             int | None,
             typer.Option(metavar="N", help="For random numbers. Default: 0 with --auto."),
         ] = None,
+        no_shots: Annotated[
+            bool, typer.Option("--no-shots", help="Fire no test shots. Only the play is judged.")
+        ] = False,
         ball: options.Ball = None,
         blocks: options.Blocks = None,
         paddles: options.Paddles = None,
@@ -85,8 +88,8 @@ def _command(opens_window: bool) -> Callable[..., None]:
         with contextlib.closing(RunFile(out, output.print_error)) as file:
             if opens_window and not auto:
                 with interruptible():
-                    raise typer.Exit(_debug_by_hand(found, seed, file))
-            outcome = _record(found, auto, seed, frames, file)
+                    raise typer.Exit(_debug_by_hand(found, seed, file, not no_shots))
+            outcome = _record(found, auto, seed, frames, file, not no_shots)
         if outcome.saved and opens_window and not outcome.is_told_to_end:
             windows.open_run(file.path, found)
         elif outcome.saved:
@@ -104,16 +107,21 @@ The window opens when the game ends or crashes, or when you press F9 in it."""
 
 
 def _record(
-    game: Game, is_auto: bool, seed: int | None, frames: int | None, file: RunFile
+    game: Game,
+    is_auto: bool,
+    seed: int | None,
+    frames: int | None,
+    file: RunFile,
+    fires_shots: bool,
 ) -> _Outcome:
     try:
         with interruptible(is_put_off=True):
             if not is_auto:
-                return _by_hand(game, seed, file)
+                return _by_hand(game, seed, file, fires_shots)
             typed = options.typed_lines(game)
             journal = Journal(game, file, False, output.print_error)
             played = play_automatically(game, seed or 0, frames, typed, journal, output.print_error)
-            return _save(game, played, file)
+            return _save(game, played, file, fires_shots)
     except KeyboardInterrupt as interrupt:
         output.print_error("stopped. What had been saved is kept, with no lines at fault")
         return _Outcome(None, 128 + number_of(interrupt))
@@ -125,7 +133,7 @@ def play_and_test(game: Game, seed: int, frames: int | None) -> tuple[JudgedRun,
         with interruptible(is_put_off=True):
             typed = options.typed_lines(game)
             played = play_automatically(game, seed, frames, typed, None, output.print_error)
-            outcome = _save(game, played, None)
+            outcome = _save(game, played, None, fires_shots=True)
     except KeyboardInterrupt as interrupt:
         raise typer.Exit(128 + number_of(interrupt)) from None
     if outcome.status > 128:
@@ -136,10 +144,13 @@ def play_and_test(game: Game, seed: int, frames: int | None) -> tuple[JudgedRun,
     return outcome.saved, bool(trouble_with(game, ending, 0) or played.capture.errors)
 
 
-def _save(game: Game, played: Played, file: RunFile | None, is_final: bool = True) -> _Outcome:
+def _save(game: Game, played: Played, file: RunFile | None, fires_shots: bool) -> _Outcome:
     ending = played.capture.ending
+    # By hand, Ctrl+C is one way to end the play. Any other signal asks Carom itself to stop.
+    if ending and ending.reason == "interrupt":
+        fires_shots &= played.by_hand and ending.status == 128 + signal.SIGINT
     with output.progress_bar("Firing test shots") as show:
-        saved = save_run(game, played, file, output.print_error, is_final, show)
+        saved = save_run(game, played, file, output.print_error, fires_shots, show)
     status = ending.status if ending else 0
     if (ending and ending.reason in ("hang", "typed", "waits", "unsupported")) or (
         not status and saved is None and not played.by_hand
@@ -154,18 +165,20 @@ def _by_hand(
     game: Game,
     seed: int | None,
     file: RunFile,
+    fires_shots: bool,
     is_wanted: threading.Event | None = None,
     stop: threading.Event | None = None,
 ) -> _Outcome:
     """Record by hand. F9 saves the run so far, and sets `is_wanted`."""
     journal = Journal(game, file, True, output.print_error)
 
-    def save_so_far(capture: Capture, is_final: bool = True) -> _Outcome:
-        return _save(game, with_parts(game, capture, True), file, is_final)
+    def save_so_far(capture: Capture, fires_shots: bool) -> _Outcome:
+        return _save(game, with_parts(game, capture, True), file, fires_shots)
 
     def on_key(capture: Capture) -> None:
         try:
-            saved = save_so_far(capture, is_final=False).saved
+            # Test shots follow the play in the file, and the play is not over.
+            saved = save_so_far(capture, fires_shots=False).saved
         except CaromError as error:  # the game must go on
             output.print_error(str(error))
             saved = None
@@ -179,10 +192,12 @@ def _by_hand(
             _say_what_is_next(game, saved, file.path)
 
     seed = random.randrange(2**31) if seed is None else seed
-    return save_so_far(play_by_hand(game, seed, journal, output.print_error, on_key, stop))
+    return save_so_far(
+        play_by_hand(game, seed, journal, output.print_error, on_key, stop), fires_shots
+    )
 
 
-def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
+def _debug_by_hand(game: Game, seed: int | None, file: RunFile, fires_shots: bool) -> int:
     """The window needs the main thread, and the game may go on while it is open."""
     output.print_error("play until it goes wrong. Then close the game, or press F9 in it")
     outcomes: list[_Outcome | CaromError] = []
@@ -190,7 +205,7 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile) -> int:
 
     def watch() -> None:
         try:
-            outcomes.append(_by_hand(game, seed, file, is_wanted, stop))
+            outcomes.append(_by_hand(game, seed, file, fires_shots, is_wanted, stop))
         except CaromError as error:
             outcomes.append(error)
 
