@@ -70,12 +70,29 @@ class Field:
         self._boxes = np.array(
             [b.box for b in self.bricks] + [p.box for p in self.paddles]
         ).reshape(-1, 4)
-        self._reach: Floats = self._boxes[:, 2:] / 2 + self.half
-        """From each thing's centre, as far as it may be solid for the ball's centre."""
-        excesses = [_excess(outlines, surface, self.half) for surface in ("brick", "paddle")]
-        self._reach[: len(self.bricks)] += excesses[0]
-        self._reach[len(self.bricks) :] += excesses[1]
-        self.excess = float(np.max(excesses))
+        self._drawn = _corners(self._boxes, self.half)
+        self._solid = self._drawn.copy()
+        """These two are the least and greatest corners of where the ball's centre meets each."""
+        self.excess = 0.0
+        """How far in front of a thing, or beside it, its hitbox may reach."""
+        for outline in outlines:
+            if outline.points and outline.form != "whole":
+                self._take_outline(outline)
+
+    def _take_outline(self, outline: Outline) -> None:
+        points, own = np.array(outline.points), np.array([box_of(Rect(*outline.rect))])
+        beyond = np.array([points.min(axis=0), points.max(axis=0)]) - _corners(own, self.half)[0]
+        excess = np.array([np.minimum(beyond[0], 0), np.maximum(beyond[1], 0)])
+        if outline.surface == "brick":
+            self._solid[: len(self.bricks)] += excess
+        elif self.paddles:
+            gaps = np.abs(self._boxes[len(self.bricks) :, :2] - own[0, :2])
+            number = int(
+                np.argmin([gap[p.across] for gap, p in zip(gaps, self.paddles, strict=True)])
+            )
+            self._solid[len(self.bricks) + number] += excess
+            excess[int(self.paddles[number].out > 0), self.paddles[number].across] = 0
+        self.excess = max(self.excess, float(np.abs(excess).max()))
 
     def _paddle(self, box: Box, kind: int, row: int, layout: Layout) -> Paddle:
         controls = [c for c in layout.controls if (c.paddle, c.row) == (kind, row)]
@@ -99,10 +116,16 @@ class Field:
             x + self.half.x, y + self.half.y, width - 2 * self.half.x, height - 2 * self.half.y
         )
 
-    def clearance(self, points: Floats | Sequence[Point], but: Box | None = None) -> Floats:
+    def clearance(
+        self, points: Floats | Sequence[Point], but: Box | None = None, as_drawn: bool = False
+    ) -> Floats:
         """Measure how far a ball at each point is from the nearest brick or paddle."""
         others = (self._boxes != but).any(axis=1) if but else slice(None)
-        gaps = np.abs(np.asarray(points)[:, None] - self._boxes[others, :2]) - self._reach[others]
+        corners, at = (
+            (self._drawn if as_drawn else self._solid)[others],
+            np.asarray(points)[:, None],
+        )
+        gaps = np.maximum(corners[:, 0] - at, at - corners[:, 1])
         found: Floats = gaps.max(axis=2).min(axis=1, initial=np.inf)
         return found
 
@@ -122,7 +145,11 @@ class Field:
         count = 2 + int((end - start).length / min(self.half))
         way = [start + (end - start) * (n / (count - 1)) for n in range(count)]
         fits = self.inside.contains(start) and self.clearance([start])[0] > 0
-        return bool(fits and self.clearance(way, but).min() >= 0 and self.wall_clearance(end) >= 0)
+        return bool(
+            fits
+            and self.clearance(way, but, as_drawn=True).min() >= 0
+            and self.wall_clearance(end) >= 0
+        )
 
     def find_parking(self) -> Vec:
         """Find the place that is furthest from everything."""
@@ -140,12 +167,7 @@ class Field:
         return Vec(*points[room.argmax()].tolist())
 
 
-def _excess(outlines: Sequence[Outline], surface: str, half: Vec) -> Floats:
-    """Measure how far such things' hitboxes reach beyond what is drawn, along each axis."""
-    excess = np.zeros(2)
-    for outline in outlines:
-        if outline.surface == surface and outline.points and outline.form != "whole":
-            rect = Rect(*outline.rect)
-            reach = np.abs(np.array(outline.points) - rect.centre).max(axis=0)
-            excess = np.maximum(excess, reach - np.array(rect[2:]) / 2 - half)
-    return excess
+def _corners(boxes: Floats, grown_by: Vec) -> Floats:
+    """Give each box's least and greatest corner."""
+    reach = boxes[:, 2:] / 2 + grown_by
+    return np.stack([boxes[:, :2] - reach, boxes[:, :2] + reach], axis=1)

@@ -75,7 +75,7 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
     limit, corners = _find_circle(scan), _has_round_corners(scan, edges[2].at, radius)
     if drawn.is_round and limit and abs(limit - drawn.half.x - radius) <= allowed:
         return Hitbox("whole")
-    if is_box and _fits(growth[: 4 - is_paddle], whole, allowed):
+    if is_box and _misfit(growth[: 4 - is_paddle], whole) <= allowed:
         excess = max(
             g - w for g, w in zip([0.0, *growth[:3]], (0, *whole), strict=False) if g is not None
         )
@@ -107,8 +107,14 @@ def _is_level(edges: list[Edge], allowed: float) -> bool:
     return all(abs(edge.at - middle) <= allowed for edge in edges if edge.is_sure)
 
 
-def _fits(growth: list[float | None], wanted: tuple[float, ...], allowed: float) -> bool:
-    return all(g is None or abs(g - w) <= allowed for g, w in zip(growth, wanted, strict=False))
+def _misfit(growth: list[float | None], wanted: tuple[float, ...]) -> float:
+    pairs = zip(growth, wanted, strict=False)
+    return max((abs(got - want) for got, want in pairs if got is not None), default=0.0)
+
+
+def _moved_by(point: tuple[int, int], ball: Vec) -> tuple[float, ...]:
+    along, across = point[0] * ball.x, point[1] * ball.y
+    return along, -along, -across, across
 
 
 def _find_circle(scan: Scan) -> float | None:
@@ -138,19 +144,17 @@ def _has_round_corners(scan: Scan, front: float, radius: float) -> bool | None:
 def _other_box(growth: list[float | None], drawn: Drawn, allowed: float) -> Hitbox:
     ball, name = drawn.ball, drawn.name
     # If one point of the ball is tested, the outline is the drawn box, moved the other way.
-    for along in (0, -1, 1):
-        shift = along * ball.x, -along * ball.x
-        for across in (0, 1, -1):
-            if _fits(growth, (*shift, -across * ball.y, across * ball.y), allowed):
-                if across == -1 and not along and name != "a brick":
-                    fact = f"Along the length of {name}, only the ball's centre is tested."
-                    return Hitbox("misses-the-ends", fact)
-                point = _point_name(on_axes(drawn.across, across * drawn.front, along), drawn.y_up)
-                form: Form = "corner-only" if along or across else "centre-only"
-                return Hitbox(form, f"Only {point} is tested against {name}.")
-        if _fits(growth[:3], (*shift, ball.y), allowed):
-            point = _point_name(on_axes(drawn.across, 0, along), drawn.y_up)
-            return Hitbox("misses-the-ends", f"Along the length of {name}, only {point} is tested.")
+    points = [(along, across) for along in (0, -1, 1) for across in (0, 1, -1)]
+    along, across = min(points, key=lambda p: _misfit(growth, _moved_by(p, ball)))
+    is_the_front = across == -1 and name != "a brick"
+    wanted = _moved_by((along, across), ball)
+    if _misfit(growth, wanted) <= allowed and not (is_the_front and not along):
+        point = _point_name(on_axes(drawn.across, across * drawn.front, along), drawn.y_up)
+        form: Form = "corner-only" if along or across else "centre-only"
+        return Hitbox(form, f"Only {point} is tested against {name}.")
+    if _misfit(growth[:3], (*wanted[:2], ball.y)) <= allowed:
+        point = _point_name(on_axes(drawn.across, 0, along), drawn.y_up)
+        return Hitbox("misses-the-ends", f"Along the length of {name}, only {point} is tested.")
     less, more, front, back = (ball[n // 2] if g is None else g for n, g in enumerate(growth))
     size = Vec(less + more, front + back) + drawn.half * 2 - ball * 2
     size = Vec(

@@ -126,7 +126,9 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
         starts = [span.start for span in log.spans.values()]
         for fault in referee.findings(whole=False):
             number = numbers[bisect_right(starts, fault.frame) - 1]
-            if fault.severity == "fault" and _counts(fault, volley.shots[number]):
+            if fault.severity == "fault" and _counts(
+                fault, volley.shots[number], log.spans[number]
+            ):
                 faults.setdefault(number, fault)
     outcomes = [
         _outcome(volley, number, measured, recording, log.spans.get(number), faults.get(number))
@@ -135,10 +137,14 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
     return Judged(outcomes, faults, recording, log.spans)
 
 
-def _counts(fault: Finding, shot: Shot) -> bool:
-    """A paddle that sweeps over a ball which it has missed does no harm that a player sees."""
-    is_swept = fault.kind in ("tunnel", "no-bounce") and any(s.controls for s in shot.steps)
-    return not (fault.ball or is_swept)
+def _counts(fault: Finding, shot: Shot, span: range) -> bool:
+    """Leave out the passes that are made by the shot, and not by the game."""
+    if fault.ball or fault.kind not in ("tunnel", "no-bounce"):
+        return not fault.ball
+    # A paddle may sweep over a ball that it has missed, and no player minds.
+    is_swept = any(step.controls for step in shot.steps)
+    may_yet_bounce = fault.last_frame >= span[-1] and fault.surface != shot.surface
+    return not (is_swept or may_yet_bounce)
 
 
 def class_of(fault: Finding) -> str:

@@ -118,7 +118,16 @@ class _Scanner:
         ]
         edges = search_together(searches, self.are_solid)
         found = zip(places, edges[::2], edges[1::2], strict=True)
-        return [Column(along, front, back) for along, front, back in found if front and back]
+        return [
+            Column(along, front, self._short_of_a_loss(back, along))
+            for along, front, back in found
+            if front and back
+        ]
+
+    def _short_of_a_loss(self, back: Edge, along: float) -> Edge:
+        """Where the ball is lost, a thing only seems to end."""
+        is_hidden = bool(self._passed_losses(self.point(along, -back.at)))
+        return back._replace(is_sure=back.is_sure and not is_hidden)
 
     def _in_column(self, along: float, way: int, across: float) -> Vec:
         return self.point(along, way * across)
