@@ -1,5 +1,6 @@
 """Name the game's own lines for each fault, from a replay that traces its frames."""
 
+import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from carom_games.blame.advice import advise
 from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom_games.blame.case import Blamed, Case
 from carom_games.blame.flow import Flow, build_flow
+from carom_games.blame.hit_tests import find_tested_paddle
 from carom_games.blame.matching import own_values
 from carom_games.blame.names import Names, last_name
 from carom_games.blame.rules import lines_at_fault
@@ -137,8 +139,13 @@ class _Blamer:
         shared = {test for good, test in self._tests if face and good.surface != face.surface}
         files, paths = self._capture.traced_files, self._paths_for(face)
         case = Case(fault, self._recording, flows, files, block, face, *paths, shared)
+        found = lines_at_fault(case)
+        # Between a wall and a paddle, the line that rattles may be the paddle's.
+        turn = found[0].turn if found and fault.kind == "stuck" and block and block.wall else None
+        if turn and (paddle := find_tested_paddle(case, turn)):
+            found = lines_at_fault(case := dataclasses.replace(case, block=paddle))
         first: dict[Place, Blamed] = {}
-        for blamed in lines_at_fault(case):
+        for blamed in found:
             first.setdefault(blamed.step.where, blamed)
         lines = list(first.values())[:_MOST_LINES]
         return [

@@ -1,7 +1,7 @@
 """Find who decided on a turn: the line that made it, or the caller of a helper."""
 
 from carom_games.blame.case import Case
-from carom_games.blame.matching import count_block_numbers, is_place_of_ball, numbers_in
+from carom_games.blame.matching import count_block_numbers, is_place_of_ball, numbers_in, reads_ball
 from carom_games.blame.steps import Step
 
 
@@ -12,6 +12,28 @@ def find_decider(case: Case, turn: Step) -> Step:
         step = caller
     # Unless some test decided on the call, the function is just a part of every frame.
     return step if any(map(flow.is_test, (step, *flow.path_to(step)))) else turn
+
+
+def tests_a_flag(case: Case, step: Step) -> bool:
+    """Say whether it is a helper's test of what it was told to do, such as `if flip_x:`."""
+    flow = case.flow(step)
+    caller = flow.caller(step) if flow.is_test(step) and flow.statement(step).reads else None
+    return bool(caller and _tests_an_order(case, step, step, caller))
+
+
+def find_side_chooser(case: Case, turn: Step) -> Step | None:
+    """Find the line that chose between the axes, if a function gave that choice to the turn.
+
+    An example is `return "top"`, before `if side == "top":` with another branch.
+    """
+    flow = case.flow(turn)
+    test = next(filter(flow.is_test, flow.guards(turn)), None)
+    if test is None or reads_ball(test) or not flow.statement(test).compares:
+        return None
+    has_branches = flow.statement(test).if_false or flow.sources.has_other_branch(test.where)
+    answers = filter(None, map(flow.answer_to, (test, *flow.sources_of(test))))
+    choices = (answer for answer in answers if any(map(reads_ball, flow.guards(answer)[:1])))
+    return next(choices, None) if has_branches else None
 
 
 def _only_obeys(case: Case, step: Step, caller: Step) -> bool:

@@ -1,8 +1,11 @@
 """Find the line that tests whether the ball touches a block."""
 
+import dataclasses
 import re
 from collections.abc import Callable, Sequence
 
+from carom.scene import Block
+from carom_games.blame.callers import tests_a_flag
 from carom_games.blame.case import Case
 from carom_games.blame.matching import (
     concerns_block,
@@ -91,6 +94,16 @@ def find_passed(case: Case, step: Step) -> Chain:
     )
 
 
+def find_tested_paddle(case: Case, turn: Step) -> Block | None:
+    """Find the paddle that a turn's hit test looked at, if the ball touched it."""
+    chain = find_passed(case, turn)
+    for paddle in (block for block in case.recording.blocks_at(turn.frame) if block.paddle):
+        other = dataclasses.replace(case, block=paddle)
+        if gap(other, turn) <= 0 and any(count_block_numbers(other, s) > 1 for s in chain):
+            return paddle
+    return None
+
+
 def find_unlisted_test(case: Case, step: Step) -> Step | None:
     """Find the test in the function that a line called, though this run of it may be missing.
 
@@ -126,7 +139,7 @@ def _where_it_stopped(case: Case, path: list[Place]) -> Step | None:
     for flow in (flow for frame, flow in case.flows.items() if frame >= first):
         own = [step for step in flow.steps if step.where in on_path and not flow.is_calling(step)]
         if all(step.where != path[-1] for step in own):
-            ran += own
+            ran += [step for step in own if not tests_a_flag(case, step)]
     if not ran:
         return None
     furthest = max((step.where for step in ran), key=path.index)

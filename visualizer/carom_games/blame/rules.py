@@ -8,7 +8,7 @@ import numpy as np
 
 from carom.wording import number
 from carom_games.blame import hit_tests
-from carom_games.blame.callers import find_decider
+from carom_games.blame.callers import find_decider, find_side_chooser
 from carom_games.blame.case import Blamed, Case, Mistake
 from carom_games.blame.matching import numbers_in, pick_run, reads_ball
 from carom_games.blame.steps import Place, Step
@@ -94,7 +94,9 @@ def _wrong_test(case: Case) -> Iterator[Blamed]:
         return
     why, chain = _WRONG_TESTS[case.fault.cause].format(case.surface), []
     act, is_picked = next(iter(_turns_on_block(case) or _breaks(case)), None), True
-    if case.fault.kind in _PASSES and (test := hit_tests.find_failed(case, case.good_paths)):
+    test = hit_tests.find_failed(case, case.good_paths) if case.fault.kind in _PASSES else None
+    # If a block broke in that frame, the hit test passed, and this one only chooses the side.
+    if test and all(step.frame != test.frame for step in _breaks(case)):
         chain, act = hit_tests.follow_failed(case, test), None
     elif act and (chain := hit_tests.find_passed(case, act)):
         missed = None if case.fault.kind == "phantom" else hit_tests.find_missed_run(case, chain[0])
@@ -155,7 +157,13 @@ def _wrong_axis(case: Case) -> Iterator[Blamed]:
     for step in [step for step in _turns_on_block(case) if wrong in step.flips][:1]:
         face = ("a left or right", "a top or bottom")[case.face.axis]
         why = f"reversed {'xy'[wrong]} at {face} face, but the axis must depend on the face"
-        yield from _turn(case, step, why, "axis")
+        decider = find_decider(case, step)
+        if chooser := find_side_chooser(case, decider):
+            yield Blamed(chooser, f"chose the wrong side for {face} face", "axis", step)
+            yield from _way_to(case, chooser)
+            yield Blamed(decider, f"then reversed {'xy'[wrong]}")
+        else:
+            yield from _turn(case, step, why, "axis")
         # A ball that sinks in for some frames may only then be on the wrong side.
         if step.frame > case.fault.frame + 1:
             yield from _failed_test(case)
@@ -184,10 +192,22 @@ def _turned_again(case: Case) -> Iterator[Blamed]:
         step = max(repeats, key=lambda repeat: repeat[:2])[2]
         why = f"reversed {_axes(step)} again, when the ball was already leaving {case.surface}"
         lines = list(_turn(case, step, why, "again"))
+        if test := _test_above_branches(case, lines[0].step):
+            yield Blamed(test, f"let the ball turn again as it left {case.surface}", "again", step)
         yield from lines
         if not any(reads_ball(line.step) for line in lines):
             for test in hit_tests.find_passed(case, step)[:1]:
                 yield Blamed(test, "still found a hit")
+
+
+def _test_above_branches(case: Case, turn: Step) -> Step | None:
+    """Find a paddle's hit test, if it has several branches that turn. One change fixes them all."""
+    flow = case.flow(turn)
+    chain = hit_tests.find_passed(case, turn) if case.front else []
+    if not chain or chain[-1].line.depth != turn.line.depth:
+        return None
+    between = (guard for guard in flow.guards(turn) if guard.place > chain[-1].place)
+    return chain[-1] if any(flow.sources.has_other_branch(g.where) for g in between) else None
 
 
 def _turned_back_out(case: Case) -> Iterator[Blamed]:
