@@ -58,6 +58,7 @@ def _brief(value: Any, depth: int) -> str:
             return brief(inside["rect"], 1)
         if "x" in inside and "y" in inside:
             return f"at ({brief(inside['x'], 1)}, {brief(inside['y'], 1)})"
+        return next((brief(item, 1) for item in inside.values() if is_rect(item)), "")
     return ""
 
 
