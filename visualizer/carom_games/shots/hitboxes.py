@@ -107,9 +107,12 @@ def _is_level(edges: list[Edge], allowed: float) -> bool:
     return all(abs(edge.at - middle) <= allowed for edge in edges if edge.is_sure)
 
 
+def _errors(growth: list[float | None], wanted: tuple[float, ...]) -> list[float]:
+    return [abs(got - want) for got, want in zip(growth, wanted, strict=False) if got is not None]
+
+
 def _misfit(growth: list[float | None], wanted: tuple[float, ...]) -> float:
-    pairs = zip(growth, wanted, strict=False)
-    return max((abs(got - want) for got, want in pairs if got is not None), default=0.0)
+    return max(_errors(growth, wanted), default=0.0)
 
 
 def _moved_by(point: tuple[int, int], ball: Vec) -> tuple[float, ...]:
@@ -145,7 +148,7 @@ def _other_box(growth: list[float | None], drawn: Drawn, allowed: float) -> Hitb
     ball, name = drawn.ball, drawn.name
     # If one point of the ball is tested, the outline is the drawn box, moved the other way.
     points = [(along, across) for along in (0, -1, 1) for across in (0, 1, -1)]
-    along, across = min(points, key=lambda p: _misfit(growth, _moved_by(p, ball)))
+    along, across = min(points, key=lambda p: sum(_errors(growth, _moved_by(p, ball))))
     is_the_front = across == -1 and name != "a brick"
     wanted = _moved_by((along, across), ball)
     if _misfit(growth, wanted) <= allowed and not (is_the_front and not along):
