@@ -21,7 +21,7 @@ class BallHandle:
     offsets: dict[Ref, float]
     """Of each of its `places`, from its centre."""
     values: dict[Ref, float]
-    """Its other variables, as they are in the lab's frame."""
+    """Its variables, as they are in the lab's frame."""
 
     @classmethod
     def of(cls, lab: Lab, ball: BallLayout) -> "BallHandle | None":
@@ -32,7 +32,7 @@ class BallHandle:
         if not (found and all(ball.places)):
             return None
         offsets = {ref: read(state, ref) - found[0][a] for a in (0, 1) for ref in ball.places[a]}
-        values = {ref: read(state, ref) for ref in ball.refs if ref not in offsets}
+        values = {ref: read(state, ref) for ref in ball.refs}
         return cls(ball, 0, Vec(*found[0][2:]), offsets, values)
 
     def put(
@@ -44,7 +44,7 @@ class BallHandle:
         if velocity is not None:
             known = {ref: (like or self.values).get(ref, own) for ref, own in self.values.items()}
             self._scale_speed(known, math.hypot(*velocity))
-            values |= known | ball.values_for((velocity[0], velocity[1]), known.__getitem__)
+            values = known | ball.values_for((velocity[0], velocity[1]), known.__getitem__) | values
         return [
             Write(table, self.row, column, float(value))
             for (table, column), value in values.items()

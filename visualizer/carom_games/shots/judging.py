@@ -143,7 +143,7 @@ def _counts(fault: Finding, shot: Shot, span: range) -> bool:
         return not fault.ball
     # A paddle may sweep over a ball that it has missed, and no player minds.
     is_swept = any(step.controls for step in shot.steps)
-    may_yet_bounce = fault.last_frame >= span[-1] and fault.surface != shot.surface
+    may_yet_bounce = fault.last_frame >= span[-1] and fault.surface not in ("brick", shot.surface)
     return not (is_swept or may_yet_bounce)
 
 

@@ -1,8 +1,9 @@
 """Was it fixed? Try a run's faults, and fire its test shots, on the code as it is now."""
 
 import math
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 
@@ -21,14 +22,12 @@ from carom_games.recording.watched_run import FILES, key_of
 from carom_games.replay.replayer import Replayer, first_difference
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots.judging import class_of
-from carom_games.verify.refiring import Refired, refire
+from carom_games.verify.refiring import Refired
 from carom_games.verify.remeasuring import remeasure
 from carom_games.verify.renaming import follow_changes
 from carom_games.verify.scripted_play import faults_of, note_present, trial_of, try_faults
 from carom_games.verify.speed_limit import SAME_SPEED
 from carom_games.verify.verdicts import Recheck, Verdict
-
-_CANNOT_SHOOT = "no test shot could be fired on the new code, so record it again: {}"
 
 
 def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding]) -> Recheck:
@@ -42,27 +41,21 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     result.verdicts = {
         key_of(f): Verdict("not-reached", "the replay showed no ball") for f in faults
     }
-    played = [fault for fault in faults if fault.frame <= last_played(recording)]
-    capture = _replay_all(replayer, result, all_tables=True)
-    follow_changes(replayer, recording, capture)
     with ExitStack() as stack:
         shooter = stack.enter_context(Shooter(replayer, run.shots.frame)) if run.shots else None
-        try:
+        if shooter:
+            shooter.lab.warm_up()
+        capture = _replay_all(replayer, result, all_tables=True)
+        follow_changes(replayer, recording, capture)
+        if shooter and shooter.layout != replayer.layout:
+            shooter = stack.enter_context(Shooter(replayer, shooter.frame))
+        with _noting_if_untested(result):
             replayer.measured = remeasure(shooter) if shooter else run.measured
-        except (CannotShoot, NotReached) as why:
-            shooter, result.untested = None, _CANNOT_SHOOT.format(why)
-        if trial := _judge_plain_replay(replayer, recording, capture, played, result):
-            changed = [f for f in played if result.verdicts[key_of(f)].status != "present"]
-            try_faults(replayer, recording, played, changed, result)
-            _excuse_starts_outside(recording, trial, run.plays, changed, result)
-        elif not result.untested:
+        if trial := trial_of(capture, replayer, recording, []):
+            _try_all(replayer, shooter, recording, trial, faults, result)
+        else:
+            result.differs_from = 0
             result.untested = "the replay showed no ball. Record the game again"
-        try:
-            if shooter and trial:
-                refired = refire(shooter, recording, faults, result, _top_speed(trial))
-                _excuse_lost_speeds(refired, replayer, recording, played, result)
-        except (CannotShoot, NotReached) as why:
-            result.untested = _CANNOT_SHOOT.format(why)
     _drop_known(result, faults)
     if set(run.lacking_for(game)) - {FILES} and result.differs_from is not None:
         result.may_differ_by_lack, result.new_faults = True, []
@@ -77,15 +70,44 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
     return result
 
 
+@contextmanager
+def _noting_if_untested(result: Recheck) -> Iterator[None]:
+    try:
+        yield
+    except (CannotShoot, NotReached) as why:
+        result.untested = f"no test shot could be fired at the new code: {why}"
+
+
+def _try_all(
+    replayer: Replayer,
+    shooter: Shooter | None,
+    recording: Recording,
+    trial: Recording,
+    faults: Sequence[Finding],
+    result: Recheck,
+) -> None:
+    """Try the play's faults, and meanwhile fire the shots. `trial` is a plain replay."""
+    played = [fault for fault in faults if fault.frame <= last_played(recording)]
+    with ThreadPoolExecutor(1) as pool:
+        firing = pool.submit(Refired, shooter, _top_speed(trial)) if shooter else None
+        _judge_plain_replay(replayer, recording, trial, played, result)
+        changed = [fault for fault in played if result.verdicts[key_of(fault)].status != "present"]
+        try_faults(replayer, recording, played, changed, result)
+        _excuse_starts_outside(recording, trial, replayer.run.plays, changed, result)
+        with _noting_if_untested(result):
+            if firing and (refired := firing.result()):
+                refired.add_to(result, recording, faults)
+                _excuse_lost_speeds(refired, recording, played, result)
+
+
 def _judge_plain_replay(
     replayer: Replayer,
     recording: Recording,
-    capture: Capture,
+    trial: Recording | None,
     faults: Sequence[Finding],
     result: Recheck,
-) -> Recording | None:
+) -> None:
     """Note the faults that come again with the input alone, and those on a new path."""
-    trial = trial_of(capture, replayer, recording, [])
     result.differs_from = differs = first_difference(recording, trial)
     same_until = math.inf if differs is None else differs
     aimed = [frame for frame, event in recording.events.items() if event == AIMED]
@@ -99,7 +121,6 @@ def _judge_plain_replay(
     present = {key_of(f): again[key_of(f)] for f in faults if key_of(f) in again}
     code = note_present(result, replayer, trial, found, present, Changed({}, differs, ()), new)
     result.new_faults, result.new_code = new, code
-    return trial
 
 
 def _replay_all(
@@ -139,14 +160,12 @@ def _top_speed(trial: Recording) -> float:
 
 def _excuse_lost_speeds(
     refired: Refired,
-    replayer: Replayer,
     recording: Recording,
     played: Sequence[Finding],
     result: Recheck,
 ) -> None:
     """Play's faults get their recorded speed. If the ball cannot get that now, shots decide."""
-    assert replayer.run.shots
-    met_by_shots = {outcome.fault for _, _, outcome in replayer.run.shots.shots}
+    met_by_shots = {outcome.fault for outcome in refired.before}
     for fault in played if refired.speed_limit else ():
         speed = math.hypot(*recording.states[max(0, fault.frame - 1), fault.ball, 2:])
         is_too_fast = speed > (refired.speed_limit or math.inf) * SAME_SPEED

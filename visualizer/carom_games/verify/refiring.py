@@ -4,7 +4,7 @@ import dataclasses
 import math
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -17,7 +17,7 @@ from carom_games.blame import blame
 from carom_games.blame.tracing import Changed
 from carom_games.lab.lab import NotReached
 from carom_games.lab.results import Result
-from carom_games.recording.stored_shots import Outcome, Shot, StoredShots
+from carom_games.recording.stored_shots import Outcome, Shot
 from carom_games.recording.watched_run import key_of
 from carom_games.replay.shooter import Shooter
 from carom_games.shots.field import Field, on_axes
@@ -36,40 +36,8 @@ _ENDINGS = {
 }
 
 
-class Refired(NamedTuple):
-    failing: set[str]
-    """The classes of the faults that shots still meet."""
-    speed_limit: float | None
-
-
-def refire(
-    shooter: Shooter,
-    recording: Recording,
-    faults: Sequence[Finding],
-    result: Recheck,
-    top_speed: float,
-) -> Refired:
-    """Add the shots' verdicts and new faults to `result`. `top_speed` is that of a plain replay."""
-    run = shooter.replayer.run
-    assert run.shots
-    limit = find_limit(shooter, run.shots, top_speed)
-    check = _Check(shooter, run.shots, shooter.replayer.measured or Measured(), limit)
-    check.note_verdicts(faults, result)
-    check.note_new_faults(recording.last_frame + 1, result)
-    check.note_coverage(result)
-    return Refired(
-        {class_of(check.problems[n]) for n in check.still}
-        | {check.before[n].fault for n in check.still},
-        limit,
-    )
-
-
-def _retarget(shooter: Shooter, shot: Shot) -> Shot | None:
+def _retarget(field: Field, shot: Shot) -> Shot | None:
     """Give None if its target has gone or moved. A paddle may be elsewhere along its side."""
-    try:
-        field = Field(shooter.layout, shooter.state(shot.setup), shooter.ball.size)
-    except NotReached:
-        return None
     target = shot.target
     if target is None:
         return shot if field.clearance([shot.placement.centre])[0] >= 0 else None
@@ -95,13 +63,15 @@ def _moved(shot: Shot, by: Vec) -> Shot:
     return replace(shot, steps=steps, within=(cx, cy, *shot.within[2:]))
 
 
-class _Check:
-    """Shots are known by their numbers in the run."""
+class Refired:
+    """The shots are fired as this is made. They are known by their numbers in the run."""
 
-    def __init__(
-        self, shooter: Shooter, stored: StoredShots, measured: Measured, limit: float | None
-    ) -> None:
+    def __init__(self, shooter: Shooter, top_speed: float) -> None:
+        """`top_speed` is that of a plain replay on the same code."""
+        stored, measured = shooter.replayer.run.shots, shooter.replayer.measured or Measured()
+        assert stored
         self._shooter, self._stored = shooter, stored
+        self.speed_limit = limit = find_limit(shooter, stored, top_speed)
         self.before = [outcome for _, _, outcome in stored.shots]
         shots = {n: stored.shot(n) for n, old in enumerate(self.before) if old.is_judged}
         self._least = CRAWL * stored.pace * min([*map(speed_of, shots.values()), limit or math.inf])
@@ -110,13 +80,12 @@ class _Check:
         self._shots: dict[int, Shot] = {}
         results: list[Result] = []
         for setup in stored.setups:  # one at a time, so that the game is set up once for each
-            own = {
-                n: _retarget(shooter, s)
-                for n, s in shots.items()
-                if s.setup == setup and s.surface != "miss"
-            }
-            self._shots |= (reached := {n: shot for n, shot in own.items() if shot})
-            results += shooter.fire(list(reached.values()))
+            with suppress(NotReached):
+                field = Field(shooter.layout, shooter.state(setup), shooter.ball.size)
+                own = (n for n, s in shots.items() if s.setup == setup and s.surface != "miss")
+                reached = {n: shot for n in own if (shot := _retarget(field, shots[n]))}
+                self._shots |= reached
+                results += shooter.fire(list(reached.values()))
         misses = {n: shot for n, shot in shots.items() if shot.surface == "miss"}
         self._shots |= misses
         results += shooter.fire(list(misses.values()))
@@ -130,6 +99,17 @@ class _Check:
         self.problems = {n: found for n in self._shots if (found := self._problem(n))}
         self.still = [number for number in self.problems if self.before[number].fault]
         self._code = self._name_lines()
+
+    @property
+    def failing(self) -> set[str]:
+        """The classes of the faults that shots still meet, as they were and as they are."""
+        return {c for n in self.still for c in (self.before[n].fault, class_of(self.problems[n]))}
+
+    def add_to(self, result: Recheck, recording: Recording, faults: Sequence[Finding]) -> None:
+        """Add the verdicts and the new faults. Those of the play must be there already."""
+        self._note_verdicts(recording, faults, result)
+        self._note_new_faults(recording.last_frame + 1, result)
+        self._note_coverage(result)
 
     def _problem(self, number: int) -> Finding | None:
         shot, old, now = self._shots[number], self.before[number], self._now[number]
@@ -174,10 +154,12 @@ class _Check:
         code, _ = blame(self._shooter.replayer, run, every, list(wanted.values()), changed)
         return {n: Verdict("present", code=code.get(key_of(f), ())) for n, f in wanted.items()}
 
-    def note_verdicts(self, faults: Sequence[Finding], result: Recheck) -> None:
+    def _note_verdicts(
+        self, recording: Recording, faults: Sequence[Finding], result: Recheck
+    ) -> None:
         for number, first, count in self._stored.kept:
             for fault in (fault for fault in faults if first <= fault.frame < first + count):
-                result.verdicts[key_of(fault)] = self._verdict(number, fault, first)
+                result.verdicts[key_of(fault)] = self._verdict(number, fault, recording, first)
         # A shot that the run does not list may fail, though those that stand for it pass.
         for number in self.still:
             alike = [key_of(f) for f in faults if class_of(f) == self.before[number].fault]
@@ -186,7 +168,9 @@ class _Check:
                 code = self._code.get(number, Verdict("present")).code
                 result.verdicts[alike[-1]] = Verdict("present", remark, code=code)
 
-    def _verdict(self, number: int, fault: Finding, first_frame: int) -> Verdict:
+    def _verdict(
+        self, number: int, fault: Finding, recording: Recording, first_frame: int
+    ) -> Verdict:
         if problem := self.problems.get(number):
             is_own = problem in self._judged.faults.values()
             remark = f"it is now a {problem.kind}" if is_own else _as_remark(problem.message)
@@ -201,12 +185,16 @@ class _Check:
         run, span = self._judged.recording, self._judged.spans.get(self._place[number])
         if not (self._now[number].is_judged and run and span):
             return Verdict("not-reached", "its shot could not be judged")
+        for block in filter(None, map(recording.blocks_at(first_frame).get, fault.blocks)):
+            now = run.blocks_at(span.start).near(block.rect, 0)
+            if not (block.paddle or any(math.dist(b.rect, block.rect) <= 1 for b in now)):
+                return Verdict("not-reached", "the bricks there are not the same")
         remark = "the ball no longer gets so fast" if number in self._slowed else ""
         return Verdict(
             "mended", remark, [at for at in run.path(0, span.start, span[-1]) if at[0] == at[0]]
         )
 
-    def note_new_faults(self, first_frame: int, result: Recheck) -> None:
+    def _note_new_faults(self, first_frame: int, result: Recheck) -> None:
         """Number their frames after the run's, so that each fault has a key of its own."""
         for number, problem in self.problems.items():
             if not self.before[number].fault:
@@ -218,7 +206,7 @@ class _Check:
                 if number in self._code:
                     result.new_code[key_of(fault)] = list(self._code[number].code)
 
-    def note_coverage(self, result: Recheck) -> None:
+    def _note_coverage(self, result: Recheck) -> None:
         game = self._shooter.replayer.game
         for number, now in self._now.items():
             if now.ending in ("crashes", "hangs") and not result.trouble:

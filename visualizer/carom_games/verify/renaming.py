@@ -58,7 +58,11 @@ def _merged(old: Layout, found: Layout, capture: Capture) -> Layout:
 
 
 def _ball_with(then: BallLayout, now: BallLayout) -> BallLayout:
-    x, y = (tuple(dict.fromkeys(a + b)) for a, b in zip(then.places, now.places, strict=True))
+    """Add the places that are new. A variable that had another job keeps it."""
+    x, y = (
+        (*old, *(ref for ref in new if ref not in then.refs))
+        for old, new in zip(then.places, now.places, strict=True)
+    )
     return replace(then, places=(x, y))
 
 

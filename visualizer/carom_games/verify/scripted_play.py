@@ -240,6 +240,11 @@ def _how_it_ends(window: _Window, recording: Recording, trial: Recording) -> str
     is_near_loss = any(is_lost(at, usual, measured) for at in now.tolist())
     if not new[:_BEFORE].any() or is_near_loss or np.allclose(then, now, equal_nan=True):
         return ""
+    is_won = window.fault.surface == "brick" and all(
+        block.wall or block.paddle for block in trial.blocks_at(last)
+    )
+    if is_won or any(frame in trial.history.added for frame in frames):
+        return ""
     if not measured.lost_at and open_sides and window.fault.surface != "brick":
         return ""  # it may have been lost
     if trial.motion.jumps[frames[1:], ball].any() and window.fault.kind != "teleport":
