@@ -101,7 +101,7 @@ class Shooter:
         `ball` is in the open.
         """
         if delay not in self._long_frames:
-            trials = [[Step(3, ball, is_parked=True, delay=seconds)] for seconds in (0.0, delay)]
+            trials = [[Step(1, ball, delay=n), Step(1, ball), Step(1, ball)] for n in (0.0, delay)]
             usual, long = (
                 [(self.ball.centre(state) - ball.centre).length for state in result.frames]
                 for result in self.run(trials)

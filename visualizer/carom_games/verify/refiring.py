@@ -238,6 +238,11 @@ def _what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tupl
         return "", ""
     if now.ending == "flies" and math.hypot(*now.leaves) < min(least, math.hypot(*old.leaves) / 2):
         return "speed", "The ball only crawls on from {aim}."
+    is_flat = (
+        not now.leaves[shot.axis] and shot.placement.velocity[shot.axis] and old.leaves[shot.axis]
+    )
+    if now.ending == "flies" and now.has_damaged and is_flat and not now.fault:
+        return "slide", "The ball does not fly away from {aim}."
     if not shot.is_square_on or now.fault:
         return "", ""
     if not now.has_turned and now.ending in ("flies", "lost") and (old.has_turned or old.fault):

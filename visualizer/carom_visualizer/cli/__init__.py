@@ -88,7 +88,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
             stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     with ignoring_closed_pipes():
         try:
-            app(_with_command(sys.argv[1:] if arguments is None else arguments), prog_name="carom")
+            words = _with_command(sys.argv[1:] if arguments is None else arguments)
+            app(words, prog_name="carom", obj=words)
         except carom.CaromError as error:
             print_error(str(error))
             sys.exit(2)

@@ -24,6 +24,7 @@ _FEW_NOTES = 5
 
 
 def check(
+    context: typer.Context,
     source: Annotated[
         str | None,
         typer.Argument(
@@ -53,7 +54,7 @@ def check(
     python: game_options.Python = None,
 ) -> None:
     """List the collision faults. Exit with 1 at a fault, and with 2 if it cannot tell."""
-    source, args = game_options.split_source(source, args, game)
+    source, args = game_options.split_source(source, args, context.obj)
     game_options.require_game(game, python, args)
     if source is None:
         if game is None:

@@ -68,11 +68,11 @@ def game_of(
 
 
 def split_source(
-    source: str | None, args: list[str] | None, game: str | None
+    source: str | None, args: list[str] | None, words: list[str]
 ) -> tuple[str | None, list[str] | None]:
     """Tell a source from the game's first argument, which takes its place if it is left out."""
-    after_dashes = sys.argv[sys.argv.index("--") + 1 :] if "--" in sys.argv else []
-    if game and source is not None and [source, *(args or ())] == after_dashes:
+    after_dashes = words[words.index("--") + 1 :] if "--" in words else []
+    if any(word.startswith("--game") for word in words) and [source, *(args or ())] == after_dashes:
         return None, after_dashes
     return source, args
 
