@@ -35,7 +35,9 @@ def lines_at_fault(case: Case) -> list[Blamed]:
     if case.fault.severity == "fault":
         rules = (_wrong_test, *rules, _any_turn, _move)
     lines = next(filter(None, (list(rule(case)) for rule in rules)), [])
-    if case.fault.kind == "tunnel" or case.fault.cause == "long-frame":
+    if case.fault.cause == "long-frame":
+        lines = [*_move(case), *lines]
+    elif case.fault.kind == "tunnel":
         lines = [*lines[:1], *_move(case), *lines[1:]]
     return lines
 
