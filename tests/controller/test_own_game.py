@@ -139,7 +139,7 @@ def test_a_save_that_breaks_the_game_is_said_and_the_next_is_checked(opened):
 def test_a_run_that_is_recorded_again_opens_at_its_first_fault_with_its_code(opened, cli):
     h = opened()
     h.keys("End")
-    cli("record", "rects.py", "--auto", "--frames", 400)
+    cli("record", "--no-shots", "rects.py", "--auto", "--frames", 400)
     h.until(lambda: last_played(h.bench.run) == 400)
     assert (lines(h) and text(h), "recorded again" in h.said) == ("dy = -dy", True)
 

@@ -64,7 +64,7 @@ def test_a_game_that_is_played_by_hand_replays_the_same(cli, screen, library):
         "        self.n % 40 or open(f'{self.n}', 'w').close()\n"
     )
     edit(game, "delta_time):\n", counting)
-    carom = start_carom("record", game, "--python", python_with(library))
+    carom = start_carom("record", "--no-shots", game, "--python", python_with(library))
 
     def play(*words):
         search = ("search", "--sync", "--onlyvisible", "--name", "Played", "windowfocus", "--sync")

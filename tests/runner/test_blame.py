@@ -82,7 +82,7 @@ def test_the_line_is_printed_with_its_values(cli, recorded):
 )
 def test_a_value_that_cannot_be_shown_does_not_stop_the_replay(name, before, value, cli, screen):
     edit(game := copy_game(name), before, f"    odd = {value}\n{before}")
-    _, _, err = cli("record", game, "--auto", "--frames", 800)
+    _, _, err = cli("record", "--no-shots", game, "--auto", "--frames", 800)
     faults = faults_of(cli)[1]
     assert faults
     assert all(fault["code"] for fault in faults), err
@@ -167,7 +167,7 @@ def test_a_run_and_its_game_can_be_moved_together(cli, monkeypatch):
     Path("old").mkdir()
     with monkeypatch.context() as inside:
         inside.chdir("old")
-        cli("record", copy_game("sprites"), "--auto", "--frames", 400)
+        cli("record", "--no-shots", copy_game("sprites"), "--auto", "--frames", 400)
     monkeypatch.chdir(Path("old").rename("new"))
     status, faults, _ = faults_of(cli, "--game", "sprites/main.py")
     assert (status, Path(faults[0]["code"][0]["file"])) == (1, Path("sprites/things.py"))

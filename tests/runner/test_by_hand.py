@@ -106,7 +106,8 @@ def press(key):
 def test_a_game_is_played_kept_at_f9_and_replayed(cli, screen, monkeypatch, library):
     monkeypatch.delenv("SDL_VIDEODRIVER", raising=False)
     monkeypatch.setenv("SDL_AUDIODRIVER", "dummy")
-    carom = start_carom("record", write(BALL + GAMES[library]))
+    options = [] if library == "pygame" else ["--no-shots"]
+    carom = start_carom("record", *options, write(BALL + GAMES[library]))
     try:
         wait_until(Path("flying").exists)
         press("a")

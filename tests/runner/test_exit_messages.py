@@ -24,7 +24,7 @@ def _no_window(monkeypatch):
 
 
 def record(cli, *words, file="game.py"):
-    status, _, err = cli("record", file, *words)
+    status, _, err = cli("record", "--no-shots", file, *words)
     assert "_carom_agent" not in err
     assert "carom_games" not in err
     return status, " ".join(err.split())
@@ -92,7 +92,7 @@ def test_an_error_that_tk_survives_does_not_end_the_game(cli, screen):
         print("after the loop")
         """)
     for mode in ((), ("--auto",)):
-        _, out, err = cli("record", "game.py", *mode)
+        _, out, err = cli("record", "--no-shots", "game.py", *mode)
         assert out.strip() == "after the loop"
         assert "game.py went on after 1 error: ZeroDivisionError at game.py:4" in err
 
@@ -125,7 +125,7 @@ def test_typed_input_is_replayed(cli, mode):
         before="import sys; speed = int(input('Speed? ')) + int(sys.stdin.readline())",
         each="dx = dx // abs(dx) * speed",
     )
-    carom = start_carom("record", "game.py", *mode, stdin=subprocess.PIPE)
+    carom = start_carom("record", "--no-shots", "game.py", *mode, stdin=subprocess.PIPE)
     out, err = carom.communicate("3\n4\n", timeout=60)
     assert (carom.returncode, "Speed? " in out) == (0, True), err
     first, second = (frame["balls"][0]["position"][0] for frame in saved_frames()[2:4])
@@ -184,7 +184,7 @@ def test_a_game_with_no_ball(cli):
     ],
 )
 def test_a_bad_option_is_refused_before_the_game_runs(cli, words, advice):
-    status, out, err = cli("record", write("print('ran')"), *words)
+    status, out, err = cli("record", "--no-shots", write("print('ran')"), *words)
     assert (status, out, advice in err) == (2, "", True), err
 
 
@@ -211,7 +211,7 @@ def started(mode, when):
         frames=10_000,
     )
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell may ignore it
-    carom = start_carom("record", "game.py", *mode, start_new_session=True)
+    carom = start_carom("record", "--no-shots", "game.py", *mode, start_new_session=True)
     signal.signal(signal.SIGINT, before)
     if not mode:
         return carom, int(next(line for line in carom.stderr if "standing" in line).split()[1])
@@ -256,7 +256,7 @@ def test_nothing_is_left_when_carom_is_killed(mode):
     carom.kill()
     carom.communicate(timeout=60)  # by hand, the game holds these pipes for as long as it runs
     if sys.platform == "win32":  # the next run removes the folder
-        start_carom("record", write("")).communicate(timeout=60)
+        start_carom("record", "--no-shots", write("")).communicate(timeout=60)
     else:
         wait_until(lambda: not is_running(game))
     wait_until(lambda: not os.listdir("temporary"))

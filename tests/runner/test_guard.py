@@ -152,14 +152,14 @@ def test_a_plain_record_starts_the_games_program_once(cli, monkeypatch):
         before="import subprocess, sys; subprocess.run([sys.executable, 'mark.py'])",
         each="if frame == 100: dx = -dx",
     )
-    assert cli("record", "game.py")[0] == 0
+    assert cli("record", "--no-shots", "game.py")[0] == 0
     assert "is the same" in cli("check", "run.jsonl", "--game", "game.py")[1]
     assert Path("marker").read_text() == "x"
 
 
 def test_one_line_says_what_was_held_back(cli):
     bouncing(before="import os", each="open('best', 'w').close(), os.system('afplay hit.wav')")
-    status, _, err = cli("record", "game.py", "--auto", "--frames", 100)
+    status, _, err = cli("record", "--no-shots", "game.py", "--auto", "--frames", 100)
     (line,) = (line for line in err.splitlines() if "held back" in line)
     assert (status, line.count("writing best"), line.count("starting afplay")) == (0, 1, 1)
 

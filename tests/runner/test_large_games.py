@@ -50,7 +50,7 @@ def test_particles_are_left_out_and_the_line_is_still_named(cli):
     write(games.PARTICLES.replace("5000", "400"))
     capture, _ = run("auto", last_frame=20)
     assert sum(table.is_dropped for table in capture.tables.values()) == 2  # as kept, and as drawn
-    cli("record", "game.py", "--auto", "--frames", 100)
+    cli("record", "--no-shots", "game.py", "--auto", "--frames", 100)
     assert "velocity.y = -velocity.y" in cli("check", "run.jsonl")[1]
     assert len(saved_frames()) == 101
 
@@ -60,7 +60,7 @@ def test_a_line_deep_in_a_long_loop_is_named_with_its_test(cli):
     text = text.replace("if struck >= 0:\n   ", "    if ball.colliderect(b):\n       ")
     text = text.replace("bricks.pop(struck))", "bricks.pop(bricks.index(b)))")
     write(text.replace("COLOURS = ", "spare = [pygame.Rect(-99, 0, 1, 1)] * 999\nCOLOURS = "))
-    cli("record", "game.py", "--auto", "--frames", 100)
+    cli("record", "--no-shots", "game.py", "--auto", "--frames", 100)
     found = json.loads(cli("check", "run.jsonl", "--json")[1])["findings"]
     code = next(finding["code"] for finding in found if "code" in finding)
     assert [line["line"] for line in code] == [11, 33, 32]

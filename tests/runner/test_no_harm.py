@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from own_games import copy_game, edit
 from watched_games import bouncing, files_here, replay_of, run, write
 
 
@@ -93,14 +94,14 @@ def lines_of(status, out, err):
 def test_output_and_status_are_the_games(cli, name):
     write(PROGRAMS[name])
     wanted = lines_of(*unwatched("game.py", "--level", "a b"))
-    assert lines_of(*cli("record", "game.py", "--", "--level", "a b")) == wanted
+    assert lines_of(*cli("record", "--no-shots", "game.py", "--", "--level", "a b")) == wanted
     capture, output = run("auto", args=["--level", "a b"])
     assert lines_of(capture.ending.status, *output) == wanted
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such signals")
 def test_a_signal_that_ends_the_game_gives_the_shells_status(cli):
-    status, _, err = cli("record", write("import os; os.kill(os.getpid(), 9)"))
+    status, _, err = cli("record", "--no-shots", write("import os; os.kill(os.getpid(), 9)"))
     assert status == 137
     assert "was ended by signal 9" in err
 
@@ -116,7 +117,7 @@ def test_its_modules_may_have_the_names_of_ours_or_of_pythons():
 
 def test_an_automatic_game_prints_what_it_prints_once(cli):
     bouncing(before="print('hello')", after="print('bye')")
-    status, out, err = cli("record", "game.py", "--auto", "--frames", 400)
+    status, out, err = cli("record", "--no-shots", "game.py", "--auto", "--frames", 400)
     assert (status, out.split()) == (0, ["hello", "bye"])
     assert all(line.startswith("carom: ") for line in err.splitlines())
 
@@ -174,9 +175,22 @@ def test_by_hand_it_saves_and_a_replay_finds_the_file_as_the_play_did(cli, first
     )
     if first:
         write(first, "level")
-    assert cli("record", "game.py")[0] == 0
+    assert cli("record", "--no-shots", "game.py")[0] == 0
     assert replay_of(cli)["differs_from"] is None
     assert Path("level").read_text() == ("3" if first else "2")
+
+
+def test_the_shots_change_no_file_and_start_no_program(cli):
+    write("open('marker', 'w').close()", "mark.py"), write("0", "score")
+    harm = "Path('score').write_text('1'), subprocess.run([sys.executable, 'mark.py'])"
+    edit(game := copy_game("rects"), "        dy = -dy\n", f"        dy = -dy\n        {harm}\n")
+    edit(game, "import pygame", "import pygame, subprocess, sys\nfrom pathlib import Path")
+    before = files_here()
+    status, _, err = cli("record", game, "--auto", "--frames", 300)
+    assert (status, "not tested" in err) == (0, False), err
+    assert "at bricks" in cli("check", "run.jsonl", "--game", game)[1]
+    Path("run.jsonl").unlink()
+    assert files_here() == before
 
 
 def test_a_pickle_is_not_kept_in_the_recording_so_the_replay_says_that_it_differs(cli):
@@ -186,7 +200,7 @@ def test_a_pickle_is_not_kept_in_the_recording_so_the_replay_says_that_it_differ
         after="with open('level', 'wb') as file: pickle.dump(level + 1, file)",
     )
     Path("level").write_bytes(b"\x80\x04K\x01.")
-    cli("record", "game.py")
+    cli("record", "--no-shots", "game.py")
     assert "files" not in Path("run.jsonl").read_text().replace("has_files", "")
     assert (
         "differs from the recording from frame" in cli("check", "run.jsonl", "--game", "game.py")[2]
@@ -211,9 +225,9 @@ def test_a_game_with_a_recorder_of_its_own(cli):
         before="import carom; recorder = carom.Recorder('own.jsonl', arena=(0, 0, 320, 240))",
         each="recorder.frame(ball, (dx, dy))",
     )
-    status, _, err = cli("record", "game.py", "--auto", "--frames", 100)
+    status, _, err = cli("record", "--no-shots", "game.py", "--auto", "--frames", 100)
     assert (status, "ball: ball;" in err, Path("own.jsonl").exists()) == (0, True, False)
-    assert cli("record", "game.py")[0] == 0
+    assert cli("record", "--no-shots", "game.py")[0] == 0
     own = Path("own.jsonl").read_bytes()
     assert replay_of(cli)["differs_from"] is None
     assert [path.read_bytes() for path in Path().glob("own*")] == [own]
@@ -221,6 +235,8 @@ def test_a_game_with_a_recorder_of_its_own(cli):
 
 def test_paths_with_spaces_and_accents(cli):
     game = bouncing(name="mes jeux/brique é 球.py")
-    status, _, err = cli("record", game, "--auto", "--frames", 100, "-o", "mes jeux/été 1.jsonl")
+    status, _, err = cli(
+        "record", "--no-shots", game, "--auto", "--frames", 100, "-o", "mes jeux/été 1.jsonl"
+    )
     assert status == 0, err
     assert "is the same" in cli("check", "mes jeux/été 1.jsonl", "--game", game)[1]

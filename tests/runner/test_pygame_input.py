@@ -84,7 +84,9 @@ WINDOWS = {
 @pytest.mark.parametrize("flip", WINDOWS)
 def test_a_typed_word_is_replayed_but_is_not_in_the_recording(cli, screen, monkeypatch, flip):
     monkeypatch.delenv("SDL_VIDEODRIVER", raising=False)
-    carom = start_carom("record", write(TYPED_IN.format(opening=WINDOWS[flip], flip=flip)))
+    carom = start_carom(
+        "record", "--no-shots", write(TYPED_IN.format(opening=WINDOWS[flip], flip=flip))
+    )
     try:
         wait_until(Path("flying").exists)
         xdotool("type", "--delay", "60", "Zq7 z")

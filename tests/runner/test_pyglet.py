@@ -95,7 +95,7 @@ def test_deleted_shapes_come_back_and_a_taped_key_is_released(cli):
     edit(game, "velocity = [", "score = pyglet.text.Label('0', batch=batch)\nvelocity = [")
     scoring = "score.text = str(int(score.text) + 1)\n        ball.x += int(score.text) % 3"
     edit(game, "brick.delete()", f"brick.delete()\n        {scoring}")
-    cli("record", game, "--auto", "--frames", 300)
+    cli("record", "--no-shots", game, "--auto", "--frames", 300)
     paused = compare_with_replays(frame=100)
     assert (paused.replays, paused.why_replays) == (1, "")
 

@@ -52,13 +52,13 @@ OUTSIDE = {
 def test_what_comes_from_outside_by_hand(cli, name):
     before, each = OUTSIDE[name]
     bouncing(before, each)
-    assert cli("record", "game.py", "--ball", "ball")[0] == 0
+    assert cli("record", "--no-shots", "game.py", "--ball", "ball")[0] == 0
     assert replay_of(cli)["differs_from"] is None
 
 
 def test_what_is_not_taped_is_said_to_differ(cli):
     bouncing("import os", "if frame >= 100: ball.x += 2 * os.path.exists('run.jsonl.note')")
-    cli("record", "game.py")
+    cli("record", "--no-shots", "game.py")
     write("", "run.jsonl.note")
     assert replay_of(cli)["differs_from"] == 100
 
@@ -69,7 +69,7 @@ def test_what_is_not_taped_is_said_to_differ(cli):
 )
 def test_several_updates_in_a_lap_make_one_frame(cli, each):
     bouncing(each=each)
-    cli("record", "game.py")
+    cli("record", "--no-shots", "game.py")
     places = [tuple(frame["balls"][0]["position"]) for frame in saved_frames()]
     assert len(places) == 150
     assert all(a != b for a, b in pairwise(places))

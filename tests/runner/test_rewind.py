@@ -38,7 +38,9 @@ main()
 
 def record(cli, before="", on_hit="0", each="pass", loop="while True:"):
     write(_GAME.format(before=before, on_hit=on_hit, each=each, loop=loop))
-    status, _, err = cli("record", "game.py", "--auto", "--frames", 300, "--blocks", "bricks")
+    status, _, err = cli(
+        "record", "--no-shots", "game.py", "--auto", "--frames", 300, "--blocks", "bricks"
+    )
     assert status == 0, err
 
 

@@ -70,7 +70,7 @@ def test_an_automatic_run_replays_anywhere(cli, recorded, monkeypatch):
 
 def test_a_replay_that_lacks_arguments_passes_nothing_until_they_are_given(cli, monkeypatch):
     game = copy_game("rects")
-    cli("record", game, "--auto", "--frames", 300, "--", "--easy")
+    cli("record", "--no-shots", game, "--auto", "--frames", 300, "--", "--easy")
     go_elsewhere(monkeypatch)
     mend("rects")
     status, out, _ = cli("check", "run.jsonl", "--game", game, "--json")
@@ -83,7 +83,7 @@ def test_a_way_to_the_game_that_names_the_user_is_left_out(cli, monkeypatch):
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, os.path.abspath("people/ann"))
     game = shutil.move(copy_game("rects"), "people/ann")
-    cli("record", game, "--auto", "--frames", 300)
+    cli("record", "--no-shots", game, "--auto", "--frames", 300)
     assert "ann" not in Path("run.jsonl").read_text("utf-8")
     assert f"{Path(game)}:" in cli("check", "run.jsonl")[1]
     assert replay_of(cli, game)["differs_from"] is None
@@ -92,7 +92,7 @@ def test_a_way_to_the_game_that_names_the_user_is_left_out(cli, monkeypatch):
 @pytest.mark.parametrize("private", ["", "../../settings"])
 def test_a_recording_chooses_no_program_argument_or_folder(cli, private):
     bouncing(before="import os, sys; assert sys.argv[1:] == [] and os.path.exists('game.py')")
-    cli("record", "game.py", "--auto", "--frames", 100)
+    cli("record", "--no-shots", "game.py", "--auto", "--frames", 100)
     program = write("#!/bin/sh\ntouch ran", "theirs/python")
     os.chmod(program, 0o755)
     edit_setup(private=private, python=os.path.abspath(program), args=["--wipe"], folder="theirs")
@@ -120,6 +120,6 @@ def test_with_none_activated_the_python_that_has_the_library_runs_it(monkeypatch
 
 def test_a_home_that_cannot_be_written_does_not_lose_the_run(cli, monkeypatch):
     monkeypatch.setenv("CAROM_HOME", write("", "a file"))
-    status, _, err = cli("record", bouncing(), "--auto", "--frames", 100)
+    status, _, err = cli("record", "--no-shots", bouncing(), "--auto", "--frames", 100)
     assert (status, "a replay will lack" in err) == (0, True)
     assert replay_of(cli)["differs_from"] is None

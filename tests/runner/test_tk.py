@@ -33,7 +33,7 @@ def test_calls_give_what_they_give_in_a_real_window(screen, capfd):
 
 
 def test_the_autopilot_gets_past_dialogs_and_shows_no_window(cli, screen):
-    status, out, err = cli("record", copy_program("menus"), "--auto", "--frames", 400)
+    status, out, err = cli("record", "--no-shots", copy_program("menus"), "--auto", "--frames", 400)
     assert (status, "paddles: paddle" in err, "error" in err) == (0, True, False), err
     assert set(out.splitlines()) >= {
         "answers True easy 2 ''",
@@ -58,7 +58,7 @@ def test_a_game_that_takes_no_answer_is_stopped(screen):
 
 
 def test_a_turtle_game_in_its_own_units_is_clicked_and_dragged(cli, screen):
-    status, out, err = cli("record", copy_program("world"), "--auto", "--frames", 300)
+    status, out, err = cli("record", "--no-shots", copy_program("world"), "--auto", "--frames", 300)
     assert (status, out.splitlines()) == (0, ["answers 1 2.0", "clicked 20 180"]), err
     assert "ball: ball; bricks: none; paddles: paddle" in err
     assert replay_of(cli)["differs_from"] is None
@@ -69,7 +69,7 @@ def test_what_is_typed_is_replayed_but_is_not_in_the_recording(cli, screen):
     def play(words):
         subprocess.run(["xdotool", *words.split()], check=True)
 
-    carom = start_carom("record", copy_program("form"))
+    carom = start_carom("record", "--no-shots", copy_program("form"))
     try:
         wait_until(Path("asking").exists)
         play("key z q space j X BackSpace 7")

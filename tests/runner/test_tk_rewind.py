@@ -21,7 +21,7 @@ LEFT = Controls(frozenset(["left"]))
 
 def record(cli, name):
     game = shutil.copy(HERE / f"{name}.py", "game.py")
-    status, _, err = cli("record", game, "--auto", "--frames", 300)
+    status, _, err = cli("record", "--no-shots", game, "--auto", "--frames", 300)
     assert status == 0, err
 
 

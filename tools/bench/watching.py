@@ -23,7 +23,7 @@ from carom_visualizer.sources import open_source
 from tools.bench import games
 from tools.bench.measuring import Row, in_turn
 
-_CAROM = (sys.executable, "-m", "carom_visualizer")
+_RECORD = (sys.executable, "-m", "carom_visualizer", "record", "--no-shots")
 _MINUTE = 3600
 _SHOTS = 1000
 _UNTIL_THE_LINE_SHOWS = """
@@ -75,7 +75,7 @@ def _frame_times(game: str, frames: int) -> list[float]:
     unpaced = game.replace("clock.tick(60)", "clock.tick(); count()")
     unpaced = unpaced.replace("    screen.update()", "    screen.update(); count()")
     Path("timed.py").write_text(_COUNTER.format(frames=frames) + unpaced, "utf-8")
-    commands = (*_CAROM, "record", "timed.py", "-o", "timed.jsonl"), (sys.executable, "timed.py")
+    commands = (*_RECORD, "timed.py", "-o", "timed.jsonl"), (sys.executable, "timed.py")
     rounds = [[_last_number(*one, SDL_VIDEODRIVER="dummy") for one in commands] for _ in range(3)]
     return [statistics.median(times) for times in zip(*rounds, strict=True)]
 
@@ -143,7 +143,7 @@ def heavy_games() -> Iterator[Row]:
         with _in_folder_with(game):
             watched, plain = _frame_times(game, 300)
             yield Row(f"A frame of {name}, watched", watched, "Unwatched", plain, most)
-            record = partial(_run, *_CAROM, "record", "game.py", "--auto", "--frames", str(_MINUTE))
+            record = partial(_run, *_RECORD, "game.py", "--auto", "--frames", str(_MINUTE))
             seconds = in_turn(record, rounds=1)[0]
             yield Row(
                 f"`record --auto` of {name}", seconds, "Its frames alone", _MINUTE * plain, most
@@ -180,8 +180,7 @@ def game_memory() -> Iterator[Row]:
         ("360,000 frames of the example", games.EXAMPLE, 100 * _MINUTE, 600e6),
     ):
         with _in_folder_with(game):
-            command = "record", "game.py", "--auto", "--frames", str(frames)
-            peak = _peak_memory(*_CAROM, *command)
+            peak = _peak_memory(*_RECORD, "game.py", "--auto", "--frames", str(frames))
             yield Row(f"Memory for {words}", peak, "The limit", limit, 1, "MB")
             if frames == _MINUTE:
                 size = os.path.getsize("run.jsonl")
