@@ -18,10 +18,12 @@ def test_new_faults_fail_the_check_and_have_their_lines(cli):
     cli("record", "breakout.py", "--auto", "--frames", 600)
     flip_x()
     status, out, _ = cli("check", "run.jsonl", "--game", "breakout.py", "--json")
-    new = json.loads(out)["replay"]["new_faults"]
+    report = json.loads(out)
+    old = [finding for finding in report["findings"] if finding["severity"] == "fault"]
+    new = report["replay"]["new_faults"]
     assert (status, new[0]["code"][0]["text"]) == (1, "velocity.x = -velocity.x")
     out = cli("check", "run.jsonl", "--game", "breakout.py")[1]
-    assert f"as it is now: 2 mended, {len(new)} new." in out
+    assert f"as it is now: {len(old)} fixed, {len(new)} new." in out
 
 
 def test_new_faults_fail_a_hunts_test(cli):

@@ -1,5 +1,6 @@
 """How a game's bricks take damage, and from what."""
 
+from collections.abc import Sized
 from itertools import islice
 
 import numpy as np
@@ -29,12 +30,12 @@ def damage_reach(log: GameLog, bounces: list[Bounce]) -> float:
 
 
 def learn_other_damage(log: GameLog, motion: Motion, placed: Flags, reach: float) -> list[Remark]:
-    """Does anything but the ball break blocks? One far block at a bounce may be the wrong block."""
+    """Does anything but the ball break blocks? At a bounce, a far block may be the wrong block."""
     history, frames = log.block_log.history, []
     bounces = np.any(motion.turns & ~motion.soft, axis=1)
     for frame, names in history.damaged.items():
         is_at_a_bounce = bool(bounces[frame - 1 : frame + 2].any())
-        if placed[frame : frame + 2].any() or (len(names) == 1 and is_at_a_bounce):
+        if placed[frame : frame + 2].any() or (is_at_a_bounce and _is_one_each(log, frame, names)):
             continue
         before, after = log.blocks_at(frame - 1), log.blocks_at(frame)
         # A log that lists what it removes has no way to list a loss of health.
@@ -51,6 +52,20 @@ def learn_other_damage(log: GameLog, motion: Motion, placed: Flags, reach: float
         f"{frames[0]} on: by a laser, an explosion or a delay, or else by a bug."
     )
     return [Remark("house-rule", text)]
+
+
+def _is_one_each(log: GameLog, frame: int, damaged: Sized) -> bool:
+    """No more blocks were damaged than one, or than the balls touch."""
+    if len(damaged) == 1:
+        return True
+    before, balls = log.blocks_at(frame - 1), np.flatnonzero(~np.isnan(log.moves[frame, :, 0]))
+    touched = {
+        block.id
+        for ball in balls.tolist()
+        for block in before.near(log.ball_at(frame, ball).rect, 0)
+        if not (block.wall or block.paddle) and _gap_to_balls(log, frame, block) <= 0
+    }
+    return len(damaged) <= len(touched)
 
 
 def hide_health(log: GameLog, bounces: list[Bounce], slack: float) -> bool:
