@@ -147,3 +147,10 @@ def test_the_variable_of_a_loop_is_not_watched(first, last):
     game.write_text(first + game.read_text() + last)
     capture = run("auto", game, 30)[0]
     assert set(capture.tables["__main__:"].columns) & {"WIDTH", "row", "column"} == {"WIDTH"}
+
+
+def test_the_variable_of_a_loop_is_no_brick_when_the_last_has_gone(cli):
+    edit(game := copy_game("rects"), "del bricks[i]", "del bricks[i - 1]")
+    err = cli("record", "--no-shots", game, "--auto", "--frames", 1200)[2]
+    assert not [b for b in open_source("run.jsonl").recording.blocks_at(1200) if b.id.isdigit()]
+    assert "bricks: bricks;" in err

@@ -75,6 +75,8 @@ def _sizes(body: Body, later: Proposal) -> Floats:
 def _is_like(body: Body, bricks: Sequence[Body], later: Proposal) -> bool:
     """Sparks come later too, and seem to be struck. They have not a brick's size, nor its name."""
     table = later.values.capture.tables[body.table]
+    if table.kind != "drawn" and later.values.boxes(body).shape[1] == 1:
+        return False  # the variable of a loop keeps the last brick, once the list is empty
     if table.kind != "drawn" and suggests("brick", table.name, table.info.class_name):
         return True
     size = np.median(_sizes(body, later), axis=0)
