@@ -27,15 +27,18 @@ screen = pygame.display.set_mode((320, 240))
 pygame.display.set_caption("Bouncing")
 clock = pygame.time.Clock()
 ball, dx, dy = pygame.Rect(100, 100, 10, 10), 5, 3
-for frame in range({frames}):
-    events = pygame.event.get()
+paddle, frame = pygame.Rect(130, 220, 60, 8), -1
+while (frame := frame + 1) < {frames}:
+    events, keys = pygame.event.get(), pygame.key.get_pressed()
+    paddle.x += 6 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT])
     ball.move_ip(dx, dy)
     if not 0 < ball.x < 310:
         dx = -dx
-    if not 0 < ball.y < 230:
+    if not 0 < ball.y < 230 or (ball.colliderect(paddle) and dy > 0):
         dy = -dy
 {each}
     pygame.draw.rect(screen, "white", ball)
+    pygame.draw.rect(screen, "white", paddle)
     pygame.display.flip()
     clock.tick({rate})
 {after}
@@ -49,7 +52,10 @@ def write(text, name="game.py"):
 
 
 def bouncing(before="", each="", after="", frames=150, rate=500, name="game.py"):
-    """A ball in a box, with these lines before, in and after its loop."""
+    """A ball in a box, with these lines before, in and after its loop.
+
+    It has a paddle, or the autopilot would start it in every way that it knows, to find one.
+    """
     parts = {"before": dedent(before), "each": indent(dedent(each), "    "), "after": dedent(after)}
     return write(_BOUNCING.format(frames=frames, rate=rate, **parts), name)
 

@@ -52,7 +52,7 @@ def test_the_frames_before_a_hang_are_kept(cli, monkeypatch):
     bouncing(each="while frame == 120: pass")
     status, err = record(cli, "--auto")
     assert (status, len(saved_frames())) == (2, 120)
-    assert "hangs at game.py:15, after 120 frames" in err
+    assert "hangs at game.py:17, after 120 frames" in err
 
 
 @pytest.mark.parametrize("mode", [(), ("--auto",)])
@@ -61,7 +61,7 @@ def test_the_frames_before_a_crash_are_kept(cli, mode):
     status, err = record(cli, *mode)
     assert (status, len(saved_frames())) == (1, 120)
     assert err.count("Traceback") == 1
-    assert "crashed after 120 frames: ZeroDivisionError at game.py:15" in err
+    assert "crashed after 120 frames: ZeroDivisionError at game.py:17" in err
 
 
 def test_a_crash_in_a_tk_callback(screen):

@@ -188,7 +188,8 @@ def test_the_shots_change_no_file_and_start_no_program(cli):
     before = files_here()
     status, _, err = cli("record", game, "--auto", "--frames", 300)
     assert (status, "not tested" in err) == (0, False), err
-    assert "at bricks" in cli("check", "run.jsonl", "--game", game)[1]
+    assert "at bricks" in cli("check", "run.jsonl")[1]
+    assert "test shots again" in cli("check", "run.jsonl", "--game", game)[1]
     Path("run.jsonl").unlink()
     assert files_here() == before
 

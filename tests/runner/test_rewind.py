@@ -17,18 +17,22 @@ def main():
     screen, clock = pygame.display.set_mode((320, 240)), pygame.time.Clock()
     ball, dx, dy = pygame.Rect(100, 150, 10, 10), 5, 3
     bricks = [pygame.Rect(10 + 50 * n, 20, 45, 20) for n in range(6)]
+    paddle = pygame.Rect(130, 225, 60, 8)
     {loop}
         pygame.event.get()
+        keys = pygame.key.get_pressed()
+        paddle.x += 6 * (keys[pygame.K_RIGHT] - keys[pygame.K_LEFT])
         ball.move_ip(dx, dy)
         dx = abs(dx) if ball.left < 0 else -abs(dx) if ball.right > 320 else dx
         dy = abs(dy) if ball.top < 0 else -abs(dy) if ball.bottom > 240 else dy
+        dy = -abs(dy) if ball.colliderect(paddle) else dy
         if (n := ball.collidelist(bricks)) >= 0:
             del bricks[n]
             dy = abs(dy)
             ball.x += int({on_hit}) % 7
         {each}
         screen.fill("black")
-        for rect in (ball, *bricks):
+        for rect in (ball, paddle, *bricks):
             pygame.draw.rect(screen, "white", rect)
         pygame.display.flip()
         clock.tick(60)

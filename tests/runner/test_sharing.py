@@ -50,6 +50,7 @@ import pygame"""
     err = carom.communicate("hunter2\n918273\n", timeout=120)[1]
     text = Path("run.jsonl").read_text("utf-8")
     assert [secret for secret in (*SECRETS, os.getcwd()) if secret in text] == [], err
+    assert "test shot: " in text
     assert replay_of(cli, game)["differs_from"] is None
     (private,) = (home() / "runs").iterdir()
     if sys.platform != "win32":
