@@ -251,7 +251,7 @@ class _Adviser:
         for step in moves:
             for name in (name for name in step.line.values if suggests("time", name)):
                 return f"Before {self._line(step)}, limit `{name}` to twice its usual value."
-        return ""
+        return f"Limit the length of a frame, which sets the step on {self._line()}."
 
     def _leave_by_nearest_face(self) -> str:
         block = self._case.block
