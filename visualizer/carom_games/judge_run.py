@@ -49,9 +49,7 @@ def judge_run(
                 shooter, tester = stack.enter_context(rig.shooter), Tester(rig, on_progress)
                 if capture and replayer.layout != run.layout:
                     run.layout, frames = replayer.layout, frames_of(capture, replayer.layout)
-                if capture:
-                    capture.tables.clear()  # a long run needs the room
-                tested = tester.fire(frames)
+                tested = tester.fire(frames, capture)
             except (CannotShoot, NotReached) as why:
                 run.measured = Measured(untested=f"no test shot could be fired: {why}")
         if tested:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from carom.referee.findings import Finding
+from carom.referee.steps import BallStep
 from carom.run import Run
+from carom.run.house_rules.sides import SIDES
 from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
@@ -54,6 +56,16 @@ def lost_on_a_paddle(
                     outline.form,
                     "paddle",
                 )
+
+
+def is_being_lost(step: BallStep) -> bool:
+    """Tell whether a step ends all but on the line where the game takes the ball for lost."""
+    measured = step.run.house_rules.measured
+    lines = ((*SIDES[side], at) for side, at in (measured.lost_at if measured else {}).items())
+    return any(
+        sign * step.v1[axis] > 0 and sign * (step.p1[axis] + 2.5 * step.v1[axis] - at) >= 0
+        for axis, sign, at in lines
+    )
 
 
 def outside_since(run: Run, frame: int, number: int) -> int | None:

@@ -11,7 +11,7 @@ from carom.errors import CaromError
 from carom.referee.causes import Case, explain
 from carom.referee.coverage import Coverage, measure_coverage
 from carom.referee.findings import Finding
-from carom.referee.losses import lost_on_a_paddle
+from carom.referee.losses import is_being_lost, lost_on_a_paddle
 from carom.referee.patterns import patterns
 from carom.referee.records import Contact
 from carom.referee.rules import rule_on
@@ -104,6 +104,7 @@ class Referee:
         encounter.cut_short = last >= frame or (
             run.may_be_interrupted and not judged_steps(run, last + 1, last + 1)[0, number]
         )
+        encounter.cut_short &= not is_being_lost(encounter.last_step)
         return Case(encounter, rule_on(encounter, run.scene.rules.ignore))
 
     def _broken_balls(self) -> list[Finding]:

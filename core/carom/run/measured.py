@@ -39,6 +39,8 @@ class Outline(Struct, frozen=True, omit_defaults=True):
     """The corners of a polygon, in order."""
     fact: str = ""
     """A sentence on how it differs from what is drawn, if it does."""
+    is_harmless: bool = False
+    """The difference may never matter, as at the back of a paddle."""
 
     def around(self, block: Block) -> list[Vec]:
         """Move the polygon to a like block. Each point keeps its distance from the nearer edge."""

@@ -184,7 +184,8 @@ def _fit(
         given, wanted = (given[is_usual], wanted[is_usual]) if is_usual.any() else (given, wanted)
         scale = float(given @ wanted / (given @ given)) if given.any() else 1.0
         # Whole pixels shorten each step by up to one, and that is no reason to scale.
-        scale = 1.0 if (np.abs(given - wanted) <= 1).mean() >= _AGREES else scale
+        is_rounded = (np.abs(given - wanted) <= 1) & np.isclose(2 * wanted, np.round(2 * wanted))
+        scale = 1.0 if (is_rounded | np.isclose(given, wanted)).mean() >= _AGREES else scale
         return float(np.abs(given * scale - wanted).mean()), scale
 
     def best(axes: tuple[int, ...]) -> tuple[float, float, Ref | None]:

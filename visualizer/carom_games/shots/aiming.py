@@ -54,8 +54,12 @@ class Gunner:
         is_square_on: bool = False,
         controls: Sequence[Controls] = (),
         long_frame: LongFrame | None = None,
+        run_up: float = 0.0,
     ) -> None:
-        """Add the shot, if play could make it. `controls` are for its first frames."""
+        """Add the shot, if play could make it. `controls` are for its first frames.
+
+        The ball starts at least `run_up` from the face.
+        """
         rig, field, flight = self.rig, self.field, flight or next(self._flights)
         if not (flight.velocity[touch.axis] or controls):
             flight = rig.reach.usual
@@ -64,6 +68,7 @@ class Gunner:
         if not (step[touch.axis] or controls):
             return
         for lead in _leads(field, target, step, fixed=bool(controls or long_frame)):
+            lead = max(lead, math.ceil(run_up / abs(step[touch.axis])) if run_up else 0)
             start = rig.lattice.snap(touch.centre - step * (lead - 1 + max(phase, 1e-9)))
             start = rig.lattice.snap(touch.centre - step * lead) if controls else start
             if self._can_fly(start, start + step * (lead - 1), target if controls else None):
@@ -96,6 +101,11 @@ class Gunner:
             max(self.field.half) / 2 + 4 * abs(step.x), max(self.field.half) / 2 + 4 * abs(step.y)
         )
         corners = [[room.left, room.top], [room.right, room.bottom]]
+        for side, (axis, sign) in SIDES.items():  # far enough through a wall to be sure of it
+            wall = sign * getattr(self.field.inside, side)
+            if side not in self.field.open and sign * corners[sign > 0][axis] > wall:
+                far = wall + 2 * self.field.half[axis] + 3 * step.length
+                corners[sign > 0][axis] = sign * max(far, sign * corners[sign > 0][axis])
         for side, loss in self._losses.items():
             axis, sign = SIDES[side]
             last = sign * loss.at - (1.5 * abs(step[axis]) if loss.is_costly else -step.length)

@@ -55,6 +55,7 @@ class Hitbox(NamedTuple):
     margin: float = 0.0
     """How much larger than drawn it is, where that is too little to matter."""
     is_ball_round: bool | None = None
+    is_harmless: bool = False
 
 
 def describe(scan: Scan, drawn: Drawn) -> Hitbox:
@@ -83,7 +84,7 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
         if is_paddle and growth[3] is not None and growth[3] < -allowed:
             depth = number(round(edges[2].at + edges[3].at))
             fact = f"Only a strip of {depth} px at the front of {drawn.name} is tested."
-            return Hitbox("other-size", fact, excess, corners)
+            return Hitbox("other-size", fact, excess, corners, is_harmless=True)
         return Hitbox("whole", "", excess, corners)
     if limit:
         return Hitbox(

@@ -127,7 +127,7 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
         for fault in referee.findings(whole=False):
             number = numbers[bisect_right(starts, fault.frame) - 1]
             if fault.severity == "fault" and _counts(
-                fault, volley.shots[number], log.spans[number]
+                fault, volley.shots[number], log.spans[number], recording
             ):
                 faults.setdefault(number, fault)
     outcomes = [
@@ -137,12 +137,17 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
     return Judged(outcomes, faults, recording, log.spans)
 
 
-def _counts(fault: Finding, shot: Shot, span: range) -> bool:
-    """Leave out the passes that are made by the shot, and not by the game."""
-    if fault.ball or fault.kind not in ("tunnel", "no-bounce"):
+def _counts(fault: Finding, shot: Shot, span: range, recording: Recording) -> bool:
+    """Leave out the passes that no player would mind, or that the shot ends too soon to judge."""
+    ball, arena = recording.ball_at(span[-1], 0), recording.scene.arena
+    if fault.ball or not (ball and arena and fault.kind in ("tunnel", "no-bounce", "escape")):
         return not fault.ball
-    # A paddle may sweep over a ball that it has missed, and no player minds.
-    is_swept = any(step.controls for step in shot.steps)
+    size, step = min(ball.width, ball.height), ball.velocity.length
+    if fault.kind == "escape":  # a game may turn the ball only once it is out of sight
+        return not arena.rect.grown(size / 2 + 2 * step).contains(ball.position)
+    if fault.kind == "tunnel" and step <= size and not any(s.delay for s in shot.steps):
+        return False  # it has only clipped a corner
+    is_swept = any(s.controls for s in shot.steps)
     may_yet_bounce = fault.last_frame >= span[-1] and fault.surface not in ("brick", shot.surface)
     return not (is_swept or may_yet_bounce)
 

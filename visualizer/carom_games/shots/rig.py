@@ -48,7 +48,7 @@ class Rig:
         if not (flights[0] and flights[1]):
             raise CannotShoot("the ball does not fly on from where it is put. Name it with --ball")
         pace, rig.frames_per_step = (flights[0][0] + flights[1][0]) / 2, flights[0][1]
-        rig.pace = 1.0 if abs(pace - 1) < _SAME_PACE + 1 / reach.usual.velocity.length else pace
+        rig.pace = 1.0 if abs(pace - 1) < _SAME_PACE else pace
         return rig
 
     def field(self, setup: Sequence[Step] = ()) -> Field:
@@ -86,6 +86,7 @@ def _measure_flight(start: Vec, velocity: Vec, path: list[Vec]) -> tuple[float, 
     if not begins_there or step.dot(velocity) <= _ALIGNED * step.length * velocity.length:
         return None
     frames = round((moves[-1][0] - moves[0][0]) / (len(moves) - 1))
-    if step.length <= 1.5 and velocity.length < 1:  # whole pixels, which come only now and then
-        return 1.0, 1
+    is_rounded = all(float(2 * n).is_integer() for n in moves[1][1] - moves[0][1])
+    if is_rounded and (step - velocity).length < math.sqrt(2):
+        return 1.0, 1 if velocity.length < 1 else frames
     return step.length / velocity.length, frames

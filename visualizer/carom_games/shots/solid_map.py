@@ -12,6 +12,7 @@ from carom.run.house_rules.sides import SIDES
 from carom.run.measured import Outline
 from carom.run.recording import Recording
 from carom.run.run import get_steps
+from carom.scene import Ball
 from carom_games.boxes import boxes
 from carom_games.lab.lab import NotReached
 from carom_games.recording.stored_shots import Box, Step, Steps
@@ -53,6 +54,7 @@ class _Scanner:
             (layout.paddles if is_paddle else layout.blocks)[thing.kind].is_round,
             layout.y_up,
         )
+        self._is_swept = is_paddle and not crawls
         self._slid = 0.0
         """How far the computer has moved its paddle during a probe."""
         self._reach = self.drawn.half + self.drawn.ball
@@ -119,14 +121,14 @@ class _Scanner:
         edges = search_together(searches, self.are_solid)
         found = zip(places, edges[::2], edges[1::2], strict=True)
         return [
-            Column(along, front, self._short_of_a_loss(back, along))
+            Column(along, front, self._as_far_as_known(back, along))
             for along, front, back in found
             if front and back
         ]
 
-    def _short_of_a_loss(self, back: Edge, along: float) -> Edge:
-        """Where the ball is lost, a thing only seems to end."""
-        is_hidden = bool(self._passed_losses(self.point(along, -back.at)))
+    def _as_far_as_known(self, back: Edge, along: float) -> Edge:
+        """A paddle only seems to end where the ball is lost, or where a swept test is blind."""
+        is_hidden = self._is_swept or bool(self._passed_losses(self.point(along, -back.at)))
         return back._replace(is_sure=back.is_sure and not is_hidden)
 
     def _in_column(self, along: float, way: int, across: float) -> Vec:
@@ -214,8 +216,15 @@ def _measure_outline(
     points += [scanner.point(c.along, -c.back.at) for c in reversed(columns)]
     rounded = tuple((round(x, 1), round(y, 1)) for x, y in points)
     x, y, width, height = rect_of(thing.box)
-    surface = "paddle" if isinstance(thing, Paddle) else "brick"
-    return Outline(surface, (x, y, width, height), hitbox.form, rounded, hitbox.fact), hitbox  # type: ignore[arg-type]
+    outline = Outline(
+        "paddle" if isinstance(thing, Paddle) else "brick",
+        (x, y, width, height),
+        hitbox.form,
+        rounded,
+        hitbox.fact,
+        hitbox.is_harmless,
+    )
+    return outline, hitbox
 
 
 def _turns_a_ball(rig: Rig, setup: Steps, scanner: _Scanner) -> bool:
@@ -235,15 +244,15 @@ def _turns_a_ball(rig: Rig, setup: Steps, scanner: _Scanner) -> bool:
     )
 
 
-def stray_turns(run: Recording) -> list[Vec]:
-    """List places at which the ball turned with no brick, paddle or wall in reach."""
-    motion, places = run.motion, []
+def stray_turns(run: Recording) -> list[tuple[int, Ball]]:
+    """List the frames in which a ball turned with nothing known in reach, each with that ball."""
+    motion, strays = run.motion, []
     turns = motion.turns & ~motion.soft & ~get_steps(run).placed(0, run.last_frame)
     for frame, number in np.argwhere(turns).tolist():
         ball = run.ball_at(frame - 1, number)
         if ball and not run.blocks_at(frame - 1).near(ball.rect, 2 * ball.velocity.length + 1):
-            places += [ball.position + ball.velocity * steps for steps in (1, 1.5)]
-    return places[:: len(places) // _MOST_TURNS_TRIED + 1]
+            strays.append((frame, ball))
+    return strays[:: len(strays) // _MOST_TURNS_TRIED + 1]
 
 
 def find_solid(rig: Rig, setup: Steps, points: Sequence[Vec]) -> list[Vec]:
@@ -275,7 +284,8 @@ def map_the_open(rig: Rig, setup: Steps) -> tuple[list[Vec], float]:
 
 def wears_away(rig: Rig, setup: Steps, dots: Sequence[Vec]) -> bool:
     """Tell whether hits remove what is solid at these points, as they do a brick."""
-    some, usual = list(dots[:: len(dots) // _MOST_WORN + 1]), rig.reach.usual.velocity
+    some = find_solid(rig, setup, dots[:: len(dots) // _MOST_WORN + 1])
+    usual = rig.reach.usual.velocity
     hits = [
         Step(2 * rig.frames_per_step, rig.placement(dot - usual * (way * rig.pace), usual * way))
         for dot in some

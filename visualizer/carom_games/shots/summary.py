@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from carom.geometry import Vec
+from carom.referee import Finding
 from carom.run.house_rules.sides import SIDES
 from carom.run.measured import Measured
 from carom.run.recording import Recording
@@ -88,6 +89,15 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         if count < _LEAST_SHOTS and surface not in unknown:
             option = "--paddles" if surface == "paddle" else "--blocks"
             return f"too few shots at a {surface} could be judged. Name it with {option}"
+    return ""
+
+
+def unseen_hitbox(measured: Measured, findings: Sequence[Finding]) -> str:
+    """A wrong hitbox may do its harm where the referee cannot see it, as to the score."""
+    surfaces = {finding.surface for finding in findings if finding.severity == "fault"}
+    for outline in measured.outlines:
+        if outline.fact and not outline.is_harmless and outline.surface not in surfaces:
+            return f"what a wrong hitbox does to the game. {outline.fact.rstrip('.')}"
     return ""
 
 

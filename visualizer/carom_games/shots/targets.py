@@ -110,7 +110,7 @@ def at_the_walls(
             others.append(Gunner(rig, clear_around(rig, (*at, 0.0, 0.0)), losses))
             _at_a_wall(others[-1], side, at, long_frame)
     for across, along in product(("top", "bottom"), ("left", "right")):
-        if across in closed and along in closed:
+        if across in closed and along in closed and not _unknown_before(gunner, across):
             at, ways = (
                 Vec(getattr(inside, along), getattr(inside, across)),
                 Vec(SIDES[along][1], SIDES[across][1]),
@@ -129,13 +129,27 @@ def at_the_walls(
     return others
 
 
+def _unknown_before(gunner: Gunner, side: str) -> float:
+    """Measure the strip before a side where no ball or brick has been. It may hide a wall."""
+    (axis, sign), field, rig = SIDES[side], gunner.field, gunner.rig
+    offset = rig.shooter.ball.offsets.get(rig.reach.refs[axis], 0.0)
+    known = [float((sign * (rig.reach.places[:, axis] - offset)).max())]
+    known += [sign * b.box[axis] + b.box[2 + axis] / 2 + field.half[axis] + 1 for b in field.bricks]
+    strip = sign * getattr(field.inside, side) - max(known)
+    is_wide = (
+        strip > 2 * field.half[axis] + (LEAD + 1) * rig.reach.fastest.velocity[axis] * rig.pace
+    )
+    return strip - rig.reach.fastest.velocity[axis] * rig.pace if is_wide and field.bricks else 0.0
+
+
 def _at_a_wall(gunner: Gunner, side: str, at: Vec, long_frame: LongFrame | None) -> None:
     (axis, sign), reach = SIDES[side], gunner.rig.reach
+    run_up = _unknown_before(gunner, side)
     name = wall_name(side, gunner.rig.shooter.layout.y_up)
     for flight, way in zip([*reach.flights, *[reach.fastest] * 5], _WAYS * 3, strict=False):
         touch = Touch(at, axis, on_axes(axis, sign, way))
-        gunner.aim(name, "wall", None, touch, flight, is_square_on=True)
-    if long_frame:
+        gunner.aim(name, "wall", None, touch, flight, is_square_on=True, run_up=run_up)
+    if long_frame and not run_up:
         gunner.aim(f"{name}, in a long frame", "wall", None, touch, long_frame=long_frame)
 
 

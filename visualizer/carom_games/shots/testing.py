@@ -6,10 +6,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from carom.geometry import Vec
 from carom.referee import Finding, judge
 from carom.run.measured import Measured, Pair
 from carom.run.recording import Recording
+from carom_games.capture import Capture
 from carom_games.lab.lab import NotReached
+from carom_games.parts.scenery import is_by_scenery
 from carom_games.recording.log_lines import recording_of
 from carom_games.recording.stored_shots import Outcome, Shot, Steps, StoredShots
 from carom_games.replay.replayer import Replayer
@@ -22,7 +25,7 @@ from carom_games.shots.reach import find_reach
 from carom_games.shots.rig import Rig
 from carom_games.shots.serves import find_losses
 from carom_games.shots.setups import clear_around, pick_brick
-from carom_games.shots.summary import what_was_tested, what_was_untested
+from carom_games.shots.summary import unseen_hitbox, what_was_tested, what_was_untested
 
 Progress = Callable[[float], None]
 
@@ -127,16 +130,19 @@ class Tester:
         frames = sum(step.frames for shot in shots for step in shot.steps) // 2
         return _thinned(shots, _MOST_FRAMES / max(frames, 1))
 
-    def fire(self, frames: Sequence[bytes]) -> Tested:
-        """Fire the shots, and add those that are kept to the play, whose `frames` these are."""
+    def fire(self, frames: Sequence[bytes], capture: Capture | None) -> Tested:
+        """Fire the shots, and add those that are kept to the play. This empties its `capture`."""
         rig, shots = self._rig, self._plan()
         run = rig.shooter.replayer.run
         results = rig.shooter.fire(shots, lambda done: self._on_progress(0.4 + 0.5 * done))
         volley = Volley(rig.shooter, shots, results, rig.pace, rig.frames_per_step)
         measured = replace(self.measured, random=tuple(self._random_surfaces(shots)))
         whole = recording_of(run.layout, frames, run.plays, measured=measured)
+        by_scenery = list(self._turns_by_scenery(whole, capture)) if capture else []
+        if capture:
+            capture.tables.clear()  # a long run needs the room
         judged = judge_shots(volley, measured)
-        if dots := self._map_strays(measured, whole, judged):
+        if dots := self._map_strays(measured, whole, judged, by_scenery):
             measured = replace(measured, dots=dots[0], spacing=dots[1])
             judged = judge_shots(volley, measured)
         log = write_shots(volley, _to_keep(shots, judged), whole.last_frame + 1, whole)
@@ -158,20 +164,32 @@ class Tester:
             tuple(side for side, loss in self._losses.items() if loss.is_costly),
         )
         tested, problems = what_was_tested(run.game, fired, results)
-        untested = what_was_untested(rig, fired, measured, whole)
+        untested = what_was_untested(rig, fired, measured, whole) or unseen_hitbox(
+            measured, findings
+        )
         measured = replace(measured, tested=tested, untested=untested)
         return Tested(measured, stored, log.lines, whole, findings, problems)
 
+    def _turns_by_scenery(self, play: Recording, capture: Capture) -> Iterator[Vec]:
+        layout = self._rig.shooter.layout
+        for frame, ball in () if self.measured.broken_bricks_stand else solid_map.stray_turns(play):
+            reach = max(ball.width, ball.height) / 2 + ball.velocity.length + 2
+            is_free = self._rig.field(self._rig.settle).excess < ball.velocity.length
+            if is_free and is_by_scenery(capture, layout, frame, ball.position, reach):
+                yield ball.position + ball.velocity
+
     def _map_strays(
-        self, measured: Measured, play: Recording, judged: Judged
+        self, measured: Measured, play: Recording, judged: Judged, known: list[Vec]
     ) -> tuple[tuple[Pair, ...], float] | None:
         """If the ball turns off something unknown, map all such places. Give their spacing too."""
         rig, runs = self._rig, filter(None, (play, judged.recording))
-        turns = [at for run in runs for at in solid_map.stray_turns(run)]
-        if measured.broken_bricks_stand or not solid_map.find_solid(rig, rig.settle, turns):
-            return None
-        dots, spacing = solid_map.map_the_open(rig, rig.settle)
-        return tuple((x, y) for x, y in dots), round(spacing, 1)
+        balls = [ball for run in runs for _, ball in solid_map.stray_turns(run)]
+        turns = [ball.position + ball.velocity * steps for ball in balls for steps in (1, 1.5)]
+        dots, spacing = list[Vec](), min(rig.shooter.ball.size)
+        if not measured.broken_bricks_stand and solid_map.find_solid(rig, rig.settle, turns):
+            dots, spacing = solid_map.map_the_open(rig, rig.settle)
+        places = dict.fromkeys((round(x, 1), round(y, 1)) for x, y in (*dots, *known))
+        return (tuple(places), round(spacing, 1)) if places else None
 
     def _random_surfaces(self, shots: Sequence[Shot]) -> Iterator[str]:
         """Repeat a shot with other random numbers, and see whether the ball goes another way."""

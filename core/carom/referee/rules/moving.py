@@ -5,12 +5,23 @@ from collections.abc import Iterator
 from carom.referee import messages
 from carom.referee.records import Encounter
 from carom.referee.rules.ruling import Ruling
+from carom.referee.steps import BallStep
 
 
 def teleport(encounter: Encounter) -> Iterator[Ruling]:
     for step in encounter.jumps:
+        if _is_put_in_front(step, encounter):
+            continue
         blocks = [contact.block for contact in encounter.contacts if contact.step is step]
         yield Ruling("teleport", step.frame, step, blocks, step.p0, messages.teleport(step))
+
+
+def _is_put_in_front(step: BallStep, encounter: Encounter) -> bool:
+    """A game may put a ball that meets the paddle's end a little way back, on to its front."""
+    turns = (turn for turn in encounter.turns if turn.step is step and not turn.unexplained)
+    is_bounce = any(face.block.paddle for turn in turns for face in turn.bounced_off)
+    is_short = (step.p1 - step.p0).length <= step.v0.length + 2 * step.ball.width
+    return bool(step.run.house_rules.measured) and is_bounce and is_short
 
 
 def speed(encounter: Encounter) -> Iterator[Ruling]:

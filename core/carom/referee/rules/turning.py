@@ -209,6 +209,8 @@ def slide(encounter: Encounter) -> Iterator[Ruling]:
             arriving, leaving = (v - face.block.velocity for v in (step.v0, step.v1))
             toward, least = -arriving.dot(face.normal), TOLERANCES.unseen * arriving.length
             is_lost = abs(leaving.dot(face.normal)) < TOLERANCES.unseen * toward
+            # A paddle may chase a ball that it has rightly turned.
+            is_lost &= not step.v0.dot(face.normal) < 0 < step.v1.dot(face.normal) - least
             is_moving = toward > least and leaving.length > least
             is_alone = not turn.is_exact and all(f.normal == face.normal for f in turn.bounced_off)
             if is_lost and is_moving and is_alone and _stays_on(face, turn):
