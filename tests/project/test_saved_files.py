@@ -119,7 +119,7 @@ def test_watched_runs_show_their_lines_and_replay(cli):
     shutil.copytree(RELEASE, ".", dirs_exist_ok=True)
     assert "breakout.py:10 reversed y" in cli("check", "auto.jsonl")[1]
     status, out, _ = cli("check", "auto.jsonl", "--game", "breakout.py")
-    assert (status, "2 present" in out, "is the same" in out) == (1, True, True)
+    assert (status, "2 still there" in out, "is the same" in out) == (1, True, True)
     assert "they were: --fast" in cli("check", "by-hand.jsonl", "--game", "asks.py")[2]
     out = cli("check", "by-hand.jsonl", "--game", "asks.py", "--json", "--", "--fast")[1]
     assert json.loads(out)["replay"] == {"differs_from": None, "new_faults": [], "error": None}

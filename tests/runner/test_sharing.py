@@ -41,11 +41,11 @@ def test_secrets_stay_on_this_machine(cli, monkeypatch, mode):
     start = """import json, sys
 word, pin, settings = input(), int(input()), json.load(open("settings.json"))
 json.dump(settings, open("settings.json", "w"))
-laps = iter(range(300))
+laps = 0
 import pygame"""
     edit(game, "import pygame", start)
     edit(game, "        dy = -dy\n", "        dy = -dy if word or pin or sys.argv[1] else 0\n")
-    edit(game, "clock.tick(60)", "clock.tick(); next(laps, None) is None and sys.exit()")
+    edit(game, "clock.tick(60)", "clock.tick(); laps += 1; laps > 300 and sys.exit()")
     carom = start_carom("record", game, *mode, "--", "--key=sesame", stdin=subprocess.PIPE)
     err = carom.communicate("hunter2\n918273\n", timeout=120)[1]
     text = Path("run.jsonl").read_text("utf-8")
