@@ -142,7 +142,10 @@ def _counts(fault: Finding, shot: Shot, span: range, recording: Recording) -> bo
     ball, arena = recording.ball_at(span[-1], 0), recording.scene.arena
     if fault.ball or not (ball and arena and fault.kind in ("tunnel", "no-bounce", "escape")):
         return not fault.ball
-    size, step = min(ball.width, ball.height), ball.velocity.length
+    size, step = (
+        min(ball.width, ball.height),
+        (recording.ball_at(span[0], 0) or ball).velocity.length,
+    )
     if fault.kind == "escape":  # a game may turn the ball only once it is out of sight
         return not arena.rect.grown(size / 2 + 2 * step).contains(ball.position)
     if fault.kind == "tunnel" and step <= size and not any(s.delay for s in shot.steps):

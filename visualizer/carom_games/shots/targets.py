@@ -6,7 +6,7 @@ from itertools import combinations, product
 from carom.geometry import Vec
 from carom.run.house_rules.sides import SIDES
 from carom.wording import side_name, wall_name
-from carom_games.recording.stored_shots import Box, Step, Steps
+from carom_games.recording.stored_shots import Box, Shot, Step, Steps
 from carom_games.shots.aiming import LEAD, Gunner, LongFrame, Touch, on_face
 from carom_games.shots.field import Brick, Field, Paddle, on_axes
 from carom_games.shots.rig import Rig
@@ -96,21 +96,26 @@ def at_the_walls(
     gunner: Gunner, losses: Mapping[str, Loss], long_frame: LongFrame | None
 ) -> list[Gunner]:
     """Also give the gunners that were needed for walls behind bricks."""
-    field, rig, others = gunner.field, gunner.rig, []
-    closed, inside = [side for side in SIDES if side not in field.open], field.inside
-    for side in closed:
-        axis, before = SIDES[side][0], len(gunner.shots)
+    field, rig, others, closed = gunner.field, gunner.rig, [], set()
+    inside = field.inside
+    for side in (side for side in SIDES if side not in field.open):
+        axis, own = SIDES[side][0], gunner
         low, length = inside[1 - axis], inside[3 - axis]
         places = [
             on_axes(axis, getattr(inside, side), low + length * n / 8) for n in (4, 3, 5, 2, 6)
         ]
         at = max(places, key=lambda place: min(field.clearance([place])[0], 8 * max(field.half)))
-        _at_a_wall(gunner, side, at, long_frame)
-        if len(gunner.shots) == before and field.bricks:
-            others.append(Gunner(rig, clear_around(rig, (*at, 0.0, 0.0)), losses))
-            _at_a_wall(others[-1], side, at, long_frame)
+        if not (shots := _at_a_wall(own, side, at, long_frame)) and field.bricks:
+            others.append(own := Gunner(rig, clear_around(rig, (*at, 0.0, 0.0)), losses))
+            shots = _at_a_wall(own, side, at, long_frame)
+        run_up = _unknown_before(own, side)
+        if shots and run_up and not _turns(rig, shots[0]):
+            del own.shots[-len(shots) :]
+            _at_a_wall(own, side, at, None, run_up)
+        else:
+            closed.add(side)
     for across, along in product(("top", "bottom"), ("left", "right")):
-        if across in closed and along in closed and not _unknown_before(gunner, across):
+        if across in closed and along in closed:
             at, ways = (
                 Vec(getattr(inside, along), getattr(inside, across)),
                 Vec(SIDES[along][1], SIDES[across][1]),
@@ -142,15 +147,22 @@ def _unknown_before(gunner: Gunner, side: str) -> float:
     return strip - rig.reach.fastest.velocity[axis] * rig.pace if is_wide and field.bricks else 0.0
 
 
-def _at_a_wall(gunner: Gunner, side: str, at: Vec, long_frame: LongFrame | None) -> None:
-    (axis, sign), reach = SIDES[side], gunner.rig.reach
-    run_up = _unknown_before(gunner, side)
+def _turns(rig: Rig, shot: Shot) -> bool:
+    states, way = rig.shooter.fire([shot])[0].frames, shot.placement.velocity[shot.axis]
+    return any(rig.shooter.ball.velocity(state)[shot.axis] * way < 0 for state in states)
+
+
+def _at_a_wall(
+    gunner: Gunner, side: str, at: Vec, long_frame: LongFrame | None, run_up: float = 0.0
+) -> list[Shot]:
+    (axis, sign), reach, before = SIDES[side], gunner.rig.reach, len(gunner.shots)
     name = wall_name(side, gunner.rig.shooter.layout.y_up)
     for flight, way in zip([*reach.flights, *[reach.fastest] * 5], _WAYS * 3, strict=False):
         touch = Touch(at, axis, on_axes(axis, sign, way))
         gunner.aim(name, "wall", None, touch, flight, is_square_on=True, run_up=run_up)
-    if long_frame and not run_up:
+    if long_frame:
         gunner.aim(f"{name}, in a long frame", "wall", None, touch, long_frame=long_frame)
+    return gunner.shots[before:]
 
 
 def centre_paddle(rig: Rig, paddle: Paddle) -> Steps:

@@ -54,10 +54,9 @@ def find_arena(
         if wall := _wall_at(edge, axis, way, field, things, ball_size[axis] / 2):
             names[axis, way], face = wall
             edges[axis, way] = face if abs(face - edge) <= _SNAP else edge
-        # A ball that is wholly out of sight before it turns has left the field.
-        elif abs(inset) > _SNAP and inset > _SNAP - ball_size[axis]:
+        elif abs(inset) > _SNAP:
             edges[axis, way] = edge
-            if inset > ball_size[axis] / 2:
+            if not _SNAP - ball_size[axis] < inset <= ball_size[axis] / 2:
                 names[axis, way] = f"the line {'xy'[axis]} = {edge:g}"
     x, y = float(edges[0, -1]), float(edges[1, -1])
     return Arena(
