@@ -4,16 +4,14 @@ import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 
 import pytest
 
 from carom_games.protocol import Advance, Controls, Job, Rewind, Snapshot
-from carom_games.replay.paused_game import PausedGame, Shot
 from carom_games.running_game import RunningGame
 from carom_games.runtimes import find_game
 from own_games import FOLDER, copy_game, edit
-from paused_games import compare_with_replays, replayer_of
+from paused_games import compare_with_replays, paddle_after, replayer_of
 from watched_games import python_with, run, write
 
 pytestmark = pytest.mark.usefixtures("screen")
@@ -103,11 +101,7 @@ def test_deleted_shapes_come_back_and_a_taped_key_is_released(cli):
     paddle = replayer.layout.paddles[0]
     places = replayer.values[:, replayer.layout.refs.index((paddle.table, ".cx")), 0]
     frame = next(n for n in range(30, 290) if places[n - 1] != places[n] != places[n + 1])
-    with closing(PausedGame(replayer)) as paused:
-        shots = paused.shoot(frame, [Shot([], 5, Controls()), Shot([], 1)] * 2)
-    ends = [paddle.by_frame(capture)[-1, 0, 0] for capture in shots]
-    assert ends == [places[frame], places[frame + 1]] * 2
-    assert paused.replays == 1
+    assert paddle_after(replayer, frame, ([], [])) == [places[frame]] * 2
 
 
 @pytest.mark.parametrize(

@@ -4,10 +4,9 @@ from contextlib import closing
 
 import pytest
 
-from carom_games.protocol import Controls
 from carom_games.recording.log_lines import frames_of
-from carom_games.replay.paused_game import PausedGame, ScriptedPath, Shot
-from paused_games import compare_with_replays, replayer_of, shots_about
+from carom_games.replay.paused_game import PausedGame
+from paused_games import compare_with_replays, moves_to, paddle_after, replayer_of
 from watched_games import write
 
 _GAME = """\
@@ -155,17 +154,10 @@ def test_what_cannot_be_rewound_is_replayed(cli, game, why):
     assert why in compare_with_replays(frame=10, frames=8).why_replays
 
 
-def test_a_paused_game_takes_input_and_goes_back_to_the_tape(recorded):
+def test_a_paused_game_takes_input(recorded):
     recorded("rects")
-    replayer = replayer_of()
-    shots = [Shot([], 5, Controls(frozenset(keys))) for keys in (["left"], ["right"], [])]
-    with closing(PausedGame(replayer)) as game:
-        *steered, taped = game.shoot(100, [*shots, Shot([], 100)])
-    paddle, ball = replayer.layout.paddles[0], replayer.layout.balls[0].body
-    left, right, still = (paddle.by_frame(capture)[105, 0, 0] for capture in steered)
+    left, right, still = paddle_after(replayer_of(), 100, (["left"], ["right"], []))
     assert still - left == right - still > 0
-    logged = replayer.values[200, replayer.layout.refs.index((ball.table, ".x")), 0]
-    assert taped.series(ball.table, ".x")[200, 0] == logged
 
 
 @pytest.mark.parametrize("rewinds", [True, False])
@@ -174,9 +166,7 @@ def test_the_same_question_gets_the_same_answer_in_any_order(cli, rewinds):
     replayer, answers = replayer_of(), {}
     with closing(PausedGame(replayer, rewinds)) as game:
         for frame in (100, 200, 100, 35, 200, 35):
-            path = ScriptedPath(
-                frame, {frame: shots_about(game, replayer, frame, [(99, 99)])[0][0]}
-            )
+            (path,) = moves_to(game, replayer, frame, [(99, 99)])
             log = frames_of(game.ask(path, frame + 50), replayer.layout, frame)
             assert answers.setdefault(frame, log) == log
     assert (game.replays == 2) == rewinds  # frame 35 is before every snapshot

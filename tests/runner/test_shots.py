@@ -110,6 +110,24 @@ def test_shots_keep_to_the_places_that_play_can_reach(cli):
     assert play_and_check(cli, *edits)[:2] == (0, [])
 
 
+def test_a_ball_that_only_flies_straight_up_can_be_shot_all_the_same(cli):
+    edits = [
+        ("[2.6, -3.7], 1.0", "[0, 4.0], 1.0"),
+        ("(2.6, -3.7)", "(0, 4.0)"),
+        ("for r in range(2)", "for r in range(0)"),
+        RATTLE,
+    ]
+    assert {fault["kind"] for fault in play_and_check(cli, *edits)[1]} == {"stuck"}
+
+
+def test_a_game_may_count_on_an_event_before_its_first_frame(cli):
+    edit = (
+        "clock = pygame.time.Clock()",
+        "clock, first = pygame.time.Clock(), pygame.event.get()[0]",
+    )
+    assert play_and_check(cli, edit, frames=60)[0] == 0
+
+
 def test_a_checkered_lattice_has_only_every_other_point():
     lattice = Lattice(Vec(1, 1), Vec(5, 5), is_checkered=True)
     assert [lattice.snap(point) for point in ((12, 10), (8, 2))] == [(11, 11), (11, 1)]

@@ -91,3 +91,10 @@ while not any(event.type == pygame.QUIT for event in pygame.event.get()):
     pygame.display.flip()
     clock.tick(60)
 """
+
+
+FIXED_EXAMPLE = EXAMPLE.replace(
+    "    velocity.y = -velocity.y\n",
+    "    before = ball.move(-velocity)\n"
+    "    velocity[not (before.right <= brick.left or before.left >= brick.right)] *= -1\n",
+)

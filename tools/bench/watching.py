@@ -12,18 +12,20 @@ from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
-from carom import Vec
+from carom import Vec, judge
 from carom_games import moved_ball
 from carom_games.capture import Capture
-from carom_games.protocol import Write
-from carom_games.replay.ball_values import find_ball
-from carom_games.replay.paused_game import PausedGame, Shot
+from carom_games.protocol import RunOn
+from carom_games.replay.paused_game import PausedGame
 from carom_games.replay.replayer import Replayer
+from carom_games.replay.shooter import Shooter
+from carom_games.verify.recheck import recheck
 from carom_visualizer.sources import open_source
 from tools.bench import games
 from tools.bench.measuring import Row, in_turn
 
-_RECORD = (sys.executable, "-m", "carom_visualizer", "record", "--no-shots")
+_CAROM = (sys.executable, "-m", "carom_visualizer")
+_RECORD = (*_CAROM, "record", "--no-shots")
 _MINUTE = 3600
 _SHOTS = 1000
 _UNTIL_THE_LINE_SHOWS = """
@@ -96,17 +98,30 @@ def _replay_time(replayer: Replayer, rounds: int) -> float:
 
 def _shot_time(replayer: Replayer, count: int) -> float:
     """Each shot puts the ball somewhere else, plays a frame, and is rewound."""
-    with closing(PausedGame(replayer)) as game:
-        ball = find_ball(replayer.layout, game.ask(moved_ball.path_to(100, None), 100), 100, 0)
-        assert ball
-        refs = [ref for refs in ball.layout.places for ref in refs]
-        shots = [
-            Shot([Write(key, 0, column, ball.read((key, column)) - n % 97) for key, column in refs])
-            for n in range(count)
-        ]
-        seconds = in_turn(partial(game.shoot, 100, shots), rounds=5)[0]
-        assert game.replays == 1, game.why_replays
+    with Shooter(replayer, 100) as shooter:
+        ball, lab = shooter.ball, shooter.lab
+        centre = ball.centre(lab.state())
+        shots = [[RunOn(ball.put(centre - (n % 97, n % 97)))] for n in range(count)]
+        seconds = in_turn(partial(lab.run, shots), rounds=5)[0]
+        assert lab.starts == 1, lab.why_slow
     return seconds / count
+
+
+def _recheck_time(frames: int) -> float:
+    """Time what the window does when the example is saved with its fix."""
+    _run(*_CAROM, "record", "game.py", "--auto", "--frames", str(frames), "-o", "old.jsonl")
+    Path("fixed.py").write_text(games.FIXED_EXAMPLE, encoding="utf-8")
+    source = open_source("old.jsonl")
+    run, recording = source.watched(must=True), source.recording
+    assert run
+    assert recording
+
+    def check() -> None:
+        faults = [finding for finding in judge(recording) if finding.severity == "fault"]
+        result = recheck(Replayer(run, run.game_to_replay("fixed.py")), recording, faults)
+        assert result.count("mended") == len(faults)
+
+    return in_turn(check)[0]
 
 
 def _drag_time(replayer: Replayer, rewinds: bool) -> float:
@@ -126,6 +141,12 @@ def watching() -> Iterator[Row]:
         )
         debug = in_turn(partial(_run, sys.executable, "-c", _UNTIL_THE_LINE_SHOWS), rounds=3)[0]
         yield Row("`carom debug --auto`, to the line", debug, "The limit", 10, 1)
+        command = partial(
+            subprocess.run, (*_CAROM, "check", "--game", "game.py"), capture_output=True
+        )
+        yield Row("`carom check --game`", in_turn(command, rounds=3)[0], "The limit", 5, 1)
+        for words, frames in (("ten seconds'", 600), ("a minute's", _MINUTE)):
+            yield Row(f"A recheck of {words} play", _recheck_time(frames), "The limit", 1, 1)
         replayer = _replayer()
         yield Row("A replay of a minute's play", _replay_time(replayer, 7), "The limit", 1, 1)
         shot = _shot_time(replayer, _SHOTS)

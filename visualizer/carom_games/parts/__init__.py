@@ -44,6 +44,7 @@ def find_parts(
             if (
                 earlier
                 and earlier.tested
+                and earlier.tested.can_shoot
                 and is_same_game(earlier.proposed, earlier.tested, proposal)
             ):
                 layout = proposal.finish(with_later_play(earlier.tested, proposal))
@@ -65,7 +66,7 @@ def _merit(tested: Tested) -> tuple[bool, ...]:
 
 
 def _tests(game: Game, capture: Capture, by_hand: bool, proposal: Proposal) -> Iterator[Tested]:
-    """Test a proposal early in the play; and late in it, if no paddle could be moved then."""
+    """Test a proposal early in the play; and late, if the ball or a paddle could not be steered."""
     summary = partial(positions, Layout(tuple(ball.layout for ball in proposal.balls)))
     for moment in find_moments(proposal, capture)[: 1 + proposal.is_likely]:
         try:
@@ -74,7 +75,8 @@ def _tests(game: Game, capture: Capture, by_hand: bool, proposal: Proposal) -> I
         except NotReached:
             return
         yield tested
-        if tested.layout.controls or lab.starts > 1:  # a game that needs new starts is slow to test
+        is_enough = tested.layout.controls and tested.can_shoot
+        if is_enough or lab.starts > 2:  # a game that needs new starts is slow to test
             return
 
 

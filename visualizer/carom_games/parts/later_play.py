@@ -58,6 +58,8 @@ def _steering(ball: BallLayout) -> list[Ref]:
 
 def _ball(tested: BallLayout, later: Proposal) -> BallLayout:
     watched, flight = later.balls[0].layout, later.balls[0].flight
+    if not all(watched.places):  # only the experiment has moved it along both axes
+        watched = replace(watched, body=tested.body)
     if tested.velocity is None:
         return replace(watched, places=tested.places)
     is_two_way = any(speed.is_two_way for speed in tested.velocity)

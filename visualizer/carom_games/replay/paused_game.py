@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from carom.errors import CaromError
 from carom_games.capture import Capture, Play
-from carom_games.protocol import Advance, Controls, Paused, Rewind, Snapshot, Write
+from carom_games.protocol import Advance, Paused, Rewind, Snapshot
 from carom_games.replay.replayer import Replayer, Writes
 from carom_games.replay.shooter import Shooter
 from carom_games.running_game import RunningGame
@@ -34,13 +34,6 @@ class ScriptedPath(NamedTuple):
     until: int
     """Up to this frame, the ball is kept on its recorded path."""
     writes: Writes
-
-
-class Shot(NamedTuple):
-    writes: Sequence[Write]
-    frames: int = 1
-    controls: Controls | None = None
-    """With None, the game gets the recorded input."""
 
 
 @dataclass
@@ -98,16 +91,7 @@ class PausedGame:
         advance = replayer.advance(
             play, last_frame, writes, [last_frame] if in_full else [], in_full
         )
-        return self._answer(frame, [replace(advance, reports_from=frame - play.first_frame)])[0]
-
-    def shoot(self, frame: int, shots: Sequence[Shot]) -> list[Capture]:
-        """Play each shot from the end of the same recorded frame."""
-        own = frame - self._replayer.run.play_of(frame).first_frame
-        advances = [
-            Advance(own + shot.frames, controls=shot.controls, writes={own: list(shot.writes)})
-            for shot in shots
-        ]
-        return self._answer(frame, advances)
+        return self._answer(frame, replace(advance, reports_from=frame - play.first_frame))
 
     def close(self) -> None:
         self._is_closed = True
@@ -115,43 +99,23 @@ class PausedGame:
             self._shooter.close()
         self._end_game()
 
-    def _answer(self, frame: int, advances: list[Advance]) -> list[Capture]:
-        answers: list[Capture] = []
-        most = len(advances)
-        while rest := advances[len(answers) :]:
-            game, pause = self._go_to(frame)
-            new, is_back = self._run(game, pause, rest[:most] if pause.check else rest[:1])
-            # The first answer began in a state that was checked. The others wait for this check.
-            if is_back and len(new) > 1 and not self._take_check(game, pause):
-                new, is_back = new[:1], False
-            if is_back or len(new) == 1:
-                answers, most = answers + new, len(advances)
-            else:
-                most = len(new) - 1
-            if not is_back and not self._is_closed:
-                self._start(frame)  # at once, so that it is ready for the next question
-        return answers
-
-    def _run(
-        self, game: RunningGame, pause: _Pause, advances: list[Advance]
-    ) -> tuple[list[Capture], bool]:
-        """Give the answers up to the first that cannot be rewound, and whether there is none."""
+    def _answer(self, frame: int, advance: Advance) -> Capture:
+        game, pause = self._go_to(frame)
         if pause.check is None:
-            game.send(advances[0])
-            return [self._take_answer(game, pause)], False
-        back, answers = Rewind(pause.snapshot), []
-        # The reference cannot show state that only a shot changes. Asking again can, so that is
-        # done for each batch, and for the 1st, 2nd, 4th, 8th… question.
-        pause.questions += 1
-        again = advances[:1] if len(advances) > 1 or pause.questions.bit_count() == 1 else []
-        game.send(*(one for advance in (*advances, pause.check, *again) for one in (advance, back)))
-        for _ in advances:
-            answers.append(self._take_answer(game, pause))
-            if not self._is_done(game.wait()):
-                return answers, False
-        self._repeated = answers[0] if again else None
-        self._is_check_due = True  # the game runs it while nobody waits
-        return answers, True
+            game.send(advance)
+        else:
+            # The reference cannot show state that only a question changes. Asking again can, so
+            # that is done for the 1st, 2nd, 4th, 8th… question.
+            pause.questions += 1
+            is_repeated, back = pause.questions.bit_count() == 1, Rewind(pause.snapshot)
+            game.send(advance, back, pause.check, back, *(advance, back) * is_repeated)
+        answer = self._take_answer(game, pause)
+        if pause.check and self._is_done(game.wait()):
+            self._repeated = answer if is_repeated else None
+            self._is_check_due = True  # the game runs it while nobody waits
+        elif not self._is_closed:
+            self._start(frame)  # at once, so that it is ready for the next question
+        return answer
 
     def _take_answer(self, game: RunningGame, pause: _Pause) -> Capture:
         game.capture = answer = pause.capture.copy()

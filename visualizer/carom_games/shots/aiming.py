@@ -5,6 +5,8 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from carom.geometry import Rect, Vec
 from carom.run.house_rules.sides import SIDES
 from carom_games.protocol import Controls
@@ -65,7 +67,8 @@ class Gunner:
             flight = rig.reach.usual
         velocity = Vec(touch.ways.x * flight.velocity.x, touch.ways.y * flight.velocity.y)
         step, phase = velocity * rig.pace, next(self._phases)
-        if not (step[touch.axis] or controls):
+        # Rounding may keep a ball level, whatever its velocity.
+        if not (controls or (step[touch.axis] and np.ptp(rig.reach.places[:, touch.axis]))):
             return
         for lead in _leads(field, target, step, fixed=bool(controls or long_frame)):
             lead = max(lead, math.ceil(run_up / abs(step[touch.axis])) if run_up else 0)

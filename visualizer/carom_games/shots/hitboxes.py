@@ -169,6 +169,8 @@ def _other_box(growth: list[float | None], drawn: Drawn, allowed: float) -> Hitb
         area = _size(size + ball * 2, drawn)
         return Hitbox("other-size", f"{is_drawn}, and turns only a ball whose centre is in {area}.")
     shift_by = on_axes(drawn.across, drawn.front * (front - back) / 2, (more - less) / 2)
+    if size == drawn.half * 2 and shift_by.length <= allowed:
+        return Hitbox("whole")
     fact = f"{is_drawn}, and tested as {_size(size, drawn)}"
     if shift_by.length > allowed:
         fact += f", moved by ({round(shift_by.x)}, {round(shift_by.y)})"

@@ -55,8 +55,8 @@ class _Scanner:
             layout.y_up,
         )
         self._is_swept = is_paddle and not crawls
-        self._slid = 0.0
-        """How far the computer has moved its paddle during a probe."""
+        self.slid = 0.0
+        """How far the paddle has moved by itself during a probe."""
         self._reach = self.drawn.half + self.drawn.ball
         self._stride = max(3.0, min(min(half), self._reach.y / 2, 8.0))
         if not crawls:  # a swept test sees only a step that begins outside
@@ -85,7 +85,7 @@ class _Scanner:
             return True
         if isinstance(thing, Paddle):
             slid = math.dist(place_of(self._rig, thing, reaction.after)[:2], thing.box[:2])
-            self._slid = max(self._slid, slid)
+            self.slid = max(self.slid, slid)
             if self._passed_losses(point):  # a serve is a reaction too
                 return thing.across in reaction.reversed_axes and reaction.moved < 4 * self._reach.y
         if not reaction.has_reacted:
@@ -157,7 +157,7 @@ class _Scanner:
             less, more = Edge(-deepest.along, False), Edge(deepest.along, False)
         middle, half = (more.at - less.at) / 2, max(0.0, (more.at + less.at) / 2 - 0.75)
         columns = self._columns([middle + half * share for share in _COLUMNS])
-        return Scan(columns or first, (less, more), 1.5 + self._prober.step + self._slid)
+        return Scan(columns or first, (less, more), 1.5 + self._prober.step + self.slid)
 
     def agrees_with(self, scan: Scan | None) -> bool:
         """Check that a ball does not react where `scan` found nothing, just inside the front."""
@@ -211,6 +211,8 @@ def _measure_outline(
         hitbox = (
             Hitbox("whole") if _turns_a_ball(rig, setup, scanner) else Hitbox("not-solid", fact)
         )
+    if scanner.slid > scanner.drawn.ball.x / 2:  # it is not known where it stood when it was tested
+        scan, hitbox = None, Hitbox("whole")
     columns = scan.columns if scan else []
     points = [scanner.point(c.along, c.front.at) for c in columns]
     points += [scanner.point(c.along, -c.back.at) for c in reversed(columns)]
@@ -250,7 +252,9 @@ def stray_turns(run: Recording) -> list[tuple[int, Ball]]:
     turns = motion.turns & ~motion.soft & ~get_steps(run).placed(0, run.last_frame)
     for frame, number in np.argwhere(turns).tolist():
         ball = run.ball_at(frame - 1, number)
-        if ball and not run.blocks_at(frame - 1).near(ball.rect, 2 * ball.velocity.length + 1):
+        if ball and not run.blocks_at(frame - 1).near(
+            ball.rect, 2 * ball.velocity.length + ball.width / 4 + 1
+        ):
             strays.append((frame, ball))
     return strays[:: len(strays) // _MOST_TURNS_TRIED + 1]
 

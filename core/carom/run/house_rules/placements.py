@@ -138,7 +138,8 @@ def _serves(log: GameLog, motion: Motion, arena: Arena | None, held: Flags) -> F
         )
         if log.measured and log.measured.lost_at:
             is_lost = _is_past_the_line(log, motion, log.measured.lost_at, frame, ball)
-            struck += log.blocks_at(frame).near(log.ball_at(frame - 1, ball).rect, float(reach))
+            about = log.blocks_at(frame).near(log.ball_at(frame - 1, ball).rect, float(reach))
+            struck += [block for block in about if not block.wall]
         else:
             is_lost = _is_lost(log, motion, field, guarded, frame, ball) and not is_a_push
         serves[frame, ball] |= is_new_level or is_lost or (near.any() and not struck)

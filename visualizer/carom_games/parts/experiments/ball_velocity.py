@@ -161,6 +161,8 @@ def _speeds(axis: int, usual: Vec, effects: Mapping[Ref, _Effects]) -> Iterator[
             yield _scaled(Speed(ref, 1, factor), usual[axis], effects)
         elif not (effect.value or usual[axis]) and abs(effect.turned[0][axis]) > 0:
             yield Speed(ref, effect.toggled[axis] or effect.turned[0][axis] / (math.pi / 2))
+        elif abs(effect.value) < 1 and not usual[axis] and abs(effect.turned[1][axis]) > 0:
+            yield Speed(ref, math.copysign(1, effect.turned[1][axis]))  # rounding has hidden it
 
 
 def _angles(usual: Vec, effects: Mapping[Ref, _Effects]) -> Iterator[tuple[Speed, Speed]]:

@@ -83,6 +83,10 @@ class _Group(NamedTuple):
     def box(self) -> Box:
         return self.shown.boxes[0]
 
+    @property
+    def trust(self) -> Trust:
+        return min(max(thing.candidate.trust for thing in self.things), Trust.DRAWN)
+
 
 class PaddleSearch:
     def __init__(self, game: Game, bench: Bench, proposal: Proposal, balls: Sequence[Box]) -> None:
@@ -116,12 +120,12 @@ class PaddleSearch:
             inputs.try_keys(game.keys or sorted(safe, key=lambda k: k not in USUAL_KEYS), starts)
         moved = [(thing, found) for thing in self._things if (found := inputs.controls_of(thing))]
         groups = _grouped(moved)
-        solid = [True] * len(groups)
+        solid = [not groups[1:]] * len(groups)
         if gun and groups[1:]:
             solid = gun.find_solid([group.box for group in groups], [], self._grown_field(gun))
         # A paddle's hitbox may be at fault, but beside a real paddle a pointer is none.
         paddles = [group for group, is_solid in zip(groups, solid, strict=True) if is_solid]
-        for group in sorted(groups, key=lambda group: -math.prod(group.box[2:])):
+        for group in sorted(groups, key=lambda g: (-g.trust, -math.prod(g.box[2:]))):
             is_copy = any(_inputs_of(group) & _inputs_of(other) for other in paddles)
             is_twin = any(_has_size_of(group.box, other.box) for other in paddles)
             if not any(group is other for other in paddles) and (is_twin or not is_copy):

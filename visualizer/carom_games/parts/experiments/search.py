@@ -74,9 +74,9 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
     if gun:
         things, lanes = _apart_from(things, paddles), [paddle.lane(field) for paddle in paddles]
         walls = WallSearch(gun, field, layout.blocks, layout.paddles, moment.step)
-        arena = find_arena(
-            walls, field, layout.open if layout.paddles else (), things, gun.ball.size
-        )
+        no_bricks = [t for t in things if not any(is_same_place(t.boxes[0], b) for b in taken)]
+        guarded = layout.open if layout.paddles else ()
+        arena = find_arena(walls, field, guarded, no_bricks, gun.ball.size)
         solids = [] if is_hinted else find_solids(gun, things, taken + lanes, arena)
         blocks = (*layout.blocks, *(solid.body for solid in solids))
         layout = replace(

@@ -96,6 +96,8 @@ class _Adapter:
         for part in (queue, self.keyboard, self.mouse):
             part.install()
         queue.listeners.append(self._follow_sizes)
+        # A real window has events from the start, and some games count on one.
+        self.display.after_opening = partial(queue.add, pygame.ACTIVEEVENT, gain=1, state=2)
         held = HeldInput(pygame, queue)
         queue.listeners.append(held.note_events)
         session.on_take_over += [held.release_all, self.mouse.forget_motion]

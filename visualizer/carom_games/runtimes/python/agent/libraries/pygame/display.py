@@ -30,6 +30,7 @@ class Display:
         self._flags = 0
         """Those that the game gave to `set_mode`."""
         self.after_showing: Callable[[], object] = ignore
+        self.after_opening: Callable[[], object] = ignore
 
     def install(self) -> None:
         display = self._pygame.display
@@ -80,6 +81,7 @@ class Display:
             surface = self._real_set_mode(tape.state("window", lambda: None) or size)
         self._flags = flags
         self.offer_window(surface.get_size(), get_surface, is_wanted)
+        self.after_opening()
         return surface
 
     def follow_size(self, events: Any = ()) -> None:
