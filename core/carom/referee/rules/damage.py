@@ -58,7 +58,11 @@ def _glances_off(step: BallStep, block: Block) -> bool:
     """A round ball that only brushes a corner is rightly turned by very little."""
     normal, change = block.grown_by(step.ball).outward(step.p1), step.v1 - step.v0
     is_corner = step.ball.shape == "round" and all(normal)
-    return is_corner and step.v1.dot(normal) >= 0 and change.dot(normal) > change.length / 2
+    leaves, unseen = step.v1.dot(normal), TOLERANCES.unseen * step.v1.length
+    # A game that moves in small steps may reflect a ball that has just passed the corner.
+    is_tangent = abs(leaves) <= unseen and abs(step.v0.dot(normal)) <= unseen
+    outward = abs(change.dot(normal)) if is_tangent else change.dot(normal)
+    return is_corner and (is_tangent or leaves >= 0) and outward > change.length / 2
 
 
 def _heads_into(velocity: tuple[float, float], contact: Contact | None) -> bool:
