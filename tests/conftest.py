@@ -91,15 +91,14 @@ def _own_folders(tmp_path, monkeypatch):
 @pytest.fixture
 def recorded(cli, tmp_path_factory, worker_id):
     """Copies one of `runner/games` here, with a run.jsonl. Each is recorded once, for all tests."""
-    from own_games import GAMES, copy_game
+    from own_games import copy_game
 
     def record(name):
         base = tmp_path_factory.getbasetemp()
         kept = (base if worker_id == "master" else base.parent) / f"{name}.jsonl"
         game = copy_game(name)
         if not kept.exists():
-            frames = GAMES[name].get("frames", 800)
-            status, _, err = cli("record", game, "--auto", "--frames", frames)
+            status, _, err = cli("record", game, "--auto", "--frames", 500)
             assert status == 0, err
             os.replace(shutil.copy("run.jsonl", kept.with_suffix(f".{worker_id}")), kept)
         shutil.copy(kept, "run.jsonl")

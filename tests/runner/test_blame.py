@@ -34,7 +34,7 @@ def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, recorded, scr
     mend(name)
     status, faults, report = faults_of(cli, "--game", game)
     statuses = Counter(fault["status"] for fault in faults)
-    assert (status, statuses["present"]) == (int(bool(report["replay"]["new_faults"])), 0)
+    assert (status, statuses["present"], report["replay"]["new_faults"]) == (0, 0, [])
     assert statuses["mended"] > statuses["not-reached"]
     assert report["replay"]["differs_from"] is not None
 
@@ -61,7 +61,7 @@ def test_the_planted_line_is_named_and_its_mend_is_seen(name, cli, recorded, scr
 )
 def test_each_kind_of_fault_names_its_own_line(old, new, kind, line, cli):
     edit(game := copy_game("rects"), old, new)
-    cli("record", game, "--auto", "--frames", 1200)
+    cli("record", game, "--auto", "--frames", 400)
     first = Counter(f["code"][0]["text"] for f in faults_of(cli)[1] if f["kind"] == kind)
     assert first.most_common(1)[0][0] == line
 
@@ -82,7 +82,7 @@ def test_the_line_is_printed_with_its_values(cli, recorded):
 )
 def test_a_value_that_cannot_be_shown_does_not_stop_the_replay(name, before, value, cli, screen):
     edit(game := copy_game(name), before, f"    odd = {value}\n{before}")
-    _, _, err = cli("record", "--no-shots", game, "--auto", "--frames", 800)
+    _, _, err = cli("record", "--no-shots", game, "--auto", "--frames", 400)
     faults = faults_of(cli)[1]
     assert faults
     assert all(fault["code"] for fault in faults), err

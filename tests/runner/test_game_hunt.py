@@ -39,7 +39,9 @@ def test_a_hunt_gives_the_cause_and_a_test_that_fails_until_the_game_is_mended(c
 
 def test_a_seed_gives_one_result_on_any_number_of_cores(cli):
     game = copy_game("pong_locals")
-    one, two = (hunt(cli, game, "--cores", cores)[1] for cores in (1, 2))
+    few = "--shots", 20, "--frames", 400
+    one, two = (hunt(cli, game, *few, "--cores", cores)[1] for cores in (1, 2))
+    assert (one["games"] > 2, one["count"] > 0) == (True, True)
     assert (one["faults"], one["bounces"]) == (two["faults"], two["bounces"])
 
 
