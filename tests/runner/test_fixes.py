@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from carom_games.runtimes import find_game
 from sound_game import PADDLE_BOUNCE, PADDLE_TEST, RATTLE, check, write_game
 
 _RUNS = {}
@@ -44,6 +45,15 @@ def test_a_sham_spoils_shots_that_were_good(cli, rattling, edit, message):
     status, _, new = recheck(cli, edit)
     assert status == 1
     assert any(message in fault["message"] and fault["shot"] for fault in new)
+
+
+def test_a_comment_does_not_change_the_fingerprint_and_a_number_does():
+    def fingerprint(*edits):
+        write_game(*edits)
+        return find_game("game.py").fingerprint
+
+    commented = fingerprint((PADDLE_BOUNCE, f"{PADDLE_BOUNCE}  # fixed\n"))
+    assert commented == fingerprint() != fingerprint(("x += 5", "x += 6"))
 
 
 def test_moving_the_paddle_away_fixes_nothing(cli, rattling):

@@ -148,7 +148,8 @@ def test_carom_presses_keys_as_a_player_does_and_keeps_nothing_private():
     assert not play.private
     key = "KeyDown ('key', 97) ('mod', 0) ('scancode', 4) ('unicode', 'a') ('window', None)"
     text = "TextInput ('text', 'a') ('window', None)"
-    assert lines[:4] == [f"1 {key}", f"1 {text}", f"6 {key}", f"6 {text}"]
+    assert lines[0].startswith("1 ActiveEvent")
+    assert lines[1:5] == [f"1 {key}", f"1 {text}", f"6 {key}", f"6 {text}"]
     assert "10 TextInput ('text', 'B') ('window', None)" in lines
     assert "('pos', (3, 4)) ('touch', False)" in lines[-1]
 
@@ -175,7 +176,7 @@ def test_taking_over_from_the_tape_releases_its_keys_and_keeps_timers_and_sounds
             assert not game.ask(Rewind(0)).refusal
         game.ask(Advance(20)), game.finish()
         lines = game.output.out.splitlines()
-    before, after = played[:4], played[4:]
+    before, after = played[:5], played[5:]
     assert len(after) == 4  # three of the timer's, and the sound's end
     released = [f"7 KeyUp {pygame.K_LEFT}", f"7 MouseButtonUp {pygame.MOUSEBUTTONUP}"]
     assert lines == before + 2 * (released + after) + after

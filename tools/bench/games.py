@@ -96,5 +96,5 @@ while not any(event.type == pygame.QUIT for event in pygame.event.get()):
 FIXED_EXAMPLE = EXAMPLE.replace(
     "    velocity.y = -velocity.y\n",
     "    before = ball.move(-velocity)\n"
-    "    velocity[not (before.right <= brick.left or before.left >= brick.right)] *= -1\n",
+    "    velocity[int(before.right > brick.left and before.left < brick.right)] *= -1\n",
 )

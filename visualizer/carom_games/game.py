@@ -1,9 +1,7 @@
 """The game to run, and the interface of the runtime that runs it."""
 
-import hashlib
 import sys
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -74,6 +72,9 @@ class Runtime(Protocol):
     def list_files(self, game: "Game") -> list[Path]:
         """List the source files that may be the game's."""
 
+    def fingerprint(self, game: "Game") -> str:
+        """Give a checksum of its code, which comments do not change."""
+
     def find_inputs(self, game: "Game") -> Inputs: ...
 
     def read_source(self, file: str) -> SourceFile:
@@ -109,12 +110,8 @@ class Game:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A checksum of its source files, as they are when this is first asked for."""
-        digest = hashlib.sha256()
-        for file in (self.file, *sorted(self.runtime.list_files(self))):
-            with suppress(OSError):
-                digest.update(file.read_bytes())
-        return digest.hexdigest()[:16]
+        """A checksum of its code, as that is when this is first asked for."""
+        return self.runtime.fingerprint(self)
 
     def label(self, file: str) -> str:
         """Name one of its files as the user would from here."""

@@ -24,6 +24,9 @@ class PythonRuntime:
     def list_files(self, game: Game) -> list[Path]:
         return source.list_files(game.file)
 
+    def fingerprint(self, game: Game) -> str:
+        return GameSource(game.file).fingerprint
+
     def find_inputs(self, game: Game) -> Inputs:
         return GameSource(game.file).inputs
 

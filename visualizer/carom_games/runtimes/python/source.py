@@ -1,9 +1,11 @@
 """What can be told of a Python game from its source, without running it."""
 
 import ast
+import hashlib
 import linecache
 import os
 import re
+import warnings
 from collections.abc import Iterator
 from importlib.util import decode_source
 from itertools import islice
@@ -68,8 +70,17 @@ class GameSource:
                 if _module_name(file) in imported and file not in files:
                     files.append(file)
                     texts.append(_read(file))
+        self._texts, self._others = texts, [file for file in others if file not in files]
         self._main, self._text = texts[0], "\n".join(texts)
         self._imports = _imported(self._text) - set(map(_module_name, files[1:]))
+
+    @property
+    def fingerprint(self) -> str:
+        """The other files count too, since a game may load one by its name."""
+        digest = hashlib.sha256()
+        for text in (*map(_without_comments, self._texts), *sorted(map(_read, self._others))):
+            digest.update(text.encode(errors="replace"))
+        return digest.hexdigest()[:16]
 
     @property
     def inputs(self) -> Inputs:
@@ -132,3 +143,11 @@ def _read(file: Path) -> str:
         return decode_source(disk.read_bytes(file, _LARGEST_SOURCE, "file"))
     except (OSError, CaromError, SyntaxError, UnicodeError):  # Python will say so when it is run
         return ""
+
+
+def _without_comments(text: str) -> str:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.unparse(ast.parse(text))
+    except (SyntaxError, ValueError, RecursionError):  # the game may be for a later Python
+        return text
