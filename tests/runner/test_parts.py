@@ -84,3 +84,7 @@ def test_a_ball_that_is_never_seen_in_the_window_is_found():
     layout = tried("loading").layout
     assert names([layout.balls[0].body, *layout.blocks]) == ["ball", "bricks"]
     assert (layout.arena, layout.open, layout.walls) == ((12, 12, 576, 426), (), ("walls",))
+
+
+def test_the_place_where_the_ball_started_is_no_brick():
+    assert names(tried("starts").layout.blocks) == ["bricks"]

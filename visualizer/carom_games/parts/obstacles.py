@@ -47,7 +47,7 @@ class Obstacle(NamedTuple):
     def slides(self) -> bool:
         """It is long, and moves along its length."""
         along = int(self.size[1] > self.size[0])
-        ranges = np.nanmax(self.boxes[:, 0], axis=0) - np.nanmin(self.boxes[:, 0], axis=0)
+        ranges = np.fmax.reduce(self.boxes[:, 0]) - np.fmin.reduce(self.boxes[:, 0])
         is_long = self.size[along] >= LONG * self.size[1 - along]
         return bool(is_long and ranges[along] > ranges[1 - along] + ranges[2 + along])
 

@@ -41,11 +41,24 @@ class Thing(NamedTuple):
 
 def things_in(state: Tables, candidates: Iterable[Candidate], but: Sequence[Box]) -> list[Thing]:
     """List those that are there, the best first. Leave out any that holds one of these boxes."""
-    things = (Thing(candidate, boxes(state, candidate.body)) for candidate in candidates)
+    things = [Thing(candidate, boxes(state, candidate.body)) for candidate in candidates]
+
+    def is_taken(box: Box) -> bool:
+        return any(is_alike(box, other) for other in but)
+
+    # In a list of balls, any other box is only a note, such as where each one started.
+    own_lists = {
+        thing.body.table
+        for thing in things
+        if thing.candidate.table.kind == "many"
+        and thing.boxes
+        and sum(map(is_taken, thing.boxes)) == len(state[thing.body.table].rows)
+    }
     wanted = (
         thing
         for thing in things
         if any(thing.candidate.hint or min(box[2:]) >= _THINNEST for box in thing.boxes)
-        and not any(is_alike(box, other) for other in but for box in thing.boxes)
+        and not any(map(is_taken, thing.boxes))
+        and thing.body.table not in own_lists
     )
     return sorted(wanted, key=lambda thing: thing.rank)
