@@ -86,3 +86,17 @@ def test_a_long_frame_is_tried_and_a_limit_on_dt_fixes_it(cli):
     assert faults
     assert all("in a long frame" in fault["shot"] for fault in faults)
     assert recheck(cli, *timed("min(clock.tick(60) / 1000, 1 / 40)")) == (0, {"mended"}, [])
+
+
+def test_other_random_numbers_fix_nothing(cli):
+    jump = (
+        '    screen.fill("black")\n',
+        "    is_in_the_open = ball.x < 200 and 150 < ball.y < 230\n"
+        "    if random.random() < 0.04 and len(bricks) < 7 and is_in_the_open:\n"
+        "        ball.x += 70\n"
+        '    screen.fill("black")\n',
+    )
+    write_game(jump)
+    cli("record", "game.py", "--auto", "--frames", 600)
+    other_numbers = "clock = ", "random.seed(7)\nclock = "
+    assert recheck(cli, jump, other_numbers) == (1, {"present"}, [])

@@ -18,7 +18,7 @@ from carom_games.capture import Capture, Play
 from carom_games.exit_messages import what_was_held_back
 from carom_games.lab.lab import NotReached
 from carom_games.recording.log_lines import AIMED
-from carom_games.recording.watched_run import FILES, key_of
+from carom_games.recording.watched_run import FILES, Code, key_of
 from carom_games.replay.replayer import Replayer, first_difference
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots.judging import class_of
@@ -56,6 +56,7 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
         else:
             result.differs_from = 0
             result.untested = "the replay showed no ball. Record the game again"
+    _keep_recurring(result, faults, run.code)
     _drop_known(result, faults)
     if set(run.lacking_for(game)) - {FILES} and result.differs_from is not None:
         result.may_differ_by_lack, result.new_faults = True, []
@@ -172,6 +173,25 @@ def _excuse_lost_speeds(
         is_about_speed = fault.kind == "tunnel" or class_of(fault) in met_by_shots
         if is_too_fast and is_about_speed and class_of(fault) not in refired.failing:
             result.verdicts[key_of(fault)] = Verdict("mended", "the ball no longer gets so fast")
+
+
+def _keep_recurring(result: Recheck, faults: Sequence[Finding], code: Code) -> None:
+    """Other random numbers can move a fault to another frame. The same lines are not fixed then."""
+
+    def mark(fault: Finding, lines: Code) -> tuple[object, ...]:
+        return class_of(fault), *((at.file, at.text) for at in lines.get(key_of(fault), ()))
+
+    again = {
+        mark(fault, result.new_code): fault
+        for fault in reversed(result.new_faults)
+        if result.new_code.get(key_of(fault)) and key_of(fault) not in result.new_shots
+    }
+    for fault in faults:
+        new = again.get(mark(fault, code))
+        if new and result.verdicts[key_of(fault)].status == "mended":
+            remark = f"it comes again in frame {new.frame} of the replay"
+            lines = result.new_code[key_of(new)]
+            result.verdicts[key_of(fault)] = Verdict("present", remark, code=lines)
 
 
 def _drop_known(result: Recheck, faults: Sequence[Finding]) -> None:
