@@ -100,3 +100,15 @@ def test_other_random_numbers_fix_nothing(cli):
     cli("record", "game.py", "--auto", "--frames", 600)
     other_numbers = "clock = ", "random.seed(7)\nclock = "
     assert recheck(cli, jump, other_numbers) == (1, {"present"}, [])
+
+
+def test_a_ball_that_is_pulled_back_from_a_miss_is_no_new_fault(cli):
+    edits = (
+        ("paddle.clamp_ip(screen.get_rect())", "paddle.centerx = ball.centerx"),
+        ("260, 80, 16", "260, 80, 4"),
+        ("[2.6, -3.7], 1.0", "[9, -11], 1.0"),
+        (PADDLE_TEST, "if ball.bottom > paddle.top:\n        ball.bottom = paddle.top"),
+    )
+    write_game(*edits)
+    cli("record", "game.py", "--auto", "--frames", 200)
+    assert recheck(cli, *edits)[2] == []

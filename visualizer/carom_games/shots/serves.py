@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from carom.geometry import Vec
 from carom.run.house_rules.sides import SIDES
+from carom.run.measured import Measured
 from carom.wording import side_name
 from carom_games.recording.stored_shots import Shot, Step
 from carom_games.shots.field import Field, box_of, on_axes
+from carom_games.shots.judging import Volley, judge_shots
 from carom_games.shots.rig import Rig
 
 _BEYOND = 150.0
@@ -34,7 +36,10 @@ def find_losses(rig: Rig) -> tuple[dict[str, Loss], list[Shot]]:
             if last is not None:
                 is_costly = not rig.shooter.lab.is_running or rig.shooter.lab.starts > starts
                 losses[side] = Loss(round(last, 1), is_costly)
-                misses.append(shot)
+                # A game may pull a ball back from behind the paddle, and then return it.
+                volley = Volley(rig.shooter, [shot], [result], rig.pace, rig.frames_per_step)
+                if not judge_shots(volley, Measured()).outcomes[0].has_turned:
+                    misses.append(shot)
                 break
     return losses, misses
 
