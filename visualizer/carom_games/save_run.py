@@ -37,6 +37,8 @@ def save_run(
             say(exit_messages.why_no_ball(game, capture, by_hand))
         return None
     say(exit_messages.what_was_taken(layout, game.hints))
+    if not fires_shots and (capture.ending or not by_hand):  # after F9, the play goes on
+        capture.tables.clear()  # a long run needs the room
     try:
         saved = judge_run(run, capture, frames, say, fires_shots, on_progress)
     except CaromError as error:
