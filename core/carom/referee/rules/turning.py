@@ -12,6 +12,7 @@ from carom.referee.records import Contact, Encounter, Turn
 from carom.referee.rules.ruling import Ruling, is_excused
 from carom.referee.turns import at_corner, is_seen, reversals
 from carom.run.game_log import stretches
+from carom.run.house_rules.solid_map import ANOTHER_BALL
 from carom.run.run import get_steps
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
@@ -109,11 +110,14 @@ def _turned_back_into(before: Turn, turn: Turn) -> Block | None:
 
 
 def _is_jitter(turns: list[Turn], encounter: Encounter) -> bool:
-    """Quick reversals of one component, other than between two blocks."""
+    """Quick reversals of one component, other than between two blocks, or a block and a ball."""
     if len(turns) < TOLERANCES.several:
         return False
     ticks = [turn.step.tick for turn in turns]
     if any(ticks[0] < step.tick < ticks[-1] for step, _ in encounter.crowded):
+        return False
+    excused = turns[0].step.run.house_rules.excused_turns
+    if any(excused.get((turn.step.frame, turn.step.number)) == ANOTHER_BALL for turn in turns):
         return False
     axes = [{w.x == 0 for w in reversals(t.step) if is_seen(t.step, w)} for t in turns]
     meanwhile = (turn for turn in encounter.turns if ticks[0] <= turn.step.tick <= ticks[-1])
