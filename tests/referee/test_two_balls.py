@@ -19,4 +19,4 @@ def test_a_ball_that_another_knocks_back_to_the_wall_is_not_stuck():
         run.add_frame([(ball, False) for ball in balls], [])
     run.measured = Measured()
     run.settle()
-    assert [found.kind for found in judge(run) if found.severity == "fault"] == []
+    assert "stuck" not in [found.kind for found in judge(run)]
