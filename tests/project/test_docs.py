@@ -86,7 +86,7 @@ def test_its_links_and_pictures_are_there(page):
     for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
         path = page.parent / target
         assert path.exists(), target
-        assert not anchor or f"# {anchor.replace('-', ' ')}" in path.read_text("utf-8").lower()
+        assert not anchor or f"#-{anchor}" in path.read_text("utf-8").lower().replace(" ", "-")
 
 
 def test_the_table_of_solvers_and_presets_is_current():

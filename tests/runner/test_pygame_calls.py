@@ -136,7 +136,7 @@ def test_calls_that_set_state_have_their_effect_unattended():
         mouse.set_pos(30, 40)
         assert mouse.get_pos() == event.get(MOUSEMOTION)[0].pos == (30, 40)
         event.set_blocked(MOUSEMOTION), mouse.set_pos(1, 2)
-        assert not event.get()
+        assert [found.type for found in event.get()] == [ACTIVEEVENT]  # the window's opening
         if hasattr(display, "message_box"):
             assert display.message_box("Again?", buttons=("No", "Yes"), return_button=1) == 1
 
