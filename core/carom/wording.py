@@ -22,8 +22,8 @@ def pair(vector: Point) -> str:
     return f"({number(vector[0])}, {number(vector[1])})"
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+def counted(count: int, thing: str, ending: str = "s") -> str:
+    return f"{count:,} {thing}{ending * (count != 1)}"
 
 
 def times(count: int) -> str:

@@ -55,10 +55,15 @@ def boxes(tables: Tables, body: Body) -> list[Box]:
         if is_there and (not within or is_inside(box, within)):
             found.append(box)
     if body.is_joined and found:
-        least = [min(box[a] - box[2 + a] / 2 for box in found) for a in (0, 1)]
-        spans = [max(box[a] + box[2 + a] / 2 for box in found) - least[a] for a in (0, 1)]
-        return [[least[0] + spans[0] / 2, least[1] + spans[1] / 2, *spans]]
+        return [around(found)]
     return found[only] if size else found
+
+
+def around(parts: Sequence[Box]) -> Box:
+    """Give the smallest box that holds them all."""
+    least = [min(box[a] - box[2 + a] / 2 for box in parts) for a in (0, 1)]
+    spans = [max(box[a] + box[2 + a] / 2 for box in parts) - least[a] for a in (0, 1)]
+    return [least[0] + spans[0] / 2, least[1] + spans[1] / 2, *spans]
 
 
 def is_inside(box: Box, rect: Sequence[float]) -> bool:

@@ -14,7 +14,7 @@ from carom_games.recording.watched_run import WatchedRun
 
 _ABOUT = 3
 """Frames on each side of one in which the ball must fly straight."""
-_ALIGNED = 0.9
+ALIGNED = 0.9
 """A cosine."""
 _SETTLED = 12
 """Frames of a play, after which the game's variables have been found."""
@@ -107,7 +107,7 @@ def _in_free_flight(places: Floats, velocities: Floats) -> np.ndarray:
     others = [velocities[n : len(own) + n] for n in range(2 * _ABOUT + 1)]
     with np.errstate(invalid="ignore", over="ignore"):
         flies = np.all(
-            [dots(own, v) > _ALIGNED * lengths(own) * lengths(v) for v in (moved, *others)], axis=0
+            [dots(own, v) > ALIGNED * lengths(own) * lengths(v) for v in (moved, *others)], axis=0
         )
     return np.flatnonzero(flies) + _ABOUT
 

@@ -10,11 +10,9 @@ from carom_games.lab.results import Result
 from carom_games.recording.stored_shots import Placement, Step, Steps
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots.field import Field
-from carom_games.shots.reach import Flight, Lattice, Reach
+from carom_games.shots.reach import ALIGNED, Flight, Lattice, Reach
 
 _FRAMES = 8
-_ALIGNED = 0.9
-"""A cosine."""
 _SAME_PACE = 0.1
 
 
@@ -83,7 +81,7 @@ def _measure_flight(start: Vec, velocity: Vec, path: list[Vec]) -> tuple[float, 
         return None
     step = (moves[-1][1] - moves[0][1]) / (len(moves) - 1)
     begins_there = (moves[0][1] - start).length <= 2 * step.length + 2
-    if not begins_there or step.dot(velocity) <= _ALIGNED * step.length * velocity.length:
+    if not begins_there or step.dot(velocity) <= ALIGNED * step.length * velocity.length:
         return None
     frames = round((moves[-1][0] - moves[0][0]) / (len(moves) - 1))
     is_rounded = all(float(2 * n).is_integer() for n in moves[1][1] - moves[0][1])

@@ -28,7 +28,7 @@ def what_was_tested(game: Game, fired: Fired, results: Sequence[Result]) -> tupl
     """Give a sentence for the run. Also list the crashes, whose texts are not for sharing."""
     judged = Counter(shot.surface for shot, outcome in fired if outcome.is_judged)
     parts = [f"{judged[one]:,} at {one}s" for one in ("brick", "paddle", "wall") if judged[one]]
-    parts += [counted(judged["miss"], "miss").replace("misss", "misses")] * bool(judged["miss"])
+    parts += [counted(judged["miss"], "miss", "es")] * bool(judged["miss"])
     failed = sum(bool(outcome.fault) for _, outcome in fired)
     said = f"Judged {counted(judged.total(), 'test shot')}: {listed(parts)}." if parts else ""
     said += f" {failed:,} failed." * bool(failed)

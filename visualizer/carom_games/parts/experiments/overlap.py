@@ -1,7 +1,5 @@
 """Compare the boxes of things that may be one thing under two names."""
 
-from collections.abc import Sequence
-
 from carom_games.boxes import Box
 
 _SAME_PLACE = 0.2
@@ -33,9 +31,3 @@ def is_alike(a: Box, b: Box) -> bool:
         <= max(_MARGIN, _MARGIN_SHARE * a[2 + axis])
         for axis in (0, 1)
     )
-
-
-def around(boxes: Sequence[Box]) -> Box:
-    least = [min(box[a] - box[2 + a] / 2 for box in boxes) for a in (0, 1)]
-    spans = [max(box[a] + box[2 + a] / 2 for box in boxes) - least[a] for a in (0, 1)]
-    return [least[0] + spans[0] / 2, least[1] + spans[1] / 2, *spans]

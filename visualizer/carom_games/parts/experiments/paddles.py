@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from carom.geometry import Vec
 from carom.run.game_log import Floats
-from carom_games.boxes import Box, boxes, read
+from carom_games.boxes import Box, around, boxes, read
 from carom_games.game import Game
 from carom_games.key_names import KEYS, RISKY_KEYS, USUAL_KEYS
 from carom_games.lab.results import State
@@ -18,7 +18,7 @@ from carom_games.parts.candidates import Trust
 from carom_games.parts.experiments.bench import Bench, along
 from carom_games.parts.experiments.controls import Inputs
 from carom_games.parts.experiments.hits import Gun
-from carom_games.parts.experiments.overlap import around, gap, is_alike, is_near, is_same_place
+from carom_games.parts.experiments.overlap import gap, is_alike, is_near, is_same_place
 from carom_games.parts.experiments.things import Thing, things_in
 from carom_games.parts.obstacles import LONG, single_bodies
 from carom_games.parts.proposal import Proposal
