@@ -2,11 +2,12 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from carom_games.patches import Editor
 from carom_games.protocol import Job, Report, Request, SourceFile
 
 TIMEOUT = 10.0
@@ -67,6 +68,12 @@ class Runtime(Protocol):
     def program(self) -> str:
         """The interpreter that runs the game."""
 
+    def with_overlay(self, files: Mapping[str, bytes]) -> "Runtime":
+        """Give a runtime that reads these sources in place of the files at their real paths."""
+
+    def open_editor(self) -> Editor:
+        """Give an editor of the overlay's files."""
+
     def start(self, game: "Game", job: Job) -> Connection: ...
 
     def list_files(self, game: "Game") -> list[Path]:
@@ -112,6 +119,10 @@ class Game:
     def fingerprint(self) -> str:
         """A checksum of its code, as that is when this is first asked for."""
         return self.runtime.fingerprint(self)
+
+    def with_sources(self, files: Mapping[str, bytes]) -> "Game":
+        """Give the game with this code in place of its files, which are given by real path."""
+        return replace(self, runtime=self.runtime.with_overlay(files))
 
     def label(self, file: str) -> str:
         """Name one of its files as the user would from here."""

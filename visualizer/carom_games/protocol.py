@@ -48,6 +48,7 @@ class Job(_Data, frozen=True):
     tables: Sequence[str] | None = None
     """The keys of the tables to report. With None, all that can be found."""
     may_rewind: bool = False
+    reports_sounds: bool = False
     timeout: float | None = None
     """Seconds with no frame, after which the game hangs. None is the usual time.
 
@@ -78,6 +79,8 @@ class Tracing(_Data, frozen=True):
     block_tables: Sequence[str]
     in_full: bool = False
     """Give every local variable, and texts as they are. Such a trace must not be saved."""
+    inspects: dict[int, Sequence[str]] = {}
+    """By place in the frame's trace: the lines that get a `Scope`, each with some tests to try."""
 
 
 class Advance(_Message, frozen=True):
@@ -207,6 +210,17 @@ class Assignment(_Data, frozen=True):
     """If it is the ball's: how each caller would write it, the nearest first, as far as known."""
 
 
+class Scope(_Data, frozen=True):
+    """What a line could read, just before it ran."""
+
+    numbers: dict[str, float]
+    """By the expression that the line would write. Those of its own variables come first."""
+    boxes: list[str]
+    """The objects that have an overlap test of their own."""
+    tests: list[bool]
+    """The results of those that were asked for."""
+
+
 class RanLine(_Data, frozen=True):
     """One of the game's lines, as it ran."""
 
@@ -226,6 +240,7 @@ class RanLine(_Data, frozen=True):
     ball_rows: dict[str, list[Row]]
     """The ball's tables that it changed."""
     changes_blocks: bool
+    scope: Scope | None = None
 
 
 class Trace(_Message, frozen=True):
@@ -255,6 +270,12 @@ class HeldBack(_Message, frozen=True):
     """An unattended game was kept from something, such as "starting afplay"."""
 
     what: str
+
+
+class Sound(_Message, frozen=True):
+    """The game has played a sound, or started a program that may. The name is alike in each run."""
+
+    name: str
 
 
 class CaughtError(_Message, frozen=True):
@@ -303,6 +324,7 @@ Report = (
     | Window
     | SavedFile
     | HeldBack
+    | Sound
     | CaughtError
     | DebugKey
     | Progress

@@ -54,6 +54,7 @@ class Start(NamedTuple):
             has_real_time=by_hand,
             tables=tables,
             may_rewind=True,
+            reports_sounds=True,
             timeout=HANG_SECONDS,
         )
         return cls(game, job, replace(way, reports_from=way.until))

@@ -26,6 +26,8 @@ class Result:
     """Set if the game quit, crashed or hung."""
     errors: list[str] = field(default_factory=list)
     """Those that the game's library caught."""
+    sounds: list[tuple[int, str]] = field(default_factory=list)
+    """Each with its place in `frames`, if the job asks for them."""
     traces: dict[int, list[RanLine]] = field(default_factory=dict)
     """By place in `frames`."""
     picture: Picture | None = None
@@ -66,6 +68,8 @@ class Gatherer(Capture):
                 result.traces[len(result.frames)] = report.lines
             case protocol.CaughtError():
                 result.errors.append(report.text)
+            case protocol.Sound():
+                result.sounds.append((len(result.frames), report.name))
             case protocol.Picture():
                 result.picture = report
             case protocol.Window() | protocol.HeldBack() | protocol.Ended():

@@ -14,7 +14,7 @@ from carom_games.capture import Capture
 from carom_games.lab.ball import BallHandle, positions
 from carom_games.lab.lab import Lab, NotReached, Start
 from carom_games.lab.results import Result, State, add_to
-from carom_games.protocol import RunOn, Write
+from carom_games.protocol import RunOn, Tracing, Write
 from carom_games.recording.stored_shots import Placement, Shot, Step
 from carom_games.replay.replayer import Replayer
 
@@ -33,11 +33,12 @@ class CannotShoot(CaromError):
 class Shooter:
     """Use it in a `with`. Up to `frame`, the ball is kept on its recorded path."""
 
-    def __init__(self, replayer: Replayer, frame: int) -> None:
+    def __init__(self, replayer: Replayer, frame: int, all_tables: bool = False) -> None:
         self.replayer, self.frame, self.layout = replayer, frame, replayer.layout
         run, play = replayer.run, replayer.run.play_of(frame)
         way = replayer.advance(play, frame, replayer.script(range(play.first_frame, frame + 1)))
-        start = Start.of(replayer.game, play, way, run.by_hand, self.layout.tables)
+        tables = None if all_tables else self.layout.tables
+        start = Start.of(replayer.game, play, way, run.by_hand, tables)
         self.lab = Lab(start, partial(positions, self.layout))
         self.lab.on_wait = replayer.stop_if_cancelled
         bodies = (*(b.body for b in self.layout.balls), *self.layout.blocks, *self.layout.paddles)
@@ -140,6 +141,12 @@ class Shooter:
         capture.skip_to(frames.start)
         add_to(capture, result)
         capture.ending = result.ending
+
+    def trace(self, shot: Shot, tracings: Mapping[int, Tracing]) -> Result:
+        """Fire a shot up to the last of these frames, and trace each of them as it says."""
+        frames = zip(range(max(tracings) + 1), self._by_frame(shot), strict=False)
+        requests = [replace(request, tracing=tracings.get(frame)) for frame, request in frames]
+        return self.lab.run([requests], self._requests(shot.setup))[0]
 
     def _by_frame(self, shot: Shot) -> Iterator[RunOn]:
         for request in self._requests(shot.steps):

@@ -36,7 +36,7 @@ _ENDINGS = {
 }
 
 
-def _retarget(field: Field, shot: Shot) -> Shot | None:
+def retarget(field: Field, shot: Shot) -> Shot | None:
     """Give None if its target has gone or moved. A paddle may be elsewhere along its side."""
     target = shot.target
     if target is None:
@@ -83,7 +83,7 @@ class Refired:
             with suppress(NotReached):
                 field = Field(shooter.layout, shooter.state(setup), shooter.ball.size)
                 own = (n for n, s in shots.items() if s.setup == setup and s.surface != "miss")
-                reached = {n: shot for n in own if (shot := _retarget(field, shots[n]))}
+                reached = {n: shot for n in own if (shot := retarget(field, shots[n]))}
                 self._shots |= reached
                 results += shooter.fire(list(reached.values()))
         misses = {n: shot for n, shot in shots.items() if shot.surface == "miss"}
@@ -118,7 +118,7 @@ class Refired:
             fault = self._judged.faults.get(self._place[number])
             if fault and now.is_judged and math.hypot(*now.leaves) >= self._least:
                 return fault
-        kind, words = _what_is_wrong(shot, old, now, self._least)
+        kind, words = what_is_wrong(shot, old, now, self._least)
         if not kind:
             return None if shot.surface == "miss" else self._judged.faults.get(self._place[number])
         frame, surface = self._first_change(span), shot.surface.replace("miss", "")
@@ -224,7 +224,7 @@ class Refired:
         result.tested = f"Fired {counted(len(judged), 'test shot')} again, and {failed}."
 
 
-def _what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tuple[str, str]:
+def what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tuple[str, str]:
     """Name what the referee does not judge, since a game may do it on purpose."""
     if shot.surface == "miss":
         return (

@@ -67,6 +67,7 @@ class GameProcess:
             "game": str(game.file),
             "argv": [game.typed_as, *game.args],
             "needs_pgzrun": source.needs_pgzrun,
+            "overlay": msgspec.to_builtins(dict(source.overlay)),
             "hints": dict(game.hints),
             "timeout": job.timeout or games.TIMEOUT,
             "first_timeout": games.TIMEOUT,

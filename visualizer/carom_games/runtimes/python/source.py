@@ -2,11 +2,11 @@
 
 import ast
 import hashlib
-import linecache
+import io
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from importlib.util import decode_source
 from itertools import islice
 from pathlib import Path
@@ -48,9 +48,8 @@ def list_files(game: Path) -> list[Path]:
     return list(dict.fromkeys([game, *islice(_python_files(game.parent), _MOST_FILES)]))
 
 
-def read_source(file: str) -> SourceFile:
-    linecache.cache.pop(file, None)
-    lines = linecache.getlines(file)
+def read_source(file: str, overlay: Mapping[str, bytes]) -> SourceFile:
+    lines = io.StringIO(_read(Path(file), overlay)).readlines()
     fields = Statement.__struct_fields__
     statements = {
         number: Statement(*(getattr(statement, name) for name in fields))
@@ -62,14 +61,15 @@ def read_source(file: str) -> SourceFile:
 class GameSource:
     """The text of a game's file, and of the files beside it that it imports."""
 
-    def __init__(self, game: Path) -> None:
-        files, texts, others = [game], [_read(game)], list_files(game)[1:]
+    def __init__(self, game: Path, overlay: Mapping[str, bytes] | None = None) -> None:
+        self.overlay = overlay = overlay or {}
+        files, texts, others = [game], [_read(game, overlay)], list_files(game)[1:]
         for text in texts:
             imported = _imported(text)
             for file in others:
                 if _module_name(file) in imported and file not in files:
                     files.append(file)
-                    texts.append(_read(file))
+                    texts.append(_read(file, overlay))
         self._texts, self._others = texts, [file for file in others if file not in files]
         self._main, self._text = texts[0], "\n".join(texts)
         self._imports = _imported(self._text) - set(map(_module_name, files[1:]))
@@ -78,7 +78,8 @@ class GameSource:
     def fingerprint(self) -> str:
         """The other files count too, since a game may load one by its name."""
         digest = hashlib.sha256()
-        for text in (*map(_without_comments, self._texts), *sorted(map(_read, self._others))):
+        others = sorted(_read(file, self.overlay) for file in self._others)
+        for text in (*map(_without_comments, self._texts), *others):
             digest.update(text.encode(errors="replace"))
         return digest.hexdigest()[:16]
 
@@ -138,9 +139,10 @@ def _python_files(folder: Path) -> Iterator[Path]:
             yield from (Path(parent, name) for name in sorted(names) if name.endswith(".py"))
 
 
-def _read(file: Path) -> str:
+def _read(file: Path, overlay: Mapping[str, bytes]) -> str:
+    source = overlay.get(os.path.realpath(file)) if overlay else None
     try:
-        return decode_source(disk.read_bytes(file, _LARGEST_SOURCE, "file"))
+        return decode_source(source or disk.read_bytes(file, _LARGEST_SOURCE, "file"))
     except (OSError, CaromError, SyntaxError, UnicodeError):  # Python will say so when it is run
         return ""
 

@@ -17,7 +17,6 @@ from .guard.rewinding import rewind_files
 from .guard.saved_files import SavedFiles, restore
 from .imports import after_import
 from .session import Session
-from .wrapping import ignore
 
 
 def install_guard(session: Session, folder: str) -> None:
@@ -30,7 +29,12 @@ def install_guard(session: Session, folder: str) -> None:
     sys.dont_write_bytecode = True
     guard = session.guard
     report = guard.report = lru_cache(maxsize=None)(session.report_held_back)  # once for each
-    programs, network = Programs(report, partial(session.stop, "exit")), Network(report)
+
+    def report_program(what: str) -> None:
+        report(what)
+        session.report_sound(what)
+
+    programs, network = Programs(report_program, partial(session.stop, "exit")), Network(report)
     # A tape of format 1 may hold them in its first frame.
     saved_files = session.tape.frame.pop("files", [*session.job.get("saved_files", {}).items()])
     restore(guard, folder, saved_files)
@@ -55,7 +59,7 @@ def install_guard(session: Session, folder: str) -> None:
         "pty": programs.guard_pty,
         "webbrowser": partial(programs.silence, "a web browser", True, ("open",)),
         "playsound": partial(programs.silence, "a sound player", None, ("playsound",)),
-        "winsound": _silence_beeps,
+        "winsound": partial(_silence_beeps, session),
         "socket": network.guard_socket,
         "asyncio.windows_events": network.guard_proactor,
     }
@@ -65,5 +69,8 @@ def install_guard(session: Session, folder: str) -> None:
     install_backstop(guard, network, report)
 
 
-def _silence_beeps(winsound: Any) -> None:
-    replace(winsound, dict.fromkeys(("Beep", "PlaySound", "MessageBeep"), ignore))
+def _silence_beeps(session: Session, winsound: Any) -> None:
+    def beep(*_: Any, **options: Any) -> None:
+        session.report_sound("a beep")
+
+    replace(winsound, dict.fromkeys(("Beep", "PlaySound", "MessageBeep"), beep))

@@ -9,6 +9,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from types import ModuleType
 from typing import Any, Callable, Iterator
 
+from .overlay import read_source
 from .own_code import is_own
 
 
@@ -89,7 +90,7 @@ def compile_own_modules_afresh() -> None:
     def get_code(loader: SourceFileLoader, name: str) -> Any:
         path = loader.get_filename(name)
         if is_own(path):
-            return loader.source_to_code(loader.get_data(path), path)
+            return loader.source_to_code(read_source(path), path)
         return cached(loader, name)
 
     SourceFileLoader.get_code = get_code  # type: ignore[method-assign,assignment]

@@ -18,6 +18,7 @@ from .entropy import Entropy
 from .guarding import install_guard
 from .imports import Namesakes, after_import, compile_own_modules_afresh
 from .libraries import ADAPTERS
+from .overlay import install_overlay, read_source
 from .own_code import current_line, describe, hide_agent, is_from_closed_window
 from .rewind.iterators import use_plain_iterators
 from .seeds import seed_random
@@ -61,6 +62,7 @@ def _prepare(session: Session, namesakes: Namesakes, folder: str) -> None:
     tape_dates(session.clock)
     Entropy(session, session.job["seed"]).install()
     tape_typed_input(session)
+    install_overlay(session.job["overlay"])
     compile_own_modules_afresh()
     if session.may_rewind:
         use_plain_iterators()
@@ -85,8 +87,7 @@ def _run(job: dict[str, Any]) -> None:
     sys.modules["__main__"], sys.argv = module, job["argv"]
     if hasattr(sys, "orig_argv"):
         sys.orig_argv[1:] = sys.argv
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec", dont_inherit=True)
+    code = compile(read_source(path), path, "exec", dont_inherit=True)
     if job["needs_pgzrun"]:
         runner = import_module("pgzero.runner")
         sys._pgzrun = True  # type: ignore[attr-defined]

@@ -263,6 +263,10 @@ class Session:
         """Report a thing that an unattended game was kept from, such as "starting afplay"."""
         self.channel.send("HeldBack", what=what)
 
+    def report_sound(self, name: str) -> None:
+        if "reports_sounds" in self.job and not self._frames_on:
+            self.channel.add("Sound", name=name)
+
     def report_saved_file(self, name: str, text: str | None) -> None:
         self.channel.send("SavedFile", name=name, text=text)
 

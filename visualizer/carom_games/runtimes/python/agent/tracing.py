@@ -12,6 +12,7 @@ from typing import Any
 from .own_code import is_own, own_frames
 from .statements import Statement, statements_of
 from .values.fields import SHAPES, is_number, is_object, is_record, is_rect, parts, shape_number
+from .values.in_scope import list_numbers
 from .values.tables import finite
 from .values.variables import Variables
 
@@ -139,6 +140,7 @@ class Tracer:
         self._idle: dict[int, int] = {}
         self._last: dict[str, Any] = {}
         self._runs: dict[int, int] = {}
+        self._scopes: dict[int, dict[str, Any]] = {}
         self._unlisted: dict[tuple[int, int], _Running] = {}
         """By depth and line, the latest run of each line that was left out."""
 
@@ -157,6 +159,8 @@ class Tracer:
             self._note(self._stack[-1], False)
         for running in self._stack:
             running.frame.f_trace = None
+        for line, scope in ((self._lines[at], own) for at, own in self._scopes.items()):
+            line["scope"] = scope
         return self._lines
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
@@ -192,17 +196,30 @@ class Tracer:
             for caller in self._stack:
                 if not caller.is_listed:
                     self._list_guards(caller)
-                    caller.read_values()
+                    self._read(caller)
                     self._note(caller, False)
             self._list_guards(running)
-            running.read_values()
+            self._read(running)
         self._stack.append(running)
+
+    def _read(self, running: _Running) -> None:
+        """Read the values of the line that will be listed next."""
+        running.read_values()
+        tests = self._wanted.get("inspects", {}).get(str(len(self._lines)))
+        if tests is not None:
+            frame, statement = running.frame, running.statement
+            statements = statements_of(frame.f_code.co_filename)
+            around = [statement, *(statements[line] for line in statement.guards)]
+            numbers, boxes = list_numbers(frame, [n for s in around for n in s.reads + s.assigns])
+            results = (_evaluate(f"bool({test}\n)", frame, frame.f_locals) for test in tests)
+            passed = [result is True for result in results]
+            self._scopes[len(self._lines)] = {"numbers": numbers, "boxes": boxes, "tests": passed}
 
     def _list_guards(self, running: _Running) -> None:
         for line in running.statement.guards if self._unlisted else ():
             guard = self._unlisted.pop((running.depth, line), None)
             if guard and guard.frame is running.frame:
-                guard.read_values()
+                self._read(guard)
                 self._note(guard, True)
 
     def _note(self, running: _Running, has_ended: bool, returned: Any = None) -> None:

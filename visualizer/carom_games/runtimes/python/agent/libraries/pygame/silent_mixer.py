@@ -33,6 +33,7 @@ class _Track:
         self.sound, self.is_busy, self.paused_at, self.queued = sound, True, None, None
         self.began = self._mixer.now
         self._ends = self.began + seconds
+        self._mixer.report_sound(f"a sound of {seconds:.2f} s")
 
     def update(self) -> _Track:
         if self.is_busy and self.paused_at is None and self._ends <= self._mixer.now:
@@ -73,6 +74,7 @@ _TRACK_CALLS = (*_COMMANDS, "set_endevent", "get_endevent")
 
 class SilentMixer:
     def __init__(self, session: Session, pygame: Any, events: EventQueue) -> None:
+        self.report_sound = session.report_sound
         self._session, self._pygame, self._mixer = session, pygame, pygame.mixer
         self.events = events
         self._channels: dict[int, _Track] = {}

@@ -42,6 +42,7 @@ def adapt(session: Session, module: Any) -> None:
         if end in callbacks.timers:
             callbacks.timers.remove(end)
         if playing and player.source and player.source.duration is not None:
+            session.report_sound(f"a sound of {player.source.duration:.2f} s")
             left = max(player.source.duration - read_time(player), FRAME)
             player._end = Timer(
                 "timer end of sound",

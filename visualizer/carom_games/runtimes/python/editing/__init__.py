@@ -1,0 +1,1 @@
+"""Outline a Python file as statements, and write changes into it in its own style."""
