@@ -213,3 +213,6 @@ class Editor(Protocol):
 
     def decode(self, source: bytes) -> str:
         """Give a file's text, with its line ends as they are."""
+
+    def encode(self, text: str, like: bytes) -> bytes:
+        """Give some text in the encoding of that file."""

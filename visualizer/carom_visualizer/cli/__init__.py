@@ -14,6 +14,7 @@ from carom.errors import unknown
 from carom_visualizer.cli import (
     checking,
     figures,
+    fixing,
     hunting,
     learning,
     listings,
@@ -27,8 +28,8 @@ from carom_visualizer.presets import presets
 
 app = typer.Typer(
     help="See why a ball bounced the way it did.\n\n"
-    "`carom debug GAME.py` finds the line at fault in your own game. `carom` alone opens the "
-    "window, and `carom SOURCE` opens a scene, a level, a recording, an exported picture or a "
+    "`carom debug GAME.py` finds the line at fault in your own game, and `carom fix GAME.py` "
+    "writes the patch. `carom` alone opens the window, and `carom SOURCE` opens a scene, a level, a recording, an exported picture or a "
     "preset.",
     add_completion=False,
     pretty_exceptions_enable=False,
@@ -38,6 +39,7 @@ app = typer.Typer(
 COMMANDS: dict[str, Callable[..., None]] = {
     "view": windows.view,
     "debug": recording.debug,
+    "fix": fixing.fix,
     "record": recording.record,
     "presets": listings.presets,
     "solvers": listings.solvers,

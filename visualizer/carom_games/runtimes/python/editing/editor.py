@@ -64,6 +64,9 @@ class PythonEditor:
     def decode(self, source: bytes) -> str:
         return source.decode(encoding_of(source).removesuffix("-sig"))
 
+    def encode(self, text: str, like: bytes) -> bytes:
+        return text.encode(encoding_of(like).removesuffix("-sig"))
+
 
 class _Splice(NamedTuple):
     start: int
@@ -148,7 +151,10 @@ class _Rewriter:
                 slots |= {node: [] for node in replaced} | {change.first: list(change.code)}
             else:
                 raise CannotSpell("a change begins in the middle of a line")
-        start, end = outline.span(outline.trees[first])[0], outline.span(outline.trees[crowd[-1]])[1]
+        start, end = (
+            outline.span(outline.trees[first])[0],
+            outline.span(outline.trees[crowd[-1]])[1],
+        )
         is_after_colon, line_end = not outline.starts_its_line(first), outline.line_end_of(first)
         indent = outline.indent_of(first) + self._unit(first) * is_after_colon
 

@@ -9,7 +9,6 @@ from carom_games.runtimes.python.editing.outline import Outline, targets_of, val
 from carom_games.runtimes.python.editing.spelling import Speller
 
 Splice = tuple[int, int, str]
-_ALL_HITS = {"collidelist": "collidelistall", "spritecollideany": "spritecollide"}
 
 
 def rewrite(
@@ -23,7 +22,14 @@ def rewrite(
         return list(_divide(outline, speller, tree, value, change.parts))
     start, end = outline.span(value)
     if isinstance(change, NearestFirst):
-        return [(start, end, _nearest_first(outline, tree, value, speller, change.distance))]
+        function, *args = _nearest_first(outline, tree, value, speller, change.distance)
+        text, indent = f"{function}({', '.join(args)})", outline.indent_of(change.node)
+        if len(indent) + start - outline.span(tree)[0] + len(text) >= speller.width:
+            new_line = (
+                outline.line_end_of(change.node) + indent + ("\t\t" if "\t" in indent else " " * 8)
+            )
+            text = f"{function}({', '.join(args[:-1])},{new_line}{args[-1]})"
+        return [(start, end, text)]
     before, indent = outline.text[outline.span(tree)[0] : start], outline.indent_of(change.node)
     new_line = outline.line_end_of(change.node) + indent + ("\t\t" if "\t" in indent else " " * 8)
     column, has_brackets = len(indent) + len(before), "(" in before.rpartition("=")[2]
@@ -37,7 +43,8 @@ def rewrite(
 
 def _nearest_first(
     outline: Outline, tree: ast.stmt, value: ast.expr, speller: Speller, distance: Expr
-) -> str:
+) -> list[str]:
+    """Give a function to call in place of the value, and its arguments."""
     names = [target.id for target in targets_of(tree) if isinstance(target, ast.Name)]
     if not names:
         raise CannotSpell(f"line {tree.lineno} has no plain variable")
@@ -48,15 +55,15 @@ def _nearest_first(
             key = re.sub(rf"(?<![\w.\"']){name}\b", f"item[{place}]", key)
     key = f"key=lambda {item}: {key}"
     if isinstance(tree, ast.For):
-        return f"sorted({outline.source_of(_uncopied(value))}, {key})"
+        return ["sorted", outline.source_of(_uncopied(value)), key]
     if isinstance(value, ast.Subscript) and ast.unparse(value.slice) == "0":
-        return f"min({outline.source_of(value.value)}, {key})"
+        return ["min", outline.source_of(value.value), key]
     text = outline.source_of(value)
     called = ast.unparse(value.func).rpartition(".")[2] if isinstance(value, ast.Call) else ""
     if called == "collidelist":
-        return f"min({text.replace(called, _ALL_HITS[called])}, default=-1, {key})"
+        return ["min", text.replace(called, "collidelistall"), "default=-1", key]
     if called == "spritecollideany":
-        return f"min({text.replace(called, _ALL_HITS[called])[:-1]}, False), default=None, {key})"
+        return ["min", text.replace(called, "spritecollide")[:-1] + ", False)", "default=None", key]
     raise CannotSpell(f"line {tree.lineno} picks its brick in a way that is not known")
 
 

@@ -1,0 +1,157 @@
+"""Split a game's faults into problems, and choose a cure for each."""
+
+import dataclasses
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from carom.referee import Finding
+from carom.run.recording import last_played
+from carom_games.judge_run import JudgedRun
+from carom_games.patches import Editor
+from carom_games.recording.watched_run import key_of
+from carom_games.repair import more_shots
+from carom_games.repair.contacts import Contact, find_contacts, thing_of
+from carom_games.repair.cures import motion
+from carom_games.repair.cures.cure import Cure
+from carom_games.repair.recipes import Cook, Recipe
+from carom_games.repair.search import Candidate, Files, Search
+from carom_games.repair.tracing import Hit
+from carom_games.repair.trials import DRIFT, Fired, Range, Trial
+from carom_games.replay.replayer import Replayer
+from carom_games.shots.rig import Rig
+from carom_games.verify.recheck import recheck
+
+_MOST_PLAYED = 4
+
+
+@dataclass(eq=False)
+class Problem:
+    """Faults that one hunk may cure."""
+
+    owns: Callable[[Fired], bool]
+    """Tells whether a shot bears on it."""
+    is_its_fault: Callable[[Fired], bool]
+    """Tells whether it may be why one of those fails."""
+    source: Contact | Callable[[], Iterator[Cure]]
+    played: Sequence[Finding] = ()
+    """Some that play met. They are tried if no shot meets the problem."""
+    chosen: Candidate | None = None
+    why_none: str = ""
+    recipe: Recipe | None = None
+
+
+def _is_long(fired: Fired) -> bool:
+    return any(step.delay for step in fired.shot.steps)
+
+
+def _is_a_flight(fired: Fired) -> bool:
+    return fired.shot.aim == more_shots.FREE_FLIGHT
+
+
+class Chooser:
+    def __init__(
+        self, judged: JudgedRun, rig: Rig, shots: Range, editor: Editor, sources: Files
+    ) -> None:
+        self._judged, self._rig, self._range = judged, rig, shots
+        self._editor, self._sources = editor, sources
+        plain = more_shots.plain_hits(rig, [fired.shot for fired in shots.first])
+        self._contacts = find_contacts(rig, editor, shots.fire_old(plain))
+        self._thing_of = cache(partial(thing_of, rig))
+
+    def list_problems(self) -> list[Problem]:
+        """List them in the order in which they are tried."""
+        return [
+            *map(self._of_contact, sorted(self._contacts, key=lambda contact: contact.surface)),
+            Problem(_is_long, _is_long, self._limit_time),
+            Problem(
+                lambda fired: not _is_long(fired),
+                lambda fired: fired.outcome.fault.startswith("tunnel"),
+                self._take_small_steps,
+            ),
+            Problem(
+                lambda fired: True, lambda fired: fired.outcome.fault == DRIFT, self._keep_fractions
+            ),
+        ]
+
+    def _of_contact(self, contact: Contact) -> Problem:
+        things = set(contact.things.values())
+        surfaces = {surface for surface, _, _ in things}
+
+        def owns(fired: Fired) -> bool:
+            is_by_a_wall = (
+                "wall" in surfaces and "wall" in fired.shot.aim and "at once" in fired.shot.aim
+            )
+            return not _is_a_flight(fired) and (
+                is_by_a_wall or self._thing_of(fired.shot) in things
+            )
+
+        def is_its_fault(fired: Fired) -> bool:
+            surface = fired.outcome.fault.partition(" ")[2]
+            return not _is_long(fired) and (surface in surfaces or fired.shot.surface in surfaces)
+
+        lines, (run, faults, recording, _) = {(n.file, n.line) for n in contact.nodes}, self._judged
+        played = [
+            fault
+            for fault in faults
+            if fault.frame <= last_played(recording) and fault.surface in surfaces
+            for line in run.code.get(key_of(fault), ())[:1]
+            if (os.path.realpath(line.file), line.line) in lines
+        ]
+        return Problem(owns, is_its_fault, contact, played[:_MOST_PLAYED])
+
+    def choose(self, problem: Problem, shots: Sequence[Fired], cured: set[int]) -> None:
+        """Search among its cures. `cured` has the ids of the shots that other cures have fixed."""
+        own = [fired for fired in shots if problem.owns(fired)]
+        failing = [f for f in own if f.outcome.fault and problem.is_its_fault(f)]
+        if failing:
+            problem.played = ()
+        if not (problem.played or any(id(fired) not in cured for fired in failing)):
+            return
+        search = Search(self._editor, self._sources, partial(self._try, own, problem.played))
+        if isinstance(contact := problem.source, Contact):
+            contact.inspect()
+            others = [other for other in self._contacts if other is not contact]
+            cook = Cook(self._rig, contact, others, self._rig.outlines)
+            guesses = [problem.recipe] if problem.recipe else cook.first_guesses(failing)
+            problem.recipe = search.climb(cook, guesses)
+        else:
+            search.try_cures(contact())
+        problem.chosen, problem.why_none = search.best, search.why_none
+
+    def _try(self, shots: Sequence[Fired], played: Sequence[Finding], files: Files) -> Trial:
+        trial = self._range.try_patch(files, shots)
+        if played and not trial.harm:
+            run = dataclasses.replace(self._judged.run, shots=None)
+            replayer = Replayer(run, self._rig.shooter.replayer.game.with_sources(files))
+            result = recheck(replayer, self._judged.recording, played)
+            trial.played, trial.played_left = len(played), len(played) - result.count("mended")
+        return trial
+
+    def _trace(self, fired: Fired, frame: int) -> Hit:
+        hit = Hit(self._rig.shooter, self._editor, fired, frame)
+        hit.trace(self._rig.frames_per_step)
+        return hit
+
+    def _limit_time(self) -> Iterator[Cure]:
+        for fired in filter(_is_long, self._range.first):
+            path = fired.effects.path
+            frames = range(self._rig.frames_per_step, len(path))
+            if frames and self._contacts:
+                frame = max(frames, key=lambda n: (path[n] - path[n - 1]).length)
+                return motion.limit_time(
+                    next(iter(self._contacts[0].things)), self._trace(fired, frame)
+                )
+        return iter(())
+
+    def _take_small_steps(self) -> Iterator[Cure]:
+        field, size = self._rig.field(self._rig.settle), self._rig.shooter.ball.size
+        sizes = [min(thing.box[2:]) for thing in (*field.bricks, *field.paddles)]
+        return motion.take_small_steps(self._rig, self._contacts, max(1.0, min(*sizes, *size)))
+
+    def _keep_fractions(self) -> Iterator[Cure]:
+        for fired in self._range.first:
+            if fired.outcome.fault == DRIFT and min(map(abs, fired.shot.placement.velocity)) >= 1:
+                return motion.keep_fractions(self._trace(fired, 2 * self._rig.frames_per_step))
+        return iter(())

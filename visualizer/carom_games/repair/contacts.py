@@ -1,0 +1,176 @@
+"""Find the code that handles each kind of hit: its tests, and the statements that turn the ball."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import takewhile
+
+from carom_games.patches import Clause, Editor, Node
+from carom_games.recording.stored_shots import Shot
+from carom_games.repair.tracing import Branch, Hit, Ran, branches_to
+from carom_games.repair.trials import Fired
+from carom_games.shots.rig import Rig
+
+Thing = tuple[str, int, int]
+"""A surface. Then a brick's kind; or the axis and the sign of the way out past a paddle or wall."""
+
+
+def thing_of(rig: Rig, shot: Shot) -> Thing:
+    if shot.surface == "brick":
+        bricks = rig.field(shot.setup).bricks
+        return "brick", next((brick.kind for brick in bricks if brick.box == shot.target), 0), 0
+    if shot.surface == "paddle" and shot.target:
+        target, paddles = shot.target, rig.field(shot.setup).paddles
+        paddle = min(paddles, key=lambda p: abs(p.box[p.across] - target[p.across]))
+        return "paddle", paddle.across, paddle.out
+    return "wall", shot.axis, 1 if shot.placement.velocity[shot.axis] > 0 else -1
+
+
+def operands(clause: Clause) -> tuple[Clause, ...]:
+    return clause.parts if clause.joins == "or" else (clause,)
+
+
+@dataclass(eq=False)
+class Contact:
+    """The hits that one piece of code handles. A test may serve two paddles, or a wall too."""
+
+    things: dict[Hit, Thing]
+    shared: set[Node]
+    """The statements that turn the ball at other contacts."""
+
+    @property
+    def surface(self) -> str:
+        return min(thing[0] for thing in self.things.values())
+
+    @cached_property
+    def turns(self) -> list[Ran]:
+        return [ran for hit in self.things for ran in hit.lines if ran.pushes and entry_of(ran)]
+
+    @property
+    def turns_one_axis(self) -> bool:
+        return len({axis for turn in self.turns for axis in turn.turns}) == 1
+
+    @cached_property
+    def _acts(self) -> list[Ran]:
+        damage = (r for hit in self.things for r in hit.lines if r.damages and entry_of(r))
+        return [*self.turns, *damage]
+
+    @cached_property
+    def entries(self) -> dict[Branch, list[Ran]]:
+        """The first test on the way to each turn that free flight does not pass, and its runs."""
+        return _runs_by_branch([pair for turn in self.turns if (pair := entry_of(turn))])
+
+    @cached_property
+    def tests(self) -> dict[Branch, list[Ran]]:
+        """The tests that every hit passes, the outermost first. Those that pick a side are not."""
+        ways = [[branch for _, branch in act.branches()] for act in self._acts]
+        alike = takewhile(lambda branches: len(set(branches)) == 1, zip(*ways, strict=False))
+        common, found = {branches[0] for branches in alike}, []
+        for act in self._acts:
+            inside, entry = entry_of(act) or (act, None)
+            for ran, branch in act.branches():
+                is_near = len(ran.stack) >= len(inside.stack) and branch in common
+                if branch[0].kind == "test" and (branch == entry or is_near):
+                    found.append((ran, branch))
+        return _runs_by_branch(found)
+
+    @cached_property
+    def helpers(self) -> dict[Branch, list[Ran]]:
+        """The tests and the `return`s of the functions that `tests` call."""
+        pending, found = [ran for runs in self.tests.values() for ran in runs], []
+        for test in pending:
+            last = test.called[-1] if test.called else None
+            if last:
+                own = [(last, b) for b in branches_to(last.node) if b[0].kind == "test"]
+                own += [(last, (last.node, True))] * (last.node.kind == "return")
+                found += own
+                pending += [run for ran, (node, _) in own if (run := ran.run_of(node))]
+        return {b: runs for b, runs in _runs_by_branch(found).items() if b not in self.tests}
+
+    @cached_property
+    def nodes(self) -> set[Node]:
+        turns = (
+            ran.node for turn in self.turns for ran in turn.stack if ran.node not in self.shared
+        )
+        return {*turns, *(node for node, _ in (*self.entries, *self.tests, *self.helpers))}
+
+    def inspect(self) -> None:
+        """Get the scopes of the lines where a cure may be written, unless that has been done."""
+        if any(hit.scopes for hit in self.things):
+            return
+        tests = [
+            r for group in (self.entries, self.tests, self.helpers) for r in sum(group.values(), [])
+        ]
+        for hit in self.things:
+            wanted: dict[int, list[str]] = {}
+            for turn in (turn for turn in self.turns if turn.hit is hit):
+                inside = entry_of(turn)
+                after = min(r.step.place for r in tests if r.hit is hit) if inside else 0
+                lines = [r for r in hit.lines if after - 2 <= r.step.place <= turn.step.place]
+                callers = {ran.caller for ran in turn.stack}
+                wanted |= {
+                    r.step.place: [] for r in [r for r in lines if r.caller in callers][-14:]
+                }
+                wanted |= {ran.step.place: [] for ran in turn.stack[-3:]}
+            for ran in (ran for ran in tests if ran.hit is hit):
+                test = _test_on_line(ran.node)
+                wanted[ran.step.place] = [c.text for c in test.parts] if test.joins == "or" else []
+            hit.inspect(wanted)
+
+
+def _test_on_line(node: Node) -> Clause:
+    is_inline = node.text and node.parent and node.parent.line == node.line
+    return (node.parent.value if is_inline and node.parent else node.value) or Clause("", (), ())
+
+
+def _runs_by_branch(inside: Sequence[tuple[Ran, Branch]]) -> dict[Branch, list[Ran]]:
+    found: dict[Branch, dict[Hit, Ran]] = {}
+    for ran, branch in inside:
+        if run := ran.run_of(branch[0]):
+            found.setdefault(branch, {}).setdefault(run.hit, run)
+    return {branch: list(runs.values()) for branch, runs in found.items()}
+
+
+def entry_of(act: Ran) -> tuple[Ran, Branch] | None:
+    """Find the first branch on the way here that free flight does not take."""
+    usual = {
+        (tuple(r.node for r in ran.stack[:-1]), b)
+        for f in act.hit.flight
+        for ran, b in f.branches()
+    }
+    for ran, branch in act.branches():
+        if (tuple(r.node for r in ran.stack[:-1]), branch) not in usual:
+            return ran, branch
+    return None
+
+
+def find_contacts(rig: Rig, editor: Editor, plain: Sequence[Fired]) -> list[Contact]:
+    """Trace these hits. Those that pass through one test belong to one contact."""
+    groups: list[Contact] = []
+    for things in _traced(rig, editor, plain):
+        new = Contact(things, set())
+        for other in [g for g in groups if _have_one_test(g, new)]:
+            groups.remove(other)
+            new = Contact(other.things | new.things, set())
+        groups.append(new)
+    for contact in groups:
+        turns = (turn for other in groups if other is not contact for turn in other.turns)
+        contact.shared.update(ran.node for turn in turns for ran in turn.stack)
+    return [contact for contact in groups if contact.turns]
+
+
+def _have_one_test(a: Contact, b: Contact) -> bool:
+    are_alike = (a.surface == "brick") == (b.surface == "brick")
+    return are_alike and any(node.kind == "test" for node, _ in a.entries.keys() & b.entries.keys())
+
+
+def _traced(rig: Rig, editor: Editor, plain: Sequence[Fired]) -> Iterator[dict[Hit, Thing]]:
+    by_thing: dict[Thing, list[Hit]] = {}
+    for fired in plain:
+        shot, frame, damaged = fired.shot, fired.effects.frame, fired.effects.damaged
+        is_on_target = not damaged or damaged == {shot.target}
+        if frame is not None and frame >= rig.frames_per_step and is_on_target:
+            hit = Hit(rig.shooter, editor, fired, frame)
+            hit.trace(rig.frames_per_step)
+            by_thing.setdefault(thing_of(rig, shot), []).append(hit)
+    return (dict.fromkeys(hits, thing) for thing, hits in by_thing.items())

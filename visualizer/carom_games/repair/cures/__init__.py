@@ -1,0 +1,1 @@
+"""The cures, as changes in no particular language."""

@@ -1,0 +1,131 @@
+"""When the ball touches several bricks in one step: turn it once, and off the nearest."""
+
+from contextlib import suppress
+from typing import Literal
+
+from carom_games.patches import (
+    Assign,
+    Break,
+    CannotSpell,
+    If,
+    Insert,
+    Keep,
+    Local,
+    NearestFirst,
+    Node,
+    Replace,
+    op,
+)
+from carom_games.repair.contacts import Contact
+from carom_games.repair.cures import overlaps
+from carom_games.repair.cures.cure import Draft, Reason
+from carom_games.repair.cures.guards import own_turns
+from carom_games.repair.cures.hitboxes import near_names
+from carom_games.repair.cures.sides import first_runs
+from carom_games.repair.sums import Sum
+from carom_games.repair.terms import Terms
+from carom_games.shots.rig import Rig
+
+Once = Literal["", "break", "flag"]
+"""With "flag", every brick that is touched is still damaged."""
+
+
+def find_loop(contact: Contact) -> tuple[Node, Node] | None:
+    """Find a loop that goes on after a hit; and the last statement of the hit's block."""
+    with suppress(CannotSpell):
+        first, _ = first_runs(contact)
+        loop = next((n for n in first.ancestors() if n.kind in ("loop", "function")), None)
+        is_endless = loop is None or loop.kind != "loop" or not loop.assigns
+        if loop and not is_endless and first.block[-1].kind not in ("exit", "return"):
+            return loop, first.block[-1]
+    return None
+
+
+def turn_once(draft: Draft, contact: Contact, how: Once) -> None:
+    if (found := find_loop(contact)) is None:
+        raise CannotSpell("no loop goes on after a hit")
+    loop, last = found
+    if how == "break":
+        draft.changes.append(Insert(last, [Break()], is_after=True))
+        comment, now = (
+            "One bounce in a step is enough: a second would undo it.",
+            "The loop now stops at",
+        )
+    else:
+        _add_flag(draft, contact, loop)
+        comment, now = "Turn only once, however many bricks are hit.", "Now it turns only at"
+    why = f"The ball turned once for each brick that it touched, and two turns cancel. {now} the first."
+    draft.reasons.append(
+        (Reason("Turn once, however many bricks are touched", comment, why, 6), loop)
+    )
+
+
+def _add_flag(draft: Draft, contact: Contact, loop: Node) -> None:
+    flag, turns = Local("bounced"), own_turns(contact)
+    loops = [n for n in (loop, *loop.ancestors()) if n.kind == "loop" and n.assigns]
+    outer = [n for n in loops if n.function is loop.function][-1]
+    draft.changes.append(Insert(outer, [Assign(flag, False)]))
+    inside = set(loop.walk())
+    replaced = [c for c in draft.changes if isinstance(c, Replace) and c.first in inside]
+    if not replaced and (len(turns) > 1 or draft.tests.keys() - contact.nodes):
+        raise CannotSpell("the turn is not one statement")
+    for change in replaced or [Replace(node, node, [Keep(node, node)]) for node in turns]:
+        draft.changes[:] = [other for other in draft.changes if other is not change]
+        once = If(op("not", flag), [*change.code, Assign(flag, True)])
+        draft.changes.append(change._replace(code=[once]))
+
+
+def take_nearest(draft: Draft, rig: Rig, contact: Contact) -> None:
+    """Sort the bricks by their distance from where the ball was, in the statement that picks one."""
+    first, runs = first_runs(contact)
+    near = near_names(contact)
+    inside = Terms(rig, runs, near)
+    known = {*inside.thing[0].names, *inside.thing[1].names}
+    for picker in _pickers(first):
+        others = {name for name in known if not _has_any(name, picker.assigns)}
+        with suppress(CannotSpell):
+            terms = Terms(rig, runs, near, {*others, *_assigned_between(picker, first)})
+            order = NearestFirst(picker, overlaps.distance([Sum(), Sum()], terms.thing))
+            ball = [span.centre for span in terms.ball]
+            with suppress(CannotSpell):
+                was = [at - terms.step(axis) for axis, at in enumerate(ball)]
+                names = Local("last x"), Local("last y")
+                code = [Assign(name, at.expr) for name, at in zip(names, was, strict=True)]
+                draft.changes.append(Insert(picker, code))
+                ball = [Sum.of(name) for name in names]
+            draft.changes.append(order._replace(distance=overlaps.distance(ball, terms.thing)))
+            why = "Of two bricks that the ball touches, the nearer one now counts, and not the first in the list."
+            reason = Reason(
+                "Take the nearest brick",
+                "The nearest brick is the one that was struck first.",
+                why,
+                6,
+            )
+            draft.reasons.append((reason, picker))
+            return
+    raise CannotSpell("the statement that picks the brick was not found")
+
+
+def _pickers(first: Node) -> list[Node]:
+    """List the statements that may pick the brick: in the hit's block, around it, and before it."""
+    found = [first] * (first.kind == "assign")
+    for around in first.ancestors():
+        if around.kind == "function" or (around.kind == "loop" and not around.assigns):
+            break
+        earlier = around.block[: around.block.index(around)][-3:]
+        found += (
+            [around] if around.kind == "loop" else [n for n in earlier[::-1] if n.kind == "assign"]
+        )
+    return [node for node in found if all(map(str.isidentifier, node.assigns))]
+
+
+def _has_any(text: str, names: tuple[str, ...]) -> bool:
+    parts = "".join(c if c.isalnum() or c in "_." else " " for c in text).split()
+    return any(part.partition(".")[0] in names for part in parts)
+
+
+def _assigned_between(picker: Node, first: Node) -> set[str]:
+    later = (n for n in picker.function.walk() if picker.line < n.line < first.line)
+    return {
+        name for node in later if node.kind == "assign" and not node.adds for name in node.assigns
+    }

@@ -1,0 +1,92 @@
+"""Shots that a run does not have: fresh ones for a proof, and plain ones for tracing."""
+
+import random
+from collections.abc import Iterator, Sequence
+from itertools import product
+
+from msgspec.structs import replace
+
+from carom.geometry import Rect, Vec
+from carom.run.house_rules.sides import SIDES
+from carom_games.recording.stored_shots import Box, Shot, Step, Steps
+from carom_games.shots.aiming import LEAD, Gunner, on_face
+from carom_games.shots.field import box_of, on_axes, rect_of
+from carom_games.shots.rig import Rig
+
+FREE_FLIGHT = "open space"
+_FLIGHT_STEPS, _MOST_BRICKS = 10, 4
+
+
+def shifted(rig: Rig, shots: Sequence[Shot], seed: int) -> Iterator[Shot]:
+    """Move each shot a little along its face, and back along its path, within what play reaches."""
+    chance, size = random.Random(seed), rig.shooter.ball.size
+    fields = {setup: rig.field(setup) for setup in dict.fromkeys(shot.setup for shot in shots)}
+    for shot in shots:
+        old, along, field = shot.placement, 1 - shot.axis, fields[shot.setup]
+        step, most = Vec(*old.velocity) * rig.pace, 0.7 * size[along]
+        if shot.target and shot.is_square_on:
+            most = min(most, shot.target[2 + along] / 6)
+        by = on_axes(along, chance.uniform(-most, most), 0) - step * chance.random()
+        start = rig.lattice.snap(by + old.centre)
+        is_clear = field.is_clear(start, start + step * (LEAD - 1.5), shot.target)
+        if is_clear and start != old.centre:
+            ball, room = replace(old, centre=(start.x, start.y)), rect_of(shot.within)
+            corners = Vec(room.left, room.top), Vec(room.right, room.bottom)
+            steps = tuple(replace(one, ball=ball) if one.ball else one for one in shot.steps)
+            yield replace(shot, steps=steps, within=box_of(Rect.around(start, *corners)))
+
+
+def free_flights(rig: Rig) -> Iterator[Shot]:
+    """Let the ball fly in the open, at each of the play's velocities, in each direction."""
+    field = rig.field(rig.settle)
+    for flight, ways in product(rig.reach.flights, product((1, -1), repeat=2)):
+        velocity = Vec(*(part * way for part, way in zip(flight.velocity, ways, strict=True)))
+        half = velocity * (rig.pace * _FLIGHT_STEPS / 2)
+        start = rig.lattice.snap(rig.parking - half)
+        if field.is_clear(start, rig.parking + half * 1.2):
+            step = Step(_FLIGHT_STEPS * rig.frames_per_step, rig.placement(start, velocity, flight))
+            yield Shot(FREE_FLIGHT, "wall", (step,), box_of(field.arena), rig.settle)
+
+
+def plain_hits(rig: Rig, shots: Sequence[Shot]) -> list[Shot]:
+    """Pick plain hits on each face, and add some on other bricks and on a paddle that has moved.
+
+    A variable is known for a brick's place only if it follows that from one brick to another.
+    """
+    plain = {
+        (shot.aim, shot.target, tuple(v > 0 for v in shot.placement.velocity)): shot
+        for shot in reversed(shots)
+        if shot.is_square_on
+    }
+    more: list[Shot] = []
+    aims = ((s.surface, s.setup, s.target) for s in shots if s.target)
+    for surface, setup, target in dict.fromkeys(aims):
+        if surface == "paddle":
+            more += _at_the_paddle(rig, setup, target)
+        elif any((s.setup, s.target) == (setup, target) for s in plain.values()):
+            more += _at_other_bricks(rig, setup, target)
+    return [*reversed(plain.values()), *more]
+
+
+def _at_the_paddle(rig: Rig, setup: Steps, box: Box) -> list[Shot]:
+    gunner = Gunner(rig, setup, {})
+    for paddle in (paddle for paddle in gunner.field.paddles if paddle.box == box):
+        way = 1 if box[paddle.along] > gunner.field.arena.centre[paddle.along] else -1
+        touch = on_face(gunner.field, box, paddle.across, -paddle.out, 0.0, way)
+        gunner.aim("the paddle", "paddle", box, touch, rig.reach.usual, is_square_on=True)
+    return gunner.shots
+
+
+def _at_other_bricks(rig: Rig, setup: Steps, known: Box) -> list[Shot]:
+    gunner = Gunner(rig, setup, {})
+    field, struck = gunner.field, [known]
+    kinds = {brick.kind for brick in field.bricks if brick.box == known}
+    others = [brick.box for brick in field.bricks if brick.kind in kinds]
+    for new_axis in (1, 0):
+        for box, (axis, sign) in product(others, SIDES.values()):
+            count, is_new = len(gunner.shots), all(box[new_axis] != b[new_axis] for b in struck)
+            if is_new and count < _MOST_BRICKS // (1 + new_axis):
+                touch = on_face(field, box, axis, sign, 0.0, 1 - 2 * (count % 2))
+                gunner.aim("a brick", "brick", box, touch, rig.reach.usual, is_square_on=True)
+                struck += [box] * (len(gunner.shots) > count)
+    return gunner.shots

@@ -1,0 +1,111 @@
+"""The choices that make up a cure for one contact, and which of them to try first."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from carom.run.measured import Outline
+from carom_games.patches import CannotSpell
+from carom_games.repair.contacts import Contact
+from carom_games.repair.cures import guards, hitboxes, several, sides
+from carom_games.repair.cures.cure import Cure, Draft
+from carom_games.repair.trials import Fired, Trial
+from carom_games.shots.rig import Rig
+
+
+class Recipe(NamedTuple):
+    hitbox: hitboxes.Hitbox = ""
+    guard: guards.Guard = ""
+    pushes: bool = False
+    side: sides.Rule = ""
+    turn: sides.Turn = "alike"
+    once: several.Once = ""
+    nearest: bool = False
+    steps_back: bool = False
+
+
+_CHOICES: dict[str, dict[str, Sequence[object]]] = {
+    "brick": {
+        "turn": ("alike", "plain", "after"),
+        "once": ("", "break", "flag"),
+        "steps_back": (False, True),
+        "nearest": (False, True),
+        "side": ("", "level", "depth"),
+        "hitbox": ("", "box", "circle"),
+    },
+    "paddle": {
+        "guard": ("", "first", "last", "turn"),
+        "hitbox": ("", "along", "box", "swept", "circle"),
+        "pushes": (False, True),
+    },
+    "wall": {"guard": ("", "first", "last", "turn")},
+}
+"""The simplest of each comes first."""
+_OF_HITBOXES = {"no-bounce", "phantom", "tunnel"}
+
+
+class Cook:
+    """Makes the cures for one contact."""
+
+    def __init__(
+        self, rig: Rig, contact: Contact, others: Sequence[Contact], outlines: Sequence[Outline]
+    ) -> None:
+        self._rig, self._contact, self._others = rig, contact, others
+        facts = (o.fact for o in outlines if o.surface == contact.surface and not o.is_harmless)
+        self._fact = next(filter(None, facts), "")
+        self.choices = _CHOICES[contact.surface]
+        self._needs_side = False
+
+    def first_guesses(self, failing: Sequence[Fired]) -> Iterator[Recipe]:
+        """Yield recipes for these shots. The first that can be written is where the search starts."""
+        guess = Recipe(hitbox="box" if self._fact else "")
+        wrong_sides = [f.shot for f in failing if f.outcome.fault.startswith("wrong-side")]
+        if self._contact.surface != "brick":
+            yield from (guess._replace(guard=where) for where in ("first", "turn"))
+        elif wrong_sides or self._contact.turns_one_axis:
+            self._needs_side = any(shot.is_square_on for shot in wrong_sides) and not self._fact
+            once: several.Once = "break" if several.find_loop(self._contact) else ""
+            for nearest in (
+                (True, False) if any("two bricks" in s.aim for s in wrong_sides) else (False,)
+            ):
+                yield from (
+                    guess._replace(side=rule, once=once, nearest=nearest)
+                    for rule in ("level", "depth")
+                )
+        yield from (guess._replace(once="break"), guess, Recipe())
+
+    def vary(self, recipe: Recipe, choice: str, trial: Trial | None) -> list[Recipe]:
+        """List the recipes that differ in one choice, and that may do better than this `trial`."""
+        options = list(self.choices[choice])
+        kinds = (
+            {fired.outcome.fault.split()[0] for fired in trial.failing} if trial else _OF_HITBOXES
+        )
+        may_help = {
+            "turn": bool(trial and trial.harm),
+            "hitbox": bool(self._fact or kinds & _OF_HITBOXES or self._contact.surface == "paddle"),
+        }.get(choice, True)
+        if not may_help or (trial and not (trial.failing or trial.played_left or trial.harm)):
+            options = options[: options.index(getattr(recipe, choice))]  # a simpler one may do
+        if choice == "side" and self._needs_side:
+            options = [option for option in options if option]
+        return [recipe._replace(**{choice: option}) for option in options]  # type: ignore[arg-type]
+
+    def make(self, recipe: Recipe) -> Cure:
+        """It raises `CannotSpell` if the game's code has no place for it."""
+        draft, rig, contact = Draft(), self._rig, self._contact
+        if recipe.hitbox:
+            hitboxes.change_hitbox(draft, rig, contact, recipe.hitbox, self._fact)
+        if recipe.side:
+            sides.choose_side(
+                draft, rig, contact, recipe.side, recipe.turn, recipe.steps_back, self._others
+            )
+        if recipe.guard:
+            guards.add_guard(draft, rig, contact, recipe.guard)
+        if recipe.pushes:
+            guards.add_push(draft, rig, contact)
+        if recipe.once:
+            several.turn_once(draft, contact, recipe.once)
+        if recipe.nearest:
+            several.take_nearest(draft, rig, contact)
+        if not draft.reasons:
+            raise CannotSpell("")
+        return draft.finish()
