@@ -178,9 +178,7 @@ class _Prover:
                 problem.why_none = _refusal(harm)
         for problem in hunks:
             problem.chosen = None
-        return Repair(
-            self._before, trial=Trial(failing=[f for f in self._shots if f.outcome.fault])
-        )
+        return Repair(self._before)
 
     def _try_together(self, hunks: list[Hunk]) -> tuple[Repair, str]:
         try:

@@ -19,7 +19,7 @@ class Recipe(NamedTuple):
     side: sides.Rule = ""
     turn: sides.Turn = "alike"
     once: several.Once = ""
-    nearest: bool = False
+    nearest: several.Nearest = ""
     steps_back: bool = False
 
 
@@ -28,16 +28,16 @@ _CHOICES: dict[str, dict[str, Sequence[object]]] = {
         "turn": ("alike", "plain", "after"),
         "once": ("", "break", "flag"),
         "steps_back": (False, True),
-        "nearest": (False, True),
+        "nearest": ("", "now", "before"),
         "side": ("", "level", "depth"),
         "hitbox": ("", "box", "circle"),
     },
     "paddle": {
-        "guard": ("", "first", "last", "turn"),
-        "hitbox": ("", "along", "box", "swept", "circle"),
+        "guard": ("", "first", "last"),
+        "hitbox": ("", "box", "along", "swept", "circle"),
         "pushes": (False, True),
     },
-    "wall": {"guard": ("", "first", "last", "turn")},
+    "wall": {"guard": ("", "first", "last")},
 }
 """The simplest of each comes first."""
 _OF_HITBOXES = {"no-bounce", "phantom", "tunnel"}
@@ -52,7 +52,9 @@ class Cook:
         self._rig, self._contact, self._others = rig, contact, others
         facts = (o.fact for o in outlines if o.surface == contact.surface and not o.is_harmless)
         self._fact = next(filter(None, facts), "")
-        self.choices = _CHOICES[contact.surface]
+        self.choices = dict(_CHOICES[contact.surface])
+        if self._fact and "hitbox" in self.choices:  # it is known to be wrong, so it is changed if it can be
+            self.choices["hitbox"] = (*self.choices["hitbox"][1:], "")
         self._needs_side = False
 
     def first_guesses(self, failing: Sequence[Fired]) -> Iterator[Recipe]:
@@ -60,13 +62,13 @@ class Cook:
         guess = Recipe(hitbox="box" if self._fact else "")
         wrong_sides = [f.shot for f in failing if f.outcome.fault.startswith("wrong-side")]
         if self._contact.surface != "brick":
-            yield from (guess._replace(guard=where) for where in ("first", "turn"))
+            yield guess._replace(guard="first")
         elif wrong_sides or self._contact.turns_one_axis:
             self._needs_side = any(shot.is_square_on for shot in wrong_sides) and not self._fact
             once: several.Once = "break" if several.find_loop(self._contact) else ""
-            for nearest in (
-                (True, False) if any("two bricks" in s.aim for s in wrong_sides) else (False,)
-            ):
+            is_at_seams = any("two bricks" in shot.aim for shot in wrong_sides)
+            nearests: tuple[several.Nearest, ...] = ("now", "") if is_at_seams else ("",)
+            for nearest in nearests:
                 yield from (
                     guess._replace(side=rule, once=once, nearest=nearest)
                     for rule in ("level", "depth")
@@ -81,7 +83,7 @@ class Cook:
         )
         may_help = {
             "turn": bool(trial and trial.harm),
-            "hitbox": bool(self._fact or kinds & _OF_HITBOXES or self._contact.surface == "paddle"),
+            "hitbox": bool(self._fact or kinds & _OF_HITBOXES),
         }.get(choice, True)
         if not may_help or (trial and not (trial.failing or trial.played_left or trial.harm)):
             options = options[: options.index(getattr(recipe, choice))]  # a simpler one may do
@@ -105,7 +107,8 @@ class Cook:
         if recipe.once:
             several.turn_once(draft, contact, recipe.once)
         if recipe.nearest:
-            several.take_nearest(draft, rig, contact)
+            several.take_nearest(draft, rig, contact, recipe.nearest)
         if not draft.reasons:
             raise CannotSpell("")
-        return draft.finish()
+        ranks = (list(options).index(getattr(recipe, name)) for name, options in self.choices.items())
+        return draft.finish()._replace(rank=sum(ranks))

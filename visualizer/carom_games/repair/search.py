@@ -25,11 +25,11 @@ class Candidate(NamedTuple):
     """The letters in the lines that it adds."""
 
     @property
-    def cost(self) -> tuple[int, int]:
-        """A shot that is made worse counts double. Of two that are as good, the shorter wins."""
+    def cost(self) -> tuple[int, int, int]:
+        """A shot that is made worse counts double. Of two that are as good, the plainer wins."""
         trial = self.trial
         wrong = len(trial.failing) + trial.played_left + 2 * len(trial.harms)
-        return wrong + trial.unjudged * bool(trial.harm), self.size
+        return wrong + trial.unjudged * bool(trial.harm), self.cure.rank, self.size
 
     @property
     def is_proven(self) -> bool:

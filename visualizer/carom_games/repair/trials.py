@@ -50,7 +50,9 @@ class Trial:
     fixed: list[tuple[Fired, Fired]] = field(default_factory=list)
     """These have what it does now, too."""
     failing: list[Fired] = field(default_factory=list)
-    """They fail as they did, or can no longer be judged."""
+    """They still fail, or can no longer be judged."""
+    failing_now: list[Fired] = field(default_factory=list)
+    """What those do now, as far as the referee finds a fault in it."""
     unchanged: int = 0
     """Good ones, with the same path and the same numbers in the whole game."""
     moved: int = 0
@@ -167,6 +169,7 @@ class Range:
     def _sort(self, trial: Trial, old: Fired, new: Fired | None) -> None:
         if new is None:
             trial.failing += [old] * bool(old.outcome.fault)
+            trial.failing_now += [old] * bool(old.outcome.fault)
             trial.unjudged += not old.outcome.fault
             return
         shot, then, now = new.shot, old.outcome, new.outcome
@@ -180,6 +183,7 @@ class Range:
             if kind in ("speed", "teleport", "error") and now.ending != "flies":
                 trial.harms.append(words.format(aim=shot.aim))
             trial.failing.append(old)
+            trial.failing_now.append(new if now.fault else old)
         elif is_bad:
             words = words or f"A good shot at {{aim}} now fails ({now.fault.split()[0]})."
             trial.harms.append(words.format(aim=shot.aim))

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,7 +15,7 @@ from carom_games.recording.watched_run import key_of
 from carom_games.repair import diffs
 from carom_games.repair.proof import Hunk, Repair
 from carom_games.repair.search import Files
-from carom_games.repair.trials import DRIFT, Trial
+from carom_games.repair.trials import DRIFT, Fired, Trial
 from carom_games.shots.judging import class_of
 from carom_visualizer.cli import output
 
@@ -93,18 +92,14 @@ class FixReport:
                 why(fault.surface),
             )
         known = {DRIFT, *map(class_of, faults)}
-        failing = [fired for fired in repair.trial.failing if fired.outcome.fault not in known]
-        for fault, count in Counter(fired.outcome.fault for fired in failing).items():
+        by_class: dict[str, list[Fired]] = {}
+        for fired in repair.trial.failing_now:
+            by_class.setdefault(fired.outcome.fault, []).append(fired)
+        for fault, shots in ((fault, own) for fault, own in by_class.items() if fault not in known):
             kind, _, surface = fault.partition(" ")
-            aims = dict.fromkeys(f.shot.aim for f in failing if f.outcome.fault == fault)
-            yield _Remaining(
-                kind,
-                surface,
-                f"It is met by {counted(count, 'test shot')}, at {listed(list(aims))}.",
-                None,
-                None,
-                why(surface),
-            )
+            message = f"Met by {counted(len(shots), 'test shot')}, as at {shots[0].shot.aim}."
+            message += "".join(f" {found.message}" for found in shots[0].judge_alone().faults.values())
+            yield _Remaining(kind, surface, message, None, None, why(surface))
 
     def as_json(self) -> dict[str, Any]:
         repair = self._repair

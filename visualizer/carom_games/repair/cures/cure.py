@@ -34,6 +34,8 @@ class Cure(NamedTuple):
     """The main one comes first."""
     node: Node
     """Its comment stands above this."""
+    rank: int = 0
+    """Of two that do as well, the one with the lower rank is the plainer."""
 
 
 @dataclass

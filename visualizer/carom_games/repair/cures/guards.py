@@ -25,19 +25,13 @@ from carom_games.repair.terms import Span, Terms, holder_of
 from carom_games.repair.tracing import Ran
 from carom_games.shots.rig import Rig
 
-Guard = Literal["", "first", "last", "turn"]
-"""Where it stands: in the first of the hit's tests, in the last, or around the turn alone."""
+Guard = Literal["", "first", "last"]
+"""Which of the hit's tests it joins. Around the turn alone, it would leave the rest of the hit,
+such as a gain in speed, to happen in every frame."""
 
 
 def add_guard(draft: Draft, rig: Rig, contact: Contact, where: Guard) -> None:
     near = near_names(contact)
-    if where == "turn":
-        turns = own_turns(contact)
-        for node, runs in turns.items():
-            toward = _toward(Terms(rig, runs, near), contact, runs)
-            draft.changes.append(Replace(node, node, [If(toward, [Keep(node, node)])]))
-        draft.reasons.append((_reason(contact), next(iter(turns))))
-        return
     tests = list(contact.entries.items()) if where == "first" else list(contact.tests.items())[-1:]
     for (node, is_true), runs in tests:
         if node.kind != "test" or node.value is None:

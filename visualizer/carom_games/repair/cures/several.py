@@ -28,6 +28,8 @@ from carom_games.shots.rig import Rig
 
 Once = Literal["", "break", "flag"]
 """With "flag", every brick that is touched is still damaged."""
+Nearest = Literal["", "now", "before"]
+"""From where the ball is, or from where it was a step ago."""
 
 
 def find_loop(contact: Contact) -> tuple[Node, Node] | None:
@@ -75,8 +77,8 @@ def _add_flag(draft: Draft, contact: Contact, loop: Node) -> None:
         draft.changes.append(change._replace(code=[once]))
 
 
-def take_nearest(draft: Draft, rig: Rig, contact: Contact) -> None:
-    """Sort the bricks by their distance from where the ball was, in the statement that picks one."""
+def take_nearest(draft: Draft, rig: Rig, contact: Contact, when: Nearest) -> None:
+    """Sort the bricks by their distance from the ball, in the statement that picks one."""
     first, runs = first_runs(contact)
     near = near_names(contact)
     inside = Terms(rig, runs, near)
@@ -85,15 +87,15 @@ def take_nearest(draft: Draft, rig: Rig, contact: Contact) -> None:
         others = {name for name in known if not _has_any(name, picker.assigns)}
         with suppress(CannotSpell):
             terms = Terms(rig, runs, near, {*others, *_assigned_between(picker, first)})
-            order = NearestFirst(picker, overlaps.distance([Sum(), Sum()], terms.thing))
+            thing = terms.thing
             ball = [span.centre for span in terms.ball]
-            with suppress(CannotSpell):
+            if when == "before":
                 was = [at - terms.step(axis) for axis, at in enumerate(ball)]
                 names = Local("last x"), Local("last y")
                 code = [Assign(name, at.expr) for name, at in zip(names, was, strict=True)]
                 draft.changes.append(Insert(picker, code))
                 ball = [Sum.of(name) for name in names]
-            draft.changes.append(order._replace(distance=overlaps.distance(ball, terms.thing)))
+            draft.changes.append(NearestFirst(picker, overlaps.distance(ball, thing)))
             why = "Of two bricks that the ball touches, the nearer one now counts, and not the first in the list."
             reason = Reason(
                 "Take the nearest brick",

@@ -123,7 +123,9 @@ class _Writer:
         """With `is_early`, the face is worked out first, before the brick is taken away."""
         site, axis = self._site, self._axis if self._is_single else 0
         start, runs = first_runs(self._contact) if is_early else (site.first, site.runs)
-        if start.function is not site.first.function:
+        # A line's scope is read as the line begins, before `remove(brick); dy = -dy` takes the brick.
+        is_late = any(n.line == start.line for n in start.block[: start.block.index(start)])
+        if is_late or start.function is not site.first.function:
             raise CannotSpell("the brick is not at hand")
         terms = Terms(self._rig, runs, self._near)
         before, test = (

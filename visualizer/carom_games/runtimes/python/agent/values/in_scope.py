@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from types import FrameType, ModuleType
 from typing import Any, Iterable, Iterator
 
@@ -43,27 +44,28 @@ def _inside(value: Any, indexes: dict[str, int]) -> Iterator[tuple[str, Any]]:
 
 
 def list_numbers(frame: FrameType, near: Iterable[str]) -> tuple[dict[str, float], list[str]]:
-    """Give the numbers, and the names of the Rects. An object is named once.
+    """Give the numbers, and the names of the Rects. An object may have a few names.
 
     `near` are the variables of the line and of the tests around it. Their names come first.
     """
     variables = {**frame.f_globals, **frame.f_locals}
     queue: list[tuple[str, Any, int]] = []
+    near = dict.fromkeys(near)
     for text in sorted(near, key=len):
         try:
             queue.append((text, eval(text, variables), 0))
         except Exception:
             continue
     indexes = {text: value for text, value, _ in queue if type(value) is int}
-    names = (*frame.f_locals, *frame.f_globals)
-    queue += [(n, variables[n], 0) for n in names if n.isidentifier() and n[0] != "_"]
+    names = {**frame.f_locals, **frame.f_globals}
+    queue += [(n, variables[n], 0) for n in names if n.isidentifier() and n[0] != "_" and n not in near]
     numbers: dict[str, float] = {}
-    rects, items, canvases, seen = [], dict(indexes), {}, set()
+    rects, items, canvases, seen = [], dict(indexes), {}, Counter()
     for text, value, depth in queue:
         if is_number(value) and not _is_a(value, "Item"):
             numbers[text] = finite(value) or 0.0
-        elif id(value) not in seen and depth < _MOST_DEPTH and len(numbers) < _MOST_NUMBERS:
-            seen.add(id(value))
+        elif seen[id(value)] < _FEW and depth < _MOST_DEPTH and len(numbers) < _MOST_NUMBERS:
+            seen[id(value)] += 1
             if _is_a(value, "Item"):
                 items[text] = value
             elif not (isinstance(value, type) and not is_own_class(value)):
