@@ -3,7 +3,7 @@
 import dataclasses
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, partial
 
 from carom.referee import Finding
@@ -12,13 +12,13 @@ from carom_games.judge_run import JudgedRun
 from carom_games.patches import Editor
 from carom_games.recording.watched_run import key_of
 from carom_games.repair import more_shots
-from carom_games.repair.contacts import Contact, find_contacts, thing_of
+from carom_games.repair.contacts import Contact, find_contacts, thing_of, trace_flight
 from carom_games.repair.cures import motion
 from carom_games.repair.cures.cure import Cure
 from carom_games.repair.recipes import Cook, Recipe
 from carom_games.repair.search import Candidate, Files, Search
 from carom_games.repair.tracing import Hit
-from carom_games.repair.trials import DRIFT, Fired, Range, Trial
+from carom_games.repair.trials import DRIFT, Fired, Range, Trial, is_long
 from carom_games.replay.replayer import Replayer
 from carom_games.shots.rig import Rig
 from carom_games.verify.recheck import recheck
@@ -40,10 +40,11 @@ class Problem:
     chosen: Candidate | None = None
     why_none: str = ""
     recipe: Recipe | None = None
+    harmed: list[Fired] = field(default_factory=list)
+    """Shots that an earlier choice made worse."""
 
-
-def _is_long(fired: Fired) -> bool:
-    return any(step.delay for step in fired.shot.steps)
+    def may_cause(self, fired: Fired) -> bool:
+        return self.owns(fired) and self.is_its_fault(fired)
 
 
 def _is_a_flight(fired: Fired) -> bool:
@@ -57,16 +58,21 @@ class Chooser:
         self._judged, self._rig, self._range = judged, rig, shots
         self._editor, self._sources = editor, sources
         plain = more_shots.plain_hits(rig, [fired.shot for fired in shots.first])
-        self._contacts = find_contacts(rig, editor, shots.fire_old(plain))
+        (parked,) = shots.fire_all([more_shots.from_parking(rig)])
+        self._flight = trace_flight(rig, editor, parked) if parked else []
+        self._contacts = find_contacts(
+            rig, editor, [f for f in shots.fire_all(plain) if f], self._flight
+        )
+        shots.comparison.ignore(name for contact in self._contacts for name in contact.scratch)
         self._thing_of = cache(partial(thing_of, rig))
 
     def list_problems(self) -> list[Problem]:
         """List them in the order in which they are tried."""
         return [
             *map(self._of_contact, sorted(self._contacts, key=lambda contact: contact.surface)),
-            Problem(_is_long, _is_long, self._limit_time),
+            Problem(is_long, is_long, self._limit_time),
             Problem(
-                lambda fired: not _is_long(fired),
+                lambda fired: not is_long(fired),
                 lambda fired: fired.outcome.fault.startswith("tunnel"),
                 self._take_small_steps,
             ),
@@ -89,7 +95,7 @@ class Chooser:
 
         def is_its_fault(fired: Fired) -> bool:
             surface = fired.outcome.fault.partition(" ")[2]
-            return not _is_long(fired) and (surface in surfaces or fired.shot.surface in surfaces)
+            return not is_long(fired) and (surface in surfaces or fired.shot.surface in surfaces)
 
         lines, (run, faults, recording, _) = {(n.file, n.line) for n in contact.nodes}, self._judged
         played = [
@@ -104,12 +110,13 @@ class Chooser:
     def choose(self, problem: Problem, shots: Sequence[Fired], cured: set[int]) -> None:
         """Search among its cures. `cured` has the ids of the shots that other cures have fixed."""
         own = [fired for fired in shots if problem.owns(fired)]
-        failing = [f for f in own if f.outcome.fault and problem.is_its_fault(f)]
+        own += [fired for fired in problem.harmed if not problem.owns(fired)]
+        failing = [f for f in own if f.outcome.fault and problem.may_cause(f)]
         if failing:
             problem.played = ()
         if not (problem.played or any(id(fired) not in cured for fired in failing)):
             return
-        search = Search(self._editor, self._sources, partial(self._try, own, problem.played))
+        search = Search(self._editor, self._sources, partial(self._try, problem, own))
         if isinstance(contact := problem.source, Contact):
             contact.inspect()
             others = [other for other in self._contacts if other is not contact]
@@ -120,8 +127,8 @@ class Chooser:
             search.try_cures(contact())
         problem.chosen, problem.why_none = search.best, search.why_none
 
-    def _try(self, shots: Sequence[Fired], played: Sequence[Finding], files: Files) -> Trial:
-        trial = self._range.try_patch(files, shots)
+    def _try(self, problem: Problem, shots: Sequence[Fired], files: Files) -> Trial:
+        trial, played = self._range.try_patch(files, shots).only(problem.may_cause), problem.played
         if played and not trial.harm:
             run = dataclasses.replace(self._judged.run, shots=None)
             replayer = Replayer(run, self._rig.shooter.replayer.game.with_sources(files))
@@ -131,11 +138,11 @@ class Chooser:
 
     def _trace(self, fired: Fired, frame: int) -> Hit:
         hit = Hit(self._rig.shooter, self._editor, fired, frame)
-        hit.trace(self._rig.frames_per_step)
+        hit.trace(self._rig.frames_per_step, self._flight)
         return hit
 
     def _limit_time(self) -> Iterator[Cure]:
-        for fired in filter(_is_long, self._range.first):
+        for fired in filter(is_long, self._range.first):
             path = fired.effects.path
             frames = range(self._rig.frames_per_step, len(path))
             if frames and self._contacts:

@@ -48,7 +48,10 @@ class Contact:
 
     @property
     def turns_one_axis(self) -> bool:
-        return len({axis for turn in self.turns for axis in turn.turns}) == 1
+        return any(
+            all(any(axis in t.turns for t in self.turns if t.hit is hit) for hit in self.things)
+            for axis in (0, 1)
+        )
 
     @cached_property
     def _acts(self) -> list[Ran]:
@@ -70,6 +73,9 @@ class Contact:
             inside, entry = entry_of(act) or (act, None)
             for ran, branch in act.branches():
                 is_near = len(ran.stack) >= len(inside.stack) and branch in common
+                is_near &= (
+                    branch[1] or (ran.way, branch) not in act.hit.usual
+                )  # not an earlier `if`
                 if branch[0].kind == "test" and (branch == entry or is_near):
                     found.append((ran, branch))
         return _runs_by_branch(found)
@@ -93,6 +99,20 @@ class Contact:
             ran.node for turn in self.turns for ran in turn.stack if ran.node not in self.shared
         )
         return {*turns, *(node for node, _ in (*self.entries, *self.tests, *self.helpers))}
+
+    @property
+    def scratch(self) -> set[str]:
+        """The variables that only point at a brick or a ball for a while, as a loop's does."""
+        hits = list(self.things)
+        nodes = {ran.node for hit in hits for ran in hit.flight if not ran.node.adds}
+        picked = {text for node in nodes for text in node.assigns}
+        of_hits = (ran.node for hit in hits for ran in hit.lines if not ran.node.adds)
+        nodes |= {
+            n
+            for n in of_hits
+            if n.kind == "loop" or picked & {r.partition("[")[0] for r in n.reads}
+        }
+        return {text for node in nodes for text in node.assigns if text.isidentifier()}
 
     def inspect(self) -> None:
         """Get the scopes of the lines where a cure may be written, unless that has been done."""
@@ -133,21 +153,25 @@ def _runs_by_branch(inside: Sequence[tuple[Ran, Branch]]) -> dict[Branch, list[R
 
 def entry_of(act: Ran) -> tuple[Ran, Branch] | None:
     """Find the first branch on the way here that free flight does not take."""
-    usual = {
-        (tuple(r.node for r in ran.stack[:-1]), b)
-        for f in act.hit.flight
-        for ran, b in f.branches()
-    }
     for ran, branch in act.branches():
-        if (tuple(r.node for r in ran.stack[:-1]), branch) not in usual:
+        if (ran.way, branch) not in act.hit.usual:
             return ran, branch
     return None
 
 
-def find_contacts(rig: Rig, editor: Editor, plain: Sequence[Fired]) -> list[Contact]:
+def trace_flight(rig: Rig, editor: Editor, fired: Fired) -> list[Ran]:
+    """List the lines of a whole step in which the ball meets nothing."""
+    hit = Hit(rig.shooter, editor, fired, 2 * rig.frames_per_step)
+    hit.trace(rig.frames_per_step)
+    return [*hit.flight, *hit.lines]
+
+
+def find_contacts(
+    rig: Rig, editor: Editor, plain: Sequence[Fired], flight: Sequence[Ran]
+) -> list[Contact]:
     """Trace these hits. Those that pass through one test belong to one contact."""
     groups: list[Contact] = []
-    for things in _traced(rig, editor, plain):
+    for things in _traced(rig, editor, plain, flight):
         new = Contact(things, set())
         for other in [g for g in groups if _have_one_test(g, new)]:
             groups.remove(other)
@@ -164,13 +188,21 @@ def _have_one_test(a: Contact, b: Contact) -> bool:
     return are_alike and any(node.kind == "test" for node, _ in a.entries.keys() & b.entries.keys())
 
 
-def _traced(rig: Rig, editor: Editor, plain: Sequence[Fired]) -> Iterator[dict[Hit, Thing]]:
+def _traced(
+    rig: Rig, editor: Editor, plain: Sequence[Fired], flight: Sequence[Ran]
+) -> Iterator[dict[Hit, Thing]]:
     by_thing: dict[Thing, list[Hit]] = {}
+    do_break = any(fired.effects.damaged for fired in plain)
     for fired in plain:
         shot, frame, damaged = fired.shot, fired.effects.frame, fired.effects.damaged
-        is_on_target = not damaged or damaged == {shot.target}
-        if frame is not None and frame >= rig.frames_per_step and is_on_target:
+        if shot.surface == "brick" and do_break:
+            is_on_target = damaged == {shot.target}
+        else:
+            is_on_target = not damaged and (
+                shot.axis in fired.effects.turned or shot.surface == "brick"
+            )
+        if frame and is_on_target:
             hit = Hit(rig.shooter, editor, fired, frame)
-            hit.trace(rig.frames_per_step)
+            hit.trace(rig.frames_per_step, flight)
             by_thing.setdefault(thing_of(rig, shot), []).append(hit)
     return (dict.fromkeys(hits, thing) for thing, hits in by_thing.items())

@@ -1,7 +1,8 @@
 """What a shot did to the whole game, and whether changed code does the same."""
 
 import math
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,11 +12,13 @@ from carom.geometry import Vec
 from carom_games.boxes import boxes, read
 from carom_games.lab.results import Result, State, TableNow
 from carom_games.layout import Body
-from carom_games.recording.stored_shots import Shot
+from carom_games.recording.stored_shots import Outcome, Shot
 from carom_games.replay.shooter import Shooter
 
 _ROWS = ("", -1)
 """Stands for a column and a row, in the key of a table's length."""
+_PLAIN = ("Rect", "FRect", "Vector2", "list", "dict", "tuple", "Turtle", "Item")
+"""Classes that say nothing of what an object is."""
 _GAINS, _STEERING = 1.0005, 0.5
 Key = tuple[str, str, int]
 """A table, a column and a row."""
@@ -26,9 +29,11 @@ class Change(NamedTuple):
     after: float
 
     def is_like(self, other: "Change") -> bool:
-        """A score has the same step. A value that a hit only works out has the same end."""
-        step, other_step = self.after - self.before, other.after - other.before
-        return math.isclose(self.after, other.after) or math.isclose(step, other_step, abs_tol=1e-9)
+        """Compare the ends. If setting the shot up has left other values, compare the ways."""
+        if math.isclose(self.after, other.after, abs_tol=1e-9):
+            return True
+        ways = [(one.after > one.before) - (one.after < one.before) for one in (self, other)]
+        return self.before != other.before and ways[0] == ways[1]
 
 
 def changed_keys(before: State, after: State) -> Iterator[Key]:
@@ -115,6 +120,10 @@ class Effects:
         return Change(*(_value(self.states[n], key) for n in self._span))
 
     @property
+    def turned(self) -> set[int]:
+        return {axis for axis in (0, 1) if self.comes[axis] * self.leaves[axis] < 0}
+
+    @property
     def speeds_up(self) -> bool:
         return self.leaves.length > _GAINS * self.comes.length
 
@@ -123,42 +132,61 @@ class Comparison:
     """Holds changed code to what the old code did."""
 
     def __init__(self, shooter: Shooter, good: Sequence[tuple[Shot, Effects]]) -> None:
-        self._passing = {ref for ball in shooter.layout.balls for ref in ball.refs}
+        layout, tables = shooter.layout, shooter.state()
+        self._blocks = {body.table for body in layout.blocks}
+        self._scratch: set[str] = set()
+        own = {ref for ball in layout.balls for ref in ball.refs}
+        kinds = {tables[key].info.class_name for key, _ in own if key in tables} - {"", *_PLAIN}
+        # A list of all the sprites holds the ball too.
+        self._passing = own | {
+            (key, column)
+            for key, table in tables.items()
+            if table.info.class_name in kinds
+            for _, column in own
+        }
         """The ball's own columns, and those that change in flight. Its path may shift those."""
-        alike: dict[str, list[Effects]] = {}
+        self._alike: dict[str, list[Effects]] = {}
         for shot, effects in good:
             if shot.is_square_on and effects.frame is not None:
-                alike.setdefault(shot.surface, []).append(effects)
+                self._alike.setdefault(shot.surface, []).append(effects)
                 flight = effects.states[1], effects.states[max(1, effects.frame)]
                 self._passing.update(key[:2] for key in changed_keys(*flight))
-        self._usual = {s: set.intersection(*map(self._lasting, own)) for s, own in alike.items()}
+        self._usual = {
+            s: set.intersection(*(e.keys for e in own)) for s, own in self._alike.items()
+        }
         """By surface: what every plain hit changes, such as the score."""
-        self._speeding = {s for s, own in alike.items() if all(one.speeds_up for one in own)}
 
-    def _lasting(self, effects: Effects) -> set[Key]:
-        return {key for key in effects.keys if key[:2] not in self._passing}
+    def ignore(self, names: Iterable[str]) -> None:
+        """Leave out these variables, which hold no state from one frame to the next."""
+        self._scratch.update(names)
 
-    def difference(self, shot: Shot, old: Effects, new: Effects, was_good: bool) -> str:
+    def difference(self, shot: Shot, old: Effects, new: Effects, then: Outcome) -> str:
         """Name what the new code changes that it should not. It is empty if there is nothing."""
         if old.course == new.course:
-            return _in_whole_state(old, new)
-        is_alike = old.frame is not None and new.frame is not None
-        if not is_alike or bool(old.damaged) != bool(new.damaged) or "a wall" in shot.aim:
+            return self._in_whole_state(old, new)
+        are_hits = old.frame is not None and new.frame is not None and then.ending == "flies"
+        if not are_hits or bool(old.damaged) != bool(new.damaged) or "a wall" in shot.aim:
             return ""
         is_same_hit = old.frame == new.frame and old.damaged == new.damaged
-        is_same_turn = is_same_hit and old.leaves == new.leaves
-        usual = self._usual.get(shot.surface, set()) & old.keys
-        for key in self._lasting(old) | self._lasting(new) if is_same_turn and was_good else usual:
-            then, now = old.change(key), new.change(key)
-            is_kept = then.is_like(now) if is_same_hit else now.before != now.after
-            if not (is_kept or math.isnan(sum((*then, *now)))):
-                return _name(old.states[0], key)
-        has_lost_sound = old.sounds and not new.sounds
-        if old.sounds != new.sounds if is_same_turn and was_good else has_lost_sound:
+        is_same_turn = is_same_hit and old.leaves == new.leaves and not then.fault
+        if not (old.damaged or shot.is_square_on or old.turned == new.turned):
+            return ""  # one of the two may have met a wall first
+        keys = (
+            old.keys | new.keys if is_same_turn else old.keys & self._usual.get(shot.surface, set())
+        )
+        for key in sorted(key for key in keys if key[:2] not in self._passing):
+            before, now = old.change(key), new.change(key)
+            is_kept = before.is_like(now) if is_same_hit else now.before != now.after
+            if not is_kept and (name := self._name(key, old, new, before, now)):
+                return name
+        if old.sounds != new.sounds if is_same_turn else old.sounds and not new.sounds:
             return "the sounds"
-        if shot.surface in self._speeding and old.speeds_up and not new.speeds_up:
+        plain = self._alike.get(shot.surface)
+        if plain and all(one.speeds_up for one in (*plain, old)) and not new.speeds_up:
             return "how the ball speeds up"
-        if was_good and shot.is_square_on:
+        # A brick that sends the ball off at random may have turned it rightly by luck.
+        was_right = old.turned == {shot.axis} or shot.surface == "paddle"
+        if shot.is_square_on and was_right and not then.fault:
             steers = old.leaves[1 - shot.axis] != old.comes[1 - shot.axis] and not is_same_hit
             if (old.leaves - new.leaves).length > (
                 _STEERING if steers else 1e-6
@@ -166,19 +194,24 @@ class Comparison:
                 return "how the ball leaves a plain hit"
         return ""
 
+    def _in_whole_state(self, old: Effects, new: Effects) -> str:
+        if old.result.sounds != new.result.sounds:
+            return "the sounds"
+        ends = [(one.states[1], one.states[-1]) for one in (old, new)]
+        for key in sorted({*changed_keys(*ends[0]), *changed_keys(*ends[1])}):
+            then, now = (Change(_value(first, key), _value(last, key)) for first, last in ends)
+            if not then.is_like(now) and (name := self._name(key, old, new, then, now)):
+                return name
+        return ""
 
-def _in_whole_state(old: Effects, new: Effects) -> str:
-    if old.result.sounds != new.result.sounds:
-        return "the sounds"
-    ends = [(one.states[1], one.states[-1]) for one in (old, new)]
-    for key in sorted({*changed_keys(*ends[0]), *changed_keys(*ends[1])}):
-        then, now = (Change(_value(first, key), _value(last, key)) for first, last in ends)
-        if not (then.is_like(now) or math.isnan(sum((*then, *now)))):
-            return _name(old.states[0], key)
-    return ""
-
-
-def _name(state: State, key: Key) -> str:
-    name = state[key[0]].info.name if key[0] in state else ""
-    is_scope = key[0] in state and state[key[0]].info.kind == "names"
-    return f"`{key[1] if is_scope else name + key[1]}`"
+    def _name(self, key: Key, old: Effects, new: Effects, *changes: Change) -> str:
+        """Name a number that differs. Give nothing if the two cannot be compared."""
+        starts = [one.states[0].get(key[0]) for one in (old, new)]
+        if not (starts[0] and starts[1]) or math.isnan(
+            sum(n for change in changes for n in change)
+        ):
+            return ""
+        if key[0] in self._blocks and starts[0].rows != starts[1].rows:
+            return ""  # setting the shot up has left other bricks
+        name = key[1] if starts[0].info.kind == "names" else starts[0].info.name + key[1]
+        return "" if re.split(r"[.\[]", name)[0] in self._scratch else f"`{name}`"

@@ -32,7 +32,8 @@ def shifted(rig: Rig, shots: Sequence[Shot], seed: int) -> Iterator[Shot]:
         if is_clear and start != old.centre:
             ball, room = replace(old, centre=(start.x, start.y)), rect_of(shot.within)
             corners = Vec(room.left, room.top), Vec(room.right, room.bottom)
-            steps = tuple(replace(one, ball=ball) if one.ball else one for one in shot.steps)
+            luck = chance.randrange(1000)  # or a random bounce would be the same in every shot
+            steps = tuple(replace(s, ball=ball, seed=luck) if s.ball else s for s in shot.steps)
             yield replace(shot, steps=steps, within=box_of(Rect.around(start, *corners)))
 
 
@@ -46,6 +47,11 @@ def free_flights(rig: Rig) -> Iterator[Shot]:
         if field.is_clear(start, rig.parking + half * 1.2):
             step = Step(_FLIGHT_STEPS * rig.frames_per_step, rig.placement(start, velocity, flight))
             yield Shot(FREE_FLIGHT, "wall", (step,), box_of(field.arena), rig.settle)
+
+
+def from_parking(rig: Rig) -> Shot:
+    step = Step(3 * rig.frames_per_step, rig.placement(rig.parking, rig.reach.usual.velocity))
+    return Shot(FREE_FLIGHT, "wall", (step,), box_of(rig.field(rig.settle).arena), rig.settle)
 
 
 def plain_hits(rig: Rig, shots: Sequence[Shot]) -> list[Shot]:

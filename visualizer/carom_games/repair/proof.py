@@ -120,9 +120,15 @@ class _Prover:
             with ThreadPoolExecutor(2) as pool:
                 hunks |= zip(chosen, pool.map(self._confirm, chosen), strict=True)
             # The fresh shots join those to choose on, and the next round gets others.
-            pending = [problem for problem in chosen if not is_proven(hunks[problem].trial)]
+            pending = [
+                problem
+                for problem in chosen
+                if not is_proven(hunks[problem].trial.only(problem.may_cause))
+            ]
             for problem in pending:
-                problem.why_none = _refusal(hunks.pop(problem).trial.harm)
+                trial = hunks.pop(problem).trial
+                problem.harmed += trial.harmed
+                problem.why_none = _refusal(trial.harm)
                 problem.chosen = None
             if not pending:
                 break

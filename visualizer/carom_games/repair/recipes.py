@@ -34,7 +34,7 @@ _CHOICES: dict[str, dict[str, Sequence[object]]] = {
     },
     "paddle": {
         "guard": ("", "first", "last"),
-        "hitbox": ("", "box", "along", "swept", "circle"),
+        "hitbox": ("", "along", "box", "swept", "circle"),
         "pushes": (False, True),
     },
     "wall": {"guard": ("", "first", "last")},
@@ -53,8 +53,10 @@ class Cook:
         facts = (o.fact for o in outlines if o.surface == contact.surface and not o.is_harmless)
         self._fact = next(filter(None, facts), "")
         self.choices = dict(_CHOICES[contact.surface])
-        if self._fact and "hitbox" in self.choices:  # it is known to be wrong, so it is changed if it can be
-            self.choices["hitbox"] = (*self.choices["hitbox"][1:], "")
+        if (
+            self._fact and "hitbox" in self.choices
+        ):  # it is known to be wrong, so it is changed if it can be
+            self.choices["hitbox"] = tuple(dict.fromkeys(("box", *self.choices["hitbox"][1:], "")))
         self._needs_side = False
 
     def first_guesses(self, failing: Sequence[Fired]) -> Iterator[Recipe]:
@@ -67,7 +69,7 @@ class Cook:
             self._needs_side = any(shot.is_square_on for shot in wrong_sides) and not self._fact
             once: several.Once = "break" if several.find_loop(self._contact) else ""
             is_at_seams = any("two bricks" in shot.aim for shot in wrong_sides)
-            nearests: tuple[several.Nearest, ...] = ("now", "") if is_at_seams else ("",)
+            nearests: tuple[several.Nearest, ...] = ("before", "now", "") if is_at_seams else ("",)
             for nearest in nearests:
                 yield from (
                     guess._replace(side=rule, once=once, nearest=nearest)
@@ -102,7 +104,7 @@ class Cook:
             )
         if recipe.guard:
             guards.add_guard(draft, rig, contact, recipe.guard)
-        if recipe.pushes:
+        if recipe.pushes and recipe.guard:
             guards.add_push(draft, rig, contact)
         if recipe.once:
             several.turn_once(draft, contact, recipe.once)
@@ -110,5 +112,7 @@ class Cook:
             several.take_nearest(draft, rig, contact, recipe.nearest)
         if not draft.reasons:
             raise CannotSpell("")
-        ranks = (list(options).index(getattr(recipe, name)) for name, options in self.choices.items())
+        ranks = (
+            list(options).index(getattr(recipe, name)) for name, options in self.choices.items()
+        )
         return draft.finish()._replace(rank=sum(ranks))

@@ -6,12 +6,15 @@ only if it has that edge's value in all of them. Names only decide between equal
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
+from carom_games.boxes import read
 from carom_games.layout import Ref
-from carom_games.parts.words import is_on_axis, suggests, words
+from carom_games.parts.words import suggests, words
 from carom_games.patches import CannotSpell, Expr, Name, op
 from carom_games.repair.sums import Sum
 from carom_games.repair.tracing import Ran
@@ -51,6 +54,15 @@ def holder_of(text: str) -> str:
     return found[1] if found else ""
 
 
+def _steps_of(text: str) -> list[str]:
+    """Split a variable's name. A vector's `.x` is its `[0]`.
+
+    >>> _steps_of("ball.speed.y"), _steps_of("ball['speed'][1]")
+    (['ball', 'speed', '1'], ['ball', 'speed', '1'])
+    """
+    return [{"x": "0", "y": "1"}.get(step, step) for step in re.findall(r"\w+", text)]
+
+
 def _twin(text: str) -> str:
     return text.translate(str.maketrans("xyXY", "yxYX"))
 
@@ -81,6 +93,11 @@ class Terms:
         self.boxes, self._near = set(scopes[0].boxes), set(near)
         self._velocities = [ran.start.velocity for ran in self._runs]
         self._matches = cache(self._find_matches)
+        assert rig.shooter.ball.layout.velocity
+        self._speeds = rig.shooter.ball.layout.velocity
+        self._has_angle = any(
+            s.form in ("cos", "sin") or "orient" in s.value[1] for s in self._speeds
+        )
 
     # Places
 
@@ -193,67 +210,62 @@ class Terms:
 
     # Motion
 
-    def _variable(self, ref: Ref, axis: int | None, fits: Callable[[list[float]], bool]) -> Name:
-        """Find the line's name for one of the layout's variables."""
-        ending = re.findall(r"[.\[]?[\w']+\]?$", ref[1])[-1:] or [ref[1]]
-        ending += {"[0]": [".x"], "[1]": [".y"], ".x": ["[0]"], ".y": ["[1]"]}.get(ending[0], [])
+    def _variable(self, ref: Ref) -> Name:
+        """Find the line's name for one of the layout's variables. It has its value and its name."""
+        states = [ran.hit.fired.effects.states[ran.hit.frame] for ran in self._runs]
+        info = states[0][ref[0]].info
+        own = _steps_of(ref[1] if info.kind == "names" else info.name + ref[1])
         lines = self._runs[0].hit.lines
         used = {
-            t[len(holder_of(t)) :]
-            for r in lines
-            for t in (*r.node.reads, *r.node.assigns)
-            if suggests("velocity", t)
+            text[-2:]
+            for ran in lines
+            for text in (*ran.node.reads, *ran.node.assigns)
+            if _steps_of(text)[-2:-1] == own[-2:-1]
         }
-        used |= {ending.translate(str.maketrans("xy01", "yx10")) for ending in used}
 
-        def is_the_same(text: str) -> bool:
-            return text in ending or any(text.endswith(e) for e in ending if e[0] in ".[")
+        def likeness(text: str) -> int:
+            pairs = zip(reversed(_steps_of(text)), reversed(own), strict=False)
+            same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+            is_named = same > (own[-1] in "01") or (same and suggests("velocity", text))
+            return same if is_named and not suggests("old", text) else 0
 
-        def is_a_copy(text: str) -> bool:
-            return suggests("velocity", text) and (axis is None or is_on_axis(axis, text))
-
-        texts = [t for t, v in self._values.items() if (is_the_same(t) or is_a_copy(t)) and fits(v)]
-        texts = [text for text in texts if not suggests("old", text)]
+        texts = list(filter(likeness, self._matches(tuple(read(s, ref) for s in states), 1e-9)))
         if not texts:
             raise CannotSpell("no variable there holds the ball's velocity")
+        is_dotted = bool(used & {".x", ".y"})
         return Name(
-            min(texts, key=lambda t: (not is_the_same(t), t[len(holder_of(t)) :] not in used))
+            min(texts, key=lambda t: (not self._is_the_balls(t), (t[-1] == "]") == is_dotted))
         )
+
+    def _is_the_balls(self, text: str) -> bool:
+        with suppress(CannotSpell):
+            return any(_steps_of(name)[0] == _steps_of(text)[0] for name in self.ball[0].names)
+        return False
 
     def velocity(self, axis: int) -> tuple[Name, int]:
         """Give the variable that steers the ball on an axis, and its sign when the ball goes up that."""
-        speed = self._rig.shooter.ball.layout.velocity[axis]  # type: ignore[index]
-        if speed.form in ("cos", "sin") or self.angle:
-            raise CannotSpell("the ball has an angle")
-        ways = [_sign(velocity[axis]) for velocity in self._velocities]
-        for sign in (_sign(speed.scale), -_sign(speed.scale)):
-
-            def fits(values: list[float], sign: int = sign) -> bool:
-                signs = [2 * v - 1 if speed.form == "flag" else v for v in values]
-                return [sign * _sign(value) for value in signs] == ways
-
-            try:
-                return self._variable(speed.value, axis, fits), sign
-            except CannotSpell:
-                if sign != _sign(speed.scale) or not speed.factor:
-                    raise
-        raise AssertionError
+        speed = self._speeds[axis]
+        if self._has_angle:
+            raise CannotSpell("no variable there holds the ball's angle")
+        first = self._runs[0].hit
+        factor = (
+            read(first.fired.effects.states[first.frame], speed.factor) if speed.factor else 1.0
+        )
+        return self._variable(speed.value), _sign(speed.scale * factor)
 
     def is_flag(self, axis: int) -> bool:
-        return self._rig.shooter.ball.layout.velocity[axis].form == "flag"  # type: ignore[index]
+        return self._speeds[axis].form == "flag"
 
     @cached_property
     def angle(self) -> "Angle | None":
         """Find the variable that holds the ball's direction, if it has no parts of a velocity."""
-        speeds = self._rig.shooter.ball.layout.velocity or ()
-        is_angle = any(s.form in ("cos", "sin") or "orient" in s.value[1] for s in speeds)
-        return next(self._angles(), None) if is_angle else None
+        return next(self._angles(), None) if self._has_angle else None
 
     def _angles(self) -> Iterator["Angle"]:
         units = [
             (x / (math.hypot(x, y) or 1), y / (math.hypot(x, y) or 1)) for x, y in self._velocities
         ]
-        texts = sorted(self._values, key=lambda text: not suggests("angle", text))
+        texts = [text for text in self._values if suggests("angle", text)]
         for text, half_turn in ((text, half) for text in texts for half in (180.0, math.pi)):
             angles = [value * math.pi / half_turn for value in self._values[text]]
             for forms in (("cos", "sin"), ("sin", "cos")):
@@ -282,7 +294,7 @@ class Terms:
         x, y = self.heading(0), self.heading(1)
         if self.angle or len({round(ratio, 6) for a in (0, 1) for ratio in self._ratios(a)}) == 1:
             return x, y
-        speeds = self._rig.shooter.ball.layout.velocity or ()
+        speeds = self._speeds
         is_alike = speeds[0].factor == speeds[1].factor and abs(speeds[0].scale) == abs(
             speeds[1].scale
         )
@@ -304,11 +316,11 @@ class Terms:
         def fits(values: Sequence[float]) -> bool:
             return not any(abs(a - b) > 0.03 * b for a, b in zip(values, ratios, strict=True))
 
-        speed = self._rig.shooter.ball.layout.velocity[axis]  # type: ignore[index]
+        speed = self._speeds[axis]
         if not speed.factor and fits([1.0] * len(ratios)):
             return heading
         if speed.factor:
-            factor = self._variable(speed.factor, None, fits)
+            factor = self._variable(speed.factor)
         else:
             texts = [t for t, values in self._values.items() if fits(values)]
             texts = [t for t in texts if suggests("time", t) or "speed" in t.lower()]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from carom_games.blame.steps import Step, steps_of
@@ -39,6 +41,11 @@ class Ran:
     def stack(self) -> list["Ran"]:
         """Its callers, the outermost first, and then itself."""
         return [*(self.caller.stack if self.caller else ()), self]
+
+    @property
+    def way(self) -> tuple[Node, ...]:
+        """The statements that called it."""
+        return tuple(ran.node for ran in self.stack[:-1])
 
     @property
     def scope(self) -> Scope | None:
@@ -88,14 +95,20 @@ class Hit:
         self.lines: list[Ran] = []
         self.flight: list[Ran] = []
 
-    def trace(self, frames_per_step: int) -> None:
+    def trace(self, frames_per_step: int, flight: Sequence[Ran] = ()) -> None:
+        """`flight` is one in the open. The shot's own step before the hit is added, if it has one."""
         shooter, capture = self._shooter, Capture()
-        plain, earlier = shooter.replayer.tracing([0], False), self.frame - frames_per_step
-        result = shooter.trace(self.shot, {earlier: plain, self.frame: plain})
-        add_to(capture, result)
-        self.flight, self.lines = (
-            self._read(steps_of(capture, shooter.layout, n, 0)) for n in (earlier, self.frame)
-        )
+        frames = range(max(1, self.frame - frames_per_step), self.frame + 1)
+        plain = shooter.replayer.tracing([0], False)
+        add_to(capture, shooter.trace(self.shot, dict.fromkeys(frames, plain)))
+        *earlier, self.lines = (self._read(steps_of(capture, shooter.layout, n, 0)) for n in frames)
+        self.flight = [*flight, *(ran for lines in earlier for ran in lines)]
+
+    @cached_property
+    def usual(self) -> set[tuple[tuple[Node, ...], Branch]]:
+        """The branches that free flight takes, each with the calls that lead to it."""
+        last = {(ran.way, ran.node): ran for ran in self.flight}
+        return {(ran.way, branch) for line in last.values() for ran, branch in line.branches()}
 
     def inspect(self, tests: Mapping[int, Sequence[str]]) -> None:
         """Fire it again, for the scopes of the lines at these places."""

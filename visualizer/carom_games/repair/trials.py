@@ -1,5 +1,6 @@
 """Fire the same shots at the old code and at a patch, and sort them by what became of each."""
 
+import dataclasses
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -43,6 +44,10 @@ class Fired(NamedTuple):
     """Gives it a recording of its own, for a picture."""
 
 
+def is_long(fired: Fired) -> bool:
+    return any(step.delay for step in fired.shot.steps)
+
+
 @dataclass
 class Trial:
     """Shots on a patch. Each is known by what it did on the old code."""
@@ -63,11 +68,11 @@ class Trial:
     """Faults that only play met: how many were tried, and how many of those are not fixed."""
     harms: list[str] = field(default_factory=list)
     """What went wrong, for each shot that the patch makes worse."""
+    harmed: list[Fired] = field(default_factory=list)
 
-    def __add__(self, other: "Trial") -> "Trial":
-        return Trial(
-            *(a + b for a, b in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
+    def only(self, is_kept: Callable[[Fired], bool]) -> "Trial":
+        """Leave out the failing shots that are no concern of one cure."""
+        return dataclasses.replace(self, failing=list(filter(is_kept, self.failing)))
 
     @property
     def failed(self) -> int:
@@ -94,13 +99,21 @@ class Range:
         self._known: dict[object, dict[object, Outcome]] = {}
         """The old code's verdicts, by solid map, and then by shot and path."""
         self.first = self.fire_old(shots)
+        self._usual_faults = {f.outcome.fault for f in self.first if not is_long(f)} - {""}
         good = [(one.shot, one.effects) for one in self.first if not one.outcome.fault]
-        self._comparison = Comparison(rig.shooter, good)
+        self.comparison = Comparison(rig.shooter, good)
+
+    def fire_all(self, shots: Sequence[Shot]) -> list[Fired | None]:
+        """Fire them at the old code."""
+        return self._fire(self._rig.shooter, shots, self._replayer.measured or Measured())
 
     def fire_old(self, shots: Sequence[Shot]) -> list[Fired]:
         """Give those that can be judged."""
-        fired = self._fire(self._rig.shooter, shots, self._replayer.measured or Measured())
-        return [one for one in fired if one and one.outcome.is_judged and one.effects.path]
+        return [
+            one
+            for one in self.fire_all(shots)
+            if one and one.outcome.is_judged and one.effects.path
+        ]
 
     def try_patch(self, files: Mapping[str, bytes], old: Sequence[Fired]) -> Trial:
         """It may be called from several threads. A shot that goes as it did keeps its verdict."""
@@ -115,7 +128,9 @@ class Range:
             except CaromError as why:
                 return Trial(failing=[one for one in old if one.outcome.fault], harms=[str(why)])
         for then, now in zip(old, fired, strict=True):
+            count = len(trial.harms)
             self._sort(trial, then, now)
+            trial.harmed += [then] * (len(trial.harms) > count)
         return trial
 
     def _fire(
@@ -184,12 +199,14 @@ class Range:
                 trial.harms.append(words.format(aim=shot.aim))
             trial.failing.append(old)
             trial.failing_now.append(new if now.fault else old)
+        elif is_bad and is_long(old) and now.fault in self._usual_faults:
+            trial.unjudged += 1  # with its frame cut short, it meets what any other shot there does
         elif is_bad:
             words = words or f"A good shot at {{aim}} now fails ({now.fault.split()[0]})."
             trial.harms.append(words.format(aim=shot.aim))
         elif not now.is_judged:
             trial.unjudged += 1
-        elif what := self._comparison.difference(shot, old.effects, new.effects, not then.fault):
+        elif what := self.comparison.difference(shot, old.effects, new.effects, then):
             trial.harms.append(f"It changes {what}, in a shot at {shot.aim}.")
         elif then.fault:
             trial.fixed.append((old, new))

@@ -98,7 +98,9 @@ class FixReport:
         for fault, shots in ((fault, own) for fault, own in by_class.items() if fault not in known):
             kind, _, surface = fault.partition(" ")
             message = f"Met by {counted(len(shots), 'test shot')}, as at {shots[0].shot.aim}."
-            message += "".join(f" {found.message}" for found in shots[0].judge_alone().faults.values())
+            message += "".join(
+                f" {found.message}" for found in shots[0].judge_alone().faults.values()
+            )
             yield _Remaining(kind, surface, message, None, None, why(surface))
 
     def as_json(self) -> dict[str, Any]:

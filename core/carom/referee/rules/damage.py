@@ -130,7 +130,7 @@ def _misplaced_damage(encounter: Encounter) -> Iterator[tuple[Damage, Contact, f
         damaged = {name for frame in frames for name in step.run.history.damaged.get(frame, ())}
         if struck in own or any(face.block.id in damaged for face in faces if face not in own):
             continue
-        if _is_met_along_an_axis(step, block, struck.block):
+        if _is_met_along_an_axis(step, block, struck.block) or _is_clipped(step, block, struck):
             continue
         is_reached = any(c.block.id == block.id and not c.hidden for t in turns for c in t.reached)
         is_solid = struck.block.health is None and step.run.knows_health
@@ -151,6 +151,13 @@ def _is_met_along_an_axis(step: BallStep, damaged: Block, struck: Block) -> bool
         return False
     halfway = step.p0 + Vec(step.v0.x, 0), step.p0 + Vec(0, step.v0.y)
     return any(step.gap(damaged, at) < 0 <= step.gap(struck, at) for at in halfway)
+
+
+def _is_clipped(step: BallStep, damaged: Block, struck: Contact) -> bool:
+    """A slow ball may clip one corner between two frames, where no game that steps can see it."""
+    end, is_slow = struck.step.p0 + struck.step.v0, step.v0.length <= 2 * step.radius
+    is_unseen = step.gap(damaged, end) < 0 <= step.gap(struck.block, end)
+    return bool(step.run.house_rules.measured and is_slow and is_unseen)
 
 
 def _for_the_wrong_block(kind: str, damage: Damage, struck: Contact, gap: float) -> Ruling:

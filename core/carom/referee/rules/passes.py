@@ -63,8 +63,19 @@ def _passes(encounter: Encounter) -> Iterator[Contact]:
     for contact in encounter.contacts:
         if not (contact.bounced or contact.hidden or is_excused(encounter, contact)):
             left = contact.left
-            if not left or left.run.blocks_at(left.frame).get(contact.block.id):
+            stands = not left or left.run.blocks_at(left.frame).get(contact.block.id)
+            if stands and not _comes_back_into_play(contact):
                 yield contact
+
+
+def _comes_back_into_play(contact: Contact) -> bool:
+    """A paddle that turns only a ball which moves toward it lets a returning one through."""
+    run, block = contact.step.run, contact.block
+    if not (block.paddle and run.house_rules.measured and run.scene.arena):
+        return False
+    across = int(block.height <= block.width)
+    inward = run.scene.arena.rect.centre[across] - block.rect.centre[across]
+    return all(v[across] * inward > 0 for v in (contact.step.v0, contact.step.v1))
 
 
 def _is_deep(contact: Contact) -> bool:

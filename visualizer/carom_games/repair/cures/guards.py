@@ -131,9 +131,7 @@ def add_push(draft: Draft, rig: Rig, contact: Contact) -> None:
     code = push_out(Terms(rig, runs, near_names(contact)), runs, axis, way)
     draft.changes.append(Insert(last[0], [code], is_after=True))
     why = "It is also put back on the face, so that it does not stay inside."
-    draft.reasons.append(
-        (Reason("Push the ball out of the paddle", "Push the ball out.", why, 8), test)
-    )
+    draft.reasons.append((Reason("Push the ball out", "", why, 8), test))
 
 
 def _reason(contact: Contact) -> Reason:

@@ -1,6 +1,6 @@
 """The geometry of the cures: whether the ball touches a thing, and which face it struck."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from carom_games.patches import Assign, Code, Expr, Local, Name, op
 from carom_games.repair.sums import Sum, compare, length_of
@@ -11,17 +11,27 @@ def _gap(a: Sum, b: Sum) -> Expr:
     return op("abs", (a - b).expr)
 
 
-def overlap(ball: Span, thing: Span) -> Expr:
-    """Write the shortest test that two spans overlap."""
-    reach = ball.half + thing.half
+def overlap(*pairs: tuple[Span, Span]) -> Expr:
+    """Write the shortest test that a ball overlaps a thing, in one form for all of these axes."""
+    forms = (op("and", *parts) for parts in zip(*(_forms(*pair) for pair in pairs), strict=True))
+    return min(forms, key=length_of)
+
+
+def _forms(ball: Span, thing: Span) -> Iterator[Expr]:
+    """Yield it by the edges, by one point of the ball, and by the centres."""
+    by_edges = op("and", compare(ball.high, ">", thing.low), compare(ball.low, "<", thing.high))
+    yield by_edges
+    has_edges = all(len(edge.terms) == 1 and not edge.constant for edge in (thing.low, thing.high))
+    has_edges &= ball.low.terms[0][0] != ball.high.terms[0][0]
     anchor = min((ball.centre, ball.low, ball.high), key=lambda place: length_of(place.expr))
     low, high = thing.low - ball.high + anchor, thing.high - ball.low + anchor
-    forms = [op("and", compare(ball.high, ">", thing.low), compare(ball.low, "<", thing.high))]
-    if not ball.low.terms or {ball.low.terms[0], ball.high.terms[0]} == {anchor.terms[0]}:
-        forms.append(op("<", low.expr, anchor.expr, high.expr))
-    if len((ball.centre - thing.centre).terms) == 2:
-        forms.append(op("<", _gap(ball.centre, thing.centre), reach.expr))
-    return min(forms, key=length_of)
+    yield by_edges if has_edges else op("<", low.expr, anchor.expr, high.expr)
+    is_plain = len((ball.centre - thing.centre).terms) == 2 and not has_edges
+    yield (
+        op("<", _gap(ball.centre, thing.centre), (ball.half + thing.half).expr)
+        if is_plain
+        else by_edges
+    )
 
 
 def box_test(terms: Terms, axes: Sequence[int]) -> Expr:
@@ -29,7 +39,7 @@ def box_test(terms: Terms, axes: Sequence[int]) -> Expr:
     owners = [_box_of(terms, spans) for spans in (terms.ball, terms.thing)]
     if len(axes) == 2 and owners[0] and owners[1]:
         return op("overlaps", Name(owners[0]), Name(owners[1]))
-    return op("and", *(overlap(terms.ball[axis], terms.thing[axis]) for axis in axes))
+    return overlap(*((terms.ball[axis], terms.thing[axis]) for axis in axes))
 
 
 def _box_of(terms: Terms, spans: tuple[Span, Span]) -> str:
@@ -63,7 +73,7 @@ def swept_test(terms: Terms, axis: int, way: int) -> Expr:
 def was_level(terms: Terms, axis: int) -> Expr:
     """Write the test that the ball struck a face across this axis, from where it was a step ago."""
     other = 1 - axis
-    return overlap(terms.ball[other].moved(terms.step(other) * -1), terms.thing[other])
+    return overlap((terms.ball[other].moved(terms.step(other) * -1), terms.thing[other]))
 
 
 def entered_last(terms: Terms, axis: int) -> tuple[list[Code], Expr]:

@@ -81,12 +81,14 @@ def take_nearest(draft: Draft, rig: Rig, contact: Contact, when: Nearest) -> Non
     """Sort the bricks by their distance from the ball, in the statement that picks one."""
     first, runs = first_runs(contact)
     near = near_names(contact)
+    if first.kind == "assign":  # it may be what picks the brick
+        runs = [ran for own in own_turns(contact).values() for ran in own]
     inside = Terms(rig, runs, near)
     known = {*inside.thing[0].names, *inside.thing[1].names}
     for picker in _pickers(first):
         others = {name for name in known if not _has_any(name, picker.assigns)}
         with suppress(CannotSpell):
-            terms = Terms(rig, runs, near, {*others, *_assigned_between(picker, first)})
+            terms = Terms(rig, runs, near, {*others, *_assigned_between(picker, runs[0].node)})
             thing = terms.thing
             ball = [span.centre for span in terms.ball]
             if when == "before":
@@ -118,6 +120,7 @@ def _pickers(first: Node) -> list[Node]:
         found += (
             [around] if around.kind == "loop" else [n for n in earlier[::-1] if n.kind == "assign"]
         )
+    found.sort(key=lambda node: node.kind != "loop")
     return [node for node in found if all(map(str.isidentifier, node.assigns))]
 
 

@@ -1,6 +1,5 @@
 """Make the ball bounce off the face of a brick that it struck."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -114,14 +113,18 @@ class _Writer:
         self._rig, self._contact, self._site, self._others = rig, contact, site, others
         self._near = near_names(contact)
         self._terms = Terms(rig, site.runs, self._near)
-        axes = Counter(a for turn in site.turns for ran in turn.walk() for a in ran.turns)
-        self._axis = 1 - axes.most_common(1)[0][0]
-        """The one that the old code turns less often, or never."""
-        self._is_single = site.first is site.last and bool(site.first.text) and len(axes) == 1
+        by_hit: dict[object, set[int]] = {}
+        for turn in site.turns:
+            by_hit.setdefault(turn.hit, set()).update(a for ran in turn.walk() for a in ran.turns)
+        always = set.intersection(*by_hit.values())
+        self._is_single = len(always) == 1 and all(n.text for n in run_of(site.first, site.last))
+        """The old code has no choice in it, and always turns the same axis."""
+        self._axis = 1 - min(always) if self._is_single else 0
+        """The axis of the new test: the one that it does not turn."""
 
     def write(self, draft: Draft, rule: Rule, how: Turn, steps_back: bool, is_early: bool) -> None:
         """With `is_early`, the face is worked out first, before the brick is taken away."""
-        site, axis = self._site, self._axis if self._is_single else 0
+        site, axis = self._site, self._axis
         start, runs = first_runs(self._contact) if is_early else (site.first, site.runs)
         # A line's scope is read as the line begins, before `remove(brick); dy = -dy` takes the brick.
         is_late = any(n.line == start.line for n in start.block[: start.block.index(start)])
@@ -224,7 +227,7 @@ class _Writer:
     def _alike(self, axis: int) -> Code:
         """Mirror the old statement. If that is a call, copy the call that a wall makes."""
         node = self._site.first
-        if node.kind == "assign" and not self._terms.angle and len(node.assigns) == 1:
+        if not self._terms.angle and node.assigns == (self._terms.velocity(1 - axis)[0].text,):
             return Copy(node, (Name(node.assigns[0]), self._terms.velocity(axis)[0]))
         for turn in (
             turn for other in self._others for turn in other.turns if turn.turns == {axis}

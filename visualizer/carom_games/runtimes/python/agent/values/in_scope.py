@@ -58,7 +58,9 @@ def list_numbers(frame: FrameType, near: Iterable[str]) -> tuple[dict[str, float
             continue
     indexes = {text: value for text, value, _ in queue if type(value) is int}
     names = {**frame.f_locals, **frame.f_globals}
-    queue += [(n, variables[n], 0) for n in names if n.isidentifier() and n[0] != "_" and n not in near]
+    queue += [
+        (n, variables[n], 0) for n in names if n.isidentifier() and n[0] != "_" and n not in near
+    ]
     numbers: dict[str, float] = {}
     rects, items, canvases, seen = [], dict(indexes), {}, Counter()
     for text, value, depth in queue:
@@ -70,7 +72,9 @@ def list_numbers(frame: FrameType, near: Iterable[str]) -> tuple[dict[str, float
                 items[text] = value
             elif not (isinstance(value, type) and not is_own_class(value)):
                 rects += [text] if is_rect(value) or _is_a(value, "Actor") else []
-                canvases.update({text: value} if _is_a(value, "Canvas") else {})
+                canvases.update(
+                    {text: value} if _is_a(value, "Canvas") and _is_a(value, "Misc") else {}
+                )
                 try:
                     queue += [(text + s, item, depth + 1) for s, item in _inside(value, indexes)]
                 except Exception:  # the game's own property, asked too early
