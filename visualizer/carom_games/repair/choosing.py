@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 
+import numpy as np
+
 from carom.referee import Finding
-from carom.run.recording import last_played
+from carom.run.recording import Recording, last_played
 from carom_games.judge_run import JudgedRun
 from carom_games.patches import Editor
 from carom_games.recording.watched_run import key_of
@@ -38,6 +40,7 @@ class Problem:
     played: Sequence[Finding] = ()
     """Some that play met. They are tried if no shot meets the problem."""
     chosen: Candidate | None = None
+    spare: Candidate | None = None
     why_none: str = ""
     recipe: Recipe | None = None
     harmed: list[Fired] = field(default_factory=list)
@@ -49,6 +52,14 @@ class Problem:
 
 def _is_a_flight(fired: Fired) -> bool:
     return fired.shot.aim == more_shots.FREE_FLIGHT
+
+
+def _resized(play: Recording) -> Iterator[str]:
+    last = last_played(play)
+    for block in (block for block in play.block_log.index().blocks if block.paddle):
+        sizes = play.history.rects(block, 0, last)[:, 2:]
+        sizes = sizes[np.isfinite(sizes).all(axis=1)]
+        yield from ["paddle"] if len(sizes) and np.ptp(sizes, axis=0).max() > 1 else []
 
 
 class Chooser:
@@ -63,6 +74,9 @@ class Chooser:
         self._contacts = find_contacts(
             rig, editor, [f for f in shots.fire_all(plain) if f], self._flight
         )
+        resized = set(_resized(judged.recording))
+        for hit in (hit for contact in self._contacts for hit in contact.things):
+            hit.resized = resized
         shots.comparison.ignore(name for contact in self._contacts for name in contact.scratch)
         self._thing_of = cache(partial(thing_of, rig))
 
@@ -125,7 +139,7 @@ class Chooser:
             problem.recipe = search.climb(cook, guesses)
         else:
             search.try_cures(contact())
-        problem.chosen, problem.why_none = search.best, search.why_none
+        problem.chosen, problem.spare, problem.why_none = search.best, search.spare, search.why_none
 
     def _try(self, problem: Problem, shots: Sequence[Fired], files: Files) -> Trial:
         trial, played = self._range.try_patch(files, shots).only(problem.may_cause), problem.played

@@ -11,6 +11,8 @@ from carom_games.repair.tracing import Branch, Hit, Ran, branches_to
 from carom_games.repair.trials import Fired
 from carom_games.shots.rig import Rig
 
+_LINES_BEFORE = 14
+"""A cure may begin so many statements before the turn."""
 Thing = tuple[str, int, int]
 """A surface. Then a brick's kind; or the axis and the sign of the way out past a paddle or wall."""
 
@@ -54,7 +56,8 @@ class Contact:
         )
 
     @cached_property
-    def _acts(self) -> list[Ran]:
+    def acts(self) -> list[Ran]:
+        """The runs that turn the ball, or damage a brick."""
         damage = (r for hit in self.things for r in hit.lines if r.damages and entry_of(r))
         return [*self.turns, *damage]
 
@@ -66,10 +69,10 @@ class Contact:
     @cached_property
     def tests(self) -> dict[Branch, list[Ran]]:
         """The tests that every hit passes, the outermost first. Those that pick a side are not."""
-        ways = [[branch for _, branch in act.branches()] for act in self._acts]
+        ways = [[branch for _, branch in act.branches()] for act in self.acts]
         alike = takewhile(lambda branches: len(set(branches)) == 1, zip(*ways, strict=False))
         common, found = {branches[0] for branches in alike}, []
-        for act in self._acts:
+        for act in self.acts:
             inside, entry = entry_of(act) or (act, None)
             for ran, branch in act.branches():
                 is_near = len(ran.stack) >= len(inside.stack) and branch in common
@@ -118,20 +121,14 @@ class Contact:
         """Get the scopes of the lines where a cure may be written, unless that has been done."""
         if any(hit.scopes for hit in self.things):
             return
-        tests = [
-            r for group in (self.entries, self.tests, self.helpers) for r in sum(group.values(), [])
-        ]
+        groups = self.entries, self.tests, self.helpers
+        tests = [ran for group in groups for runs in group.values() for ran in runs]
         for hit in self.things:
             wanted: dict[int, list[str]] = {}
-            for turn in (turn for turn in self.turns if turn.hit is hit):
-                inside = entry_of(turn)
-                after = min(r.step.place for r in tests if r.hit is hit) if inside else 0
-                lines = [r for r in hit.lines if after - 2 <= r.step.place <= turn.step.place]
-                callers = {ran.caller for ran in turn.stack}
-                wanted |= {
-                    r.step.place: [] for r in [r for r in lines if r.caller in callers][-14:]
-                }
-                wanted |= {ran.step.place: [] for ran in turn.stack[-3:]}
+            for act in (act for act in self.acts if act.hit is hit):
+                callers = {ran.caller for ran in act.stack}
+                before = [r for r in hit.lines[: hit.lines.index(act)] if r.caller in callers]
+                wanted |= {ran.step.place: [] for ran in (*before[-_LINES_BEFORE:], *act.stack)}
             for ran in (ran for ran in tests if ran.hit is hit):
                 test = _test_on_line(ran.node)
                 wanted[ran.step.place] = [c.text for c in test.parts] if test.joins == "or" else []

@@ -160,11 +160,15 @@ class Comparison:
         """Leave out these variables, which hold no state from one frame to the next."""
         self._scratch.update(names)
 
-    def difference(self, shot: Shot, old: Effects, new: Effects, then: Outcome) -> str:
+    def difference(
+        self, shot: Shot, old: Effects, new: Effects, then: Outcome, now: Outcome
+    ) -> str:
         """Name what the new code changes that it should not. It is empty if there is nothing."""
         if old.course == new.course:
             return self._in_whole_state(old, new)
-        are_hits = old.frame is not None and new.frame is not None and then.ending == "flies"
+        are_hits = (
+            old.frame is not None and new.frame is not None and then.ending == now.ending == "flies"
+        )
         if not are_hits or bool(old.damaged) != bool(new.damaged) or "a wall" in shot.aim:
             return ""
         is_same_hit = old.frame == new.frame and old.damaged == new.damaged
@@ -175,9 +179,9 @@ class Comparison:
             old.keys | new.keys if is_same_turn else old.keys & self._usual.get(shot.surface, set())
         )
         for key in sorted(key for key in keys if key[:2] not in self._passing):
-            before, now = old.change(key), new.change(key)
-            is_kept = before.is_like(now) if is_same_hit else now.before != now.after
-            if not is_kept and (name := self._name(key, old, new, before, now)):
+            before, after = old.change(key), new.change(key)
+            is_kept = before.is_like(after) if is_same_hit else after.before != after.after
+            if not is_kept and (name := self._name(key, old, new, before, after)):
                 return name
         if old.sounds != new.sounds if is_same_turn else old.sounds and not new.sounds:
             return "the sounds"

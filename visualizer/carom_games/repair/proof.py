@@ -1,11 +1,13 @@
 """Choose the cures on one set of test shots. Then confirm them on fresh shots, and in fresh play."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from carom.referee import Finding, judge
+from carom.run.recording import last_played
 from carom_games.game import Game
 from carom_games.judge_run import JudgedRun
 from carom_games.patches import CannotSpell
@@ -13,7 +15,7 @@ from carom_games.recording.watched_run import key_of
 from carom_games.repair import more_shots
 from carom_games.repair.choosing import Chooser, Problem
 from carom_games.repair.cures.cure import Cure
-from carom_games.repair.search import Files, is_proven
+from carom_games.repair.search import Candidate, Files, is_proven
 from carom_games.repair.trials import DRIFT, Fired, Range, Trial
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
@@ -22,7 +24,7 @@ from carom_games.shots.reach import find_reach
 from carom_games.shots.rig import Rig
 from carom_games.verify.recheck import recheck
 
-_ROUNDS, _FRESH_SETS, _MOST_NEW = 3, 2, 6
+_ROUNDS, _FRESH_SETS, _TRIED_OF_A_KIND = 3, 2, 3
 
 
 class Tested(NamedTuple):
@@ -116,9 +118,9 @@ class _Prover:
             self._choose(pending)
             fresh = self._fresh_shots(number)
             self._shots += fresh
-            chosen = [problem for problem in pending if problem.chosen]
+            chosen = {problem: problem.chosen for problem in pending if problem.chosen}
             with ThreadPoolExecutor(2) as pool:
-                hunks |= zip(chosen, pool.map(self._confirm, chosen), strict=True)
+                hunks |= zip(chosen, pool.map(self._confirm, chosen.values()), strict=True)
             # The fresh shots join those to choose on, and the next round gets others.
             pending = [
                 problem
@@ -162,9 +164,8 @@ class _Prover:
             else []
         )
 
-    def _confirm(self, problem: Problem) -> Hunk:
-        assert problem.chosen
-        cure, files, chosen_on, _ = problem.chosen
+    def _confirm(self, candidate: Candidate) -> Hunk:
+        cure, files, chosen_on, _ = candidate
         trial = self._range.try_patch(files, self._shots)
         trial.played, trial.played_left = chosen_on.played, chosen_on.played_left
         return Hunk(cure, files, trial)
@@ -173,6 +174,10 @@ class _Prover:
         """Leave out hunks, the least useful first, until the rest pass together."""
         for kept in _subsets(hunks):
             repair, harm = self._try_together([hunks[problem] for problem in kept])
+            if harm and len(kept) == len(hunks) and (spares := self._spares(kept)):
+                other, other_harm = self._try_together([spares.get(p, hunks[p]) for p in kept])
+                if not other_harm:
+                    repair, harm, hunks = other, "", hunks | spares
             if not harm:
                 picked = [hunk for number, hunk in enumerate(repair.hunks, 1) if number in only]
                 if only and picked != repair.hunks:
@@ -185,6 +190,10 @@ class _Prover:
         for problem in hunks:
             problem.chosen = None
         return Repair(self._before)
+
+    def _spares(self, problems: Sequence[Problem]) -> dict[Problem, Hunk]:
+        spares = {p: self._confirm(p.spare) for p in problems if p.spare}
+        return {p: hunk for p, hunk in spares.items() if is_proven(hunk.trial.only(p.may_cause))}
 
     def _try_together(self, hunks: list[Hunk]) -> tuple[Repair, str]:
         try:
@@ -203,15 +212,24 @@ class _Prover:
         if after.judged is None or (error and error != old_error):
             return f"In a fresh play, {after.trouble or 'no ball was found'}"
         run, faults, recording, _ = after.judged
-        known = {class_of(fault) for fault in self._judged.faults} | {
-            f.outcome.fault for f in self._shots
-        }
-        new: list[Finding] = [fault for fault in faults if class_of(fault) not in known | {DRIFT}][
-            :_MOST_NEW
-        ]
-        verdicts = recheck(Replayer(run, self._game), recording, new).verdicts if new else {}
-        caused = [fault for fault in new if verdicts[key_of(fault)].status == "mended"]
-        return f"In a fresh play, it causes a new fault ({caused[0].kind})" if caused else ""
+        if not run.shots:
+            return f"In a fresh play, {run.measured.untested if run.measured else 'nothing was tested'}"
+        known = {*map(class_of, self._judged.faults), *(f.outcome.fault for f in self._shots)}
+        then, now = _count_played(self._judged), _count_played(after.judged)
+        doubted: dict[str, list[Finding]] = {}
+        for fault in faults:
+            is_played, kind = fault.frame <= last_played(recording), class_of(fault)
+            if kind not in known or (is_played and now[kind] > max(1, then[kind])):
+                doubted.setdefault(kind, []).append(fault)
+        tried = [fault for alike in doubted.values() for fault in alike[:_TRIED_OF_A_KIND]]
+        verdicts = recheck(Replayer(run, self._game), recording, tried).verdicts if tried else {}
+        caused = [fault for fault in tried if verdicts[key_of(fault)].status == "mended"]
+        return f"In a fresh play, it causes a fault ({caused[0].kind})" if caused else ""
+
+
+def _count_played(judged: JudgedRun) -> Counter[str]:
+    last = last_played(judged.recording)
+    return Counter(class_of(fault) for fault in judged.faults if fault.frame <= last)
 
 
 def _subsets(hunks: dict[Problem, Hunk]) -> Iterator[list[Problem]]:

@@ -25,11 +25,11 @@ class Recipe(NamedTuple):
 
 _CHOICES: dict[str, dict[str, Sequence[object]]] = {
     "brick": {
-        "turn": ("alike", "plain", "after"),
+        "side": ("", "level", "depth"),
+        "nearest": ("", "now", "before"),
         "once": ("", "break", "flag"),
         "steps_back": (False, True),
-        "nearest": ("", "now", "before"),
-        "side": ("", "level", "depth"),
+        "turn": ("alike", "plain", "after"),
         "hitbox": ("", "box", "circle"),
     },
     "paddle": {
@@ -53,22 +53,20 @@ class Cook:
         facts = (o.fact for o in outlines if o.surface == contact.surface and not o.is_harmless)
         self._fact = next(filter(None, facts), "")
         self.choices = dict(_CHOICES[contact.surface])
-        if (
-            self._fact and "hitbox" in self.choices
-        ):  # it is known to be wrong, so it is changed if it can be
+        if self._fact and "hitbox" in self.choices:  # to leave it is then the last resort
             self.choices["hitbox"] = tuple(dict.fromkeys(("box", *self.choices["hitbox"][1:], "")))
-        self._needs_side = False
 
     def first_guesses(self, failing: Sequence[Fired]) -> Iterator[Recipe]:
         """Yield recipes for these shots. The first that can be written is where the search starts."""
         guess = Recipe(hitbox="box" if self._fact else "")
-        wrong_sides = [f.shot for f in failing if f.outcome.fault.startswith("wrong-side")]
+        wrong_sides = any(fired.outcome.fault.startswith("wrong-side") for fired in failing)
         if self._contact.surface != "brick":
             yield guess._replace(guard="first")
         elif wrong_sides or self._contact.turns_one_axis:
-            self._needs_side = any(shot.is_square_on for shot in wrong_sides) and not self._fact
+            if self._contact.turns_one_axis:
+                self.choices["side"] = ("level", "depth", "")
             once: several.Once = "break" if several.find_loop(self._contact) else ""
-            is_at_seams = any("two bricks" in shot.aim for shot in wrong_sides)
+            is_at_seams = any("two bricks" in fired.shot.aim for fired in failing)
             nearests: tuple[several.Nearest, ...] = ("before", "now", "") if is_at_seams else ("",)
             for nearest in nearests:
                 yield from (
@@ -77,21 +75,21 @@ class Cook:
                 )
         yield from (guess._replace(once="break"), guess, Recipe())
 
-    def vary(self, recipe: Recipe, choice: str, trial: Trial | None) -> list[Recipe]:
+    def others(self, recipe: Recipe, choice: str, trial: Trial | None) -> list[Recipe]:
         """List the recipes that differ in one choice, and that may do better than this `trial`."""
-        options = list(self.choices[choice])
-        kinds = (
-            {fired.outcome.fault.split()[0] for fired in trial.failing} if trial else _OF_HITBOXES
-        )
+        kinds = {f.outcome.fault.split()[0] for f in trial.failing} if trial else _OF_HITBOXES
         may_help = {
-            "turn": bool(trial and trial.harm),
+            "turn": bool(trial and (trial.harm or len(trial.failing) > len(trial.fixed))),
             "hitbox": bool(self._fact or kinds & _OF_HITBOXES),
         }.get(choice, True)
-        if not may_help or (trial and not (trial.failing or trial.played_left or trial.harm)):
-            options = options[: options.index(getattr(recipe, choice))]  # a simpler one may do
-        if choice == "side" and self._needs_side:
-            options = [option for option in options if option]
-        return [recipe._replace(**{choice: option}) for option in options]  # type: ignore[arg-type]
+        # Only harm can come of a part, so only then is one left out.
+        options = (one for one in self.choices[choice] if one or (trial and trial.harm))
+        return [recipe._replace(**{choice: one}) for one in options if may_help]  # type: ignore[arg-type]
+
+    def plainer(self, recipe: Recipe, choice: str) -> list[Recipe]:
+        options = self.choices[choice]
+        earlier = options[: options.index(getattr(recipe, choice))]
+        return [recipe._replace(**{choice: one}) for one in earlier]  # type: ignore[arg-type]
 
     def make(self, recipe: Recipe) -> Cure:
         """It raises `CannotSpell` if the game's code has no place for it."""

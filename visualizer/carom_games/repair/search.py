@@ -56,6 +56,13 @@ class Search:
         return min(proven, key=lambda one: one.cost, default=None)
 
     @property
+    def spare(self) -> Candidate | None:
+        """The most thorough of those that do as well as the best. Play may need what shots did not."""
+        best, proven = self.best, (one for one in self._tried.values() if one.is_proven)
+        equals = (one for one in proven if best and one is not best and one.cost[0] == best.cost[0])
+        return max(equals, key=lambda one: one.cost, default=None)
+
+    @property
     def why_none(self) -> str:
         if not self._tried:
             return (
@@ -79,14 +86,21 @@ class Search:
         """Change one choice at a time, for as long as that helps. Give the recipe that it ends at."""
         pairs = ((guess, self._try_recipes(cook, [guess])[0]) for guess in guesses)
         recipe, now = next((pair for pair in pairs if pair[1]), (Recipe(), None))
+
+        def take_best(options: list[Recipe]) -> None:
+            nonlocal recipe, now
+            for other, tried in zip(options, self._try_recipes(cook, options), strict=True):
+                if tried and (now is None or tried.cost < now.cost):
+                    recipe, now = other, tried
+
         start = None
         while start != recipe:
             start = recipe
             for choice in cook.choices:
-                options = cook.vary(recipe, choice, now.trial if now else None)
-                for other, tried in zip(options, self._try_recipes(cook, options), strict=True):
-                    if tried and (now is None or tried.cost < now.cost):
-                        recipe, now = other, tried
+                if now is None or now.cost[0]:
+                    take_best(cook.others(recipe, choice, now and now.trial))
+        for choice in cook.choices:
+            take_best(cook.plainer(recipe, choice))
         return recipe
 
     def _try_recipes(self, cook: Cook, recipes: Sequence[Recipe]) -> list[Candidate | None]:

@@ -131,7 +131,7 @@ class Terms:
             for side in (0, -1, 1):
                 wanted = tuple(box[axis] + side * box[2 + axis] / 2 for box in boxes)
                 texts = [t for t in self._matches(wanted, margin) if t not in taken]
-                texts = [t for t in texts if not suggests("old", t) or t in self._near]
+                texts = [t for t in texts if not suggests("old", t)]
                 # A value that never changes may be equal by chance.
                 found[axis][side] = texts if varies[axis] else self._related(texts, axis, known)
             known += [text for texts in found[axis].values() for text in texts]
@@ -196,7 +196,8 @@ class Terms:
             return (edges[1] - edges[-1]) * 0.5
         bricks = self._rig.field(self._rig.settle).bricks if role == "brick" else []
         kinds = {brick.kind for brick in bricks if brick.box == boxes[0]}
-        if len({*sizes, *(b.box[2 + axis] for b in bricks if b.kind in kinds)}) > 1:
+        is_resized = role in self._runs[0].hit.resized
+        if is_resized or len({*sizes, *(b.box[2 + axis] for b in bricks if b.kind in kinds)}) > 1:
             raise CannotSpell(f"no variable there holds the {role}'s size")
         return Sum(constant=sizes[0] / 2)
 

@@ -1,6 +1,6 @@
 """Trace a shot's hit, and tie each line that ran to its statement and to its callers."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from functools import cached_property
@@ -92,6 +92,8 @@ class Hit:
         self.shot = fired.shot
         self.scopes: dict[int, Scope] = {}
         """By place in the frame's trace."""
+        self.resized: Collection[str] = ()
+        """The surfaces that change their size in play."""
         self.lines: list[Ran] = []
         self.flight: list[Ran] = []
 

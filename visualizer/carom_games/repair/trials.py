@@ -206,7 +206,7 @@ class Range:
             trial.harms.append(words.format(aim=shot.aim))
         elif not now.is_judged:
             trial.unjudged += 1
-        elif what := self.comparison.difference(shot, old.effects, new.effects, then):
+        elif what := self.comparison.difference(shot, old.effects, new.effects, then, now):
             trial.harms.append(f"It changes {what}, in a shot at {shot.aim}.")
         elif then.fault:
             trial.fixed.append((old, new))

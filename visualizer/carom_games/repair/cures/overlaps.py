@@ -26,7 +26,9 @@ def _forms(ball: Span, thing: Span) -> Iterator[Expr]:
     anchor = min((ball.centre, ball.low, ball.high), key=lambda place: length_of(place.expr))
     low, high = thing.low - ball.high + anchor, thing.high - ball.low + anchor
     yield by_edges if has_edges else op("<", low.expr, anchor.expr, high.expr)
-    is_plain = len((ball.centre - thing.centre).terms) == 2 and not has_edges
+    is_plain = len((apart := ball.centre - thing.centre).terms) == 2 and not (
+        apart.constant or has_edges
+    )
     yield (
         op("<", _gap(ball.centre, thing.centre), (ball.half + thing.half).expr)
         if is_plain

@@ -1,5 +1,6 @@
 """When the ball touches several bricks in one step: turn it once, and off the nearest."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Literal
 
@@ -24,6 +25,7 @@ from carom_games.repair.cures.hitboxes import near_names
 from carom_games.repair.cures.sides import first_runs
 from carom_games.repair.sums import Sum
 from carom_games.repair.terms import Terms
+from carom_games.repair.tracing import Ran
 from carom_games.shots.rig import Rig
 
 Once = Literal["", "break", "flag"]
@@ -79,15 +81,13 @@ def _add_flag(draft: Draft, contact: Contact, loop: Node) -> None:
 
 def take_nearest(draft: Draft, rig: Rig, contact: Contact, when: Nearest) -> None:
     """Sort the bricks by their distance from the ball, in the statement that picks one."""
-    first, runs = first_runs(contact)
     near = near_names(contact)
-    if first.kind == "assign":  # it may be what picks the brick
-        runs = [ran for own in own_turns(contact).values() for ran in own]
-    inside = Terms(rig, runs, near)
-    known = {*inside.thing[0].names, *inside.thing[1].names}
-    for picker in _pickers(first):
-        others = {name for name in known if not _has_any(name, picker.assigns)}
+    for picker, runs in (
+        (picker, runs) for first, runs in _inside(contact) for picker in _pickers(first)
+    ):
         with suppress(CannotSpell):
+            known = (name for span in Terms(rig, runs, near).thing for name in span.names)
+            others = {name for name in known if not _has_any(name, picker.assigns)}
             terms = Terms(rig, runs, near, {*others, *_assigned_between(picker, runs[0].node)})
             thing = terms.thing
             ball = [span.centre for span in terms.ball]
@@ -108,6 +108,18 @@ def take_nearest(draft: Draft, rig: Rig, contact: Contact, when: Nearest) -> Non
             draft.reasons.append((reason, picker))
             return
     raise CannotSpell("the statement that picks the brick was not found")
+
+
+def _inside(contact: Contact) -> Iterator[tuple[Node, list[Ran]]]:
+    """Yield statements that run with the struck brick at hand, and runs to read its names from."""
+    with suppress(CannotSpell):
+        first, runs = first_runs(contact)
+        is_picking = first.kind == "assign"
+        yield first, [r for own in own_turns(contact).values() for r in own] if is_picking else runs
+    by_node: dict[Node, list[Ran]] = {}
+    for ran in (ran for act in contact.acts for ran in act.stack if ran.scope):
+        by_node.setdefault(ran.node, []).append(ran)
+    yield from ((node, runs) for node, runs in by_node.items() if len(runs) > 2)
 
 
 def _pickers(first: Node) -> list[Node]:

@@ -230,7 +230,11 @@ class _Writer:
         if not self._terms.angle and node.assigns == (self._terms.velocity(1 - axis)[0].text,):
             return Copy(node, (Name(node.assigns[0]), self._terms.velocity(axis)[0]))
         for turn in (
-            turn for other in self._others for turn in other.turns if turn.turns == {axis}
+            turn
+            for wall in self._others
+            if wall.surface == "wall"
+            for turn in wall.turns
+            if turn.turns == {axis}
         ):
             for call in (ran.node for ran in turn.stack if ran.node.kind == "call"):
                 if call.function is node.function and call.reads[1:2] == node.reads[1:2]:

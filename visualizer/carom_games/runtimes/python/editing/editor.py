@@ -131,7 +131,10 @@ class _Rewriter:
         line_end = outline.line_end_of(first)
 
         def spell() -> str:
-            text = self._block(change.code, outline.indent_of(first), first)
+            indent = outline.indent_of(first)
+            with self._speller.naming_corners(change.code) as lines:
+                text = "".join(indent + line + line_end for line in lines)
+                text += self._block(change.code, indent, first)
             if end == len(outline.text) and not outline.text.endswith(("\n", "\r")):
                 return line_end * (start == end) + text.removesuffix(line_end)
             return text
@@ -194,6 +197,14 @@ class _Rewriter:
                 yield f"{indent}# {text}{end}"
             case Keep(first, last):
                 yield from self._kept(first, last, indent)
+            case Assign(patches.Local() as name, patches.Op("if", (test, yes, no))):
+                head = f"{indent}{speller.name(name)} = "
+                parts = (speller.expression(part) for part in (yes, test, no))
+                text, rest = f"{next(parts)} if {next(parts)}", f"else {next(parts)}"
+                if len(head + text + rest) < speller.width:
+                    yield f"{head}{text} {rest}{end}"
+                else:
+                    yield f"{head}({text}{end}{indent}{2 * unit}{rest}){end}"
             case _:
                 yield f"{indent}{speller.statement(code)}{end}"
 

@@ -4,11 +4,14 @@ import ast
 import keyword
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from carom_games.patches import (
     Assign,
     CannotSpell,
     Clause,
+    Code,
     Copy,
     Expr,
     Local,
@@ -52,17 +55,33 @@ class Speller:
         self._multiplies = bool(re.search(r"\*= ?-1\b", text))
         longest = max(map(len, outline.lines), default=0)
         self.width = min(max(longest, _SHORTEST_LIMIT), _LONGEST_LIMIT)
+        self._corners: dict[str, str] = {}
         self.needs_math = False
         """Something was spelled that needs `import math`, which the file lacks."""
 
     def name(self, variable: Name | Local) -> str:
         if isinstance(variable, Name):
+            if variable.text in self._corners:
+                return self._corners[variable.text]
             return re.sub(r"\['(\w+)'\]", rf"[{self._quote}\1{self._quote}]", variable.text)
         first, *rest = variable.words.split()
         name = first + "".join(w.title() if self._is_camel else f"_{w}" for w in rest)
         while name in self._words or keyword.iskeyword(name):
             name += "_"
         return f"{variable.owner}.{name}" if variable.owner else name
+
+    @contextmanager
+    def naming_corners(self, block: Sequence[Code]) -> Iterator[list[str]]:
+        """Give lines that ask Tk once for each item that the block would ask for again and again."""
+        found = (_TK_CORNER.fullmatch(name.text) for name in _names_in(block))
+        counts, lines = Counter((match[1], match[2]) for match in found if match), []
+        moves = any(isinstance(code, Assign) and isinstance(code.target, Name) for code in block)
+        for canvas, item in (key for key, count in counts.items() if count > 2 and not moves):
+            box = self.name(Local(re.findall(r"[^\W\d]\w*", item)[-1] + " box"))
+            lines.append(f"{box} = {canvas}.coords({item})")
+            self._corners |= {f"{canvas}.coords({item})[{n}]": f"{box}[{n}]" for n in range(4)}
+        yield lines
+        self._corners = {}
 
     def expression(self, expr: Expr, binding: int = _IF) -> str:
         """Spell it, in brackets if it binds less tightly than `binding`."""
@@ -138,10 +157,10 @@ class Speller:
             if self._multiplies and not code.target.text.endswith(")"):
                 return f"{self.name(code.target)} *= -1"
             code = Assign(code.target, Op("-", (code.target,)))
-        target, (_, value, how) = self.name(code.target), code
+        (variable, value, how), target = code, self.name(code.target)
         if isinstance(value, bool):
             return f"{target} = {value}"
-        if corner := _TK_CORNER.fullmatch(target):
+        if corner := isinstance(variable, Name) and _TK_CORNER.fullmatch(variable.text):
             ways = {"=": Op("-", (value, code.target)), "+=": value, "-=": Op("-", (value,))}
             by = [self.expression(ways[how]), "0"][:: -1 if int(corner[3]) % 2 else 1]
             return f"{corner[1]}.move({corner[2]}, {', '.join(by)})"
@@ -159,3 +178,10 @@ class Speller:
         if text == node.text:
             raise CannotSpell(f"line {node.line} has no {old}")
         return text
+
+
+def _names_in(code: object) -> Iterator[Name]:
+    if isinstance(code, Name):
+        yield code
+    elif isinstance(code, tuple | list):
+        yield from (name for part in code for name in _names_in(part))

@@ -8,6 +8,7 @@ from carom_games.patches import CannotSpell, DivideMove, Expr, NearestFirst, Set
 from carom_games.runtimes.python.editing.outline import Outline, targets_of, value_of
 from carom_games.runtimes.python.editing.spelling import Speller
 
+_LONG_NAME = 4
 Splice = tuple[int, int, str]
 
 
@@ -49,7 +50,9 @@ def _nearest_first(
     if not names:
         raise CannotSpell(f"line {tree.lineno} has no plain variable")
     item, key = names[0], speller.expression(distance)
-    if len(names) > 1:  # a lambda cannot unpack
+    if len(names) == 1 and len(item) > _LONG_NAME and not re.search(rf"(?<!\.)\b{item[0]}\b", key):
+        item, key = item[0], re.sub(rf"(?<![\w.\"']){item}\b", item[0], key)
+    elif len(names) > 1:  # a lambda cannot unpack
         item = "item"
         for place, name in enumerate(names):
             key = re.sub(rf"(?<![\w.\"']){name}\b", f"item[{place}]", key)
