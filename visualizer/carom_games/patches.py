@@ -10,6 +10,8 @@ from typing import Literal, NamedTuple, Protocol
 
 from carom.errors import CaromError
 
+Kind = Literal["function", "test", "loop", "assign", "call", "return", "exit", "other"]
+
 
 class Clause(NamedTuple):
     """An expression in the source, split at its "and" or "or"."""
@@ -29,7 +31,7 @@ class Node:
 
     file: str
     line: int
-    kind: Literal["function", "test", "loop", "assign", "call", "return", "exit", "other"]
+    kind: Kind
     text: str = ""
     """Empty if it holds other statements."""
     value: Clause | None = None
@@ -37,6 +39,10 @@ class Node:
     assigns: tuple[str, ...] = ()
     adds: bool = False
     """It adds to its variable, or subtracts, as with +=."""
+    only_computes: bool = False
+    """It assigns, and calls nothing that could change the game."""
+    copies_a_place: bool = False
+    """It asks a library where something is. To change its variables would move nothing."""
     parent: "Node | None" = field(default=None, repr=False)
     body: list["Node"] = field(default_factory=list, repr=False)
     orelse: list["Node"] = field(default_factory=list, repr=False)

@@ -1,6 +1,5 @@
 """Split a game's faults into problems, and choose a cure for each."""
 
-import dataclasses
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,13 +16,12 @@ from carom_games.repair import more_shots
 from carom_games.repair.contacts import Contact, find_contacts, thing_of, trace_flight
 from carom_games.repair.cures import motion
 from carom_games.repair.cures.cure import Cure
+from carom_games.repair.play_checks import Cases, Harm
 from carom_games.repair.recipes import Cook, Recipe
 from carom_games.repair.search import Candidate, Files, Search
 from carom_games.repair.tracing import Hit
 from carom_games.repair.trials import DRIFT, Fired, Range, Trial, is_long
-from carom_games.replay.replayer import Replayer
 from carom_games.shots.rig import Rig
-from carom_games.verify.recheck import recheck
 
 _MOST_PLAYED = 4
 
@@ -40,11 +38,12 @@ class Problem:
     played: Sequence[Finding] = ()
     """Some that play met. They are tried if no shot meets the problem."""
     chosen: Candidate | None = None
-    spare: Candidate | None = None
     why_none: str = ""
     recipe: Recipe | None = None
     harmed: list[Fired] = field(default_factory=list)
     """Shots that an earlier choice made worse."""
+    caused: Harm | None = None
+    """What an earlier choice did wrong in play."""
 
     def may_cause(self, fired: Fired) -> bool:
         return self.owns(fired) and self.is_its_fault(fired)
@@ -139,15 +138,17 @@ class Chooser:
             problem.recipe = search.climb(cook, guesses)
         else:
             search.try_cures(contact())
-        problem.chosen, problem.spare, problem.why_none = search.best, search.spare, search.why_none
+        problem.chosen, problem.why_none = search.best, search.why_none
 
     def _try(self, problem: Problem, shots: Sequence[Fired], files: Files) -> Trial:
         trial, played = self._range.try_patch(files, shots).only(problem.may_cause), problem.played
+        game = self._rig.shooter.replayer.game.with_sources(files)
         if played and not trial.harm:
-            run = dataclasses.replace(self._judged.run, shots=None)
-            replayer = Replayer(run, self._rig.shooter.replayer.game.with_sources(files))
-            result = recheck(replayer, self._judged.recording, played)
-            trial.played, trial.played_left = len(played), len(played) - result.count("mended")
+            fixed = Cases(self._judged, played).fixed_by(game)
+            trial.played, trial.played_left = len(played), len(played) - len(fixed)
+        words, cases = problem.caused or ("", None)
+        if cases and not trial.harm:
+            trial.harms += [words] * (len(cases.faults) - len(cases.fixed_by(game)))
         return trial
 
     def _trace(self, fired: Fired, frame: int) -> Hit:
@@ -168,7 +169,7 @@ class Chooser:
 
     def _take_small_steps(self) -> Iterator[Cure]:
         field, size = self._rig.field(self._rig.settle), self._rig.shooter.ball.size
-        sizes = [min(thing.box[2:]) for thing in (*field.bricks, *field.paddles)]
+        sizes = [min(b.box[2:]) for b in field.bricks] + [min(p.box[2:]) for p in field.paddles]
         return motion.take_small_steps(self._rig, self._contacts, max(1.0, min(*sizes, *size)))
 
     def _keep_fractions(self) -> Iterator[Cure]:

@@ -1,46 +1,36 @@
-"""Choose the cures on one set of test shots. Then confirm them on fresh shots, and in fresh play."""
+"""Choose cures on one set of test shots. Then confirm them on fresh shots, and in fresh play."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from carom.referee import Finding, judge
-from carom.run.recording import last_played
+from carom.errors import CaromError
+from carom.referee import judge
+from carom.wording import counted
 from carom_games.game import Game
 from carom_games.judge_run import JudgedRun
 from carom_games.patches import CannotSpell
-from carom_games.recording.watched_run import key_of
 from carom_games.repair import more_shots
 from carom_games.repair.choosing import Chooser, Problem
 from carom_games.repair.cures.cure import Cure
-from carom_games.repair.search import Candidate, Files, is_proven
-from carom_games.repair.trials import DRIFT, Fired, Range, Trial
+from carom_games.repair.play_checks import Harm, Tested, find_harm
+from carom_games.repair.search import Candidate, Files, describe_refusal, is_proven
+from carom_games.repair.trials import Range, Trial
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
-from carom_games.shots.judging import class_of
 from carom_games.shots.reach import find_reach
 from carom_games.shots.rig import Rig
-from carom_games.verify.recheck import recheck
 
-_ROUNDS, _FRESH_SETS, _TRIED_OF_A_KIND = 3, 2, 3
-
-
-class Tested(NamedTuple):
-    """A play of a game, with its own test shots."""
-
-    judged: JudgedRun | None
-    trouble: str
-    """How the game crashed or hung, if it did."""
+_ROUNDS, _FRESH_SETS = 3, 2
+Progress = Callable[[float], None]
 
 
 class Hunk(NamedTuple):
     cure: Cure
     files: Files
-    """With this cure alone."""
     trial: Trial
-    """Of this cure alone."""
+    """These two are of this cure alone."""
 
 
 @dataclass
@@ -69,21 +59,22 @@ def find_repair(
     before: Tested,
     play: Callable[[Game], Tested],
     only: Sequence[int] = (),
-    on_progress: Callable[[float], None] = lambda done: None,
+    on_progress: Progress = lambda done: None,
 ) -> Repair:
     """Find a patch for `game`, which runs from these `sources`. It may raise `CannotShoot`.
 
     `play` tests a game afresh. `only` picks hunks, by their numbers from 1.
     """
-    judged = before.judged
-    assert judged
-    run, reach = judged.run, find_reach(judged.run)
+    assert before.judged
+    run, reach = before.judged.run, find_reach(before.judged.run)
     if not (run.shots and run.measured and reach):
-        raise CannotShoot(run.measured.untested if run.measured else "the run has no test shots")
+        raise CannotShoot("no test shot could be fired")
     with Shooter(Replayer(run, game), run.shots.frame, all_tables=True) as shooter:
         rig = Rig.of(shooter, reach)
         rig.outlines = list(run.measured.outlines)
-        return _Prover(rig, sources, before, play, on_progress).prove(only)
+        prover = _Prover(rig, sources, before, play, on_progress)
+        repair = prover.prove()
+        return prover.pick(repair, only) if only and repair.hunks else repair
 
 
 class _Prover:
@@ -93,54 +84,65 @@ class _Prover:
         sources: Files,
         before: Tested,
         play: Callable[[Game], Tested],
-        on_progress: Callable[[float], None],
+        on_progress: Progress,
     ) -> None:
         assert before.judged
-        stored, self._judged = before.judged.run.shots, before.judged
+        stored = before.judged.run.shots
         assert stored
         self._rig, self._before, self._play, self._on_progress = rig, before, play, on_progress
         self._game = rig.shooter.replayer.game
         self._editor = self._game.runtime.open_editor()
-        every = map(stored.shot, range(len(stored.shots)))
+        every = [stored.shot(number) for number in range(len(stored.shots))]
         self._planned = [shot for shot in every if shot.surface != "miss"]
-        flights = more_shots.free_flights(rig) if _drifts(self._judged) else ()
-        misses = [s for s in map(stored.shot, range(len(stored.shots))) if s.surface == "miss"]
-        self._range = Range(
-            rig, [*self._planned, *more_shots.shifted(rig, self._planned, 0), *flights], misses
-        )
+        shots = [*self._planned, *more_shots.shifted(rig, self._planned, 0)]
+        shots += more_shots.free_flights(rig) if _drifts(before.judged) else ()
+        self._range = Range(rig, shots, [shot for shot in every if shot.surface == "miss"])
         self._shots = list(self._range.first)
-        self._chooser = Chooser(self._judged, rig, self._range, self._editor, sources)
+        self._chooser = Chooser(before.judged, rig, self._range, self._editor, sources)
         self._problems = self._chooser.list_problems()
+        self._hunks: dict[Problem, Hunk] = {}
 
-    def prove(self, only: Sequence[int]) -> Repair:
-        pending, hunks = self._problems, dict[Problem, Hunk]()
+    def prove(self) -> Repair:
+        """Whatever refutes a cure joins what the next round chooses on."""
+        pending, repair, harm = self._problems, None, None
         for number in range(_ROUNDS):
             self._choose(pending)
-            fresh = self._fresh_shots(number)
-            self._shots += fresh
-            chosen = {problem: problem.chosen for problem in pending if problem.chosen}
-            with ThreadPoolExecutor(2) as pool:
-                hunks |= zip(chosen, pool.map(self._confirm, chosen.values()), strict=True)
-            # The fresh shots join those to choose on, and the next round gets others.
-            pending = [
-                problem
-                for problem in chosen
-                if not is_proven(hunks[problem].trial.only(problem.may_cause))
-            ]
-            for problem in pending:
-                trial = hunks.pop(problem).trial
-                problem.harmed += trial.harmed
-                problem.why_none = _refusal(trial.harm)
-                problem.chosen = None
+            self._add_fresh_shots(number)
+            pending = self._confirm_each(pending)
+            if pending and number < _ROUNDS - 1:
+                continue
+            self._on_progress(0.8)
+            repair, harm = self._try_together(list(self._hunks))
+            pending = self._refuted_by(harm) if harm and number < _ROUNDS - 1 else []
             if not pending:
                 break
-        self._on_progress(0.8)
-        ordered = sorted(hunks, key=lambda p: (hunks[p].cure.node.file, hunks[p].cure.node.line))
-        repair = self._combine({problem: hunks[problem] for problem in ordered}, only)
+        for kept in _subsets(self._hunks) if harm else ():
+            assert harm
+            for problem in self._hunks.keys() - set(kept):
+                problem.why_none = describe_refusal(harm.words)
+            repair, other_harm = self._try_together(kept)
+            if not other_harm:
+                break
+            harm = other_harm
+        assert repair
         for problem in reversed(self._problems):
-            if problem.why_none and not problem.chosen:
+            if problem.why_none and self._hunks.get(problem) not in repair.hunks:
                 repair.refusals[getattr(problem.source, "surface", "")] = problem.why_none
         return repair
+
+    def pick(self, whole: Repair, numbers: Sequence[int]) -> Repair:
+        """Prove some of a patch's hunks by themselves."""
+        if max(numbers) > len(whole.hunks):
+            fixes = counted(len(whole.hunks), "fix", "es")
+            raise CaromError(f"--only {max(numbers)}: the patch has {fixes}")
+        picked = [hunk for number, hunk in enumerate(whole.hunks, 1) if number in numbers]
+        if picked == whole.hunks:
+            return whole
+        repair, harm = self._try_together([p for p, hunk in self._hunks.items() if hunk in picked])
+        left_out = (getattr(p.source, "surface", "") for p in self._hunks)
+        why = describe_refusal(harm.words) if harm else "Its fix was left out by --only."
+        repair.refusals = dict.fromkeys(left_out, why) | whole.refusals
+        return Repair(self._before, refusals=repair.refusals) if harm else repair
 
     def _choose(self, problems: Sequence[Problem]) -> None:
         for count, problem in enumerate(problems):
@@ -149,20 +151,30 @@ class _Prover:
             cured = {id(old) for trial in trials for old, _ in trial.fixed}
             self._chooser.choose(problem, self._shots, cured)
 
-    def _fresh_shots(self, number: int) -> list[Fired]:
-        seeds, known = (
-            range(1 + number * _FRESH_SETS, 1 + (number + 1) * _FRESH_SETS),
-            {f.shot for f in self._shots},
-        )
-        shots = (
-            shot for seed in seeds for shot in more_shots.shifted(self._rig, self._planned, seed)
-        )
-        is_needed = any(problem.chosen for problem in self._problems)
-        return (
-            self._range.fire_old([s for s in dict.fromkeys(shots) if s not in known])
-            if is_needed
-            else []
-        )
+    def _add_fresh_shots(self, number: int) -> None:
+        if any(problem.chosen for problem in self._problems):
+            seeds = range(1 + number * _FRESH_SETS, 1 + (number + 1) * _FRESH_SETS)
+            shots = (
+                s for seed in seeds for s in more_shots.shifted(self._rig, self._planned, seed)
+            )
+            self._shots += self._range.fire_old(list(shots))
+
+    def _confirm_each(self, problems: Sequence[Problem]) -> list[Problem]:
+        """Fire all the shots at each cure alone. List the problems to choose for again."""
+        chosen = {problem: problem.chosen for problem in problems if problem.chosen}
+        with ThreadPoolExecutor(2) as pool:
+            hunks = dict(zip(chosen, pool.map(self._confirm, chosen.values()), strict=True))
+        again = []
+        for problem, hunk in hunks.items():
+            own = hunk.trial.only(problem.may_cause)
+            if is_proven(own):
+                self._hunks[problem] = hunk
+            else:
+                problem.harmed += own.harmed
+                problem.chosen, problem.why_none = None, describe_refusal(own.harm)
+            if not is_proven(own) or (own.failing and not chosen[problem].cost[0]):
+                again.append(problem)
+        return again
 
     def _confirm(self, candidate: Candidate) -> Hunk:
         cure, files, chosen_on, _ = candidate
@@ -170,80 +182,41 @@ class _Prover:
         trial.played, trial.played_left = chosen_on.played, chosen_on.played_left
         return Hunk(cure, files, trial)
 
-    def _combine(self, hunks: dict[Problem, Hunk], only: Sequence[int]) -> Repair:
-        """Leave out hunks, the least useful first, until the rest pass together."""
-        for kept in _subsets(hunks):
-            repair, harm = self._try_together([hunks[problem] for problem in kept])
-            if harm and len(kept) == len(hunks) and (spares := self._spares(kept)):
-                other, other_harm = self._try_together([spares.get(p, hunks[p]) for p in kept])
-                if not other_harm:
-                    repair, harm, hunks = other, "", hunks | spares
-            if not harm:
-                picked = [hunk for number, hunk in enumerate(repair.hunks, 1) if number in only]
-                if only and picked != repair.hunks:
-                    return self._combine({p: h for p, h in hunks.items() if h in picked}, ())
-                for problem in hunks.keys() - set(kept):
-                    problem.chosen = None
-                return repair
-            for problem in kept:
-                problem.why_none = _refusal(harm)
-        for problem in hunks:
-            problem.chosen = None
-        return Repair(self._before)
+    def _refuted_by(self, harm: Harm) -> list[Problem]:
+        """Take back the cure at the surface where play has met a new fault."""
+        surfaces = {fault.surface for fault in harm.cases.faults} if harm.cases else set()
+        own = [p for p in self._hunks if getattr(p.source, "surface", "") in surfaces]
+        for problem in own:
+            del self._hunks[problem]
+            problem.chosen, problem.caused = None, harm
+        return own
 
-    def _spares(self, problems: Sequence[Problem]) -> dict[Problem, Hunk]:
-        spares = {p: self._confirm(p.spare) for p in problems if p.spare}
-        return {p: hunk for p, hunk in spares.items() if is_proven(hunk.trial.only(p.may_cause))}
-
-    def _try_together(self, hunks: list[Hunk]) -> tuple[Repair, str]:
+    def _try_together(self, problems: Sequence[Problem]) -> tuple[Repair, Harm | None]:
+        own = (self._hunks[problem] for problem in problems)
+        hunks = sorted(own, key=lambda hunk: (hunk.cure.node.file, hunk.cure.node.line))
+        nothing = Repair(self._before)
+        if not hunks:
+            return nothing, None
         try:
             files = self._editor.apply([change for hunk in hunks for change in hunk.cure.changes])
         except CannotSpell:
-            return Repair(self._before), "It changes the same lines as another cure"
-        trial = hunks[0].trial if len(hunks) == 1 else self._range.try_patch(files, self._shots)
+            return nothing, Harm("It changes the same lines as another cure")
+        is_known = len(hunks) == 1 and hunks[0].trial.fired == len(self._shots)
+        trial = hunks[0].trial if is_known else self._range.try_patch(files, self._shots)
         if trial.harm:
-            return Repair(self._before), trial.harm
+            return nothing, Harm(trial.harm)
         after = self._play(self._game.with_sources(files))
-        return Repair(after, hunks, files, trial), self._harm_in_play(after)
-
-    def _harm_in_play(self, after: Tested) -> str:
-        """Say what goes wrong in a fresh play that the old code would have got right."""
-        error, old_error = (t.trouble.rpartition(": ")[2] for t in (after, self._before))
-        if after.judged is None or (error and error != old_error):
-            return f"In a fresh play, {after.trouble or 'no ball was found'}"
-        run, faults, recording, _ = after.judged
-        if not run.shots:
-            return f"In a fresh play, {run.measured.untested if run.measured else 'nothing was tested'}"
-        known = {*map(class_of, self._judged.faults), *(f.outcome.fault for f in self._shots)}
-        then, now = _count_played(self._judged), _count_played(after.judged)
-        doubted: dict[str, list[Finding]] = {}
-        for fault in faults:
-            is_played, kind = fault.frame <= last_played(recording), class_of(fault)
-            if kind not in known or (is_played and now[kind] > max(1, then[kind])):
-                doubted.setdefault(kind, []).append(fault)
-        tried = [fault for alike in doubted.values() for fault in alike[:_TRIED_OF_A_KIND]]
-        verdicts = recheck(Replayer(run, self._game), recording, tried).verdicts if tried else {}
-        caused = [fault for fault in tried if verdicts[key_of(fault)].status == "mended"]
-        return f"In a fresh play, it causes a fault ({caused[0].kind})" if caused else ""
-
-
-def _count_played(judged: JudgedRun) -> Counter[str]:
-    last = last_played(judged.recording)
-    return Counter(class_of(fault) for fault in judged.faults if fault.frame <= last)
+        known = {fired.outcome.fault for fired in self._shots}
+        harm = find_harm(self._game, self._before, after, known)
+        return nothing if harm else Repair(after, hunks, files, trial), harm
 
 
 def _subsets(hunks: dict[Problem, Hunk]) -> Iterator[list[Problem]]:
-    """Yield all of them; then all but one; and last the most useful alone."""
+    """Yield all but one, the least useful left out first; then the most useful alone; then none."""
     by_use = sorted(hunks, key=lambda problem: len(hunks[problem].trial.fixed))
     subsets = [
-        tuple(hunks),
-        *(tuple(p for p in hunks if p is not out) for out in by_use),
+        *(tuple(p for p in by_use if p is not out) for out in by_use),
         tuple(by_use[-1:]),
+        (),
     ]
-    return (list(subset) for subset in dict.fromkeys(subsets) if subset)
-
-
-def _refusal(harm: str) -> str:
-    if not harm:
-        return "The best cure did not hold on fresh shots."
-    return f"The best cure that was tried is refused. {harm[0].upper()}{harm[1:].rstrip('.')}."
+    return (list(subset) for subset in dict.fromkeys(subsets) if len(subset) < len(hunks))

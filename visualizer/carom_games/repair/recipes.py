@@ -30,7 +30,7 @@ _CHOICES: dict[str, dict[str, Sequence[object]]] = {
         "once": ("", "break", "flag"),
         "steps_back": (False, True),
         "turn": ("alike", "plain", "after"),
-        "hitbox": ("", "box", "circle"),
+        "hitbox": ("", "box", "touch", "circle"),
     },
     "paddle": {
         "guard": ("", "first", "last"),
@@ -57,7 +57,7 @@ class Cook:
             self.choices["hitbox"] = tuple(dict.fromkeys(("box", *self.choices["hitbox"][1:], "")))
 
     def first_guesses(self, failing: Sequence[Fired]) -> Iterator[Recipe]:
-        """Yield recipes for these shots. The first that can be written is where the search starts."""
+        """Yield recipes for these shots. The search starts at the first that can be written."""
         guess = Recipe(hitbox="box" if self._fact else "")
         wrong_sides = any(fired.outcome.fault.startswith("wrong-side") for fired in failing)
         if self._contact.surface != "brick":
@@ -80,7 +80,7 @@ class Cook:
         kinds = {f.outcome.fault.split()[0] for f in trial.failing} if trial else _OF_HITBOXES
         may_help = {
             "turn": bool(trial and (trial.harm or len(trial.failing) > len(trial.fixed))),
-            "hitbox": bool(self._fact or kinds & _OF_HITBOXES),
+            "hitbox": bool(self._fact or recipe.hitbox or kinds & _OF_HITBOXES),
         }.get(choice, True)
         # Only harm can come of a part, so only then is one left out.
         options = (one for one in self.choices[choice] if one or (trial and trial.harm))

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import NamedTuple
 
 from carom_games import interrupts
@@ -44,6 +45,12 @@ def is_proven(trial: Trial) -> bool:
     return not trial.harm and (cures or trial.played > 2 * trial.played_left)
 
 
+def describe_refusal(harm: str) -> str:
+    if not harm:
+        return "The best cure did not hold on fresh shots."
+    return f"The best cure that was tried is refused. {harm.rstrip('.')}."
+
+
 class Search:
     def __init__(self, editor: Editor, sources: Files, try_patch: Callable[[Files], Trial]) -> None:
         self._editor, self._sources, self._try_patch = editor, sources, try_patch
@@ -56,34 +63,23 @@ class Search:
         return min(proven, key=lambda one: one.cost, default=None)
 
     @property
-    def spare(self) -> Candidate | None:
-        """The most thorough of those that do as well as the best. Play may need what shots did not."""
-        best, proven = self.best, (one for one in self._tried.values() if one.is_proven)
-        equals = (one for one in proven if best and one is not best and one.cost[0] == best.cost[0])
-        return max(equals, key=lambda one: one.cost, default=None)
-
-    @property
     def why_none(self) -> str:
         if not self._tried:
-            return (
-                f"No cure could be written{f', since {self._unwritten}' * bool(self._unwritten)}."
-            )
+            return f"No cure could be written, since {self._unwritten}." if self._unwritten else ""
         helpful = [one for one in self._tried.values() if one.trial.fixed or one.trial.harm]
         nearest = min(helpful, key=lambda one: one.cost, default=None)
-        if nearest and (harm := nearest.trial.harm):
-            return (
-                f"The best cure that was tried is refused. {harm[0].upper()}{harm[1:].rstrip('.')}."
-            )
+        if nearest and nearest.trial.harm:
+            return describe_refusal(nearest.trial.harm)
         return "No cure that was tried clears it."
 
     def try_cures(self, cures: Iterable[Cure]) -> None:
         for cure in cures:
-            tried = self._try([lambda cure=cure: cure])[0]  # type: ignore[misc]
+            tried = self._try([cure])[0]
             if tried and not tried.cost[0]:
                 return
 
     def climb(self, cook: Cook, guesses: Iterable[Recipe]) -> Recipe:
-        """Change one choice at a time, for as long as that helps. Give the recipe that it ends at."""
+        """Change one choice at a time, for as long as that helps. Give the last recipe."""
         pairs = ((guess, self._try_recipes(cook, [guess])[0]) for guess in guesses)
         recipe, now = next((pair for pair in pairs if pair[1]), (Recipe(), None))
 
@@ -104,14 +100,16 @@ class Search:
         return recipe
 
     def _try_recipes(self, cook: Cook, recipes: Sequence[Recipe]) -> list[Candidate | None]:
-        return self._try([lambda recipe=recipe: cook.make(recipe) for recipe in recipes])  # type: ignore[misc]
+        return self._try([partial(cook.make, recipe) for recipe in recipes])
 
-    def _try(self, makers: Sequence[Callable[[], Cure]]) -> list[Candidate | None]:
+    def _try(self, cures: Sequence[Cure | Callable[[], Cure]]) -> list[Candidate | None]:
+        """Give None for one that cannot be written, or that is past the limit."""
         keys: list[tuple[bytes, ...]] = []
         new: dict[tuple[bytes, ...], tuple[Cure, Files]] = {}
-        for make in makers:
+        for one in cures:
             try:
-                files = self._editor.apply((cure := make()).changes)
+                cure = one() if callable(one) else one
+                files = self._editor.apply(cure.changes)
             except CannotSpell as why:
                 self._unwritten = self._unwritten or str(why)
                 keys.append(())

@@ -95,8 +95,10 @@ class Terms:
         self._matches = cache(self._find_matches)
         assert rig.shooter.ball.layout.velocity
         self._speeds = rig.shooter.ball.layout.velocity
+        tables = rig.shooter.state()
         self._has_angle = any(
-            s.form in ("cos", "sin") or "orient" in s.value[1] for s in self._speeds
+            s.form in ("cos", "sin") or s.value[1] in tables[s.value[0]].info.headings
+            for s in self._speeds
         )
 
     # Places
@@ -244,7 +246,7 @@ class Terms:
         return False
 
     def velocity(self, axis: int) -> tuple[Name, int]:
-        """Give the variable that steers the ball on an axis, and its sign when the ball goes up that."""
+        """Give the variable that steers the ball on an axis, and its sign toward more."""
         speed = self._speeds[axis]
         if self._has_angle:
             raise CannotSpell("no variable there holds the ball's angle")

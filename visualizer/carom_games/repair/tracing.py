@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -52,7 +51,7 @@ class Ran:
         return self.hit.scopes.get(self.step.place)
 
     def branches(self) -> Iterator[tuple["Ran", Branch]]:
-        """Yield the tests and loops that led here, the outermost first, with the run inside each."""
+        """Yield the branches that led here, the outermost first, with the run inside each."""
         for ran in self.stack:
             yield from ((ran, branch) for branch in branches_to(ran.node))
 
@@ -70,7 +69,7 @@ class Ran:
 
 
 def branches_to(node: Node) -> list[Branch]:
-    """List those in its function. After `if missed: return`, the rest is that test's other branch."""
+    """List those in its function. What follows `if missed: return` is its other branch."""
     found: list[Branch] = []
     while node.parent:
         earlier = node.block[: node.block.index(node)]
@@ -98,7 +97,7 @@ class Hit:
         self.flight: list[Ran] = []
 
     def trace(self, frames_per_step: int, flight: Sequence[Ran] = ()) -> None:
-        """`flight` is one in the open. The shot's own step before the hit is added, if it has one."""
+        """Trace the hit. The step before it is added to `flight`, which is one in the open."""
         shooter, capture = self._shooter, Capture()
         frames = range(max(1, self.frame - frames_per_step), self.frame + 1)
         plain = shooter.replayer.tracing([0], False)

@@ -13,10 +13,8 @@ from msgspec.structs import replace
 
 from carom.errors import CaromError
 from carom.geometry import Vec
-from carom.referee import Finding
 from carom.run.measured import Measured
 from carom_games.lab.lab import NotReached
-from carom_games.lab.results import Result
 from carom_games.recording.stored_shots import Outcome, Shot, Steps
 from carom_games.repair.effects import Comparison, Effects
 from carom_games.repair.more_shots import FREE_FLIGHT
@@ -83,10 +81,14 @@ class Trial:
         return self.failed + self.unchanged + self.moved
 
     @property
+    def fired(self) -> int:
+        return self.total + self.unjudged + len(self.harms)
+
+    @property
     def harm(self) -> str:
         """The commonest reason to refuse the patch, if there is any."""
         if self.unjudged > _MOST_UNJUDGED * (self.total + self.unjudged):
-            return "too many shots could no longer be judged"
+            return "Too many shots could no longer be judged"
         return Counter(self.harms).most_common(1)[0][0] if self.harms else ""
 
 
@@ -148,7 +150,7 @@ class Range:
         judged = judge_shots(self._volley(shooter, [aimed[n] for n in new]), measured)
         verdicts = {keys[n]: outcome for n, outcome in zip(new, judged.outcomes, strict=True)}
         if shooter is rig.shooter:  # never a patch's, so that no verdict depends on the threads
-            known |= verdicts
+            known.update(verdicts.items())
         fired: list[Fired | None] = [None] * len(shots)
         for number, (shot, effects) in aimed.items():
             outcome = verdicts.get(keys[number]) or known[keys[number]]

@@ -29,8 +29,8 @@ from carom_visualizer.presets import presets
 app = typer.Typer(
     help="See why a ball bounced the way it did.\n\n"
     "`carom debug GAME.py` finds the line at fault in your own game, and `carom fix GAME.py` "
-    "writes the patch. `carom` alone opens the window, and `carom SOURCE` opens a scene, a level, a recording, an exported picture or a "
-    "preset.",
+    "writes the patch. `carom` alone opens the window, and `carom SOURCE` opens a scene, a level, "
+    "a recording, an exported picture or a preset.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
@@ -48,6 +48,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "shot": figures.shot,
     "hunt": hunting.hunt,
     "new": listings.new,
+    "example": listings.example,
     "learn": learning.learn,
     "play": windows.play,
 }

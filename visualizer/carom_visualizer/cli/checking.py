@@ -67,6 +67,7 @@ def check(
         if tested.faults and not json:
             command = as_typed(["carom", "debug", game, "--auto"])
             output.say(f"`{command}` shows them in the window.", "dim")
+            output.say(game_options.offer_fix(found), "dim")
         raise typer.Exit(status or 2 * has_failed)
     hints = {"seed": seed, "ball": ball, "blocks": blocks, "paddles": paddles, "keys": keys}
     for name in (name for name, value in hints.items() if value is not None):
@@ -74,7 +75,12 @@ def check(
     opened, run = output.source_and_run(source, solver, frames)
     watched = opened.watched(bool(game), output.print_warning)
     current = watched.game_to_replay(game, python, args or ()) if watched and game else None
-    raise typer.Exit(_report(run, watched, current, frames, json, notes))
+    status = _report(run, watched, current, frames, json, notes)
+    if watched and status == 1 and not json:
+        output.say(
+            game_options.offer_fix(current or watched.game, None if current else source), "dim"
+        )
+    raise typer.Exit(status)
 
 
 def _report(

@@ -95,8 +95,8 @@ class FixReport:
         by_class: dict[str, list[Fired]] = {}
         for fired in repair.trial.failing_now:
             by_class.setdefault(fired.outcome.fault, []).append(fired)
-        for fault, shots in ((fault, own) for fault, own in by_class.items() if fault not in known):
-            kind, _, surface = fault.partition(" ")
+        for name, shots in (pair for pair in by_class.items() if pair[0] not in known):
+            kind, _, surface = name.partition(" ")
             message = f"Met by {counted(len(shots), 'test shot')}, as at {shots[0].shot.aim}."
             message += "".join(
                 f" {found.message}" for found in shots[0].judge_alone().faults.values()
@@ -139,10 +139,8 @@ class FixReport:
             output.say(f"  {_why(hunk)}")
             if len(repair.hunks) > 1:
                 output.say(f"  Alone, it fixes {_fixed(hunk.trial)}, and harms none.", "dim")
-            output.say(
-                f'  Lesson {lesson} covers this: "{open_lesson(str(lesson)).title}". `carom learn {lesson}` opens it.',
-                "dim",
-            )
+            title = open_lesson(str(lesson)).title
+            output.say(f'  Lesson {lesson} covers this: `carom learn {lesson}`, "{title}".', "dim")
             output.say("")
         for file, source in repair.files.items():
             self._print_diff(file, source)
@@ -173,14 +171,15 @@ class FixReport:
 
     def _print_evidence(self) -> None:
         trial, faults = self._repair.trial, len(self._after.faults)
-        said = f"Failed {trial.failed:,} of {counted(trial.total, 'test shot')}; now {len(trial.failing):,}. "
+        shots, good = counted(trial.total, "test shot"), trial.unchanged + trial.moved
+        said = f"Failed {trial.failed:,} of {shots}; now {len(trial.failing):,}. "
         if trial.moved:
             said += (
-                f"Of the other {trial.unchanged + trial.moved:,}, {trial.unchanged:,} are unchanged in every number of "
-                f"the game, and {trial.moved:,} take another good path, to the same effect."
+                f"Of the other {good:,}, {trial.unchanged:,} are unchanged, and {trial.moved:,} "
             )
+            said += "take another good path, with the same effect on the game."
         else:
-            said += f"The other {trial.unchanged:,} are unchanged, in every number of the game."
+            said += f"The other {good:,} are unchanged, in every number of the game."
         output.say(said, "" if trial.failing else "green")
         frames = counted(last_played(self._after.recording), "frame")
         met = counted(faults, "fault") if faults else "no fault"
@@ -215,7 +214,9 @@ def _title(hunk: Hunk) -> str:
 
 
 def _why(hunk: Hunk) -> str:
-    return " ".join(reason.why for reason in hunk.cure.reasons)
+    """Give the main reason in full, and how the next one cures."""
+    main, *others = hunk.cure.reasons
+    return " ".join([main.why, *(other.why.rpartition(". ")[2] for other in others[:1])])
 
 
 def _fixed(trial: Trial) -> str:

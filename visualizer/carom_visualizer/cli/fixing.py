@@ -17,7 +17,8 @@ from carom_games.judge_run import JudgedRun, judge_run
 from carom_games.lab.lab import NotReached
 from carom_games.playing import play_automatically
 from carom_games.recording.log_lines import frames_of
-from carom_games.repair.proof import Repair, Tested, find_repair, needs_repair
+from carom_games.repair.play_checks import Tested
+from carom_games.repair.proof import Repair, find_repair, needs_repair
 from carom_games.repair.source_files import read_sources, write_patch
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot

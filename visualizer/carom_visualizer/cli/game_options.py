@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from carom import CaromError
+from carom_games.exit_messages import as_typed
 from carom_games.game import Game
 from carom_games.runtimes import find_game
 
@@ -65,6 +66,19 @@ def game_of(
 ) -> Game:
     hints = {"ball": ball, "blocks": blocks, "paddles": paddles}
     return find_game(file, args or (), python, hints, keys)
+
+
+def offer_fix(game: Game, run: str | None = None) -> str:
+    """Give the line that offers `carom fix`. A run has its own options, so it is named if known."""
+    file = game.label(str(game.file))
+    hints = (word for role, text in game.hints.items() for word in (f"--{role}", text))
+    keys = ["--keys", ",".join(game.keys)] if game.keys else []
+    words = (
+        [run, "--game", file]
+        if run
+        else [file, *hints, *keys, *["--"] * bool(game.args), *game.args]
+    )
+    return f"`{as_typed(['carom', 'fix', *words])}` tries to write the patch."
 
 
 def split_source(

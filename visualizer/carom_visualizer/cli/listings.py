@@ -1,5 +1,6 @@
-"""`carom presets`, `carom solvers` and `carom new`."""
+"""`carom presets`, `carom solvers`, `carom new` and `carom example`."""
 
+import importlib.util
 import os
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +11,7 @@ from carom import CaromError
 from carom.files import disk
 from carom.plugin.template import template
 from carom.solvers import BUILT_IN
+from carom_games.exit_messages import as_typed
 from carom_visualizer import presets as gallery
 from carom_visualizer.cli.output import JsonOption, print_json, print_table, say
 
@@ -55,9 +57,27 @@ def new(
     ] = None,
 ) -> None:
     """Write a working solver file for you to edit."""
-    if file.suffix.lower() != ".py":
-        raise CaromError(f"{file}: a solver file's name must end in .py")
-    if os.path.lexists(file):
-        raise CaromError(f"{file}: it already exists, and was not changed")
+    _check_new(file)
     disk.write_text(file, template(start))
     say(f"Wrote {file}. Open it with: carom --solver {file}")
+
+
+def example(
+    file: Annotated[Path, typer.Argument(metavar="[FILE.py]", help="The file to write.")] = Path(
+        "breakout.py"
+    ),
+) -> None:
+    """Write a small pygame Breakout with a bug in it, to try Carom on."""
+    _check_new(file)
+    disk.write_bytes(file, disk.read_bytes(gallery.FOLDER / "breakout.py.txt", 100_000, "example"))
+    name = as_typed([str(file)])
+    say(f"Wrote {file}. `carom debug {name}` finds its bug, and `carom fix {name}` cures it.")
+    if importlib.util.find_spec("pygame") is None:
+        say("It needs pygame: pip install pygame-ce")
+
+
+def _check_new(file: Path) -> None:
+    if file.suffix.lower() != ".py":
+        raise CaromError(f"{file}: a Python file's name must end in .py")
+    if os.path.lexists(file):
+        raise CaromError(f"{file}: it already exists, and was not changed")

@@ -92,6 +92,7 @@ def _command(opens_window: bool) -> Callable[..., None]:
             outcome = _record(found, auto, seed, frames, file, not no_shots)
         if outcome.saved and opens_window and not outcome.is_told_to_end:
             windows.open_run(file.path, found)
+            _offer_fix(found, outcome.saved, file.path)
         elif outcome.saved:
             _say_what_is_next(found, outcome.saved, file.path)
         raise typer.Exit(outcome.status)
@@ -233,7 +234,14 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile, fires_shots: boo
     wait(lambda: not watcher.is_alive())
     if isinstance(outcome := outcomes[0], CaromError):
         raise outcome
+    _offer_fix(game, outcome.saved, file.path)
     return outcome.status
+
+
+def _offer_fix(game: Game, saved: JudgedRun | None, path: Path) -> None:
+    """It is left out if the code was changed while the window was open."""
+    if saved and saved.faults and game.runtime.fingerprint(game) == game.fingerprint:
+        output.print_error(options.offer_fix(game, str(path)))
 
 
 def _say_what_is_next(game: Game, saved: JudgedRun, path: Path) -> None:

@@ -155,8 +155,9 @@ def _is_met_along_an_axis(step: BallStep, damaged: Block, struck: Block) -> bool
 
 def _is_clipped(step: BallStep, damaged: Block, struck: Contact) -> bool:
     """A slow ball may clip one corner between two frames, where no game that steps can see it."""
-    end, is_slow = struck.step.p0 + struck.step.v0, step.v0.length <= 2 * step.radius
-    is_unseen = step.gap(damaged, end) < 0 <= step.gap(struck.block, end)
+    end, struck_end = step.p0 + step.v0, struck.step.p0 + struck.step.v0
+    is_slow = step.v0.length <= 2 * step.radius
+    is_unseen = step.gap(damaged, end) < 0 <= step.gap(struck.block, struck_end)
     return bool(step.run.house_rules.measured and is_slow and is_unseen)
 
 

@@ -94,25 +94,8 @@ def _left_unused(changes: Sequence[Change]) -> list[Node]:
             others = set(function.walk()) - gone - set(node.walk())
             read = {_root(t) for n in others for t in (*n.reads, *n.assigns)} | kept
             was_read = names & {_root(text) for n in gone for text in n.reads}
-            is_plain = all(n.kind == "assign" and not n.adds and _is_pure(n) for n in own)
+            is_plain = all(n.only_computes and not n.adds for n in own)
             if is_plain and was_read and all(map(str.isidentifier, names)) and not names & read:
                 unused.append(node)
                 gone.update(node.walk())
     return unused
-
-
-def _is_pure(node: Node) -> bool:
-    sums = {
-        "abs",
-        "min",
-        "max",
-        "int",
-        "round",
-        "hypot",
-        "sqrt",
-        "distance",
-        "xcor",
-        "ycor",
-        "clip",
-    }
-    return bool(node.value) and sums.issuperset(node.value.calls)  # type: ignore[union-attr]

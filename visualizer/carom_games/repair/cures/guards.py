@@ -8,13 +8,10 @@ from carom_games.patches import (
     CannotSpell,
     Code,
     Expr,
-    If,
     Insert,
-    Keep,
     Name,
     Node,
     Op,
-    Replace,
     op,
 )
 from carom_games.repair.contacts import Contact, entry_of
@@ -102,8 +99,7 @@ def _ending(text: str) -> str:
 def _is_a_copy(text: str, node: Node) -> bool:
     """Tell whether it was unpacked from a call, as in `x1, y1, x2, y2 = canvas.coords(ball)`."""
     root = text.partition("[")[0]
-    sources = (n for n in node.function.walk() if root in n.assigns and n.value)
-    return any({"coords", "bbox", "xcor", "ycor"} & set(n.value.calls) for n in sources)  # type: ignore[union-attr]
+    return any(other.copies_a_place and root in other.assigns for other in node.function.walk())
 
 
 def push_out(terms: Terms, runs: Sequence[Ran], axis: int, way: int) -> Code:

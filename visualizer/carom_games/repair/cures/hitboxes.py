@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Literal
 
-from carom_games.patches import CannotSpell, Clause, Expr, Node, Op, op
+from carom_games.patches import CannotSpell, Clause, Expr, Name, Node, Op, op
 from carom_games.repair.contacts import Contact, operands
 from carom_games.repair.cures import overlaps
 from carom_games.repair.cures.cure import Draft, Reason
@@ -12,8 +12,9 @@ from carom_games.repair.terms import Terms, holder_of
 from carom_games.repair.tracing import Branch, Ran
 from carom_games.shots.rig import Rig
 
-Hitbox = Literal["", "along", "box", "circle", "swept"]
-""""along" leaves the test of a paddle's face as it is, and "swept" also catches a fast ball."""
+Hitbox = Literal["", "along", "box", "touch", "circle", "swept"]
+"""With "along", the test of a paddle's face stays. With "touch", edges that only meet count too.
+"swept" also catches a fast ball."""
 
 
 def runs_by_operand(node: Node, runs: Sequence[Ran]) -> list[tuple[Clause, list[Ran]]]:
@@ -96,9 +97,9 @@ class _Rewriter:
             return clause
         self.axes = set().union(*map(self._axes_of, replaced))
         test = self._test(sorted(self.axes))
-        if isinstance(test, Op) and test.name == "overlaps" and "colliderect" in replaced[0].calls:
-            if len(replaced) == 1 and {arg.text for arg in test.args} <= set(clause.reads):  # type: ignore[union-attr]
-                return clause
+        boxes = test.args if isinstance(test, Op) and test.name == "overlaps" else ()
+        if boxes and len(replaced) == 1 and {*map(Name, replaced[0].reads)}.issuperset(boxes):
+            return clause  # it already tests those two
         new = [test if is_true else op("not", test)]
         at = parts.index(replaced[0])
         return op(joins, *parts[:at], *new, *(part for part in parts[at:] if part not in replaced))
@@ -122,6 +123,10 @@ class _Rewriter:
             if len(axes) < 2:
                 raise CannotSpell("a circle cannot be tested one axis at a time")
             return overlaps.circle_test(terms)
+        if self._form == "touch":
+            return overlaps.or_equal(
+                overlaps.overlap(*((terms.ball[a], terms.thing[a]) for a in axes))
+            )
         if self._form != "swept":
             return overlaps.box_test(terms, axes)
         parts = (

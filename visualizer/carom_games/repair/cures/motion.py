@@ -116,7 +116,7 @@ def take_small_steps(rig: Rig, contacts: Sequence[Contact], thinnest: float) -> 
         reason = Reason(
             "Move a fast ball in small steps",
             "Take small steps, so that a fast ball cannot jump over anything.",
-            "A fast ball could be on one side of a thing in one frame, and on the other in the next. "
+            "A fast ball could be short of a thing in one frame, and past it in the next. "
             f"It now goes at most {math.floor(thinnest)} px between two tests.",
             7,
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from carom_games.patches import Assign, Code, Expr, Local, Name, op
+from carom_games.patches import Assign, Code, Expr, Local, Name, Op, op
 from carom_games.repair.sums import Sum, compare, length_of
 from carom_games.repair.terms import Span, Terms, holder_of
 
@@ -36,6 +36,12 @@ def _forms(ball: Span, thing: Span) -> Iterator[Expr]:
     )
 
 
+def or_equal(test: Expr) -> Expr:
+    if not isinstance(test, Op):
+        return test
+    return Op(test.name + "=" * (test.name in "<>"), tuple(map(or_equal, test.args)))
+
+
 def box_test(terms: Terms, axes: Sequence[int]) -> Expr:
     """Write the test that the ball's box overlaps the thing, on these axes."""
     owners = [_box_of(terms, spans) for spans in (terms.ball, terms.thing)]
@@ -63,7 +69,7 @@ def circle_test(terms: Terms) -> Expr:
 
 
 def swept_test(terms: Terms, axis: int, way: int) -> Expr:
-    """Write the test that the ball has reached a paddle's face, and had not passed it a step ago."""
+    """Write the test that the ball has reached a paddle, and was not past it a step ago."""
     ball, thing = terms.ball[axis], terms.thing[axis]
     beyond, short = (">", "<")[::way]
     has_reached = compare(ball.edge(way), beyond, thing.edge(-way))
@@ -79,7 +85,7 @@ def was_level(terms: Terms, axis: int) -> Expr:
 
 
 def entered_last(terms: Terms, axis: int) -> tuple[list[Code], Expr]:
-    """Write the same test from the depths: it entered last on the axis that it has gone least along."""
+    """Write the same test from the depths. Depth over speed is the time since it crossed a face."""
     code: list[Code] = []
     depths, speeds = (Local("depth x"), Local("depth y")), []
     for n, heading in enumerate(terms.direction()):

@@ -23,11 +23,12 @@ from carom_games.repair.cures.cure import Draft, Reason
 from carom_games.repair.cures.guards import own_turns
 from carom_games.repair.cures.hitboxes import near_names
 from carom_games.repair.cures.sides import first_runs
-from carom_games.repair.sums import Sum
+from carom_games.repair.sums import Sum, length_of
 from carom_games.repair.terms import Terms
 from carom_games.repair.tracing import Ran
 from carom_games.shots.rig import Rig
 
+_LONG_NAME = 18
 Once = Literal["", "break", "flag"]
 """With "flag", every brick that is touched is still damaged."""
 Nearest = Literal["", "now", "before"]
@@ -58,7 +59,7 @@ def turn_once(draft: Draft, contact: Contact, how: Once) -> None:
     else:
         _add_flag(draft, contact, loop)
         comment, now = "Turn only once, however many bricks are hit.", "Now it turns only at"
-    why = f"The ball turned once for each brick that it touched, and two turns cancel. {now} the first."
+    why = f"The ball turned once for each brick it touched, and two turns cancel. {now} the first."
     draft.reasons.append(
         (Reason("Turn once, however many bricks are touched", comment, why, 6), loop)
     )
@@ -92,13 +93,14 @@ def take_nearest(draft: Draft, rig: Rig, contact: Contact, when: Nearest) -> Non
             thing = terms.thing
             ball = [span.centre for span in terms.ball]
             if when == "before":
-                was = [at - terms.step(axis) for axis, at in enumerate(ball)]
-                names = Local("last x"), Local("last y")
-                code = [Assign(name, at.expr) for name, at in zip(names, was, strict=True)]
+                ball = [at - terms.step(axis) for axis, at in enumerate(ball)]
+            if when == "before" or length_of(ball[0].expr) > _LONG_NAME:
+                names = [Local(f"{'last' if when == 'before' else 'mid'} {axis}") for axis in "xy"]
+                code = [Assign(name, at.expr) for name, at in zip(names, ball, strict=True)]
                 draft.changes.append(Insert(picker, code))
                 ball = [Sum.of(name) for name in names]
             draft.changes.append(NearestFirst(picker, overlaps.distance(ball, thing)))
-            why = "Of two bricks that the ball touches, the nearer one now counts, and not the first in the list."
+            why = "Of two bricks, the first in the list took the hit. Now the nearer one does."
             reason = Reason(
                 "Take the nearest brick",
                 "The nearest brick is the one that was struck first.",

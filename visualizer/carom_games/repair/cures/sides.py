@@ -62,8 +62,8 @@ def find_sites(contact: Contact) -> Iterator[Site]:
         nodes = sorted(set(next(apart, ways[0][-1:])), key=lambda node: node.line)
         if nodes[0].block is not nodes[-1].block and nodes[0].parent:
             nodes = [nodes[0].parent]
-        while len(set(t.node for t in turns)) > 1 and _is_a_choice(nodes[0].parent, contact):
-            nodes = [nodes[0].parent]  # type: ignore[list-item]
+        while len({t.node for t in turns}) > 1 and _is_a_choice(outer := nodes[0].parent, contact):
+            nodes = [outer or nodes[0]]
         runs = {turn.hit: run for turn in turns if (run := turn.run_of(nodes[0]))}
         yield Site(nodes[0], nodes[-1], list(runs.values()), turns)
 
@@ -126,7 +126,7 @@ class _Writer:
         """With `is_early`, the face is worked out first, before the brick is taken away."""
         site, axis = self._site, self._axis
         start, runs = first_runs(self._contact) if is_early else (site.first, site.runs)
-        # A line's scope is read as the line begins, before `remove(brick); dy = -dy` takes the brick.
+        # A scope is read as its line begins, before `remove(brick); dy = -dy` takes the brick.
         is_late = any(n.line == start.line for n in start.block[: start.block.index(start)])
         if is_late or start.function is not site.first.function:
             raise CannotSpell("the brick is not at hand")
@@ -246,7 +246,7 @@ class _Writer:
             f"Every hit on a brick reversed {'yx'[self._axis]}, so a ball that struck another face "
             "went on into the bricks."
             if self._is_single
-            else "The old rule picked the face from where the ball ended up, which can be the wrong one."
+            else "The old rule could pick a face that the ball had not struck."
         )
         if rule == "level":
             comment = "A ball that was already level with the brick has struck its side."
@@ -257,5 +257,5 @@ class _Writer:
                 )
         else:
             comment = "The ball struck the face that it has had the least time to sink through."
-            now = "Its depth on each axis, over its speed on that axis, tells which face it crossed last."
+            now = "On each axis, the ball's depth over its speed tells how lately it came in."
         return Reason("Bounce off the face that was struck", comment, f"{was} {now}", 3)

@@ -2,17 +2,18 @@
 
 import ast
 import io
-import re
 import tokenize
 import warnings
 from collections.abc import Iterator
 from itertools import accumulate
 
-from carom_games.patches import Clause, Node
+from carom_games.patches import Clause, Kind, Node
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 _REFERENCES = (ast.Name, ast.Attribute, ast.Subscript)
-_KINDS = {
+_PLACES = {"coords", "bbox", "xcor", "ycor", "pos", "position"}
+_SUMS = {"abs", "min", "max", "int", "round", "hypot", "sqrt", "distance", "clip"}
+_KINDS: dict[type, Kind] = {
     ast.If: "test",
     ast.For: "loop",
     ast.While: "loop",
@@ -86,11 +87,15 @@ class Outline:
         nodes = []
         for tree in statements:
             value = value_of(tree)
-            kind = "call" if isinstance(tree, ast.Expr) and isinstance(value, ast.Call) else "other"
-            node = Node(self.root.file, tree.lineno, _KINDS.get(type(tree), kind), parent=parent)  # type: ignore[arg-type]
+            is_call = isinstance(tree, ast.Expr) and isinstance(value, ast.Call)
+            kind = _KINDS.get(type(tree)) or ("call" if is_call else "other")
+            node = Node(self.root.file, tree.lineno, kind, parent=parent)
             node.value = self.clause(value) if value else None
             node.assigns = tuple(map(ast.unparse, targets_of(tree)))
             node.adds = isinstance(getattr(tree, "op", None), ast.Add | ast.Sub)
+            calls = set(node.value.calls if node.value else ())
+            node.only_computes = kind == "assign" and calls <= _PLACES | _SUMS
+            node.copies_a_place = kind == "assign" and bool(calls & _PLACES)
             self.trees[node] = tree
             self.by_line.setdefault(node.line, node)
             parts = (*getattr(tree, "handlers", ()), *getattr(tree, "cases", ()))
@@ -128,7 +133,8 @@ class Outline:
         return self._starts[first.line - 1], self._starts[self.trees[last].end_lineno or last.line]
 
     def indent_of(self, node: Node) -> str:
-        return re.findall(r"[ \t]*", self.lines[node.line - 1])[0]
+        line = self.lines[node.line - 1]
+        return line[: len(line) - len(line.lstrip(" \t"))]
 
     def line_end_of(self, node: Node) -> str:
         ends = (line[len(line.rstrip("\r\n")) :] for line in self.lines[node.line - 1 :: -1])

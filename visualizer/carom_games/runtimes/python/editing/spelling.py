@@ -72,7 +72,7 @@ class Speller:
 
     @contextmanager
     def naming_corners(self, block: Sequence[Code]) -> Iterator[list[str]]:
-        """Give lines that ask Tk once for each item that the block would ask for again and again."""
+        """Give lines that ask Tk once for each item that the block would ask for often."""
         found = (_TK_CORNER.fullmatch(name.text) for name in _names_in(block))
         counts, lines = Counter((match[1], match[2]) for match in found if match), []
         moves = any(isinstance(code, Assign) and isinstance(code.target, Name) for code in block)

@@ -62,7 +62,8 @@ def list_numbers(frame: FrameType, near: Iterable[str]) -> tuple[dict[str, float
         (n, variables[n], 0) for n in names if n.isidentifier() and n[0] != "_" and n not in near
     ]
     numbers: dict[str, float] = {}
-    rects, items, canvases, seen = [], dict(indexes), {}, Counter()
+    seen: Counter[int] = Counter()
+    rects, items, canvases = [], dict(indexes), {}
     for text, value, depth in queue:
         if is_number(value) and not _is_a(value, "Item"):
             numbers[text] = finite(value) or 0.0
