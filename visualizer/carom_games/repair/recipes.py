@@ -25,11 +25,11 @@ class Recipe(NamedTuple):
 
 _CHOICES: dict[str, dict[str, Sequence[object]]] = {
     "brick": {
+        "turn": ("alike", "plain", "after"),
         "side": ("", "level", "depth"),
         "nearest": ("", "now", "before"),
         "once": ("", "break", "flag"),
         "steps_back": (False, True),
-        "turn": ("alike", "plain", "after"),
         "hitbox": ("", "box", "touch", "circle"),
     },
     "paddle": {

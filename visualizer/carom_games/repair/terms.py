@@ -95,11 +95,6 @@ class Terms:
         self._matches = cache(self._find_matches)
         assert rig.shooter.ball.layout.velocity
         self._speeds = rig.shooter.ball.layout.velocity
-        tables = rig.shooter.state()
-        self._has_angle = any(
-            s.form in ("cos", "sin") or s.value[1] in tables[s.value[0]].info.headings
-            for s in self._speeds
-        )
 
     # Places
 
@@ -248,7 +243,7 @@ class Terms:
     def velocity(self, axis: int) -> tuple[Name, int]:
         """Give the variable that steers the ball on an axis, and its sign toward more."""
         speed = self._speeds[axis]
-        if self._has_angle:
+        if speed.form in ("cos", "sin"):
             raise CannotSpell("no variable there holds the ball's angle")
         first = self._runs[0].hit
         factor = (
@@ -262,7 +257,10 @@ class Terms:
     @cached_property
     def angle(self) -> "Angle | None":
         """Find the variable that holds the ball's direction, if it has no parts of a velocity."""
-        return next(self._angles(), None) if self._has_angle else None
+        with suppress(CannotSpell):
+            self.velocity(0)
+            return None
+        return next(self._angles(), None)
 
     def _angles(self) -> Iterator["Angle"]:
         units = [

@@ -236,7 +236,9 @@ class _Writer:
             for turn in wall.turns
             if turn.turns == {axis}
         ):
-            for call in (ran.node for ran in turn.stack if ran.node.kind == "call"):
+            entry = entry_of(turn)
+            inside = turn.stack[turn.stack.index(entry[0]) :] if entry else []
+            for call in (ran.node for ran in inside if ran.node.kind == "call"):
                 if call.function is node.function and call.reads[1:2] == node.reads[1:2]:
                     return Copy(call)
         return self._reverse(axis)

@@ -76,7 +76,7 @@ class Speller:
         found = (_TK_CORNER.fullmatch(name.text) for name in _names_in(block))
         counts, lines = Counter((match[1], match[2]) for match in found if match), []
         moves = any(isinstance(code, Assign) and isinstance(code.target, Name) for code in block)
-        for canvas, item in (key for key, count in counts.items() if count > 2 and not moves):
+        for canvas, item in (key for key, count in counts.items() if count > 1 and not moves):
             box = self.name(Local(re.findall(r"[^\W\d]\w*", item)[-1] + " box"))
             lines.append(f"{box} = {canvas}.coords({item})")
             self._corners |= {f"{canvas}.coords({item})[{n}]": f"{box}[{n}]" for n in range(4)}
