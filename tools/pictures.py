@@ -163,6 +163,14 @@ def own_game() -> None:
             _keep(_at_the_fault(dataclasses.replace(source, checks_game=is_mended)), name)
 
 
+def fix() -> None:
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        game = shutil.copy(ROOT / "examples/breakout.py", ".")
+        command = [sys.executable, "-m", "carom_visualizer", "fix", game, "-o", "fix.png"]
+        subprocess.run(command, check=True, capture_output=True)
+        shutil.copy("fix.png", IMAGES)
+
+
 def solid_map() -> None:
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         game = shutil.copy(ROOT / "examples/centre_only.py", ".")
@@ -230,6 +238,6 @@ def page() -> None:
 if __name__ == "__main__":
     # One screen for all parts, since pyglet stays connected to the first that it meets.
     with virtual_screen():
-        for part in (figures, own_game, solid_map, window, page, tables):
+        for part in (figures, own_game, fix, solid_map, window, page, tables):
             if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 part()

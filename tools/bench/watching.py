@@ -156,6 +156,12 @@ def watching() -> Iterator[Row]:
             yield Row(f"A drag's answer after a minute, {words}", seconds, "The limit", limit, 1)
 
 
+def fixing() -> Iterator[Row]:
+    with _in_folder_with(games.EXAMPLE):
+        seconds = in_turn(partial(_run, *_CAROM, "fix", "game.py"), rounds=3)[0]
+        yield Row("`carom fix` of the example", seconds, "The limit", 15, 1)
+
+
 def heavy_games() -> Iterator[Row]:
     for name, game, most in (
         ("5,000 particles", games.PARTICLES, 2),

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from carom.referee import Finding
@@ -47,15 +47,23 @@ class Harm(NamedTuple):
     cases: Cases | None = None
 
 
+def find_crash(after: Tested, play_old: Callable[[], Tested]) -> Harm | None:
+    """A game may have a crash of its own, as at its end. The old code then has it too."""
+    if after.judged is None:
+        return Harm(f"In a fresh play, {after.trouble or 'no ball was found'}")
+    error = after.trouble.rpartition(": ")[2]  # with no frame or line, which a patch shifts
+    if error and error != play_old().trouble.rpartition(": ")[2]:
+        return Harm(f"In a fresh play, {after.trouble}")
+    return None
+
+
 def find_harm(old: Game, before: Tested, after: Tested, known: Collection[str]) -> Harm | None:
     """Find what goes wrong in a patched game's play that the `old` code would have got right.
 
     `known` are the classes of the faults that shots meet in the old code.
     """
     assert before.judged
-    error, old_error = (tested.trouble.rpartition(": ")[2] for tested in (after, before))
-    if after.judged is None or (error and error != old_error):
-        return Harm(f"In a fresh play, {after.trouble or 'no ball was found'}")
+    assert after.judged
     if not after.judged.run.shots:
         return Harm("In a fresh play, the ball no longer flies as it did")
     known = {*known, *map(class_of, before.judged.faults)}

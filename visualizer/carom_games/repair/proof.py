@@ -14,7 +14,7 @@ from carom_games.patches import CannotSpell
 from carom_games.repair import more_shots
 from carom_games.repair.choosing import Chooser, Problem
 from carom_games.repair.cures.cure import Cure
-from carom_games.repair.play_checks import Harm, Tested, find_harm
+from carom_games.repair.play_checks import Harm, Tested, find_crash, find_harm
 from carom_games.repair.search import Candidate, Files, describe_refusal, is_proven
 from carom_games.repair.trials import Range, Trial
 from carom_games.replay.replayer import Replayer
@@ -191,6 +191,9 @@ class _Prover:
             problem.chosen, problem.caused = None, harm
         return own
 
+    def _play_old(self) -> Tested:
+        return self._before if self._before.trouble else self._play(self._game)
+
     def _try_together(self, problems: Sequence[Problem]) -> tuple[Repair, Harm | None]:
         own = (self._hunks[problem] for problem in problems)
         hunks = sorted(own, key=lambda hunk: (hunk.cure.node.file, hunk.cure.node.line))
@@ -207,7 +210,9 @@ class _Prover:
             return nothing, Harm(trial.harm)
         after = self._play(self._game.with_sources(files))
         known = {fired.outcome.fault for fired in self._shots}
-        harm = find_harm(self._game, self._before, after, known)
+        harm = find_crash(after, self._play_old) or find_harm(
+            self._game, self._before, after, known
+        )
         return nothing if harm else Repair(after, hunks, files, trial), harm
 
 

@@ -147,11 +147,13 @@ class FixReport:
         if repair.hunks:
             output.say("")
             self._print_evidence()
-        for one in self._remaining():
+        for one in {one[:2] + one[3:5]: one for one in self._remaining()}.values():
             place = f", {one.file}:{one.line}" * bool(one.file)
             output.say(f"Not fixed: {one.kind}{place}", "bold red")
             output.say(f"  {one.message}")
             output.say(f"  {one.why}", "dim")
+        if repair.hunks and repair.after.trouble:
+            output.say(f"With the patch and without it, {repair.after.trouble}.", "bold yellow")
         if self._untested:
             output.say(f"Not tested: {self._untested}.", "bold yellow")
         output.say(self._last_words(words), "bold")

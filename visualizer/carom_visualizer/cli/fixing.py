@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -104,7 +105,7 @@ def fix(
             repair = Repair(before)
             try:
                 if needs_repair(before.judged):
-                    again = lambda game: play(game, (seed or 0) + 1)  # noqa: E731
+                    again = partial(play, seed=(seed or 0) + 1)
                     repair = find_repair(found, sources, before, again, only or (), show)
             except (CannotShoot, NotReached) as why:
                 repair.refusals[""] = f"No patch can be proven, since {why}."
