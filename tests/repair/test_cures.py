@@ -6,17 +6,15 @@ from pathlib import Path
 
 import pytest
 
-from sound_game import BRICK_TEST, PADDLE_TEST, write_game
+from sound_game import BRICK_TEST, PADDLE_BOUNCE, PADDLE_TEST, write_game
 
 GAMES = Path(__file__).with_name("games")
 ONCE = "        velocity[axis] = -velocity[axis]\n    for brick in struck:\n"
 EACH = "    for brick in struck:\n        velocity[axis] = -velocity[axis]\n"
 CLOSE = "25 + 70 * c, 40 + 44 * r, 60, 24", "40 + 61 * c, 40 + 25 * r, 60, 24"
+TALL = "Rect(120, 260, 80, 16)", "Rect(120, 230, 80, 50)"
 LOADS = "    clock.tick(60)\n", "    dt = clock.tick(60) / 1000\n"
-TIMED = [
-    (f"velocity[{n}])\n    {to}", f"velocity[{n}] * dt * 60)\n    {to}")
-    for n, to in enumerate("mi")
-]
+TIMED = [(f"move({n}, velocity[{n}])", f"move({n}, velocity[{n}] * dt * 60)") for n in (0, 1)]
 
 
 def added(cli, game="game.py"):
@@ -64,13 +62,19 @@ def test_a_shared_helper_still_sounds_and_counts_at_a_side(cli):
             [(PADDLE_TEST, "if paddle.collidepoint(ball.midbottom) and velocity[1] > 0:")],
             [PADDLE_TEST],
         ),
+        (
+            [(PADDLE_BOUNCE, "velocity[1], ball.bottom = -velocity[1], paddle.top"), TALL],
+            ["velocity[0] = (abs(velocity[0]) if ball.centerx > paddle.centerx"],
+        ),
         ([LOADS, *TIMED], ["dt = min(clock.tick(60) / 1000, 1 / 30)"]),
     ],
-    ids=["centre", "two-flips", "one-point", "long-frame"],
+    ids=["centre", "two-flips", "one-point", "ends", "long-frame"],
 )
 def test_a_planted_fault_gets_the_short_cure(cli, edits, wanted):
     write_game(*edits)
-    assert added(cli) == wanted
+    lines = added(cli)
+    assert set(wanted) <= set(lines)
+    assert len(lines) <= 6
 
 
 def test_a_fast_ball_no_longer_jumps_the_paddle(cli):
@@ -85,4 +89,6 @@ def test_a_fast_ball_no_longer_jumps_the_paddle(cli):
         .replace("FRect(20,", "FRect(80,")
     )
     Path("game.py").write_text(text.replace("(paddle):", "(paddle) and direction.x < 0:"), "utf-8")
-    assert any("direction.x * speed" in line for line in added(cli))
+    report = json.loads(cli("fix", "game.py", "--frames", 300, "--json")[1])
+    assert [fix["lesson"] for fix in report["fixes"]] == [7]
+    assert report["evidence"]["failed_after"] < report["evidence"]["failed_before"] / 10

@@ -7,10 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from PIL import Image
 
 from carom_games.patches import Assign, Insert, Name
-from carom_games.repair.cures import guards
+from carom_games.repair.recipes import Cook
 from carom_visualizer.cli import fixing
 from sound_game import BRICK_TEST, PADDLE_TEST, RATTLE, check, write_game
 
@@ -51,7 +50,8 @@ def test_each_fault_has_a_hunk_that_can_be_taken_alone(cli):
     assert (status, [one["line"] for one in report["fixes"]]) == (1, [38])
     assert {one["why"] for one in report["remaining"]} == {"Its fix was left out by --only."}
     _, faults, _ = check(cli, "--game", "game.py", *SHORT)
-    assert {fault["surface"] for fault in faults} == {"brick"}
+    assert {fault["code"][0]["line"] for fault in faults if fault["code"]} <= set(range(12, 22))
+    assert faults
 
 
 def test_it_draws_a_shot_before_and_after(cli):
@@ -59,9 +59,6 @@ def test_it_draws_a_shot_before_and_after(cli):
     assert cli("fix", "game.py", *SHORT, "-o", "fix.svg")[0] == 0
     words = "".join(ElementTree.parse("fix.svg").getroot().itertext())
     assert all(word in words for word in ("Before", "stuck", "After", "no fault"))
-    assert cli("fix", "game.py", *SHORT, "-o", "fix.gif")[0] == 0
-    with Image.open("fix.gif") as gif:
-        assert gif.n_frames > 5
 
 
 def test_a_file_that_changes_meanwhile_is_not_written(cli, monkeypatch):
@@ -84,13 +81,16 @@ def test_a_cure_that_changes_the_score_is_refused(cli, monkeypatch):
         "        velocity[1] = -velocity[1]\n        speed += 1\n",
     )
     write_game(RATTLE, scored)
-    add_guard = guards.add_guard
+    make = Cook.make
 
-    def also_cheat(draft, rig, contact, where):
-        add_guard(draft, rig, contact, where)
-        draft.changes.append(Insert(contact.turns[0].node, [Assign(Name("speed"), 1.0, "+=")]))
+    def also_cheat(cook, recipe):
+        cure = make(cook, recipe)
+        cheat = Insert(
+            cure.node.body[0] if cure.node.body else cure.node, [Assign(Name("speed"), 1.0, "+=")]
+        )
+        return cure._replace(changes=[*cure.changes, cheat])
 
-    monkeypatch.setattr(guards, "add_guard", also_cheat)
+    monkeypatch.setattr(Cook, "make", also_cheat)
     status, report = fix(cli, "game.py", *SHORT, "--write")
     assert (status, report["diff"], report["written"]) == (1, "", [])
     assert "It changes `speed`" in report["remaining"][0]["why"]

@@ -39,6 +39,8 @@ class Node:
     assigns: tuple[str, ...] = ()
     adds: bool = False
     """It adds to its variable, or subtracts, as with +=."""
+    gives_up: bool = False
+    """It does nothing, leaves a loop, or returns nothing or false."""
     only_computes: bool = False
     """It assigns, and calls nothing that could change the game."""
     copies_a_place: bool = False

@@ -79,6 +79,7 @@ class Contact:
                 is_near &= (
                     branch[1] or (ran.way, branch) not in act.hit.usual
                 )  # not an earlier `if`
+                is_near &= _decides_the_hit(branch) or (ran.way, branch) in act.hit.usual
                 if branch[0].kind == "test" and (branch == entry or is_near):
                     found.append((ran, branch))
         return _runs_by_branch(found)
@@ -88,9 +89,9 @@ class Contact:
         """The tests and the `return`s of the functions that `tests` call."""
         pending, found = [ran for runs in self.tests.values() for ran in runs], []
         for test in pending:
-            last = test.called[-1] if test.called else None
-            if last:
+            if last := _answer_to(test):
                 own = [(last, b) for b in branches_to(last.node) if b[0].kind == "test"]
+                own = [(ran, branch) for ran, branch in own if _decides_the_hit(branch)]
                 own += [(last, (last.node, True))] * (last.node.kind == "return")
                 found += own
                 pending += [run for ran, (node, _) in own if (run := ran.run_of(node))]
@@ -135,6 +136,20 @@ class Contact:
             hit.inspect(wanted)
 
 
+def _answer_to(test: Ran) -> Ran | None:
+    """Find the last line of the function that said yes: one that it calls, or that fed it."""
+    if test.called:
+        return test.called[-1]
+    earlier = (
+        ran for ran in test.hit.lines[: test.hit.lines.index(test)] if ran.caller is test.caller
+    )
+    feeds = [ran for ran in earlier if set(ran.node.assigns) & set(test.node.reads)][-1:]
+    yes = (
+        r for feed in feeds for r in feed.called if "True" in r.step.line.values.get("returns", "")
+    )
+    return next(yes, None)
+
+
 def _test_on_line(node: Node) -> Clause:
     is_inline = node.text and node.parent and node.parent.line == node.line
     return (node.parent.value if is_inline and node.parent else node.value) or Clause("", (), ())
@@ -154,6 +169,18 @@ def entry_of(act: Ran) -> tuple[Ran, Branch] | None:
         if (ran.way, branch) not in act.hit.usual:
             return ran, branch
     return None
+
+
+def inside_the_hit(act: Ran) -> list[Ran]:
+    """List the calls that lead to it from the hit's test on, and then itself."""
+    entry = entry_of(act)
+    return act.stack[act.stack.index(entry[0]) :] if entry else []
+
+
+def _decides_the_hit(branch: Branch) -> bool:
+    """Tell a test whose other branch does nothing from one that picks between two responses."""
+    test, is_true = branch
+    return all(node.gives_up for node in (test.orelse if is_true else test.body[-1:]))
 
 
 def trace_flight(rig: Rig, editor: Editor, fired: Fired) -> list[Ran]:

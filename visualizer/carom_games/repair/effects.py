@@ -12,7 +12,7 @@ from carom.geometry import Vec
 from carom_games.boxes import boxes, read
 from carom_games.lab.results import Result, State, TableNow
 from carom_games.layout import Body
-from carom_games.recording.stored_shots import Outcome, Shot
+from carom_games.recording.stored_shots import Box, Outcome, Shot
 from carom_games.replay.shooter import Shooter
 
 _ROWS = ("", -1)
@@ -29,11 +29,13 @@ class Change(NamedTuple):
     after: float
 
     def is_like(self, other: "Change") -> bool:
-        """Compare the ends. If setting the shot up has left other values, compare the ways."""
-        if math.isclose(self.after, other.after, abs_tol=1e-9):
-            return True
-        ways = [(one.after > one.before) - (one.after < one.before) for one in (self, other)]
-        return self.before != other.before and ways[0] == ways[1]
+        """Compare the ends. If the two began apart, compare the steps, or the factors."""
+        pairs = (
+            (self.after, other.after),
+            (self.after - self.before, other.after - other.before),
+            (self.after * other.before or math.nan, other.after * self.before),
+        )
+        return any(math.isclose(a, b, abs_tol=1e-9) for a, b in pairs)
 
 
 def changed_keys(before: State, after: State) -> Iterator[Key]:
@@ -73,7 +75,11 @@ def _bricks(body: Body, table: TableNow, other: TableNow) -> set[tuple[float, ..
 class Effects:
     """The first hit of one shot. That is the first frame with a turn, or with damage."""
 
-    def __init__(self, shooter: Shooter, shot: Shot, result: Result) -> None:
+    def __init__(
+        self, shooter: Shooter, shot: Shot, result: Result, standing: Sequence[Box] = ()
+    ) -> None:
+        """`standing` are the bricks after its setup."""
+        self._shot, self._standing = shot, standing
         self._layout, self.result, ball = shooter.layout, result, shooter.ball
         self.states = [shooter.state(shot.setup), *result.frames]
         self.path = [ball.centre(state) for state in result.frames]
@@ -105,6 +111,16 @@ class Effects:
             for body, then, now in tables
             if then and now and then is not now
             for brick in _bricks(body, then, now) - _bricks(body, now, then)
+        }
+
+    @cached_property
+    def bricks_near(self) -> set[tuple[float, ...]]:
+        """Those about the shot, as it begins. Other code may break others to set it up."""
+        x, y, width, height = self._shot.within
+        return {
+            tuple(box)
+            for box in self._standing
+            if 2 * abs(box[0] - x) < width + box[2] and 2 * abs(box[1] - y) < height + box[3]
         }
 
     @cached_property

@@ -34,7 +34,11 @@ def shifted(rig: Rig, shots: Sequence[Shot], seed: int) -> Iterator[Shot]:
             corners = Vec(room.left, room.top), Vec(room.right, room.bottom)
             luck = chance.randrange(1000)  # or a random bounce would be the same in every shot
             steps = tuple(replace(s, ball=ball, seed=luck) if s.ball else s for s in shot.steps)
-            yield replace(shot, steps=steps, within=box_of(Rect.around(start, *corners)))
+            moved = start - old.centre  # a lattice may have taken it further
+            aside = moved[along] - moved[shot.axis] * step[along] / (step[shot.axis] or 1)
+            is_plain = shot.is_square_on and abs(aside) <= most
+            within = box_of(Rect.around(start, *corners))
+            yield replace(shot, steps=steps, within=within, is_square_on=is_plain)
 
 
 def free_flights(rig: Rig) -> Iterator[Shot]:

@@ -112,6 +112,7 @@ class _Prover:
             if pending and number < _ROUNDS - 1:
                 continue
             self._on_progress(0.8)
+            self._drop_needless()
             repair, harm = self._try_together(list(self._hunks))
             pending = self._refuted_by(harm) if harm and number < _ROUNDS - 1 else []
             if not pending:
@@ -181,6 +182,15 @@ class _Prover:
         trial = self._range.try_patch(files, self._shots)
         trial.played, trial.played_left = chosen_on.played, chosen_on.played_left
         return Hunk(cure, files, trial)
+
+    def _drop_needless(self) -> None:
+        """Leave out a cure if another fixes all the shots that it does."""
+        fixed = {p: {id(old) for old, _ in hunk.trial.fixed} for p, hunk in self._hunks.items()}
+        for problem in reversed(fixed):
+            others = (fixed[other] for other in self._hunks if other is not problem)
+            if not problem.played and any(fixed[problem] <= shots for shots in others):
+                del self._hunks[problem]
+                problem.chosen, problem.why_none = None, ""
 
     def _refuted_by(self, harm: Harm) -> list[Problem]:
         """Take back the cure at the surface where play has met a new fault."""

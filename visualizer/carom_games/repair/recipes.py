@@ -6,7 +6,7 @@ from typing import NamedTuple
 from carom.run.measured import Outline
 from carom_games.patches import CannotSpell
 from carom_games.repair.contacts import Contact
-from carom_games.repair.cures import guards, hitboxes, several, sides
+from carom_games.repair.cures import ends, guards, hitboxes, several, sides
 from carom_games.repair.cures.cure import Cure, Draft
 from carom_games.repair.trials import Fired, Trial
 from carom_games.shots.rig import Rig
@@ -16,6 +16,7 @@ class Recipe(NamedTuple):
     hitbox: hitboxes.Hitbox = ""
     guard: guards.Guard = ""
     pushes: bool = False
+    ends: bool = False
     side: sides.Rule = ""
     turn: sides.Turn = "alike"
     once: several.Once = ""
@@ -36,6 +37,7 @@ _CHOICES: dict[str, dict[str, Sequence[object]]] = {
         "guard": ("", "first", "last"),
         "hitbox": ("", "along", "box", "swept", "circle"),
         "pushes": (False, True),
+        "ends": (False, True),
     },
     "wall": {"guard": ("", "first", "last")},
 }
@@ -61,7 +63,8 @@ class Cook:
         guess = Recipe(hitbox="box" if self._fact else "")
         wrong_sides = any(fired.outcome.fault.startswith("wrong-side") for fired in failing)
         if self._contact.surface != "brick":
-            yield guess._replace(guard="first")
+            jumps = any(fired.outcome.fault.startswith("teleport") for fired in failing)
+            yield guess._replace(guard="first", ends=jumps and "ends" in self.choices)
         elif wrong_sides or self._contact.turns_one_axis:
             if self._contact.turns_one_axis:
                 self.choices["side"] = ("level", "depth", "")
@@ -102,8 +105,10 @@ class Cook:
             )
         if recipe.guard:
             guards.add_guard(draft, rig, contact, recipe.guard)
-        if recipe.pushes and recipe.guard:
+        if recipe.pushes and recipe.guard and not recipe.ends:
             guards.add_push(draft, rig, contact)
+        if recipe.ends:
+            ends.bounce_off_ends(draft, rig, contact)
         if recipe.once:
             several.turn_once(draft, contact, recipe.once)
         if recipe.nearest:

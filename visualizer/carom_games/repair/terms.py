@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple
 
 from carom_games.boxes import read
@@ -155,7 +155,13 @@ class Terms:
                 {holder, text} & self._near for text in names if holder_of(text) == holder
             )
             sides = sum(any(holder_of(t) == holder for t in texts) for texts in found.values())
-            return "(" in holder, not is_near, -sides, holders.index(holder)
+            return (
+                "(" in holder,
+                holder not in self.boxes,
+                not is_near,
+                -sides,
+                holders.index(holder),
+            )
 
         holder = min(holders, key=rank, default="")
         edges = {
@@ -225,6 +231,7 @@ class Terms:
             pairs = zip(reversed(_steps_of(text)), reversed(own), strict=False)
             same = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
             is_named = same > (own[-1] in "01") or (same and suggests("velocity", text))
+            is_named = is_named or (same and self._is_the_balls(text) and text[-1] != "]")
             return same if is_named and not suggests("old", text) else 0
 
         texts = list(filter(likeness, self._matches(tuple(read(s, ref) for s in states), 1e-9)))
@@ -312,25 +319,23 @@ class Terms:
 
     def step(self, axis: int) -> Sum:
         """Write how far the ball moves along an axis in one step."""
-        heading, ratios = self.heading(axis), self._ratios(axis)
-
-        def fits(values: Sequence[float]) -> bool:
-            return not any(abs(a - b) > 0.03 * b for a, b in zip(values, ratios, strict=True))
-
-        speed = self._speeds[axis]
-        if not speed.factor and fits([1.0] * len(ratios)):
-            return heading
-        if speed.factor:
-            factor = self._variable(speed.factor)
-        else:
-            texts = [t for t, values in self._values.items() if fits(values)]
-            texts = [t for t in texts if suggests("time", t) or "speed" in t.lower()]
-            if not texts:
-                raise CannotSpell("no variable there holds the length of a step")
-            factor = Name(texts[0])
-        if heading.constant:
-            return Sum.of(op("*", heading.expr, factor))
-        return Sum.of(op("*", heading.terms[0][0], factor), heading.terms[0][1])
+        heading, ratios, own = self.heading(axis), self._ratios(axis), self._speeds[axis].factor
+        times = [text for text in self._values if suggests("time", text)]
+        speeds = [
+            t for t in self._values if "speed" in t.lower() and Name(t) not in dict(heading.terms)
+        ]
+        speeds = [self._variable(own).text] if own else speeds
+        options: list[tuple[str, ...]] = [] if own else [(), *((text,) for text in times)]
+        for factors in (*options, *((text,) for text in speeds), *product(speeds, times)):
+            values = (
+                math.prod(self._values[text][n] for text in factors) for n in range(len(ratios))
+            )
+            # A clock gives 16 ms and 17 ms in turn.
+            margin = 0.07 if set(factors) & set(times) else 0.03
+            if not any(abs(a - b) > margin * b for a, b in zip(values, ratios, strict=True)):
+                term, sign = (heading.expr, 1.0) if heading.constant else heading.terms[0]
+                return Sum.of(op("*", term, *map(Name, factors)) if factors else term, sign)
+        raise CannotSpell("no variable there holds the length of a step")
 
 
 class Angle(NamedTuple):

@@ -15,7 +15,7 @@ from carom.errors import CaromError
 from carom.geometry import Vec
 from carom.run.measured import Measured
 from carom_games.lab.lab import NotReached
-from carom_games.recording.stored_shots import Outcome, Shot, Steps
+from carom_games.recording.stored_shots import Outcome, Shot, Step, Steps
 from carom_games.repair.effects import Comparison, Effects
 from carom_games.repair.more_shots import FREE_FLIGHT
 from carom_games.replay.replayer import Replayer
@@ -106,7 +106,8 @@ class Range:
         self.comparison = Comparison(rig.shooter, good)
 
     def fire_all(self, shots: Sequence[Shot]) -> list[Fired | None]:
-        """Fire them at the old code."""
+        """Fire them at the old code. Each gets a seed, as a patch may shift random numbers."""
+        shots = [replace(shot, steps=tuple(map(_seeded, shot.steps))) for shot in shots]
         return self._fire(self._rig.shooter, shots, self._replayer.measured or Measured())
 
     def fire_old(self, shots: Sequence[Shot]) -> list[Fired]:
@@ -184,7 +185,7 @@ class Range:
         return max(map(abs, path[-1] - path[0] - meant)) > _MOST_SLIP
 
     def _sort(self, trial: Trial, old: Fired, new: Fired | None) -> None:
-        if new is None:
+        if new is None or new.effects.bricks_near != old.effects.bricks_near:
             trial.failing += [old] * bool(old.outcome.fault)
             trial.failing_now += [old] * bool(old.outcome.fault)
             trial.unjudged += not old.outcome.fault
@@ -201,6 +202,8 @@ class Range:
                 trial.harms.append(words.format(aim=shot.aim))
             trial.failing.append(old)
             trial.failing_now.append(new if now.fault else old)
+        elif is_bad and not kind and (old.judge_alone().faults or not new.judge_alone().faults):
+            trial.unjudged += 1  # the verdict came of what the referee learnt from other shots
         elif is_bad and is_long(old) and now.fault in self._usual_faults:
             trial.unjudged += 1  # with its frame cut short, it meets what any other shot there does
         elif is_bad:
@@ -230,5 +233,10 @@ def _fire_in_order(
             place = Field(shooter.layout, shooter.state(setup), shooter.ball.size)
             reached = {n: shot for n in numbers if (shot := retarget(place, shots[n]))}
             results = shooter.fire(list(reached.values()))
+            standing = [brick.box for brick in place.bricks]
             for (number, shot), result in zip(reached.items(), results, strict=True):
-                yield number, (shot, Effects(shooter, shot, result))
+                yield number, (shot, Effects(shooter, shot, result, standing))
+
+
+def _seeded(step: Step) -> Step:
+    return replace(step, seed=0) if step.ball and step.seed is None else step

@@ -12,7 +12,7 @@ class BeforeAndAfter(Picture):
     def __init__(self, before: Run, fault: Finding | None, after: Run, caption: str) -> None:
         """With no `fault`, it shows the last frame."""
         frame = fault.key_frame if fault else before.last_frame
-        options = Options(frame=frame, caption=caption, size=(1200, 675))
+        options = Options(frame=frame, caption=caption)
         super().__init__(before, options, findings=[fault] if fault else [], rivals=[after])
         self._kind = fault.kind if fault else ""
 

@@ -75,7 +75,7 @@ def _comes_back_into_play(contact: Contact) -> bool:
         return False
     across = int(block.height <= block.width)
     inward = run.scene.arena.rect.centre[across] - block.rect.centre[across]
-    return all(v[across] * inward > 0 for v in (contact.step.v0, contact.step.v1))
+    return contact.step.v1[across] * inward > 0
 
 
 def _is_deep(contact: Contact) -> bool:

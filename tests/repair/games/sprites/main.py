@@ -16,7 +16,8 @@ while not pygame.event.get(pygame.QUIT):
     ball.update()
     if pygame.sprite.collide_rect(ball, paddle) and ball.dy > 0:
         ball.bounce()
-    for brick in pygame.sprite.spritecollide(ball, bricks, True):
+    for brick in pygame.sprite.spritecollide(ball, bricks, False):
+        brick.kill()
         ball.bounce()
         score += 10
     screen.fill("black")

@@ -76,22 +76,18 @@ def _root(text: str) -> str:
 
 def _left_unused(changes: Sequence[Change]) -> list[Node]:
     """Find the statements that only work out values for code which the cure takes away."""
-    gone = {
-        n for c in changes if isinstance(c, Replace) for top in run_of(*c[:2]) for n in top.walk()
-    }
+    replaced = (top for c in changes if isinstance(c, Replace) for top in run_of(c.first, c.last))
+    gone = {node for top in replaced for node in top.walk()}
     gone |= {change.node for change in changes if isinstance(change, SetValue)}
-    kept = {
-        _root(text)
-        for c in changes
-        for text in _names_in(c[-1] if len(c) < 3 else c[1 + isinstance(c, Replace)])
-    }
+    new = [[part for part in change if not isinstance(part, Node)] for change in changes]
+    kept = set(map(_root, _names_in(new)))
     unused: list[Node] = []
     for change in (c for c in changes if isinstance(c, Replace | SetValue)):
-        place, function = change[0], change[0].function
+        place, file = change[0], [*change[0].ancestors()][-1]
         for node in reversed(place.block[: place.block.index(place)]):
             own = [inner for inner in node.walk() if inner.kind != "test"]
             names = {name for inner in own for name in inner.assigns}
-            others = set(function.walk()) - gone - set(node.walk())
+            others = set(file.walk()) - gone - set(node.walk())
             read = {_root(t) for n in others for t in (*n.reads, *n.assigns)} | kept
             was_read = names & {_root(text) for n in gone for text in n.reads}
             is_plain = all(n.only_computes and not n.adds for n in own)

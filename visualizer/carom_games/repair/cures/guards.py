@@ -1,6 +1,7 @@
 """Turn the ball at a paddle or a wall only while it moves toward that, and push it out."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Literal
 
 from carom_games.patches import (
@@ -14,7 +15,7 @@ from carom_games.patches import (
     Op,
     op,
 )
-from carom_games.repair.contacts import Contact, entry_of
+from carom_games.repair.contacts import Contact, entry_of, operands
 from carom_games.repair.cures.cure import Draft, Reason
 from carom_games.repair.cures.hitboxes import near_names, runs_by_operand
 from carom_games.repair.sums import Sum
@@ -28,7 +29,10 @@ such as a gain in speed, to happen in every frame."""
 
 
 def add_guard(draft: Draft, rig: Rig, contact: Contact, where: Guard) -> None:
+    """Add none if one of the hit's tests already reads the velocity."""
     near = near_names(contact)
+    if _is_guarded(rig, contact):
+        return
     tests = list(contact.entries.items()) if where == "first" else list(contact.tests.items())[-1:]
     for (node, is_true), runs in tests:
         if node.kind != "test" or node.value is None:
@@ -50,6 +54,15 @@ def add_guard(draft: Draft, rig: Rig, contact: Contact, where: Guard) -> None:
     if not tests:
         raise CannotSpell("the hit has no test to add to")
     draft.reasons.append((_reason(contact), tests[0][0][0]))
+
+
+def _is_guarded(rig: Rig, contact: Contact) -> bool:
+    for (node, _), runs in contact.tests.items():
+        with suppress(CannotSpell):
+            name, _ = Terms(rig, runs).velocity(contact.things[runs[0].hit][1])
+            if node.value and all(name.text in part.reads for part in operands(node.value)):
+                return True
+    return False
 
 
 def _toward(terms: Terms, contact: Contact, runs: Sequence[Ran]) -> Expr:
@@ -126,8 +139,9 @@ def add_push(draft: Draft, rig: Rig, contact: Contact) -> None:
         raise CannotSpell("the hit has no block of its own")
     code = push_out(Terms(rig, runs, near_names(contact)), runs, axis, way)
     draft.changes.append(Insert(last[0], [code], is_after=True))
-    why = "It is also put back on the face, so that it does not stay inside."
-    draft.reasons.append((Reason("Push the ball out", "", why, 8), test))
+    why = "The ball could stay inside the paddle after a bounce. Now it is put back on the face."
+    comment = "Put the ball back on the paddle's face."
+    draft.reasons.append((Reason("Push the ball out", comment, why, 8), test))
 
 
 def _reason(contact: Contact) -> Reason:

@@ -62,7 +62,7 @@ def _new_tests(
     rig: Rig, contact: Contact, tests: Mapping[Branch, list[Ran]], form: Hitbox
 ) -> dict[Node, Expr]:
     new: dict[Node, Expr] = {}
-    near, done = near_names(contact), set[tuple[object, int]]()
+    near = near_names(contact)
     for (node, is_true), runs in tests.items():
         if node.value is None or any(ran.called for ran in runs if tests is contact.helpers):
             continue
@@ -72,8 +72,7 @@ def _new_tests(
             if own and clause.reads:
                 thing = contact.things[own[0].hit]
                 rewriter = _Rewriter(Terms(rig, own, near), node, form, thing[1:])
-                parts.append(rewriter.rewrite(clause, is_true, {a for t, a in done if t == thing}))
-                done |= {(thing, axis) for axis in rewriter.axes}
+                parts.append(rewriter.rewrite(clause, is_true))
             else:
                 parts.append(clause)
         if any(not isinstance(part, Clause) for part in parts):
@@ -84,10 +83,8 @@ def _new_tests(
 class _Rewriter:
     def __init__(self, terms: Terms, node: Node, form: Hitbox, front: tuple[int, ...]) -> None:
         self._terms, self._node, self._form, self._front = terms, node, form, front
-        self.axes: set[int] = set()
-        """Those that the rewritten test covers."""
 
-    def rewrite(self, clause: Clause, is_true: bool, covered: set[int]) -> Expr:
+    def rewrite(self, clause: Clause, is_true: bool) -> Expr:
         """Replace the parts that test the ball's place. Others stay, such as `brick.alive`."""
         joins = "and" if is_true else "or"
         parts = clause.parts if clause.joins == joins else (clause,)
@@ -95,8 +92,7 @@ class _Rewriter:
         replaced = [part for part in parts if (axes := self._axes_of(part)) and axes <= wanted]
         if not replaced:
             return clause
-        self.axes = set().union(*map(self._axes_of, replaced))
-        test = self._test(sorted(self.axes))
+        test = self._test(sorted({axis for part in replaced for axis in self._axes_of(part)}))
         boxes = test.args if isinstance(test, Op) and test.name == "overlaps" else ()
         if boxes and len(replaced) == 1 and {*map(Name, replaced[0].reads)}.issuperset(boxes):
             return clause  # it already tests those two

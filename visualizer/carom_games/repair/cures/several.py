@@ -89,12 +89,16 @@ def take_nearest(draft: Draft, rig: Rig, contact: Contact, when: Nearest) -> Non
         with suppress(CannotSpell):
             known = (name for span in Terms(rig, runs, near).thing for name in span.names)
             others = {name for name in known if not _has_any(name, picker.assigns)}
-            terms = Terms(rig, runs, near, {*others, *_assigned_between(picker, runs[0].node)})
+            hidden = _assigned_between(picker, runs[0].node)
+            terms = Terms(rig, runs, near, {*others, *hidden})
             thing = terms.thing
+            if when == "before":  # that is worked out before any brick is picked
+                terms = Terms(rig, runs, near, {*picker.assigns, *hidden})
             ball = [span.centre for span in terms.ball]
+            is_early = not any(_has_any(name, picker.assigns) for name in terms.ball[0].names)
             if when == "before":
                 ball = [at - terms.step(axis) for axis, at in enumerate(ball)]
-            if when == "before" or length_of(ball[0].expr) > _LONG_NAME:
+            if when == "before" or (is_early and length_of(ball[0].expr) > _LONG_NAME):
                 names = [Local(f"{'last' if when == 'before' else 'mid'} {axis}") for axis in "xy"]
                 code = [Assign(name, at.expr) for name, at in zip(names, ball, strict=True)]
                 draft.changes.append(Insert(picker, code))

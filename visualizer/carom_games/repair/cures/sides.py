@@ -20,12 +20,12 @@ from carom_games.patches import (
     Replace,
     op,
 )
-from carom_games.repair.contacts import Contact, entry_of
+from carom_games.repair.contacts import Contact, inside_the_hit
 from carom_games.repair.cures import overlaps
 from carom_games.repair.cures.cure import Draft, Reason, run_of
 from carom_games.repair.cures.guards import place_variable
 from carom_games.repair.cures.hitboxes import near_names
-from carom_games.repair.terms import Terms
+from carom_games.repair.terms import Terms, holder_of
 from carom_games.repair.tracing import Ran
 from carom_games.shots.rig import Rig
 
@@ -49,10 +49,7 @@ class Site(NamedTuple):
 
 def find_sites(contact: Contact) -> Iterator[Site]:
     """Yield one for each function between the turn and the hit's test, the innermost first."""
-    stacks = []
-    for turn in (turn for turn in contact.turns if turn.turns):
-        entry = entry_of(turn)
-        stacks.append(turn.stack[turn.stack.index(entry[0]) :] if entry else [])
+    stacks = [inside_the_hit(turn) for turn in contact.turns if turn.turns]
     for level in reversed(range(min(map(len, stacks), default=0))):
         turns = [stack[level] for stack in stacks]
         if len({t.node.function for t in turns}) > 1 or {t.node for t in turns} & contact.shared:
@@ -171,7 +168,7 @@ class _Writer:
     def _response(self, test: Expr, axis: int, how: Turn, steps_back: bool) -> list[Code]:
         site = self._site
         old = Keep(site.first, site.last)
-        back = [[self._step_back(n)] * steps_back if steps_back else [] for n in (axis, 1 - axis)]
+        back = [[self._step_back(n)] if steps_back else [] for n in (axis, 1 - axis)]
         if how == "after":
             if not self._is_single or steps_back:
                 raise CannotSpell("the old turn is not one statement")
@@ -195,12 +192,9 @@ class _Writer:
                 if terms.angle
                 else {terms.velocity(n)[0].text for n in (0, 1)}
             )
-        calls = {
-            c
-            for turn in site.turns
-            if turn.called and turn.node.value
-            for c in turn.node.value.calls
-        }
+        own |= set(map(holder_of, own))  # as in `velocity *= -1`
+        callers = (turn.node.value for turn in site.turns if turn.called)
+        calls = {name for value in callers if value for name in value.calls}
         for node in (n for top in run_of(site.first, site.last) for n in top.walk() if n.text):
             is_turn = node.kind == "call" and node.value and calls.intersection(node.value.calls)
             if not (is_turn or (node.kind == "assign" and own.issuperset(node.assigns))):
@@ -225,22 +219,18 @@ class _Writer:
         return next((Copy(node) for node in plain), None) or self._reverse(axis)
 
     def _alike(self, axis: int) -> Code:
-        """Mirror the old statement. If that is a call, copy the call that a wall makes."""
+        """Mirror the old statement. If it cannot be, copy the like one of a wall."""
         node = self._site.first
         if not self._terms.angle and node.assigns == (self._terms.velocity(1 - axis)[0].text,):
             return Copy(node, (Name(node.assigns[0]), self._terms.velocity(axis)[0]))
-        for turn in (
-            turn
-            for wall in self._others
-            if wall.surface == "wall"
-            for turn in wall.turns
-            if turn.turns == {axis}
-        ):
-            entry = entry_of(turn)
-            inside = turn.stack[turn.stack.index(entry[0]) :] if entry else []
-            for call in (ran.node for ran in inside if ran.node.kind == "call"):
-                if call.function is node.function and call.reads[1:2] == node.reads[1:2]:
-                    return Copy(call)
+        walls = (other for other in self._others if other.surface == "wall")
+        for turn in (turn for wall in walls for turn in wall.turns if turn.turns == {axis}):
+            for other in (ran.node for ran in inside_the_hit(turn)):
+                is_alike = other.kind == node.kind and other.function is node.function
+                if is_alike and (other.assigns or other.reads[1:2]) == (
+                    node.assigns or node.reads[1:2]
+                ):
+                    return Copy(other)
         return self._reverse(axis)
 
     def _reason(self, rule: Rule) -> Reason:

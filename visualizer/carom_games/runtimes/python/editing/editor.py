@@ -197,7 +197,7 @@ class _Rewriter:
                 yield f"{indent}# {text}{end}"
             case Keep(first, last):
                 yield from self._kept(first, last, indent)
-            case Assign(patches.Local() as name, patches.Op("if", (test, yes, no))):
+            case Assign(name, patches.Op("if", (test, yes, no)), "=") if ")" not in name[0]:
                 head = f"{indent}{speller.name(name)} = "
                 parts = (speller.expression(part) for part in (yes, test, no))
                 text, rest = f"{next(parts)} if {next(parts)}", f"else {next(parts)}"

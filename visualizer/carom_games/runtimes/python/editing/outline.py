@@ -96,6 +96,8 @@ class Outline:
             calls = set(node.value.calls if node.value else ())
             node.only_computes = kind == "assign" and calls <= _PLACES | _SUMS
             node.copies_a_place = kind == "assign" and bool(calls & _PLACES)
+            is_empty = value is None or ast.unparse(value) in ("False", "None", "0")
+            node.gives_up = is_empty and (kind in ("exit", "return") or isinstance(tree, ast.Pass))
             self.trees[node] = tree
             self.by_line.setdefault(node.line, node)
             parts = (*getattr(tree, "handlers", ()), *getattr(tree, "cases", ()))

@@ -133,11 +133,11 @@ class Speller:
         self.needs_math = True
         return f"math.{name}"
 
-    def wrapped(self, expr: Expr, column: int, new_line: str, has_brackets: bool = False) -> str:
+    def wrapped(self, expr: Expr, column: int, new_line: str) -> str:
         """Spell it from this column on. Break a long one before an "and" or an "or"."""
         text = self.expression(expr)
         is_short = column + len(text) < self.width and not re.search("[\r\n]", text)
-        if is_short or has_brackets:
+        if is_short:
             return text
         if not (isinstance(expr, Op) and expr.name in ("and", "or")):
             return text if column + len(text) >= self.width and "\n" not in text else f"({text})"

@@ -33,6 +33,8 @@ def rewrite(
         return [(start, end, text)]
     before, indent = outline.text[outline.span(tree)[0] : start], outline.indent_of(change.node)
     new_line = outline.line_end_of(change.node) + indent + ("\t\t" if "\t" in indent else " " * 8)
+    if own_line := re.search(r"[\r\n]+[ \t]*\Z", before):
+        new_line, before = own_line[0], own_line[0].lstrip("\r\n").removeprefix(indent) + "("
     column, has_brackets = len(indent) + len(before), "(" in before.rpartition("=")[2]
     text = speller.wrapped(change.value, column, new_line)
     if has_brackets and text != speller.expression(change.value):

@@ -62,7 +62,8 @@ def shape_number(value: object) -> int | None:
 
 
 def is_number(value: object) -> bool:
-    return type(value) in NUMBERS or (isinstance(value, Real) and shape_number(value) is None)
+    kind = type(value)  # `isinstance` would ask for `__class__`, which pygame's `Info()` refuses
+    return kind in NUMBERS or (issubclass(kind, Real) and shape_number(value) is None)
 
 
 def _is_named(value: object, *names: str) -> bool:

@@ -38,7 +38,11 @@ def _inside(value: Any, indexes: dict[str, int]) -> Iterator[tuple[str, Any]]:
             if hasattr(value, name):
                 yield f".{name}", getattr(value, name)
         if _is_a(value, "TNavigator"):
-            yield from ((f".{name}()", getattr(value, name)()) for name in _GETTERS)
+            yield from (
+                (f".{name}()", getattr(value, name)())
+                for name in _GETTERS
+                if name not in vars(value)
+            )
     else:
         yield from parts(value)
 
