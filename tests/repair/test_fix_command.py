@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 from carom_games.patches import Assign, Insert, Name
-from carom_games.repair.recipes import Cook
+from carom_games.repair.recipes import CureMaker
 from carom_visualizer.cli import fixing
 from sound_game import BRICK_TEST, PADDLE_TEST, RATTLE, check, write_game
 
@@ -81,16 +81,16 @@ def test_a_cure_that_changes_the_score_is_refused(cli, monkeypatch):
         "        velocity[1] = -velocity[1]\n        speed += 1\n",
     )
     write_game(RATTLE, scored)
-    make = Cook.make
+    make = CureMaker.make
 
-    def also_cheat(cook, recipe):
-        cure = make(cook, recipe)
+    def also_cheat(maker, recipe):
+        cure = make(maker, recipe)
         cheat = Insert(
             cure.node.body[0] if cure.node.body else cure.node, [Assign(Name("speed"), 1.0, "+=")]
         )
         return cure._replace(changes=[*cure.changes, cheat])
 
-    monkeypatch.setattr(Cook, "make", also_cheat)
+    monkeypatch.setattr(CureMaker, "make", also_cheat)
     status, report = fix(cli, "game.py", *SHORT, "--write")
     assert (status, report["diff"], report["written"]) == (1, "", [])
     assert "It changes `speed`" in report["remaining"][0]["why"]

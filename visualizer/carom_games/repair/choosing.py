@@ -17,10 +17,10 @@ from carom_games.repair.contacts import Contact, find_contacts, thing_of, trace_
 from carom_games.repair.cures import motion
 from carom_games.repair.cures.cure import Cure
 from carom_games.repair.play_checks import Cases, Harm
-from carom_games.repair.recipes import Cook, Recipe
+from carom_games.repair.recipes import CureMaker, Recipe
 from carom_games.repair.search import Candidate, Files, Search
 from carom_games.repair.tracing import Hit
-from carom_games.repair.trials import DRIFT, Fired, Range, Trial, is_long
+from carom_games.repair.trials import DRIFT, Fired, Trial, Trials, is_long
 from carom_games.shots.rig import Rig
 
 _MOST_PLAYED = 4
@@ -63,9 +63,9 @@ def _resized(play: Recording) -> Iterator[str]:
 
 class Chooser:
     def __init__(
-        self, judged: JudgedRun, rig: Rig, shots: Range, editor: Editor, sources: Files
+        self, judged: JudgedRun, rig: Rig, shots: Trials, editor: Editor, sources: Files
     ) -> None:
-        self._judged, self._rig, self._range = judged, rig, shots
+        self._judged, self._rig, self._trials = judged, rig, shots
         self._editor, self._sources = editor, sources
         plain = more_shots.plain_hits(rig, [fired.shot for fired in shots.first])
         (parked,) = shots.fire_all([more_shots.from_parking(rig)])
@@ -133,15 +133,15 @@ class Chooser:
         if isinstance(contact := problem.source, Contact):
             contact.inspect()
             others = [other for other in self._contacts if other is not contact]
-            cook = Cook(self._rig, contact, others, self._rig.outlines)
-            guesses = [problem.recipe] if problem.recipe else cook.first_guesses(failing)
-            problem.recipe = search.climb(cook, guesses)
+            maker = CureMaker(self._rig, contact, others, self._rig.outlines)
+            guesses = [problem.recipe] if problem.recipe else maker.first_guesses(failing)
+            problem.recipe = search.climb(maker, guesses)
         else:
             search.try_cures(contact())
         problem.chosen, problem.why_none = search.best, search.why_none
 
     def _try(self, problem: Problem, shots: Sequence[Fired], files: Files) -> Trial:
-        trial, played = self._range.try_patch(files, shots).only(problem.may_cause), problem.played
+        trial, played = self._trials.try_patch(files, shots).only(problem.may_cause), problem.played
         game = self._rig.shooter.replayer.game.with_sources(files)
         if played and not trial.harm:
             fixed = Cases(self._judged, played).fixed_by(game)
@@ -157,7 +157,7 @@ class Chooser:
         return hit
 
     def _limit_time(self) -> Iterator[Cure]:
-        for fired in filter(is_long, self._range.first):
+        for fired in filter(is_long, self._trials.first):
             path = fired.effects.path
             frames = range(self._rig.frames_per_step, len(path))
             if frames and self._contacts:
@@ -173,7 +173,7 @@ class Chooser:
         return motion.take_small_steps(self._rig, self._contacts, max(1.0, min(*sizes, *size)))
 
     def _keep_fractions(self) -> Iterator[Cure]:
-        for fired in self._range.first:
+        for fired in self._trials.first:
             if fired.outcome.fault == DRIFT and min(map(abs, fired.shot.placement.velocity)) >= 1:
                 return motion.keep_fractions(self._trace(fired, 2 * self._rig.frames_per_step))
         return iter(())

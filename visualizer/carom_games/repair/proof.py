@@ -16,7 +16,7 @@ from carom_games.repair.choosing import Chooser, Problem
 from carom_games.repair.cures.cure import Cure
 from carom_games.repair.play_checks import Harm, Tested, find_crash, find_harm
 from carom_games.repair.search import Candidate, Files, describe_refusal, is_proven
-from carom_games.repair.trials import Range, Trial
+from carom_games.repair.trials import Trial, Trials
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots.reach import find_reach
@@ -96,9 +96,9 @@ class _Prover:
         self._planned = [shot for shot in every if shot.surface != "miss"]
         shots = [*self._planned, *more_shots.shifted(rig, self._planned, 0)]
         shots += more_shots.free_flights(rig) if _drifts(before.judged) else ()
-        self._range = Range(rig, shots, [shot for shot in every if shot.surface == "miss"])
-        self._shots = list(self._range.first)
-        self._chooser = Chooser(before.judged, rig, self._range, self._editor, sources)
+        self._trials = Trials(rig, shots, [shot for shot in every if shot.surface == "miss"])
+        self._shots = list(self._trials.first)
+        self._chooser = Chooser(before.judged, rig, self._trials, self._editor, sources)
         self._problems = self._chooser.list_problems()
         self._hunks: dict[Problem, Hunk] = {}
 
@@ -158,7 +158,7 @@ class _Prover:
             shots = (
                 s for seed in seeds for s in more_shots.shifted(self._rig, self._planned, seed)
             )
-            self._shots += self._range.fire_old(list(shots))
+            self._shots += self._trials.fire_old(list(shots))
 
     def _confirm_each(self, problems: Sequence[Problem]) -> list[Problem]:
         """Fire all the shots at each cure alone. List the problems to choose for again."""
@@ -179,7 +179,7 @@ class _Prover:
 
     def _confirm(self, candidate: Candidate) -> Hunk:
         cure, files, chosen_on, _ = candidate
-        trial = self._range.try_patch(files, self._shots)
+        trial = self._trials.try_patch(files, self._shots)
         trial.played, trial.played_left = chosen_on.played, chosen_on.played_left
         return Hunk(cure, files, trial)
 
@@ -215,7 +215,7 @@ class _Prover:
         except CannotSpell:
             return nothing, Harm("It changes the same lines as another cure")
         is_known = len(hunks) == 1 and hunks[0].trial.fired == len(self._shots)
-        trial = hunks[0].trial if is_known else self._range.try_patch(files, self._shots)
+        trial = hunks[0].trial if is_known else self._trials.try_patch(files, self._shots)
         if trial.harm:
             return nothing, Harm(trial.harm)
         after = self._play(self._game.with_sources(files))

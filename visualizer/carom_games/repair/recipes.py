@@ -45,7 +45,7 @@ _CHOICES: dict[str, dict[str, Sequence[object]]] = {
 _OF_HITBOXES = {"no-bounce", "phantom", "tunnel"}
 
 
-class Cook:
+class CureMaker:
     """Makes the cures for one contact."""
 
     def __init__(

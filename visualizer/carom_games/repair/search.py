@@ -9,7 +9,7 @@ from typing import NamedTuple
 from carom_games import interrupts
 from carom_games.patches import CannotSpell, Editor
 from carom_games.repair.cures.cure import Cure
-from carom_games.repair.recipes import Cook, Recipe
+from carom_games.repair.recipes import CureMaker, Recipe
 from carom_games.repair.trials import Trial
 
 Files = dict[str, bytes]
@@ -78,29 +78,29 @@ class Search:
             if tried and not tried.cost[0]:
                 return
 
-    def climb(self, cook: Cook, guesses: Iterable[Recipe]) -> Recipe:
+    def climb(self, maker: CureMaker, guesses: Iterable[Recipe]) -> Recipe:
         """Change one choice at a time, for as long as that helps. Give the last recipe."""
-        pairs = ((guess, self._try_recipes(cook, [guess])[0]) for guess in guesses)
+        pairs = ((guess, self._try_recipes(maker, [guess])[0]) for guess in guesses)
         recipe, now = next((pair for pair in pairs if pair[1]), (Recipe(), None))
 
         def take_best(options: list[Recipe]) -> None:
             nonlocal recipe, now
-            for other, tried in zip(options, self._try_recipes(cook, options), strict=True):
+            for other, tried in zip(options, self._try_recipes(maker, options), strict=True):
                 if tried and (now is None or tried.cost < now.cost):
                     recipe, now = other, tried
 
         start = None
         while start != recipe:
             start = recipe
-            for choice in cook.choices:
+            for choice in maker.choices:
                 if now is None or now.cost[0]:
-                    take_best(cook.others(recipe, choice, now and now.trial))
-        for choice in cook.choices:
-            take_best(cook.plainer(recipe, choice))
+                    take_best(maker.others(recipe, choice, now and now.trial))
+        for choice in maker.choices:
+            take_best(maker.plainer(recipe, choice))
         return recipe
 
-    def _try_recipes(self, cook: Cook, recipes: Sequence[Recipe]) -> list[Candidate | None]:
-        return self._try([partial(cook.make, recipe) for recipe in recipes])
+    def _try_recipes(self, maker: CureMaker, recipes: Sequence[Recipe]) -> list[Candidate | None]:
+        return self._try([partial(maker.make, recipe) for recipe in recipes])
 
     def _try(self, cures: Sequence[Cure | Callable[[], Cure]]) -> list[Candidate | None]:
         """Give None for one that cannot be written, or that is past the limit."""

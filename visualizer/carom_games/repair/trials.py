@@ -92,7 +92,7 @@ class Trial:
         return Counter(self.harms).most_common(1)[0][0] if self.harms else ""
 
 
-class Range:
+class Trials:
     """Fires at the old code through `rig`, and starts a game for each patch."""
 
     def __init__(self, rig: Rig, shots: Sequence[Shot], misses: Sequence[Shot]) -> None:

@@ -18,8 +18,9 @@ from carom_games.patches import (
 from carom_games.repair.contacts import Contact, entry_of, operands
 from carom_games.repair.cures.cure import Draft, Reason
 from carom_games.repair.cures.hitboxes import near_names, runs_by_operand
+from carom_games.repair.places import Span, holder_of
 from carom_games.repair.sums import Sum
-from carom_games.repair.terms import Span, Terms, holder_of
+from carom_games.repair.terms import Terms
 from carom_games.repair.tracing import Ran
 from carom_games.shots.rig import Rig
 

@@ -8,7 +8,8 @@ from carom_games.patches import CannotSpell, Clause, Expr, Name, Node, Op, op
 from carom_games.repair.contacts import Contact, operands
 from carom_games.repair.cures import overlaps
 from carom_games.repair.cures.cure import Draft, Reason
-from carom_games.repair.terms import Terms, holder_of
+from carom_games.repair.places import holder_of
+from carom_games.repair.terms import Terms
 from carom_games.repair.tracing import Branch, Ran
 from carom_games.shots.rig import Rig
 

@@ -23,7 +23,8 @@ from carom_games.patches import (
 )
 from carom_games.repair.contacts import Contact
 from carom_games.repair.cures.cure import Cure, Draft, Reason, run_of
-from carom_games.repair.terms import Terms, holder_of
+from carom_games.repair.places import holder_of
+from carom_games.repair.terms import Terms
 from carom_games.repair.tracing import Hit, Ran
 from carom_games.shots.rig import Rig
 

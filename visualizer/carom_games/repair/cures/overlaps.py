@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from carom_games.patches import Assign, Code, Expr, Local, Name, Op, op
+from carom_games.repair.places import Span, holder_of
 from carom_games.repair.sums import Sum, compare, length_of
-from carom_games.repair.terms import Span, Terms, holder_of
+from carom_games.repair.terms import Terms
 
 
 def _gap(a: Sum, b: Sum) -> Expr:

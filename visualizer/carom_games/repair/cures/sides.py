@@ -25,7 +25,8 @@ from carom_games.repair.cures import overlaps
 from carom_games.repair.cures.cure import Draft, Reason, run_of
 from carom_games.repair.cures.guards import place_variable
 from carom_games.repair.cures.hitboxes import near_names
-from carom_games.repair.terms import Terms, holder_of
+from carom_games.repair.places import holder_of
+from carom_games.repair.terms import Terms
 from carom_games.repair.tracing import Ran
 from carom_games.shots.rig import Rig
 
