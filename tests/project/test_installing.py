@@ -60,6 +60,8 @@ def test_it_runs_outside_the_checkout(how, tmp_path):
     environment = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
     run(sys.executable, "-c", USE, env=environment)
     assert "seam" in run(tmp_path / "site/bin/carom", "presets", env=environment)
+    run(tmp_path / "site/bin/carom", "example", env=environment)
+    assert "def bounce" in (tmp_path / "breakout.py").read_text("utf-8")
     assert (tmp_path / "seam.png").stat().st_size > 10_000
     assert (tmp_path / "seam.html").stat().st_size > 300_000  # with the sources that it runs
 

@@ -94,6 +94,10 @@ class Places:
                 error = why
         raise error
 
+    def in_order(self, names: Collection[str]) -> list[str]:
+        """Sort them as the runtime does: the line's own variables before the global ones."""
+        return [text for text in self._values if text in names]
+
     def _find_matches(self, wanted: tuple[float, ...], margin: float) -> list[str]:
         def fits(values: list[float]) -> bool:
             return all(abs(a - b) <= margin for a, b in zip(values, wanted, strict=True))

@@ -3,9 +3,11 @@
 import os
 import sys
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from carom import judge
 from carom.run.recording import last_played
 from carom.wording import counted, listed
 from carom_games.blame.grouping import group_by_line
@@ -43,7 +45,7 @@ class FixReport:
 
     @property
     def exit_status(self) -> int:
-        if any(self._remaining()):
+        if self._remaining:
             return 1
         return 2 if self._untested or self._repair.after.trouble else 0
 
@@ -60,37 +62,31 @@ class FixReport:
             self._name(file), self._decode(self._sources[file]), self._decode(source), alone
         )
 
-    def _remaining(self) -> Iterator[_Remaining]:
-        repair, (run, faults, _, _) = self._repair, self._after
+    @cached_property
+    def _remaining(self) -> list[_Remaining]:
+        return [*self._met_afresh(), *self._met_by_shots()]
 
-        def why(surface: str) -> str:
-            return (
-                repair.refusals.get(surface)
-                or repair.refusals.get("")
-                or "Carom has no cure that clears it."
-            )
+    def _why_left(self, surface: str) -> str:
+        refusals = self._repair.refusals
+        return refusals.get(surface) or refusals.get("") or "Carom has no cure that clears it."
 
-        for _, fault in group_by_line(faults, run.code):
-            file, line = next(
-                ((c.file, c.line) for c in run.code.get(key_of(fault), ())), (None, None)
-            )
-            if (
-                file
-                and line
-                and (real := os.path.realpath(file)) in repair.files
-                and not self.backups
-            ):
-                line = diffs.old_line(
-                    self._decode(self._sources[real]), self._decode(repair.files[real]), line
-                )
-            yield _Remaining(
-                fault.kind,
-                fault.surface,
-                fault.message,
-                file and self._name(os.path.realpath(file)),
-                line,
-                why(fault.surface),
-            )
+    def _met_afresh(self) -> Iterator[_Remaining]:
+        """Until the patch is written, a line has its number in the user's file."""
+        (run, faults, recording, _), patched = self._after, self._repair.files
+        drifts = [finding for finding in judge(recording) if finding.kind == "drift"]
+        for fault in (*(group.clearest for group in group_by_line(faults, run.code)), *drifts):
+            name, line = None, None
+            for code in run.code.get(key_of(fault), ())[:1]:
+                file = os.path.realpath(code.file)
+                name, line = self._name(file), code.line
+                if file in patched and not self.backups:
+                    old, new = map(self._decode, (self._sources[file], patched[file]))
+                    line = diffs.old_line(old, new, line)
+            why = self._why_left(fault.surface)
+            yield _Remaining(fault.kind, fault.surface, fault.message, name, line, why)
+
+    def _met_by_shots(self) -> Iterator[_Remaining]:
+        repair, faults = self._repair, self._after.faults
         known = {DRIFT, *map(class_of, faults)}
         by_class: dict[str, list[Fired]] = {}
         for fired in repair.trial.failing_now:
@@ -101,7 +97,7 @@ class FixReport:
             message += "".join(
                 f" {found.message}" for found in shots[0].judge_alone().faults.values()
             )
-            yield _Remaining(kind, surface, message, None, None, why(surface))
+            yield _Remaining(kind, surface, message, None, None, self._why_left(surface))
 
     def as_json(self) -> dict[str, Any]:
         repair = self._repair
@@ -122,7 +118,7 @@ class FixReport:
             "diff": "".join(self._diff(*pair, repair.hunks) for pair in repair.files.items()),
             "fixes": fixes,
             "evidence": _as_json(repair.trial) | {"fresh_play": fresh} if fixes else None,
-            "remaining": [one._asdict() for one in self._remaining()],
+            "remaining": [one._asdict() for one in self._remaining],
             "untested": self._untested or None,
             "written": [self._name(file) for file in repair.files if self.backups],
             "backups": [self._game.label(str(path)) for path in self.backups],
@@ -147,7 +143,7 @@ class FixReport:
         if repair.hunks:
             output.say("")
             self._print_evidence()
-        for one in {one[:2] + one[3:5]: one for one in self._remaining()}.values():
+        for one in {one[:2] + one[3:5]: one for one in self._remaining}.values():
             place = f", {one.file}:{one.line}" * bool(one.file)
             output.say(f"Not fixed: {one.kind}{place}", "bold red")
             output.say(f"  {one.message}")
@@ -203,7 +199,7 @@ class FixReport:
             command = as_typed(["carom", *words[:at], "--write", *words[at:]])
             more = " Add `--only N` to take one fix." * (len(repair.hunks) > 1)
             return f"Nothing was changed. `{command}` applies this.{more}"
-        if any(self._remaining()):
+        if self._remaining:
             return "No patch passed, so none is offered."
         if self.exit_status:
             return "Nothing was found to fix, but that is no all-clear."

@@ -99,7 +99,9 @@ def place_variable(terms: Terms, runs: Sequence[Ran], axis: int) -> Name:
     span, flight = terms.ball[axis], runs[0].hit.flight
     moved = {_ending(text) for ran in flight if ran.node.adds for text in ran.node.assigns}
     edges = [e.expr.text for e in (span.low, span.centre, span.high) if isinstance(e.expr, Name)]
-    names = [text for text in (*edges, *sorted(span.names)) if not _is_a_copy(text, runs[0].node)]
+    names = [
+        text for text in (*edges, *terms.in_order(span.names)) if not _is_a_copy(text, runs[0].node)
+    ]
     if not names:
         raise CannotSpell("the ball cannot be moved from there")
     return Name(min(names, key=lambda text: _ending(text) not in moved))
