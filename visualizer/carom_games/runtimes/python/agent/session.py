@@ -264,7 +264,8 @@ class Session:
         self.channel.send("HeldBack", what=what)
 
     def report_sound(self, name: str) -> None:
-        if "reports_sounds" in self.job and not self._frames_on:
+        """Leave out another thread's, such as Pygame Zero's tones. They come in any frame."""
+        if "reports_sounds" in self.job and not self._frames_on and self.clock.is_games_thread():
             self.channel.add("Sound", name=name)
 
     def report_saved_file(self, name: str, text: str | None) -> None:
