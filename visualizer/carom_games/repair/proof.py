@@ -218,6 +218,10 @@ class _Prover:
         trial = hunks[0].trial if is_known else self._trials.try_patch(files, self._shots)
         if trial.harm:
             return nothing, Harm(trial.harm)
+        trial.played, trial.played_left = (
+            sum(hunk.trial.played for hunk in hunks),
+            sum(hunk.trial.played_left for hunk in hunks),
+        )
         after = self._play(self._game.with_sources(files))
         known = {fired.outcome.fault for fired in self._shots}
         harm = find_crash(after, self._play_old) or find_harm(

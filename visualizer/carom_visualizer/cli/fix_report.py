@@ -179,6 +179,8 @@ class FixReport:
         else:
             said += f"The other {good:,} are unchanged, in every number of the game."
         output.say(said, "" if trial.failing else "green")
+        if played := trial.played - trial.played_left:
+            output.say(f"It fixes {counted(played, 'fault')} that only play met.", "green")
         frames = counted(last_played(self._after.recording), "frame")
         met = counted(faults, "fault") if faults else "no fault"
         output.say(
