@@ -186,9 +186,12 @@ class Trials:
 
     def _sort(self, trial: Trial, old: Fired, new: Fired | None) -> None:
         if new is None or new.effects.bricks_near != old.effects.bricks_near:
-            trial.failing += [old] * bool(old.outcome.fault)
-            trial.failing_now += [old] * bool(old.outcome.fault)
-            trial.unjudged += not old.outcome.fault
+            # Among other bricks it is another shot, so a pass proves nothing.
+            if old.outcome.fault and (new is None or new.outcome.fault):
+                trial.failing.append(old)
+                trial.failing_now.append(new or old)
+            else:
+                trial.unjudged += 1
             return
         shot, then, now = new.shot, old.outcome, new.outcome
         if now.ending in ("crashes", "hangs"):
