@@ -45,6 +45,11 @@ class Problem:
     caused: Harm | None = None
     """What an earlier choice did wrong in play."""
 
+    @property
+    def surface(self) -> str:
+        """Empty if it is one of the ball's motion."""
+        return self.source.surface if isinstance(self.source, Contact) else ""
+
     def may_cause(self, fired: Fired) -> bool:
         return self.owns(fired) and self.is_its_fault(fired)
 

@@ -21,9 +21,9 @@ from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
 from carom_games.shots.reach import find_reach
 from carom_games.shots.rig import Rig
+from carom_games.shots.testing import Progress
 
 _ROUNDS, _FRESH_SETS = 3, 2
-Progress = Callable[[float], None]
 
 
 class Hunk(NamedTuple):
@@ -128,7 +128,7 @@ class _Prover:
         assert repair
         for problem in reversed(self._problems):
             if problem.why_none and self._hunks.get(problem) not in repair.hunks:
-                repair.refusals[getattr(problem.source, "surface", "")] = problem.why_none
+                repair.refusals[problem.surface] = problem.why_none
         return repair
 
     def pick(self, whole: Repair, numbers: Sequence[int]) -> Repair:
@@ -140,7 +140,7 @@ class _Prover:
         if picked == whole.hunks:
             return whole
         repair, harm = self._try_together([p for p, hunk in self._hunks.items() if hunk in picked])
-        left_out = (getattr(p.source, "surface", "") for p in self._hunks)
+        left_out = (p.surface for p in self._hunks)
         why = describe_refusal(harm.words) if harm else "Its fix was left out by --only."
         repair.refusals = dict.fromkeys(left_out, why) | whole.refusals
         return Repair(self._before, refusals=repair.refusals) if harm else repair
@@ -195,7 +195,7 @@ class _Prover:
     def _refuted_by(self, harm: Harm) -> list[Problem]:
         """Take back the cure at the surface where play has met a new fault."""
         surfaces = {fault.surface for fault in harm.cases.faults} if harm.cases else set()
-        own = [p for p in self._hunks if getattr(p.source, "surface", "") in surfaces]
+        own = [p for p in self._hunks if p.surface in surfaces]
         for problem in own:
             del self._hunks[problem]
             problem.chosen, problem.caused = None, harm

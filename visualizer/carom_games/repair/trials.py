@@ -77,6 +77,10 @@ class Trial:
         return len(self.fixed) + len(self.failing)
 
     @property
+    def fixed_in_play(self) -> int:
+        return self.played - self.played_left
+
+    @property
     def total(self) -> int:
         return self.failed + self.unchanged + self.moved
 
@@ -162,16 +166,10 @@ class Trials:
         return fired
 
     def _returns_a_miss(self, shooter: Shooter) -> bool:
-        fired = [
-            (shot, Effects(shooter, shot, result))
-            for shot, result in zip(self._misses, shooter.fire(self._misses), strict=True)
-        ]
-        return any(
-            one.has_turned
-            for one in judge_shots(
-                self._volley(shooter, fired), self._replayer.measured or Measured()
-            ).outcomes
-        )
+        rig, misses = self._rig, self._misses
+        volley = Volley(shooter, misses, shooter.fire(misses), rig.pace, rig.frames_per_step)
+        judged = judge_shots(volley, self._replayer.measured or Measured())
+        return any(outcome.has_turned for outcome in judged.outcomes)
 
     def _volley(self, shooter: Shooter, fired: Sequence[tuple[Shot, Effects]]) -> Volley:
         shots, results = [shot for shot, _ in fired], [effects.result for _, effects in fired]

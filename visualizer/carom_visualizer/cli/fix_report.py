@@ -179,7 +179,7 @@ class FixReport:
         else:
             said += f"The other {good:,} are unchanged, in every number of the game."
         output.say(said, "" if trial.failing else "green")
-        if played := trial.played - trial.played_left:
+        if played := trial.fixed_in_play:
             output.say(f"It fixes {counted(played, 'fault')} that only play met.", "green")
         frames = counted(last_played(self._after.recording), "frame")
         met = counted(faults, "fault") if faults else "no fault"
@@ -220,7 +220,7 @@ def _why(hunk: Hunk) -> str:
 
 
 def _fixed(trial: Trial) -> str:
-    played = trial.played - trial.played_left
+    played = trial.fixed_in_play
     return (
         f"{counted(played, 'fault')} that play met"
         if played
@@ -235,5 +235,5 @@ def _as_json(trial: Trial) -> dict[str, int]:
         "failed_after": len(trial.failing),
         "unchanged": trial.unchanged,
         "other_good_path": trial.moved,
-        "fixed_in_play": trial.played - trial.played_left,
+        "fixed_in_play": trial.fixed_in_play,
     }

@@ -58,6 +58,12 @@ def run_of(first: Node, last: Node) -> list[Node]:
     return first.block[first.block.index(first) : first.block.index(last) + 1]
 
 
+def where_they_part(nodes: Iterable[Node]) -> set[Node]:
+    """Find the outermost statements that hold some of these and not all. None if they are one."""
+    ways = ([*reversed([*node.ancestors()]), node] for node in nodes)
+    return next((set(level) for level in zip(*ways, strict=False) if len(set(level)) > 1), set())
+
+
 def _names_in(value: object) -> Iterable[str]:
     """List what some new code reads, or keeps of the old."""
     if isinstance(value, Name):

@@ -22,7 +22,7 @@ from carom_games.patches import (
     op,
 )
 from carom_games.repair.contacts import Contact
-from carom_games.repair.cures.cure import Cure, Draft, Reason, run_of
+from carom_games.repair.cures.cure import Cure, Draft, Reason, run_of, where_they_part
 from carom_games.repair.places import holder_of
 from carom_games.repair.terms import Terms
 from carom_games.repair.tracing import Hit, Ran
@@ -96,8 +96,7 @@ def take_small_steps(rig: Rig, contacts: Sequence[Contact], thinnest: float) -> 
     tests = [ran for c in contacts for runs in c.entries.values() for ran in runs]
     function = moves[0].node.function if moves else None
     inside = [r.node for ran in (*moves, *tests) for r in ran.stack if r.node.function is function]
-    ways = [[*reversed([*node.ancestors()]), node] for node in inside]
-    apart = next((set(nodes) for nodes in zip(*ways, strict=False) if len(set(nodes)) > 1), None)
+    apart = where_they_part(inside)
     if not apart or len({id(node.block) for node in apart}) > 1:
         return
     first, *_, last = sorted(apart, key=lambda node: node.line)

@@ -22,7 +22,7 @@ from carom_games.patches import (
 )
 from carom_games.repair.contacts import Contact, inside_the_hit
 from carom_games.repair.cures import overlaps
-from carom_games.repair.cures.cure import Draft, Reason, run_of
+from carom_games.repair.cures.cure import Draft, Reason, run_of, where_they_part
 from carom_games.repair.cures.guards import place_variable
 from carom_games.repair.cures.hitboxes import near_names
 from carom_games.repair.places import holder_of
@@ -55,9 +55,8 @@ def find_sites(contact: Contact) -> Iterator[Site]:
         turns = [stack[level] for stack in stacks]
         if len({t.node.function for t in turns}) > 1 or {t.node for t in turns} & contact.shared:
             continue
-        ways = [[*reversed([*turn.node.ancestors()]), turn.node] for turn in turns]
-        apart = (nodes for nodes in zip(*ways, strict=False) if len(set(nodes)) > 1)
-        nodes = sorted(set(next(apart, ways[0][-1:])), key=lambda node: node.line)
+        apart = where_they_part(turn.node for turn in turns) or {turns[0].node}
+        nodes = sorted(apart, key=lambda node: node.line)
         if nodes[0].block is not nodes[-1].block and nodes[0].parent:
             nodes = [nodes[0].parent]
         while len({t.node for t in turns}) > 1 and _is_a_choice(outer := nodes[0].parent, contact):
