@@ -13,7 +13,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from carom import Vec, judge
-from carom_games import moved_ball
+from carom_games import moves
 from carom_games.capture import Capture
 from carom_games.protocol import RunOn
 from carom_games.replay.paused_game import PausedGame
@@ -125,12 +125,12 @@ def _recheck_time(frames: int) -> float:
 
 
 def _drag_time(replayer: Replayer, rewinds: bool) -> float:
-    frame, recording = _MINUTE - moved_ball.FRAMES, open_source("run.jsonl").recording
+    frame, recording = _MINUTE - moves.FRAMES, open_source("run.jsonl").recording
     assert recording
-    path, move = moved_ball.path_to(frame, None), moved_ball.Move(frame, 0, Vec(3, 0))
+    path, move = moves.path_to(frame, None), moves.BallMove(frame, 0, Vec(3, 0))
     with closing(PausedGame(replayer, rewinds)) as game:
-        moved = moved_ball.add_move(path, move, game.ask(path, frame), replayer.layout)
-        return in_turn(partial(moved_ball.play_from, game, replayer, moved, frame, recording))[0]
+        moved = moves.add_move(path, move, game.ask(path, frame), replayer)
+        return in_turn(partial(moves.play_from, game, replayer, moved, frame, recording))[0]
 
 
 def watching() -> Iterator[Row]:

@@ -1,6 +1,7 @@
 """What to tell the user about how a game ended, and about what was found in it."""
 
 import os
+import re
 import shlex
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from carom.wording import counted, listed, side_name
 from carom_games.capture import Capture, Ending
 from carom_games.game import TIMEOUT, Game
-from carom_games.layout import Layout
+from carom_games.layout import Body, Layout
 
 _MOST_HELD_BACK = 6
 
@@ -17,24 +18,28 @@ def as_typed(words: Sequence[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def what_was_taken(layout: Layout, hints: Mapping[str, str]) -> str:
+def name_parts(layout: Layout, hints: Mapping[str, str]) -> dict[str, str]:
+    """Say what was taken for the "ball", the "bricks", the "paddles" and the "walls"."""
     options = {f"--{role}": text for role, text in hints.items()}
 
-    def names(word: str, found: Sequence[str]) -> str:
+    def names(bodies: Iterable[Body]) -> str:
         # What an option gave has a name such as "--paddles[0]".
-        typed = (options.get(name.partition("[")[0], name) for name in found)
-        return f"{word}: {', '.join(dict.fromkeys(typed)) or 'none'}"
+        typed = (options.get(body.name.partition("[")[0], body.name) for body in bodies)
+        return ", ".join(dict.fromkeys(typed)) or "none"
 
     walls = listed(layout.walls) or "the window's edges"
     if layout.open:
         walls += f", open at the {listed([side_name(s, layout.y_up) for s in layout.open])}"
-    parts = (
-        names("ball", [ball.body.name for ball in layout.balls]),
-        names("bricks", [body.name for body in layout.blocks]),
-        names("paddles", [body.name for body in layout.paddles]),
-        f"walls: {walls}",
-    )
-    return "; ".join(parts)
+    return {
+        "ball": names(ball.body for ball in layout.balls),
+        "bricks": names(layout.blocks),
+        "paddles": names(layout.paddles),
+        "walls": walls,
+    }
+
+
+def what_was_taken(layout: Layout, hints: Mapping[str, str]) -> str:
+    return "; ".join(f"{part}: {names}" for part, names in name_parts(layout, hints).items())
 
 
 def trouble_with(game: Game, ending: Ending | None, frames: int) -> str:
@@ -72,6 +77,21 @@ def trouble_with(game: Game, ending: Ending | None, frames: int) -> str:
         how = f"by signal {-status}" if status < 0 else f"with status {status}"
         return f"{game.name} was ended {how}, {when}"
     return ""
+
+
+def trouble_in(game: Game, capture: Capture) -> str:
+    """Say how a play crashed or hung, or what its library caught. A stop is no trouble."""
+    is_stopped = capture.ending and capture.ending.reason == "interrupt"
+    ended = "" if is_stopped else trouble_with(game, capture.ending, capture.count)
+    return ended or caught_errors(game, capture)
+
+
+def place_of_trouble(game: Game, trouble: str) -> tuple[str, int] | None:
+    """Find the file and the line that a sentence on a crash or a hang names."""
+    for file in game.runtime.list_files(game):
+        if found := re.search(rf" at {re.escape(file.name)}:(\d+)", trouble):
+            return str(file), int(found[1])
+    return None
 
 
 def shows_no_frame(game: Game, capture: Capture) -> str:

@@ -1,6 +1,7 @@
 """The game to run, and the interface of the runtime that runs it."""
 
 import sys
+import threading
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +13,10 @@ from carom_games.protocol import Job, Report, Request, SourceFile
 
 TIMEOUT = 10.0
 """Seconds for which an unattended game may go without ending a frame."""
+
+
+class Cancelled(BaseException):
+    """Nobody waits for this work any more. It is no error, so no `except` on its way takes it."""
 
 
 class Output(NamedTuple):
@@ -106,6 +111,8 @@ class Game:
     hints: Mapping[str, str] = field(default_factory=dict)
     """Expressions for "ball", "blocks" and "paddles"."""
     keys: tuple[str, ...] = ()
+    cancel: threading.Event = field(default_factory=threading.Event, compare=False)
+    """Once it is set, every wait for this game or a copy of it raises `Cancelled`."""
 
     @property
     def name(self) -> str:
@@ -119,6 +126,14 @@ class Game:
     def fingerprint(self) -> str:
         """A checksum of its code, as that is when this is first asked for."""
         return self.runtime.fingerprint(self)
+
+    def afresh(self) -> "Game":
+        """Give a copy that reads its files again, and that is cancelled by itself."""
+        return replace(self, cancel=threading.Event())
+
+    def stop_if_cancelled(self) -> None:
+        if self.cancel.is_set():
+            raise Cancelled
 
     def with_sources(self, files: Mapping[str, bytes]) -> "Game":
         """Give the game with this code in place of its files, which are given by real path."""

@@ -31,7 +31,8 @@ class RunningGame:
     """Use it in a `with`. At Ctrl+C, a wait for an unattended game raises `Stopped`."""
 
     def __init__(self, game: Game, job: Job, capture: Capture | None = None) -> None:
-        self.capture = capture or Capture()
+        game.stop_if_cancelled()
+        self._game, self.capture = game, capture or Capture()
         """It takes the reports. Put another here between two answers, as after a rewind."""
         self.capture.begin_play(job.seed)
         self.on_wait: Callable[[], None] = lambda: None
@@ -110,6 +111,7 @@ class RunningGame:
 
     def _take_reports(self, seconds: float) -> Paused | None:
         reports, capture = self._reports, self.capture
+        self._game.stop_if_cancelled()
         if not reports:
             if self._is_streaming:
                 time.sleep(_GATHER)

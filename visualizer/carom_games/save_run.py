@@ -1,11 +1,16 @@
 """Save what was played, and save it again once it has been tested and judged."""
 
+import threading
+from collections.abc import Callable
+
 from carom.errors import CaromError
 from carom_games import exit_messages
+from carom_games.capture import Capture
 from carom_games.game import Game
 from carom_games.judge_run import JudgedRun, Say, judge_run
 from carom_games.layout import Layout
-from carom_games.playing import Played
+from carom_games.playing import Played, play_by_hand, with_parts
+from carom_games.recording.journal import Journal
 from carom_games.recording.log_lines import frames_of
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
@@ -47,3 +52,30 @@ def save_run(
     if file and (run.code or run.measured):
         file.save(run, saved.frames)
     return saved
+
+
+def watch_by_hand(
+    game: Game,
+    seed: int,
+    file: RunFile,
+    say: Say,
+    on_saved: Callable[[JudgedRun], None],
+    stop: threading.Event | None = None,
+) -> Played:
+    """Watch a person play, to the end. Each F9 saves the run so far, and calls `on_saved`."""
+    journal = Journal(game, file, True, say)
+
+    def on_key(capture: Capture) -> None:
+        try:
+            # Test shots follow the play in the file, and the play is not over.
+            saved = save_run(game, with_parts(game, capture, True), file, say, fires_shots=False)
+        except CaromError as error:  # the game must go on
+            say(str(error))
+            saved = None
+        if saved:
+            journal.go_on_from(saved.run, capture)
+            on_saved(saved)
+        else:
+            journal.begin_again()
+
+    return with_parts(game, play_by_hand(game, seed, journal, say, on_key, stop), True)

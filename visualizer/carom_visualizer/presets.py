@@ -7,6 +7,7 @@ from pathlib import Path
 import carom
 import carom_presets
 from carom.errors import choose
+from carom.files import disk
 
 FOLDER = Path(carom_presets.__file__).parent
 OPENING = "corner"
@@ -37,3 +38,8 @@ def presets() -> dict[str, Preset]:
 
 def find_preset(name: str) -> Preset:
     return presets()[choose("preset", name, presets())]
+
+
+def example_game() -> bytes:
+    """Give the source of a small pygame Breakout with a bug in it."""
+    return disk.read_bytes(FOLDER / "breakout.py.txt", 100_000, "example")

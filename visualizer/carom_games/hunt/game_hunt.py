@@ -24,6 +24,8 @@ from carom_games.recording.log_lines import frames_of, recording_of
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.shots.testing import Progress
 
+GAMES = 12
+"""As many as a hunt plays, unless it is told otherwise."""
 _ENDS = 0.4
 """How often the ball is met with an end of the paddle."""
 
@@ -100,6 +102,10 @@ class GameHunt:
     @property
     def faults(self) -> int:
         return sum(cause.count for cause in self.causes.values())
+
+    def rate(self, faults: int | None = None) -> float:
+        """Give so many faults, or else all, in 1,000 bounces."""
+        return round(1000 * (self.faults if faults is None else faults) / max(1, self.bounces), 1)
 
     def play(self, games: int, cores: int | None) -> Generator[None]:
         """Yields after each game. They are counted in order, so that a seed gives one result."""

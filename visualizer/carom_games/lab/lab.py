@@ -80,7 +80,6 @@ class Lab:
 
     def __init__(self, start: Start, summary: Callable[[Tables], object]) -> None:
         self._start, self._summary = start, summary
-        self.on_wait: Callable[[], None] = lambda: None
         self.starts = self.hangs = 0
         """How many times the game has been started, and has hung."""
         self.why_slow = ""
@@ -171,7 +170,7 @@ class Lab:
         return results[:1]
 
     def _take(self, game: RunningGame, steps: Sequence[object], state: State) -> Result:
-        result, game.on_wait = self._gatherer.begin(state), self.on_wait
+        result = self._gatherer.begin(state)
         for _ in steps:
             if game.wait() is None:
                 result.ending = ending = self._gatherer.ending

@@ -21,17 +21,18 @@ def read_sources(game: Game) -> dict[str, bytes]:
     return sources
 
 
-def write_patch(game: Game, sources: Mapping[str, bytes], files: Mapping[str, bytes]) -> list[Path]:
+def write_patch(
+    game: Game, sources: Mapping[str, bytes], files: Mapping[str, bytes], backs_up: bool = True
+) -> list[Path]:
     """Replace the files, and give their backups. All are drafted before any is replaced."""
     now = read_sources(game)
     for file in (file for file in files if now.get(file) != sources[file]):
         raise CaromError(
-            f"{game.label(file)} has changed since it was read, so nothing was written. "
-            "Run `carom fix` again"
+            f"{game.label(file)} has changed since it was read, so nothing was written"
         )
     with ExitStack() as stack:
         for file, source in files.items():
             draft = stack.enter_context(disk.replacing(file))
             draft.write(source)
             draft.flush()
-        return [backups.back_up(Path(file)) for file in files]
+        return [backups.back_up(Path(file)) for file in files if backs_up]

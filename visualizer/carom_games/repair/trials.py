@@ -127,7 +127,6 @@ class Trials:
         replayer = Replayer(self._replayer.run, self._replayer.game.with_sources(files))
         trial = Trial()
         with Shooter(replayer, self._rig.shooter.frame, all_tables=True) as shooter:
-            shooter.lab.on_wait = self._replayer.stop_if_cancelled
             try:
                 fired = self._fire(shooter, [one.shot for one in old], remeasure(shooter))
                 if self._returns_a_miss(shooter):

@@ -16,8 +16,9 @@ from msgspec.structs import replace
 from carom.errors import CaromError
 from carom_games.capture import Capture, Play
 from carom_games.protocol import Advance, Paused, Rewind, Snapshot
+from carom_games.recording.stored_shots import Shot
 from carom_games.replay.replayer import Replayer, Writes
-from carom_games.replay.shooter import Shooter
+from carom_games.replay.shooter import Held, Shooter
 from carom_games.running_game import RunningGame
 
 _PAUSE_EVERY = 30
@@ -34,6 +35,11 @@ class ScriptedPath(NamedTuple):
     until: int
     """Up to this frame, the ball is kept on its recorded path."""
     writes: Writes
+    shot: Shot | None = None
+    """One that the run does not keep. It is fired in place of the play, and begins at `until`."""
+    plain_from: int | None = None
+    """If only the recorded input steers the game: the first frame that differs from the run's."""
+    held: Held | None = None
 
 
 @dataclass
@@ -52,8 +58,11 @@ class _Pause:
 class PausedGame:
     """Use it from one thread."""
 
-    def __init__(self, replayer: Replayer, rewinds: bool = True) -> None:
-        self._replayer, self._rewinds = replayer, rewinds
+    def __init__(
+        self, replayer: Replayer, rewinds: bool = True, plain_from: int | None = None
+    ) -> None:
+        """It answers for the paths that have this `plain_from`."""
+        self._replayer, self._rewinds, self._plain_from = replayer, rewinds, plain_from
         self.why_replays = ""
         """Why the latest question that needed a new replay could not be rewound."""
         self.replays = 0
@@ -67,8 +76,8 @@ class PausedGame:
         self._bound_for: int | None = None
         """The frame that the game is on its way to, while nobody waits for it."""
         self._is_check_due = self._is_closed = False
-        self._repeated: Capture | None = None
-        """The answer to a question that the check which is due asks again."""
+        self._repeated: tuple[object, int] | None = None
+        """Of a question that the check which is due asks again: its answer, and its length."""
         self._check_frames: dict[int, Sequence[int]] = {}
 
     def ask(self, path: ScriptedPath, last_frame: int, in_full: bool = False) -> Capture:
@@ -77,21 +86,41 @@ class PausedGame:
         With `in_full`, the last frame is traced, and has a picture of its start.
         """
         replayer, play = self._replayer, self._replayer.run.play_of(path.until)
-        if (found := replayer.run.shot_of(path.until)) and replayer.run.shots:
-            shot, frames, capture = found[0], range(found[1].start, last_frame + 1), Capture()
-            self._shooter = self._shooter or Shooter(replayer, replayer.run.shots.frame)
-            traced = [last_frame] if in_full else []
-            self._shooter.replay(shot, frames, capture, path.writes, traced, in_full)
-            capture.window = self._shooter.lab.window
+        traced = [last_frame] if in_full else []
+        if found := self.shot_of(path):
+            (shot, first), capture = found, Capture()
+            frames = range(first, last_frame + 1)
+            self.shooter.replay(shot, frames, capture, path.writes, traced, in_full, path.held)
+            capture.window = self.shooter.lab.window
             return capture
         frame = max(play.first_frame, (path.until - 1) // _PAUSE_EVERY * _PAUSE_EVERY)
-        writes = replayer.script(range(frame, path.until + 1))
+        writes = self._script(range(frame, path.until + 1))
         for at, own in path.writes.items():
             writes[at] = writes.get(at, []) + own
-        advance = replayer.advance(
-            play, last_frame, writes, [last_frame] if in_full else [], in_full
-        )
-        return self._answer(frame, replace(advance, reports_from=frame - play.first_frame))
+        advance = replayer.advance(play, last_frame, writes, traced, in_full)
+        advances = [replace(advance, reports_from=frame - play.first_frame)]
+        if path.held and path.held.frame < last_frame:
+            until = path.held.frame - play.first_frame
+            later = {at: own for at, own in advance.writes.items() if at > until}
+            advances = [
+                replace(advances[0], until=until),
+                replace(advance, writes=later, controls=path.held.controls),
+            ]
+        return self._answer(frame, advances)
+
+    def shot_of(self, path: ScriptedPath) -> tuple[Shot, int] | None:
+        """Find the test shot that a path is of, and its first frame. None if it is of play."""
+        if path.shot:
+            return path.shot, path.until
+        kept = self._replayer.run.shot_of(path.until) if path.plain_from is None else None
+        return kept and (kept[0], kept[1].start)
+
+    @property
+    def shooter(self) -> Shooter:
+        stored = self._replayer.run.shots
+        assert stored
+        self._shooter = self._shooter or Shooter(self._replayer, stored.frame)
+        return self._shooter
 
     def close(self) -> None:
         self._is_closed = True
@@ -99,33 +128,37 @@ class PausedGame:
             self._shooter.close()
         self._end_game()
 
-    def _answer(self, frame: int, advance: Advance) -> Capture:
+    def _script(self, frames: range) -> Writes:
+        return self._replayer.script(frames) if self._plain_from is None else {}
+
+    def _answer(self, frame: int, advances: Sequence[Advance]) -> Capture:
         game, pause = self._go_to(frame)
         if pause.check is None:
-            game.send(advance)
+            game.send(*advances)
         else:
             # The reference cannot show state that only a question changes. Asking again can, so
             # that is done for the 1st, 2nd, 4th, 8th… question.
             pause.questions += 1
             is_repeated, back = pause.questions.bit_count() == 1, Rewind(pause.snapshot)
-            game.send(advance, back, pause.check, back, *(advance, back) * is_repeated)
-        answer = self._take_answer(game, pause)
+            game.send(*advances, back, pause.check, back, *(*advances, back) * is_repeated)
+        answer = self._take_answer(game, pause, len(advances))
         if pause.check and self._is_done(game.wait()):
-            self._repeated = answer if is_repeated else None
+            self._repeated = (_contents(answer, pause), len(advances)) if is_repeated else None
             self._is_check_due = True  # the game runs it while nobody waits
         elif not self._is_closed:
             self._start(frame)  # at once, so that it is ready for the next question
         return answer
 
-    def _take_answer(self, game: RunningGame, pause: _Pause) -> Capture:
+    def _take_answer(self, game: RunningGame, pause: _Pause, requests: int = 1) -> Capture:
         game.capture = answer = pause.capture.copy()
-        game.wait()
+        for _ in range(requests):
+            game.wait()
         return answer
 
     def _take_check(self, game: RunningGame, pause: _Pause) -> bool:
         repeated, self._repeated, self._is_check_due = self._repeated, None, False
-        for wanted in (pause.reference, *([_contents(repeated, pause)] if repeated else [])):
-            is_same = _contents(self._take_answer(game, pause), pause) == wanted
+        for wanted, requests in filter(None, ((pause.reference, 1), repeated)):
+            is_same = _contents(self._take_answer(game, pause, requests), pause) == wanted
             if not (self._is_done(game.wait()) and is_same):
                 self._rewinds, self.why_replays = False, _DIFFERS
                 return False
@@ -166,13 +199,15 @@ class PausedGame:
     def _start(self, frame: int) -> None:
         self._end_game()
         play = self._replayer.run.play_of(frame)
-        self._game = self._replayer.start(play, Capture(), may_rewind=True)
+        self._game = self._replayer.start(
+            play, Capture(), aims_until=self._plain_from, may_rewind=True
+        )
         self.replays += 1
         self._send_to(self._game, play.first_frame, frame)
 
     def _send_to(self, game: RunningGame, first: int, frame: int) -> None:
         replayer, play = self._replayer, self._replayer.run.play_of(frame)
-        advance = replayer.advance(play, frame, replayer.script(range(first, frame + 1)))
+        advance = replayer.advance(play, frame, self._script(range(first, frame + 1)))
         game.send(replace(advance, reports_from=advance.until))
         self._at, self._bound_for = None, frame
 

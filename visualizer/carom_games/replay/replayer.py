@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from carom.errors import CaromError
 from carom.run.game_log import Floats
 from carom.run.recording import Recording, last_played, logged_positions
 from carom_games.capture import Capture, Play
@@ -28,7 +27,6 @@ class Replayer:
         self.layout, self.values = run.layout, run.values
         """For the code as it is now, which may hold the ball in other variables."""
         self.measured = run.measured
-        self.is_cancelled = False
         self.waits: dict[int, int] = {}
         """In each of these frames, a scripted ball waits where it was in an earlier one."""
         self.held_back: list[str] = []
@@ -50,7 +48,6 @@ class Replayer:
         may_rewind: bool = False,
     ) -> RunningGame:
         """Start the game, paused before this play. `capture` may hold earlier plays."""
-        self.stop_if_cancelled()
         job = Job(
             "replay",
             play.seed,
@@ -63,9 +60,7 @@ class Replayer:
         )
         capture.skip_to(play.first_frame)
         capture.needed = self.layout.tables
-        running = RunningGame(self.game, job, capture)
-        running.on_wait = self.stop_if_cancelled
-        return running
+        return RunningGame(self.game, job, capture)
 
     def advance(
         self,
@@ -110,10 +105,6 @@ class Replayer:
         if capture.ending and capture.ending.reason == "typed" and TYPED in self.run.lacks:
             return f"{self.game.name} waits for typed input, which this recording does not hold"
         return trouble_with(self.game, capture.ending, capture.count)
-
-    def stop_if_cancelled(self) -> None:
-        if self.is_cancelled:
-            raise CaromError("the replay was cancelled")
 
 
 def _writes_of(refs: list[Ref], values: Floats) -> Iterator[Write]:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import groupby
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec.structs import replace
 
@@ -14,7 +14,7 @@ from carom_games.capture import Capture
 from carom_games.lab.ball import BallHandle, positions
 from carom_games.lab.lab import Lab, NotReached, Start
 from carom_games.lab.results import Result, State, add_to
-from carom_games.protocol import RunOn, Tracing, Write
+from carom_games.protocol import Controls, RunOn, Tracing, Write
 from carom_games.recording.stored_shots import Placement, Shot, Step
 from carom_games.replay.replayer import Replayer
 
@@ -30,6 +30,13 @@ class CannotShoot(CaromError):
     """Its text ends the sentence "No test shots could be fired:"."""
 
 
+class Held(NamedTuple):
+    """Input that takes the place of the recorded input, after a frame."""
+
+    frame: int
+    controls: Controls
+
+
 class Shooter:
     """Use it in a `with`. Up to `frame`, the ball is kept on its recorded path."""
 
@@ -40,7 +47,6 @@ class Shooter:
         tables = None if all_tables else self.layout.tables
         start = Start.of(replayer.game, play, way, run.by_hand, tables)
         self.lab = Lab(start, partial(positions, self.layout))
-        self.lab.on_wait = replayer.stop_if_cancelled
         bodies = (*(b.body for b in self.layout.balls), *self.layout.blocks, *self.layout.paddles)
         self.lag = max(body.lag for body in bodies)
         """A frame's log needs so many more frames."""
@@ -120,6 +126,7 @@ class Shooter:
         writes: Mapping[int, list[Write]] | None = None,
         traced: Sequence[int] = (),
         in_full: bool = False,
+        held: Held | None = None,
     ) -> None:
         """Fire a shot again, and add it to `capture` as these frames of the run.
 
@@ -128,6 +135,8 @@ class Shooter:
         requests, shown = [], []
         tracing = self.replayer.tracing([0], in_full)
         for frame, request in zip(frames, self._by_frame(shot), strict=False):
+            if held and frame > held.frame:
+                request = replace(request, controls=held.controls)
             picture = 0 if in_full and frame == frames[-1] - 1 else None
             requests.append(
                 replace(request, tracing=tracing if frame in traced else None, picture=picture)

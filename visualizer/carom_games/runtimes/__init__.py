@@ -12,6 +12,8 @@ from carom_games.runtimes.python.interpreter import default_python, find_python
 from carom_games.runtimes.python.runtime import PythonRuntime
 from carom_games.runtimes.python.source import SUFFIXES, GameSource, check_game_file
 
+SOURCE_ENDINGS = SUFFIXES
+
 
 def find_game(
     file: disk.PathLike,
@@ -36,4 +38,4 @@ def unchecked_runtime(program: str | None) -> Runtime:
 
 
 def is_source_file(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return path.suffix.lower() in SOURCE_ENDINGS

@@ -24,7 +24,7 @@ from carom_games.shots.field import Field, on_axes
 from carom_games.shots.judging import Judged, Volley, class_of, judge_shots
 from carom_games.shots.summary import describe_mishap
 from carom_games.verify.speed_limit import SAME_SPEED, find_limit, slowed, speed_of
-from carom_games.verify.verdicts import Recheck, Verdict
+from carom_games.verify.verdicts import NewShot, Recheck, ShotResult, Verdict
 
 CRAWL = 0.25
 """Of the slowest ball in the recorded play. A slower one does not fly on."""
@@ -202,9 +202,13 @@ class Refired:
                 moved = {name: getattr(problem, name) + first_frame for name in frames}
                 fault = dataclasses.replace(problem, **moved)
                 result.new_faults.append(fault)
-                result.new_shots[key_of(fault)] = self._shots[number].aim
+                begins = first_frame + self._judged.spans.get(self._place[number], range(1)).start
+                result.new_shots[key_of(fault)] = NewShot(self._shots[number], begins)
                 if number in self._code:
-                    result.new_code[key_of(fault)] = list(self._code[number].code)
+                    result.new_code[key_of(fault)] = [
+                        replace(line, frame=line.frame + first_frame)
+                        for line in self._code[number].code
+                    ]
 
     def _note_coverage(self, result: Recheck) -> None:
         game = self._shooter.replayer.game
@@ -212,6 +216,8 @@ class Refired:
             if now.ending in ("crashes", "hangs") and not result.trouble:
                 result.trouble = describe_mishap(game, self._shots[number], self._results[number])
         judged = [n for n, now in self._now.items() if now.is_judged or n in self.problems]
+        kinds = {number: problem.kind for number, problem in self.problems.items()}
+        result.shots = [ShotResult(self._shots[n], kinds.get(n, "")) for n in judged]
         then = Counter(shot.surface for _, shot, old in self._stored.shots if old.is_judged)
         now_count = Counter(self._shots[number].surface for number in judged)
         for surface in ("paddle", "brick"):

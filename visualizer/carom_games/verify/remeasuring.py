@@ -11,14 +11,17 @@ from carom_games.shots.serves import Loss
 from carom_games.shots.solid_map import measure_things
 
 
-def remeasure(shooter: Shooter) -> Measured:
-    """Give the run's solid map, with the outlines that the code has now."""
+def remeasure(shooter: Shooter, always: bool = False) -> Measured:
+    """Give the run's solid map, with the outlines that the code has now.
+
+    A map on which nothing was wrong is measured again only with `always`.
+    """
     run = shooter.replayer.run
     old, stored = run.measured, run.shots
     assert old
     assert stored
     reach = find_reach(run)
-    if reach is None or not any(outline.fact for outline in old.outlines):
+    if reach is None or not (always or any(outline.fact for outline in old.outlines)):
         return old
     rig, things = Rig.of(shooter, reach), []
     shots = [stored.shot(number) for number in range(len(stored.shots))]

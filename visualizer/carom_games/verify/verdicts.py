@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 
 from carom.geometry import Point
 from carom.referee import Finding
-from carom_games.recording.watched_run import Code, CodeLine, FaultKey
+from carom_games.recording.stored_shots import Shot
+from carom_games.recording.watched_run import Code, CodeLine, FaultKey, key_of
 
 Status = Literal["present", "mended", "not-reached"]
 """As the JSON has them."""
@@ -25,6 +26,18 @@ class Verdict(NamedTuple):
     code: Sequence[CodeLine] = ()
 
 
+class ShotResult(NamedTuple):
+    shot: Shot
+    fault: str
+    """Its kind. Empty if the shot was good."""
+
+
+class NewShot(NamedTuple):
+    shot: Shot
+    first_frame: int
+    """In the numbering of its fault and that fault's lines."""
+
+
 @dataclass
 class Recheck:
     verdicts: dict[FaultKey, Verdict] = field(default_factory=dict)
@@ -33,8 +46,10 @@ class Recheck:
     new_faults: list[Finding] = field(default_factory=list)
     """Those of the plain replay after that frame, and then those of test shots that were good."""
     new_code: Code = field(default_factory=dict)
-    new_shots: dict[FaultKey, str] = field(default_factory=dict)
-    """For each new fault of a test shot, what that was fired at."""
+    new_shots: dict[FaultKey, NewShot] = field(default_factory=dict)
+    """The test shot of each new fault that one has met."""
+    shots: list[ShotResult] = field(default_factory=list)
+    """All that were fired again, and could be judged."""
     lacks: str = ""
     held_back: str = ""
     tested: str = ""
@@ -50,6 +65,11 @@ class Recheck:
 
     def count(self, status: Status) -> int:
         return sum(verdict.status == status for verdict in self.verdicts.values())
+
+    def aim_of(self, new_fault: Finding) -> str:
+        """Say what its test shot was fired at. Empty if the replay met it."""
+        fired = self.new_shots.get(key_of(new_fault))
+        return fired.shot.aim if fired else ""
 
     @property
     def has_faults(self) -> bool:

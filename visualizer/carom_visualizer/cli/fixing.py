@@ -1,29 +1,19 @@
 """`carom fix`."""
 
 import dataclasses
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from carom import CaromError, judge
+from carom import CaromError
 from carom.run.recording import Recording
-from carom_games.capture import Capture
-from carom_games.exit_messages import trouble_with
 from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
-from carom_games.judge_run import JudgedRun, judge_run
-from carom_games.lab.lab import NotReached
-from carom_games.playing import play_automatically
-from carom_games.recording.log_lines import frames_of
-from carom_games.repair.play_checks import Tested
-from carom_games.repair.proof import Repair, find_repair, needs_repair
+from carom_games.judge_run import JudgedRun
+from carom_games.repair.fix_game import Playing, fix_game, judge_if_current
+from carom_games.repair.proof import Repair
 from carom_games.repair.source_files import read_sources, write_patch
-from carom_games.replay.replayer import Replayer
-from carom_games.replay.shooter import CannotShoot
-from carom_games.save_run import save_run
 from carom_visualizer.cli import game_options as options
 from carom_visualizer.cli import output
 from carom_visualizer.cli.fix_report import FixReport
@@ -84,34 +74,16 @@ def fix(
     if not game and Path(file).suffix.lower() == ".jsonl":
         raise CaromError(f"{file} is a run. Name its game too: `carom fix {file} --game GAME.py`")
     found = options.game_of(file, args, python, ball, blocks, paddles, keys)
-    sources, typed = read_sources(found), options.typed_lines(found)
-
-    def play(game: Game, seed: int, say: Callable[[str], None] = lambda text: None) -> Tested:
-        played = play_automatically(game, seed, frames, typed, None, say)
-        if played.capture.ending and played.capture.ending.reason == "interrupt":
-            raise typer.Exit(played.capture.ending.status)
-        trouble = trouble_with(game, played.capture.ending, played.capture.count)
-        return Tested(
-            save_run(game, played, None, say), trouble or "".join(played.capture.errors[:1])
-        )
-
+    sources, playing = read_sources(found), Playing(seed or 0, frames, options.typed_lines(found))
     try:
         with interruptible(is_put_off=True), output.progress_bar("Trying patches") as show:
             found, judged = _open_run(source, found, python) if game and source else (found, None)
-            found = found.with_sources(sources)
-            before = Tested(judged, "") if judged else play(found, seed or 0, output.print_error)
-            if before.judged is None:
-                raise typer.Exit(2)
-            repair = Repair(before)
-            try:
-                if needs_repair(before.judged):
-                    again = partial(play, seed=(seed or 0) + 1)
-                    repair = find_repair(found, sources, before, again, only or (), show)
-            except (CannotShoot, NotReached) as why:
-                repair.refusals[""] = f"No patch can be proven, since {why}."
+            repair = fix_game(found, sources, judged, playing, output.print_error, show, only or ())
     except KeyboardInterrupt as interrupt:
         output.print_error("stopped. Nothing was changed")
         raise typer.Exit(128 + number_of(interrupt)) from None
+    if repair is None:
+        raise typer.Exit(2)
     report = FixReport(found, sources, repair)
     if write and repair.files:
         report.backups = write_patch(found, sources, repair.files)
@@ -134,19 +106,11 @@ def _open_run(source: str, typed: Game, python: str | None) -> tuple[Game, Judge
     game = dataclasses.replace(
         game, hints={**game.hints, **typed.hints}, keys=typed.keys or game.keys
     )
-    if run.fingerprint != game.fingerprint or run.lacking_for(game):
+    judged = judge_if_current(run, recording, game, output.print_error)
+    if judged is None:
         why = run.describe_lack(game) or f"the code has changed since {source} was recorded"
         output.print_error(f"{why}. So the game is played afresh")
-        return game, None
-    run.game = game
-    if run.measured:
-        return game, JudgedRun(
-            run, [f for f in judge(recording) if f.severity == "fault"], recording, []
-        )
-    replayer, capture = Replayer(run, game), Capture()
-    for play in run.plays:
-        replayer.replay(play, replayer.advance(play, run.end_of(play)), capture)
-    return game, judge_run(run, capture, frames_of(capture, run.layout), output.print_error)
+    return game, judged
 
 
 def _draw(repair: Repair, file: Path) -> None:

@@ -69,7 +69,7 @@ def example(
 ) -> None:
     """Write a small pygame Breakout with a bug in it, to try Carom on."""
     _check_new(file)
-    disk.write_bytes(file, disk.read_bytes(gallery.FOLDER / "breakout.py.txt", 100_000, "example"))
+    disk.write_bytes(file, gallery.example_game())
     name = as_typed([str(file)])
     say(f"Wrote {file}. `carom debug {name}` finds its bug, and `carom fix {name}` cures it.")
     if importlib.util.find_spec("pygame") is None:

@@ -14,15 +14,14 @@ import typer
 
 from carom import CaromError
 from carom.wording import counted
-from carom_games.capture import Capture
 from carom_games.exit_messages import as_typed, trouble_with
 from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
 from carom_games.judge_run import JudgedRun
-from carom_games.playing import Played, play_automatically, play_by_hand, with_parts
+from carom_games.playing import Played, play_automatically
 from carom_games.recording.journal import Journal
 from carom_games.recording.run_file import RunFile
-from carom_games.save_run import save_run
+from carom_games.save_run import save_run, watch_by_hand
 from carom_visualizer.cli import game_options as options
 from carom_visualizer.cli import output, windows
 from carom_visualizer.window import display
@@ -171,31 +170,13 @@ def _by_hand(
     stop: threading.Event | None = None,
 ) -> _Outcome:
     """Record by hand. F9 saves the run so far, and sets `is_wanted`."""
-    journal = Journal(game, file, True, output.print_error)
 
-    def save_so_far(capture: Capture, fires_shots: bool) -> _Outcome:
-        return _save(game, with_parts(game, capture, True), file, fires_shots)
-
-    def on_key(capture: Capture) -> None:
-        try:
-            # Test shots follow the play in the file, and the play is not over.
-            saved = save_so_far(capture, fires_shots=False).saved
-        except CaromError as error:  # the game must go on
-            output.print_error(str(error))
-            saved = None
-        if saved:
-            journal.go_on_from(saved.run, capture)
-        else:
-            journal.begin_again()
-        if saved and is_wanted:
-            is_wanted.set()
-        elif saved:
-            _say_what_is_next(game, saved, file.path)
+    def on_saved(saved: JudgedRun) -> None:
+        is_wanted.set() if is_wanted else _say_what_is_next(game, saved, file.path)
 
     seed = random.randrange(2**31) if seed is None else seed
-    return save_so_far(
-        play_by_hand(game, seed, journal, output.print_error, on_key, stop), fires_shots
-    )
+    played = watch_by_hand(game, seed, file, output.print_error, on_saved, stop)
+    return _save(game, played, file, fires_shots)
 
 
 def _debug_by_hand(game: Game, seed: int | None, file: RunFile, fires_shots: bool) -> int:

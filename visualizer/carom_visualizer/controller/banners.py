@@ -4,19 +4,28 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from carom import Rect
+from carom import Rect, Run
 from carom.run.run import is_waiting
+from carom.solvers.contacts import sunk_in
+from carom_visualizer.figure.notation import number
 from carom_visualizer.figure.primitives import Box, Clip, Primitive
 from carom_visualizer.figure.run_parts import part_at
-from carom_visualizer.figure.text import Span, block_size, line_width, set_lines, text_width, wrap
+from carom_visualizer.figure.text import (
+    LINE_HEIGHT,
+    Span,
+    block_size,
+    line_width,
+    set_lines,
+    text_width,
+    wrap,
+)
 from carom_visualizer.sources import verdict
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.own_game import OwnGame
 
 _HINT = "Drag the ball, the tip of its arrow, or a block. Space plays, and F1 lists the keys."
-_GAME_HINT = "Drag the ball or its arrow, and your code answers. Save {} to check it again."
-_UNTESTED = Span("not fully tested", "normal", True)
+_SEEN_TO_SINK = 0.2
+"""Of the ball's width."""
 
 
 class Banner(NamedTuple):
@@ -32,55 +41,52 @@ def verdict_of(bench: Workbench, analysis: Analysis) -> Span:
     if analysis.judged_nothing:
         return Span("not judged", "muted", True)
     if (measured := analysis.run.house_rules.measured) and measured.untested:
-        return _UNTESTED
-    if analysis.has_judged(bench.length):
-        return Span("no fault", "pass", True)
-    if bench.gesture:
-        return Span("no fault so far", "pass", True)
-    return Span("judging…", "muted", True)
+        return Span("not fully tested", "normal", True)
+    is_whole = analysis.has_judged(bench.length)
+    if not (is_whole or bench.gesture):
+        return Span("judging…", "muted", True)
+    if depth := _depth_sunk(bench, analysis.run):
+        return Span(f"sinks {number(depth, 1)} px into the block", "normal", True)
+    return Span("no fault" if is_whole else "no fault so far", "pass", True)
 
 
-def header(bench: Workbench, rect: Rect, in_a_lesson: bool, own: OwnGame) -> Banner:
+def _depth_sunk(bench: Workbench, run: Run) -> float:
+    """A ball that sinks in and gets away is no fault. But green over that picture would mislead."""
+    frame = min(bench.frame, run.last_frame)
+    if bench.playhead.playing or (ball := run.ball_at(frame, bench.selection.ball)) is None:
+        return 0.0
+    holders = sunk_in(ball, run.blocks_at(frame))
+    depth = max((-block.grown_by(ball).distance(ball.position) for block in holders), default=0.0)
+    return depth if depth > _SEEN_TO_SINK * ball.width else 0.0
+
+
+def header(bench: Workbench, rect: Rect, in_a_lesson: bool) -> Banner:
     """Along the top of `rect`. A lesson has its own title, and shows only a fault."""
     scene, said, scale = bench.scene, verdict_of(bench, bench.analysis), bench.look.scale
     if in_a_lesson:
-        return _header(None, (), said if bench.analysis.faults else None, "", rect, scale)
-    aside = "" if "story" in bench.look.layers else "W shows one story"
+        return heading(None, (), said if bench.analysis.faults else None, "", rect, scale)
+    aside = "" if "story" in bench.look.layers else "W shows only what decides"
     if not aside and bench.fault_on_show and bench.playhead.stage is None:
         aside = "W shows the tests"
     title = scene.title or bench.document.source.name
-    hint = scene.description or _HINT
-    if own.is_live and own.game:
-        hint, said = _GAME_HINT.format(own.game.name), _verdict_on_code(own) or said
-    words: tuple[Span, ...] = (Span(hint, "muted"),)
-    if aim := own.aim:
+    words: tuple[Span, ...] = (Span(scene.description or _HINT, "muted"),)
+    if aim := bench.part.aim:
         words = Span("A test shot, not play. ", "solid", True), Span(f"Carom fired at {aim}.")
-    return _header(title, words, said, aside, rect, scale)
-
-
-def _verdict_on_code(own: OwnGame) -> Span | None:
-    result = own.recheck
-    if own.is_checking and own.is_recorded_on_show:
-        return Span("checking the code…", "muted", True)
-    if not (result and own.is_recorded_on_show):
-        return None
-    if not result.in_words:
-        return _UNTESTED if result.is_unsure else None
-    role = "fail" if result.has_faults else "normal" if result.is_unsure else "pass"
-    doubt = f", {_UNTESTED.text}" if result.untested and not result.has_faults else ""
-    return Span(result.in_words + doubt, role, True)
+    return heading(title, words, said, aside, rect, scale)
 
 
 @lru_cache(maxsize=8)
-def _header(
+def heading(
     title: str | None,
     words: tuple[Span, ...],
     said: Span | None,
     aside: str,
     rect: Rect,
     scale: float,
+    lines: int = 0,
 ) -> Banner:
-    """`aside` stands by the verdict, if the title leaves room."""
+    """`aside` stands by the verdict, if the title leaves room. `lines` fixes the words' height."""
+    least = lines * 13.5 * LINE_HEIGHT * scale
     margin, height = 16 * scale, 42 * scale
     items: list[Primitive] = []
     chip_width = line_width([said], 13 * scale) + 20 * scale if said else 0.0
@@ -90,15 +96,15 @@ def _header(
         items += set_lines([[said]], chip.x + 10 * scale, chip.y + 3.5 * scale, 13 * scale)
     if title is not None:
         room = max(60, chip.x - rect.x - 2 * margin)
-        lines = wrap([Span(title, "text", True)], 17 * scale, room, 1)
-        items += set_lines(lines, rect.x + margin, rect.y + 12 * scale, 17 * scale)
+        set_out = wrap([Span(title, "text", True)], 17 * scale, room, 1)
+        items += set_lines(set_out, rect.x + margin, rect.y + 12 * scale, 17 * scale)
         wide = text_width(aside, 13 * scale) + 10 * scale
-        if wide < room - block_size(lines, 17 * scale)[0]:
+        if wide < room - block_size(set_out, 17 * scale)[0]:
             top = chip.y + 3.5 * scale
             items += set_lines([[Span(aside, "muted")]], chip.x - wide, top, 13 * scale)
-        lines = wrap(words, 13.5 * scale, max(60, rect.width - 2 * margin), 3)
-        items += set_lines(lines, rect.x + margin, rect.y + 38 * scale, 13.5 * scale)
-        height += block_size(lines, 13.5 * scale)[1]
+        set_out = wrap(words, 13.5 * scale, max(60, rect.width - 2 * margin), lines or 3)
+        items += set_lines(set_out, rect.x + margin, rect.y + 38 * scale, 13.5 * scale)
+        height += max(least, block_size(set_out, 13.5 * scale)[1])
     place = rect._replace(height=min(height, rect.height / 2))
     return Banner([Clip(place), *items], [place])
 

@@ -4,20 +4,23 @@ import dataclasses
 from collections.abc import Sequence
 from functools import partial
 
-from carom import Rect, Vec
+from carom import Ball, Rect, Vec
+from carom.run.stepping import SourceLine
 from carom_visualizer.controller.banners import verdict_of
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.grips import Highlights, draw_grips
 from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.compose import Layout, Memory, compose, split
-from carom_visualizer.figure.draw_game import draw_hand
+from carom_visualizer.figure.draw_game import draw_ball_at_line, draw_dragged
 from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.own_game import OwnGame
 
 _LEGEND_ROOM = 50
@@ -31,8 +34,11 @@ class Canvas:
         walk: CodeWalk,
         lessons: LessonMode,
         own: OwnGame,
+        views: GameViews,
     ) -> None:
-        self._own = own
+        self._own, self._views = own, views
+        self.patched: Analysis | None = None
+        """The path on show under a patch. It gets a second pane."""
         self._bench, self._explorer, self._walk, self._lessons = bench, explorer, walk, lessons
         self.rect = self.above_legend = Rect(0, 0, 800, 600)
         self.panes = [self.rect]
@@ -46,7 +52,7 @@ class Canvas:
         # The legend's room is fixed, so that the view does not jump as its entries change.
         legend = min(_LEGEND_ROOM * bench.look.scale, rect.height / 4) if bench.look.legend else 0
         self.above_legend = rect._replace(height=max(1.0, rect.height - legend))
-        count = 1 + len(bench.rivals) if bench.split else 1
+        count = 2 if self.patched else 1 + len(bench.rivals) if bench.split else 1
         self.panes = split(self.above_legend, count, bench.look.markup.columns)
         bench.viewport.place(self.panes[0], bench.scene.y_axis == "up")
 
@@ -57,9 +63,9 @@ class Canvas:
     def compose(self, highlights: Highlights, covered: Sequence[Rect] = ()) -> Figure:
         """Labels keep off the places that are `covered`."""
         bench, look, rect = self._bench, self._bench.look, self.rect
-        drawings = drawings_of(
-            bench, self._explorer, self._lessons.course, self._own, highlights.stretch
-        )
+        course, stretch = self._lessons.course, highlights.stretch
+        drawings = drawings_of(bench, self._explorer, course, self._own, self._views, stretch)
+        drawings = drawings._replace(lit_shot=highlights.shot)
         moments = self._moments(drawings, highlights)
         top = self.above_legend.bottom
         legend = Rect(rect.x, top, rect.width, rect.bottom - top)
@@ -77,17 +83,17 @@ class Canvas:
         line = walk.line if walk.active and walk.frame == bench.frame else None
         course = self._lessons.course
         own = dataclasses.replace(
-            bench.moment(),
+            drawings.adjust(bench.moment()),
             focus=highlights.check
             or (course.step.test_in_focus(bench.moment()) if course else None),
             stretch=highlights.stretch,
             underlay=drawings.under,
-            overlay=partial(self._draw_over, drawings, highlights, line.blocks if line else []),
+            overlay=partial(self._draw_over, drawings, highlights, line),
             rivals=() if bench.split else [rival.run for rival in rivals],
         )
-        if drawings.fixed_path:  # in place of what should have happened
-            own = dataclasses.replace(own, finding=None, beside=own.finding)
-        if line:
+        if self.patched:
+            return self._before_and_after(own, self.patched)
+        if line and not self._tells_a_story(own):
             own = dataclasses.replace(
                 own,
                 known_traces={},
@@ -111,10 +117,37 @@ class Canvas:
             )
         ]
 
+    def _tells_a_story(self, moment: Moment) -> bool:
+        """A game's lines are stepped through with the fault's paths in sight."""
+        is_of_a_fault = moment.finding is not None and moment.finding.severity == "fault"
+        return self._own.is_live and is_of_a_fault and "story" in self._bench.look.layers
+
+    def _before_and_after(self, before: Moment, patched: Analysis) -> list[Moment]:
+        bench = self._bench
+        after = dataclasses.replace(
+            bench.moment(patched),
+            stretch=before.stretch,
+            overlay=before.overlay,
+            block_names=before.block_names,
+        )
+        moments = side_by_side([dataclasses.replace(before, underlay=None), after])
+        return [
+            dataclasses.replace(moment, heading=f"{title}\t{verdict_of(bench, one).text}")
+            for moment, title, one in zip(
+                moments, ("Before", "After"), (bench.analysis, patched), strict=True
+            )
+        ]
+
     def _draw_over(
-        self, drawings: Drawings, highlights: Highlights, named: Sequence[str], sketch: Sketch
+        self, drawings: Drawings, highlights: Highlights, line: SourceLine | None, sketch: Sketch
     ) -> None:
+        bench = self._bench
         drawings.over(sketch)
-        if hand := self._own.dragged_ball:
-            draw_hand(sketch, hand, highlights.stretch or self._bench.stretch_of(-1, hand))
-        draw_grips(sketch, self._bench, highlights, named)
+        if drawings.shots:
+            return
+        if line and sketch.tells_a_story and not self.patched:
+            draw_ball_at_line(sketch, line.ball, line.number, bench.stretch_of(-1, line.ball))
+        if dragged := self._own.paths.dragged:
+            usual = bench.stretch_of(-1, dragged) if isinstance(dragged, Ball) else 1.0
+            draw_dragged(sketch, dragged, highlights.stretch or usual)
+        draw_grips(sketch, bench, highlights, line.blocks if line else (), not self._own.is_on_show)

@@ -11,23 +11,22 @@ from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.own_game import OwnGame
 
 
 class CanvasController:
     def __init__(self, bench: Workbench, store: ProgressStore, desk: Desk) -> None:
         self.bench = bench
-        self.own_game = own = OwnGame(bench, self._on_game_start)
+        self.own_game = own = OwnGame(bench)
+        self.views = views = GameViews(bench, own)
         self.explorer, self.lessons = Explorer(bench), LessonMode(bench, store, desk)
         self.walk = CodeWalk(bench, own)
-        self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons, own)
-        self.pointer = Pointer(bench, self.canvas, self.explorer, own)
-        self.play = GameMode(bench, self._unless_unsaved, self.lessons)
+        self.canvas = Canvas(bench, self.explorer, self.walk, self.lessons, own, views)
+        self.pointer = Pointer(bench, self.canvas, self.explorer, own, views)
+        self.play = GameMode(bench, self._leave_for, self.lessons)
 
-    def _on_game_start(self) -> None:
-        """A user's game may now run. Only the window has one."""
-
-    def _unless_unsaved(self, then: Action) -> None:
+    def _leave_for(self, then: Action) -> None:
         """Only the window has files, and so work to lose."""
         then()
 

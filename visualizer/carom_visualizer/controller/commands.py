@@ -6,6 +6,8 @@ from pathlib import Path
 from carom import Vec
 from carom_visualizer import system
 from carom_visualizer.controller import panel_set
+from carom_visualizer.controller.debugging.debugger import Debugger
+from carom_visualizer.controller.debugging.recorder import AUTOMATICALLY, BY_HAND
 from carom_visualizer.controller.exports import Exports
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
@@ -13,16 +15,15 @@ from carom_visualizer.controller.keys import Command, Menu
 from carom_visualizer.controller.lesson_mode import LessonMode, the_course
 from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
-from carom_visualizer.controller.panel_set import PanelSet
-from carom_visualizer.controller.prompts import KeyList, nothing
-from carom_visualizer.figure.solid_map import map_of
+from carom_visualizer.controller.panel_set import Layout, PanelSet
+from carom_visualizer.controller.prompts import Action, KeyList, nothing
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.workbench import editing, navigation, objects
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
-from carom_visualizer.workbench.own_game import OwnGame
+from carom_visualizer.workbench.game_views import View
 from carom_visualizer.workbench.settings import Settings
 
 _POINTER = {
@@ -38,22 +39,36 @@ def _panel(panels: PanelSet, title: str, name: str, *keys: str) -> Command:
     return Command(title, keys, partial(panels.toggle, name), checked=lambda: name in panels.open)
 
 
+def _only_in(layout: Layout, panels: PanelSet, *commands: Command) -> Menu:
+    return [command._replace(offered=lambda: panels.layout == layout) for command in commands]
+
+
+def may_edit(bench: Workbench, panels: PanelSet) -> bool:
+    """Can the selection be copied or deleted? A game's ball and blocks are its code's."""
+    return panels.layout == "scene" or bench.selection.kind in ("note", "drawing")
+
+
 def file_menu(
-    files: Files, exports: Exports, panels: PanelSet, modes: Modes, settings: Settings
+    files: Files,
+    exports: Exports,
+    panels: PanelSet,
+    modes: Modes,
+    settings: Settings,
+    debugger: Debugger,
 ) -> Menu:
     def recent() -> Menu:
         paths = map(Path, settings.recent)
         return [Command(path.name, (), partial(files.open, path), tip=str(path)) for path in paths]
 
     return [
+        Command("Debug my game…", (), debugger.introduce),
         Command("New scene", ("Ctrl+N",), files.new),
         Command("Open…", ("Ctrl+O",), files.pick_and_open),
         Command("Open recent", (), nothing, enabled=lambda: bool(settings.recent), submenu=recent),
         None,
         Command("Save", ("Ctrl+S",), files.save),
         Command("Save as…", ("Ctrl+Shift+S",), files.save_as),
-        None,
-        Command("Use a solver file…", (), files.pick_solver_file),
+        *_only_in("scene", panels, Command("Use a solver file…", (), files.pick_solver_file)),
         None,
         _panel(panels, "Export a picture…", "Export", "Ctrl+E"),
         Command("Save a PNG of the figure", ("F12",), exports.quick_save),
@@ -63,13 +78,14 @@ def file_menu(
     ]
 
 
-def edit_menu(bench: Workbench, files: Files, marks: MarkMenu) -> Menu:
+def edit_menu(bench: Workbench, files: Files, marks: MarkMenu, panels: PanelSet) -> Menu:
     def can_undo() -> bool:
         return bool(bench.document.undo_stack.done)
 
     def can_redo() -> bool:
         return bool(bench.document.undo_stack.undone)
 
+    is_free = partial(may_edit, bench, panels)
     redo, other_redo = ("Ctrl+Shift+Z", "Ctrl+Y")[:: 1 if system.is_macos() else -1]
     # The key that a Mac's keyboard calls Delete is Backspace elsewhere.
     backspace = ("Backspace", "Ctrl+Backspace") if system.is_macos() else ()
@@ -87,26 +103,40 @@ def edit_menu(bench: Workbench, files: Files, marks: MarkMenu) -> Menu:
         Command("Copy the scene as text", ("Ctrl+C",), files.copy),
         Command("Paste a scene", ("Ctrl+V",), files.paste),
         None,
-        Command("Add a block", ("B",), partial(objects.add_block, bench)),
-        Command("Add a round block", (), partial(objects.add_block, bench, "bumper")),
-        Command("Add a paddle", (), partial(objects.add_block, bench, "paddle")),
-        Command("Add a ball", ("Shift+B",), partial(objects.add_ball, bench)),
+        *_only_in(
+            "scene",
+            panels,
+            Command("Add a block", ("B",), partial(objects.add_block, bench)),
+            Command("Add a round block", (), partial(objects.add_block, bench, "bumper")),
+            Command("Add a paddle", (), partial(objects.add_block, bench, "paddle")),
+            Command("Add a ball", ("Shift+B",), partial(objects.add_ball, bench)),
+        ),
         Command("Add a note", ("T",), partial(objects.add_note, bench)),
         Command("Draw", (), nothing, submenu=marks.drawings),
         None,
-        Command("Duplicate", ("Ctrl+D",), partial(objects.duplicate, bench)),
-        Command("Delete", ("Delete",), partial(objects.delete, bench), more_keys=backspace),
+        Command("Duplicate", ("Ctrl+D",), partial(objects.duplicate, bench), offered=is_free),
+        Command(
+            "Delete",
+            ("Delete",),
+            partial(objects.delete, bench),
+            more_keys=backspace,
+            offered=is_free,
+        ),
     ]
 
 
-def canvas_menu(bench: Workbench, at: Vec, marks: MarkMenu) -> Menu:
+def canvas_menu(bench: Workbench, at: Vec, marks: MarkMenu, panels: PanelSet) -> Menu:
     return [
         Command("Draw", (), nothing, submenu=marks.drawings),
         Command("Add a note here", (), partial(objects.add_note, bench, at)),
-        Command("Add a block here", (), partial(objects.add_block, bench, "block", at)),
-        Command("Add a round block here", (), partial(objects.add_block, bench, "bumper", at)),
-        Command("Add a paddle here", (), partial(objects.add_block, bench, "paddle", at)),
-        Command("Add a ball here", (), partial(objects.add_ball, bench, at)),
+        *_only_in(
+            "scene",
+            panels,
+            Command("Add a block here", (), partial(objects.add_block, bench, "block", at)),
+            Command("Add a round block here", (), partial(objects.add_block, bench, "bumper", at)),
+            Command("Add a paddle here", (), partial(objects.add_block, bench, "paddle", at)),
+            Command("Add a ball here", (), partial(objects.add_ball, bench, at)),
+        ),
     ]
 
 
@@ -119,7 +149,18 @@ def selection_menu(bench: Workbench) -> Menu:
     ]
 
 
-def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) -> Menu:
+def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, debugger: Debugger) -> Menu:
+    own, views = debugger.own, debugger.views
+
+    def view(title: str, name: View, key: str) -> Command:
+        return Command(
+            title,
+            (key,),
+            partial(views.toggle, name),
+            checked=lambda: views.current == name,
+            offered=lambda: not views.why_not(name),
+        )
+
     def inset(title: str, field: str) -> Command:
         def is_on() -> bool:
             return bool(getattr(bench.look, field))
@@ -137,7 +178,7 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
         return Command(name.title(), (), use, checked=lambda: bench.look.theme.name == name)
 
     def each_panel() -> Menu:
-        toggles = (_panel(panels, name, name) for name in panel_set.NAMES)
+        toggles = (_panel(panels, name, name) for name in panel_set.NAMES[panels.layout])
         return [*toggles, Command("Reset the layout", (), panels.reset)]
 
     zoom = partial(navigation.zoom, bench)
@@ -148,29 +189,24 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
         Command("Zoom out", ("-",), partial(zoom, 0.8), True),
         None,
         Command(
-            "Every test, or one story",
+            "Every test, or only what decides",
             ("W",),
             partial(navigation.toggle_story, bench),
             checked=lambda: "story" not in bench.look.layers,
         ),
         layer("Pixel grid", "grid", "G"),
         layer("Grown outline", "grown", "M"),
-        Command(
-            "The game's solid map",
-            ("S",),
-            partial(navigation.toggle_solid_map, bench),
-            checked=partial(navigation.shows_solid_map, bench),
-            offered=lambda: map_of(bench.run) is not None,
-        ),
+        view("The game's solid map", "solid", "S"),
+        view("The game's test shots", "shots", "X"),
         Command(
             "The game's own picture",
             ("I",),
             lambda: own.set_picture(not own.shows_picture),
             checked=lambda: own.shows_picture,
-            enabled=lambda: own.is_live,
+            offered=lambda: own.is_live,
         ),
         inset("Legend", "legend"),
-        inset("Table of dot products", "table"),
+        *_only_in("scene", panels, inset("Table of dot products", "table")),
         None,
         Command("Hide the panels", ("Tab",), panels.toggle_hidden, checked=lambda: panels.hidden),
         Command(
@@ -185,7 +221,9 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, own: OwnGame) ->
     ]
 
 
-def go_menu(bench: Workbench, panels: PanelSet, walk: CodeWalk, lessons: LessonMode) -> Menu:
+def go_menu(
+    bench: Workbench, panels: PanelSet, walk: CodeWalk, lessons: LessonMode, files: Files
+) -> Menu:
     def step(title: str, frames: int, *keys: str, also: tuple[str, ...] = ()) -> Command:
         return Command(title, keys, partial(navigation.step, bench, frames), True, more_keys=also)
 
@@ -218,20 +256,45 @@ def go_menu(bench: Workbench, panels: PanelSet, walk: CodeWalk, lessons: LessonM
         Command("Previous hit", ("Shift+N",), partial(navigation.jump_to_event, bench, -1), True),
         Command("Restart", ("R", "Home"), partial(navigation.restart, bench)),
         Command("Last frame", ("End",), partial(navigation.go_to_end, bench)),
+        None,
+        Command(
+            "Back to what was open",
+            ("Ctrl+B",),
+            files.go_back,
+            offered=lambda: bool(files.history.previous),
+        ),
     ]
 
 
-def tools_menu(panels: PanelSet, play: GameMode) -> Menu:
+def tools_menu(bench: Workbench, panels: PanelSet, play: GameMode, debugger: Debugger) -> Menu:
+    def for_the_game(title: str, action: Action) -> Command:
+        return Command(title, (), action, enabled=lambda: debugger.is_free)
+
+    fixer = debugger.fixer
     return [
-        _panel(panels, "Compare solvers", "Compare", "C"),
+        *_only_in("scene", panels, _panel(panels, "Compare solvers", "Compare", "C")),
         _panel(panels, "Hunt for faults", "Hunt", "H"),
         _panel(panels, "Step through the code", "Code", "L"),
         _panel(panels, "Plot", "Plot"),
         _panel(panels, "Marks and symbols", "Figure"),
         None,
-        Command("Play on from this frame", ("P",), play.play_on),
+        *_only_in(
+            "game",
+            panels,
+            for_the_game("Fix the game", fixer.start),
+            Command("Undo the fix", (), fixer.undo, enabled=lambda: fixer.can_undo),
+            for_the_game(AUTOMATICALLY, partial(debugger.play_again, by_hand=False)),
+            for_the_game(BY_HAND, partial(debugger.play_again, by_hand=True)),
+            Command("Copy to a scene", (), partial(_copy_to_a_scene, bench)),
+        ),
+        *_only_in("scene", panels, Command("Play on from this frame", ("P",), play.play_on)),
         Command("New game of Arkanoid", (), play.new_game),
     ]
+
+
+def _copy_to_a_scene(bench: Workbench) -> None:
+    editing.fork(bench)
+    navigation.keep_ball_in_view(bench)
 
 
 def lessons_menu(modes: Modes) -> Menu:
@@ -253,7 +316,9 @@ def built_in_lessons(modes: Modes) -> Menu:
         title, aside = numbered_title(lesson), record.in_words if record.results else ""
         return Command(title, (), begin, checked=lambda: record.is_finished, aside=aside)
 
-    return [item(lesson) for lesson in the_course()]
+    has_begun = any(modes.record_of(lesson).results for lesson in the_course())
+    start = Command("Go on with the course" if has_begun else "Start the course", (), modes.learn)
+    return [start, None, *map(item, the_course())]
 
 
 def game_keys(play: GameMode, exports: Exports, modes: Modes) -> Menu:

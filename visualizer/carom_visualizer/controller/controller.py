@@ -1,6 +1,7 @@
 """The parts, put together. Keys and the pointer go in; a Figure and the panels' rows come out."""
 
 from functools import partial
+from pathlib import Path
 
 from carom import Rect
 from carom.files.home import home
@@ -8,8 +9,10 @@ from carom.plugin import Picked
 from carom_visualizer.controller import banners, commands
 from carom_visualizer.controller.banners import Banner
 from carom_visualizer.controller.canvas_controller import CanvasController
+from carom_visualizer.controller.debugging.debugger import Debugger
 from carom_visualizer.controller.exports import Exports
 from carom_visualizer.controller.files import Files
+from carom_visualizer.controller.game_header import game_header
 from carom_visualizer.controller.keys import Command, Menu, bindings, key_of
 from carom_visualizer.controller.mark_menu import MarkMenu
 from carom_visualizer.controller.modes import Modes
@@ -42,18 +45,26 @@ class Controller(CanvasController):
         own, self.hunter = self.own_game, Hunter(bench)
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
         self.marks = MarkMenu(bench, self.canvas, self.pointer.tool, self.prompts)
-        self.files = Files(bench, self.prompts, settings, shell, self.leave_modes)
+        self.files = Files(bench, self.prompts, settings, shell, self)
         self.watcher = Watcher(bench, self._notice_change, own)
         self.exports = Exports(bench, self.explorer, self.lessons, own)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
+        self.debugger = debugger = Debugger(
+            bench, own, self.views, self.files, self.prompts, self.panels
+        )
         self.menus: dict[str, Menu] = {
-            "File": commands.file_menu(self.files, self.exports, self.panels, self.modes, settings),
-            "Edit": commands.edit_menu(bench, self.files, self.marks),
-            "View": commands.view_menu(bench, self.panels, self.modes, own),
-            "Go": commands.go_menu(bench, self.panels, self.walk, self.lessons),
-            "Tools": commands.tools_menu(self.panels, self.play),
+            "File": commands.file_menu(
+                self.files, self.exports, self.panels, self.modes, settings, debugger
+            ),
+            "Edit": commands.edit_menu(bench, self.files, self.marks, self.panels),
+            "View": commands.view_menu(bench, self.panels, self.modes, debugger),
+            "Go": commands.go_menu(bench, self.panels, self.walk, self.lessons, self.files),
+            "Tools": commands.tools_menu(bench, self.panels, self.play, debugger),
             "Lessons": commands.lessons_menu(self.modes),
-            "Help": [Command("Keys", ("F1",), self._list_keys)],
+            "Help": [
+                Command("The manual", (), self.modes.open_manual),
+                Command("Keys", ("F1",), self._list_keys),
+            ],
         }
         self._in_the_game = commands.game_keys(self.play, self.exports, self.modes)
         self._game_keys = bindings([self._in_the_game])
@@ -62,23 +73,35 @@ class Controller(CanvasController):
         if source.path:
             settings.note_recent(source.path)
         self.files.offer_recovery()
-        own.poll()
+        self.poll()
 
-    def _on_game_start(self) -> None:
-        self.panels.reveal("Code")
+    def _leave_for(self, then: Action) -> None:
+        self.files.leave_for(then)
 
-    def _unless_unsaved(self, then: Action) -> None:
-        self.files.unless_unsaved(then)
+    def name_place(self) -> str:
+        if self.lessons.course or self.play.active:
+            return ""
+        if self.views.current == "shots":  # it is of no frame, and has put the layers away
+            self.views.show("fault")
+        bench = self.bench
+        return self.own_game.name or bench.scene.title or bench.document.source.name
+
+    def open_game(self, file: Path) -> None:
+        self.debugger.open_game(file)
+
+    def leave_play(self) -> None:
+        """Go back to where the user was before the game, which has changed nothing there."""
+        self.play.leave()
+        self.files.history.go_back()
 
     def close(self) -> None:
         self.exports.finish()
         self.explorer.close()
         self.hunter.close()
+        self.debugger.close()
         self.own_game.close()
         self.settings.theme = self.bench.look.theme.name  # type: ignore[assignment]
-        self.settings.panels = sorted(
-            self.panels.open - {"Export", *["Code"] * bool(self.own_game.game)}
-        )
+        self.settings.panels = sorted(self.panels.open_in["scene"] - {"Export"})
         self.settings.save()
         self.files.recovery.forget()
 
@@ -94,8 +117,11 @@ class Controller(CanvasController):
         if self.pointer.is_down:
             if key_of(chord) == "Esc":
                 self.pointer.cancel_drag()
+        elif self.debugger.picker.is_active and chord not in ("Esc", "Ctrl+Q"):
+            return
         elif command and not self.prompts.current and (command.repeats or not is_repeat):
-            command.action()
+            if command.is_offered:
+                command.action()
 
     def _escape(self) -> None:
         """Back out of the innermost thing."""
@@ -103,6 +129,8 @@ class Controller(CanvasController):
             self.pointer.ask_for_box(None)
         elif self.pointer.tool.kind:
             self.pointer.tool.stop()
+        elif self.debugger.picker.is_active:
+            self.debugger.picker.cancel()
         elif "Export" in self.panels.visible:
             self.panels.close("Export")
         elif self.modes.presenting:
@@ -117,8 +145,11 @@ class Controller(CanvasController):
         """For the place where it was last asked for."""
         pointer = self.pointer
         menu: Menu = [*self.marks.of(pointer.menu_mark), None] if pointer.menu_mark else []
-        menu += commands.canvas_menu(self.bench, pointer.menu_at, self.marks)
-        return menu + commands.selection_menu(self.bench) * pointer.is_menu_on_the_selection
+        menu += commands.canvas_menu(self.bench, pointer.menu_at, self.marks, self.panels)
+        is_editable = pointer.is_menu_on_the_selection and commands.may_edit(
+            self.bench, self.panels
+        )
+        return menu + commands.selection_menu(self.bench) * is_editable
 
     def _list_keys(self) -> None:
         self.prompts.ask(commands.key_list(self.menus, self._in_the_game))
@@ -126,6 +157,7 @@ class Controller(CanvasController):
     def leave_modes(self) -> None:
         self.lessons.leave()
         self.play.leave()
+        self.debugger.picker.cancel()
         self.pointer.tool.stop()
         self.pointer.let_go()
 
@@ -134,7 +166,16 @@ class Controller(CanvasController):
     def poll(self) -> bool:
         """Look for what changes with no input. True if the picture must be drawn again."""
         has_changed = self.watcher.look() | self.own_game.poll() | self.lessons.poll()
+        has_changed |= self.debugger.poll(not (self.prompts.current or self.pointer.is_down))
+        self._follow_layout()
         return has_changed | self.bench.messages.expire()
+
+    def _follow_layout(self) -> None:
+        is_of_a_game = self.own_game.is_on_show
+        self.panels.use("game" if is_of_a_game else "scene")
+        self.canvas.patched = self.debugger.fixer.after
+        if is_of_a_game and self.bench.selection.note_is_new and "Edit" not in self.panels.visible:
+            self.panels.reveal("Edit")
 
     def _notice_change(self) -> bool:
         return not (self.play.active or self.pointer.is_down) and self.files.notice_change()
@@ -146,7 +187,9 @@ class Controller(CanvasController):
         if not (self.play.active and self.prompts.current):
             busy |= super().tick(seconds)
         if not self.play.active:
-            busy |= self.hunter.tick("Hunt" in self.panels.visible)
+            busy |= self.hunter.tick(
+                self.panels.layout == "scene" and "Hunt" in self.panels.visible
+            )
         self.files.recovery.keep(self.bench)
         return busy
 
@@ -163,7 +206,10 @@ class Controller(CanvasController):
 
     def place(self, rect: Rect) -> Banner:
         """Share `rect` between the header, which it gives, and the canvas."""
-        header = banners.header(self.bench, rect, self.lessons.course is not None, self.own_game)
+        if self.own_game.is_on_show or self.debugger.picker.is_active:
+            header = game_header(self.bench, self.debugger, rect)
+        else:
+            header = banners.header(self.bench, rect, self.lessons.course is not None)
         top = header.covers[0].bottom
         self.canvas.place(Rect(rect.x, top, rect.width, max(1.0, rect.bottom - top)))
         return header
@@ -177,5 +223,7 @@ class Controller(CanvasController):
         return banners.notices(tuple(said), rect, self.bench.look.scale)
 
     def figure(self) -> Figure:
+        if self.debugger.picker.is_active:
+            return self.debugger.picker.figure(self.canvas.rect, self.bench.look)
         covered = self.notices(self.canvas.above_legend).covers
         return self.canvas.compose(self.pointer.highlights, covered)

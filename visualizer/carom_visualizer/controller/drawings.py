@@ -1,18 +1,23 @@
 """What is drawn under and over a run, on the canvas and in an exported picture alike."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from carom.geometry import Point
+from carom.run.measured import Measured
 from carom_visualizer.figure.draw_game import draw_fixed_path, draw_game_picture
 from carom_visualizer.figure.draw_motion import draw_earlier_path
+from carom_visualizer.figure.draw_shots import LEGEND, ShotsDrawing
 from carom_visualizer.figure.glossary import Entry
+from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.vector_drawings import VectorDrawing
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer, HuntDrawing
 from carom_visualizer.workbench.game_answers import GamePicture
+from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.revision import EarlierPath
 
@@ -23,9 +28,23 @@ class Drawings(NamedTuple):
     vectors: VectorDrawing | None
     picture: GamePicture | None
     fixed_path: Sequence[Point]
+    shots: ShotsDrawing | None
+    solid_map: Measured | None
+    block_names: Mapping[str, str] | None
+    lit_shot: int | None = None
+
+    def adjust(self, moment: Moment) -> Moment:
+        """Give a moment of the run on show what its game's code has added."""
+        if self.shots:
+            return dataclasses.replace(moment, finding=None, traced=False)
+        if self.fixed_path:  # in place of what should have happened
+            moment = dataclasses.replace(moment, finding=None, beside=moment.finding)
+        return dataclasses.replace(moment, solid_map=self.solid_map, block_names=self.block_names)
 
     def under(self, sketch: Sketch) -> None:
-        if self.picture:
+        if self.shots:
+            self.shots.draw(sketch, self.lit_shot)
+        elif self.picture:
             draw_game_picture(sketch, *self.picture)
         if self.hunt:
             self.hunt.draw(sketch)
@@ -35,13 +54,13 @@ class Drawings(NamedTuple):
             first = self.earlier[-1].last_frame - sketch.look.path_ahead
             for run, last in self.earlier:
                 draw_earlier_path(sketch, run, first, last)
-        if self.fixed_path:
+        if self.fixed_path and not self.shots:
             draw_fixed_path(sketch, self.fixed_path)
         if self.vectors:
             self.vectors.draw(sketch)
 
     def legend(self) -> list[Entry]:
-        return self.hunt.legend() if self.hunt else []
+        return list(LEGEND) if self.shots else self.hunt.legend() if self.hunt else []
 
 
 def drawings_of(
@@ -49,9 +68,13 @@ def drawings_of(
     explorer: Explorer,
     course: Course | None,
     own: OwnGame,
+    views: GameViews,
     stretch: float | None = None,
 ) -> Drawings:
     vectors = course.drawing(stretch) if course else None
-    verdict = own.verdict(fault) if own.recheck and (fault := bench.fault_on_show) else None
+    verdict = (
+        own.verdict(fault) if own.is_recorded_on_show and (fault := bench.fault_on_show) else None
+    )
     path = verdict.path if verdict else ()
-    return Drawings(bench.revision.earlier, explorer.drawing(), vectors, own.picture, path)
+    of_the_game = own.picture, path, views.drawing, own.solid_map, own.block_names
+    return Drawings(bench.revision.earlier, explorer.drawing(), vectors, *of_the_game)

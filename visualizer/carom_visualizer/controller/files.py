@@ -1,9 +1,11 @@
 """Opening, saving and closing, with a question first wherever work could be lost."""
 
 import os
+import re
 import time
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 import carom
 from carom import CaromError, Scene
@@ -11,16 +13,20 @@ from carom.files import disk
 from carom.files.kinds import PICTURE_ENDINGS, RECORDING_ENDINGS
 from carom.files.scenes import open_text
 from carom.plugin import Picked, solver_file
+from carom_games.runtimes import SOURCE_ENDINGS, is_source_file
 from carom_visualizer import sources
 from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
 from carom_visualizer.controller.shell import Shell
+from carom_visualizer.presets import presets
 from carom_visualizer.sources import Source, open_source
 from carom_visualizer.workbench import editing, recovery, saving
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.history import History
 from carom_visualizer.workbench.messages import Message
 from carom_visualizer.workbench.settings import Settings
 
+_LARGEST_CODE = 5_000_000
 _BLANK = {
     "title": "A new scene",
     "balls": [{"position": [70, 50], "velocity": [24, 32], "radius": 10}],
@@ -29,13 +35,23 @@ _BLANK = {
 }
 
 
+class Window(Protocol):
+    """What opening a file needs of the rest of the window."""
+
+    def leave_modes(self) -> None: ...
+
+    def name_place(self) -> str:
+        """Name what is open, to come back to. Empty in a lesson or a game, which are left."""
+
+    def open_game(self, file: Path) -> None: ...
+
+
 class Files:
     def __init__(
-        self, bench: Workbench, prompts: Prompts, settings: Settings, shell: Shell, on_open: Action
+        self, bench: Workbench, prompts: Prompts, settings: Settings, shell: Shell, window: Window
     ) -> None:
-        """`on_open` is called just before another document is opened."""
         self._bench, self._prompts, self._settings = bench, prompts, settings
-        self._shell, self._on_open = shell, on_open
+        self._shell, self._window, self.history = shell, window, History(bench)
         self._asked_about: Scene | CaromError | None = None
         self._warning: Message | None = None
         self.recovery = recovery.Recovery()
@@ -58,15 +74,34 @@ class Files:
         answers = {"Save": lambda: self.save(then), "Don't save": then, "Cancel": nothing}
         self._prompts.ask(Question("Unsaved changes", words, answers))
 
+    def leave_for(self, then: Action, keeps_place: bool = True) -> None:
+        """Turn to something else, and keep the way back."""
+
+        def leave() -> None:
+            if keeps_place and (name := self._window.name_place()):
+                self.history.remember(name)
+            then()
+
+        self.unless_unsaved(leave)
+
+    def go_back(self) -> None:
+        def back() -> None:
+            self._window.leave_modes()
+            self.history.go_back()
+
+        self.unless_unsaved(back)
+
     # Opening
 
-    def replace(self, source: Source, solver: Picked | None = None) -> None:
+    def replace(self, source: Source, solver: Picked | None = None, then: Action = nothing) -> None:
         """A solver file that is in use stays in use: trying it on other scenes is its purpose."""
         solver = None if source.recording else solver or self._bench.revision.plugin
-        self.unless_unsaved(lambda: self._open(Document(source, solver)))
+        # Leafing through the presets would bury the place that it began from.
+        is_leafing = _is_preset(source) and _is_preset(self.source) and not self._bench.unsaved
+        self.leave_for(lambda: (self._open(Document(source, solver)), then()), not is_leafing)
 
     def _open(self, document: Document) -> None:
-        self._on_open()
+        self._window.leave_modes()
         self._bench.open(document)
         if document.source.path:
             self._settings.note_recent(document.source.path)
@@ -74,7 +109,14 @@ class Files:
     def open(self, what: str | Path) -> None:
         """It is read before anything is asked or replaced, so a bad file costs nothing."""
         with self._bench.messages.reporting():
-            self.replace(open_source(what))
+            if not is_source_file(path := Path(what)):
+                self.replace(open_source(what))
+            elif _is_solver(path):
+                words = f"Use {path.name} as the solver? That runs its code."
+                answers = {"Run it": lambda: self.use_solver_file(path), "Cancel": nothing}
+                self._prompts.ask(Question("A solver file", words, answers))
+            else:
+                self._window.open_game(path)
 
     def new(self) -> None:
         self.replace(Source("untitled", Scene.from_dict(_BLANK)))
@@ -82,17 +124,9 @@ class Files:
     def pick_and_open(self) -> None:
         recordings = (*RECORDING_ENDINGS, *sources.LOG_ENDINGS)
         scenes = (*sources.SCENE_ENDINGS, *sources.LEVEL_ENDINGS)
-        endings = (*scenes, *recordings, *PICTURE_ENDINGS)
-        title = "Open a scene, a level, a recording or a picture"
+        endings = (*scenes, *recordings, *PICTURE_ENDINGS, *SOURCE_ENDINGS)
+        title = "Open a game, a scene, a level, a recording or a picture"
         self._prompts.ask(FileRequest(title, endings, self.open, self.folder))
-
-    def dropped(self, path: Path) -> None:
-        if path.suffix.lower() != ".py":
-            self.open(path)
-            return
-        words = f"Use {path.name} as the solver? That runs its code."
-        answers = {"Run it": lambda: self.use_solver_file(path), "Cancel": nothing}
-        self._prompts.ask(Question("A solver file", words, answers))
 
     def pick_solver_file(self) -> None:
         title = "Use a solver file (this runs its code)"
@@ -232,3 +266,15 @@ class Files:
             "Not now": nothing,
         }
         self._prompts.ask(Question("Unsaved work", words, answers))
+
+
+def _is_preset(source: Source) -> bool:
+    return source.path is None and source.name in presets()
+
+
+def _is_solver(path: Path) -> bool:
+    """It has `step(ball, blocks)`, as `carom new` writes it, and names no game library."""
+    with disk.naming(path):
+        text = disk.read_bytes(path, _LARGEST_CODE, "file")
+    has_step = re.search(rb"^def step\(\s*\w+[^,()]*,\s*\w", text, re.M)
+    return bool(has_step and not re.search(rb"pygame|pgzrun|turtle|tkinter|pyglet|arcade", text))

@@ -22,9 +22,10 @@ _KEY_CROSSING = 0.9
 
 class GameMode:
     def __init__(
-        self, bench: Workbench, unless_unsaved: Callable[[Action], None], lessons: LessonMode
+        self, bench: Workbench, leave_for: Callable[[Action], None], lessons: LessonMode
     ) -> None:
-        self._bench, self._unless_unsaved, self._lessons = bench, unless_unsaved, lessons
+        """`leave_for` asks about the open work, and keeps the way back to it."""
+        self._bench, self._leave_for, self._lessons = bench, leave_for, lessons
         self.game: Game | None = None
         self.active = self.freezes_at_fault = False
         self._frozen: Played | None = None
@@ -62,7 +63,7 @@ class GameMode:
 
     def new_game(self) -> None:
         solver = self._bench.revision.plugin or pick_solver("exact")
-        self._unless_unsaved(lambda: self.start(levels(), solver))
+        self._leave_for(lambda: self.start(levels(), solver))
 
     def play_on(self) -> None:
         bench, game = self._bench, self.game
@@ -78,7 +79,7 @@ class GameMode:
                 game.restart_from(scene, solver)
                 self.active = True
             else:
-                self._unless_unsaved(lambda: self.start([scene], solver))
+                self._leave_for(lambda: self.start([scene], solver))
 
     def freeze(self) -> None:
         """Open the last minute in the debugger: at the fault, if there was one."""

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from carom import Block, Drawing, Rect, Vec
 from carom_visualizer.figure.anchors import place_of, places_near
 from carom_visualizer.figure.draw_drawings import belongs, draw_drawing
+from carom_visualizer.figure.draw_shots import SHOT
 from carom_visualizer.figure.draw_velocity import is_split
 from carom_visualizer.figure.moment import CheckKey
 from carom_visualizer.figure.pen import DOTTED
@@ -27,9 +28,14 @@ class Highlights(NamedTuple):
     shows_places: bool = False
     """Those that a drawing can be tied to."""
 
+    @property
+    def shot(self) -> int | None:
+        """The test shot under the pointer."""
+        return self.hover.number if self.hover and self.hover.kind == SHOT else None
+
 
 def draw_grips(
-    sketch: Sketch, bench: Workbench, highlights: Highlights, named: Sequence[str]
+    sketch: Sketch, bench: Workbench, highlights: Highlights, named: Sequence[str], resizes: bool
 ) -> None:
     """`named` are the blocks that the line of code on show is dealing with."""
     if highlights.box:
@@ -48,7 +54,7 @@ def draw_grips(
         corners = (
             rect.corners() if block.shape == "box" else [face.midpoint for face in rect.faces()]
         )
-        for corner in corners if max(rect.width, rect.height) > 22 else ():
+        for corner in corners if resizes and max(rect.width, rect.height) > 22 else ():
             sketch.box(Rect(*corner, 0, 0).grown(3.5), 0, "background", 1, "ball", 1.5)
 
     on_ball = hover.kind in ("ball", "rim", "tip")

@@ -21,7 +21,11 @@ class Command(NamedTuple):
     aside: str = ""
     """Shown where a key would be."""
     offered: Callable[[], bool] | None = None
-    """While this is false, its menu leaves it out."""
+    """While this is false, its menu leaves it out, and its keys do nothing."""
+
+    @property
+    def is_offered(self) -> bool:
+        return self.offered is None or self.offered()
 
     @property
     def key_labels(self) -> list[str]:

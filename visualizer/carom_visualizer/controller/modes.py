@@ -43,11 +43,18 @@ class Modes:
         self.presenting = not self.presenting
         self._shell.set_fullscreen(self.presenting)
 
+    def open_manual(self) -> None:
+        from carom_visualizer.manual import open_manual
+
+        with self._messages.reporting():
+            open_manual()
+            self._messages.say("The manual is opening in your browser.")
+
     def learn(self, which: str | None = None) -> None:
         """With no lesson named, the course goes on where the learner stopped."""
         with self._messages.reporting():
             place = self._lessons.place_to_resume() if which is None else (open_lesson(which), 0)
-            self._files.unless_unsaved(lambda: self._begin(*place))
+            self._files.leave_for(lambda: self._begin(*place))
 
     def _begin(self, lesson: Lesson, number: int) -> None:
         self._play.leave()

@@ -10,11 +10,13 @@ from carom_visualizer.controller.drawing_tool import DrawingTool
 from carom_visualizer.controller.grips import Highlights
 from carom_visualizer.figure import picking
 from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.draw_shots import SHOT
 from carom_visualizer.figure.moment import CheckKey
 from carom_visualizer.figure.primitives import Figure, Spot
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer
-from carom_visualizer.workbench.game_drag import begin_drag
+from carom_visualizer.workbench.game_drag import begin_drag, in_the_game
+from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.handles import GRIP, Drag, Handle, handle_at
 from carom_visualizer.workbench.mark_drags import DrawingDrag, LabelDrag, drawing_at, end_at
 from carom_visualizer.workbench.own_game import OwnGame
@@ -28,8 +30,10 @@ _CLICK = 3
 class Pointer:
     """Places are in the canvas's own units, from the top left of the window."""
 
-    def __init__(self, bench: Workbench, canvas: Canvas, explorer: Explorer, own: OwnGame) -> None:
-        self._own = own
+    def __init__(
+        self, bench: Workbench, canvas: Canvas, explorer: Explorer, own: OwnGame, views: GameViews
+    ) -> None:
+        self._own, self._views = own, views
         self._bench, self._canvas, self._explorer = bench, canvas, explorer
         self.tool = DrawingTool(bench)
         self.menu_at, self.menu_mark = Vec(0, 0), ""
@@ -117,7 +121,7 @@ class Pointer:
         self.move(at)
         self.hover = handle or self.hover
         self._pressed_at, self._button, self.tip = at, button, ""
-        if self.hover and button != MIDDLE:
+        if self.hover and self.hover.kind != SHOT and button != MIDDLE:
             drag = self._begin_drag(self.hover, at)
             self._drag = drag if button == LEFT else None
         self._pans = self._drag is None and not (button == LEFT and self._take_box)
@@ -146,6 +150,8 @@ class Pointer:
                 take(self._box)
         elif is_click and self.tool.kind and self._button == LEFT:
             self.tool.click(camera, self._at)
+        elif is_click and self._button == LEFT and (shot := self.highlights.shot) is not None:
+            self._views.open_shot(shot)
         elif is_click and self._pans and self._button == LEFT:
             self._bench.select(block=None, note=None)
             self._explorer.put_ball(camera.to_scene(self._at))
@@ -185,7 +191,13 @@ class Pointer:
             self.tool.move(camera, at)
             self.tip = self.tool.tip
             return
+        if self._views.current == "shots":
+            if (shot := _shot_at(at, figure.spots)) is not None:
+                self.hover, self.tip = Handle(SHOT, shot), self._views.describe_shot(shot)
+            return
         self.hover = self._handle_at(figure, camera, at)
+        if self.hover and self._own.is_on_show and self.hover.kind in ("rim", "edge"):
+            self.hover = in_the_game(self.hover)
         is_free = self.hover is None or self.hover.kind in ("block", "edge", "label")
         if is_free and self._canvas.panes[0].contains(at):
             self.pointed_at = _check_at(at, figure.spots)
@@ -209,6 +221,17 @@ class Pointer:
         if label := picking.label_at(figure, at):
             return Handle("label", mark=label.mark)
         return drawing_at(at, figure.spots) or handle
+
+
+def _shot_at(at: Vec, spots: list[Spot]) -> int | None:
+    """Find the nearest test shot's arrow. Of those that lie together, take the topmost."""
+    near = [
+        (round((nearest_on_segment(at, *line) - at).length / 2), key[1])
+        for key, _, line in reversed(spots)
+        if line and isinstance(key, tuple) and key[0] == SHOT
+    ]
+    gap, number = min(near, key=lambda pair: pair[0], default=(GRIP, 0))
+    return number if 2 * gap < GRIP else None
 
 
 def _check_at(at: Vec, spots: list[Spot]) -> CheckKey | None:

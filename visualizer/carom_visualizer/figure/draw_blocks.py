@@ -77,7 +77,8 @@ def draw_blocks(
         with sketch.mark(f"block-{slug(block.id)}", "block"):
             _draw_block(sketch, placed, few, block.id in struck, remark)
             if remark or (few and names_others):
-                _name_block(sketch, placed, remark or Remark(), away_from)
+                name = _name_of(block, moment.block_names)
+                _name_block(sketch, placed, name, remark or Remark(), away_from)
 
 
 def draw_courses(sketch: Sketch, moment: Moment, frames: Sequence[int]) -> None:
@@ -144,13 +145,18 @@ def _draw_block(
         )
 
 
-def _name_block(sketch: Sketch, block: Block, remark: Remark, away_from: Vec) -> None:
+def _name_of(block: Block, names: Mapping[str, str] | None) -> str:
+    if names is not None and not block.paddle:
+        return one_line(names.get(block.id, "")[:24])
+    return "" if _MADE_UP_ID.fullmatch(block.id) else one_line(block.id[:24])
+
+
+def _name_block(sketch: Sketch, block: Block, name: str, remark: Remark, away_from: Vec) -> None:
     """Toward the end that is far from the ball, which leaves the middle free to be dragged."""
     rect, scale = sketch.camera.rect_to_screen(block.rect), sketch.scale
     if min(rect_overlap(rect, sketch.view)) <= 0:
         return
     seen = Rect.around(*clip_polygon(rect.corners(), sketch.view))
-    name = "" if _MADE_UP_ID.fullmatch(block.id) else one_line(block.id[:24])
     name = name if sketch.shows("names") else ""
     if (block.health or 0) > 1 and sketch.shows("names") and not remark.words:
         name += f"{', ' * bool(name)}health {block.health}"

@@ -1,11 +1,11 @@
-"""What the user's own game adds: its picture, its fixed path, and a ball that awaits an answer."""
+"""What the user's own game adds: its picture, its fixed path, and what awaits its answer."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from carom import Ball, Rect, Vec
+from carom import Ball, Block, Rect, Vec
 from carom.geometry import Point
 from carom_visualizer.figure.primitives import Raster
 from carom_visualizer.figure.sketch import Sketch
@@ -38,7 +38,20 @@ def draw_fixed_path(sketch: Sketch, path: Sequence[Point]) -> None:
         sketch.tag("your code now", seen[-1] if seen else None, "pass", rank=2)
 
 
-def draw_hand(sketch: Sketch, ball: Ball, stretch: float) -> None:
-    sketch.ball(ball, fill="ball", fill_alpha=0.15, edge="text", width=1.5, ink=0)
-    tip: Vec = ball.position + ball.velocity * stretch
-    sketch.arrow(sketch.at(ball.position), sketch.at(tip), "text", 1.5, 0.8)
+def draw_dragged(sketch: Sketch, dragged: Ball | Block, stretch: float) -> None:
+    if isinstance(dragged, Block):
+        rect = sketch.camera.rect_to_screen(dragged.rect)
+        sketch.box(rect, rect.width / 2 * (dragged.shape == "round"), "ball", 0.1, "text", 1.5)
+        return
+    sketch.ball(dragged, fill="ball", fill_alpha=0.15, edge="text", width=1.5, ink=0)
+    tip: Vec = dragged.position + dragged.velocity * stretch
+    sketch.arrow(sketch.at(dragged.position), sketch.at(tip), "text", 1.5, 0.8)
+
+
+def draw_ball_at_line(sketch: Sketch, ball: Ball, line: int, stretch: float) -> None:
+    """Draw the ball as a line of code leaves it, over a fault's story."""
+    at = sketch.at(ball.position)
+    with sketch.mark("ball-after", "after"):
+        sketch.ball(ball, fill="after", fill_alpha=0.2, edge="after", width=2.2, ink=0.8)
+        sketch.arrow(at, sketch.at(ball.position + ball.velocity * stretch), "after", 2.2)
+        sketch.tag(f"after line {line}", at, "after", rank=2, clearance=sketch.rim(ball))

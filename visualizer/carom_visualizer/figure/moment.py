@@ -1,6 +1,6 @@
 """What a picture is of: one step of a run, or a stage or an instant within it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -9,6 +9,7 @@ from typing import Literal, NamedTuple
 from carom.geometry import Point, Vec
 from carom.referee import Finding
 from carom.run import Run
+from carom.run.measured import Measured
 from carom.run.run import blocks_in_motion, get_steps
 from carom.scene import Ball, Blocks
 from carom.trace import Bounce, Check, FullTrace, Stage
@@ -52,6 +53,10 @@ class Moment:
     """The ball as a line of the solver's code leaves it, shown in place of the step's end."""
     arrow: Literal["", "bare", "labelled"] = ""
     """The velocity's arrow on a ball in flight, which is not `traced`."""
+    solid_map: Measured | None = None
+    """In place of the run's own, if the game's code has changed."""
+    block_names: Mapping[str, str] | None = None
+    """By id: what the game's code calls its bricks in this frame. Other bricks get no name."""
     underlay: Callable[[Sketch], None] | None = None
     overlay: Callable[[Sketch], None] | None = None
 

@@ -102,7 +102,7 @@ def _broken_near(moment: Moment, area: Rect) -> list[Block]:
 
 
 def _measure(moment: Moment, blocks: list[Block]) -> list[SolidBlock]:
-    measured = map_of(moment.run) or Measured()
+    measured = moment.solid_map or map_of(moment.run) or Measured()
     ball = moment.before(moment.ball) or moment.run.scene.balls[0]
     found = ((block.after(moment.t or 0), measured.outline_of(block)) for block in blocks)
     return [SolidBlock(block, outline, ball) for block, outline in found if outline]

@@ -16,10 +16,11 @@ from carom_visualizer.controller.prompts import Prompt
 from carom_visualizer.play.drawing import game_figure
 from carom_visualizer.sources import Source
 from carom_visualizer.window import formula_textures, gl_screen, play_screen, style
-from carom_visualizer.window.canvas_input import feed_pointer
+from carom_visualizer.window.canvas_input import feed_picker, feed_pointer
 from carom_visualizer.window.dialogs import Dialogs
 from carom_visualizer.window.docking import Dock
 from carom_visualizer.window.fields import Fields
+from carom_visualizer.window.game_bars import BAR_HEIGHT, ViewBar, draw_bar
 from carom_visualizer.window.keyboard import Keyboard
 from carom_visualizer.window.menus import MenuBar
 from carom_visualizer.window.painter import paint
@@ -47,12 +48,21 @@ class App:
         self.renderer = Renderer(self._retained, self.host.window.flip)
         self._keyboard = Keyboard(controller.key_names, controller.key)
         self._menus = MenuBar(
-            controller.menus, controller.panels, controller.modes, controller.play
+            controller.menus,
+            controller.panels,
+            controller.modes,
+            controller.play,
+            controller.files,
+            controller.debugger,
         )
+        self._views = ViewBar(controller.debugger)
         panels = make_panels(controller, self._fields, self._retained, self.host.wake)
         self._dock = Dock(panels, controller.panels, settings.layout)
-        self._timeline, self._dialogs = Timeline(bench, self._fields), Dialogs(controller.prompts)
-        self._lesson = LessonPanel(controller.modes, controller.leave_modes)
+        self._timeline, self._dialogs = (
+            Timeline(bench, self._fields, controller.debugger),
+            Dialogs(controller.prompts),
+        )
+        self._lesson = LessonPanel(controller.modes, controller.files.go_back)
         self._busy, self._title, self._ground = False, "", Rect(0, 0, 0, 0)
         style.apply_theme(bench.look.theme)
 
@@ -120,7 +130,7 @@ class App:
             host.asked_to_close = False
             controller.modes.ask_to_quit()
         if host.dropped and not self.dialog:
-            controller.files.dropped(Path(host.dropped.pop()))
+            controller.files.open(Path(host.dropped.pop()))
         if not self.dialog:
             self._keyboard.feed()
 
@@ -129,7 +139,9 @@ class App:
         assert play.game
         self._ground = self._dock.place(whole, shown=False)
         camera = play.camera(Rect(0, bar, whole.width, max(1.0, whole.height - bar)))
-        play_screen.draw_bar(play, play.game, whole._replace(height=bar))
+        play_screen.draw_bar(
+            play, play.game, whole._replace(height=bar), self.controller.leave_play
+        )
         if not self.dialog:
             play_screen.steer(play, camera, seconds)
         self.controller.tick(seconds)
@@ -157,7 +169,10 @@ class App:
 
         io = self.host.io
         is_over_canvas = controller.canvas.rect.contains(Vec(*io.mouse_pos))
-        feed_pointer(controller.pointer, is_over_canvas, controller.canvas_menu)
+        if controller.debugger.picker.is_active:
+            feed_picker(controller.debugger.picker, is_over_canvas)
+        else:
+            feed_pointer(controller.pointer, is_over_canvas, controller.canvas_menu)
         if not (imgui.is_any_mouse_down() or io.want_text_input):
             bench.end_gesture()
         self._busy = controller.tick(seconds)
@@ -170,10 +185,23 @@ class App:
             self._timeline.draw(Rect(whole.x, above.bottom, whole.width, _TIMELINE_HEIGHT))
         self._busy |= is_waiting(bench.run)
 
-        header, draw = controller.place(self._ground), imgui.get_background_draw_list()
+        header, draw = controller.place(self._draw_bars(shown)), imgui.get_background_draw_list()
         paint(header.items, bench.look.theme, draw)
         paint(controller.figure().items, bench.look.theme, draw, self._retained)
         self._paint_notices(controller.canvas.above_legend)
+
+    def _draw_bars(self, shows_panels: bool) -> Rect:
+        """Give the part of the ground that they leave to the picture."""
+        debugger, rect = self.controller.debugger, self._ground
+        if bar := debugger.bar:
+            draw_bar(bar, Rect(rect.x, rect.bottom - BAR_HEIGHT, rect.width, BAR_HEIGHT))
+            if debugger.picker.is_active:  # any other lies over the legend, and moves nothing
+                rect = rect._replace(height=max(1.0, rect.height - BAR_HEIGHT))
+        if shows_panels and debugger.own.is_on_show and not debugger.picker.is_active:
+            height = self._views.height
+            self._views.draw(rect._replace(height=height))
+            rect = Rect(rect.x, rect.y + height - 8, rect.width, max(1.0, rect.height - height + 8))
+        return rect
 
     def _paint_notices(self, rect: Rect) -> None:
         items = self.controller.notices(rect).items

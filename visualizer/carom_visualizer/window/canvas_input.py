@@ -5,6 +5,7 @@ from collections.abc import Callable
 from imgui_bundle import imgui
 
 from carom import Vec
+from carom_visualizer.controller.debugging.part_picker import PartPicker
 from carom_visualizer.controller.keys import Menu
 from carom_visualizer.controller.pointer import Pointer
 from carom_visualizer.window import widgets
@@ -44,3 +45,13 @@ def feed_pointer(pointer: Pointer, is_over_canvas: bool, menu: Callable[[], Menu
     if imgui.begin_popup("canvas menu"):
         draw_items(menu())
         imgui.end_popup()
+
+
+def feed_picker(picker: PartPicker, is_over_canvas: bool) -> None:
+    io = imgui.get_io()
+    is_over = is_over_canvas and not io.want_capture_mouse
+    picker.point_at(Vec(io.mouse_pos.x, io.mouse_pos.y) if is_over else None)
+    if picker.hovered:
+        imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
+        if imgui.is_mouse_clicked(0):
+            picker.click()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from carom import Rect
-from carom_visualizer.controller.panel_set import OPEN_AT_FIRST, PanelSet
+from carom_visualizer.controller.panel_set import OPEN_AT_FIRST, Layout, PanelSet
 from carom_visualizer.window import widgets
 
 _GROUNDS = imgui.Col_.window_bg, imgui.Col_.title_bg, imgui.Col_.title_bg_active
@@ -21,16 +21,41 @@ class Panel(NamedTuple):
     before_saving: Callable[[], None] | None = None
 
 
+class _Plan(NamedTuple):
+    space: str
+    suffix: str
+    """Of its windows' ids, since both layouts have a panel called Code."""
+    first_tabs: tuple[str, ...]
+
+
+_PLANS: dict[Layout, _Plan] = {
+    "scene": _Plan("space", "", ("Inspector", "Presets")),
+    "game": _Plan("game space", "##game", ("Faults", "Code")),
+}
+
+
+def _side_widths(layout: Layout, width: float) -> tuple[float, float]:
+    """A game's columns grow with the window, since its code and its list need the room."""
+    if layout == "scene":
+        return 272, 336
+    return min(360, max(210, width * 0.215)), min(720, width * 0.345)
+
+
 class Dock:
-    def __init__(self, panels: dict[str, Panel], state: PanelSet, layout: str) -> None:
-        self._panels, self._state = panels, state
+    """Shows the layout that its `state` names."""
+
+    def __init__(self, panels: dict[Layout, dict[str, Panel]], state: PanelSet, saved: str) -> None:
+        self._all, self._state = panels, state
         self._floating: set[str] = set()
         self._first_tabs: list[str] = []
-        self._laid_out_at = state.resets if "[Docking]" in layout else -1
-        imgui.load_ini_settings_from_memory(layout)
+        self._laid_out: dict[Layout, object] = {}
+        """What each was last laid out for."""
+        if "[Docking]" in saved:
+            self._laid_out["scene"] = state.resets["scene"], 0
+        imgui.load_ini_settings_from_memory(saved)
 
     def layout(self) -> str:
-        for panel in self._panels.values():
+        for panel in self._all["scene"].values():
             if panel.before_saving:
                 panel.before_saving()
         return imgui.save_ini_settings_to_memory()
@@ -40,10 +65,16 @@ class Dock:
         imgui.push_style_var(imgui.StyleVar_.window_padding, (0, 0))
         widgets.begin_fixed("dock", rect if shown else Rect(-10, -10, 1, 1))
         imgui.pop_style_var()
-        space = imgui.get_id("space")
-        needs_layout = self._laid_out_at != self._state.resets
-        if shown and (needs_layout or imgui.internal.dock_builder_get_node(space) is None):
+        layout = self._state.layout
+        space = imgui.get_id(_PLANS[layout].space)
+        wanted = self._state.resets[layout], rect.width if layout == "game" else 0
+        was = self._laid_out.get(layout)
+        if shown and (was != wanted or imgui.internal.dock_builder_get_node(space) is None):
+            self._laid_out[layout] = wanted
             self._lay_out(space, rect)
+        for other in (imgui.get_id(plan.space) for plan in _PLANS.values()):
+            if other != space and imgui.internal.dock_builder_get_node(other):
+                imgui.dock_space(other, (0, 0), imgui.DockNodeFlags_.keep_alive_only)
         flags = (
             imgui.DockNodeFlags_.passthru_central_node
             | imgui.DockNodeFlags_.no_docking_over_central_node
@@ -64,15 +95,22 @@ class Dock:
 
     def _lay_out(self, space: int, rect: Rect) -> None:
         builder, way = imgui.internal, imgui.Dir
-        width, height = max(rect.width, 1000), max(rect.height, 500)
+        state, plan = self._state, _PLANS[self._state.layout]
+        width, height = (
+            max(rect.width, 1000 if state.layout == "scene" else 600),
+            max(rect.height, 500),
+        )
+        on_left, on_right = _side_widths(state.layout, width)
         builder.dock_builder_remove_node(space)
         builder.dock_builder_add_node(space, builder.DockNodeFlagsPrivate_.dock_space)
         builder.dock_builder_set_node_size(space, (width, height))
-        _, left, middle = builder.dock_builder_split_node_py(space, way.left, 272 / width)
-        _, below, middle = builder.dock_builder_split_node_py(middle, way.down, 0.4)
-        _, right, middle = builder.dock_builder_split_node_py(
-            middle, way.right, 336 / (width - 272)
-        )
+        _, left, middle = builder.dock_builder_split_node_py(space, way.left, on_left / width)
+        if state.layout == "scene":
+            _, below, middle = builder.dock_builder_split_node_py(middle, way.down, 0.4)
+        share = on_right / (width - on_left)
+        _, right, middle = builder.dock_builder_split_node_py(middle, way.right, share)
+        if state.layout == "game":
+            _, below, middle = builder.dock_builder_split_node_py(middle, way.down, 0.35)
         _, lower_left, left = builder.dock_builder_split_node_py(left, way.down, 0.41)
         _, lower_right, right = builder.dock_builder_split_node_py(right, way.down, 0.23)
         homes = {
@@ -82,22 +120,25 @@ class Dock:
             "lower right": lower_right,
             "below": below,
         }
-        for name, panel in self._panels.items():
-            builder.dock_builder_dock_window(name, homes.get(panel.home, 0))
+        for name, panel in self._all[state.layout].items():
+            builder.dock_builder_dock_window(name + plan.suffix, homes.get(panel.home, 0))
         builder.dock_builder_finish(space)
-        self._laid_out_at, self._first_tabs = self._state.resets, ["Inspector", "Presets"]
+        # A new width lays a game's panels out again, and the same tabs should stay in front.
+        kept = sorted(state.visible) if state.layout == "game" else []
+        self._first_tabs = kept or list(plan.first_tabs)
 
     def draw(self) -> None:
         state, visible, forward = self._state, set[str](), None
         if imgui.get_frame_count() > 1:
             forward = self._first_tabs.pop() if self._first_tabs else state.next_to_bring_forward()
-        for name, panel in self._panels.items():
+        layout, plan, stay_open = state.layout, _PLANS[state.layout], OPEN_AT_FIRST[state.layout]
+        for name, panel in self._all[layout].items():
             if name not in state.open or (panel.makes_way and panel.makes_way()):
                 continue
             if name == forward:
                 imgui.set_next_window_focus()
             flags = imgui.WindowFlags_.no_collapse | imgui.WindowFlags_.no_focus_on_appearing * (
-                name in OPEN_AT_FIRST
+                name in stay_open
             )
             if not panel.home:
                 self._place_afloat()
@@ -107,7 +148,9 @@ class Dock:
                 # A layout that was saved before this panel existed has no place for it.
                 imgui.set_next_window_size((320, 460), imgui.Cond_.first_use_ever)
             imgui.push_style_var(imgui.StyleVar_.window_border_size, float(name in self._floating))
-            shown, stays = imgui.begin(name, None if name in OPEN_AT_FIRST else True, flags)
+            shown, stays = imgui.begin(
+                name + plan.suffix, None if name in stay_open else True, flags
+            )
             imgui.pop_style_var()
             widgets.mark(f"tab {name}")
             (self._floating.discard if imgui.is_window_docked() else self._floating.add)(name)

@@ -1,44 +1,90 @@
 """The menu bar."""
 
 from functools import partial
+from typing import NamedTuple
 
 from imgui_bundle import imgui
 
 from carom_visualizer.controller.commands import built_in_lessons
+from carom_visualizer.controller.debugging.debugger import Debugger
+from carom_visualizer.controller.debugging.recorder import AUTOMATICALLY, BY_HAND
+from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.keys import Command, Menu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import Action
+from carom_visualizer.figure.text import one_line
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon, ink
 
+_LONGEST_NAME = 18
+
+
+class _Shortcut(NamedTuple):
+    label: str
+    tip: str
+    action: Action
+    is_enabled: bool = True
+    is_primary: bool = False
+
 
 class MenuBar:
     def __init__(
-        self, menus: dict[str, Menu], panels: PanelSet, modes: Modes, play: GameMode
+        self,
+        menus: dict[str, Menu],
+        panels: PanelSet,
+        modes: Modes,
+        play: GameMode,
+        files: Files,
+        debugger: Debugger,
     ) -> None:
-        self._menus, self._modes = menus, modes
-        self._shortcuts: dict[str, tuple[str, Action]] = {
-            f"{Icon.COMPARE}  Compare##go to Compare": (
+        self._menus, self._panels, self._modes, self._play = menus, panels, modes, play
+        self._files, self._debugger = files, debugger
+
+    def _shortcuts(self) -> list[_Shortcut]:
+        """List the ways into the other uses, the least needed first."""
+        reveal, debugger = self._panels.reveal, self._debugger
+        tip = f"A picture for a post ({key_label('Ctrl+E')}, or F12 at once)"
+        export = _Shortcut(f"{Icon.CAMERA}  Export##go to Export", tip, partial(reveal, "Export"))
+        hunt, tip = f"{Icon.HUNT}  Hunt##go to Hunt", "Find faults that you have not thought of"
+        if self._panels.layout == "game":
+            auto, by_hand = (partial(debugger.play_again, way) for way in (False, True))
+            return [
+                _Shortcut(hunt, f"{tip}, in many plays of this game", debugger.hunt),
+                _Shortcut(
+                    f"{Icon.GAME}  {BY_HAND}##play by hand",
+                    "Record a new run. This one is kept",
+                    by_hand,
+                    debugger.is_free,
+                ),
+                _Shortcut(
+                    f"{Icon.PLAY}  {AUTOMATICALLY}##play automatically",
+                    "Record a new run, with no window. This one is kept",
+                    auto,
+                    debugger.is_free,
+                ),
+                export,
+            ]
+        return [
+            _Shortcut(
+                f"{Icon.COMPARE}  Compare##go to Compare",
                 "Other solvers on this shot (C)",
-                partial(panels.reveal, "Compare"),
+                partial(reveal, "Compare"),
             ),
-            f"{Icon.HUNT}  Hunt##go to Hunt": (
-                "Find the faults that you have not thought of (H)",
-                partial(panels.reveal, "Hunt"),
+            _Shortcut(hunt, f"{tip} (H)", partial(reveal, "Hunt")),
+            _Shortcut(
+                f"{Icon.GAME}  Play##go to Play", "Arkanoid, on the same core", self._play.enter
             ),
-            f"{Icon.CAMERA}  Export##go to Export": (
-                f"A picture for a post ({key_label('Ctrl+E')}, or F12 at once)",
-                partial(panels.reveal, "Export"),
+            export,
+            _Shortcut(
+                f"{Icon.BUG}  Debug my game…##go to Debug",
+                "Find the line at fault in your own game, and fix it",
+                debugger.introduce,
+                is_primary=True,
             ),
-            f"{Icon.LEARN}  Learn##go to Learn": (
-                "Nine short lessons, from vectors on",
-                modes.learn,
-            ),
-            f"{Icon.GAME}  Play##go to Play": ("Arkanoid, on the same core", play.enter),
-        }
+        ]
 
     def draw(self) -> None:
         imgui.push_style_var(imgui.StyleVar_.frame_padding, (8, 7))
@@ -57,18 +103,24 @@ class MenuBar:
         imgui.end_main_menu_bar()
 
     def _draw_shortcuts(self) -> None:
-        """The ways into the other uses, where a newcomer will see them."""
-        width = sum(
-            imgui.calc_text_size(label.partition("##")[0]).x + 22 for label in self._shortcuts
-        )
-        if imgui.get_content_region_avail().x < width:
-            return
-        imgui.set_cursor_pos_x(imgui.get_window_width() - width - 6)
+        """They stand where a newcomer will see them. A narrow window leaves the first out."""
         imgui.push_style_color(imgui.Col_.button, ink("panel", 0.0))
         imgui.push_style_var(imgui.StyleVar_.frame_padding, (8, 7))
-        pressed = [
-            act for label, (tip, act) in self._shortcuts.items() if widgets.button(label, tip)
-        ]
+        pressed, shortcuts = list[Action](), self._shortcuts()
+        if name := self._files.history.previous:
+            short = one_line(name).replace("#", "")
+            short = short if len(short) <= _LONGEST_NAME else f"{short[: _LONGEST_NAME - 1]}…"
+            tip = f"Back to {name}, as you left it ({key_label('Ctrl+B')})"
+            if widgets.button(f"{Icon.LEAVE}  {short}##go back", tip):
+                pressed.append(self._files.go_back)
+        widths = [imgui.calc_text_size(one.label.partition("##")[0]).x + 22 for one in shortcuts]
+        while shortcuts and sum(widths) > imgui.get_content_region_avail().x + 6:
+            del shortcuts[0], widths[0]
+        if shortcuts:
+            imgui.set_cursor_pos_x(imgui.get_window_width() - sum(widths))
+        for label, tip, action, is_enabled, is_primary in shortcuts:
+            if widgets.button(label, tip, 0, is_enabled, is_primary):
+                pressed.append(action)
         imgui.pop_style_var()
         imgui.pop_style_color()
         for action in pressed:
@@ -83,11 +135,11 @@ def _begin_menu(name: str, enabled: bool = True) -> bool:
 
 
 def draw_items(menu: Menu) -> None:
+    menu = [command for command in menu if command is None or command.is_offered]
     for count, command in enumerate(menu):
         if command is None:
-            imgui.separator()
-        elif command.offered and not command.offered():
-            continue
+            if count + 1 < len(menu) and menu[count + 1]:
+                imgui.separator()
         elif command.submenu:
             if _begin_menu(command.title, not command.enabled or command.enabled()):
                 draw_items(command.submenu())

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 from carom import Rect, Vec
 from carom.plugin import pick_solver
 from carom_visualizer.controller.game_mode import GameMode
+from carom_visualizer.controller.prompts import Action
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.play.game import Game
 from carom_visualizer.window import widgets
@@ -26,8 +27,12 @@ def steer(play: GameMode, camera: Camera, seconds: float) -> None:
         play.serve()
 
 
-def draw_bar(play: GameMode, game: Game, rect: Rect) -> None:
+def draw_bar(play: GameMode, game: Game, rect: Rect, leave: Action) -> None:
     if widgets.begin_fixed("game bar", rect):
+        if not play.is_in_a_lesson:
+            if widgets.button(f"{Icon.LEAVE}  Leave##leave the game", "Back to where you were"):
+                leave()
+            imgui.same_line()
         label = f"{Icon.PAUSE}  Freeze and debug (Esc)##Freeze"
         tip = "Open the last minute in the debugger"
         if play.is_in_a_lesson:

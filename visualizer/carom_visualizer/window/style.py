@@ -17,7 +17,8 @@ class Icon:
     PASS, FAIL, FAULT, NOTE = "\uf00c", "\uf00d", "\uf071", "\uf05a"
     ADD, COPY, DELETE, FOLDER, FILE, UP = "\uf067", "\uf0c5", "\uf2ed", "\uf07b", "\uf15b", "\uf062"
     FIT, CONTACT, CAMERA, RESET, STOP = "\uf065", "\uf05b", "\uf030", "\uf2ea", "\uf04d"
-    LEARN, GAME, HUNT, COMPARE, CODE = "\uf19d", "\uf11b", "\uf002", "\uf0db", "\uf121"
+    GAME, HUNT, COMPARE, CODE = "\uf11b", "\uf002", "\uf0db", "\uf121"
+    BUG, FIX, EDIT, LEAVE = "\uf188", "\uf0ad", "\uf304", "\uf060"
 
 
 class Skin:

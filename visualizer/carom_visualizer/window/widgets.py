@@ -121,6 +121,16 @@ def button(
     return pressed
 
 
+def toggle(label: str, is_on: bool, tip: str = "", enabled: bool = True) -> bool:
+    """One of a row of buttons, of which one is on. True if it is clicked."""
+    if is_on:
+        imgui.push_style_color(imgui.Col_.button, ink("ball", 0.45))
+        imgui.push_style_color(imgui.Col_.button_hovered, ink("ball", 0.55))
+    pressed = button(label, tip, enabled=enabled)
+    imgui.pop_style_color(2 * is_on)
+    return pressed
+
+
 def checkbox(label: str, value: bool, tip: str = "") -> bool:
     """Gives the new value."""
     value = imgui.checkbox(label, value)[1]
@@ -136,6 +146,7 @@ def row(
     role: str = "text",
     icon: str = "",
     aside: str = "",
+    aside_role: str = "muted",
 ) -> bool:
     """A line of a list that can be clicked."""
     (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
@@ -148,7 +159,7 @@ def row(
             draw.add_text((x, y), ink(role), icon)
         if aside:
             width -= imgui.calc_text_size(aside).x
-            draw.add_text((x + width, y), ink("muted"), aside)
+            draw.add_text((x + width, y), ink(aside_role), aside)
         left = x + 21 * bool(icon)
         draw.add_text(
             (left, y),
@@ -156,6 +167,11 @@ def row(
             _shortened(one_line(words[:200]), x + width - left - 4),
         )
     return clicked
+
+
+def one_row(words: str) -> None:
+    """Text that is cut short where it does not fit."""
+    text(_shortened(one_line(words), imgui.get_content_region_avail().x), wrapped=False)
 
 
 def _shortened(words: str, width: float) -> str:

@@ -23,6 +23,7 @@ class CodeWalk:
         self._for: tuple[object, int, int] | None = None
         self._sources: dict[str, list[str]] = {}
         self._wanted: CodeLine | None = None
+        self._read_for: object = None
         self._last_line: SourceLine | None = None
 
     @property
@@ -35,9 +36,8 @@ class CodeWalk:
 
     @property
     def last_line(self) -> SourceLine | None:
-        """While the game has not answered, the line that was on show."""
-        is_awaited = self._own.is_live and self._own.is_busy and not self._own.error
-        return self.line or (self._last_line if is_awaited else None)
+        """While a game gives no lines, the one that was on show."""
+        return self.line or (self._last_line if self._own.is_live else None)
 
     @property
     def frame(self) -> int:
@@ -70,16 +70,19 @@ class CodeWalk:
             has_failed = self.frame > bench.frame
             if self._for is None or self._for[1:] != wanted[1:] or has_failed:
                 self._place = MOST_LINES if has_failed else 0
-            self._for, self._sources = wanted, {}
+            self._for, self._sources, self._read_for = wanted, {}, None
         if is_new or is_waiting(bench.run):
             self.lines = bench.run.lines(self.frame, bench.selection.ball)
 
     def _refresh_from_game(self) -> None:
         traced, self._for = self._own.traced(), None
+        if self._read_for is not self._own.link:  # the code has been saved
+            self._read_for, self._sources, self._last_line = self._own.link, {}, None
+            self.lines, self.active = [], False
         if traced is None:
             self._last_line, self.lines = self.line or self._last_line, []
         elif traced.lines is not self.lines or self._wanted:
-            self.lines, self._sources = traced.lines, {}
+            self.lines = traced.lines
             wanted = [self._wanted] if self._wanted else self.at_fault
             places = (self._place_of(code) for code in wanted)
             self._place = next((p for p in places if p is not None), self._opening_place())

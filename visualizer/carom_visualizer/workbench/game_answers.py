@@ -1,5 +1,6 @@
-"""What a watched game gives for one frame."""
+"""What a watched game gives when it is asked."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -19,3 +20,15 @@ class TracedFrame(NamedTuple):
     picture: GamePicture | None
     """As the step begins."""
     trouble: str
+
+
+class Trouble(NamedTuple):
+    """A syntax error, a crash or a hang."""
+
+    words: str
+    place: tuple[str, int] | None
+    """Its file and line, if those are known."""
+
+    @property
+    def is_of_syntax(self) -> bool:
+        return bool(re.search(r"\b(Syntax|Indentation|Tab)Error\b", self.words))

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from carom import CaromError
+from carom_games.game import Cancelled
 
 _T = TypeVar("_T")
 _Task = tuple[Callable[[], Any], Callable[[Any], None]]
@@ -20,18 +21,18 @@ class Latest:
         self._waiting: dict[str, _Task] = {}
         self._answers: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
         self._lock = threading.Lock()
-        self._is_working = self._is_closed = False
+        self.is_working = self._is_closed = False
 
     @property
     def is_busy(self) -> bool:
-        return self._is_working or not self._answers.empty()
+        return self.is_working or not self._answers.empty()
 
     def ask(self, topic: str, work: Callable[[], _T], take: Callable[[_T], None]) -> None:
         """In place of any question on this topic that has not been begun."""
         with self._lock:
             self._waiting[topic] = work, take
-            if not self._is_working:
-                self._is_working = True
+            if not self.is_working:
+                self.is_working = True
                 threading.Thread(target=self._work, daemon=True).start()
 
     def deliver(self) -> bool:
@@ -54,11 +55,13 @@ class Latest:
         while True:
             with self._lock:
                 if not self._waiting:
-                    self._is_working = False
+                    self.is_working = False
                     return
                 work, take = self._waiting.pop(next(iter(self._waiting)))
             try:
                 self._answers.put(partial(take, work()))
+            except Cancelled:
+                continue
             except CaromError as error:
                 self._answers.put(partial(self._on_error, str(error)))
             except Exception as error:  # a fault of ours, which must not end with this thread

@@ -6,7 +6,6 @@ from carom import Finding, Rect
 from carom.geometry import clamp_point
 from carom.names import WHOLE_RUN_NOTES
 from carom_visualizer.figure import framing
-from carom_visualizer.figure.solid_map import MAP_LAYERS, has_measured_cause, map_of
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench.bench import Workbench
 
@@ -104,25 +103,6 @@ def toggle_story(bench: Workbench) -> None:
     bench.restyle(layers=bench.look.layers ^ {"story"})
     if fits:
         zoom_to_contact(bench)
-
-
-def shows_solid_map(bench: Workbench) -> bool:
-    layers = bench.look.layers
-    is_the_cause = has_measured_cause(bench.run, bench.fault_on_show)
-    return "solid" in layers or ("cause" in layers and is_the_cause)
-
-
-def toggle_solid_map(bench: Workbench) -> None:
-    """Hiding it away from a fault leaves it to appear at the faults that it explains."""
-    if map_of(bench.run) is None:
-        return
-    layers = bench.look.layers
-    if not shows_solid_map(bench):
-        bench.restyle(layers=layers | MAP_LAYERS)
-    elif has_measured_cause(bench.run, bench.fault_on_show):
-        bench.restyle(layers=layers - MAP_LAYERS)
-    else:
-        bench.restyle(layers=layers - {"solid"})
 
 
 def zoom(bench: Workbench, factor: float) -> None:

@@ -5,27 +5,34 @@ None of its code runs until `allow` is called, or the source comes with a game t
 
 import dataclasses
 import time
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
-from weakref import WeakKeyDictionary, WeakSet
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from msgspec.structs import replace
 
 from carom import Ball, Finding, Recording
 from carom.files import disk
-from carom.referee.findings import Diagnosis
+from carom.run.measured import Measured
 from carom.run.recording import last_played
 from carom.scene.annotations import with_annotations
+from carom_games.exit_messages import place_of_trouble
 from carom_games.game import Game
-from carom_games.moved_ball import Move, MovedRun, path_to
+from carom_games.moves import BallMove, path_to
 from carom_games.recording.reading import has_only_grown
+from carom_games.recording.stored_shots import Shot
 from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
 from carom_games.replay.paused_game import ScriptedPath
+from carom_games.replay.replayer import Replayer
 from carom_games.verify.verdicts import Recheck, Verdict
 from carom_visualizer.figure.run_parts import part_at
-from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import navigation
+from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.game_answers import GamePicture, TracedFrame
+from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.game_answers import GamePicture, TracedFrame, Trouble
+from carom_visualizer.workbench.game_paths import GamePaths
 from carom_visualizer.workbench.revision import Revision
 
 if TYPE_CHECKING:
@@ -34,39 +41,41 @@ if TYPE_CHECKING:
 _LOOK_EVERY = 0.25
 _RECENT = 900
 """Frames. F9 is pressed within about this long of what was seen."""
+_LEAD_IN, _LET_GO = 20, 4
+"""Frames before a fault: those shown of a plain replay, and those in which a kept ball is free."""
 _CAROMS_OWN_TESTS = {"planes", "lead", "dots", "split"}
 """These layers start hidden beside a game's code, which makes no such tests."""
 
 
-class _Grouped(NamedTuple):
-    faults: list[Finding]
-    groups: list[Diagnosis]
-
-
 class OwnGame:
-    def __init__(self, bench: Workbench, on_start: Callable[[], None]) -> None:
-        """`on_start` is called when the game's code may first run."""
-        self._bench, self._on_start = bench, on_start
+    def __init__(self, bench: Workbench) -> None:
+        self._bench = bench
         self.run: WatchedRun | None = None
         self.game: Game | None = None
-        """Set once its code may run."""
+        self.link: GameLink | None = None
+        """These two are set once its code may run. Each save gives a new link."""
+        self.paths = GamePaths(bench, self.note_trouble)
         self.recheck: Recheck | None = None
-        self.shows_picture = False
-        self.dragged_ball: Ball | None = None
-        """Where a drag has the ball, while the game has not yet answered."""
+        self.is_checking = False
+        self.solid_map: Measured | None = None
+        """That of the code as it is now, if this is not the recorded code."""
+        self.trouble: Trouble | None = None
+        """It stays until the next save."""
         self.error = ""
-        self._document: object = None
+        """Why the latest question got no answer."""
+        self.chosen: Finding | None = None
+        """The recorded or new fault that was last on show."""
+        self.shows_picture = False
+        self._document: Document | None = None
         self._recorded: Recording | None = None
         self._last_frame = 0
         """These three say what `run` was read for."""
-        self._link: GameLink | None = None
-        self._paths: WeakKeyDictionary[Recording, ScriptedPath] = WeakKeyDictionary()
-        self._up_to_date: WeakSet[Recording] = WeakSet()
-        """Those moved runs that the code as it is now has given, or has been asked for."""
-        self._grouped: _Grouped | None = None
+        self._home: Revision | None = None
+        self._analysis: Analysis | None = None
+        """These two are the recorded run's, also while another is on show."""
+        self._allowed: WeakKeyDictionary[Document, Game] = WeakKeyDictionary()
         self._asked: Hashable = None
         self._traced: tuple[Hashable, TracedFrame] | None = None
-        self._dragged: Revision | None = None
         self._stamps: list[object] = []
         self._next_look = 0.0
 
@@ -75,20 +84,25 @@ class OwnGame:
     @property
     def is_on_show(self) -> bool:
         """The run on show is the recorded one, or one that the game's code gave."""
-        run = self._bench.revision.recording
-        return bool(self.run and run and (run is self._recorded or run in self._paths))
-
-    @property
-    def is_live(self) -> bool:
-        return self._link is not None and self.is_on_show
+        is_its_own = self.run is not None and self._document is self._bench.document
+        return is_its_own and (self.is_recorded_on_show or self.paths.on_show is not None)
 
     @property
     def is_recorded_on_show(self) -> bool:
-        return self.is_on_show and self._bench.revision.recording is self._recorded
+        return self.run is not None and self._bench.revision.recording is self._recorded
 
     @property
-    def is_checking(self) -> bool:
-        return self._link is not None and self._link.is_checking
+    def is_live(self) -> bool:
+        return self.link is not None and self.is_on_show
+
+    @property
+    def is_busy(self) -> bool:
+        return self.link is not None and self.link.is_busy
+
+    @property
+    def has_changed(self) -> bool:
+        """The code is not the one that was recorded."""
+        return bool(self.run and self.game and self.run.fingerprint != self.game.fingerprint)
 
     @property
     def awaits_save(self) -> bool:
@@ -97,71 +111,94 @@ class OwnGame:
         return bool(self.run and path and has_only_grown(path, self.run))
 
     @property
-    def diagnoses(self) -> list[Diagnosis]:
-        """The recorded faults, grouped by the line at fault. Those that play met come first."""
-        from carom_games.blame.grouping import group_by_line  # not in a web page
+    def name(self) -> str:
+        return (self.game or self.run.game).name if self.run else ""
 
-        assert self.run
-        faults = self._bench.analysis.faults
-        if self._grouped is None or self._grouped.faults is not faults:
-            groups = group_by_line(faults, self.run.code, last_played(self._bench.run) + 1)
-            self._grouped = _Grouped(faults, groups)
-        return self._grouped.groups
+    @property
+    def recorded(self) -> Recording:
+        assert self._recorded
+        return self._recorded
 
-    def example_of(self, diagnosis: Diagnosis) -> Finding:
-        """Pick a fault that is still there, so that a group is not called fixed too soon."""
-        for fault in (diagnosis.clearest, *diagnosis.faults) if self.recheck else ():
-            if (verdict := self.verdict(fault)) and verdict.status == "present":
-                return fault
-        return diagnosis.clearest
+    @property
+    def analysis(self) -> Analysis:
+        """That of the recorded run."""
+        now = self._bench.analysis
+        if self.is_recorded_on_show and now.settled:
+            self._analysis = now
+        return self._analysis or now
 
     @property
     def tested(self) -> str:
         """A sentence or two on what the test shots covered."""
-        measured = self._bench.run.house_rules.measured
+        measured = self.recorded.measured
         return (self.recheck and self.recheck.tested) or (measured.tested if measured else "")
 
     @property
     def untested(self) -> str:
         """Why there can be no all-clear, if there cannot."""
-        if self.recheck and self.is_recorded_on_show:
-            return self.recheck.untested
-        measured = self._bench.run.house_rules.measured
-        return measured.untested if measured else ""
+        if (measured := self.recorded.measured) is None:
+            return "this run has no test shots"
+        return self.recheck.untested if self.recheck else measured.untested
 
     @property
     def aim(self) -> str:
         """What the test shot on show was fired at, even once its ball is dragged. Empty in play."""
-        bench, run = self._bench, self._bench.revision.recording
-        if run and self._recorded and (path := self._paths.get(run)):
-            return part_at(self._recorded, path.until).aim
-        return bench.part.aim
+        if (path := self.paths.on_show) is None:
+            return self._bench.part.aim
+        return path.shot.aim if path.shot else part_at(self.recorded, path.until).aim
 
     def verdict(self, fault: Finding) -> Verdict | None:
-        known = self.recheck.verdicts if self.recheck and self.is_recorded_on_show else {}
-        return known.get(key_of(fault))
+        """Of a recorded fault, once the code has been checked."""
+        return self.recheck.verdicts.get(key_of(fault)) if self.recheck else None
+
+    def is_new(self, fault: Finding) -> bool:
+        return self.recheck is not None and fault in self.recheck.new_faults
+
+    def lines_of(self, fault: Finding) -> Sequence[CodeLine]:
+        """Give the lines of a recorded or new fault. After a check, those that the code has now."""
+        if self.recheck and self.is_new(fault):
+            return self.recheck.new_code.get(key_of(fault), ())
+        verdict = self.verdict(fault)
+        return verdict.code if verdict else self.recorded_lines_of(fault)
+
+    def recorded_lines_of(self, fault: Finding) -> Sequence[CodeLine]:
+        return self.run.code.get(key_of(fault), ()) if self.run else ()
+
+    @property
+    def open_faults(self) -> list[Finding]:
+        """List the recorded faults that are not known to be fixed, and the new ones."""
+        verdicts = ((fault, self.verdict(fault)) for fault in self.analysis.faults)
+        left = [fault for fault, verdict in verdicts if not verdict or verdict.status == "present"]
+        return left + (self.recheck.new_faults if self.recheck else [])
+
+    @property
+    def block_names(self) -> Mapping[str, str] | None:
+        return None
 
     def code(self, fault: Finding | None) -> Sequence[CodeLine]:
-        """The lines at fault. Once the code has been checked, those that it has now."""
-        if not (fault and self.run and self.is_recorded_on_show):
+        """Give the lines of a fault of the run on show."""
+        if not (fault and self.is_on_show):
             return ()
-        verdict = self.verdict(fault)
-        return verdict.code if verdict else self.run.code.get(key_of(fault), ())
+        if self.is_recorded_on_show:
+            return self.lines_of(fault)
+        is_first = fault in self._bench.analysis.faults[:1]
+        return (
+            self.paths.code if is_first and self.chosen and self.chosen.kind == fault.kind else ()
+        )
 
     def traced(self) -> TracedFrame | None:
         """The frame on show, as the game's code runs it. None until the game has answered."""
         bench, run = self._bench, self._bench.revision.recording
-        if not (self._link and self.run and run and self.is_on_show) or bench.playhead.playing:
+        if not (self.link and self.run and run and self.is_on_show) or bench.playhead.playing:
             return None
         frame, ball = bench.frame, bench.selection.ball
-        first = max(bench.part.first, self.run.play_of(frame).first_frame)
-        if frame <= first and run is self._recorded:
+        if frame <= max(bench.part.first, self.run.play_of(frame).first_frame):
             return TracedFrame([], None, "")
-        key = self._link, self.recheck is None, run, frame, ball
+        key = self.link, self.recheck is None, run, frame, ball
         if key != self._asked and bench.gesture is None:
-            self._asked = key
-            path = path_to(max(frame - 1, run.first_frame), self._paths.get(run))
-            self._link.trace(path, frame, run, ball, partial(self._take_trace, key))
+            self._asked, self.error = key, ""
+            path = path_to(frame - 1, self.paths.on_show)
+            self.link.trace(path, frame, run, ball, partial(self._take_trace, key))
         if self._traced and (self._traced[0] == key or bench.gesture is not None):
             return self._traced[1]
         return None
@@ -169,13 +206,21 @@ class OwnGame:
     @property
     def picture(self) -> GamePicture | None:
         """The last one stays until the next has come, so that stepping does not flicker."""
-        if not (self.shows_picture and self.is_live) or self._bench.playhead.playing:
+        bench = self._bench
+        if not (self.shows_picture and self.is_live) or bench.playhead.playing:
             return None
+        if bench.gesture is not None and not self.is_recorded_on_show:
+            return None  # it would show things where they were before the drag
         traced = self.traced() or (self._traced[1] if self._traced and self.is_busy else None)
         return traced.picture if traced else None
 
+    @property
+    def gives_no_picture(self) -> bool:
+        return bool(self._traced and self._traced[1].lines and not self._traced[1].picture)
+
     def _take_trace(self, key: Hashable, traced: TracedFrame) -> None:
-        self._traced, self.error = (key, traced), traced.trouble
+        self._traced = key, traced
+        self.note_trouble(traced.trouble)
 
     # Commands
 
@@ -188,102 +233,122 @@ class OwnGame:
     def set_picture(self, shown: bool) -> None:
         self.shows_picture = shown
 
-    def put_ball(self, ball: Ball, gesture: Hashable) -> bool:
-        """As the step on show begins. False if the game's code cannot be given this edit."""
+    def note_trouble(self, words: str) -> None:
+        """Say how the game crashed or hung. The first that is said stays."""
+        if words and self.game and not self.trouble:
+            self.trouble = Trouble(words, place_of_trouble(self.game, words))
+
+    def put_ball(self, ball: Ball, gesture: Hashable) -> None:
+        """Give it this place and velocity, as the step on show begins."""
         bench, old = self._bench, self._bench.chosen_ball
-        if not (self.is_live and old and ball.at(old.position).going(old.velocity) == old):
-            return False
-        velocity = None if ball.velocity == old.velocity else ball.velocity
-        move = Move(bench.start_frame, bench.selection.ball, ball.position - old.position, velocity)
-        self.move(bench.revision, move, ball, gesture)
-        return True
+        if self.is_live and old:
+            velocity = None if ball.velocity == old.velocity else ball.velocity
+            by = ball.position - old.position
+            move = BallMove(bench.start_frame, bench.selection.ball, by, velocity)
+            self.paths.move(bench.revision, move, ball, gesture)
 
-    def move(self, before: Revision, move: Move, ball: Ball, gesture: Hashable) -> None:
-        """`before` is the revision that the drag began in."""
-        bench, run = self._bench, before.recording
-        assert self._link
-        assert run
-        if gesture is None or bench.gesture != gesture:  # one step to undo, which answers fill in
-            self._dragged = dataclasses.replace(before)
-            bench.commit(self._dragged, bench.frame, gesture)
-            bench.messages.say(
-                f"{self._name} goes on from your edit at frame {move.frame}. "
-                f"{key_label('Ctrl+Z')} takes it back."
-            )
-        self.dragged_ball = ball
-        path = path_to(move.frame, self._paths.get(run))
-        self._link.move(path, move, partial(self._take_moved_run, before, ball))
+    def show_recorded(self) -> None:
+        """Come back from a drag or a shot: to the frame, or else to the fault that was chosen."""
+        bench, path = self._bench, self.paths.on_show
+        if path and self._home:
+            is_its_frame = path.shot is None and bench.frame <= self.recorded.last_frame
+            bench.commit(self._home, bench.frame if is_its_frame else 1)
+            bench.analysis.work(bench.length, bench.length, 2.0)
+            faults = bench.analysis.faults
+            if is_its_frame or not faults:
+                navigation.keep_ball_in_view(bench)
+            else:
+                navigation.go_to_finding(bench, self.chosen if self.chosen in faults else faults[0])
 
-    def _take_moved_run(self, before: Revision, ball: Ball | None, moved: MovedRun) -> None:
-        bench, run = self._bench, moved.recording
-        self.dragged_ball = None if self.dragged_ball is ball else self.dragged_ball
-        if bench.revision is self._dragged and before.recording:
-            self._paths[run] = moved.path
-            self._up_to_date.add(run)
-            scene = with_annotations(run.scene, before.scene, run.first_frame - before.first_frame)
-            revision = before.continued(before.recording, run.first_frame, scene, None)
-            self._dragged = dataclasses.replace(revision, recording=run)
-            bench.revise(self._dragged)
-            if moved.trouble:
-                bench.messages.say(f"{moved.trouble}.", is_error=True)
+    def show_fault(self, fault: Finding, as_recorded: bool = True) -> None:
+        """Go to a recorded or new fault. Unless it is shown `as_recorded`, the code runs it now."""
+        self.chosen, code = fault, self.lines_of(fault)
+        if as_recorded and not self.is_new(fault):
+            self.show_recorded()
+            navigation.go_to_finding(self._bench, fault)
+            if code and fault.frame <= code[0].frame <= fault.last_frame:
+                self._bench.go(code[0].frame)
+        elif self.link and self._home:
+            path, shift = self._path_to(fault)
+            self.paths.open(path, self._home, [replace(c, frame=c.frame + shift) for c in code])
+
+    def show_shot(self, shot: Shot) -> None:
+        """Fire it at the code as it is now."""
+        if self.link and self._home:
+            self.paths.open(ScriptedPath(self.recorded.last_frame + 1, {}, shot), self._home)
+
+    def _path_to(self, fault: Finding) -> tuple[ScriptedPath, int]:
+        """Also give what is added to the fault's frames there."""
+        assert self.run
+        start, result = self.run.play_of(fault.frame).first_frame, self.recheck
+        if result and self.is_new(fault):
+            if fired := result.new_shots.get(key_of(fault)):
+                first = self.recorded.last_frame + 1
+                return ScriptedPath(first, {}, fired.shot), first - fired.first_frame
+            first = max(start, fault.frame - _LEAD_IN)
+            return ScriptedPath(first, {}, plain_from=result.differs_from or 0), 0
+        part = part_at(self.recorded, fault.frame)
+        return ScriptedPath(part.first if part.aim else max(start, fault.frame - _LET_GO), {}), 0
+
+    def check_again(self, checks: bool = True) -> None:
+        """Read the code again. Without `checks`, a check that is under way is stopped."""
+        if self.game:
+            self._connect(self.game, checks)
 
     def close(self) -> None:
-        if self._link:
-            self._link.close()
-        self._link, self.recheck, self.dragged_ball, self.error = None, None, None, ""
+        if self.link:
+            self.link.close()
+        self.link = self.recheck = self.solid_map = self.trouble = None
+        self.is_checking, self.error = False, ""
+        self.paths.use(None)
 
     # Time
 
-    @property
-    def is_busy(self) -> bool:
-        return self._link is not None and self._link.is_busy
-
     def poll(self) -> bool:
         """True if something has changed."""
-        changed = self._follow_document() | (self._link is not None and self._link.deliver())
-        self._follow_the_code()
+        bench = self._bench
+        changed = self._follow_document() | (self.link is not None and self.link.deliver())
+        if self.is_recorded_on_show:
+            self._home, self.chosen = bench.revision, bench.fault_on_show or self.chosen
+            self._analysis = self.analysis
+        if not (self.is_checking or (self.recheck and self.recheck.trouble)):
+            self.paths.follow_the_code()
         if self.game and time.monotonic() > self._next_look:
             self._next_look = time.monotonic() + _LOOK_EVERY
             used, seen = self._stamps[0], self._stamps[-1]
             self._stamps = [used, now := _stamps_of(self.game)]
             # The same at two looks, since an editor may empty a file before it writes it.
             if now == seen != used:
-                self._connect(self.game, checks=True)
+                self.check_again()
                 return True
         return changed
-
-    def _follow_the_code(self) -> None:
-        """A moved run that older code gave is run again."""
-        revision, link = self._bench.revision, self._link
-        run = revision.recording
-        if link and run and run in self._paths and run not in self._up_to_date:
-            self._up_to_date.add(run)
-            self._dragged = revision
-            take = partial(self._take_moved_run, revision, None)
-            link.follow(self._paths[run], run.first_frame, take)
 
     def _follow_document(self) -> bool:
         document = self._bench.document
         source = document.source
         recorded = source.reader.recording if source.reader else None
         last_frame = recorded.last_frame if recorded and self.run else 0
-        if (
-            self._document is document
-            and self._recorded is recorded
-            and self._last_frame == last_frame
-        ):
+        is_same = self._document is document
+        if is_same and self._recorded is recorded and self._last_frame == last_frame:
             return False
-        old, game = (self.run, self.game) if self._document is document else (None, None)
+        old, game = (self.run, self.game) if is_same else (None, None)
         was_checked = self.recheck is not None
         self.close()
         self._document, self._recorded, self.game = document, recorded, None
-        self._grouped = None
+        self._home = self._analysis = self.chosen = self._traced = None
         warn = partial(self._bench.messages.say, is_error=True)
         self.run = new = dataclasses.replace(source, recording=recorded).watched(warn=warn)
         self._last_frame = recorded.last_frame if recorded and new else 0
+        if new and recorded:
+            self._home = Revision(with_annotations(recorded.scene, source.scene), recorded)
+            if not self.is_recorded_on_show:  # the user has come back to a path of it
+                self._analysis = Analysis(recorded)
+                self._analysis.work(recorded.last_frame, recorded.last_frame, 2.0)
         with self._bench.messages.reporting():
             if old is None:
-                if new and source.game:
+                if new and document in self._allowed:
+                    self._connect(self._allowed[document], checks=True)
+                elif new and source.game:
                     self._start(source.game, source.checks_game)
             elif new and game and new.by_hand and new.plays[0].seed == old.plays[0].seed:
                 self._connect(game, was_checked)
@@ -305,21 +370,14 @@ class OwnGame:
         if recent := [fault for fault in bench.analysis.faults if since <= fault.frame <= end]:
             navigation.go_to_finding(bench, recent[-1])
 
-    @property
-    def _name(self) -> str:
-        return self.game.name if self.game else ""
-
     def _start(self, game: Game, checks: bool) -> None:
-        self._connect(game, checks)
+        assert self.run
+        self._connect(game, checks or self.run.fingerprint != game.afresh().fingerprint)
         self._bench.restyle(layers=self._bench.look.layers - _CAROMS_OWN_TESTS)
         fault = self._bench.fault_on_show
-        if (
-            fault
-            and (code := self.code(fault))
-            and fault.frame <= code[0].frame <= fault.last_frame
-        ):
+        code = self.code(fault)
+        if fault and code and fault.frame <= code[0].frame <= fault.last_frame:
             self._bench.go(code[0].frame)
-        self._on_start()
 
     def _connect(self, game: Game, checks: bool) -> None:
         # It brings in most of the game runner, which a web page then need not carry.
@@ -327,28 +385,29 @@ class OwnGame:
 
         self.close()
         assert self.run
-        assert self._recorded
-        game = dataclasses.replace(game)  # a Game keeps what it has read from its files
-        self.game, self._stamps = game, [_stamps_of(game)]
-        self._up_to_date.clear()
-        self._link = GameLink(self.run, self._recorded, game, self._take_error)
+        self.game = self._allowed[self._bench.document] = game = game.afresh()
+        self._stamps, self.is_checking = [_stamps_of(game)], checks
+        _ = game.fingerprint  # of the files as they are at these stamps
+        self.link = GameLink(Replayer(self.run, game), self.recorded, self._take_error)
+        self.paths.use(self.link)
         if checks:
-            self._link.check(self._take_check)
+            self.link.check(self._take_check, self._take_map)
 
     def _take_check(self, result: Recheck) -> None:
-        self.recheck = result
-        said = f"On {self._name} as it is now: {result.in_words or 'no fault to check'}."
-        if result.trouble:
-            said = f"In the replay, {result.trouble}."
-        untested = result.untested and f"not tested: {result.untested}"
-        for remark in filter(None, (untested, result.lacks, result.held_back)):
-            said += f" {remark[0].upper()}{remark[1:]}."
-        is_bad = bool(result.trouble or result.new_faults or result.lacks or untested)
-        self._bench.messages.say(said, is_error=is_bad)
+        self.recheck, self.is_checking = result, False
+        self.trouble = self.trouble if not result.trouble else None
+        self.note_trouble(result.trouble)
+
+    def _take_map(self, measured: Measured) -> None:
+        self.solid_map = measured
 
     def _take_error(self, error: str) -> None:
-        self.dragged_ball, self.error = None, error
-        self._bench.messages.say(f"{error}.", is_error=True)
+        assert self.game
+        self.paths.dragged, self.error = None, error
+        if place_of_trouble(self.game, error):
+            self.note_trouble(error)
+        else:
+            self._bench.messages.say(f"{error[0].upper()}{error[1:]}.", is_error=True)
 
 
 def _stamps_of(game: Game) -> object:

@@ -1,46 +1,154 @@
-"""What the Findings panel says of a watched game: who met a fault, and what a check has found."""
+"""A watched game's headline, and its fault list: one row for each line at fault."""
 
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from carom import Finding, Run
+from carom import Finding
+from carom.names import WARNINGS
+from carom.referee.findings import Diagnosis
+from carom.run.recording import last_played
 from carom.wording import counted
 from carom_games.blame.grouping import group_by_line
-from carom_games.recording.watched_run import CodeLine, key_of
-from carom_games.verify.verdicts import Recheck
+from carom_games.recording.watched_run import CodeLine
+from carom_games.verify.verdicts import STATUS_WORDS
 from carom_visualizer.controller.rows.words import Words
-from carom_visualizer.figure.run_parts import list_shots, part_at
+from carom_visualizer.figure.run_parts import part_at
+from carom_visualizer.figure.text import Span
+from carom_visualizer.workbench.own_game import OwnGame
 
-_MOST_NEW = 20
+ROLES = {"mended": "pass", "not-reached": "normal", "note": "normal", "unknown": "muted"}
+"""By status. Any other is red."""
+_MOST_ROWS = 60
+
+
+class CauseRow(NamedTuple):
+    faults: Sequence[Finding]
+    shown: Finding
+    """The one that was last on show, or else the clearest that is still there."""
+    status: str
+    """A verdict's, "new" or "note". "unknown" during a check, and "" before any."""
+    count: str
+    code: Sequence[CodeLine]
+    is_chosen: bool
+    origin: str = ""
+    """Whether play met `shown`, or a test shot."""
+    remark: str = ""
+
+    @property
+    def role(self) -> str:
+        return ROLES.get(self.status, "fail")
+
+    @property
+    def message(self) -> str:
+        return self.shown.message
+
+    def neighbour(self, by: int) -> Finding:
+        return self.faults[(self.faults.index(self.shown) + by) % len(self.faults)]
 
 
 def place_of(code: CodeLine) -> str:
     return f"{Path(code.file).name}:{code.line}"
 
 
-def describe_origin(run: Run, faults: Sequence[Finding], shown: Finding) -> str:
-    """Say whether play met these faults, which are in order, and if `shown` is a test shot's."""
-    if not (shots := list_shots(run)):
-        return ""
-    aim = part_at(run, shown.frame).aim
-    if faults[0].frame < shots[0].first:
-        return f"Met in play. This one is a test shot at {aim}." if aim else "Met in play."
-    if len(faults) == 1:
-        return f"Only in a test shot, at {aim}."
-    return f"Only in test shots. This one is at {aim}."
+def status_of(own: OwnGame, fault: Finding) -> str:
+    if fault.severity == "note":
+        return "note"
+    if own.is_checking:
+        return "unknown"
+    verdict = own.verdict(fault)
+    return "new" if own.is_new(fault) else verdict.status if verdict else ""
 
 
-def list_new_faults(result: Recheck) -> list[Words]:
-    """They are in no frame of the run, so their rows lead nowhere."""
-    rows, groups = [], group_by_line(result.new_faults, result.new_code)
-    for faults, clearest in groups[:_MOST_NEW]:
-        aim = result.new_shots.get(key_of(clearest))
-        where = f"a test shot at {aim}" if aim else f"frame {clearest.frame} of the replay"
-        count = f", 1 of {len(faults):,}" * (len(faults) > 1)
-        rows.append(Words(f"new: {clearest.kind}{count}, in {where}", "fail", "fault"))
-        for code in result.new_code.get(key_of(clearest), ())[:1]:
-            rows.append(Words(f"{place_of(code)}  {code.text}", "text", is_code=True))
-        rows.append(Words(clearest.message))
-    if more := max(0, len(groups) - _MOST_NEW):
-        rows.append(Words(f"And new faults on {counted(more, 'more line')}.", "fail"))
+def headline(own: OwnGame) -> Span:
+    """Sum the game up. It is green only if all is well."""
+    result, analysis = own.recheck, own.analysis
+    if own.is_checking or not analysis.settled:
+        return Span("checking…", "muted", True)
+    if own.trouble:
+        words = "syntax error" if own.trouble.is_of_syntax else "the game crashes or hangs"
+    elif own.has_changed and result is None:
+        words = "the saved code is not checked"
+    elif result and result.has_faults:
+        words = result.in_words
+    elif analysis.faults and result is None:
+        words = counted(len(analysis.faults), "fault")
+    elif own.untested or (result and result.is_unsure) or analysis.judged_nothing:
+        words = ", ".join(filter(None, (result and result.in_words, "not fully tested")))
+    else:
+        is_fixed = result and result.in_words
+        return Span(
+            f"{result.in_words}, none new" if result and is_fixed else "no fault", "pass", True
+        )
+    return Span(words, "fail", True)
+
+
+def cause_rows(own: OwnGame) -> list[CauseRow]:
+    """List the new faults first. Then come those that play met, and last the notes on a line."""
+    assert own.run
+    result, findings = own.recheck, own.analysis.findings
+    groups = group_by_line(result.new_faults, result.new_code) if result else []
+    groups += group_by_line(findings, own.run.code, last_played(own.recorded) + 1)
+    notes = (f for f in findings if f.severity == "note" and own.lines_of(f))
+    groups += [Diagnosis([note], note) for note in notes]
+    rows = [_row(own, group) for group in groups[:_MOST_ROWS]]
+    if rows and not any(row.is_chosen for row in rows):
+        rows[0] = rows[0]._replace(is_chosen=True)
     return rows
+
+
+def _row(own: OwnGame, group: Diagnosis) -> CauseRow:
+    faults, statuses = group.faults, {fault: status_of(own, fault) for fault in group.faults}
+    counts = Counter(statuses.values())
+    status = next((s for s in ("present", "mended") if counts[s]), statuses[group.clearest])
+    example = next(fault for fault in (group.clearest, *faults) if statuses[fault] == status)
+    shown = own.chosen if own.chosen in statuses else example
+    assert shown and own.run
+    word = next((words for key, words in STATUS_WORDS.items() if key == status), "")
+    if status == "new" or word:
+        share = f" of {len(faults):,}" * (counts[status] < len(faults))
+        count = f"{counts[status]:,}{share} {word or status}"
+    else:
+        count = "a note" if status == "note" else counted(len(faults), "time")
+    verdict = None if status == "new" else own.verdict(shown)
+    remark = verdict.remark if verdict else ""
+    if verdict and verdict.status != status:
+        remark = f"this one is {STATUS_WORDS[verdict.status]}{f': {remark}' * bool(remark)}"
+    # Without a line of today's code, the row keeps the one that was recorded.
+    code = own.lines_of(shown) or own.lines_of(example) or own.recorded_lines_of(group.clearest)
+    return CauseRow(
+        faults, shown, status, count, code, shown == own.chosen, origin_of(own, shown), remark
+    )
+
+
+def origin_of(own: OwnGame, fault: Finding) -> str:
+    if own.recheck and own.is_new(fault):
+        aim, where = own.recheck.aim_of(fault), f"Frame {fault.frame} of the replay"
+    else:
+        aim, where = part_at(own.recorded, fault.frame).aim, f"Frame {fault.frame} of the play"
+    return f"A test shot at {aim}" if aim else where
+
+
+def doubt_rows(own: OwnGame) -> list[Words]:
+    """Say what keeps the game from an all-clear, besides its faults."""
+    result, said = own.recheck, list[str]()
+    if own.untested and not own.trouble:
+        said.append(f"Not tested: {own.untested}.")
+    if result and result.lacks:
+        said.append(f"{result.lacks[0].upper()}{result.lacks[1:]}.")
+    if own.analysis.judged_nothing:
+        said.append("No bounce of the play could be judged.")
+    said += [note.message for note in own.analysis.findings if note.kind in WARNINGS]
+    return [Words(words, "normal", "note") for words in said]
+
+
+def coverage_rows(own: OwnGame) -> list[Words]:
+    result, analysis = own.recheck, own.analysis
+    said = [own.tested, f"In the play: {analysis.coverage}" * analysis.settled]
+    if result and result.differs_from is not None:
+        said.append(f"The replay differs from the recording from frame {result.differs_from} on.")
+    said += [f"{text[0].upper()}{text[1:]}." for text in [result and result.held_back] if text]
+    kinds = ("house-rule", "loop", "stall", "drift")
+    said += [note.message for note in analysis.findings if note.kind in kinds]
+    return [Words(words) for words in dict.fromkeys(said) if words]

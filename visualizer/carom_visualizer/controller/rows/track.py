@@ -10,7 +10,8 @@ from carom_visualizer.sources import finding_at
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
 
-_NEAR_A_MARK = 5
+NEW_SHOT_FRAMES = 24
+NEAR_A_MARK = 5
 _EARLIER_SHARE = 0.3
 """The most of the track that goes to the frames before an edit."""
 _SHOTS_SHARE = 0.35
@@ -69,17 +70,19 @@ class Marks(NamedTuple):
     def near(self, track: Track, offset: float) -> int | None:
         for frames in (self.faults, self.hits):
             frame = min(frames, key=lambda f: abs(track.offset_of(f) - offset), default=None)
-            if frame is not None and abs(track.offset_of(frame) - offset) <= _NEAR_A_MARK:
+            if frame is not None and abs(track.offset_of(frame) - offset) <= NEAR_A_MARK:
                 return frame
         return None
 
 
-def track_of(bench: Workbench, width: float) -> Track:
+def track_of(bench: Workbench, width: float, new_shots: int = 0) -> Track:
+    """`new_shots` are those that fail only on changed code. Each gets a place at the end."""
     first = bench.run.first_frame
     end = max(bench.length, first + 1)
     earlier = math.ceil((end - first) * _EARLIER_SHARE / (1 - _EARLIER_SHARE))
     shots = tuple(shot.first for shot in list_shots(bench.run))
-    return Track(max(0, first - earlier), end, width, shots)
+    shots += tuple(end + 1 + n * NEW_SHOT_FRAMES for n in range(new_shots))
+    return Track(max(0, first - earlier), end + new_shots * NEW_SHOT_FRAMES, width, shots)
 
 
 def marks_of(

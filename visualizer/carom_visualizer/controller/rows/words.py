@@ -8,4 +8,3 @@ class Words(NamedTuple):
     role: str = "muted"
     icon: str = ""
     """"pass", "note", "fault" or nothing."""
-    is_code: bool = False

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.controller.controller import Controller
+from carom_visualizer.controller.panel_set import Layout
 from carom_visualizer.window.docking import Panel
 from carom_visualizer.window.fields import Fields
 from carom_visualizer.window.panels.code import CodePanel
@@ -12,12 +12,17 @@ from carom_visualizer.window.panels.compare import draw_compare
 from carom_visualizer.window.panels.editor import Editor
 from carom_visualizer.window.panels.export import ExportPanel
 from carom_visualizer.window.panels.export_preview import PreviewPane
+from carom_visualizer.window.panels.faults import FaultsPanel
 from carom_visualizer.window.panels.figure import draw_figure_panel
 from carom_visualizer.window.panels.findings import FindingsPanel
+from carom_visualizer.window.panels.fix import draw_fix
 from carom_visualizer.window.panels.gallery import Gallery
+from carom_visualizer.window.panels.game_code import GameCodePanel
+from carom_visualizer.window.panels.game_hunt import draw_game_hunt
 from carom_visualizer.window.panels.hunt import HuntPanel
 from carom_visualizer.window.panels.inspector import Inspector
 from carom_visualizer.window.panels.layers import draw_layers
+from carom_visualizer.window.panels.parts import draw_parts
 from carom_visualizer.window.panels.plot import Plot
 from carom_visualizer.window.panels.solver import SolverControls
 from carom_visualizer.window.retained import Retained
@@ -25,14 +30,10 @@ from carom_visualizer.window.retained import Retained
 
 def make_panels(
     c: Controller, fields: Fields, retained: Retained, wake: Callable[[], None]
-) -> dict[str, Panel]:
-    def show_code(code: CodeLine) -> None:
-        c.walk.go_to_code(code)
-        c.panels.reveal("Code")
-
-    bench, own = c.bench, c.own_game
-    findings = FindingsPanel(bench, own, show_code)
-    solver = SolverControls(bench, fields, c.files, c.panels, c.watcher, c.play.play_on, own)
+) -> dict[Layout, dict[str, Panel]]:
+    bench, debugger = c.bench, c.debugger
+    findings, editor = FindingsPanel(bench), Editor(bench, fields, c.own_game)
+    solver = SolverControls(bench, fields, c.files, c.panels, c.watcher, c.play.play_on)
     preview = PreviewPane(retained, wake)
     export = ExportPanel(bench, fields, c.exports, preview, c.files, c.prompts, c.panels, c.pointer)
 
@@ -50,10 +51,14 @@ def make_panels(
             return is_asking()
         return not (course.lesson.shows_inspector and bench.scene.all_blocks.parts)
 
-    return {
+    def if_on_show(draw: Callable[[], None]) -> None:
+        if c.own_game.is_on_show:
+            draw()
+
+    scene = {
         "Presets": Panel(Gallery(c.files).draw, "left", in_a_lesson),
         "Layers": Panel(partial(draw_layers, bench), "left", in_a_lesson),
-        "Edit": Panel(Editor(bench, fields, own).draw, "lower left", in_a_lesson),
+        "Edit": Panel(editor.draw, "lower left", in_a_lesson),
         "Inspector": Panel(
             Inspector(bench, c.pointer, solver.draw).draw, "right", partial(left_out, "Inspector")
         ),
@@ -65,7 +70,20 @@ def make_panels(
         "Findings": Panel(
             findings.draw, "lower right", partial(left_out, "Findings"), findings.height.restore
         ),
-        "Code": Panel(CodePanel(bench, c.walk, own).draw, "below"),
+        "Code": Panel(CodePanel(bench, c.walk).draw, "below"),
         "Plot": Panel(Plot(bench).draw, "below"),
         "Export": Panel(export.draw, "", lambda: c.pointer.wants_box),
     }
+    game = {
+        "Faults": Panel(FaultsPanel(debugger, c.walk, c.panels).draw, "left"),
+        "Parts": Panel(partial(draw_parts, debugger), "left"),
+        "Hunt": Panel(partial(draw_game_hunt, debugger), "left"),
+        "Code": Panel(GameCodePanel(bench, c.walk, debugger).draw, "right"),
+        "Fix": Panel(partial(draw_fix, debugger.fixer), "right"),
+        "Layers": Panel(scene["Layers"].draw, "right"),
+        "Edit": Panel(editor.draw, "lower left"),
+        **{name: scene[name] for name in ("Figure", "Plot", "Export")},
+    }
+    # A click in one of them may open a scene, and the rest of that frame has no game to show.
+    game = {name: p._replace(draw=partial(if_on_show, p.draw)) for name, p in game.items()}
+    return {"scene": scene, "game": game}

@@ -29,15 +29,20 @@ class Editor:
 
     def draw(self) -> None:
         bench = self._bench
-        self._buttons()
+        is_a_game = self._own.is_on_show
+        if not is_a_game:
+            self._buttons()
         if bench.selection.note is not None:
             draw_note(bench, bench.selection.note)
         elif drawing := marking.drawing_named(bench, bench.selection.drawing):
             draw_drawing(bench, drawing)
-        elif block := bench.chosen_block:
+        elif (block := bench.chosen_block) and not is_a_game:
             self._block(block)
         if ball := bench.chosen_ball:
-            self._ball(self._own.dragged_ball or ball)
+            dragged = self._own.paths.dragged
+            imgui.begin_disabled(is_a_game and not self._own.is_live)
+            self._ball(dragged if isinstance(dragged, Ball) else ball)
+            imgui.end_disabled()
         if bench.run.can_rerun:
             self._scene()
 
@@ -113,6 +118,10 @@ class Editor:
                 "Degrees from +x toward +y",
             )
             new = new if turned is None else new.going(Vec.polar(speed, turned))
+        if self._own.is_on_show:  # its code sets the size
+            if new != ball:
+                self._own.put_ball(new, gesture())
+            return
         if ball.shape == "round":
             if size := self._numbers("Radius", "ball", {"radius": ball.radius}, 0.1):
                 new = new.replace(width=2 * size["radius"], height=2 * size["radius"])
@@ -124,7 +133,7 @@ class Editor:
             widgets.caption("Shape", _CAPTION)
         if shape := widgets.choice("ball shape", ball.shape, ("round", "box")):
             new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
-        if new != ball and not self._own.put_ball(new, gesture()):
+        if new != ball:
             editing.edit(
                 bench, lambda scene: edits.with_ball(scene, bench.selection.ball, new), gesture()
             )

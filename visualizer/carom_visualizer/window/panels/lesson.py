@@ -164,5 +164,5 @@ class LessonPanel:
             course.reset()
         if not self._modes.presenting:
             imgui.same_line(max(imgui.get_item_rect_max().x + 6, imgui.get_window_width() - 66))
-            if widgets.button("Leave", "Back to the presets"):
+            if widgets.button("Leave", "Back to where you were"):
                 self._leave()

@@ -11,11 +11,9 @@ from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields, gesture
-from carom_visualizer.window.panels.own_game import draw_own_game
 from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench import editing, edits, navigation
 from carom_visualizer.workbench.bench import Workbench
-from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.watching import Watcher
 
 _FROM_A_FILE = "From a file…"
@@ -48,9 +46,7 @@ class SolverControls:
         panels: PanelSet,
         watcher: Watcher,
         play_on: Callable[[], None],
-        own: OwnGame,
     ) -> None:
-        self._own = own
         self._bench, self._fields, self._files = bench, fields, files
         self._panels, self._watcher, self._play_on = panels, watcher, play_on
 
@@ -60,13 +56,6 @@ class SolverControls:
             self._solver()
         elif run.has_solver:
             self._played_game()
-        elif self._own.is_on_show:
-            draw_own_game(self._own)
-            imgui.same_line()
-            if widgets.button(
-                "Fork", "Make this step a scene, under the solver most like the game"
-            ):
-                self._fork(None)
         else:
             self._log()
 
@@ -107,8 +96,7 @@ class SolverControls:
     def _played_game(self) -> None:
         solver = self._bench.run.solver
         widgets.text(f"Played under {solver}.", bold=True)
-        self._fork_buttons("Fork", solver)
-        imgui.same_line()
+        self._fork_buttons(solver)
         if widgets.button(f"{Icon.PLAY}  Play on", "From the frame on show (P)"):
             self._play_on()
 
@@ -131,15 +119,18 @@ class SolverControls:
                 forked = editing.planned_fork(bench)
                 widgets.text(forked.verdict, "text" if forked.reproduced else "fail")
                 solver = forked.scene.solver if forked.reproduced else None
-        self._fork_buttons(f"Fork under {solver}##Fork" if solver else "Fork", solver)
+        self._fork_buttons(solver)
 
-    def _fork_buttons(self, label: str, solver: str | None) -> None:
-        tip = "Make this step, or the approach to this fault, an editable scene"
-        if widgets.button(label, tip, primary=True):
+    def _fork_buttons(self, solver: str | None) -> None:
+        tip = "Make this step, or the approach to this fault, a scene that you can edit"
+        tip += f", under {solver}" * bool(solver)
+        if widgets.button("Copy to a scene##Fork", tip, primary=True):
             self._fork(None)
         if solver != "exact":
             imgui.same_line()
-            if widgets.button("Fork under exact", tip):
+            if widgets.button(
+                "Under exact##Fork under exact", "The same, under the solver that is right"
+            ):
                 self._fork("exact")
 
     def _fork(self, solver: str | None) -> None:

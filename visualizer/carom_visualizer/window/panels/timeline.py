@@ -5,6 +5,14 @@ from itertools import pairwise
 from imgui_bundle import imgui
 
 from carom import Rect
+from carom_visualizer.controller.debugging.debugger import Debugger
+from carom_visualizer.controller.rows.game_marks import (
+    FaultMark,
+    describe_mark,
+    fault_marks,
+    list_new_shots,
+    mark_near,
+)
 from carom_visualizer.controller.rows.track import (
     Marks,
     Track,
@@ -22,18 +30,28 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.memo import Memo
 
 _MOST_DIAMONDS = 60
+_CROSS = (((-3, -3), (3, 3)), ((-3, 3), (3, -3)))
+_SIGNS = {
+    "mended": (((-4, 0), (-1, 3)), ((-1, 3), (4, -3))),
+    "new": (((-4, 0), (4, 0)), ((0, -4), (0, 4))),
+    "not-reached": (((-4, 0), (4, 0)),),
+}
+"""By status: a tick, a plus and a dash, so that colour is not the only cue."""
 
 
 class Timeline:
-    def __init__(self, bench: Workbench, fields: Fields) -> None:
-        self._bench, self._fields = bench, fields
+    def __init__(self, bench: Workbench, fields: Fields, debugger: Debugger) -> None:
+        self._bench, self._fields, self._debugger = bench, fields, debugger
+        self._game_marks = Memo(
+            lambda track, shots, *state: fault_marks(debugger.own, track, shots)
+        )
         self._marks = Memo(marks_of)
 
     def draw(self, rect: Rect) -> None:
         if widgets.begin_fixed("timeline", rect):
             draw = imgui.get_window_draw_list()
             draw.add_rect_filled(rect[:2], (rect.right, rect.y + 1), ink("control"))
-            draw_transport(self._bench, self._fields)
+            draw_transport(self._bench, self._fields, self._debugger.own.is_on_show)
             self._track()
         imgui.end()
 
@@ -41,16 +59,33 @@ class Timeline:
         bench, (x, y) = self._bench, imgui.get_cursor_screen_pos()
         imgui.invisible_button("track", (max(30.0, imgui.get_content_region_avail().x), 34))
         rect = widgets.places["track"] = Rect(x + 8, y, imgui.get_item_rect_size().x - 16, 34)
-        track = track_of(bench, rect.width)
+        own = self._debugger.own
+        new_shots = list_new_shots(own)
+        track = track_of(bench, rect.width, len(new_shots))
         runs = [(one.run, one.run.last_frame) for one in (bench.analysis, *bench.rivals)]
-        marks = self._marks(track, bench.analysis, bench.analysis.faults, runs)
+        faults, judged = bench.analysis.faults, list[FaultMark]()
+        if own.is_recorded_on_show:
+            faults, judged = (
+                [],
+                self._game_marks(track, new_shots, faults, own.recheck, own.is_checking),
+            )
+        marks = self._marks(track, bench.analysis, faults, runs)
         if (imgui.is_item_hovered() or imgui.is_item_active()) and imgui.is_mouse_pos_valid():
-            _scrub(bench, track, marks, imgui.get_mouse_pos().x - rect.x)
+            offset = imgui.get_mouse_pos().x - rect.x
+            if (mark := mark_near(judged, offset)) is None or _has_dragged():
+                _scrub(bench, track, marks, offset)
+            elif imgui.is_item_deactivated():
+                self._debugger.show_fault(mark.fault)
+            else:
+                widgets.show_tooltip(describe_mark(own, mark))
         head, first = bench.playhead, bench.run.first_frame
         now = bench.frame - (1 - head.t if head.t is not None and bench.frame > first else 0)
         _draw_scale(track, rect, first, now)
         _draw_shots(track, rect, bench.part.first)
         _draw_marks(track, rect, marks)
+        for count, mark in enumerate(judged):
+            _draw_fault(rect.x + mark.offset, rect.y + 12, mark.role, mark.status)
+            widgets.places[f"mark {count}"] = Rect(rect.x + mark.offset, rect.y + 12, 0, 0)
         at, line = rect.x + track.offset_of(now), rect.y + 12
         draw = imgui.get_window_draw_list()
         draw.add_rect((at - 4, line - 11), (at + 4, line + 11), ink("text"), 3, thickness=2)
@@ -102,10 +137,7 @@ def _draw_marks(track: Track, rect: Rect, marks: Marks) -> None:
         else:
             draw.add_ngon_filled((at, line), 6, colour, 4)
     for frame in marks.faults:
-        at = rect.x + track.offset_of(frame)
-        draw.add_circle_filled((at, line), 8, ink("fail"))
-        for side in (-3, 3):
-            draw.add_line((at - 3, line + side), (at + 3, line - side), ink("panel"), 2)
+        _draw_fault(rect.x + track.offset_of(frame), line)
     if marks.parted is not None and marks.parted <= track.end:
         at = rect.x + track.offset_of(marks.parted)
         draw.add_triangle_filled(
@@ -113,10 +145,22 @@ def _draw_marks(track: Track, rect: Rect, marks: Marks) -> None:
         )
 
 
+def _draw_fault(x: float, y: float, role: str = "fail", status: str = "") -> None:
+    draw = imgui.get_window_draw_list()
+    draw.add_circle_filled((x, y), 8, ink(role))
+    for (ax, ay), (bx, by) in _SIGNS.get(status, _CROSS):
+        draw.add_line((x + ax - 0.5, y + ay - 0.5), (x + bx - 0.5, y + by - 0.5), ink("panel"), 2)
+
+
+def _has_dragged() -> bool:
+    is_held = imgui.is_item_active() or imgui.is_item_deactivated()
+    return is_held and imgui.get_io().mouse_drag_max_distance_sqr[0] >= 9
+
+
 def _scrub(bench: Workbench, track: Track, marks: Marks, offset: float) -> None:
     near = None if imgui.is_mouse_dragging(0, 3) else marks.near(track, offset)
     frame = track.frame_at(offset) if near is None else near
-    is_click = imgui.is_item_deactivated() and imgui.get_io().mouse_drag_max_distance_sqr[0] < 9
+    is_click = imgui.is_item_deactivated() and not _has_dragged()
     if imgui.is_item_active():
         navigation.go_to_frame(bench, frame)
     elif is_click and (fault := fault_at(bench, frame)):

@@ -29,7 +29,7 @@ _ON: tuple[_Button, ...] = (
 )
 
 
-def draw_transport(bench: Workbench, fields: Fields) -> None:
+def draw_transport(bench: Workbench, fields: Fields, is_of_a_game: bool) -> None:
     head = bench.playhead
     icon = Icon.PAUSE if head.playing else Icon.PLAY
     play: _Button = f"{icon}###play", "Play or pause (Space)", navigation.toggle_play
@@ -48,8 +48,10 @@ def draw_transport(bench: Workbench, fields: Fields) -> None:
     widgets.tooltip("Speed of playback. 1× is 60 frames a second")
     imgui.same_line()
     _stops(bench)
-    imgui.same_line(0, 22)
-    _within_frame(bench)
+    # A game's frame has lines in place of stages, and they have no time.
+    if not is_of_a_game and bench.moment().has_step:
+        imgui.same_line(0, 22)
+        _within_frame(bench)
     imgui.same_line(max(imgui.get_item_rect_max().x + 12, imgui.get_window_width() - 82))
     if widgets.button(f"{Icon.CONTACT}##zoom to contact", "Zoom to the contact (Z)", 32):
         navigation.zoom_to_contact(bench)
@@ -76,20 +78,9 @@ def _stops(bench: Workbench) -> None:
 
 def _within_frame(bench: Workbench) -> None:
     head, moment = bench.playhead, bench.moment()
-    imgui.begin_disabled(not moment.has_step)
     widgets.caption("In this frame", 86)
-    if widgets.button(f"{Icon.LEFT}##previous stage", "The stage before (Up)", 26):
-        navigation.step_stage(bench, -1)
-    imgui.same_line(0, 2)
-    words = (
-        f"stage {len(moment.stages)}" if head.stage is not None and moment.stages else "all stages"
-    )
-    if widgets.button(f"{words}###all stages", "Show the whole step", 84):
-        navigation.show_stage(bench, None)
-    imgui.same_line(0, 2)
-    if widgets.button(f"{Icon.RIGHT}##next stage", "The next stage (Down)", 26):
-        navigation.step_stage(bench, 1)
-    imgui.same_line()
+    if moment.trace and len(moment.trace.stages) > 1:
+        _stages(bench, len(moment.stages))
     imgui.set_next_item_width(max(70, min(240, imgui.get_content_region_avail().x - 96)))
     slid, t = imgui.slider_float(
         "##t", head.t or 0.0, 0, 1, "t = %.2f", imgui.SliderFlags_.no_input
@@ -98,4 +89,16 @@ def _within_frame(bench: Workbench) -> None:
     widgets.tooltip("Slide the ball along its step")
     if slid:
         navigation.show_time(bench, round(t, 2) or None)
-    imgui.end_disabled()
+
+
+def _stages(bench: Workbench, shown: int) -> None:
+    if widgets.button(f"{Icon.LEFT}##previous stage", "The stage before (Up)", 26):
+        navigation.step_stage(bench, -1)
+    imgui.same_line(0, 2)
+    words = "all stages" if bench.playhead.stage is None else f"stage {shown}"
+    if widgets.button(f"{words}###all stages", "Show the whole step", 84):
+        navigation.show_stage(bench, None)
+    imgui.same_line(0, 2)
+    if widgets.button(f"{Icon.RIGHT}##next stage", "The next stage (Down)", 26):
+        navigation.step_stage(bench, 1)
+    imgui.same_line()
