@@ -1,4 +1,4 @@
-"""A wheel and a git URL, installed outside the checkout, both run with their presets."""
+"""A wheel and a git URL, installed outside the checkout, both run with their presets and manual."""
 
 import os
 import shutil
@@ -13,9 +13,11 @@ USE = """
 from pathlib import Path
 import carom, carom_presets, carom_visualizer, carom_visualizer.cli as cli
 from carom_visualizer.lessons.reading import open_lesson
+from carom_visualizer.manual import write_manual
 from carom_visualizer.play.setup import levels
 assert all("site" in Path(module.__file__).parts for module in (carom, carom_presets, cli))
 assert len(levels()) == 5 and open_lesson("9").steps
+assert (write_manual() / "docs/images/window.png").is_file()
 carom_visualizer.shot("seam", "seam.html", frames=(1, 1))
 cli.main(["shot", "seam", "-o", "seam.png"])
 """
@@ -32,7 +34,7 @@ def test_it_runs_outside_the_checkout(how, tmp_path):
     if how == "git" and not shutil.which("git"):
         pytest.skip("git is not installed")
     copy = tmp_path / "copy"
-    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "docs", "tests"))
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "__pycache__", "tests"))
     if how == "wheel":
         run(sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", copy)
         (what,) = (tmp_path / "dist").glob("*.whl")
