@@ -4,19 +4,20 @@ import copy
 import zlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import msgspec
 import numpy as np
 
 from carom.run.game_log import Floats
 from carom_games import protocol
-from carom_games.protocol import Picture, RanLine, Report, Row, TableInfo, Window
+from carom_games.protocol import Picture, RanLine, Report, Row, RowNames, TableInfo, Window
 from carom_games.tables import Table
 
 _MOST_BYTES = 60_000_000
 """Of one list that is not known to be needed. A list that changes more holds particles."""
 _FEW_ROWS = 10
+_T = TypeVar("_T")
 
 
 class Ending(NamedTuple):
@@ -59,6 +60,7 @@ class Capture:
         self.ending: Ending | None = None
         self._traces: dict[int, bytes] = {}
         """Packed, since a run with many faults has a million lines."""
+        self._row_names: dict[int, bytes] = {}
         self.traced_files: set[str] = set()
         self.picture: Picture | None = None
         self.aimed: set[int] = set()
@@ -121,11 +123,16 @@ class Capture:
 
     def trace_of(self, frame: int) -> list[RanLine]:
         """List the lines that ran in a frame, if it was traced."""
-        packed = self._traces.get(frame)
-        return msgspec.msgpack.decode(zlib.decompress(packed), type=list[RanLine]) if packed else []
+        return _unpack(self._traces[frame], list[RanLine]) if frame in self._traces else []
 
-    def add_trace(self, frame: int, lines: list[RanLine]) -> None:
-        self._traces[frame] = zlib.compress(msgspec.msgpack.encode(lines), 1)
+    def row_names_in(self, frame: int) -> RowNames:
+        """Name the rows that the block tables had at the end of the frame before a traced one."""
+        is_first = any(play.first_frame == frame for play in self.plays)
+        packed = None if is_first else self._row_names.get(frame)
+        return _unpack(packed, RowNames) if packed else {}
+
+    def add_trace(self, frame: int, lines: list[RanLine], row_names: RowNames) -> None:
+        self._traces[frame], self._row_names[frame] = _pack(lines), _pack(row_names)
         self.traced_files.update(line.file for line in lines)
 
     def add_state(self, tables: Mapping[str, tuple[TableInfo, list[Row]]]) -> None:
@@ -152,7 +159,7 @@ class Capture:
             case protocol.Progress():
                 self.count = max(self.count, play.first_frame + report.frames)
             case protocol.Trace():
-                self.add_trace(play.first_frame + report.frame, report.lines)
+                self.add_trace(play.first_frame + report.frame, report.lines, report.row_names)
             case protocol.Window():
                 self.window = report
             case protocol.Picture():
@@ -192,3 +199,11 @@ class Capture:
             play.tape[place:] = [bytes(report.input)]
             if report.is_private:
                 play.private.add(place)
+
+
+def _pack(value: object) -> bytes:
+    return zlib.compress(msgspec.msgpack.encode(value), 1)
+
+
+def _unpack(packed: bytes, kind: type[_T]) -> _T:
+    return msgspec.msgpack.decode(zlib.decompress(packed), type=kind)

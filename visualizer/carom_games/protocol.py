@@ -20,6 +20,11 @@ from msgspec import Raw, Struct
 
 Row = list[float | bool | None]
 """None is a number that the object lacks."""
+RowNames = dict[str, list[str]]
+"""By table and row: how the game would write it, in short, as "bricks[11]". Empty with no index.
+
+A recording keeps these, so an index is only ever made of whole numbers.
+"""
 LARGEST = 1e15
 """JSON has no NaN or infinity. Any number beyond this one stands for them."""
 
@@ -246,6 +251,8 @@ class RanLine(_Data, frozen=True):
 class Trace(_Message, frozen=True):
     frame: int
     lines: list[RanLine]
+    row_names: RowNames = {}
+    """For the block tables, as the frame began."""
 
 
 class Picture(_Message, frozen=True):

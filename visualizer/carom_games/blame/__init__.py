@@ -4,6 +4,7 @@ import dataclasses
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from carom.referee import Finding
 from carom.referee.findings import group_by_cause
@@ -11,6 +12,7 @@ from carom.run.measured import find_test_shots
 from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom_games.blame.advice import advise
+from carom_games.blame.block_names import name_blocks_of_fault
 from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom_games.blame.case import Blamed, Case
 from carom_games.blame.flow import Flow, build_flow
@@ -148,14 +150,17 @@ class _Blamer:
         for blamed in found:
             first.setdefault(blamed.step.where, blamed)
         lines = list(first.values())[:_MOST_LINES]
-        return [
-            self._as_code(case, line, "" if count else advise(case, lines, self._names))
-            for count, line in enumerate(lines)
-        ]
+        code = [self._as_code(case, line) for line in lines]
+        if code:
+            blocks = name_blocks_of_fault(
+                self._capture, self._layout, code[0].frame, self._recording, fault
+            )
+            code[0] = replace(code[0], advice=advise(case, lines, self._names), blocks=blocks)
+        return code
 
-    def _as_code(self, case: Case, blamed: Blamed, advice: str) -> CodeLine:
+    def _as_code(self, case: Case, blamed: Blamed) -> CodeLine:
         step = blamed.step
         text, rest = self._sources.text(step.where), self._sources.rest(step.where)
         # A test that missed was picked from its loop by its values, so it may be another brick's.
         values = own_values(case, step) if blamed.is_picked else step.line.values
-        return CodeLine(*step.where, text, values, blamed.why, step.frame, step.place, rest, advice)
+        return CodeLine(*step.where, text, values, blamed.why, step.frame, step.place, rest)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from carom_games import protocol
 from carom_games.capture import Capture, Ending
-from carom_games.protocol import Picture, RanLine, Report, Row, TableInfo
+from carom_games.protocol import Picture, RanLine, Report, Row, RowNames, TableInfo
 
 
 class TableNow(NamedTuple):
@@ -31,6 +31,8 @@ class Result:
     traces: dict[int, list[RanLine]] = field(default_factory=dict)
     """By place in `frames`."""
     picture: Picture | None = None
+    row_names: dict[int, RowNames] = field(default_factory=dict)
+    """Those of each trace."""
 
     @property
     def was_tried(self) -> bool:
@@ -40,6 +42,7 @@ class Result:
         """Let the next frame take this one's place, and its trace."""
         del self.frames[place : place + 1]
         self.traces = {at - (at > place): lines for at, lines in self.traces.items()}
+        self.row_names = {at - (at > place): names for at, names in self.row_names.items()}
 
 
 class Gatherer(Capture):
@@ -66,6 +69,7 @@ class Gatherer(Capture):
                 self._infos[report.number] = report
             case protocol.Trace():
                 result.traces[len(result.frames)] = report.lines
+                result.row_names[len(result.frames)] = report.row_names
             case protocol.CaughtError():
                 result.errors.append(report.text)
             case protocol.Sound():
@@ -91,6 +95,6 @@ def add_to(capture: Capture, result: Result, frames: int | None = None) -> None:
     capture.begin_play(0, keeps_rows=True)
     for place, state in enumerate(result.frames[:frames]):
         if lines := result.traces.get(place):
-            capture.add_trace(capture.count, lines)
+            capture.add_trace(capture.count, lines, result.row_names[place])
         capture.add_state(state)
     capture.picture = result.picture or capture.picture

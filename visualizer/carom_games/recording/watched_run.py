@@ -1,7 +1,8 @@
 """A watched run: what is needed, beside a recording, to replay it and to show its lines."""
 
 import dataclasses
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from carom_games.recording.stored_shots import Shot, StoredShots
 from carom_games.runtimes import find_game
 
 ARGUMENTS, TYPED, FILES = "its arguments", "what was typed", "the files that it saved"
+_BLOCK = re.compile(r"\bblock (-?\d+(?:[.,]-?\d+)*(?: #\d+)?)")
+"""An id is a number. In a run whose bricks move, it is a brick's first place."""
 
 
 class CodeLine(Struct, frozen=True):
@@ -38,6 +41,9 @@ class CodeLine(Struct, frozen=True):
     """The other lines of a statement that has several."""
     advice: str = ""
     """What to change, in the game's own names. Only a fault's first line has it."""
+    blocks: dict[str, str] = {}
+    """By id, the game's names for the fault's blocks and for the bricks near the ball, as this
+    line's frame began. Only a fault's first line has them."""
 
 
 FaultKey = tuple[str, int, int]
@@ -46,6 +52,11 @@ Code = dict[FaultKey, list[CodeLine]]
 
 def key_of(fault: Finding) -> FaultKey:
     return fault.kind, fault.frame, fault.ball
+
+
+def with_block_names(message: str, names: Mapping[str, str]) -> str:
+    """Rewrite "block 12" in a finding's message as "bricks[11]". `names` are by id."""
+    return _BLOCK.sub(lambda found: names.get(found[1], found[0]), message)
 
 
 @dataclass

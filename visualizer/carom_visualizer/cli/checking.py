@@ -148,7 +148,7 @@ def _print_diagnosis(diagnosis: Diagnosis, watched: GameReport) -> None:
     style = "bold" if watched.status_of(clearest) == "mended" else "bold red"
     met, aim = watched.who_met(faults), watched.shot_of(clearest)
     output.say(f"fault {clearest.kind}, {_span(clearest)}{count}{f' ({met})' * bool(met)}", style)
-    output.say(f"  {f'Fired at {aim}. ' * bool(aim)}{clearest.message}")
+    output.say(f"  {f'Fired at {aim}. ' * bool(aim)}{watched.message_of(clearest)}")
     watched.print_code(clearest)
     if watched.recheck:
         watched.print_statuses(faults)
@@ -173,7 +173,7 @@ def _print_notes(notes: list[Finding], all_of_them: bool, run: Run, watched: Gam
             output.say(f"  {note.message}")
         elif note.kind != "house-rule" and note.kind not in many:
             output.say(f"note {note.kind}, {_span(note)}", "dim")
-            output.say(f"  {note.message}")
+            output.say(f"  {watched.message_of(note)}")
             watched.print_code(note)
     if house_rules := [note for note in notes if note.kind == "house-rule"]:
         output.say("Learnt from the log:", "dim")

@@ -18,7 +18,7 @@ from carom_games.hunt.regression import regression_test
 from carom_games.recording.run_file import RunFile, relative_path
 from carom_games.recording.watched_run import key_of
 from carom_visualizer.cli import output
-from carom_visualizer.cli.code_lines import code_as_json, print_code
+from carom_visualizer.cli.code_lines import code_as_json, print_fault
 from carom_visualizer.cli.game_options import typed_lines
 from carom_visualizer.cli.game_report import print_tested, tested_as_json
 
@@ -158,8 +158,7 @@ def _print_cause(entry: dict[str, Any], cause: Cause, game: Game, was: str) -> N
     rate = f"{entry['per_1000_bounces']:g} in 1,000 bounces{was}"
     often = f"{cause.count:,}, or {rate}" if cause.count else "only in test shots"
     output.say(f"fault {what}: {often}", "bold red")
-    output.say(f"  {fault.message}")
-    print_code(cause.example.run.code.get(key_of(fault), ()), game)
+    print_fault(fault.message, cause.example.run.code.get(key_of(fault), ()), game)
     output.say(f"  See it: {entry['command']}", "dim")
 
 

@@ -9,12 +9,12 @@ from carom.run.measured import Measured, shot_at
 from carom.run.recording import Recording, last_played
 from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
-from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
+from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of, with_block_names
 from carom_games.replay.replayer import Replayer
 from carom_games.verify.recheck import recheck
 from carom_games.verify.verdicts import STATUS_WORDS, Recheck, Status
 from carom_visualizer.cli import output
-from carom_visualizer.cli.code_lines import code_as_json, print_code
+from carom_visualizer.cli.code_lines import code_as_json, names_in, print_code, print_fault
 
 _STYLES = {"present": "bold red", "mended": "green", "not-reached": "yellow"}
 _FRAMES_NAMED = 8
@@ -78,8 +78,15 @@ class GameReport:
     def _code(self, finding: Finding) -> Sequence[CodeLine]:
         """Of the code as it is now, if the fault was found in that; or else as it was recorded."""
         verdict = self.recheck and self.recheck.verdicts.get(key_of(finding))
-        recorded = self._watched.code.get(key_of(finding), ()) if self._watched else ()
-        return verdict.code if verdict and verdict.status == "present" else recorded
+        return verdict.code if verdict and verdict.status == "present" else self._recorded(finding)
+
+    def _recorded(self, finding: Finding) -> Sequence[CodeLine]:
+        return self._watched.code.get(key_of(finding), ()) if self._watched else ()
+
+    def message_of(self, finding: Finding) -> str:
+        """Call its bricks as the game does, unless changed code gives them other indices."""
+        then, now = names_in(self._recorded(finding)), names_in(self._code(finding))
+        return with_block_names(finding.message, dict(then.items() & now.items()))
 
     def keys_of(self, finding: Finding) -> dict[str, Any]:
         is_fault = finding.severity == "fault"
@@ -158,8 +165,7 @@ class GameReport:
             where = f"in a test shot at {aim}" if aim else f"frame {clearest.frame} of the replay"
             count = f": the clearest of {len(faults):,}" if len(faults) > 1 else ""
             output.say(f"new fault {clearest.kind}, {where}{count}", "bold red")
-            output.say(f"  {clearest.message}")
-            print_code(result.new_code.get(key_of(clearest), ()), self._game)
+            print_fault(clearest.message, result.new_code.get(key_of(clearest), ()), self._game)
 
     def print_tested(self) -> None:
         """Say what the test shots covered."""

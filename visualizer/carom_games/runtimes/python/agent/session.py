@@ -141,7 +141,7 @@ class Session:
     def _end_trace(self) -> None:
         tracer, self._tracer = self._tracer, None
         if tracer:
-            self.channel.add("Trace", frame=self.frame, lines=tracer.stop())
+            self.channel.add("Trace", frame=self.frame, **tracer.stop())
 
     def _report_progress(self) -> None:
         """Also set faulthandler's timer, which tells the line of a hang even if that is in C."""

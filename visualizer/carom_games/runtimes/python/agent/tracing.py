@@ -13,6 +13,7 @@ from .own_code import is_own, own_frames
 from .statements import Statement, statements_of
 from .values.fields import SHAPES, is_number, is_object, is_record, is_rect, parts, shape_number
 from .values.in_scope import list_numbers
+from .values.row_names import name_rows
 from .values.tables import finite
 from .values.variables import Variables
 
@@ -141,19 +142,22 @@ class Tracer:
         self._last: dict[str, Any] = {}
         self._runs: dict[int, int] = {}
         self._scopes: dict[int, dict[str, Any]] = {}
+        self._row_names: dict[str, list[str]] = {}
         self._unlisted: dict[tuple[int, int], _Running] = {}
         """By depth and line, the latest run of each line that was left out."""
 
     def start(self) -> None:
         self._changed("ball")
         self._changed("block")
+        self._row_names = name_rows(self._variables, self._wanted["block_tables"])
         for depth, frame in enumerate(reversed(own_frames(sys._getframe()))):
             frame.f_trace = self._on_event
             self._begin(frame, statements_of(frame.f_code.co_filename).get(frame.f_lineno), depth)
             self._stack[-1].has_called = True
         sys.settrace(self._on_call)
 
-    def stop(self) -> list[dict[str, Any]]:
+    def stop(self) -> dict[str, Any]:
+        """Give the fields of the protocol's `Trace`."""
         sys.settrace(None)
         if self._stack:
             self._note(self._stack[-1], False)
@@ -161,7 +165,7 @@ class Tracer:
             running.frame.f_trace = None
         for line, scope in ((self._lines[at], own) for at, own in self._scopes.items()):
             line["scope"] = scope
-        return self._lines
+        return {"lines": self._lines, "row_names": self._row_names}
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         code = frame.f_code

@@ -85,6 +85,11 @@ def is_group(value: object) -> bool:
     return _is_named(value, "AbstractGroup", "SpriteList")
 
 
+def is_sprite_list(value: object) -> bool:
+    """Tell whether it is arcade's kind of group, which has indices."""
+    return _is_named(value, "SpriteList")
+
+
 def is_grid(value: Any) -> bool:
     """A small array of numpy's, as of bricks that are there or not."""
     return _is_named(value, "ndarray") and value.ndim == 2 and value.size <= _LARGEST_GRID

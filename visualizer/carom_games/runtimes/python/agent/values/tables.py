@@ -108,7 +108,7 @@ class Objects(Table):
         """`code` is an expression of the scope S. A loop is what follows it, as ".values()"."""
         super().__init__(key, name, "many" if loops else "one", class_name=kind.__name__)
         self.facts["holds"] = _holds(kind.__name__)
-        self.scope, self._code = scope, code
+        self.scope, self._code, self.loops, self.member_class = scope, code, loops, kind
         self._fields: list[Field] = []
         self._names = {"SHAPES": SHAPES, "K": kind}
         self._loop = f"for o in ({code},)"
@@ -119,6 +119,10 @@ class Objects(Table):
 
     def _compile(self, code: str) -> Any:
         return eval(compile(code, "<table>", "eval"), self._names)
+
+    def find(self, scopes: dict[str, Any]) -> Any:
+        """Give the object or the list itself. It raises an error if that is gone."""
+        return eval(_compiled(self._code, "eval"), {"S": scopes[self.scope]})
 
     def add(self, fields: list[Field]) -> None:
         """Columns are only added, so that earlier rows keep their meaning."""

@@ -33,6 +33,7 @@ class Variables:
         self.modules: dict[str, dict[str, Any]] = {}
         self.files = {"__main__": game}
         """By module. `import pgzrun` replaces the main one's `__file__`."""
+        self.hints = hints
         self.hint_errors: dict[str, str] = {}
         self._hints = {role: compile(text, "<hint>", "eval") for role, text in hints.items()}
         self._frames: dict[str, FrameType] = {}
