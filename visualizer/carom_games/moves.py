@@ -105,10 +105,10 @@ def _find_block(move: BlockMove, capture: Capture, layout: Layout) -> tuple[Body
         boxes = replace(body, size=None, row=None).by_frame(part)[0]
         gaps = np.nan_to_num(np.abs(boxes - (*rect.centre, *rect[2:])).sum(axis=1), nan=math.inf)
         found.append((float(gaps.min()), int(gaps.argmin()), body))
-    gap, row, body = min(found, key=lambda one: one[0], default=(math.inf, 0, None))
-    if body is None or gap > min(rect[2:]):
+    best = min(found, key=lambda one: one[0], default=None)
+    if best is None or best[0] > min(rect[2:]):
         raise CaromError(f"the game now has no such block in frame {move.frame}")
-    return body, row
+    return best[2], best[1]
 
 
 def _move_block(

@@ -67,7 +67,8 @@ def _things(values: Values, frame: int) -> Iterator[Thing]:
     whole = [one for one in candidates(values) if not (one.body.size or one.hint)]
     for one in sorted(whole, key=lambda one: (one.table.kind == "drawn", -one.trust)):
         boxes = one.body.by_change(values.capture)
-        changes = one.body.changes(values.capture)
+        changes, is_round = one.body.changes(values.capture), one.body.is_round
+        is_shape = boxes.shape[1] <= _FEW_ROWS and one.table.info.holds != "text"
         for row, (x, y, width, height) in enumerate(boxes[changes[frame]].tolist()):
             if not np.isfinite([x, y, width, height]).all():
                 continue
@@ -75,9 +76,8 @@ def _things(values: Values, frame: int) -> Iterator[Thing]:
             if one.table.kind != "drawn":
                 if one.trust != Trust.GUESSED_SIZE or is_list(one.table):
                     yield Thing(rect, _hint_of(one, rect), is_list(one.table))
-            elif boxes.shape[1] <= _FEW_ROWS and one.table.info.holds != "text":
-                if hint := _spelt_out(values, boxes[changes, row], rect, one.body.is_round):
-                    yield Thing(rect, hint, False)
+            elif is_shape and (hint := _spelt_out(values, boxes[changes, row], rect, is_round)):
+                yield Thing(rect, hint, False)
 
 
 def _hint_of(one: Candidate, rect: Rect) -> str:
@@ -88,7 +88,7 @@ def _hint_of(one: Candidate, rect: Rect) -> str:
 
 
 def _spelt_out(values: Values, boxes: np.ndarray, rect: Rect, is_round: bool) -> str:
-    """Write a drawn shape as numbers, and the variables that it moves with. Empty if it has none."""
+    """Write a drawn shape as numbers and the variables that move it. Empty if none does."""
     places = []
     for axis in (0, 1):
         path = boxes[:, axis] - (not is_round) * boxes[:, 2 + axis] / 2

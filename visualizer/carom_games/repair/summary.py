@@ -11,7 +11,7 @@ from carom.run.recording import last_played
 from carom.wording import counted, listed
 from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
-from carom_games.recording.watched_run import key_of
+from carom_games.recording.watched_run import key_of, with_block_names
 from carom_games.repair import diffs
 from carom_games.repair.proof import Hunk, Repair
 from carom_games.repair.search import Files
@@ -82,7 +82,9 @@ class FixSummary:
                     old, new = map(self._decode, (self.sources[file], patched[file]))
                     line = diffs.old_line(old, new, line)
             why = self._why_left(fault.surface)
-            yield Remaining(fault.kind, fault.surface, fault.message, name, line, why)
+            names = run.code[key_of(fault)][0].blocks if name else {}
+            message = with_block_names(fault.message, names)
+            yield Remaining(fault.kind, fault.surface, message, name, line, why)
 
     def _met_by_shots(self) -> Iterator[Remaining]:
         repair, faults = self.repair, self.after.faults

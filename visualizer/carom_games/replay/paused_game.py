@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from carom.errors import CaromError
 from carom_games.capture import Capture, Play
-from carom_games.protocol import Advance, Paused, Rewind, Snapshot
+from carom_games.protocol import Advance, Paused, Request, Rewind, Snapshot
 from carom_games.recording.stored_shots import Shot
 from carom_games.replay.replayer import Replayer, Writes
 from carom_games.replay.shooter import Held, Shooter
@@ -140,7 +140,8 @@ class PausedGame:
             # that is done for the 1st, 2nd, 4th, 8th… question.
             pause.questions += 1
             is_repeated, back = pause.questions.bit_count() == 1, Rewind(pause.snapshot)
-            game.send(*advances, back, pause.check, back, *(*advances, back) * is_repeated)
+            question: list[Request] = [*advances, back]
+            game.send(*question, pause.check, back, *question * is_repeated)
         answer = self._take_answer(game, pause, len(advances))
         if pause.check and self._is_done(game.wait()):
             self._repeated = (_contents(answer, pause), len(advances)) if is_repeated else None

@@ -13,7 +13,7 @@ from carom.files import backups, disk
 from carom.wording import counted
 from carom_games.exit_messages import as_typed, what_was_held_back, what_was_taken
 from carom_games.game import Game
-from carom_games.hunt.game_hunt import Cause, GameHunt
+from carom_games.hunt.game_hunt import GAMES, Cause, GameHunt
 from carom_games.hunt.regression import regression_test
 from carom_games.recording.run_file import RunFile, relative_path
 from carom_games.recording.watched_run import key_of
@@ -22,7 +22,6 @@ from carom_visualizer.cli.code_lines import code_as_json, print_fault
 from carom_visualizer.cli.game_options import typed_lines
 from carom_visualizer.cli.game_report import print_tested, tested_as_json
 
-GAMES = 12
 _MOST_GAMES = 1000
 _RATES = "last-hunt.json"
 
@@ -63,7 +62,7 @@ def hunt_game(
     with disk.naming(f"cannot write {out}"):
         out.mkdir(parents=True, exist_ok=True)
     causes = {_name(cause): cause for cause in sorted(hunt.causes.values(), key=lambda c: -c.count)}
-    rates = _Rates(_rate(hunt.faults, hunt), {n: _rate(c.count, hunt) for n, c in causes.items()})
+    rates = _Rates(hunt.rate(), {n: hunt.rate(c.count) for n, c in causes.items()})
     before = _swap_rates(out, game, None if stopped else rates)
     entries = list(_write(hunt, causes, game, out, python))
     if json:
@@ -94,10 +93,6 @@ def _play(hunt: GameHunt, bounces: int | None, cores: int | None) -> None:
 def _name(cause: Cause) -> str:
     fault = cause.clearest
     return "-".join(filter(None, (fault.cause or fault.kind, fault.surface)))
-
-
-def _rate(faults: int, hunt: GameHunt) -> float:
-    return round(1000 * faults / max(1, hunt.bounces), 1)
 
 
 def _swap_rates(out: Path, game: Game, rates: _Rates | None) -> _Rates | None:
@@ -131,7 +126,7 @@ def _write(
             "cause": fault.cause or None,
             "surface": fault.surface,
             "count": cause.count,
-            "per_1000_bounces": _rate(cause.count, hunt),
+            "per_1000_bounces": hunt.rate(cause.count),
             "frame": fault.frame,
             "message": fault.message,
             "code": code_as_json(cause.example.run.code.get(key_of(fault), ()), game),

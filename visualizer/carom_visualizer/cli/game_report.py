@@ -107,7 +107,7 @@ class GameReport:
             new = [
                 fault.to_dict()
                 | {"code": code_as_json(result.new_code.get(key_of(fault), ()), self._game)}
-                | {"shot": result.new_shots.get(key_of(fault))}
+                | {"shot": result.aim_of(fault) or None}
                 for fault in result.new_faults
             ]
             keys["replay"] = {
@@ -161,7 +161,7 @@ class GameReport:
         if not ((result := self.recheck) and self._game):
             return
         for faults, clearest in group_by_line(result.new_faults, result.new_code):
-            aim = result.new_shots.get(key_of(clearest))
+            aim = result.aim_of(clearest)
             where = f"in a test shot at {aim}" if aim else f"frame {clearest.frame} of the replay"
             count = f": the clearest of {len(faults):,}" if len(faults) > 1 else ""
             output.say(f"new fault {clearest.kind}, {where}{count}", "bold red")

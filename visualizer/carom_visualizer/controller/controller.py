@@ -47,7 +47,7 @@ class Controller(CanvasController):
         self.marks = MarkMenu(bench, self.canvas, self.pointer.tool, self.prompts)
         self.files = Files(bench, self.prompts, settings, shell, self)
         self.watcher = Watcher(bench, self._notice_change, own)
-        self.exports = Exports(bench, self.explorer, self.lessons, own)
+        self.exports = Exports(bench, self.explorer, self.lessons, own, self.views)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
         self.debugger = debugger = Debugger(
             bench, own, self.views, self.files, self.prompts, self.panels
@@ -114,14 +114,14 @@ class Controller(CanvasController):
 
     def key(self, chord: str, is_repeat: bool = False) -> None:
         command = (self._game_keys if self.play.active else self._keys).get(chord)
+        command = command if command and command.is_offered else None
         if self.pointer.is_down:
             if key_of(chord) == "Esc":
                 self.pointer.cancel_drag()
         elif self.debugger.picker.is_active and chord not in ("Esc", "Ctrl+Q"):
             return
         elif command and not self.prompts.current and (command.repeats or not is_repeat):
-            if command.is_offered:
-                command.action()
+            command.action()
 
     def _escape(self) -> None:
         """Back out of the innermost thing."""

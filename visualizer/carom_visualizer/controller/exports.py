@@ -18,6 +18,7 @@ from carom_visualizer.workbench import saving
 from carom_visualizer.workbench.background import Background
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer
+from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.own_game import OwnGame
 
 _FRAMES_TO_CLOSE_A_MENU = 3
@@ -61,9 +62,14 @@ class PictureRequest(NamedTuple):
 
 class Exports:
     def __init__(
-        self, bench: Workbench, explorer: Explorer, lessons: LessonMode, own: OwnGame
+        self,
+        bench: Workbench,
+        explorer: Explorer,
+        lessons: LessonMode,
+        own: OwnGame,
+        views: GameViews,
     ) -> None:
-        self._own = own
+        self._own, self._views = own, views
         self._bench, self._explorer, self._lessons = bench, explorer, lessons
         self._options = Options()
         self._has_own_theme = False
@@ -102,7 +108,7 @@ class Exports:
             crop=view.area if options.crop == "view" and view.area else options.crop,
         )
         rivals = [rival.run for rival in bench.rivals]
-        drawings = drawings_of(bench, self._explorer, self._lessons.course, self._own)
+        drawings = drawings_of(bench, self._explorer, self._lessons.course, self._own, self._views)
         return PictureRequest(bench.run, bench.scene, options, bench.findings, rivals, drawings)
 
     def quick_save(self) -> None:

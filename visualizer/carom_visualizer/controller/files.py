@@ -98,13 +98,14 @@ class Files:
         solver = None if source.recording else solver or self._bench.revision.plugin
         # Leafing through the presets would bury the place that it began from.
         is_leafing = _is_preset(source) and _is_preset(self.source) and not self._bench.unsaved
-        self.leave_for(lambda: (self._open(Document(source, solver)), then()), not is_leafing)
+        self.leave_for(partial(self._open, Document(source, solver), then), not is_leafing)
 
-    def _open(self, document: Document) -> None:
+    def _open(self, document: Document, then: Action = nothing) -> None:
         self._window.leave_modes()
         self._bench.open(document)
         if document.source.path:
             self._settings.note_recent(document.source.path)
+        then()
 
     def open(self, what: str | Path) -> None:
         """It is read before anything is asked or replaced, so a bad file costs nothing."""

@@ -1,6 +1,7 @@
 """Going into a lesson or a presentation, and out of Carom."""
 
 import re
+import threading
 from pathlib import Path
 
 from carom_visualizer.controller.files import Files
@@ -46,9 +47,12 @@ class Modes:
     def open_manual(self) -> None:
         from carom_visualizer.manual import open_manual
 
-        with self._messages.reporting():
-            open_manual()
-            self._messages.say("The manual is opening in your browser.")
+        def work() -> None:
+            with self._messages.reporting():
+                open_manual()
+
+        self._messages.say("The manual is opening in your browser.")
+        threading.Thread(target=work, daemon=True).start()  # some browsers are waited for
 
     def learn(self, which: str | None = None) -> None:
         """With no lesson named, the course goes on where the learner stopped."""

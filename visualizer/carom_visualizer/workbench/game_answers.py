@@ -1,6 +1,7 @@
 """What a watched game gives when it is asked."""
 
 import re
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,8 @@ class TracedFrame(NamedTuple):
     picture: GamePicture | None
     """As the step begins."""
     trouble: str
+    block_names: Mapping[str, str] = {}
+    """By id: what the code calls its bricks, as the step begins."""
 
 
 class Trouble(NamedTuple):

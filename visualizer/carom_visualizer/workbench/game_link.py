@@ -9,6 +9,7 @@ import numpy as np
 from carom import Recording, Rect, judge
 from carom.run.measured import Measured
 from carom_games import moves
+from carom_games.blame.block_names import name_blocks
 from carom_games.capture import Capture
 from carom_games.lab.lab import NotReached
 from carom_games.layout import Layout
@@ -104,7 +105,8 @@ class GameLink:
             capture = self._game_for(path).ask(path, frame, in_full=True)
             layout, trouble = self._replayer.layout, self._replayer.describe_trouble(capture)
             lines = moves.source_lines(capture, layout, frame, ball, self._recorded, run)
-            return TracedFrame(lines, picture_of(capture, layout), trouble)
+            names = name_blocks(capture, layout, frame, run)
+            return TracedFrame(lines, picture_of(capture, layout), trouble, names)
 
         self._asking.ask("trace", work, take)
 

@@ -173,7 +173,17 @@ class OwnGame:
 
     @property
     def block_names(self) -> Mapping[str, str] | None:
-        return None
+        """What the code calls the bricks in the step on show. None if it has no index for them."""
+        if not (self.run and self.is_on_show):
+            return None
+        if (traced := self._latest_trace()) and traced.block_names:
+            return traced.block_names
+        fault = self._bench.fault_on_show if self.is_recorded_on_show else None
+        for line in self.recorded_lines_of(fault)[:1] if fault else ():
+            if line.blocks and line.frame == self._bench.frame:
+                return line.blocks
+        has_names = any(lines[0].blocks for lines in self.run.code.values() if lines)
+        return {} if has_names or (self._traced and self._traced[1].block_names) else None
 
     def code(self, fault: Finding | None) -> Sequence[CodeLine]:
         """Give the lines of a fault of the run on show."""
@@ -203,15 +213,17 @@ class OwnGame:
             return self._traced[1]
         return None
 
+    def _latest_trace(self) -> TracedFrame | None:
+        """The last one stays until the next has come, so that stepping does not flicker."""
+        if not self.is_live or self._bench.playhead.playing:
+            return None
+        return self.traced() or (self._traced[1] if self._traced and self.is_busy else None)
+
     @property
     def picture(self) -> GamePicture | None:
-        """The last one stays until the next has come, so that stepping does not flicker."""
-        bench = self._bench
-        if not (self.shows_picture and self.is_live) or bench.playhead.playing:
-            return None
-        if bench.gesture is not None and not self.is_recorded_on_show:
-            return None  # it would show things where they were before the drag
-        traced = self.traced() or (self._traced[1] if self._traced and self.is_busy else None)
+        # During a drag it would show things where they were before.
+        is_stale = self._bench.gesture is not None and not self.is_recorded_on_show
+        traced = self._latest_trace() if self.shows_picture and not is_stale else None
         return traced.picture if traced else None
 
     @property

@@ -17,7 +17,7 @@ from carom_visualizer.controller.debugging.part_picker import PartPicker
 from carom_visualizer.controller.debugging.recorder import Recorder
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.panel_set import PanelSet
-from carom_visualizer.controller.prompts import FileRequest, Prompts, Question, nothing
+from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
 from carom_visualizer.editors import open_in_editor
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.game_views import GameViews
@@ -93,7 +93,7 @@ class Debugger:
                 lambda job: example.install_pygame(job.game),
                 lambda _: self._try_example(),
             )
-            answers = {"Install it": install, "Cancel": nothing}
+            answers: dict[str, Action] = {"Install it": install, "Cancel": nothing}
             self._prompts.ask(Question("Install pygame?", words, answers))
 
     # Commands for the open game
@@ -124,11 +124,9 @@ class Debugger:
 
     def edit(self, file: str, line: int) -> None:
         with self._bench.messages.reporting():
-            goes_there = open_in_editor(Path(file), line)
-            where = f"{Path(file).name} is opening in your editor" + f": see line {line}" * (
-                not goes_there
-            )
-            self._bench.messages.say(f"{where}. Save it, and Carom checks it again.")
+            see = "" if open_in_editor(Path(file), line) else f": see line {line}"
+            said = f"{Path(file).name} is opening in your editor{see}."
+            self._bench.messages.say(f"{said} Save it, and Carom checks it again.")
 
     # Time
 

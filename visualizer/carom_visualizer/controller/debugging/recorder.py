@@ -99,12 +99,12 @@ class Recorder:
     def _take(self, game: Game, outcome: _Outcome) -> None:
         (capture, layout, by_hand), saved, path, said = outcome
         if saved is None:
-            answers = {"Close": nothing} if by_hand else {BY_HAND: partial(self.play, game, True)}
+            answers: dict[str, Action] = {}
             if layout is None and capture.window and capture.count > 2:
                 run = WatchedRun.of(game, Layout(()), capture, by_hand)
-                answers = {"Click the ball": partial(self._pick_ball, run, game), **answers}
+                answers["Click the ball"] = partial(self._pick_ball, run, game)
+            answers |= {BY_HAND: partial(self.play, game, True), "Close": nothing}
             words = "\n\n".join(map(as_sentence, said))
-            answers["Close"] = nothing
             self._prompts.ask(Question("Carom cannot debug this game yet", words, answers))
             return
         trouble = exit_messages.trouble_in(game, capture)

@@ -11,7 +11,7 @@ from carom.referee.findings import Diagnosis
 from carom.run.recording import last_played
 from carom.wording import counted
 from carom_games.blame.grouping import group_by_line
-from carom_games.recording.watched_run import CodeLine
+from carom_games.recording.watched_run import CodeLine, with_block_names
 from carom_games.verify.verdicts import STATUS_WORDS
 from carom_visualizer.controller.rows.words import Words
 from carom_visualizer.figure.run_parts import part_at
@@ -29,7 +29,8 @@ class CauseRow(NamedTuple):
     """The one that was last on show, or else the clearest that is still there."""
     status: str
     """A verdict's, "new" or "note". "unknown" during a check, and "" before any."""
-    count: str
+    tally: str
+    message: str
     code: Sequence[CodeLine]
     is_chosen: bool
     origin: str = ""
@@ -39,10 +40,6 @@ class CauseRow(NamedTuple):
     @property
     def role(self) -> str:
         return ROLES.get(self.status, "fail")
-
-    @property
-    def message(self) -> str:
-        return self.shown.message
 
     def neighbour(self, by: int) -> Finding:
         return self.faults[(self.faults.index(self.shown) + by) % len(self.faults)]
@@ -75,7 +72,7 @@ def headline(own: OwnGame) -> Span:
     elif analysis.faults and result is None:
         words = counted(len(analysis.faults), "fault")
     elif own.untested or (result and result.is_unsure) or analysis.judged_nothing:
-        words = ", ".join(filter(None, (result and result.in_words, "not fully tested")))
+        words = ", ".join(filter(None, (result.in_words if result else "", "not fully tested")))
     else:
         is_fixed = result and result.in_words
         return Span(
@@ -104,7 +101,7 @@ def _row(own: OwnGame, group: Diagnosis) -> CauseRow:
     status = next((s for s in ("present", "mended") if counts[s]), statuses[group.clearest])
     example = next(fault for fault in (group.clearest, *faults) if statuses[fault] == status)
     shown = own.chosen if own.chosen in statuses else example
-    assert shown and own.run
+    assert shown
     word = next((words for key, words in STATUS_WORDS.items() if key == status), "")
     if status == "new" or word:
         share = f" of {len(faults):,}" * (counts[status] < len(faults))
@@ -117,9 +114,10 @@ def _row(own: OwnGame, group: Diagnosis) -> CauseRow:
         remark = f"this one is {STATUS_WORDS[verdict.status]}{f': {remark}' * bool(remark)}"
     # Without a line of today's code, the row keeps the one that was recorded.
     code = own.lines_of(shown) or own.lines_of(example) or own.recorded_lines_of(group.clearest)
-    return CauseRow(
-        faults, shown, status, count, code, shown == own.chosen, origin_of(own, shown), remark
-    )
+    own_lines = own.lines_of(shown) if status == "new" else own.recorded_lines_of(shown)
+    message = with_block_names(shown.message, own_lines[0].blocks if own_lines else {})
+    is_chosen, origin = shown == own.chosen, origin_of(own, shown)
+    return CauseRow(faults, shown, status, count, message, code, is_chosen, origin, remark)
 
 
 def origin_of(own: OwnGame, fault: Finding) -> str:

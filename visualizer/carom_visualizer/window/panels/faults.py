@@ -76,7 +76,7 @@ class FaultsPanel:
 
     def _cause(self, name: str, row: CauseRow) -> None:
         icon = _ICONS.get(row.status, Icon.FAULT)
-        if widgets.row(name, row.shown.kind, row.is_chosen, row.role, icon, row.count, row.role):
+        if widgets.row(name, row.shown.kind, row.is_chosen, row.role, icon, row.tally, row.role):
             self._debugger.show_fault(row.shown)
         if row.is_chosen and row.shown != self._scrolled_to:
             if not (imgui.is_item_visible() or imgui.is_window_hovered()):
