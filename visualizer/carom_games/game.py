@@ -111,6 +111,8 @@ class Game:
     hints: Mapping[str, str] = field(default_factory=dict)
     """Expressions for "ball", "blocks" and "paddles"."""
     keys: tuple[str, ...] = ()
+    has_run: bool = False
+    """It is known to run under its runtime, so a crash is the fault of its code."""
     cancel: threading.Event = field(default_factory=threading.Event, compare=False)
     """Once it is set, every wait for this game or a copy of it raises `Cancelled`."""
 

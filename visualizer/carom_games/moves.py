@@ -24,6 +24,8 @@ from carom_games.replay.shooter import Held
 from carom_games.shots.judging import Volley, write_shots
 
 FRAMES = 90
+FRAMES_IN_A_DRAG = 24
+"""So few are played, logged and judged within one frame of the window."""
 
 
 class BallMove(NamedTuple):
@@ -160,13 +162,18 @@ def _hold_mouse(move: BlockMove, body: Body, row: int, layout: Layout) -> Held |
 
 
 def play_from(
-    game: PausedGame, replayer: Replayer, path: ScriptedPath, frame: int, recorded: Recording
+    game: PausedGame,
+    replayer: Replayer,
+    path: ScriptedPath,
+    frame: int,
+    recorded: Recording,
+    count: int = FRAMES,
 ) -> MovedRun:
     """Play on from `frame`. Few frames teach little, so take `recorded`'s walls and hitbox."""
     found = game.shot_of(path)
     if found and found[1] == frame and not path.writes:
         return _fire(game, found[0], path, recorded)
-    capture, layout = game.ask(path, frame + FRAMES), _as_learnt(replayer.layout, recorded)
+    capture, layout = game.ask(path, frame + count), _as_learnt(replayer.layout, recorded)
     frames = frames_of(capture, layout, frame, recorded)
     recording = recording_of(layout, frames, (), frame, replayer.measured)
     return MovedRun(recording, path, replayer.describe_trouble(capture))

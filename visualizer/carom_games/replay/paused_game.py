@@ -98,7 +98,7 @@ class PausedGame:
         for at, own in path.writes.items():
             writes[at] = writes.get(at, []) + own
         advance = replayer.advance(play, last_frame, writes, traced, in_full)
-        advances = [replace(advance, reports_from=frame - play.first_frame)]
+        advances = [replace(advance, reports_from=max(frame, path.until - 1) - play.first_frame)]
         if path.held and path.held.frame < last_frame:
             until = path.held.frame - play.first_frame
             later = {at: own for at, own in advance.writes.items() if at > until}

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from carom.files import disk
 from carom_games.game import Game, Runtime
 from carom_games.key_names import check_keys
 from carom_games.runtimes.python.hints import check_hint
-from carom_games.runtimes.python.interpreter import default_python, find_python
+from carom_games.runtimes.python.interpreter import default_python, find_python, python_beside
 from carom_games.runtimes.python.runtime import PythonRuntime
 from carom_games.runtimes.python.source import SUFFIXES, GameSource, check_game_file
 
@@ -30,6 +31,13 @@ def find_game(
     given = {role: check_hint(role, text) for role, text in (hints or {}).items() if text}
     runtime = PythonRuntime(find_python(program, GameSource(path).libraries))
     return Game(path, Path.cwd(), typed_as, runtime, tuple(args), given, check_keys(keys))
+
+
+def find_game_with_its_environment(file: Path) -> Game:
+    """Prefer an environment that lies beside it. That is not run yet, not even to check it."""
+    game = find_game(file)
+    own = python_beside(game.file)
+    return replace(game, runtime=PythonRuntime(own)) if own else game
 
 
 def unchecked_runtime(program: str | None) -> Runtime:

@@ -7,7 +7,8 @@ from carom_visualizer.controller.rows.game_findings import headline
 from carom_visualizer.figure.text import Span
 from carom_visualizer.workbench.bench import Workbench
 
-_SOLID = "Pink is where your code turns the ball's centre. Green dashes are where it should."
+_ROOMY = 420
+_SOLID = "Your code turns the ball when its centre is in the pink. Compare that with what is drawn."
 
 
 def game_header(bench: Workbench, debugger: Debugger, rect: Rect) -> Banner:
@@ -15,7 +16,8 @@ def game_header(bench: Workbench, debugger: Debugger, rect: Rect) -> Banner:
     if debugger.picker.is_active:
         words = (Span("Carom then plays it again, and looks no further for that part.", "muted"),)
         return heading(debugger.picker.prompt, words, None, "", rect, scale)
-    return heading(own.name, _words(bench, debugger), headline(own), "", rect, scale, lines=2)
+    lines = 2 if rect.height > _ROOMY * scale else 1
+    return heading(own.name, _words(bench, debugger), headline(own), "", rect, scale, lines)
 
 
 def _words(bench: Workbench, debugger: Debugger) -> tuple[Span, ...]:
@@ -28,6 +30,8 @@ def _words(bench: Workbench, debugger: Debugger) -> tuple[Span, ...]:
     if debugger.fixer.after:
         return (Span("Drag the ball in either picture, and both versions answer.", "muted"),)
     said: list[Span] = []
+    if path and own.recheck and own.recheck.trouble:
+        return (Span("This path is from before the save.", "normal"),)
     if path and path.writes:
         said = [Span("After your move: "), verdict_of(bench, bench.analysis), Span(". ")]
     elif aim := own.aim:

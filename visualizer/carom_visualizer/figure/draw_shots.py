@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from carom.geometry import Rect, Vec
-from carom.scene import Arena
+from carom.scene import Arena, Ball
 from carom_visualizer.figure.draw_blocks import draw_arena
 from carom_visualizer.figure.glossary import Entry
+from carom_visualizer.figure.pen import DASHED
 from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.figure.sketch import Sketch
 
@@ -14,6 +15,7 @@ SHOT = "shot"
 LEGEND = (
     Entry("A good bounce", "pass", "arrow", "The way of the ball's centre to what it is fired at"),
     Entry("A fault", "fail", "arrow", "The way of the ball's centre to what it is fired at"),
+    Entry("Touching", "muted", "dash", "Where the ball's centre is when the ball touches"),
 )
 
 
@@ -26,6 +28,7 @@ class ShotArrow(NamedTuple):
 
 class ShotsDrawing(NamedTuple):
     arena: Arena | None
+    ball: Ball
     targets: tuple[Rect, ...]
     others: tuple[Rect, ...]
     """The level's bricks. Those in a shot's way are broken before it is fired."""
@@ -40,6 +43,8 @@ class ShotsDrawing(NamedTuple):
                 sketch.box(on_screen(rect), edge="block-edge", width=1.0, alpha=0.3)
             for rect in self.targets:
                 sketch.box(on_screen(rect), 0, "block", 1.0, "block-edge", 1.6)
+                reach = on_screen(rect.grown(self.ball.width / 2, self.ball.height / 2))
+                sketch.box(reach, edge="muted", width=1.0, alpha=0.6, dash=DASHED)
         with sketch.mark("shots", "game"):
             for arrow in sorted(self.arrows, key=lambda a: (a.number == lit, bool(a.fault))):
                 self._draw_arrow(sketch, arrow, arrow.number == lit)

@@ -14,12 +14,11 @@ from carom_visualizer.controller.keys import Command, Menu
 from carom_visualizer.controller.modes import Modes
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import Action
-from carom_visualizer.figure.text import one_line
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Icon, ink
 
-_LONGEST_NAME = 18
+_LONGEST_NAME = 14
 
 
 class _Shortcut(NamedTuple):
@@ -108,8 +107,8 @@ class MenuBar:
         imgui.push_style_var(imgui.StyleVar_.frame_padding, (8, 7))
         pressed, shortcuts = list[Action](), self._shortcuts()
         if name := self._files.history.previous:
-            short = one_line(name).replace("#", "")
-            short = short if len(short) <= _LONGEST_NAME else f"{short[: _LONGEST_NAME - 1]}…"
+            is_short = len(name) <= _LONGEST_NAME and name.isprintable() and "#" not in name
+            short = f"Back to {name}" if is_short else "Back"
             tip = f"Back to {name}, as you left it ({key_label('Ctrl+B')})"
             if widgets.button(f"{Icon.LEAVE}  {short}##go back", tip):
                 pressed.append(self._files.go_back)

@@ -111,12 +111,16 @@ class GameLink:
         self._asking.ask("trace", work, take)
 
     def move(self, path: ScriptedPath, move: Move, take: Callable[[MovedRun], None]) -> None:
+        """Its answer is short. `follow` gives the rest."""
+
         def work() -> MovedRun:
             game, key = self._game_for(path), (path, move.frame, type(move))
             if self._before_move is None or self._before_move[0] != key:
                 self._before_move = key, moves.state_before(game, path, move)
             new = moves.add_move(path, move, self._before_move[1], self._replayer)
-            return moves.play_from(game, self._replayer, new, move.frame, self._recorded)
+            return moves.play_from(
+                game, self._replayer, new, move.frame, self._recorded, moves.FRAMES_IN_A_DRAG
+            )
 
         self._asking.ask("move", work, take)
 

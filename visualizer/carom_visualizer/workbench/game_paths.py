@@ -5,6 +5,7 @@ to undo, and it is run again whenever the code is saved.
 """
 
 import dataclasses
+import time
 from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from carom_visualizer.workbench.game_link import GameLink
 
 _SECONDS_TO_JUDGE = 0.5
+_REST = 0.25
+"""Seconds for which a drag stands still before its whole path is asked for."""
 
 
 class GamePaths:
@@ -35,7 +38,8 @@ class GamePaths:
         self._paths: WeakKeyDictionary[Recording, ScriptedPath] = WeakKeyDictionary()
         self._code: WeakKeyDictionary[Recording, Sequence[CodeLine]] = WeakKeyDictionary()
         self._up_to_date: WeakSet[Recording] = WeakSet()
-        """Those that the code as it is now has given, or has been asked for."""
+        """Those that the code as it is now has given whole, or has been asked for."""
+        self._moved_at = 0.0
         self._awaited: Revision | None = None
         """An answer replaces this revision, and no other."""
 
@@ -64,6 +68,7 @@ class GamePaths:
             if bench.gesture is None:
                 run = moved.recording
                 self._code[run] = code
+                self._up_to_date.add(run)
                 bench.commit(self._revision_of(moved, home, earlier=False), run.first_frame)
                 bench.analysis.work(run.last_frame, run.last_frame, _SECONDS_TO_JUDGE)
                 if faults := bench.analysis.faults:
@@ -82,12 +87,15 @@ class GamePaths:
         if gesture is None or bench.gesture != gesture:  # one step to undo, which answers fill in
             self._awaited = dataclasses.replace(before)
             bench.commit(self._awaited, bench.frame, gesture)
-        self.dragged = shown
+        self.dragged, self._moved_at = shown, time.monotonic()
         path = path_to(move.frame, self._paths.get(run))
         self._link.move(path, move, partial(self._take, before, shown))
 
     def follow_the_code(self) -> None:
-        """Run a path again if older code gave it."""
+        """Run a path again if older code gave it, or a drag gave only its start."""
+        is_held = self._bench.gesture is not None and time.monotonic() < self._moved_at + _REST
+        if self.dragged or is_held:
+            return
         revision, path = self._bench.revision, self.on_show
         run = revision.recording
         if self._link and run and path and run not in self._up_to_date:
@@ -102,7 +110,9 @@ class GamePaths:
             return
         self._awaited = self._revision_of(moved, before, earlier=True)
         bench.revise(self._awaited)
-        if isinstance(shown, Block):
+        if shown is None:
+            self._up_to_date.add(moved.recording)
+        elif isinstance(shown, Block):
             self._find_again(shown)
 
     def _revision_of(self, moved: MovedRun, before: Revision, earlier: bool) -> Revision:
@@ -110,7 +120,6 @@ class GamePaths:
         run = moved.recording
         assert before.recording
         self._paths[run] = moved.path
-        self._up_to_date.add(run)
         if moved.trouble:
             self._on_trouble(moved.trouble)
         scene = with_annotations(run.scene, before.scene, run.first_frame - before.first_frame)

@@ -129,7 +129,7 @@ class GameViews:
         )
         targets = dict.fromkeys(_rect_of(shot.target) for shot, _ in results if shot.target)
         others = tuple(block.rect for block in level if not (block.wall or block.paddle))
-        return ShotsDrawing(recorded.scene.arena, tuple(targets), others, arrows)
+        return ShotsDrawing(recorded.scene.arena, ball, tuple(targets), others, arrows)
 
     @property
     def targets(self) -> list[Target]:

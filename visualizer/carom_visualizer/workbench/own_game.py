@@ -73,6 +73,7 @@ class OwnGame:
         self._home: Revision | None = None
         self._analysis: Analysis | None = None
         """These two are the recorded run's, also while another is on show."""
+        self._seen: Finding | None = None
         self._allowed: WeakKeyDictionary[Document, Game] = WeakKeyDictionary()
         self._asked: Hashable = None
         self._traced: tuple[Hashable, TracedFrame] | None = None
@@ -321,8 +322,9 @@ class OwnGame:
         bench = self._bench
         changed = self._follow_document() | (self.link is not None and self.link.deliver())
         if self.is_recorded_on_show:
-            self._home, self.chosen = bench.revision, bench.fault_on_show or self.chosen
-            self._analysis = self.analysis
+            self._home, self._analysis = bench.revision, self.analysis
+            seen, self._seen = self._seen, bench.fault_on_show
+            self.chosen = self._seen if self._seen and self._seen != seen else self.chosen
         if not (self.is_checking or (self.recheck and self.recheck.trouble)):
             self.paths.follow_the_code()
         if self.game and time.monotonic() > self._next_look:
@@ -347,7 +349,7 @@ class OwnGame:
         was_checked = self.recheck is not None
         self.close()
         self._document, self._recorded, self.game = document, recorded, None
-        self._home = self._analysis = self.chosen = self._traced = None
+        self._home = self._analysis = self.chosen = self._seen = self._traced = None
         warn = partial(self._bench.messages.say, is_error=True)
         self.run = new = dataclasses.replace(source, recording=recorded).watched(warn=warn)
         self._last_frame = recorded.last_frame if recorded and new else 0
@@ -397,7 +399,9 @@ class OwnGame:
 
         self.close()
         assert self.run
-        self.game = self._allowed[self._bench.document] = game = game.afresh()
+        has_run = game.has_run or self.run.own_program == game.runtime.program
+        game = dataclasses.replace(game.afresh(), has_run=has_run)
+        self.game = self._allowed[self._bench.document] = game
         self._stamps, self.is_checking = [_stamps_of(game)], checks
         _ = game.fingerprint  # of the files as they are at these stamps
         self.link = GameLink(Replayer(self.run, game), self.recorded, self._take_error)

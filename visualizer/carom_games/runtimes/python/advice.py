@@ -25,7 +25,7 @@ def advise_on_crash(game: Game, error: str, frames: int) -> str:
         return "It waits for typed input: run Carom in a terminal, or pipe the answers in"
     if _NO_DISPLAY.search(error):
         return "It needs a display, even with --auto. Install Xvfb, and use --auto"
-    if _may_need_newer_python(error):
+    if _may_need_newer_python(error) and not game.has_run:
         version = ".".join(map(str, version_of(game.runtime.program) or ()))
         return f"This is Python {version}. If the game needs another, name it with --python PATH"
     module = _MISSING_MODULE.search(error)

@@ -13,6 +13,7 @@ from pathlib import Path
 from carom.errors import CaromError
 
 _OLDEST = (3, 8)
+_ENVIRONMENTS = (".venv", "venv", "env")
 
 
 def default_python(libraries: Iterable[str] = ()) -> str:
@@ -34,6 +35,11 @@ def default_python(libraries: Iterable[str] = ()) -> str:
     if not all(map(find_spec, libraries)):
         return next((one for one in others if (version_of(one) or ()) >= _OLDEST), sys.executable)
     return sys.executable
+
+
+def python_beside(game: Path) -> str | None:
+    """Find the Python of an environment in a game's folder, under one of the usual names."""
+    return next(filter(None, (_python_in(game.parent / name) for name in _ENVIRONMENTS)), None)
 
 
 def find_python(name: str | None, libraries: Iterable[str] = ()) -> str:

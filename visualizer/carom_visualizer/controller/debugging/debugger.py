@@ -8,7 +8,7 @@ from carom import Finding
 from carom.run.recording import last_played
 from carom_games.game import Game
 from carom_games.recording.watched_run import WatchedRun
-from carom_games.runtimes import SOURCE_ENDINGS, find_game
+from carom_games.runtimes import SOURCE_ENDINGS, find_game, find_game_with_its_environment
 from carom_visualizer.controller.debugging import example
 from carom_visualizer.controller.debugging.fixer import Fixer
 from carom_visualizer.controller.debugging.game_hunter import GameHunter
@@ -47,7 +47,10 @@ class Debugger:
         self.jobs = jobs = Jobs(bench.messages)
         self.recorder = Recorder(bench, own, files, prompts, jobs, self._pick_ball)
         self.picker = PartPicker(jobs, self.recorder.play)
-        self.fixer, self.hunter = Fixer(bench, own, jobs, panels), GameHunter(own, files, jobs)
+        self.fixer, self.hunter = (
+            Fixer(bench, own, jobs, panels),
+            GameHunter(own, files, jobs, panels),
+        )
 
     @property
     def is_free(self) -> bool:
@@ -74,7 +77,7 @@ class Debugger:
     def open_game(self, file: Path) -> None:
         """Ask before it is run. It runs in its own folder, as after a double click."""
         with self._bench.messages.reporting():
-            self.recorder.ask_to_run(_in_its_folder(find_game(file)))
+            self.recorder.ask_to_run(_in_its_folder(find_game_with_its_environment(file)))
 
     def _try_example(self) -> None:
         with self._bench.messages.reporting():

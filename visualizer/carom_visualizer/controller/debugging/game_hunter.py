@@ -13,6 +13,7 @@ from carom_games.judge_run import judge_run
 from carom_games.recording.run_file import RunFile
 from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.files import Files
+from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.saving import free_name
@@ -26,8 +27,8 @@ class Hunted(NamedTuple):
 
 
 class GameHunter:
-    def __init__(self, own: OwnGame, files: Files, jobs: Jobs) -> None:
-        self._own, self._files, self._jobs = own, files, jobs
+    def __init__(self, own: OwnGame, files: Files, jobs: Jobs, panels: PanelSet) -> None:
+        self._own, self._files, self._jobs, self._panels = own, files, jobs, panels
         self._last: Hunted | None = None
         self._saved: dict[int, Path] = {}
         """By the id of each example that has been opened."""
@@ -63,6 +64,7 @@ class GameHunter:
 
         def go_to_the_fault() -> None:
             self._own.poll()
+            self._panels.reveal("Faults")
             faults = self._own.analysis.faults
             if alike := [fault for fault in faults if fault.frame == cause.clearest.frame]:
                 self._own.show_fault(alike[0])

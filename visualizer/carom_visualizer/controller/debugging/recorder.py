@@ -16,10 +16,11 @@ from carom_games.layout import Layout
 from carom_games.playing import Played, play_automatically
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
+from carom_games.runtimes import find_game
 from carom_games.save_run import save_run, watch_by_hand
 from carom_visualizer.controller.debugging.jobs import Job, Jobs, as_sentence
 from carom_visualizer.controller.files import Files
-from carom_visualizer.controller.prompts import Action, Prompts, Question, nothing
+from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame
@@ -51,8 +52,10 @@ class Recorder:
         """How often each game has been played. The autopilot's next seed follows from it."""
 
     def ask_to_run(self, game: Game) -> None:
+        is_beside = Path(game.runtime.program).is_relative_to(game.file.parent)
+        under = f" under {game.runtime.program}" * is_beside
         words = (
-            f"This runs {game.file}, so go on only if you trust it.\n\n"
+            f"This runs {game.file}{under}, so go on only if you trust it.\n\n"
             "Carom can play it for about a minute, with no window, and changes none of its files. "
             "Or play it yourself until it goes wrong. Then Carom fires test shots at it."
         )
@@ -103,6 +106,8 @@ class Recorder:
             if layout is None and capture.window and capture.count > 2:
                 run = WatchedRun.of(game, Layout(()), capture, by_hand)
                 answers["Click the ball"] = partial(self._pick_ball, run, game)
+            if not capture.count:
+                answers["Choose its Python…"] = partial(self._ask_for_python, game)
             answers |= {BY_HAND: partial(self.play, game, True), "Close": nothing}
             words = "\n\n".join(map(as_sentence, said))
             self._prompts.ask(Question("Carom cannot debug this game yet", words, answers))
@@ -114,9 +119,18 @@ class Recorder:
         def then() -> None:
             self._own.poll()
             self._own.note_trouble(trouble)
-            self._bench.messages.say(" ".join([f"The run is saved as {path}.", *remarks]))
+            self._bench.messages.say(" ".join([f"Saved {path.name} beside the game.", *remarks]))
 
         self._open(game, path, then)
+
+    def _ask_for_python(self, game: Game) -> None:
+        def use(program: Path) -> None:
+            with self._bench.messages.reporting():
+                runtime = find_game(game.file, program=str(program)).runtime
+                self.ask_to_run(dataclasses.replace(game, runtime=runtime, has_run=False))
+
+        title = "Choose the Python program that runs your game"
+        self._prompts.ask(FileRequest(title, [""], use, game.file.parent))
 
     def _open(self, game: Game, path: Path, then: Action = nothing) -> None:
         """A run that is open already follows its file."""

@@ -12,7 +12,7 @@ from carom_visualizer.window.style import Icon
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 
-_MOST_VALUES = 60
+_MOST_VALUES, _LEAST_SLIDER = 60, 100
 
 
 class CodePanel:
@@ -72,7 +72,8 @@ def draw_stepper(walk: CodeWalk, slider_width: float) -> None:
     tip = "On to the next line that moves or turns the ball (Shift+Down)"
     if widgets.button("Next change##next change", tip, enabled=bool(walk.lines)):
         walk.step_to_change(1)
-    if count := len(walk.lines):
+    room = imgui.get_window_pos().x + imgui.get_window_width() - imgui.get_item_rect_max().x
+    if (count := len(walk.lines)) and room > _LEAST_SLIDER:
         imgui.same_line()
         imgui.set_next_item_width(slider_width)
         place, flags = walk.place + 1, imgui.SliderFlags_.no_input

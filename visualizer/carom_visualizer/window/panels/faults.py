@@ -23,7 +23,7 @@ from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.memo import Memo
 
 _ICONS = {"mended": Icon.PASS, "not-reached": Icon.NOTE, "note": Icon.NOTE, "new": Icon.ADD}
-_SMALL = 13.0
+_SMALL, _PROSE = 13.0, 13.5
 
 
 class FaultsPanel:
@@ -115,6 +115,7 @@ class FaultsPanel:
         if row.remark:
             said.append(Span(f"{as_sentence(row.remark)} ", "normal"))
         is_open = row.status != "mended"
-        widgets.rich([*said, Span(row.message, "text" if is_open else "muted")], _SMALL + 0.5)
+        widgets.rich([*said, Span(row.message, "text" if is_open else "muted")], _PROSE)
         if is_open and row.code and row.code[0].advice:
-            widgets.rich([Span(row.code[0].advice, "normal")], _SMALL + 0.5)
+            parts = enumerate(row.code[0].advice.split("`"))  # every other one is code
+            widgets.rich([Span(part, "text" if n % 2 else "normal") for n, part in parts], _PROSE)

@@ -4,6 +4,7 @@ from imgui_bundle import imgui
 
 from carom.wording import counted
 from carom_games.hunt.game_hunt import GAMES
+from carom_games.recording.watched_run import with_block_names
 from carom_visualizer.controller.debugging.debugger import Debugger
 from carom_visualizer.controller.debugging.game_hunter import Hunted
 from carom_visualizer.controller.debugging.jobs import as_sentence
@@ -49,6 +50,8 @@ def _draw_result(debugger: Debugger, result: Hunted) -> None:
         if widgets.row(f"hunted {number}", title, False, "fail", Icon.FAULT, often):
             debugger.hunter.open(cause)
         widgets.tooltip("Open the play that has most of it")
-        widgets.rich([Span(fault.message)], _PROSE)
+        # Which brick it was means nothing until its play is open.
+        message = with_block_names(fault.message, dict.fromkeys(fault.blocks, "a brick"))
+        widgets.rich([Span(message)], _PROSE)
     for doubt in doubts:
         widgets.rich([Span(as_sentence(doubt), "normal")], _PROSE)
