@@ -104,7 +104,7 @@ def shot(
             frame: Default: the scene's view, or else the first fault, or else the first hit.
             stage: Draw the step only as far as this stage, from 0.
             t: Draw the ball at this time in its step, from 0 to 1.
-            ball: The ball whose collision tests are drawn, from 0.
+            ball: The ball whose collision tests are drawn, from 0. Default: the fault's.
             frames: (first, last), for an animation or a filmstrip.
             strip: "frames" or "stages", for a filmstrip.
             compare: The names of more solvers, drawn side by side; with `overlay`, in one view.
@@ -115,6 +115,8 @@ def shot(
             crop: "view", "contact", "scene", or (x, y, width, height) in the scene's units.
             caption: Text under the picture.
             legend, table: Whether to draw the legend, and a table of the dot products.
+            code: Whether to set the lines at fault under the picture, which makes it taller.
+                The source must be the path of a run from `carom record`.
             decimals: The decimal places in labels, from 0 to 10.
             hide: The names of marks to leave out. "NAME:label" leaves out only its label.
             symbols: New names for symbols, as in {"n": "SN"}.
@@ -151,14 +153,19 @@ def compose_shot(
     for name in options.keys() - Options.__dataclass_fields__.keys():
         raise CaromError(unknown("option", name, Options.__dataclass_fields__))
     chosen = Options(**{"auto_theme": "theme" not in options, **options})
-    if isinstance(source, str | os.PathLike):
-        opened = open_source(source)
-        source = opened.recording or opened.scene
-    if isinstance(source, Run) and solver is not None:
+    if isinstance(source, Run):
+        if chosen.code:
+            raise CaromError("code: a Run has no lines at fault; give the path of the run's file")
+        run, code = source, None
+    else:
+        opened = (
+            open_source(source) if isinstance(source, str | os.PathLike) else Source("", source)
+        )
+        code = opened.lines_at_fault() if chosen.code else None
+        run = run_for(opened, solver, chosen)
+    if solver is not None and (run is source or not run.can_rerun):
         raise CaromError("solver: this is a finished run; give a scene to use another solver")
-    return PictureOrPage(
-        source if isinstance(source, Run) else run_for(Source("", source), solver, chosen), chosen
-    )
+    return PictureOrPage(run, chosen, code=code)
 
 
 def run_for(source: Source, solver: Any, options: Options) -> Run:

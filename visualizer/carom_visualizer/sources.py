@@ -13,11 +13,12 @@ from carom.files.kinds import WHAT_OPENS, read_contents
 from carom.files.recordings import RecordingReader
 from carom.files.scenes import open_contents
 from carom.plugin import Picked, pick_solver
+from carom.run.recorded_excerpt import RecordedExcerpt
 from carom.run.recording import last_played
 from carom.run.world import AnySolver
 from carom_games.game import Game
 from carom_games.recording.reading import load_watched
-from carom_games.recording.watched_run import WatchedRun
+from carom_games.recording.watched_run import Code, WatchedRun
 from carom_visualizer.embedding import scene_in_picture
 from carom_visualizer.presets import find_preset
 
@@ -43,6 +44,11 @@ class Source:
     assumed: str = ""
     """For a level from another game, a line on what was assumed."""
 
+    def __post_init__(self) -> None:
+        """Open the scene's excerpt, if it has one. A damaged one raises `CaromError`."""
+        if self.scene.excerpt and self.recording is None:
+            object.__setattr__(self, "recording", RecordedExcerpt(self.scene))
+
     @property
     def caveat(self) -> str:
         """What to say if it is opened under its own solver, and that is only a stand-in."""
@@ -52,7 +58,7 @@ class Source:
                 f"{self.name} was made under a solver file, which it does not contain, "
                 f"so it runs under {solver}. To see it as it was, use that file as the solver."
             )
-        if made_by == "recording":
+        if made_by == "recording" and not self.recording:
             return (
                 f"{self.name} is a few frames of a recorded game, "
                 f"with {solver} in place of the game's code. The two may not behave alike."
@@ -76,7 +82,7 @@ class Source:
         """Read what is needed to replay it, if `carom record` made it. No code is run."""
         found = None
         try:
-            if self.recording and self.path and self.path.is_file():
+            if self.recording and self.path and self.path.is_file() and not self.scene.excerpt:
                 found = load_watched(self.path, self.recording.last_frame + 1)
         except CaromError as error:
             if must:
@@ -88,6 +94,21 @@ class Source:
                 "Make a run that does with `carom record GAME.py`"
             )
         return found
+
+    def lines_at_fault(self) -> Code:
+        """Read those of each fault. A source that can have none raises `CaromError`."""
+        if watched := self.watched(warn=_refuse_code):
+            return watched.code
+        if self.scene.excerpt:
+            raise CaromError(
+                f"code: {self.name} holds a recorded path, but never a game's code. "
+                "Draw it from the run that it was saved from"
+            )
+        what = "a log that Carom did not record" if self.recording else "a scene"
+        raise CaromError(
+            f"code: {self.name or 'this'} is {what}, so it has no lines at fault. "
+            "A run from `carom record GAME.py` has them"
+        )
 
     def with_game(
         self, file: disk.PathLike, python: str | None, args: Sequence[str] = ()
@@ -103,6 +124,10 @@ class Source:
                 f"To try a solver, open it with `carom {self.name}`, "
                 "go to a frame, and choose Fork."
             )
+
+
+def _refuse_code(why: str) -> None:
+    raise CaromError(f"code: {why}")
 
 
 def open_source(source: disk.PathLike) -> Source:
@@ -140,7 +165,7 @@ def open_source(source: disk.PathLike) -> Source:
 def opening_frame(run: Run, findings: list[Finding]) -> int:
     """Pick the frame that the scene names; or else the first fault, play's first; or a hit."""
     if run.scene.view.frame is not None:
-        return run.scene.view.frame
+        return run.first_frame + run.scene.view.frame
     faults = [finding.key_frame for finding in findings if finding.severity == "fault"]
     end_of_play = last_played(run)
     faults.sort(key=lambda frame: frame > end_of_play)

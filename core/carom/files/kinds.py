@@ -14,7 +14,7 @@ from carom.files.levels.grid_json import rows_in_json
 from carom.files.levels.grid_text import rows_in_text
 from carom.files.log.signs import BALLS_KEY, LOOKED_AT, holds_many_frames
 from carom.files.parsing import parse, parse_json, unfenced
-from carom.scene.schema import MARKUP_KEYS, SceneTable
+from carom.scene.schema import SCENE_ONLY_KEYS, SceneTable
 
 Kind = Literal["scene", "map", "grid", "recording", "log", "picture", "other"]
 
@@ -25,7 +25,7 @@ WHAT_OPENS = (
 RECORDING_ENDINGS = (".jsonl", ".ndjson")
 PICTURE_ENDINGS = (".png", ".svg")
 
-_KEYS = [key for key in SceneTable.__struct_fields__ if key not in MARKUP_KEYS]
+_KEYS = [key for key in SceneTable.__struct_fields__ if key not in SCENE_ONLY_KEYS]
 _SCENE_TEXT = re.compile(
     rf"""^[ \t]*(?:\[\[?[ \t]*(?:balls?|blocks|arena)\b|(?:{"|".join(_KEYS)})[ \t]*=)"""
     r"""|^[ \t]*\[grid\]\s*\w+[ \t]*=|\bballs?["']?\s*:\s*[\[{]""",

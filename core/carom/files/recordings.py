@@ -5,9 +5,12 @@ from time import monotonic
 
 from carom.errors import CaromError
 from carom.files import disk
+from carom.files.kinds import read_contents
 from carom.files.log.lines import Rewritten
 from carom.files.log.reading import LogReading
+from carom.run.recorded_excerpt import RecordedExcerpt
 from carom.run.recording import Recording, count_frames
+from carom.scene import Scene
 
 _TRIES = 4
 _CLOCK_STEP = 2.5
@@ -118,7 +121,8 @@ def load_recording(path: disk.PathLike) -> Recording:
     """Read a whole recording, as in `carom.judge(carom.load_recording("run.jsonl"))`.
 
     Args:
-        path: A game's log, from `Recorder` or in any form of `docs/log-format.md`.
+        path: A game's log, from `Recorder` or in any form of `docs/log-format.md`. Or a scene
+            file that was saved from one, whose frames begin at its `first_frame`.
 
     Returns:
         A run with one frame for each in the log, from 0, in the game's own units of length.
@@ -127,4 +131,9 @@ def load_recording(path: disk.PathLike) -> Recording:
     Raises:
         CaromError: The file cannot be read, is bad, or has no ball. The message names the line.
     """
+    if Path(path).suffix.lower() in (".toml", ".json") and Path(path).is_file():
+        with disk.naming(path):
+            kind, data, _ = read_contents(Path(path))
+            if kind == "scene" and data and "excerpt" in data:
+                return RecordedExcerpt(Scene.from_dict(data))
     return RecordingReader(path).read()

@@ -21,7 +21,7 @@ from carom.referee.tracking import Tracker
 from carom.run import Run
 from carom.run.house_rules.record import Hitbox
 from carom.run.recording import last_played
-from carom.run.run import as_logged, blocks_in_motion, get_steps
+from carom.run.run import as_logged, blocks_in_motion, get_steps, kept_findings
 from carom.scene import Block, Blocks
 from carom.scene.blocks import Overlay
 from carom.scene.bodies import strike
@@ -68,6 +68,15 @@ class Referee:
     def findings(self, whole: bool = True) -> list[Finding]:
         """So far, in order of frame. `whole` adds the notes on the run as a whole."""
         run = self.run
+        if (stored := kept_findings(run)) is None:
+            found = self._found(whole)
+        else:  # a cause rests on the evidence of the whole log, which an excerpt lacks
+            found = [f for fields in stored if (f := Finding(**fields)).frame <= self.frame]
+        kept = [finding for finding in found if finding.kind not in run.scene.rules.ignore]
+        return sorted(kept, key=lambda finding: (finding.frame, finding.severity, finding.ball))
+
+    def _found(self, whole: bool) -> list[Finding]:
+        run = self.run
         found = [*explain(self._cases()), *self._broken_balls()]
         found += list(lost_on_a_paddle(run, self._first, self.frame, found))
         if whole:
@@ -80,8 +89,7 @@ class Referee:
         for kind, text in run.house_rules.remarks:
             more = self._faults_as_logged(found) if whole and kind == "hitbox" else ""
             found.append(Finding(kind, 0, self.frame, [], text + more))
-        kept = [finding for finding in found if finding.kind not in run.scene.rules.ignore]
-        return sorted(kept, key=lambda finding: (finding.frame, finding.severity, finding.ball))
+        return found
 
     def contact_of(self, fault: Finding) -> Contact | None:
         """The touch that this fault is about, if there was one."""

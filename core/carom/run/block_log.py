@@ -67,6 +67,12 @@ class BlockLog:
             self._update(frame, True, {block.id: block for block in paddles}, removed)
         self._new_run = False
 
+    def restore(self, block: Block, moves: bool) -> None:
+        """Take in a block whose history is known already, as it was first seen."""
+        self._first_seen[block.id] = block
+        if moves:
+            self._moved_ids.add(block.id)
+
     def index(self) -> BlockIndex:
         """Every block that ever stands, as it was first seen. Paddles come last."""
         if self._index[0] != (size := (len(self._first_seen), len(self._moved_ids))):

@@ -232,6 +232,11 @@ def logged_positions(recording: Recording) -> NDArray[np.float64]:
     return recording._log.positions
 
 
+def as_learnt(recording: Recording) -> Learnt:
+    """Return its log as the house rules read it."""
+    return recording._learnt
+
+
 def begin_at(recording: Recording, frame: int) -> None:
     """Give the first frame that is added this number. Before it, no ball is in play."""
     recording.first_frame = frame

@@ -163,6 +163,12 @@ class Run:
     def _is_waiting(self) -> bool:
         return False
 
+    def _kept_findings(self) -> list[dict[str, Any]] | None:
+        return None
+
+    def _excerpt(self) -> str:
+        return ""
+
     def _snapshot(self) -> Self:
         snapshot = copy.copy(self)
         snapshot.hits, snapshot.timeout = dict(self.hits), None
@@ -185,7 +191,7 @@ class Run:
         """With its view and its notes as they are for a scene that starts at `frame`."""
         view = self.scene.view
         view = View(area=view.area, layers=view.layers, compare=view.compare)
-        scene = replace_unchecked(self.scene, view=view, **changes)
+        scene = replace_unchecked(self.scene, view=view, excerpt="", **changes)
         return with_annotations(scene, scene, frame - self.first_frame)
 
 
@@ -207,6 +213,16 @@ def as_logged(run: Run) -> Run:
 def is_waiting(run: Run) -> bool:
     """Is something that was asked for still on its way from a worker?"""
     return run._is_waiting()
+
+
+def kept_findings(run: Run) -> list[dict[str, Any]] | None:
+    """Return the fields of each finding, if the run was cut from a longer one that was judged."""
+    return run._kept_findings()
+
+
+def excerpt_of(run: Run) -> str:
+    """Return the scene's excerpt that the run was read from, or ""."""
+    return run._excerpt()
 
 
 def take_snapshot(run: _R) -> _R:

@@ -33,6 +33,8 @@ class Scene(SceneParts):
         rules: What `judge` accepts.
         title, description, notes, view, y_axis: How it is shown. `y_axis` is "down" or "up".
         markup: What its author has changed in its figure, and drawn on it.
+        excerpt: If it was saved from a recording, the frames that the game made from here on,
+            packed as text. Figures and the window show those, and `simulate` does not.
     """
 
     @staticmethod
@@ -49,7 +51,12 @@ class Scene(SceneParts):
         return write_scene(self)
 
     def replace(self, **changes: Any) -> Scene:
-        """A copy with the fields in `changes` set. An impossible body raises `CaromError`."""
+        """A copy with the fields in `changes` set. An impossible body raises `CaromError`.
+
+        With other bodies or another solver it is no longer what was recorded, so has no `excerpt`.
+        """
+        if self.excerpt and any(changes[n] != getattr(self, n) for n in _RECORDED & changes.keys()):
+            changes.setdefault("excerpt", "")
         scene = replace_unchecked(self, **changes)
         scene._check([name for name, new in changes.items() if new is not getattr(self, name)])
         return scene
@@ -93,6 +100,7 @@ class Scene(SceneParts):
 
 
 _FIELDS = frozenset(part.name for part in dataclasses.fields(Scene))
+_RECORDED = {"balls", "blocks", "grid", "arena", "solver", "rounding", "tuning"}
 
 
 def replace_unchecked(scene: Scene, **changes: Any) -> Scene:

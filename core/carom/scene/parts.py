@@ -112,3 +112,4 @@ class SceneParts:
     notes: tuple[Note, ...] = ()
     tuning: Tuning = DEFAULT_TUNING
     markup: Markup = NO_MARKUP
+    excerpt: str = ""

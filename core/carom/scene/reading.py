@@ -61,6 +61,7 @@ def build_parts(table: schema.SceneTable) -> SceneParts:
         view=_read_view(table.view) if table.view else View(),
         notes=tuple(read_note(f"notes[{i}]", note) for i, note in enumerate(table.notes)),
         markup=read_markup(table),
+        excerpt=table.excerpt.data if table.excerpt else "",
     )
     _check_ids(scene)
     return scene

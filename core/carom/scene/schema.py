@@ -119,6 +119,10 @@ class AnimationTable(Table):
     stages: bool = False
 
 
+class ExcerptTable(Table):
+    data: str
+
+
 class SceneTable(Table):
     format: int = FORMAT
     title: str = ""
@@ -139,6 +143,7 @@ class SceneTable(Table):
     animation: AnimationTable = msgspec.field(default_factory=AnimationTable)
     marks: list[MarkTable] = []
     drawings: list[DrawingTable] = []
+    excerpt: ExcerptTable | None = None
 
 
 _Shape = TypeVar("_Shape", bound=Struct)
@@ -152,7 +157,7 @@ _TYPE_WORDS = {
 }
 
 
-MARKUP_KEYS = ("figure", "animation", "marks", "drawings")
+SCENE_ONLY_KEYS = ("figure", "animation", "marks", "drawings", "excerpt")
 """A game's log or level may well use these words for something else."""
 
 

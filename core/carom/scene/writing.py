@@ -46,6 +46,7 @@ def write_scene(scene: SceneParts) -> dict[str, Any]:
         "view": unless_empty(**{**vars(scene.view), "compare": scene.view.compare or None}),
         "notes": [asdict(note) for note in scene.notes] or None,
         **write_markup(scene.markup),
+        "excerpt": unless_empty(data=scene.excerpt or None),
     }
     written: dict[str, Any] = plain(data)
     return written

@@ -62,8 +62,9 @@ def shot(
         Option("--t", metavar="T", help="Draw the ball at this time in its step, 0 to 1."),
     ] = None,
     ball: Annotated[
-        int, Option(metavar="N", help="The ball whose collision tests are drawn, from 0.")
-    ] = 0,
+        int | None,
+        Option(metavar="N", help="The ball whose tests are drawn, from 0. Default: the fault's."),
+    ] = None,
     compare: Annotated[
         list[str] | None, Option(metavar="S,S", help="Draw these solvers too, side by side.")
     ] = None,
@@ -80,6 +81,9 @@ def shot(
     caption: Annotated[str, Option(metavar="TEXT", help="Text under the picture.")] = "",
     legend: Annotated[bool, Option(help="Draw the legend.")] = True,
     table: Annotated[bool, Option("--table", help="Add a table of the dot products.")] = False,
+    code: Annotated[
+        bool, Option("--code", help="Set the lines at fault under it, for a run of `carom record`.")
+    ] = False,
     decimals: Annotated[int, Option(metavar="N", help="Decimal places in the labels.")] = 2,
     hide: Annotated[
         list[str] | None,
@@ -143,6 +147,7 @@ def shot(
         caption=caption,
         legend=legend,
         table=table,
+        code=code,
         decimals=decimals,
         hide=choices.parse_names(hide),
         symbols=choices.parse_symbols(rename),
@@ -154,10 +159,11 @@ def shot(
         pause_at=None if pause_at is None else choices.parse_pauses(pause_at),
         stages=stages,
     )
+    lines = opened.lines_at_fault() if code else None
     run = run_for(opened, picked, options)
     if run.error and not run.last_frame:
         raise run.error
-    picture = PictureOrPage(run, options)
+    picture = PictureOrPage(run, options, code=lines)
     output.work_through(picture.saving(file, output.print_error), file.name)
     output.print_warnings(run)
     for sentence in picture.left_out():

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from carom import Finding, Run, Scene
 from carom.run.run import take_snapshot
+from carom_games.recording.watched_run import Code, key_of
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.embedding import png_with_scene
@@ -45,6 +46,7 @@ class PictureRequest(NamedTuple):
     findings: list[Finding]
     rivals: list[Run]
     drawings: Drawings
+    code: Code
 
     def picture(self, kind: type[Picture] = Picture) -> Picture:
         """It can go to another thread."""
@@ -56,6 +58,7 @@ class PictureRequest(NamedTuple):
             underlay=self.drawings.under,
             overlay=self.drawings.over,
             key=self.drawings.legend(),
+            code=self.code,
         )
 
 
@@ -86,9 +89,16 @@ class Exports:
     def forget_theme(self) -> None:
         self._has_own_theme = False
 
+    @property
+    def code(self) -> Code:
+        """The lines of the fault on show. Empty if it has none."""
+        fault = self._bench.fault_on_show
+        lines = list(self._own.code(fault))
+        return {key_of(fault): lines} if fault and lines else {}
+
     def request(self, options: Options) -> PictureRequest:
         """For the frame on show."""
-        bench = self._bench
+        bench, code = self._bench, self.code if options.code else {}
         view = bench.view()
         has_stage = view.stage is not None and view.stage < len(bench.moment().stages)
         options = dataclasses.replace(
@@ -99,15 +109,18 @@ class Exports:
             ball=bench.selection.ball,
             layers=bench.look.layers,
             overlay=not bench.split,
+            code=bool(code),
             crop=view.area if options.crop == "view" and view.area else options.crop,
         )
         rivals = [rival.run for rival in bench.rivals]
         drawings = drawings_of(bench, self._explorer, self._lessons.course, self._own)
-        return PictureRequest(bench.run, bench.scene, options, bench.findings, rivals, drawings)
+        return PictureRequest(
+            bench.run, bench.scene, options, bench.findings, rivals, drawings, code
+        )
 
     def quick_save(self) -> None:
         """One key press, to a new file."""
-        if not self._waits_for_the_map(self.quick_save):
+        if not self._waits(self.quick_save):
             with self._bench.messages.reporting():
                 options = dataclasses.replace(self.options, strip=None, frames=None)
                 picture = self.request(options).picture()
@@ -115,19 +128,25 @@ class Exports:
 
     def save_as(self, path: Path, options: Options, kind: type[Picture] = Picture) -> None:
         """`kind` is one that can write such a file."""
-        if not self._waits_for_the_map(partial(self.save_as, path, options, kind)):
+        if not self._waits(partial(self.save_as, path, options, kind)):
             with self._bench.messages.reporting():
                 check_ending(path)
                 picture = self.request(options).picture(kind)
                 said: list[str] = []
                 self.running.append(Export(path, picture.saving(path, said.append), picture, said))
 
-    def _waits_for_the_map(self, export: Callable[[], None]) -> bool:
-        fault_map = self._explorer.fault_map
-        if waits := bool(fault_map and fault_map.progress < 1):
-            self._waiting.append(export)
-            self._bench.messages.say("The picture will be saved when the fault map is finished.")
-        return waits
+    def _waits(self, export: Callable[[], None]) -> bool:
+        """Put it off until all that the picture shows or stores has been worked out."""
+        bench, fault_map = self._bench, self._explorer.fault_map
+        if fault_map and fault_map.progress < 1:
+            awaited = "the fault map is finished"
+        elif not (bench.run.has_solver or bench.analysis.has_judged(bench.length)):
+            awaited = "the recording has been judged"
+        else:
+            return False
+        self._waiting.append(export)
+        bench.messages.say(f"The picture will be saved when {awaited}.")
+        return True
 
     def save_window(self) -> None:
         self._capture_in = _FRAMES_TO_CLOSE_A_MENU

@@ -60,9 +60,9 @@ class Animation:
             frame
             for found in stuck[:_MOST_LONG_PAUSES]
             for frame in range(found.frame, min(found.last_frame + 1, found.frame + _SLOW_TURNS))
-            if found.ball == options.ball
+            if found.ball == picture.ball
         }
-        self._fault = finding_at(picture.findings(picture.run), picture.frame, options.ball)
+        self._fault = finding_at(picture.findings(picture.run), picture.frame, picture.ball)
         self.shots = self._plan()
         self.pauses = [shot for shot in self.shots if shot.paused]
         self.left_out: dict[str, None] = {}
@@ -77,7 +77,7 @@ class Animation:
         seen = self.area.grown(self.area.width * 0.2, 0)
 
         def edge(frames: range) -> int:
-            places = ((n, run.states[n, self.picture.options.ball, :2].tolist()) for n in frames)
+            places = ((n, run.states[n, self.picture.ball, :2].tolist()) for n in frames)
             return next((n for n, place in places if not seen.contains(place)), frames[-1])
 
         part = part_at(run, frame)
@@ -91,14 +91,14 @@ class Animation:
 
     def _area_for_range(self) -> Rect:
         run = self.picture.run
-        places = run.states[self.first : self.last + 1, self.picture.options.ball, :2].tolist()
+        places = run.states[self.first : self.last + 1, self.picture.ball, :2].tolist()
         if sum(map(self.area.contains, places)) >= 0.4 * len(places) or not run.scene.arena:
             return self.area
         return framing.scene_area(run, self.first)
 
     def _frame_times(self) -> list[float]:
         """The milliseconds at which each frame ends, not counting pauses."""
-        run, ball, speed = self.picture.run, self.picture.options.ball, self.picture.markup.speed
+        run, ball, speed = self.picture.run, self.picture.ball, self.picture.markup.speed
         moves = np.diff(run.states[self.first : self.last + 1, ball, :2], axis=0)
         step = float(np.median(np.nan_to_num(np.hypot(*moves.T)))) if len(moves) else 0.0
         usual = max(1000 / 60, min(1200, _CROSSING_MS * step / self.area.width))

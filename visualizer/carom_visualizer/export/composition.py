@@ -1,6 +1,7 @@
 """What a picture shows: one frame, a filmstrip, or solvers side by side."""
 
 import dataclasses
+import math
 import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -9,14 +10,18 @@ import carom
 from carom import CaromError, Finding, Rect, Run, limits
 from carom.errors import unknown
 from carom.plugin import pick_solver
+from carom_games.recording.watched_run import Code, CodeLine, key_of
+from carom_visualizer.export.code_choice import finding_with_code
 from carom_visualizer.export.options import DEFAULT_SIZE, LABEL_ONLY, Options, known_layers
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.code_band import CodeBand
 from carom_visualizer.figure.compose import Memory, compose, lay_out, legend_entries
 from carom_visualizer.figure.draw_drawings import own_places
 from carom_visualizer.figure.draw_pane import TITLE_HEIGHT
 from carom_visualizer.figure.glossary import MARK_NAMES, SYMBOLS, Entry
 from carom_visualizer.figure.look import Look
+from carom_visualizer.figure.marks import styles_in
 from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.run_parts import part_at
@@ -27,6 +32,8 @@ from carom_visualizer.sources import finding_at, opening_frame, verdict
 
 _READING_SIZE = (750, 420)
 """Type is sized as if the picture were this large, since a post shows it some 700 px wide."""
+_CODE_SHARE = 0.5
+"""The most of a chosen height that the code takes."""
 
 Drawing = Callable[[Sketch], None]
 
@@ -39,6 +46,7 @@ class Composition:
         rivals: Runs to compare it with. Default: those that `options` or the scene name.
         underlay, overlay: Functions that draw under the blocks and balls, and over them.
         key: The entries of the legend. Default: one for each kind of mark that is drawn.
+        code: The lines at fault of the run's findings, for `options.code`.
     """
 
     def __init__(
@@ -51,16 +59,16 @@ class Composition:
         underlay: Drawing | None = None,
         overlay: Drawing | None = None,
         key: Sequence[Entry] = (),
+        code: Code | None = None,
     ) -> None:
         self.run, self.options, view = run, options, run.scene.view
         self._underlay, self._overlay, self._key = underlay, overlay, key
         self.markup = options.over(run.scene.markup, run.first_frame)
         self.layers = known_layers(view.layers if options.layers is None else options.layers)
-        self._findings = {run: carom.judge(run) if findings is None else findings}
+        findings = carom.judge(run) if findings is None else findings
+        self._findings = {run: findings}
         as_saved = options.frame is None
-        self.frame = (
-            opening_frame(run, self._findings[run]) if options.frame is None else options.frame
-        )
+        self.frame = opening_frame(run, findings) if options.frame is None else options.frame
         self.stage = view.stage if as_saved and options.stage is None else options.stage
         self.t = view.t if as_saved and options.t is None else options.t
         last = max(self.frame, *(options.frames or (0,)))
@@ -70,15 +78,23 @@ class Composition:
             why = (
                 f"the solver failed: {run.error}"
                 if run.error
-                else f"this run has frames 0 to {run.last_frame}"
+                else f"this run has frames {run.first_frame} to {run.last_frame}"
             )
             raise CaromError(f"frame: there is no frame {last}; {why}")
         if (first := min(self.frame, *(options.frames or (last,)))) < run.first_frame:
             raise CaromError(
-                f"frame: there is no frame {first}; the edit starts at frame {run.first_frame}"
+                f"frame: there is no frame {first}; this run starts at frame {run.first_frame}"
             )
-        if not 0 <= options.ball < run.states.shape[1]:
+        if not 0 <= (options.ball or 0) < run.states.shape[1]:
             raise CaromError(f"ball: there is no ball {options.ball}; they are numbered from 0")
+        fault = finding_at([f for f in findings if f.severity == "fault"], self.frame)
+        self.code: Sequence[CodeLine] = ()
+        """The lines that are set under the picture."""
+        if options.code:
+            fault, self.frame = finding_with_code(findings, code or {}, options, self.frame)
+            style = styles_in(self.markup, None).get("code")
+            self.code = (code or {})[key_of(fault)] if not (style and style.hidden) else ()
+        self.ball = (fault.ball if fault else 0) if options.ball is None else options.ball
         if rivals is None:
             names = view.compare if options.compare is None else options.compare
             if names and not run.can_rerun:
@@ -90,6 +106,7 @@ class Composition:
             _check_comparison(run, len(solvers))
             rivals = [carom.simulate(run.scene, solver, run.last_frame) for solver in solvers]
         self.rivals = rivals
+        self._bands: dict[int, CodeBand] = {}
         self.runs = [run] if options.overlay else [run, *rivals]
 
     def findings(self, run: Run) -> list[Finding]:
@@ -105,7 +122,7 @@ class Composition:
         t: float | None = None,
         traced: bool = True,
     ) -> Moment:
-        frame, ball = min(frame, run.last_frame), self.options.ball
+        frame, ball = min(frame, run.last_frame), self.ball
         heading = f"{run.solver}\t{verdict(self.findings(run))}" if len(self.runs) > 1 else ""
         if aim := part_at(run, frame).aim:
             heading = f"Test shot\tat {without_maths(aim)}"
@@ -167,7 +184,8 @@ class Composition:
         crop, view = self.options.crop, self.run.scene.view
         if not isinstance(crop, str):
             return Rect(*crop)
-        saved = view.area and view.frame in (None, self.frame) and self.options.strip != "frames"
+        saved = view.frame in (None, self.frame - self.run.first_frame)
+        saved &= self.options.strip != "frames"
         if crop == "view" and view.area and saved:
             return view.area
         if crop == "scene" or (crop == "view" and not any(map(framing.has_contact, self.moments))):
@@ -194,12 +212,20 @@ class Composition:
         columns = min(panes, self.columns_for(panes) or 1)
         rows = -(-panes // columns)
         height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * 0.8 / columns))
-        return self.options.size or (default[0], height)
+        band = self.band_for(default[0])
+        return self.options.size or (default[0], height + (band.height if band else 0))
+
+    def band_for(self, width: int) -> CodeBand | None:
+        if self.code and width not in self._bands:
+            most = self.options.size[1] * _CODE_SHARE if self.options.size else math.inf
+            self._bands[width] = CodeBand(self.code, width, width / _READING_SIZE[0], most)
+        return self._bands.get(width)
 
     def look_for(self, size: tuple[int, int], panes: int) -> Look:
-        options = self.options
+        options, band = self.options, self.band_for(size[0])
+        height = size[1] - (band.height if band else 0)
         scale = min(
-            size[0] / _READING_SIZE[0], size[1] / _READING_SIZE[1] * (1 if panes == 1 else 1.34)
+            size[0] / _READING_SIZE[0], height / _READING_SIZE[1] * (1 if panes == 1 else 1.34)
         )
         scale *= 1 if panes == 1 else 0.88
         return Look(
@@ -224,14 +250,16 @@ class Composition:
         """`entries` are given so that the legend can stay the same through an animation."""
         look, panes = self.look_for(size, len(moments)), len(moments)
         entries = self.legend(moments, size, area) if entries is None else entries
-        layout = lay_out(size, panes, look, entries, self.columns_for(panes))
+        layout = lay_out(
+            size, panes, look, entries, self.columns_for(panes), self.band_for(size[0])
+        )
         return compose(size, layout, self._views(moments, layout.panes, area, look), look, memory)
 
     def legend(self, moments: Sequence[Moment], size: tuple[int, int], area: Rect) -> list[Entry]:
         look, panes = self.look_for(size, len(moments)), len(moments)
         if self._key or not look.legend:
             return list(self._key) * look.legend
-        layout = lay_out(size, panes, look, (), self.columns_for(panes))
+        layout = lay_out(size, panes, look, (), self.columns_for(panes), self.band_for(size[0]))
         return legend_entries(self._views(moments, layout.panes, area, look), look)
 
     def _views(

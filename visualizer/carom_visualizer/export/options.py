@@ -28,7 +28,8 @@ class Options:
     frame: int | None = None
     stage: int | None = None
     t: float | None = None
-    ball: int = 0
+    ball: int | None = None
+    """None is the ball of the fault on show, or else the first."""
     frames: tuple[int, int] | None = None
     """The first and last frame of an animation or a filmstrip."""
     strip: str | None = None
@@ -45,6 +46,8 @@ class Options:
     caption: str = ""
     legend: bool = True
     table: bool = False
+    code: bool = False
+    """Set the lines at fault under the picture."""
     decimals: int = 2
     hide: Collection[str] = ()
     """The names of marks. "NAME:label" is only that mark's label."""

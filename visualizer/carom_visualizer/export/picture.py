@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
-from carom import CaromError, Scene, limits
+from carom import CaromError, Run, Scene, limits
 from carom.files import backups, disk
 from carom.names import SOLVERS
 from carom.run.run import take_snapshot
@@ -14,7 +14,7 @@ from carom.scene.model import replace_unchecked
 from carom_visualizer import embedding
 from carom_visualizer.export.composition import Composition
 from carom_visualizer.export.options import check_pixels
-from carom_visualizer.export.portable import portable_scene
+from carom_visualizer.export.portable import portable_scene, runnable_scene
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
 from carom_visualizer.figure.fonts import can_draw
@@ -35,10 +35,23 @@ class Picture(Composition):
     @cached_property
     def scene(self) -> Scene:
         """The scene that is stored in a PNG or an SVG, so that it opens at the same view."""
-        layers, run = self.layers, take_snapshot(self.run)
+        shown = [*(moment.frame for moment in self.moments), *(self.options.frames or ())]
+        return portable_scene(self._marked_run(), self._view(), self.findings(self.run), shown)
+
+    @cached_property
+    def runnable_scene(self) -> Scene:
+        """The same view in a scene that a built-in solver runs, for a page's reader to drag."""
+        return runnable_scene(self._marked_run(), self._view(), self.findings(self.run))
+
+    def _marked_run(self) -> Run:
+        run = take_snapshot(self.run)
         run.scene = replace_unchecked(run.scene, markup=self.markup)
+        return run
+
+    def _view(self) -> View:
+        layers = self.layers
         compare = tuple(run.solver for run in self.rivals if run.solver in SOLVERS)
-        view = View(
+        return View(
             self.frame,
             self.area,
             None if layers == DEFAULT_LAYERS else tuple(sorted(layers)),
@@ -46,7 +59,6 @@ class Picture(Composition):
             self.stage,
             self.t,
         )
-        return portable_scene(run, view, self.findings(self.run))
 
     def foreign_letters(self) -> list[str]:
         """The characters in the picture that Carom's own fonts do not have."""

@@ -21,10 +21,11 @@ from carom_visualizer.figure.primitives import (
     Text,
     Tiles,
 )
-from carom_visualizer.figure.text import printable, text_width
+from carom_visualizer.figure.text import CELL, cells, printable, text_width
 from carom_visualizer.figure.theme import Theme
 
 _FONTS = "Roboto, 'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"
+_MONO_FONTS = "Inconsolata, Consolas, Menlo, 'DejaVu Sans Mono', 'Liberation Mono', monospace"
 
 
 def to_svg(
@@ -104,12 +105,12 @@ def _element(item: Primitive, theme: Theme) -> str:
                 f'<circle cx="{_n(x)}" cy="{_n(y)}" r="{_n(radius)}"/>' for x, y in points
             )
             return f"<g{_paint('fill', theme, role, alpha)}>{dots}</g>"
-        case Text(x, y, text, role, size, bold):
-            # The stated length makes a fallback font take the same room as Roboto.
+        case Text(x, y, text, role, size, bold, mono):
+            # The stated length makes a fallback font take the same room as Carom's own.
+            length = cells(text) * CELL * size if mono else text_width(text, size, bold)
             style = f'font-size="{_n(size)}"' + ' font-weight="bold"' * bold
-            style += (
-                f' textLength="{_n(text_width(text, size, bold))}" lengthAdjust="spacingAndGlyphs"'
-            )
+            style += f' font-family="{_MONO_FONTS}"' * mono
+            style += f' textLength="{_n(length)}" lengthAdjust="spacingAndGlyphs"'
             return (
                 f'<text x="{_n(x)}" y="{_n(y)}" {style} '
                 f'fill="{theme.hex(role)}">{_escaped(text)}</text>'

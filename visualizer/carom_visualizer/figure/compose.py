@@ -1,4 +1,4 @@
-"""Put a Figure together: one pane or several, with a legend and a caption below."""
+"""Put a Figure together: one pane or several, with a legend, code and a caption below."""
 
 import math
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ from typing import NamedTuple
 from carom.geometry import Rect
 from carom_visualizer.figure import insets
 from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.code_band import CodeBand
 from carom_visualizer.figure.draw_pane import draw_pane
 from carom_visualizer.figure.glossary import IN_THE_LEGEND, ROLES, Entry
 from carom_visualizer.figure.kept_labels import LabelMemory
@@ -31,6 +32,8 @@ class Layout(NamedTuple):
     entries: Sequence[Entry] | None
     """None is what has been drawn, as far as it fits."""
     caption_lines: list[Line]
+    code: CodeBand | None = None
+    """It lies between the legend and the caption."""
 
 
 def lay_out(
@@ -39,9 +42,11 @@ def lay_out(
     look: Look,
     entries: Sequence[Entry] = (),
     columns: int | None = None,
+    code: CodeBand | None = None,
 ) -> Layout:
-    """Share the picture out. The legend and the caption get bands of their own."""
-    (width, height), scale = size, look.scale
+    """Share the picture out. The legend, the code and the caption get bands of their own."""
+    code_height = code.height if code else 0
+    width, height, scale = size[0], size[1] - code_height, look.scale
     type_size = _CAPTION_TYPE * scale
     most_lines = max(1, int(height / 4 / (type_size * 1.3)))
     lines = (
@@ -57,9 +62,10 @@ def lay_out(
     return Layout(
         split(Rect(0, 0, width, room), panes, columns),
         Rect(0, room, width, legend_height),
-        Rect(0, room + legend_height, width, caption_height),
+        Rect(0, room + legend_height + code_height, width, caption_height),
         entries,
         lines,
+        code,
     )
 
 
@@ -114,6 +120,11 @@ def compose(
     elif entries := insets.entries_that_fit(entries, layout.legend, look.scale):
         with marked(figure, "legend", "inset", styles.get("legend")):
             insets.draw_legend(pen, entries, layout.legend)
+    if code := layout.code:
+        with marked(figure, "code", "inset", styles.get("code")):
+            figure.items += code.items(layout.legend.bottom)
+        figure.labels.append(Rect(0, layout.legend.bottom, size[0], code.height))
+        figure.dropped += code.left_out
     if look.caption:
         figure.marks["caption"] = "inset"
         figure.dropped += unset_formulas(look.caption)

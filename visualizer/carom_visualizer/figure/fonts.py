@@ -54,6 +54,10 @@ def font_file(bold: bool = False) -> str:
     return str(font_folder() / "Roboto" / f"Roboto-{'Bold' if bold else 'Regular'}.ttf")
 
 
+def mono_font_file() -> str:
+    return str(font_folder() / "Inconsolata-Medium.ttf")
+
+
 def symbol_font_file() -> str:
     """For the arrows and signs that Roboto lacks, in a user's own words."""
     file = font_folder() / "latex" / "latinmodern-math.otf"

@@ -46,7 +46,9 @@ ROLES = {
     "game": Entry("Your game", "pass", "line", "What your game draws, or its code now does"),
     "note": Entry("Note", "text", "none", "Your own words"),
     "drawing": Entry("Drawing", "text", "line", "Your own drawing"),
-    "inset": Entry("Inset", "text", "none", "A title, a table, the legend or the caption"),
+    "inset": Entry(
+        "Inset", "text", "none", "A title, a table, the legend, the code or the caption"
+    ),
 }
 IN_THE_LEGEND = ("ball", "after", "tested", "sweep", "ahead", "contact", "grown")
 """The kinds that have no label of their own."""
@@ -57,7 +59,7 @@ MARK_NAMES = (
     *("lead", "e0", "e1", "clamp", "q", "c", "guide", "hitbox", "overlap", "push"),
     *("came", "went", "expected", "fault", "parted", "walls", "blocks", "grid", "grown"),
     *("solid", "solid-expected", "solid-others", "solid-walls", "solid-dots", "lost"),
-    *("title", "table", "legend", "caption", "borders"),
+    *("title", "table", "legend", "code", "caption", "borders"),
 )
 """Those that do not depend on a scene's own names."""
 

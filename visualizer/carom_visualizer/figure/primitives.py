@@ -60,6 +60,7 @@ class Text(NamedTuple):
     role: str
     size: float
     bold: bool = False
+    mono: bool = False
 
 
 class Maths(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from carom_visualizer.figure.text import Span, printable
 
-_TOKEN = re.compile(r"""#.*|"[^"]*"|'[^']*'|\d[\w.]*|\w+|[^\w#"']+|.""")
+_TOKEN = re.compile(r"""#.*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\d[\w.]*|\w+|[^\w#"']+|.""")
 
 
 def coloured(line: str) -> Iterator[Span]:

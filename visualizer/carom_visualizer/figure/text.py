@@ -1,6 +1,7 @@
 """The font, its measures, and text of several colours wrapped to a width."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -14,6 +15,8 @@ LINE_HEIGHT = 1.28
 ASCENT = 0.928
 EXTENT = 1.172
 """Roboto's ascent, and its ascent plus descent, in ems."""
+CELL = 0.5
+"""The width of a letter of code, in ems."""
 
 _BASELINE = (LINE_HEIGHT - EXTENT) / 2 + ASCENT
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -70,6 +73,14 @@ def _drawn(size: float) -> float:
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, bold: bool = False) -> float:
     return _ems(text, bold) * _drawn(size)
+
+
+def cells(text: str) -> int:
+    """Count the columns that it takes in monospace."""
+    if text.isascii():
+        return len(text)
+    spacing = (letter for letter in text if not unicodedata.combining(letter))
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in spacing)
 
 
 def line_width(line: Sequence[Span], size: float) -> float:

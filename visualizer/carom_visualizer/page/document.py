@@ -41,14 +41,14 @@ def region(still: Still, name: str, tag: str = "div", more: str = "") -> str:
     return f'<{tag} class="{name}" data-region="{name}"{more}>{still.get(name, "")}</{tag}>'
 
 
-def picture_html(still: Still, label: str, caption: str = "") -> str:
-    """All that a figure has in any page. `caption` is HTML."""
+def picture_html(still: Still, label: str, caption: str = "", code: str = "") -> str:
+    """All that a figure has in any page. `caption` and `code` are HTML."""
     live = ' aria-live="polite"'
     return f"""<figure>
 <div class="bar"><div class="status" role="status"></div>{region(still, "verdict")}</div>
 <div class="view" tabindex="0" role="group" aria-label="{escaped(label)}">
 {region(still, "wide")}{region(still, "narrow")}</div><p class="failure" role="alert"></p>
-{f"<figcaption>{caption}</figcaption>" * bool(caption)}
+{code}{f"<figcaption>{caption}</figcaption>" * bool(caption)}
 {region(still, "controls")}{region(still, "legend")}
 {region(still, "notices", more=live)}{region(still, "numbers")}
 <details><summary>Description and keys</summary>{region(still, "description", "p", live)}

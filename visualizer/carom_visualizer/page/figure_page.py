@@ -16,6 +16,7 @@ from carom_visualizer import embedding
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.text import Span, with_maths
 from carom_visualizer.page import bundle
+from carom_visualizer.page.code_html import code_html, height_of_code
 from carom_visualizer.page.document import document, figure_data, picture_html, runtime_url
 from carom_visualizer.page.markup import escaped, spans_html
 from carom_visualizer.page.session import Session
@@ -33,8 +34,9 @@ _SPARE = 25_000
 
 def embed_line(path: disk.PathLike, title: str) -> str:
     """For a page that has been written. On the same site as the post, it sets its own height."""
-    found = re.search(rb'viewBox="0 0 \d+ (\d+)"', disk.read_bytes(Path(path), MOST_BYTES, "page"))
-    height = round(int(found[1] if found else 0) + _ABOUT_THE_PICTURE, -1)
+    html = disk.read_bytes(Path(path), MOST_BYTES, "page")
+    found = re.search(rb'viewBox="0 0 \d+ (\d+)"', html)
+    height = round(int(found[1] if found else 0) + _ABOUT_THE_PICTURE + height_of_code(html), -1)
     return (
         f'<iframe src="{quote(Path(path).name)}" title="{escaped(title or "A collision")}" '
         f'loading="lazy" style="width:100%;height:{height}px;border:0"></iframe>'
@@ -48,13 +50,12 @@ class FigurePage:
             raise CaromError("strip: a page shows one frame at a time, and the reader steps it")
         self._runtime = runtime_url(options.runtime)
         self._is_fixed = not (run.can_rerun and run.solver in SOLVERS)
+        scene = picture.runnable_scene
         self._spec = Spec(
-            opening=Opening(
-                picture.scene.to_dict(), picture.frame - (picture.scene.view.frame or 0)
-            ),
+            opening=Opening(scene.to_dict(), picture.frame - (scene.view.frame or 0)),
             theme=None if options.auto_theme else options.theme,
             shape=options.size and options.size[1] / options.size[0],
-            ball=options.ball,
+            ball=picture.ball,
             split=not options.overlay,
             decimals=options.decimals,
             table=options.table,
@@ -84,7 +85,7 @@ class FigurePage:
 
     def _start_of_the_frame(self, session: Session) -> Still:
         """A reader's drag begins from the state in this still, under the solver that stands in."""
-        bench, like = session.bench, self.picture.scene
+        bench, like = session.bench, self.picture.runnable_scene
         try:
             scene: Scene = bench.run.scene_at(bench.start_frame)
         except CaromError:  # no ball is in play
@@ -102,7 +103,9 @@ class FigurePage:
     def writing(self, path: disk.PathLike, warn: backups.Warn) -> Iterator[float]:
         """Yields the fraction that is done."""
         picture, session = self.picture, self._session()
-        self.left_out += picture.left_out()  # which also checks the names in the options
+        band = picture.band_for(picture.size_for(len(picture.moments))[0])
+        # This also checks the names in the options. A page has room for all the code.
+        self.left_out += (s for s in picture.left_out() if not (band and s in band.left_out))
         frames = picture.options.frames or (
             picture.frame - _FRAMES_BEFORE,
             picture.frame + _FRAMES_AFTER,
@@ -135,8 +138,9 @@ class FigurePage:
         caption = spans_html(with_maths([Span(picture.options.caption)]))
         figures = [figure_data(self._spec, stills, texts)]
         data = {"figures": figures, "texts": list(texts), "runtime": self._runtime}
+        figure = picture_html(stills[FIRST], title, caption, code_html(picture.code))
         body = (
-            f'<section class="carom">{picture_html(stills[FIRST], title, caption)}</section>\n'
+            f'<section class="carom">{figure}</section>\n'
             f"<template>{embedding.svg_metadata(picture.scene)}</template>"
         )
         data |= bundle.measures(self._spec)

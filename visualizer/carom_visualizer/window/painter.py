@@ -40,8 +40,8 @@ def paint(
         if type(item) is Box:
             _box(draw, theme, item)
         elif type(item) is Text:
-            x, y, text, role, size, bold = item
-            font = Skin.bold if bold else Skin.regular
+            x, y, text, role, size, bold, mono = item
+            font = Skin.mono if mono else Skin.bold if bold else Skin.regular
             draw.add_text(
                 font, size * EXTENT, (round(x), round(y - size * ASCENT)), packed(theme, role), text
             )

@@ -18,17 +18,25 @@ class Entry(NamedTuple):
     """The frame that was on show."""
 
 
+def revision_of(source: Source) -> Revision:
+    """Give it as it opens. An excerpt's bodies are in its run, as those of any recording are."""
+    if (run := source.recording) and source.scene.excerpt:
+        return Revision(run.scene, run, None, run.first_frame)
+    return Revision(source.scene, source.recording)
+
+
 class Document:
     def __init__(
         self, source: Source, solver: Picked | None = None, *, is_exercise: bool = False
     ) -> None:
         """Changes to a lesson's exercise are never asked about."""
-        scene, plugin = source.scene, solver if isinstance(solver, FileSolver) else None
+        revision, plugin = revision_of(source), solver if isinstance(solver, FileSolver) else None
+        scene = revision.scene
         if solver and not plugin:
             scene = scene.replace(solver=solver.name)
         self.undo_stack = UndoStack[Entry]()
         self._source, self._is_exercise = source, is_exercise
-        self._revision = Revision(scene, source.recording, plugin)
+        self._revision = dataclasses.replace(revision, scene=scene, plugin=plugin)
         self._saved: Revision | None = self._revision
         self._is_file_gone = False
 

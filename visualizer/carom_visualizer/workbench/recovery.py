@@ -12,6 +12,7 @@ import carom
 from carom import CaromError, Scene
 from carom.files import disk
 from carom.files.home import home
+from carom_visualizer.sources import Source
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.saving import scene_to_save
 
@@ -82,7 +83,7 @@ def abandoned() -> tuple[Path, Scene] | None:
         for path in sorted((home() / "unsaved").glob("*.json"), key=os.path.getmtime, reverse=True):
             with contextlib.suppress(OSError, CaromError):
                 _lock(path.with_suffix(".lock")).close()
-                return path, carom.load(path)
+                return path, Source(path.name, carom.load(path)).scene  # which tries its excerpt
     return None
 
 

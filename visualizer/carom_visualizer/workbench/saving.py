@@ -10,17 +10,22 @@ import carom
 from carom import CaromError, Scene
 from carom.files import backups, disk, receipts
 from carom.files.scenes import text_to_save
-from carom_visualizer.export.portable import portable_scene
+from carom_visualizer.export.portable import STATES_IN_A_FILE, portable_scene
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.sources import SCENE_ENDINGS, Source
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import revision_of
 from carom_visualizer.workbench.revision import Revision
 
 
 def scene_to_save(bench: Workbench) -> Scene:
-    """With its view. From a recording, the step on show."""
-    return portable_scene(bench.run, bench.view(), bench.findings)
+    """With its view. From a recording, the frames about the one on show and those with notes."""
+    run = bench.run
+    # An excerpt keeps its findings for good, so they must not be those of half the log.
+    is_judged = run.has_solver or bench.analysis.has_judged(bench.length)
+    findings = bench.findings if is_judged else carom.judge(run)
+    return portable_scene(run, bench.view(), findings, most_states=STATES_IN_A_FILE)
 
 
 def is_own_file(bench: Workbench, path: Path) -> bool:
@@ -30,12 +35,16 @@ def is_own_file(bench: Workbench, path: Path) -> bool:
 
 
 def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
-    """An edit at a later frame replaces the file's own start, so then it gets a backup too."""
+    """An edit may replace the file's own start or its recorded path, so then it gets a backup."""
     source, path, scene = bench.document.source, path.absolute(), scene_to_save(bench)
     if path.suffix.lower() not in SCENE_ENDINGS and not is_own_file(bench, path):
         raise CaromError(f"{path.name}: a scene is saved as .toml or .json")
     saved, first, more = bench.document.saved, bench.run.first_frame, ""
-    needs_backup |= is_own_file(bench, path) and bool(saved and saved.first_frame != first)
+    is_another_run = saved and (saved.first_frame, saved.recording) != (
+        first,
+        bench.revision.recording,
+    )
+    needs_backup |= is_own_file(bench, path) and bool(is_another_run)
     text = text_to_save(scene, path, source.path if source.saves_in_place else None)
     if is_own_file(bench, path):
         if needs_backup and os.path.isfile(path):
@@ -47,18 +56,23 @@ def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
         backups.write(path, text, kept.append)
         more = "".join(f" {sentence}." for sentence in kept)
     receipts.forget(path)  # the scene is the user's work, which no hunt may replace silently
-    if bench.run.can_rerun:
+    if bench.run.can_rerun or source.scene.excerpt:
         written = Scene.from_dict(scene.to_dict())
         bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
     else:
         bench.document.mark_saved()
-        if not bench.run.has_solver:
-            more = (
-                f" It runs under {scene.solver} in place of the game, so its path may differ.{more}"
-            )
-    if first:
+    if scene.excerpt:
+        more = f" {_what_is_kept(bench, scene)}{more}"
+    elif first:
         more = f" It starts at your edit: frame {first} is its frame 0.{more}"
     bench.messages.say(f"Saved {path}{'.' * bool(more)}{more}")
+
+
+def _what_is_kept(bench: Workbench, scene: Scene) -> str:
+    first = bench.frame - (scene.view.frame or 0)
+    words = f"It holds the recorded path, from frame {first} to {first + scene.frames}."
+    had, has = (len(one.notes) + len(one.markup.drawings) for one in (bench.scene, scene))
+    return words + " Notes and drawings of other frames are left out." * (has < had)
 
 
 def changed_on_disk(bench: Workbench) -> Scene | None:
@@ -70,7 +84,10 @@ def changed_on_disk(bench: Workbench) -> Scene | None:
     if not (source.saves_in_place and source.path and os.path.isfile(source.path)):
         return None
     scene = carom.load(source.path)
-    return None if scene == source.scene else scene
+    if scene == source.scene:
+        return None
+    with disk.naming(source.path):
+        return Source(source.name, scene).scene  # which tries its excerpt
 
 
 def reload(bench: Workbench, scene: Scene) -> None:
@@ -81,8 +98,11 @@ def reload(bench: Workbench, scene: Scene) -> None:
         scene.replace(solver=saved.scene.solver) if scene.solver == source.scene.solver else scene
     )
     revision = dataclasses.replace(saved, scene=shown, plugin=bench.revision.plugin)
+    loaded = dataclasses.replace(source, scene=scene, recording=None)
+    if loaded.recording or saved.recording:
+        revision = revision_of(loaded)
     bench.commit(revision, max(bench.playhead.frame, revision.first_frame))
-    bench.document.mark_saved(dataclasses.replace(source, scene=scene))
+    bench.document.mark_saved(loaded)
     if scene.view != source.scene.view:
         bench.open_view()
     elif not navigation.is_ball_in_view(bench):

@@ -16,7 +16,9 @@ from carom.scene.reading import build_parts, read_table
 SETTINGS = ("format", "arena", "y_axis", "rules")
 """The keys that mark a header wherever it stands."""
 KEYS = tuple(
-    key for key in schema.SceneTable.__struct_fields__ if key not in ("balls", *schema.MARKUP_KEYS)
+    key
+    for key in schema.SceneTable.__struct_fields__
+    if key not in ("balls", *schema.SCENE_ONLY_KEYS)
 )
 _TYPES: dict[str, type] = {"title": str, "description": str, "frames": int, "notes": list}
 

@@ -160,6 +160,9 @@ class ExportPanel:
             table=table,
             transparent=transparent,
         )
+        if exports.code:
+            tip = "The lines at fault and their values, under the picture"
+            exports.choose(code=widgets.checkbox("Code", options.code, tip))
         if widgets.button("Layers…", "The picture has the layers of the canvas"):
             imgui.open_popup("layers")
         if imgui.begin_popup("layers"):
