@@ -181,15 +181,13 @@ def test_no_display_is_a_short_message_with_the_way_out(display):
 
 def test_a_picture_says_when_its_solver_only_stands_in(cli):
     write("mine.py", "def step(ball, blocks): ball.move()")
-    write_recording("run.jsonl", carom.simulate(find_preset("corner-slip").scene))
-    for made, words in (
-        (["corner", "--solver", "mine.py"], "solver file"),
-        (["run.jsonl"], "recorded game"),
-    ):
-        cli("shot", *made, "-o", "a.png")
-        assert words in cli("check", "a.png")[2]
-    assert "fault no-bounce" in cli("check", "a.png")[1]
+    cli("shot", "corner", "--solver", "mine.py", "-o", "a.png")
+    assert "solver file" in cli("check", "a.png")[2]
     assert cli("check", "a.png", "--solver", "exact")[2] == ""
+    scene = find_preset("corner-slip").scene
+    carom.save(scene.replace(view=carom.View(made_by="recording")), "fork.toml")
+    _, out, err = cli("check", "fork.toml")
+    assert ("fault no-bounce" in out, "recorded game" in err) == (True, True)
 
 
 @pytest.mark.skipif(symbol_font_file() == font_file(), reason="imgui-bundle 1.92.5 lacks the font")

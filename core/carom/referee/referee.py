@@ -97,8 +97,12 @@ class Referee:
         return next((r.contact for r in rulings if r and r.frame == fault.frame), None)
 
     def coverage(self) -> Coverage:
-        """How much of the play so far was judged, and what was not. Test shots do not count."""
-        last = max(self._first, min(self.frame, last_played(self.run)))
+        """How much of the play so far was judged, and what was not.
+
+        Test shots count only in an excerpt that has no play.
+        """
+        end = last_played(self.run)
+        last = max(self._first, min(self.frame, end)) if end >= self.run.first_frame else self.frame
         encounters = [c.encounter for c in self._cases() if c.encounter.first_frame <= last]
         return measure_coverage(self.run, self._first, last, encounters)
 

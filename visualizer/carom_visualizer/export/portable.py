@@ -77,7 +77,7 @@ def runnable_scene(run: Run, view: View, findings: Sequence[Finding]) -> Scene:
     else:
         view = dataclasses.replace(view, made_by="solver-file" if run.has_solver else "recording")
     frames = max(min(scene.frames, limits.BALL_FRAMES // len(scene.balls)), view.frame or 0)
-    return scene.replace(view=view, frames=frames)
+    return scene.replace(view=view, frames=frames, excerpt="")
 
 
 def _fork(run: Run, view: View, finding: Finding | None) -> tuple[Scene, View]:

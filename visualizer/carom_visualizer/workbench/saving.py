@@ -2,6 +2,7 @@
 
 import dataclasses
 import itertools
+import math
 import os
 from collections.abc import Collection
 from pathlib import Path
@@ -21,11 +22,9 @@ from carom_visualizer.workbench.revision import Revision
 
 def scene_to_save(bench: Workbench) -> Scene:
     """With its view. From a recording, the frames about the one on show and those with notes."""
-    run = bench.run
-    # An excerpt keeps its findings for good, so they must not be those of half the log.
-    is_judged = run.has_solver or bench.analysis.has_judged(bench.length)
-    findings = bench.findings if is_judged else carom.judge(run)
-    return portable_scene(run, bench.view(), findings, most_states=STATES_IN_A_FILE)
+    if not bench.run.has_solver:  # an excerpt keeps its findings, so all the log must be judged
+        bench.analysis.work(bench.length, bench.length, math.inf)
+    return portable_scene(bench.run, bench.view(), bench.findings, most_states=STATES_IN_A_FILE)
 
 
 def is_own_file(bench: Workbench, path: Path) -> bool:
@@ -56,7 +55,7 @@ def save(bench: Workbench, path: Path, needs_backup: bool = False) -> None:
         backups.write(path, text, kept.append)
         more = "".join(f" {sentence}." for sentence in kept)
     receipts.forget(path)  # the scene is the user's work, which no hunt may replace silently
-    if bench.run.can_rerun or source.scene.excerpt:
+    if bench.run.can_rerun or source.scene.excerpt or is_own_file(bench, path):
         written = Scene.from_dict(scene.to_dict())
         bench.document.mark_saved(Source(path.name, written, path=path, saves_in_place=True))
     else:
