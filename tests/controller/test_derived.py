@@ -34,6 +34,7 @@ PHYSICS = {
     "y_axis": "up",
     "rules": Rules("free"),
     "tuning": Tuning(threshold=3),
+    "excerpt": "other frames",
 }
 
 

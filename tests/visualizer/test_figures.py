@@ -238,12 +238,10 @@ def test_a_picture_of_a_recording_carries_the_approach_to_its_fault():
     picture = compose_shot(write_recording("run.jsonl", run))
     picture.save("a.png")
     assert "wrong-side" in words(picture)
-    carried = open_source("a.png").scene
-    assert (carried.balls, carried.solver, carried.view.frame) == (
-        run.scene.balls,
-        "overlap-flip",
-        2,
-    )
+    carried = open_source("a.png")
+    assert (carried.scene.balls, carried.scene.view.frame) == (run.scene.balls, 2)
+    assert carried.recording.states.tolist() == run.states.tolist()
+    assert picture.runnable_scene.solver == "overlap-flip"
 
 
 @pytest.mark.parametrize("name", ["plain.png", "plain.gif", "plain.jpg"])
