@@ -34,12 +34,12 @@ PHYSICS = {
     "y_axis": "up",
     "rules": Rules("free"),
     "tuning": Tuning(threshold=3),
-    "excerpt": "other frames",
 }
 
 
 def test_every_field_of_a_scene_is_tried_here():
-    assert {*LABELS, *PHYSICS} == {field.name for field in dataclasses.fields(Scene)}
+    # An excerpt opens as a revision's recording, and so is never in its scene.
+    assert {*LABELS, *PHYSICS, "excerpt"} == {field.name for field in dataclasses.fields(Scene)}
     assert Revision(CORNER).key(0) != Revision(CORNER).key(1)
 
 

@@ -65,7 +65,7 @@ def test_a_recording_by_any_ending(cli):
     assert len(json.loads(cli("run", path, "--frames", 3, "--json")[1])["frames"]) == 4
     status, _, err = cli("check", path, "--solver", "exact")
     assert status == 2
-    assert "Fork" in err
+    assert "Copy to a scene" in err
 
 
 def test_a_users_prints_keep_out_of_the_json():

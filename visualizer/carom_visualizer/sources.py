@@ -122,7 +122,7 @@ class Source:
             raise CaromError(
                 f"{self.name} is a recording: its game made the moves, so --solver does not apply. "
                 f"To try a solver, open it with `carom {self.name}`, "
-                "go to a frame, and choose Fork."
+                "go to a frame, and choose Copy to a scene."
             )
 
 
