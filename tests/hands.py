@@ -34,8 +34,22 @@ class Hands(Controller):
         self.tick(seconds)
         return self.figure()
 
-    def until(self, condition):
-        wait_for(condition, self.frame, self)
+    def until(self, condition, seconds=60):
+        wait_for(condition, self.frame, self, seconds)
+
+    def rest(self):
+        """Wait until the user's game has answered everything."""
+        own, jobs = self.own_game, self.debugger.jobs
+        for _ in range(2):  # an answer may lead to another question
+            self.frame()
+            self.until(lambda: not (own.is_busy or own.paths.dragged or jobs.current))
+
+    def saved(self, edit, *arguments):
+        """Edit the game's code, and wait for the check."""
+        link = self.own_game.link
+        edit(*arguments)
+        self.until(lambda: self.own_game.link is not link)
+        self.rest()
 
     def looks(self, count=3):
         """Let the watcher look at the disk so many times."""

@@ -1,5 +1,8 @@
+import dataclasses
+
 import pytest
 
+from carom_visualizer.sources import open_source
 from hands import Hands
 
 
@@ -14,3 +17,20 @@ def hands():
     yield make
     for controller in made:
         controller.close()
+
+
+@pytest.fixture
+def opened(recorded, hands):
+    """Opens the run of one of `runner/games`, with its Code panel in sight."""
+
+    def open_run(name="rects", is_named=True):
+        game = recorded(name)
+        source = open_source("run.jsonl")
+        if is_named:
+            source = dataclasses.replace(source.with_game(game, None), checks_game=False)
+        h = hands(source)
+        h.panels.note_visible({"Code"})
+        h.until(lambda: h.bench.analysis.settled)
+        return h
+
+    return open_run

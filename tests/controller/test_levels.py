@@ -45,7 +45,7 @@ def test_a_web_page_with_a_picture_in_it_still_opens():
 def test_save_asks_for_a_new_name_and_keeps_the_level(hands):
     path = Path(shutil.copy(SAMPLES / "map.json", ".")).absolute()
     h = hands()
-    h.files.dropped(path)
+    h.files.open(path)
     h.files.save()
     assert h.asked == "Save the scene"
     h.prompts.choose(path)

@@ -1,38 +1,17 @@
 """A watched run on the workbench: its code is stepped through, dragged in, and checked again."""
 
-import dataclasses
-
 import numpy as np
 import pytest
 from msgspec.structs import replace
 
+from carom import Rect, Vec
 from carom.run.recording import last_played
-from carom_visualizer.controller.banners import verdict_of
-from carom_visualizer.controller.rows.findings import finding_rows
+from carom_visualizer.controller.rows.game_findings import cause_rows, doubt_rows, headline
 from carom_visualizer.figure.primitives import Raster, Text
 from carom_visualizer.figure.run_parts import list_shots
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench import navigation
-from hands import Hands
 from own_games import edit, mend
-
-
-@pytest.fixture
-def opened(recorded):
-    hands = []
-
-    def open_run(name="rects", is_named=True):
-        game = recorded(name)
-        source = open_source("run.jsonl")
-        if is_named:
-            source = dataclasses.replace(source.with_game(game, None), checks_game=False)
-        hands.append(Hands(source))
-        hands[0].panels.note_visible({"Code"})
-        return hands[0]
-
-    yield open_run
-    for one in hands:
-        one.close()
 
 
 def lines(h):
@@ -44,8 +23,12 @@ def text(h):
     return h.walk.source(h.walk.line.file)[h.walk.line.number - 1].strip()
 
 
-def answered(h):
-    h.until(lambda: not h.own_game.is_busy and not h.own_game.dragged_ball)
+def words(h):
+    return {item.text for item in h.frame().items if type(item) is Text}
+
+
+def rows(h):
+    return [(row.status, row.role) for row in cause_rows(h.own_game)]
 
 
 def test_it_opens_on_the_line_at_fault_and_steps_with_the_ball(opened):
@@ -55,17 +38,21 @@ def test_it_opens_on_the_line_at_fault_and_steps_with_the_ball(opened):
     after = h.walk.line.ball
     assert ("dy", f"{-after.vy:g} -> {after.vy:g}", True) in h.walk.values()
     h.keys("Up")
-    assert h.canvas.moment.posed == after.replace(vy=-after.vy)
+    assert h.walk.line.ball == after.replace(vy=-after.vy)
+    assert {"should go here", "went here", f"after line {h.walk.line.number}"} <= words(h)
     h.keys("Shift+Up", "Shift+Up")
     assert text(h) == "ball.x += dx"
-    assert h.canvas.moment.posed.position == h.bench.chosen_ball.position + (after.vx, 0)
+    assert h.walk.line.ball.position == h.bench.chosen_ball.position + (after.vx, 0)
 
 
 def test_no_code_runs_until_it_is_allowed(opened):
     h = opened(is_named=False)
-    assert finding_rows(h.bench, h.own_game)[0].code[0].text == "dy = -dy"
+    assert cause_rows(h.own_game)[0].code[0].text == "dy = -dy"
     h.walk.refresh()
     h.keys("I", "Right", "Left")
+    recorded = h.bench.run
+    h.move_ball()
+    assert (h.bench.run is recorded, "Click Run" in h.said) == (True, True)
     assert (h.own_game.is_live, h.own_game.is_busy, h.walk.lines) == (False, False, [])
     h.own_game.allow()
     h.until(lambda: h.own_game.recheck)
@@ -82,7 +69,7 @@ def test_a_drag_is_answered_by_the_games_own_code(name, opened, screen):
     h.keys("Z")
     ball = h.bench.chosen_ball
     h.move_ball((-3, 2))
-    answered(h)
+    h.rest()
     run = h.bench.run
     assert (run is not recorded, run.first_frame, h.bench.frame) == (True, frame - 1, frame)
     by = run.ball_at(frame - 1).position - ball.position
@@ -91,8 +78,8 @@ def test_a_drag_is_answered_by_the_games_own_code(name, opened, screen):
         run.ball_at(frame + 3).position - recorded.ball_at(frame + 3).position - by
     ).length < 1e-6
 
-    assert h.own_game.put_ball(h.bench.chosen_ball.going(-ball.velocity), None)
-    answered(h)
+    h.own_game.put_ball(h.bench.chosen_ball.going(-ball.velocity), None)
+    h.rest()
     step = h.bench.run.ball_at(frame).position - h.bench.run.ball_at(frame - 1).position
     assert (step + ball.velocity).length < 1.5
     assert lines(h)
@@ -105,7 +92,7 @@ def test_a_drag_that_is_cancelled_drops_its_late_answer(opened):
     recorded = h.bench.run
     h.move_ball(release=False)
     h.keys("Esc")
-    answered(h)
+    h.rest()
     assert h.bench.run is recorded
 
 
@@ -113,27 +100,139 @@ def test_saving_the_game_checks_again_and_runs_a_branch_again(opened):
     h = opened()
     fault = h.bench.fault_on_show
     h.own_game.put_ball(h.bench.chosen_ball.at(h.bench.chosen_ball.position + (0, 1)), None)
-    answered(h)
+    h.rest()
     assert h.bench.fault_on_show
     mend("rects")
     h.until(lambda: h.own_game.recheck)
-    answered(h)
+    h.rest()
     assert h.bench.fault_on_show is None
     h.keys("Ctrl+Z")
     h.until(lambda: h.bench.fault_on_show)
     assert h.own_game.verdict(fault).status == "mended"
-    assert finding_rows(h.bench, h.own_game)[0].words.startswith("fixed")
-    assert "your code now" in [item.text for item in h.frame().items if type(item) is Text]
+    assert cause_rows(h.own_game)[0].tally.endswith(" fixed")
+    assert headline(h.own_game).role == "pass"
+    assert "your code now" in words(h)
 
 
-def test_a_save_that_breaks_the_game_is_said_and_the_next_is_checked(opened):
+@pytest.mark.parametrize(
+    ("broken", "said"), [("dy = -dy)", "syntax error"), ("dy = -dz", "the game crashes or hangs")]
+)
+def test_a_save_that_breaks_the_game_names_its_line_until_the_next(opened, broken, said):
     h = opened()
-    edit("rects.py", "import pygame", "import pygame\n)")
-    h.until(lambda: h.own_game.recheck)
-    assert ("SyntaxError" in h.said, h.own_game.recheck.count("mended")) == (True, 0)
-    edit("rects.py", "\n)", "")
-    h.until(lambda: h.own_game.recheck and h.own_game.recheck.count("present"))
-    assert lines(h)
+    own, line = h.own_game, cause_rows(h.own_game)[0].code[0].line
+    h.saved(edit, "rects.py", "dy = -dy", broken)
+    h.keys("Right", "Esc", "R")
+    h.rest()
+    assert (own.trouble.place, own.recheck.count("mended")) == ((str(own.game.file), line), 0)
+    assert (headline(own)[:2], "--python" in own.trouble.words) == ((said, "fail"), False)
+    h.saved(edit, "rects.py", broken, "dy = -dy")
+    assert (own.trouble, rows(h)) == (None, [("present", "fail")])
+
+
+def test_a_wrong_edit_lists_new_faults_and_each_opens_on_the_new_code(opened):
+    h = opened()
+    own = h.own_game
+    h.saved(edit, "rects.py", "dy = -dy", "dx = -dx")
+    assert (rows(h)[0], headline(own).role) == (("new", "fail"), "fail")
+    new = own.recheck.new_faults
+    for fault in (new[0], new[-1]):  # one of the replay, and one of a test shot
+        h.debugger.show_fault(fault)
+        h.rest()
+        assert (h.bench.fault_on_show.kind, own.aim) == (fault.kind, own.recheck.aim_of(fault))
+        assert cause_rows(own)[0].shown == fault
+        assert lines(h)
+        assert text(h) == "dx = -dx"
+    assert [bool(own.recheck.aim_of(fault)) for fault in (new[0], new[-1])] == [False, True]
+    h.debugger.show_fault(own.analysis.faults[0])
+    assert own.is_recorded_on_show
+
+
+def test_a_check_that_is_stopped_gives_no_verdict(opened):
+    h = opened()
+    mend("rects")
+    h.until(lambda: h.own_game.is_checking)
+    h.debugger.bar.buttons["Stop"]()
+    h.rest()
+    assert headline(h.own_game)[:2] == ("the saved code is not checked", "fail")
+    assert not h.views.results
+
+
+def test_a_brick_has_the_index_that_the_code_has_for_it(opened):
+    h = opened()
+    h.debugger.show_fault(cause_rows(h.own_game)[0].faults[1])
+    hits = next(line.values["hits"] for line in lines(h) if "hits" in line.values)
+    index = hits.rpartition("[")[2].partition("]")[0].partition(",")[0]
+    assert f"bricks[{index}]" in words(h)
+
+
+@pytest.mark.parametrize("name", ["rects", "sprites", "zero", "tk_breakout", "turtle_breakout"])
+def test_a_brick_that_is_dragged_into_the_way_is_struck_there(name, opened, screen):
+    h = opened(name)
+    recorded = h.bench.run
+    frame = min(f for f in recorded.hits if f > 12)
+    h.bench.go(frame - 10)
+    h.keys("F")
+    brick = recorded.blocks_at(frame - 1).get(recorded.hits[frame][0])
+    h.drag(brick.rect.centre, brick.rect.centre - h.bench.chosen_ball.velocity * 4)
+    h.rest()
+    moved = h.bench.chosen_block
+    assert (moved.rect.centre - brick.rect.centre + h.bench.chosen_ball.velocity * 4).length < 2
+    first = min(h.bench.run.hits)
+    assert (first < frame - 1, moved.id in h.bench.run.hits[first]) == (True, True)
+
+
+@pytest.mark.parametrize("name", ["rects", "example", "pong_locals", "loose_numbers"])
+def test_a_paddle_goes_where_it_is_dragged_whether_keys_or_the_mouse_move_it(
+    name, opened, hands, cli
+):
+    if name == "example":
+        cli("example")
+        cli("record", "breakout.py", "--auto", "--frames", 300)
+        h = hands(open_source("run.jsonl").with_game("breakout.py", None))
+    else:
+        h = opened(name)
+    h.rest()
+    h.bench.go(30)
+    h.keys("F")
+    paddle = next(block for block in h.bench.run.blocks_at(29) if block.paddle)
+    way = (h.bench.scene.arena.rect.centre - paddle.rect.centre).unit()
+    by = Vec(60 if way.x > 0 else -60, 0) if paddle.width > paddle.height else Vec(0, -60)
+    h.drag(paddle.rect.centre, paddle.rect.centre + by)
+    h.rest()
+    later = h.bench.run.blocks_at(31).get(paddle.id)
+    assert (later.rect.centre - paddle.rect.centre - by).length < 25
+    assert (h.bench.run.last_frame > 80, h.said) == (True, "")
+
+
+def test_the_solid_map_lies_over_the_picture_and_follows_a_save(opened):
+    h = opened()
+    h.keys("S")
+    h.until(lambda: h.own_game.picture)
+    assert {"game", "solid"} <= set(h.frame().marks)
+    assert "solid-expected" not in h.frame().marks
+    small = "hits = pygame.Rect(ball.center, (1, 1)).collidelistall(bricks)"
+    h.saved(edit, "rects.py", "hits = ball.collidelistall(bricks)", small)
+    assert "solid-expected" in h.frame().marks
+    h.keys("S")
+    assert (h.own_game.picture, "solid" in h.frame().marks) == (None, False)
+
+
+def test_test_shots_are_coloured_by_result_and_a_click_opens_one(opened):
+    h = opened()
+    layers = h.bench.look.layers
+    h.keys("X")
+    arrow = [arrow for arrow in h.views.drawing.arrows if arrow.fault][-1]
+    assert [bool(target.failed) for target in h.views.targets][:2] == [True, False]
+    h.bench.show(Rect.around(arrow.tail, arrow.head).grown(5))
+    h.frame()
+    h.click(h.at(arrow.tail))
+    h.rest()
+    assert (h.bench.fault_on_show.kind, h.bench.look.layers) == (arrow.fault, layers)
+    assert h.own_game.aim == h.views.results[arrow.number].shot.aim
+    h.keys("X")
+    h.saved(mend, "rects")
+    assert h.views.current == "shots"
+    assert {arrow.fault for arrow in h.views.drawing.arrows} == {""}
 
 
 def test_a_run_that_is_recorded_again_opens_at_its_first_fault_with_its_code(opened, cli):
@@ -158,7 +257,7 @@ def test_play_comes_first_and_does_not_run_on_into_a_test_shot(opened):
     h.until(lambda: h.bench.analysis.settled)
     shot = list_shots(h.bench.run)[0]
     assert h.bench.frame < shot.first
-    assert finding_rows(h.bench, h.own_game)[0].origin == "Met in play."
+    assert cause_rows(h.own_game)[0].origin.endswith("of the play")
     for frame, end in ((shot.first - 3, shot.first - 1), (shot.last - 2, shot.last)):
         h.bench.go(frame)
         h.keys("Space")
@@ -176,10 +275,10 @@ def test_a_test_shot_is_stepped_through_pictured_and_dragged(opened):
     h.keys("I")
     aim, ball = h.own_game.aim, h.bench.chosen_ball
     assert (lines(h) and text(h), bool(aim)) == ("dy = -dy", True)
-    assert aim in finding_rows(h.bench, h.own_game)[0].origin
+    assert aim in cause_rows(h.own_game)[0].origin
     assert np.all(h.own_game.picture.pixels[round(ball.y), round(ball.x), :3] > 200)
     h.own_game.put_ball(ball.at(ball.position - ball.velocity * 2), None)
-    answered(h)
+    h.rest()
     assert h.bench.run.ball_at(h.bench.frame + 1).position == ball.position
     assert (h.own_game.aim, bool(h.bench.run.measured), bool(lines(h))) == (aim, True, True)
 
@@ -191,6 +290,5 @@ def test_what_was_not_tested_stands_in_place_of_no_fault(opened):
     run.measured = replace(run.measured, untested="the paddle never moved")
     run.settle()
     analysis.faults = []
-    said = [getattr(row, "text", "") for row in finding_rows(h.bench, h.own_game)]
-    assert (said[0], "No fault" in str(said)) == ("Not tested: the paddle never moved.", False)
-    assert verdict_of(h.bench, analysis).text == "not fully tested"
+    assert doubt_rows(h.own_game)[0].text == "Not tested: the paddle never moved."
+    assert headline(h.own_game)[:2] == ("not fully tested", "fail")

@@ -63,13 +63,13 @@ def test_it_draws_a_shot_before_and_after(cli):
 
 def test_a_file_that_changes_meanwhile_is_not_written(cli, monkeypatch):
     write_game(RATTLE)
-    mine, find = Path("game.py").read_text() + "# mine\n", fixing.find_repair
+    mine, find = Path("game.py").read_text() + "# mine\n", fixing.fix_game
 
     def find_while_editing(*args):
         Path("game.py").write_text(mine)
         return find(*args)
 
-    monkeypatch.setattr(fixing, "find_repair", find_while_editing)
+    monkeypatch.setattr(fixing, "fix_game", find_while_editing)
     status, _, err = cli("fix", "game.py", *SHORT, "--write")
     assert (status, "game.py has changed since it was read" in err) == (2, True)
     assert (Path("game.py").read_text(), list(Path().glob("*backup*"))) == (mine, [])

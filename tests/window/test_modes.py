@@ -114,7 +114,8 @@ def test_saving_the_solver_shows_what_it_mended_and_a_click_opens_that_scene(win
 
 def test_a_lesson_is_turned_by_a_clicker_and_its_task_met_by_dragging(window):
     w = window()
-    w.click("go to Learn")
+    w.click("menu Lessons")
+    w.click("Start the course")
     course = w.app.controller.lessons.course
     w.drag(w.at((130, 105)), w.at((50, 40)))
     assert course.met

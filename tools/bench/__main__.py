@@ -13,6 +13,7 @@ BENCHMARKS = {
         core.importing,
         core.recording,
         watching.watching,
+        watching.dragging,
         watching.fixing,
         watching.heavy_games,
         watching.game_memory,

@@ -1,5 +1,6 @@
 """Running a user's game: watching, replaying and rewinding it, and the memory that it takes."""
 
+import dataclasses
 import os
 import statistics
 import subprocess
@@ -21,13 +22,19 @@ from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import Shooter
 from carom_games.verify.recheck import recheck
 from carom_visualizer.sources import open_source
+from carom_visualizer.workbench import navigation
+from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.game_drag import begin_drag
+from carom_visualizer.workbench.handles import Handle
+from carom_visualizer.workbench.own_game import OwnGame
 from tools.bench import games
 from tools.bench.measuring import Row, in_turn
 
 _CAROM = (sys.executable, "-m", "carom_visualizer")
 _RECORD = (*_CAROM, "record", "--no-shots")
 _MINUTE = 3600
-_SHOTS = 1000
+_SHOTS, _MOVES = 1000, 90
 _UNTIL_THE_LINE_SHOWS = """
 from carom_visualizer.cli import main
 from carom_visualizer.window.app import App
@@ -154,6 +161,48 @@ def watching() -> Iterator[Row]:
         for words, rewinds, limit in (("by a rewind", True, 0.1), ("by a replay", False, 1.0)):
             seconds = _drag_time(replayer, rewinds)
             yield Row(f"A drag's answer after a minute, {words}", seconds, "The limit", limit, 1)
+
+
+def _answer_times(bench: Workbench, own: OwnGame, frame: int, block: str) -> list[float]:
+    """Drag at 60 Hz. Time each move until its answer has been judged, and can be drawn."""
+    bench.go(frame)
+    navigation.zoom_to_contact(bench)
+    thing = bench.run.blocks_at(bench.start_frame).get(block) or bench.chosen_ball
+    assert thing
+    at, times = bench.camera.to_screen(thing.rect.centre), []
+    drag = begin_drag(bench, own, Handle("block" if block else "ball", 0, block), bench.camera, at)
+    for count in range(_MOVES):
+        began = time.perf_counter()
+        drag.move(at + Vec(-1 - count % 9, count % 5) * bench.camera.zoom, snap=False)
+        while own.paths.dragged:
+            time.sleep(0.0002)
+            own.poll()
+        times.append(time.perf_counter() - began)
+        time.sleep(max(0.0, 1 / 60 - times[-1]))
+    drag.cancel()
+    return times[1:]  # the first waits for the game to reach the frame
+
+
+def dragging() -> Iterator[Row]:
+    with _in_folder_with(games.EXAMPLE):
+        _run(*_CAROM, "record", "game.py", "--auto")
+        source = open_source("run.jsonl").with_game("game.py", None)
+        bench = Workbench(Document(dataclasses.replace(source, checks_game=False)))
+        with closing(OwnGame(bench)) as own:
+            own.poll()
+            faults = [fault for fault in bench.analysis.faults if fault.frame < _MINUTE]
+            for words, block in (("the ball", ""), ("a brick", None), ("the paddle", "paddle")):
+                times = [
+                    seconds
+                    for fault in (faults[0], faults[-1])
+                    for seconds in _answer_times(
+                        bench, own, fault.frame, fault.blocks[0] if block is None else block
+                    )
+                ]
+                work = f"A drag of {words}, answered by the example"
+                yield Row(work, statistics.median(times), "A 60 Hz frame", 1 / 60, 1)
+                slow = statistics.quantiles(times, n=10)[-1]
+                yield Row("… its slowest tenth", slow, "A 60 Hz frame", 1 / 60, None)
 
 
 def fixing() -> Iterator[Row]:

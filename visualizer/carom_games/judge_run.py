@@ -4,6 +4,8 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from carom.referee import Finding, judge
 from carom.run.measured import Measured
 from carom.run.recording import Recording
@@ -59,6 +61,9 @@ def judge_run(
             findings, said = judge(recording), []
         changed = Changed({}, shooter=shooter) if shooter else None
         run.code, problems = blame(replayer, recording, findings, changed=changed)
+    names = {str(lines[0].frame): lines[0].blocks for lines in run.code.values() if lines}
+    if run.measured and any(names.values()):
+        run.measured = replace(run.measured, names=names)
     if run.by_hand and replayer.held_back:
         problems.append(exit_messages.what_was_held_back(run.game, replayer.held_back, True))
     for text in (*said, *problems):

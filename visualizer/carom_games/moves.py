@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from carom.errors import CaromError
 from carom.geometry import Vec
+from carom.run.measured import Measured
 from carom.run.recording import Recording
 from carom.run.stepping import SourceLine
 from carom.scene import Block
@@ -175,7 +176,7 @@ def play_from(
         return _fire(game, found[0], path, recorded)
     capture, layout = game.ask(path, frame + count), _as_learnt(replayer.layout, recorded)
     frames = frames_of(capture, layout, frame, recorded)
-    recording = recording_of(layout, frames, (), frame, replayer.measured)
+    recording = recording_of(layout, frames, (), frame, _measured(replayer))
     return MovedRun(recording, path, replayer.describe_trouble(capture))
 
 
@@ -189,8 +190,14 @@ def _fire(game: PausedGame, shot: Shot, path: ScriptedPath, recorded: Recording)
     trouble = trouble_with(replayer.game, results[0].ending, len(results[0].frames))
     if not lines:
         raise CaromError(trouble or f"the shot at {shot.aim} cannot be fired at this code")
-    recording = recording_of(replayer.layout, (), (), path.until, replayer.measured, lines)
+    recording = recording_of(replayer.layout, (), (), path.until, _measured(replayer), lines)
     return MovedRun(recording, path, trouble)
+
+
+def _measured(replayer: Replayer) -> Measured | None:
+    """On another path, other bricks are left, so the recorded indices do not hold."""
+    measured = replayer.measured
+    return replace(measured, names={}) if measured and measured.names else measured
 
 
 def _as_learnt(layout: Layout, recorded: Recording) -> Layout:

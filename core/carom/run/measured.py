@@ -68,6 +68,8 @@ class Measured(Struct, frozen=True, omit_defaults=True):
     """The surfaces that give the ball a random direction along themselves."""
     broken_bricks_stand: bool = False
     """A brick is still solid after it has gone."""
+    names: dict[str, dict[str, str]] | None = None
+    """By a fault's frame, and id: what the code calls the bricks. None if it has no index."""
     tested: str = ""
     """A sentence or two on what the test shots covered."""
     untested: str = ""

@@ -122,6 +122,12 @@ class PausedGame:
         self._shooter = self._shooter or Shooter(self._replayer, stored.frame)
         return self._shooter
 
+    def finish_check(self) -> None:
+        """Check the last rewind now, which the next question would else have to wait for."""
+        game, at = self._game, self._at
+        if game and at and self._is_check_due and not self._take_check(game, at):
+            self._end_game()
+
     def close(self) -> None:
         self._is_closed = True
         if self._shooter:
@@ -172,9 +178,7 @@ class PausedGame:
 
     def _go_to(self, frame: int) -> tuple[RunningGame, _Pause]:
         """Have the game stand at the end of this frame, in a state that can be trusted."""
-        game, at = self._game, self._at
-        if game and at and self._is_check_due and not self._take_check(game, at):
-            self._end_game()
+        self.finish_check()
         while not (self._game and self._at and self._at.frame == frame):
             if self._bound_for == frame:
                 self._arrive(frame)

@@ -14,7 +14,7 @@ import typer
 
 from carom import CaromError
 from carom.wording import counted
-from carom_games.exit_messages import as_typed, trouble_with
+from carom_games.exit_messages import as_typed, trouble_in, trouble_with
 from carom_games.game import Game
 from carom_games.interrupts import interruptible, number_of
 from carom_games.judge_run import JudgedRun
@@ -32,6 +32,7 @@ _OTHER_DISPLAYS = ("SDL_VIDEODRIVER", "WAYLAND_DISPLAY")
 class _Outcome(NamedTuple):
     saved: JudgedRun | None
     status: int
+    trouble: str = ""
 
     @property
     def is_told_to_end(self) -> bool:
@@ -90,7 +91,7 @@ def _command(opens_window: bool) -> Callable[..., None]:
                     raise typer.Exit(_debug_by_hand(found, seed, file, not no_shots))
             outcome = _record(found, auto, seed, frames, file, not no_shots)
         if outcome.saved and opens_window and not outcome.is_told_to_end:
-            windows.open_run(file.path, found)
+            windows.open_run(file.path, found, outcome.trouble)
             _offer_fix(found, outcome.saved, file.path)
         elif outcome.saved:
             _say_what_is_next(found, outcome.saved, file.path)
@@ -158,7 +159,7 @@ def _save(game: Game, played: Played, file: RunFile | None, fires_shots: bool) -
         status = 2
     if saved is None and played.capture.count and file:
         output.print_error(f"{counted(played.capture.count, 'frame')} kept in {file.path}")
-    return _Outcome(saved, 128 - status if status < 0 else status)
+    return _Outcome(saved, 128 - status if status < 0 else status, trouble_in(game, played.capture))
 
 
 def _by_hand(
@@ -207,7 +208,8 @@ def _debug_by_hand(game: Game, seed: int | None, file: RunFile, fires_shots: boo
     )
     if is_saved and signals <= {signal.SIGINT}:  # after Ctrl+C someone is there to look
         try:
-            windows.open_run(file.path, game)
+            ended = (one.trouble for one in outcomes if isinstance(one, _Outcome))
+            windows.open_run(file.path, game, next(ended, ""))
         except KeyboardInterrupt:
             stop.set()
     if watcher.is_alive() and not stop.is_set():

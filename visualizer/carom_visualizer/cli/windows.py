@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from carom import Scene
 from carom.plugin import Picked, pick_solver
 from carom_visualizer.cli import game_options, output
 from carom_visualizer.cli.output import OptionalSource, SolverOption
@@ -55,15 +56,22 @@ def view(
     _open_window(opened, opened.solver(solver), present).run()
 
 
-def open_run(path: Path, game: Game) -> None:
-    """One that this game has just made."""
-    _open_window(dataclasses.replace(open_source(path), game=game, checks_game=False)).run()
+def open_run(path: Path, game: Game, trouble: str = "") -> None:
+    """Open one that this game has just made. `trouble` is how its play crashed or hung."""
+    app = _open_window(dataclasses.replace(open_source(path), game=game, checks_game=False))
+    app.controller.own_game.note_trouble(trouble)
+    app.run()
 
 
 def open_lesson_window(lesson: str | None, present: bool) -> None:
     app = _open_window(_opening(), present=present)
     app.controller.modes.learn(lesson)
     app.run()
+
+
+def _first_scene(source: Source) -> Scene:
+    run = source.recording
+    return run.scene_at(run.first_frame) if run else source.scene
 
 
 def play(
@@ -79,9 +87,7 @@ def play(
     app = _open_window(_opening())
     from carom_visualizer.play.setup import levels
 
-    scenes = (
-        [opened.recording.scene_at(0) if opened.recording else opened.scene] if opened else levels()
-    )
+    scenes = [_first_scene(opened)] if opened else levels()
     app.controller.play.set_freezing(freeze)
     app.controller.play.start(scenes, picked)
     if opened and opened.assumed:

@@ -31,6 +31,8 @@ class Drawings(NamedTuple):
     shots: ShotsDrawing | None
     solid_map: Measured | None
     block_names: Mapping[str, str] | None
+    frame: int
+    """The one that `block_names` are of."""
     lit_shot: int | None = None
 
     def adjust(self, moment: Moment) -> Moment:
@@ -39,7 +41,9 @@ class Drawings(NamedTuple):
             return dataclasses.replace(moment, finding=None, traced=False)
         if self.fixed_path:  # in place of what should have happened
             moment = dataclasses.replace(moment, finding=None, beside=moment.finding)
-        return dataclasses.replace(moment, solid_map=self.solid_map, block_names=self.block_names)
+        names = self.block_names
+        names = {} if names and moment.frame != self.frame else names
+        return dataclasses.replace(moment, solid_map=self.solid_map, block_names=names)
 
     def under(self, sketch: Sketch) -> None:
         if self.shots:
@@ -76,5 +80,5 @@ def drawings_of(
         own.verdict(fault) if own.is_recorded_on_show and (fault := bench.fault_on_show) else None
     )
     path = verdict.path if verdict else ()
-    of_the_game = own.picture, path, views.drawing, own.solid_map, own.block_names
+    of_the_game = own.picture, path, views.drawing, own.solid_map, own.block_names, bench.frame
     return Drawings(bench.revision.earlier, explorer.drawing(), vectors, *of_the_game)

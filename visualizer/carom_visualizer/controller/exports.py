@@ -58,6 +58,7 @@ class PictureRequest(NamedTuple):
             rivals=[take_snapshot(run) for run in self.rivals],
             underlay=self.drawings.under,
             overlay=self.drawings.over,
+            adjust=self.drawings.adjust,
             key=self.drawings.legend(),
             code=self.code,
         )

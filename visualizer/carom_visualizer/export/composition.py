@@ -45,6 +45,7 @@ class Composition:
         findings: The referee's findings for `run`. Default: it is judged here.
         rivals: Runs to compare it with. Default: those that `options` or the scene name.
         underlay, overlay: Functions that draw under the blocks and balls, and over them.
+        adjust: Is given each moment of `run`, and gives the one to draw.
         key: The entries of the legend. Default: one for each kind of mark that is drawn.
         code: The lines at fault of the run's findings, for `options.code`.
     """
@@ -58,11 +59,13 @@ class Composition:
         rivals: Sequence[Run] | None = None,
         underlay: Drawing | None = None,
         overlay: Drawing | None = None,
+        adjust: Callable[[Moment], Moment] = lambda moment: moment,
         key: Sequence[Entry] = (),
         code: Code | None = None,
     ) -> None:
         self.run, self.options, view = run, options, run.scene.view
         self._underlay, self._overlay, self._key = underlay, overlay, key
+        self._adjust = adjust
         self.markup = options.over(run.scene.markup, run.first_frame)
         self.layers = known_layers(view.layers if options.layers is None else options.layers)
         findings = carom.judge(run) if findings is None else findings
@@ -126,7 +129,7 @@ class Composition:
         heading = f"{run.solver}\t{verdict(self.findings(run))}" if len(self.runs) > 1 else ""
         if aim := part_at(run, frame).aim:
             heading = f"Test shot\tat {without_maths(aim)}"
-        return Moment(
+        moment = Moment(
             run,
             frame,
             stage,
@@ -139,6 +142,7 @@ class Composition:
             underlay=self._underlay,
             overlay=self._overlay,
         )
+        return self._adjust(moment) if run is self.run else moment
 
     @cached_property
     def moments(self) -> list[Moment]:

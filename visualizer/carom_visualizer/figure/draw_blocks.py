@@ -77,7 +77,7 @@ def draw_blocks(
         with sketch.mark(f"block-{slug(block.id)}", "block"):
             _draw_block(sketch, placed, few, block.id in struck, remark)
             if remark or (few and names_others):
-                name = _name_of(block, moment.block_names)
+                name = _name_of(block, moment.names)
                 _name_block(sketch, placed, name, remark or Remark(), away_from)
 
 

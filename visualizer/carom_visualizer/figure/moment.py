@@ -64,6 +64,14 @@ class Moment:
     def part(self) -> RunPart:
         return part_at(self.run, self.frame)
 
+    @property
+    def names(self) -> Mapping[str, str] | None:
+        """Give `block_names`, or else those that the run has stored."""
+        measured = self.run.house_rules.measured
+        if self.block_names is None and measured and measured.names is not None:
+            return measured.names.get(str(self.frame), {})
+        return self.block_names
+
     @cached_property
     def start_frame(self) -> int:
         return max(self.part.first, self.frame - 1)

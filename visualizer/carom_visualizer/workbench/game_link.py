@@ -123,6 +123,7 @@ class GameLink:
             )
 
         self._asking.ask("move", work, take)
+        self._asking.ask("rewind", lambda: self._game_for(path).finish_check(), lambda _: None)
 
     def follow(self, path: ScriptedPath, frame: int, take: Callable[[MovedRun], None]) -> None:
         def work() -> MovedRun:

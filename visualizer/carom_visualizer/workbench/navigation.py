@@ -16,7 +16,7 @@ _MOST_WIDENINGS = 3
 
 def go_to_frame(bench: Workbench, frame: int) -> None:
     first = bench.run.first_frame
-    if frame < first == bench.frame and first:
+    if frame < first == bench.frame and bench.revision.earlier:
         bench.messages.say(
             f"The frames before {first} led up to your edit. "
             f"To go back to them, undo it with {key_label('Ctrl+Z')}."

@@ -323,8 +323,9 @@ class OwnGame:
         changed = self._follow_document() | (self.link is not None and self.link.deliver())
         if self.is_recorded_on_show:
             self._home, self._analysis = bench.revision, self.analysis
-            seen, self._seen = self._seen, bench.fault_on_show
-            self.chosen = self._seen if self._seen and self._seen != seen else self.chosen
+            fault = bench.fault_on_show
+            self.chosen = fault if fault and fault != self._seen else self.chosen
+            self._seen = fault
         if not (self.is_checking or (self.recheck and self.recheck.trouble)):
             self.paths.follow_the_code()
         if self.game and time.monotonic() > self._next_look:

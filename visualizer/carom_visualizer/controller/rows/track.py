@@ -109,7 +109,7 @@ def describe(bench: Workbench, frame: int, marks: Marks) -> str:
     finding, hits = finding_at(bench.findings, frame), bench.run.hits.get(frame)
     said = [
         f"Frame {frame}",
-        "before your edit" * (frame < bench.run.first_frame),
+        "before your edit" * (frame < bench.run.first_frame and bool(bench.revision.earlier)),
         f"a test shot at {aim}" if (aim := part_at(bench.run, frame).aim) else "",
         finding.kind if finding else "",
         "the solvers first differ here" * (frame == marks.parted),

@@ -222,6 +222,8 @@ class ExportPanel:
         if widgets.button(f"{Icon.CAMERA}  The whole window", "Panels and all (Shift+F12)", -1):
             self._panels.close("Export")
             self._exports.save_window()
+        if widgets.button("Close##close Export", width=-1):
+            self._panels.close("Export")
         for count, export in enumerate(self._exports.running):
             if widgets.button(f"{Icon.STOP}##cancel {count}", "Cancel"):
                 export.cancel()

@@ -95,6 +95,7 @@ class SourceView:
                 is_under = pointer is not None and row.contains((pointer.x, pointer.y))
                 is_on_number = bool(pointer and is_under and pointer.x < x + 4 * letter)
                 click = Click(number, is_on_number) if is_under else click
+                widgets.places[f"line {number}"] = row._replace(width=3 * letter)
                 if number in lit:
                     draw.add_rect_filled(row[:2], (row.right, row.bottom), ink(lit[number], 0.28))
                 if number in flagged:
