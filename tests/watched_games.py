@@ -109,3 +109,15 @@ def saved_frames():
 
 def files_here():
     return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+
+def press(key):
+    """In the newest window."""
+    if sys.platform == "win32":
+        from tools.desktop_windows import press_in
+
+        return press_in("Played", key)
+    # By class, since xdotool cannot read the title that SDL gives a window.
+    search = ["xdotool", "search", "--onlyvisible", "--maxdepth", "1", "--class", ""]
+    window = subprocess.run(search, capture_output=True, text=True, check=True).stdout.split()[-1]
+    subprocess.run(["xdotool", "windowfocus", "--sync", window, "sleep", "0.1", "key", key])

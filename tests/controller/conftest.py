@@ -20,11 +20,14 @@ def hands():
 
 
 @pytest.fixture
-def opened(recorded, hands):
-    """Opens the run of one of `runner/games`, with its Code panel in sight."""
+def opened(recorded, hands, cli):
+    """Opens the run of the example or of one of `runner/games`, with its Code panel in sight."""
 
     def open_run(name="rects", is_named=True):
-        game = recorded(name)
+        game = "breakout.py" if name == "example" else recorded(name)
+        if name == "example":
+            cli("example")
+            cli("record", game, "--auto", "--frames", 400)
         source = open_source("run.jsonl")
         if is_named:
             source = dataclasses.replace(source.with_game(game, None), checks_game=False)

@@ -84,30 +84,42 @@ def test_long_work_stops_and_changes_nothing(opened, work):
 
 def test_a_fix_is_dragged_applied_and_undone_but_never_over_later_work(opened, monkeypatch):
     monkeypatch.setattr("carom_games.playing.A_MINUTE", 500)
-    h = opened()
-    fixer, own, before = h.debugger.fixer, h.own_game, Path("rects.py").read_bytes()
+    h = opened("example")
+    fixer, own, before = h.debugger.fixer, h.own_game, Path("breakout.py").read_bytes()
     fixer.start()
-    h.until(lambda: fixer.after, seconds=180)
-    assert ("-", cause_rows(own)[0].code[0].line, "        dy = -dy") in fixer.diff
-    assert (bool(h.bench.fault_on_show), fixer.after.faults, len(h.canvas.panes)) == (True, [], 2)
+    h.until(lambda: len(h.canvas.panes) == 2, seconds=180)
+    assert ("-", cause_rows(own)[0].code[0].line, "    velocity.y = -velocity.y") in fixer.diff
+    assert (bool(h.bench.fault_on_show), fixer.after.faults) == (True, [])
     h.move_ball((0, 1))
     h.rest()
     h.until(lambda: fixer.after and fixer.after.run.first_frame == h.bench.start_frame)
     assert fixer.after.run.ball_at(h.bench.start_frame) == h.bench.chosen_ball
-    assert Path("rects.py").read_bytes() == before
+    assert Path("breakout.py").read_bytes() == before
 
     fixer.apply()
     h.rest()
-    fixed = Path("rects.py").read_bytes()
+    fixed = Path("breakout.py").read_bytes()
     assert (own.recheck.count("mended") > 0, own.is_recorded_on_show) == (True, True)
-    assert Path("rects_backup.py").read_bytes() == before
-    Path("rects.py").write_bytes(fixed + b"# mine\n")
+    assert Path("breakout_backup.py").read_bytes() == before
+    Path("breakout.py").write_bytes(fixed + b"# mine\n")
     fixer.undo()
-    assert ("has changed" in h.said, Path("rects.py").read_bytes()) == (True, fixed + b"# mine\n")
-    Path("rects.py").write_bytes(fixed)
+    assert ("has changed" in h.said, Path("breakout.py").read_bytes()) == (
+        True,
+        fixed + b"# mine\n",
+    )
+    Path("breakout.py").write_bytes(fixed)
     fixer.undo()
     h.rest()
-    assert (Path("rects.py").read_bytes(), own.recheck.count("mended")) == (before, 0)
+    assert (Path("breakout.py").read_bytes(), own.recheck.count("mended")) == (before, 0)
+
+
+def test_a_game_with_no_cure_says_what_is_left_and_offers_nothing(opened):
+    h = opened()
+    h.debugger.fixer.start()
+    h.rest()
+    fixer = h.debugger.fixer
+    assert (fixer.is_on_offer, fixer.diff, "Fix" in h.panels.open) == (False, [], True)
+    assert fixer.summary.remaining[0].title.startswith("Not fixed: wrong-side, rects.py:")
 
 
 def test_hunt_plays_this_game_and_a_cause_opens_with_its_line(opened, monkeypatch):

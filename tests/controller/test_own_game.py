@@ -9,7 +9,6 @@ from carom.run.recording import last_played
 from carom_visualizer.controller.rows.game_findings import cause_rows, doubt_rows, headline
 from carom_visualizer.figure.primitives import Raster, Text
 from carom_visualizer.figure.run_parts import list_shots
-from carom_visualizer.sources import open_source
 from carom_visualizer.workbench import navigation
 from own_games import edit, mend
 
@@ -19,8 +18,12 @@ def lines(h):
     return h.walk.lines
 
 
+def source_of(h, line):
+    return h.walk.source(line.file)[line.number - 1].strip()
+
+
 def text(h):
-    return h.walk.source(h.walk.line.file)[h.walk.line.number - 1].strip()
+    return source_of(h, h.walk.line)
 
 
 def words(h):
@@ -160,8 +163,7 @@ def test_a_check_that_is_stopped_gives_no_verdict(opened):
 def test_a_brick_has_the_index_that_the_code_has_for_it(opened):
     h = opened()
     h.debugger.show_fault(cause_rows(h.own_game)[0].faults[1])
-    hits = next(line.values["hits"] for line in lines(h) if "hits" in line.values)
-    index = hits.rpartition("[")[2].partition("]")[0].partition(",")[0]
+    index = next(v["i"] for v in (line.values for line in lines(h)) if "i" in v).split()[-1]
     assert f"bricks[{index}]" in words(h)
 
 
@@ -182,15 +184,8 @@ def test_a_brick_that_is_dragged_into_the_way_is_struck_there(name, opened, scre
 
 
 @pytest.mark.parametrize("name", ["rects", "example", "pong_locals", "loose_numbers"])
-def test_a_paddle_goes_where_it_is_dragged_whether_keys_or_the_mouse_move_it(
-    name, opened, hands, cli
-):
-    if name == "example":
-        cli("example")
-        cli("record", "breakout.py", "--auto", "--frames", 300)
-        h = hands(open_source("run.jsonl").with_game("breakout.py", None))
-    else:
-        h = opened(name)
+def test_a_paddle_goes_where_it_is_dragged_whether_keys_or_the_mouse_move_it(name, opened):
+    h = opened(name)
     h.rest()
     h.bench.go(30)
     h.keys("F")

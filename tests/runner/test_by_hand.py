@@ -1,12 +1,10 @@
 """Play in a real window, with real keys: the run is kept at F9, and replays as it was."""
 
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
-from watched_games import replay_of, run, saved_frames, start_carom, wait_until, write
+from watched_games import press, replay_of, run, saved_frames, start_carom, wait_until, write
 
 # Each game turns its ball at the key "a", notes that in a file, and ends at "q".
 BALL = """
@@ -88,18 +86,6 @@ pyglet.clock.schedule_interval(update, 0.005)
 pyglet.app.run()
 """,
 }
-
-
-def press(key):
-    """In the newest window."""
-    if sys.platform == "win32":
-        from tools.desktop_windows import press_in
-
-        return press_in("Played", key)
-    # By class, since xdotool cannot read the title that SDL gives a window.
-    search = ["xdotool", "search", "--onlyvisible", "--maxdepth", "1", "--class", ""]
-    window = subprocess.run(search, capture_output=True, text=True, check=True).stdout.split()[-1]
-    subprocess.run(["xdotool", "windowfocus", "--sync", window, "sleep", "0.1", "key", key])
 
 
 @pytest.mark.parametrize("library", GAMES)

@@ -9,12 +9,7 @@ from PIL import Image
 from carom import Rect
 from carom_visualizer.controller.rows.game_findings import cause_rows, headline
 from own_games import edit, mend
-from watched_games import wait_until
-
-if sys.platform == "win32":
-    from tools import desktop_windows as desktop
-else:
-    from tools import desktop_x11 as desktop
+from watched_games import press, wait_until
 
 
 def rest(w):
@@ -165,12 +160,13 @@ def test_a_game_is_played_by_hand_and_opens_at_f9_and_is_tested_at_its_end(windo
     c = w.app.controller
     source = Path(__file__).parents[2].joinpath("examples/breakout.py").read_text()
     flies = "clock.tick(300)\n        if len(bricks) < 10:\n            open('flown', 'w').close()"
-    Path("game.py").write_text(source.replace("clock.tick(60)", flies))
+    titled = 'pygame.display.set_caption("Played")\n    clock ='
+    Path("game.py").write_text(source.replace("clock.tick(60)", flies).replace("clock =", titled))
     w.app.host.on_file_drop(0, 0, [str(Path("game.py").absolute())])
     w.frames(6)
     w.click("Play it myself")
     w.until(Path("flown").exists)
-    desktop.press_in("pygame window", "F9")
+    press("F9")
     w.until(lambda: c.own_game.is_live and w.bench.analysis.settled)
     assert (c.own_game.run.by_hand, c.own_game.untested) == (True, "this run has no test shots")
     c.debugger.bar.buttons["Stop"]()

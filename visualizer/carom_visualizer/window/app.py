@@ -1,6 +1,7 @@
 """The window: a thin shell that gives the controller its input, and draws what that gives back."""
 
 import gc
+import time
 from pathlib import Path
 
 from carom.run.run import is_waiting
@@ -32,6 +33,7 @@ from carom_visualizer.window.retained import Retained
 from carom_visualizer.workbench.settings import Settings
 
 _TIMELINE_HEIGHT = 80
+_BAR_TICK = 0.08
 
 
 class App:
@@ -64,6 +66,7 @@ class App:
         )
         self._lesson = LessonPanel(controller.modes, controller.files.go_back)
         self._busy, self._title, self._ground = False, "", Rect(0, 0, 0, 0)
+        self._drawn_at = 0.0
         style.apply_theme(bench.look.theme)
 
     @property
@@ -97,7 +100,10 @@ class App:
     def _tick(self) -> bool:
         """Paused and untouched, nothing is drawn."""
         self.poll()
-        if self._busy or self.host.awake:
+        # A progress bar needs few frames, and the work needs the processor.
+        is_bar_due = self.controller.debugger.bar and time.monotonic() > self._drawn_at + _BAR_TICK
+        if self._busy or self.host.awake or is_bar_due:
+            self._drawn_at = time.monotonic()
             self.frame()
         return not self.quitting
 

@@ -306,7 +306,8 @@ class OwnGame:
     def check_again(self, checks: bool = True) -> None:
         """Read the code again. Without `checks`, a check that is under way is stopped."""
         if self.game:
-            self._connect(self.game, checks)
+            has_run = self.game.has_run or not (self.recheck and self.recheck.trouble)
+            self._connect(dataclasses.replace(self.game, has_run=has_run), checks)
 
     def close(self) -> None:
         if self.link:
@@ -400,9 +401,7 @@ class OwnGame:
 
         self.close()
         assert self.run
-        has_run = game.has_run or self.run.own_program == game.runtime.program
-        game = dataclasses.replace(game.afresh(), has_run=has_run)
-        self.game = self._allowed[self._bench.document] = game
+        self.game = self._allowed[self._bench.document] = game = game.afresh()
         self._stamps, self.is_checking = [_stamps_of(game)], checks
         _ = game.fingerprint  # of the files as they are at these stamps
         self.link = GameLink(Replayer(self.run, game), self.recorded, self._take_error)

@@ -136,8 +136,7 @@ class Debugger:
     def poll(self, may_interrupt: bool) -> bool:
         """True if the picture must be drawn again. A result waits until it `may_interrupt`."""
         self.views.poll()
-        is_working = self.jobs.poll() if may_interrupt else self.jobs.current is not None
-        return self.fixer.poll() | is_working | self.own.is_checking
+        return (may_interrupt and self.jobs.poll()) | self.fixer.poll()
 
     def close(self) -> None:
         self.fixer.discard()

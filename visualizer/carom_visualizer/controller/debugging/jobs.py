@@ -28,7 +28,8 @@ class Job:
     """The work's own thread sets its words and its progress."""
 
     def __init__(self, game: Game, words: str) -> None:
-        self.game, self.words, self.progress = game.afresh(), words, -1.0
+        self.game, self.words = game.afresh(), words
+        self.progress: float | None = -1.0
         self.said: list[str] = []
         self.finish: threading.Event | None = None
         """While there is one, Stop sets it, and the work ends with what it has."""
@@ -74,15 +75,16 @@ class Jobs:
         return Bar(words, {"Stop": job.stop}, job.progress)
 
     def poll(self) -> bool:
-        """True while there is a job, and as it ends."""
+        """True if the job has ended, or has had news."""
         job = self.current
+        has_news = bool(job and not job.news.empty())
         while job and not job.news.empty():
             with self._messages.reporting():
                 job.news.get()()
         self._thread.deliver()
         if not self._thread.is_busy:
             self.current = None
-        return job is not None
+        return has_news or self.current is not job
 
     def close(self) -> None:
         """Wait a little, so that its game and its files are cleared away."""

@@ -83,7 +83,7 @@ class Recorder:
         try:
             with contextlib.closing(RunFile(path, say)) as file:
                 if by_hand:
-                    job.finish = threading.Event()
+                    job.finish, job.progress = threading.Event(), None
                     show = partial(self._open, game, path)
                     played = watch_by_hand(
                         game, seed, file, say, lambda _: job.news.put(show), job.finish
