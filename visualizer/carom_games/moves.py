@@ -195,9 +195,9 @@ def _fire(game: PausedGame, shot: Shot, path: ScriptedPath, recorded: Recording)
 
 
 def _measured(replayer: Replayer) -> Measured | None:
-    """On another path, other bricks are left, so the recorded indices do not hold."""
+    """Leave out what is of the whole run. On another path, the bricks have other indices."""
     measured = replayer.measured
-    return replace(measured, names={}) if measured and measured.names else measured
+    return measured and replace(measured, names={} if measured.names else None, untested="")
 
 
 def _as_learnt(layout: Layout, recorded: Recording) -> Layout:

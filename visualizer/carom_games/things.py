@@ -25,6 +25,8 @@ class Thing(NamedTuple):
     hint: str
     """An expression for it, as `--ball` takes one. That of a list stands for all its items."""
     is_listed: bool
+    is_sure: bool = True
+    """It is a rect or a drawn shape. Other numbers, such as a colour's, may only look like one."""
 
 
 class Things(NamedTuple):
@@ -48,11 +50,13 @@ def find_things(run: WatchedRun, game: Game, frame: int) -> Things:
     values = Values(capture.excerpt([range(first, capture.count)]))
     with np.errstate(invalid="ignore", over="ignore"):
         found = list(_things(values, frame - first))
+        shapes = [thing.rect for thing in found if thing.is_sure] + _drawn(values, frame - first)
     window = Rect(*capture.window.rect)
     things: list[Thing] = []
     for thing in found:
         is_in_sight = window.contains(thing.rect.centre) and min(thing.rect[2:]) > 0
         is_a_backdrop = thing.rect.width * thing.rect.height > window.width * window.height / 2
+        is_in_sight &= thing.is_sure or not shapes or any(_is_alike(thing.rect, s) for s in shapes)
         if is_in_sight and not is_a_backdrop and not any(_is_same(thing, t) for t in things):
             things.append(thing)
     return Things(things, capture)
@@ -62,20 +66,38 @@ def _is_same(a: Thing, b: Thing) -> bool:
     return all(abs(m - n) <= _SAME_PLACE for m, n in zip(a.rect, b.rect, strict=True))
 
 
+def _is_alike(a: Rect, b: Rect) -> bool:
+    """A size that was guessed from a name may be a radius, and a centre may be a corner."""
+    longest = max(*a[2:], *b[2:])
+    return (a.centre - b.centre).length <= longest and 3 * min(max(a[2:]), max(b[2:])) >= longest
+
+
+def _rects_of(one: Candidate, values: Values, frame: int) -> Iterator[tuple[int, Rect]]:
+    """Yield each row that is in play, with its place."""
+    boxes = values.boxes(one.body)[one.body.changes(values.capture)[frame]]
+    for row in np.flatnonzero(np.isfinite(boxes).all(axis=1)).tolist():
+        x, y, width, height = boxes[row].tolist()
+        yield row, Rect(x - width / 2, y - height / 2, width, height)
+
+
+def _drawn(values: Values, frame: int) -> list[Rect]:
+    drawn = (one for one in candidates(values) if one.table.kind == "drawn" and not one.body.size)
+    return [rect for one in drawn for _, rect in _rects_of(one, values, frame)]
+
+
 def _things(values: Values, frame: int) -> Iterator[Thing]:
     """Yield what has a name of its own first, and then what is only drawn."""
     whole = [one for one in candidates(values) if not (one.body.size or one.hint)]
     for one in sorted(whole, key=lambda one: (one.table.kind == "drawn", -one.trust)):
-        boxes = one.body.by_change(values.capture)
+        boxes = values.boxes(one.body)
         changes, is_round = one.body.changes(values.capture), one.body.is_round
         is_shape = boxes.shape[1] <= _FEW_ROWS and one.table.info.holds != "text"
-        for row, (x, y, width, height) in enumerate(boxes[changes[frame]].tolist()):
-            if not np.isfinite([x, y, width, height]).all():
-                continue
-            rect = Rect(x - width / 2, y - height / 2, width, height)
+        for row, rect in _rects_of(one, values, frame):
             if one.table.kind != "drawn":
                 if one.trust != Trust.GUESSED_SIZE or is_list(one.table):
-                    yield Thing(rect, _hint_of(one, rect), is_list(one.table))
+                    yield Thing(
+                        rect, _hint_of(one, rect), is_list(one.table), one.trust == Trust.RECT
+                    )
             elif is_shape and (hint := _spelt_out(values, boxes[changes, row], rect, is_round)):
                 yield Thing(rect, hint, False)
 

@@ -216,8 +216,8 @@ class Refired:
             if now.ending in ("crashes", "hangs") and not result.trouble:
                 result.trouble = describe_mishap(game, self._shots[number], self._results[number])
         judged = [n for n, now in self._now.items() if now.is_judged or n in self.problems]
-        kinds = {number: problem.kind for number, problem in self.problems.items()}
-        result.shots = [ShotResult(self._shots[n], kinds.get(n, "")) for n in judged]
+        kinds = {number: class_of(problem) for number, problem in self.problems.items()}
+        result.shots = [ShotResult.of(self._shots[n], kinds.get(n, "")) for n in judged]
         then = Counter(shot.surface for _, shot, old in self._stored.shots if old.is_judged)
         now_count = Counter(self._shots[number].surface for number in judged)
         for surface in ("paddle", "brick"):

@@ -30,6 +30,13 @@ class ShotResult(NamedTuple):
     shot: Shot
     fault: str
     """Its kind. Empty if the shot was good."""
+    surface: str
+    """What the fault was on, which may not be what it was fired at."""
+
+    @classmethod
+    def of(cls, shot: Shot, fault_class: str) -> "ShotResult":
+        kind, _, surface = fault_class.partition(" ")
+        return cls(shot, kind, surface or shot.surface)
 
 
 class NewShot(NamedTuple):

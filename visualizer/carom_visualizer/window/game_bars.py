@@ -38,11 +38,10 @@ class ViewBar:
             if views.current == "shots":
                 self._targets()
             elif own.is_live and not debugger.fixer.is_on_offer:
-                self._place("Picture   ", 10)
-                tip = "The game's own, under the drawing, as the step begins (I)"
-                has_none = own.shows_picture and own.gives_no_picture
-                tip = "Only pygame and Pygame Zero give a picture" if has_none else tip
-                own.set_picture(widgets.checkbox("Picture", own.shows_picture, tip))
+                if not own.gives_no_picture:
+                    self._place("Picture   ", 10)
+                    tip = "The game's own, under the drawing, as the step begins (I)"
+                    own.set_picture(widgets.checkbox("Picture", own.shows_picture, tip))
                 if own.paths.on_show:
                     self._place(label := f"{Icon.RESET}  Recording", 14)
                     if widgets.button(label, "Back to the run as it was recorded"):

@@ -22,7 +22,7 @@ _LONGEST_ARROW = 2.5
 
 
 class Target(NamedTuple):
-    """One brick or paddle, or all the walls, with the shots at it."""
+    """One kind of surface, with the shots at it."""
 
     surface: str
     area: Rect
@@ -124,19 +124,19 @@ class GameViews:
         ball, level = recorded.scene.balls[0], recorded.blocks_at(run.shots.frame)
         arrows = tuple(
             ShotArrow(number, *_arrow(shot, ball), fault)
-            for number, (shot, fault) in enumerate(results)
+            for number, (shot, fault, _) in enumerate(results)
             if shot.surface != "miss"
         )
-        targets = dict.fromkeys(_rect_of(shot.target) for shot, _ in results if shot.target)
+        targets = dict.fromkeys(_rect_of(shot.target) for shot, *_ in results if shot.target)
         others = tuple(block.rect for block in level if not (block.wall or block.paddle))
         return ShotsDrawing(recorded.scene.arena, ball, tuple(targets), others, arrows)
 
     @property
     def targets(self) -> list[Target]:
-        """Give the bricks first, then each place of a paddle that fails, and then the walls."""
+        """List the bricks, the paddles and the walls, each seen where most of its shots fail."""
         groups: dict[tuple[str, object], list[ShotResult]] = {}
         for result in self.results:
-            if (surface := result.shot.surface) != "miss":
+            if (surface := result.surface) != "miss":
                 groups.setdefault((surface, result.shot.target), []).append(result)
         ball, found = self._own.recorded.scene.balls[0], []
         for surface in ("brick", "paddle", "wall"):
@@ -145,7 +145,7 @@ class GameViews:
                 continue
             best = max(own.values(), key=lambda one: (sum(bool(r.fault) for r in one), len(one)))
             every = [result for results in own.values() for result in results]
-            ends = (end for shot, _ in best for end in _arrow(shot, ball))
+            ends = (end for shot, *_ in best for end in _arrow(shot, ball))
             area = Rect.around(*ends).grown(ball.width)
             found.append(Target(surface, area, len(every), sum(bool(r.fault) for r in every)))
         return found
@@ -160,7 +160,7 @@ class GameViews:
     def describe_shot(self, number: int) -> str:
         if number >= len(self.results):  # the picture is of older code
             return ""
-        shot, fault = self.results[number]
+        shot, fault, _ = self.results[number]
         speed, click = Vec(*shot.placement.velocity).length, "Click to open it." * self._own.is_live
         return f"{fault or 'A good bounce'}: at {shot.aim}, {speed:.3g} px a frame. {click}"
 
@@ -168,14 +168,14 @@ class GameViews:
         if not self._own.is_live:
             self._bench.messages.say("Your code fires the shot. Click Run, to let Carom run it.")
             return
-        for shot, _ in self.results[number : number + 1]:
+        for shot, *_ in self.results[number : number + 1]:
             self.show("fault")
             self._own.show_shot(shot)
 
 
 def _stored_results(stored: StoredShots) -> list[ShotResult]:
     return [
-        ShotResult(stored.shot(number), outcome.fault.partition(" ")[0])
+        ShotResult.of(stored.shot(number), outcome.fault)
         for number, (_, _, outcome) in enumerate(stored.shots)
         if outcome.is_judged
     ]

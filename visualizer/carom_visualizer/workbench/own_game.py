@@ -65,7 +65,7 @@ class OwnGame:
         """Why the latest question got no answer."""
         self.chosen: Finding | None = None
         """The recorded or new fault that was last on show."""
-        self.shows_picture = False
+        self.shows_picture = self.gives_no_picture = False
         self._document: Document | None = None
         self._recorded: Recording | None = None
         self._last_frame = 0
@@ -227,12 +227,9 @@ class OwnGame:
         traced = self._latest_trace() if self.shows_picture and not is_stale else None
         return traced.picture if traced else None
 
-    @property
-    def gives_no_picture(self) -> bool:
-        return bool(self._traced and self._traced[1].lines and not self._traced[1].picture)
-
     def _take_trace(self, key: Hashable, traced: TracedFrame) -> None:
         self._traced = key, traced
+        self.gives_no_picture = not traced.picture if traced.lines else self.gives_no_picture
         self.note_trouble(traced.trouble)
 
     # Commands
@@ -351,6 +348,7 @@ class OwnGame:
         was_checked = self.recheck is not None
         self.close()
         self._document, self._recorded, self.game = document, recorded, None
+        self.gives_no_picture = False
         self._home = self._analysis = self.chosen = self._seen = self._traced = None
         warn = partial(self._bench.messages.say, is_error=True)
         self.run = new = dataclasses.replace(source, recording=recorded).watched(warn=warn)

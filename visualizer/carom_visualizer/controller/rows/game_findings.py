@@ -27,6 +27,8 @@ class CauseRow(NamedTuple):
     faults: Sequence[Finding]
     shown: Finding
     """The one that was last on show, or else the clearest that is still there."""
+    example: Finding
+    """Where a click goes: `shown`, unless that has another status than the row."""
     status: str
     """A verdict's, "new" or "note". "unknown" during a check, and "" before any."""
     tally: str
@@ -116,15 +118,16 @@ def _row(own: OwnGame, group: Diagnosis) -> CauseRow:
     code = own.lines_of(shown) or own.lines_of(example) or own.recorded_lines_of(group.clearest)
     own_lines = own.lines_of(shown) if status == "new" else own.recorded_lines_of(shown)
     message = with_block_names(shown.message, own_lines[0].blocks if own_lines else {})
+    target = shown if statuses[shown] == status else example
     is_chosen, origin = shown == own.chosen, origin_of(own, shown)
-    return CauseRow(faults, shown, status, count, message, code, is_chosen, origin, remark)
+    return CauseRow(faults, shown, target, status, count, message, code, is_chosen, origin, remark)
 
 
 def origin_of(own: OwnGame, fault: Finding) -> str:
     if own.recheck and own.is_new(fault):
-        aim, where = own.recheck.aim_of(fault), f"Frame {fault.frame} of the replay"
+        aim, where = own.recheck.aim_of(fault), f"Frame {fault.key_frame} of the replay"
     else:
-        aim, where = part_at(own.recorded, fault.frame).aim, f"Frame {fault.frame} of the play"
+        aim, where = part_at(own.recorded, fault.frame).aim, f"Frame {fault.key_frame} of the play"
     return f"A test shot at {aim}" if aim else where
 
 

@@ -180,6 +180,8 @@ class ExportPanel:
         if widgets.button("Marks…", "Hide, rename and recolour them, and draw your own"):
             self._panels.close("Export")
             self._panels.reveal("Figure")
+        if not bench.run.can_rerun:
+            return
         imgui.same_line()
         if widgets.button("Solvers…", "Tick solvers to put them side by side"):
             self._panels.close("Export")

@@ -3,6 +3,7 @@
 from imgui_bundle import imgui
 
 from carom import Finding
+from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.controller.debugging.debugger import Debugger
 from carom_visualizer.controller.debugging.jobs import as_sentence
 from carom_visualizer.controller.panel_set import PanelSet
@@ -77,7 +78,7 @@ class FaultsPanel:
     def _cause(self, name: str, row: CauseRow) -> None:
         icon = _ICONS.get(row.status, Icon.FAULT)
         if widgets.row(name, row.shown.kind, row.is_chosen, row.role, icon, row.tally, row.role):
-            self._debugger.show_fault(row.shown)
+            self._debugger.show_fault(row.example)
         if row.is_chosen and row.shown != self._scrolled_to:
             if not (imgui.is_item_visible() or imgui.is_window_hovered()):
                 imgui.set_scroll_here_y(0.0)
@@ -92,13 +93,19 @@ class FaultsPanel:
             role, words = "muted" if number else "text", f"{code.line:>3}  {code.text}"
             with widgets.font(Skin.mono, 13.5):
                 if widgets.row(f"{name} code {number}", words, False, role):
-                    if row.shown != self._own.chosen or not self._own.code(row.shown):
-                        self._debugger.show_fault(row.shown)
-                    if self._own.is_recorded_on_show and not self._own.is_new(row.shown):
-                        self._walk.go_to_code(code)
-                    self._panels.reveal("Code")
+                    self._show_line(row, code)
             values = "".join(f"\n{name} = {value}" for name, value in code.values.items())
             widgets.tooltip(f"{place_of(code)} {code.why}\n{code.text}{values}")
+
+    def _show_line(self, row: CauseRow, code: CodeLine) -> None:
+        own, walk = self._own, self._walk
+        if row.example != own.chosen or not own.is_new(row.example):
+            self._debugger.show_fault(row.example)
+        if own.is_recorded_on_show and not own.is_new(row.example):
+            walk.go_to_code(code)
+        else:
+            walk.go_to_line(code.file, code.line)
+        self._panels.reveal("Code")
 
     def _details(self, name: str, row: CauseRow) -> None:
         if len(row.faults) > 1:

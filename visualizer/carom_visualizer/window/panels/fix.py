@@ -2,6 +2,7 @@
 
 from imgui_bundle import imgui
 
+from carom.wording import counted
 from carom_games.repair.summary import FixSummary, explain, title_of
 from carom_visualizer.controller.debugging.fixer import DiffLine, Fixer
 from carom_visualizer.figure.text import Span
@@ -30,6 +31,8 @@ def draw_fix(fixer: Fixer) -> None:
 
 
 def _draw_patch(summary: FixSummary, diff: list[DiffLine]) -> None:
+    if summary.repair.hunks and (left := len(summary.remaining_by_line)):
+        widgets.text(f"This leaves {counted(left, 'fault')}, listed at the end.", "normal")
     for hunk in summary.repair.hunks:
         widgets.text(title_of(hunk), bold=True)
         widgets.rich([Span(explain(hunk), "muted")], _PROSE)
