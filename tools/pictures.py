@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
 
@@ -22,7 +22,7 @@ from carom.hunt.shots import AimedShots
 from carom.solvers import BUILT_IN
 from carom_visualizer import shot
 from carom_visualizer.presets import presets
-from carom_visualizer.sources import Source, open_source
+from carom_visualizer.sources import open_source
 from tools.browser import chromium
 from tools.driver import Driver
 from tools.screen import virtual_screen
@@ -147,20 +147,31 @@ def _keep(w: Driver, name: str) -> None:
 
 
 def own_game() -> None:
-    mend = re.findall(r"```python\n(.*?)```", (ROOT / "docs/tutorial.md").read_text("utf-8"), re.S)
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         game = Path(shutil.copy(ROOT / "examples/breakout.py", "."))
         command = [sys.executable, "-m", "carom_visualizer", "record", str(game), "--auto"]
         subprocess.run(command, check=True, capture_output=True)
+        shot("run.jsonl", IMAGES / "figure-code.png", code=True)
         source = open_source("run.jsonl").with_game(game, None)
-        for name, is_mended in (("own-game.png", False), ("mended.png", True)):
-            if is_mended:
-                game.write_text(
-                    re.sub(
-                        r"def bounce.*?\n\n", mend[0] + "\n", game.read_text(), count=1, flags=re.S
-                    )
-                )
-            _keep(_at_the_fault(dataclasses.replace(source, checks_game=is_mended)), name)
+        w = Driver(dataclasses.replace(source, checks_game=False))
+        own, walk, debugger = (
+            getattr(w.app.controller, n) for n in ("own_game", "walk", "debugger")
+        )
+
+        def take(name: str, *clicks: str, until: Callable[[], object] = lambda: walk.line) -> None:
+            for click in clicks:
+                w.click(click)
+            w.until(lambda: until() and not own.is_busy, seconds=300)
+            w.bench.messages.clear()
+            w.move((640, 12), frames=6)
+            w.screenshot().save(IMAGES / name, optimize=True)
+
+        take("own-game.png", "Picture", until=lambda: own.picture)
+        take("test-shots.png", "Picture", "view shots")
+        take("fix-window.png", "view fault", "Fix", until=lambda: debugger.fixer.after)
+        take("fixed.png", "Apply the fix", until=lambda: own.recheck and walk.line)
+        w.close()
+        Path(os.environ["CAROM_HOME"], "settings.json").unlink()
 
 
 def fix() -> None:
@@ -177,16 +188,6 @@ def solid_map() -> None:
         command = [sys.executable, "-m", "carom_visualizer", "record", game, "--auto"]
         subprocess.run([*command, "--frames", "900"], check=True, capture_output=True)
         shot("run.jsonl", IMAGES / "solid-map.png")
-
-
-def _at_the_fault(source: Source) -> Driver:
-    w = Driver(source)
-    own, walk = w.app.controller.own_game, w.app.controller.walk
-    own.set_picture(not source.checks_game)
-    w.until(lambda: walk.line and not own.is_busy)
-    w.bench.messages.clear()
-    w.frames(6)
-    return w
 
 
 def window() -> None:

@@ -160,7 +160,7 @@ def watching() -> Iterator[Row]:
         yield Row("A one-frame shot, with its rewind", shot, "The limit", 0.0005, 1, "µs")
         for words, rewinds, limit in (("by a rewind", True, 0.1), ("by a replay", False, 1.0)):
             seconds = _drag_time(replayer, rewinds)
-            yield Row(f"A drag's answer after a minute, {words}", seconds, "The limit", limit, 1)
+            yield Row(f"A whole path after a minute, {words}", seconds, "The limit", limit, 1)
 
 
 def _answer_times(bench: Workbench, own: OwnGame, frame: int, block: str) -> list[float]:

@@ -65,7 +65,7 @@ def header(bench: Workbench, rect: Rect, in_a_lesson: bool) -> Banner:
     scene, said, scale = bench.scene, verdict_of(bench, bench.analysis), bench.look.scale
     if in_a_lesson:
         return heading(None, (), said if bench.analysis.faults else None, "", rect, scale)
-    aside = "" if "story" in bench.look.layers else "W shows only what decides"
+    aside = "" if "story" in bench.look.layers else "W shows only the fault"
     if not aside and bench.fault_on_show and bench.playhead.stage is None:
         aside = "W shows the tests"
     title = scene.title or bench.document.source.name

@@ -189,7 +189,7 @@ def view_menu(bench: Workbench, panels: PanelSet, modes: Modes, debugger: Debugg
         Command("Zoom out", ("-",), partial(zoom, 0.8), True),
         None,
         Command(
-            "Every test, or only what decides",
+            "Every test, or only the fault",
             ("W",),
             partial(navigation.toggle_story, bench),
             checked=lambda: "story" not in bench.look.layers,

@@ -11,7 +11,7 @@ from carom_visualizer.figure.theme import THEMES, Theme
 
 LAYERS = {
     "story": Entry(
-        "One story",
+        "Only the fault",
         "fail",
         "dots",
         "A fault as what the ball did and should have done; a step as the test that decided it. "
