@@ -8,10 +8,10 @@ import pytest
 
 from carom.files.home import home
 from carom_games.hunt import game_hunt
-from carom_visualizer.controller.debugging import example, game_hunter
+from carom_visualizer.controller.debugging import example, game_hunter, recorder
 from carom_visualizer.controller.rows.game_findings import cause_rows, headline
 from carom_visualizer.presets import example_game
-from own_games import copy_game, edit
+from own_games import copy_game, edit, mend
 
 MARKS_ITS_RUN = "import pygame\nopen('ran', 'w').close()\n"
 
@@ -90,6 +90,11 @@ def test_a_fix_is_dragged_applied_and_undone_but_never_over_later_work(opened, m
     h.until(lambda: len(h.canvas.panes) == 2, seconds=180)
     assert ("-", cause_rows(own)[0].code[0].line, "    velocity.y = -velocity.y") in fixer.diff
     assert (bool(h.bench.fault_on_show), fixer.after.faults) == (True, [])
+    drawn = h.exports.request(h.exports.options).picture().svg()
+    assert (">Before<" in drawn, ">After<" in drawn) == (True, True)
+    h.keys("X")
+    assert (len(h.canvas.panes), "shots" in h.frame().marks) == (1, True)
+    h.keys("X")
     h.move_ball((0, 1))
     h.rest()
     h.until(lambda: fixer.after and fixer.after.run.first_frame == h.bench.start_frame)
@@ -103,7 +108,7 @@ def test_a_fix_is_dragged_applied_and_undone_but_never_over_later_work(opened, m
     assert Path("breakout_backup.py").read_bytes() == before
     Path("breakout.py").write_bytes(fixed + b"# mine\n")
     fixer.undo()
-    assert ("has changed" in h.said, Path("breakout.py").read_bytes()) == (
+    assert ("breakout_backup.py" in h.said, Path("breakout.py").read_bytes()) == (
         True,
         fixed + b"# mine\n",
     )
@@ -194,3 +199,52 @@ def test_pygame_is_installed_for_the_example_only_when_asked(hands, monkeypatch)
     h.prompts.answer("Install it")
     h.rest()
     assert "could not be installed" in h.said
+
+
+def test_a_save_during_the_play_is_not_taken_for_the_code_that_was_played(opened, monkeypatch):
+    monkeypatch.setattr("carom_games.playing.A_MINUTE", 400)
+    h = opened()
+    line = cause_rows(h.own_game)[0].code[0].line
+
+    def play_and_save(*arguments, play=recorder.play_automatically):
+        mend("rects")
+        return play(*arguments)
+
+    monkeypatch.setattr(recorder, "play_automatically", play_and_save)
+    h.debugger.play_again(by_hand=False)
+    h.rest()
+    own = h.own_game
+    blamed = own.recorded_lines_of(own.analysis.faults[0])[0]
+    assert (h.files.source.name, blamed.line, blamed.text) == ("run-1.jsonl", line, "dy = -dy")
+    assert own.recheck.count("mended") > 0
+
+
+def test_code_that_never_hits_a_brick_fixes_nothing(opened):
+    h = opened("example")
+    h.saved(edit, "breakout.py", "ball.collidelist(bricks)", "-1")
+    assert (h.own_game.recheck.count("mended"), headline(h.own_game).role) == (0, "fail")
+
+
+def test_a_missing_file_is_called_missing_until_it_is_back(opened):
+    h = opened()
+    h.saved(os.rename, "rects.py", "away")
+    assert headline(h.own_game)[:2] == ("the file is missing", "fail")
+    h.saved(os.rename, "away", "rects.py")
+    assert (h.own_game.trouble, h.own_game.recheck.count("present") > 0) == (None, True)
+
+
+def test_a_hang_is_waited_for_once_and_names_its_line(opened, monkeypatch):
+    monkeypatch.setattr("carom_games.game.TIMEOUT", 2.0)
+    h = opened()
+    line = cause_rows(h.own_game)[0].code[0].line
+    h.saved(edit, "rects.py", "dy = -dy", "while True: pass")
+    assert (h.own_game.trouble.place[1], h.own_game.recheck.count("mended")) == (line, 0)
+
+
+def test_back_returns_from_a_copy_to_the_game(opened):
+    h = opened()
+    h.debugger.copy_to_scene()
+    h.frame()
+    assert (h.panels.layout, h.bench.fault_on_show.kind) == ("scene", "wrong-side")
+    h.keys("Ctrl+B")
+    assert (h.panels.layout, h.own_game.is_live) == ("game", True)

@@ -19,7 +19,7 @@ def test_fork_starts_before_the_contact_and_shows_the_same_fault(window):
     assert (w.bench.run.solver, w.bench.fault_on_show.kind) == ("overlap-flip", "wrong-side")
     assert w.bench.fault_on_show.frame == fault.frame
     assert w.bench.messages.current.text.startswith(
-        f"Forked from frame {fault.frame - 3} of the recording, under overlap-flip, which gives"
+        f"Copied from frame {fault.frame - 3} of the recording, under overlap-flip, which gives"
     )
 
 

@@ -50,7 +50,7 @@ class Fork:
         return f"No built-in solver gives this {self.fault.kind} fault."
 
     def __str__(self) -> str:
-        words = f"Forked from frame {self.start} of the recording, under {self.solver}"
+        words = f"Copied from frame {self.start} of the recording, under {self.solver}"
         if self.fault and self.reproduced:
             return f"{words}, which gives the same {self.fault.kind} fault."
         return f"{words}. {self.verdict}".strip()

@@ -21,6 +21,11 @@ def read_sources(game: Game) -> dict[str, bytes]:
     return sources
 
 
+def as_it_is_now(game: Game) -> Game:
+    """Give a game whose code stays the same, whatever is saved while it is played and tested."""
+    return game.with_sources(read_sources(game))
+
+
 def write_patch(
     game: Game, sources: Mapping[str, bytes], files: Mapping[str, bytes], backs_up: bool = True
 ) -> list[Path]:

@@ -46,6 +46,10 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
         if shooter:
             shooter.lab.warm_up()
         capture = _replay_all(replayer, result, all_tables=True)
+        if _hangs(capture):  # each further try would wait as long
+            result.verdicts = dict.fromkeys(result.verdicts, Verdict("not-reached", "it hangs"))
+            result.differs_from = capture.count
+            return result
         follow_changes(replayer, recording, capture)
         if shooter and shooter.layout != replayer.layout:
             shooter = stack.enter_context(Shooter(replayer, shooter.frame))
@@ -134,8 +138,14 @@ def _replay_all(
             play, advance, capture, all_tables=all_tables, aims_until=aims_until
         )
         result.trouble = result.trouble or trouble
+        if _hangs(capture):
+            return capture
     capture.skip_to(len(run.values))
     return capture
+
+
+def _hangs(capture: Capture) -> bool:
+    return capture.ending is not None and capture.ending.reason == "hang"
 
 
 def _excuse_starts_outside(

@@ -24,7 +24,7 @@ from carom_games.shots.field import Field, on_axes
 from carom_games.shots.judging import Judged, Volley, class_of, judge_shots
 from carom_games.shots.summary import describe_mishap
 from carom_games.verify.speed_limit import SAME_SPEED, find_limit, slowed, speed_of
-from carom_games.verify.verdicts import NewShot, Recheck, ShotResult, Verdict
+from carom_games.verify.verdicts import NewShot, Recheck, ShotResult, Verdict, judge_pass
 
 CRAWL = 0.25
 """Of the slowest ball in the recorded play. A slower one does not fly on."""
@@ -189,6 +189,8 @@ class Refired:
             now = run.blocks_at(span.start).near(block.rect, 0)
             if not (block.paddle or any(math.dist(b.rect, block.rect) <= 1 for b in now)):
                 return Verdict("not-reached", "the bricks there are not the same")
+        if passes := judge_pass(fault, run, 0, span):
+            return passes
         remark = "the ball no longer gets so fast" if number in self._slowed else ""
         return Verdict(
             "mended", remark, [at for at in run.path(0, span.start, span[-1]) if at[0] == at[0]]

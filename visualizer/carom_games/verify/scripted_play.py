@@ -24,7 +24,7 @@ from carom_games.recording.watched_run import Code, FaultKey, key_of
 from carom_games.replay.replayer import Replayer, Writes
 from carom_games.shots.judging import is_lost
 from carom_games.verify.refiring import CRAWL
-from carom_games.verify.verdicts import Recheck, Verdict
+from carom_games.verify.verdicts import Recheck, Verdict, judge_pass
 
 _BEFORE, _AFTER, _LONGEST = 4, 12, 60
 """Frames: of free flight before a fault, and after it; and the most of it that are tried."""
@@ -163,8 +163,10 @@ def _try(
         elif now := _same_fault(window, recording, trial, found):
             present[key] = now
         else:
-            path = trial.path(window.fault.ball, window.start, min(window.end, trial.last_frame))
-            result.verdicts[key] = Verdict("mended", path=[p for p in path if p[0] == p[0]])
+            ball, last = window.fault.ball, min(window.end, trial.last_frame)
+            path = [at for at in trial.path(ball, window.start, last) if at[0] == at[0]]
+            passes = judge_pass(window.fault, trial, ball, range(window.start, last + 1))
+            result.verdicts[key] = passes or Verdict("mended", path=path)
         done.add(key)
     note_present(result, replayer, trial, found, present, Changed(writes, shots=()))
     return [window for window in pending if key_of(window.fault) not in done]

@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 from carom.geometry import Point
 from carom.referee import Finding
+from carom.run.recording import Recording
+from carom.solvers.contacts import sunk_in
 from carom_games.recording.stored_shots import Shot
 from carom_games.recording.watched_run import Code, CodeLine, FaultKey, key_of
 
@@ -24,6 +26,17 @@ class Verdict(NamedTuple):
     path: Sequence[Point] = ()
     """Where the ball goes now, if it is fixed."""
     code: Sequence[CodeLine] = ()
+
+
+def judge_pass(fault: Finding, run: Recording, ball: int, frames: range) -> Verdict | None:
+    """A wrong bounce is not fixed by no bounce, even at a corner, where the referee lets that go."""
+    if fault.kind != "wrong-side" or fault.surface != "brick":
+        return None
+    if any(run.motion.turns[frame, ball] or frame in run.hits for frame in frames[1:]):
+        return None
+    balls = ((run.ball_at(frame, ball), frame) for frame in frames)
+    is_inside = any(one and sunk_in(one, run.blocks_at(frame)) for one, frame in balls)
+    return Verdict("not-reached", "the ball now passes through the corner") if is_inside else None
 
 
 class ShotResult(NamedTuple):

@@ -266,7 +266,7 @@ def go_menu(
     ]
 
 
-def tools_menu(bench: Workbench, panels: PanelSet, play: GameMode, debugger: Debugger) -> Menu:
+def tools_menu(panels: PanelSet, play: GameMode, debugger: Debugger) -> Menu:
     def for_the_game(title: str, action: Action) -> Command:
         return Command(title, (), action, enabled=lambda: debugger.is_free)
 
@@ -285,16 +285,11 @@ def tools_menu(bench: Workbench, panels: PanelSet, play: GameMode, debugger: Deb
             Command("Undo the fix", (), fixer.undo, enabled=lambda: fixer.can_undo),
             for_the_game(AUTOMATICALLY, partial(debugger.play_again, by_hand=False)),
             for_the_game(BY_HAND, partial(debugger.play_again, by_hand=True)),
-            Command("Copy to a scene", (), partial(_copy_to_a_scene, bench)),
+            Command("Copy to a scene", (), debugger.copy_to_scene),
         ),
         *_only_in("scene", panels, Command("Play on from this frame", ("P",), play.play_on)),
         Command("New game of Arkanoid", (), play.new_game),
     ]
-
-
-def _copy_to_a_scene(bench: Workbench) -> None:
-    editing.fork(bench)
-    navigation.keep_ball_in_view(bench)
 
 
 def lessons_menu(modes: Modes) -> Menu:

@@ -59,7 +59,7 @@ class Controller(CanvasController):
             "Edit": commands.edit_menu(bench, self.files, self.marks, self.panels),
             "View": commands.view_menu(bench, self.panels, self.modes, debugger),
             "Go": commands.go_menu(bench, self.panels, self.walk, self.lessons, self.files),
-            "Tools": commands.tools_menu(bench, self.panels, self.play, debugger),
+            "Tools": commands.tools_menu(self.panels, self.play, debugger),
             "Lessons": commands.lessons_menu(self.modes),
             "Help": [
                 Command("The manual", (), self.modes.open_manual),
@@ -73,6 +73,7 @@ class Controller(CanvasController):
         if source.path:
             settings.note_recent(source.path)
         self.files.offer_recovery()
+        self._laid_out_for: Document | None = None
         self.poll()
 
     def _leave_for(self, then: Action) -> None:
@@ -173,7 +174,11 @@ class Controller(CanvasController):
     def _follow_layout(self) -> None:
         is_of_a_game = self.own_game.is_on_show
         self.panels.use("game" if is_of_a_game else "scene")
-        self.canvas.patched = self.debugger.fixer.after
+        if is_of_a_game and self._laid_out_for is not self.bench.document:
+            self.panels.reveal("Faults")
+        self._laid_out_for = self.bench.document
+        patched = self.debugger.fixer.after if self.views.current != "shots" else None
+        self.canvas.patched = self.exports.patched = patched
         if is_of_a_game and self.bench.selection.note_is_new and "Edit" not in self.panels.visible:
             self.panels.reveal("Edit")
 

@@ -40,7 +40,9 @@ class Drawings(NamedTuple):
         if self.shots:
             return dataclasses.replace(moment, finding=None, traced=False)
         if self.fixed_path:  # in place of what should have happened
-            moment = dataclasses.replace(moment, finding=None, beside=moment.finding)
+            moment = dataclasses.replace(
+                moment, finding=None, beside=moment.finding, is_outdated=True
+            )
         names = self.block_names
         names = {} if names and moment.frame != self.frame else names
         return dataclasses.replace(moment, solid_map=self.solid_map, block_names=names)

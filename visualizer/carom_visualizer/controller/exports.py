@@ -16,6 +16,7 @@ from carom_visualizer.embedding import png_with_scene
 from carom_visualizer.export.options import Options
 from carom_visualizer.export.picture import Picture, check_ending
 from carom_visualizer.workbench import saving
+from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.background import Background
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.exploring import Explorer
@@ -75,6 +76,8 @@ class Exports:
     ) -> None:
         self._own, self._views = own, views
         self._bench, self._explorer, self._lessons = bench, explorer, lessons
+        self.patched: Analysis | None = None
+        """The path on show under a patch. It gets a second pane."""
         self._options = Options()
         self._has_own_theme = False
         self.running: list[Export] = []
@@ -120,6 +123,10 @@ class Exports:
             crop=view.area if options.crop == "view" and view.area else options.crop,
         )
         rivals = [rival.run for rival in bench.rivals]
+        if self.patched:
+            rivals = [self.patched.run]
+            titles = bench.scene.markup.titles or ("Before", "After")
+            options = dataclasses.replace(options, titles=titles, overlay=False)
         drawings = drawings_of(bench, self._explorer, self._lessons.course, self._own, self._views)
         return PictureRequest(
             bench.run, bench.scene, options, bench.findings, rivals, drawings, code

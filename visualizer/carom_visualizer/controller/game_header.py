@@ -8,7 +8,7 @@ from carom_visualizer.figure.text import Span
 from carom_visualizer.workbench.bench import Workbench
 
 _ROOMY = 420
-_SOLID = "Your code turns the ball when its centre is in the pink. Compare that with what is drawn."
+_SOLID = "Pink is where your code turns the ball's centre."
 
 
 def game_header(bench: Workbench, debugger: Debugger, rect: Rect) -> Banner:

@@ -130,6 +130,8 @@ def _draw_way_in(sketch: Sketch, story: Story, ball: Vec, rim: float) -> Vec | N
 
 def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:
     words, went, role = "went here", story.went, "fail" if story.is_fault else "after"
+    if moment.is_outdated:
+        words, role = "before the fix", "muted"
     if story.finding.kind == "teleport":
         # The jump is the step that ends in the fault's frame.
         start = max((n for n, stop in enumerate(went[:-1]) if stop.frame is not None), default=0)

@@ -43,6 +43,8 @@ class Moment:
     """A fault that is shown elsewhere. With none of its own, it shows the same frames."""
     explains: Finding | None = None
     """A fault whose measured cause is drawn, though the fault itself is not."""
+    is_outdated: bool = False
+    """The game's code no longer does this."""
     may_tell_a_story: bool = True
     rivals: Sequence[Run] = ()
     """Other solvers' runs of the scene, drawn over this one."""

@@ -38,7 +38,7 @@ class ViewBar:
             if views.current == "shots":
                 self._targets()
             elif own.is_live and not debugger.fixer.is_on_offer:
-                if not own.gives_no_picture:
+                if not own.traces.has_no_picture:
                     self._place("Picture   ", 10)
                     tip = "The game's own, under the drawing, as the step begins (I)"
                     own.set_picture(widgets.checkbox("Picture", own.shows_picture, tip))

@@ -26,12 +26,19 @@ class TracedFrame(NamedTuple):
 
 
 class Trouble(NamedTuple):
-    """A syntax error, a crash or a hang."""
+    """A syntax error, a crash, a hang or a missing file."""
 
     words: str
     place: tuple[str, int] | None
     """Its file and line, if those are known."""
+    is_missing: bool = False
 
     @property
     def is_of_syntax(self) -> bool:
         return bool(re.search(r"\b(Syntax|Indentation|Tab)Error\b", self.words))
+
+    @property
+    def title(self) -> str:
+        if self.is_missing:
+            return "the file is missing"
+        return "syntax error" if self.is_of_syntax else "the game crashes or hangs"

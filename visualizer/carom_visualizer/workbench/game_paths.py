@@ -11,11 +11,13 @@ from functools import partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakSet
 
-from carom import Ball, Block, Recording
+from carom import Ball, Block, Finding, Recording
 from carom.scene.annotations import with_annotations
 from carom_games.moves import Move, MovedRun, path_to
-from carom_games.recording.watched_run import CodeLine
+from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
 from carom_games.replay.paused_game import ScriptedPath
+from carom_games.verify.verdicts import Recheck
+from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.workbench import navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.revision import Revision
@@ -24,6 +26,8 @@ if TYPE_CHECKING:
     from carom_visualizer.workbench.game_link import GameLink
 
 _SECONDS_TO_JUDGE = 0.5
+_LEAD_IN, _LET_GO = 20, 4
+"""Frames before a fault: those shown of a plain replay, and those in which a kept ball is free."""
 _REST = 0.25
 """Seconds for which a drag stands still before its whole path is asked for."""
 
@@ -137,3 +141,21 @@ class GamePaths:
         reach = max(block.rect[2:]) / 2
         if not found or (later and (later.rect.centre - block.rect.centre).length > reach):
             bench.messages.say("Your code does not let it stay there.")
+
+
+def path_to_fault(
+    fault: Finding, run: WatchedRun, recorded: Recording, found_by: Recheck | None
+) -> tuple[ScriptedPath, int]:
+    """Give the path that meets a fault, and what is added to its frames there.
+
+    `found_by` is the check that found it, if it is new.
+    """
+    start = run.play_of(fault.frame).first_frame
+    if found_by is None:
+        part = part_at(recorded, fault.frame)
+        return ScriptedPath(part.first if part.aim else max(start, fault.frame - _LET_GO), {}), 0
+    if fired := found_by.new_shots.get(key_of(fault)):
+        first = recorded.last_frame + 1
+        return ScriptedPath(first, {}, fired.shot), first - fired.first_frame
+    first = max(start, fault.frame - _LEAD_IN)
+    return ScriptedPath(first, {}, plain_from=found_by.differs_from or 0), 0

@@ -43,3 +43,10 @@ class Messages:
             yield
         except CaromError as error:
             self.say(str(error), is_error=True)
+
+
+def as_sentence(words: str) -> str:
+    """End it with a full stop. Its first word may be a file's name, so that is left as it is."""
+    first = words.partition(" ")[0]
+    start = words[0].upper() if first.isalpha() else words[0]
+    return f"{start}{words[1:].rstrip('.')}."

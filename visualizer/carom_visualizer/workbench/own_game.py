@@ -4,7 +4,6 @@ None of its code runs until `allow` is called, or the source comes with a game t
 """
 
 import dataclasses
-import time
 from collections.abc import Hashable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -13,13 +12,12 @@ from weakref import WeakKeyDictionary
 from msgspec.structs import replace
 
 from carom import Ball, Finding, Recording
-from carom.files import disk
 from carom.run.measured import Measured
 from carom.run.recording import last_played
 from carom.scene.annotations import with_annotations
 from carom_games.exit_messages import place_of_trouble
 from carom_games.game import Game
-from carom_games.moves import BallMove, path_to
+from carom_games.moves import BallMove
 from carom_games.recording.reading import has_only_grown
 from carom_games.recording.stored_shots import Shot
 from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
@@ -32,17 +30,17 @@ from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.game_answers import GamePicture, TracedFrame, Trouble
-from carom_visualizer.workbench.game_paths import GamePaths
+from carom_visualizer.workbench.game_paths import GamePaths, path_to_fault
+from carom_visualizer.workbench.game_saves import GameSaves
+from carom_visualizer.workbench.game_traces import GameTraces
+from carom_visualizer.workbench.messages import as_sentence
 from carom_visualizer.workbench.revision import Revision
 
 if TYPE_CHECKING:
     from carom_visualizer.workbench.game_link import GameLink
 
-_LOOK_EVERY = 0.25
 _RECENT = 900
 """Frames. F9 is pressed within about this long of what was seen."""
-_LEAD_IN, _LET_GO = 20, 4
-"""Frames before a fault: those shown of a plain replay, and those in which a kept ball is free."""
 _CAROMS_OWN_TESTS = {"planes", "lead", "dots", "split"}
 """These layers start hidden beside a game's code, which makes no such tests."""
 
@@ -55,17 +53,16 @@ class OwnGame:
         self.link: GameLink | None = None
         """These two are set once its code may run. Each save gives a new link."""
         self.paths = GamePaths(bench, self.note_trouble)
+        self.traces = GameTraces(bench, self.paths, self.note_trouble)
         self.recheck: Recheck | None = None
         self.is_checking = False
         self.solid_map: Measured | None = None
         """That of the code as it is now, if this is not the recorded code."""
         self.trouble: Trouble | None = None
         """It stays until the next save."""
-        self.error = ""
-        """Why the latest question got no answer."""
         self.chosen: Finding | None = None
         """The recorded or new fault that was last on show."""
-        self.shows_picture = self.gives_no_picture = False
+        self.shows_picture = False
         self._document: Document | None = None
         self._recorded: Recording | None = None
         self._last_frame = 0
@@ -75,10 +72,7 @@ class OwnGame:
         """These two are the recorded run's, also while another is on show."""
         self._seen: Finding | None = None
         self._allowed: WeakKeyDictionary[Document, Game] = WeakKeyDictionary()
-        self._asked: Hashable = None
-        self._traced: tuple[Hashable, TracedFrame] | None = None
-        self._stamps: list[object] = []
-        self._next_look = 0.0
+        self._saves: GameSaves | None = None
 
     # State
 
@@ -132,7 +126,9 @@ class OwnGame:
     def tested(self) -> str:
         """A sentence or two on what the test shots covered."""
         measured = self.recorded.measured
-        return (self.recheck and self.recheck.tested) or (measured.tested if measured else "")
+        if self.recheck:
+            return self.recheck.tested
+        return measured.tested if measured and not self.has_changed else ""
 
     @property
     def untested(self) -> str:
@@ -177,14 +173,14 @@ class OwnGame:
         """What the code calls the bricks in the step on show. None if it has no index for them."""
         if not (self.run and self.is_on_show):
             return None
-        if (traced := self._latest_trace()) and traced.block_names:
-            return traced.block_names
+        if self.is_live and (names := self.traces.block_names):
+            return names
         fault = self._bench.fault_on_show if self.is_recorded_on_show else None
         for line in self.recorded_lines_of(fault)[:1] if fault else ():
             if line.blocks and line.frame == self._bench.frame:
                 return line.blocks
         has_names = any(lines[0].blocks for lines in self.run.code.values() if lines)
-        return {} if has_names or (self._traced and self._traced[1].block_names) else None
+        return {} if has_names or self.traces.has_names else None
 
     def code(self, fault: Finding | None) -> Sequence[CodeLine]:
         """Give the lines of a fault of the run on show."""
@@ -198,39 +194,11 @@ class OwnGame:
         )
 
     def traced(self) -> TracedFrame | None:
-        """The frame on show, as the game's code runs it. None until the game has answered."""
-        bench, run = self._bench, self._bench.revision.recording
-        if not (self.link and self.run and run and self.is_on_show) or bench.playhead.playing:
-            return None
-        frame, ball = bench.frame, bench.selection.ball
-        if frame <= max(bench.part.first, self.run.play_of(frame).first_frame):
-            return TracedFrame([], None, "")
-        key = self.link, self.recheck is None, run, frame, ball
-        if key != self._asked and bench.gesture is None:
-            self._asked, self.error = key, ""
-            path = path_to(frame - 1, self.paths.on_show)
-            self.link.trace(path, frame, run, ball, partial(self._take_trace, key))
-        if self._traced and (self._traced[0] == key or bench.gesture is not None):
-            return self._traced[1]
-        return None
-
-    def _latest_trace(self) -> TracedFrame | None:
-        """The last one stays until the next has come, so that stepping does not flicker."""
-        if not self.is_live or self._bench.playhead.playing:
-            return None
-        return self.traced() or (self._traced[1] if self._traced and self.is_busy else None)
+        return self.traces.now() if self.is_live else None
 
     @property
     def picture(self) -> GamePicture | None:
-        # During a drag it would show things where they were before.
-        is_stale = self._bench.gesture is not None and not self.is_recorded_on_show
-        traced = self._latest_trace() if self.shows_picture and not is_stale else None
-        return traced.picture if traced else None
-
-    def _take_trace(self, key: Hashable, traced: TracedFrame) -> None:
-        self._traced = key, traced
-        self.gives_no_picture = not traced.picture if traced.lines else self.gives_no_picture
-        self.note_trouble(traced.trouble)
+        return self.traces.picture if self.shows_picture and self.is_live else None
 
     # Commands
 
@@ -278,27 +246,15 @@ class OwnGame:
             navigation.go_to_finding(self._bench, fault)
             if code and fault.frame <= code[0].frame <= fault.last_frame:
                 self._bench.go(code[0].frame)
-        elif self.link and self._home:
-            path, shift = self._path_to(fault)
+        elif self.link and self.run and self._home:
+            found_by = self.recheck if self.is_new(fault) else None
+            path, shift = path_to_fault(fault, self.run, self.recorded, found_by)
             self.paths.open(path, self._home, [replace(c, frame=c.frame + shift) for c in code])
 
     def show_shot(self, shot: Shot) -> None:
         """Fire it at the code as it is now."""
         if self.link and self._home:
             self.paths.open(ScriptedPath(self.recorded.last_frame + 1, {}, shot), self._home)
-
-    def _path_to(self, fault: Finding) -> tuple[ScriptedPath, int]:
-        """Also give what is added to the fault's frames there."""
-        assert self.run
-        start, result = self.run.play_of(fault.frame).first_frame, self.recheck
-        if result and self.is_new(fault):
-            if fired := result.new_shots.get(key_of(fault)):
-                first = self.recorded.last_frame + 1
-                return ScriptedPath(first, {}, fired.shot), first - fired.first_frame
-            first = max(start, fault.frame - _LEAD_IN)
-            return ScriptedPath(first, {}, plain_from=result.differs_from or 0), 0
-        part = part_at(self.recorded, fault.frame)
-        return ScriptedPath(part.first if part.aim else max(start, fault.frame - _LET_GO), {}), 0
 
     def check_again(self, checks: bool = True) -> None:
         """Read the code again. Without `checks`, a check that is under way is stopped."""
@@ -310,7 +266,7 @@ class OwnGame:
         if self.link:
             self.link.close()
         self.link = self.recheck = self.solid_map = self.trouble = None
-        self.is_checking, self.error = False, ""
+        self.is_checking, self._saves = False, None
         self.paths.use(None)
 
     # Time
@@ -326,14 +282,9 @@ class OwnGame:
             self._seen = fault
         if not (self.is_checking or (self.recheck and self.recheck.trouble)):
             self.paths.follow_the_code()
-        if self.game and time.monotonic() > self._next_look:
-            self._next_look = time.monotonic() + _LOOK_EVERY
-            used, seen = self._stamps[0], self._stamps[-1]
-            self._stamps = [used, now := _stamps_of(self.game)]
-            # The same at two looks, since an editor may empty a file before it writes it.
-            if now == seen != used:
-                self.check_again()
-                return True
+        if self._saves and self._saves.has_new():
+            self.check_again()
+            return True
         return changed
 
     def _follow_document(self) -> bool:
@@ -348,8 +299,8 @@ class OwnGame:
         was_checked = self.recheck is not None
         self.close()
         self._document, self._recorded, self.game = document, recorded, None
-        self.gives_no_picture = False
-        self._home = self._analysis = self.chosen = self._seen = self._traced = None
+        self.traces = GameTraces(self._bench, self.paths, self.note_trouble)
+        self._home = self._analysis = self.chosen = self._seen = None
         warn = partial(self._bench.messages.say, is_error=True)
         self.run = new = dataclasses.replace(source, recording=recorded).watched(warn=warn)
         self._last_frame = recorded.last_frame if recorded and new else 0
@@ -365,7 +316,7 @@ class OwnGame:
                 elif new and source.game:
                     self._start(source.game, source.checks_game)
             elif new and game and new.by_hand and new.plays[0].seed == old.plays[0].seed:
-                self._connect(game, was_checked)
+                self._connect(game, was_checked or self._differs(game))
                 self._show_latest_fault(max(len(old.values), len(new.values) - _RECENT))
             else:
                 self._bench.open_view()
@@ -385,8 +336,7 @@ class OwnGame:
             navigation.go_to_finding(bench, recent[-1])
 
     def _start(self, game: Game, checks: bool) -> None:
-        assert self.run
-        self._connect(game, checks or self.run.fingerprint != game.afresh().fingerprint)
+        self._connect(game, checks or self._differs(game))
         self._bench.restyle(layers=self._bench.look.layers - _CAROMS_OWN_TESTS)
         fault = self._bench.fault_on_show
         code = self.code(fault)
@@ -400,29 +350,35 @@ class OwnGame:
         self.close()
         assert self.run
         self.game = self._allowed[self._bench.document] = game = game.afresh()
-        self._stamps, self.is_checking = [_stamps_of(game)], checks
-        _ = game.fingerprint  # of the files as they are at these stamps
+        self._saves, is_there = GameSaves(game), game.file.is_file()
+        _ = game.fingerprint  # of the files as they are at those stamps
         self.link = GameLink(Replayer(self.run, game), self.recorded, self._take_error)
         self.paths.use(self.link)
-        if checks:
+        self.traces.use(self.link, self.run)
+        if not is_there:
+            self.trouble = Trouble(f"{game.file} is no longer there", None, is_missing=True)
+        elif checks:
+            self.is_checking = True
             self.link.check(self._take_check, self._take_map)
 
+    def _differs(self, game: Game) -> bool:
+        return self.run is not None and self.run.fingerprint != game.afresh().fingerprint
+
     def _take_check(self, result: Recheck) -> None:
+        assert self.link
+        assert self.run
         self.recheck, self.is_checking = result, False
         self.trouble = self.trouble if not result.trouble else None
         self.note_trouble(result.trouble)
+        self.traces.use(self.link, self.run)  # the check may have found other variables
 
     def _take_map(self, measured: Measured) -> None:
         self.solid_map = measured
 
     def _take_error(self, error: str) -> None:
         assert self.game
-        self.paths.dragged, self.error = None, error
+        self.paths.dragged = None
         if place_of_trouble(self.game, error):
             self.note_trouble(error)
-        else:
-            self._bench.messages.say(f"{error[0].upper()}{error[1:]}.", is_error=True)
-
-
-def _stamps_of(game: Game) -> object:
-    return [(file, disk.stamp_of(file)) for file in game.runtime.list_files(game)]
+        elif not self.trouble:
+            self._bench.messages.say(as_sentence(error), is_error=True)

@@ -4,7 +4,7 @@ import dataclasses
 from functools import partial
 from pathlib import Path
 
-from carom import Finding
+from carom import Finding, View
 from carom.run.recording import last_played
 from carom_games.game import Game
 from carom_games.recording.watched_run import WatchedRun
@@ -19,6 +19,8 @@ from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
 from carom_visualizer.editors import open_in_editor
+from carom_visualizer.sources import Source
+from carom_visualizer.workbench import editing
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.own_game import OwnGame
@@ -49,7 +51,7 @@ class Debugger:
         self.picker = PartPicker(jobs, self.recorder.play)
         self.fixer, self.hunter = (
             Fixer(bench, own, jobs, panels),
-            GameHunter(own, files, jobs, panels),
+            GameHunter(own, files, jobs),
         )
 
     @property
@@ -124,6 +126,15 @@ class Debugger:
 
     def _pick_ball(self, run: WatchedRun, game: Game) -> None:
         self.picker.start("ball", run, game, _FIRST_SECONDS)
+
+    def copy_to_scene(self) -> None:
+        """Open the frame on show under a built-in solver. Back returns to the game."""
+        bench = self._bench
+        with bench.messages.reporting():
+            copied = editing.planned_fork(bench)
+            scene = copied.scene.replace(view=View(frame=copied.frame))
+            name = f"{Path(self.own.name).stem}-scene"
+            self._files.replace(Source(name, scene), then=partial(bench.messages.say, str(copied)))
 
     def edit(self, file: str, line: int) -> None:
         with self._bench.messages.reporting():

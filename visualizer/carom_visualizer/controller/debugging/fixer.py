@@ -13,11 +13,12 @@ from carom_games.repair.fix_game import Playing, fix_game, judge_if_current
 from carom_games.repair.source_files import read_sources, write_patch
 from carom_games.repair.summary import FixSummary
 from carom_games.shots.judging import class_of
-from carom_visualizer.controller.debugging.jobs import Job, Jobs, as_sentence
+from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.game_link import GameLink
+from carom_visualizer.workbench.messages import as_sentence
 from carom_visualizer.workbench.own_game import OwnGame
 
 _SECONDS_TO_JUDGE = 0.5
@@ -100,7 +101,7 @@ class Fixer:
         with self._bench.messages.reporting():
             backups = write_patch(summary.game, summary.sources, summary.repair.files)
             self.discard()
-            self._applied = summary
+            self._applied, summary.backups = summary, backups
             self._own.check_again()
             self._bench.messages.say(
                 f"Changed {listed(list(map(summary.name, summary.repair.files)))}. "
@@ -108,10 +109,16 @@ class Fixer:
             )
 
     def undo(self) -> None:
-        """It is refused if the files have been edited since, as that work would be lost."""
         summary = self._applied
         assert summary
-        patched = summary.repair.files
+        patched, now = summary.repair.files, read_sources(summary.game)
+        if edited := [summary.name(file) for file in patched if now.get(file) != patched[file]]:
+            self._bench.messages.say(
+                f"You have edited {listed(edited)} since the fix, and undoing it would lose that. "
+                f"The old code is in {listed([path.name for path in summary.backups])}.",
+                is_error=True,
+            )
+            return
         with self._bench.messages.reporting():
             old = {file: summary.sources[file] for file in patched}
             write_patch(summary.game, patched, old, backs_up=False)
@@ -133,6 +140,10 @@ class Fixer:
         """True if something has changed."""
         own, run = self._own, self._bench.revision.recording
         if self.summary and (own.link is not self._made_for or "Fix" not in self._panels.open):
+            if self.is_on_offer and own.is_on_show and own.link is not self._made_for:
+                self._bench.messages.say(
+                    "A file was saved, so that fix may not fit. Click Fix again."
+                )
             self.discard()
             return True
         if self._patched is None:

@@ -11,9 +11,9 @@ from carom_games.game import Game
 from carom_games.hunt.game_hunt import GAMES, Cause, GameHunt
 from carom_games.judge_run import judge_run
 from carom_games.recording.run_file import RunFile
+from carom_games.repair.source_files import as_it_is_now
 from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.files import Files
-from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.saving import free_name
@@ -27,8 +27,8 @@ class Hunted(NamedTuple):
 
 
 class GameHunter:
-    def __init__(self, own: OwnGame, files: Files, jobs: Jobs, panels: PanelSet) -> None:
-        self._own, self._files, self._jobs, self._panels = own, files, jobs, panels
+    def __init__(self, own: OwnGame, files: Files, jobs: Jobs) -> None:
+        self._own, self._files, self._jobs = own, files, jobs
         self._last: Hunted | None = None
         self._saved: dict[int, Path] = {}
         """By the id of each example that has been opened."""
@@ -54,8 +54,9 @@ class GameHunter:
 
     def open(self, cause: Cause) -> None:
         """Save the play that has most of it, with its test shots and its lines, and open that."""
-        game = self._own.game
+        game, hunted = self._own.game, self.result
         assert game
+        assert hunted
 
         def show(path: Path) -> None:
             self._saved[id(cause.example)] = path
@@ -64,7 +65,6 @@ class GameHunter:
 
         def go_to_the_fault() -> None:
             self._own.poll()
-            self._panels.reveal("Faults")
             faults = self._own.analysis.faults
             if alike := [fault for fault in faults if fault.frame == cause.clearest.frame]:
                 self._own.show_fault(alike[0])
@@ -72,12 +72,14 @@ class GameHunter:
         if (path := self._saved.get(id(cause.example))) and path.exists():
             show(path)
         else:
-            self._jobs.start(game, "Finding the lines at fault…", partial(_save, cause), show)
+            self._jobs.start(
+                hunted.game, "Finding the lines at fault…", partial(_save, cause), show
+            )
 
 
 def _hunt(rate_before: float | None, job: Job) -> Hunted:
-    _ = job.game.fingerprint  # of the code that is hunted
-    hunt = GameHunt(job.game, 0, None, (), lambda done: job.show(0.2 * done))
+    game = as_it_is_now(job.game)
+    hunt = GameHunt(game, 0, None, (), lambda done: job.show(0.2 * done))
     job.finish = finish = threading.Event()
     with contextlib.closing(hunt.play(GAMES, None)) as games:
         for _ in games:
@@ -85,7 +87,7 @@ def _hunt(rate_before: float | None, job: Job) -> Hunted:
             if finish.is_set():
                 break
     hunt.add_shot_causes()
-    return Hunted(job.game, hunt, rate_before)
+    return Hunted(game, hunt, rate_before)
 
 
 def _save(cause: Cause, job: Job) -> Path:

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from carom_games.game import Game
 from carom_visualizer.controller.prompts import Action
 from carom_visualizer.workbench.latest import Latest
-from carom_visualizer.workbench.messages import Messages
+from carom_visualizer.workbench.messages import Messages, as_sentence
 
 _T = TypeVar("_T")
 _SECONDS_TO_END = 3.0
@@ -93,10 +93,3 @@ class Jobs:
         deadline = time.monotonic() + _SECONDS_TO_END
         while self._thread.is_working and time.monotonic() < deadline:
             time.sleep(0.01)
-
-
-def as_sentence(words: str) -> str:
-    """End it with a full stop. Its first word may be a file's name, so that is left as it is."""
-    first = words.partition(" ")[0]
-    start = words[0].upper() if first.isalpha() else words[0]
-    return f"{start}{words[1:].rstrip('.')}."

@@ -19,8 +19,12 @@ from carom_visualizer.figure.text import without_maths
 from carom_visualizer.workbench.game_answers import GamePicture
 from carom_visualizer.workbench.game_link import picture_of
 
-ROLES = {"ball": "the ball", "blocks": "a brick", "paddles": "each paddle"}
-"""By the name of its hint: what to click."""
+ROLES = {
+    "ball": ("the ball", "ball"),
+    "blocks": ("a brick", "bricks"),
+    "paddles": ("each paddle", "paddles"),
+}
+"""By the name of its hint: what to click, and what that is then taken for."""
 _REACH = 5
 """On the screen, so that a thin thing can be clicked."""
 
@@ -54,7 +58,7 @@ class PartPicker:
     @property
     def prompt(self) -> str:
         assert self._scene
-        return f"Click {ROLES[self._scene.role]} of {self._scene.game.name}"
+        return f"Click {ROLES[self._scene.role][0]} of {self._scene.game.name}"
 
     def start(self, role: str, run: WatchedRun, game: Game, frame: int) -> None:
         def work(job: Job) -> _Scene:
@@ -76,8 +80,8 @@ class PartPicker:
         if (scene := self._scene) is None:
             return None
         if not self.chosen:
-            return Bar("Only what a variable holds is outlined.", {"Cancel": self.cancel})
-        words = f"--{scene.role} {hint_for(self.chosen)}"
+            return Bar("Click one of the things that are outlined.", {"Cancel": self.cancel})
+        words = f"The {ROLES[scene.role][1]}: {hint_for(self.chosen)}"
         return Bar(words, {"Play again with this": self._use, "Cancel": self.cancel})
 
     def _use(self) -> None:

@@ -16,17 +16,23 @@ from carom_games.layout import Layout
 from carom_games.playing import Played, play_automatically
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
+from carom_games.repair.source_files import as_it_is_now
 from carom_games.runtimes import find_game
 from carom_games.save_run import save_run, watch_by_hand
-from carom_visualizer.controller.debugging.jobs import Job, Jobs, as_sentence
+from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.messages import as_sentence
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.saving import free_name
 
 BY_HAND, AUTOMATICALLY = "Play it myself", "Let Carom play"
+_NO_BALL = (
+    "Carom found nothing that flies like a ball. Click it in the game's picture. "
+    "Or, if the game never began, play it yourself until the ball flies"
+)
 
 
 class _Outcome(NamedTuple):
@@ -74,17 +80,17 @@ class Recorder:
         if by_hand:
             words = f"Play {game.name} until it goes wrong. Then close it, or press F9 in it."
         count = self._plays[game.file] = self._plays.get(game.file, -1) + 1
-        work = partial(self._record, random.randrange(2**31) if by_hand else count, by_hand)
+        work = partial(self._record, game, random.randrange(2**31) if by_hand else count, by_hand)
         self._jobs.start(game, words, work, partial(self._take, game))
 
-    def _record(self, seed: int, by_hand: bool, job: Job) -> _Outcome:
-        game, say, saved = job.game, job.said.append, None
+    def _record(self, on_disk: Game, seed: int, by_hand: bool, job: Job) -> _Outcome:
+        game, say, saved = as_it_is_now(job.game), job.said.append, None
         path = free_name(game.file.parent, "run", ".jsonl")
         try:
             with contextlib.closing(RunFile(path, say)) as file:
                 if by_hand:
                     job.finish, job.progress = threading.Event(), None
-                    show = partial(self._open, game, path)
+                    show = partial(self._open, on_disk, path)
                     played = watch_by_hand(
                         game, seed, file, say, lambda _: job.news.put(show), job.finish
                     )
@@ -105,6 +111,8 @@ class Recorder:
             answers: dict[str, Action] = {}
             if layout is None and capture.window and capture.count > 2:
                 run = WatchedRun.of(game, Layout(()), capture, by_hand)
+                no_ball = exit_messages.why_no_ball(game, capture, by_hand)
+                said = [_NO_BALL if words == no_ball else words for words in said]
                 answers["Click the ball"] = partial(self._pick_ball, run, game)
             if not capture.count:
                 answers["Choose its Python…"] = partial(self._ask_for_python, game)

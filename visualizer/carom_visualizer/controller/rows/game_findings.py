@@ -63,10 +63,10 @@ def status_of(own: OwnGame, fault: Finding) -> str:
 def headline(own: OwnGame) -> Span:
     """Sum the game up. It is green only if all is well."""
     result, analysis = own.recheck, own.analysis
-    if own.is_checking or not analysis.settled:
-        return Span("checking…", "muted", True)
     if own.trouble:
-        words = "syntax error" if own.trouble.is_of_syntax else "the game crashes or hangs"
+        words = own.trouble.title
+    elif own.is_checking or not analysis.settled:
+        return Span("checking…", "muted", True)
     elif own.has_changed and result is None:
         words = "the saved code is not checked"
     elif result and result.has_faults:

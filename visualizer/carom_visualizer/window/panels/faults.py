@@ -5,7 +5,6 @@ from imgui_bundle import imgui
 from carom import Finding
 from carom_games.recording.watched_run import CodeLine
 from carom_visualizer.controller.debugging.debugger import Debugger
-from carom_visualizer.controller.debugging.jobs import as_sentence
 from carom_visualizer.controller.panel_set import PanelSet
 from carom_visualizer.controller.rows.game_findings import (
     CauseRow,
@@ -22,6 +21,7 @@ from carom_visualizer.window.panels.game_code import draw_allow_button
 from carom_visualizer.window.style import Icon, Skin
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.memo import Memo
+from carom_visualizer.workbench.messages import as_sentence
 
 _ICONS = {"mended": Icon.PASS, "not-reached": Icon.NOTE, "note": Icon.NOTE, "new": Icon.ADD}
 _SMALL, _PROSE = 13.0, 13.5
@@ -58,9 +58,12 @@ class FaultsPanel:
         if not own.is_live:
             draw_allow_button(own, "Run the game", -1)
             return
+        is_unchecked = own.has_changed and not (own.recheck or own.is_checking or own.trouble)
+        if is_unchecked and widgets.button("Check the saved code", width=-1, primary=True):
+            own.check_again()
         if any(row.status != "mended" for row in rows) and not fixer.is_on_offer:
             tip = "Look for a patch, and prove it. Nothing changes until you apply it"
-            is_broken = bool(own.trouble and own.trouble.is_of_syntax)
+            is_broken = bool(own.trouble and (own.trouble.is_of_syntax or own.trouble.is_missing))
             is_ready = debugger.is_free and not (own.is_checking or is_broken)
             if widgets.button(f"{Icon.FIX}  Fix", tip, -1, is_ready, primary=True):
                 fixer.start()

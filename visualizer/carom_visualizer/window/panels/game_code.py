@@ -6,7 +6,6 @@ from imgui_bundle import imgui
 
 from carom_games.exit_messages import as_typed
 from carom_visualizer.controller.debugging.debugger import Debugger
-from carom_visualizer.controller.debugging.jobs import as_sentence
 from carom_visualizer.controller.rows.game_findings import place_of
 from carom_visualizer.window import widgets
 from carom_visualizer.window.panels.code import draw_stepper, draw_values
@@ -14,6 +13,7 @@ from carom_visualizer.window.panels.source_view import SIZE, SourceView
 from carom_visualizer.window.style import Icon, Skin
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
+from carom_visualizer.workbench.messages import as_sentence
 from carom_visualizer.workbench.own_game import OwnGame
 
 _VALUES_SHARE, _MOST_FOR_VALUES = 0.27, 170
@@ -86,10 +86,7 @@ class GameCodePanel:
         draw_values(walk)
 
     def _why_empty(self) -> str:
-        own = self._own
-        if own.error:
-            return as_sentence(own.error)
-        if own.is_busy and not self._bench.playhead.playing:
+        if self._own.is_busy and not self._bench.playhead.playing:
             return "Replaying the game to this frame…"
         return "Pause on a frame with a ball in play, to step through its lines."
 

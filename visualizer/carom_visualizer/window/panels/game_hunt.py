@@ -7,11 +7,11 @@ from carom_games.hunt.game_hunt import GAMES
 from carom_games.recording.watched_run import with_block_names
 from carom_visualizer.controller.debugging.debugger import Debugger
 from carom_visualizer.controller.debugging.game_hunter import Hunted
-from carom_visualizer.controller.debugging.jobs import as_sentence
 from carom_visualizer.figure.text import Span
 from carom_visualizer.window import widgets
 from carom_visualizer.window.panels.game_code import draw_allow_button
 from carom_visualizer.window.style import Icon
+from carom_visualizer.workbench.messages import as_sentence
 
 _PROSE = 13.5
 
