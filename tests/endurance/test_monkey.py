@@ -32,6 +32,10 @@ LEFT_ALONE = {
     "The whole window",
     "Open in my editor",
     "Save my progress…",
+    # These start a game, pip or a browser.
+    "Debug my game…",
+    "go to Debug",
+    "The manual",
 }
 
 

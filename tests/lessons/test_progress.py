@@ -28,10 +28,11 @@ def test_progress_outlasts_the_window_and_the_course_goes_on_from_it(cli):
     later.modes.learn()
     assert later.lessons.course.number == 2
     assert "1 of 5 solved, 1 shown" in cli("learn", "--list")[1]
-    assert not built_in_lessons(later.modes)[0].checked()
+    assert not built_in_lessons(later.modes)[2].checked()
+    assert built_in_lessons(later.modes)[0].title == "Go on with the course"
     for place, action in (("1.3", "show"), ("1.4", "show"), ("1.5", "choose 0")):
         Learner(place).press(action)
-    assert [one.checked() for one in built_in_lessons(later.modes)[:2]] == [True, False]
+    assert [one.checked() for one in built_in_lessons(later.modes)[2:4]] == [True, False]
 
 
 def test_a_damaged_file_of_progress_is_kept_as_a_backup():

@@ -29,14 +29,20 @@ class Verdict(NamedTuple):
 
 
 def judge_pass(fault: Finding, run: Recording, ball: int, frames: range) -> Verdict | None:
-    """A wrong bounce is not fixed by no bounce, even at a corner, where the referee lets that go."""
+    """A wrong bounce is not fixed by none, though the referee lets a clipped corner go."""
     if fault.kind != "wrong-side" or fault.surface != "brick":
         return None
-    if any(run.motion.turns[frame, ball] or frame in run.hits for frame in frames[1:]):
+
+    def is_in_a_brick(frame: int) -> bool:
+        now = run.ball_at(frame, ball)
+        holders = sunk_in(now, run.blocks_at(frame)) if now else ()
+        return any(not (block.wall or block.paddle) for block in holders)
+
+    inside = list(filter(is_in_a_brick, frames))
+    near = (f for f in frames[1:] if inside and inside[0] - 1 <= f <= inside[-1] + 1)
+    if not inside or any(run.motion.turns[frame, ball] or frame in run.hits for frame in near):
         return None
-    balls = ((run.ball_at(frame, ball), frame) for frame in frames)
-    is_inside = any(one and sunk_in(one, run.blocks_at(frame)) for one, frame in balls)
-    return Verdict("not-reached", "the ball now passes through the corner") if is_inside else None
+    return Verdict("not-reached", "the ball now passes through the corner")
 
 
 class ShotResult(NamedTuple):
