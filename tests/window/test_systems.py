@@ -65,6 +65,35 @@ def test_the_wheel_and_the_buttons_act_under_the_pointer(window, scale_by, scale
     assert w.bench.scene.balls[0].position == pytest.approx((40, 70), abs=1)
 
 
+@pytest.mark.parametrize("scale", [1, 1.25, 1.5])
+def test_code_of_many_tokens_is_as_wide_as_a_comment(window, scale_by, scale, monkeypatch):
+    from imgui_bundle import imgui
+
+    from carom_visualizer.window.panels.source_view import SourceView
+
+    scale_by(scale)
+    w, view = window(size=(800, 480)), SourceView()
+    lines = ["velocity.y = -velocity.y * speed[0]", "# velocity.y = -velocity.y *spee[0]"]
+
+    def draw_code(*_):
+        imgui.set_next_window_size((600, 200))
+        imgui.begin("code", flags=imgui.WindowFlags_.no_decoration)
+        view.draw(lines, ("game.py", 1), {})
+        imgui.end()
+
+    monkeypatch.setattr(w.app, "_debugger_frame", draw_code)
+    w.frames(4)
+
+    def right_end(number):
+        row = w.places[f"line {number}"]
+        box = row.left, row.top + 3, row.left + 500, row.bottom - 3
+        pixels = w.screenshot().crop([round(edge * scale) for edge in box]).convert("L")
+        return pixels.point(lambda level: 255 * (level > 70)).getbbox()[2]
+
+    assert right_end(1) > 250 * scale
+    assert right_end(1) == pytest.approx(right_end(2), abs=2)
+
+
 def test_the_wheel_tilted_to_the_right_scrolls_to_the_right(window, monkeypatch):
     w, turns = window(), []
     end_frame, io = w.app.host.end_frame, w.app.host.io

@@ -7,7 +7,13 @@ from carom_games.repair.summary import FixSummary, explain, title_of
 from carom_visualizer.controller.debugging.fixer import DiffLine, Fixer
 from carom_visualizer.figure.text import Span
 from carom_visualizer.window import widgets
-from carom_visualizer.window.panels.source_view import SIZE, columns_left, draw_piece, pieces_of
+from carom_visualizer.window.panels.source_view import (
+    SIZE,
+    columns_left,
+    draw_piece,
+    letter_width,
+    pieces_of,
+)
 from carom_visualizer.window.style import Icon, Skin, ink
 
 _GUTTER = 6
@@ -61,7 +67,7 @@ def _draw_line(line: DiffLine) -> None:
         imgui.dummy((0, 3))
         return
     (x, y), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
-    height, letter = imgui.get_text_line_height() + 3, imgui.calc_text_size("0").x
+    height, letter = imgui.get_text_line_height() + 3, letter_width()
     pieces, draw = pieces_of(line.text, columns_left(_GUTTER)), imgui.get_window_draw_list()
     imgui.dummy((width, len(pieces) * height))
     role = _ROLES.get(line.sign)

@@ -44,9 +44,14 @@ def pieces_of(text: str, columns: int) -> list[Piece]:
             return pieces
 
 
+def letter_width() -> float:
+    """Measure many letters, since ImGui rounds up, and at 150% a letter is no whole number wide."""
+    return imgui.calc_text_size("0" * 200).x / 200
+
+
 def draw_piece(text: str, piece: Piece, x: float, y: float, alpha: float = 1.0) -> None:
     """Call it with the monospace font in use."""
-    draw, letter, at = imgui.get_window_draw_list(), imgui.calc_text_size("0").x, 0
+    draw, letter, at = imgui.get_window_draw_list(), letter_width(), 0
     for token, role, *_ in coloured(text[:_MOST_LETTERS]):
         if part := token[max(0, piece.start - at) : max(0, piece.stop - at)]:
             column = piece.indent + max(0, at - piece.start)
@@ -55,7 +60,7 @@ def draw_piece(text: str, piece: Piece, x: float, y: float, alpha: float = 1.0) 
 
 
 def columns_left(gutter: int) -> int:
-    return max(12, int(imgui.get_content_region_avail().x / imgui.calc_text_size("0").x) - gutter)
+    return max(12, int(imgui.get_content_region_avail().x / letter_width()) - gutter)
 
 
 def _lay_out(source: Sequence[str], columns: int) -> tuple[list[list[Piece]], list[int]]:
@@ -80,7 +85,7 @@ class SourceView:
     ) -> Click | None:
         """`focus` is a file and the line to keep in sight. `lit` gives lines their colours."""
         with widgets.font(Skin.mono, SIZE):
-            columns, letter = columns_left(_GUTTER), imgui.calc_text_size("0").x
+            columns, letter = columns_left(_GUTTER), letter_width()
             pieces, rows = self._laid_out(source, columns)
             (x, top), width = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x
             height, seen = imgui.get_text_line_height() + 3, imgui.get_window_height()
