@@ -1,10 +1,14 @@
-"""A change that brings new faults is no fix."""
+"""A change that brings new faults, or ends the game, is no fix."""
 
 import json
 import shutil
 import subprocess
 import sys
 
+import pytest
+from msgspec.structs import replace
+
+from carom_games.parts import discover_in
 from helpers import ROOT
 from own_games import edit
 
@@ -33,3 +37,42 @@ def test_new_faults_fail_a_hunts_test(cli):
     command = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "carom-hunt"]
     done = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert (done.returncode, "A new fault" in done.stdout) == (1, True)
+
+
+def faults_now(cli):
+    report = json.loads(cli("check", "run.jsonl", "--game", "breakout.py", "--json")[1])
+    old = [finding for finding in report["findings"] if finding["severity"] == "fault"]
+    return old, report["replay"]["new_faults"]
+
+
+@pytest.mark.parametrize("instead", ["undefined_name()", "raise SystemExit"])
+def test_a_bounce_that_ends_one_of_several_plays_is_not_fixed(cli, instead):
+    shutil.copy(ROOT / "examples/breakout.py", ".")
+    edit("breakout.py", "clock.tick(60)", "clock.tick(60)\n        if len(bricks) < 9: break")
+    cli("record", "breakout.py", "--auto", "--frames", 900)
+    edit("breakout.py", "velocity.y = -velocity.y", instead)
+    old, _ = faults_now(cli)
+    assert len(old) > 1
+    assert "mended" not in {fault["status"] for fault in old}
+
+
+def test_the_paddles_place_does_not_become_the_balls(cli, monkeypatch):
+    """In a short replay the paddle may follow the ball all the way, and so look like it."""
+
+    def confusing(capture):
+        found = discover_in(capture)
+        (ball,), (x, y) = found.balls, found.balls[0].places
+        assert found.paddle_places
+        return replace(found, balls=(replace(ball, places=((*x, *found.paddle_places), y)),))
+
+    monkeypatch.setattr("carom_games.verify.renaming.discover_in", confusing)
+    shutil.copy(ROOT / "examples/breakout.py", ".")
+    keys = "k = pygame.key.get_pressed(); paddle.x += 6 * (k[pygame.K_d] - k[pygame.K_a])"
+    edit("breakout.py", "paddle.centerx = pygame.mouse.get_pos()[0]", keys)
+    sticky = "if ball.colliderect(paddle):\n            velocity.y *= -1\n        if ball.top < 0:"
+    edit("breakout.py", "if ball.top < 0 or (ball.colliderect(paddle) and velocity.y > 0):", sticky)
+    cli("record", "breakout.py", "--auto", "--frames", 600)
+    edit("breakout.py", "#12151b", "black")
+    old, new = faults_now(cli)
+    assert "stuck" in {fault["kind"] for fault in old}
+    assert ({fault["status"] for fault in old}, new) == ({"present"}, [])

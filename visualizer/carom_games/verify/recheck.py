@@ -59,6 +59,9 @@ def recheck(replayer: Replayer, recording: Recording, faults: Sequence[Finding])
             _try_all(replayer, shooter, recording, trial, faults, result)
         else:
             result.differs_from = 0
+            if result.trouble:
+                ended = Verdict("not-reached", "the game ends before it")
+                result.verdicts = dict.fromkeys(result.verdicts, ended)
             result.untested = "the replay showed no ball. Record the game again"
     _keep_recurring(result, faults, run.code)
     _drop_known(result, faults)

@@ -42,7 +42,10 @@ def _merged(old: Layout, found: Layout, capture: Capture) -> Layout:
     def has(ref: Ref) -> bool:
         return ref[0] in capture.tables and ref[1] in capture.tables[ref[0]].columns
 
-    balls = found.balls
+    # In a short replay a paddle may follow the ball all the way, so that each looks like the other.
+    of_balls = {ref for ball in old.balls for ref in ball.refs}
+    paddle_places = (ref for ref in found.paddle_places if ref not in of_balls)
+    balls = tuple(_without(ball, set(old.paddle_places) - of_balls) for ball in found.balls)
     if len(old.balls) == len(balls) and all(is_there(ball.body) for ball in old.balls):
         balls = tuple(
             _ball_with(then, now) if all(map(has, then.refs)) else replace(now, body=then.body)
@@ -53,8 +56,13 @@ def _merged(old: Layout, found: Layout, capture: Capture) -> Layout:
         balls=balls,
         blocks=old.blocks if all(map(is_there, old.blocks)) else found.blocks,
         paddles=old.paddles if all(map(is_there, old.paddles)) else found.paddles,
-        paddle_places=tuple(dict.fromkeys((*filter(has, old.paddle_places), *found.paddle_places))),
+        paddle_places=tuple(dict.fromkeys((*filter(has, old.paddle_places), *paddle_places))),
     )
+
+
+def _without(ball: BallLayout, refs: set[Ref]) -> BallLayout:
+    x, y = (tuple(ref for ref in own if ref not in refs) or own for own in ball.places)
+    return replace(ball, places=(x, y))
 
 
 def _ball_with(then: BallLayout, now: BallLayout) -> BallLayout:

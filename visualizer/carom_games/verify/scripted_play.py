@@ -37,6 +37,11 @@ class _Window(NamedTuple):
     start: int
     """The last frame in which the ball is kept on its path."""
     end: int
+    reached: int = -1
+    """The last frame that its play showed. A trial goes on past it if a later play follows."""
+
+    def last_in(self, trial: Recording) -> int:
+        return min(self.end, self.reached, trial.last_frame)
 
 
 def try_faults(
@@ -145,6 +150,7 @@ def _try(
             writes |= replayer.script(f for f in range(play.first_frame, last) if f not in free)
             trouble = replayer.replay(play, replayer.advance(play, last, writes), capture)
             result.trouble = result.trouble or trouble
+            windows[:] = [window._replace(reached=capture.count - 1) for window in windows]
     tried = [window for windows in by_play.values() for window in windows]
     trial = trial_of(
         capture, replayer, recording, [w.end + 1 for w in tried] + [w.start for w in tried]
@@ -163,7 +169,7 @@ def _try(
         elif now := _same_fault(window, recording, trial, found):
             present[key] = now
         else:
-            ball, last = window.fault.ball, min(window.end, trial.last_frame)
+            ball, last = window.fault.ball, window.last_in(trial)
             path = [at for at in trial.path(ball, window.start, last) if at[0] == at[0]]
             passes = judge_pass(window.fault, trial, ball, range(window.start, last + 1))
             result.verdicts[key] = passes or Verdict("mended", path=path)
@@ -206,7 +212,7 @@ def _apart(pending: list[_Window], play: Play, replayer: Replayer) -> Iterator[_
 def _why_not_reached(window: _Window, recording: Recording, trial: Recording | None) -> str:
     fault, start = window.fault, window.start
     needed = min(window.end, fault.last_frame + 1)
-    if trial is None or trial.last_frame < needed or fault.ball >= trial.states.shape[1]:
+    if trial is None or window.last_in(trial) < needed or fault.ball >= trial.states.shape[1]:
         return _ENDS_BEFORE
     then, now = recording.ball_at(start, fault.ball), trial.ball_at(start, fault.ball)
     spot = recording.ball_at(max(start, fault.frame - 1), fault.ball)
@@ -231,7 +237,7 @@ def _why_not_reached(window: _Window, recording: Recording, trial: Recording | N
 
 def _how_it_ends(window: _Window, recording: Recording, trial: Recording) -> str:
     """Say what keeps the ball from flying on after the fault's place. Empty if nothing does."""
-    ball, last = window.fault.ball, min(window.end, trial.last_frame)
+    ball, last = window.fault.ball, window.last_in(trial)
     if last < window.fault.frame - 1 or last <= window.start or ball >= trial.states.shape[1]:
         return ""
     frames = range(window.start, last + 1)
@@ -287,7 +293,7 @@ def _same_fault(
 
 
 def _is_unchanged(window: _Window, recording: Recording, trial: Recording) -> bool:
-    frames = range(window.start, min(window.end, trial.last_frame) + 1)
+    frames = range(window.start, window.last_in(trial) + 1)
     then, now = (logged_positions(r)[frames, window.fault.ball] for r in (recording, trial))
     damage = [[r.history.damaged.get(frame) for frame in frames[1:]] for r in (recording, trial)]
     return bool(np.allclose(then, now, equal_nan=True)) and damage[0] == damage[1]
