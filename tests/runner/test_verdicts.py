@@ -76,3 +76,16 @@ def test_the_paddles_place_does_not_become_the_balls(cli, monkeypatch):
     old, new = faults_now(cli)
     assert "stuck" in {fault["kind"] for fault in old}
     assert ({fault["status"] for fault in old}, new) == ({"present"}, [])
+
+
+def test_a_crash_before_the_ball_speeds_up_is_no_limit_on_its_speed(cli):
+    shutil.copy(ROOT / "examples/breakout.py", ".")
+    faster = (
+        "if ball.colliderect(paddle):\n            velocity.y *= -1.2\n        if ball.top < 0:"
+    )
+    edit("breakout.py", "if ball.top < 0 or (ball.colliderect(paddle) and velocity.y > 0):", faster)
+    cli("record", "breakout.py", "--auto", "--frames", 1500)
+    edit("breakout.py", "velocity.y *= -1.2", "undefined_name()")
+    old, _ = faults_now(cli)
+    assert "paddle" in " ".join(fault["message"] for fault in old)
+    assert "mended" not in {fault["status"] for fault in old}

@@ -180,7 +180,8 @@ def _excuse_lost_speeds(
 ) -> None:
     """Play's faults get their recorded speed. If the ball cannot get that now, shots decide."""
     met_by_shots = {outcome.fault for outcome in refired.before}
-    for fault in played if refired.speed_limit else ():
+    # A crash also keeps the ball slow, and leaves its shots unjudged.
+    for fault in played if refired.speed_limit and not result.trouble else ():
         speed = math.hypot(*recording.states[max(0, fault.frame - 1), fault.ball, 2:])
         is_too_fast = speed > (refired.speed_limit or math.inf) * SAME_SPEED
         is_about_speed = fault.kind == "tunnel" or class_of(fault) in met_by_shots
