@@ -13,6 +13,7 @@ from carom_games.parts.candidates import Candidate, Trust, candidates
 from carom_games.parts.values import Values, is_list
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.replay.replayer import Replayer
+from carom_games.shots.field import rect_of
 
 _WATCHED = 600
 """Frames: enough for a paddle to move, so that its variable shows."""
@@ -76,8 +77,7 @@ def _rects_of(one: Candidate, values: Values, frame: int) -> Iterator[tuple[int,
     """Yield each row that is in play, with its place."""
     boxes = values.boxes(one.body)[one.body.changes(values.capture)[frame]]
     for row in np.flatnonzero(np.isfinite(boxes).all(axis=1)).tolist():
-        x, y, width, height = boxes[row].tolist()
-        yield row, Rect(x - width / 2, y - height / 2, width, height)
+        yield row, rect_of(boxes[row].tolist())
 
 
 def _drawn(values: Values, frame: int) -> list[Rect]:

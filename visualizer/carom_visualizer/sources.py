@@ -130,6 +130,11 @@ def _refuse_code(why: str) -> None:
     raise CaromError(f"code: {why}")
 
 
+def open_fresh_run(path: Path, game: Game) -> Source:
+    """Open a run that this game has just made, so that there is nothing to check yet."""
+    return dataclasses.replace(open_source(path), game=game, checks_game=False)
+
+
 def open_source(source: disk.PathLike) -> Source:
     text = os.fspath(source)
     path = Path(os.path.expanduser(text))

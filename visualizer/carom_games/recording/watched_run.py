@@ -54,6 +54,11 @@ def key_of(fault: Finding) -> FaultKey:
     return fault.kind, fault.frame, fault.ball
 
 
+def names_in(lines: Sequence[CodeLine]) -> dict[str, str]:
+    """Give the game's names for the bricks of the fault that has these lines."""
+    return lines[0].blocks if lines else {}
+
+
 def with_block_names(message: str, names: Mapping[str, str]) -> str:
     """Rewrite "block 12" in a finding's message as "bricks[11]". `names` are by id."""
     return _BLOCK.sub(lambda found: names.get(found[1], found[0]), message)

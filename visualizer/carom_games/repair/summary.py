@@ -11,7 +11,7 @@ from carom.run.recording import last_played
 from carom.wording import counted, listed
 from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
-from carom_games.recording.watched_run import key_of, with_block_names
+from carom_games.recording.watched_run import key_of, names_in, with_block_names
 from carom_games.repair import diffs
 from carom_games.repair.proof import Hunk, Repair
 from carom_games.repair.search import Files
@@ -74,16 +74,15 @@ class FixSummary:
         (run, faults, recording, _), patched = self.after, self.repair.files
         drifts = [finding for finding in judge(recording) if finding.kind == "drift"]
         for fault in (*(group.clearest for group in group_by_line(faults, run.code)), *drifts):
-            name, line = None, None
-            for code in run.code.get(key_of(fault), ())[:1]:
+            name, line, lines = None, None, run.code.get(key_of(fault), ())
+            for code in lines[:1]:
                 file = os.path.realpath(code.file)
                 name, line = self.name(file), code.line
                 if file in patched and not self.backups:
                     old, new = map(self._decode, (self.sources[file], patched[file]))
                     line = diffs.old_line(old, new, line)
             why = self._why_left(fault.surface)
-            names = run.code[key_of(fault)][0].blocks if name else {}
-            message = with_block_names(fault.message, names)
+            message = with_block_names(fault.message, names_in(lines))
             yield Remaining(fault.kind, fault.surface, message, name, line, why)
 
     def _met_by_shots(self) -> Iterator[Remaining]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from carom_games.game import Game
-from carom_games.recording.watched_run import CodeLine, with_block_names
+from carom_games.recording.watched_run import CodeLine, names_in, with_block_names
 from carom_visualizer.cli import output
 
 _MOST_VALUES = 8
@@ -22,11 +22,6 @@ def code_as_json(lines: Sequence[CodeLine], game: Game) -> list[dict[str, Any]]:
         | ({"advice": c.advice} if c.advice else {})
         for c in lines
     ]
-
-
-def names_in(lines: Sequence[CodeLine]) -> dict[str, str]:
-    """Give the game's names for the bricks of the fault that has these lines."""
-    return lines[0].blocks if lines else {}
 
 
 def print_fault(message: str, lines: Sequence[CodeLine], game: Game) -> None:

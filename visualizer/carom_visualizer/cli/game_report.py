@@ -9,12 +9,18 @@ from carom.run.measured import Measured, shot_at
 from carom.run.recording import Recording, last_played
 from carom_games.blame.grouping import group_by_line
 from carom_games.game import Game
-from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of, with_block_names
+from carom_games.recording.watched_run import (
+    CodeLine,
+    WatchedRun,
+    key_of,
+    names_in,
+    with_block_names,
+)
 from carom_games.replay.replayer import Replayer
 from carom_games.verify.recheck import recheck
 from carom_games.verify.verdicts import STATUS_WORDS, Recheck, Status
 from carom_visualizer.cli import output
-from carom_visualizer.cli.code_lines import code_as_json, names_in, print_code, print_fault
+from carom_visualizer.cli.code_lines import code_as_json, print_code, print_fault
 
 _STYLES = {"present": "bold red", "mended": "green", "not-reached": "yellow"}
 _FRAMES_NAMED = 8

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dataclasses
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,7 @@ from carom.plugin import Picked, pick_solver
 from carom_visualizer.cli import game_options, output
 from carom_visualizer.cli.output import OptionalSource, SolverOption
 from carom_visualizer.presets import OPENING, find_preset
-from carom_visualizer.sources import Source, open_source
+from carom_visualizer.sources import Source, open_fresh_run
 from carom_visualizer.window import display
 
 if TYPE_CHECKING:
@@ -58,7 +57,7 @@ def view(
 
 def open_run(path: Path, game: Game, trouble: str = "") -> None:
     """Open one that this game has just made. `trouble` is how its play crashed or hung."""
-    app = _open_window(dataclasses.replace(open_source(path), game=game, checks_game=False))
+    app = _open_window(open_fresh_run(path, game))
     app.controller.own_game.note_trouble(trouble)
     app.run()
 

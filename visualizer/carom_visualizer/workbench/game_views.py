@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 from carom import Ball, Rect, Vec
 from carom.geometry import clamp
 from carom_games.recording.stored_shots import Shot, StoredShots
+from carom_games.shots.field import rect_of
 from carom_games.verify.verdicts import ShotResult
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.draw_shots import ShotArrow, ShotsDrawing
@@ -110,8 +111,8 @@ class GameViews:
         own = self._own
         if own.recheck:
             return own.recheck.shots
-        is_current = own.run and own.run.shots and not (own.is_checking or own.has_changed)
-        return self._stored(own.run.shots) if is_current and own.run and own.run.shots else ()
+        stored = own.run.shots if own.run else None
+        return self._stored(stored) if stored and not (own.is_checking or own.has_changed) else ()
 
     @property
     def drawing(self) -> ShotsDrawing | None:
@@ -127,7 +128,7 @@ class GameViews:
             for number, (shot, fault, _) in enumerate(results)
             if shot.surface != "miss"
         )
-        targets = dict.fromkeys(_rect_of(shot.target) for shot, *_ in results if shot.target)
+        targets = dict.fromkeys(rect_of(shot.target) for shot, *_ in results if shot.target)
         others = tuple(block.rect for block in level if not (block.wall or block.paddle))
         return ShotsDrawing(recorded.scene.arena, ball, tuple(targets), others, arrows)
 
@@ -181,17 +182,13 @@ def _stored_results(stored: StoredShots) -> list[ShotResult]:
     ]
 
 
-def _rect_of(box: Sequence[float]) -> Rect:
-    return Rect(box[0], box[1], 0, 0).grown(box[2] / 2, box[3] / 2)
-
-
 def _arrow(shot: Shot, ball: Ball) -> tuple[Vec, Vec]:
     """Give the last stretch of the ball's way to its target: the tail, and the head."""
     start, velocity = Vec(*shot.placement.centre), Vec(*shot.placement.velocity)
     way, most = velocity.unit(), _LONGEST_ARROW * ball.width
     if shot.target is None:
         return start, start + way * clamp(2 * velocity.length, ball.width, most)
-    box = _rect_of(shot.target).grown(ball.width / 2, ball.height / 2)
+    box = rect_of(shot.target).grown(ball.width / 2, ball.height / 2)
     entries = (
         (box[axis] + box[2 + axis] * (way[axis] < 0) - start[axis]) / way[axis]
         for axis in (0, 1)

@@ -20,7 +20,7 @@ from carom_games.game import Game
 from carom_games.moves import BallMove
 from carom_games.recording.reading import has_only_grown
 from carom_games.recording.stored_shots import Shot
-from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of
+from carom_games.recording.watched_run import CodeLine, WatchedRun, key_of, names_in
 from carom_games.replay.paused_game import ScriptedPath
 from carom_games.replay.replayer import Replayer
 from carom_games.verify.verdicts import Recheck, Verdict
@@ -179,7 +179,7 @@ class OwnGame:
         for line in self.recorded_lines_of(fault)[:1] if fault else ():
             if line.blocks and line.frame == self._bench.frame:
                 return line.blocks
-        has_names = any(lines[0].blocks for lines in self.run.code.values() if lines)
+        has_names = any(map(names_in, self.run.code.values()))
         return {} if has_names or self.traces.has_names else None
 
     def code(self, fault: Finding | None) -> Sequence[CodeLine]:

@@ -14,7 +14,7 @@ from carom_games.recording.run_file import RunFile
 from carom_games.repair.source_files import as_it_is_now
 from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.files import Files
-from carom_visualizer.sources import open_source
+from carom_visualizer.sources import open_fresh_run
 from carom_visualizer.workbench.own_game import OwnGame
 from carom_visualizer.workbench.saving import free_name
 
@@ -60,7 +60,7 @@ class GameHunter:
 
         def show(path: Path) -> None:
             self._saved[id(cause.example)] = path
-            source = dataclasses.replace(open_source(path), game=game, checks_game=False)
+            source = open_fresh_run(path, game)
             self._files.replace(source, then=go_to_the_fault)
 
         def go_to_the_fault() -> None:

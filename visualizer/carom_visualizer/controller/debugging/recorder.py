@@ -22,7 +22,7 @@ from carom_games.save_run import save_run, watch_by_hand
 from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
-from carom_visualizer.sources import open_source
+from carom_visualizer.sources import open_fresh_run
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.messages import as_sentence
 from carom_visualizer.workbench.own_game import OwnGame
@@ -65,14 +65,12 @@ class Recorder:
             "Carom can play it for about a minute, with no window, and changes none of its files. "
             "Or play it yourself until it goes wrong. Then Carom fires test shots at it."
         )
-        answers = {**self.ways_to_play(game), "Cancel": nothing}
-        self._prompts.ask(Question("Run this game?", words, answers))
-
-    def ways_to_play(self, game: Game) -> dict[str, Action]:
-        return {
+        answers: dict[str, Action] = {
             AUTOMATICALLY: partial(self.play, game, by_hand=False),
             BY_HAND: partial(self.play, game, by_hand=True),
+            "Cancel": nothing,
         }
+        self._prompts.ask(Question("Run this game?", words, answers))
 
     def play(self, game: Game, by_hand: bool) -> None:
         """Each play gets a new file beside the game, so that no earlier run is replaced."""
@@ -149,5 +147,5 @@ class Recorder:
                 self._bench.follow(recording)
             then()
         else:
-            opened = dataclasses.replace(open_source(path), game=game, checks_game=False)
+            opened = open_fresh_run(path, game)
             self._files.replace(opened, then=then)

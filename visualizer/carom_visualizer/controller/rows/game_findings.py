@@ -11,11 +11,12 @@ from carom.referee.findings import Diagnosis
 from carom.run.recording import last_played
 from carom.wording import counted
 from carom_games.blame.grouping import group_by_line
-from carom_games.recording.watched_run import CodeLine, with_block_names
+from carom_games.recording.watched_run import CodeLine, names_in, with_block_names
 from carom_games.verify.verdicts import STATUS_WORDS
 from carom_visualizer.controller.rows.words import Words
 from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.figure.text import Span
+from carom_visualizer.workbench.messages import as_sentence
 from carom_visualizer.workbench.own_game import OwnGame
 
 ROLES = {"mended": "pass", "not-reached": "normal", "note": "normal", "unknown": "muted"}
@@ -76,10 +77,8 @@ def headline(own: OwnGame) -> Span:
     elif own.untested or (result and result.is_unsure) or analysis.judged_nothing:
         words = ", ".join(filter(None, (result.in_words if result else "", "not fully tested")))
     else:
-        is_fixed = result and result.in_words
-        return Span(
-            f"{result.in_words}, none new" if result and is_fixed else "no fault", "pass", True
-        )
+        words = f"{result.in_words}, none new" if result and result.in_words else "no fault"
+        return Span(words, "pass", True)
     return Span(words, "fail", True)
 
 
@@ -117,7 +116,7 @@ def _row(own: OwnGame, group: Diagnosis) -> CauseRow:
     # Without a line of today's code, the row keeps the one that was recorded.
     code = own.lines_of(shown) or own.lines_of(example) or own.recorded_lines_of(group.clearest)
     own_lines = own.lines_of(shown) if status == "new" else own.recorded_lines_of(shown)
-    message = with_block_names(shown.message, own_lines[0].blocks if own_lines else {})
+    message = with_block_names(shown.message, names_in(own_lines))
     target = shown if statuses[shown] == status else example
     is_chosen, origin = shown == own.chosen, origin_of(own, shown)
     return CauseRow(faults, shown, target, status, count, message, code, is_chosen, origin, remark)
@@ -137,7 +136,7 @@ def doubt_rows(own: OwnGame) -> list[Words]:
     if own.untested and not own.trouble:
         said.append(f"Not tested: {own.untested}.")
     if result and result.lacks:
-        said.append(f"{result.lacks[0].upper()}{result.lacks[1:]}.")
+        said.append(as_sentence(result.lacks))
     if own.analysis.judged_nothing:
         said.append("No bounce of the play could be judged.")
     said += [note.message for note in own.analysis.findings if note.kind in WARNINGS]
@@ -149,7 +148,8 @@ def coverage_rows(own: OwnGame) -> list[Words]:
     said = [own.tested, f"In the play: {analysis.coverage}" * analysis.settled]
     if result and result.differs_from is not None:
         said.append(f"The replay differs from the recording from frame {result.differs_from} on.")
-    said += [f"{text[0].upper()}{text[1:]}." for text in [result and result.held_back] if text]
+    if result and result.held_back:
+        said.append(as_sentence(result.held_back))
     kinds = ("house-rule", "loop", "stall", "drift")
     said += [note.message for note in analysis.findings if note.kind in kinds]
     return [Words(words) for words in dict.fromkeys(said) if words]

@@ -5,6 +5,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+from carom_visualizer.figure.moment import Moment
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields
 from carom_visualizer.window.style import Icon
@@ -49,9 +50,9 @@ def draw_transport(bench: Workbench, fields: Fields, is_of_a_game: bool) -> None
     imgui.same_line()
     _stops(bench)
     # A game's frame has lines in place of stages, and they have no time.
-    if not is_of_a_game and bench.moment().has_step:
+    if not is_of_a_game and (moment := bench.moment()).has_step:
         imgui.same_line(0, 22)
-        _within_frame(bench)
+        _within_frame(bench, moment)
     imgui.same_line(max(imgui.get_item_rect_max().x + 12, imgui.get_window_width() - 82))
     if widgets.button(f"{Icon.CONTACT}##zoom to contact", "Zoom to the contact (Z)", 32):
         navigation.zoom_to_contact(bench)
@@ -76,8 +77,8 @@ def _stops(bench: Workbench) -> None:
         imgui.end_popup()
 
 
-def _within_frame(bench: Workbench) -> None:
-    head, moment = bench.playhead, bench.moment()
+def _within_frame(bench: Workbench, moment: Moment) -> None:
+    head = bench.playhead
     widgets.caption("In this frame", 86)
     if moment.trace and len(moment.trace.stages) > 1:
         _stages(bench, len(moment.stages))
