@@ -89,3 +89,10 @@ def test_a_crash_before_the_ball_speeds_up_is_no_limit_on_its_speed(cli):
     old, _ = faults_now(cli)
     assert "paddle" in " ".join(fault["message"] for fault in old)
     assert "mended" not in {fault["status"] for fault in old}
+
+
+def test_a_ball_that_stops_at_each_brick_gets_no_all_clear(cli):
+    shutil.copy(ROOT / "examples/breakout.py", ".")
+    edit("breakout.py", "velocity.y = -velocity.y", "velocity *= 0")
+    status, out, _ = cli("check", "--game", "breakout.py", "--frames", 1200)
+    assert (status, "Not tested: the ball stops" in out) == (2, True)

@@ -89,6 +89,10 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         if count < _LEAST_SHOTS and surface not in unknown:
             option = "--paddles" if surface == "paddle" else "--blocks"
             return f"too few shots at a {surface} could be judged. Name it with {option}"
+    # A paddle may hold the ball on purpose, so only the bricks count.
+    at_bricks = [one for shot, one in fired if shot.surface == "brick" and one.is_judged]
+    if 2 * sum(one.ending == "stops" and not one.fault for one in at_bricks) > len(at_bricks):
+        return "the ball stops in most shots at a brick, so there is no bounce to judge"
     return ""
 
 
