@@ -121,3 +121,14 @@ need_logger_tools() {
   [ -e /usr/share/i18n/locales/de_DE ] || missing+=" locales"
   [ -z "$missing" ] || debian_packages "One or more of the loggers' tools" "${missing# }"
 }
+
+# The linters of JavaScript, and the bundlers and libraries that the tests' browser games use.
+need_node_packages() {
+  local stamp="$ROOT/node_modules/installed" wanted
+  wanted=$(cksum <"$ROOT/package.json")
+  [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+  command -v npm >/dev/null || debian_packages npm npm || return 1
+  echo "Installing package.json into $ROOT/node_modules. This happens once." >&2
+  (cd "$ROOT" && npm install --silent --no-audit --no-fund --ignore-scripts >&2) || return 1
+  echo "$wanted" >"$stamp"
+}

@@ -1,0 +1,1 @@
+"""Run a JavaScript or TypeScript game in a browser that Carom starts."""

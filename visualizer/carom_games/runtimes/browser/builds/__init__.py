@@ -1,0 +1,1 @@
+"""Tie a compiled or bundled script to the author's files, through its source map."""

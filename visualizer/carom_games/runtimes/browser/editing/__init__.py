@@ -1,0 +1,1 @@
+"""Write a cure into JavaScript or TypeScript."""

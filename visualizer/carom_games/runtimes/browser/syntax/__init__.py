@@ -1,0 +1,1 @@
+"""Read JavaScript and TypeScript: their trees, their variables and their statements."""
