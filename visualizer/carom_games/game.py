@@ -71,7 +71,7 @@ class Runtime(Protocol):
 
     @property
     def program(self) -> str:
-        """The interpreter that runs the game."""
+        """The interpreter or the browser that runs the game."""
 
     def with_overlay(self, files: Mapping[str, bytes]) -> "Runtime":
         """Give a runtime that reads these sources in place of the files at their real paths."""
@@ -111,6 +111,8 @@ class Game:
     hints: Mapping[str, str] = field(default_factory=dict)
     """Expressions for "ball", "blocks" and "paddles"."""
     keys: tuple[str, ...] = ()
+    address: str = ""
+    """That of the dev server which makes its page from `file`, if one does."""
     has_run: bool = False
     """It is known to run under its runtime, so a crash is the fault of its code."""
     cancel: threading.Event = field(default_factory=threading.Event, compare=False)
@@ -119,6 +121,11 @@ class Game:
     @property
     def name(self) -> str:
         return self.file.name
+
+    @property
+    def entry(self) -> str:
+        """What names it to `find_game`, from any folder."""
+        return self.address or str(self.file)
 
     @cached_property
     def inputs(self) -> Inputs:

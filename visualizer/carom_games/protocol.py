@@ -10,6 +10,7 @@ Frames are numbered from 0 in each process. A game is paused between two frames.
 The game's numbers travel as tables, with a row for each object and a column for each number. A
 table's key is "SCOPE:NAME", and is the same in every run of the same code. The scope "drawn" has
 what the game draws, and "hints" what the user has named. The table "clock" has the column "dt".
+For the autopilot, "buttons" may have the middle of each thing to click, the likeliest start first.
 A column is named by the way from the object to its number, such as ".rect.x", "[0]" or "['x']".
 """
 
@@ -168,7 +169,7 @@ class TableInfo(_Message, frozen=True):
     key: str
     name: str
     """As the game would write it."""
-    kind: Literal["one", "many", "names", "drawn", "clock"]
+    kind: Literal["one", "many", "names", "drawn", "clock", "buttons"]
     """One object, a list of them, a scope's plain numbers, or what one line draws."""
     columns: list[str]
     class_name: str = ""

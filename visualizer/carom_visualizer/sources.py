@@ -17,6 +17,7 @@ from carom.run.recorded_excerpt import RecordedExcerpt
 from carom.run.recording import last_played
 from carom.run.world import AnySolver
 from carom_games.game import Game
+from carom_games.runtimes import is_browser_game
 from carom_games.recording.reading import load_watched
 from carom_games.recording.watched_run import Code, WatchedRun
 from carom_visualizer.embedding import scene_in_picture
@@ -91,7 +92,7 @@ class Source:
         if must and found is None:
             raise CaromError(
                 f"{self.name} holds no input to replay, so --game does not apply. "
-                "Make a run that does with `carom record GAME.py`"
+                "Make a run that does with `carom record GAME`"
             )
         return found
 
@@ -107,15 +108,15 @@ class Source:
         what = "a log that Carom did not record" if self.recording else "a scene"
         raise CaromError(
             f"code: {self.name or 'this'} is {what}, so it has no lines at fault. "
-            "A run from `carom record GAME.py` has them"
+            "A run from `carom record GAME` has them"
         )
 
     def with_game(
-        self, file: disk.PathLike, python: str | None, args: Sequence[str] = ()
+        self, file: disk.PathLike, program: str | None, args: Sequence[str] = ()
     ) -> "Source":
         watched = self.watched(must=True)
         assert watched
-        return dataclasses.replace(self, game=watched.game_to_replay(file, python, args))
+        return dataclasses.replace(self, game=watched.game_to_replay(file, program, args))
 
     def _refuse_a_solver(self) -> None:
         if self.recording:
@@ -143,6 +144,8 @@ def open_source(source: disk.PathLike) -> Source:
         preset = find_preset(text)
         return Source(preset.name, preset.scene)
     with disk.naming(text):
+        if is_browser_game(text):
+            raise CaromError(f"this is a web page, not a scene. If it is a game: carom debug {text}")
         if path.suffix.lower() == ".py":
             raise CaromError(
                 f"this is code, not a scene. If it is a game: carom debug {path.name}. "

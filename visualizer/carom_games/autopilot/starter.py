@@ -52,7 +52,8 @@ class Starter:
 
     def _ways(self, window: Sequence[float]) -> list[tuple[str, Controls]]:
         x, y, width, height = window
-        places = [(x + width / 2, y + height / 2), *self._buttons(width, height)]
+        listed: list[Any] = self._tables["buttons"].rows if "buttons" in self._tables else []
+        places = [*listed, (x + width / 2, y + height / 2), *self._buttons(width, height)]
         places += [(x + width / 2, y + height * n / 16) for n in range(4, 15)]
         clicks = [
             (f"a click at ({a:.0f}, {b:.0f})", Controls(mouse=(round(a), round(b)), button=True))

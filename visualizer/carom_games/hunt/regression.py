@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 HERE = Path(__file__).resolve().parent
-GAME = HERE / {game!r}
+GAME = {game}
 FOLDER = HERE / {folder!r}
 OPTIONS = {options!r}
 # The game's arguments. On the machine that hunted, Carom knows them.
@@ -48,5 +48,5 @@ def regression_test(game: str, folder: str, runs: dict[str, list[int]], python: 
     """Write the file. Every word of the user's goes in through repr, so that it stays a string."""
     listed = pprint.pformat(runs, width=90, compact=True).replace("\n", "\n       ")
     return _TEST.format(
-        game=game, folder=folder, runs=listed, options=["--python", python] if python else []
+        game=repr(game) if "://" in game else f"HERE / {game!r}", folder=folder, runs=listed, options=["--python", python] if python else []
     )

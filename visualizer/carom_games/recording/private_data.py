@@ -1,8 +1,8 @@
 """Keep what a replay needs, and a shared recording must not hold, in the user's own folder.
 
-That is what was typed, the game's arguments, its interpreter, its folder, and its files' old text.
-A recording has only the random name of this file. So what a recording from elsewhere says can never
-choose a program, an argument or a folder.
+That is what was typed, the game's arguments, its interpreter, folder and address, and its files'
+old text. A recording has only the random name of this file. So what a recording from elsewhere says
+can never choose a program, an argument, a folder or an address.
 """
 
 import contextlib
@@ -30,6 +30,7 @@ class Launch(Struct, tag=True):
     folder: bytes
     program: bytes
     args: list[bytes]
+    address: str = ""
 
 
 class _Input(Struct, tag="Input"):
@@ -59,7 +60,9 @@ class PrivateFile:
         file, folder, program = map(
             os.fsencode, (str(game.file), str(game.folder), game.runtime.program)
         )
-        entries: list[Struct] = [Launch(file, folder, program, list(map(os.fsencode, game.args)))]
+        entries: list[Struct] = [
+            Launch(file, folder, program, list(map(os.fsencode, game.args)), game.address)
+        ]
         for play in plays:
             first = play.first_frame
             entries += (_Input(first, place, Raw(play.tape[place])) for place in play.private)

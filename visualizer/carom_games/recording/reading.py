@@ -22,7 +22,7 @@ from carom_games.recording.run_format import Replay, Setup
 from carom_games.recording.watched_run import ARGUMENTS, FILES, TYPED, WatchedRun, folder_for
 from carom_games.runtimes import unchecked_runtime
 
-_AGAIN = "Record it again with `carom record GAME.py`"
+_AGAIN = "Record it again with `carom record GAME`"
 _EDITED = f"its frames have been edited, so it cannot be replayed. {_AGAIN}"
 _FRAMES_AT_ONCE = 4096
 
@@ -142,7 +142,7 @@ def _run_of(
         # All that the file may say is whether the game runs in its own folder, or in the user's.
         is_in_its_own = bool(setup.folder) and locate(setup.folder) == named.parent
         folder = named.parent if is_in_its_own else Path.cwd()
-        game = Game(named, folder, str(named), unchecked_runtime(None), (), setup.hints)
+        game = Game(named, folder, str(named), unchecked_runtime(named, None), (), setup.hints)
     lacks = {
         ARGUMENTS: not launch and (setup.has_args or setup.args),
         TYPED: any(not play.tape[place] for play in plays for place in play.private),
@@ -167,7 +167,5 @@ def _run_of(
 def _own_game(launch: Launch, program: str | None, moved_to: Path | None, setup: Setup) -> Game:
     old, folder = os.fsdecode(launch.file), os.fsdecode(launch.folder)
     file, args = moved_to or Path(old), tuple(map(os.fsdecode, launch.args))
-    runtime = unchecked_runtime(program)
-    return Game(
-        file, folder_for(file, Path(old), Path(folder)), str(file), runtime, args, setup.hints
-    )
+    runtime, here = unchecked_runtime(file, program), folder_for(file, Path(old), Path(folder))
+    return Game(file, here, str(file), runtime, args, setup.hints, address=launch.address)

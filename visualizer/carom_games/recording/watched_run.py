@@ -8,6 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from carom.errors import CaromError
 from carom.files import disk
 from carom.referee import Finding
 from carom.run.game_log import Floats
@@ -19,7 +20,7 @@ from carom_games.game import Game
 from carom_games.layout import Layout
 from carom_games.recording.log_lines import values_of
 from carom_games.recording.stored_shots import Shot, StoredShots
-from carom_games.runtimes import find_game
+from carom_games.runtimes import find_game, is_browser_game
 
 ARGUMENTS, TYPED, FILES = "its arguments", "what was typed", "the files that it saved"
 _BLOCK = re.compile(r"\bblock (-?\d+(?:[.,]-?\d+)*(?: #\d+)?)")
@@ -116,8 +117,14 @@ class WatchedRun:
         args: Sequence[str] = (),
     ) -> Game:
         """Check `file`, and give it the recorded options in place of any that are left out."""
-        old = self.game
-        game = find_game(file or old.file, args or old.args, program or self.own_program, old.hints)
+        old, named = self.game, file or self.game.entry
+        if is_browser_game(named) != is_browser_game(old.file):
+            raise CaromError(f"this is a run of {old.name}, so it cannot be replayed on {named}")
+        project = old.folder if old.address and old.folder.is_dir() and not file else None
+        program = program or self.own_program
+        game = find_game(named, args or old.args, program, old.hints, project=project)
+        if game.address:
+            return game
         folder = folder_for(game.file, old.file, old.folder)
         return dataclasses.replace(game, folder=folder, typed_as=str(game.file))
 

@@ -28,7 +28,7 @@ from carom_visualizer.presets import presets
 
 app = typer.Typer(
     help="See why a ball bounced the way it did.\n\n"
-    "`carom debug GAME.py` finds the line at fault in your own game, and `carom fix GAME.py` "
+    "`carom debug GAME` finds the line at fault in your own game, and `carom fix GAME` "
     "writes the patch. `carom` alone opens the window, and `carom SOURCE` opens a scene, a level, "
     "a recording, an exported picture or a preset.",
     add_completion=False,

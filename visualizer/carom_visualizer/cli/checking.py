@@ -42,7 +42,7 @@ def check(
         str | None,
         typer.Option(
             "--game",
-            metavar="GAME.py",
+            metavar="GAME",
             help="Play and test this game. With a run: say whether its faults are fixed.",
         ),
     ] = None,
@@ -52,16 +52,18 @@ def check(
     paddles: game_options.Paddles = None,
     keys: game_options.Keys = None,
     python: game_options.Python = None,
+    browser: game_options.Browser = None,
 ) -> None:
     """List the collision faults. Exit with 1 at a fault, and with 2 if it cannot tell."""
     source, args = game_options.split_source(source, args, context.obj)
-    game_options.require_game(game, python, args)
+    game_options.require_game(game, args)
+    program = game_options.program_for(game, python, browser)
     if source is None:
         if game is None:
-            raise CaromError("give a scene or a recording to check, or --game GAME.py")
+            raise CaromError("give a scene or a recording to check, or --game GAME")
         if solver:
             raise CaromError("--solver does not apply to a game, which makes its own moves")
-        found = game_options.game_of(game, args, python, ball, blocks, paddles, keys)
+        found = game_options.game_of(game, args, program, ball, blocks, paddles, keys)
         tested, has_failed = play_and_test(found, seed or 0, frames)
         status = _report(tested.recording, tested.run, None, None, json, notes)
         if tested.faults and not json:
@@ -74,7 +76,7 @@ def check(
         raise CaromError(f"--{name} is for --game with no run. A run keeps its own")
     opened, run = output.source_and_run(source, solver, frames)
     watched = opened.watched(bool(game), output.print_warning)
-    current = watched.game_to_replay(game, python, args or ()) if watched and game else None
+    current = watched.game_to_replay(game, program, args or ()) if watched and game else None
     status = _report(run, watched, current, frames, json, notes)
     if watched and status == 1 and not json:
         output.say(

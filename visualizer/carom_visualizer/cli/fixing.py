@@ -25,7 +25,7 @@ def fix(
     context: typer.Context,
     source: Annotated[
         str | None,
-        typer.Argument(metavar="GAME.py", help="The file that you run; or with --game, a run."),
+        typer.Argument(metavar="GAME", help=f"{options.GAME_HELP} With --game, a run."),
     ] = None,
     args: options.Args = None,
     write: Annotated[
@@ -48,7 +48,7 @@ def fix(
     game: Annotated[
         str | None,
         typer.Option(
-            "--game", metavar="GAME.py", help="The game, if a run is given to start from."
+            "--game", metavar="GAME", help="The game, if a run is given to start from."
         ),
     ] = None,
     auto: Annotated[
@@ -64,6 +64,7 @@ def fix(
     paddles: options.Paddles = None,
     keys: options.Keys = None,
     python: options.Python = None,
+    browser: options.Browser = None,
 ) -> None:
     """Write a patch for your game's faults, and prove it. Exit with 1 if a fault remains."""
     source, args = options.split_source(source, args, context.obj)
@@ -72,12 +73,13 @@ def fix(
     if picture and picture.suffix.lower() not in _PICTURES:
         raise CaromError(f"{picture}: -o draws a shot; use .svg, .png or .gif")
     if not game and Path(file).suffix.lower() == ".jsonl":
-        raise CaromError(f"{file} is a run. Name its game too: `carom fix {file} --game GAME.py`")
-    found = options.game_of(file, args, python, ball, blocks, paddles, keys)
+        raise CaromError(f"{file} is a run. Name its game too: `carom fix {file} --game GAME`")
+    program = options.program_for(file, python, browser)
+    found = options.game_of(file, args, program, ball, blocks, paddles, keys)
     sources, playing = read_sources(found), Playing(seed or 0, frames, options.typed_lines(found))
     try:
         with interruptible(is_put_off=True), output.progress_bar("Trying patches") as show:
-            found, judged = _open_run(source, found, python) if game and source else (found, None)
+            found, judged = _open_run(source, found, program) if game and source else (found, None)
             repair = fix_game(found, sources, judged, playing, output.print_error, show, only or ())
     except KeyboardInterrupt as interrupt:
         output.print_error("stopped. Nothing was changed")
@@ -96,13 +98,13 @@ def fix(
     raise typer.Exit(report.exit_status)
 
 
-def _open_run(source: str, typed: Game, python: str | None) -> tuple[Game, JudgedRun | None]:
+def _open_run(source: str, typed: Game, program: str | None) -> tuple[Game, JudgedRun | None]:
     """Give the game with the run's options, and the run, unless it is of other code."""
     opened, recording = output.source_and_run(source, None, None)
     run = opened.watched(True, output.print_warning)
     assert run
     assert isinstance(recording, Recording)
-    game = run.game_to_replay(typed.file, python, typed.args)
+    game = run.game_to_replay(typed.entry, program, typed.args)
     game = dataclasses.replace(
         game, hints={**game.hints, **typed.hints}, keys=typed.keys or game.keys
     )

@@ -10,9 +10,10 @@ import typer
 from carom import CaromError
 from carom_games.exit_messages import as_typed
 from carom_games.game import Game
-from carom_games.runtimes import find_game
+from carom_games.runtimes import find_game, is_browser_game
 
 _WAIT_FOR_TYPED = 0.5
+GAME_HELP = "The .py file that you run, its .html page, or its dev server's address."
 
 Args = Annotated[
     list[str] | None, typer.Argument(metavar="[-- ARGS]", help="The game's own arguments.")
@@ -45,32 +46,47 @@ Python = Annotated[
     str | None,
     typer.Option("--python", metavar="PATH", help="The game's own Python, or its environment."),
 ]
+Browser = Annotated[
+    str | None,
+    typer.Option("--browser", metavar="PATH", help="For a browser game: Chrome, Edge or Chromium."),
+]
 GameFile = Annotated[
     str | None,
     typer.Option(
         "--game",
-        metavar="GAME.py",
+        metavar="GAME",
         help="Replay a run of `carom record` on this code, as it is now.",
     ),
 ]
 
 
+def program_for(game: str | None, python: str | None, browser: str | None) -> str | None:
+    """Give the one of the two options that fits the game."""
+    for option in ["--python"] * bool(python) + ["--browser"] * bool(browser):
+        if not game:
+            raise CaromError(f"{option} is for --game")
+        if is_browser_game(game) != (option == "--browser"):
+            kind = "a browser" if option == "--browser" else "a Python"
+            raise CaromError(f"{option} is for {kind} game, and {game} is not one")
+    return python or browser
+
+
 def game_of(
     file: str,
     args: list[str] | None,
-    python: str | None,
+    program: str | None,
     ball: str | None,
     blocks: str | None,
     paddles: str | None,
     keys: str | None,
 ) -> Game:
     hints = {"ball": ball, "blocks": blocks, "paddles": paddles}
-    return find_game(file, args or (), python, hints, keys)
+    return find_game(file, args or (), program, hints, keys)
 
 
 def offer_fix(game: Game, run: str | None = None) -> str:
     """Give the line that offers `carom fix`. A run has its own options, so it is named if known."""
-    file = game.label(str(game.file))
+    file = game.address or game.label(str(game.file))
     hints = (word for role, text in game.hints.items() for word in (f"--{role}", text))
     keys = ["--keys", ",".join(game.keys)] if game.keys else []
     words = (
@@ -91,11 +107,9 @@ def split_source(
     return source, args
 
 
-def require_game(game: str | None, python: str | None, args: list[str] | None) -> None:
+def require_game(game: str | None, args: list[str] | None) -> None:
     if args and not game:
         raise CaromError(f"{args[0]}: give only one source")
-    if python and not game:
-        raise CaromError("--python is for --game")
 
 
 def typed_lines(game: Game) -> list[str]:

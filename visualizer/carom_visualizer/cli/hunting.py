@@ -72,7 +72,7 @@ def hunt(
     json: JsonOption = False,
     game: Annotated[
         str | None,
-        typer.Option(metavar="GAME.py", help="Hunt in your own game. Its arguments go after --."),
+        typer.Option(metavar="GAME", help="Hunt in your own game. Its arguments go after --."),
     ] = None,
     frames: Annotated[
         int | None,
@@ -83,6 +83,7 @@ def hunt(
     paddles: game_options.Paddles = None,
     keys: game_options.Keys = None,
     python: game_options.Python = None,
+    browser: game_options.Browser = None,
 ) -> None:
     """Find an example of each fault in a solver, or in your game. Exit with 1 at a fault."""
     if os.path.lexists(out) and not out.is_dir():
@@ -98,12 +99,15 @@ def hunt(
                 "With --game, the game makes the shots, and each hunt is compared with the last"
             )
         args = [] if source is None else [source, *context.args]
-        found = game_options.game_of(game, args, python, ball, blocks, paddles, keys)
+        program = game_options.program_for(game, python, browser)
+        found = game_options.game_of(game, args, program, ball, blocks, paddles, keys)
         hunt_game(found, seed, shots, frames, out, cores, json, python)
     if context.args:
         raise CaromError(f"{context.args[0]}: give only one source")
-    if any((frames, ball, blocks, paddles, keys, python)):
-        raise CaromError("--frames, --ball, --blocks, --paddles, --keys and --python need --game")
+    if any((frames, ball, blocks, paddles, keys, python, browser)):
+        raise CaromError(
+            "--frames, --ball, --blocks, --paddles, --keys, --python and --browser need --game"
+        )
     speeds = _speeds(speed) if speed is not None else None
     search, remarks = _prepare(source, solver, against, seed, shots, speeds, anywhere, long_frames)
     stopped = False
@@ -157,7 +161,7 @@ def _prepare(
         raise CaromError(
             (f"{source} is a recording, which holds no code to test: " if opened else "")
             + "name a solver with --solver NAME or --solver FILE.py, "
-            "or your game with --game GAME.py"
+            "or your game with --game GAME"
         )
     if opened and opened.caveat and solver is None:
         output.print_error(f"warning: {opened.caveat}")

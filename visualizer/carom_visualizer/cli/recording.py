@@ -41,7 +41,7 @@ class _Outcome(NamedTuple):
 
 def _command(opens_window: bool) -> Callable[..., None]:
     def command(
-        game: Annotated[str, typer.Argument(metavar="GAME.py", help="The file that you run.")],
+        game: Annotated[str, typer.Argument(metavar="GAME", help=options.GAME_HELP)],
         args: options.Args = None,
         out: Annotated[
             Path,
@@ -70,8 +70,10 @@ def _command(opens_window: bool) -> Callable[..., None]:
         paddles: options.Paddles = None,
         keys: options.Keys = None,
         python: options.Python = None,
+        browser: options.Browser = None,
     ) -> None:
-        found = options.game_of(game, args, python, ball, blocks, paddles, keys)
+        program = options.program_for(game, python, browser)
+        found = options.game_of(game, args, program, ball, blocks, paddles, keys)
         if frames is not None and not auto:
             raise CaromError("--frames is for --auto. By hand, play for as long as you like")
         if opens_window and not display.has_display():

@@ -46,12 +46,14 @@ def view(
     present: PresentOption = False,
     game: game_options.GameFile = None,
     python: game_options.Python = None,
+    browser: game_options.Browser = None,
 ) -> None:
     """Open the window. This is the default command."""
-    game_options.require_game(game, python, args)
+    game_options.require_game(game, args)
+    program = game_options.program_for(game, python, browser)
     opened = _opening() if source is None else output.open_and_report(source)
     if game:
-        opened = opened.with_game(game, python, args or ())
+        opened = opened.with_game(game, program, args or ())
     _open_window(opened, opened.solver(solver), present).run()
 
 

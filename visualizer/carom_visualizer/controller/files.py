@@ -13,7 +13,7 @@ from carom.files import disk
 from carom.files.kinds import PICTURE_ENDINGS, RECORDING_ENDINGS
 from carom.files.scenes import open_text
 from carom.plugin import Picked, solver_file
-from carom_games.runtimes import SOURCE_ENDINGS, is_source_file
+from carom_games.runtimes import GAME_ENDINGS, is_source_file
 from carom_visualizer import sources
 from carom_visualizer.controller.prompts import Action, FileRequest, Prompts, Question, nothing
 from carom_visualizer.controller.shell import Shell
@@ -125,7 +125,7 @@ class Files:
     def pick_and_open(self) -> None:
         recordings = (*RECORDING_ENDINGS, *sources.LOG_ENDINGS)
         scenes = (*sources.SCENE_ENDINGS, *sources.LEVEL_ENDINGS)
-        endings = (*scenes, *recordings, *PICTURE_ENDINGS, *SOURCE_ENDINGS)
+        endings = (*scenes, *recordings, *PICTURE_ENDINGS, *GAME_ENDINGS)
         title = "Open a game, a scene, a level, a recording or a picture"
         self._prompts.ask(FileRequest(title, endings, self.open, self.folder))
 

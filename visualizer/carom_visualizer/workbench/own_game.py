@@ -324,7 +324,7 @@ class OwnGame:
                     "The game has been recorded again, and this is its new run."
                 )
                 if new and game and new.game.file == old.game.file:
-                    self._start(new.game_to_replay(game.file, game.runtime.program), checks=False)
+                    self._start(new.game_to_replay(game.entry, game.runtime.program), checks=False)
         return True
 
     def _show_latest_fault(self, since: int) -> None:

@@ -8,7 +8,7 @@ from carom import Finding, View
 from carom.run.recording import last_played
 from carom_games.game import Game
 from carom_games.recording.watched_run import WatchedRun
-from carom_games.runtimes import SOURCE_ENDINGS, find_game, find_game_with_its_environment
+from carom_games.runtimes import GAME_ENDINGS, find_game, find_game_with_its_environment
 from carom_visualizer.controller.debugging import example
 from carom_visualizer.controller.debugging.fixer import Fixer
 from carom_visualizer.controller.debugging.game_hunter import GameHunter
@@ -27,7 +27,8 @@ from carom_visualizer.workbench.own_game import OwnGame
 
 _INTRODUCTION = (
     "Carom runs your game unchanged, finds its collision bugs, shows the lines at fault, and "
-    "writes the fix. It knows pygame, Pygame Zero, turtle, tkinter, pyglet and arcade.\n\n"
+    "writes the fix. It knows pygame, Pygame Zero, turtle, tkinter, pyglet and arcade, and "
+    "browser games in JavaScript or TypeScript.\n\n"
     "The example is a small Breakout with one bug. Carom will run it."
 )
 _FIRST_SECONDS = 120
@@ -74,7 +75,7 @@ class Debugger:
 
     def _choose(self) -> None:
         title, folder = "Choose the file that starts your game", self._files.folder
-        self._prompts.ask(FileRequest(title, SOURCE_ENDINGS, self.open_game, folder))
+        self._prompts.ask(FileRequest(title, GAME_ENDINGS, self.open_game, folder))
 
     def open_game(self, file: Path) -> None:
         """Ask before it is run. It runs in its own folder, as after a double click."""

@@ -17,7 +17,7 @@ from carom_games.playing import Played, play_automatically
 from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.repair.source_files import as_it_is_now
-from carom_games.runtimes import find_game
+from carom_games.runtimes import find_game, is_browser_game
 from carom_games.save_run import save_run, watch_by_hand
 from carom_visualizer.controller.debugging.jobs import Job, Jobs
 from carom_visualizer.controller.files import Files
@@ -112,7 +112,7 @@ class Recorder:
                 no_ball = exit_messages.why_no_ball(game, capture, by_hand)
                 said = [_NO_BALL if words == no_ball else words for words in said]
                 answers["Click the ball"] = partial(self._pick_ball, run, game)
-            if not capture.count:
+            if not (capture.count or is_browser_game(game.file)):
                 answers["Choose its Python…"] = partial(self._ask_for_python, game)
             answers |= {BY_HAND: partial(self.play, game, True), "Close": nothing}
             words = "\n\n".join(map(as_sentence, said))

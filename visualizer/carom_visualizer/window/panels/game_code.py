@@ -110,5 +110,5 @@ def draw_allow_button(own: OwnGame, name: str, width: float = 0) -> None:
     words = game.name.replace("#", "# ")[:40]
     if widgets.button(f"{Icon.PLAY}  Run {words}##{name}", width=width, primary=True):
         own.allow()
-    command = as_typed([game.runtime.program, str(game.file), *game.args])
+    command = as_typed([game.runtime.program or "chrome", game.entry, *game.args])
     widgets.tooltip(f"This runs its code, with no window. It changes no file:\n{command}")

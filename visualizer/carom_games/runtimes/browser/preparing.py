@@ -1,0 +1,153 @@
+"""Make a page or a script ready to be served: find the author's files for it, and add the probes."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from pathlib import Path
+from urllib.parse import urljoin, urlsplit
+from urllib.request import urlopen
+
+from carom.errors import CaromError
+from carom_games.runtimes.browser.builds.build import Build, map_address, read_build
+try:
+    from carom_games.runtimes.browser.builds.patching import patch_build
+except ImportError:
+    pass
+from carom_games.runtimes.browser.builds.staleness import find_stale
+from carom_games.runtimes.browser.fetching import Response, find_file
+from carom_games.runtimes.browser.probes.rewriting import add_probes
+from carom_games.runtimes.browser.probes.scripts import PlainScript, is_minified
+from carom_games.runtimes.browser.project import Project, as_utf8, is_library, is_too_large, list_sources
+from carom_games.runtimes.browser.syntax.html import find_scripts
+from carom_games.runtimes.browser.syntax.trees import TYPESCRIPT, Source, source_of
+
+_OF_DEV_SERVERS = re.compile(r"/(@vite|@id|@react-refresh|node_modules|browser-sync|livereload)\b")
+_INTEGRITY = re.compile(rb"(?<=\s)integrity(?=\s*=)")
+_A_MOMENT = 2.0
+"""Seconds by which a copy or a checkout may put a source after its build."""
+_NAMES = tuple[tuple[str, Source | None], ...]
+
+
+class Preparer:
+    def __init__(self, project: Project, origin: str, get: Callable[[str], Response]) -> None:
+        self._project, self._get, self._is_folder = project, get, origin.endswith(".localhost")
+        self.notes: list[str] = []
+        """For the user, on lines that cannot be named."""
+
+    def prepare(self, address: str, kind: str, response: Response) -> Response:
+        """Raise `CaromError` for code that must not be judged, such as a stale build."""
+        is_page = kind == "Document" and "html" in response.headers.get("content-type", "")
+        if not (is_page or kind == "Script") or _OF_DEV_SERVERS.search(urlsplit(address).path):
+            return response
+        file, body = self._find_file(address), as_utf8(response.body)
+        if file and is_library(file):
+            return response
+        if is_page:
+            body, kind = self._prepare_page(file or self._project.page, body), "text/html"
+        elif file and file.suffix.lower() == ".json" and self._is_folder:
+            return response
+        elif "html" in response.headers.get("content-type", ""):
+            return Response(404, cause="the server has no such file")
+        else:
+            body, kind = self._prepare_script(address, file, body), "text/javascript"
+        return Response(200, body, {"content-type": f"{kind}; charset=utf-8"})
+
+    def _find_file(self, address: str) -> Path | None:
+        """A dev server may serve from a folder below the project's."""
+        project = self._project
+        tops = [project.root] if self._is_folder else [project.page.parent, project.root, project.root / "public"]
+        return next((f for top in tops if (f := find_file(top, address)) and f.is_file()), None)
+
+    def _prepare_page(self, file: Path, page: bytes) -> bytes:
+        """A dev server adds scripts of its own, so each is looked for in the file."""
+        source = self._project.source(file)
+        saved = source if self._is_folder else self._project.source(file, as_saved=True)
+        texts = [saved.data[start:end] for start, end, _ in find_scripts(saved.data)]
+        spans, parts, at = find_scripts(source.data), [], 0
+        for start, end, src in find_scripts(page):
+            if not src and (text := page[start:end]) in texts[: len(spans)]:
+                texts[place := texts.index(text)] = b""
+                parts += _unchecked(page[at:start]), _probe_plain(source, *spans[place][:2])
+                at = end
+        return b"".join([*parts, _unchecked(page[at:])])
+
+    def _prepare_script(self, address: str, file: Path | None, code: bytes) -> bytes:
+        project = self._project
+        if file and file.suffix.lower() in TYPESCRIPT and self._is_folder:
+            raise CaromError(
+                f"{project.page.name} loads {file.name}, which a browser cannot run as it is. Start "
+                "your dev server, and name its address, as in `carom debug http://localhost:5173`"
+            )
+        if build := self._read_build(address, file, code):
+            changed = (project.source(Path(source.file)) for source in build.sources)
+            return _probe_build(build, tuple(s for s in changed if s not in build.sources))
+        if is_too_large(code):
+            if file is None or not re.search(rb"@license|\(c\)|Copyright", code[:2000]):
+                self._note(f"{Path(urlsplit(address).path).name} is large and has no source map, so it is taken for a library")
+            return code
+        if file is None or not (self._is_folder or code == project.source(file, as_saved=True).data):
+            self._note(f"{urlsplit(address).path} is built with no source map, so no line of it is named")
+            return _probe_plain(source_of("", code), 0, len(code))
+        self._check_unmapped(file, code)
+        source = project.source(file)
+        return _probe_plain(source, 0, len(source.data))
+
+    def _read_build(self, address: str, file: Path | None, code: bytes) -> Build | None:
+        project, named = self._project, map_address(code)
+        where = address if named.startswith("data:") else urljoin(address, named)
+        if not named or urlsplit(where)[:2] != urlsplit(address)[:2]:
+            return None
+        try:
+            source_map = urlopen(named).read() if named.startswith("data:") else self._get(where).body
+        except (OSError, ValueError):
+            return None
+        top = project.root if self._is_folder else project.page.parent
+        folder = (find_file(top, where) or top / "_").parent
+        files = ((name, project.find_source(name, folder)) for name in list_sources(source_map))
+        sources = tuple((name, own and project.source(own, as_saved=True)) for name, own in files)
+        if not any(source for _, source in sources):
+            return None
+        build = _read_build(code, source_map, sources)
+        if stale := find_stale(build, file.stat().st_mtime if file and self._is_folder else None):
+            raise _stale(file.name if file and self._is_folder else "the dev server's build", Path(stale))
+        return build
+
+    def _check_unmapped(self, file: Path, code: bytes) -> None:
+        typed = self._project.find_typescript_of(file)
+        if typed and typed.stat().st_mtime > file.stat().st_mtime + _A_MOMENT:
+            raise _stale(file.name, typed)
+        if is_minified(code):
+            self._note(f"{file.name} is minified and has no source map, so no line of it is named")
+        elif typed:
+            self._note(f"{file.name} has no source map, so its lines are named, and not those of {typed.name}")
+
+    def _note(self, text: str) -> None:
+        self.notes.append(f"{text}. Build it with source maps")
+
+
+def _stale(build: str, source: Path) -> CaromError:
+    return CaromError(
+        f"{build} is older than its source: {source.name} has changed since it was built. "
+        "Build it again. Carom runs no build, and does not judge old code"
+    )
+
+
+def _unchecked(markup: bytes) -> bytes:
+    """A script with probes no longer has the checksum that its tag may give."""
+    own = re.compile(rb"<script(?![^>]*src\s*=\s*[\"']?(https?:)?//)[^>]*>", re.IGNORECASE)
+    return own.sub(lambda tag: _INTEGRITY.sub(b"data-integrity", tag[0]), markup)
+
+
+@lru_cache(maxsize=512)
+def _probe_plain(source: Source, start: int, end: int) -> bytes:
+    return add_probes(PlainScript(source, start, end))
+
+
+@lru_cache(maxsize=128)
+def _read_build(code: bytes, source_map: bytes, sources: _NAMES) -> Build:
+    return read_build(code, source_map, dict(sources).get)
+
+
+@lru_cache(maxsize=128)
+def _probe_build(build: Build, changed: tuple[Source, ...]) -> bytes:
+    return add_probes(patch_build(build, {s.file: s for s in changed}) if changed else build)
