@@ -5,10 +5,8 @@ import io
 import os
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 from carom_games import patches
 from carom_games.patches import (
@@ -28,6 +26,7 @@ from carom_games.patches import (
 from carom_games.runtimes.python.editing import values
 from carom_games.runtimes.python.editing.outline import FUNCTIONS, Outline, encoding_of
 from carom_games.runtimes.python.editing.spelling import Speller
+from carom_games.runtimes.splices import Splice, Splicer
 
 
 class PythonEditor:
@@ -68,49 +67,25 @@ class PythonEditor:
         return text.encode(encoding_of(like).removesuffix("-sig"))
 
 
-class _Splice(NamedTuple):
-    start: int
-    end: int
-    spell: Callable[[], str]
-    """It is called late, since the new text may keep old text that has splices of its own."""
-
-
 class _Rewriter:
     def __init__(self, outline: Outline) -> None:
         self._outline, self._speller = outline, Speller(outline)
-        self._splices: list[_Splice] = []
+        self._splicer = Splicer(outline.text)
 
     def rewrite(self, changes: Sequence[Change]) -> str:
+        splices = self._splicer.splices
         shared_lines: dict[tuple[Node, ...], list[Replace | Insert]] = {}
         for change in changes:
             if not isinstance(change, Replace | Insert):
-                for start, end, text in values.rewrite(self._outline, self._speller, change):
-                    self._splices.append(_Splice(start, end, partial(str, text)))
+                splices += map(Splice._make, values.rewrite(self._outline, self._speller, change))
             elif crowd := self._crowd_of(change):
                 shared_lines.setdefault(crowd, []).append(change)
             else:
-                self._splices.append(self._splice_lines(change))
-        self._splices += [self._spread_out(crowd, own) for crowd, own in shared_lines.items()]
+                splices.append(self._splice_lines(change))
+        splices += [self._spread_out(crowd, own) for crowd, own in shared_lines.items()]
         self._declare_globals(changes)
-        text = self._render(0, len(self._outline.text), is_whole=True)
-        if self._splices:
-            raise CannotSpell("two changes clash")
+        text = self._splicer.whole()
         return self._with_math(text) if self._speller.needs_math else text
-
-    def _render(self, start: int, end: int, is_whole: bool = False) -> str:
-        """Give a part of the text with its splices, which are used up."""
-        text, at = "", start
-
-        def is_inside(splice: _Splice) -> bool:
-            is_at_an_edge = splice.start == splice.end and splice.start in (start, end)
-            return at <= splice.start and splice.end <= end and (is_whole or not is_at_an_edge)
-
-        while inside := list(filter(is_inside, self._splices)):
-            first = min(inside, key=lambda s: (s.start, s.start < s.end, -s.end))
-            self._splices.remove(first)
-            text += self._outline.text[at : first.start] + first.spell()
-            at = first.end
-        return text + self._outline.text[at:end]
 
     def _crowd_of(self, change: Replace | Insert) -> tuple[Node, ...]:
         """List the statements on its line, if that is as `if hit: a; b`."""
@@ -123,7 +98,7 @@ class _Rewriter:
         crowd = tuple(other for other in node.block if other.line == node.line)
         return crowd if len(crowd) > 1 or not outline.starts_its_line(node) else ()
 
-    def _splice_lines(self, change: Replace | Insert) -> _Splice:
+    def _splice_lines(self, change: Replace | Insert) -> Splice:
         outline, first = self._outline, change[0]
         start, end = outline.line_span(first, change.last if isinstance(change, Replace) else first)
         if isinstance(change, Insert):
@@ -139,9 +114,9 @@ class _Rewriter:
                 return line_end * (start == end) + text.removesuffix(line_end)
             return text
 
-        return _Splice(start, end, spell)
+        return Splice(start, end, spell)
 
-    def _spread_out(self, crowd: tuple[Node, ...], changes: list[Replace | Insert]) -> _Splice:
+    def _spread_out(self, crowd: tuple[Node, ...], changes: list[Replace | Insert]) -> Splice:
         """Give each statement of a shared line a line of its own."""
         outline, first = self._outline, crowd[0]
         slots: dict[Node, list[Code]] = {node: [Keep(node, node)] for node in crowd}
@@ -165,7 +140,7 @@ class _Rewriter:
             text = self._block([code for node in crowd for code in slots[node]], indent, first)
             return line_end * is_after_colon + text.removesuffix(line_end)
 
-        return _Splice(len(outline.text[:start].rstrip(" \t")), end, spell)
+        return Splice(len(outline.text[:start].rstrip(" \t")), end, spell)
 
     def _unit(self, near: Node) -> str:
         """Find the indentation of one level."""
@@ -212,9 +187,9 @@ class _Rewriter:
         outline, end = self._outline, self._outline.line_end_of(first)
         if self._crowd_of(Replace(first, last, ())):
             for node in first.block[first.block.index(first) : first.block.index(last) + 1]:
-                yield indent + self._render(*outline.span(outline.trees[node])) + end
+                yield indent + self._splicer.part(*outline.span(outline.trees[node])) + end
             return
-        text, old = self._render(*outline.line_span(first, last)), outline.indent_of(first)
+        text, old = self._splicer.part(*outline.line_span(first, last)), outline.indent_of(first)
         if old != indent and re.search(r"\"\"\"|'''|\\[\r\n]", text):
             raise CannotSpell("a string of several lines cannot be indented")
         for line in io.StringIO(text, newline=""):
@@ -243,7 +218,7 @@ class _Rewriter:
                 first = function.body[ast.get_docstring(outline.trees[function]) is not None]  # type: ignore[arg-type]
                 at, line = outline.line_span(first, first)[0], f"{kind.__name__.lower()} {listed}"
                 text = outline.indent_of(first) + line + outline.line_end_of(first)
-            self._splices.insert(0, _Splice(at, at, partial(str, text)))
+            self._splicer.splices.insert(0, Splice(at, at, text))
 
     def _with_math(self, text: str) -> str:
         """Import it before the file's first import, which no change comes before."""
