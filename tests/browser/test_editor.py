@@ -189,6 +189,7 @@ def test_one_plain_statement_takes_the_place_of_another_with_no_braces():
         return [Replace(turn, turn, [Copy(turn, (Name("b.dy"), Name("b.dx")))])]
 
     assert edit("if (a) b.dy = -b.dy * ab.dy;", make, 1) == "if (a) b.dx = -b.dx * ab.dy;"
+    assert edit("if (a) b.dy *= -1\nc()", make, 1) == "if (a) b.dx *= -1\nc()"
 
 
 def test_only_the_script_of_a_page_changes():
@@ -297,6 +298,7 @@ def test_the_nearest_is_taken_and_the_array_keeps_its_order(code, name, left):
         ("for (;;) switch (a) { case 1:\n  c();\n}", then_break, [2], "could not leave"),
         ("for (;;) {\n  if (a) continue;\n}", repeat, [2, 2], "capture"),
         ("let a;\n{\nconst a = 1;\nb(a);\n}", repeat, [3, 3], "used outside"),
+        ("export const a = 1;", repeat, [1, 1], "export"),
         ("a = `\n`;", repeat, [1, 1], "several lines"),
         ("switch (a) {\ncase 1: b();\ncase 2: c();\n}", repeat, [2, 3], "one block"),
         ("const x = 1;\na();", before(Negate(X)), [2], "constant"),
@@ -338,7 +340,7 @@ GAME = dedent("""\
     export class Game {
       ball?: Ball;
       bricks: Point[] = [];
-      private reach = 3;
+      private reach = 3; last: Ball | Point | null = null;
       step(ball: Ball, at: Point, x: number, margin: number, thing: unknown) {
         const { y, x: left } = at;
         const gap = Math.abs(y - x); // how far
@@ -371,6 +373,7 @@ def edit_game(make, line, tsconfig=TSCONFIG):
         (Negate(Name("ball.speed.x")), "private"),
         (Assign(X, Name("this.ball.spin")), "protected"),
         (Assign(X, Name("hit.width")), "not declared"),
+        (Assign(X, Name("this.last.radius")), "not declared"),
         (Assign(X, Name("WIDTH")), "not declared"),
         (Assign(Local("rest x", "this"), 0.0), "not declared"),
         (Assign(Name("ball.way"), X), "type"),
@@ -394,6 +397,7 @@ def test_patched_typescript_compiles(node_tools, tmp_path):
         (lambda n: [SetValue(n, SIDE)], 9, "const { x: left } = at;\n    // how far\n"),
         (before(Negate(Name("this.ball.pos.x"))), 16, "this.ball!.pos.x = -this.ball!.pos.x;"),
         (before(Negate(Name("thing.y"))), 16, "(thing as Point).y = -(thing as Point).y;"),
+        (before(Assign(Name("this.ball?.pos.x"), X)), 16, "this.ball!.pos.x = x;"),
         (before(Negate(Name("ball.way"))), 16, "ball.way *= -1;"),
         (before(Assign(X, op("*", Name("ball.isUp"), Name("hit.x")))), 16, "(ball.isUp) * hit.x"),
         (before(Assign(X, Name("hit.x"))), 15, "x = hit!.x;"),
@@ -402,7 +406,8 @@ def test_patched_typescript_compiles(node_tools, tmp_path):
         (lambda n: repeat(n, n), 15, "for (let step = 0; step < 2; step++) {"),
     ]
     for n, (make, line, wanted) in enumerate(cases):
-        assert wanted in (new := edit_game(make, line))
+        new = edit_game(make, line)
+        assert wanted in new
         (tmp_path / f"game{n}.ts").write_text(new)
     (tmp_path / "ball.ts").write_text(BALL)
     (tmp_path / "tsconfig.json").write_text(TSCONFIG)

@@ -65,6 +65,8 @@ class Access:
 
     def spell(self, name: str, is_assigned: bool = False) -> str:
         """Write it with any `!` or `as` that TypeScript needs. Raise if it is out of reach."""
+        if is_assigned or self._layout.is_typed:  # `a?.x` is no target, and no sure number
+            name = name.replace("?.[", "[").replace("?.", ".")
         tree = self._parse(name)
         if is_assigned:
             self._check_can_assign(tree)
@@ -86,7 +88,8 @@ class Access:
             return text + rest, self._types.of(tree, self._at)
         name = text_of(field(tree, "property"))
         if not self._is_used_so(tree):
-            self._check_can_read(found, name)
+            for one in self._types.alternatives(found):
+                self._check_can_read(one, name)
         return text + rest, self._types.of_member(found, name)
 
     def _around(self) -> Tree:

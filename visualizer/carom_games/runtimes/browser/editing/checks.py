@@ -45,6 +45,8 @@ def _kept_trees(keep: Keep, trees: Trees) -> list[Tree]:
 def check_stays_in_sight(layout: Layout, keep: Keep, trees: Trees) -> None:
     """What goes into a new block must declare nothing that is used outside of that."""
     kept = _kept_trees(keep, trees)
+    if any(tree.type in ("import_statement", "export_statement") for tree in kept):
+        raise CannotSpell("an import or an export cannot stand in a block")
 
     def is_kept(tree: Tree) -> bool:
         return kept[0].start_byte <= tree.start_byte < kept[-1].end_byte

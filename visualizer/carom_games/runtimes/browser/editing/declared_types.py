@@ -22,6 +22,7 @@ SHAPES = (*CLASSES, "interface_declaration", "object_type", "object")
 """These list their members."""
 _NAMED = (*CLASSES, "interface_declaration", "type_alias_declaration", "enum_declaration")
 _LISTS = ("Array", "ReadonlyArray", "Set")
+_NOTHING = ("null", "undefined")
 _DEEPEST = 24
 
 
@@ -80,6 +81,13 @@ class Types:
                 return found
         return []
 
+    def alternatives(self, whole: Type) -> list[Type]:
+        """List `Brick` and `Paddle` for `Brick | Paddle`."""
+        if whole.tree is None or whole.tree.type != "union_type":
+            return [whole]
+        parts = (part for part in children(whole.tree) if text_of(part) not in _NOTHING)
+        return [one for part in parts for one in self.alternatives(self._written(part))]
+
     def of(self, tree: Tree | None, at: Tree | None = None) -> Type:
         """Give the type of an expression. With `at`, its names are looked up from there."""
         if tree is None or self._depth > _DEEPEST:
@@ -129,7 +137,7 @@ class Types:
         return self.of(field(call, "function"), at)
 
     def of_member(self, owner: Type, name: str) -> Type:
-        for member in self.members(owner, name):
+        for member in (m for one in self.alternatives(owner) for m in self.members(one, name)):
             found = self._declared(member)
             is_literal = member.type == "pair" and owner.is_frozen
             may_be_missing = found.may_be_missing or has_word(member, "?")
@@ -183,9 +191,12 @@ class Types:
         if tree.type == "readonly_type":
             return self._written(parts[0])._replace(is_frozen=True)
         if tree.type == "union_type":
-            there = [part for part in parts if text_of(part) not in ("null", "undefined")]
+            there = [part for part in parts if text_of(part) not in _NOTHING]
             if len(there) == 1:
                 return self._written(there[0])._replace(may_be_missing=True)
+            return Type(
+                tree, may_be_missing=bool(re.search(r"\b(null|undefined)\b", text_of(tree)))
+            )
         if tree.type == "generic_type" and (name := text_of(parts[0])) in ("Readonly", *_LISTS):
             inner = self._written(children(parts[1])[0]) if name == "Readonly" else Type(tree)
             return inner._replace(is_frozen=name.startswith("Readonly"))

@@ -36,10 +36,10 @@ from carom_games.runtimes.browser.editing.new_variables import NewVariables
 from carom_games.runtimes.browser.editing.outline import whole_of
 from carom_games.runtimes.browser.editing.project import Project
 from carom_games.runtimes.browser.editing.spelling import Speller
-from carom_games.runtimes.browser.editing.spreading import Trees, spread_out
+from carom_games.runtimes.browser.editing.spreading import HOLDERS, Trees, spread_out
 from carom_games.runtimes.browser.editing.steps import steps_in
 from carom_games.runtimes.browser.editing.style import Style
-from carom_games.runtimes.browser.syntax.trees import Tree, text_of
+from carom_games.runtimes.browser.syntax.trees import Tree, text_of, walk
 from carom_games.runtimes.splices import Splice, Splicer
 
 _Part = TypeVar("_Part")
@@ -78,7 +78,7 @@ class Rewriter:
     def _need_room(self, change: Change) -> list[Node]:
         tree = self._old_trees[change[0]]
         match change:
-            case Replace(first, last, code) if not _fits_in_place(change):
+            case Replace(first, last, code) if not _fits_in_place(change, tree):
                 return [first, last, *(n for keep in _all_of(Keep, code) for n in keep)]
             case Insert(node, code, is_after):
                 is_remark = not is_after and all(isinstance(part, Comment) for part in code)
@@ -108,9 +108,11 @@ class Rewriter:
                 for step in steps:
                     text = self._speller(node).expression(op("/", clause_of(step), parts))
                     yield Splice(*layout.span(step), text)
-            case Replace() if _fits_in_place(change) and tree.type == "expression_statement":
+            case Replace() if _fits_in_place(change, self._old_trees[node]):
                 start, end = layout.statement_span(tree)
                 text = self._block(change.code, layout.indent_of(tree), node).strip()
+                if text[0] == ";" and tree.parent and tree.parent.type not in HOLDERS:
+                    text = text[1:]  # it would be all of the branch
                 ending = ";" * layout.text.endswith(";", 0, end)
                 yield Splice(start, end, text.removesuffix(";") + ending)
             case _:
@@ -120,7 +122,7 @@ class Rewriter:
         layout, node, tree = self._layout, change.node, self._trees[change.node]
         is_short_arrow = node.kind == "return" and tree.type != "return_statement"
         value = unbracketed(tree) if is_short_arrow else value_of(tree)
-        if value is None:
+        if value is None or node.kind in ("other", "function"):
             raise CannotSpell(f"line {node.line} has no single value")
         start, end = layout.span(value)
         indent = layout.indent_at(start) + self._style.unit * 2 * (not layout.starts_line(start))
@@ -217,12 +219,12 @@ class Rewriter:
         return text.removesuffix("\n").removesuffix("\r")
 
 
-def _fits_in_place(change: Replace) -> bool:
+def _fits_in_place(change: Replace, tree: Tree) -> bool:
     """Tell whether one plain statement takes the place of another, which needs no braces."""
     first, last, code = change
-    is_plain = first is last and first.kind in ("assign", "call") and first.text.endswith(";")
-    is_plain = is_plain and not re.match(r"(const|let|var)\b", first.text) and len(code) == 1
-    new = code[0] if is_plain else None
+    is_plain = first is last and tree.type == "expression_statement" and bool(first.text)
+    has_comments = any(part.type == "comment" for part in walk(tree))
+    new = code[0] if is_plain and len(code) == 1 and not has_comments else None
     return isinstance(new, Negate | Copy) or (isinstance(new, Assign) and type(new.target) is Name)
 
 

@@ -26,7 +26,7 @@ def _steps_of(tree: Tree, place: str | None) -> list[Tree]:
     if tree.type in ("assignment_expression", "variable_declarator", "pair"):
         return _steps_of(parts[-1], spell(parts[0]))
     if tree.type == "binary_expression" and operator in ("+", "-"):
-        left, right = parts
+        left, right = unbracketed(parts[0]), parts[1]
         if right.type.endswith("string"):  # as in `x + dx + "px"`
             return _steps_of(left, place)
         if operator == "+" and spell(right) == place:
