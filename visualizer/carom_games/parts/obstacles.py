@@ -15,7 +15,7 @@ from carom_games.parts.balls import Ball
 from carom_games.parts.candidates import Candidate, Trust
 from carom_games.parts.evidence import Evidence, Witness
 from carom_games.parts.values import Values, in_parts, sample
-from carom_games.parts.variables import as_drawn, held_in_variables, named_by_its_list
+from carom_games.parts.variables import as_drawn, boxes_at, held_in_variables, named_by_its_list, sized_by_pictures
 from carom_games.parts.words import suggests
 
 MOST_PADDLES = 4
@@ -63,9 +63,13 @@ def possible_obstacles(
     """List those that have a size, and are neither text nor a background."""
     x, y, width, height = field.tolist()
     lag, frame, found = _drawn_lag(ball, values), int(ball.flight.moves.argmax()), []
+    pictures = [boxes_at(c.body, frame, values) for c in candidates if c.trust == Trust.DRAWN]
     for candidate in candidates:
+        is_plain = candidate.trust < Trust.DRAWN and not candidate.body.is_round
         if candidate.hint and not candidate.is_spelt_out:
-            candidate = as_drawn(candidate, candidates, frame, values)
+            candidate = as_drawn(candidate, pictures, frame, values)
+        elif is_plain and candidate.table.kind == "many" and not candidate.hint:
+            candidate = sized_by_pictures(candidate, pictures, frame, values)
         is_sized = candidate.trust > Trust.GUESSED_SIZE and candidate.table.info.holds != "text"
         if not (candidate.hint in ("blocks", "paddles") if candidate.hint else is_sized):
             continue

@@ -11,6 +11,10 @@ from carom_games.parts.candidates import Candidate, Trust
 from carom_games.parts.values import Values, is_list
 from carom_games.parts.words import suggests
 
+_SAME = 0.51
+"""Pixels."""
+_SAMPLED_ROWS = 50
+
 
 def held_in_variables(body: Body, values: Values) -> Body | None:
     """The same box, read from the numbers that move with it. None if there are none."""
@@ -57,18 +61,19 @@ def name_of(refs: list[Ref], values: Values) -> str:
     return refs[0][1] if len(refs) == 1 else f"({', '.join(column for _, column in refs)})"
 
 
+def boxes_at(body: Body, frame: int, values: Values) -> Floats:
+    """List those that are there in one frame, from the top down."""
+    boxes = values.boxes(body)[body.changes(values.capture)[frame]]
+    known: Floats = boxes[np.isfinite(boxes).all(axis=1)]
+    return known[np.lexsort(np.round(known[:, :2]).T)]
+
+
 def as_drawn(
-    given: Candidate, candidates: list[Candidate], frame: int, values: Values
+    given: Candidate, pictures: list[Floats], frame: int, values: Values
 ) -> Candidate:
     """A hint may name things that have no size, or no sure anchor. Their picture has both."""
-
-    def at_frame(body: Body) -> Floats:
-        boxes = values.boxes(body)[body.changes(values.capture)[frame]]
-        known: Floats = boxes[np.isfinite(boxes).all(axis=1)]
-        return known[np.lexsort(np.round(known[:, :2]).T)]
-
-    own = at_frame(given.body)
-    for drawn in (at_frame(c.body) for c in candidates if c.trust == Trust.DRAWN and len(own)):
+    own = boxes_at(given.body, frame, values)
+    for drawn in pictures if len(own) else ():
         if len(drawn) == len(own) and not np.ptp(drawn[:, 2:], axis=0).any():
             offsets, size = drawn[:, :2] - own[:, :2], drawn[0, 2:]
             is_sized = given.trust == Trust.GUESSED_SIZE or np.allclose(size, own[0, 2:], atol=4)
@@ -84,6 +89,33 @@ def as_drawn(
                     box = x.plus(dx, 1), y.plus(dy, 1), width, height
                     return given._replace(body=replace(given.body, box=box))
     return given
+
+
+def sized_by_pictures(
+    given: Candidate, pictures: list[Floats], frame: int, values: Values
+) -> Candidate:
+    """Give a list of plain places the size and the anchor with which they are drawn.
+
+    `pictures` has the boxes of each line that draws. Those of broken bricks may be missing.
+    """
+    own = boxes_at(given.body, frame, values)
+    corners, found = own[:, :2] - own[:, 2:] / 2, set[tuple[float, ...]]()
+    for drawn in (p for p in pictures if 1 < len(p) <= len(own) and not np.ptp(p[:, 2:], 0).any()):
+        for share in (0.5, 0.0):
+            gaps = np.abs(drawn[:_SAMPLED_ROWS, None, :2] - share * drawn[0, 2:] - corners)
+            if (gaps.max(axis=2).min(axis=1) <= _SAME).all():
+                found.add((share, *drawn[0, 2:].tolist()))
+                break
+    if len(found) != 1:
+        return given
+    (share, *size), (x, y, width, height) = found.pop(), given.body.box
+    x, y = x.plus(width, -0.5), y.plus(height, -0.5)
+    if given.trust == Trust.GUESSED_SIZE:
+        width, height = map(Sum, size)
+    elif share or not np.allclose(own[:, 2:], size):
+        return given
+    body = replace(given.body, box=(x.plus(width, share), y.plus(height, share), width, height))
+    return Candidate(body, given.table, Trust.NAMED_SIZE)
 
 
 def named_by_its_list(body: Body, values: Values) -> Body:

@@ -100,6 +100,12 @@ function makeTable(key, holds, line) {
   return table;
 }
 
+/** A frame may draw the whole picture twice. @param {any} context @param {number[]} box */
+function clearIfCovered({ canvas }, box) {
+  const covers = box[0] <= 0 && box[1] <= 0 && box[2] >= canvas.width && box[3] >= canvas.height;
+  if (covers) drawn.set(canvas, []);
+}
+
 /** @param {any} context @param {string} holds @param {number[]} box */
 function addShape(context, holds, box, lines = linesNow()) {
   const [table, shapes] = [tableFor(holds, lines), drawn.get(context.canvas) ?? []];
@@ -145,7 +151,13 @@ const addRectToPath = (context, x, y, w, h) =>
 
 /** What each call adds to the picture. @type {Record<string, (context: any, ...args: any[]) => void>} */
 const WATCHERS = {
-  fillRect: (context, x, y, w, h) => addShape(context, "box", boxOfRect(context, x, y, w, h)),
+  clearRect: (context, x, y, w, h) => clearIfCovered(context, boxOfRect(context, x, y, w, h)),
+  fillRect(context, x, y, w, h) {
+    const box = boxOfRect(context, x, y, w, h);
+    // An opaque colour is written as #rrggbb. Any other may only dim the picture.
+    if (box[0] <= 0 && context.globalAlpha === 1 && context.fillStyle[0] === "#") clearIfCovered(context, box);
+    addShape(context, "box", box);
+  },
   strokeRect: (context, x, y, w, h) => addShape(context, "box", boxOfRect(context, x, y, w, h)),
   drawImage(context, image, ...places) {
     const [x, y, w = image?.width, h = image?.height] = places.length > 4 ? places.slice(4) : places;

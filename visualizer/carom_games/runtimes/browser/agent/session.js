@@ -217,6 +217,7 @@ export async function runSession() {
     await nextTurn();
     const crash = findCrash(true);
     if (crash) end("crash", crash);
+    endFrameOfCanvases(); // what was drawn as the page loaded
     tellHost({ isReady: true });
     realStart = realNow() - clock.now;
     if (isByHand || tape.frame) {
