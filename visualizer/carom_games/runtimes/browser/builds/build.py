@@ -7,9 +7,10 @@ from functools import cached_property
 from carom_games.runtimes.browser.builds.links import Links, private_key
 from carom_games.runtimes.browser.builds.naming import Naming
 from carom_games.runtimes.browser.builds.program import Program
+from carom_games.runtimes.browser.builds.shapes import first_of_chain, has_token, holds
 from carom_games.runtimes.browser.builds.source_maps import MappedFile, Places, read_source_map
 from carom_games.runtimes.browser.syntax.scopes import Binding, Scope, Scopes
-from carom_games.runtimes.browser.syntax.trees import Source, Tree, parse, text_of
+from carom_games.runtimes.browser.syntax.trees import Source, Tree, ancestors, field, parse, text_of
 
 # It must end its line, so that a string which spells such a comment is passed over.
 _MAP_COMMENT = re.compile(
@@ -67,12 +68,14 @@ class Build:
             return self.this_at(name, at)
         if name.type == "undefined":
             return "undefined"
-        first = name
-        while first.type == "member_expression":
-            first = first.children[0]
-        for variable, part in self.program.chain(source, first):
+        for variable, part in self.program.chain(source, first_of_chain(name)):
             if spelled := self.naming.spell(variable, at):
-                rest = source.data[part.end_byte : name.end_byte].decode()
+                between = [tree for tree in ancestors(part) if holds(name, tree)]
+                rest = "".join(
+                    ("?." if has_token(tree, "optional_chain") else ".") + text_of(member)
+                    for tree in between
+                    if (member := field(tree, "property"))
+                )
                 return f"({spelled}){rest}" if rest and spelled[0].isdigit() else spelled + rest
             if part == name:
                 break

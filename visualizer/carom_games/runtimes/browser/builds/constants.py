@@ -3,7 +3,12 @@
 import re
 
 from carom_games.runtimes.browser.builds.program import Program, Variable
-from carom_games.runtimes.browser.builds.shapes import is_written, member_after, unquoted
+from carom_games.runtimes.browser.builds.shapes import (
+    first_of_chain,
+    is_written,
+    member_after,
+    unquoted,
+)
 from carom_games.runtimes.browser.syntax.trees import Source, Tree, bare, children, field, text_of
 
 _LITERALS = ("number", "string", "true", "false", "null")
@@ -22,7 +27,9 @@ def constant_of(program: Program, variable: Variable, depth: int = 0) -> str | N
     holder = binding.declaration.parent or binding.declaration
     if holder.type == "enum_declaration" and len(members) == 1:
         return _enum_values(program, source, holder, depth).get(members[0])
-    if holder.type != "variable_declarator":
+    # What a file outside the build writes is not in `uses`.
+    is_seen_whole = source in program.sources or binding.kind == "const"
+    if holder.type != "variable_declarator" or not is_seen_whole:
         return None
     value = field(holder, "value")
     if value is None:
@@ -78,9 +85,7 @@ def _spell(
         if len(known) == 1:
             return f"({operator}{' ' * operator.isalpha()}{known[0]})"
         return f"({known[0]} {operator} {known[1]})"
-    first = tree
-    while first.type == "member_expression" and (inner := field(first, "object")):
-        first = bare(inner)
+    first = first_of_chain(tree)
     if first.type != "identifier":
         return None
     if first == tree and text_of(tree) in siblings:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from carom_games.runtimes.browser.builds.shapes import (
+    CLASSES,
     function_around,
     owner_of_this,
     token_at,
@@ -40,6 +41,8 @@ class Links:
         self._functions: list[Tree] = []
         self._classes: dict[str, list[tuple[Tree, Binding]]] = defaultdict(list)
         for tree in authors_nodes(root, places):
+            if tree.type in ("function_declaration", "variable_declarator"):
+                self._link_to_class(tree)
             if tree.type in _WORDS:
                 place = places.exactly(tree.start_byte) or self._place_of_brackets(tree)
                 original = place and token_at(place[0].root, place[1])
@@ -112,6 +115,18 @@ class Links:
                 names[private_key(generated)] = text_of(original)
                 names[private_key(original)] = text_of(generated)
         return names
+
+    def _link_to_class(self, declaration: Tree) -> None:
+        """Link the variable or the function that ES5 has for a class, which tsc does not map."""
+        name, place = field(declaration, "name"), self.places.locate(declaration.start_byte)
+        token = token_at(place[0].root, place[1]) if place else None
+        if not (name and place and token) or self.places.is_minified:
+            return
+        for tree in ancestors(token):
+            tree = field(tree, "declaration") or tree
+            if tree.type in CLASSES and (own := field(tree, "name")) and own.text == name.text:
+                self.words.append(Link(name, place[0], own))
+                return
 
     def _arrow_with_body(self, body: Tree) -> tuple[Source, Tree] | None:
         """Find the original of a `() => x`, in which Vite maps nothing before the `x`."""

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from carom_games.runtimes.browser.builds.constants import constant_of, declared_part
 from carom_games.runtimes.browser.builds.links import Link, Links
-from carom_games.runtimes.browser.builds.program import TOP, Program, Variable, is_exported
+from carom_games.runtimes.browser.builds.program import TOP, Program, Use, Variable, is_exported
 from carom_games.runtimes.browser.builds.shapes import (
+    first_of_chain,
     is_written,
     member_after,
     owner_of_this,
@@ -39,14 +40,13 @@ class Naming:
         self.names: dict[Binding, str] = {}
         """The author's name for each generated variable that is theirs."""
         self.spellings: dict[Variable, list[Spelling]] = defaultdict(list)
-        self.kept: set[int] = set()
-        """The ids of the names in the source that are still names in the generated code."""
+        self._linked: dict[int, list[Spelling]] = defaultdict(list)
         groups: dict[Spelling, list[Link]] = defaultdict(list)
-        for link in links.words:
-            if link.generated.type in NAMES and _is_name(link.original):
-                name = Spelling(text_of(link.generated), links.binding_of(link.generated))
+        for link in (link for link in links.words if link.generated.type in NAMES):
+            name = Spelling(text_of(link.generated), links.binding_of(link.generated))
+            self._linked[link.original.id].append(name)
+            if _is_name(link.original):
                 groups[name].append(link)
-                self.kept.add(link.original.id)
         others = {name: group for name, group in groups.items() if not self._claim(name, group)}
         self._drop_temporaries()
         for name, group in others.items():
@@ -76,13 +76,29 @@ class Naming:
 
     def inlined(self, variable: Variable, program: Program, there: Variable) -> str | None:
         """Give its constant value in `program`, where it is `there`."""
-        owner, members = declared_part(self.program, variable)
-        if owner not in self.program.declared:
+        owner, members = declared_part(program, there)
+        if owner not in program.declared:
             return self._noted_value(variable)
-        binding = self.program.declared[owner][1]
+        source, binding = program.declared[owner]
         is_fixed = binding.kind == "function" or (binding.kind == "const" and not members)
-        # Another script may change a variable that is still there.
-        return constant_of(program, there) if is_fixed or not self.spellings.get(owner) else None
+        # Another script may change a variable or an object that is still there.
+        is_gone = not self.spellings.get(variable._replace(name=owner.name)) and (
+            source in program.sources or variable in self.program.uses
+        )
+        return constant_of(program, there) if is_fixed or is_gone else None
+
+    def is_kept(self, use: Use) -> bool:
+        """Tell whether the build still names the variable there, and has not inlined it."""
+        first = first_of_chain(use.tree)
+        found = [*self._linked.get(first.id, ())]
+        if last := field(use.tree, "property"):
+            found += self._linked.get(last.id, ())
+        if not found or not self.links.places.is_minified:
+            return bool(found)
+        owners = [variable for variable, _ in self.program.chain(use.source, first)]
+        owners.append(owners[0]._replace(name=owners[0].name.rpartition(".")[0]))
+        known = {s._replace(steps="") for owner in owners for s in self.spellings.get(owner, ())}
+        return known.issuperset(found)
 
     def this_at(self, near: Tree, at: Scope) -> str | None:
         """Give what stands for the `this` of a node of the source."""

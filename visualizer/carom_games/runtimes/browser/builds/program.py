@@ -210,9 +210,11 @@ class Program:
             stem, ending = posixpath.splitext(path)
             is_code = ending in _ENDINGS
             folder, slash, _ = self.entries[source.file].replace("\\", "/").rpartition("/")
-            for name in [(stem if is_code else path) + ending for ending in _ENDINGS]:
-                if found := self.find_source(folder + slash + name):
-                    self.entries.setdefault(found.file, folder + slash + name)
+            listed = {posixpath.normpath(entry): entry for entry in self.entries.values()}
+            for name in [folder + slash + (stem if is_code else path) + e for e in _ENDINGS]:
+                entry = listed.get(posixpath.normpath(name), name)
+                if found := self.find_source(entry):
+                    self.entries.setdefault(found.file, entry)
                     self._modules[key] = self.files.setdefault(found.file, found)
                     break
         return self._modules[key]

@@ -95,6 +95,13 @@ def member_after(tree: Tree) -> Tree | None:
     return holder if name and name != tree and name.type == "property_identifier" else None
 
 
+def first_of_chain(tree: Tree) -> Tree:
+    """Give the `a` of `a.b.c`."""
+    while tree.type == "member_expression" and (inner := field(tree, "object")):
+        tree = bare(inner)
+    return tree
+
+
 def call_of(tree: Tree) -> Tree | None:
     """Give `f(x)` for its `f`."""
     outer = wrapped(tree)

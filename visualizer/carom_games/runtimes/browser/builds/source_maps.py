@@ -3,8 +3,8 @@
 import json
 import re
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cached_property
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -15,6 +15,7 @@ BOM = b"\xef\xbb\xbf"
 _BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 _DIGITS = {letter: value for value, letter in enumerate(_BASE64)}
 _LINE_END = re.compile(rb"\r\n?|\n|\xe2\x80[\xa8\xa9]")
+_SPACED = (b" = ", b"\n  ", b"\n    ", b"\n\t")
 
 Place = tuple[Source, int]
 
@@ -31,8 +32,8 @@ class Segment(NamedTuple):
 class Places:
     """Where each part of some generated code came from."""
 
-    def __init__(self, code: bytes, segments: list[Segment]) -> None:
-        self.code, self.segments = code, segments
+    def __init__(self, code: bytes, segments: list[Segment], is_minified: bool) -> None:
+        self.code, self.segments, self.is_minified = code, segments, is_minified
         self._starts = [segment.start for segment in segments]
         self._counts = [0, *accumulate(segment.source is not None for segment in segments)]
 
@@ -52,11 +53,6 @@ class Places:
         """Yield the places of the author's segments that begin in a range."""
         first, last = bisect_left(self._starts, start), bisect_left(self._starts, end)
         return ((s.source, s.offset) for s in self.segments[first:last] if s.source)
-
-    @cached_property
-    def is_minified(self) -> bool:
-        spaced = (b" = ", b"\n  ", b"\n    ", b"\n\t")
-        return not any(s.source and self.code.endswith(spaced, 0, s.start) for s in self.segments)
 
     def _look_up(self, offset: int) -> tuple[Place | None, bool]:
         index = bisect_right(self._starts, offset) - 1
@@ -138,8 +134,7 @@ def read_source_map(
             segments.append(Segment(start, source, offset))
 
     rows = _decode(fields["mappings"], [source is not None for source in sources])
-    marked = {i for i, text in enumerate(contents) if text and text.startswith("\ufeff")}
-    shifted = {i for i in marked if _counts_the_mark(rows, i, contents[i] or "")}
+    shifted = _find_shifted(rows, sources, contents)
     for number, row in enumerate(rows[: len(generated.starts)]):
         for at, index, line, column in row:
             if index >= 0 and (table := lines[index]):
@@ -154,7 +149,8 @@ def read_source_map(
         for entry, source, content, table in zip(entries, sources, contents, lines, strict=False)
         if source and table
     ]
-    return Places(code, segments), files
+    is_spaced = any(s.source and code.endswith(_SPACED, 0, s.start) for s in segments)
+    return Places(code, segments, not is_spaced), files
 
 
 def _read_fields(source_map: bytes) -> dict[str, Any]:
@@ -219,8 +215,21 @@ def _numbers(word: str) -> list[int]:
     return numbers
 
 
-def _counts_the_mark(rows: list[_Row], index: int, content: str) -> bool:
-    """Tell whether a byte order mark took up a column. Tools differ on that."""
-    words = {word.start() for word in re.finditer(r"\w+", content.partition("\n")[0])}
-    columns = {column for row in rows for _, i, line, column in row if (i, line) == (index, 0)}
-    return len(columns & words) > len({column + 1 for column in columns} & words)
+def _find_shifted(
+    rows: list[_Row], sources: list[Source | None], contents: list[str | None]
+) -> set[int]:
+    """Find the sources in which a byte order mark took up a column. Tools differ on that."""
+    columns: dict[int, set[int]] = defaultdict(set)
+    for row in rows:
+        for _, index, line, column in row:
+            if line == 0 and index >= 0:
+                columns[index].add(column)
+    shifted = set()
+    for index, mapped in columns.items():
+        source, content = sources[index], contents[index]
+        if source and (content is None or content.startswith("\ufeff")):
+            first = source.data.partition(b"\n")[0]
+            words, table = {word.start() for word in re.finditer(rb"\w+", first)}, _Lines(first)
+            hits = [sum(table.offset(0, c - shift) in words for c in mapped) for shift in (0, 1)]
+            shifted |= {index} if hits[1] > hits[0] else set()
+    return shifted

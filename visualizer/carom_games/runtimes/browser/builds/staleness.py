@@ -143,8 +143,8 @@ def _differs(build: Build, tree: Tree, source: Source, offset: int) -> bool:
     if tree.type == "number":
         return _is_kept_whole(original, tree) and _value(ours) != _value(theirs)
     if tree.type == "property_identifier":
-        # A minifier may shorten properties, and ES5 puts `prototype` before a method's name.
-        return len(ours) > 2 and ours != "prototype" if is_minified else _is_member(tree, original)
+        may_be_shortened = is_minified and len(ours) < 3 and f".{theirs}".encode() not in build.code
+        return not may_be_shortened and _play_one_part(tree, original)
     binding = scopes_of(source).binding_of(original)
     is_own = binding is not None and binding.kind != "import"
     is_renamed = re.fullmatch(rf"_.*|{re.escape(theirs)}[_$]?\d+", ours)
@@ -152,7 +152,7 @@ def _differs(build: Build, tree: Tree, source: Source, offset: int) -> bool:
     return is_own and not (is_minified or is_renamed or is_owner)
 
 
-def _is_member(*names: Tree) -> bool:
+def _play_one_part(*names: Tree) -> bool:
     return len({name.parent.type for name in names if name.parent}) == 1
 
 
