@@ -228,7 +228,7 @@ class Scope(_Data, frozen=True):
 
 
 class RanLine(_Data, frozen=True):
-    """One of the game's lines, as it ran."""
+    """One of the game's lines, as it ran. With no `file`, it is what a library did to the ball."""
 
     file: str
     number: int

@@ -16,7 +16,7 @@ from carom_games.blame.block_names import name_blocks_of_fault
 from carom_games.blame.bounces import Bounce, Face, good_bounces, struck_in
 from carom_games.blame.case import Blamed, Case
 from carom_games.blame.flow import Flow, build_flow
-from carom_games.blame.hit_tests import find_tested_paddle
+from carom_games.blame.hit_tests import calls_a_hit_test, find_tested_paddle
 from carom_games.blame.matching import own_values
 from carom_games.blame.names import Names, last_name
 from carom_games.blame.rules import lines_at_fault
@@ -149,7 +149,11 @@ class _Blamer:
         first: dict[Place, Blamed] = {}
         for blamed in found:
             first.setdefault(blamed.step.where, blamed)
-        lines = list(first.values())[:_MOST_LINES]
+        lines = list(first.values())
+        if any(step.moved and not step.line.file for step in case.steps):
+            # A library's physics moves the ball. The author's only part is in what turns it.
+            lines = [one for one in lines if one.step.is_push or calls_a_hit_test(case, one.step)]
+        lines = [one for one in lines if one.step.line.file][:_MOST_LINES]
         code = [self._as_code(case, line) for line in lines]
         if code:
             blocks = name_blocks_of_fault(

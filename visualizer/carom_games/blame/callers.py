@@ -11,7 +11,12 @@ def find_decider(case: Case, turn: Step) -> Step:
     while (caller := flow.caller(step)) and _only_obeys(case, step, caller):
         step = caller
     # Unless some test decided on the call, the function is just a part of every frame.
-    return step if any(map(flow.is_test, (step, *flow.path_to(step)))) else turn
+    is_decided = any(map(flow.is_test, (step, *flow.path_to(step))))
+    was_told = any(
+        set(flow.statement(test).reads).intersection(flow.statement(test).parameters)
+        for test in filter(flow.is_test, (turn, *flow.guards(turn)))
+    )
+    return step if is_decided or was_told else turn
 
 
 def tests_a_flag(case: Case, step: Step) -> bool:
@@ -53,7 +58,7 @@ def _tests_an_order(case: Case, test: Step, turn: Step, caller: Step) -> bool:
     """Say whether it reads only flags that it was given, constants, or the velocity."""
     flow = case.flow(test)
     statement = flow.statement(test)
-    allowed = {*statement.parameters, *flow.statement(turn).assigns}
+    allowed = {*statement.parameters, *statement.assigns, *flow.statement(turn).assigns}
     if statement.kind == "loop" or statement.calls or flow.sources_of(test):
         return False
     if not all(name in allowed or name.isupper() for name in statement.reads):

@@ -45,7 +45,7 @@ def holder_of(text: str) -> str:
     >>> [holder_of(name) for name in ("ball.rect.x", "b['x']", "ball.xcor()", "x")]
     ['ball.rect', 'b', 'ball', '']
     """
-    found = re.fullmatch(r"(.*)(\.\w+(\(\))?|\[[^\[\]]+\])", text)
+    found = re.fullmatch(r"(.*)(\.[#$\w]+(\(\))?|\[[^\[\]]+\])", text)
     return found[1] if found else ""
 
 

@@ -1,6 +1,7 @@
 """The choices that make up a cure for one contact, and which of them to try first."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from carom.run.measured import Outline
@@ -68,15 +69,16 @@ class CureMaker:
         elif wrong_sides or self._contact.turns_one_axis:
             if self._contact.turns_one_axis:
                 self.choices["side"] = ("level", "depth", "")
-            once: several.Once = "break" if several.find_loop(self._contact) else ""
+            # A loop that is a callback cannot be left with `break`.
+            onces: tuple[several.Once, ...] = ("break", "flag") if several.find_loop(self._contact) else ("",)
             is_at_seams = any("two bricks" in fired.shot.aim for fired in failing)
             nearests: tuple[several.Nearest, ...] = ("before", "now", "") if is_at_seams else ("",)
-            for nearest in nearests:
+            for nearest, once in product(nearests, onces):
                 yield from (
                     guess._replace(side=rule, once=once, nearest=nearest)
                     for rule in ("level", "depth")
                 )
-        yield from (guess._replace(once="break"), guess, Recipe())
+        yield from (guess._replace(once="break"), guess._replace(once="flag"), guess, Recipe())
 
     def others(self, recipe: Recipe, choice: str, trial: Trial | None) -> list[Recipe]:
         """List the recipes that differ in one choice, and that may do better than this `trial`."""

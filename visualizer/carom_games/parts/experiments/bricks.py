@@ -194,8 +194,14 @@ class BrickSearch:
             return unhit is not None and (is_fewer or len(thing.boxes) > _FEW)
         # A scope's numbers are those of all things, and a computer's paddle follows the ball.
         is_changed = any(hit[1].get(c) != n for c, n in unhit[1].items() if not _is_place(c))
-        is_own = thing.candidate.table.kind != "names" and hit[0][:2] == unhit[0][:2]
+        is_shared = thing.candidate.table.kind == "names" or self._is_the_balls(thing)
+        is_own = not is_shared and hit[0][:2] == unhit[0][:2]
         return (is_changed and is_own) or _has_shrunk(hit[0], unhit[0])
+
+    def _is_the_balls(self, thing: Thing) -> bool:
+        """A ball may keep another place, such as where it starts."""
+        is_one = thing.candidate.table.kind == "one"
+        return is_one and thing.body.table == self._gun.ball.layout.body.table
 
     def _has_changed(self, site: _Site) -> bool:
         return any(self._is_changed(thing, site) for thing in self._things)

@@ -55,7 +55,7 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
     layout = replace(proposal.layout, balls=(ball, *proposal.layout.balls[1:]))
 
     search = PaddleSearch(game, bench, proposal, balls)
-    paddles = search.find_steered(gun)
+    paddles = search.find_steered(gun) or search.find_steered(gun, is_thorough=True)
     others = [c for c in proposal.candidates if not c.hint]
     things = _apart_from(things_in(bench.state, others, balls), paddles)
     is_hinted = any(body.table.startswith("hints:") for body in layout.blocks)
@@ -65,7 +65,7 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
             layout = replace(layout, blocks=tuple(brick.body for brick in bricks))
     taken = [box for body in layout.blocks for box in boxes(bench.state, body)]
     idle = search.find_others(paddles, taken, gun)
-    if not (paddles and all(paddle.plays_itself for paddle in idle)):
+    if not all(paddle.plays_itself for paddle in idle):
         paddles = search.find_steered(gun, is_thorough=True)
         idle = search.find_others(paddles, taken, gun)
     paddles = sorted(paddles + idle, key=lambda p: (axis := p.side(field)[0], p.box[axis]))

@@ -114,7 +114,7 @@ def _ending(text: str) -> str:
 
 def _is_a_copy(text: str, node: Node) -> bool:
     """Tell whether it was unpacked from a call, as in `x1, y1, x2, y2 = canvas.coords(ball)`."""
-    root = text.partition("[")[0]
+    root = text.replace("[", ".").partition(".")[0]
     return any(other.copies_a_place and root in other.assigns for other in node.function.walk())
 
 

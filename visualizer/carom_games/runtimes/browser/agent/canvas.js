@@ -14,6 +14,7 @@ import { Table, finite, isSameRow, tables } from "./tables.js";
 const MOST_TABLES = 200;
 const MOST_SHAPES = 5000;
 const SMALLEST_FIELD = 100;
+const FEW_LAYERS = 5;
 /** Pixels. A drawn line as thick as this may be a paddle or a wall. */
 const THICK = 4;
 const PAINTING = ["clearRect", "fillRect", "strokeRect", "fill", "stroke", "drawImage", "fillText", "strokeText"];
@@ -25,6 +26,8 @@ const drawn = new Map();
 let shown = new Map();
 /** @type {Map<Line | undefined, Map<Line | undefined, Record<string, Table | null>>>} */
 const tablesByLine = new Map();
+/** By canvas: another that the game draws on, and where that is shown. @type {WeakMap<object, {image: any, box: number[]}>} */
+const buffers = new WeakMap();
 /** The transform of the context that was used last. Asking for it is slow. */
 const last = { /** @type {any} */ context: null, matrix: new DOMMatrix() };
 /** @type {Outline[]} */
@@ -161,7 +164,11 @@ const WATCHERS = {
   strokeRect: (context, x, y, w, h) => addShape(context, "box", boxOfRect(context, x, y, w, h)),
   drawImage(context, image, ...places) {
     const [x, y, w = image?.width, h = image?.height] = places.length > 4 ? places.slice(4) : places;
-    addShape(context, "picture", boxOfRect(context, x, y, w, h));
+    const box = boxOfRect(context, x, y, w, h);
+    const isScaled = drawn.get(image)?.length && (image.width !== context.canvas.width || image.height !== context.canvas.height);
+    const covers = (box[2] - box[0]) * (box[3] - box[1]) > 0.5 * context.canvas.width * context.canvas.height;
+    if (isScaled && covers && Math.min(image.width, image.height) >= SMALLEST_FIELD) buffers.set(context.canvas, { image, box });
+    addShape(context, "picture", box);
   },
   beginPath: () => void (outlines = []),
   moveTo: (context, x, y) => beginOutline(boxAround(context, [x, y]), true, false),
@@ -247,20 +254,25 @@ const tidy = (number) => finite(Math.round(number * 1e6) / 1e6);
 
 /** Put what the frame drew into the tables. False if the game has no canvas. */
 export function endFrameOfCanvases() {
-  const main = findMainCanvas();
-  if (main) {
-    const isKnown = field.element === main && field.isReported;
+  const visible = findMainCanvas();
+  if (visible) {
+    const isBuffered = !((drawn.get(visible)?.length ?? 0) > FEW_LAYERS);
+    const buffer = isBuffered ? buffers.get(visible) : undefined;
+    const [main, [left, top, right, bottom]] = [buffer?.image ?? visible, buffer?.box ?? [0, 0, visible.width, visible.height]];
+    field.part = [left, top, right - left, bottom - top].map((n, at) => n / (at % 2 ? visible.height : visible.width));
+    const isKnown = field.element === visible && field.isReported && !buffer;
     const old = isKnown ? (main.width / field.rect[2]) * (field.isYUp ? -1 : 1) : 1;
     const scale = usualScale(drawn.get(main) ?? []) || old;
     const size = Math.abs(scale);
-    setField(main, [0, 0, Number(tidy(main.width / size)), Number(tidy(main.height / size))], scale < 0);
+    setField(visible, [0, 0, Number(tidy(main.width / size)), Number(tidy(main.height / size))], scale < 0);
     for (const [canvas, shapes] of drawn) {
+      shown.delete(canvas);
       if (canvas.width !== main.width || canvas.height !== main.height) continue;
       /** @type {Map<Table, Row[]>} */
       const byTable = new Map();
       for (const { table, box } of shapes) {
-        const top = scale < 0 ? main.height - box[3] : box[1];
-        const row = [box[0], top, box[2] - box[0], box[3] - box[1]].map((n) => tidy(n / size));
+        const y = scale < 0 ? main.height - box[3] : box[1];
+        const row = [box[0], y, box[2] - box[0], box[3] - box[1]].map((n) => tidy(n / size));
         const rows = byTable.get(table) ?? [];
         // A shape may be drawn again, for its outline.
         if (!isSameRow(row, rows.at(-1))) rows.push(row);
@@ -270,21 +282,21 @@ export function endFrameOfCanvases() {
     }
   }
   drawn.clear();
-  return Boolean(main);
+  return Boolean(visible);
 }
 
 /** Give the fields of the protocol's `Picture`, if the game has a canvas. */
 export function takePicture() {
   const { element } = field;
   if (!(element instanceof HTMLCanvasElement)) return null;
-  const { width, height } = element;
+  const [left, top, width, height] = field.part.map((share, n) => Math.round(share * (n % 2 ? element.height : element.width)));
   const context = new OffscreenCanvas(width, height).getContext("2d");
   if (!context) return null;
   for (const colour of ["white", ...[document.body, element].map((one) => getComputedStyle(one).backgroundColor)]) {
     context.fillStyle = colour;
     context.fillRect(0, 0, width, height);
   }
-  context.drawImage(element, 0, 0);
+  context.drawImage(element, -left, -top);
   try {
     const pixels = context.getImageData(0, 0, width, height).data.filter((_, n) => n % 4 < 3);
     let text = "";

@@ -9,6 +9,9 @@ import { Table, finite, tables } from "./tables.js";
 
 const SMALLEST_FIELD = 100;
 const MOST_ELEMENTS = 1500;
+const PLACING_STYLE = /^(left|top|right|bottom|transform|translate|margin-(left|top)|--.*)$/;
+const NUMBER = /(?<![\w.])-?(\d+\.?\d*|\.\d+)(e-?\d+)?/g;
+const NUDGE = 64;
 const SVG_SHAPES = "rect, circle, ellipse, image";
 
 /** By key, the elements of each table. @type {Map<string, any[]>} */
@@ -55,33 +58,59 @@ function selectorOf(element) {
   return kind ? `.${kind.replace(/[-_]?\d+$/, "")}` : element.localName;
 }
 
+/** @param {Element} element @param {number[]} box The field's. @returns {Row} */
+function rowOf(element, box) {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  const [[x0, y0], [x1, y1]] = [toField([left, top], box), toField([right, bottom], box)];
+  return [x0, Math.min(y0, y1), x1 - x0, Math.abs(y1 - y0)].map((number) => finite(Math.round(number * 1e3) / 1e3));
+}
+
 /** List those that can be seen, each with its row. @param {string} key @returns {[any, Row][]} */
 function measure(key) {
   const box = clientBox();
+  const shown = (groups.get(key) ?? []).filter((one) => one.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
   /** @type {[any, Row][]} */
-  const found = [];
-  for (const element of groups.get(key) ?? []) {
-    const { left, top, right, bottom, width } = element.getBoundingClientRect();
-    if (!width || !element.checkVisibility({ visibilityProperty: true, opacityProperty: true })) continue;
-    const [[x0, y0], [x1, y1]] = [toField([left, top], box), toField([right, bottom], box)];
-    const row = [x0, Math.min(y0, y1), x1 - x0, Math.abs(y1 - y0)];
-    found.push([element, row.map((number) => finite(Math.round(number * 1e3) / 1e3))]);
-  }
-  return found;
+  const rows = shown.map((element) => [element, rowOf(element, box)]);
+  return rows.filter(([, row]) => row[2]);
 }
 
-/** A game that keeps its ball only in the page reads it back from there. @type {(element: any, axis: number, by: number) => void} */
-function move(element, axis, by) {
-  if (element instanceof SVGElement) {
-    const name = (element.matches("circle, ellipse") ? "c" : "") + "xy"[axis];
-    element.setAttribute(name, String(Number(element.getAttribute(name)) + by));
-    return;
+/** @typedef {{get: () => number, set: (value: number) => void}} Dial */
+
+/** List each number in its own style, and those that place an SVG shape. @param {any} element @returns {Dial[]} */
+function listDials(element) {
+  const { style } = element;
+  const names = element instanceof SVGElement ? ["cx", "cy", "x", "y"].filter((name) => name in element) : [];
+  const attributes = names.map((name) => ({
+    get: () => parseFloat(element.getAttribute(name)) || 0,
+    set: (/** @type {number} */ value) => element.setAttribute(name, value),
+  }));
+  const styles = [...style].filter((name) => PLACING_STYLE.test(name)).flatMap((name) =>
+    (style.getPropertyValue(name).match(NUMBER) ?? []).map((/** @type {string} */ _, /** @type {number} */ at) => ({
+      get: () => Number(style.getPropertyValue(name).match(NUMBER)?.[at]),
+      set(/** @type {number} */ value) {
+        let count = 0;
+        const swap = (/** @type {string} */ old) => (count++ === at ? value : old);
+        style.setProperty(name, style.getPropertyValue(name).replace(NUMBER, swap));
+      },
+    })),
+  );
+  return [...attributes, ...styles];
+}
+
+/**
+ * Move it by the number that the game itself sets, in whatever unit, since the game may read that back.
+ * @param {any} element @param {number} axis @param {number} to
+ */
+function move(element, axis, to) {
+  const placeNow = () => Number(rowOf(element, clientBox())[axis]);
+  const from = placeNow();
+  for (const { get, set } of listDials(element)) {
+    const old = get();
+    set(old + NUDGE);
+    const slope = (placeNow() - from) / NUDGE;
+    set(slope ? old + (to - from) / slope : old);
+    if (slope) return;
   }
-  const [near, far] = axis ? ["top", "bottom"] : ["left", "right"];
-  const side = element.style[far] && !element.style[near] ? far : near;
-  const way = (side === far ? -1 : 1) * (axis && field.isYUp ? -1 : 1);
-  const place = parseFloat(getComputedStyle(element).getPropertyValue(side)) || 0;
-  element.style[side] = `${place + way * by}px`;
 }
 
 /** @param {string} key @param {string} name @param {string} holds */
@@ -97,8 +126,7 @@ function makeTable(key, name, holds) {
     return measure(key).map(([, row]) => row);
   };
   table.write = (_, row, column, value) => {
-    const [element, old] = measure(key)[row];
-    if (column < 2) move(element, column, Number(value) - Number(old[column]));
+    if (column < 2) move(measure(key)[row][0], column, Number(value));
   };
 }
 

@@ -7,6 +7,8 @@ export const field = {
   /** @type {Element | null} */
   element: null,
   rect: [0, 0, innerWidth, innerHeight],
+  /** The part of the element that shows the field, in shares of its width and height. */
+  part: [0, 0, 1, 1],
   isYUp: false,
   isReported: false,
 };
@@ -31,7 +33,8 @@ export function clientBox() {
   const inner = [element.clientWidth, element.clientHeight].map((length) => length * scale);
   const isPlain = Math.abs(scale - 1) < 0.01 || !inner[0];
   const size = isPlain ? [element.clientWidth || width, element.clientHeight || height] : inner;
-  return [x + left * scale, y + top * scale, size[0] || 1, size[1] || 1];
+  const [across, down, wide, high] = field.part.map((share, n) => share * (size[n % 2] || 1));
+  return [x + left * scale + across, y + top * scale + down, wide, high];
 }
 
 /** @param {number[]} place */

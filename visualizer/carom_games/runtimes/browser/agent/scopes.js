@@ -10,7 +10,7 @@ import { savers, snapshots } from "./snapshots.js";
 
 /** @typedef {import("./sites.js").Variable} Variable */
 /** @typedef {import("./snapshots.js").Snapshot} Snapshot */
-/** @typedef {{values: any, looped: Set<string>}} Named */
+/** @typedef {{values: any, looped: Set<string>, isClosure?: boolean}} Named */
 
 const FEW = 4;
 const browsersOwn = new Set([...Object.keys(window), "$c", "$f", "$caromSend"]);
@@ -66,7 +66,7 @@ export class Scope {
     if (!this.#named) {
       const { getters, setters } = this.access;
       const looped = this.variables.filter((one) => one.isLooped).map((one) => one.name);
-      this.#named = { values: {}, looped: new Set(looped) };
+      this.#named = { values: {}, looped: new Set(looped), isClosure: !tops.includes(this) };
       for (const [n, { name }] of this.variables.entries()) {
         const property = { get: getters[n], set: setters[n], enumerable: true };
         if (name) Object.defineProperty(this.#named.values, name, property);

@@ -10,10 +10,13 @@ function boxOf(sprite) {
     const { x, y, width, height } = sprite.getBounds();
     return [x + width / 2, y + height / 2, width, height];
   }
+  const { body } = sprite;
+  if (body?.position && body.enable) return [body.position.x + body.width / 2, body.position.y + body.height / 2, body.width, body.height];
   const [width, height] = [sprite.displayWidth ?? sprite.width, sprite.displayHeight ?? sprite.height];
   const x = sprite.x + (0.5 - (sprite.originX ?? sprite.anchor?.x ?? 0)) * width;
   const y = sprite.y + (0.5 - (sprite.originY ?? sprite.anchor?.y ?? 0)) * height;
-  return [x, y, sprite.body?.width ?? width, sprite.body?.height ?? height];
+  const group = sprite.parentContainer ?? sprite.parent;
+  return [x + (group?.x ?? 0), y + (group?.y ?? 0), width, height];
 }
 
 /** @param {number} axis @returns {Step} */
@@ -24,7 +27,10 @@ function centre(axis) {
     get: (sprite) => boxOf(sprite)[axis],
     set(sprite, value) {
       const by = value - boxOf(sprite)[axis];
-      sprite[key] += by;
+      // Phaser 2 would move the body again, once it saw that the sprite had moved.
+      (sprite.position ?? sprite)[key] += by;
+      if (sprite.world) sprite.world[key] += by;
+      if (sprite.worldTransform && sprite.body) sprite.worldTransform[`t${key}`] += by;
       for (const place of ["position", "prev", "prevFrame"]) {
         if (sprite.body?.[place]) sprite.body[place][key] += by;
       }

@@ -23,7 +23,7 @@ class Running {
   statements = [];
   /** @type {Record<string, string>} */
   values = {};
-  /** @type {Map<string, {code: string, evaluate: Evaluator, before: number[]}>} */
+  /** @type {Map<string, {code: string, evaluate: Evaluator, before: number[], was: string}>} */
   assigns = new Map();
   hasCalled = false;
   isListed = false;
@@ -69,6 +69,7 @@ export class Tracer {
   /** Give the fields of the protocol's `Trace`. */
   stop() {
     this.endCalls(0);
+    this.#noteLibrary();
     for (const [place, scope] of this.#scopes) if (this.#lines[place]) this.#lines[place].scope = scope;
     return { lines: this.#lines, row_names: this.#rowNames };
   }
@@ -77,10 +78,20 @@ export class Tracer {
   enter(level) {
     this.endCalls(level - 1);
     const caller = this.#stack.at(-1);
+    if (!caller) this.#noteLibrary();
     if (caller && !caller.hasCalled) {
       this.#note(caller, false);
       caller.hasCalled = true;
     }
+  }
+
+  /** List what has happened to the ball while none of the game's code ran. */
+  #noteLibrary() {
+    const ballRows = this.#changed("ball");
+    const place = { file: "", number: 0, function: "", depth: 0 };
+    const values = { values: {}, false_names: [], others: {}, assigned: {} };
+    const effects = { is_resumed: false, has_returned: false, changes_blocks: false };
+    if (Object.keys(ballRows).length) this.#lines.push({ ...place, ...values, ...effects, ball_rows: ballRows });
   }
 
   /** End the lines of every call that is deeper than this. @param {number} level @param {any} [returned] */
@@ -147,8 +158,9 @@ export class Tracer {
   #read(running, line, evaluate) {
     for (const [text, code] of line.reads) running.values[text] ||= this.#brief(tryToRead(evaluate, code));
     for (const [text, code] of line.assigns) {
-      const before = running.assigns.get(text)?.before ?? numbersIn(tryToRead(evaluate, code));
-      running.assigns.set(text, { code, evaluate, before });
+      const value = tryToRead(evaluate, code);
+      const { before = numbersIn(value), was = this.#brief(value) } = running.assigns.get(text) ?? {};
+      running.assigns.set(text, { code, evaluate, before, was });
     }
     const place = this.#lines.length;
     const tests = this.#wanted.inspects?.[place];
@@ -168,10 +180,10 @@ export class Tracer {
     const values = { ...running.values };
     /** @type {Record<string, {before: number[], after: number[], names_in_callers?: string[]}>} */
     const assigned = {};
-    for (const [text, { code, evaluate, before }] of hasEnded ? running.assigns : []) {
+    for (const [text, { code, evaluate, before, was }] of hasEnded ? running.assigns : []) {
       const value = tryToRead(evaluate, code);
       const isPart = /[.[]/.test(text) && before.length === 1;
-      const [old, now] = [values[text] || (isPart ? this.#brief(before[0]) : ""), this.#brief(value)];
+      const [old, now] = [values[text] || (isPart ? was : ""), this.#brief(value)];
       values[text] = old && old !== now && line.kind !== "loop" ? `${old} -> ${now}` : now;
       assigned[text] = { before, after: numbersIn(value) };
     }

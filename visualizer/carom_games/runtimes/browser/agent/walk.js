@@ -38,6 +38,17 @@ function memberPaths(value) {
 /** @param {Step[]} path */
 const spell = (path) => path.map((step) => step.text).join("");
 
+/** Find the scope in which each object that has a table was first found. @param {import("./tables.js").Scopes} scopes */
+function findHomes(scopes) {
+  const homes = new Map();
+  for (const table of tables.values()) {
+    if (!(table instanceof Objects) || table.scope === "hints") continue;
+    const value = read(scopes.get(table.scope)?.values, table.path);
+    if (isThing(value) && !homes.has(value)) homes.set(value, table.scope);
+  }
+  return homes;
+}
+
 /** Breadth first, so that an object is known by its shortest name. */
 class Walk {
   /** @type {Found[]} */
@@ -49,10 +60,14 @@ class Walk {
 
   /** @param {import("./tables.js").Scopes} scopes */
   run(scopes) {
-    for (const [scope, { values, looped }] of scopes) {
+    const homes = findHomes(scopes);
+    for (const [scope, { values, looped, isClosure }] of scopes) {
+      // What a function makes several of, such as a handler for each paddle, is given what it needs.
+      const hasTwins = scopes.has(`${scope} #2`) || scope.includes(" #");
       for (const name of Object.keys(values)) {
         const found = { scope, path: [stepTo(name)], value: read(values, [stepTo(name)]) };
-        const isPassing = looped.has(name) || scope.startsWith("callbacks");
+        if (isClosure && (homes.get(found.value) ?? scope) !== scope) continue;
+        const isPassing = looped.has(name) || scope.startsWith("callbacks") || (hasTwins && isThing(found.value));
         if (isThing(found.value)) (isPassing ? this.passing : this.queue).push(found);
         else if (isNumber(found.value) && !isPassing) this.add({ ...found, path: [] }, 0, "", [found.path]);
       }
