@@ -20,12 +20,14 @@ MODULES = {
 export enum Side { Left, Right = 5, Top }\r
 export const enum Mode { Calm = 1, Wild }\r
 export let bounces = 0;\r
+export class Body { static made = 0; }\r
 export function countBounce(): void { bounces += 1; }\r
 export function clamp(value: number, low: number, high: number): number {\r
   return Math.max(low, Math.min(high, value));\r
 }\r
 """,
-    "ball.ts": """import { LIMITS, Side, Mode, clamp, countBounce as counted } from "./config";
+    "ball.ts": """\
+import { Body, LIMITS, Side, Mode, clamp, countBounce as counted } from "./config";
 import { WIDTH } from "./sizes";
 export interface Brick { x: number; alive: boolean }
 const RADIUS = 3;
@@ -34,9 +36,9 @@ function touches(ball: Ball, brick: Brick, slack: number): boolean {
   const gap = Math.abs(ball.x - brick.x);
   return gap < RADIUS * 2 && gap !== 1;
 }
-export default class Ball {
+export default class Ball extends Body {
   side: Side = Side.Left;
-  constructor(public x: number, private vx: number) { console.log("new", x); }
+  constructor(public x: number, private vx: number) { super(); console.log("new", x); }
   move(bricks: Brick[], step = 1): void {
     const before = this.x
     this.x += this.vx * step * drag
@@ -99,11 +101,12 @@ MINIFIERS = ("esbuild-min", "terser", "vite")
 GAMES = {
     "modules": (MODULES, ("tsc-es5", "tsc-es2019", "esbuild", "vite-dev", *MINIFIERS)),
     "namespaces": (NAMESPACES, ("outfile-es5", "outfile-es2019", "outfile-terser")),
+    "scripts": (NAMESPACES, ("tsc-es2019",)),
     "private": (PRIVATE, ("esbuild", *MINIFIERS)),
 }
 SORTED = """const t = bricks.slice(), e = (b: (typeof t)[number]) => Math.abs(b.x - this.x!);
     t.sort((a, b) => e(a) - e(b) as number);
-    console.log(t[0].x, { RADIUS }, Side.Top, <number>WIDTH.toFixed(1).length)
+    console.log(t[0].x, { RADIUS }, Side.Top, Body.made, <number>WIDTH.toFixed(1).length)
     t.forEach("""
 # The game, the file, the old text, the new text, and the tools for which a refusal will do.
 PATCHES = {
@@ -135,6 +138,7 @@ PATCHES = {
     "unlisted file": ("modules", "sizes.ts", "320", "90", GAMES["modules"][1]),
     "method": ("namespaces", "main.ts", "% Court.Width;", "% (Court.Width - 9);", ()),
     "subclass": ("namespaces", "main.ts", "super();", "super(); this.x = pace + Court.Width;", ()),
+    "field": ("private", "main.ts", "move() {", "pace = 3; move() { this.#x += this.pace;", ()),
     "private": ("private", "main.ts", "+= this.#vx;", "+= this.#vx; this.#vx++;", ()),
 }
 BUILDER = r"""
@@ -300,6 +304,7 @@ def test_places_and_names_are_the_authors_past_wide_characters(built, tool):
         ("modules", "terser", "ball", "LIMITS.speed)", None),
         ("modules", "esbuild-min", "ball", "Math.abs", "Math"),
         ("namespaces", "outfile-es2019", "main", "Court.Width", "Squash.Court"),
+        ("scripts", "tsc-es2019", "main", "Court.Width", "Squash.Court"),
     ],
 )
 def test_a_name_is_translated(built, game, tool, file, marker, spelled):
@@ -311,7 +316,8 @@ def test_a_compilers_own_variables_have_no_name(built):
     build = build_of(built, "tsc-es5", "ball")
     bindings = [b for scope in build.scopes.by_tree.values() for b in scope.bindings.values()]
     nameless = {binding.name for binding in bindings if not build.name_of(binding)}
-    assert nameless == {"config_1", "sizes_1", "_this", "_i", "bricks_1"}
+    assert nameless >= {"config_1", "__extends", "_super", "_this", "_i", "bricks_1"}
+    assert not nameless & {"Ball", "brick", "x", "RADIUS"}
     assert not build.has_authors_code(0, len('"use strict";'))
     assert build.has_authors_code(0, len(build.code))
 

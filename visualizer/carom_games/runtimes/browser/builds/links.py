@@ -47,7 +47,7 @@ class Links:
                 place = places.exactly(tree.start_byte) or self._place_of_brackets(tree)
                 original = place and token_at(place[0].root, place[1])
                 if place and original and original.type in _WORDS:
-                    self.words.append(Link(tree, place[0], original))
+                    self.words.append(Link(tree, place[0], _value_for(tree, original)))
             elif tree.type in FUNCTIONS:
                 self._functions.append(tree)
             elif tree.type == "class" and (name := field(tree, "name")):
@@ -170,6 +170,13 @@ def private_key(name: Tree) -> tuple[int, str]:
             if text_of(field(member, "name") or field(member, "property")) == text_of(name):
                 return body.id, text_of(name)
     return 0, text_of(name)
+
+
+def _value_for(generated: Tree, original: Tree) -> Tree:
+    """Give the second `a` of `{a: a}` for a variable. An earlier tool may have made it `{a}`."""
+    is_key = generated.type in NAMES and field(original.parent, "key") == original
+    value = field(original.parent, "value") if is_key else None
+    return value if value and value.text == original.text else original
 
 
 def _is_set_to_this(binding: Binding) -> bool:

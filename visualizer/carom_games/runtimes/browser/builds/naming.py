@@ -23,6 +23,7 @@ from carom_games.runtimes.browser.syntax.scopes import NAMES, Binding, Scope, sc
 from carom_games.runtimes.browser.syntax.trees import Source, Tree, ancestors, bare, field, text_of
 
 _TEMPORARY = re.compile(r"_[a-z]\d*|_\d+|__vite__.*")
+_HELPER = re.compile(r"__[a-z][A-Za-z]+\d*")
 _INLINED_MEMBER = re.compile(rb'(-?\b[\d.]+|"[^"\\\n]*") /\* ([\w$]+\.[\w$]+) \*/')
 
 
@@ -47,10 +48,11 @@ class Naming:
             self._linked[link.original.id].append(name)
             if _is_name(link.original):
                 groups[name].append(link)
-        others = {name: group for name, group in groups.items() if not self._claim(name, group)}
+        claimed = {name for name, group in groups.items() if self._claim(name, group)}
         self._drop_temporaries()
-        for name, group in others.items():
-            self._learn_paths(name, group)
+        for name, group in groups.items():
+            if name.binding in self.names or name not in claimed:
+                self._learn_paths(name, group)
 
     def spell(self, variable: Variable, at: Scope) -> str | None:
         """Give an expression for it, be that its name or its constant value."""
@@ -172,34 +174,39 @@ class Naming:
 
     def _learn_paths(self, name: Spelling, group: list[Link]) -> None:
         """Learn such spellings as `config_1.WIDTH`, and those of a library's exports."""
-        if name.binding and any(
-            link.generated == name.binding.declaration or is_written(link.generated)
-            for link in group
-        ):
+        declaration = name.binding and name.binding.declaration
+        is_temporary = name.binding not in self.names and any(
+            link.generated == declaration or is_written(link.generated) for link in group
+        )
+        if (name.binding and is_temporary) or _HELPER.fullmatch(name.name):
             return
-        for generated, source, original in group:
-            own = scopes_of(source).binding_of(original)
-            is_foreign = own is None or own.kind == "import"
-            if own and not is_foreign and not is_exported(own):
+        for link in group:
+            own = scopes_of(link.source).binding_of(link.original)
+            if own and own.kind != "import" and not is_exported(own):
                 continue
-            steps = steps_after(generated)
-            for variable, tree in self.program.chain(source, original):
+            steps = steps_after(link.generated)
+            for variable, tree in self.program.chain(link.source, link.original):
                 theirs = steps_after(tree)
-                extra = len(steps) - len(theirs)
-                # A minifier turns `const a = b; a.c` into `b.c`.
-                is_copied = field(wrapped(tree).parent, "value") == wrapped(tree) and not theirs
-                if not variable.file and not extra:
-                    is_sure = name.name == variable.name
-                elif extra:
-                    is_sure = not (is_copied and self.links.places.is_minified)
-                else:
-                    is_sure = is_foreign and variable not in self.program.declared
-                spelling = name._replace(steps="".join(steps[:extra]))
-                fits = is_sure and 0 <= extra <= 2 and steps[extra:] == theirs
-                if fits and spelling not in self.spellings[variable]:
-                    self.spellings[variable].append(spelling)
+                step = steps[0] if steps and steps[1:] == theirs else ""
+                fits = (step or steps == theirs) and self._is_path(name, step, variable, tree)
+                if fits and name._replace(steps=step) not in self.spellings[variable]:
+                    self.spellings[variable].append(name._replace(steps=step))
                 if variable.name != "*":
                     break
+
+    def _is_path(self, name: Spelling, step: str, variable: Variable, use: Tree) -> bool:
+        """Tell whether a name and a step can be the variable, and not code made around it."""
+        if not variable.file and variable not in self.program.declared:
+            # It may be of a namespace that another script adds to.
+            return step == f".{variable.name}" if step else name.name == variable.name
+        if name.binding in self.names or (name.binding is None and name.name != "exports"):
+            return False
+        if not step:
+            return variable not in self.program.declared
+        # A minifier turns `const a = b; a.c` into `b.c`.
+        is_copied = field(wrapped(use).parent, "value") == wrapped(use)
+        is_plain = step == "()" or (step[0] == "." and step not in (".apply", ".call", ".bind"))
+        return is_plain and not (is_copied and self.links.places.is_minified)
 
     def _is_ambiguous(self, variable: Variable, seen: list[Spelling]) -> bool:
         """Tell whether it is of a function that was inlined more than once."""

@@ -109,7 +109,7 @@ def call_of(tree: Tree) -> Tree | None:
 
 
 def steps_after(tree: Tree) -> list[str]:
-    """List `.b`, `()` and `.c` for the `a` of `a.b(x)["c"]`."""
+    """List `.b`, `(,)` and `.c` for the `a` of `a.b(x)["c"]`. Each argument is a comma."""
     steps = []
     while (holder := (tree := wrapped(tree)).parent) is not None:
         index = field(holder, "index")
@@ -118,7 +118,7 @@ def steps_after(tree: Tree) -> list[str]:
         elif index and index != tree and index.type == "string" and unquoted(index).isidentifier():
             steps.append("." + unquoted(index))
         elif call_of(tree):
-            steps.append("()")
+            steps.append(f"({',' * len(children(field(holder, 'arguments')))})")
         else:
             break
         tree = holder

@@ -87,14 +87,14 @@ def _find_inlined(build: Build, built_at: float | None) -> Source | None:
 
 def _find_mismatch(build: Build, sources: list[Source]) -> Source | None:
     offsets: dict[Source, list[int]] = {source: [] for source in sources}
-    for _, source, offset in build.places.segments:
+    for start, source, offset in build.places.segments:
         if source in offsets and source:
             offsets[source].append(offset)
+            # A bracket that a tool adds may be mapped to the last letter before it.
+            if build.code[start : start + 1].isalnum() and _splits_a_word(source, offset):
+                return source
     for source, mapped in offsets.items():
-        mapped.sort()
-        if any(_splits_a_word(source, offset) for offset in mapped):
-            return source
-        if not build.places.is_minified and _has_new_statement(source, mapped):
+        if not build.places.is_minified and _has_new_statement(source, sorted(mapped)):
             return source
     for tree in authors_nodes(build.root, build.places):
         place = build.places.exactly(tree.start_byte)
@@ -158,6 +158,8 @@ def _play_one_part(*names: Tree) -> bool:
 
 def _operator_differs(build: Build, tree: Tree, source: Source, first: Tree) -> bool:
     right = field(tree, "right")
+    if right and text_of(bare(right)).startswith("("):  # A bracket has no sure place.
+        return False
     place = build.places.exactly(bare(right).start_byte) if right else None
     for original in ancestors(first):
         if original.start_byte != first.start_byte:
