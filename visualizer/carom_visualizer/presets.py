@@ -40,6 +40,6 @@ def find_preset(name: str) -> Preset:
     return presets()[choose("preset", name, presets())]
 
 
-def example_game() -> bytes:
+def example_game(ending: str = ".py") -> bytes:
     """Give the source of a small pygame Breakout with a bug in it."""
-    return disk.read_bytes(FOLDER / "breakout.py.txt", 100_000, "example")
+    return disk.read_bytes(FOLDER / f"breakout{ending}.txt", 100_000, "example")

@@ -17,9 +17,9 @@ from carom.run.recorded_excerpt import RecordedExcerpt
 from carom.run.recording import last_played
 from carom.run.world import AnySolver
 from carom_games.game import Game
-from carom_games.runtimes import is_browser_game
 from carom_games.recording.reading import load_watched
 from carom_games.recording.watched_run import Code, WatchedRun
+from carom_games.runtimes import is_browser_game
 from carom_visualizer.embedding import scene_in_picture
 from carom_visualizer.presets import find_preset
 
@@ -145,7 +145,9 @@ def open_source(source: disk.PathLike) -> Source:
         return Source(preset.name, preset.scene)
     with disk.naming(text):
         if is_browser_game(text):
-            raise CaromError(f"this is a web page, not a scene. If it is a game: carom debug {text}")
+            raise CaromError(
+                f"this is a web page, not a scene. If it is a game: carom debug {text}"
+            )
         if path.suffix.lower() == ".py":
             raise CaromError(
                 f"this is code, not a scene. If it is a game: carom debug {path.name}. "

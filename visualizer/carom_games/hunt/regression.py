@@ -48,5 +48,8 @@ def regression_test(game: str, folder: str, runs: dict[str, list[int]], python: 
     """Write the file. Every word of the user's goes in through repr, so that it stays a string."""
     listed = pprint.pformat(runs, width=90, compact=True).replace("\n", "\n       ")
     return _TEST.format(
-        game=repr(game) if "://" in game else f"HERE / {game!r}", folder=folder, runs=listed, options=["--python", python] if python else []
+        game=repr(game) if "://" in game else f"HERE / {game!r}",
+        folder=folder,
+        runs=listed,
+        options=["--python", python] if python else [],
     )

@@ -152,6 +152,7 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
         body = _held_in_list(found, lag - first, max(lists, key=lambda f: f.candidate.trust))
     elif found.candidate.trust == Trust.DRAWN or lag > first:
         body = held_in_variables(body, values) or body
+        body = _unrounded(body, [f for f, late in held if late == first], values)
     if found.candidate.trust == Trust.GUESSED_SIZE:
         body = replace(body, is_round=False)
     flight = Flight(body.by_frame(values.capture)[:, 0])
@@ -170,6 +171,18 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
     layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
     drawn = next((f.candidate for f, _ in alike if f.candidate.trust == Trust.DRAWN), None)
     return Ball(layout, flight, drawn, any(f.candidate.hint == "ball" for f, _ in alike))
+
+
+def _unrounded(body: Body, held: list[Found], values: Values) -> Body:
+    """Prefer the game's own box, if the picture is only that, drawn at whole pixels."""
+    shown = body.by_frame(values.capture)[:, 0]
+    for candidate, flight, _ in held:
+        own = candidate.body
+        if candidate.trust == Trust.NAMED_SIZE and own.table == body.table and not own.size:
+            gaps = np.abs(own.by_frame(values.capture)[:, 0] - shown)[flight.moves]
+            if 0 < gaps[:, :2].max(initial=0) < 1 and not gaps[:, 2:].any():
+                return replace(own, is_round=body.is_round)
+    return body
 
 
 def _rows(body: Body, values: Values) -> int:

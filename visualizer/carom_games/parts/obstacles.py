@@ -15,7 +15,13 @@ from carom_games.parts.balls import Ball
 from carom_games.parts.candidates import Candidate, Trust
 from carom_games.parts.evidence import Evidence, Witness
 from carom_games.parts.values import Values, in_parts, sample
-from carom_games.parts.variables import as_drawn, boxes_at, held_in_variables, named_by_its_list, sized_by_pictures
+from carom_games.parts.variables import (
+    as_drawn,
+    boxes_at,
+    held_in_variables,
+    named_by_its_list,
+    sized_by_pictures,
+)
 from carom_games.parts.words import suggests
 
 MOST_PADDLES = 4

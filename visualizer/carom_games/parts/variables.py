@@ -33,8 +33,21 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
         return suggests("old", name), is_list(table) and boxes.shape[1] == 1, not is_named
 
     # A game that draws before it moves shows each value one frame late.
-    for lag in (-1, 0):
-        options = [values.following(first[:, a], moves, lag) for a in (0, 1) if varies[a]]
+    followers = {
+        lag: [values.following(first[:, a], moves, lag) for a in (0, 1) if varies[a]]
+        for lag in (-1, 0)
+    }
+    halves = [np.median(first[is_there, 2 + a]) / 2 for a in (0, 1) if varies[a]]
+
+    def is_odd(lag: int) -> bool:
+        """A ball that never turned fits either lag. A place is at its corner or its centre."""
+        return not all(
+            any(min(abs(offset), abs(offset + half)) <= _SAME for offset in found.values())
+            for found, half in zip(followers[lag], halves, strict=True)
+        )
+
+    for lag in sorted(followers, key=is_odd):
+        options = followers[lag]
         options = values.apart(*options) if len(options) == 2 else options
         options = [dict(sorted(found.items(), key=rank)) for found in options]
         for key in [key for key, _ in (options[0] if options else ())]:
@@ -68,9 +81,7 @@ def boxes_at(body: Body, frame: int, values: Values) -> Floats:
     return known[np.lexsort(np.round(known[:, :2]).T)]
 
 
-def as_drawn(
-    given: Candidate, pictures: list[Floats], frame: int, values: Values
-) -> Candidate:
+def as_drawn(given: Candidate, pictures: list[Floats], frame: int, values: Values) -> Candidate:
     """A hint may name things that have no size, or no sure anchor. Their picture has both."""
     own = boxes_at(given.body, frame, values)
     for drawn in pictures if len(own) else ():

@@ -145,7 +145,10 @@ def _answer_to(test: Ran) -> Ran | None:
     )
     feeds = [ran for ran in earlier if set(ran.node.assigns) & set(test.node.reads)][-1:]
     yes = (
-        r for feed in feeds for r in feed.called if "true" in r.step.line.values.get("returns", "").lower()
+        r
+        for feed in feeds
+        for r in feed.called
+        if "true" in r.step.line.values.get("returns", "").lower()
     )
     return next(yes, None)
 

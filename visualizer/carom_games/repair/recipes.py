@@ -70,7 +70,9 @@ class CureMaker:
             if self._contact.turns_one_axis:
                 self.choices["side"] = ("level", "depth", "")
             # A loop that is a callback cannot be left with `break`.
-            onces: tuple[several.Once, ...] = ("break", "flag") if several.find_loop(self._contact) else ("",)
+            onces: tuple[several.Once, ...] = (
+                ("break", "flag") if several.find_loop(self._contact) else ("",)
+            )
             is_at_seams = any("two bricks" in fired.shot.aim for fired in failing)
             nearests: tuple[several.Nearest, ...] = ("before", "now", "") if is_at_seams else ("",)
             for nearest, once in product(nearests, onces):

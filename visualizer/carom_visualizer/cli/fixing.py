@@ -47,9 +47,7 @@ def fix(
     json: output.JsonOption = False,
     game: Annotated[
         str | None,
-        typer.Option(
-            "--game", metavar="GAME", help="The game, if a run is given to start from."
-        ),
+        typer.Option("--game", metavar="GAME", help="The game, if a run is given to start from."),
     ] = None,
     auto: Annotated[
         bool, typer.Option("--auto", help="Let an autopilot play, as it always does.")

@@ -136,7 +136,10 @@ def _write(
         }
     if causes:
         cases = {runs[name].name: [f.frame for f in c.faults] for name, c in causes.items()}
-        tested, folder = game.address or relative_path(game.file, out), relative_path(game.folder, out)
+        tested, folder = (
+            game.address or relative_path(game.file, out),
+            relative_path(game.folder, out),
+        )
         # A Python outside the project is this user's own, and its path may show their name.
         is_shared = python and not Path(python).expanduser().is_absolute() and ".." not in python
         text = regression_test(tested, folder, cases, python if is_shared else None)

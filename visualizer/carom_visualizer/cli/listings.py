@@ -63,21 +63,22 @@ def new(
 
 
 def example(
-    file: Annotated[Path, typer.Argument(metavar="[FILE.py]", help="The file to write.")] = Path(
+    file: Annotated[Path, typer.Argument(metavar="[FILE]", help="A .py or an .html file.")] = Path(
         "breakout.py"
     ),
 ) -> None:
-    """Write a small pygame Breakout with a bug in it, to try Carom on."""
-    _check_new(file)
-    disk.write_bytes(file, gallery.example_game())
+    """Write a small Breakout with a bug in it, for pygame or a browser, to try Carom on."""
+    ending = ".html" if file.suffix.lower() == ".html" else ".py"
+    _check_new(file, ending)
+    disk.write_bytes(file, gallery.example_game(ending))
     name = as_typed([str(file)])
     say(f"Wrote {file}. `carom debug {name}` finds its bug, and `carom fix {name}` cures it.")
-    if importlib.util.find_spec("pygame") is None:
+    if ending == ".py" and importlib.util.find_spec("pygame") is None:
         say("It needs pygame: pip install pygame-ce")
 
 
-def _check_new(file: Path) -> None:
-    if file.suffix.lower() != ".py":
+def _check_new(file: Path, ending: str = ".py") -> None:
+    if file.suffix.lower() != ending:
         raise CaromError(f"{file}: a Python file's name must end in .py")
     if os.path.lexists(file):
         raise CaromError(f"{file}: it already exists, and was not changed")

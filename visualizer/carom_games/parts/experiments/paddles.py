@@ -145,11 +145,11 @@ class PaddleSearch:
             solid = gun.find_solid([group.box for group in groups], taken, self._grown_field(gun))
         others: list[Paddle] = []
         tested = zip(groups, solid, [self._moves(group.shown) for group in groups], strict=True)
-        for group, is_solid, moves in sorted(tested, key=lambda one: not one[2]):
+        for group, is_solid, moves in sorted(tested, key=lambda one: (not one[2], not one[1])):
             candidate, box = group.shown.candidate, group.box
-            is_twin = any(_has_size_of(box, paddle.box) for paddle in found)
+            is_twin = any(_has_size_of(box, paddle.box) for paddle in found or others)
             is_named = candidate.suggests("paddle") and not candidate.suggests("scenery")
-            is_opposite = any(self._is_opposite(box, paddle) for paddle in found)
+            is_opposite = any(self._is_opposite(box, paddle) for paddle in found or others)
             # What stands still in a paddle's lane may be only the place that it starts from.
             axis = int(box[3] < box[2])
             is_in_a_lane = any(gap(box, other.box, axis) < 0 for other in (*found, *others))

@@ -69,7 +69,7 @@ class WallSearch:
         """Of several lanes, the furthest turn counts: the others may be at a slant or a bumper."""
         turns: list[tuple[Shot, Outcome]] = []
         step = self._steps[_FAST][axis]
-        for count, shot in enumerate(self._lanes(axis, way)[:_LANES_TRIED] if step else (), 1):
+        for shot in self._lanes(axis, way)[:_LANES_TRIED] if step else ():
             outcome = self._fly(shot, step)
             if outcome.kind != "turned" and not is_guarded:
                 shot, outcome = self._fly_as_in_play(shot) or (shot, outcome)
@@ -79,9 +79,7 @@ class WallSearch:
             if outcome.frames > 1 and is_further:
                 turns = [(shot, outcome)]
             border = self._field[axis] + way * self._field[2 + axis] / 2
-            is_at_border = way * (border - outcome.furthest) <= self._ball.size[axis] / 2 + step
-            # A lost ball that is served again from close by, in its own lane, seems to turn.
-            if turns and is_at_border and count > is_guarded:
+            if turns and way * (border - outcome.furthest) <= self._ball.size[axis] / 2 + step:
                 break
         return Side("wall", self._measure(*turns[0])) if turns else Side("nothing")
 

@@ -11,7 +11,7 @@ _EXPORT = re.compile(r"^export (?=(?:async )?(?:const|function|class) (\w+))", r
 
 def agent_code(job: bytes) -> str:
     """`job` is JSON. A page in a frame gets no agent."""
-    return f'if (window === top) {{ window.$caromJob = {job.decode()};\n{_modules()}}}'
+    return f"if (window === top) {{ window.$caromJob = {job.decode()};\n{_modules()}}}"
 
 
 @cache
@@ -25,7 +25,9 @@ def _modules() -> str:
             add(other)
         body = _EXPORT.sub("", _IMPORT.sub(r"const \1 = $\2;", text))
         exports = ", ".join(_EXPORT.findall(text))
-        done[name] = f'const ${name} = (() => {{ "use strict";\n{body}return {{{exports}}};\n}})();\n'
+        done[name] = (
+            f'const ${name} = (() => {{ "use strict";\n{body}return {{{exports}}};\n}})();\n'
+        )
 
     add("main")
     return "".join(done.values())

@@ -86,7 +86,9 @@ class Browser:
         except (OSError, Gone) as error:
             said = (folder / "errors").read_text(errors="replace").strip().rpartition("\n")[2]
             self.close()
-            cause = getattr(error, "strerror", "") or said.rpartition("] ")[2] or "it did not answer"
+            cause = (
+                getattr(error, "strerror", "") or said.rpartition("] ")[2] or "it did not answer"
+            )
             raise CaromError(
                 f"cannot start {program}: {cause.rstrip('.')}. Carom needs Chrome, Edge or "
                 "Chromium; name one with --browser PATH"

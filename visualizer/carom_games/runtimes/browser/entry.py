@@ -18,7 +18,11 @@ _PAGE_FOLDERS = (".", "public", "src", "dist")
 
 
 def find_browser_game(
-    typed: str, served: Path | None, args: Sequence[str], browser: str | None, hints: Mapping[str, str]
+    typed: str,
+    served: Path | None,
+    args: Sequence[str],
+    browser: str | None,
+    hints: Mapping[str, str],
 ) -> Game:
     """`served` is the project's folder, if an address was typed."""
     if args:
@@ -40,7 +44,9 @@ def _check_address(typed: str) -> str:
             "For a game on another site, name a copy of its page"
         )
     parts = urlsplit(address)
-    address = parts._replace(netloc=parts.netloc.lower(), path=parts.path or "/", fragment="").geturl()
+    address = parts._replace(
+        netloc=parts.netloc.lower(), path=parts.path or "/", fragment=""
+    ).geturl()
     if cause := download(address, "text/html").cause:
         raise CaromError(f"{typed}: {cause}. Start its dev server first")
     return address

@@ -59,7 +59,9 @@ def read_file(project: Project, address: str) -> Response:
         body = project.read(file)
     except (OSError, CaromError) as error:
         is_missing = not file.exists()
-        return Response(404, cause=f"there is no such file in {project.root.name}" if is_missing else str(error))
+        return Response(
+            404, cause=f"there is no such file in {project.root.name}" if is_missing else str(error)
+        )
     kind = _TYPES.guess_type(file.name)[0] or "application/octet-stream"
     return Response(200, body, {"content-type": kind})
 
@@ -68,9 +70,13 @@ def download(address: str, accepts: str = "*/*") -> Response:
     """Ask with GET, and send no cookie and no referrer."""
     proxies = urllib.request.ProxyHandler({} if is_on_this_machine(address) else None)
     try:
-        request = urllib.request.Request(address, headers={"Accept": accepts, "User-Agent": "Carom"})
+        request = urllib.request.Request(
+            address, headers={"Accept": accepts, "User-Agent": "Carom"}
+        )
         try:
-            answer = urllib.request.build_opener(proxies, _NoRedirects).open(request, None, _SECONDS)
+            answer = urllib.request.build_opener(proxies, _NoRedirects).open(
+                request, None, _SECONDS
+            )
         except urllib.error.HTTPError as error:
             answer = error
         with answer:

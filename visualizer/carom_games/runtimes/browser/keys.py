@@ -1,4 +1,4 @@
-"""The keys that Carom can press, as a page's events have them, and as a game's source names them."""
+"""The keys that Carom can press, as a page's events have them and as a game names them."""
 
 import re
 import string
@@ -49,7 +49,10 @@ _BY_WORD = {
 } | {name: name for name in ("left", "right", "up", "down", "space")}
 _BY_NUMBER = {str(key.keyCode): name for name, key in KEYS.items()}
 _ABOUT_KEYS = re.compile(r"(?i)key|which|\bcode\b|\bcase\b|left|right|\bup\b|down|press")
-_MENTION = re.compile(r"""["'`](\w+| )["'`]|\b(\w+_ARROW|Arrow\w+|Key[A-Z]|Space)\b|\.([A-Za-z])\b(?<![xyXYhr])|(?<![\w.])(\d{2,3})\b""")
+_MENTION = re.compile(
+    r"""["'`](\w+| )["'`]|\b(\w+_ARROW|Arrow\w+|Key[A-Z]|Space)\b"""
+    r"|\.([A-Za-z])\b(?<![xyXYhr])|(?<![\w.])(\d{2,3})\b"
+)
 _NUMBER_IS_A_KEY = re.compile(r"(?i)key|which|\bcode\b|\bcase\b|\b(left|right|up|down)\b *[:=] *\d")
 
 

@@ -1,4 +1,4 @@
-"""Make a page or a script ready to be served: find the author's files for it, and add the probes."""
+"""Make a page or a script ready to be served: find the author's files, and add the probes."""
 
 import re
 from collections.abc import Callable
@@ -8,16 +8,20 @@ from urllib.parse import urljoin, urlsplit
 from urllib.request import urlopen
 
 from carom.errors import CaromError
+from carom.files import disk
 from carom_games.runtimes.browser.builds.build import Build, map_address, read_build
-try:
-    from carom_games.runtimes.browser.builds.patching import patch_build
-except ImportError:
-    pass
+from carom_games.runtimes.browser.builds.patching import patch_build
 from carom_games.runtimes.browser.builds.staleness import find_stale
 from carom_games.runtimes.browser.fetching import Response, find_file
 from carom_games.runtimes.browser.probes.rewriting import add_probes
 from carom_games.runtimes.browser.probes.scripts import PlainScript, is_minified
-from carom_games.runtimes.browser.project import Project, as_utf8, is_library, is_too_large, list_sources
+from carom_games.runtimes.browser.project import (
+    Project,
+    as_utf8,
+    is_library,
+    is_too_large,
+    list_sources,
+)
 from carom_games.runtimes.browser.syntax.html import find_scripts
 from carom_games.runtimes.browser.syntax.trees import TYPESCRIPT, Source, source_of
 
@@ -25,7 +29,6 @@ _OF_DEV_SERVERS = re.compile(r"/(@vite|@id|@react-refresh|node_modules|browser-s
 _INTEGRITY = re.compile(rb"(?<=\s)integrity(?=\s*=)")
 _A_MOMENT = 2.0
 """Seconds by which a copy or a checkout may put a source after its build."""
-_NAMES = tuple[tuple[str, Source | None], ...]
 
 
 class Preparer:
@@ -55,7 +58,11 @@ class Preparer:
     def _find_file(self, address: str) -> Path | None:
         """A dev server may serve from a folder below the project's."""
         project = self._project
-        tops = [project.root] if self._is_folder else [project.page.parent, project.root, project.root / "public"]
+        tops = (
+            [project.root]
+            if self._is_folder
+            else [project.page.parent, project.root, project.root / "public"]
+        )
         return next((f for top in tops if (f := find_file(top, address)) and f.is_file()), None)
 
     def _prepare_page(self, file: Path, page: bytes) -> bytes:
@@ -63,7 +70,7 @@ class Preparer:
         source = self._project.source(file)
         saved = source if self._is_folder else self._project.source(file, as_saved=True)
         texts = [saved.data[start:end] for start, end, _ in find_scripts(saved.data)]
-        spans, parts, at = find_scripts(source.data), [], 0
+        spans, parts, at = find_scripts(source.data), list[bytes](), 0
         for start, end, src in find_scripts(page):
             if not src and (text := page[start:end]) in texts[: len(spans)]:
                 texts[place := texts.index(text)] = b""
@@ -72,21 +79,22 @@ class Preparer:
         return b"".join([*parts, _unchecked(page[at:])])
 
     def _prepare_script(self, address: str, file: Path | None, code: bytes) -> bytes:
-        project = self._project
+        project, name = self._project, Path(urlsplit(address).path).name
         if file and file.suffix.lower() in TYPESCRIPT and self._is_folder:
             raise CaromError(
-                f"{project.page.name} loads {file.name}, which a browser cannot run as it is. Start "
+                f"{project.page.name} loads {file.name}, which a browser cannot run. Start "
                 "your dev server, and name its address, as in `carom debug http://localhost:5173`"
             )
         if build := self._read_build(address, file, code):
-            changed = (project.source(Path(source.file)) for source in build.sources)
-            return _probe_build(build, tuple(s for s in changed if s not in build.sources))
+            return _probe_build(build, project.changed_sources)
         if is_too_large(code):
             if file is None or not re.search(rb"@license|\(c\)|Copyright", code[:2000]):
-                self._note(f"{Path(urlsplit(address).path).name} is large and has no source map, so it is taken for a library")
+                self._note(f"{name} is large and has no source map, so it is taken for a library")
             return code
-        if file is None or not (self._is_folder or code == project.source(file, as_saved=True).data):
-            self._note(f"{urlsplit(address).path} is built with no source map, so no line of it is named")
+        if file is None or not (
+            self._is_folder or code == project.source(file, as_saved=True).data
+        ):
+            self._note(f"{name} is built with no source map, so no line of it is named")
             return _probe_plain(source_of("", code), 0, len(code))
         self._check_unmapped(file, code)
         source = project.source(file)
@@ -98,18 +106,21 @@ class Preparer:
         if not named or urlsplit(where)[:2] != urlsplit(address)[:2]:
             return None
         try:
-            source_map = urlopen(named).read() if named.startswith("data:") else self._get(where).body
+            source_map = (
+                urlopen(named).read() if named.startswith("data:") else self._get(where).body
+            )
         except (OSError, ValueError):
             return None
         top = project.root if self._is_folder else project.page.parent
         folder = (find_file(top, where) or top / "_").parent
-        files = ((name, project.find_source(name, folder)) for name in list_sources(source_map))
-        sources = tuple((name, own and project.source(own, as_saved=True)) for name, own in files)
-        if not any(source for _, source in sources):
+        if not any(project.find_source(name, folder) for name in list_sources(source_map)):
             return None
-        build = _read_build(code, source_map, sources)
+        stamps = tuple(map(disk.stamp_of, project.files))
+        build = _read_build(code, source_map, project.page, project.root, folder, stamps)
         if stale := find_stale(build, file.stat().st_mtime if file and self._is_folder else None):
-            raise _stale(file.name if file and self._is_folder else "the dev server's build", Path(stale))
+            raise _stale(
+                file.name if file and self._is_folder else "the dev server's build", Path(stale)
+            )
         return build
 
     def _check_unmapped(self, file: Path, code: bytes) -> None:
@@ -119,10 +130,12 @@ class Preparer:
         if is_minified(code):
             self._note(f"{file.name} is minified and has no source map, so no line of it is named")
         elif typed:
-            self._note(f"{file.name} has no source map, so its lines are named, and not those of {typed.name}")
+            self._note(
+                "compiled files have no source map, so their lines are named, and none is patched"
+            )
 
     def _note(self, text: str) -> None:
-        self.notes.append(f"{text}. Build it with source maps")
+        self.notes.append(f"{text}. Build with source maps")
 
 
 def _stale(build: str, source: Path) -> CaromError:
@@ -144,8 +157,17 @@ def _probe_plain(source: Source, start: int, end: int) -> bytes:
 
 
 @lru_cache(maxsize=128)
-def _read_build(code: bytes, source_map: bytes, sources: _NAMES) -> Build:
-    return read_build(code, source_map, dict(sources).get)
+def _read_build(
+    code: bytes, source_map: bytes, page: Path, root: Path, folder: Path, stamps: object
+) -> Build:
+    """`stamps` are those of the project's files, so that a save is seen."""
+    saved = Project(page, root, {})
+
+    def find_source(name: str) -> Source | None:
+        file = saved.find_source(name, folder)
+        return saved.source(file) if file else None
+
+    return read_build(code, source_map, find_source)
 
 
 @lru_cache(maxsize=128)

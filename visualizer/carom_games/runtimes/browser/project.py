@@ -43,7 +43,9 @@ _QUOTED_WORD = re.compile(r"""['"`]([A-Za-z_ -]{1,12})['"`]""")
 
 
 def is_library(path: Path) -> bool:
-    return bool(_LIBRARY_FOLDERS.intersection(path.parts[-6:]) or _LIBRARY_NAME.fullmatch(path.name))
+    return bool(
+        _LIBRARY_FOLDERS.intersection(path.parts[-6:]) or _LIBRARY_NAME.fullmatch(path.name)
+    )
 
 
 def is_hidden(path: Path, root: Path) -> bool:
@@ -94,7 +96,10 @@ class Project:
 
     def find_typescript_of(self, script: Path) -> Path | None:
         """Find what a script was compiled from by its name alone, as if it has no source map."""
-        folders = (script.parent, *(top / name for top in script.parents[:2] for name in ("src", "ts")))
+        folders = (
+            script.parent,
+            *(top / name for top in script.parents[:2] for name in ("src", "ts")),
+        )
         return next(filter(Path.is_file, (f / f"{script.stem}.ts" for f in folders)), None)
 
     @cached_property
@@ -105,6 +110,12 @@ class Project:
             with suppress(OSError, CaromError):  # the game will say so, if it needs the file
                 found.append(self.source(file))
         return [source for source in found if not is_too_large(source.data)]
+
+    @cached_property
+    def changed_sources(self) -> tuple[Source, ...]:
+        """Those that the overlay has with another text than is saved."""
+        held = (source for source in self._sources if source.file in self.overlay)
+        return tuple(s for s in held if s.data != self.source(Path(s.file), as_saved=True).data)
 
     @cached_property
     def text(self) -> str:
@@ -199,7 +210,9 @@ def _without_comments(source: Source) -> bytes:
         words.append(tree.type.encode() if tree.child_count else tree.text or b"")
     if source.suffix in PAGES:
         edges = [0, *(at for script in find_scripts(source.data) for at in script[:2]), None]
-        words += (source.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+        words += (
+            source.data[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+        )
     return b" ".join(words)
 
 

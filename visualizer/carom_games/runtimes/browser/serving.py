@@ -41,7 +41,9 @@ class Server:
 
         `kind` is the protocol's resource type, such as "Script".
         """
-        is_ours = self.is_own(address) and (self.origin == FOLDER_ORIGIN or kind in ("Document", "Script"))
+        is_ours = self.is_own(address) and (
+            self.origin == FOLDER_ORIGIN or kind in ("Document", "Script")
+        )
         if self._is_by_hand and not (is_ours and method == "GET"):
             return None if self.origin != FOLDER_ORIGIN or not is_ours else Response(405)
         if not (self._is_by_hand or self._may_load(address, method, kind)):
@@ -71,10 +73,14 @@ class Server:
             if address not in _from_elsewhere:
                 _from_elsewhere[address] = download(address, accepts)
             return _from_elsewhere[address]
-        return read_file(self._project, address) if self.origin == FOLDER_ORIGIN else download(address, accepts)
+        return (
+            read_file(self._project, address)
+            if self.origin == FOLDER_ORIGIN
+            else download(address, accepts)
+        )
 
     def _may_load(self, address: str, method: str, kind: str) -> bool:
-        """A score can be sent in the address of a picture. So one that was worked out is refused."""
+        """A picture's address can carry a score, so one that was worked out is refused."""
         parts = urlsplit(address)
         if method != "GET" or parts.scheme not in ("http", "https") or kind == "Ping":
             return False

@@ -63,13 +63,19 @@ class Tab:
             self._context = tools.call("Target.createBrowserContext")["browserContextId"]
             place = {"url": "about:blank", "browserContextId": self._context}
             target = tools.call("Target.createTarget", **place)["targetId"]
-        self._session = tools.call("Target.attachToTarget", targetId=target, flatten=True)["sessionId"]
+        self._session = tools.call("Target.attachToTarget", targetId=target, flatten=True)[
+            "sessionId"
+        ]
         tools.listeners[self._session] = self._on_event
         if not self._is_by_hand:
-            tools.send("Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context)
+            tools.send(
+                "Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context
+            )
             self._tell("Emulation.setFocusEmulationEnabled", enabled=True)
             with suppress(msgspec.DecodeError):
-                self._resize(*msgspec.json.decode(b"".join(job.tape[:1]) or b"{}", type=_FirstInput).view)
+                self._resize(
+                    *msgspec.json.decode(b"".join(job.tape[:1]) or b"{}", type=_FirstInput).view
+                )
         own = f"{self._server.origin}/*" if self._is_by_hand else "*"
         self._tell("Fetch.enable", patterns=[{"urlPattern": own}])
         self._tell("Page.enable")
@@ -107,16 +113,27 @@ class Tab:
         elif name == "Page.javascriptDialogOpening" and not self._is_by_hand:
             self._tell("Page.handleJavaScriptDialog", accept=True)
         elif name == "Inspector.targetCrashed":
-            self._inbox.put(protocol.Ended("crash", self._frames, "its tab ran out of memory, or crashed"))
+            self._inbox.put(
+                protocol.Ended("crash", self._frames, "its tab ran out of memory, or crashed")
+            )
         elif name == CLOSED:
             self._inbox.put(None)
 
     def _serve(self, paused: Fields) -> None:
-        request, which, kind = paused["request"], {"requestId": paused["requestId"]}, paused["resourceType"]
+        request, which, kind = (
+            paused["request"],
+            {"requestId": paused["requestId"]},
+            paused["resourceType"],
+        )
         address, accepts = request["url"], request["headers"].get("Accept", "*/*")
         try:
             response = self._server.answer(address, request["method"], kind, accepts)
-            if response and response.cause and kind == "Document" and address == self._server.address:
+            if (
+                response
+                and response.cause
+                and kind == "Document"
+                and address == self._server.address
+            ):
                 raise CaromError(f"{address}: {response.cause}. Is its dev server running?")
         except Exception as error:  # it is raised again where the game is waited for
             self._inbox.put(error)
@@ -124,7 +141,9 @@ class Tab:
         if response is None:
             self._tell("Fetch.continueRequest", **which)
         elif response.status:
-            headers = response.headers | ({} if self._server.is_own(address) else {"access-control-allow-origin": "*"})
+            headers = response.headers | (
+                {} if self._server.is_own(address) else {"access-control-allow-origin": "*"}
+            )
             self._tell(
                 "Fetch.fulfillRequest",
                 **which,
@@ -142,7 +161,11 @@ class Tab:
 
     def _send_line(self, line: bytes) -> None:
         if self._unsent is None:
-            self._tell("Runtime.evaluate", expression=f"$c.receive({_encode(line.decode()).decode()})", silent=True)
+            self._tell(
+                "Runtime.evaluate",
+                expression=f"$c.receive({_encode(line.decode()).decode()})",
+                silent=True,
+            )
         else:
             self._unsent.append(line)
 
@@ -161,7 +184,11 @@ class Tab:
         if isinstance(message, Exception):
             raise message
         if message is None:
-            message = protocol.Ended("closed" if self._is_by_hand else "crash", self._frames, "" if self._is_by_hand else "its browser has closed")
+            message = protocol.Ended(
+                "closed" if self._is_by_hand else "crash",
+                self._frames,
+                "" if self._is_by_hand else "its browser has closed",
+            )
         if isinstance(message, str) and message.startswith("{"):
             self._take_note(msgspec.json.decode(message))
             return []
@@ -210,10 +237,14 @@ class Tab:
 
     @property
     def output(self) -> Output:
-        failed = (a for a in list(self._server.failures) if self._server.is_own(a) or a in self._unloaded)
-        said = [self._describe_failure(a) for a in failed if not a.endswith("/favicon.ico")][:5]
+        failed = (
+            a for a in list(self._server.failures) if self._server.is_own(a) or a in self._unloaded
+        )
+        said = [self._describe_failure(a) for a in failed if self._project.find_mention(a)][:5]
         said += self._server.preparer.notes
-        said += (f"the page uses {what}. Carom does not see what happens in that" for what in self._used)
+        said += (
+            f"the page uses {what}. Carom does not see what happens in that" for what in self._used
+        )
         return Output(errors="".join(f"{text}\n" for text in dict.fromkeys(said)))
 
     def find_hang(self) -> str:

@@ -22,9 +22,9 @@ from carom_games.game import Game, Output
 from carom_games.protocol import Job, Report, Request
 from carom_games.runtimes.python.agent.own_code import is_own
 from carom_games.runtimes.python.report_readers import FileReader, PipeReader
-from carom_games.runtimes.scratch import Scratch
 from carom_games.runtimes.python.screen import find_screen
 from carom_games.runtimes.python.source import GameSource
+from carom_games.runtimes.scratch import Scratch
 
 _START = Path(__file__).with_name("agent") / "start.py"
 _REPORT = b'{"type":'

@@ -1,5 +1,6 @@
 // A figure shows its stills until it is changed. Then it passes events to Python, and shows the HTML
 // that comes back. It knows nothing of collisions, layout or lessons.
+/* global Progress, sharedRuntime, unpacked */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 const narrow = matchMedia("(max-width: 520px)");

@@ -47,7 +47,9 @@ const Progress = {
     let keys = Object.keys(unsaved);
     try {
       keys = [...keys, ...Object.keys(localStorage)];
-    } catch {}
+    } catch {
+      // The browser allows this page no storage.
+    }
     const begun = keys.filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
     const lessons = Object.fromEntries(begun.map((lesson) => [lesson, this.of(lesson)?.record]));
     const text = JSON.stringify({ kind: "carom-progress", format: 1, name, lessons }, null, 1);

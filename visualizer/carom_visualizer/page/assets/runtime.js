@@ -1,4 +1,5 @@
 // One Python for all the figures of a page, and for those in other frames of the same site.
+/* exported sharedRuntime */
 const SILENCE_WHILE_LOADING = 60_000;
 const SILENCE_WHILE_RUNNING = 12_000;
 const EXPECTED_BYTES = 17e6;

@@ -14,7 +14,10 @@ const SWARM_FRAMES = 4;
 
 /** @type {Map<string, number>} */
 let numbers = new Map();
-/** By key: the rows that Carom has, and the columns that it knows of. @type {Map<string, {rows: Row[], columns: string[]}>} */
+/**
+ * By key: the rows that Carom has, and the columns that it knows of.
+ * @type {Map<string, {rows: Row[], columns: string[]}>}
+ */
 let sent = new Map();
 /** @type {Map<string, number>} */
 const swarmFrames = new Map();
@@ -58,7 +61,11 @@ export function listEdits() {
   return edits;
 }
 
-/** Reading particles in every frame would take longer than the game does. @param {string} key @param {Edit[]} edits */
+/**
+ * Reading particles in every frame would take longer than the game does.
+ * @param {string} key
+ * @param {Edit[]} edits
+ */
 function isSwarm(key, edits) {
   const changed = edits.reduce((count, edit) => count + edit.rows.length, 0);
   const frames = changed > A_SWARM ? (swarmFrames.get(key) ?? 0) + 1 : 0;
@@ -72,7 +79,8 @@ function editsOf(table, old, rows) {
     const most = Math.min(old.length, rows.length);
     let [at, end] = [0, 0];
     while (at < most && isSameRow(old[at], rows[at])) at++;
-    while (at + end < most && isSameRow(old[old.length - 1 - end], rows[rows.length - 1 - end])) end++;
+    while (at + end < most && isSameRow(old[old.length - 1 - end], rows[rows.length - 1 - end]))
+      end++;
     return [{ table, at, removes: old.length - at - end, rows: rows.slice(at, rows.length - end) }];
   }
   /** @type {Edit[]} */

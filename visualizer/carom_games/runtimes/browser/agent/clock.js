@@ -5,8 +5,8 @@ import { rewindToo } from "./snapshots.js";
 
 /** @typedef {{call: Function, args: any[], delay: number, due: number, repeats: boolean}} Timer */
 
-/** Milliseconds, as all times here are. */
-export const FRAME = 1000 / 60;
+/** Milliseconds, as all times here are. It is just over 1000 / 60, which games compare it with. */
+export const FRAME = 16.667;
 /** Browsers stretch a shorter delay that repeats. */
 const SHORTEST_DELAY = 4;
 /** A timer that is slower than this is a countdown, and no game loop. */
@@ -46,12 +46,14 @@ function random() {
 }
 
 /** @param {boolean} repeats */
-const timerMaker = (repeats) => (/** @type {any} */ call, wanted = 0, /** @type {any[]} */ ...args) => {
-  const delay = Math.max(wanted | 0, repeats || clock.isInTimer ? SHORTEST_DELAY : 0);
-  const own = typeof call === "function" ? call : () => page.eval(String(call));
-  clock.timers.set(++clock.lastId, { call: own, args, delay, due: clock.now + delay, repeats });
-  return clock.lastId;
-};
+const timerMaker =
+  (repeats) =>
+  (/** @type {any} */ call, wanted = 0, /** @type {any[]} */ ...args) => {
+    const delay = Math.max(wanted | 0, repeats || clock.isInTimer ? SHORTEST_DELAY : 0);
+    const own = typeof call === "function" ? call : () => page.eval(String(call));
+    clock.timers.set(++clock.lastId, { call: own, args, delay, due: clock.now + delay, repeats });
+    return clock.lastId;
+  };
 
 export const later = timerMaker(false);
 
@@ -68,7 +70,10 @@ function requestPaint(call) {
 
 /** Find the timer that sets the pace: the quickest. Give null if the screen does, or nothing. */
 export function findPace() {
-  let [lead, quickest] = [/** @type {Timer | null} */ (null), clock.paints.size ? FRAME : SLOWEST_LOOP];
+  let [lead, quickest] = [
+    /** @type {Timer | null} */ (null),
+    clock.paints.size ? FRAME : SLOWEST_LOOP,
+  ];
   for (const timer of clock.timers.values()) {
     if (timer.delay < quickest) [lead, quickest] = [timer, timer.delay];
   }
@@ -83,7 +88,8 @@ export function takeDueTimer() {
   for (const [id, timer] of clock.timers) if (timer.due < due) [found, due] = [id, timer.due];
   const timer = clock.timers.get(found);
   // An interval that is late runs once, and does not catch up.
-  if (timer?.repeats) timer.due += timer.delay * (Math.floor((clock.now - due) / timer.delay + 1e-6) + 1);
+  if (timer?.repeats)
+    timer.due += timer.delay * (Math.floor((clock.now - due) / timer.delay + 1e-6) + 1);
   else clock.timers.delete(found);
   return timer;
 }
@@ -101,7 +107,8 @@ export function installClock() {
     cancelAnimationFrame: (/** @type {number} */ id) => void clock.paints.delete(id),
     Date: new Proxy(RealDate, {
       apply: () => new RealDate(today()).toString(),
-      construct: (kind, args, target) => Reflect.construct(kind, args.length ? args : [today()], target),
+      construct: (kind, args, target) =>
+        Reflect.construct(kind, args.length ? args : [today()], target),
     }),
   });
   page.webkitCancelAnimationFrame = page.cancelAnimationFrame;

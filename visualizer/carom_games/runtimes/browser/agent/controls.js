@@ -9,7 +9,12 @@ import { rewindToo } from "./snapshots.js";
 const MOST_BUTTONS = 8;
 const STARTS = /start|play|begin|new game|jugar|jouer|iniciar|easy|single|1 player/i;
 
-const pointer = { /** @type {number[] | null} */ place: null, isDown: false, clientX: 0, clientY: 0 };
+const pointer = {
+  /** @type {number[] | null} */ place: null,
+  isDown: false,
+  clientX: 0,
+  clientY: 0,
+};
 rewindToo(pointer);
 
 /** @param {string[]} names */
@@ -17,12 +22,21 @@ function holdKeys(names) {
   const target = document.querySelector("canvas[tabindex]") ?? document.body ?? document;
   const wanted = names.map((name) => job.keys[name]);
   for (const [code, fields] of [...heldKeys]) {
-    if (!wanted.some((key) => key.code === code)) sendEvent(target, { ...fields, type: "keyup", repeat: false });
+    if (!wanted.some((key) => key.code === code))
+      sendEvent(target, { ...fields, type: "keyup", repeat: false });
   }
   for (const key of wanted.filter(({ code }) => !heldKeys.has(code))) {
     sendEvent(target, { ...key, type: "keydown", which: key.keyCode });
-    const letter = key.key === "Enter" ? key.keyCode : key.key.length === 1 && key.key.charCodeAt(0);
-    if (letter) sendEvent(target, { ...key, type: "keypress", keyCode: letter, charCode: letter, which: letter });
+    const letter =
+      key.key === "Enter" ? key.keyCode : key.key.length === 1 && key.key.charCodeAt(0);
+    if (letter)
+      sendEvent(target, {
+        ...key,
+        type: "keypress",
+        keyCode: letter,
+        charCode: letter,
+        which: letter,
+      });
   }
 }
 
@@ -32,7 +46,9 @@ function elementAt(x, y) {
     const { left, right, top, bottom } = element.getBoundingClientRect();
     return left <= x && x <= right && top <= y && y <= bottom;
   };
-  return document.elementFromPoint(x, y) ?? findButtons().find(holds) ?? field.element ?? document.body;
+  return (
+    document.elementFromPoint(x, y) ?? findButtons().find(holds) ?? field.element ?? document.body
+  );
 }
 
 /** @param {number[] | null} place @param {boolean} isDown */
@@ -42,9 +58,17 @@ function holdMouse(place, isDown) {
   const [clientX, clientY] = toClient(place);
   const target = elementAt(clientX, clientY);
   const isFirst = !pointer.place;
-  const [movementX, movementY] = isFirst ? [0, 0] : [clientX - pointer.clientX, clientY - pointer.clientY];
+  const [movementX, movementY] = isFirst
+    ? [0, 0]
+    : [clientX - pointer.clientX, clientY - pointer.clientY];
   const where = { clientX, clientY, screenX: clientX, screenY: clientY, movementX, movementY };
-  const fields = { ...where, buttons: Number(isDown), pointerId: 1, pointerType: "mouse", isPrimary: true };
+  const fields = {
+    ...where,
+    buttons: Number(isDown),
+    pointerId: 1,
+    pointerType: "mouse",
+    isPrimary: true,
+  };
   const hasOnlyTouch = isListening(/^touchmove/) && !isListening(/^(mouse|pointer)move/);
   /** @param {string[]} types */
   const send = (...types) => types.forEach((type) => sendEvent(target, { ...fields, type }));
@@ -57,7 +81,11 @@ function holdMouse(place, isDown) {
     }
   };
   if (hasMoved) {
-    send(...(isFirst ? ["pointerover", "mouseover", "mouseenter"] : []), "pointermove", "mousemove");
+    send(
+      ...(isFirst ? ["pointerover", "mouseover", "mouseenter"] : []),
+      "pointermove",
+      "mousemove",
+    );
     touch(...(isFirst ? ["touchstart"] : []), "touchmove");
   }
   if (isDown && !pointer.isDown) {
@@ -68,7 +96,10 @@ function holdMouse(place, isDown) {
   Object.assign(pointer, { place, isDown, clientX, clientY });
 }
 
-/** Hold the protocol's `Controls`. @param {{keys?: string[], mouse?: number[], button?: boolean}} controls */
+/**
+ * Hold the protocol's `Controls`.
+ * @param {{keys?: string[], mouse?: number[], button?: boolean}} controls
+ */
 export function holdControls({ keys = [], mouse, button = false }) {
   holdKeys(keys.toSorted());
   holdMouse(mouse ?? pointer.place, button);
@@ -76,8 +107,11 @@ export function holdControls({ keys = [], mouse, button = false }) {
 
 /** List the buttons that can be seen. One that says "Start" comes first. */
 function findButtons() {
-  const plain = document.querySelectorAll("button, input[type=button], input[type=submit], a[href]");
-  const isStart = (/** @type {any} */ one) => STARTS.test(`${one.textContent} ${one.value ?? ""} ${one.id}`);
+  const plain = document.querySelectorAll(
+    "button, input[type=button], input[type=submit], a[href]",
+  );
+  const isStart = (/** @type {any} */ one) =>
+    STARTS.test(`${one.textContent} ${one.value ?? ""} ${one.id}`);
   const isUsable = (/** @type {any} */ one) =>
     !one.matches("html, body, canvas, :disabled") &&
     one.checkVisibility({ visibilityProperty: true }) &&

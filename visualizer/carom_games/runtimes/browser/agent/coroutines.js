@@ -16,7 +16,11 @@ let waiting = new Set();
 
 export const listWaiting = () => [...waiting];
 
-/** Wrap the function that is given to `new Promise`. @param {number} site @param {Function} executor */
+/**
+ * Wrap the function that is given to `new Promise`.
+ * @param {number} site
+ * @param {Function} executor
+ */
 export function watchPromise(site, executor) {
   return (/** @type {(value: any) => void} */ resolve, /** @type {Function} */ reject) => {
     const gate = { site, settle: resolve };

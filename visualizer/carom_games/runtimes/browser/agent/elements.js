@@ -22,39 +22,66 @@ let listedAt = -1;
 function hasLook(element) {
   if (element instanceof SVGElement) return element.matches(SVG_SHAPES);
   const { backgroundColor, backgroundImage, borderTopWidth, position } = getComputedStyle(element);
-  const isPainted = backgroundColor !== "rgba(0, 0, 0, 0)" || backgroundImage !== "none" || borderTopWidth !== "0px";
-  return (isPainted || element.matches("img") || position === "absolute") && !element.matches("button, input, select");
+  const isPainted =
+    backgroundColor !== "rgba(0, 0, 0, 0)" ||
+    backgroundImage !== "none" ||
+    borderTopWidth !== "0px";
+  return (
+    (isPainted || element.matches("img") || position === "absolute") &&
+    !element.matches("button, input, select")
+  );
 }
 
 /** Find the element that it is placed in. @param {any} element */
 function holderOf(element) {
   if (element instanceof SVGElement) return element.ownerSVGElement;
   if (!/absolute|fixed|relative/.test(getComputedStyle(element).position)) return null;
-  for (let holder = element.parentElement; holder && holder !== document.body; holder = holder.parentElement) {
+  for (
+    let holder = element.parentElement;
+    holder && holder !== document.body;
+    holder = holder.parentElement
+  ) {
     const isLarge = Math.min(holder.clientWidth, holder.clientHeight) >= SMALLEST_FIELD;
     if (isLarge && (holder === element.offsetParent || hasLook(holder))) return holder;
   }
   return document.documentElement;
 }
 
-/** The field holds the smallest thing that is placed freely, which is most often the ball. @param {any[]} elements */
+/**
+ * The field holds the smallest thing that is placed freely, which is most often the ball.
+ * @param {any[]} elements
+ */
 function findField(elements) {
   const oddness = (/** @type {Element} */ element) => {
     const { width, height } = element.getBoundingClientRect();
-    return (Math.max(width, height) || 1e6) * (/ball/i.test(`${element.id} ${element.getAttribute("class")}`) ? 1e-3 : 1);
+    return (
+      (Math.max(width, height) || 1e6) *
+      (/ball/i.test(`${element.id} ${element.getAttribute("class")}`) ? 1e-3 : 1)
+    );
   };
   const [ball] = elements.filter(holderOf).sort((a, b) => oddness(a) - oddness(b));
   const holder = ball && holderOf(ball);
-  if (!holder || holder === document.documentElement) return setField(null, [0, 0, innerWidth, innerHeight], false);
+  if (!holder || holder === document.documentElement)
+    return setField(null, [0, 0, innerWidth, innerHeight], false);
   const { x, y, width, height } = holder.viewBox?.baseVal ?? {};
   const rect = width ? [x, y, width, height] : [0, 0, holder.clientWidth, holder.clientHeight];
   return setField(holder, rect, Boolean(ball.style.bottom && !ball.style.top));
 }
 
-/** Name it as a style sheet would. A number tells only one brick from the next. @param {Element} element */
+/**
+ * Name it as a style sheet would. A number tells only one brick from the next.
+ * @param {Element} element
+ */
 function selectorOf(element) {
   const [id, kind] = [element.id, element.classList[0]];
-  if (id && !(/\d/.test(id) && document.querySelectorAll(`[id^="${CSS.escape(id.split(/\d/)[0])}"]`).length > 2)) return `#${id}`;
+  if (
+    id &&
+    !(
+      /\d/.test(id) &&
+      document.querySelectorAll(`[id^="${CSS.escape(id.split(/\d/)[0])}"]`).length > 2
+    )
+  )
+    return `#${id}`;
   return kind ? `.${kind.replace(/[-_]?\d+$/, "")}` : element.localName;
 }
 
@@ -62,13 +89,17 @@ function selectorOf(element) {
 function rowOf(element, box) {
   const { left, top, right, bottom } = element.getBoundingClientRect();
   const [[x0, y0], [x1, y1]] = [toField([left, top], box), toField([right, bottom], box)];
-  return [x0, Math.min(y0, y1), x1 - x0, Math.abs(y1 - y0)].map((number) => finite(Math.round(number * 1e3) / 1e3));
+  return [x0, Math.min(y0, y1), x1 - x0, Math.abs(y1 - y0)].map((number) =>
+    finite(Math.round(number * 1e3) / 1e3),
+  );
 }
 
 /** List those that can be seen, each with its row. @param {string} key @returns {[any, Row][]} */
 function measure(key) {
   const box = clientBox();
-  const shown = (groups.get(key) ?? []).filter((one) => one.checkVisibility({ visibilityProperty: true, opacityProperty: true }));
+  const shown = (groups.get(key) ?? []).filter((one) =>
+    one.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
   /** @type {[any, Row][]} */
   const rows = shown.map((element) => [element, rowOf(element, box)]);
   return rows.filter(([, row]) => row[2]);
@@ -76,29 +107,39 @@ function measure(key) {
 
 /** @typedef {{get: () => number, set: (value: number) => void}} Dial */
 
-/** List each number in its own style, and those that place an SVG shape. @param {any} element @returns {Dial[]} */
+/**
+ * List each number in its own style, and those that place an SVG shape.
+ * @param {any} element
+ * @returns {Dial[]}
+ */
 function listDials(element) {
   const { style } = element;
-  const names = element instanceof SVGElement ? ["cx", "cy", "x", "y"].filter((name) => name in element) : [];
+  const names =
+    element instanceof SVGElement ? ["cx", "cy", "x", "y"].filter((name) => name in element) : [];
   const attributes = names.map((name) => ({
     get: () => parseFloat(element.getAttribute(name)) || 0,
     set: (/** @type {number} */ value) => element.setAttribute(name, value),
   }));
-  const styles = [...style].filter((name) => PLACING_STYLE.test(name)).flatMap((name) =>
-    (style.getPropertyValue(name).match(NUMBER) ?? []).map((/** @type {string} */ _, /** @type {number} */ at) => ({
-      get: () => Number(style.getPropertyValue(name).match(NUMBER)?.[at]),
-      set(/** @type {number} */ value) {
-        let count = 0;
-        const swap = (/** @type {string} */ old) => (count++ === at ? value : old);
-        style.setProperty(name, style.getPropertyValue(name).replace(NUMBER, swap));
-      },
-    })),
-  );
+  const styles = [...style]
+    .filter((name) => PLACING_STYLE.test(name))
+    .flatMap((name) =>
+      (style.getPropertyValue(name).match(NUMBER) ?? []).map(
+        (/** @type {string} */ _, /** @type {number} */ at) => ({
+          get: () => Number(style.getPropertyValue(name).match(NUMBER)?.[at]),
+          set(/** @type {number} */ value) {
+            let count = 0;
+            const swap = (/** @type {string} */ old) => (count++ === at ? value : old);
+            style.setProperty(name, style.getPropertyValue(name).replace(NUMBER, swap));
+          },
+        }),
+      ),
+    );
   return [...attributes, ...styles];
 }
 
 /**
- * Move it by the number that the game itself sets, in whatever unit, since the game may read that back.
+ * Move it by the number that the game itself sets, in whatever unit, since the game may read that
+ * back.
  * @param {any} element @param {number} axis @param {number} to
  */
 function move(element, axis, to) {
@@ -133,21 +174,34 @@ function makeTable(key, name, holds) {
 /** @type {WeakMap<Element, {name: string, holds: string} | null>} */
 const described = new WeakMap();
 
-/** An element stays in its first table, whatever classes it is given later. @param {Element} element */
+/**
+ * An element stays in its first table, whatever classes it is given later.
+ * @param {Element} element
+ */
 function describe(element) {
   if (!described.get(element) && hasLook(element)) {
     const { borderTopLeftRadius: radius, width } = getComputedStyle(element);
-    const share = radius.endsWith("%") ? parseFloat(radius) / 100 : parseFloat(radius) / parseFloat(width);
+    const share = radius.endsWith("%")
+      ? parseFloat(radius) / 100
+      : parseFloat(radius) / parseFloat(width);
     const isRound = element.matches("circle, ellipse") || share > 0.4;
-    const isText = !element.childElementCount && /\w/.test(element.textContent ?? "") && element.matches("h1, h2, h3, p, span");
-    described.set(element, { name: selectorOf(element), holds: isText ? "text" : isRound ? "round" : "box" });
+    const isText =
+      !element.childElementCount &&
+      /\w/.test(element.textContent ?? "") &&
+      element.matches("h1, h2, h3, p, span");
+    described.set(element, {
+      name: selectorOf(element),
+      holds: isText ? "text" : isRound ? "round" : "box",
+    });
   }
   return described.get(element);
 }
 
 function listElements() {
   listedAt = versions.structure;
-  const elements = [...document.querySelectorAll("body *")].slice(0, MOST_ELEMENTS).filter(describe);
+  const elements = [...document.querySelectorAll("body *")]
+    .slice(0, MOST_ELEMENTS)
+    .filter(describe);
   findField(elements);
   groups = new Map();
   for (const element of elements) {
@@ -159,7 +213,10 @@ function listElements() {
   }
 }
 
-/** A menu may hide the field at first, so it is looked for again now and then. @param {number} frame */
+/**
+ * A menu may hide the field at first, so it is looked for again now and then.
+ * @param {number} frame
+ */
 export function endFrameOfElements(frame) {
   catchUpWithPage();
   if (listedAt !== versions.structure || frame % 30 === 1) listElements();

@@ -1,15 +1,21 @@
 // Errors in the game's code. A browser goes on after one, so only some of them end the game.
 
-import { isByHand, realListen, report, tellHost } from "./channel.js";
+import { isByHand, nextTurn, realListen, report, tellHost } from "./channel.js";
 import { hasTimers } from "./clock.js";
 import { isListening } from "./listeners.js";
 import { leaveGame } from "./probes.js";
-import { currentLine, placeOf } from "./sites.js";
+import { currentLine, placeOf, stack } from "./sites.js";
 import { rewindToo } from "./snapshots.js";
 
 const MOST_FRAMES_WITH_ERRORS = 60;
 
-const errors = { first: "", inFrame: "", framesInARow: 0, isFatal: false, /** @type {Set<string>} */ told: new Set() };
+const errors = {
+  first: "",
+  inFrame: "",
+  framesInARow: 0,
+  isFatal: false,
+  /** @type {Set<string>} */ told: new Set(),
+};
 rewindToo(errors);
 
 /** @param {any} error @param {string} place */
@@ -32,6 +38,13 @@ export function runGame(call) {
   leaveGame();
 }
 
+/** The browser tells of an error in an `async` function only in a turn of its own. */
+export async function hearOfErrors() {
+  leaveGame();
+  for (let turns = stack.thrownAt ? 3 : 0; turns; turns--) await nextTurn();
+  stack.thrownAt = undefined;
+}
+
 /** Give the error that has ended the game in this frame, or at its start, if one has. */
 export function findCrash(isAtStart = false) {
   const { inFrame } = errors;
@@ -52,9 +65,14 @@ function onError(event) {
     errors.isFatal ||= target.src.startsWith(location.origin) || !target.src;
   } else if (event instanceof ErrorEvent) {
     const isUnparsed = error instanceof SyntaxError && !/\n\s+at /.test(error.stack ?? "");
-    const file = decodeURIComponent(new URL(filename || "?", location.href).pathname.split("/").pop() ?? "");
+    const file = decodeURIComponent(
+      new URL(filename || "?", location.href).pathname.split("/").pop() ?? "",
+    );
     errors.isFatal ||= isUnparsed;
-    note(error ?? event.message, (!isUnparsed && placeOf(currentLine())) || `${file || "index.html"}:${lineno}`);
+    note(
+      error ?? event.message,
+      (!isUnparsed && placeOf(currentLine())) || `${file || "index.html"}:${lineno}`,
+    );
     leaveGame();
   }
 }
@@ -64,6 +82,7 @@ export function watchErrors() {
   realListen.call(window, "unhandledrejection", (/** @type {any} */ { reason }) => {
     // A sound or a request that fails is no fault of the game's code.
     const isOfTheCode = reason instanceof Error && !(reason instanceof DOMException);
-    if (isOfTheCode && !/fetch/i.test(reason.message)) note(reason, placeOf(currentLine()));
+    if (isOfTheCode && !/fetch/i.test(reason.message))
+      note(reason, placeOf(currentLine() ?? stack.thrownAt));
   });
 }

@@ -1,6 +1,15 @@
 // Tape a person's keys, mouse and touches, and give them to the game again.
 
-import { isByHand, page, realListen, report, tellHost, nextTurn, realTimeout, RealPromise } from "./channel.js";
+import {
+  isByHand,
+  page,
+  realListen,
+  report,
+  tellHost,
+  nextTurn,
+  realTimeout,
+  RealPromise,
+} from "./channel.js";
 import { runGame } from "./errors.js";
 import { leaveGame } from "./probes.js";
 import { rewindToo } from "./snapshots.js";
@@ -8,10 +17,21 @@ import { record } from "./tape.js";
 
 const MODIFIERS = ["shiftKey", "ctrlKey", "altKey", "metaKey"];
 const OF_KEYS = ["key", "code", "keyCode", "charCode", "which", "repeat", "location", ...MODIFIERS];
-const OF_MICE = ["clientX", "clientY", "screenX", "screenY", "movementX", "movementY", "button", "buttons", "detail"];
+const OF_MICE = [
+  "clientX",
+  "clientY",
+  "screenX",
+  "screenY",
+  "movementX",
+  "movementY",
+  "button",
+  "buttons",
+  "detail",
+];
 const OF_POINTERS = ["pointerId", "pointerType", "isPrimary", "deltaX", "deltaY"];
 const TOUCH_LISTS = ["touches", "targetTouches", "changedTouches"];
-const TYPES = `keydown keyup keypress click dblclick contextmenu wheel input change blur focus resize
+const TYPES =
+  `keydown keyup keypress click dblclick contextmenu wheel input change blur focus resize
   mousemove mousedown mouseup mouseenter mouseleave mouseover mouseout visibilitychange
   pointermove pointerdown pointerup pointerenter pointerleave pointerover pointerout
   touchstart touchmove touchend touchcancel`.split(/\s+/);
@@ -31,19 +51,26 @@ export const readView = () => [innerWidth, innerHeight, devicePixelRatio];
 function pathTo(node) {
   if (node === window) return null;
   const path = [];
-  for (; node.parentNode; node = node.parentNode) path.unshift([...node.parentNode.children].indexOf(node));
+  for (; node.parentNode; node = node.parentNode)
+    path.unshift([...node.parentNode.children].indexOf(node));
   return path;
 }
 
 /** @param {any} source @param {string[]} names */
-const pick = (source, names) => Object.fromEntries(names.filter((name) => source[name]).map((name) => [name, source[name]]));
+const pick = (source, names) =>
+  Object.fromEntries(names.filter((name) => source[name]).map((name) => [name, source[name]]));
 
 /** @param {any} event */
 function tapeEvent(event) {
   const { type, target } = event;
-  const taped = { type, at: pathTo(target), ...pick(event, event instanceof KeyboardEvent ? OF_KEYS : []) };
+  const taped = {
+    type,
+    at: pathTo(target),
+    ...pick(event, event instanceof KeyboardEvent ? OF_KEYS : []),
+  };
   const isTyped = type === "input" || type === "change";
-  if (event instanceof MouseEvent) Object.assign(taped, pick(event, [...OF_MICE, ...OF_POINTERS, ...MODIFIERS]));
+  if (event instanceof MouseEvent)
+    Object.assign(taped, pick(event, [...OF_MICE, ...OF_POINTERS, ...MODIFIERS]));
   if (isTyped) Object.assign(taped, { value: target.value });
   if (type === "resize") Object.assign(taped, { view: readView() });
   if (type === "visibilitychange") Object.assign(taped, { isHidden: document.hidden });
@@ -52,13 +79,23 @@ function tapeEvent(event) {
     Object.assign(taped, { [list]: [...event[list]].map((touch) => pick(touch, names)) });
   }
   Object.assign(taped, pick(window, ["scrollX", "scrollY"]));
-  record("events", taped, isTyped || (event instanceof KeyboardEvent && !PUBLIC_KEY.test(event.code)));
+  record(
+    "events",
+    taped,
+    isTyped || (event instanceof KeyboardEvent && !PUBLIC_KEY.test(event.code)),
+  );
 }
 
 /** Send one event, as `tapeEvent` describes it. @param {any} target @param {any} taped */
 export function sendEvent(target, taped) {
   const { type } = taped;
-  const fields = { ...taped, view: window, bubbles: !UNBUBBLING.test(type), cancelable: true, composed: true };
+  const fields = {
+    ...taped,
+    view: window,
+    bubbles: !UNBUBBLING.test(type),
+    cancelable: true,
+    composed: true,
+  };
   let kind = /^(mouse|click|dblclick|contextmenu)/.test(type) ? MouseEvent : page.Event;
   if (type.startsWith("key")) kind = KeyboardEvent;
   if (type.startsWith("pointer")) kind = PointerEvent;
@@ -66,7 +103,9 @@ export function sendEvent(target, taped) {
   if (type.startsWith("touch")) {
     kind = TouchEvent;
     for (const list of TOUCH_LISTS) {
-      fields[list] = taped[list].map((/** @type {any} */ one) => new Touch({ identifier: 0, ...one, target }));
+      fields[list] = taped[list].map(
+        (/** @type {any} */ one) => new Touch({ identifier: 0, ...one, target }),
+      );
     }
   }
   if (type === "keydown") heldKeys.set(taped.code, taped);
@@ -92,7 +131,8 @@ export async function replayEvent(taped) {
   if ("value" in taped) target.value = taped.value;
   view.isHidden = taped.isHidden ?? view.isHidden;
   const [left, top] = [taped.scrollX ?? 0, taped.scrollY ?? 0];
-  if ("clientX" in taped && (left !== scrollX || top !== scrollY)) scrollTo({ left, top, behavior: "instant" });
+  if ("clientX" in taped && (left !== scrollX || top !== scrollY))
+    scrollTo({ left, top, behavior: "instant" });
   sendEvent(target, taped);
 }
 
@@ -109,10 +149,13 @@ function onEvent(event) {
 }
 
 export function watchEvents() {
-  for (const type of TYPES) realListen.call(window, type, onEvent, { capture: true, passive: true });
+  for (const type of TYPES)
+    realListen.call(window, type, onEvent, { capture: true, passive: true });
   // There is no pointer to capture.
   if (isByHand) return;
   Element.prototype.setPointerCapture = Element.prototype.releasePointerCapture = () => {};
   Object.defineProperty(document, "hidden", { get: () => view.isHidden });
-  Object.defineProperty(document, "visibilityState", { get: () => (view.isHidden ? "hidden" : "visible") });
+  Object.defineProperty(document, "visibilityState", {
+    get: () => (view.isHidden ? "hidden" : "visible"),
+  });
 }

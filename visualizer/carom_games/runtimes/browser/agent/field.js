@@ -16,7 +16,8 @@ rewindToo(field);
 
 /** @param {Element | null} element @param {number[]} rect @param {boolean} isYUp */
 export function setField(element, rect, isYUp) {
-  const isSame = field.isReported && isYUp === field.isYUp && rect.every((n, at) => n === field.rect[at]);
+  const isSame =
+    field.isReported && isYUp === field.isYUp && rect.every((n, at) => n === field.rect[at]);
   field.element = element;
   if (isSame) return;
   Object.assign(field, { rect, isYUp, isReported: true });
@@ -29,7 +30,8 @@ export function clientBox() {
   if (!element) return [-scrollX, -scrollY, field.rect[2], field.rect[3]];
   const { x, y, width, height } = element.getBoundingClientRect();
   const [left, top] = [element.clientLeft, element.clientTop];
-  const scale = element instanceof HTMLElement && element.offsetWidth ? width / element.offsetWidth : 1;
+  const scale =
+    element instanceof HTMLElement && element.offsetWidth ? width / element.offsetWidth : 1;
   const inner = [element.clientWidth, element.clientHeight].map((length) => length * scale);
   const isPlain = Math.abs(scale - 1) < 0.01 || !inner[0];
   const size = isPlain ? [element.clientWidth || width, element.clientHeight || height] : inner;

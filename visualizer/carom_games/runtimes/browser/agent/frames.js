@@ -42,6 +42,7 @@ export async function runFrame(time) {
     clock.isInTimer = false;
   }
   // `setTimeout(() => requestAnimationFrame(loop), 1000 / fps)` is one frame, and not two.
-  if (lead && !lead.repeats && !wasPainting && clock.paints.size && !findPace()) clock.now = clock.paintDue;
+  if (lead && !lead.repeats && !wasPainting && clock.paints.size && !findPace())
+    clock.now = clock.paintDue;
   if (clock.paints.size && (!lead || clock.paintDue <= clock.now + 1e-6)) await paint();
 }

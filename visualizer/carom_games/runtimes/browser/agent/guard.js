@@ -1,6 +1,14 @@
 // What a page may do that a run cannot have: dialogs, sockets, workers, and leaving the page.
 
-import { RealPromise, isByHand, page, realListen, replaceMethod, report, tellHost } from "./channel.js";
+import {
+  RealPromise,
+  isByHand,
+  page,
+  realListen,
+  replaceMethod,
+  report,
+  tellHost,
+} from "./channel.js";
 import { currentLine, placeOf } from "./sites.js";
 import { rewindToo, savers } from "./snapshots.js";
 import { played, record, tape } from "./tape.js";
@@ -36,8 +44,10 @@ function adaptDialogs() {
   if (isByHand) return;
   page.alert = page.print = () => {};
   page.open = () => void report("HeldBack", { what: "opening a window" });
-  for (const name of ["log", "info", "debug", "warn", "error", "table"]) page.console[name] = () => {};
-  Element.prototype.requestFullscreen = Element.prototype.requestPointerLock = () => RealPromise.resolve();
+  for (const name of ["log", "info", "debug", "warn", "error", "table"])
+    page.console[name] = () => {};
+  Element.prototype.requestFullscreen = Element.prototype.requestPointerLock = () =>
+    RealPromise.resolve();
 }
 
 /** A dev server's socket would load new code in the middle of a play, so it never opens. */
@@ -57,7 +67,8 @@ function adaptSockets() {
       },
     });
   }
-  if (!isByHand) page.RTCPeerConnection = page.webkitRTCPeerConnection = page.WebTransport = undefined;
+  if (!isByHand)
+    page.RTCPeerConnection = page.webkitRTCPeerConnection = page.WebTransport = undefined;
   replaceMethod(page.navigator.serviceWorker, "register", () => () => new RealPromise(() => {}));
 }
 
@@ -77,11 +88,19 @@ function noteUnsupported() {
       },
     });
   }
-  for (const name of ["instantiate", "instantiateStreaming", "compile", "compileStreaming", "Instance"]) {
-    const watch = (/** @type {any} */ reflect) => (/** @type {any[]} */ ...args) => {
-      note("WebAssembly", "WebAssembly");
-      return reflect(...args);
-    };
+  for (const name of [
+    "instantiate",
+    "instantiateStreaming",
+    "compile",
+    "compileStreaming",
+    "Instance",
+  ]) {
+    const watch =
+      (/** @type {any} */ reflect) =>
+      (/** @type {any[]} */ ...args) => {
+        note("WebAssembly", "WebAssembly");
+        return reflect(...args);
+      };
     page.WebAssembly[name] = new Proxy(page.WebAssembly[name], {
       apply: watch(Reflect.apply),
       construct: watch(Reflect.construct),

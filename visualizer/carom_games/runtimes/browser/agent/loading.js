@@ -1,6 +1,15 @@
-// Hold the game's time still while something loads, so that it arrives in the same frame in each run.
+// Hold the game's time still while something loads, so that it arrives in the same frame in each
+// run.
 
-import { RealPromise, nextTurn, page, realListen, realTimeout, replaceMethod, watchSetter } from "./channel.js";
+import {
+  RealPromise,
+  nextTurn,
+  page,
+  realListen,
+  realTimeout,
+  replaceMethod,
+  watchSetter,
+} from "./channel.js";
 
 const LONGEST_LOAD = 8000;
 
@@ -28,7 +37,11 @@ export function hold(promise) {
 
 /** @param {EventTarget} target @param {string[]} types */
 function holdUntil(target, ...types) {
-  hold(new RealPromise((resolve) => types.forEach((type) => realListen.call(target, type, resolve, { once: true }))));
+  hold(
+    new RealPromise((resolve) =>
+      types.forEach((type) => realListen.call(target, type, resolve, { once: true })),
+    ),
+  );
 }
 
 export function watchLoads() {
@@ -44,21 +57,34 @@ export function watchLoads() {
   ];
   for (const [owner, names] of promising) {
     for (const name of names) {
-      replaceMethod(owner, name, (real) => function (...args) { return hold(real.apply(this, args)); });
+      replaceMethod(
+        owner,
+        name,
+        (real) =>
+          function (...args) {
+            return hold(real.apply(this, args));
+          },
+      );
     }
   }
-  replaceMethod(XMLHttpRequest.prototype, "send", (real) =>
-    function (...args) {
-      real.apply(this, args);
-      if (this.readyState !== XMLHttpRequest.DONE) holdUntil(this, "loadend");
-    },
+  replaceMethod(
+    XMLHttpRequest.prototype,
+    "send",
+    (real) =>
+      function (...args) {
+        real.apply(this, args);
+        if (this.readyState !== XMLHttpRequest.DONE) holdUntil(this, "loadend");
+      },
   );
   // React draws in the turn after a message to itself.
-  replaceMethod(MessagePort.prototype, "postMessage", (real) =>
-    function (...args) {
-      real.apply(this, args);
-      hold(nextTurn());
-    },
+  replaceMethod(
+    MessagePort.prototype,
+    "postMessage",
+    (real) =>
+      function (...args) {
+        real.apply(this, args);
+        hold(nextTurn());
+      },
   );
   /** @type {WeakSet<object>} */
   const loaded = new WeakSet();
@@ -74,4 +100,3 @@ export function watchLoads() {
     queueMicrotask(() => script.isConnected && holdUntil(script, "load", "error")),
   );
 }
-

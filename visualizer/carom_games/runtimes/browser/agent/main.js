@@ -1,8 +1,8 @@
 // The agent: it runs in the game's page, before any of the game's scripts.
 
-import { watchCanvases } from "./canvas.js";
 import { isByHand, nextTurn, realListen } from "./channel.js";
 import { installClock } from "./clock.js";
+import { watchCanvases } from "./drawing.js";
 import { watchErrors } from "./errors.js";
 import { watchEvents } from "./events.js";
 import { guardPage } from "./guard.js";

@@ -22,7 +22,12 @@ function note(records) {
 const observer = new MutationObserver(note);
 
 export function watchPage() {
-  observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+  observer.observe(document, {
+    subtree: true,
+    childList: true,
+    attributes: true,
+    characterData: true,
+  });
 }
 
 export function catchUpWithPage() {
@@ -35,10 +40,15 @@ function saveNode(node) {
   const attributes = new Map([...(node.attributes ?? [])].map(({ name, value }) => [name, value]));
   return () => {
     if (node.nodeValue !== nodeValue) node.nodeValue = nodeValue;
-    for (const name of node.getAttributeNames?.() ?? []) if (!attributes.has(name)) node.removeAttribute(name);
-    for (const [name, value] of attributes) if (node.getAttribute(name) !== value) node.setAttribute(name, value);
+    for (const name of node.getAttributeNames?.() ?? [])
+      if (!attributes.has(name)) node.removeAttribute(name);
+    for (const [name, value] of attributes)
+      if (node.getAttribute(name) !== value) node.setAttribute(name, value);
     for (const child of [...node.childNodes]) if (!children.includes(child)) child.remove();
-    children.forEach((child, n) => node.childNodes[n] !== child && node.insertBefore(child, node.childNodes[n] ?? null));
+    children.forEach(
+      (child, n) =>
+        node.childNodes[n] !== child && node.insertBefore(child, node.childNodes[n] ?? null),
+    );
   };
 }
 
@@ -46,7 +56,8 @@ savers.push((snapshot) => {
   /** @type {Map<Node, () => void>} */
   const undos = new Map();
   const walker = document.createTreeWalker(document.documentElement);
-  for (let /** @type {Node | null} */ node = walker.root; node; node = walker.nextNode()) undos.set(node, saveNode(node));
+  for (let /** @type {Node | null} */ node = walker.root; node; node = walker.nextNode())
+    undos.set(node, saveNode(node));
   catchUpWithPage();
   changed.clear();
   lastSnapshot = snapshot;

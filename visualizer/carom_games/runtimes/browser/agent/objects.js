@@ -79,7 +79,10 @@ export function isFromLibrary(value) {
 export const classNameOf = (value) =>
   isThing(value) ? String(Object.getPrototypeOf(value)?.constructor?.name ?? "") : "number";
 
-/** Tell a short list that is one thing, such as [x, y], from a list of things. @param {any} value */
+/**
+ * Tell a short list that is one thing, such as [x, y], from a list of things.
+ * @param {any} value
+ */
 export function isRecord(value) {
   const isList = Array.isArray(value) || value instanceof Float32Array;
   if (!isList || value.length < 2 || value.length > LONGEST_RECORD) return false;
@@ -87,7 +90,10 @@ export function isRecord(value) {
   return isNumber(items[0]) && isNumber(items[1]) && !items.some(isThing);
 }
 
-/** List the items of an array, a set, a map, or an object that is used as one. @param {any} value */
+/**
+ * List the items of an array, a set, a map, or an object that is used as one.
+ * @param {any} value
+ */
 export function itemsOf(value) {
   if (Array.isArray(value)) return isRecord(value) ? null : value;
   if (!isThing(value) || typeof value === "function") return null;
@@ -126,7 +132,12 @@ export function stepTo(key) {
 export function partsOf(value) {
   if (isRecord(value)) return [...value].map((item, n) => [stepTo(n), item]);
   if (!isThing(value) || Array.isArray(value) || ArrayBuffer.isView(value)) return [];
-  if (value instanceof Event || value === window || (typeof value === "function" && isFromLibrary(value))) return [];
+  if (
+    value instanceof Event ||
+    value === window ||
+    (typeof value === "function" && isFromLibrary(value))
+  )
+    return [];
   let keys = Object.keys(value).filter((key) => IDENTIFIER.test(key));
   if (isFromLibrary(value)) keys = keys.filter((key) => assigned.properties.has(key));
   if (typeof value === "function") keys = keys.filter((key) => key !== "prototype");
@@ -134,7 +145,9 @@ export function partsOf(value) {
   const own = [...new Set(keys)].slice(0, MOST_PROPERTIES).map(stepTo);
   const hidden = privateSteps(value);
   // `get x() { return this.#x; }` only repeats a field, and cannot be written.
-  const shown = own.filter((step) => !hidden.some(({ text }) => text === `.#${step.text.slice(1)}`));
+  const shown = own.filter(
+    (step) => !hidden.some(({ text }) => text === `.#${step.text.slice(1)}`),
+  );
   return [...hidden, ...shown].map((step) => [step, read(value, [step])]);
 }
 
@@ -148,7 +161,11 @@ function inheritedKeys(value) {
   return keys;
 }
 
-/** Follow a path. A getter may throw if it is asked too early. @param {any} value @param {Step[]} path */
+/**
+ * Follow a path. A getter may throw if it is asked too early.
+ * @param {any} value
+ * @param {Step[]} path
+ */
 export function read(value, path) {
   try {
     for (let n = 0; n < path.length; n++) {

@@ -39,6 +39,7 @@ function untraced(work) {
 /** Note that no code of the game's is running, whatever an error may have left. */
 export function leaveGame() {
   untraced((own) => own.endCalls(0));
+  stack.thrownAt = currentLine() ?? stack.thrownAt;
   stack.depth = 0;
 }
 
@@ -87,7 +88,11 @@ export const probes = {
     return value;
   },
 
-  /** Begin a statement, and say whether `line` must be called. @param {number} depth @param {number} site */
+  /**
+   * Begin a statement, and say whether `line` must be called.
+   * @param {number} depth
+   * @param {number} site
+   */
   at(depth, site) {
     stack.sites[(stack.depth = depth)] = site;
     return tracer !== null;
@@ -104,6 +109,12 @@ export const probes = {
   line(evaluate) {
     const [line, { depth }] = [currentLine(), stack];
     if (line?.line) untraced((own) => own.begin(line, depth, evaluate));
+  },
+
+  /** @param {any} awaited */
+  resume(awaited) {
+    stack.sites[(stack.depth = 1)] = 0;
+    return awaited;
   },
 
   promise: watchPromise,

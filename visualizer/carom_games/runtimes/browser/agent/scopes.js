@@ -20,11 +20,17 @@ export const period = { number: 0 };
 let serial = 0;
 /** @type {Scope[]} */
 const tops = [];
-/** By site: the scopes that were called into, in the last frame in which any was. @type {Map<number, Scope[]>} */
+/**
+ * By site: the scopes that were called into, in the last frame in which any was.
+ * @type {Map<number, Scope[]>}
+ */
 let active = new Map();
 /** @type {Map<number, Scope[]>} */
 const used = new Map();
-/** By class: the object that a timer, an event or a library last called a method of. @type {Map<string, object>} */
+/**
+ * By class: the object that a timer, an event or a library last called a method of.
+ * @type {Map<string, object>}
+ */
 let owners = new Map();
 /** @type {WeakMap<Snapshot, number>} */
 const periodOf = new WeakMap();
@@ -35,7 +41,11 @@ export class Scope {
   /** @type {Named | undefined} */
   #named;
 
-  /** @param {number} site @param {Scope | 0} parent @param {import("./sites.js").Evaluator} evaluate */
+  /**
+   * @param {number} site
+   * @param {Scope | 0} parent
+   * @param {import("./sites.js").Evaluator} evaluate
+   */
   constructor(site, parent, evaluate) {
     this.site = site;
     this.parent = parent;
@@ -116,7 +126,11 @@ export function nextPeriod() {
 }
 
 export function endFrameOfScopes() {
-  for (const [site, scopes] of used) active.set(site, scopes.sort((a, b) => b.serial - a.serial));
+  for (const [site, scopes] of used)
+    active.set(
+      site,
+      scopes.sort((a, b) => b.serial - a.serial),
+    );
   used.clear();
   period.number++;
 }
@@ -126,7 +140,12 @@ const undeclared = { values: {}, looped: assigned.looped };
 
 /** @param {string} name */
 export function addGlobal(name) {
-  if (browsersOwn.has(name) || (name in page && !Object.hasOwn(page, name)) || name in undeclared.values) return;
+  if (
+    browsersOwn.has(name) ||
+    (name in page && !Object.hasOwn(page, name)) ||
+    name in undeclared.values
+  )
+    return;
   if (tops.some((top) => top.variables.some((one) => one.code === name))) return;
   const set = (/** @type {any} */ value) => void (page[name] = value);
   Object.defineProperty(undeclared.values, name, { get: () => page[name], set, enumerable: true });
@@ -147,7 +166,11 @@ export function listScopes(waiting) {
   for (const [site, scopes] of active) {
     const name = sites.get(site).scope;
     if (scopes.length <= FEW) scopes.forEach((scope) => add(name, scope.named));
-    else add(`${name} all`, plain({ [name.split(" ")[1] ?? name]: scopes.map((s) => s.named.values) }));
+    else
+      add(
+        `${name} all`,
+        plain({ [name.split(" ")[1] ?? name]: scopes.map((s) => s.named.values) }),
+      );
   }
   for (const [name, owner] of owners) add(`callbacks ${name}`, plain({ this: owner }));
   return found;
@@ -167,7 +190,8 @@ savers.push((snapshot) => {
   for (const scope of [...tops, ...[...active.values()].flat()]) scope.saveIn(snapshot);
   const globals = Object.keys(page).filter((name) => {
     const { writable, value } = Object.getOwnPropertyDescriptor(page, name) ?? {};
-    // p5.js copies numbers such as `frameCount` here. Its functions and namespaces stay as they are.
+    // p5.js copies numbers such as `frameCount` here. Its functions and namespaces stay as they
+    // are.
     const isConstant = /^[A-Z][A-Z\d_]*$/.test(name) || isThing(value);
     return writable && !browsersOwn.has(name) && !isConstant;
   });

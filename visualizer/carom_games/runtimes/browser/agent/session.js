@@ -1,22 +1,44 @@
 // One run of the game: what happens at the end of each frame, and how Carom's requests are met.
 
-import { endFrameOfCanvases, takePicture, wantPicture } from "./canvas.js";
+import { endFrameOfCanvases } from "./canvas.js";
 import { listEdits, resumeChanges, saveChanges } from "./changes.js";
-import { RealPromise, flush, isByHand, job, lines, mute, nextLine, nextTurn, realAnimationFrame, realNow, realTimeout, report, tellHost } from "./channel.js";
+import {
+  RealPromise,
+  flush,
+  isByHand,
+  job,
+  lines,
+  mute,
+  nextLine,
+  nextTurn,
+  realAnimationFrame,
+  realNow,
+  realTimeout,
+  report,
+  tellHost,
+} from "./channel.js";
 import { FRAME, clock, findPace } from "./clock.js";
 import { holdControls, placeButtons } from "./controls.js";
+import { wantPicture } from "./drawing.js";
 import { endFrameOfElements } from "./elements.js";
-import { findCrash } from "./errors.js";
+import { findCrash, hearOfErrors } from "./errors.js";
 import { readView, replayEvent } from "./events.js";
 import { runFrame, settle } from "./frames.js";
 import { leavePage, wishes } from "./guard.js";
-import { leaveGame, setTracer } from "./probes.js";
+import { takePicture } from "./picture.js";
+import { setTracer } from "./probes.js";
 import { endFrameOfScopes, nextPeriod } from "./scopes.js";
 import { Snapshot, rewindToo, snapshots } from "./snapshots.js";
 import { Table } from "./tables.js";
 import { played, record, takeInput, tape } from "./tape.js";
 import { Tracer } from "./tracing.js";
-import { hintErrors, lookAtVariables, readNumber, refreshScopes, writeNumber } from "./variables.js";
+import {
+  hintErrors,
+  lookAtVariables,
+  readNumber,
+  refreshScopes,
+  writeNumber,
+} from "./variables.js";
 
 const PROGRESS_EVERY = 500;
 const BUTTONS_EVERY = 12;
@@ -24,7 +46,10 @@ const BUTTONS_EVERY = 12;
 const MOST_FRAMES_ON = 400;
 const HANDED_OVER = "carom: the run so far";
 
-/** The request that is being met, and those after it in its line. @type {{advance: any, requests: any[]}} */
+/**
+ * The request that is being met, and those after it in its line.
+ * @type {{advance: any, requests: any[]}}
+ */
 const work = { advance: {}, requests: [] };
 const last = { seconds: 0, controls: "{}" };
 rewindToo(last);
@@ -89,12 +114,13 @@ async function playFrame() {
     nextPeriod();
     setTracer(tracer);
     await runFrame(time);
-    leaveGame();
+    await hearOfErrors();
     setTracer(null);
   }
   if (tracer) report("Trace", { frame, ...tracer.stop() });
   const crash = findCrash();
-  if (crash || wishes.unsupported) end(crash ? "crash" : "unsupported", crash || wishes.unsupported);
+  if (crash || wishes.unsupported)
+    end(crash ? "crash" : "unsupported", crash || wishes.unsupported);
   last.seconds = Math.round((clock.now - began) * 1e3) / 1e6;
   endFrameOfScopes();
   if (!endFrameOfCanvases()) endFrameOfElements(frame);
@@ -112,14 +138,23 @@ async function playFrame() {
   }
 }
 
-/** A person plays on after a reload, so the next page takes the run over. The autopilot starts a new play. */
+/**
+ * A person plays on after a reload, so the next page takes the run over. The autopilot starts a new
+ * play.
+ */
 async function followAddress() {
   if (!wishes.address || snapshots.size) return;
   const { origin, pathname } = new URL(wishes.address);
   const isWatched = isByHand || job.has_real_time;
   if (origin !== location.origin || (pathname === location.pathname && !isWatched)) end("exit");
   const { now, random, epoch } = clock;
-  const saved = { tape, work, lines, changes: saveChanges(), clock: { now, random, epoch, lastPaint: now } };
+  const saved = {
+    tape,
+    work,
+    lines,
+    changes: saveChanges(),
+    clock: { now, random, epoch, lastPaint: now },
+  };
   sessionStorage.setItem(HANDED_OVER, JSON.stringify(saved));
   tellHost({ leaves: true });
   leavePage(wishes.address);
@@ -128,8 +163,14 @@ async function followAddress() {
 
 /** Begin a `RunOn`, and number its frames as the run does. @param {any} request */
 function asAdvance(request) {
-  const [{ frame }, { frames = 1, writes = [], tracing, picture, seed, delay = 0 }] = [tape, request];
-  const written = Array.from({ length: request.repeats_writes ? frames : 1 }, (_, n) => [frame - 1 + n, writes]);
+  const [{ frame }, { frames = 1, writes = [], tracing, picture, seed, delay = 0 }] = [
+    tape,
+    request,
+  ];
+  const written = Array.from({ length: request.repeats_writes ? frames : 1 }, (_, n) => [
+    frame - 1 + n,
+    writes,
+  ]);
   if (seed !== undefined) clock.random = seed | 0;
   if (delay) {
     clock.now += delay * 1000;
@@ -139,7 +180,10 @@ function asAdvance(request) {
     controls: request.controls ?? {},
     bounds: request.bounds,
     writes: Object.fromEntries(written),
-    tracing: tracing && { ...tracing, frames: tracing.frames.map((/** @type {number} */ n) => frame + n) },
+    tracing: tracing && {
+      ...tracing,
+      frames: tracing.frames.map((/** @type {number} */ n) => frame + n),
+    },
     picture: picture === undefined ? undefined : frame + picture,
     reports_from: frames ? undefined : frame - 1,
     until: frame + frames - 1,
@@ -149,7 +193,8 @@ function asAdvance(request) {
 /** Run until the request has been met. */
 async function playOn() {
   const { until = Infinity, bounds = [] } = work.advance;
-  const isInBounds = (/** @type {any} */ bound) => bound.low <= readNumber(bound) && readNumber(bound) <= bound.high;
+  const isInBounds = (/** @type {any} */ bound) =>
+    bound.low <= readNumber(bound) && readNumber(bound) <= bound.high;
   while (tape.frame <= until) {
     await followAddress();
     await playFrame();
@@ -189,7 +234,9 @@ async function meet(request) {
   return {};
 }
 
-/** Take over from the page before this one, if there was one. It is called before any script runs. */
+/**
+ * Take over from the page before this one, if there was one. It is called before any script runs.
+ */
 export function beginSession() {
   const saved = JSON.parse(sessionStorage.getItem(HANDED_OVER) ?? "null");
   sessionStorage.removeItem(HANDED_OVER);
@@ -205,7 +252,9 @@ export function beginSession() {
   const seconds = Object.assign(new Table("clock", "", "clock"), { columns: ["dt"] });
   seconds.fetch = () => [[last.seconds]];
   if (job.mode === "auto") {
-    const buttons = Object.assign(new Table("buttons", "", "buttons"), { columns: ["across", "down"] });
+    const buttons = Object.assign(new Table("buttons", "", "buttons"), {
+      columns: ["across", "down"],
+    });
     buttons.fetch = () => (tape.frame % BUTTONS_EVERY ? buttons.rows : placeButtons());
   }
 }
@@ -215,6 +264,7 @@ export async function runSession() {
   try {
     await settle();
     await nextTurn();
+    await hearOfErrors();
     const crash = findCrash(true);
     if (crash) end("crash", crash);
     endFrameOfCanvases(); // what was drawn as the page loaded
@@ -229,6 +279,7 @@ export async function runSession() {
       report("Paused", await meet(work.requests.pop()));
     }
   } catch (error) {
-    if (!(error instanceof Ended)) tellHost({ failure: error instanceof Error ? error.stack : String(error) });
+    if (!(error instanceof Ended))
+      tellHost({ failure: error instanceof Error ? error.stack : String(error) });
   }
 }

@@ -11,8 +11,17 @@ function boxOf(sprite) {
     return [x + width / 2, y + height / 2, width, height];
   }
   const { body } = sprite;
-  if (body?.position && body.enable) return [body.position.x + body.width / 2, body.position.y + body.height / 2, body.width, body.height];
-  const [width, height] = [sprite.displayWidth ?? sprite.width, sprite.displayHeight ?? sprite.height];
+  if (body?.position && body.enable)
+    return [
+      body.position.x + body.width / 2,
+      body.position.y + body.height / 2,
+      body.width,
+      body.height,
+    ];
+  const [width, height] = [
+    sprite.displayWidth ?? sprite.width,
+    sprite.displayHeight ?? sprite.height,
+  ];
   const x = sprite.x + (0.5 - (sprite.originX ?? sprite.anchor?.x ?? 0)) * width;
   const y = sprite.y + (0.5 - (sprite.originY ?? sprite.anchor?.y ?? 0)) * height;
   const group = sprite.parentContainer ?? sprite.parent;

@@ -29,7 +29,12 @@ export const assigned = {
 };
 
 /** By depth, the site that each of the game's calls has reached. A script's top level is at 1. */
-export const stack = { depth: 0, sites: [0, 0] };
+export const stack = {
+  depth: 0,
+  sites: [0, 0],
+  /** The line that an error last left. @type {Line | undefined} */
+  thrownAt: undefined,
+};
 
 /** Give the line that runs, or the line of a caller. @returns {Line | undefined} */
 export function currentLine(callsOut = 0) {

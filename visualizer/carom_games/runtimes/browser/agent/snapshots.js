@@ -9,9 +9,15 @@ const LONGEST_BUFFER = 4096;
 
 export class CannotRewind extends Error {}
 
-/** Each gives a function that puts its part back as it is now. @type {((snapshot: Snapshot) => Undo | void)[]} */
+/**
+ * Each gives a function that puts its part back as it is now.
+ * @type {((snapshot: Snapshot) => Undo | void)[]}
+ */
 export const savers = [];
-/** Each gives a function that says whether the game can go back to now. @type {(() => () => boolean)[]} */
+/**
+ * Each gives a function that says whether the game can go back to now.
+ * @type {(() => () => boolean)[]}
+ */
 export const conditions = [];
 /** @type {Map<number, Snapshot>} */
 export const snapshots = new Map();
@@ -48,7 +54,11 @@ export class Snapshot {
     return this.#seen.size < this.#seen.add(object).size;
   }
 
-  /** Keep some variables. @param {(() => any)[]} getters @param {((value: any) => void)[]} setters */
+  /**
+   * Keep some variables.
+   * @param {(() => any)[]} getters
+   * @param {((value: any) => void)[]} setters
+   */
   addVariables(getters, setters) {
     const values = getters.map((get) => get());
     this.#undos.push(() => {
@@ -70,9 +80,14 @@ export class Snapshot {
   #keep(value, pending) {
     if (Array.isArray(value)) this.#undos.push(keepArray(value, pending));
     else if (ArrayBuffer.isView(value)) this.#undos.push(...keepBuffer(value));
-    else if (value instanceof Map || value instanceof Set) this.#undos.push(keepCollection(value, pending));
+    else if (value instanceof Map || value instanceof Set)
+      this.#undos.push(keepCollection(value, pending));
     else if (value instanceof Date) this.#undos.push(value.setTime.bind(value, value.getTime()));
-    else if (!(value instanceof Storage || value instanceof CSSStyleDeclaration || value instanceof Location)) {
+    else if (!(
+      value instanceof Storage ||
+      value instanceof CSSStyleDeclaration ||
+      value instanceof Location
+    )) {
       this.#undos.push(...keepProperties(value, pending));
     }
     for (const { get, set } of privateSteps(value)) {

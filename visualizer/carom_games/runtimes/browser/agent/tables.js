@@ -59,7 +59,9 @@ export class Table {
   }
 }
 
-/** A scope's plain numbers, one object, or the objects of one class in a list or a list of lists. */
+/**
+ * A scope's plain numbers, one object, or the objects of one class in a list or a list of lists.
+ */
 export class Objects extends Table {
   /** One for each column. @type {Step[][]} */
   #paths = [];
@@ -76,8 +78,10 @@ export class Objects extends Table {
     this.path = path;
     this.levels = levels;
     this.className = className;
+    /** @type {Table["fetch"]} */
     this.fetch = (scopes) =>
       this.members(scopes).map(({ item }) => this.#paths.map((way) => finite(read(item, way))));
+    /** @type {Table["write"]} */
     this.write = (scopes, row, column, value) => {
       const [{ item, holder, index }, way] = [this.members(scopes)[row], this.#paths[column]];
       if (way.length) way[way.length - 1].set(read(item, way.slice(0, -1)), value);
@@ -114,7 +118,8 @@ export class Objects extends Table {
       }
       level = inner;
     }
-    const isWanted = (/** @type {any} */ item) => !this.levels || classNameOf(item) === this.className;
+    const isWanted = (/** @type {any} */ item) =>
+      !this.levels || classNameOf(item) === this.className;
     return level.filter(({ item }) => item !== undefined && item !== null && isWanted(item));
   }
 

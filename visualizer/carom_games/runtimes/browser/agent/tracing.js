@@ -70,7 +70,8 @@ export class Tracer {
   stop() {
     this.endCalls(0);
     this.#noteLibrary();
-    for (const [place, scope] of this.#scopes) if (this.#lines[place]) this.#lines[place].scope = scope;
+    for (const [place, scope] of this.#scopes)
+      if (this.#lines[place]) this.#lines[place].scope = scope;
     return { lines: this.#lines, row_names: this.#rowNames };
   }
 
@@ -91,12 +92,17 @@ export class Tracer {
     const place = { file: "", number: 0, function: "", depth: 0 };
     const values = { values: {}, false_names: [], others: {}, assigned: {} };
     const effects = { is_resumed: false, has_returned: false, changes_blocks: false };
-    if (Object.keys(ballRows).length) this.#lines.push({ ...place, ...values, ...effects, ball_rows: ballRows });
+    if (Object.keys(ballRows).length)
+      this.#lines.push({ ...place, ...values, ...effects, ball_rows: ballRows });
   }
 
-  /** End the lines of every call that is deeper than this. @param {number} level @param {any} [returned] */
+  /**
+   * End the lines of every call that is deeper than this.
+   * @param {number} level
+   * @param {any} [returned]
+   */
   endCalls(level, returned) {
-    for (let last; (last = this.#stack.at(-1)) && last.level > level; ) {
+    for (let last; (last = this.#stack.at(-1)) && last.level > level;) {
       this.#stack.pop();
       this.#note(last, true, last.level === level + 1 ? returned : undefined);
     }
@@ -123,7 +129,10 @@ export class Tracer {
     if (running.isListed) this.#read(running, line, evaluate);
   }
 
-  /** List the callers and the guards that were left out, and then mark this line. @param {Running} last */
+  /**
+   * List the callers and the guards that were left out, and then mark this line.
+   * @param {Running} last
+   */
   #listWayTo(last) {
     for (const running of [...this.#stack.filter((one) => !one.isListed && one !== last), last]) {
       for (const guard of this.#guardsOf(running)) if (!guard.isListed) this.#listLate(guard, true);
@@ -146,7 +155,9 @@ export class Tracer {
 
   /** @param {Running} running */
   #guardsOf({ depth, line }) {
-    return line.guards.flatMap((number) => this.#latest.get(`${depth} ${line.file} ${number}`) ?? []);
+    return line.guards.flatMap(
+      (number) => this.#latest.get(`${depth} ${line.file} ${number}`) ?? [],
+    );
   }
 
   /** @param {any} value */
@@ -156,10 +167,12 @@ export class Tracer {
 
   /** @param {Running} running @param {Line} line @param {Evaluator} evaluate */
   #read(running, line, evaluate) {
-    for (const [text, code] of line.reads) running.values[text] ||= this.#brief(tryToRead(evaluate, code));
+    for (const [text, code] of line.reads)
+      running.values[text] ||= this.#brief(tryToRead(evaluate, code));
     for (const [text, code] of line.assigns) {
       const value = tryToRead(evaluate, code);
-      const { before = numbersIn(value), was = this.#brief(value) } = running.assigns.get(text) ?? {};
+      const { before = numbersIn(value), was = this.#brief(value) } =
+        running.assigns.get(text) ?? {};
       running.assigns.set(text, { code, evaluate, before, was });
     }
     const place = this.#lines.length;
@@ -191,10 +204,12 @@ export class Tracer {
     const ballRows = this.#changed("ball");
     if (Object.keys(ballRows).length) {
       this.#runs.set(line, 0);
-      for (const text in assigned) assigned[text].names_in_callers = this.#namesInCallers(text, running);
+      for (const text in assigned)
+        assigned[text].names_in_callers = this.#namesInCallers(text, running);
     }
     const shown = Object.entries(values).filter(([, text]) => text);
-    const mayBreak = hasEnded && running.statements.some(([own]) => own.changesObjects && own.kind === "other");
+    const mayBreak =
+      hasEnded && running.statements.some(([own]) => own.changesObjects && own.kind === "other");
     this.#lines.push({
       file: line.file,
       number: line.line,
@@ -215,7 +230,9 @@ export class Tracer {
   #locals({ statements: [[line, evaluate]] }, shown) {
     const { locals, visible } = sites.get(line.names);
     /** @type {string[]} */
-    const names = locals.filter((/** @type {string} */ name) => name in visible && !(name in shown));
+    const names = locals.filter(
+      (/** @type {string} */ name) => name in visible && !(name in shown),
+    );
     const pairs = names.map((name) => [name, this.#brief(tryToRead(evaluate, visible[name]))]);
     return Object.fromEntries(pairs.filter(([, text]) => text).slice(0, MOST_LOCALS));
   }
@@ -227,7 +244,10 @@ export class Tracer {
   #namesInCallers(name, running) {
     /** @type {(of: Running, text: string) => any} */
     const valueOf = ({ statements: [[line, evaluate]] }, text) =>
-      tryToRead(evaluate, new Map(line.reads).get(text) ?? sites.get(line.names).visible[text] ?? text);
+      tryToRead(
+        evaluate,
+        new Map(line.reads).get(text) ?? sites.get(line.names).visible[text] ?? text,
+      );
     const names = [];
     for (const caller of this.#stack.slice(0, running.depth).reverse()) {
       const [root] = name.split(/[.[]/);
@@ -242,7 +262,10 @@ export class Tracer {
     return names;
   }
 
-  /** A line in a loop over the bricks would have them all read again for each one. @param {Line} line */
+  /**
+   * A line in a loop over the bricks would have them all read again for each one.
+   * @param {Line} line
+   */
   #breaksBlocks(line) {
     const idle = this.#idle.get(line) ?? 0;
     const breaks = idle < MOST_IDLE && Object.keys(this.#changed("block")).length > 0;

@@ -16,7 +16,11 @@ const GETTERS = ["left", "right", "top", "bottom", "width", "height", "radius", 
 /** TypeScript's private members, which only `this` may be asked for. */
 const PRIVATE = new Set(job.private_members.map((/** @type {string} */ name) => `.${name}`));
 
-/** Give undefined for what cannot be read there. @param {Evaluator} evaluate @param {string} code */
+/**
+ * Give undefined for what cannot be read there.
+ * @param {Evaluator} evaluate
+ * @param {string} code
+ */
 export function tryToRead(evaluate, code) {
   try {
     return evaluate(code);
@@ -27,7 +31,8 @@ export function tryToRead(evaluate, code) {
 
 /**
  * Write a value in short. It is empty for what tells nothing about a bounce.
- * @param {any} value @param {(text: string) => boolean} mayShow Says if a text cannot have been typed.
+ * @param {any} value
+ * @param {(text: string) => boolean} mayShow Says if a text cannot have been typed.
  * @returns {string}
  */
 export function brief(value, mayShow) {
@@ -38,7 +43,10 @@ export function brief(value, mayShow) {
   if (Array.isArray(value)) return `${value.length} item${value.length === 1 ? "" : "s"}`;
   if (!isThing(value) || value instanceof Node || value === window) return "";
   for (const holder of [[], [stepTo("pos")], [stepTo("position")]]) {
-    for (const names of [["x", "y"], ["left", "top"]]) {
+    for (const names of [
+      ["x", "y"],
+      ["left", "top"],
+    ]) {
       const place = names.map((name) => read(value, [...holder, stepTo(name)]));
       if (place.every((part) => typeof part === "number")) return `at ${brief(place, mayShow)}`;
     }
@@ -54,14 +62,23 @@ export function numbersIn(value) {
 
 /** @param {any} value @param {[string, number][]} indexes @returns {[string, any][]} */
 function inside(value, indexes) {
-  if (value instanceof HTMLCanvasElement) return [[".width", value.width], [".height", value.height]];
+  if (value instanceof HTMLCanvasElement)
+    return [
+      [".width", value.width],
+      [".height", value.height],
+    ];
   if (Array.isArray(value) && !isRecord(value)) {
     // What is first in a longer list is there by chance.
     const places = value.length <= FEW ? [...value.keys()].map((n) => [n, n]) : [];
     return [...indexes, ...places].map(([text, n]) => [`[${text}]`, value[Number(n)]]);
   }
-  const getters = ["x", "y", ...GETTERS].filter((name) => name in value && !(value instanceof Node));
-  const parts = [...partsOf(value), ...getters.map((name) => [stepTo(name), read(value, [stepTo(name)])])];
+  const getters = ["x", "y", ...GETTERS].filter(
+    (name) => name in value && !(value instanceof Node),
+  );
+  const parts = [
+    ...partsOf(value),
+    ...getters.map((name) => [stepTo(name), read(value, [stepTo(name)])]),
+  ];
   return parts.map(([step, item]) => [step.text, item]);
 }
 
@@ -75,17 +92,25 @@ export function inspect(line, guards, evaluate, tests) {
   const visible = Object.entries(sites.get(line.names).visible);
   const named = new Map([...near, ["this", "this"], ...visible]);
   for (const name of globalNames()) if (!named.has(name)) named.set(name, name);
-  const queue = [...named].map(([text, code]) => ({ text, value: tryToRead(evaluate, code), depth: 0 }));
+  const queue = [...named].map(([text, code]) => ({
+    text,
+    value: tryToRead(evaluate, code),
+    depth: 0,
+  }));
   /** @type {[string, number][]} */
   const indexes = queue
-    .filter(({ text, value }) => Number.isInteger(value) && near.some(([own]) => own.includes(`[${text}]`)))
+    .filter(
+      ({ text, value }) =>
+        Number.isInteger(value) && near.some(([own]) => own.includes(`[${text}]`)),
+    )
     .map(({ text, value }) => [text, value]);
   /** @type {Record<string, number>} */
   const numbers = {};
   const seen = new Map();
   for (const { text, value, depth } of queue) {
     if (typeof value === "number") numbers[text] ??= Number(finite(value));
-    if (!isThing(value) || value === window || depth >= MOST_DEPTH || queue.length > MOST_NUMBERS) continue;
+    if (!isThing(value) || value === window || depth >= MOST_DEPTH || queue.length > MOST_NUMBERS)
+      continue;
     if (seen.set(value, (seen.get(value) ?? 0) + 1).get(value) > FEW) continue;
     for (const [step, item] of inside(value, indexes)) {
       const isHidden = text !== "this" && (step.startsWith(".#") || PRIVATE.has(step));

@@ -54,7 +54,10 @@ export function refreshScopes() {
   if (hints.length) scopes.set("hints", plain(values));
 }
 
-/** Find the scopes as they are now, and from time to time what is new in them. @param {number} frame */
+/**
+ * Find the scopes as they are now, and from time to time what is new in them.
+ * @param {number} frame
+ */
 export function lookAtVariables(frame) {
   refreshScopes();
   if (frame <= furthest) return; // after a rewind, these frames have been searched

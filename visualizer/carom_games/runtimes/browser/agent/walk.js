@@ -1,6 +1,15 @@
 // Look through the game's variables for anything that holds numbers, and make a table of each.
 
-import { classNameOf, isNumber, isRecord, isThing, itemsOf, partsOf, read, stepTo } from "./objects.js";
+import {
+  classNameOf,
+  isNumber,
+  isRecord,
+  isThing,
+  itemsOf,
+  partsOf,
+  read,
+  stepTo,
+} from "./objects.js";
 import { isSprite, spritePaths } from "./shapes.js";
 import { Objects, tables } from "./tables.js";
 
@@ -21,13 +30,18 @@ function ownPaths(value) {
   return [...spritePaths(value), ...paths.filter(([{ text }]) => !/^\.([xy]|visible)$/.test(text))];
 }
 
-/** List those of an item in a list, with those of its vectors. @param {any} value @returns {Step[][]} */
+/**
+ * List those of an item in a list, with those of its vectors.
+ * @param {any} value
+ * @returns {Step[][]}
+ */
 function memberPaths(value) {
   if (isNumber(value)) return [[]]; // as in a grid of ones and zeros
   const paths = ownPaths(value);
   for (const [step, item] of partsOf(value)) {
     const isObject = typeof item === "object" && isThing(item) && !itemsOf(item);
-    const isSmall = isObject && (isRecord(item) || isSprite(item) || partsOf(item).length <= FEW + 2);
+    const isSmall =
+      isObject && (isRecord(item) || isSprite(item) || partsOf(item).length <= FEW + 2);
     if (isSmall && !/colou?r/i.test(step.text)) {
       paths.push(...ownPaths(item).map((path) => [step, ...path]));
     }
@@ -38,7 +52,10 @@ function memberPaths(value) {
 /** @param {Step[]} path */
 const spell = (path) => path.map((step) => step.text).join("");
 
-/** Find the scope in which each object that has a table was first found. @param {import("./tables.js").Scopes} scopes */
+/**
+ * Find the scope in which each object that has a table was first found.
+ * @param {import("./tables.js").Scopes} scopes
+ */
 function findHomes(scopes) {
   const homes = new Map();
   for (const table of tables.values()) {
@@ -53,7 +70,10 @@ function findHomes(scopes) {
 class Walk {
   /** @type {Found[]} */
   queue = [];
-  /** A loop's variable is one thing now and another later, so any other name is better. @type {Found[]} */
+  /**
+   * A loop's variable is one thing now and another later, so any other name is better.
+   * @type {Found[]}
+   */
   passing = [];
   seen = new Set();
   listed = new Set();
@@ -62,14 +82,17 @@ class Walk {
   run(scopes) {
     const homes = findHomes(scopes);
     for (const [scope, { values, looped, isClosure }] of scopes) {
-      // What a function makes several of, such as a handler for each paddle, is given what it needs.
+      // What a function makes several of, such as a handler for each paddle, is given what it
+      // needs.
       const hasTwins = scopes.has(`${scope} #2`) || scope.includes(" #");
       for (const name of Object.keys(values)) {
         const found = { scope, path: [stepTo(name)], value: read(values, [stepTo(name)]) };
         if (isClosure && (homes.get(found.value) ?? scope) !== scope) continue;
-        const isPassing = looped.has(name) || scope.startsWith("callbacks") || (hasTwins && isThing(found.value));
+        const isPassing =
+          looped.has(name) || scope.startsWith("callbacks") || (hasTwins && isThing(found.value));
         if (isThing(found.value)) (isPassing ? this.passing : this.queue).push(found);
-        else if (isNumber(found.value) && !isPassing) this.add({ ...found, path: [] }, 0, "", [found.path]);
+        else if (isNumber(found.value) && !isPassing)
+          this.add({ ...found, path: [] }, 0, "", [found.path]);
       }
     }
     for (let n = 0; n < MOST_VISITS; n++) {
@@ -112,17 +135,24 @@ class Walk {
       const alike = items.filter((item) => classNameOf(item) === className);
       const paths = [sample, alike[alike.length >> 1], alike.at(-1)].flatMap(memberPaths);
       this.add(found, levels, className, paths);
-      if (paths.some((path) => PLACE.test(spell(path)))) alike.forEach((one) => this.listed.add(one));
+      if (paths.some((path) => PLACE.test(spell(path))))
+        alike.forEach((one) => this.listed.add(one));
       else if (top.length <= FEW && Array.isArray(found.value) && !isRecord(sample)) {
         // A few objects with no place, such as scenes, may hold the ones that have.
         top.forEach((value, n) => {
-          if (isThing(value)) this.queue.push({ ...found, path: [...found.path, stepTo(n)], value });
+          if (isThing(value))
+            this.queue.push({ ...found, path: [...found.path, stepTo(n)], value });
         });
       }
     }
   }
 
-  /** @param {Found} found @param {number} levels @param {string} className @param {Step[][]} paths */
+  /**
+   * @param {Found} found
+   * @param {number} levels
+   * @param {string} className
+   * @param {Step[][]} paths
+   */
   add({ scope, path }, levels, className, paths) {
     const name = spell(path).slice(1);
     const key = `${scope}:${name}${levels ? `[${className}]` : ""}`;
@@ -132,7 +162,10 @@ class Walk {
   }
 }
 
-/** Make the tables that are missing, and add the columns that are. @param {import("./tables.js").Scopes} scopes */
+/**
+ * Make the tables that are missing, and add the columns that are.
+ * @param {import("./tables.js").Scopes} scopes
+ */
 export function findTables(scopes) {
   new Walk().run(scopes);
 }

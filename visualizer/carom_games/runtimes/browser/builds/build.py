@@ -33,7 +33,7 @@ class Build:
 
     @cached_property
     def scopes(self) -> Scopes:
-        return Scopes(self.root)
+        return Scopes(self.root, self.has_authors_code)
 
     @cached_property
     def links(self) -> Links:

@@ -1,10 +1,10 @@
 """Find the expression that a statement tests, assigns or returns, and read it as a `Clause`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal
 
 from carom_games.patches import Clause
-from carom_games.runtimes.browser.syntax.references import reads_in, spell
+from carom_games.runtimes.browser.syntax.references import reads_in, spelled, worked_out_in
 from carom_games.runtimes.browser.syntax.trees import (
     DECLARATIONS,
     FUNCTIONS,
@@ -15,7 +15,6 @@ from carom_games.runtimes.browser.syntax.trees import (
     for_each_callback,
     is_inline,
     text_of,
-    walk,
 )
 
 ASSIGNMENTS = ("assignment_expression", "augmented_assignment_expression")
@@ -77,18 +76,6 @@ def value_of(statement: Tree) -> Tree | None:
             value = children(value)[-1]
     is_missing = value is None or value.type.endswith(("_statement", "update_expression"))
     return None if value is None or is_missing else unbracketed(value)
-
-
-def spelled(references: Iterable[Tree]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(spell, references))))
-
-
-def worked_out_in(tree: Tree) -> Iterator[Tree]:
-    """Yield it and the nodes inside it, with those of an arrow such as that of `filter`."""
-    for node in walk(tree, into_functions=False):
-        yield node
-        if node.type in FUNCTIONS and is_inline(node) and (body := field(node, "body")):
-            yield from worked_out_in(body)
 
 
 def summary_of(text: str, trees: Iterable[Tree]) -> Clause:

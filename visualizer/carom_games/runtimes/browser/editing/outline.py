@@ -9,12 +9,15 @@ from carom_games.runtimes.browser.editing.clauses import (
     clause_of,
     method_of,
     operator_of,
-    spelled,
     summary_of,
     value_of,
+)
+from carom_games.runtimes.browser.syntax.references import (
+    assigns_in,
+    spelled,
+    targets_in,
     worked_out_in,
 )
-from carom_games.runtimes.browser.syntax.references import assigns_in, targets_in
 from carom_games.runtimes.browser.syntax.scopes import parameters_of
 from carom_games.runtimes.browser.syntax.trees import (
     DECLARATIONS,

@@ -1,4 +1,4 @@
-"""Add probes to a script. Text is only inserted, and never a new line, so errors keep their lines.
+"""Add probes to a script. Text is only inserted, and within its lines, so errors keep theirs.
 
 The agent is `$c`. A function's `$f` is its depth among the game's calls, and `$sN` is the record of
 a scope. An evaluator, `$e=>eval($e)`, lets the agent read and write whatever the code there can.
@@ -30,7 +30,10 @@ from carom_games.runtimes.browser.syntax.trees import (
 
 _EVALUATOR = "$e=>eval($e)"
 _LISTS = ("program", "statement_block", "switch_case", "switch_default")
-_PLACES_OF_EFFECTS = {"binary_expression": ("right",), "ternary_expression": ("consequence", "alternative")}
+_PLACES_OF_EFFECTS = {
+    "binary_expression": ("right",),
+    "ternary_expression": ("consequence", "alternative"),
+}
 
 
 class _Place(NamedTuple):
@@ -62,10 +65,12 @@ class _Rewriter:
         self._then(*(partial(self._visit, child, top) for child in children(script.root)))
         while self._pending:
             self._pending.pop()()
+        for last in children(script.root)[-1:]:
+            self._insert(last.end_byte, ";$c.leave(1);")
         facts = {"sites": self._sites.by_number, **self._find_names()}
         data = json.dumps(facts, separators=(",", ":")).replace("<", "\\u003c")
         opening = f";$c.load({data},{declared},{_EVALUATOR});"
-        parts, at = [], 0
+        parts, at = list[bytes](), 0
         for offset, text in sorted([(start, opening), *self._inserts], key=lambda pair: pair[0]):
             parts += script.code[at:offset], text.encode()
             at = offset
@@ -75,14 +80,16 @@ class _Rewriter:
         """List the properties and the undeclared variables that the author's code assigns."""
         script, free = self._script, {name.id for name in self._script.scopes.free}
         found: dict[str, set[str]] = {"globals": set(), "looped": set(), "properties": set()}
-        for tree in walk(script.root):
-            if tree.type == "assignment_expression" and self._is_authors(tree):
+        pending = [script.root]
+        for tree in pending:
+            pending += filter(self._is_authors, tree.named_children)
+            if tree.type == "assignment_expression":
                 for target in assigns_in(tree):
                     name = text_of(field(target, "property") or target)
                     is_global = target.id in free or text_of(field(target, "object")) == "window"
                     found["globals" if is_global else "properties"].add(name)
                     found["looped"].update([name] if is_global and is_looped(target) else [])
-            elif tree.type == "field_definition" and self._is_authors(tree):
+            elif tree.type == "field_definition":
                 found["properties"].add(text_of(field(tree, "property")))
         return {kind: sorted(names) for kind, names in found.items()}
 
@@ -124,8 +131,8 @@ class _Rewriter:
         elif kind == "await_expression":
             self._open_await(tree, place)
         elif kind == "new_expression" and text_of(field(tree, "constructor")) == "Promise":
-            if len(executors := children(field(tree, "arguments"))) == 1:
-                self._wrap(executors[0], f"$c.promise({self._sites.add()},", ")")
+            for executor in children(field(tree, "arguments"))[:1]:
+                self._wrap(executor, f"$c.promise({self._sites.add()},", ")")
         return self._then(*(partial(self._visit, child, place) for child in children(tree)))
 
     def _probe(self, tree: Tree, place: _Place, call: str = "at") -> str:
@@ -204,7 +211,9 @@ class _Rewriter:
 
     def _is_captured(self, use: Tree, scope: Scope) -> bool:
         between = takewhile(lambda tree: tree != scope.tree, ancestors(use))
-        is_own_name = use.parent and use.parent.type in FUNCTIONS and use == field(use.parent, "name")
+        is_own_name = (
+            use.parent and use.parent.type in FUNCTIONS and use == field(use.parent, "name")
+        )
         return not is_own_name and any(
             (tree.type in FUNCTIONS and not is_inline(tree)) or tree.type == "class_body"
             for tree in between
@@ -227,6 +236,8 @@ class _Rewriter:
             kept = self._kept(scope)
             own = {name: b for name, b in scope.bindings.items() if b not in kept} | own
         site = self._sites.add_scope(place.scope, list(own.values()), " await")
+        if function.parent:  # it goes on with no caller
+            self._wrap(tree, " $c.resume(", ",$f=1)")
         self._wrap(children(tree)[0], f" $c.wait($f,{site},{_EVALUATOR},", ")")
 
 

@@ -1,4 +1,4 @@
-"""Describe to the agent each place in a script that has a probe. `agent/probes.js` has the types."""
+"""Describe to the agent each place that has a probe. `agent/sites.js` has the types."""
 
 import itertools
 from collections import Counter

@@ -17,7 +17,10 @@ def check_hint(role: str, text: str) -> str:
     if root.has_error or len(children(root)) != 1 or ";" in text:
         raise CaromError(f"--{role} {text!r}: this is not a JavaScript expression")
     for node in walk(root):
-        if node.type not in _ONLY_READ.split() or text_of(field(node, "operator")) not in _ARITHMETIC:
+        if (
+            node.type not in _ONLY_READ.split()
+            or text_of(field(node, "operator")) not in _ARITHMETIC
+        ):
             raise CaromError(
                 f"--{role} {text!r}: `{text_of(node)}` is not allowed. An expression may read "
                 "names, properties and items, make lists, and do arithmetic"
@@ -29,7 +32,9 @@ def as_code(role: str, text: str) -> str:
     """Check it, and write `(x, y, radius)` as a list, which it is not to JavaScript."""
     code = bytearray(check_hint(role, text).encode())
     for node in walk(parse(bytes(code))):
-        if node.type == "parenthesized_expression" and children(node)[0].type.startswith("sequence"):
+        if node.type == "parenthesized_expression" and children(node)[0].type.startswith(
+            "sequence"
+        ):
             code[node.start_byte], code[node.end_byte - 1] = b"[]"
     is_bare_list = children(children(parse(bytes(code)))[0])[0].type == "sequence_expression"
     return f"[{code.decode()}]" if is_bare_list else code.decode()

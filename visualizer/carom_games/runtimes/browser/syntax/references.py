@@ -1,6 +1,6 @@
 """Find the variables that an expression reads and assigns, and write them out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from carom_games.runtimes.browser.syntax.scopes import NAMES, names_bound_by
 from carom_games.runtimes.browser.syntax.trees import (
@@ -9,6 +9,7 @@ from carom_games.runtimes.browser.syntax.trees import (
     bare,
     children,
     field,
+    is_inline,
     text_of,
     walk,
 )
@@ -74,6 +75,18 @@ def spell(tree: Tree, rename: Rename = text_of) -> str | None:
     parts = [spell(part, rename) for part in tree.children if not part.is_extra]
     gap = " " if tree.type in ("binary_expression", "unary_expression") else ""
     return None if None in parts else gap.join(map(str, parts))
+
+
+def spelled(references: Iterable[Tree]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, map(spell, references))))
+
+
+def worked_out_in(tree: Tree) -> Iterator[Tree]:
+    """Yield it and the nodes inside it, with those of an arrow such as that of `filter`."""
+    for node in walk(tree, into_functions=False):
+        yield node
+        if node.type in FUNCTIONS and is_inline(node) and (body := field(node, "body")):
+            yield from worked_out_in(body)
 
 
 def _is_plain(brackets: Tree) -> bool:

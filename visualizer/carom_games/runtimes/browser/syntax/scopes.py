@@ -1,6 +1,6 @@
 """Find the variable that each name in a script stands for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from dataclasses import field as default
 from functools import lru_cache
@@ -81,7 +81,8 @@ def parameters_of(function: Tree) -> list[Tree]:
 
 
 class Scopes:
-    def __init__(self, root: Tree) -> None:
+    def __init__(self, root: Tree, is_wanted: Callable[[int, int], bool] | None = None) -> None:
+        """A function whose span is not wanted, such as a library's, is known only by its name."""
         self.top = Scope(root, None)
         self.by_tree: dict[int, Scope] = {root.id: self.top}
         """By the id of its node."""
@@ -100,6 +101,8 @@ class Scopes:
             if kind in FUNCTIONS or (kind in _BLOCKS and not is_body):
                 inner = self.by_tree[tree.id] = Scope(tree, scope)
             _declare_in(tree, scope, inner)
+            if is_wanted and kind in FUNCTIONS and not is_wanted(tree.start_byte, tree.end_byte):
+                continue
             own_name = field(tree, "name") if kind in _NAMED_BLOCKWIDE else None
             for child in reversed(tree.named_children):
                 pending.append((child, kind, scope if child == own_name else inner))

@@ -7,7 +7,13 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from carom_games.protocol import Statement
-from carom_games.runtimes.browser.syntax.references import assigns_in, reads_in, spell, targets_in
+from carom_games.runtimes.browser.syntax.references import (
+    assigns_in,
+    reads_in,
+    spelled,
+    targets_in,
+    worked_out_in,
+)
 from carom_games.runtimes.browser.syntax.scopes import parameters_of
 from carom_games.runtimes.browser.syntax.trees import (
     DECLARATIONS,
@@ -110,37 +116,26 @@ def _read(tree: Tree) -> Step:
     assigns += (target for part in header for target in assigns_in(part))
     reads = [reference for part in header for reference in reads_in(part)]
     function = next((a for a in ancestors(tree) if a.type in FUNCTIONS and not is_inline(a)), None)
-    inside = [node for part in header for node in _worked_out_in(part)]
+    inside = [node for part in header for node in worked_out_in(part)]
     operators = {text_of(field(node, "operator")) for node in inside}
     called = (field(node, "function") for node in inside if node.type == "call_expression")
     branches = list(_branches_to(tree))[::-1]
     statement = Statement(
         line_of(tree),
         kind,
-        _spelled(reads),
-        _spelled(assigns),
+        spelled(reads),
+        spelled(assigns),
         guards=tuple(line for line, _ in branches),
         needs_all="&&" in operators,
         returns=_returned_names(tree),
         needs_any="||" in operators,
         compares=not _COMPARISONS.isdisjoint(operators),
         calls=tuple(text_of(field(callee, "property") or callee)[:40] for callee in called),
-        parameters=_spelled(parameters_of(function)) if function else (),
+        parameters=spelled(parameters_of(function)) if function else (),
         if_true=tuple(line for line, is_true in branches if is_true),
         if_false=tuple(line for line, is_true in branches if is_true is False),
     )
     return Step(tree, statement, header, reads, assigns, function)
-
-
-def _worked_out_in(tree: Tree) -> Iterator[Tree]:
-    for node in walk(tree, into_functions=False):
-        yield node
-        if node.type in FUNCTIONS and is_inline(node) and (body := field(node, "body")):
-            yield from _worked_out_in(body)
-
-
-def _spelled(references: list[Tree]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, map(spell, references))))
 
 
 def _returned_names(tree: Tree) -> tuple[str, ...]:
