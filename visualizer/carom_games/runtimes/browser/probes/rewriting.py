@@ -20,6 +20,7 @@ from carom_games.runtimes.browser.syntax.trees import (
     LOOPS,
     Tree,
     ancestors,
+    bare,
     children,
     field,
     is_inline,
@@ -275,5 +276,5 @@ def _effects_in(statement: Tree) -> Iterator[Tree]:
             pending += children(tree)
         for part in filter(None, inner):
             pending.append(part)
-            if part.type not in (*FUNCTIONS, "class", "parenthesized_expression"):
+            if bare(part).type not in (*FUNCTIONS, "class"):
                 yield part

@@ -11,12 +11,14 @@ from carom_games.runtimes.browser.syntax.references import spell
 from carom_games.runtimes.browser.syntax.scopes import Binding, Scope, scopes_of
 from carom_games.runtimes.browser.syntax.statements import Step, step_at
 from carom_games.runtimes.browser.syntax.trees import (
+    FUNCTIONS,
     LOOPS,
     PAGES,
     Source,
     Tree,
     ancestors,
     bare,
+    children,
     field,
     function_name,
     text_of,
@@ -24,6 +26,10 @@ from carom_games.runtimes.browser.syntax.trees import (
 )
 
 _LONGEST_TEXT = 200
+_BEGUN_BY_A_PART = {
+    f"{kind}_expression"
+    for kind in ("parenthesized", "binary", "sequence", "ternary", "unary", "call")
+} | {"expression_statement"}
 _numbers = itertools.count(1)
 """No two sites have one number, whichever scripts a page puts together."""
 
@@ -41,7 +47,7 @@ class Sites:
 
     def step_of(self, tree: Tree) -> tuple[Source, Step] | None:
         """Find the author's statement that some code came from."""
-        place = self._script.locate(tree.start_byte)
+        place = self._script.locate(_first_own_part(tree).start_byte)
         step = step_at(*place) if place else None
         return (place[0], step) if place and step else None
 
@@ -112,6 +118,18 @@ class Sites:
             )
         count = self._scope_names[name]
         return self.add(scope=name + f" {count}" * (count > 1), variables=variables)
+
+
+def _first_own_part(tree: Tree) -> Tree:
+    """Pass over a bracket, which a map leaves out, and a function that a minifier has put in."""
+    while tree.type in _BEGUN_BY_A_PART and (parts := children(tree)):
+        is_inlined = tree.type == "call_expression" and bare(parts[0]).type in FUNCTIONS
+        if is_inlined and not children(parts[-1]):
+            return parts[-1]
+        tree = children(parts[-1])[0] if is_inlined else parts[0]
+        if tree.type in FUNCTIONS:
+            return tree.parent or tree
+    return tree
 
 
 def is_looped(name: Tree) -> bool:
