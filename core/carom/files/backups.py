@@ -83,8 +83,12 @@ def back_up(path: Path) -> Path:
 
 def names_for(path: Path) -> Iterator[Path]:
     """Give the names of a file's backups. With no extra dot or dash, pytest can import a test's."""
+    # TypeScript compiles every file in a folder, and would find each name declared twice.
+    ending = path.suffix + ".txt" * (path.suffix in (".ts", ".mts", ".tsx"))
     for number in itertools.count(1):
-        yield path.with_stem(f"{disk.short_stem(path)}_backup{number if number > 1 else ''}")
+        yield path.with_name(
+            f"{disk.short_stem(path)}_backup{number if number > 1 else ''}{ending}"
+        )
 
 
 def free_name(path: Path) -> Path:

@@ -5,7 +5,7 @@ from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from carom_games.recording.watched_run import CodeLine
-from carom_visualizer.figure.python_colours import coloured
+from carom_visualizer.figure.code_colours import coloured
 from carom_visualizer.figure.text import Line, Span, one_line
 
 INDENT = 4
@@ -59,15 +59,17 @@ def list_statements(lines: Sequence[CodeLine]) -> list[Statement]:
 
 
 def _opens(above: CodeLine, line: CodeLine) -> bool:
-    code = "".join(s.text for s in coloured((above.text, *above.rest)[-1]) if s.role != "muted")
-    return above.line + len(above.rest) + 1 == line.line and code.rstrip().endswith(":")
+    code = "".join(
+        s.text for s in coloured((above.text, *above.rest)[-1], above.file) if s.role != "muted"
+    )
+    return above.line + len(above.rest) + 1 == line.line and code.rstrip().endswith((":", "{"))
 
 
 def _rows(line: CodeLine, indent: int) -> list[Row]:
     rows = []
     for count, text in enumerate((line.text, *line.rest)):
         is_inner = count > 0 and not text.startswith(tuple(")]}"))
-        spans = list(coloured(_shortened(text)))
+        spans = list(coloured(_shortened(text), line.file))
         rows.append(Row(line.line + count, indent + INDENT * is_inner, spans))
     return rows
 

@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Iterable
 
+from carom_visualizer.figure.code_colours import coloured
 from carom_visualizer.figure.maths import EM, typeset
-from carom_visualizer.figure.python_colours import coloured
 from carom_visualizer.figure.text import Span, printable
 from carom_visualizer.lessons.prose import Paragraph, Prose, Words
 

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from carom import Rect, Vec
+from carom_visualizer.figure.code_colours import coloured
 from carom_visualizer.figure.maths import EM, typeset
 from carom_visualizer.figure.primitives import Maths
-from carom_visualizer.figure.python_colours import coloured
 from carom_visualizer.figure.text import ASCENT, EXTENT, printable, text_width
 from carom_visualizer.lessons.prose import Paragraph, Prose, Words
 from carom_visualizer.window import widgets

@@ -29,6 +29,7 @@ class DiffLine(NamedTuple):
     number: int | None
     """In the file as it is. None for a line that is added."""
     text: str
+    file: str = ""
 
 
 class Fixer:
@@ -182,7 +183,7 @@ def _diff_lines(summary: FixSummary) -> Iterator[DiffLine]:
                 number = int(line[4:].partition(",")[0])
                 yield DiffLine("file", number, summary.name(file))
             elif line.startswith("+"):
-                yield DiffLine("+", None, text)
+                yield DiffLine("+", None, text, file)
             elif line.startswith(("-", " ")):
-                yield DiffLine("-" if line[0] == "-" else " ", number, text)
+                yield DiffLine("-" if line[0] == "-" else " ", number, text, file)
                 number += 1

@@ -76,4 +76,4 @@ def _draw_line(line: DiffLine) -> None:
     draw.add_text((x, y + 1), ink(role or "muted"), f"{line.number or '':>3} {line.sign}")
     for count, piece in enumerate(pieces):
         at = y + 1 + count * height
-        draw_piece(line.text, piece, x + _GUTTER * letter, at, 1.0 if role else 0.65)
+        draw_piece(line.file, line.text, piece, x + _GUTTER * letter, at, 1.0 if role else 0.65)

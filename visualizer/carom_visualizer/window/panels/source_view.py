@@ -7,7 +7,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from carom import Rect
-from carom_visualizer.figure.python_colours import coloured
+from carom_visualizer.figure.code_colours import coloured
 from carom_visualizer.window import widgets
 from carom_visualizer.window.style import Skin, ink
 from carom_visualizer.workbench.memo import Memo
@@ -49,10 +49,10 @@ def letter_width() -> float:
     return imgui.calc_text_size("0" * 200).x / 200
 
 
-def draw_piece(text: str, piece: Piece, x: float, y: float, alpha: float = 1.0) -> None:
+def draw_piece(file: str, text: str, piece: Piece, x: float, y: float, alpha: float = 1.0) -> None:
     """Call it with the monospace font in use."""
     draw, letter, at = imgui.get_window_draw_list(), letter_width(), 0
-    for token, role, *_ in coloured(text[:_MOST_LETTERS]):
+    for token, role, *_ in coloured(text[:_MOST_LETTERS], file):
         if part := token[max(0, piece.start - at) : max(0, piece.stop - at)]:
             column = piece.indent + max(0, at - piece.start)
             draw.add_text((round(x + column * letter), round(y)), ink(role, alpha), part)
@@ -111,7 +111,9 @@ class SourceView:
                     (x, top + y), ink(role, 0.55 if role == "muted" else 1), f"{number:>3}"
                 )
                 for count, piece in enumerate(pieces[number - 1]):
-                    draw_piece(text, piece, x + _GUTTER * letter, top + y + count * height)
+                    draw_piece(
+                        focus[0], text, piece, x + _GUTTER * letter, top + y + count * height
+                    )
         if self._scrolled_to != (focus, columns, seen) and 0 < focus[1] <= len(source):
             y = rows[focus[1] - 1] * height
             if 2 * height < y - scroll < seen - 4 * height or scroll == max(0.0, y - seen * 0.4):

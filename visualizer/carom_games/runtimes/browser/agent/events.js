@@ -4,6 +4,7 @@ import {
   isByHand,
   page,
   realListen,
+  realNow,
   report,
   tellHost,
   nextTurn,
@@ -39,6 +40,8 @@ const UNBUBBLING = /(enter|leave|blur|focus|resize)$/;
 /** Any other key is private, so that a letter of any alphabet is. */
 const PUBLIC_KEY = /^(Arrow\w+|Space|Enter|NumpadEnter|Escape|F\d+)$/;
 const MOST_WAITS_FOR_SIZE = 200;
+const KEY_REPEATS_WITHIN = 700;
+let debugKeyAt = -Infinity;
 
 /** By code, the keys that are down, each with its event's fields. @type {Map<string, any>} */
 export const heldKeys = new Map();
@@ -144,7 +147,11 @@ function onEvent(event) {
   if (/^(blur|focus)$/.test(event.type) && event.target !== window) return;
   if (!isByHand || isDebugKey) event.stopImmediatePropagation();
   else tapeEvent(event);
-  if (isDebugKey && event.type === "keydown" && !event.repeat) report("DebugKey");
+  if (isDebugKey && event.type === "keydown") {
+    // A key that is held may come as many presses.
+    if (realNow() > debugKeyAt + KEY_REPEATS_WITHIN) report("DebugKey");
+    debugKeyAt = realNow();
+  }
   leaveGame();
 }
 
