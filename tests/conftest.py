@@ -27,7 +27,7 @@ settings.load_profile("seeded")
 collect_ignore = ["data/release"]
 
 QUICK = ROOT / "tests/quick.txt"
-SLOW_FOLDERS = ("endurance", "runner", "page", "window", "project")
+SLOW_FOLDERS = ("endurance", "runner", "browser", "page", "window", "project")
 """These start first, so that no worker is left with a long file at the end."""
 
 

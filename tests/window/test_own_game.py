@@ -173,3 +173,33 @@ def test_a_game_is_played_by_hand_and_opens_at_f9_and_is_tested_at_its_end(windo
     rest(w)
     assert (bool(c.own_game.run.shots), c.own_game.trouble) == (True, None)
     assert (headline(c.own_game).role, c.files.source.name) == ("fail", "run-1.jsonl")
+
+
+def test_a_browser_game_is_opened_dragged_rechecked_and_fixed(window, cli):
+    cli("example", "game.html")
+    assert cli("record", "game.html", "--auto", "--frames", 400)[0] == 0
+    w = window("run.jsonl")
+    c = w.app.controller
+    own = c.own_game
+    w.click("Run the game")
+    w.until(lambda: own.recheck and c.walk.line, seconds=180)
+    assert (c.walk.line.number, c.walk.line.values["ball.vy"]) == (33, "-4 -> 4")
+    w.click("view solid")
+    w.until(lambda: own.picture)
+    assert (0, 158, 115) in {tuple(pixel[:3]) for pixel in own.picture.pixels[150]}
+    w.click("view fault")
+
+    ball = w.bench.chosen_ball
+    w.drag(w.at(ball.position), w.at(ball.position + (-8, 0)))
+    rest(w)
+    assert w.bench.chosen_ball.position.x == pytest.approx(ball.position.x - 8, abs=0.6)
+    w.key("ctrl+z")
+
+    save(w, "bricks.splice(", "bricks.splic(")
+    assert "at game.html:34" in own.trouble.words
+    save(w, "bricks.splic(", "bricks.splice(")
+    w.click("Fix")
+    w.until(lambda: c.debugger.fixer.after, seconds=180)
+    w.click("Apply the fix")
+    rest(w)
+    assert badge(w) == {"pass"}

@@ -1,7 +1,7 @@
 import compileall
 import sys
 
-from tools.bench import core, page, watching, window
+from tools.bench import browser, core, page, watching, window
 from tools.screen import virtual_screen
 
 BENCHMARKS = {
@@ -17,6 +17,7 @@ BENCHMARKS = {
         watching.fixing,
         watching.heavy_games,
         watching.game_memory,
+        browser.browser_games,
         window.frames,
         window.launch,
         window.idle,

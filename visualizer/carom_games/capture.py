@@ -68,6 +68,7 @@ class Capture:
         self.errors: list[str] = []
         """Those that the game's library caught."""
         self.held_back: list[str] = []
+        self.remarks: list[str] = []
         self.hint_errors: dict[str, str] = {}
         self.key_presses = 0
         self.needed: Collection[str] = ()
@@ -168,6 +169,8 @@ class Capture:
                 play.saved_files[report.name] = report.text
             case protocol.HeldBack() if report.what not in self.held_back:
                 self.held_back.append(report.what)
+            case protocol.Remark() if report.text not in self.remarks:
+                self.remarks.append(report.text)
             case protocol.CaughtError():
                 self.errors.append(report.text)
             case protocol.DebugKey():

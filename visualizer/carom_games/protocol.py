@@ -280,6 +280,12 @@ class HeldBack(_Message, frozen=True):
     what: str
 
 
+class Remark(_Message, frozen=True):
+    """Something that the user should know, such as that a picture is missing. It is no failure."""
+
+    text: str
+
+
 class Sound(_Message, frozen=True):
     """The game has played a sound, or started a program that may. The name is alike in each run."""
 
@@ -332,6 +338,7 @@ Report = (
     | Window
     | SavedFile
     | HeldBack
+    | Remark
     | Sound
     | CaughtError
     | DebugKey

@@ -16,6 +16,8 @@ from carom_games.recording.run_file import RunFile
 from carom_games.recording.watched_run import WatchedRun
 from carom_games.shots.testing import Progress
 
+_MOST_REMARKS = 5
+
 
 def save_run(
     game: Game,
@@ -31,7 +33,9 @@ def save_run(
     caught = exit_messages.caught_errors(game, capture)
     held_back = exit_messages.what_was_held_back(game, capture.held_back)
     on_hints = exit_messages.trouble_with_hints(game, capture, layout)
-    for text in filter(None, (held_back, caught, problem, *on_hints)):
+    for text in filter(
+        None, (*capture.remarks[:_MOST_REMARKS], held_back, caught, problem, *on_hints)
+    ):
         say(text)
     run = WatchedRun.of(game, layout or Layout(()), capture, by_hand)
     frames = frames_of(capture, run.layout)

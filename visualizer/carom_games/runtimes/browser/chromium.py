@@ -6,7 +6,11 @@ import shutil
 import subprocess
 import sys
 import threading
+import time
+from concurrent.futures import Future
+from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from carom.errors import CaromError
 from carom.files import disk
@@ -29,6 +33,8 @@ _UNATTENDED = """--headless --mute-audio --disable-gpu --enable-unsafe-swiftshad
 _NO_NETWORK = "--host-resolver-rules=MAP * ~NOTFOUND"
 """It fails for numeric addresses too. All that an unattended page gets, Carom hands it."""
 _SECONDS_TO_START = 30.0
+_HEAD_START = 0.2
+"""Seconds for a page to load, before the next one takes a core."""
 
 
 def find_browser(named: str | None = None) -> str:
@@ -39,7 +45,7 @@ def find_browser(named: str | None = None) -> str:
             return os.path.abspath(found)
         raise CaromError(f"--browser {named}: there is no such program")
     if found := next(filter(None, map(shutil.which, _usual_places())), None):
-        return found
+        return os.path.abspath(found)
     raise CaromError(
         "a browser game needs Chrome, Edge or Chromium, and none was found. Install one (on Debian "
         "or Ubuntu: sudo apt install chromium), or name it with --browser PATH"
@@ -59,13 +65,21 @@ def _usual_places() -> list[str]:
     ]
 
 
+class Page(NamedTuple):
+    session: str
+    context: str
+    """Empty for the window that a person plays in."""
+
+
 class Browser:
     """It is told what to do through a pair of pipes, so it opens no port."""
 
     def __init__(self, program: str, is_shown: bool) -> None:
         with disk.naming("cannot make a temporary folder"):
             self._scratch = Scratch()
-        folder = self._scratch.folder
+        folder, self._is_shown = self._scratch.folder, is_shown
+        self._spare: Future[Page | None] | None = None
+        self._lock = threading.Lock()
         options = [*_OPTIONS.split(), f"--user-data-dir={folder / 'profile'}"]
         if is_shown:
             options += ["--app=data:text/html,", "--window-size=1100,900"]
@@ -94,6 +108,42 @@ class Browser:
                 "Chromium; name one with --browser PATH"
             ) from None
 
+    def open_page(self) -> Page:
+        """Give its window; or unattended, a blank page. The next is opened while this one runs."""
+        if self._is_shown:
+            return self._attach(self._find_window(), "")
+        with self._lock:
+            spare, self._spare = self._spare, Future()
+            threading.Thread(target=self._open_spare, args=[self._spare], daemon=True).start()
+        return (spare and spare.result()) or self._open_apart()
+
+    def _open_spare(self, spare: "Future[Page | None]") -> None:
+        page = None
+        with suppress(Gone):
+            time.sleep(_HEAD_START)
+            page = self._open_apart()
+        spare.set_result(page)
+
+    def _open_apart(self) -> Page:
+        """Open one with storage and cookies of its own, in a process of its own."""
+        context = self.tools.call("Target.createBrowserContext")["browserContextId"]
+        self.tools.send("Browser.setDownloadBehavior", behavior="deny", browserContextId=context)
+        place = {"url": "about:blank", "browserContextId": context}
+        return self._attach(self.tools.call("Target.createTarget", **place)["targetId"], context)
+
+    def _attach(self, target: str, context: str) -> Page:
+        session = self.tools.call("Target.attachToTarget", targetId=target, flatten=True)
+        return Page(session["sessionId"], context)
+
+    def _find_window(self) -> str:
+        deadline = time.monotonic() + _SECONDS_TO_START
+        while time.monotonic() < deadline:
+            for target in self.tools.call("Target.getTargets")["targetInfos"]:
+                if target["type"] == "page":
+                    return str(target["targetId"])
+            time.sleep(0.05)
+        raise Gone("the browser opened no window")
+
     def close(self) -> None:
         atexit.unregister(self.close)
         if self._group:
@@ -117,10 +167,11 @@ def _start(command: list[str], reads: int, writes: int, folder: Path) -> Process
                 stderr=errors,
                 startupinfo=subprocess.STARTUPINFO(lpAttributeList={"handle_list": handles}),
             )
-        # It wants the pipes as files 3 and 4, and keeps a socket in the temporary folder.
+        # It wants the pipes as files 3 and 4.
         shell = ["/bin/sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >&2', "sh", *command]
-        environment = os.environ | {"TMPDIR": str(folder)}
-        return ProcessGroup(shell, stdin=reads, stdout=writes, stderr=errors, env=environment)
+        # It leaves a socket in its temporary folder, and refuses to start if that path is long.
+        place = {"cwd": folder, "env": os.environ | {"TMPDIR": "."}}
+        return ProcessGroup(shell, stdin=reads, stdout=writes, stderr=errors, **place)
 
 
 _unattended: dict[str, Browser] = {}

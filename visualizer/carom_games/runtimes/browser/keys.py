@@ -53,14 +53,15 @@ _MENTION = re.compile(
     r"""["'`](\w+| )["'`]|\b(\w+_ARROW|Arrow\w+|Key[A-Z]|Space)\b"""
     r"|\.([A-Za-z])\b(?<![xyXYhr])|(?<![\w.])(\d{2,3})\b"
 )
-_NUMBER_IS_A_KEY = re.compile(r"(?i)key|which|\bcode\b|\bcase\b|\b(left|right|up|down)\b *[:=] *\d")
+_NUMBER_IS_A_KEY = re.compile(r"(?i)key|which|\bcode\b|\b(case|left|right|up|down)\b *[:=]? *\d")
 
 
 def find_keys(text: str) -> list[str]:
     """List those that a script mentions: by name first, and then by number."""
     named, numbered = [], []
     for part in filter(_ABOUT_KEYS.search, re.split(r"[\n;{}]", text)):
+        is_by_number = _NUMBER_IS_A_KEY.search(re.sub(r"""["']\w*["']""", "", part))
         for *words, number in _MENTION.findall(part):
             named.append(_BY_WORD.get("".join(words).lower()))
-            numbered.append(_BY_NUMBER.get(number) if _NUMBER_IS_A_KEY.search(part) else None)
+            numbered.append(_BY_NUMBER.get(number) if is_by_number else None)
     return [name for name in dict.fromkeys((*named, *numbered)) if name]

@@ -9,6 +9,7 @@ from urllib.request import urlopen
 
 from carom.errors import CaromError
 from carom.files import disk
+from carom_games.protocol import Remark
 from carom_games.runtimes.browser.builds.build import Build, map_address, read_build
 from carom_games.runtimes.browser.builds.patching import patch_build
 from carom_games.runtimes.browser.builds.staleness import find_stale
@@ -32,10 +33,15 @@ _A_MOMENT = 2.0
 
 
 class Preparer:
-    def __init__(self, project: Project, origin: str, get: Callable[[str], Response]) -> None:
+    def __init__(
+        self,
+        project: Project,
+        origin: str,
+        get: Callable[[str], Response],
+        report: Callable[[Remark], None],
+    ) -> None:
         self._project, self._get, self._is_folder = project, get, origin.endswith(".localhost")
-        self.notes: list[str] = []
-        """For the user, on lines that cannot be named."""
+        self._report = report
 
     def prepare(self, address: str, kind: str, response: Response) -> Response:
         """Raise `CaromError` for code that must not be judged, such as a stale build."""
@@ -135,7 +141,7 @@ class Preparer:
             )
 
     def _note(self, text: str) -> None:
-        self.notes.append(f"{text}. Build with source maps")
+        self._report(Remark(f"{text}. Build with source maps"))
 
 
 def _stale(build: str, source: Path) -> CaromError:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from pathlib import PurePosixPath
 from urllib.parse import quote, unquote, urlsplit
 
+from carom_games.protocol import HeldBack, Remark, Report
 from carom_games.runtimes.browser.fetching import Response, download, read_file
 from carom_games.runtimes.browser.preparing import Preparer
 from carom_games.runtimes.browser.project import Project
@@ -20,14 +21,14 @@ _from_elsewhere: dict[str, Response] = {}
 
 class Server:
     def __init__(
-        self, project: Project, address: str, is_by_hand: bool, hold_back: Callable[[str], None]
+        self, project: Project, address: str, is_by_hand: bool, report: Callable[[Report], None]
     ) -> None:
         """With no `address`, the game is served from its folder."""
-        self._project, self._is_by_hand, self._hold_back = project, is_by_hand, hold_back
+        self._project, self._is_by_hand, self._report = project, is_by_hand, report
         page = quote(project.page.relative_to(project.root).as_posix())
         self.address = address or f"{FOLDER_ORIGIN}/{page}"
         self.origin = "{0.scheme}://{0.netloc}".format(urlsplit(self.address))
-        self.preparer = Preparer(project, self.origin, self._get)
+        self.preparer = Preparer(project, self.origin, self._get, report)
         self.failures: dict[str, str] = {}
         """By address: why it could not be loaded."""
         self._texts: list[bytes] = []
@@ -48,12 +49,15 @@ class Server:
             return None if self.origin != FOLDER_ORIGIN or not is_ours else Response(405)
         if not (self._is_by_hand or self._may_load(address, method, kind)):
             if kind not in ("Media", "Other", "Manifest"):
-                self._hold_back(f"a request to {self.label(address, is_short=True)}")
+                self._report(HeldBack(f"a request to {self._label(address, is_short=True)}"))
             self.failures[address] = "an unattended run loads only what the game's code spells out"
             return Response(0)
         response = self._get(address, accepts)
         if response.cause:
             self.failures[address] = response.cause
+            # A script's is told of if the game then fails.
+            if kind != "Script" and self.is_own(address) and self._project.find_mention(address):
+                self._report(Remark(self.describe_failure(address)))
         with self._lock:
             self._texts.append(response.headers.get("location", "").encode())
             self._texts += [response.body] if kind in ("Document", "Script", "Stylesheet") else []
@@ -61,7 +65,12 @@ class Server:
             return response
         return self.preparer.prepare(address, kind, response)
 
-    def label(self, address: str, is_short: bool = False) -> str:
+    def describe_failure(self, address: str) -> str:
+        place, cause = self._project.find_mention(address), self.failures.get(address)
+        said = f"{self._label(address)} could not be loaded" + f", at {place}" * bool(place)
+        return f"{said}: {cause}" if cause else said
+
+    def _label(self, address: str, is_short: bool = False) -> str:
         """Name it with no query, which may hold a score or a name."""
         parts = urlsplit(address)
         if self.is_own(address):

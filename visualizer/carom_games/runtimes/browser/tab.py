@@ -16,7 +16,7 @@ from carom_games.game import Game, Output
 from carom_games.protocol import Job, Report, Request
 from carom_games.runtimes.browser.agent_code import agent_code
 from carom_games.runtimes.browser.chromium import Browser, share_browser
-from carom_games.runtimes.browser.devtools import CLOSED, Fields, Gone
+from carom_games.runtimes.browser.devtools import CLOSED, Fields
 from carom_games.runtimes.browser.fetching import Response
 from carom_games.runtimes.browser.keys import KEYS
 from carom_games.runtimes.browser.project import Project
@@ -40,10 +40,10 @@ class Tab:
         self._project, self._is_by_hand = project, job.mode == "hand"
         self._inbox: queue.SimpleQueue[str | Report | Exception | None] = queue.SimpleQueue()
         """What the agent sent, what the runtime adds, and None when the page has gone."""
-        self._server = Server(project, game.address, self._is_by_hand, self._hold_back)
+        self._server = Server(project, game.address, self._is_by_hand, self._inbox.put)
         self._unsent: list[bytes] | None = []
         """Lines that wait for the page. It is None while the page can take them."""
-        self._frames, self._hang, self._unloaded, self._used = 0, "", list[str](), set[str]()
+        self._frames, self._hang, self._unloaded = 0, "", list[str]()
         self._status: int | None = None
         self._context = self._session = ""
         code = agent_code(_encode(_job_for_agent(game, job, project)))
@@ -57,20 +57,9 @@ class Tab:
 
     def _open(self, code: str, job: Job) -> None:
         tools = self._tools
-        if self._is_by_hand:
-            target = self._find_window()
-        else:  # with storage and cookies of its own, and in a process of its own
-            self._context = tools.call("Target.createBrowserContext")["browserContextId"]
-            place = {"url": "about:blank", "browserContextId": self._context}
-            target = tools.call("Target.createTarget", **place)["targetId"]
-        self._session = tools.call("Target.attachToTarget", targetId=target, flatten=True)[
-            "sessionId"
-        ]
+        self._session, self._context = self._browser.open_page()
         tools.listeners[self._session] = self._on_event
         if not self._is_by_hand:
-            tools.send(
-                "Browser.setDownloadBehavior", behavior="deny", browserContextId=self._context
-            )
             self._tell("Emulation.setFocusEmulationEnabled", enabled=True)
             with suppress(msgspec.DecodeError):
                 self._resize(
@@ -85,23 +74,12 @@ class Tab:
         tools.call("Page.addScriptToEvaluateOnNewDocument", self._session, source=code)
         self._tell("Page.navigate", url=self._server.address)
 
-    def _find_window(self) -> str:
-        for _ in range(200):
-            for target in self._tools.call("Target.getTargets")["targetInfos"]:
-                if target["type"] == "page":
-                    return str(target["targetId"])
-            threading.Event().wait(0.05)
-        raise Gone("the browser opened no window")
-
     def _tell(self, method: str, **fields: Any) -> None:
         self._tools.send(method, self._session, **fields)
 
     def _resize(self, width: int, height: int, ratio: float) -> None:
         size = {"width": width, "height": height, "deviceScaleFactor": ratio}
         self._tell("Emulation.setDeviceMetricsOverride", **size, mobile=False)
-
-    def _hold_back(self, what: str) -> None:
-        self._inbox.put(protocol.HeldBack(what))
 
     # On the browser's thread
 
@@ -215,7 +193,8 @@ class Tab:
         elif "unloaded" in note:
             self._unloaded.append(note["unloaded"])
         elif "used" in note:
-            self._used.add(note["used"])
+            said = f"the page uses {note['used']}, and Carom does not see what happens in that"
+            self._inbox.put(protocol.Remark(said))
         else:
             raise CaromError(f"Carom cannot watch this page: {note['failure']}")
 
@@ -227,25 +206,12 @@ class Tab:
         # A module fails as a whole when one of its imports does.
         imports = [address for address in failures if re.search(r"\.m?js\b|/\w+$", address)]
         address = next((a for a in (*self._unloaded, *imports) if a in failures), self._unloaded[0])
-        said = self._describe_failure(address)
+        said = self._server.describe_failure(address)
         return said if ended.detail == _UNLOADED else f"{ended.detail}. Before that, {said}"
-
-    def _describe_failure(self, address: str) -> str:
-        place, cause = self._project.find_mention(address), self._server.failures.get(address)
-        said = f"{self._server.label(address)} could not be loaded" + f", at {place}" * bool(place)
-        return f"{said}: {cause}" if cause else said
 
     @property
     def output(self) -> Output:
-        failed = (
-            a for a in list(self._server.failures) if self._server.is_own(a) or a in self._unloaded
-        )
-        said = [self._describe_failure(a) for a in failed if self._project.find_mention(a)][:5]
-        said += self._server.preparer.notes
-        said += (
-            f"the page uses {what}. Carom does not see what happens in that" for what in self._used
-        )
-        return Output(errors="".join(f"{text}\n" for text in dict.fromkeys(said)))
+        return Output()
 
     def find_hang(self) -> str:
         return self._hang

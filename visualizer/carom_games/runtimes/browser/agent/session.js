@@ -68,6 +68,13 @@ function end(reason, detail = "") {
   throw new Ended();
 }
 
+/** @param {boolean} isAtStart */
+function endIfItMust(isAtStart) {
+  const crash = findCrash(isAtStart);
+  if (wishes.unsupported) end("unsupported", wishes.unsupported);
+  if (crash) end("crash", crash);
+}
+
 /** Wait for the time at which the browser itself would run the next frame, and give that. */
 async function waitForRealTime() {
   const lead = findPace();
@@ -118,9 +125,7 @@ async function playFrame() {
     setTracer(null);
   }
   if (tracer) report("Trace", { frame, ...tracer.stop() });
-  const crash = findCrash();
-  if (crash || wishes.unsupported)
-    end(crash ? "crash" : "unsupported", crash || wishes.unsupported);
+  endIfItMust(false);
   last.seconds = Math.round((clock.now - began) * 1e3) / 1e6;
   endFrameOfScopes();
   if (!endFrameOfCanvases()) endFrameOfElements(frame);
@@ -265,8 +270,7 @@ export async function runSession() {
     await settle();
     await nextTurn();
     await hearOfErrors();
-    const crash = findCrash(true);
-    if (crash) end("crash", crash);
+    endIfItMust(true);
     endFrameOfCanvases(); // what was drawn as the page loaded
     tellHost({ isReady: true });
     realStart = realNow() - clock.now;

@@ -67,4 +67,4 @@ class PlainScript:
 
 
 def is_minified(code: bytes) -> bool:
-    return len(code) > _LONGEST_USUAL_LINE * (code.count(b"\n") + 1) and code.count(b";") > 20
+    return len(code) > _LONGEST_USUAL_LINE * (code.count(b"\n") + 1)
