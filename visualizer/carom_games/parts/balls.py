@@ -11,7 +11,7 @@ from carom_games.layout import BallLayout, Body, Ref, Sum
 from carom_games.parts.candidates import Candidate, Trust
 from carom_games.parts.flight import Flight
 from carom_games.parts.values import Values, is_list
-from carom_games.parts.variables import held_in_variables
+from carom_games.parts.variables import as_seldom_drawn, held_in_variables
 from carom_games.parts.velocity import find_velocity
 from carom_games.parts.words import suggests, words
 
@@ -155,6 +155,8 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
         body = _unrounded(body, [f for f, late in held if late == first], values)
     if found.candidate.trust == Trust.GUESSED_SIZE:
         body = replace(body, is_round=False)
+    if not (given or any(f.candidate.trust >= Trust.DRAWN for f, _ in alike)):
+        body = as_seldom_drawn(body, found.flight, values)
     flight = Flight(body.by_frame(values.capture)[:, 0])
     own_table = None
     if _rows(body, values) > 1:
@@ -166,8 +168,8 @@ def _ball(alike: list[tuple[Found, int]], values: Values) -> Ball:
             ):
                 own_table = other.table.key
     x, y = _places(flight, values, own_table)
-    if not x and not body.size and values.capture.tables[body.table].info.can_move:
-        x, y = ((body.table, ".x"),), ((body.table, ".y"),)  # only the canvas has its place
+    if not body.size and values.capture.tables[body.table].info.can_move:
+        x, y = (*x, (body.table, ".x")), (*y, (body.table, ".y"))  # the game reads its place back
     layout = find_velocity(BallLayout(body, (x, y)), flight, values, own_table)
     drawn = next((f.candidate for f, _ in alike if f.candidate.trust == Trust.DRAWN), None)
     return Ball(layout, flight, drawn, any(f.candidate.hint == "ball" for f, _ in alike))

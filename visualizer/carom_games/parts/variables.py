@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from carom.run.game_log import Floats
 from carom_games.layout import Body, Ref, Sum
 from carom_games.parts.candidates import Candidate, Trust
+from carom_games.parts.flight import Flight
 from carom_games.parts.values import Values, is_list
 from carom_games.parts.words import suggests
 
@@ -65,6 +66,28 @@ def held_in_variables(body: Body, values: Values) -> Body | None:
                 key, name_of(list(chosen), values), (x, y, usual[2], usual[3]), body.is_round
             )
     return None
+
+
+def as_seldom_drawn(body: Body, flight: Flight, values: Values) -> Body:
+    """Take a ball's size and anchor from a picture that is drawn less often than it moves."""
+    x, y, width, height = body.box
+    share = 0.0 if body.is_round else 0.5
+    for table in values.capture.tables.values():
+        at = np.array(table.frames[1:], dtype=np.int_)
+        if table.kind != "drawn" or not _SAMPLED_ROWS < len(at) < 0.7 * flight.moves.sum():
+            continue
+        drawn = np.stack([table.column(c)[1:, 0] for c in (".x", ".y", ".w", ".h")], axis=1)
+        size, places = np.nanmedian(drawn[:, 2:], axis=0), flight.centres[at] - share * flight.size
+        for anchor in (0.0, 0.5):
+            gaps = np.abs(drawn[:, :2] + anchor * size - places).max(axis=1)
+            if (gaps <= min(flight.speed + 1, size.min() / 4)).mean() > 0.7:
+                across, down = (Sum(n) for n in size.tolist())
+                x, y = (
+                    x.plus(width, -share).plus(across, 0.5 - anchor),
+                    y.plus(height, -share).plus(down, 0.5 - anchor),
+                )
+                return replace(body, box=(x, y, across, down), is_round=table.info.holds == "round")
+    return body
 
 
 def name_of(refs: list[Ref], values: Values) -> str:

@@ -103,9 +103,10 @@ def _reach_of(run: WatchedRun, ball: BallLayout) -> Reach | None:
 
 
 def _in_free_flight(places: Floats, velocities: Floats) -> np.ndarray:
-    own, moved = velocities[_ABOUT:-_ABOUT], places[2 * _ABOUT :] - places[: -2 * _ABOUT]
+    own = velocities[_ABOUT:-_ABOUT]
     others = [velocities[n : len(own) + n] for n in range(2 * _ABOUT + 1)]
     with np.errstate(invalid="ignore", over="ignore"):
+        moved = places[2 * _ABOUT :] - places[: -2 * _ABOUT]
         flies = np.all(
             [dots(own, v) > ALIGNED * lengths(own) * lengths(v) for v in (moved, *others)], axis=0
         )

@@ -246,6 +246,8 @@ class BrickSearch:
         numbers = [row[1] for row in rows[: end + 1] if row]
         if len(thing.boxes) <= _FEW and site.turns[-1] and self._stays(thing, site, is_pictured):
             return  # a paddle may count its hits, or flash
+        if not (thing.boxes[1:] or any(site.turns) or thing.candidate.suggests("brick")):
+            return  # a prize, which the ball picks up as it flies through
         if thing.is_drawn:
             body = self._named_by_its_list(body, site, box)
         else:

@@ -39,9 +39,10 @@ def read_shot(ball: BallHandle, shot: Shot, step: float, frames: Sequence[State]
             return Outcome("lost", furthest, taken)
         if moved < 0:
             after = [ball.centre(state)[axis] for state in frames[count:][:_STILL_FRAMES]]
-            # A serve from close by: the ball waits, or it leaps back and has another speed.
+            # A serve from close by: the ball waits, or it leaps further back than a push would.
             is_slower = bool(after) and 0 < abs(after[0] - centre[axis]) < _SHARP * step
-            if after == [centre[axis]] * _STILL_FRAMES or (moved < -_LEAP * step and is_slower):
+            leap = _LEAP * step + (0 if is_slower else ball.size[axis] / 2)
+            if after == [centre[axis]] * _STILL_FRAMES or moved < -leap:
                 return Outcome("lost", furthest, taken)
             is_sharp = max(steps[-2:]) - moved >= _SHARP * step
             return Outcome("turned" if is_sharp else "flew", furthest, taken, count - taken)

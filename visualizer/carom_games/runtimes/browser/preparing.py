@@ -28,6 +28,7 @@ from carom_games.runtimes.browser.syntax.trees import TYPESCRIPT, Source, source
 
 _OF_DEV_SERVERS = re.compile(r"/(@vite|@id|@react-refresh|node_modules|browser-sync|livereload)\b")
 _INTEGRITY = re.compile(rb"(?<=\s)integrity(?=\s*=)")
+_LOOP = re.compile(rb"requestAnimationFrame|setInterval|setTimeout")
 _A_MOMENT = 2.0
 """Seconds by which a copy or a checkout may put a source after its build."""
 
@@ -133,7 +134,7 @@ class Preparer:
         typed = self._project.find_typescript_of(file)
         if typed and typed.stat().st_mtime > file.stat().st_mtime + _A_MOMENT:
             raise _stale(file.name, typed)
-        if is_minified(code):
+        if is_minified(code) and _LOOP.search(code):
             self._note(f"{file.name} is minified and has no source map, so no line of it is named")
         elif typed:
             self._note(

@@ -34,7 +34,7 @@ _LARGEST_OWN_SCRIPT = 400_000
 """Bytes. A larger one with no source map is taken for a library."""
 _LIBRARY_FOLDERS = {"node_modules", "bower_components", "vendor"}
 _LIBRARY_NAME = re.compile(
-    r"(?i)(p5|phaser|pixi|jquery|three|howler|lodash|underscore|bootstrap|gsap|matter|createjs"
+    r"(?i)(p5(\.\w+)?|phaser|pixi|jquery|three|howler|lodash|underscore|bootstrap|gsap|matter|createjs"
     r"|easeljs|kontra|kaboom|modernizr|require|react(-dom)?|vue|d3|sweetalert2?|tone|stats)"
     r"([-.](v?\d[\w.]*|min|slim|sound|dom|play|esm|module|bundle|all|arcade-physics))*\.m?js"
 )

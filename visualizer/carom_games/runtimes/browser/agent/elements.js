@@ -61,11 +61,12 @@ function findField(elements) {
   };
   const [ball] = elements.filter(holderOf).sort((a, b) => oddness(a) - oddness(b));
   const holder = ball && holderOf(ball);
+  const isYUp = Boolean(ball?.style.bottom && !ball.style.top);
   if (!holder || holder === document.documentElement)
-    return setField(null, [0, 0, innerWidth, innerHeight], false);
+    return setField(null, [0, 0, innerWidth, innerHeight], isYUp);
   const { x, y, width, height } = holder.viewBox?.baseVal ?? {};
   const rect = width ? [x, y, width, height] : [0, 0, holder.clientWidth, holder.clientHeight];
-  return setField(holder, rect, Boolean(ball.style.bottom && !ball.style.top));
+  return setField(holder, rect, isYUp);
 }
 
 /**

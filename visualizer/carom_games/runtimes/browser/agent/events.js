@@ -35,7 +35,7 @@ const TYPES =
   `keydown keyup keypress click dblclick contextmenu wheel input change blur focus resize
   mousemove mousedown mouseup mouseenter mouseleave mouseover mouseout visibilitychange
   pointermove pointerdown pointerup pointerenter pointerleave pointerover pointerout
-  touchstart touchmove touchend touchcancel`.split(/\s+/);
+  touchstart touchmove touchend touchcancel transitionend animationend`.split(/\s+/);
 const UNBUBBLING = /(enter|leave|blur|focus|resize)$/;
 /** Any other key is private, so that a letter of any alphabet is. */
 const PUBLIC_KEY = /^(Arrow\w+|Space|Enter|NumpadEnter|Escape|F\d+)$/;
@@ -75,6 +75,7 @@ function tapeEvent(event) {
   if (event instanceof MouseEvent)
     Object.assign(taped, pick(event, [...OF_MICE, ...OF_POINTERS, ...MODIFIERS]));
   if (isTyped) Object.assign(taped, { value: target.value });
+  if (type.endsWith("end")) Object.assign(taped, pick(event, ["propertyName", "animationName"]));
   if (type === "resize") Object.assign(taped, { view: readView() });
   if (type === "visibilitychange") Object.assign(taped, { isHidden: document.hidden });
   for (const list of type.startsWith("touch") ? TOUCH_LISTS : []) {
@@ -103,6 +104,8 @@ export function sendEvent(target, taped) {
   if (type.startsWith("key")) kind = KeyboardEvent;
   if (type.startsWith("pointer")) kind = PointerEvent;
   if (type === "wheel") kind = WheelEvent;
+  if (type === "transitionend") kind = TransitionEvent;
+  if (type === "animationend") kind = AnimationEvent;
   if (type.startsWith("touch")) {
     kind = TouchEvent;
     for (const list of TOUCH_LISTS) {

@@ -1,6 +1,6 @@
 // The agent: it runs in the game's page, before any of the game's scripts.
 
-import { isByHand, nextTurn, realListen } from "./channel.js";
+import { nextTurn, realListen } from "./channel.js";
 import { installClock } from "./clock.js";
 import { watchCanvases } from "./drawing.js";
 import { watchErrors } from "./errors.js";
@@ -24,11 +24,5 @@ watchCanvases();
 watchPage();
 adaptSound();
 guardPage();
-if (!isByHand) {
-  // A transition takes real time, of which an unattended run has none.
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("* { transition: none !important; animation-duration: 0s !important }");
-  document.adoptedStyleSheets = [sheet];
-}
 realListen.call(document, "DOMContentLoaded", readyMediaOfPage);
 realListen.call(window, "load", () => nextTurn().then(runSession), { once: true });

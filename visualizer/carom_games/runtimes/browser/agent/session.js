@@ -1,5 +1,6 @@
 // One run of the game: what happens at the end of each frame, and how Carom's requests are met.
 
+import { finishAnimations } from "./animations.js";
 import { endFrameOfCanvases } from "./canvas.js";
 import { listEdits, resumeChanges, saveChanges } from "./changes.js";
 import {
@@ -127,6 +128,7 @@ async function playFrame() {
   if (tracer) report("Trace", { frame, ...tracer.stop() });
   endIfItMust(false);
   last.seconds = Math.round((clock.now - began) * 1e3) / 1e6;
+  finishAnimations();
   endFrameOfScopes();
   if (!endFrameOfCanvases()) endFrameOfElements(frame);
   lookAtVariables(frame);
