@@ -17,7 +17,7 @@ from carom_games.replay.shooter import Shooter
 
 _ROWS = ("", -1)
 """Stands for a column and a row, in the key of a table's length."""
-_PLAIN = ("Rect", "FRect", "Vector2", "list", "dict", "tuple", "Turtle", "Item")
+_PLAIN = ("Rect", "FRect", "Vector2", "list", "dict", "tuple", "Turtle", "Item", "Object", "Array")
 """Classes that say nothing of what an object is."""
 _GAINS, _STEERING = 1.0005, 0.5
 Key = tuple[str, str, int]
@@ -194,6 +194,8 @@ class Comparison:
         keys = (
             old.keys | new.keys if is_same_turn else old.keys & self._usual.get(shot.surface, set())
         )
+        if old.damaged != new.damaged:  # another brick was struck, so another row has changed
+            keys = {key for key in keys if key[0] not in self._blocks or key[1:] == _ROWS}
         for key in sorted(key for key in keys if key[:2] not in self._passing):
             before, after = old.change(key), new.change(key)
             is_kept = before.is_like(after) if is_same_hit else after.before != after.after
