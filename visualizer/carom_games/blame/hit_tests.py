@@ -85,6 +85,13 @@ def find_passed(case: Case, step: Step) -> Chain:
     guards = sorted([*flow.tests_passed(step), *loops], key=lambda g: (flow.is_calling(g), g.place))
     chains = [chain for guard in guards if (chain := _follow(case, guard, inside, _DEEPEST))]
 
+    def said_no(chain: Chain) -> bool:
+        """As `if hits_paddle(): return` did, on the way to the bricks."""
+        answer = flow.answer_to(chain[-1])
+        return answer is not None and "returns" in answer.line.false_names
+
+    chains.sort(key=said_no)
+
     def is_of_block(chain: Chain) -> bool:
         return any(calls_a_hit_test(case, s) or count_block_numbers(case, s) for s in chain)
 

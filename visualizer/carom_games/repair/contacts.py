@@ -223,7 +223,8 @@ def _traced(
     for fired in plain:
         shot, frame, damaged = fired.shot, fired.effects.frame, fired.effects.damaged
         if shot.surface == "brick" and do_break:
-            is_on_target = damaged == {shot.target}
+            # A tough brick may show no damage.
+            is_on_target = damaged == {shot.target} or (not damaged and bool(fired.effects.turned))
         else:
             is_on_target = not damaged and (
                 shot.axis in fired.effects.turned or shot.surface == "brick"

@@ -58,6 +58,11 @@ def _value(state: State, key: Key) -> float:
     return read(state, key[:2], key[2])
 
 
+def _is_an_item(key: Key, state: State) -> bool:
+    is_listed = key[0] in state and state[key[0]].info.kind == "many"
+    return key[1:] != _ROWS and (is_listed or bool(re.fullmatch(r"\[\d+\]", key[1])))
+
+
 def _bricks(body: Body, table: TableNow, other: TableNow) -> set[tuple[float, ...]]:
     """Give the box and the health of each brick whose row the other table lacks."""
     same = set(map(id, other.rows))
@@ -194,8 +199,9 @@ class Comparison:
         keys = (
             old.keys | new.keys if is_same_turn else old.keys & self._usual.get(shot.surface, set())
         )
-        if old.damaged != new.damaged:  # another brick was struck, so another row has changed
-            keys = {key for key in keys if key[0] not in self._blocks or key[1:] == _ROWS}
+        if old.damaged != new.damaged or (shot.surface == "brick" and not (is_same_hit and old.damaged) and not shot.is_square_on):
+            # Another brick may have been struck, so that another item of a list has changed.
+            keys = {key for key in keys if not _is_an_item(key, old.states[0])}
         for key in sorted(key for key in keys if key[:2] not in self._passing):
             before, after = old.change(key), new.change(key)
             is_kept = before.is_like(after) if is_same_hit else after.before != after.after

@@ -41,8 +41,8 @@ class _Site(NamedTuple):
     states: list[State]
     """After each hit."""
     turns: list[bool]
-    first_frames: list[State]
-    """Each frame of the first hit."""
+    hits: list[list[State]]
+    """Each frame of each hit."""
 
 
 class BrickSearch:
@@ -139,7 +139,7 @@ class BrickSearch:
             # A lost ball may cost a life, whose picture then goes.
             if hits and (kinds[0] != "lost" or self._is_among_many(box)):
                 turns = [kind == "turned" for kind in kinds]
-                sites.append(_Site(box, shot, [hit[-1] for hit in hits], turns, hits[0]))
+                sites.append(_Site(box, shot, [hit[-1] for hit in hits], turns, hits))
         return sites
 
     def _is_among_many(self, box: Box) -> bool:
@@ -288,14 +288,17 @@ class BrickSearch:
 
     def _named_by_its_list(self, body: Body, site: _Site, box: Box) -> Body:
         """Give drawn bricks the name, and the timing, of the list that the hit changed."""
-        frames, usual, count = site.first_frames, self._usual, len(boxes(self._before, body))
+        usual, count = self._usual, len(boxes(self._before, body))
+        # Only the hit that takes its picture away shows how late that is.
+        last = next((n for n, s in enumerate(site.states) if not self._row_at(body, s, box)), 0)
+        frames, before = site.hits[last], (self._before, *site.states)[last]
         lists = [
             (next(n for n, state in enumerate(frames) if state.get(key) != table), table.info.name)
-            for key, table in self._before.items()
+            for key, table in before.items()
             if table.info.kind == "many"
             and len(table.rows) >= count
             and not key.startswith("hints:")
-            if frames[-1].get(key) != table and usual[len(frames) - 1].get(key) == table
+            if frames[-1].get(key) != table and usual[len(frames) - 1].get(key) == self._before.get(key)
         ]
         if not lists:
             kept = (

@@ -11,8 +11,6 @@ from carom_games.parts.experiments.bench import Shot
 _SHARP = 0.75
 """Of a step. A bounce takes this much speed away at once, which gravity does not."""
 _STILL_FRAMES = 4
-_LEAP = 1.5
-"""Steps."""
 
 
 class Outcome(NamedTuple):
@@ -39,10 +37,7 @@ def read_shot(ball: BallHandle, shot: Shot, step: float, frames: Sequence[State]
             return Outcome("lost", furthest, taken)
         if moved < 0:
             after = [ball.centre(state)[axis] for state in frames[count:][:_STILL_FRAMES]]
-            # A serve from close by: the ball waits, or it leaps further back than a push would.
-            is_slower = bool(after) and 0 < abs(after[0] - centre[axis]) < _SHARP * step
-            leap = _LEAP * step + (0 if is_slower else ball.size[axis] / 2)
-            if after == [centre[axis]] * _STILL_FRAMES or moved < -leap:
+            if after == [centre[axis]] * _STILL_FRAMES:  # that was a serve, from close by
                 return Outcome("lost", furthest, taken)
             is_sharp = max(steps[-2:]) - moved >= _SHARP * step
             return Outcome("turned" if is_sharp else "flew", furthest, taken, count - taken)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from carom.geometry import Vec
@@ -14,12 +15,14 @@ from carom_games.parts.experiments.bench import Shot, along
 from carom_games.parts.experiments.hits import Gun
 from carom_games.parts.experiments.outcomes import Outcome, read_shot
 from carom_games.parts.experiments.overlap import gap, is_near
+from carom_games.protocol import RunOn
 
 _FAST, _SLOW = 10.0, 2.0
 """Pixels a frame: to find a wall, and then to measure it."""
 _LANES = (0.0, -0.17, 0.17, -0.3, 0.3, -0.08, 0.08)
 """Of the field, from its middle."""
 _LANES_TRIED = 3
+_FAR_LANES, _FRAMES_LET_GO = (-0.3, 0.3), 6
 _BEYOND = 0.25
 """Of the field. A ball that gets so far out is not going to be served again."""
 _MOST_FRAMES, _MOST_LEGS = 300, 6
@@ -81,7 +84,20 @@ class WallSearch:
             border = self._field[axis] + way * self._field[2 + axis] / 2
             if turns and way * (border - outcome.furthest) <= self._ball.size[axis] / 2 + step:
                 break
+        if turns and is_guarded and self._is_served_again(*turns[0]):
+            return Side("lost")
         return Side("wall", self._measure(*turns[0])) if turns else Side("nothing")
+
+    def _is_served_again(self, shot: Shot, found: Outcome) -> bool:
+        """A ball that is held in its lane, and served from close by, seems to turn. Let one go."""
+        axis, ball, step = shot.axis, self._ball, self._steps[_FAST][shot.axis]
+        place, velocity = found.furthest - 2 * shot.way * step, along(axis, shot.way * _FAST, 1)
+        starts = (along(axis, place, self._lane(axis, share)[0]) for share in _FAR_LANES)
+        frames = _FRAMES_LET_GO * self._bench.period
+        results = self._bench.run([[RunOn(ball.put(start, velocity), frames)] for start in starts])
+        paths = ([ball.centre(state)[1 - axis] for state in one.frames] for one in results)
+        jump = 3 * _FAST + max(ball.size)
+        return any(abs(b - a) > jump for path in paths for a, b in pairwise(path))
 
     def _paddles_in(self, state: State) -> list[Box]:
         return [box for body in self._paddles for box in boxes(state, body)]

@@ -100,9 +100,19 @@ function extendPath(context, xys, isCurved) {
   outline.isRound &&= isCurved;
 }
 
+/** A paddle may be two halves in one path. @param {Outline[]} parts */
+function joined(parts) {
+  if (parts.length !== 2 || parts.some(({ isRound }) => isRound)) return parts;
+  const [a, b] = parts.map(({ box }) => box);
+  const meet = (/** @type {number} */ n) =>
+    a[1 - n] === b[1 - n] && a[3 - n] === b[3 - n] && (a[n] === b[2 + n] || b[n] === a[2 + n]);
+  const box = a.map((edge, n) => (n < 2 ? Math.min : Math.max)(edge, b[n]));
+  return meet(0) || meet(1) ? [{ ...parts[0], box }] : parts;
+}
+
 /** @param {any} context @param {boolean} isStroke */
 function addPath(context, isStroke) {
-  for (const { box, isRound, lines } of outlines) {
+  for (const { box, isRound, lines } of joined(outlines)) {
     const [width, height] = [box[2] - box[0], box[3] - box[1]];
     const half = (context.lineWidth * Math.hypot(last.matrix.a, last.matrix.b)) / 2;
     if (width > 0 && height > 0) addShape(context, isRound ? "round" : "box", box, lines);

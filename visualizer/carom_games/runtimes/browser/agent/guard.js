@@ -83,7 +83,8 @@ function noteUnsupported() {
   for (const name of ["Worker", "SharedWorker"]) {
     page[name] = new Proxy(page[name], {
       construct(real, args) {
-        note("a worker", name);
+        // p5.sound keeps time in a worker that it writes itself.
+        if (!String(args[0]).startsWith("blob:") || currentLine()) note("a worker", name);
         return new real(...args);
       },
     });

@@ -209,7 +209,7 @@ export class Tracer {
     }
     const shown = Object.entries(values).filter(([, text]) => text);
     const mayBreak =
-      hasEnded && running.statements.some(([own]) => own.changesObjects && own.kind === "other");
+      hasEnded && running.statements.some(([own]) => own.changesObjects);
     this.#lines.push({
       file: line.file,
       number: line.line,

@@ -31,18 +31,17 @@ function ownPaths(value) {
 }
 
 /**
- * List those of an item in a list, with those of its vectors.
- * @param {any} value
- * @returns {Step[][]}
+ * List those of an item in a list, with those of its own vectors.
+ * @param {any} value @param {(step: Step, part: any) => boolean} isShared @returns {Step[][]}
  */
-function memberPaths(value) {
+function memberPaths(value, isShared) {
   if (isNumber(value)) return [[]]; // as in a grid of ones and zeros
   const paths = ownPaths(value);
   for (const [step, item] of partsOf(value)) {
     const isObject = typeof item === "object" && isThing(item) && !itemsOf(item);
     const isSmall =
       isObject && (isRecord(item) || isSprite(item) || partsOf(item).length <= FEW + 2);
-    if (isSmall && !/colou?r/i.test(step.text)) {
+    if (isSmall && !isShared(step, item) && !/colou?r/i.test(step.text)) {
       paths.push(...ownPaths(item).map((path) => [step, ...path]));
     }
   }
@@ -77,6 +76,8 @@ class Walk {
   passing = [];
   seen = new Set();
   listed = new Set();
+  /** What a variable of its own holds. */
+  named = new Set();
 
   /** @param {import("./tables.js").Scopes} scopes */
   run(scopes) {
@@ -90,6 +91,7 @@ class Walk {
         if (isClosure && (homes.get(found.value) ?? scope) !== scope) continue;
         const isPassing =
           looped.has(name) || scope.startsWith("callbacks") || (hasTwins && isThing(found.value));
+        if (!isPassing && scope !== "hints") this.named.add(found.value);
         if (isThing(found.value)) (isPassing ? this.passing : this.queue).push(found);
         else if (isNumber(found.value) && !isPassing)
           this.add({ ...found, path: [] }, 0, "", [found.path]);
@@ -129,11 +131,15 @@ class Walk {
       items.forEach((row) => this.listed.add(row));
       items = items.flat().filter((item) => isThing(item) || isNumber(item));
     }
-    const samples = new Map(items.toReversed().map((item) => [classNameOf(item), item]));
-    for (const [className, sample] of samples) {
+    const firsts = new Map(items.toReversed().map((item) => [classNameOf(item), item]));
+    for (const [className, sample] of firsts) {
       if (typeof sample === "function") continue;
       const alike = items.filter((item) => classNameOf(item) === className);
-      const paths = [sample, alike[alike.length >> 1], alike.at(-1)].flatMap(memberPaths);
+      // Each brick may keep the ball, or the game.
+      const isShared = (/** @type {Step} */ step, /** @type {any} */ part) =>
+        alike[1] ? [sample, alike[1]].every((one) => read(one, [step]) === part) : this.named.has(part);
+      const samples = [sample, alike[alike.length >> 1], alike.at(-1)];
+      const paths = samples.flatMap((one) => memberPaths(one, isShared));
       this.add(found, levels, className, paths);
       if (paths.some((path) => PLACE.test(spell(path))))
         alike.forEach((one) => this.listed.add(one));

@@ -63,6 +63,9 @@ class Sites:
 
         tests = (part for tree in step.header for part in _alternatives(tree))
         makes = (node for part in step.header for node in walk(part, into_functions=False))
+        changes = not all(map(str.isidentifier, statement.assigns)) or any(
+            node.type in ("call_expression", "unary_expression", "array") for node in makes
+        )
         return self.add(
             file=source.file,
             line=statement.line,
@@ -73,8 +76,7 @@ class Sites:
             assigns=pairs(step.assigns),
             guards=statement.guards,
             tests={text_of(test): spell(test, rename) for test in tests},
-            changesObjects=not all(map(str.isidentifier, statement.assigns))
-            or any(node.type in ("call_expression", "unary_expression", "array") for node in makes),
+            changesObjects=step.tree.type != "if_statement" and statement.kind != "loop" and changes,
             names=self._add_names(source, step.tree, at),
         )
 

@@ -113,6 +113,8 @@ def _read(tree: Tree) -> Step:
         kind = "test" if tree.type in _TESTS else "loop"
         header = [part for name in _HEADER if (part := field(tree, name))]
         assigns = list(targets_in(left)) if (left := field(tree, "left")) else []
+    elif tree.type == "expression_statement" and _decides(bare(header[0])):
+        kind = "test"
     assigns += (target for part in header for target in assigns_in(part))
     reads = [reference for part in header for reference in reads_in(part)]
     function = next((a for a in ancestors(tree) if a.type in FUNCTIONS and not is_inline(a)), None)
@@ -136,6 +138,11 @@ def _read(tree: Tree) -> Step:
         if_false=tuple(line for line, is_true in branches if is_true is False),
     )
     return Step(tree, statement, header, reads, assigns, function)
+
+
+def _decides(tree: Tree) -> bool:
+    """Tell whether it stands for an `if`, as `hit && bounce()` and `hit ? bounce() : 0` do."""
+    return tree.type == "ternary_expression" or text_of(field(tree, "operator")) in ("&&", "||")
 
 
 def _returned_names(tree: Tree) -> tuple[str, ...]:
