@@ -199,7 +199,9 @@ class Comparison:
         keys = (
             old.keys | new.keys if is_same_turn else old.keys & self._usual.get(shot.surface, set())
         )
-        if old.damaged != new.damaged or (shot.surface == "brick" and not (is_same_hit and old.damaged) and not shot.is_square_on):
+        if old.damaged != new.damaged or (
+            shot.surface == "brick" and not (is_same_hit and old.damaged) and not shot.is_square_on
+        ):
             # Another brick may have been struck, so that another item of a list has changed.
             keys = {key for key in keys if not _is_an_item(key, old.states[0])}
         for key in sorted(key for key in keys if key[:2] not in self._passing):

@@ -298,7 +298,8 @@ class BrickSearch:
             if table.info.kind == "many"
             and len(table.rows) >= count
             and not key.startswith("hints:")
-            if frames[-1].get(key) != table and usual[len(frames) - 1].get(key) == self._before.get(key)
+            if frames[-1].get(key) != table
+            and usual[len(frames) - 1].get(key) == self._before.get(key)
         ]
         if not lists:
             kept = (

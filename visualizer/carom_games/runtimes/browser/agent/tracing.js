@@ -208,8 +208,7 @@ export class Tracer {
         assigned[text].names_in_callers = this.#namesInCallers(text, running);
     }
     const shown = Object.entries(values).filter(([, text]) => text);
-    const mayBreak =
-      hasEnded && running.statements.some(([own]) => own.changesObjects);
+    const mayBreak = hasEnded && running.statements.some(([own]) => own.changesObjects);
     this.#lines.push({
       file: line.file,
       number: line.line,

@@ -137,7 +137,9 @@ class Walk {
       const alike = items.filter((item) => classNameOf(item) === className);
       // Each brick may keep the ball, or the game.
       const isShared = (/** @type {Step} */ step, /** @type {any} */ part) =>
-        alike[1] ? [sample, alike[1]].every((one) => read(one, [step]) === part) : this.named.has(part);
+        alike[1]
+          ? [sample, alike[1]].every((one) => read(one, [step]) === part)
+          : this.named.has(part);
       const samples = [sample, alike[alike.length >> 1], alike.at(-1)];
       const paths = samples.flatMap((one) => memberPaths(one, isShared));
       this.add(found, levels, className, paths);

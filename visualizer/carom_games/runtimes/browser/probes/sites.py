@@ -76,7 +76,9 @@ class Sites:
             assigns=pairs(step.assigns),
             guards=statement.guards,
             tests={text_of(test): spell(test, rename) for test in tests},
-            changesObjects=step.tree.type != "if_statement" and statement.kind != "loop" and changes,
+            changesObjects=step.tree.type != "if_statement"
+            and statement.kind != "loop"
+            and changes,
             names=self._add_names(source, step.tree, at),
         )
 
