@@ -292,8 +292,16 @@ class BrickSearch:
         # Only the hit that takes its picture away shows how late that is.
         last = next((n for n, s in enumerate(site.states) if not self._row_at(body, s, box)), 0)
         frames, before = site.hits[last], (self._before, *site.states)[last]
+        gone_at = next((n for n, s in enumerate(frames) if not self._row_at(body, s, box)), -1)
+
+        def last_change(key: str) -> int:
+            """One shot may hit a tough brick in two frames running."""
+            steps = enumerate(pairwise((before, *frames)))
+            changes = [n for n, (old, new) in steps if old.get(key) != new.get(key)]
+            return max((n for n in changes if n <= gone_at), default=changes[0])
+
         lists = [
-            (next(n for n, state in enumerate(frames) if state.get(key) != table), table.info.name)
+            (last_change(key), table.info.name)
             for key, table in before.items()
             if table.info.kind == "many"
             and len(table.rows) >= count
@@ -309,7 +317,6 @@ class BrickSearch:
             )
             return replace(body, name=next(kept, body).name)
         changed_at, name = min(lists, key=lambda pair: not suggests("brick", pair[1]))
-        gone_at = next((n for n, s in enumerate(frames) if not self._row_at(body, s, box)), -1)
         lag = gone_at - changed_at
         return replace(body, name=name, lag=lag if lag in (0, 1) else body.lag)
 
