@@ -33,6 +33,7 @@ def test_the_fault_is_found_at_its_line(cli, name, parts, kind, place):
     ("name", "parts"),
     [
         ("sound-bricks", "puck; bricks: ice; paddles: sled;"),
+        ("early-goal", "ball; bricks: none; paddles: mine, theirs;"),
         ("two-loops", "(x, y); bricks: none; paddles: bat;"),
         ("phaser", "this.ball; bricks: none; paddles: this.paddle;"),
     ],

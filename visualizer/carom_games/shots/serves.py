@@ -4,6 +4,8 @@ import math
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from carom.geometry import Vec
 from carom.run.house_rules.sides import SIDES
 from carom.run.measured import Measured
@@ -15,7 +17,7 @@ from carom_games.shots.rig import Rig
 
 _BEYOND = 150.0
 """Pixels past the field's edge, by which any game has noticed."""
-_MOST_STEPS = 1500
+_MOST_STEPS, _MOST_STEPS_BACK = 1500, 12
 
 
 class Loss(NamedTuple):
@@ -35,6 +37,8 @@ def find_losses(rig: Rig) -> tuple[dict[str, Loss], list[Shot]]:
             last = last_in_flight(rig.path(result), shot, SIDES[side], rig.frames_per_step)
             if last is not None:
                 is_costly = not rig.shooter.lab.is_running or rig.shooter.lab.starts > starts
+                if last == shot.placement.centre[SIDES[side][0]] and not is_costly:
+                    last = _first_lost_place(rig, field, side, shot)
                 losses[side] = Loss(round(last, 1), is_costly)
                 # A game may pull a ball back from behind the paddle, and then return it.
                 volley = Volley(rig.shooter, [shot], [result], rig.pace, rig.frames_per_step)
@@ -42,6 +46,20 @@ def find_losses(rig: Rig) -> tuple[dict[str, Loss], list[Shot]]:
                     misses.append(shot)
                 break
     return losses, misses
+
+
+def _first_lost_place(rig: Rig, field: Field, side: str, shot: Shot) -> float:
+    """Back up a ball that was served from where it was put, and so had begun past the line."""
+    (axis, sign), ball = SIDES[side], shot.placement
+    place, far = ball.centre[axis], field.inside[2 + axis] / 4
+    for _ in range(_MOST_STEPS_BACK):
+        start = place - ball.velocity[axis] * rig.pace
+        moved = replace(ball, centre=tuple(on_axes(axis, start, ball.centre[1 - axis])))
+        (result,) = rig.shooter.fire([replace(shot, steps=(Step(rig.frames_per_step, moved),))])
+        if not any(sign * (start - at[axis]) > far for at in rig.path(result)):
+            break
+        place = start
+    return place
 
 
 def _misses(rig: Rig, field: Field, side: str) -> list[Shot]:

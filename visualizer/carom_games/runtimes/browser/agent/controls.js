@@ -19,7 +19,10 @@ rewindToo(pointer);
 
 /** @param {string[]} names */
 function holdKeys(names) {
-  const target = document.querySelector("canvas[tabindex]") ?? document.body ?? document;
+  // A player would first click the field, which gives the keys to what can take the focus there.
+  const focused =
+    field.element?.closest("[tabindex]") ?? document.querySelector("canvas[tabindex]");
+  const target = focused ?? document.body ?? document;
   const wanted = names.map((name) => job.keys[name]);
   for (const [code, fields] of [...heldKeys]) {
     if (!wanted.some((key) => key.code === code))
