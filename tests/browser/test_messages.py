@@ -47,6 +47,12 @@ def test_an_error_in_a_page_has_the_pages_line(cli):
     assert "(reading 'c'), at my game.html:4" in said_by(cli, "my game.html")
 
 
+@pytest.mark.parametrize("markup", ["", "<canvas></canvas>", '<iframe src="game.html"></iframe>'])
+def test_a_page_with_no_script_is_refused(cli, markup):
+    write(markup, "index.html")
+    assert "index.html has no script, so it runs no game" in said_by(cli)
+
+
 def test_a_hang_has_its_line(cli, monkeypatch):
     monkeypatch.setattr(game, "TIMEOUT", 2.0)
     page("let n = 0;\nsetInterval(() => {\n  while (n > 5) n++;\n  n++;\n}, 10);")

@@ -1,6 +1,7 @@
 """Check what the user has named as a browser game: a page, or a dev server's address."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -10,11 +11,12 @@ from carom.files import disk
 from carom_games.game import Game
 from carom_games.runtimes.browser.chromium import find_browser
 from carom_games.runtimes.browser.fetching import download, find_file, is_on_this_machine
-from carom_games.runtimes.browser.project import LARGEST_FILE
+from carom_games.runtimes.browser.project import LARGEST_FILE, as_utf8
 from carom_games.runtimes.browser.runtime import BrowserRuntime
 from carom_games.runtimes.browser.syntax.hints import check_hint
 
 _PAGE_FOLDERS = (".", "public", "src", "dist")
+_CODE = re.compile(rb"<script|\son\w+\s*=", re.IGNORECASE)
 
 
 def find_browser_game(
@@ -30,7 +32,12 @@ def find_browser_game(
     address = _check_address(typed) if served else ""
     page = _find_page(address, served) if served else Path(os.path.abspath(typed))
     with disk.naming(typed):
-        disk.read_bytes(page, LARGEST_FILE, "page")
+        markup = as_utf8(disk.read_bytes(page, LARGEST_FILE, "page"))
+    if not served and not _CODE.search(markup):
+        raise CaromError(
+            f"{typed} has no script, so it runs no game. Name the page that loads your code, "
+            "or its dev server's address"
+        )
     given = {role: check_hint(role, text) for role, text in hints.items()}
     runtime = BrowserRuntime(find_browser(browser))
     return Game(page, served or Path.cwd(), typed, runtime, hints=given, address=address)
