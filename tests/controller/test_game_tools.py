@@ -88,7 +88,8 @@ def test_a_fix_is_dragged_applied_and_undone_but_never_over_later_work(opened, m
     fixer, own, before = h.debugger.fixer, h.own_game, Path("breakout.py").read_bytes()
     fixer.start()
     h.until(lambda: len(h.canvas.panes) == 2, seconds=180)
-    assert ("-", cause_rows(own)[0].code[0].line, "    velocity.y = -velocity.y") in fixer.diff
+    removed = ("-", cause_rows(own)[0].code[0].line, "    velocity.y = -velocity.y")
+    assert removed in [line[:3] for line in fixer.diff]
     assert (bool(h.bench.fault_on_show), fixer.after.faults) == (True, [])
     drawn = h.exports.request(h.exports.options).picture().svg()
     assert (">Before<" in drawn, ">After<" in drawn) == (True, True)

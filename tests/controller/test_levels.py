@@ -36,10 +36,12 @@ def test_any_other_file_is_told_what_carom_reads(cli, name, text):
     assert (status, out, err.count("\n"), err.count("Carom reads scenes")) == (2, "", 1, 1)
 
 
-def test_a_web_page_with_a_picture_in_it_still_opens():
+def test_a_web_page_with_a_picture_in_it_still_opens(hands):
     picture = shot(SAMPLES / "map.tmx").svg()
     page = write("a.html", f"<html>{'<p>words</p>' * 500}{picture}</html>")
-    assert open_source(page).scene.blocks == carom.load(SAMPLES / "map.tmx").blocks
+    blocks, h = carom.load(SAMPLES / "map.tmx").blocks, hands()
+    h.files.open(page)
+    assert open_source(page).scene.blocks == h.bench.scene.blocks == blocks
 
 
 def test_save_asks_for_a_new_name_and_keeps_the_level(hands):

@@ -136,6 +136,11 @@ def open_fresh_run(path: Path, game: Game) -> Source:
     return dataclasses.replace(open_source(path), game=game, checks_game=False)
 
 
+def is_page_with_picture(path: Path) -> bool:
+    """Tell whether it is a web page that holds a figure from Carom, and so is no game."""
+    return is_browser_game(path) and path.is_file() and read_contents(path).kind == "picture"
+
+
 def open_source(source: disk.PathLike) -> Source:
     text = os.fspath(source)
     path = Path(os.path.expanduser(text))
@@ -144,7 +149,7 @@ def open_source(source: disk.PathLike) -> Source:
         preset = find_preset(text)
         return Source(preset.name, preset.scene)
     with disk.naming(text):
-        if is_browser_game(text):
+        if is_browser_game(text) and not is_page_with_picture(path):
             raise CaromError(
                 f"this is a web page, not a scene. If it is a game: carom debug {text}"
             )

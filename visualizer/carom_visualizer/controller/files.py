@@ -110,7 +110,7 @@ class Files:
     def open(self, what: str | Path) -> None:
         """It is read before anything is asked or replaced, so a bad file costs nothing."""
         with self._bench.messages.reporting():
-            if not is_source_file(path := Path(what)):
+            if not is_source_file(path := Path(what)) or sources.is_page_with_picture(path):
                 self.replace(open_source(what))
             elif _is_solver(path):
                 words = f"Use {path.name} as the solver? That runs its code."

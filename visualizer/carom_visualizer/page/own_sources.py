@@ -15,6 +15,7 @@ _FOR_FILES = (
     "carom_visualizer/shots",
     "carom_visualizer/workbench/game_link",
     "carom_games/blame/",
+    "carom_games/runtimes/browser/",
 )
 """A page opens no user's file or game, so it needs these only where they load with a module."""
 
