@@ -41,5 +41,5 @@ def find_preset(name: str) -> Preset:
 
 
 def example_game(ending: str = ".py") -> bytes:
-    """Give the source of a small pygame Breakout with a bug in it."""
+    """Give the source of a small Breakout with a bug in it: ".py" for pygame, or ".html"."""
     return disk.read_bytes(FOLDER / f"breakout{ending}.txt", 100_000, "example")

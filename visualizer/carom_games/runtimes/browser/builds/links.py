@@ -8,6 +8,7 @@ from typing import NamedTuple
 from carom_games.runtimes.browser.builds.shapes import (
     CLASSES,
     function_around,
+    holds,
     owner_of_this,
     token_at,
     wrapped,
@@ -141,7 +142,7 @@ class Links:
 
     def _or_class(self, binding: Binding | None, name: str, near: Tree) -> Binding | None:
         for tree, own in self._classes.get(name, ()):
-            if tree.start_byte <= near.start_byte and near.end_byte <= tree.end_byte:
+            if holds(tree, near):
                 is_inner = binding and binding.scope.tree.start_byte >= tree.start_byte
                 return binding if is_inner and binding and binding.scope.parent else own
         return binding

@@ -1,6 +1,7 @@
 """The author's files after a patch, beside the build of those before it."""
 
 from collections.abc import Mapping
+from pathlib import PureWindowsPath
 
 from carom_games.patches import CannotSpell
 from carom_games.runtimes.browser.builds.build import Build
@@ -61,4 +62,4 @@ def refusal(source: Source, tree: Tree, cause: str) -> CannotSpell:
 
 
 def _name(source: Source) -> str:
-    return source.file.replace("\\", "/").rpartition("/")[2]
+    return PureWindowsPath(source.file).name
