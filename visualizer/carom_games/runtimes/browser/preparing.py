@@ -12,7 +12,7 @@ from carom.files import disk
 from carom_games.protocol import Remark
 from carom_games.runtimes.browser.builds.build import Build, map_address, read_build
 from carom_games.runtimes.browser.builds.patching import patch_build
-from carom_games.runtimes.browser.builds.staleness import find_stale
+from carom_games.runtimes.browser.builds.staleness import SLACK, find_stale
 from carom_games.runtimes.browser.fetching import Response, find_file
 from carom_games.runtimes.browser.probes.rewriting import add_probes
 from carom_games.runtimes.browser.probes.scripts import PlainScript, is_minified
@@ -29,8 +29,6 @@ from carom_games.runtimes.browser.syntax.trees import TYPESCRIPT, Source, source
 _OF_DEV_SERVERS = re.compile(r"/(@vite|@id|@react-refresh|node_modules|browser-sync|livereload)\b")
 _INTEGRITY = re.compile(rb"(?<=\s)integrity(?=\s*=)")
 _LOOP = re.compile(rb"requestAnimationFrame|setInterval|setTimeout")
-_A_MOMENT = 2.0
-"""Seconds by which a copy or a checkout may put a source after its build."""
 
 
 class Preparer:
@@ -132,7 +130,7 @@ class Preparer:
 
     def _check_unmapped(self, file: Path, code: bytes) -> None:
         typed = self._project.find_typescript_of(file)
-        if typed and typed.stat().st_mtime > file.stat().st_mtime + _A_MOMENT:
+        if typed and typed.stat().st_mtime > file.stat().st_mtime + SLACK:
             raise _stale(file.name, typed)
         if is_minified(code) and _LOOP.search(code):
             self._note(f"{file.name} is minified and has no source map, so no line of it is named")

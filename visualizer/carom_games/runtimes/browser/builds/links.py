@@ -6,8 +6,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from carom_games.runtimes.browser.builds.shapes import (
-    CLASSES,
-    function_around,
     holds,
     owner_of_this,
     token_at,
@@ -16,11 +14,13 @@ from carom_games.runtimes.browser.builds.shapes import (
 from carom_games.runtimes.browser.builds.source_maps import Place, Places
 from carom_games.runtimes.browser.syntax.scopes import NAMES, Binding, Scope, Scopes
 from carom_games.runtimes.browser.syntax.trees import (
+    CLASSES,
     FUNCTIONS,
     Source,
     Tree,
     ancestors,
     field,
+    function_around,
     text_of,
 )
 

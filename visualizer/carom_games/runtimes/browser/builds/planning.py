@@ -9,7 +9,6 @@ from carom_games.runtimes.browser.builds.replacing import BLOCKS, Edit
 from carom_games.runtimes.browser.builds.revision import Revision, refusal
 from carom_games.runtimes.browser.builds.shapes import (
     call_of,
-    function_around,
     holds,
     is_constructor,
     is_type,
@@ -25,6 +24,7 @@ from carom_games.runtimes.browser.syntax.trees import (
     ancestors,
     children,
     field,
+    function_around,
     text_of,
 )
 

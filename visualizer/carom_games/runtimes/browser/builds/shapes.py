@@ -12,7 +12,6 @@ from carom_games.runtimes.browser.syntax.trees import (
     text_of,
 )
 
-CLASSES = ("class", "class_declaration", "abstract_class_declaration")
 FIELDS = ("field_definition", "public_field_definition")
 _TYPES = frozenset(
     """type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
@@ -131,10 +130,6 @@ def is_written(tree: Tree) -> bool:
     if holder.type in _TARGETS:
         return field(holder, _TARGETS[holder.type]) == tree
     return holder.type in _PATTERNS or has_token(holder, "delete")
-
-
-def function_around(tree: Tree) -> Tree | None:
-    return next((outer for outer in ancestors(tree) if outer.type in FUNCTIONS), None)
 
 
 def owner_of_this(tree: Tree) -> Tree | None:

@@ -20,7 +20,7 @@ from carom_games.runtimes.browser.syntax.trees import (
     walk,
 )
 
-_SLACK = 2.0
+SLACK = 2.0
 """Seconds by which a copy or a checkout may shuffle the times of files."""
 _OPERATORS = frozenset("+ - * / % < <= > >= == != === !== && || += -= *= /= ++ --".split())  # noqa: SIM905
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=", "===", "!==")
@@ -50,7 +50,7 @@ def find_stale(build: Build, built_at: float | None) -> str | None:
 
 def _is_newer(source: Source, built_at: float | None) -> bool:
     try:
-        return built_at is not None and os.path.getmtime(source.file) > built_at + _SLACK
+        return built_at is not None and os.path.getmtime(source.file) > built_at + SLACK
     except OSError:
         return True
 

@@ -7,9 +7,8 @@ from typing import NamedTuple
 from carom_games.runtimes.browser.builds.program import Variable
 from carom_games.runtimes.browser.builds.revision import Revision, refusal
 from carom_games.runtimes.browser.builds.shapes import (
-    CLASSES,
     call_of,
-    function_around,
+    first_of_chain,
     is_type,
     is_written,
     member_after,
@@ -17,6 +16,7 @@ from carom_games.runtimes.browser.builds.shapes import (
 )
 from carom_games.runtimes.browser.syntax.scopes import NAMES, Scope, scopes_of
 from carom_games.runtimes.browser.syntax.trees import (
+    CLASSES,
     FUNCTIONS,
     TYPESCRIPT,
     Source,
@@ -24,6 +24,7 @@ from carom_games.runtimes.browser.syntax.trees import (
     ancestors,
     bare,
     field,
+    function_around,
     text_of,
 )
 
@@ -145,9 +146,7 @@ class Writer:
 
     def _write_member(self, stretch: Stretch, member: Tree) -> bool:
         """Write a `Side.Left` that the build has only as a whole."""
-        first = member
-        while first.type == "member_expression":
-            first = bare(first.children[0])
+        first = first_of_chain(member)
         if first.type != "identifier" or self._is_local(stretch, first):
             return False
         for variable, part in self._revision.program.chain(stretch.source, first):

@@ -7,7 +7,6 @@ from itertools import takewhile
 from carom_games.patches import CannotSpell
 from carom_games.runtimes.browser.editing.clauses import is_written, operator_of, unbracketed
 from carom_games.runtimes.browser.editing.declared_types import (
-    CLASSES,
     SHAPES,
     Type,
     Types,
@@ -18,20 +17,22 @@ from carom_games.runtimes.browser.editing.declared_types import (
 from carom_games.runtimes.browser.editing.project import Project
 from carom_games.runtimes.browser.syntax.references import spell
 from carom_games.runtimes.browser.syntax.trees import (
+    CLASSES,
+    EXITS,
     FUNCTIONS,
+    PATHS,
     Tree,
     ancestors,
     bare,
     children,
     field,
+    function_around,
     parse,
     text_of,
     walk,
 )
 
-_PATHS = ("member_expression", "subscript_expression")
 _FIXED = {"const": "a constant", "import": "imported", "function": "a function"}
-_EXITS = ("return_statement", "continue_statement", "break_statement", "throw_statement")
 
 
 def parse_expression(text: str, suffix: str) -> Tree:
@@ -74,7 +75,7 @@ class Access:
         return text if is_assigned else self._surely_there(tree, text, found)
 
     def _reach(self, tree: Tree) -> tuple[str, Type]:
-        if tree.type not in _PATHS:
+        if tree.type not in PATHS:
             self._check_is_declared(tree)
             return text_of(tree), self._types.of(tree, self._at)
         owner = children(tree)[0]
@@ -93,18 +94,18 @@ class Access:
         return text + rest, self._types.of_member(found, name)
 
     def _around(self) -> Tree:
-        return next((a for a in ancestors(self._at) if a.type in FUNCTIONS), self._layout.root)
+        return function_around(self._at) or self._layout.root
 
     def _cast_of(self, owner: Tree) -> Tree | None:
         """Find `(ball as Ball)` or `ball!` before a dot, if the function writes it so."""
         if not self._layout.is_typed or text_of(owner) in (self._parameters or ()):
             return None
-        owners = (children(t)[0] for t in walk(self._around()) if t.type in _PATHS)
+        owners = (children(t)[0] for t in walk(self._around()) if t.type in PATHS)
         return next((t for t in owners if bare(t) != t and spell(t) == text_of(owner)), None)
 
     def _is_used_so(self, tree: Tree, is_assigned: bool = False) -> bool:
         """Tell whether the function already has it, which shows that it is allowed."""
-        own = (t for t in walk(self._around()) if t.type in _PATHS and text_of(t) == text_of(tree))
+        own = (t for t in walk(self._around()) if t.type in PATHS and text_of(t) == text_of(tree))
         return any(is_written(t) or not is_assigned for t in own)
 
     def _surely_there(self, tree: Tree, text: str, found: Type) -> str:
@@ -125,7 +126,7 @@ class Access:
                 yield children(tree.parent)[0], True
             for earlier in takewhile(tree.__ne__, children(tree.parent)):
                 branch = field(earlier, "consequence") if earlier.type == "if_statement" else None
-                if branch and any(t.type in _EXITS for t in (branch, *children(branch)[-1:])):
+                if branch and any(t.type in EXITS for t in (branch, *children(branch)[-1:])):
                     yield children(earlier)[0], False
 
     def _check_is_declared(self, tree: Tree) -> None:
@@ -176,7 +177,7 @@ class Access:
             binding = self._project.binding(text, self._at)
             if binding and binding.kind in _FIXED:
                 raise CannotSpell(f"{text} is {_FIXED[binding.kind]}, and cannot be assigned")
-        elif tree.type not in _PATHS:
+        elif tree.type not in PATHS:
             raise CannotSpell(f"{text} cannot be assigned")
         elif not self._is_used_so(tree, is_assigned=True) and self._is_read_only(tree):
             raise CannotSpell(f"{text} can only be read")

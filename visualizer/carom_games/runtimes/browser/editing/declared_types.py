@@ -8,6 +8,7 @@ from carom_games.runtimes.browser.editing.clauses import method_of
 from carom_games.runtimes.browser.editing.project import Project
 from carom_games.runtimes.browser.syntax.scopes import NAMES, parameters_of
 from carom_games.runtimes.browser.syntax.trees import (
+    CLASSES,
     FUNCTIONS,
     Tree,
     ancestors,
@@ -17,7 +18,6 @@ from carom_games.runtimes.browser.syntax.trees import (
     text_of,
 )
 
-CLASSES = ("class_declaration", "abstract_class_declaration", "class")
 SHAPES = (*CLASSES, "interface_declaration", "object_type", "object")
 """These list their members."""
 _NAMED = (*CLASSES, "interface_declaration", "type_alias_declaration", "enum_declaration")

@@ -9,7 +9,13 @@ from carom_games.runtimes.browser.editing.clauses import is_written, value_of
 from carom_games.runtimes.browser.editing.layout import Layout
 from carom_games.runtimes.browser.editing.spreading import HOLDERS
 from carom_games.runtimes.browser.editing.style import Style
-from carom_games.runtimes.browser.syntax.trees import FUNCTIONS, Tree, ancestors, text_of, walk
+from carom_games.runtimes.browser.syntax.trees import (
+    Tree,
+    ancestors,
+    function_around,
+    text_of,
+    walk,
+)
 from carom_games.runtimes.splices import Splice
 
 
@@ -45,7 +51,7 @@ class NewVariables:
             if first in uses:
                 own = [use for use in uses if block in ancestors(use)]
                 earlier = own[: own.index(first)]
-                if any(_function_of(use) == _function_of(first) for use in earlier):
+                if any(function_around(use) == function_around(first) for use in earlier):
                     return []
                 at, changes = layout.span(first)[0], sum(map(is_written, own)) > 1
                 splices.append(Splice(at, at, f"{self._style.keyword(changes)} "))
@@ -78,7 +84,3 @@ def _settings(uses: list[Tree]) -> Iterator[tuple[Tree, Tree]]:
         is_plain = write.type == "assignment_expression" and block.type in HOLDERS
         if is_plain and sum(tree in uses for tree in walk(statement)) == 1:
             yield use, block
-
-
-def _function_of(tree: Tree) -> Tree | None:
-    return next((a for a in ancestors(tree) if a.type in FUNCTIONS), None)

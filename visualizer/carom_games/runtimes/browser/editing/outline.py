@@ -30,6 +30,7 @@ from carom_games.runtimes.browser.syntax.trees import (
     children,
     field,
     for_each_callback,
+    function_around,
     is_inline,
     is_loop_body,
     line_of,
@@ -193,7 +194,7 @@ def _statements_in(tree: Tree) -> Iterator[Tree]:
 
 def _kind_of(tree: Tree) -> Kind:
     if tree.type == "return_statement":
-        function = next((a for a in ancestors(tree) if a.type in FUNCTIONS), None)
+        function = function_around(tree)
         return "exit" if function and is_loop_body(function) else "return"
     if tree.type in ("break_statement", "continue_statement"):
         left = None if field(tree, "label") else left_by(tree)

@@ -7,7 +7,6 @@ from carom_games.patches import CannotSpell
 from carom_games.runtimes.browser.editing.checks import bindings_of
 from carom_games.runtimes.browser.editing.clauses import WRITES, is_written, method_of
 from carom_games.runtimes.browser.editing.declared_types import (
-    CLASSES,
     has_word,
     members_of,
     name_of,
@@ -16,6 +15,7 @@ from carom_games.runtimes.browser.editing.layout import Layout
 from carom_games.runtimes.browser.editing.project import Project
 from carom_games.runtimes.browser.syntax.scopes import Binding
 from carom_games.runtimes.browser.syntax.trees import (
+    CLASSES,
     DECLARATIONS,
     Tree,
     ancestors,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from carom_games.runtimes.browser.syntax.scopes import NAMES, names_bound_by
 from carom_games.runtimes.browser.syntax.trees import (
     FUNCTIONS,
+    PATHS,
     Tree,
     bare,
     children,
@@ -17,7 +18,6 @@ from carom_games.runtimes.browser.syntax.trees import (
 Rename = Callable[[Tree], str | None]
 """Gives the text for a variable, for `this` or for a private name; or None if there is none."""
 
-_PATHS = ("member_expression", "subscript_expression")
 _ACTS = ("call_expression", "new_expression", "await_expression", "yield_expression")
 _ASSIGNS = ("assignment_expression", "augmented_assignment_expression", "update_expression")
 _ONLY_TYPES = ("as_expression", "satisfies_expression", "non_null_expression")
@@ -27,13 +27,13 @@ _NO_VALUES = ("type_annotation", "type_arguments", "class", "class_body", *FUNCT
 def is_reference(tree: Tree) -> bool:
     """Tell whether it is a variable or a way into one, which can be read again with no effect."""
     is_harmless = all(node.type not in (*_ACTS, *_ASSIGNS, *FUNCTIONS) for node in walk(tree))
-    return tree.type in (*NAMES, "this", *_PATHS) and is_harmless
+    return tree.type in (*NAMES, "this", *PATHS) and is_harmless
 
 
 def reads_in(tree: Tree) -> Iterator[Tree]:
     """Yield its references, whole. Of `ball.move(dt)`, those are `ball` and `dt`."""
     parts = children(tree)
-    if tree.type in (*NAMES, "this", *_PATHS) and is_reference(tree):
+    if tree.type in (*NAMES, "this", *PATHS) and is_reference(tree):
         if not text_of(tree).startswith("Math."):
             yield tree
         return
@@ -90,4 +90,4 @@ def worked_out_in(tree: Tree) -> Iterator[Tree]:
 
 
 def _is_plain(brackets: Tree) -> bool:
-    return bare(brackets).type in (*NAMES, "this", *_PATHS)
+    return bare(brackets).type in (*NAMES, "this", *PATHS)

@@ -17,6 +17,7 @@ from carom_games.runtimes.browser.syntax.references import (
 from carom_games.runtimes.browser.syntax.scopes import parameters_of
 from carom_games.runtimes.browser.syntax.trees import (
     DECLARATIONS,
+    EXITS,
     FUNCTIONS,
     LOOPS,
     Source,
@@ -33,9 +34,8 @@ from carom_games.runtimes.browser.syntax.trees import (
     walk,
 )
 
-_EXITS = ("return_statement", "break_statement", "continue_statement", "throw_statement")
 _TESTS = ("if_statement", "switch_statement")
-_STEPS = frozenset(("expression_statement", *_EXITS, *_TESTS, *LOOPS, *DECLARATIONS))
+_STEPS = frozenset(("expression_statement", *EXITS, *_TESTS, *LOOPS, *DECLARATIONS))
 _HEADER = ("initializer", "condition", "increment", "right", "value")
 _COMPARISONS = {"<", ">", "<=", ">=", "==", "===", "!=", "!=="}
 
@@ -173,4 +173,4 @@ def _branches_to(tree: Tree) -> Iterator[tuple[int, bool | None]]:
 
 def _exits(branch: Tree | None) -> bool:
     last = children(branch)[-1:] if branch and branch.type == "statement_block" else [branch]
-    return any(tree and tree.type in _EXITS for tree in last)
+    return any(tree and tree.type in EXITS for tree in last)

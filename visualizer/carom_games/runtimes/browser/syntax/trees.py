@@ -20,6 +20,9 @@ FUNCTIONS = frozenset(
 )
 LOOPS = frozenset(("for_statement", "for_in_statement", "while_statement", "do_statement"))
 DECLARATIONS = frozenset(("lexical_declaration", "variable_declaration"))
+CLASSES = ("class", "class_declaration", "abstract_class_declaration")
+EXITS = ("return_statement", "break_statement", "continue_statement", "throw_statement")
+PATHS = ("member_expression", "subscript_expression")
 _WRAPPERS = ("parenthesized_expression", "as_expression", "satisfies_expression")
 _ARRAY_METHODS = frozenset(
     """forEach filter some every find findIndex findLast findLastIndex map flatMap reduce sort
@@ -77,6 +80,10 @@ def ancestors(tree: Tree) -> Iterator[Tree]:
     while parent:
         yield parent
         parent = parent.parent
+
+
+def function_around(tree: Tree) -> Tree | None:
+    return next((outer for outer in ancestors(tree) if outer.type in FUNCTIONS), None)
 
 
 def walk(tree: Tree, into_functions: bool = True) -> Iterator[Tree]:
