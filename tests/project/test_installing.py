@@ -41,6 +41,9 @@ def test_it_runs_outside_the_checkout(how, tmp_path):
     else:
         for words in (
             ["init"],
+            # Otherwise a commit may start packing in the background, while the folder is deleted.
+            ["config", "maintenance.auto", "false"],
+            ["config", "gc.auto", "0"],
             ["add", "."],
             ["-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-m", "Test"],
         ):
