@@ -3,6 +3,8 @@
 from carom.errors import CaromError
 
 BLOCKS = 100_000
+POINTS = 256
+"""Of one block. Testing that no two edges cross takes the square of this."""
 BALLS = 1_000
 BALL_FRAMES = 10_000_000
 COMPARED_BALL_FRAMES = 20_000_000

@@ -1,6 +1,7 @@
 """Small functions on points, segments, rectangles and circles. None knows of balls or blocks."""
 
 from carom.geometry.many import Touches, sweep_many
+from carom.geometry.outline import Outline
 from carom.geometry.overlap import (
     circle_hits_rect,
     clamp,
@@ -10,7 +11,9 @@ from carom.geometry.overlap import (
     rect_overlap,
 )
 from carom.geometry.planes import PlaneTest, plane_test, reflect
-from carom.geometry.rounded_box import RoundedBox, Touch, sweep
+from carom.geometry.polygons import rotate
+from carom.geometry.rounded_box import RoundedBox, sweep
+from carom.geometry.rounded_polygon import Compound, RoundedPolygon
 from carom.geometry.segments import (
     Crossing,
     edge_crossing,
@@ -26,15 +29,19 @@ from carom.geometry.segments import (
     slab,
 )
 from carom.geometry.shapes import EPSILON, Face, Point, Rect, Vec
+from carom.geometry.touch import Touch
 
 __all__ = [
     "EPSILON",
+    "Compound",
     "Crossing",
     "Face",
+    "Outline",
     "PlaneTest",
     "Point",
     "Rect",
     "RoundedBox",
+    "RoundedPolygon",
     "Touch",
     "Touches",
     "Vec",
@@ -53,6 +60,7 @@ __all__ = [
     "rect_hits_rect",
     "rect_overlap",
     "reflect",
+    "rotate",
     "segment_hits_circle",
     "segment_hits_rect",
     "segment_hits_segment",

@@ -1,4 +1,4 @@
-"""The nearest place that lies outside every one of many rounded boxes.
+"""The nearest place that lies outside every one of many rounded boxes and polygons.
 
 That place is on the outline of their union. So it is either the nearest point of one box's side or
 corner arc, or a point where two outlines cross. Listing those for n boxes takes n³ tests. So we cut
@@ -14,7 +14,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from carom.geometry.overlap import rect_hits_rect
-from carom.geometry.rounded_box import RoundedBox
+from carom.geometry.polygons import edges_of
+from carom.geometry.rounded_box import Convex, RoundedBox
+from carom.geometry.rounded_polygon import RoundedPolygon
 from carom.geometry.segments import nearest_on_segment
 from carom.geometry.shapes import EPSILON, Point, Rect, Vec
 
@@ -37,7 +39,7 @@ class _Piece(NamedTuple):
 
 
 def nearest_free_place(
-    point: Vec, boxes_in: Callable[[Rect], list[RoundedBox]], allowed: Bounds = EVERYWHERE
+    point: Vec, boxes_in: Callable[[Rect], list[Convex]], allowed: Bounds = EVERYWHERE
 ) -> Vec | None:
     """From inside a box. Ties go to the least y, then the least x. None if there is no place."""
     place = _straight_out(point, boxes_in(Rect(*point, 0, 0)))
@@ -63,7 +65,7 @@ def nearest_free_place(
 
 # A ball with no room asks the same in every frame, and the referee asks it again.
 @lru_cache(maxsize=16)
-def _nearest_in(area: Bounds, point: Vec, boxes: Sequence[RoundedBox]) -> Vec | None:
+def _nearest_in(area: Bounds, point: Vec, boxes: Sequence[Convex]) -> Vec | None:
     found: list[tuple[float, Vec]] = []
     best, order = math.inf, itertools.count()
     cells = [(0.0, next(order), area, boxes)]
@@ -88,11 +90,18 @@ def _nearest_in(area: Bounds, point: Vec, boxes: Sequence[RoundedBox]) -> Vec | 
     return min(place for place in tied if place.y <= least_y + EPSILON)
 
 
-def _outlines_in(cell: Bounds, boxes: Sequence[RoundedBox]) -> list[RoundedBox]:
+def _outlines_in(cell: Bounds, boxes: Sequence[Convex]) -> list[Convex]:
     """The boxes that reach into a cell, or none if one of them covers it."""
     x0, y0, x1, y1 = cell
-    crossing = []
+    crossing: list[Convex] = []
     for box in boxes:
+        if isinstance(box, RoundedPolygon):
+            corners = Rect(x0, y0, x1 - x0, y1 - y0).corners()
+            if all(box.distance(corner) < -2 * EPSILON for corner in corners):
+                return []
+            if box.least_distance(corners[0], corners[2]) <= min(x1 - x0, y1 - y0) + 2 * EPSILON:
+                crossing.append(box)
+            continue
         left, top, right, bottom, radius = box
         reach = radius + 2 * EPSILON
         gap_x = left - x1 if left - x1 > x0 - right else x0 - right
@@ -109,23 +118,30 @@ def _outlines_in(cell: Bounds, boxes: Sequence[RoundedBox]) -> list[RoundedBox]:
     return crossing
 
 
-def _is_worth_cutting(cell: Bounds, boxes: list[RoundedBox]) -> bool:
+def _is_worth_cutting(cell: Bounds, boxes: list[Convex]) -> bool:
     """Outlines that coincide never come apart, so the smaller a cell is, the more it may hold."""
     size = max(cell[2] - cell[0], cell[3] - cell[1])
     if len(boxes) <= 2 or size <= _INSET:
         return False
-    smallest = min(min(b[2] - b[0], b[3] - b[1]) + 2 * b[4] for b in boxes)
+    smallest = min(map(_short_side, boxes))
     return len(boxes) ** 2 * size > 2 * smallest
 
 
-def _halves(cell: Bounds, boxes: list[RoundedBox]) -> tuple[Bounds, Bounds]:
+def _short_side(box: Convex) -> float:
+    if isinstance(box, RoundedPolygon):
+        return min(box.bounds[2:])
+    return min(box[2] - box[0], box[3] - box[1]) + 2 * box[4]
+
+
+def _halves(cell: Bounds, boxes: list[Convex]) -> tuple[Bounds, Bounds]:
     """Cut just inside a box's edge if one is near the middle: bricks then cover whole cells."""
     x0, y0, x1, y1 = cell
     axis = int(y1 - y0 > x1 - x0)
     low, high = cell[axis], cell[axis + 2]
     middle = (low + high) / 2
-    edges = [box[axis] + _INSET for box in boxes] + [box[axis + 2] - _INSET for box in boxes]
-    cut = min(edges, key=lambda edge: abs(edge - middle))
+    upright = [box for box in boxes if isinstance(box, RoundedBox)]
+    edges = [box[axis] + _INSET for box in upright] + [box[axis + 2] - _INSET for box in upright]
+    cut = min(edges, key=lambda edge: abs(edge - middle), default=middle)
     if abs(cut - middle) > 0.4 * (high - low):
         cut = middle
     if axis:
@@ -138,22 +154,25 @@ def _holds(bounds: Bounds, point: Point) -> bool:
     return left <= point[0] <= right and top <= point[1] <= bottom
 
 
-def _straight_out(point: Vec, boxes: list[RoundedBox]) -> Vec | None:
+def _straight_out(point: Vec, boxes: list[Convex]) -> Vec | None:
     """The one shortest way out of the deepest box. If that place is free, nothing is nearer."""
     box = min(boxes, key=lambda box: box.distance(point))
-    ways = sorted(
-        (point.y - box.top, point.x - box.left, box.right - point.x, box.bottom - point.y)
-    )
-    if ways[0] > -EPSILON and ways[1] - ways[0] <= EPSILON:
+    if isinstance(box, RoundedPolygon):
+        ways = sorted((x - point.x) * nx + (y - point.y) * ny for x, y, nx, ny, _ in box.edges)
+    else:
+        ways = sorted(
+            (point.y - box.top, point.x - box.left, box.right - point.x, box.bottom - point.y)
+        )
+    if len(ways) > 1 and ways[0] > -EPSILON and ways[1] - ways[0] <= EPSILON:
         return None
     return point - box.outward(point) * box.distance(point)
 
 
-def _inside(box: RoundedBox, point: Point) -> bool:
+def _inside(box: Convex, point: Point) -> bool:
     return box.distance(point) < -EPSILON / 2
 
 
-def _candidates(point: Vec, cell: Bounds, boxes: list[RoundedBox]) -> Iterator[Vec]:
+def _candidates(point: Vec, cell: Bounds, boxes: list[Convex]) -> Iterator[Vec]:
     """Points of a cell that lie on an outline. The caller tests which are free."""
     area = Rect.around(cell[:2], cell[2:]).grown(EPSILON)
     extents = {
@@ -170,7 +189,10 @@ def _candidates(point: Vec, cell: Bounds, boxes: list[RoundedBox]) -> Iterator[V
         yield from (place for place in places if area.contains(place) and extent.contains(place))
 
 
-def _pieces(box: RoundedBox) -> Iterator[_Piece]:
+def _pieces(box: Convex) -> Iterator[_Piece]:
+    if isinstance(box, RoundedPolygon):
+        yield from _polygon_pieces(box)
+        return
     left, top, right, bottom, radius = box
     for y in (top - radius, bottom + radius):
         yield _Piece(((left, y), (right, y)))
@@ -180,6 +202,16 @@ def _pieces(box: RoundedBox) -> Iterator[_Piece]:
         for x, out_x in ((left, left - radius), (right, right + radius)):
             for y, out_y in ((top, top - radius), (bottom, bottom + radius)):
                 yield _Piece(((out_x, y), (out_x, out_y), (x, out_y)), Vec(x, y), radius)
+
+
+def _polygon_pieces(polygon: RoundedPolygon) -> Iterator[_Piece]:
+    """Each corner gives its whole circle: all but the arc is inside, and so is never free."""
+    corners, radius, edges = polygon
+    for (start, end), (_, _, nx, ny, _) in zip(edges_of(corners), edges, strict=True):
+        out = nx * radius, ny * radius
+        yield _Piece((start + out, end + out))
+    for corner in corners if radius else ():
+        yield _Piece((corner - (radius, radius), corner + (radius, radius)), corner, radius)
 
 
 def _nearest(piece: _Piece, point: Vec) -> Vec:
@@ -205,8 +237,11 @@ def _crossings(a: _Piece, b: _Piece) -> Iterable[Vec]:
         return ()
     if other.centre is not None:
         return _chord(start, along, other.centre, other.radius)
-    x, y = other.hull[0]
-    return (Vec(x, start.y) if along.x else Vec(start.x, y),)
+    (x, y), across = other.hull[0], Vec(*other.hull[1]) - other.hull[0]
+    if not (along.x * along.y or across.x * across.y):  # copied, so as to be exactly on both
+        return (Vec(x, start.y) if along.x else Vec(start.x, y),)
+    turn = along.cross(across)
+    return (start + along * ((Vec(x, y) - start).cross(across) / turn),) if turn else ()
 
 
 def _chord(on_line: Vec, along: Vec, centre: Vec, radius: float) -> Iterable[Vec]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from carom.geometry.rounded_box import RoundedBox
+from carom.geometry.rounded_box import Grown, RoundedBox, sweep
 from carom.geometry.shapes import EPSILON
 
 Floats = NDArray[np.float64]
@@ -30,7 +30,7 @@ class Touches(NamedTuple):
 
 
 def sweep_many(
-    starts: ArrayLike, velocities: ArrayLike, boxes: Sequence[RoundedBox], until: float = 1.0
+    starts: ArrayLike, velocities: ArrayLike, boxes: Sequence[Grown], until: float = 1.0
 ) -> Touches:
     """The first contact of each point with any of `boxes`, within `until` frames.
 
@@ -46,7 +46,7 @@ def sweep_many(
     found = Touches(np.full(count, np.inf), np.full(count, -1, dtype=np.intp), np.zeros((count, 2)))
     if count and len(boxes):
         fastest = float(max(steps.max(), -steps.min()))
-        grid = _Grid(np.array(boxes, dtype=np.float64), fastest * until)
+        grid = _Grid(boxes, fastest * until)
         with np.errstate(all="ignore"):
             paths, taken = _Paths.within(grid, points[:0], steps[:0], 0, until), 0
             while taken < count or len(paths.row):
@@ -62,7 +62,10 @@ def sweep_many(
 class _Grid:
     """Each cell lists the boxes that a stride, with its middle in that cell, could touch."""
 
-    def __init__(self, boxes: Floats, longest: float) -> None:
+    def __init__(self, shapes: Sequence[Grown], longest: float) -> None:
+        self.shapes = shapes
+        self.is_polygon = np.array([not isinstance(shape, RoundedBox) for shape in shapes])
+        boxes = np.array([_box_about(shape) for shape in shapes], dtype=np.float64)
         self.columns = boxes.T.copy()
         low, high = boxes[:, :2] - boxes[:, 4:], boxes[:, 2:4] + boxes[:, 4:]
         self.bounds = low.T.copy(), high.T.copy()
@@ -92,6 +95,13 @@ class _Grid:
         busy = np.flatnonzero(counts > 0)
         owner, place = _expand(counts[busy], self.starts[cells[busy]])
         return busy[owner], self.listed[place]
+
+
+def _box_about(shape: Grown) -> RoundedBox:
+    if isinstance(shape, RoundedBox):
+        return shape
+    bounds = shape.bounds
+    return RoundedBox(bounds.left, bounds.top, bounds.right, bounds.bottom, 0.0)
 
 
 def _expand(counts: Indices, first: Indices | int = 0) -> tuple[Indices, Indices]:
@@ -160,6 +170,11 @@ def _stride(grid: _Grid, paths: _Paths, found: Touches) -> _Paths:
         path, box = path[near], box[near]
 
     t, nx, ny = _sweep_pairs(x[path], y[path], vx[path], vy[path], *(c[box] for c in grid.columns))
+    # A polygon's bounding box has ruled out most paths. The rest are swept one by one.
+    for pair in np.flatnonzero(grid.is_polygon[box] & (t <= then[path])).tolist():
+        a, b, da, db = (float(column[path[pair]]) for column in (x, y, vx, vy))
+        touch = sweep((a, b), (da, db), grid.shapes[box[pair]])
+        t[pair], nx[pair], ny[pair] = (touch.t, *touch.normal) if touch else (np.inf, 0, 0)
     earliest = then.copy()
     np.fmin.at(earliest, path, t)
     hit = np.flatnonzero(t == earliest[path])

@@ -1,17 +1,20 @@
 """A moving point against a box with rounded corners.
 
 A circle is such a box with no flat part, and a rectangle is one with no radius. Growing one by
-another (their Minkowski sum) gives a third. So every ball against every block is this one problem.
+another (their Minkowski sum) gives a third. So every ball against every upright block is this
+one problem. It is the quick case of `rounded_polygon`.
 """
 
 from __future__ import annotations
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from carom.geometry.overlap import clamp
+from carom.geometry.rounded_polygon import Compound, RoundedPolygon
 from carom.geometry.segments import slab
 from carom.geometry.shapes import EPSILON, Point, Rect, Vec
+from carom.geometry.touch import Entry, Touch, enter_circle
 
 
 class RoundedBox(NamedTuple):
@@ -22,6 +25,11 @@ class RoundedBox(NamedTuple):
     right: float
     bottom: float
     radius: float
+
+    @property
+    def pieces(self) -> tuple[RoundedBox]:
+        """Its convex parts: only itself."""
+        return (self,)
 
     @property
     def bounds(self) -> Rect:
@@ -74,19 +82,12 @@ class RoundedBox(NamedTuple):
         return Vec(nx, ny)
 
 
-class Touch(NamedTuple):
-    """The result of `sweep`: the point reaches the outline at start + `t`·velocity.
-
-    The unit `normal` points out of the box there. `feature` is "face", "arc" or "corner".
-    """
-
-    t: float
-    normal: Vec
-    feature: Literal["face", "arc", "corner"]
-    """A flat face, a rounded corner, or a sharp corner met head on."""
+Convex = RoundedBox | RoundedPolygon
+Grown = Convex | Compound
+"""A block grown by a ball. Each has `bounds`, `pieces`, `distance`, `outward` and so on."""
 
 
-def sweep(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:
+def sweep(start: Point, velocity: Point, box: Grown) -> Touch | None:
     """The first contact with `box` of a point that leaves `start` and goes on for ever, or None.
 
     `velocity` is in pixels a frame, and the result's `t` is in frames.
@@ -99,6 +100,8 @@ def sweep(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:
     >>> print(sweep((-9, -2), (4, 0), RoundedBox(0, 0, 10, 10, radius=2)))
     None
     """
+    if not isinstance(box, RoundedBox):
+        return box.sweep(start, velocity)
     (x, y), (vx, vy) = start, velocity
     if not (vx or vy):
         return None
@@ -115,13 +118,9 @@ def sweep(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:
     return Touch(t, Vec(nx, ny), feature)
 
 
-_Entry = tuple[float, float, float, Literal["face", "arc"]]
-"""A `Touch` in plain numbers, which are quicker to make: t, the normal's x and y, the feature."""
-
-
 def _enter(
     x: float, y: float, vx: float, vy: float, box: RoundedBox, radius: float
-) -> _Entry | None:
+) -> Entry | None:
     """Enter the box as if its corners were square. Beside a corner, its circle decides."""
     left, top, right, bottom, _ = box
     enter_x, leave_x = slab(x, vx, left - radius, right + radius)
@@ -136,30 +135,10 @@ def _enter(
     ny = -1.0 if at_y < top else 1.0 if at_y > bottom else 0.0
     if nx and ny:
         corner_x, corner_y = left if nx < 0 else right, top if ny < 0 else bottom
-        return _enter_circle(x - corner_x, y - corner_y, vx, vy, radius)
+        return enter_circle(x - corner_x, y - corner_y, vx, vy, radius)
     if not (nx or ny):
         nx, ny = box.outward((at_x, at_y))
     return (t, nx, ny, "face") if nx * vx + ny * vy < 0 else None
-
-
-def _enter_circle(x: float, y: float, vx: float, vy: float, radius: float) -> _Entry | None:
-    """Enter a circle about the origin, from (`x`, `y`).
-
-    The path passes nearest to the centre after `ahead` pixels, `aside` pixels from it, and enters
-    half a chord sooner. Unlike the quadratic formula, this keeps its digits from far away.
-    """
-    speed = math.hypot(vx, vy)
-    along_x, along_y = vx / speed, vy / speed
-    ahead, aside = -(along_x * x + along_y * y), along_x * y - along_y * x
-    if ahead <= 0 or abs(aside) >= radius:
-        return None
-    half_chord = math.sqrt((radius - aside) * (radius + aside))
-    t = 0.0
-    if ahead > half_chord:
-        t = (ahead - half_chord) / speed
-        x, y = -along_y * aside - along_x * half_chord, along_x * aside - along_y * half_chord
-    length = math.hypot(x, y) or 1.0
-    return t, x / length, y / length, "arc"
 
 
 def _sweep_sharp(start: Point, velocity: Point, box: RoundedBox) -> Touch | None:

@@ -12,6 +12,9 @@ Point = tuple[float, float]
 EPSILON = 1e-7
 """The one tolerance on distance, in pixels."""
 
+_LEVEL = 1e-3
+"""A face that slants by less, in radians, is named as if it did not."""
+
 _new = tuple.__new__  # twice as quick as calling a NamedTuple
 
 
@@ -104,9 +107,9 @@ class Vec(NamedTuple):
 
 
 class Face(NamedTuple):
-    """One edge of a rectangle, from `start` to `end`. The unit `normal` points out of it.
+    """One edge of a shape, from `start` to `end`. The unit `normal` points out of it.
 
-    `name` is "top", "right", "bottom" or "left".
+    `name` is "top", "right", "bottom" or "left", or for a slant a pair such as "top-left".
     """
 
     name: str
@@ -118,6 +121,12 @@ class Face(NamedTuple):
     def midpoint(self) -> Vec:
         """The point halfway along it."""
         return (self.start + self.end) / 2
+
+
+def name_face(normal: Point) -> str:
+    """Name the side that a face with this unit `normal` looks to, such as "top" or "top-left"."""
+    x, y = (0 if abs(part) < _LEVEL else 1 if part > 0 else -1 for part in normal)
+    return "-".join(filter(None, [("", "bottom", "top")[y], ("", "right", "left")[x]]))
 
 
 class Rect(NamedTuple):

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from carom import names
 from carom.geometry import Point, Rect, RoundedBox, Vec, sweep_many
+from carom.geometry.rounded_box import Convex
+from carom.geometry.rounded_polygon import RoundedPolygon
 from carom.hunt.parallel import CLEAN, BatchResult, batches, run_batch, run_batches
 from carom.plugin import Picked
 from carom.scene import Scene
@@ -18,6 +20,7 @@ VERDICTS = (UNKNOWN, NO_CONTACT, INSIDE, CLEAN, *names.FAULTS)
 
 _STRIDES = (8, 4, 2, 1)
 _MOST_CELLS_A_SIDE = 280
+_TOUCH = 1e-4
 _HORIZON = 60
 _BATCH = 150
 
@@ -133,26 +136,29 @@ class FaultMap:
             speeds.max() * _HORIZON + ball.width + ball.height
         )
         first, inside = np.full(len(points), np.inf), np.zeros(len(points), dtype=np.bool_)
-        by_velocity: dict[Vec, list[RoundedBox]] = {}
+        by_velocity: dict[Vec, list[Convex]] = {}
         for block in self.scene.all_blocks.within(
             reach.left, reach.top, reach.right, reach.bottom, _HORIZON
         ):
-            by_velocity.setdefault(block.velocity, []).append(block.grown_by(ball))
+            by_velocity.setdefault(block.velocity, []).extend(block.grown_by(ball).pieces)
         for velocity, boxes in by_velocity.items():
             # Square and a little large: solvers also turn at what the true shape misses.
-            squared = [
-                RoundedBox(
-                    *box.bounds.grown(1)[:2],
-                    box.right + box.radius + 1,
-                    box.bottom + box.radius + 1,
-                    0,
-                )
-                for box in boxes
-            ]
+            bounds = (box.bounds.grown(1) for box in boxes)
+            squared = [RoundedBox(b.left, b.top, b.right, b.bottom, 0) for b in bounds]
             first = np.minimum(first, sweep_many(starts, steps - velocity, squared, _HORIZON).t)
+            shrunk = [_shrunk(box) for box in boxes if isinstance(box, RoundedBox)]
             for way in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-                shrunk = [_shrunk(box) for box in boxes]
                 inside |= sweep_many(starts, way, shrunk, 0.0).t == 0
+            for polygon in (box for box in boxes if isinstance(box, RoundedPolygon)):
+                left, top, width, height = polygon.bounds
+                near = ((starts > (left, top)) & (starts < (left + width, top + height))).all(
+                    axis=1
+                )
+                inside[near] |= (
+                    np.array([polygon.distance(p) for p in starts[near].tolist()]) < -_TOUCH
+                )
+        if any(self.scene.gravity) or self.scene.balls_collide:
+            first[:] = _HORIZON  # a straight line does not tell where such a ball goes
         frames = np.minimum(first, _HORIZON) + np.minimum(
             30, 5 + (2 * ball.width + 16) / np.maximum(speeds, 1e-9)
         )
@@ -162,7 +168,7 @@ class FaultMap:
         return np.column_stack([starts, steps, frames]), known.astype(np.uint8)
 
 
-def _shrunk(box: RoundedBox, by: float = 1e-4) -> RoundedBox:
+def _shrunk(box: RoundedBox, by: float = _TOUCH) -> RoundedBox:
     """So that a ball which only touches does not count as inside."""
     if box.radius:
         return box._replace(radius=box.radius - by)

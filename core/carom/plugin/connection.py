@@ -8,7 +8,6 @@ from carom.plugin.jobs import Job, Reservation
 from carom.plugin.replay import Replay
 from carom.scene import Ball, Block, Blocks, Scene
 from carom.scene.model import replace_unchecked
-from carom.solvers import Solver
 from carom.trace import FullTrace
 
 
@@ -18,7 +17,7 @@ class WorkerConnection:
     def __init__(self, name: str, scene: Scene, make_job: Callable[..., Job]) -> None:
         self._scene = scene
         self._replay = Replay()
-        self.solver = Solver(name, self._replay)
+        self.solver = self._replay.as_solver(name)
         self._make_job = make_job
         self._reservation = Reservation()
         self._job: Job | None = None

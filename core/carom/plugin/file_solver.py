@@ -17,7 +17,6 @@ from carom.run import Simulation
 from carom.run.simulation import StreamingSolver
 from carom.run.stepping import SourceLine
 from carom.scene import Ball, Scene
-from carom.solvers import Solver
 from carom.trace import FullTrace
 
 FILE_SPEC = re.compile(r"(.+\.py)(?::(\w+))?", re.IGNORECASE | re.DOTALL)
@@ -78,7 +77,7 @@ def solver_file(spec: PathLike) -> FileSolver:
 class RemoteRun(Simulation):
     def __init__(self, scene: Scene, solver: FileSolver) -> None:
         self._replay = Replay()
-        super().__init__(scene, Solver(solver.name, self._replay))
+        super().__init__(scene, self._replay.as_solver(solver.name))
         self.source = solver
         self._job: Job | None = None
         self._asked = 0

@@ -4,6 +4,7 @@ from collections import deque
 
 from carom.plugin.tasks import Outcome
 from carom.scene import Block, Blocks, MovingBall
+from carom.solvers import Solver
 from carom.trace import Trace
 
 
@@ -12,6 +13,10 @@ class Replay:
 
     def __init__(self) -> None:
         self.outcomes: deque[Outcome] = deque()
+
+    def as_solver(self, name: str) -> Solver:
+        # The outcomes already hold the bounces between balls.
+        return Solver(name, self, collide=lambda balls, traces: None)
 
     def __call__(self, ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
         after, struck, bends = self.outcomes.popleft()

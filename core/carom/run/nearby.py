@@ -3,16 +3,16 @@
 import math
 from typing import NamedTuple, TypeVar
 
-from carom.geometry import RoundedBox
+from carom.geometry.rounded_box import Convex
 from carom.run.free_flight import CLEARANCE
 from carom.scene import Ball, Block, Blocks
 
 _MOST_BLOCKS_A_CELL = 64
 _MOST_CELLS = 4096
 
-Obstacle = tuple[float, float, float, float, RoundedBox, Block]
-"""Left, top, right and bottom of a block grown by the ball and the clearance; then the block grown
-by the ball alone, and the block itself as it first stood."""
+Obstacle = tuple[float, float, float, float, Convex, Block]
+"""Left, top, right and bottom of a block grown by the ball and the clearance; then a convex
+piece of the block grown by the ball alone, and the block itself as it first stood."""
 
 _Bounded = TypeVar("_Bounded", Obstacle, tuple[float, float, float, float])
 
@@ -56,9 +56,10 @@ class Nearby:
         if len(found) > _MOST_BLOCKS_A_CELL:
             return None
         return [
-            (b.x - wide, b.y - high, b.right + wide, b.bottom + high, b.grown_by(ball), b)
+            (b.x - wide, b.y - high, b.right + wide, b.bottom + high, piece, b)
             for b in found
             if not (b.vx or b.vy or b.paddle)
+            for piece in b.grown_by(ball).pieces
         ]
 
 

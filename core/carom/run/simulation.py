@@ -31,7 +31,8 @@ class Simulation(Run):
         self._world = World(scene, solver)
         self._room = self.states
         is_exact = solver.built_in and solver.step is exact.step
-        self._flight = ClearFlight(scene.all_blocks) if is_exact else None
+        can_skip = is_exact and not self._world._has_forces
+        self._flight = ClearFlight(scene.all_blocks) if can_skip else None
 
     def _renumber(self, first_frame: int) -> None:
         """Give the scene's own state the number `first_frame`. Call it before `extend`."""

@@ -40,10 +40,10 @@ class SourceLine(NamedTuple):
 
 def step_by_lines(world: World, ball_number: int) -> list[SourceLine]:
     """Step `world`, and list the lines that ran for one of its balls."""
-    solver, lines, calls = world.solver, list[SourceLine](), iter(range(len(world.balls)))
+    solver, lines = world.solver, list[SourceLine]()
 
     def watched(ball: MovingBall, blocks: Blocks, trace: Trace) -> Any:
-        if next(calls) != ball_number:
+        if world._stepping != ball_number:
             return solver.step(ball, blocks, trace)
         before = sys.gettrace()
         # The plain trace, so that the lines which only explain are not run.

@@ -78,6 +78,7 @@ def _alike(a: Block, b: Block) -> bool:
         a.health == b.health
         and a.color == b.color
         and a.shape == b.shape
+        and a.outline == b.outline
         and a.steer == b.steer
         and a.paddle == b.paddle
         and a.vx == b.vx

@@ -13,7 +13,8 @@ from carom.scene.blocks import Overlay
 from carom.scene.bodies import strike
 from carom.scene.index import BlockIndex
 from carom.scene.possible import require_ball, require_block
-from carom.solvers import Solver, find_solver
+from carom.solvers import Solver, ball_pairs, exact, find_solver
+from carom.solvers.explain_sweep import show_gravity
 from carom.trace import FullTrace, Trace, close_trace
 
 AnySolver = str | Solver | RemoteSolver | Callable[..., Any]
@@ -67,6 +68,9 @@ class World:
         self._checked_balls = list(self.balls)
         self.bends: dict[int, list[Point]] = {}
         """For each ball that turned in the latest step, where its centre was when it did."""
+        self._has_forces = any(scene.gravity) or scene.balls_collide
+        self._stepping = 0
+        """The number of the ball that the solver was last given."""
         self._start_from(scene.all_blocks)
 
     def _start_from(self, blocks: Blocks) -> None:
@@ -123,6 +127,10 @@ class World:
             traces = None
         hits = []
         self.bends = {}
+        if self._has_forces:
+            hits = self._step_with_forces(traces)
+            self._pass(1)
+            return hits
         for number, ball in enumerate(self.balls):
             if traces is None and self._free_frames(number):
                 self._fly(number, ball.x + ball.vx, ball.y + ball.vy)
@@ -131,6 +139,7 @@ class World:
             trace = Trace(moving)
             if traces is not None:
                 traces.append(trace := FullTrace(moving))
+            self._stepping = number
             try:
                 struck = call_solver(self.solver, moving, self.blocks, trace)
             finally:
@@ -142,6 +151,59 @@ class World:
             hits += [Hit(number, self._damage(block)) for block in struck]
         self._pass(1)
         return hits
+
+    def _step_with_forces(self, kept: list[FullTrace] | None) -> list[Hit]:
+        """Move the balls where gravity acts on them, or they collide."""
+        solver, hits = self.solver, list[Hit]()
+        balls = [self._fall(ball) for ball in self.balls]
+        traces = [Trace(ball) if kept is None else FullTrace(ball) for ball in balls]
+        if kept is not None and any(self.scene.gravity):
+            for before, ball, trace in zip(self.balls, balls, traces, strict=True):
+                show_gravity(trace, before.velocity, ball)
+        try:
+            moved = self._move_together(balls, traces)
+            hits += [Hit(n, self._damage(block)) for n, struck in moved.items() for block in struck]
+            for number, (ball, trace) in enumerate(zip(balls, traces, strict=True)):
+                if number not in moved:
+                    self._stepping = number
+                    struck = call_solver(solver, ball, self.blocks, trace)
+                    hits += [Hit(number, self._damage(block)) for block in struck]
+                    self.balls[number] = ball.frozen()
+            if self.scene.balls_collide and solver.collide:
+                solver.collide(balls, traces)
+        finally:
+            for trace in traces:
+                if kept is not None and isinstance(trace, FullTrace):
+                    close_trace(trace)
+                    kept.append(trace)
+        self.balls[:] = [ball.frozen() for ball in balls]
+        self.bends = {number: trace.bends for number, trace in enumerate(traces) if trace.bends}
+        return hits
+
+    def _fall(self, ball: Ball) -> MovingBall:
+        scene = self.scene
+        if any(scene.gravity):
+            ball = ball.going(ball.velocity + scene.gravity)
+        return MovingBall(ball, scene.rounding, scene.tuning, scene.gravity)
+
+    def _move_together(
+        self, balls: list[MovingBall], traces: list[Trace]
+    ) -> dict[int, list[Block]]:
+        """Let `exact` move the balls that collide, and give the blocks that each of them struck."""
+        if not self.scene.balls_collide or len(balls) < 2 or self.solver.collide:
+            return {}
+        numbers = list(range(len(balls)))
+        if self.solver.step is not exact.step:
+            # Another solver knows of one ball only. It keeps those that meet no other.
+            copies = [self._fall(ball) for ball in self.balls]
+            tried = ball_pairs.solve(copies, self.blocks, [Trace(ball) for ball in copies])
+            if not (numbers := [number for number in numbers if tried[number].met]):
+                return {}
+            # The rest fly along as copies, so that the traces number the balls as the scene does.
+            balls = [b if n in numbers else self._fall(self.balls[n]) for n, b in enumerate(balls)]
+            traces = [t if n in numbers else Trace(balls[n]) for n, t in enumerate(traces)]
+        moved = ball_pairs.solve(balls, self.blocks, traces)
+        return {number: moved[number].struck for number in numbers}
 
     # The next five are for `Simulation`, which skips the frames that need no solver.
 
@@ -175,6 +237,8 @@ class World:
         self._free_until.clear()
 
     def _free_frames(self, number: int) -> int:
+        if self._has_forces:
+            return 0
         if not self.solver.built_in or not (self.solver.sweeps or self.scene.rounding == "none"):
             return 0
         ball = self.balls[number]

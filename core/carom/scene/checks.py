@@ -45,7 +45,7 @@ def check_block(key: str, block: Block) -> None:
     if block.shape == "round":
         check_sizes(f"{key}.circle", block.width / 2)
         check_numbers(f"{key}.circle", *block.rect.centre)
-    else:
+    elif block.shape == "box":
         check_rect(f"{key}.rect", (block.x, block.y, block.width, block.height))
     if block.vx or block.vy:
         check_numbers(f"{key}.velocity", block.vx, block.vy)

@@ -9,11 +9,18 @@ from functools import cached_property
 from typing import Any
 
 from carom.errors import CaromError
+from carom.geometry import Vec
 from carom.scene.blocks import Blocks
 from carom.scene.grid import Grid
 from carom.scene.index import BlockIndex
 from carom.scene.parts import Arena, SceneParts
-from carom.scene.possible import require_arena, require_ball, require_block, require_grid
+from carom.scene.possible import (
+    require_arena,
+    require_ball,
+    require_block,
+    require_gravity,
+    require_grid,
+)
 from carom.scene.reading import read_scene
 from carom.scene.writing import write_scene
 
@@ -26,6 +33,8 @@ class Scene(SceneParts):
 
     Attributes:
         balls, blocks, grid, arena: The bodies. Lengths are in pixels.
+        gravity: What is added to each ball's velocity at the start of each frame.
+        balls_collide: Balls bounce off each other, as equal masses.
         solver: The name of the built-in solver that runs it by default.
         rounding: "none", "nearest", "truncate" or "truncate-step".
         tuning: The solver's constants.
@@ -71,6 +80,9 @@ class Scene(SceneParts):
         if "blocks" in fields:
             for number, block in enumerate(self._listed("blocks")):
                 require_block(f"blocks[{number}]", block)
+        if "gravity" in fields:
+            require_gravity(self.gravity)
+            vars(self)["gravity"] = Vec(*self.gravity)
         if "grid" in fields and self.grid:
             if not isinstance(self.grid, Grid):
                 raise CaromError(f"grid: must be a carom.Grid, not {self.grid!r:.60}")
@@ -101,6 +113,7 @@ class Scene(SceneParts):
 
 _FIELDS = frozenset(part.name for part in dataclasses.fields(Scene))
 _RECORDED = {"balls", "blocks", "grid", "arena", "solver", "rounding", "tuning"}
+_RECORDED |= {"gravity", "balls_collide"}
 
 
 def replace_unchecked(scene: Scene, **changes: Any) -> Scene:

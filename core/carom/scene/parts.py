@@ -5,7 +5,7 @@ from functools import cached_property
 
 from carom.geometry import Rect, Vec
 from carom.names import SIDES
-from carom.scene.bodies import Ball, Block
+from carom.scene.bodies import NO_GRAVITY, Ball, Block
 from carom.scene.grid import Grid
 from carom.scene.index import BlockIndex
 from carom.scene.markup import NO_MARKUP, Markup
@@ -113,3 +113,5 @@ class SceneParts:
     tuning: Tuning = DEFAULT_TUNING
     markup: Markup = NO_MARKUP
     excerpt: str = ""
+    gravity: Vec = NO_GRAVITY
+    balls_collide: bool = False

@@ -10,11 +10,12 @@ from typing import Any, get_args
 
 from carom.errors import CaromError, unknown
 from carom.geometry import Rect
+from carom.geometry.outline import Outline
 from carom.names import SIDES
-from carom.scene.bodies import Ball, Block, Shape
+from carom.scene.bodies import Ball, Block, BlockShape, Shape
 from carom.scene.grid import EMPTY, Grid
 
-_SHAPES = get_args(Shape)
+_SHAPES = {Ball: get_args(Shape), Block: get_args(BlockShape)}
 _NOT_A_NUMBER = (TypeError, ValueError, OverflowError)
 
 
@@ -24,12 +25,35 @@ def require_ball(key: str, ball: Ball) -> None:
 
 
 def require_block(key: str, block: Block) -> None:
-    if not (type(block) is Block and _is_plainly_possible(block)):
+    if type(block) is Block and (block.outline is not None or block.shape == "polygon"):
+        _require_outline(key, block)
+    elif not (type(block) is Block and _is_plainly_possible(block)):
         _require_body(key, block, Block)
     if block.steer != 0:
         _require_finite(f"{key}.steer", block.steer or 0)
     if block.health not in (None, math.inf):
         _require_finite(f"{key}.health", block.health)
+
+
+def _require_outline(key: str, block: Block) -> None:
+    if not isinstance(block.outline, Outline) or block.shape != "polygon":
+        raise CaromError(f"{key}: make a polygon with Block.from_points or Block.from_rect")
+    for name in ("x", "y", "vx", "vy"):
+        _require_finite(f"{key}.{name}", getattr(block, name))
+    if block.rect[2:] != block.outline.bounds[2:]:
+        raise CaromError(
+            f"{key}: its size comes from its outline; for another size, make a new block with "
+            "Block.from_points or Block.from_rect"
+        )
+
+
+def require_gravity(gravity: Any) -> None:
+    try:
+        x, y = gravity
+    except (TypeError, ValueError):
+        raise CaromError(f"gravity: must be 2 numbers, not {gravity!r:.60}") from None
+    _require_finite("gravity", x)
+    _require_finite("gravity", y)
 
 
 def require_arena(rect: Rect, open_sides: tuple[str, ...] | str, thickness: float) -> None:
@@ -79,13 +103,13 @@ def _is_plainly_possible(body: Ball | Block) -> bool:
 
 def _require_body(key: str, body: Any, kind: type[Ball | Block]) -> None:
     # By its fields and not its class, since a game's own class with those fields works too.
-    if not all(hasattr(body, name) for name in kind.__struct_fields__):
+    if not all(hasattr(body, name) for name in kind.__struct_fields__ if name != "outline"):
         raise CaromError(f"{key}: must be a carom.{kind.__name__}, not {body!r:.60}")
     _require_rect(key, body)
     _require_finite(f"{key}.vx", body.vx)
     _require_finite(f"{key}.vy", body.vy)
-    if body.shape not in _SHAPES:
-        raise CaromError(f"{key}.shape: {unknown('shape', str(body.shape), _SHAPES)}")
+    if body.shape not in _SHAPES[kind]:
+        raise CaromError(f"{key}.shape: {unknown('shape', str(body.shape), _SHAPES[kind])}")
     if body.shape == "round" and not math.isclose(body.width, body.height, rel_tol=1e-6):
         raise CaromError(
             f"{key}: a round body must be as wide as it is high, not {body.width} × {body.height}; "

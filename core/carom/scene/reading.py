@@ -21,6 +21,7 @@ from carom.scene.checks import (
 from carom.scene.grid import EMPTY, Grid, find_cell
 from carom.scene.markup_files import read_markup, read_note
 from carom.scene.parts import WALL_THICKNESS, Arena, Rules, SceneParts, View, index_walls
+from carom.scene.shaping import turned_by
 from carom.scene.tuning import Tuning
 
 
@@ -45,7 +46,10 @@ def read_table(data: Mapping[str, Any]) -> schema.SceneTable:
 def build_parts(table: schema.SceneTable) -> SceneParts:
     if table.solver.lower().partition(":")[0].endswith(".py"):
         raise CaromError("solver: a scene names a built-in solver only; give a file with --solver")
+    check_numbers("gravity", *table.gravity)
     scene = SceneParts(
+        gravity=Vec(*table.gravity),
+        balls_collide=table.balls_collide,
         balls=tuple(read_ball(f"balls[{i}]", ball) for i, ball in enumerate(table.balls)),
         blocks=tuple(read_block(f"blocks[{i}]", b, str(i)) for i, b in enumerate(table.blocks)),
         grid=_read_grid(table.grid, len(table.blocks)) if table.grid else None,
@@ -80,16 +84,35 @@ def read_ball(key: str, table: schema.BallTable) -> Ball:
 
 def read_block(key: str, table: schema.BlockTable, default_id: str) -> Block:
     block_id = default_id if table.id is None else str(table.id)
-    if table.rect is not None and table.circle is None:
-        block = Block(block_id, *table.rect, **_kind(table))
-    elif table.circle is not None and table.rect is None:
-        x, y, radius = table.circle
-        box = x - radius, y - radius, 2 * radius, 2 * radius
-        block = Block(block_id, *box, "round", **_kind(table))
-    else:
-        raise CaromError(f"{key}: give either rect or circle, and not both")
+    if (table.rect is None) + (table.circle is None) + (table.points is None) != 2:
+        raise CaromError(f"{key}: give one of rect, circle and points, and only one")
+    try:
+        block = _shape_block(block_id, table)
+    except CaromError as error:
+        raise CaromError(f"{key}.{error}") from None
     check_block(key, block)
     return block
+
+
+def _shape_block(block_id: str, table: schema.BlockTable) -> Block:
+    angle, radius = table.angle, table.radius
+    if table.circle is not None:
+        if radius:
+            raise CaromError("radius: a circle has its own, as in circle = [x, y, radius]")
+        x, y, radius = table.circle
+        box = x - radius, y - radius, 2 * radius, 2 * radius
+        return Block(block_id, *box, "round", **_kind(table))
+    if angle or radius:
+        check_numbers("angle", angle)
+        check_numbers("radius", radius)
+    if table.rect is not None:
+        if angle or radius:
+            check_rect("rect", table.rect)
+        return Block.from_rect(block_id, table.rect, angle, radius, **_kind(table))
+    points = table.points or []
+    check_numbers("points", *(number for point in points for number in point))
+    block = Block.from_points(block_id, points, radius, **_kind(table))
+    return turned_by(block, angle) if angle else block
 
 
 def _kind(table: schema.KindTable) -> dict[str, Any]:

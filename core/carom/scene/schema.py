@@ -40,6 +40,9 @@ class BlockTable(KindTable):
     id: str | int | None = None
     rect: Four | None = None
     circle: tuple[float, float, float] | None = None
+    points: list[Pair] | None = None
+    angle: float = 0.0
+    radius: float = 0.0
 
 
 class ArenaTable(Table):
@@ -131,6 +134,8 @@ class SceneTable(Table):
     rounding: str = "none"
     y_axis: str = "down"
     frames: int = 60
+    gravity: Pair = (0.0, 0.0)
+    balls_collide: bool = False
     arena: ArenaTable | None = None
     balls: list[BallTable] = []
     blocks: list[BlockTable] = []

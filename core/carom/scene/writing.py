@@ -10,6 +10,7 @@ from carom.scene.bodies import Ball, Block
 from carom.scene.markup_files import unless_empty, write_markup
 from carom.scene.parts import WALL_THICKNESS, SceneParts
 from carom.scene.schema import FORMAT
+from carom.scene.shaping import own_rect
 from carom.scene.tuning import list_changes
 
 
@@ -23,6 +24,8 @@ def write_scene(scene: SceneParts) -> dict[str, Any]:
         "rounding": None if scene.rounding == "none" else scene.rounding,
         "y_axis": None if scene.y_axis == "down" else scene.y_axis,
         "frames": scene.frames,
+        "gravity": scene.gravity if any(scene.gravity) else None,
+        "balls_collide": scene.balls_collide or None,
         "arena": arena
         and {
             "rect": arena.rect,
@@ -62,6 +65,10 @@ def write_block(block: Block) -> dict[str, Any]:
     place: dict[str, Any] = {"rect": block.rect}
     if block.shape == "round":
         place = {"circle": (_centre(block.x, radius), _centre(block.y, radius), radius)}
+    elif block.shape == "polygon":
+        rect = own_rect(block)
+        place = {"rect": rect, "angle": block.angle or None} if rect else {"points": block.points}
+        place["radius"] = block.radius or None
     return {"id": block.id, **place, **_write_kind(structs.asdict(block))}
 
 

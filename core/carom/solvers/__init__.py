@@ -40,13 +40,17 @@ class Solver:
     """The user's file that it came from."""
     reads: tuple[str, ...] = ()
     """The keys of the scene's tuning that it uses."""
+    collide: Callable[[list[MovingBall], list[Trace]], None] | None = None
+    """Its own way to bounce balls off each other, once all have moved. Otherwise `exact` moves the
+    balls that meet in a frame."""
 
 
 def _built_in(
     module: Any, summary: str, sweeps: bool = False, reads: tuple[str, ...] = ()
 ) -> Solver:
     name = module.__name__.rpartition(".")[2].replace("_", "-")
-    return Solver(name, module.step, summary, built_in=True, sweeps=sweeps, reads=reads)
+    collide = getattr(module, "collide", None)
+    return Solver(name, module.step, summary, True, sweeps, reads=reads, collide=collide)
 
 
 BUILT_IN = {

@@ -4,8 +4,10 @@ import math
 from collections.abc import Container
 from typing import NamedTuple
 
-from carom.geometry import EPSILON, Rect, Vec, clamp_point, sweep
+from carom.geometry import EPSILON, Rect, Vec, clamp_point, distance_to_rect, sweep
 from carom.geometry.free_place import nearest_free_place
+from carom.geometry.rounded_box import Convex
+from carom.geometry.rounded_polygon import Compound
 from carom.scene import Ball, Block, Blocks, MovingBall
 
 SAME_NORMAL = 0.001
@@ -60,8 +62,20 @@ def next_contacts(
             and travel(ball, block, contact.t - left) <= EPSILON
         ]
         if look >= left or any(contact.t <= look for contact in reached):
+            if any(contact.block.shape == "polygon" for contact in reached):
+                reached = [each for c in reached for each in _by_piece(ball, c, now)]
             return _one_bounce(ball, reached) if len(reached) > 1 else reached
         look = min(left, look * 4)
+
+
+def _by_piece(ball: Ball | MovingBall, first: Contact, now: float) -> list[Contact]:
+    """A ball can meet two faces of a concave block at once, as it can two blocks."""
+    block = first.block
+    if not block.outline or len(block.outline.pieces) == 1:
+        return [first]
+    start, relative = (ball.x, ball.y), (ball.vx - block.vx, ball.vy - block.vy)
+    touches = (sweep(start, relative, piece) for piece in block.after(now).grown_by(ball).pieces)
+    return [Contact(*touch, block) for touch in touches if touch]
 
 
 def _one_bounce(ball: Ball | MovingBall, reached: list[Contact]) -> list[Contact]:
@@ -89,7 +103,14 @@ def contact_point(ball: Ball | MovingBall, block: Block, normal: Vec) -> Vec:
     """Where a ball that touches a block touches it."""
     if block.shape == "round":
         return block.rect.centre + normal * (block.width / 2)
-    return clamp_point(ball.position, block.rect)
+    if block.shape == "box":
+        return clamp_point(ball.position, block.rect)
+    if ball.shape == "round":
+        return block.nearest(ball.position)
+    # A corner of the ball is on a face of the block, or a corner of the block is on the ball.
+    tips = [point + normal * block.radius for point in block.points]
+    places = block.nearest(ball.position + ball.reach(-normal)), *tips
+    return min(places, key=lambda place: round(distance_to_rect(place, ball.rect), 6))
 
 
 def sunk_in(ball: Ball | MovingBall, blocks: Blocks) -> list[Block]:
@@ -108,14 +129,13 @@ def free_place(ball: Ball | MovingBall, blocks: Blocks) -> Vec | None:
         walls["right"].left if "right" in walls else math.inf,
         walls["bottom"].top if "bottom" in walls else math.inf,
     )
-    return nearest_free_place(
-        ball.position,
-        lambda area: [
-            block.grown_by(ball)
-            for block in blocks.near(Rect(*area).grown(ball.width / 2, ball.height / 2))
-        ],
-        allowed,
-    )
+
+    def pieces_in(area: Rect) -> list[Convex]:
+        near = blocks.near(Rect(*area).grown(ball.width / 2, ball.height / 2))
+        grown = [block.grown_by(ball) for block in near]
+        return [p for g in grown for p in (g.pieces if isinstance(g, Compound) else [g])]
+
+    return nearest_free_place(ball.position, pieces_in, allowed)
 
 
 _INWARD = {"left": Vec(1, 0), "right": Vec(-1, 0), "top": Vec(0, 1), "bottom": Vec(0, -1)}

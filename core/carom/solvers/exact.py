@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from carom.geometry import EPSILON, Vec, clamp, reflect
+from carom.geometry import EPSILON, Vec
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers.contacts import (
     SAME_NORMAL,
@@ -15,6 +15,7 @@ from carom.solvers.contacts import (
 )
 from carom.solvers.explain_sweep import show_bounce, show_sweep
 from carom.solvers.narrow_gap import bounces_in_gap
+from carom.solvers.response import respond
 from carom.trace import Trace
 
 MOST_CONTACTS = 256
@@ -30,73 +31,106 @@ class Outcome(NamedTuple):
     """It found no room to move."""
 
 
+class Damage:
+    """The hits so far in one frame, since a block that is `broken` is no longer in the way."""
+
+    __slots__ = ("_hits", "broken")
+
+    def __init__(self) -> None:
+        self._hits: dict[str, int] = {}
+        self.broken: set[str] = set()
+
+    def add(self, struck: list[Contact]) -> None:
+        for contact in struck:
+            block = contact.block
+            self._hits[block.id] = hits = self._hits.get(block.id, 0) + 1
+            if hits == block.health:
+                self.broken.add(block.id)
+
+
 def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
     return [contact.block for contact in solve(ball, blocks, trace).contacts]
 
 
 def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
     inside = sunk_in(ball, blocks)
-    if inside and not _move_out(ball, blocks, trace):
+    if inside and not move_out(ball, blocks, trace):
         return Outcome([], inside, wedged=True)
 
     first_velocity, wedged = ball.velocity, False
     met: list[Contact] = []
-    hits: dict[str, int] = {}
-    broken: set[str] = set()
+    damage = Damage()
     last: list[Contact] = []
     now, bounces = 0.0, 0
     while bounces < MOST_CONTACTS:
-        contacts = next_contacts(ball, blocks, now, broken)
+        contacts = next_contacts(ball, blocks, now, damage.broken)
         if trace:
-            show_sweep(trace, ball, blocks, now, broken, contacts)
+            show_sweep(trace, ball, blocks, now, damage.broken, contacts)
         if not contacts:
-            trace.stage("Move on", "Nothing is in the way for the time that is left.")
-            p, v, left = ball.position, ball.velocity, 1.0 - now
-            ball.position = p + v * left
-            trace.test("", "p1 = p + v * left", p=p, v=v, left=left, p1=ball.position)
+            move_on(ball, now, trace)
             return Outcome(met, inside, wedged=False)
-        if wedged := _wedged(ball, last, contacts):
-            trace.stage("Wedged", "The next contact is opposite the last, with no room between.")
+        if wedged := is_wedged(ball, last, contacts, trace):
             break
 
-        trace.stage("Bounce", "Go to the earliest contact, and turn there.")
-        time = min(contacts[0].t, 1.0 - now)
-        ball.position += ball.velocity * time
-        now += time
-        after, law = _turn(ball, contacts, now)
-        if trace:
-            show_bounce(trace, ball, contacts, after, law)
-        for _, normal, _, block in contacts:
-            trace.bounce(block, contact_point(ball, block.after(now), normal), normal, after, now)
-            _damage(block, hits, broken)
-        ball.velocity = after
-        met += contacts
+        now, struck = bounce(ball, contacts, last, now, trace)
+        damage.add(struck)
+        met += struck
         last = contacts
         bounces += 1
         # A full trace shows every sweep, so it takes no short cut.
         if bounces % _TRY_GAP_EVERY == _TRY_GAP_FIRST and not trace:
             most = MOST_CONTACTS - bounces
-            for contact, then in bounces_in_gap(ball, blocks, met[-2:], now, broken, most):
+            for contact, then in bounces_in_gap(ball, blocks, met[-2:], now, damage.broken, most):
                 trace.bends.append((ball.x, ball.y))
-                _damage(contact.block, hits, broken)
+                damage.add([contact])
                 met.append(contact)
                 last, now, bounces = [contact], then, bounces + 1
     else:
-        trace.stage("Stopped", f"After {MOST_CONTACTS} contacts the ball stops for this frame.")
+        show_stop(trace)
 
-    # Else a paddle that crushes the ball would pump it to thousands of pixels a frame.
-    if any(contact.block.moves for contact in (*met, contacts[0])):
-        ball.velocity = first_velocity
+    undo_crush(ball, [*met, contacts[0]], first_velocity)
     return Outcome(met, inside, wedged)
 
 
-def _damage(block: Block, hits: dict[str, int], broken: set[str]) -> None:
-    hits[block.id] = hits.get(block.id, 0) + 1
-    if hits[block.id] == block.health:
-        broken.add(block.id)
+def move_on(ball: MovingBall, now: float, trace: Trace) -> None:
+    trace.stage("Move on", "Nothing is in the way for the time that is left.")
+    p, v, left = ball.position, ball.velocity, 1.0 - now
+    ball.position = p + v * left
+    trace.test("", "p1 = p + v * left", p=p, v=v, left=left, p1=ball.position)
 
 
-def _move_out(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
+def bounce(
+    ball: MovingBall, contacts: list[Contact], last: list[Contact], now: float, trace: Trace
+) -> tuple[float, list[Contact]]:
+    """Go to the `contacts`, and turn. Return the time then, and a contact for each block struck."""
+    trace.stage("Bounce", "Go to the earliest contact, and turn there.")
+    time = min(contacts[0].t, 1.0 - now)
+    is_cornered = bool(last) and travel(ball, contacts[0].block, time) <= EPSILON
+    ball.position += ball.velocity * time
+    now += time
+    after, law = respond(ball, contacts, now, is_cornered)
+    if trace:
+        show_bounce(trace, ball, contacts, after, law, now)
+    for _, normal, _, block in contacts:
+        trace.bounce(block, contact_point(ball, block.after(now), normal), normal, after, now)
+    ball.velocity = after
+    if law == "rest":
+        return now, []
+    # A notch in one block has two faces, and takes one hit.
+    return now, list({c.block.id: c for c in contacts}.values()) if contacts[1:] else contacts
+
+
+def show_stop(trace: Trace) -> None:
+    trace.stage("Stopped", f"After {MOST_CONTACTS} contacts the ball stops for this frame.")
+
+
+def undo_crush(ball: MovingBall, contacts: list[Contact], first_velocity: Vec) -> None:
+    """Else a paddle that crushes the ball would pump it to thousands of pixels a frame."""
+    if any(contact.block.moves for contact in contacts):
+        ball.velocity = first_velocity
+
+
+def move_out(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
     place = free_place(ball, blocks)
     if place is None:
         trace.stage("Wedged", "The ball starts inside a block, and there is no room anywhere.")
@@ -111,38 +145,13 @@ def _move_out(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
     return True
 
 
-def _wedged(ball: MovingBall, last: list[Contact], contacts: list[Contact]) -> bool:
-    return any(
+def is_wedged(ball: MovingBall, last: list[Contact], contacts: list[Contact], trace: Trace) -> bool:
+    wedged = any(
         travel(ball, contact.block, contact.t) <= EPSILON
         and (contact.normal + before.normal).length <= SAME_NORMAL
         for contact in contacts
         for before in last
     )
-
-
-def _turn(ball: MovingBall, contacts: list[Contact], now: float) -> tuple[Vec, str]:
-    """The new velocity, and the law that gave it. It is worked out as the block sees it."""
-    carried = contacts[0].block.velocity
-    v = ball.velocity - carried
-    sides = [v.cross(contact.normal) for contact in contacts]
-    if min(sides) < 0 < max(sides) or contacts[0].feature == "corner":
-        return carried - v, "back"
-    contact = min(contacts, key=lambda contact: v.dot(contact.normal))
-    steered = _steer(ball, contact, now)
-    # A paddle that moves faster than the steered ball would only hit it again.
-    if steered is not None and (steered - carried).dot(contact.normal) > 0:
-        return steered, "steer"
-    return carried + reflect(v, contact.normal), "reflect"
-
-
-def _steer(ball: MovingBall, contact: Contact, now: float) -> Vec | None:
-    """Off a paddle's long face: at the old speed, and further off the normal toward its ends."""
-    paddle, n = contact.block.after(now), contact.normal
-    if not (paddle.paddle and paddle.steer and paddle.shape == "box" and contact.feature == "face"):
-        return None
-    along, length = (Vec(1, 0), paddle.width) if n.y else (Vec(0, 1), paddle.height)
-    if length < max(paddle.width, paddle.height):
-        return None
-    offset = clamp(along.dot(ball.position - paddle.rect.centre) / (length / 2), -1, 1)
-    outward, sideways = Vec.polar(ball.velocity.length, paddle.steer * offset)
-    return n * outward + along * sideways
+    if wedged:
+        trace.stage("Wedged", "The next contact is opposite the last, with no room between.")
+    return wedged

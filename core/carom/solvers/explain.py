@@ -1,7 +1,7 @@
 """Pieces of trace that several solvers share. Nothing here changes a result."""
 
 from carom.geometry import Face, PlaneTest, Rect, Vec, clamp_point, distance_to_rect, rect_overlap
-from carom.scene import Block, Blocks, MovingBall
+from carom.scene import Ball, Block, Blocks, MovingBall
 from carom.trace import Trace
 
 
@@ -95,6 +95,15 @@ def show_overlap(trace: Trace, box: Rect, block: Block, minor: bool = False) -> 
 def show_reflection(trace: Trace, v: Vec, n: Vec, after: Vec) -> None:
     values: dict[str, Vec | float] = {"v": v, "n": n, "vn": v.dot(n), "v'": after}
     trace.test("", "v' = v − 2(v·n)n", None, why="", minor=False, **values)
+
+
+def show_swap(trace: Trace, ball: MovingBall, other: Ball, number: int, n: Vec, after: Vec) -> None:
+    """A bounce off the `other` ball, whose `number` this is."""
+    v, u = ball.velocity, other.velocity
+    values: dict[str, Vec | float] = {"v": v, "u": u, "n": n, "v'": after, "vn": (v - u).dot(n)}
+    formula, why = "vn = (v − u)·n\nv' = v − vn * n", "u is the other ball's velocity"
+    trace.test(f"ball {number}", formula, None, why=why, minor=False, **values)
+    trace.line(ball.position, other.position)
 
 
 def flip_axis(ball: MovingBall, block: Block) -> str:

@@ -2,12 +2,13 @@
 
 from collections.abc import Container
 
-from carom.geometry import Vec, plane_test
+from carom.geometry import Vec, nearest_on_segment, plane_test
+from carom.geometry.shapes import name_face
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
-from carom.solvers.contacts import Contact, contact_point, contact_with, in_the_way
+from carom.solvers.contacts import SAME_NORMAL, Contact, contact_point, contact_with, in_the_way
+from carom.solvers.response import Law, gravity_lag
 from carom.trace import Trace
-from carom.wording import FACE_NAMES
 
 _MOST_SHOWN = 12
 
@@ -57,7 +58,7 @@ def _show_contact(
     e1_less_e0 = (ball.velocity - block.velocity) * left
     e0 = m - (ball.velocity - block.velocity) * contact.t
     test = plane_test(e0, e0 + e1_less_e0, m, n)
-    side = FACE_NAMES.get((round(n.x), round(n.y)), "") if contact.feature == "face" else "corner"
+    side = name_face(n) if contact.feature == "face" else "corner"
     side = "rim" if block.shape == "round" else side
     trace.test(
         f"{block.id} {side}",
@@ -75,8 +76,9 @@ def _show_contact(
     )
     half = n.perpendicular() * ball.radius
     ends = m - half, m + half
-    if block.shape == "box" and not block.wall and contact.feature == "face":
-        ends = next(((f.start, f.end) for f in block.rect.faces() if f.normal == n), ends)
+    if not block.wall and contact.feature == "face":
+        edges = [(f.start, f.end) for f in block.faces() if (f.normal - n).length <= SAME_NORMAL]
+        ends = min(edges, key=lambda edge: (nearest_on_segment(m, *edge) - m).length, default=ends)
     trace.line(*ends, side + "\n{dot1},  {dot2}\n{ratio}", role="plane")
     if not first:
         trace.line(m, m + n, role="normal")
@@ -84,14 +86,25 @@ def _show_contact(
 
 
 def show_bounce(
-    trace: Trace, ball: MovingBall, contacts: list[Contact], after: Vec, law: str
+    trace: Trace, ball: MovingBall, contacts: list[Contact], after: Vec, law: Law, now: float
 ) -> None:
     v, u = ball.velocity, contacts[0].block.velocity
     n = min((contact.normal for contact in contacts), key=(v - u).dot)
     values: dict[str, Vec | float] = {"v": v, "u": u, "n": n, "v'": after, "vn": (v - u).dot(n)}
-    if law == "steer":
+    if law == "rest":
+        formula, why = "vn = (v − u)·n" if any(u) else "vn = v·n", "it rests here, which is no hit"
+    elif law == "reflect" and any(ball.gravity):
+        lag = gravity_lag(ball, now)
+        values |= {"g": ball.gravity, "t": now, "w": v + lag, "wn": (v + lag - u).dot(n)}
+        dot = "(w − u)·n" if any(u) else "w·n"
+        formula = f"w = v + g * (t − 0.5)\nwn = {dot}\nv' = v − 2 * wn * n"
+        why = "w is the velocity at this instant, so no height is gained"
+    elif law == "steer":
         values |= {"speed": v.length, "angle": (after.angle - n.angle + 180) % 360 - 180}
         formula, why = "v' = speed * turn(n, angle)", "the paddle steers it"
+    elif law == "back" and any(ball.gravity):
+        values |= {"g": ball.gravity, "t": now, "w": v + gravity_lag(ball, now)}
+        formula, why = "w = v + g * (t − 0.5)\nv' = v − 2 * (w − u)", "a corner: straight back"
     elif law == "back":
         formula, why = "v' = 2 * u − v" if any(u) else "v' = −v", "a corner: straight back"
     elif any(u):
@@ -100,3 +113,8 @@ def show_bounce(
         explain.show_reflection(trace, v, n, after)
         return
     trace.test("", formula, None, why=why, minor=False, **values)
+
+
+def show_gravity(trace: Trace, before: Vec, ball: MovingBall) -> None:
+    trace.stage("Gravity", "Add gravity to the velocity. The step itself is straight.")
+    trace.test("", "v = v0 + g", v0=before, g=ball.gravity, v=ball.velocity)

@@ -8,6 +8,7 @@ import math
 from collections.abc import Container, Iterator
 
 from carom.geometry import EPSILON, RoundedBox
+from carom.geometry.rounded_box import Grown
 from carom.scene import Blocks, MovingBall
 from carom.solvers.contacts import Contact
 
@@ -27,13 +28,17 @@ def bounces_in_gap(
 
     `faces` are the last two contacts. It ends as soon as something else might happen.
     """
+    if any(ball.gravity):
+        return
     first, second = faces
     normal = first.normal
     if normal != -second.normal or (normal.x and normal.y) or not all(map(_is_plain, faces)):
         return
     across = int(bool(normal.y))
     place, velocity = [ball.x, ball.y], [ball.vx, ball.vy]
-    boxes = [face.block.grown_by(ball) for face in faces]
+    grown = (face.block.grown_by(ball) for face in faces)
+    if len(boxes := [box for box in grown if isinstance(box, RoundedBox)]) < 2:
+        return
     planes = [
         box[across + 2] + box.radius if face.normal[across] > 0 else box[across] - box.radius
         for face, box in zip(faces, boxes, strict=True)
@@ -74,7 +79,9 @@ def _is_plain(contact: Contact) -> bool:
     return contact.feature == "face" and not (block.moves or (block.paddle and block.steer))
 
 
-def _touch(a: RoundedBox, b: RoundedBox) -> bool:
+def _touch(a: RoundedBox, b: Grown) -> bool:
+    if not isinstance(b, RoundedBox):
+        return True
     gap_x = max(a.left - b.right, b.left - a.right, 0.0)
     gap_y = max(a.top - b.bottom, b.top - a.bottom, 0.0)
     return math.hypot(gap_x, gap_y) <= a.radius + b.radius
