@@ -321,7 +321,6 @@ def test_a_broken_ball_keeps_its_place_and_is_listed_once_a_stretch(clean, writt
 
 
 def test_keys_that_change_the_geometry_are_listed_with_their_blocks():
-    assert carom.load_recording(CASES / "tilted.jsonl").unknown_keys == {"angle": {"ramp"}}
     frame = {
         "balls": [BALL | {"scale": 2, "rotation": 9}],
         "blocks": [BRICK | {"alive": 0}, OTHER | {"points": [[0, 0], [1, 1]], "Scale": 2}],

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from carom.run.block_matching import Pairs, Step, match, same_size, stay_near
+from carom.run.block_matching import Pairs, Step, exact_place, match, same_size, stay_near, upright
 from carom.scene import Block
 
 _FIRST_PLACE = re.compile(r"(\D*)([01])")
@@ -20,6 +20,8 @@ class BlockIdentity:
         self._names: list[str] = []
         """The lasting id of each of `_logged`; "" for a copy of another."""
         self._first_rects: dict[str, tuple[float, ...]] = {}
+        self._upright: dict[int, tuple[Block, Block]] = {}
+        """By `id()`, each of the latest blocks that has an outline, and its stand-in."""
 
     def start_afresh(self) -> None:
         """The next list has nothing to do with the last."""
@@ -33,8 +35,9 @@ class BlockIdentity:
     def name_at(self, number: int) -> str:
         return self._names[number]
 
-    def follow(self, blocks: Sequence[Block]) -> dict[str, Block]:
+    def follow(self, logged: Sequence[Block]) -> dict[str, Block]:
         """The next list, by lasting id. Each block still carries its logged id."""
+        blocks = self._stand_ins(logged)
         ids = [block.id for block in blocks]
         if not self.ids_are_places and all(ids) and not self._shows_places(blocks, ids):
             names = ids
@@ -45,9 +48,17 @@ class BlockIdentity:
         else:
             names = self._by_rects(blocks, ids)
         self._logged, self._names = blocks, names
-        named = dict(zip(names, blocks, strict=True))
+        named = dict(zip(names, logged, strict=True))
         named.pop("", None)
         return named
+
+    def _stand_ins(self, blocks: Sequence[Block]) -> Sequence[Block]:
+        """Make each one `upright`. Most are the very objects that the last list had."""
+        known = self._upright
+        self._upright = {id(b): known.get(id(b)) or (b, upright(b)) for b in blocks if b.outline}
+        if not self._upright:
+            return blocks
+        return [self._upright[id(b)][1] if b.outline else b for b in blocks]
 
     def _shows_places(self, new: Sequence[Block], ids: list[str]) -> bool:
         """Did a numbered list shrink, and do its blocks move less if the ids are disregarded?"""
@@ -79,13 +90,13 @@ class BlockIdentity:
         for number, earlier in pairs.items():
             names[number] = self._names[earlier]
         taken = {*names, *self._names}
-        rects = {blocks[number].rect for number in pairs}
+        places = {exact_place(blocks[number]) for number in pairs}
         for number in now:
             block = blocks[number]
-            if not names[number] and (block.id or block.rect not in rects):
+            if not names[number] and (block.id or exact_place(block) not in places):
                 names[number] = self._new_name(block, taken)
                 taken.add(names[number])
-                rects.add(block.rect)
+                places.add(exact_place(block))
         return names
 
     def _note_slides(self, blocks: Sequence[Block], pairs: Pairs) -> None:
@@ -97,7 +108,11 @@ class BlockIdentity:
         free = block.id and block.id not in taken
         if free and self._first_rects.setdefault(block.id, block.rect) == block.rect:
             return block.id
-        place = (*block.rect.centre, block.width / 2) if block.shape == "round" else block.rect
+        place: tuple[float, ...] = block.rect
+        if block.shape == "round":
+            place = (*block.rect.centre, block.width / 2)
+        elif block.outline and not block.outline.rect:
+            place = (*block.outline.points[0], *block.outline.points[1])
         name = stem = ",".join(f"{n:.10g}" for n in place)
         copies = 1
         while name in taken:

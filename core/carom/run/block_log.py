@@ -105,7 +105,7 @@ class BlockLog:
                 if frame == 0:
                     continue
                 history.record(0, name, None)
-            elif name not in self._moved_ids and self._first_seen[name].rect != block.rect:
+            elif name not in self._moved_ids and _has_moved(self._first_seen[name], block):
                 self._moved_ids.add(name)
             if old is None and frame and not paddles:
                 history.added[frame] = history.added.get(frame, 0) + 1
@@ -127,3 +127,7 @@ class BlockLog:
     def _known_blocks(self) -> list[Block]:
         live = (block for blocks in self._live.values() for block in blocks.values())
         return [*self._first_seen.values(), *live]
+
+
+def _has_moved(before: Block, now: Block) -> bool:
+    return before.rect != now.rect or before.outline != now.outline

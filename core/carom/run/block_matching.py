@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 
+from carom.geometry import Rect
 from carom.scene import Block
+from carom.scene.shaping import own_rect
 
 Step = tuple[float, float]
 Pairs = dict[int, int]
@@ -14,7 +16,26 @@ _ON_THE_SPOT = 0.1  # leaves room for rounded numbers
 _NEAR = 0.5  # any further, and a neighbour may be nearer
 _LONGEST_SHIFT = 2.5  # in its longer side
 _SHIFTS_TRIED = 4
+_SAME_SPAN = 0.05  # a polygon's points may be rounded, and differently as it moves or turns
 _STILL = (0.0, 0.0)
+
+
+def upright(block: Block) -> Block:
+    """Give a stand-in for matching, with a rect that stays the same while the block turns."""
+    if not block.outline:
+        return block
+    rect = own_rect(block)
+    if rect is None:
+        points = block.points
+        x, y = (sum(axis) / len(points) for axis in zip(*points, strict=True))
+        reach = max((point - (x, y)).length for point in points) + block.radius
+        rect = Rect(x - reach, y - reach, 2 * reach, 2 * reach)
+    return block.replace(**rect._asdict())
+
+
+def exact_place(block: Block) -> object:
+    """Give a key that two blocks share only if they cover the same ground."""
+    return block.x, block.y, block.width, block.height, block.outline
 
 
 def stay_near(old: Sequence[Block], new: Sequence[Block]) -> bool:
@@ -32,7 +53,8 @@ def stay_near(old: Sequence[Block], new: Sequence[Block]) -> bool:
 
 
 def same_size(a: Block, b: Block) -> bool:
-    return abs(a.width - b.width) + abs(a.height - b.height) <= 1e-6 * a.width
+    share = _SAME_SPAN if a.outline and not a.outline.rect else 1e-6
+    return abs(a.width - b.width) + abs(a.height - b.height) <= share * a.width
 
 
 def match(old: Sequence[Block], new: Sequence[Block], steps: Sequence[Step]) -> Pairs:
@@ -67,13 +89,12 @@ def match(old: Sequence[Block], new: Sequence[Block], steps: Sequence[Step]) -> 
 def _in_place(pairs: Pairs, old: Sequence[Block], new: Sequence[Block]) -> Pairs:
     """Add to `pairs` the blocks that have not moved at all."""
     taken = set(pairs.values())
-    free: dict[tuple[float, ...], list[int]] = {}
+    free: dict[object, list[int]] = {}
     for number in reversed(range(len(old))):
         if number not in taken:
-            a = old[number]
-            free.setdefault((a.x, a.y, a.width, a.height), []).append(number)
+            free.setdefault(exact_place(old[number]), []).append(number)
     for number, b in enumerate(new):
-        if number not in pairs and (numbers := free.get((b.x, b.y, b.width, b.height))):
+        if number not in pairs and (numbers := free.get(exact_place(b))):
             pairs[number] = numbers.pop()
     return pairs
 
@@ -116,6 +137,14 @@ def _shifts_by_order(
         for slip in slips
         if 0 <= number + slip < len(new)
     ]
+
+
+def _bend_between(a: Block, b: Block) -> float:
+    """Measure how unlike two outlines are, which tells apart shapes about one centre."""
+    if not (a.outline and b.outline):
+        return 0.0
+    old, new = a.outline.points, b.outline.points
+    return ((old[-1] - old[0]) - (new[-1] - new[0])).length
 
 
 class _Places:
@@ -176,5 +205,5 @@ class _Places:
                 other = self._blocks[number]
                 dx, dy = abs(other.x - x), abs(other.y - y)
                 if dx <= wide and dy <= high and same_size(block, other):
-                    found.append((dx + dy, number))
+                    found.append((dx + dy + _bend_between(block, other), number))
         return found

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from carom.scene import Block
 
 _NOWHERE = (np.nan,) * 4
+_NOISE = 1e-10
 
 
 class Track:
@@ -28,6 +29,8 @@ class Track:
         if self.frames and self.frames[-1] == frame:
             del self.frames[-1], self._rects[-4:]
         kept = self._blocks[-1] if self._blocks else None
+        if block is not None and block.outline and kept is not None and _has_slid(kept, block):
+            block = replace(block, width=kept.width, height=kept.height, outline=kept.outline)
         if block is None:
             self._rects.extend(_NOWHERE)
         else:
@@ -70,6 +73,20 @@ class Track:
             if dx or dy:
                 return (dx, dy) if dx == dx else (0.0, 0.0)
         return 0.0, 0.0
+
+
+def _has_slid(before: Block, now: Block) -> bool:
+    """Tell whether a new outline is the old one in another place, so that one serves for both."""
+    old, new = before.outline, now.outline
+    if old is None or new is None or old is new or len(old.points) != len(new.points):
+        return False
+    if (old.radius, old.angle, old.rect is None) != (new.radius, new.angle, new.rect is None):
+        return False
+    dx, dy = new.bounds.x - old.bounds.x, new.bounds.y - old.bounds.y
+    return all(
+        abs(b.x - a.x - dx) + abs(b.y - a.y - dy) <= _NOISE
+        for a, b in zip(old.points, new.points, strict=True)
+    )
 
 
 def _alike(a: Block, b: Block) -> bool:

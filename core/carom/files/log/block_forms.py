@@ -9,8 +9,9 @@ from msgspec import Struct, structs
 from carom.errors import CaromError
 from carom.files.log import values
 from carom.files.log.keys import Fields, Warn
+from carom.files.log.outlines import number_or_none, read_points
 from carom.files.log.unread_keys import unread_keys
-from carom.scene.schema import Four
+from carom.scene.schema import Four, Pair
 
 _ALIVE = ("alive", "visible", "active", "status", "exists", "enabled")
 _DEAD = ("dead", "destroyed", "broken", "hidden", "removed", "killed")
@@ -18,6 +19,7 @@ _FLAGS = {prefix + word: word in _ALIVE for word in (*_ALIVE, *_DEAD) for prefix
 """For each flag, the value that a standing block has."""
 _TRUE, _FALSE = ("true", "1", "1.0"), ("false", "0", "0.0")
 _DEEPEST = 4
+_PLACES = ("rect", "circle", "position", "center", "x", "cx", "left")
 
 
 class Entry(Struct, frozen=True, forbid_unknown_fields=True):
@@ -30,6 +32,13 @@ class Entry(Struct, frozen=True, forbid_unknown_fields=True):
     steer: float = 0.0
     color: str | None = None
     paddle: bool = False
+    points: tuple[Pair, ...] | None = None
+    angle: float = 0.0
+    radius: float = 0.0
+
+    @property
+    def place(self) -> object:
+        return self.rect or self.circle or self.points
 
 
 class OddEntry(Entry, frozen=True):
@@ -67,7 +76,7 @@ def entries(data: Any, name: str, warn: Warn, y_up: bool, depth: int = 0) -> Ite
 
 
 def _is_by_id(fields: Fields) -> bool:
-    own_keys = ("rect", "circle", "position", "center", "size")
+    own_keys = ("rect", "circle", "position", "center", "size", "points")
     lists = all(item is None or isinstance(item, list | dict) for item in fields.data.values())
     return lists and not any(key in fields for key in own_keys)
 
@@ -77,14 +86,21 @@ def _entry(fields: Fields, y_up: bool) -> Entry:
         return DEAD
     health = _health(fields)
     try:
-        rect, circle = _shape(fields, y_up)
+        points = None if _has_other_place(fields) else read_points(fields)
+        rect, circle = _shape(fields, y_up) if points is None else (None, None)
     except CaromError:
         if health is None or health > 0:
             raise
         return DEAD  # one with no health left needs no place
-    if rect is None and circle is None:
+    if not (rect or circle or points):
         return DEAD
     name, color = fields.get("id"), fields.get("color")
+    # Beside four edges, an angle is that of a picture which the edges already hold.
+    may_turn = points or (rect and ("rect" in fields or "right" not in fields))
+    angle = number_or_none(fields, "angle") if may_turn else None
+    # Beside x, y, w and h, a radius is often the game's own. So is an `r`, which may be a row.
+    may_round = points or (fields.get("rect") is not None and "radius" in fields.data)
+    radius = number_or_none(fields, "radius") if may_round else None
     own = (
         name if name is None or type(name) in (str, int, float) else str(name),
         rect,
@@ -93,10 +109,20 @@ def _entry(fields: Fields, y_up: bool) -> Entry:
         0.0 if fields.get("steer") is None else values.number_at(fields, "steer"),
         color if isinstance(color, str) else None,
         values.is_set(fields.data.get("paddle")),
+        points,
+        angle or 0.0,
+        radius or 0.0,
     )
     centred = circle is not None or "center" in fields or "cx" in fields
+    read = {"angle": angle is not None, "points": bool(points), "shape": bool(points or radius)}
     unread = unread_keys(fields, is_round=circle is not None, centred=centred)
+    unread = [key for key in unread if not read.get(key.lower())]
     return OddEntry(*own, tuple(unread)) if unread else Entry(*own)
+
+
+def _has_other_place(fields: Fields) -> bool:
+    """Tell whether anything but `points` gives its place. Points may then be measured from that."""
+    return any(fields.get(key) is not None for key in _PLACES)
 
 
 def _health(fields: Fields) -> float | None:
@@ -144,5 +170,10 @@ def _shape(fields: Fields, y_up: bool) -> tuple[Four | None, tuple[float, float,
         return None, (*centre, values.number_at(fields, "radius"))
     if "rect" in fields or "circle" in fields:
         return None, None
+    if isinstance(fields.get("points"), list):
+        raise CaromError(
+            f"{fields.path('points')}: these may be measured from the block's own place; "
+            "write them as they lie in the level, with no other place beside them"
+        )
     missing = "it has no size; " if centre or "x" in fields or "y" in fields else ""
     raise CaromError(f"{fields.name}: {missing}give either rect or circle")

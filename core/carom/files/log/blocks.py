@@ -10,9 +10,11 @@ from carom.errors import CaromError
 from carom.files.log import values
 from carom.files.log.block_forms import DEAD, Entry, OddEntry, entries
 from carom.files.log.keys import Warn
+from carom.files.log.outlines import looks_like_radians
 from carom.files.log.records import NOT_JSON
 from carom.scene import Block
-from carom.scene.checks import check_block, check_count, is_color
+from carom.scene.checks import check_block, check_count, check_numbers, is_color
+from carom.scene.shaping import turned_by, with_points, with_rect
 
 _MOST = limits.COORDINATE
 _MOST_PADDLE_PLACES = 20_000
@@ -77,12 +79,18 @@ class BlockReader:
             found = _decode(text)
         except NOT_JSON:
             found = None
-        if found is None or not all(entry.rect or entry.circle for entry in found):
+        if found is None or not all(map(_has_one_shape, found)):
             found = list(entries(values.plain(text), key, self._warn, self._y_up))
             if found and not self._entries and all(entry is DEAD for entry in found):
                 self._warn(f"all of {key!r} are marked as dead from the start, and are left out")
         check_count("blocks", len(found), limits.BLOCKS)
+        if not self._has_list:
+            self._warn_of_radians([entry.angle for entry in found if entry.angle])
         return found
+
+    def _warn_of_radians(self, angles: list[float]) -> None:
+        if angles and all(map(looks_like_radians, angles)):
+            self._warn(f"'angle' is read as degrees, but {angles[0]:g} looks like radians")
 
     def _blocks(self, listed: list[Entry], key: str) -> list[Block]:
         unbreakable = self._unbreakable_among(listed)
@@ -114,10 +122,10 @@ class BlockReader:
         below = [(n, e) for n, e in enumerate(listed) if e.health is not None and e.health < 0]
         if not below:
             return set()
-        by_place = {entry.rect or entry.circle: entry for entry in self._entries}
+        by_place = {entry.place: entry for entry in self._entries}
         found = set()
         for number, entry in below:
-            before = by_place.get(entry.rect or entry.circle)
+            before = by_place.get(entry.place)
             if before is None and len(listed) == len(self._entries):  # it may have moved
                 before = self._entries[number]
             if before is None or before.health is None or before in self._unbreakable:
@@ -131,6 +139,8 @@ class BlockReader:
         elif entry.circle:
             x, y, radius = entry.circle
             x, y, width, height = x - radius, y - radius, 2 * radius, 2 * radius
+        elif entry.points and all(abs(x) <= _MOST >= abs(y) for x, y in entry.points):
+            x, y, width, height = 0.0, 0.0, 1.0, 1.0  # until it is given its outline
         else:
             return None
         usual = width > 0 and height > 0 and abs(x) + abs(y) + width + height <= _MOST
@@ -159,7 +169,29 @@ class BlockReader:
         )
         if entry.steer or not usual:
             check_block(f"{key}[{number}]", block.replace(id="any"))
+        if entry.points or (entry.rect and (entry.angle or entry.radius)):
+            try:
+                return self._shaped(block, entry)
+            except CaromError as error:
+                raise CaromError(f"{key}[{number}].{error}") from None
         return block
+
+    def _shaped(self, block: Block, entry: Entry) -> Block:
+        angle, radius = entry.angle if entry.angle % 360 else 0.0, entry.radius
+        if entry.rect:
+            if not 0 <= radius <= min(block.width, block.height) / 2:
+                self._warn("a 'radius' is not read, since it is not from 0 to half its rect")
+                radius = 0.0
+            return with_rect(block, block.rect, angle, radius)
+        points = entry.points or ()
+        is_closed = len(points) > 3 and points[0] == points[-1]
+        check_numbers("radius", radius)
+        block = with_points(block, points[:-1] if is_closed else points, radius)
+        return turned_by(block, angle) if angle else block
+
+
+def _has_one_shape(entry: Entry) -> bool:
+    return bool(entry.rect or entry.circle) != bool(entry.points)
 
 
 def id_text(written: object) -> str:

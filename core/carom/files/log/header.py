@@ -36,7 +36,7 @@ class Header(NamedTuple):
 
     def differs_from(self, other: "Header") -> str | None:
         """The first setting that is not the same."""
-        keys = ("arena", "y_axis", "rules")
+        keys = ("arena", "y_axis", "rules", "gravity", "balls_collide")
         return next(
             (k for k in keys if getattr(self.settings, k) != getattr(other.settings, k)), None
         )
@@ -60,6 +60,8 @@ def read_header(written: dict[str, Any], warn: Warn) -> Header:
         data["rules"] = rules = {key.lower(): [] if v == {} else v for key, v in rules.items()}
     elif rules == []:
         del data["rules"]
+    data["gravity"] = _gravity(fields)
+    data["balls_collide"] = str(data.get("balls_collide")).lower() in ("true", "1")
     unread: list[str] = []
     if "arena" in data:
         y_up = str(data.get("y_axis")).strip().lower() == "up"
@@ -76,6 +78,14 @@ def read_header(written: dict[str, Any], warn: Warn) -> Header:
         tuple(unread),
         _measured(written),
     )
+
+
+def _gravity(fields: Fields) -> schema.Pair:
+    """Read it only from a pair. One number has no direction, so it is the game's own."""
+    try:
+        return values.pair_at(fields, "gravity") or (0.0, 0.0)
+    except CaromError:
+        return 0.0, 0.0
 
 
 def _measured(written: dict[str, Any]) -> Measured | None:

@@ -14,6 +14,7 @@ _SPELLINGS = {
     "blocks": "bricks block brick",
     "paddles": "paddle bats bat",
     "y_axis": "yaxis",
+    "balls_collide": "ballscollide",
     "position": "pos location loc",
     "center": "centre",
     "velocity": "vel v",
