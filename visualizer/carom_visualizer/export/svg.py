@@ -15,6 +15,7 @@ from carom_visualizer.figure.primitives import (
     Fill,
     Group,
     Maths,
+    Patches,
     Primitive,
     Raster,
     Stroke,
@@ -129,6 +130,11 @@ def _element(item: Primitive, theme: Theme) -> str:
             pairs = zip(rects.tolist(), colours.tolist(), strict=True)
             return "".join(
                 f'<rect {_place(*r)} fill="#{bytes(colour).hex()}"/>' for r, colour in pairs
+            )
+        case Patches(corners, colours):
+            return "".join(
+                f'<polygon points="{_points(points)}" fill="#{bytes(colour).hex()}"/>'
+                for points, colour in zip(corners.tolist(), colours.tolist(), strict=True)
             )
         case Raster(rect, pixels):
             from PIL import Image

@@ -44,7 +44,7 @@ def clip_path(points: Sequence[Point], rect: Rect) -> Iterator[list[Point]]:
 
 
 def clip_polygon(points: Sequence[Point], rect: Rect) -> list[Point]:
-    """Cut a convex polygon by each side in turn."""
+    """Cut a polygon by each side in turn. A concave one may be left with edges along the sides."""
     kept = list(points)
     for axis, sign, edge in (
         (0, 1, rect.left),

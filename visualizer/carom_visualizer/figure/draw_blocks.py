@@ -13,6 +13,7 @@ from carom.solvers.contacts import inward
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.clipping import clip_polygon
 from carom_visualizer.figure.draw_tiles import colours_of, draw_tiles
+from carom_visualizer.figure.insides import place_for_name, shrunk
 from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import Moment
@@ -91,13 +92,10 @@ def draw_courses(sketch: Sketch, moment: Moment, frames: Sequence[int]) -> None:
         places = [blocks.get(block.id) for blocks in others] or [block.after(1)]
         if moved := next((one for one in places if one and one.rect != block.rect), None):
             start, end = (sketch.camera.rect_to_screen(one.rect) for one in (block, moved))
-            radius, way = (
-                end.width / 2 if block.shape == "round" else 0.0,
-                end.centre - start.centre,
-            )
+            way = end.centre - start.centre
             way = way.unit() * min(way.length, _LONGEST_COURSE * sketch.scale)
             with sketch.mark(f"course-{slug(block.id)}", "course"):
-                sketch.box(end, radius, edge=colours_of(block)[1], width=1.2, dash=DASHED, ink=0.6)
+                sketch.block(moved, edge=colours_of(block)[1], width=1.2, dash=DASHED, ink=0.6)
                 if moved is places[0]:
                     sketch.arrow(start.centre, start.centre + way, "muted", 1.5)
 
@@ -108,10 +106,9 @@ def draw_grown(sketch: Sketch, moment: Moment) -> None:
     near = moment.blocks.near(sketch.camera.area, ball.width + ball.height)[:_MOST_GROWN]
     few = sum(not block.wall for block in near) <= _MOST_NAMED
     for block in near:
-        grown = block.after(moment.t or 0).grown_by(ball)
-        sketch.box(
-            sketch.camera.rect_to_screen(grown.bounds),
-            grown.radius * sketch.camera.zoom,
+        sketch.block(
+            block.after(moment.t or 0),
+            grown_by=ball,
             edge="series6",
             width=1.3,
             alpha=0.9 if few else 0.4,
@@ -123,6 +120,9 @@ def draw_grown(sketch: Sketch, moment: Moment) -> None:
 def _draw_block(
     sketch: Sketch, block: Block, few: bool, struck: bool, remark: Remark | None
 ) -> None:
+    if block.outline:
+        _draw_polygon(sketch, block, few, struck, remark)
+        return
     rect, scale = sketch.camera.rect_to_screen(block.rect), sketch.scale
     radius = rect.width / 2 if block.shape == "round" else 0.0
     fill, edge = colours_of(block)
@@ -145,6 +145,22 @@ def _draw_block(
         )
 
 
+def _draw_polygon(
+    sketch: Sketch, block: Block, few: bool, struck: bool, remark: Remark | None
+) -> None:
+    fill, edge = colours_of(block)
+    width = 2.0 if struck else 1.4 if few and not sketch.shows_through else 1.0
+    if sketch.shows_through:
+        sketch.block(block, edge="text", width=width, alpha=0.9, ink=0.7 * few)
+    else:
+        sketch.block(block, fill, 1.0, edge, width, ink=0.7)
+    if remark and remark.words:
+        sketch.block(block, remark.role, 0.1, remark.role, 2.0)
+    pixel = sketch.scale / sketch.camera.zoom
+    if (block.health or 0) > 1 and (inner := shrunk(block, 3.5 * pixel, 2.5 * pixel)):
+        sketch.block(inner, edge=edge, width=1, alpha=0.6)
+
+
 def _name_of(block: Block, names: Mapping[str, str] | None) -> str:
     if names is not None and not block.paddle:
         return one_line(names.get(block.id, "")[:24])
@@ -154,6 +170,8 @@ def _name_of(block: Block, names: Mapping[str, str] | None) -> str:
 def _name_block(sketch: Sketch, block: Block, name: str, remark: Remark, away_from: Vec) -> None:
     """Toward the end that is far from the ball, which leaves the middle free to be dragged."""
     rect, scale = sketch.camera.rect_to_screen(block.rect), sketch.scale
+    if block.outline:
+        rect = rect.grown(scale)  # a level segment's has no height
     if min(rect_overlap(rect, sketch.view)) <= 0:
         return
     seen = Rect.around(*clip_polygon(rect.corners(), sketch.view))
@@ -167,6 +185,11 @@ def _name_block(sketch: Sketch, block: Block, name: str, remark: Remark, away_fr
         spare = Vec(0, spare.y / 2)
     far = seen.centre - away_from
     anchor = seen.centre + Vec(math.copysign(spare.x, far.x), math.copysign(spare.y, far.y)) * 0.85
+    if block.outline and text:
+        if (place := place_for_name(block, sketch.camera, size, away_from)) is None:
+            return
+        anchor, seen = place, sketch.view  # a slant has room beside it, if none on it
+        rect = seen
     if remark.words:
         sketch.tag(text, anchor, remark.role, rank=2, may_cover_anchor=True)
     elif text and seen.width > min(rect.width - 1, size.x):  # a sliver has no room for its name

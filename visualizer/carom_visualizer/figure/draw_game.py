@@ -40,8 +40,7 @@ def draw_fixed_path(sketch: Sketch, path: Sequence[Point]) -> None:
 
 def draw_dragged(sketch: Sketch, dragged: Ball | Block, stretch: float) -> None:
     if isinstance(dragged, Block):
-        rect = sketch.camera.rect_to_screen(dragged.rect)
-        sketch.box(rect, rect.width / 2 * (dragged.shape == "round"), "ball", 0.1, "text", 1.5)
+        sketch.block(dragged, "ball", 0.1, "text", 1.5)
         return
     sketch.ball(dragged, fill="ball", fill_alpha=0.15, edge="text", width=1.5, ink=0)
     tip: Vec = dragged.position + dragged.velocity * stretch

@@ -1,4 +1,4 @@
-"""Many blocks at once, as arrays of plain rectangles."""
+"""Many blocks at once, as arrays of plain rectangles and polygons."""
 
 import weakref
 from collections.abc import Mapping, Sequence
@@ -14,12 +14,14 @@ from carom.scene.index import BlockIndex
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.labels import SOLID
 from carom_visualizer.figure.moment import Moment
-from carom_visualizer.figure.primitives import Tiles
+from carom_visualizer.figure.patches import make_patches
+from carom_visualizer.figure.primitives import Patches, Tiles
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.theme import Theme
 
 _MOST_DRAWN_SINGLY = 24
-_MOST_ROUND = 600
+_MOST_SMOOTH = 600
+"""Up to so many round, turned and polygon blocks are drawn singly, with smooth edges."""
 _MOST_OUTLINED = 60
 _SMALLEST_WITH_EDGE = 6
 _SMALLEST_WITH_INNER_LINE = 12
@@ -32,10 +34,11 @@ class _Paints(NamedTuple):
     edge: NDArray[np.uint8]
     tough: NDArray[np.bool_]
     round: NDArray[np.bool_]
+    polygon: NDArray[np.bool_]
 
 
 class _SortedOut(NamedTuple):
-    tiles: list[Tiles]
+    tiles: list[Tiles | Patches]
     drawn_singly: list[str]
     outlines: list[tuple[float, float, float, float, float]]
     """For labels to keep off, if the tiles are few and large."""
@@ -86,7 +89,8 @@ def _sorted_out(
     theme: Theme,
     scale: float,
 ) -> _SortedOut | None:
-    area, in_view, tiles, outlines = camera.area, {}, [], []
+    area, in_view, outlines = camera.area, {}, []
+    tiles: list[Tiles | Patches] = []
     for part in parts:
         if len(part.blocks) > _MOST_DRAWN_SINGLY:
             x, y, width, height = part.rects.T
@@ -97,8 +101,8 @@ def _sorted_out(
     names = [b.id for part in parts if part not in in_view for b in part.blocks]
     for part, seen in in_view.items():
         paints = _paints_of(part, theme)
-        rounds = np.flatnonzero(seen & paints.round).tolist()
-        apart = {*part.movable, *(rounds if len(rounds) <= _MOST_ROUND else ())}
+        smooth = np.flatnonzero(seen & (paints.round | paints.polygon)).tolist()
+        apart = {*part.movable, *(smooth if len(smooth) <= _MOST_SMOOTH else ())}
         names += [part.blocks[number].id for number in sorted(apart)]
         seen[list(apart)] = False
         tough = paints.tough.copy()
@@ -106,7 +110,10 @@ def _sorted_out(
             if (number := part.numbers.get(name)) is not None:
                 seen[number] &= block is not None
                 tough[number] = block is not None and (block.health or 0) > 1
-        chosen = _Paints(paints.fill[seen], paints.edge[seen], tough[seen], paints.round[seen])
+        if (polygons := seen & paints.polygon).any():
+            tiles += make_patches(part, polygons, paints.fill, paints.edge, camera, scale)
+            seen &= ~polygons
+        chosen = _Paints(*(column[seen] for column in paints._replace(tough=tough)))
         tiles.append(_tiles(part.rects[seen], chosen, camera, scale))
         if np.count_nonzero(seen) <= _MOST_OUTLINED:
             rects = (camera.rect_to_screen(Rect(*row)) for row in part.rects[seen].tolist())
@@ -155,5 +162,6 @@ def _paints_of(part: BlockIndex, theme: Theme) -> _Paints:
             colours[:, 1],
             np.array([(block.health or 0) > 1 for block in part.blocks]),
             np.array([block.shape == "round" for block in part.blocks]),
+            np.array([block.shape == "polygon" for block in part.blocks]),
         )
     return known[theme.name]

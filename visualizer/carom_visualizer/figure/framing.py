@@ -73,11 +73,9 @@ def _story_or_step(moment: Moment, layers: Collection[str]) -> Rect:
         ):
             places += [stop.at for stop in step.should]
     if block := moment.blocks.nearest(places[-1], within=2 * size + ball.velocity.length):
-        nearest = clamp_point(places[-1], block.rect)
-        places += [
-            nearest,
-            clamp_point(nearest + (block.rect.centre - nearest).unit() * size, block.rect),
-        ]
+        nearest = block.nearest(places[-1])
+        inward = nearest - places[-1] if block.outline else block.rect.centre - nearest
+        places += [nearest, block.nearest(nearest + inward.unit() * size)]
     return _with_room(Rect.around(*places).grown(size * 0.7), size)
 
 

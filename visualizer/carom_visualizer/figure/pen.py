@@ -44,11 +44,13 @@ class Pen:
         if ink:
             self.obstacles.lines += [(*a, *b, ink) for s in stretches for a, b in pairwise(s)]
 
-    def fill(self, points: Sequence[Point], role: str, alpha: float = 1.0) -> None:
+    def fill(
+        self, points: Sequence[Point], role: str, alpha: float = 1.0, convex: bool = True
+    ) -> None:
         if not clipping.all_inside(points, self.bounds):
             points = clipping.clip_polygon(points, self.bounds)
         if len(points) > 2:
-            self.add(Fill(points, role, alpha))
+            self.add(Fill(points, role, alpha, convex))
 
     def box(
         self,

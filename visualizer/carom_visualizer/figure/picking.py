@@ -17,6 +17,7 @@ from carom_visualizer.figure.primitives import (
     Primitive,
     Stroke,
 )
+from carom_visualizer.figure.winding import are_inside
 
 _REACH = 5.0
 
@@ -50,6 +51,8 @@ def _touches(item: Primitive, at: Vec) -> bool | None:
         return any((nearest_on_segment(at, *leg) - at).length < _REACH for leg in legs) or None
     if isinstance(item, Dots):
         return any((at - point).length < _REACH for point in item.points) or None
+    if isinstance(item, Fill) and not item.convex:
+        return False if are_inside([at], item.points)[0] else None
     if isinstance(item, Fill):
         edges = pairwise([*item.points, item.points[0]])
         sides = {(Vec(*b) - a).cross(at - a) > 0 for a, b in edges}

@@ -22,11 +22,12 @@ class Stroke(NamedTuple):
 
 
 class Fill(NamedTuple):
-    """A convex polygon."""
+    """A polygon. One that is not `convex` holds all that it winds round, and needs an edge."""
 
     points: Sequence[Point]
     role: str
     alpha: float = 1.0
+    convex: bool = True
 
 
 class Box(NamedTuple):
@@ -80,6 +81,13 @@ class Tiles(NamedTuple):
     colours: NDArray[np.uint8]
 
 
+class Patches(NamedTuple):
+    """Very many convex polygons, with as many corners each; and rows of red, green and blue."""
+
+    corners: NDArray[np.float64]
+    colours: NDArray[np.uint8]
+
+
 class Raster(NamedTuple):
     """Rows of RGBA pixels, stretched over a rectangle with no smoothing."""
 
@@ -101,7 +109,7 @@ class Group(NamedTuple):
     is_label: bool = False
 
 
-Primitive = Stroke | Fill | Box | Dots | Text | Maths | Tiles | Raster | Clip | Group
+Primitive = Stroke | Fill | Box | Dots | Text | Maths | Tiles | Patches | Raster | Clip | Group
 
 
 class Spot(NamedTuple):

@@ -7,10 +7,11 @@ from contextlib import contextmanager
 from typing import Any
 
 from carom.geometry import Point, Rect, Vec
-from carom.scene import Ball, MarkStyle
+from carom.scene import Ball, Block, MarkStyle
 from carom.trace import Value
 from carom_visualizer.figure import clipping
 from carom_visualizer.figure.camera import Camera
+from carom_visualizer.figure.contours import contour_of
 from carom_visualizer.figure.kept_labels import LabelMemory
 from carom_visualizer.figure.labels import Label
 from carom_visualizer.figure.look import Look
@@ -101,6 +102,34 @@ class Sketch(Pen):
         rect = self.camera.rect_to_screen(ball.rect)
         rect = rect.grown(max(0.0, 2 * self.scale - min(rect.width, rect.height) / 2))
         self.box(rect, rect.width / 2 if ball.shape == "round" else 0.0, **style)
+
+    def block(
+        self,
+        block: Block,
+        fill: str | None = None,
+        fill_alpha: float = 1.0,
+        edge: str | None = None,
+        width: float = 1.5,
+        alpha: float = 1.0,
+        dash: tuple[float, float] | None = None,
+        ink: float = 0.0,
+        grown_by: Ball | None = None,
+    ) -> None:
+        """Draw a block of any shape, or its Minkowski sum with the ball `grown_by`."""
+        if not block.outline:
+            grown = grown_by and block.grown_by(grown_by)
+            rect, radius = (grown.bounds, grown.radius) if grown else (block.rect, block.radius)
+            rect, radius = self.camera.rect_to_screen(rect), radius * self.camera.zoom
+            self.box(rect, radius, fill, fill_alpha, edge, width, alpha, dash, ink)
+            return
+        ring, stretches = contour_of(block, self.camera, grown_by)
+        if fill:
+            self.fill(ring, fill, fill_alpha, convex=stretches is None)
+        if edge and len(ring) > 1:
+            is_line = len(ring) == 2
+            width += 1.0 * is_line  # it has no fill to show it by
+            for points in stretches or [ring]:
+                self.stroke(points, edge, width, alpha, dash, not (stretches or is_line), ink)
 
     def sweep(self, ball: Ball, start: Point, end: Point, role: str, alpha: float) -> None:
         """All that `ball` covers on its way from `start` to `end`."""

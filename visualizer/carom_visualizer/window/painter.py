@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from imgui_bundle import imgui
@@ -13,6 +14,7 @@ from carom_visualizer.figure.primitives import (
     Dots,
     Fill,
     Maths,
+    Patches,
     Primitive,
     Raster,
     Stroke,
@@ -21,6 +23,7 @@ from carom_visualizer.figure.primitives import (
 )
 from carom_visualizer.figure.text import ASCENT, EXTENT
 from carom_visualizer.figure.theme import Theme
+from carom_visualizer.figure.winding import trapezoids
 from carom_visualizer.window.formula_textures import paint_maths
 from carom_visualizer.window.retained import Retained
 from carom_visualizer.window.style import Skin, packed
@@ -48,9 +51,7 @@ def paint(
         elif type(item) is Stroke:
             _stroke(draw, theme, item)
         elif type(item) is Fill:
-            draw.add_convex_poly_filled(
-                list(_clockwise(item.points)), packed(theme, item.role, item.alpha)
-            )
+            _fill(draw, theme, item)
         elif type(item) is Dots:
             colour = packed(theme, item.role, item.alpha)
             for point in item.points:
@@ -62,7 +63,7 @@ def paint(
                 draw.pop_clip_rect()
             clip = item.rect
             draw.push_clip_rect(clip[:2], (clip.right, clip.bottom), True)
-        elif type(item) is Tiles and retained and clip:
+        elif isinstance(item, Tiles | Patches) and retained and clip:
             retained.add_tiles(item, clip)
         elif type(item) is Raster and retained:
             rect = item.rect
@@ -89,6 +90,22 @@ def _box(draw: imgui.ImDrawList, theme: Theme, box: Box) -> None:
         out = edge_width / 2
         corner, far = (x - out, y - out), (x + width + out, y + height + out)
         draw.add_rect(corner, far, packed(theme, edge, edge_alpha), radius, thickness=edge_width)
+
+
+def _fill(draw: imgui.ImDrawList, theme: Theme, fill: Fill) -> None:
+    colour = packed(theme, fill.role, fill.alpha)
+    if fill.convex:
+        draw.add_convex_poly_filled(list(_clockwise(fill.points)), colour)
+        return
+    # Soft edges would show as seams between the strips. The shape's own edge is stroked over them.
+    flags = draw.flags
+    draw.flags = flags & ~imgui.ImDrawListFlags_.anti_aliased_fill.value
+    for strip in _strips(tuple(fill.points)):
+        draw.add_convex_poly_filled(list(strip), colour)
+    draw.flags = flags
+
+
+_strips = lru_cache(maxsize=1024)(trapezoids)
 
 
 def _stroke(draw: imgui.ImDrawList, theme: Theme, stroke: Stroke) -> None:

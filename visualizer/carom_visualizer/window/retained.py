@@ -11,7 +11,7 @@ from pyglet import gl
 from pyglet.graphics.shader import Shader, ShaderProgram
 
 from carom import Rect
-from carom_visualizer.figure.primitives import Tiles
+from carom_visualizer.figure.primitives import Patches, Tiles
 from carom_visualizer.window import gl_screen
 
 _VERTEX = """#version 330 core
@@ -28,22 +28,33 @@ void main() { pixel = paint; }
 _LARGEST_BLOWN_UP = 2048
 _TWO_TRIANGLES = np.array([(0, 0), (1, 0), (1, 1), (0, 0), (1, 1), (0, 1)], dtype=np.float32)
 
+Batch = Tiles | Patches
 
-def _same(a: Tiles, b: Tiles) -> bool:
-    return a is b or (np.array_equal(a.rects, b.rects) and np.array_equal(a.colours, b.colours))
+
+def _same(a: Batch, b: Batch) -> bool:
+    return a is b or (np.array_equal(a[0], b[0]) and np.array_equal(a.colours, b.colours))
+
+
+def _triangles(batch: Batch) -> NDArray[np.float32]:
+    """Give the corners of each shape's triangles."""
+    if isinstance(batch, Tiles):
+        rects = batch.rects.astype(np.float32)
+        return rects[:, None, :2] + rects[:, None, 2:] * _TWO_TRIANGLES
+    fan = [corner for n in range(2, batch.corners.shape[1]) for corner in (0, n - 1, n)]
+    return np.ascontiguousarray(batch.corners[:, fan], np.float32)
 
 
 class Retained:
     def __init__(self) -> None:
         self._program: ShaderProgram | None = None
-        self._wanted: list[tuple[Tiles, Rect]] = []
-        self._batches: dict[int, tuple[Tiles, Any, Rect]] = {}
+        self._wanted: list[tuple[Batch, Rect]] = []
+        self._batches: dict[int, tuple[Batch, Any, Rect]] = {}
         self._textures: list[tuple[NDArray[np.uint8], Any]] = []
         self._textures_used, self._has_new_texture = 0, False
-        self._last_wanted: list[tuple[Tiles, Rect]] = []
+        self._last_wanted: list[tuple[Batch, Rect]] = []
 
-    def add_tiles(self, tiles: Tiles, clip: Rect) -> None:
-        if len(tiles.rects):
+    def add_tiles(self, tiles: Batch, clip: Rect) -> None:
+        if len(tiles.colours):
             self._wanted.append((tiles, clip))
 
     def texture(self, pixels: NDArray[np.uint8], smooth: bool = False) -> imgui.ImTextureRef:
@@ -83,9 +94,12 @@ class Retained:
             if not known or not _same(known[0], tiles):
                 if known:
                     known[1].delete()
-                low, high = tiles.rects[:, :2], tiles.rects[:, :2] + tiles.rects[:, 2:]
-                bounds = Rect.around(low.min(axis=0).tolist(), high.max(axis=0).tolist())
-                self._batches[slot] = tiles, self._upload(tiles), bounds
+                corners = _triangles(tiles)
+                xs, ys = corners[:, :, 0], corners[:, :, 1]
+                bounds = Rect.around(
+                    *((float(end(xs)), float(end(ys))) for end in (np.min, np.max))
+                )
+                self._batches[slot] = tiles, self._upload(corners, tiles.colours), bounds
             if gl_screen.shared(self._batches[slot][2], clip) is None:
                 continue
             assert self._program
@@ -96,17 +110,15 @@ class Retained:
                 self._batches[slot][1].draw(gl.GL_TRIANGLES)
             gl_screen.clip(None)
 
-    def _upload(self, tiles: Tiles) -> Any:
+    def _upload(self, corners: NDArray[np.float32], paints: NDArray[np.uint8]) -> Any:
         self._program = self._program or ShaderProgram(
             Shader(_VERTEX, "vertex"), Shader(_FRAGMENT, "fragment")
         )
-        rects = tiles.rects.astype(np.float32)
-        corners = rects[:, None, :2] + rects[:, None, 2:] * _TWO_TRIANGLES
-        colours = np.full((len(rects), 6, 4), 255, dtype=np.uint8)
-        colours[:, :, :3] = tiles.colours[:, None]
+        colours = np.full((*corners.shape[:2], 4), 255, dtype=np.uint8)
+        colours[:, :, :3] = paints[:, None]
         # A batch of its own, since a vertex list draws all that shares its buffers.
         vertices = self._program.vertex_list(
-            len(rects) * 6, gl.GL_TRIANGLES, pyglet.graphics.Batch(), position="f", colour="Bn"
+            corners.size // 2, gl.GL_TRIANGLES, pyglet.graphics.Batch(), position="f", colour="Bn"
         )
         for name, array in (("position", corners), ("colour", colours)):
             ctypes.memmove(getattr(vertices, name), array.ctypes.data, array.nbytes)
