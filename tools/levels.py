@@ -29,6 +29,16 @@ def level(blocks: int, health: int | None = None) -> carom.Scene:
     return carom.Scene.from_dict(level_data(blocks, health))
 
 
+def turned_data(side: int) -> dict[str, Any]:
+    """The lattice, with each block 56 × 20 and turned by an angle of its own."""
+    data = lattice_data(side)
+    blocks = [
+        {"rect": [block["rect"][0] + 4, block["rect"][1] + 2, 56, 20], "angle": n * 7 % 50 - 24.5}
+        for n, block in enumerate(data["blocks"])
+    ]
+    return data | {"blocks": blocks}
+
+
 def lattice_data(side: int, as_grid: bool = False) -> dict[str, Any]:
     """Spaced 64 × 24 blocks, `side` by `side`, among which a ball bounces every seventh frame.
 

@@ -8,6 +8,7 @@ import pytest
 import carom
 from carom.solvers.contacts import sunk_in
 from helpers import LONG
+from shapes import depth, heights, random_ball, random_field
 
 SPEEDS = (0, 1e-9, 0.3, 2, 6, 6, 15, 60, 1e3, 1e5)
 SEEDS = range(400 if LONG else 20)  # 400 levels come to 11.6 million frames
@@ -85,3 +86,33 @@ def test_no_escape_and_no_sinking(seed):
     for frame in run.hits if any(block.moves for block in scene.blocks) else ():
         if sunk_in(run.ball_at(frame), run.blocks_at(frame)):
             assert run.traces(frame)[0].stages[-1].name in ("Wedged", "Stopped")
+
+
+@pytest.mark.parametrize("seed", range(120 if LONG else 6))
+def test_no_escape_from_a_ring_of_bare_segments(seed):
+    random = Random(seed)
+    count = random.randint(3, 14)
+    ring = [
+        carom.Vec.polar(random.uniform(120, 400), (n + random.uniform(0, 0.3)) * 360 / count)
+        for n in range(count)
+    ]
+    speed = random.choice([3, 40, 900])
+    scene = carom.Scene.from_dict(
+        {
+            "gravity": [0, random.choice([0, 0.3])],
+            "balls": [random_ball(random, (0, 0), speed)],
+            "blocks": [{"points": [ring[n - 1], ring[n]]} for n in range(count)],
+        }
+    )
+    run = carom.simulate(scene, frames=(20_000 if LONG else 1000) // (10 if speed > 40 else 1))
+    room = carom.Block.from_points("room", ring)
+    assert all(room.nearest(place) == tuple(place) for place in run.states[:, 0, :2].tolist())
+
+
+@pytest.mark.parametrize("seed", range(12 if LONG else 2))
+def test_no_height_is_gained_or_lost_in_a_long_run(seed):
+    scene = random_field(Random(seed), 1 + seed % 2, gravity=[0, 0.3], balls_collide=True)
+    run = carom.simulate(scene, frames=100_000 if LONG else 2000)
+    assert np.ptp(heights(run)[1:]) < 0.5
+    for frame in range(1, run.last_frame, 97):
+        assert max(depth(b, block) for b in run.balls_at(frame) for block in scene.blocks) < 1e-6

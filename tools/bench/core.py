@@ -16,7 +16,7 @@ import pymunk
 import carom
 from carom.geometry import sweep_many
 from tools.bench.measuring import Row, in_turn
-from tools.levels import lattice_data, level, level_data
+from tools.levels import lattice_data, level, level_data, turned_data
 
 _FRAMES = 20_000
 
@@ -24,7 +24,7 @@ _FRAMES = 20_000
 def _space(scene: carom.Scene) -> pymunk.Space:
     space = pymunk.Space()
     for block in scene.all_blocks:
-        shape = pymunk.Poly(space.static_body, block.rect.corners())
+        shape = pymunk.Poly(space.static_body, block.points)
         shape.elasticity = 1.0
         space.add(shape)
     return space
@@ -67,6 +67,8 @@ def simulate() -> Iterator[Row]:
         "a lattice of 100 blocks": lattice_data(10),
         "a lattice of 10,000 blocks": lattice_data(100),
         "the lattice of 100 as a grid": lattice_data(10, as_grid=True),
+        "a lattice of 100 turned bricks": turned_data(10),
+        "a lattice of 10,000 turned bricks": turned_data(100),
     }
     run = partial(carom.simulate, solver="exact", frames=_FRAMES)
     for name, data in levels.items():

@@ -11,7 +11,6 @@ from carom.geometry.polygons import (
     convex_hull,
     convex_pieces,
     edges_of,
-    rotate,
 )
 from carom.geometry.rounded_polygon import Compound, RoundedPolygon
 from carom.geometry.shapes import EPSILON, Rect, Vec
@@ -34,12 +33,12 @@ class Outline:
     @staticmethod
     def of_rect(rect: Rect, angle: float, radius: float) -> Outline:
         """Turn `rect` about its centre by `angle` degrees. A `radius` rounds it within its size."""
-        corners: list[Vec] = []
-        for corner in rect.grown(-radius).corners():
-            if all((corner - known).length > EPSILON for known in corners):
-                corners.append(corner)
-        if angle:
-            corners = [rotate(corner, angle, rect.centre) for corner in corners]
+        (x, y), (cos, sin) = rect.centre, Vec.polar(1.0, angle)
+        wide, high = rect.width / 2 - radius, rect.height / 2 - radius
+        wide, high = wide * (wide > EPSILON), high * (high > EPSILON)
+        # A capsule's corners coincide in pairs.
+        ways = dict.fromkeys([(-wide, -high), (wide, -high), (wide, high), (-wide, high)])
+        corners = [Vec(x + (a * cos - b * sin), y + (a * sin + b * cos)) for a, b in ways]
         return Outline(tuple(corners), radius, rect, angle)
 
     @cached_property
@@ -50,12 +49,12 @@ class Outline:
     @cached_property
     def corners(self) -> Polygon:
         """Its points, clockwise on the screen, without those that lie along an edge."""
-        return clockwise_corners(self.points)
+        return self.points if self.rect else clockwise_corners(self.points)
 
     @cached_property
     def pieces(self) -> tuple[Polygon, ...]:
         """The convex polygons that make up its core. A convex outline has one."""
-        return convex_pieces(self.corners)
+        return (self.points,) if self.rect else convex_pieces(self.corners)
 
     @cached_property
     def long_axis(self) -> Vec:

@@ -33,6 +33,11 @@ def aim_fan(scene: Scene, solver: Picked, spread: float = 60.0, rays: int = 21) 
     ]
     boxes = [block.grown_by(ball) for block in scene.all_blocks.near(ball, speed * _HORIZON)]
     arrivals = sweep_many(ball.position, velocities, boxes, _HORIZON).t
+    if any(scene.gravity):  # the rays are arcs
+        runs = (
+            simulate(scene.replace(balls=(ball.going(v),)), "exact", _HORIZON) for v in velocities
+        )
+        arrivals = np.array([min(run.bends, default=np.inf) for run in runs])
     usual = float(np.median(arrivals[arrivals < np.inf])) if (arrivals < np.inf).any() else 10.0
     for velocity, arrival in zip(velocities, arrivals.tolist(), strict=True):
         frames = min(arrival, usual) if arrival == np.inf else arrival

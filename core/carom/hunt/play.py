@@ -9,6 +9,7 @@ import numpy as np
 from carom.errors import CaromError
 from carom.geometry import Vec
 from carom.hunt.court import Court, Lane, court_of, walls_of
+from carom.hunt.shots import speeds_in
 from carom.referee.screening import judged_steps
 from carom.referee.solver_match import rank_solvers
 from carom.run import Run
@@ -53,7 +54,7 @@ class Play:
 
 
 def play_of_scene(scene: Scene) -> Play:
-    speeds = [speed for ball in scene.balls if (speed := ball.velocity.length)] or [0.0]
+    speeds = speeds_in(scene) or [0.0]
     court, top = court_of(scene), max(speeds)
     if is_free := scene.rules.speed == "free":
         axis = court.main_axis

@@ -1,5 +1,6 @@
 """The places that a ball can get to from where it is, among blocks that never break."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from carom.files.levels.flood import flood
-from carom.geometry import Point, Rect
+from carom.geometry import Point, Rect, RoundedBox, RoundedPolygon
 from carom.run.game_log import Flags, Floats
 from carom.scene import Ball, Block
 
@@ -29,9 +30,12 @@ class Reach(NamedTuple):
     @staticmethod
     def of(ball: Ball, solid: Sequence[Block], bounds: Rect | None) -> "Reach":
         x, y, width, height = bounds or Rect(-_FAR, -_FAR, 2 * _FAR, 2 * _FAR)
-        boxes = np.array([block.grown_by(ball) for block in solid]).reshape(-1, 5)
+        pieces = [piece for block in solid for piece in block.grown_by(ball).pieces]
+        boxes = np.array([p for p in pieces if isinstance(p, RoundedBox)]).reshape(-1, 5)
+        slants = [piece for piece in pieces if isinstance(piece, RoundedPolygon)]
         # A rounded box is taken as a cross: its core grown along x, and along y.
         arms = [boxes[:, :4] + boxes[:, 4:] * way for way in ((-1, 0, 1, 0), (0, -1, 0, 1))]
+        arms += [_strips(slant, min(ball.width, ball.height) / 4) for slant in slants]
         rects = np.concatenate(arms).clip((x, y, x, y), (x + width, y + height) * 2)
         xs, columns = _lines(rects[:, ::2], x, x + width)
         ys, rows = _lines(rects[:, 1::2], y, y + height)
@@ -45,6 +49,23 @@ class Reach(NamedTuple):
         start = np.zeros_like(free)
         start.flat[np.where(free, gaps, np.inf).argmin()] = True
         return Reach(xs.tolist(), ys.tolist(), flood(free, start))
+
+
+def _strips(slant: RoundedPolygon, step: float) -> Floats:
+    """Take it as a stair of level strips, on multiples of `step`, so that slants share lines."""
+    x, y, width, height = slant.bounds
+    step *= 2 ** max(0, math.ceil(math.log2(max(width, height) / step / _MOST_LINES)))
+    strips = []
+    for row in range(round(y / step), round((y + height) / step)):
+        level = (row + 0.5) * step
+        left, right = (
+            slant.sweep((x - 1, level), (1, 0)),
+            slant.sweep((x + width + 1, level), (-1, 0)),
+        )
+        if left and right:
+            first, last = round((x - 1 + left.t) / step), round((x + width + 1 - right.t) / step)
+            strips.append((first, row, last, row + 1))
+    return np.array(strips, dtype=np.float64).reshape(-1, 4) * step
 
 
 def _cell(lines: list[float], value: float) -> int:

@@ -19,6 +19,7 @@ AIMS = ("corner", "corner", "face", "exact touch", "graze")
 SPEEDS = {(1.5, 4.0): 2, (4.0, 12.0): 5, (12.0, 30.0): 2, (30.0, 80.0): 1}
 """Ranges in pixels a frame, and how often each is drawn."""
 _MOST_FRAMES = 48
+_SLOWEST_ARC = 0.25
 
 
 class Shot(NamedTuple):
@@ -71,7 +72,7 @@ class Aim(NamedTuple):
 
 def aim_at(random: Random, scene: Scene, block: Block, ball: Ball) -> Aim:
     rect = scene.arena.rect if block.wall and scene.arena else block.rect
-    face = random.choice(rect.faces())
+    face = random.choice((block.outline and block.faces()) or rect.faces())
     n = -face.normal if block.wall else face.normal
     along, aim = (face.end - face.start).unit(), random.choice(AIMS)
     whole = aim == "exact touch" or random.random() < 0.5
@@ -98,6 +99,19 @@ def frames_to_see(ball: Ball) -> int:
     return min(_MOST_FRAMES, 6 + math.ceil((2 * ball.width + 40) / ball.velocity.length))
 
 
+def speeds_in(scene: Scene) -> list[float]:
+    """List each moving ball's speed; or under gravity, a slow arc's and the longest fall's."""
+    if not any(scene.gravity):
+        return [speed for ball in scene.balls if (speed := ball.velocity.length)]
+    rects = [scene.arena.rect] if scene.arena else [block.rect for block in scene.all_blocks]
+    lowest = max((scene.gravity.dot(c) for rect in rects for c in rect.corners()), default=0.0)
+    top = max(
+        math.sqrt(b.velocity.dot(b.velocity) + 2 * max(0.0, lowest - scene.gravity.dot(b.position)))
+        for b in scene.balls
+    )
+    return [top * _SLOWEST_ARC, top] if top else []
+
+
 def require_something_to_shoot(scene: Scene, has_a_speed: bool) -> None:
     if not scene.all_blocks:
         raise CaromError("this scene has no block or wall to shoot at")
@@ -115,7 +129,7 @@ class AimedShots:
 
     @staticmethod
     def into(source: Scene, seed: int, speeds: tuple[float, float] | None = None) -> "AimedShots":
-        moving = [speed for ball in source.balls if (speed := ball.velocity.length)]
+        moving = speeds_in(source)
         require_something_to_shoot(source, bool(moving or speeds))
         return AimedShots(seed, source, speeds or (min(moving), max(moving)))
 

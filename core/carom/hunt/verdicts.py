@@ -129,7 +129,10 @@ def _part(contact: Contact) -> str:
     block = contact.block
     if not block.paddle:
         return "corner" if at_corner(contact) else "face"
-    is_at_an_end = at_corner(contact) or contact.normal[int(block.height > block.width)]
+    across = contact.normal[int(block.height > block.width)]
+    if block.outline:
+        across = abs(contact.normal.dot(block.outline.long_axis)) > math.sqrt(0.5)
+    is_at_an_end = at_corner(contact) or across
     return "end" if is_at_an_end else "face"
 
 

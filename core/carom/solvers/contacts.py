@@ -14,6 +14,7 @@ SAME_NORMAL = 0.001
 """Normals within this angle, in radians, are one."""
 
 _FIRST_LOOK = 200.0
+_ASIDE = 1000 * EPSILON
 
 
 class Contact(NamedTuple):
@@ -62,9 +63,10 @@ def next_contacts(
             and travel(ball, block, contact.t - left) <= EPSILON
         ]
         if look >= left or any(contact.t <= look for contact in reached):
-            if any(contact.block.shape == "polygon" for contact in reached):
-                reached = [each for c in reached for each in _by_piece(ball, c, now)]
-            return _one_bounce(ball, reached) if len(reached) > 1 else reached
+            if not reached or (len(reached) == 1 and reached[0].block.shape != "polygon"):
+                return reached
+            reached = [each for contact in reached for each in _by_piece(ball, contact, now)]
+            return _one_bounce(ball, reached, now) if len(reached) > 1 else reached
         look = min(left, look * 4)
 
 
@@ -78,11 +80,11 @@ def _by_piece(ball: Ball | MovingBall, first: Contact, now: float) -> list[Conta
     return [Contact(*touch, block) for touch in touches if touch]
 
 
-def _one_bounce(ball: Ball | MovingBall, reached: list[Contact]) -> list[Contact]:
+def _one_bounce(ball: Ball | MovingBall, reached: list[Contact], now: float) -> list[Contact]:
     first = min(contact.t for contact in reached)
     together = [c for c in reached if travel(ball, c.block, c.t - first) <= EPSILON]
     # A box ball that meets a face does not also meet the corner of the block beside it.
-    together = [c for c in together if c.feature != "corner"] or together
+    together = [c for c in together if c.feature != "corner"] or _corners(ball, together, now)
     # Blocks of different velocities are separate bounces, the still ones first.
     velocity = min(together, key=lambda contact: contact.block.moves).block.velocity
     distinct: list[Contact] = []
@@ -97,6 +99,22 @@ def _one_bounce(ball: Ball | MovingBall, reached: list[Contact]) -> list[Contact
         else:
             distinct.append(contact._replace(t=first))
     return distinct
+
+
+def _corners(ball: Ball | MovingBall, corners: list[Contact], now: float) -> list[Contact]:
+    """Sharp corners that meet in a flat join are one face, as a path to either side shows."""
+    if len(corners) == 1 or all(contact.block.shape != "polygon" for contact in corners):
+        return corners
+    aside = (ball.velocity - corners[0].block.velocity).unit().perpendicular() * _ASIDE
+    sides = []
+    for start in ball.position + aside, ball.position - aside:
+        other = Ball(*start, ball.vx, ball.vy, ball.width, ball.height, ball.shape)
+        found = (contact_with(other, contact.block, now) for contact in corners)
+        sides.append(min(filter(None, found), key=lambda contact: contact.t, default=None))
+    left, right = sides
+    if left and right and (left.normal - right.normal).length <= SAME_NORMAL:
+        return [corners[0]._replace(normal=left.normal, feature="face")]
+    return corners
 
 
 def contact_point(ball: Ball | MovingBall, block: Block, normal: Vec) -> Vec:
