@@ -211,3 +211,8 @@ def test_moving_and_turning_keep_whole_numbers_whole():
 def test_a_bad_shape_is_refused_with_its_key_and_cause(block, message):
     with pytest.raises(carom.CaromError, match=rf"blocks\[0\]\.{message}"):
         scene([0, 0], [0, 0], block)
+
+
+def test_the_nearest_block_goes_by_the_outline_and_not_its_box():
+    blocks = scene([0, 0], [0, 0], RAMP, {"id": "brick", "rect": [101, 80, 9, 9]}).all_blocks
+    assert [blocks.nearest(place).id for place in ((90, 90), (60, 60))] == ["brick", "ramp"]

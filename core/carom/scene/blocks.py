@@ -105,16 +105,22 @@ class Blocks(Sequence[Block]):
         return found
 
     def nearest(self, point: Point, within: float = math.inf) -> Block | None:
-        """The block whose bounding box is nearest to `point`; None if none is `within` pixels.
+        """The block that is nearest to `point`; None if none is `within` pixels.
 
-        Ties go to scene order.
+        A circle counts as its bounding box. Ties go to scene order.
         """
+
+        def distance(block: Block) -> float:
+            if block.shape == "polygon":
+                return (block.nearest(point) - point).length
+            return distance_to_rect(point, block.rect)
+
         reach = 32.0
         while True:
             reach = min(reach, within)
             around = self.near(Rect(*point, 0, 0), reach)
-            best = min(around, key=lambda b: distance_to_rect(point, b.rect), default=None)
-            if best is not None and distance_to_rect(point, best.rect) <= reach:
+            best = min(around, key=distance, default=None)
+            if best is not None and distance(best) <= reach:
                 return best
             if reach >= min(within, 1e14):
                 return None
