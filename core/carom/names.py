@@ -15,6 +15,9 @@ SOLVERS = (
     "swept-box",
     "threshold",
     "distance",
+    "closest-point",
+    "separating-axes",
+    "block-frame",
 )
 ROUNDINGS = ("none", "nearest", "truncate", "truncate-step")
 SIDES = ("left", "right", "top", "bottom")

@@ -83,6 +83,8 @@ def edge_crossing(start: Point, end: Point, face: Face) -> Crossing | None:
 
     None if it misses, or is parallel.
     """
+    if face.normal.x and face.normal.y:
+        return _slant_crossing(Vec(*start), Vec(*end), face)
     across = 0 if face.normal.x else 1
     along = 1 - across
     line, travel = face.start[across], end[across] - start[across]
@@ -95,6 +97,19 @@ def edge_crossing(start: Point, end: Point, face: Face) -> Crossing | None:
         return None
     # The edge's own coordinate is copied, not computed, so that the point is exactly on it.
     return Crossing(face, Vec(line, place) if across == 0 else Vec(place, line), t)
+
+
+def _slant_crossing(start: Vec, end: Vec, face: Face) -> Crossing | None:
+    """Cross a slanted face. No point lies exactly on one, so within `EPSILON` counts as on it."""
+    before, after = face.normal.dot(start - face.start), face.normal.dot(end - face.start)
+    if abs(before - after) <= EPSILON:
+        return None
+    if min(before, after) > EPSILON or max(before, after) < -EPSILON:
+        return None
+    t = clamp(before / (before - after), 0.0, 1.0)
+    point, edge = start + (end - start) * t, face.end - face.start
+    place = edge.unit().dot(point - face.start)
+    return Crossing(face, point, t) if -EPSILON <= place <= edge.length + EPSILON else None
 
 
 def first_point_on_rect_by_edges(start: Point, end: Point, rect: Rect) -> Vec | None:

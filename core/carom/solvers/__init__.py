@@ -8,9 +8,11 @@ from carom.errors import CaromError, choose
 from carom.scene import Blocks, MovingBall
 from carom.solvers import (
     axis_by_axis,
+    block_frame,
     center_point,
     clamp_dot,
     clamp_dot_first,
+    closest_point,
     compass,
     distance,
     exact,
@@ -19,6 +21,7 @@ from carom.solvers import (
     segment,
     segment_backoff,
     segment_joggle,
+    separating_axes,
     swept_box,
     threshold,
 )
@@ -59,7 +62,7 @@ BUILT_IN = {
         _built_in(exact, "The reference: sweep to the earliest contact, bounce, go on", True),
         _built_in(clamp_dot, "Clamp to find the closest block, dot products to find the face"),
         _built_in(clamp_dot_first, "Clamp and dot, on the first block in reach"),
-        _built_in(segment, "Cross the centre's path with four edges"),
+        _built_in(segment, "Cross the centre's path with each edge"),
         _built_in(segment_joggle, "The segment test, also on an edge that the ball is leaving"),
         _built_in(segment_backoff, "The segment test, then back off until the rim touches"),
         _built_in(overlap_flip, "Negate vy for each overlapping box", reads=("flip",)),
@@ -76,6 +79,9 @@ BUILT_IN = {
             "Negate vy when the centres are closer than a limit",
             reads=("distance", "flip"),
         ),
+        _built_in(closest_point, "Reflect about the line from the closest point on an edge"),
+        _built_in(separating_axes, "Project both shapes onto axes, and take the least overlap"),
+        _built_in(block_frame, "Turn the ball into the block's frame, and clamp there"),
     )
 }
 

@@ -18,7 +18,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             block.id,
             "left < x < right\ntop < y < bottom",
             inside,
-            why="inside" if inside else "outside",
+            why=explain.of_bounds("inside" if inside else "outside", block),
             x=ball.x,
             y=ball.y,
             left=rect.left,
@@ -27,6 +27,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
             bottom=rect.bottom,
         )
         trace.point(ball.position, "centre inside" if inside else "centre outside")
+        explain.show_bounds(trace, block)
         if inside:
             hits.append(block)
 

@@ -5,9 +5,10 @@ since the next ratio is 0. Near a corner it can cross both planes before it over
 through too. Top wins over left, whichever came first. Only the end position is tested.
 """
 
-from carom.geometry import clamp_point, distance_to_rect, plane_test, reflect
+from carom.geometry import plane_test, reflect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
+from carom.solvers.edges import distance_to, faces_of, nearest_point
 from carom.trace import Trace
 
 
@@ -16,19 +17,19 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> Block | None:
 
     trace.stage("Clamp", "Find each block's nearest point. Keep the closest block within r.")
     near = explain.candidates(ball, blocks, trace)
-    closest = min(near, key=lambda b: distance_to_rect(ball.position, b.end_rect), default=None)
+    closest = min(near, key=lambda b: distance_to(ball.position, b), default=None)
     if trace:
         for block in near:
-            overlaps = distance_to_rect(ball.position, block.end_rect) < ball.radius
+            overlaps = distance_to(ball.position, block) < ball.radius
             explain.show_clamp(trace, ball, block, minor=block is not closest and not overlaps)
-    if closest is None or distance_to_rect(ball.position, closest.end_rect) >= ball.radius:
+    if closest is None or distance_to(ball.position, closest) >= ball.radius:
         return None
     return bounce_off_first_face(ball, closest, trace)
 
 
 def bounce_off_first_face(ball: MovingBall, block: Block, trace: Trace) -> Block | None:
     trace.stage("Which face?", "Try each plane in turn with the leading point e = p − r·n.")
-    for face in block.end_rect.faces():
+    for face in faces_of(block):
         n = face.normal
         e0, e1 = ball.previous - n * ball.radius, ball.position - n * ball.radius
         test = plane_test(e0, e1, face.midpoint, n)
@@ -39,7 +40,7 @@ def bounce_off_first_face(ball: MovingBall, block: Block, trace: Trace) -> Block
             after = reflect(ball.velocity, n)
             explain.show_reflection(trace, ball.velocity, n, after)
             on_plane = e1 + n * n.dot(face.midpoint - e1)
-            trace.bounce(block, clamp_point(on_plane, block.end_rect), n, after)
+            trace.bounce(block, nearest_point(on_plane, block), n, after)
             ball.velocity = after
             ball.position += n * ball.radius
             return block

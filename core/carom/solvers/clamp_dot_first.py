@@ -3,10 +3,10 @@
 Beside a seam it breaks the neighbour, and leaves the block that was struck.
 """
 
-from carom.geometry import circle_hits_rect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
 from carom.solvers.clamp_dot import bounce_off_first_face
+from carom.solvers.edges import distance_to
 from carom.trace import Trace
 
 
@@ -17,6 +17,6 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> Block | None:
     for block in explain.candidates(ball, blocks, trace):
         if trace:
             explain.show_clamp(trace, ball, block)
-        if circle_hits_rect(ball.position, ball.radius, block.end_rect):
+        if distance_to(ball.position, block) < ball.radius:
             return bounce_off_first_face(ball, block, trace)
     return None

@@ -20,7 +20,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
     while near:
         block = near.pop(0)
         if trace:
-            explain.show_clamp(trace, ball, block)
+            explain.show_clamp(trace, ball, block, knows_edges=False)
         if circle_hits_rect(ball.position, ball.radius, block.end_rect):
             _respond(ball, block, trace)
             hits.append(block)
@@ -40,6 +40,7 @@ def _respond(ball: MovingBall, block: Block, trace: Trace) -> None:
         formula = "dot = c·w\ndot ≥ most"
         trace.test(name, formula, taken, minor=not taken, c=c, w=w, dot=dot, most=most)
         trace.line(ball.position, ball.position + c * ball.radius, name + ": {dot}", role="push")
+        explain.show_bounds(trace, block)
 
     trace.stage("Flip", "Negate that component, and push the ball out.")
     explain.flip(ball, block, "x" if best.x else "y", trace)

@@ -56,9 +56,13 @@ def _is_hit(ball: MovingBall, block: Block, trace: Trace) -> bool:
 def _show_distance(trace: Trace, ball: MovingBall, block: Block, d: float) -> None:
     p1, c, limit = ball.position, block.end_rect.centre, ball.tuning.distance
     why = "close enough" if d < limit else "too far"
+    if block.outline:
+        why += "; c is the centre of the bounding box"
     minor = d > limit + ball.width + ball.velocity.length
     formula = "d = |p1 − c|\nd < limit"
     trace.test(block.id, formula, d < limit, why=why, minor=minor, p1=p1, c=c, d=d, limit=limit)
     trace.line(p1, c, "{d} < limit" if d < limit else "{d} ≥ limit")
     trace.point(c, "c")
     trace.circle(c, limit, "{limit}")
+    if block.outline:
+        explain.show_bounds(trace, block)

@@ -2,6 +2,7 @@
 
 from carom.geometry import Face, PlaneTest, Rect, Vec, clamp_point, distance_to_rect, rect_overlap
 from carom.scene import Ball, Block, Blocks, MovingBall
+from carom.solvers import edges
 from carom.trace import Trace
 
 
@@ -22,16 +23,37 @@ def move(ball: MovingBall, trace: Trace) -> None:
         trace.test("", formula, p0=ball.previous, v=ball.velocity, p1=ball.position)
 
 
-def show_clamp(trace: Trace, ball: MovingBall, block: Block, minor: bool = False) -> None:
+def of_bounds(why: str, block: Block) -> str:
+    """Add to a verdict that it is about the bounding box, if that is not the block's own shape."""
+    return why if block.shape == "box" else f"{why}; only the bounding box is tested"
+
+
+def show_bounds(trace: Trace, block: Block) -> None:
+    """Draw the bounding box for the latest test, if that is not the block's own shape."""
+    if block.shape != "box":
+        trace.box(block.end_rect, "bounding box", role="bounds")
+
+
+def show_clamp(
+    trace: Trace, ball: MovingBall, block: Block, minor: bool = False, knows_edges: bool = True
+) -> None:
     p1, r, rect = ball.position, ball.radius, block.end_rect
-    q, d = clamp_point(p1, rect), distance_to_rect(p1, rect)
+    is_boxed = not (knows_edges and edges.has_own_edges(block))
+    if is_boxed:
+        q, d, faces = clamp_point(p1, rect), distance_to_rect(p1, rect), list(rect.faces())
+    else:
+        q, d = edges.nearest_point(p1, block), edges.distance_to(p1, block)
+        faces = list(edges.faces_of(block))
     why = "overlaps" if d < r else "touches, but only less than r counts" if d == r else "clear"
+    why = of_bounds(why, block) if is_boxed else why
     formula = "q = clamp p1\nd = |p1 − q|\nd < r"
     trace.test(block.id, formula, d < r, why=why, minor=minor, p1=p1, q=q, d=d, r=r)
     trace.line(p1, q, "{d} < r" if d < r else "{d} ≥ r", role="clamp")
     trace.point(q, "q", role="clamp")
+    if is_boxed:
+        show_bounds(trace, block)
     if not block.wall:
-        for face in rect.faces():
+        for face in faces:
             trace.line(face.midpoint, face.midpoint + face.normal, role="faces")
 
 
@@ -80,15 +102,21 @@ def _plane_verdict(test: PlaneTest) -> str:
 
 def show_overlap(trace: Trace, box: Rect, block: Block, minor: bool = False) -> None:
     rect = block.end_rect
-    wide, high = rect_overlap(box, rect)
+    wide, high = shared_size = rect_overlap(box, rect)
+    # A level or upright segment has a box with no area. Measure how far the ball is across it.
+    if not rect.width:
+        wide = min(box.right - rect.x, rect.x - box.left)
+    if not rect.height:
+        high = min(box.bottom - rect.y, rect.y - box.top)
     overlaps = wide > 0 and high > 0
-    why = "the boxes overlap" if overlaps else "clear"
+    why = of_bounds("the boxes overlap" if overlaps else "clear", block)
     trace.test(
         block.id, "wide > 0 and high > 0", overlaps, why=why, minor=minor, wide=wide, high=high
     )
+    show_bounds(trace, block)
     trace.box(box, role="hitbox")
     if overlaps:
-        shared = Rect(max(box.x, rect.x), max(box.y, rect.y), wide, high)
+        shared = Rect(max(box.x, rect.x), max(box.y, rect.y), *shared_size)
         trace.box(shared, "{wide},  {high}", role="overlap")
 
 

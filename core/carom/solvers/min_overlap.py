@@ -36,6 +36,7 @@ def _push_out(ball: MovingBall, block: Block, trace: Trace) -> None:
         taken, least = push is shortest, shortest.length
         trace.test(way, "push ≤ least", taken, minor=not taken, push=push.length, least=least)
         trace.line(ball.position, ball.position + push, way + ": {push}", role="push")
+        explain.show_bounds(trace, block)
 
     trace.stage("Flip", "Take that push, and negate the velocity along it.")
     explain.flip(ball, block, "x" if shortest.x else "y", trace)

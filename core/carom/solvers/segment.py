@@ -1,4 +1,4 @@
-"""Treat the ball as its centre, and cross its path with each block's four edges.
+"""Treat the ball as its centre, and cross its path with each block's edges.
 
 It never tunnels, but the ball visibly sinks by its radius before it turns.
 """
@@ -8,6 +8,7 @@ import math
 from carom.geometry import EPSILON, Crossing, Face, Rect, Vec, edge_crossing, plane_test, reflect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
+from carom.solvers.edges import SKIN, faces_with_skin, has_own_edges
 from carom.trace import Trace
 
 
@@ -31,8 +32,8 @@ def nearest_crossing(
     near = [b for b in explain.candidates(ball, blocks, trace) if _boxes_meet(p0, p1, b, trace)]
     hits = []
     for block in near:
-        trace.stage(f"Edges of {block.id}", "Cross the path with all four edges, ends included.")
-        found = [c for face in block.end_rect.faces() if (c := _cross(p0, p1, face, trace))]
+        trace.stage(f"Edges of {block.id}", "Cross the path with every edge, ends included.")
+        found = [c for face in faces_with_skin(block) if (c := _cross(p0, p1, block, face, trace))]
         for crossing in _in_order(found, p1 - p0, trace):
             n = crossing.face.normal
             entering = n.dot(p1 - p0) < 0
@@ -53,7 +54,7 @@ def turn(ball: MovingBall, block: Block, crossing: Crossing, trace: Trace) -> No
 
 
 def _boxes_meet(p0: Vec, p1: Vec, block: Block, trace: Trace) -> bool:
-    rect = block.end_rect
+    rect = block.end_rect.grown(2 * SKIN) if block.outline else block.end_rect
     gap_x = max(rect.left - max(p0.x, p1.x), min(p0.x, p1.x) - rect.right)
     gap_y = max(rect.top - max(p0.y, p1.y), min(p0.y, p1.y) - rect.bottom)
     meet = gap_x <= 0 and gap_y <= 0
@@ -64,19 +65,20 @@ def _boxes_meet(p0: Vec, p1: Vec, block: Block, trace: Trace) -> bool:
     return meet
 
 
-def _cross(p0: Vec, p1: Vec, face: Face, trace: Trace) -> Crossing | None:
+def _cross(p0: Vec, p1: Vec, block: Block, face: Face, trace: Trace) -> Crossing | None:
     crossing = edge_crossing(p0, p1, face)
     if trace:
         n, m = face.normal, face.midpoint
         test = plane_test(p0, p1, m, n)
         t = test.ratio
         why = "parallel" if t is None else "beside the edge" if 0 <= t <= 1 else "out of reach"
+        verdict, is_boxed = "crosses" if crossing else why, not has_own_edges(block)
         trace.test(
             face.name,
             "dot1 = n·(m − p0)\ndot2 = n·(p1 − p0)\n"
             "ratio = dot1 / dot2\n0 ≤ ratio ≤ 1, on the edge",
             crossing is not None,
-            why="crosses" if crossing else why,
+            why=explain.of_bounds(verdict, block) if is_boxed else verdict,
             minor=why != "beside the edge",
             n=n,
             m=m,
@@ -90,6 +92,8 @@ def _cross(p0: Vec, p1: Vec, face: Face, trace: Trace) -> Crossing | None:
         trace.line(m, m + n, role="normal")
         trace.line(p0, p0 + n * test.dot1, "dot1", role="dot1")
         trace.line(p0, p0 + n * test.dot2, "dot2", role="dot2")
+        if is_boxed:
+            explain.show_bounds(trace, block)
         if t is not None:
             trace.point(p0 + (p1 - p0) * t)
     return crossing

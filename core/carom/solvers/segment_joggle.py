@@ -17,7 +17,10 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> Block | None:
         return None
     block, crossing = hit
     trace.stage("Reflect", "Put one coordinate on the edge, and reverse v, even if it is leaving.")
-    if crossing.face.normal.x:
+    n = crossing.face.normal
+    if n.x and n.y:  # on a slant, that coordinate is the one along n
+        ball.position += n * n.dot(crossing.point - ball.position)
+    elif n.x:
         ball.x = crossing.point.x
     else:
         ball.y = crossing.point.y

@@ -66,7 +66,7 @@ def _enter(ball: MovingBall, block: Block, left: float, trace: Trace) -> Entry |
             block.id,
             "enter = max(enter_x, enter_y)\nenter < leave\n0 ≤ enter ≤ left",
             hit,
-            why="hits" if hit else why,
+            why=explain.of_bounds("hits" if hit else why, block),
             minor=not crosses and left < 1,
             enter_x=enter_x,
             enter_y=enter_y,
@@ -74,6 +74,7 @@ def _enter(ball: MovingBall, block: Block, left: float, trace: Trace) -> Entry |
             leave=leave,
             left=left,
         )
+        explain.show_bounds(trace, block)
         trace.box(grown)
         if crosses and enter >= 0:
             trace.point(ball.position + ball.velocity * enter, "{enter_x}\n{enter_y}")

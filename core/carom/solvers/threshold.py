@@ -54,6 +54,7 @@ def _bounce_off_near_sides(ball: MovingBall, block: Block, trace: Trace) -> bool
     for side, gap in edge_gaps(ball.rect, ball.velocity, rect).items():
         if trace:
             _show_gap(trace, ball, rect, side, gap)
+            explain.show_bounds(trace, block)
         if gap.length < k:
             after = Vec(-after.x, after.y) if gap.x else Vec(after.x, -after.y)
     if after == ball.velocity:

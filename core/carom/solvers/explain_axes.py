@@ -1,0 +1,57 @@
+"""The trace of `separating-axes`. Nothing here changes a result."""
+
+from carom.geometry import Vec
+from carom.scene import Block
+from carom.solvers.shadows import Convex, Shadows
+from carom.trace import Trace
+
+_FURTHEST = 10
+"""An axis is drawn beyond both shapes, unless that is more ball radii than this from the ball."""
+
+
+def show_axes(
+    trace: Trace, block: Block, ball: Convex, piece: Convex, tried: list[Shadows], least: Shadows
+) -> None:
+    for number, shadows in enumerate(tried, 1):
+        n, depth = shadows
+        why = "the least overlap" if shadows is least else "the shadows overlap"
+        trace.test(
+            f"{block.id} axis {number}",
+            "ball_min = min n·ball\nblock_max = max n·block\n"
+            "depth = block_max − ball_min\ndepth > 0",
+            depth > 0,
+            why=why if depth > 0 else "a gap: this axis separates them",
+            minor=shadows is not least and (least.depth <= 0 or bool(block.wall)),
+            n=n,
+            ball_min=ball.shadow(n)[0],
+            block_max=piece.shadow(n)[1],
+            depth=depth,
+        )
+        is_taken = shadows is least and depth > 0
+        _draw_shadows(trace, ball, piece, n, "least: {depth}" if is_taken else "{depth}")
+
+
+def _draw_shadows(trace: Trace, ball: Convex, piece: Convex, n: Vec, label: str) -> None:
+    """Draw the axis to one side of the shapes, with their shadows along it."""
+    across = min(n.perpendicular(), -n.perpendicular(), key=lambda way: _overhang(ball, piece, way))
+    low, high = ball.shadow(across)
+    radius, overhang = (high - low) / 2, max(_overhang(ball, piece, across), 0.0)
+    line = high + radius * 1.2 + (overhang if overhang < _FURTHEST * radius else 0.0)
+    gap = radius / 5
+
+    def on_axis(value: float, lane: float) -> Vec:
+        return n * value + across * (line + lane * gap)
+
+    values = *ball.shadow(n), *piece.shadow(n)
+    trace.line(on_axis(min(values) - radius, 0), on_axis(max(values) + radius, 0), role="axis")
+    for shape, lane, role in (piece, -1, "block-shadow"), (ball, 1, "ball-shadow"):
+        ends = [on_axis(value, lane) for value in shape.shadow(n)]
+        for way, end in zip((-n, n), ends, strict=True):
+            corner = max(shape.corners, key=lambda c: (round(way.dot(c), 6), across.dot(c)))
+            trace.line(corner + way * shape.radius, end, role="drop")
+        trace.line(ends[0], ends[1], role=role)
+    trace.line(on_axis(values[0], 3), on_axis(values[3], 3), label, role="push")
+
+
+def _overhang(ball: Convex, piece: Convex, way: Vec) -> float:
+    return piece.shadow(way)[1] - ball.shadow(way)[1]
