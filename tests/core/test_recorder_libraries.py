@@ -36,6 +36,7 @@ def places(thing, *changes):
     for line in written(*frames)[1:]:
         (block,) = line["blocks"] or [None]
         numbers = block and [*block.get("rect", ()), *block.get("circle", ()), block.get("angle")]
+        numbers = block and [*numbers, *(n for point in block.get("points", ()) for n in point)]
         found.append(numbers and tuple(round(n, 6) for n in numbers if n is not None))
     return found
 
@@ -107,13 +108,25 @@ def test_turtles_of_other_shapes(new_turtle, tk_root):
     ) == [(100, 50, 10), (100, 50, 5), (85, 45, 30, 10), (100, 40, 40, 10)]
 
 
-def test_a_turtle_that_is_no_box_or_circle_is_refused_unless_it_is_a_ball_with_a_radius(new_turtle):
-    ellipse, sheared = new_turtle("circle"), new_turtle("square")
+def test_a_turtle_of_any_polygon_gives_its_points(new_turtle):
+    wedge = new_turtle("square")
+    wedge.screen.register_shape("wedge", ((0, 0), (0, 40), (-10, 0), (0, 0)))
+    wedge.shape("wedge")
+    assert places(wedge, lambda: wedge.left(90), wedge.hideturtle) == [
+        (100, 50, 140, 50, 100, 60),
+        (100, 50, 100, 90, 90, 50),
+        None,
+    ]
+
+
+def test_a_turtle_that_is_no_box_or_circle_needs_a_radius_to_be_the_ball(new_turtle):
+    ellipse, sheared, blank = new_turtle("circle"), new_turtle("square"), new_turtle("blank")
     ellipse.shapesize(1, 5)
     sheared.shearfactor(0.5)
-    for thing in (ellipse, sheared, new_turtle("classic"), new_turtle("blank")):
+    for thing in (ellipse, blank):
         with pytest.raises(CaromError, match="neither a box nor a circle"):
             places(thing)
+    for thing in (ellipse, sheared, new_turtle("classic"), blank):
         (ball,) = written(lambda thing=thing: {"ball": thing, "radius": 4})[1]["balls"]
         assert ball == {"position": [100, 50], "radius": 4}
 
@@ -197,6 +210,12 @@ def test_pyglet_shapes(pyglet):
             (97, 50, 5),
             (100, 53, 5),
         ]
+    wedge = shapes.Polygon((100, 50), (140, 50), (100, 60))
+    assert places(wedge, setting(wedge, x=0, rotation=90), wedge.delete) == [
+        (100, 50, 140, 50, 100, 60),
+        (0, 50, 0, 10, 10, 50),
+        None,
+    ]
     for other in (
         shapes.Ellipse(0, 0, 9, 5),
         shapes.Sector(0, 0, 9, angle=90),
@@ -347,8 +366,10 @@ def test_pygame_zero_actors_and_rects(pgzero):
     assert line["balls"][0]["size"] == [40, 10]
 
 
-def test_the_reader_is_told_which_block_is_turned(arcade):
+def test_a_sprite_that_is_turned_clockwise_with_y_up_has_its_right_end_lower(arcade):
     ramp, flat = arcade.SpriteSolidColor(40, 10), arcade.SpriteSolidColor(40, 10, center_y=50)
     ramp.angle, flat.angle = 30, 180
     written(lambda: {"ball": BALL, "blocks": {"ramp": ramp, "flat": flat}})
-    assert carom.load_recording("run.jsonl").unknown_keys == {"angle": {"ramp"}}
+    ramp, flat = carom.load_recording("run.jsonl").blocks_at(0)
+    assert max(ramp.points) == pytest.approx((19.8205, -5.6699), abs=1e-4)
+    assert flat.shape == "box"

@@ -10,7 +10,7 @@ from operator import attrgetter
 from typing import Any
 
 from carom.errors import CaromError
-from carom.files.game_places import Place, Reader, turned_box, turned_point
+from carom.files.game_places import Corners, Place, Reader, turned_box, turned_point
 
 _ROUND_ENOUGH = 0.02
 """A turtle's world coordinates stretch the two axes a little differently."""
@@ -38,6 +38,15 @@ def _turtle(turtle: Any) -> Place:
         is_sheared = not math.isclose(between, width, rel_tol=_ROUND_ENOUGH)
         return (x, y) if is_sheared else _circle(x, y, width, height)
     return _box_from_corners(x, y, outline) or (x, y)
+
+
+def _turtle_corners(turtle: Any) -> Corners | None:
+    name = turtle.turtle.shapeIndex
+    is_polygon = turtle.screen._shapes[name]._type == "polygon" and name != "circle"
+    if not is_polygon or len(_turtle(turtle)) != 2:
+        return None
+    x, y = turtle._position
+    return Corners.of((round(x + p.real, 9), round(y + p.imag, 9)) for p in _turtle_outline(turtle))
 
 
 def _turtle_outline(turtle: Any) -> list[complex]:
@@ -133,6 +142,18 @@ def _pyglet_circle(shape: Any) -> Place:
     return _circle(shape.x + dx, shape.y + dy, 2 * a, 2 * b)
 
 
+def _pyglet_polygon(shape: Any) -> Corners | None:
+    """It is drawn with its first corner at (x, y), less its anchor."""
+    if shape._vertex_list is None:
+        return None
+    left, bottom = shape._coordinates[0]
+    offsets = (
+        turned_point(x - left - shape.anchor_x, y - bottom - shape.anchor_y, -shape.rotation)
+        for x, y in shape._coordinates
+    )
+    return Corners.of((shape.x + dx, shape.y + dy) for dx, dy in offsets)
+
+
 def _pyglet_reader(thing: Any) -> Reader:
     if hasattr(thing, "_texture"):
         return _PYGLET_SPRITE
@@ -142,9 +163,11 @@ def _pyglet_reader(thing: Any) -> Reader:
         return _PYGLET_CIRCLE
     if hasattr(thing, "_a"):
         return _PYGLET_ELLIPSE
+    if hasattr(thing, "_coordinates") and not hasattr(thing, "_thickness"):
+        return _PYGLET_POLYGON
     raise CaromError(
         f"pyglet's {type(thing).__name__} is neither a box nor a circle: give the "
-        "(x, y, width, height) or (x, y, radius) that the game tests"
+        '(x, y, width, height), (x, y, radius) or {"points": […]} that the game tests'
     )
 
 
@@ -155,13 +178,19 @@ def _pyglet_state(*names: str) -> "attrgetter[Any]":
 _TURTLE_STATE = attrgetter(
     "_position", "_orient", "_shown", "_shapetrafo", "_resizemode", "_pensize", "turtle.shapeIndex"
 )
-_TURTLE = Reader(_TURTLE_STATE, _turtle, y_up=True)
+_TURTLE = Reader(_TURTLE_STATE, _turtle, y_up=True, corners=_turtle_corners)
 _ACTOR = Reader(_actor_state, _actor, health=_actor_health)
 _ARCADE_SPRITE = Reader(lambda s: s.hit_box.get_adjusted_points(), _arcade_sprite, y_up=True)
 _ARCADE_RECT = Reader(tuple, attrgetter("left", "bottom", "width", "height"), y_up=True)
 _ARCADE_OWNER = Reader(lambda o: tuple(o.rect), lambda o: _ARCADE_RECT.place(o.rect), y_up=True)
 _PYGLET_SPRITE = Reader(
     _pyglet_state("_texture", "_scale", "_scale_x", "_scale_y"), _pyglet_sprite, y_up=True
+)
+_PYGLET_POLYGON = Reader(
+    _pyglet_state("_anchor_x", "_anchor_y"),
+    lambda shape: () if shape._vertex_list is None else (shape.x, shape.y),
+    y_up=True,
+    corners=_pyglet_polygon,
 )
 _PYGLET_RECTANGLE, _PYGLET_CIRCLE, _PYGLET_ELLIPSE = (
     Reader(_pyglet_state("_anchor_x", "_anchor_y", *sizes), place, y_up=True)

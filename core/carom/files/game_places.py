@@ -1,15 +1,32 @@
 """Where a game's object stands, in a form that is the same for every library."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 Place = tuple[float, ...]
 """Two numbers for a point, three for a circle, four for a rect, and five for a rect that is turned
-about its centre by so many degrees, from +x towards +y. No numbers for an object that is dead."""
+about its centre by so many degrees, from +x towards +y. A sixth is the radius of its corners.
+No numbers for an object that is dead."""
 
 _SAME_ANGLE = 1e-6
 _EXACT = 2**53
+
+
+@dataclass(frozen=True)
+class Corners:
+    """The place of a block that is a segment or a polygon."""
+
+    points: tuple[tuple[float, float], ...]
+    radius: float = 0
+
+    @staticmethod
+    def of(points: Iterable[Any], radius: Any = 0) -> "Corners":
+        """Copy pairs, or objects with x and y. A last point that repeats the first is left out."""
+        pairs = ((point.x, point.y) if hasattr(point, "x") else point for point in points)
+        ring = tuple((number(x), number(y)) for x, y in pairs)
+        return Corners(ring[:-1] if len(ring) > 3 and ring[0] == ring[-1] else ring, number(radius))
 
 
 class Reader(NamedTuple):
@@ -20,6 +37,8 @@ class Reader(NamedTuple):
     place: Callable[[Any], Place]
     y_up: bool = False
     health: Callable[[Any], object] = lambda thing: getattr(thing, "health", None)
+    corners: Callable[[Any], Corners | None] = lambda thing: None
+    """For a block, these come before its `place`."""
 
 
 def number(value: Any) -> float:

@@ -44,6 +44,8 @@ class Recorder:
         rules: What the referee accepts, as in a scene: `{"speed": "free", "ignore": ["late"]}`.
         y_axis: "down" or "up". Default: "up" for the objects of turtle, arcade and pyglet.
         title: A name for the run, shown in the window.
+        gravity: (x, y), which the game adds to a ball's velocity in each frame.
+        balls_collide: The balls are meant to bounce off each other.
 
     Raises:
         CaromError: The file cannot be written, or an argument is wrong.
@@ -59,10 +61,12 @@ class Recorder:
         rules: Mapping[str, Any] | None = None,
         y_axis: str | None = None,
         title: str | None = None,
+        gravity: Any = None,
+        balls_collide: bool = False,
     ) -> None:
         if keep is not None and not (isinstance(keep, int) and keep >= 1):
             raise CaromError(f"keep: must be a number of frames, 1 or more, not {keep!r}")
-        self._header = Header(arena, open, rules, y_axis, title)
+        self._header = Header(arena, open, rules, y_axis, title, gravity, balls_collide)
         self.path = Path(path).absolute()
         self._warned: set[str] = set()
         self._balls, key_ids = BallList(self._warn), KeyIds()
@@ -97,7 +101,8 @@ class Recorder:
         Args:
             ball: A rect, sprite, turtle or the like. For several, a list or group; for none, None.
             velocity: (vx, vy) in units a frame, or a list with one for each ball. Optional.
-            blocks: The whole list, group or dict. Left out, they are as before.
+            blocks: The whole list, group or dict. Left out, they are as before. A block may be
+                `{"rect": …, "angle": 30}` or `{"points": […], "radius": 6}`, as in a scene.
             paddles: The same, for paddles.
             radius: For a round ball that is stored as a rect, or given by its centre.
             dt: Seconds since the frame before. With it, velocities are per second.

@@ -10,13 +10,22 @@ import msgspec
 
 from carom import limits
 from carom.errors import CaromError
-from carom.files.game_objects import UNREADABLE, is_one, place_of, reader_for
-from carom.files.game_places import Place, Reader, number
+from carom.files.game_objects import (
+    UNREADABLE,
+    block_place_of,
+    has_unread_angle,
+    is_one,
+    reader_for,
+)
+from carom.files.game_places import Corners, Place, Reader, number
+from carom.geometry import Rect
+from carom.scene import Block
 from carom.scene.checks import check_count
 
 _MOST = limits.COORDINATE
 _PLAIN = {int, float}
 _Entry = dict[str, Any]
+_Place = Place | Corners
 
 
 class Listing(NamedTuple):
@@ -74,7 +83,7 @@ class BlockList:
         self._health: list[object] = []
         self._keys: list[Any] | None = None
         self._entries: list[_Entry | None] = []
-        self._places: list[Place] = []
+        self._places: list[_Place] = []
         self._ids: list[str] = []
         self._numbers = map(str, itertools.count())
 
@@ -118,7 +127,7 @@ class BlockList:
         ids = [
             by_object.get(id(thing))
             or self._key_ids.get(self._name, thing)
-            or (as_text(thing) if isinstance(thing, str) else by_place.get(place_of(thing)))
+            or (as_text(thing) if isinstance(thing, str) else by_place.get(block_place_of(thing)))
             for thing in things
         ]
         return [name for name in ids if name]
@@ -129,7 +138,7 @@ class BlockList:
         self._health_getters = [reader.health for reader in self._readers]
 
     def _read_all(self, things: list[Any], keys: list[Any] | None) -> None:
-        places = list(map(place_of, things, self._readers))
+        places = list(map(block_place_of, things, self._readers))
         if keys is not None:
             ids = [self._key_ids.give(self._name, key) for key in keys]
         elif self._name == "paddles":
@@ -145,28 +154,29 @@ class BlockList:
             same_health = health[i] is self._health[i]
             if same_health and state == before[i]:
                 continue
-            thing, reader, entry = self._things[i], self._readers[i], entries[i]
+            thing, reader, entry, old = self._things[i], self._readers[i], entries[i], places[i]
             # A whole wall of bricks may slide, so a plain move has a short cut.
             if (
                 same_health
                 and entry
                 and reader.state is reader.place
-                and _is_move(places[i], state)
+                and isinstance(old, tuple)
+                and _is_move(old, state)
             ):
-                places[i] = rect = state[0], state[1], places[i][2], places[i][3]
+                places[i] = rect = state[0], state[1], old[2], old[3]
                 entries[i] = {**entry, "rect": rect}
             else:
-                places[i] = place_of(thing, reader)
+                places[i] = block_place_of(thing, reader)
                 entries[i] = self._entry(self._ids[i], thing, places[i], reader)
         self._list(self._ids, places, entries)
 
-    def _list(self, ids: list[str], places: list[Place], entries: list[_Entry | None]) -> None:
+    def _list(self, ids: list[str], places: list[_Place], entries: list[_Entry | None]) -> None:
         live = list(filter(None, entries))
         check_count(self._name, len(live), limits.BLOCKS)
         self._listing = Listing(msgspec.json.encode(live), tuple(itertools.compress(ids, entries)))
         self._places, self._ids, self._entries = places, ids, entries
 
-    def _identify(self, things: list[Any], places: list[Place]) -> list[str]:
+    def _identify(self, things: list[Any], places: list[_Place]) -> list[str]:
         """By the object itself; else by its rect; else as what it overlaps at its list index."""
         by_object = dict(zip(map(id, self._things), self._ids, strict=True))
         known = [by_object.pop(id(thing), None) for thing in things]
@@ -181,16 +191,17 @@ class BlockList:
         unused = (name for name in self._numbers if name not in self._key_ids.taken)
         return [name or next(unused) for name in known]
 
-    def _entry(self, name: str, thing: Any, place: Place, reader: Reader) -> _Entry | None:
+    def _entry(self, name: str, thing: Any, place: _Place, reader: Reader) -> _Entry | None:
         """None for one that is dead, or that a recording cannot hold."""
-        if len(place) == 2:
+        if isinstance(place, tuple) and len(place) == 2:
             raise CaromError(
                 f"{self._name}: {thing!r:.60} has no size, or is neither a box nor a circle; "
-                "give (x, y, width, height)"
+                'give (x, y, width, height), or {"points": […]}'
             )
         given = reader.health(thing)
         health = None if given is None else _health(given)
-        if not place or min(place[2:4]) <= 0 or health == 0 or getattr(thing, "wall", None):
+        has_no_size = isinstance(place, tuple) and (not place or min(place[2:4]) <= 0)
+        if has_no_size or health == 0 or getattr(thing, "wall", None):
             return None
         if not _is_in_range(place):
             self._warn(
@@ -198,9 +209,15 @@ class BlockList:
                 f"or is past ±{_MOST:,.0f}"
             )
             return None
-        entry: _Entry = {"id": name, "circle" if len(place) == 3 else "rect": place[:4]}
-        if len(place) == 5:
-            entry["angle"] = place[4]
+        if has_unread_angle(thing, reader):
+            self._warn(
+                f"the angle of a {type(thing).__name__} is not read, since its unit and its "
+                'direction are not known; if it is turned, give {"rect": …, "angle": degrees}'
+            )
+        try:
+            entry: _Entry = {"id": name, **_shape_keys(place)}
+        except CaromError as error:
+            raise CaromError(f"{self._name}: {error}") from None
         if health is not None:
             entry["health"] = health
         return entry
@@ -208,6 +225,15 @@ class BlockList:
 
 def _listed(group: Any) -> list[Any]:
     return [group] if is_one(group) else list(group)
+
+
+def _shape_keys(place: _Place) -> _Entry:
+    """Put it in the log's words. Points that make no shape raise `CaromError`."""
+    if isinstance(place, Corners):
+        Block.from_points("any", place.points, place.radius)
+        return {"points": place.points} | ({"radius": place.radius} if place.radius else {})
+    keys: _Entry = {"circle" if len(place) == 3 else "rect": place[:4]}
+    return keys | {key: n for key, n in zip(("angle", "radius"), place[4:], strict=False) if n}
 
 
 def _is_move(before: Place, now: Any) -> bool:
@@ -219,15 +245,24 @@ def _is_move(before: Place, now: Any) -> bool:
     return is_sound and (width, height) == before[2:]
 
 
-def _has_slid(before: Place, now: Place) -> bool:
-    """The same size, and less than that size away."""
-    if len(now) < 3 or before[2:] != now[2:]:
+def _has_slid(before: _Place, now: _Place) -> bool:
+    """Tell whether it has the same size, or as many points, and is less than its size away."""
+    if isinstance(before, Corners) and isinstance(now, Corners):
+        if not now.points or len(before.points) != len(now.points):
+            return False
+        size = max(Rect.around(*now.points)[2:])
+        return max(map(math.dist, before.points, now.points)) < size
+    if isinstance(before, Corners) or isinstance(now, Corners):
+        return False
+    if len(now) < 3 or before[2:4] != now[2:4]:
         return False
     width, height = now[2:4] if len(now) > 3 else (now[2], now[2])
     return abs(now[0] - before[0]) < width and abs(now[1] - before[1]) < height
 
 
-def _is_in_range(place: Place) -> bool:
+def _is_in_range(place: _Place) -> bool:
+    if isinstance(place, Corners):
+        return all(abs(n) <= _MOST for n in itertools.chain([place.radius], *place.points))
     # A circle's centre is worked out again on reading, and may round to just past the limit.
     most = _MOST - 1 if len(place) == 3 else _MOST
     return sum(map(abs, place)) <= most or all(abs(n) <= most for n in place)

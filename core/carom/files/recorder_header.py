@@ -9,7 +9,8 @@ from carom import limits, names
 from carom.errors import CaromError
 from carom.files import disk
 from carom.files.game_libraries import screen_reader
-from carom.files.game_objects import place_of, reader_for
+from carom.files.game_objects import UNREADABLE, place_of, reader_for
+from carom.files.game_places import number
 from carom.files.recorder_blocks import as_text
 from carom.scene.checks import named
 from carom.scene.reading import build_parts, read_table
@@ -27,12 +28,16 @@ class Header:
         rules: Mapping[str, Any] | None,
         y_axis: str | None,
         title: str | None,
+        gravity: Any,
+        balls_collide: bool,
     ) -> None:
         self._table: dict[str, Any] = {
             "format": FORMAT,
             "title": as_text(title) if isinstance(title, str) else title,
             "rules": dict(rules) if isinstance(rules, Mapping) else rules,
             "y_axis": y_axis,
+            "gravity": None if gravity is None else _pair(gravity),
+            "balls_collide": bool(balls_collide) or None,
         }
         self._y_axis = build_parts(read_table(plain(self._table))).y_axis if y_axis else None
         self._y_up, self._rect = False, None
@@ -63,3 +68,11 @@ class Header:
         arena = None if self._rect is None else {"rect": self._rect, "open": sides}
         table: dict[str, Any] = plain(self._table | {"y_axis": y_axis, "arena": arena})
         return table
+
+
+def _pair(gravity: Any) -> tuple[float, float]:
+    try:
+        x, y = gravity
+        return number(x), number(y)
+    except UNREADABLE:
+        raise CaromError(f"gravity: must be (x, y), as in (0, 0.3), not {gravity!r:.60}") from None
