@@ -25,7 +25,7 @@ def test_a_clicker_goes_through_every_step_and_each_ending():
             break
         course.turn(1)
     assert [page for page in pages if page != "end"] == [step.title for step in STEPS.values()]
-    assert (pages.count("end"), pages[-1]) == (9, "end")
+    assert (pages.count("end"), pages[-1]) == (10, "end")
 
 
 def test_the_course_passes_its_own_check(cli):
@@ -145,6 +145,8 @@ def test_a_question_that_is_passed_over_is_not_answered_by_the_ending():
         ("5.3", ["top:", "dot2 = −18", "m"]),
         ("8.2", ["n"]),
         ("9.4", ["p", "m", "w"]),
+        ("10.2", ["a", "b", "e = (80, −60)"]),
+        ("10.3", ["w = (−60, −80)", "n = (−0.6, −0.8)"]),
     ],
 )
 def test_what_the_text_names_is_labelled(place, drawn):

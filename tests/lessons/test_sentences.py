@@ -185,6 +185,13 @@ CLAIMS = {
         rf"so t = {N}\.": lambda s, t: s.touches_at(t),
         "does not meet the outline": lambda s: not s.hit,
     },
+    "10.5": {
+        # What a bounce reverses is half of the change, and what it keeps is the mean.
+        rf"along n is \({N}, {N}\), and the rest is \({N}, {N}\)": lambda s, *parts: all(
+            map(near, parts, (*(s.v - s.after) / 2, *(s.v + s.after) / 2))
+        ),
+        "misses the wall": lambda s: not s.turned,
+    },
 }
 
 

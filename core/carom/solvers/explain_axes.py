@@ -10,7 +10,13 @@ _FURTHEST = 10
 
 
 def show_axes(
-    trace: Trace, block: Block, ball: Convex, piece: Convex, tried: list[Shadows], least: Shadows
+    trace: Trace,
+    block: Block,
+    ball: Convex,
+    v: Vec,
+    piece: Convex,
+    tried: list[Shadows],
+    least: Shadows,
 ) -> None:
     for number, shadows in enumerate(tried, 1):
         n, depth = shadows
@@ -28,14 +34,14 @@ def show_axes(
             depth=depth,
         )
         is_taken = shadows is least and depth > 0
-        _draw_shadows(trace, ball, piece, n, "least: {depth}" if is_taken else "{depth}")
+        _draw_shadows(trace, ball, v, piece, n, "least: {depth}" if is_taken else "{depth}")
 
 
-def _draw_shadows(trace: Trace, ball: Convex, piece: Convex, n: Vec, label: str) -> None:
-    """Draw the axis to one side of the shapes, with their shadows along it."""
-    across = min(n.perpendicular(), -n.perpendicular(), key=lambda way: _overhang(ball, piece, way))
+def _draw_shadows(trace: Trace, ball: Convex, v: Vec, piece: Convex, n: Vec, label: str) -> None:
+    """Draw the axis and both shadows beyond the shapes, clear of the way that the ball came."""
+    across = max(n.perpendicular(), -n.perpendicular(), key=v.dot)
     low, high = ball.shadow(across)
-    radius, overhang = (high - low) / 2, max(_overhang(ball, piece, across), 0.0)
+    radius, overhang = (high - low) / 2, max(piece.shadow(across)[1] - high, 0.0)
     line = high + radius * 1.2 + (overhang if overhang < _FURTHEST * radius else 0.0)
     gap = radius / 5
 
@@ -51,7 +57,3 @@ def _draw_shadows(trace: Trace, ball: Convex, piece: Convex, n: Vec, label: str)
             trace.line(corner + way * shape.radius, end, role="drop")
         trace.line(ends[0], ends[1], role=role)
     trace.line(on_axis(values[0], 3), on_axis(values[3], 3), label, role="push")
-
-
-def _overhang(ball: Convex, piece: Convex, way: Vec) -> float:
-    return piece.shadow(way)[1] - ball.shadow(way)[1]

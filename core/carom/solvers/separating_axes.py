@@ -26,7 +26,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
     for block in each_block(ball, blocks, trace, "Project", note):
         # One response to a block: to its first piece that overlaps.
         for piece in _convex_pieces(block):
-            least = _least_overlap(_shape_of(ball), piece, block, trace)
+            least = _least_overlap(ball, piece, block, trace)
             if least.depth > 0:
                 if push_and_reflect(ball, block, least.n, least.depth, trace):
                     hits.append(block)
@@ -34,16 +34,16 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
     return hits
 
 
-def _least_overlap(ball: Convex, piece: Convex, block: Block, trace: Trace) -> Shadows:
+def _least_overlap(ball: MovingBall, piece: Convex, block: Block, trace: Trace) -> Shadows:
     """Find the axis with the least overlap, or the first with a gap."""
-    tried = []
-    for axis in _axes(ball, piece):
-        tried.append(cast_shadows(ball, piece, axis))
+    shape, tried = _shape_of(ball), []
+    for axis in _axes(shape, piece):
+        tried.append(cast_shadows(shape, piece, axis))
         if tried[-1].depth <= 0:
             break
     least = min(tried, key=lambda shadows: shadows.depth)
     if trace:
-        show_axes(trace, block, ball, piece, tried, least)
+        show_axes(trace, block, shape, ball.velocity, piece, tried, least)
     return least
 
 

@@ -224,14 +224,15 @@ class Course:
         if stage != moment.stage or not moment.traced:
             traces = analysis.traces(moment.frame)
             moment = replace(moment, stage=stage, traced=True, known_traces=traces)
-        return facts_of(moment, analysis.findings, self.step.shadow)
+        edge = self.step.edge_in(moment.blocks)
+        return facts_of(moment, analysis.findings, self.step.shadow, edge)
 
     def drawing(self, stretch: float | None) -> VectorDrawing | None:
         if (ball := self.bench.chosen_ball) is None:
             return None
         stretch = stretch or self.bench.stretch_of(self.bench.selection.ball, ball)
         is_unanswered = self.step.question is not None and self.chosen is None
-        return vector_drawing(self.step, ball, stretch, is_unanswered)
+        return vector_drawing(self.step, ball, self.bench.moment().blocks, stretch, is_unanswered)
 
     # The method's lines
 

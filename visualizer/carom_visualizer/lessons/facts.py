@@ -5,13 +5,29 @@ from typing import NamedTuple
 
 from carom import Finding, Vec
 from carom.names import FAULTS, NOTES, SOLVERS
-from carom.trace import Check, Value
+from carom.scene import Blocks
+from carom.trace import Bounce, Check, Value
 from carom.wording import FACE_NAMES, side_name
 from carom_visualizer.figure.formulas import role_of
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.lessons.edge import Edge
 
 _OF_THE_BALL = ("x", "y", "vx", "vy", "r", "speed", "angle", "p0", "p1", "v", "v'", "vx'", "vy'")
-_KNOWN_BEFORE = ("x", "y", "vx", "vy", "r", "speed", "angle", "p0", "v", "n", "solver")
+_OF_THE_EDGE = ("a", "b", "e")
+_KNOWN_BEFORE = (
+    "x",
+    "y",
+    "vx",
+    "vy",
+    "r",
+    "speed",
+    "angle",
+    "p0",
+    "v",
+    "n",
+    "solver",
+    *_OF_THE_EDGE,
+)
 _OF_THE_RUN = ("frame", "hits", "bounces", "overlaps", "shadow")
 SIDES = ("left", "top", "right", "bottom")
 _OF_TESTS = (
@@ -32,6 +48,7 @@ _OF_TESTS = (
     "high",
     "push",
     "least",
+    "depth",
     "back",
     "u",
     "w",
@@ -47,12 +64,12 @@ WORDS = {
     "fault": (*FAULTS, *NOTES, "none"),
     "frame_fault": (*FAULTS, "none"),
     "solver": SOLVERS,
-    "face": ("top", "right", "bottom", "left", "corner", "none"),
+    "face": ("top", "right", "bottom", "left", "slant", "corner", "none"),
     "block": (),
 }
 """The names whose value is a word, with the words that each can be. A block can have any id."""
-NUMBERS = (*_OF_THE_BALL, *_OF_THE_RUN, *SIDES, *_OF_TESTS)
-POINTS = ("p0", "p1", "v", "v'", "n", "m", "e0", "e1", "q", "u", "w", "c")
+NUMBERS = (*_OF_THE_BALL, *_OF_THE_RUN, *SIDES, *_OF_TESTS, *_OF_THE_EDGE)
+POINTS = ("p0", "p1", "v", "v'", "n", "m", "e0", "e1", "q", "u", "w", "c", *_OF_THE_EDGE)
 NAMES = (*NUMBERS, *WORDS)
 
 _MOST_BLOCKS = 50
@@ -66,8 +83,11 @@ class Fact(NamedTuple):
 Facts = Mapping[str, Fact]
 
 
-def facts_of(moment: Moment, findings: Sequence[Finding], shadow: Vec | None = None) -> Facts:
-    return _of_tests(moment) | _of_bodies(moment, shadow) | _of_the_run(moment, findings)
+def facts_of(
+    moment: Moment, findings: Sequence[Finding], shadow: Vec | None = None, edge: Edge | None = None
+) -> Facts:
+    facts = _of_tests(moment) | _of_bodies(moment, shadow) | _of_the_run(moment, findings)
+    return facts | _of_the_edge(edge) if edge else facts
 
 
 def before_the_step(facts: Facts) -> Facts:
@@ -114,12 +134,26 @@ def _of_bodies(moment: Moment, shadow: Vec | None) -> dict[str, Fact]:
     return facts
 
 
+def _of_the_edge(edge: Edge) -> dict[str, Fact]:
+    ends = {"a": Fact(edge.a), "b": Fact(edge.b), "e": Fact(edge.e, "dot2")}
+    return ends | {"w": Fact(edge.w, "dot1"), "n": Fact(edge.w.unit(), "normal")}
+
+
+def _face_of(bounce: Bounce, blocks: Blocks) -> str:
+    """Name the face that was hit. Any slanted one is "slant"."""
+    if name := FACE_NAMES.get(bounce.normal):
+        return name
+    block = blocks.get(bounce.block)
+    faces = block.faces() if block else ()
+    return "slant" if any((f.normal - bounce.normal).length < 1e-6 for f in faces) else "corner"
+
+
 def _of_the_run(moment: Moment, findings: Sequence[Finding]) -> dict[str, Fact]:
     run, bounce = moment.run, next(iter(moment.bounces), None)
     faults = [finding for finding in findings if finding.severity == "fault"]
     here = [fault for fault in faults if fault.frame <= moment.frame <= fault.last_frame]
     last = run.first_frame + run.scene.frames
-    face = FACE_NAMES.get(bounce.normal, "corner") if bounce else "none"
+    face = _face_of(bounce, moment.blocks) if bounce else "none"
     overlaps = (c for c in moment.checks.values() if c.passed and c.values.keys() & {"d", "wide"})
     return {
         "frame": Fact(moment.frame),

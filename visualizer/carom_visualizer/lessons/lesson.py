@@ -7,7 +7,9 @@ from typing import Any
 
 from carom import Scene, Vec
 from carom.names import SOLVERS
+from carom.scene import Blocks
 from carom_visualizer.figure.moment import CheckKey, Moment
+from carom_visualizer.lessons.edge import Edge, first_edge
 from carom_visualizer.lessons.expressions import Expression
 from carom_visualizer.lessons.facts import name_of_test
 from carom_visualizer.lessons.live_text import LiveText
@@ -74,6 +76,11 @@ class LessonStep:
     task: Task | None = None
     question: Question | None = None
     exercise: Exercise | None = None
+    edge: str | None = None
+    """The id of the block whose first edge is drawn, with the normal that comes from it."""
+
+    def edge_in(self, blocks: Blocks) -> Edge | None:
+        return first_edge(blocks.get(self.edge)) if self.edge else None
 
     @property
     def has_work(self) -> bool:

@@ -44,7 +44,8 @@ def step_picture(step: LessonStep, theme: str = "light") -> Picture:
     ball = step.scene.balls[0]
 
     def overlay(sketch: Sketch) -> None:
-        if drawing := vector_drawing(step, ball, arrow_stretch(ball, sketch.camera, sketch.scale)):
+        stretch = arrow_stretch(ball, sketch.camera, sketch.scale)
+        if drawing := vector_drawing(step, ball, step.scene.all_blocks, stretch):
             drawing.draw(sketch)
 
     picture = Picture(carom.simulate(step.scene), Options(theme=theme), overlay=overlay)

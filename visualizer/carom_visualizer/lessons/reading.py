@@ -15,6 +15,7 @@ from carom.files.parsing import parse
 from carom.scene import View, schema
 from carom.scene.checks import check_ball, check_numbers, check_rect, named
 from carom_visualizer.figure.look import LAYERS
+from carom_visualizer.lessons.edge import first_edge
 from carom_visualizer.lessons.expressions import Expression
 from carom_visualizer.lessons.lesson import Exercise, Lesson, LessonStep, Question, Task
 from carom_visualizer.lessons.listing import METHODS, lines_of
@@ -75,6 +76,7 @@ class _Step(schema.Table):
     shadow: schema.Pair | None = None
     wall: bool = False
     components: bool = False
+    edge: str | None = None
     focus: str | None = None
     method: str | None = None
     line: str = ""
@@ -94,9 +96,8 @@ class _Lesson(schema.Table):
 @cache
 def built_in_lessons() -> dict[str, Path]:
     """By name, in order. The files are named 1-vectors.toml and so on."""
-    return {
-        path.stem.partition("-")[2]: path for path in sorted((FOLDER / "lessons").glob("*.toml"))
-    }
+    paths = sorted((FOLDER / "lessons").glob("*.toml"), key=lambda p: int(p.stem.partition("-")[0]))
+    return {path.stem.partition("-")[2]: path for path in paths}
 
 
 def number_in_course(lesson: Lesson) -> int | None:
@@ -187,6 +188,10 @@ def _read_step(table: _Step, scene: Scene) -> LessonStep:
         raise CaromError("shadow: must be a direction, not (0, 0)")
     if table.wall and not table.shadow:
         raise CaromError("wall: needs a shadow, which gives its normal")
+    if table.edge is not None:
+        with_edges = [block.id for block in scene.blocks if first_edge(block)]
+        if table.edge not in with_edges:
+            raise CaromError(f"edge: {unknown('block with an edge', table.edge, with_edges)}")
     if sum(work is not None for work in (table.task, table.question, table.exercise)) > 1:
         raise CaromError("a step can have only one of task, question and exercise")
     with disk.naming("task"):
@@ -201,7 +206,7 @@ def _read_step(table: _Step, scene: Scene) -> LessonStep:
         raise CaromError(f"line: no line of this step's method has the text {table.line[:50]!r}")
     text = _text("text", table.text)
     drawn = shadow, table.wall, table.components, table.focus, method, table.line
-    return LessonStep(table.title, text, scene, *drawn, task, question, exercise)
+    return LessonStep(table.title, text, scene, *drawn, task, question, exercise, table.edge)
 
 
 def _read_view(table: _Step, scene: Scene) -> View:

@@ -33,8 +33,12 @@ def shots_for(scene: Scene, speeds: tuple[float, float]) -> list[Scene]:
     blocks, ball = scene.all_blocks, scene.balls[0]
     targets, shots = [block for block in blocks if not block.wall], [scene]
     for _ in range(_TRIES):
-        x, y, width, height = chance.choice(targets).rect.grown(ball.radius)
+        target = chance.choice(targets)
+        x, y, width, height = target.rect.grown(ball.radius)
         aim = Vec(x + width * chance.random(), y + height * chance.random())
+        if target.outline:  # most of a slant's bounding box is empty
+            q = target.nearest(aim)
+            aim = q + (aim - q).unit() * (1.4 * ball.radius * chance.random())
         v = Vec.polar(chance.uniform(*speeds), chance.uniform(0, 360))
         start = aim - v * chance.uniform(0.5, min(3.0, scene.frames))
         # Two decimals read well, and make it rare to land exactly on an edge.

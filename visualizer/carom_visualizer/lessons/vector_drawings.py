@@ -1,11 +1,13 @@
-"""What a lesson draws about the velocity: its two components, its shadow on n, and a wall."""
+"""What a lesson draws about the velocity: its two components, its shadow on n, and a surface."""
 
 from typing import NamedTuple
 
 from carom import Ball, Vec
+from carom.scene import Blocks
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.text import Span
+from carom_visualizer.lessons.edge import Edge, draw_edge
 from carom_visualizer.lessons.lesson import LessonStep
 
 _WALL_GAP, _HATCH = 46, 14
@@ -15,11 +17,14 @@ class VectorDrawing(NamedTuple):
     ball: Ball
     stretch: float
     n: Vec | None
-    has_shadow: bool
+    shows_outcome: bool
     has_wall: bool
     has_components: bool
+    edge: Edge | None
 
     def draw(self, sketch: Sketch) -> None:
+        if self.edge:
+            draw_edge(sketch, self.edge, with_w=self.shows_outcome)
         if self.has_components:
             self._draw_components(sketch)
         if self.n and self.has_wall:
@@ -64,7 +69,7 @@ class VectorDrawing(NamedTuple):
             sketch.stroke([start - far, start + far], "normal", 1.0, 0.45, DASHED, ink=0.4)
             sketch.arrow(start, end := start + way * (44 * sketch.scale), "normal", 2.2)
             sketch.term("n", n, end, "normal", toward=-away, rank=2)
-        if not self.has_shadow:
+        if not self.shows_outcome:
             return
         with sketch.mark("vn", "dot"):
             sketch.stroke([tip, foot], "muted", 1.3, 0.9, DOTTED)
@@ -76,10 +81,16 @@ class VectorDrawing(NamedTuple):
 
 
 def vector_drawing(
-    step: LessonStep, ball: Ball, stretch: float, hides_outcome: bool = False
+    step: LessonStep, ball: Ball, blocks: Blocks, stretch: float, hides_outcome: bool = False
 ) -> VectorDrawing | None:
-    if not (step.shadow or step.has_components):
+    if not (step.shadow or step.has_components or step.edge):
         return None
     return VectorDrawing(
-        ball, stretch, step.shadow, not hides_outcome, step.has_wall, step.has_components
+        ball,
+        stretch,
+        step.shadow,
+        not hides_outcome,
+        step.has_wall,
+        step.has_components,
+        step.edge_in(blocks),
     )

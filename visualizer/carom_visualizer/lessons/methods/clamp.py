@@ -16,6 +16,7 @@ def overlaps(ball: MovingBall, block: Block) -> bool:
 def step(ball: MovingBall, blocks: Blocks) -> Block | None:
     moved = MovingBall(ball.frozen(), ball.rounding)
     moved.move()
-    if nearest := blocks.nearest(moved.position):
+    # These lines clamp to an upright box, and to no other shape.
+    if (nearest := blocks.nearest(moved.position)) and not nearest.outline:
         overlaps(moved, nearest)
     return clamp_dot.step(ball, blocks)

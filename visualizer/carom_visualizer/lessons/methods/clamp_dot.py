@@ -1,5 +1,6 @@
-from carom.geometry import distance_to_rect, reflect
+from carom.geometry import reflect
 from carom.scene import Block, Blocks, MovingBall
+from carom.solvers.edges import distance_to, faces_of
 
 
 def step(ball: MovingBall, blocks: Blocks) -> Block | None:
@@ -9,14 +10,14 @@ def step(ball: MovingBall, blocks: Blocks) -> Block | None:
     # Clamp
     hit, least = None, ball.radius
     for block in blocks.near(ball):
-        d = distance_to_rect(p1, block.rect)
+        d = distance_to(p1, block)
         if d < least:
             hit, least = block, d
     if hit is None:
         return None
     # Which face?
     v, r = ball.velocity, ball.radius
-    for face in hit.rect.faces():
+    for face in faces_of(hit):
         n, m = face.normal, face.midpoint
         e0, e1 = p0 - n * r, p1 - n * r
         dot1 = n.dot(m - e0)

@@ -1,6 +1,6 @@
-from carom.geometry import distance_to_rect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers.clamp_dot import bounce_off_first_face
+from carom.solvers.edges import distance_to
 from carom.trace import Trace
 
 
@@ -10,7 +10,7 @@ def step(ball: MovingBall, blocks: Blocks) -> Block | None:
     # Clamp
     for block in blocks.near(ball):
         p1 = ball.position
-        d = distance_to_rect(p1, block.rect)
+        d = distance_to(p1, block)
         if d < ball.radius:
             # Reflect, as in lesson 5
             return bounce(ball, block)

@@ -1,5 +1,6 @@
 from carom.geometry import Crossing, Vec, edge_crossing, reflect
 from carom.scene import Block, Blocks, MovingBall
+from carom.solvers.edges import faces_with_skin
 
 
 def step(ball: MovingBall, blocks: Blocks) -> Block | None:
@@ -24,7 +25,7 @@ def crossings(ball: MovingBall, blocks: Blocks) -> list[tuple[float, Vec, Vec, B
     found: list[tuple[Crossing, Block]] = [
         (crossing, block)
         for block in blocks.near(ball)
-        for face in sorted(block.rect.faces(), key=lambda face: face.normal.y == 0)
+        for face in sorted(faces_with_skin(block), key=lambda face: face.normal.y == 0)
         if (crossing := edge_crossing(ball.previous, ball.position, face))
     ]
     return [(t, face.normal, at, block) for (face, at, t), block in found]
