@@ -45,6 +45,8 @@ class Tolerances:
     """A ball beyond a wall has so long to turn back."""
     stall: int = 600
     """The shortest time away from the paddle that can be a stall."""
+    weight: float = 4.0
+    """A change of velocity that undoes no more than so many frames of gravity is no bounce."""
 
     # As shares
     speed: float = 0.005
@@ -59,6 +61,8 @@ class Tolerances:
     """Of the speed toward a corner: a turn that takes off less is no bounce."""
     along_normal: float = 0.8
     """A cosine: a change of velocity this near to a corner's normal is a true reflection."""
+    off_normal: float = 0.17
+    """A sine, of 10°: a change of velocity this near to a slant's normal is a bounce off it."""
     pace: float = 0.1
     """Of the logged velocity: steps that differ from it by more are in other units."""
     long_frame: float = 2.0

@@ -37,7 +37,8 @@ def listed(words: Sequence[str]) -> str:
 
 def side_name(side: str, y_up: bool) -> str:
     """In a scene "top" is always least y. On the screen, with y up, that is the bottom."""
-    return {"top": "bottom", "bottom": "top"}.get(side, side) if y_up else side
+    level, dash, rest = side.partition("-")
+    return {"top": "bottom", "bottom": "top"}.get(level, level) + dash + rest if y_up else side
 
 
 def surface_name(name: str, y_up: bool) -> str:

@@ -127,6 +127,8 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
     gap = step.gap(block.after(1), step.p1)
     left = step if gap > step.touch or block.id in gone else None
     depth = contact.depth
+    if is_held_up(step, block):
+        contact = replace(contact, bounced=True)
     if not contact.bounced:
         depth = max(depth, step.depth_in_passing(block))
     if (sunk := -gap) > step.touch:
@@ -139,6 +141,16 @@ def followed(contact: Contact, step: BallStep, gone: Container[str]) -> Contact:
     if block.wall and not contact.escaped and _has_escaped(step, block):
         contact = replace(contact, escaped=step)
     return replace(contact, depth=depth, left=left)
+
+
+def is_held_up(step: BallStep, block: Block) -> bool:
+    """Tell whether a block stops the ball's fall so gently that it is no turn."""
+    if step.turned or not any(step.gravity):
+        return False
+    n = block.grown_by(step.ball).outward(step.p1)
+    return (step.v1 - step.v0).dot(n) > step.touch and (step.v1 + step.gravity).dot(n) >= min(
+        0.0, 2 * step.gravity.dot(n)
+    )
 
 
 def _has_escaped(step: BallStep, wall: Block) -> bool:

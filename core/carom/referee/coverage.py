@@ -7,7 +7,7 @@ import numpy as np
 
 from carom.referee.records import Encounter, Turn
 from carom.referee.screening import judged_steps
-from carom.referee.turns import reversals
+from carom.referee.turns import ways_of
 from carom.run import Run
 from carom.run.house_rules.record import UNREAD_SHAPE
 from carom.run.run import get_steps
@@ -54,6 +54,7 @@ def measure_coverage(run: Run, first: int, last: int, encounters: list[Encounter
         for turn in encounter.turns
         if (turn.step.frame, turn.step.number) not in excused
     )
+    bounces += len({m.step for e in encounters for m in e.meetings if m.step.turned})
     frames = skipped = 0
     for start in range(first + 1, last + 1, _FRAMES_AT_ONCE):
         end = min(last, start + _FRAMES_AT_ONCE - 1)
@@ -71,4 +72,4 @@ def _bounces_in(turn: Turn) -> int:
         return len(turn.bounced_off)
     faces = turn.bounced_off or turn.reached
     is_new = not faces or any(not face.turns for face in faces)
-    return is_new and bool(turn.bounced_off or reversals(turn.step))
+    return is_new and bool(turn.bounced_off or ways_of(turn))

@@ -10,6 +10,7 @@ from carom.referee import Finding, judge
 from carom.referee.screening import judged_steps
 from carom.referee.solver_match import SolverMatch, rank_solvers, tuning_in_words
 from carom.run import Run, simulate
+from carom.run.run import get_steps
 from carom.scene import Block, Scene
 from carom.solvers import BUILT_IN
 
@@ -181,8 +182,12 @@ def _last_clear_frame(run: Run, fault: Finding, frame: int) -> int:
 
 def _touches(run: Run, frame: int, fault: Finding) -> bool:
     ball, blocks = run.ball_at(frame, fault.ball), run.blocks_at(frame)
-    standing = filter(None, map(blocks.get, fault.blocks))
-    return ball is not None and any(rect_hits_rect(ball.rect, block.rect) for block in standing)
+    return ball is not None and any(
+        block.grown_by(ball).distance(ball.position) < 0
+        if block.outline
+        else rect_hits_rect(ball.rect, block.rect)
+        for block in filter(None, map(blocks.get, fault.blocks))
+    )
 
 
 def _is_judged(run: Run, frame: int, ball: int) -> bool:
@@ -192,6 +197,7 @@ def _is_judged(run: Run, frame: int, ball: int) -> bool:
 def _flies_straight(run: Run, frame: int, ball: int) -> bool:
     """In the step into this frame. An earlier bounce would be one more for a solver to copy."""
     before, after = run.states[frame - 1 : frame + 1, ball, 2:]
+    before = before + get_steps(run).falls(frame - 1, frame - 1)[0, 0]
     return bool((before * after >= 0).all()) and _is_judged(run, frame, ball)
 
 

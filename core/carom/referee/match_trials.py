@@ -51,6 +51,7 @@ class Trial:
     """How often vx and vy change sign."""
     steered_axis: int | None
     """The axis along a paddle's long face, on which games do as they please."""
+    gravity: Vec
 
     @property
     def steps(self) -> int:
@@ -102,7 +103,8 @@ def _spans(run: Run) -> Iterator[_Span]:
     judged, eventful = judged_steps(run, 1, last), eventful_steps(run, 1, last)
     for ball in range(run.states.shape[1]):
         velocities = run.states[:, ball, 2:]
-        turned = (np.sign(velocities[1:]) != np.sign(velocities[:-1])).any(axis=1)
+        before = velocities[:-1] + get_steps(run).falls(0, last - 1)[:, 0]
+        turned = (np.sign(velocities[1:]) != np.sign(before)).any(axis=1)
         # Index n is the step from frame n. A frame is steady if neither step beside it turns.
         steady = ~np.append(turned, False) & ~np.insert(turned, 0, False)
         yield from _spans_of(ball, judged[:, ball], eventful[:, ball], turned, steady)
@@ -155,7 +157,8 @@ def _blocks_near(run: Run, span: _Span) -> list[Block]:
 
 def _flips(run: Run, span: _Span) -> tuple[int, int]:
     velocities = run.states[span.first : span.last + 1, span.ball, 2:]
-    x, y = (velocities[1:] * velocities[:-1] < 0).sum(axis=0).tolist()
+    before = velocities[:-1] + get_steps(run).falls(span.first, span.last - 1)[:, 0]
+    x, y = (velocities[1:] * before < 0).sum(axis=0).tolist()
     return x, y
 
 
@@ -208,6 +211,7 @@ def _trial(run: Run, surface: Surface, span: _Span, near: list[Block]) -> Trial:
         frozenset(damaged),
         _flips(run, span),
         steered_axis,
+        get_steps(run).gravity * float(paces[0]) ** 2,
     )
 
 

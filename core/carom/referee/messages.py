@@ -1,6 +1,8 @@
 """What happened, in the user's own numbers. Why it happened is for `causes`."""
 
+from carom.geometry.shapes import name_face
 from carom.referee.records import Contact, Turn, Wedge
+from carom.referee.slants import flipped_axis
 from carom.referee.steps import BallStep
 from carom.referee.turns import reversals
 from carom.scene import Block
@@ -19,8 +21,13 @@ def names(step: BallStep, blocks: list[Block]) -> str:
 def face(contact: Contact) -> str:
     if contact.block.wall or contact.block.shape == "round":
         return name(contact)
-    if side := FACE_NAMES.get(contact.normal):
-        return f"the {side_name(side, contact.step.y_up)} face of {name(contact)}"
+    if contact.block.outline:
+        if not contact.is_flat:
+            return f"{'a corner' if len(contact.block.points) > 2 else 'an end'} of {name(contact)}"
+        side = side_name(name_face(contact.normal), contact.step.y_up)
+        return f"the {side} face of {name(contact)}"
+    if side_at := FACE_NAMES.get(contact.normal):
+        return f"the {side_name(side_at, contact.step.y_up)} face of {name(contact)}"
     return f"a corner of {name(contact)}"
 
 
@@ -43,7 +50,7 @@ def tunnel(contact: Contact) -> str:
     moved = step.p1 - step.p0 - block.velocity
     thick, ball = block.rect[2 + axis], step.ball.rect[2 + axis]
     how = f"across {name(contact)}, and was clear of it at both ends of the step"
-    if abs(moved[axis]) > thick + ball:
+    if abs(moved[axis]) > thick + ball and not block.outline:
         how = f"more than {name(contact)} ({number(thick)}) and the ball ({number(ball)}) together"
     return f"Moved {number(moved.length)} px in one frame, {how}."
 
@@ -61,6 +68,10 @@ def broke_and_went_on(step: BallStep, blocks: list[Block]) -> str:
 
 
 def wrong_side(turn: Turn, contact: Contact) -> str:
+    if turn.is_slanted:
+        axis = flipped_axis(turn.step)
+        what = f"flipped {axis}," if axis else "turned"
+        return f"{_struck(contact)}, but {what} {_turn(turn.step)}."
     flipped = " and ".join("vx" if way.x else "vy" for way in turn.unexplained)
     what = "went straight back" if len(reversals(turn.step)) == 2 else f"flipped {flipped}"
     return f"{_struck(contact)}, but {what}, {_turn(turn.step)}."
@@ -78,6 +89,13 @@ def stuck(turns: list[Turn], contact: Contact | None) -> str:
     return (
         f"Turned {len(turns)} times {where} in frames {first.frame} to {last.frame}, "
         "even while it was leaving."
+    )
+
+
+def cling(steps: list[BallStep], other: int) -> str:
+    return (
+        f"Turned {len(steps)} times on ball {other} in frames {steps[0].frame} to "
+        f"{steps[-1].frame}, even while the two were parting."
     )
 
 
@@ -117,6 +135,14 @@ def speed(before: float, after: float) -> str:
     )
 
 
+def speed_at_bounce(contact: Contact, before: float, after: float) -> str:
+    return f"{_struck(contact)}, and its speed went from {number(before)} to {number(after)}."
+
+
+def gained_height(contact: Contact, height: float) -> str:
+    return f"{_struck(contact)}, and left fast enough to rise {number(height)} px above its fall."
+
+
 def slide(step: BallStep, contact: Contact) -> str:
     return f"{_struck(contact)}, turned {_turn(step)}, and ran along it."
 
@@ -144,6 +170,11 @@ def late(contact: Contact) -> str:
 
 
 def corner(step: BallStep, contact: Contact) -> str:
+    if contact.block.outline:
+        return (
+            f"Met {face(contact)}, turned {_turn(step)} and got clear. "
+            "At a corner, a player accepts any turn away."
+        )
     return (
         f"Met {name(contact)} with its centre beyond the face's end, turned {_turn(step)} "
         "and got clear. At a corner, a player accepts either axis."

@@ -21,11 +21,13 @@ def patterns(run: Run, first: int, last: int) -> Iterator[Finding]:
     drifts: list[Finding] = []
     for ball in range(run.states.shape[1]):
         velocities = run.states[first : last + 1, ball, 2:]
-        changed = (
-            either_axis(velocities[1:] != velocities[:-1])
-            | get_steps(run).placed(first, last)[1:, ball]
-        )
-        turns = np.flatnonzero(changed) + first + 1
+        changed = either_axis(velocities[1:] != velocities[:-1])
+        if has_gravity := any(run.scene.gravity):
+            changed = get_steps(run).turned(first + 1, last)[:, ball]
+        turns = np.flatnonzero(changed | get_steps(run).placed(first, last)[1:, ball]) + first + 1
+        if has_gravity:  # no flight is straight, and a ball may rightly come to rest
+            yield from _loop(run, ball, turns.tolist(), last)
+            continue
         starts, ends = np.concatenate([[first], turns]), np.append(turns - 1, last)
         drifts = drifts or list(_drift(run, ball, starts, ends))
         yield from (

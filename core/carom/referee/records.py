@@ -48,6 +48,8 @@ class Contact(Struct, frozen=True, eq=False):
 
     @property
     def is_flat(self) -> bool:
+        if self.block.outline:
+            return any(self.normal.dot(face.normal) > 1 - 1e-9 for face in self.block.faces())
         return not (self.normal[0] and self.normal[1])
 
 
@@ -64,6 +66,17 @@ class Turn(Struct, frozen=True, eq=False):
     """A corner that it bounced off along an axis, not along its true normal."""
     is_exact: bool = False
     """`exact` takes the same step."""
+    is_slanted: bool = False
+    """It was judged among faces that may look any way, and not axis by axis."""
+
+
+class Meeting(Struct, frozen=True):
+    """A step in which the ball was turned or pushed, with another ball in reach."""
+
+    step: BallStep
+    other: int
+    turns_back: bool
+    """The two were parting, and were turned toward each other."""
 
 
 class Damage(Struct, frozen=True):
@@ -105,3 +118,4 @@ class Encounter(Struct):
     speed_changes: list[SpeedChange] = []
     crowded: list[tuple[BallStep, int]] = []
     """Steps that held several bounces, and how many."""
+    meetings: list[Meeting] = []

@@ -12,9 +12,12 @@ from carom.referee.causes import Case, explain
 from carom.referee.coverage import Coverage, measure_coverage
 from carom.referee.findings import Finding
 from carom.referee.losses import is_being_lost, lost_on_a_paddle
+from carom.referee.meetings import find_meetings
 from carom.referee.patterns import patterns
+from carom.referee.rebounds import speeds_under_gravity
 from carom.referee.records import Contact
 from carom.referee.rules import rule_on
+from carom.referee.rules.habits import faults_of_habit
 from carom.referee.screening import eventful_steps, judged_steps
 from carom.referee.steps import BallStep, read_step
 from carom.referee.tracking import Tracker
@@ -77,7 +80,7 @@ class Referee:
 
     def _found(self, whole: bool) -> list[Finding]:
         run = self.run
-        found = [*explain(self._cases()), *self._broken_balls()]
+        found = [*explain(self._cases_with_habits()), *self._broken_balls()]
         found += list(lost_on_a_paddle(run, self._first, self.frame, found))
         if whole:
             found += patterns(run, self._first, self.frame)
@@ -93,7 +96,7 @@ class Referee:
 
     def contact_of(self, fault: Finding) -> Contact | None:
         """The touch that this fault is about, if there was one."""
-        rulings = (case.fault for case in self._cases() if case.encounter.number == fault.ball)
+        rulings = (c.fault for c in self._cases_with_habits() if c.encounter.number == fault.ball)
         return next((r.contact for r in rulings if r and r.frame == fault.frame), None)
 
     def coverage(self) -> Coverage:
@@ -108,6 +111,14 @@ class Referee:
 
     def _cases(self) -> list[Case]:
         return self._closed + [self._case(number, self.frame) for number in self._trackers]
+
+    def _cases_with_habits(self) -> list[Case]:
+        """Add the faults that only the bounces together show, where they come first."""
+        cases = self._cases()
+        for at, ruling in faults_of_habit(self.run, [case.encounter for case in cases]).items():
+            if (fault := cases[at].fault) is None or ruling.frame < fault.frame:
+                cases[at] = Case(cases[at].encounter, [ruling])
+        return cases
 
     def _case(self, number: int, frame: int) -> Case:
         """The ball's encounter, as it stands when this frame is judged."""
@@ -155,7 +166,8 @@ class Referee:
         eventful = eventful_steps(run, first, last)
         if run.scene.rules.speed == "constant" and not run.house_rules.speed_may_change:
             velocities = run.states[first - 1 : last + 1, :, 2:]
-            eventful |= (velocities[1:] != velocities[:-1]).any(axis=2)
+            falls = get_steps(run).falls(first - 1, last - 1)
+            eventful |= (velocities[1:] != velocities[:-1] + falls).any(axis=2)
         eventful[[frame - first for frame in run.history.damaged if first <= frame <= last]] = True
         is_start = first - 1 <= self._first and (first == 1 or self._first > 0)
         before = np.zeros_like(judged[:1]) if is_start else judged_steps(run, first - 1, first - 1)
@@ -180,7 +192,11 @@ class Referee:
         for number, turned, fresh in balls:
             steps.append(step := read_step(run, frame, number, turned, fresh, blocks))
             tracker = self._tracker_for(step)
-            tracker.take(step, self._speed_change(step))
+            if meetings := find_meetings(step):
+                self._speeds.pop(number, None)
+                tracker.take_meetings(step, meetings)
+            else:
+                tracker.take(step, self._speed_change(step))
             if damaged and len(steps) < len(balls):
                 # Balls move in turn, so a later one does not meet what an earlier one has broken.
                 struck = [
@@ -222,6 +238,8 @@ class Referee:
             or run.house_rules.speed_may_change
         ):
             return None
+        if any(step.gravity):
+            return speeds_under_gravity(step)
         (_, _, *v0), (_, _, *v1) = run.states[step.frame - 1 : step.frame + 1, step.number].tolist()
         accepted, after = self._speeds.setdefault(step.number, math.hypot(*v0)), math.hypot(*v1)
         if abs(after - accepted) <= TOLERANCES.speed * accepted:

@@ -22,7 +22,7 @@ class Reference(NamedTuple):
 
 
 def reference_for(step: BallStep) -> Reference:
-    ball = MovingBall(step.ball)
+    ball = MovingBall(step.ball, gravity=step.gravity)
     trace = Trace(ball)
     met, inside, wedged = exact.solve(ball, step.blocks, trace)
     apart, change = math.dist(ball.position, step.p1), math.dist(ball.velocity, step.v1)

@@ -33,7 +33,8 @@ def eventful_steps(run: Run, first: int, last: int) -> Flags:
     """By frame and ball: did it turn, jump, or come near a block?"""
     states = run.states[first - 1 : last + 1]
     start, end = states[:-1, :, :2], states[1:, :, :2]
-    step = states[:-1, :, 2:] * get_steps(run).paces(first - 1, last - 1)[:, None, None]
+    velocities = states[:-1, :, 2:] + get_steps(run).falls(first - 1, last - 1)
+    step = velocities * get_steps(run).paces(first - 1, last - 1)[:, None, None]
     half = get_steps(run).sizes(first - 1, last - 1) / 2 * (1 + _MARGIN)
     eventful = get_steps(run).turned(first, last) | either_axis(
         np.abs(end - start - step) > half / 2

@@ -242,8 +242,10 @@ def _learn_flight(run: Run) -> _Flight:
         start, end = run.ball_at(frame, number), run.ball_at(frame + length, number)
         assert start and end  # noqa: PT018
         ball = MovingBall(start, rounding)
+        velocity = Vec(*run.states[frame, number, 2:].tolist())
         for pace in get_steps(run).paces(frame, frame + length - 1).tolist():
-            ball.velocity = Vec(*run.states[frame, number, 2:].tolist()) * pace
+            velocity += get_steps(run).gravity * pace
+            ball.velocity = velocity * pace
             ball.move()
         return round(max(abs(ball.x - end.x), abs(ball.y - end.y)), 3)
 
@@ -270,7 +272,9 @@ def _replay(
     struck: Counter[str] = Counter()
     broken: dict[str, Block | None] = {}
     for step, index in enumerate(trial.blocks(shift)):
-        ball = MovingBall(state, rounding, tuning)
+        gravity = trial.gravity * trial.paces[step] ** 2
+        state = state.going(state.velocity + gravity)
+        ball = MovingBall(state, rounding, tuning, gravity)
         for block in call_solver(solver, ball, Blocks([index], broken), Trace(ball)):
             struck[block.id] += 1
             if trial.gone_at.get(block.id, math.inf) <= step + delay:

@@ -18,6 +18,7 @@ class BallStep(Struct, frozen=True, eq=False):
     """Its place among this ball's steps, in which idle frames do not count."""
     number: int
     ball: Ball
+    """Its velocity is `v0`, which has this step's gravity in it."""
     p0: Vec
     v0: Vec
     p1: Vec
@@ -32,6 +33,7 @@ class BallStep(Struct, frozen=True, eq=False):
     blocks: Blocks
     near: list[Block]
     """Those beside its path. At a turn, the path runs a step further on the old course."""
+    gravity: Vec
 
     @property
     def y_up(self) -> bool:
@@ -42,11 +44,14 @@ class BallStep(Struct, frozen=True, eq=False):
 
     def places(self, block: Block) -> list[Block]:
         """Where the game may have had a block: at either frame's place, or logged a step ahead."""
-        if not block.moves and (self.run.knows_block_motion or not block.paddle):
+        may_turn = block.outline and block.id in self.run.history.tracks
+        if not block.moves and (self.run.knows_block_motion or not (block.paddle or may_turn)):
             return [block]
         frames = range(max(0, self.frame - 2), min(self.frame + 1, self.run.last_frame) + 1)
         places = (self.run.blocks_at(frame).get(block.id) for frame in frames)
-        return list({p.rect: p.replace(vx=0.0, vy=0.0) for p in (block, *places) if p}.values())
+        return list(
+            {(p.rect, p.outline): p.replace(vx=0.0, vy=0.0) for p in (block, *places) if p}.values()
+        )
 
     def depth_along(self, block: Block, end: Vec) -> float:
         return -block.grown_by(self.ball).least_distance(self.p0, end - block.velocity)
@@ -71,6 +76,9 @@ def read_step(
     assert ball is not None
     x, y, vx, vy = run.states[frame, number].tolist()
     pace = get_steps(run).pace(frame - 1)
+    gravity = get_steps(run).gravity * pace**2
+    if any(gravity):
+        ball = ball.going(ball.velocity + gravity)
     radius = min(ball.width, ball.height) / 2
     slack = TOLERANCES.slack(radius, run.rounding_error)
     ahead = 1 + turned * TOLERANCES.early_or_late
@@ -100,6 +108,7 @@ def read_step(
         slack,
         blocks,
         near,
+        gravity,
     )
 
 

@@ -5,7 +5,7 @@ import math
 from msgspec.structs import replace
 
 from carom.referee.contacts import followed, has_passed_through, is_reached, new_contacts
-from carom.referee.records import Contact, Damage, Encounter, SpeedChange, Turn, Wedge
+from carom.referee.records import Contact, Damage, Encounter, Meeting, SpeedChange, Turn, Wedge
 from carom.referee.reference import Reference, reference_for
 from carom.referee.steps import BallStep, blocks_in_reach, has_jumped
 from carom.referee.turns import classify_turn
@@ -43,7 +43,18 @@ class Tracker:
         return has_bounced or (self._is_crowded(step) and block in blocks_in_reach(step))
 
     def _is_crowded(self, step: BallStep) -> bool:
-        return bool(self._so_far.crowded) and self._so_far.crowded[-1][0] is step
+        crowded, meetings = self._so_far.crowded, self._so_far.meetings
+        return bool(
+            (crowded and crowded[-1][0] is step) or (meetings and meetings[-1].step is step)
+        )
+
+    def take_meetings(self, step: BallStep, meetings: list[Meeting]) -> None:
+        """Another ball may have turned this one any way, so the blocks are not judged here."""
+        self._so_far.last_step = step
+        self._so_far.meetings += meetings
+        self._open = {name: replace(c, bounced=True) for name, c in self._open.items()}
+        self._note_activity(step)
+        self._follow(step)
 
     def take(self, step: BallStep, speeds: tuple[float, float] | None) -> None:
         """`speeds` are given if the speed changed and may not."""
@@ -126,7 +137,8 @@ class Tracker:
     def _take_exact(self, step: BallStep, reference: Reference) -> None:
         so_far, (_, _, contacts, inside, wedged) = self._so_far, reference
         if contacts or inside or wedged:
-            so_far.turns.append(Turn(step, contacts, contacts, [], is_exact=True))
+            is_slanted = any(contact.block.outline for contact in contacts)
+            so_far.turns.append(Turn(step, contacts, contacts, [], None, True, is_slanted))
             so_far.contacts += contacts
             self._note_activity(step)
         self._settle(step, reference)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from carom.geometry import Vec, rect_overlap
 from carom.referee.contacts import near_misses
 from carom.referee.records import Contact, Turn
+from carom.referee.slants import on_slants
 from carom.referee.steps import BallStep
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
@@ -58,6 +59,12 @@ def reversals(step: BallStep) -> list[Vec]:
     return [*ways, _DOWN if y1 > 0 else _UP] if y0 * y1 < 0 else ways
 
 
+def ways_of(turn: Turn) -> list[Vec]:
+    """List the directions in which the ball was reversed: the axes, or a slant's one normal."""
+    step = turn.step
+    return [(step.v1 - step.v0).unit()] if turn.is_slanted else reversals(step)
+
+
 def is_seen(step: BallStep, way: Vec) -> bool:
     """Is that component large enough, before and after, for a player to see it reverse?"""
     least = max(TOLERANCES.unseen * step.v0.length, step.run.velocity_error)
@@ -66,9 +73,26 @@ def is_seen(step: BallStep, way: Vec) -> bool:
 
 def _classify(step: BallStep, contacts: list[Contact], near: list[Contact]) -> Turn:
     faces = [contact for contact in contacts if not contact.hidden] + near
-    bounced_off, unexplained, corner = _on_a_paddle(step, faces) or _on_faces(step, faces, near)
+    is_slanted = any(contact.block.outline for contact in (*contacts, *near))
+    verdict = _on_a_paddle(step, faces)
+    if verdict is None and is_slanted:
+        verdict = _among_slants(step, contacts, near)
+    bounced_off, unexplained, corner = verdict or _on_faces(step, faces, near)
     reached = [c for c in contacts if c.t <= 1 or c in bounced_off] or contacts
-    return Turn(step, bounced_off, reached, unexplained, corner)
+    return Turn(step, bounced_off, reached, unexplained, corner, is_slanted=is_slanted)
+
+
+def _among_slants(
+    step: BallStep, contacts: list[Contact], near: list[Contact]
+) -> tuple[list[Contact], list[Vec], Contact | None]:
+    """An upright block among them may still account for the turn, as it would alone."""
+    verdict = on_slants(step, contacts + near)
+    if verdict[1]:
+        upright = [c for c in (*contacts, *near) if not (c.hidden or c.block.outline)]
+        bounced_off, unexplained, corner = _on_faces(step, upright, near)
+        if bounced_off and not unexplained:
+            return bounced_off, [], corner
+    return verdict
 
 
 def _on_a_paddle(
@@ -108,6 +132,8 @@ def _on_faces(
 
 
 def at_corner(contact: Contact) -> bool:
+    if contact.block.outline:
+        return not contact.is_flat
     return len({*_axes_of(contact.normal), *_overhang(contact.block, contact.centre)}) > 1
 
 
@@ -169,13 +195,20 @@ def _gets_clear(step: BallStep, face: Contact) -> bool:
     return face.block.grown_by(step.ball).least_distance(step.p1, far) > -step.radius
 
 
+def long_axis(block: Block) -> Vec:
+    if block.outline:
+        return block.outline.long_axis
+    return _RIGHT if block.width >= block.height else _DOWN
+
+
 def _is_back_into_play(step: BallStep, face: Contact, is_first: bool) -> bool:
     """A ball that has glanced off an end, and is pushed again, may still be sent into the field."""
     paddle, arena = face.block, step.run.scene.arena
-    across = 1 if paddle.width >= paddle.height else 0
-    if step.v0[across] * step.v1[across] >= 0:
+    across = long_axis(paddle).perpendicular()
+    leaving = step.v1.dot(across)
+    if step.v0.dot(across) * leaving >= 0:
         return False
-    if face.normal[across] * step.v1[across] > 0 or arena is None:
+    if face.normal.dot(across) * leaving > 0 or arena is None:
         return is_first
-    is_inward = (arena.rect.centre[across] - paddle.rect.centre[across]) * step.v1[across] >= 0
+    is_inward = (arena.rect.centre - paddle.rect.centre).dot(across) * leaving >= 0
     return is_inward and (is_first or face.is_flat)

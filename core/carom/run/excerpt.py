@@ -17,6 +17,7 @@ from carom.geometry import Rect, Vec
 from carom.run.measured import Measured
 from carom.run.motion.fitting import Source
 from carom.scene import Block
+from carom.scene.bodies import NO_GRAVITY
 
 Frame = Annotated[int, Meta(ge=0, le=limits.BALL_FRAMES)]
 Size = Annotated[float, Meta(gt=0)]
@@ -70,7 +71,7 @@ class KeptFinding(Struct):
     clarity: float
 
 
-class KeptRules(Struct):
+class KeptRules(Struct, omit_defaults=True):
     """The fields of `HouseRules` that hold for every frame."""
 
     learnt_walls: tuple[str, ...]
@@ -79,15 +80,17 @@ class KeptRules(Struct):
     others_break_blocks: bool
     bricks_hide_health: bool
     broken_blocks_may_stand: bool
+    balls_collide: bool = False
 
 
-class KeptMotion(Struct):
+class KeptMotion(Struct, omit_defaults=True):
     """The fields of `Motion` that hold for every frame."""
 
     source: Source
     rounding: Annotated[float, Meta(ge=0)]
     multiple: float
     uneven: bool
+    gravity: Vec = NO_GRAVITY
 
 
 class Excerpt(Struct):

@@ -17,7 +17,7 @@ from carom.run.block_log import BlockLog
 from carom.run.game_log import GameLog
 from carom.run.house_rules import HouseRules, Learnt, learn_house_rules
 from carom.run.measured import Measured, find_test_shots
-from carom.run.motion import fit_motion
+from carom.run.motion import fit_motion, gravity_per_frame
 from carom.run.recorded_trace import trace_step
 from carom.run.run import Run
 from carom.run.steps import LoggedSteps
@@ -36,7 +36,8 @@ class Recording(Run):
 
     To build one in code, give the scene of its `settings`, call `add_frame` for each frame, and
     then `settle`. `states` holds velocities in the game's own units, fitted to the path if none
-    were logged. `ball_at` gives pixels a frame.
+    were logged. `ball_at` gives pixels a frame. Under gravity they are as in a scene, whenever the
+    game adds it: a step is the velocity before it, plus `scene.gravity`.
     """
 
     may_be_interrupted = True
@@ -133,6 +134,7 @@ class Recording(Run):
         if (
             dataclasses.replace(old, excused_turns=new.excused_turns, remarks=new.remarks) != new
             or before.rounding_error != self.rounding_error
+            or before.motion.gravity != self.motion.gravity
             or before.states.shape[1] != self.states.shape[1]
         ):
             return 0
@@ -158,7 +160,12 @@ class Recording(Run):
         self.velocity_error = self.motion.velocity_error
         self.states = np.concatenate([learnt.log.positions, self.motion.velocities], axis=2)
         self._logged_steps = LoggedSteps(self.motion, learnt)
-        settings = replace_unchecked(self._settings, arena=learnt.rules.arena)
+        settings = replace_unchecked(
+            self._settings,
+            arena=learnt.rules.arena,
+            gravity=gravity_per_frame(self.motion, self.first_frame),
+            balls_collide=self._settings.balls_collide or learnt.rules.balls_collide,
+        )
         self.parts = [self.block_log.index(), *settings.all_blocks.parts]
         first = int(np.argmax(~np.isnan(self.states[..., 0]).all(axis=1)))
         # A scene needs a ball, even if every one that was logged is NaN.
@@ -187,6 +194,7 @@ class Recording(Run):
             before, after = self.ball_at(frame - 1, number), self.ball_at(frame, number)
             if before and after and not self._learnt.placed[frame, number]:
                 pace = float(self.motion.paces[frame - 1])
+                before = before.going(before.velocity + self.motion.gravity * pace**2)
                 after = after.going(Vec(*self.states[frame, number, 2:].tolist()) * pace)
                 traces[number] = trace_step(self, frame, number, before, after)
         return traces

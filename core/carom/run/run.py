@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carom.errors import CaromError
-from carom.geometry import Point
+from carom.geometry import Point, Vec
 from carom.run.block_history import BlockHistory, BlockHistoryAt
 from carom.run.game_log import BrokenBall
 from carom.run.house_rules import HouseRules
@@ -126,13 +126,15 @@ class Run:
     def turns(self, first: int = 1, last: int | None = None) -> list[int]:
         """The frames from `first` to `last` in which a ball's velocity changes.
 
-        A ball that the game placed does not count. `last` defaults to the last frame.
+        A ball that the game placed does not count, and nor does gravity. `last` defaults to the
+        last frame.
         """
         last = self.last_frame if last is None else last
         velocities = self.states[first - 1 : last + 1, :, 2:]
-        changed = (np.abs(np.diff(velocities, axis=0)) > 0).any(axis=2) & ~self._steps().placed(
-            first, last
-        )
+        changed = (np.abs(np.diff(velocities, axis=0)) > 0).any(axis=2)
+        if any(self.scene.gravity):
+            changed = self._steps().turned(first, last)
+        changed = changed & ~self._steps().placed(first, last)
         frames: list[int] = (np.flatnonzero(changed.any(axis=1)) + first).tolist()
         return frames
 
@@ -152,7 +154,7 @@ class Run:
         return {"solver": self.solver, "frames": list(list_frames(self)), **error}
 
     def _steps(self) -> Steps:
-        return Steps(self.states, self.scene.balls)
+        return Steps(self.states, self.scene.balls, Vec(*self.scene.gravity))
 
     def _blocks_in_motion(self, frame: int) -> Blocks:
         return self.blocks_at(frame)

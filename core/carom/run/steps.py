@@ -8,16 +8,23 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from carom.geometry import Vec
 from carom.run.house_rules import Learnt
-from carom.run.motion import Motion, changes_direction
+from carom.run.motion import Motion, find_turns
 from carom.scene import Ball
 
 
 class Steps:
     """A solver's steps: all of one length, and with nothing done by a game."""
 
-    def __init__(self, states: NDArray[np.float64], balls: Sequence[Ball]) -> None:
+    def __init__(self, states: NDArray[np.float64], balls: Sequence[Ball], gravity: Vec) -> None:
         self._states, self._balls = states, balls
+        self.gravity = gravity
+        """This times a step's pace is added to the state's velocity as the step begins."""
+
+    def falls(self, first: int, last: int) -> NDArray[np.float64]:
+        """Return what gravity adds to the states' velocities in the steps that begin there."""
+        return self.paces(first, last)[:, None, None] * np.array(self.gravity)
 
     def paces(self, first: int, last: int) -> NDArray[np.float64]:
         """Return the factor from the states' velocities to pixels a frame."""
@@ -46,7 +53,7 @@ class Steps:
     def turned(self, first: int, last: int) -> NDArray[np.bool_]:
         """Did the ball turn, other than along a curve?"""
         velocities = self._states[first - 1 : last + 1, :, 2:]
-        return changes_direction(velocities[:-1], velocities[1:])
+        return find_turns(velocities[:-1], velocities[1:], np.array(self.gravity))
 
     def is_soft_turn(self, frame: int, number: int) -> bool:
         """Is the turn of ball `number` so small that it may be noise or a curve?"""
@@ -69,6 +76,7 @@ class LoggedSteps(Steps):
 
     def __init__(self, motion: Motion, learnt: Learnt) -> None:
         self._motion, self._learnt = motion, learnt
+        self.gravity = motion.gravity
         self._idle = motion.still & ~motion.turns
         self._ticks = np.cumsum(~self._idle, axis=0)
 

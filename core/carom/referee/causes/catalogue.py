@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from carom.geometry import rect_hits_rect
+from carom.referee.causes import normals
 from carom.referee.causes.evidence import (
     Evidence,
     approach_at_turn,
@@ -234,7 +235,7 @@ def square_hitbox(fault: Ruling, encounter: Encounter, evidence: Evidence) -> st
         return None
     block = fault.blocks[0]
     boxes = (step.ball.at(at).rect for at in (step.p0, step.p0 + step.v0))
-    is_round = "round" in (step.ball.shape, block.shape)
+    is_round = "round" in (step.ball.shape, block.shape) and not block.outline
     if not (is_round and any(rect_hits_rect(box, block.end_rect) for box in boxes)):
         return None
     if approach_at_turn(step, block).to_block <= step.radius and block.shape == "box":
@@ -245,6 +246,11 @@ def square_hitbox(fault: Ruling, encounter: Encounter, evidence: Evidence) -> st
 def no_restitution(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     if fault.kind != "slide":
         return None
+    if fault.turn and fault.turn.is_slanted:
+        return (
+            "Its speed toward the face is removed, as v − (v·n)n does. "
+            "Take it away twice, to reverse it: v − 2(v·n)n."
+        )
     return (
         "Its speed toward the face is removed. Reverse it instead; in a physics "
         "engine, set restitution to 1 and its speed threshold to 0."
@@ -254,6 +260,14 @@ def no_restitution(fault: Ruling, encounter: Encounter, evidence: Evidence) -> s
 # The first that fits is taken. Those that rest on the whole run come before the rest.
 CAUSES: tuple[Cause, ...] = (
     long_frame,
+    normals.balls_cling,
+    normals.snag_at_a_join,
+    normals.axis_for_normal,
+    normals.edge_for_normal,
+    normals.wrong_normal,
+    normals.gains_height,
+    normals.normal_not_unit,
+    normals.bounding_box,
     flips_cancel,
     centre_only,
     centre_distance,

@@ -43,14 +43,21 @@ def surface_of(block: Block) -> str:
 
 def approach(places: list[tuple[Vec, Block]]) -> Approach:
     def past_end(at: Vec, block: Block) -> float:
+        if block.outline:
+            along = [block.outline.long_axis.dot(point - at) for point in block.points]
+            return max(min(along), -max(along)) - block.radius
         axis = int(block.height > block.width)
         return abs(at[axis] - block.rect.centre[axis]) - block.rect[2 + axis] / 2
 
     return Approach(
-        min(distance_to_rect(at, block.rect) for at, block in places),
+        min(_distance(at, block) for at, block in places),
         min(math.dist(at, block.rect.centre) for at, block in places),
         min(past_end(at, block) for at, block in places),
     )
+
+
+def _distance(at: Vec, block: Block) -> float:
+    return math.dist(at, block.nearest(at)) if block.outline else distance_to_rect(at, block.rect)
 
 
 def approach_at_turn(step: BallStep, block: Block) -> Approach:

@@ -5,10 +5,11 @@ from itertools import groupby
 
 from carom.geometry import Vec
 from carom.referee import messages
+from carom.referee.contacts import is_held_up
 from carom.referee.records import Contact, Damage, Encounter, Turn
 from carom.referee.rules.ruling import Ruling
 from carom.referee.steps import BallStep
-from carom.referee.turns import is_seen, reversals
+from carom.referee.turns import is_seen, ways_of
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
 
@@ -42,7 +43,7 @@ def _has_no_bounce(encounter: Encounter, damage: Damage) -> bool:
     contact = _contact_with(encounter, damage.block, step.frame)
     if any(wedge.step is step and wedge.reason != "pushed" for wedge in encounter.wedges):
         return False
-    if _glances_off(step, damage.block):
+    if _glances_off(step, damage.block) or is_held_up(step, damage.block):
         return False
     turns = _turns_for(encounter, damage)
     if not turns:
@@ -57,7 +58,7 @@ def _has_no_bounce(encounter: Encounter, damage: Damage) -> bool:
 def _glances_off(step: BallStep, block: Block) -> bool:
     """A round ball that only brushes a corner is rightly turned by very little."""
     normal, change = block.grown_by(step.ball).outward(step.p1), step.v1 - step.v0
-    is_corner = step.ball.shape == "round" and all(normal)
+    is_corner = bool(block.outline) or (step.ball.shape == "round" and all(normal))
     leaves, unseen = step.v1.dot(normal), TOLERANCES.unseen * step.v1.length
     # A game that moves in small steps may reflect a ball that has just passed the corner.
     is_tangent = abs(leaves) <= unseen and abs(step.v0.dot(normal)) <= unseen
@@ -90,9 +91,10 @@ def _is_for(turn: Turn, damage: Damage, encounter: Encounter) -> bool:
 
     if apart(damage)[0] > TOLERANCES.quiet:
         return False
-    ways = reversals(step)
+    ways = ways_of(turn)
     # Rounding hides for some steps that a slow component has turned.
-    unsure = max((step.run.velocity_error / -step.v0.dot(way) for way in ways), default=0.0)
+    speeds = (-step.v0.dot(way) for way in ways)
+    unsure = max((step.run.velocity_error / speed for speed in speeds if speed > 0), default=0.0)
     is_in_time = apart(damage)[0] <= TOLERANCES.early_or_late + int(TOLERANCES.several * unsure)
     is_bounce = bool(turn.bounced_off) or any(is_seen(step, way) for way in ways)
     if not (is_in_time and is_bounce):

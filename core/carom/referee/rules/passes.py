@@ -6,6 +6,7 @@ from carom.referee import messages
 from carom.referee.losses import outside_since
 from carom.referee.records import Contact, Encounter
 from carom.referee.rules.ruling import Ruling, is_excused
+from carom.referee.turns import long_axis
 from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 
@@ -73,9 +74,9 @@ def _comes_back_into_play(contact: Contact) -> bool:
     run, block = contact.step.run, contact.block
     if not (block.paddle and run.house_rules.measured and run.scene.arena):
         return False
-    across = int(block.height <= block.width)
-    inward = run.scene.arena.rect.centre[across] - block.rect.centre[across]
-    return contact.step.v1[across] * inward > 0
+    across = long_axis(block).perpendicular()
+    inward = (run.scene.arena.rect.centre - block.rect.centre).dot(across)
+    return contact.step.v1.dot(across) * inward > 0
 
 
 def _is_deep(contact: Contact) -> bool:

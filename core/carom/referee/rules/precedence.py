@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from carom.referee.records import Encounter
-from carom.referee.rules import damage, moving, passes, turning
+from carom.referee.rules import damage, moving, pairs, passes, turning
 from carom.referee.rules.ruling import Ruling
 
 Rule = Callable[[Encounter], Iterator[Ruling]]
@@ -25,6 +25,7 @@ FAULT_RULES = (
     Row(passes.escape),
     Row(turning.stuck, replaces=("wrong-side", "phantom", "no-bounce", "tunnel")),
     Row(turning.frozen, replaces=("no-bounce",)),
+    Row(pairs.cling),
     Row(passes.tunnel),
     Row(passes.no_bounce),
     Row(damage.phantom_damage),

@@ -10,7 +10,9 @@ from carom.geometry import Vec
 from carom.referee import messages
 from carom.referee.records import Contact, Encounter, Turn
 from carom.referee.rules.ruling import Ruling, is_excused
-from carom.referee.turns import at_corner, is_seen, reversals
+from carom.referee.slants import find_normals, is_bounce_about
+from carom.referee.steps import BallStep
+from carom.referee.turns import at_corner, is_seen, ways_of
 from carom.run.game_log import stretches
 from carom.run.house_rules.solid_map import ANOTHER_BALL
 from carom.run.run import get_steps
@@ -22,7 +24,7 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
     """It is reported from the first turn of the series, though that one may have been right."""
     if len(encounter.turns) < 2:
         return
-    turns = [turn for turn in encounter.turns if not turn.is_exact and reversals(turn.step)]
+    turns = [turn for turn in encounter.turns if not turn.is_exact and ways_of(turn)]
     for at in range(1, len(turns)):
         step = turns[at].step
         is_known = (step.frame, step.number) not in step.run.house_rules.excused_turns
@@ -31,6 +33,8 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
         if block or is_jitter:
             series = _series(turns, at, block)
             first, contact = series[0], _rattled_on(series, block)
+            if first.is_slanted and first.unexplained and not _is_on_its_way_out(first):
+                return  # the wrong normal came first, and the rest follows from it
             yield Ruling(
                 "stuck",
                 first.step.frame,
@@ -43,6 +47,12 @@ def stuck(encounter: Encounter) -> Iterator[Ruling]:
                 clarity=len(series),
             )
             return
+
+
+def _is_on_its_way_out(turn: Turn) -> bool:
+    """Tell whether a ball that was leaving a face was reflected back into it."""
+    ways = (-normal.direction for normal in find_normals(turn.step, turn.reached))
+    return any(is_bounce_about(turn.step, way) for way in ways)
 
 
 def frozen(encounter: Encounter) -> Iterator[Ruling]:
@@ -82,7 +92,7 @@ def _faces(turn: Turn) -> list[Contact]:
 
 def _rattled_on(series: list[Turn], block: Block | None) -> Contact | None:
     """Find the first touch of this block, or else of the one that has the most of these turns."""
-    ways = [way for turn in series[1:] for way in reversals(turn.step)]
+    ways = [way for turn in series[1:] for way in ways_of(turn)]
     contacts = [contact for turn in series for contact in _faces(turn) if _fit(contact, ways)]
     counts = Counter(name for turn in series for name in {c.block.id for c in _faces(turn)})
     if block and (own := next((c for c in contacts if c.block.id == block.id), None)):
@@ -119,7 +129,13 @@ def _is_jitter(turns: list[Turn], encounter: Encounter) -> bool:
     excused = turns[0].step.run.house_rules.excused_turns
     if any(excused.get((turn.step.frame, turn.step.number)) == ANOTHER_BALL for turn in turns):
         return False
-    axes = [{w.x == 0 for w in reversals(t.step) if is_seen(t.step, w)} for t in turns]
+    if any(turn.is_slanted or any(turn.step.gravity) for turn in turns):
+        # A ball may rightly hop on a floor, or rattle in a notch.
+        is_wrong = sum(bool(turn.unexplained) and not _is_nudge(turn) for turn in turns) > 1
+        return is_wrong and bool(np.diff(ticks).max() <= TOLERANCES.repeat)
+    if any(ticks[0] <= meeting.step.tick <= ticks[-1] for meeting in encounter.meetings):
+        return False
+    axes = [{w.x == 0 for w in ways_of(t) if is_seen(t.step, w)} for t in turns]
     meanwhile = (turn for turn in encounter.turns if ticks[0] <= turn.step.tick <= ticks[-1])
     blocks = {contact.block.id for turn in meanwhile for contact in turn.bounced_off}
     is_quick = np.diff(ticks).max() <= TOLERANCES.repeat
@@ -181,7 +197,11 @@ def _is_random(turn: Turn) -> bool:
 
 def _is_nudge(turn: Turn) -> bool:
     """It reverses nothing that a player could see."""
-    return not any(is_seen(turn.step, way) for way in reversals(turn.step))
+    step = turn.step
+    if turn.is_slanted:
+        least = max(TOLERANCES.unseen * step.v0.length, step.run.velocity_error)
+        return (step.v1 - step.v0).length <= 2 * least
+    return not any(is_seen(step, way) for way in ways_of(turn))
 
 
 def phantom(encounter: Encounter) -> Iterator[Ruling]:
@@ -208,24 +228,60 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
 def slide(encounter: Encounter) -> Iterator[Ruling]:
     """It loses its speed toward a face, keeps that along it, and stays on it."""
     for turn in encounter.turns:
-        step = turn.step
+        step, fall = turn.step, turn.step.gravity.length
         for face in turn.bounced_off:
             arriving, leaving = (v - face.block.velocity for v in (step.v0, step.v1))
             toward, least = -arriving.dot(face.normal), TOLERANCES.unseen * arriving.length
-            is_lost = abs(leaving.dot(face.normal)) < TOLERANCES.unseen * toward
+            is_lost = _is_speed_lost(step, face, toward, leaving.dot(face.normal))
             # A paddle may chase a ball that it has rightly turned.
-            is_lost &= not step.v0.dot(face.normal) < 0 < step.v1.dot(face.normal) - least
+            is_lost &= not step.v0.dot(face.normal) < 0 < step.v1.dot(face.normal) - least - fall
             is_moving = toward > least and leaving.length > least
-            is_alone = not turn.is_exact and all(f.normal == face.normal for f in turn.bounced_off)
-            if is_lost and is_moving and is_alone and _stays_on(face, turn):
+            is_alone = not turn.is_exact and all(
+                math.dist(f.normal, face.normal) < 1e-9 for f in turn.bounced_off
+            )
+            if (
+                is_lost
+                and is_moving
+                and is_alone
+                and _stays_on(face, turn)
+                and not _is_true_bounce(turn)
+            ):
                 message = messages.slide(step, face)
                 yield Ruling(
                     "slide", step.frame, step, [face.block], face.point, message, face, turn
                 )
 
 
+def _is_true_bounce(turn: Turn) -> bool:
+    """A true bounce off a corner may happen to send the ball along the face beside it."""
+    step = turn.step
+    if (
+        not turn.is_slanted
+        or step.v1.length < (1 - TOLERANCES.speed) * step.v0.length - 2 * step.gravity.length
+    ):
+        return False
+    arcs = (n.direction for n in find_normals(step, turn.bounced_off))
+    way = (step.v1 - step.v0).unit()
+    return any(
+        abs(way.cross(n)) <= TOLERANCES.turn and step.v1.dot(n) > TOLERANCES.unseen * step.v1.length
+        for n in arcs
+    )
+
+
+def _is_speed_lost(step: BallStep, face: Contact, toward: float, leaving: float) -> bool:
+    """Under gravity, a game may lay a ball to rest once its hops have become small."""
+    weight = -step.gravity.dot(face.normal)
+    is_settling = weight > 0 and step.run.house_rules.loses_speed
+    if is_settling or toward <= 2 * TOLERANCES.weight * abs(weight):
+        return False
+    # A game that adds gravity after the move removes that too.
+    return min(abs(leaving), abs(leaving - weight)) < TOLERANCES.unseen * toward
+
+
 def _stays_on(face: Contact, turn: Turn) -> bool:
     step, run = turn.step, turn.step.run
+    if step.gravity.dot(face.normal) > 0:
+        return face.is_flat  # it falls away from an overhang
     to_get_clear = math.ceil(step.radius / -(step.v0 - face.block.velocity).dot(face.normal))
     later = step.frame + max(TOLERANCES.slide, to_get_clear)
     if later > run.last_frame or get_steps(run).placed(step.frame, later)[:, step.number].any():

@@ -48,8 +48,10 @@ def find_bounces(log: GameLog, motion: Motion) -> list[Bounce]:
     sure[1:] &= ~motion.jumps[:-1] & either_axis(motion.velocities[:-1] != 0)
     bounces = []
     for frame, number in np.argwhere(sure).tolist():
-        velocities = motion.velocities[frame - 1 : frame + 1, number] * motion.paces[frame - 1]
+        pace = float(motion.paces[frame - 1])
+        velocities = motion.velocities[frame - 1 : frame + 1, number] * pace
         before, after = (Vec(*velocity) for velocity in velocities.tolist())
+        before += motion.gravity * pace**2
         ball = log.ball_at(frame - 1, number).going(before)
         end = Vec(*log.positions[frame, number].tolist())
         margin = (_AROUND_IN_SIZES + 0.5) * max(ball.width, ball.height) + 2 * before.length

@@ -89,6 +89,9 @@ def flies_through_broken_blocks(log: GameLog) -> bool:
         block = index.blocks[index.numbers[name]]
         apart = np.abs(log.positions[frame + TOLERANCES.rest :] - block.rect.centre)
         inside = ~either_axis(~(apart < (block.width / 2, block.height / 2)))
+        if block.outline:
+            places = log.positions[frame + TOLERANCES.rest :][inside].tolist()
+            inside = np.array([block.nearest(place) == tuple(place) for place in places])
         if frame and inside.sum() >= TOLERANCES.several:
             return True
     return False

@@ -5,21 +5,59 @@ from collections.abc import Iterator
 import numpy as np
 
 from carom.run.game_log import Flags, GameLog, either_axis, lengths
+from carom.run.house_rules.bounces import Bounce
 from carom.run.house_rules.record import Remark
-from carom.run.motion import Motion
+from carom.run.motion import Motion, gravity_per_frame
 from carom.tolerances import TOLERANCES
-from carom.wording import listed, number, times
+from carom.wording import listed, number, pair, times
 
 _SMALLEST_IN_PIXELS = 0.5
 _MILLISECONDS = 1e-3
 
 
-def remarks_on_motion(log: GameLog, motion: Motion, flying: Flags) -> Iterator[str]:
+def share_kept(bounces: list[Bounce], motion: Motion) -> float | None:
+    """Find the share of its speed that the ball keeps, if the bounces that lose some all agree.
+
+    A game may take it from the whole speed, or from the part along the normal.
+    """
+    fall, shares = gravity_per_frame(motion).length, []
+    noise = 2 * fall + 2 * motion.velocity_error
+    for bounce in bounces:
+        before, after = bounce.ball.velocity, bounce.after
+        if after.length < (1 - TOLERANCES.speed) * before.length - noise:
+            n = (after - before).unit()
+            arriving = -before.dot(n)
+            shares.append((after.length / before.length, after.dot(n) / arriving, noise / arriving))
+    if len(shares) < TOLERANCES.several:
+        return None
+    *kinds, errors = np.array(shares).T
+    for kept in sorted(kinds, key=np.std):
+        usual = float(np.median(kept))
+        is_alike = np.abs(kept - usual) <= TOLERANCES.speed + errors
+        if usual > TOLERANCES.unseen and is_alike.mean() >= TOLERANCES.most:
+            return usual
+    return None
+
+
+def remarks_on_motion(
+    log: GameLog, motion: Motion, flying: Flags, share: float | None
+) -> Iterator[str]:
+    """`share` is what `share_kept` gave."""
+    if any(motion.gravity) and not any(log.settings.gravity):
+        yield (
+            f"The ball's flight curves: gravity adds {pair(gravity_per_frame(motion))} to its "
+            "velocity in each frame."
+        )
+    if share is not None and not log.speed_is_given:
+        yield f"A bounce keeps about {share:.0%} of the speed each time, so that is on purpose."
     if motion.source == "absent":
         yield "The log has no velocities, so they are fitted to the path. Speed is not judged."
-    elif not (log.speed_is_given or motion.fitted):
+    elif not (log.speed_is_given or motion.fitted or share):
         speeds = lengths(motion.velocities)
-        changed = (np.abs(np.diff(speeds, axis=0)) > TOLERANCES.speed * speeds[:-1]) & flying[1:]
+        allowed = (
+            TOLERANCES.speed * speeds[:-1] + 3 * motion.gravity.length * motion.paces[1:, None]
+        )
+        changed = (np.abs(np.diff(speeds, axis=0)) > allowed) & flying[1:]
         if changed.any():
             seen = (speeds[1:][changed], speeds[:-1][changed])
             yield (
@@ -29,7 +67,7 @@ def remarks_on_motion(log: GameLog, motion: Motion, flying: Flags) -> Iterator[s
     keeps_its_signs = ~either_axis(motion.velocities[1:] * motion.velocities[:-1] < 0)
     bends = ((motion.gradual | motion.soft) & flying)[1:] & keeps_its_signs
     reversals = (motion.turns & ~motion.soft & flying).sum()
-    if bends.sum() > max(TOLERANCES.rest, reversals):
+    if bends.sum() > max(TOLERANCES.rest, reversals) and not any(motion.gravity):
         yield "The ball's flight curves. Only its sudden turns are judged."
     if motion.uneven:
         yield "Frames differ in length. Each is measured by how far the ball goes in it."

@@ -62,7 +62,7 @@ def learn_hitbox(bounces: list[Bounce], slack: float) -> tuple[Hitbox, list[Rema
 def _gap(bounce: Bounce) -> _Gap | None:
     """To the first face that lies squarely in the way, even if the log is half a ball out."""
     ball, signs = bounce.ball, [bounce.reverses(0), bounce.reverses(1)]
-    if all(signs):
+    if all(signs) or any(block.outline for block in bounce.around):
         return None
     axis = int(bool(signs[1]))
     sign, across, size = signs[axis], 1 - axis, (ball.width, ball.height)

@@ -8,6 +8,7 @@ import numpy as np
 from carom import limits
 from carom.run.game_log import Flags, GameLog
 from carom.run.house_rules import bricks, habits, solid_map
+from carom.run.house_rules.ball_pairs import balls_collide
 from carom.run.house_rules.bounces import find_bounces
 from carom.run.house_rules.hitbox import learn_hitbox
 from carom.run.house_rules.placements import learn_placements
@@ -28,8 +29,14 @@ class Learnt(NamedTuple):
 
 def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) -> Learnt:
     slack = TOLERANCES.slack(log.radius, motion.rounding)
-    bounces = find_bounces(log, motion)
     measured = log.measured
+    collide = log.settings.balls_collide or balls_collide(log, motion)
+    among_balls = np.zeros_like(log.marked)
+    if measured or collide:
+        among_balls = solid_map.near_other_balls(log, motion)
+    bounces = find_bounces(log, motion)
+    if collide:
+        bounces = [bounce for bounce in bounces if not among_balls[bounce.frame, bounce.number]]
     keeps_hitbox |= bool(measured and measured.outlines)
     hitbox, on_hitbox = (Hitbox(), []) if keeps_hitbox else learn_hitbox(bounces, slack)
     if hitbox != Hitbox():
@@ -38,10 +45,8 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
         bounces = find_bounces(log, motion)
 
     skipped, on_keys = habits.near_unread_geometry(log, motion)
-    among_balls = np.zeros_like(skipped)
     if measured:
         skipped = skipped | solid_map.near_unknown_shapes(log, motion, measured)
-        among_balls = solid_map.near_other_balls(log, motion)
     unjudged = skipped | among_balls
     bounces = [bounce for bounce in bounces if not unjudged[bounce.frame, bounce.number]]
     if measured and measured.outlines:
@@ -51,9 +56,12 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
     walls = learn_walls(log, motion, bounces, slack, broken_may_stand)
     placed, on_placements = learn_placements(log, motion, walls.arena)
     unread = [(f, ball) for f, ball in np.argwhere(skipped & motion.turns & ~placed).tolist()]
-    crowded = [(f, ball) for f, ball in np.argwhere(among_balls).tolist()]
+    crowded = [(f, ball) for f, ball in np.argwhere(among_balls & (not collide)).tolist()]
     flying = ~placed & ~np.isnan(log.moves[..., 0])
-    said = (*habits.remarks_on_motion(log, motion, flying), *habits.remarks_on_blocks(log))
+    share = habits.share_kept(bounces, motion)
+    said = [*habits.remarks_on_motion(log, motion, flying, share), *habits.remarks_on_blocks(log)]
+    if collide and not log.settings.balls_collide:
+        said.append("The balls bounce off each other.")
     reach = bricks.damage_reach(log, bounces)
     on_damage = bricks.learn_other_damage(log, motion, placed, reach)
     rules = HouseRules(
@@ -65,6 +73,8 @@ def learn_house_rules(log: GameLog, motion: Motion, keeps_hitbox: bool = False) 
         others_break_blocks=bool(on_damage),
         bricks_hide_health=bricks.hide_health(log, bounces, slack),
         broken_blocks_may_stand=broken_may_stand,
+        balls_collide=collide,
+        loses_speed=share is not None,
         excused_turns=walls.excused_turns
         | dict.fromkeys(crowded, solid_map.ANOTHER_BALL)
         | dict.fromkeys(unread, UNREAD_SHAPE),

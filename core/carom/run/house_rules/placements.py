@@ -59,6 +59,8 @@ def _waits(log: GameLog, motion: Motion, ball: int) -> Flags:
     waits = np.zeros(len(log.moves), dtype=np.bool_)
     flying = ~np.isnan(log.moves[:, ball, 0])
     waits[1:] = flying[1:] & ~either_axis(motion.velocities[:-1, ball] != 0)
+    if any(motion.gravity):  # at the top of its flight it has none either
+        waits &= motion.still[:, ball]
     breaks = np.append(motion.jumps[:, ball] | ~flying, True)
     for start, stop in stretches(motion.still[:, ball]):
         is_long = stop - start >= TOLERANCES.rest

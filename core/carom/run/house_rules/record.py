@@ -42,6 +42,9 @@ class HouseRules:
     """Bricks take several hits, and the log does not show them."""
     broken_blocks_may_stand: bool = False
     """The ball is never seen to fly where a block stood."""
+    balls_collide: bool = False
+    loses_speed: bool = False
+    """Each bounce takes the same share of the speed, so the ball may come to rest."""
     excused_turns: Mapping[tuple[int, int], str] = field(default_factory=dict)
     """By frame and ball, the turns that cannot be judged, each with a few words on why."""
     remarks: tuple[Remark, ...] = ()

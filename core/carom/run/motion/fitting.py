@@ -7,11 +7,15 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from carom.geometry import Vec
 from carom.run.game_log import Flags, Floats, GameLog, either_axis, lengths, stretches
+from carom.run.motion.arcs import fit_arcs
+from carom.run.motion.gravity import gravity_from_path, gravity_from_velocities, share_added_late
 from carom.run.motion.lines import fit_velocities
 from carom.run.motion.pace import follows, measure_pace
-from carom.run.motion.rounding import measure_rounding
-from carom.run.motion.turns import changes_direction, is_gradual
+from carom.run.motion.rounding import is_smooth, measure_rounding
+from carom.run.motion.turns import changes_direction, find_turns, is_gradual
+from carom.scene.bodies import NO_GRAVITY
 from carom.tolerances import TOLERANCES
 
 Source = Literal["logged", "absent", "contradicted"]
@@ -23,6 +27,7 @@ class Motion:
     """Arrays are by frame and ball. What is said of a step stands at the frame where it ends."""
 
     velocities: Floats
+    """Under gravity they are as in a scene: a step is the velocity before it, plus gravity."""
     paces: Floats
     """By frame: a velocity times this is the step that begins there."""
     source: Source
@@ -40,6 +45,8 @@ class Motion:
     """Of the logged velocity, the usual step. It is 1 if the units are right."""
     uneven: bool
     """Frames differ in length, by more than any dt says."""
+    gravity: Vec = NO_GRAVITY
+    """This times a step's pace is added to the velocity as the step begins."""
 
     @property
     def fitted(self) -> bool:
@@ -55,22 +62,33 @@ def fit_motion(log: GameLog) -> Motion:
     times = _frame_times(log.durations)
     still = lengths(log.moves) <= TOLERANCES.touch * log.radius
     moves = np.where(still[..., None], np.nan, log.moves)
-    meant = _before(log.velocities) * times[:, None, None]
+    spans = times[:, None, None]
+    gravity, logged = _read_gravity(log, moves, times)
+    meant = (_before(logged) + gravity * spans) * spans
     rounding = measure_rounding(moves, meant, log.radius)
+    if gravity.any() and is_smooth(moves, gravity * spans**2, log.radius):
+        rounding = 0.0
     # Each coordinate of two points may be half a unit out: √2 units between them.
     error = 1.5 * rounding + TOLERANCES.straight * log.radius
 
     source = _source(log, moves, meant, error)
-    velocities = log.velocities if source == "logged" else _fit(log, moves, times, error)
-    before = _before(velocities)
-    changed = changes_direction(before, velocities)
-    meant = before * times[:, None, None]
+    if source == "contradicted":
+        gravity = _gravity_of_path(log, times)
+    if source == "logged":
+        velocities = logged
+    elif gravity.any():
+        velocities = _fit_falling(log, still, times, error, gravity)
+    else:
+        velocities = _fit(log, moves, times, error)
+    changed = find_turns(_before(velocities), velocities, gravity * spans)
+    before = _before(velocities) + gravity * spans
+    meant = before * spans
     pace = measure_pace(moves, meant, ~changed, error, source != "logged")
     scaled = times * pace.scales
 
     speeds = lengths(velocities)
     usual_speed = float(np.median(speeds[speeds > 0])) if (speeds > 0).any() else 0.0
-    gradual = changed & is_gradual(velocities, usual_speed)
+    gradual = changed & is_gradual(velocities - before, usual_speed)
     small = lengths(velocities - before) < TOLERANCES.soft * usual_speed
     turns = changed & ~gradual
     longest = np.fmax(speeds, lengths(before)) * scaled[:, None]
@@ -86,7 +104,33 @@ def fit_motion(log: GameLog) -> Motion:
         rounding,
         pace.usual if source == "logged" else 1.0,
         pace.uneven,
+        Vec(*(gravity / pace.usual).tolist()),
     )
+
+
+def gravity_per_frame(motion: Motion, first_frame: int = 0) -> Vec:
+    """Return the gravity as a scene has it: in pixels a frame, added in each usual frame."""
+    return motion.gravity * float(np.median(motion.paces[first_frame:])) ** 2
+
+
+def _read_gravity(log: GameLog, moves: Floats, times: Floats) -> tuple[Floats, Floats]:
+    """Give the gravity, and the logged velocities less any that was added after the move."""
+    logged = log.velocities
+    if np.isnan(logged[~np.isnan(log.positions)]).any() or not np.nan_to_num(logged).any():
+        return _gravity_of_path(log, times), logged
+    gravity = np.array(log.settings.gravity, dtype=np.float64)
+    if not gravity.any():
+        gravity = gravity_from_velocities(logged, moves, times)
+    if not gravity.any():
+        return gravity, logged
+    late = share_added_late(logged, moves, times, gravity) * gravity * np.median(times)
+    is_held = ~either_axis(logged != 0) & ~either_axis(_before(logged) != 0)
+    return gravity, np.where(is_held[..., None], 0.0, logged - late)
+
+
+def _gravity_of_path(log: GameLog, times: Floats) -> Floats:
+    stated = np.array(log.settings.gravity, dtype=np.float64)
+    return stated if stated.any() else gravity_from_path(log.moves, times, log.radius)
 
 
 def _before(velocities: Floats) -> Floats:
@@ -127,6 +171,27 @@ def _fit(log: GameLog, moves: Floats, times: Floats, error: float) -> Floats:
                 since = frames[first - 1] if first else start - 1
                 until = frames[end] if end < len(frames) else stop
                 velocities[since:until, ball] = fitted[_step_to_come(frames[flight], since, until)]
+    return velocities
+
+
+def _fit_falling(
+    log: GameLog, still: Flags, times: Floats, error: float, gravity: Floats
+) -> Floats:
+    velocities = np.where(np.isnan(log.positions), np.nan, 0.0)
+    for ball in range(still.shape[1]):
+        moves = log.moves[:, ball]
+        flying = ~np.isnan(moves[:, 0])
+        for start, stop in stretches(still[:, ball]):  # a short halt is the top of an arc
+            flying[start:stop] = stop - start < TOLERANCES.rest
+        for start, stop in stretches(flying):
+            jumps = _find_jumps(moves[start:stop], times[start:stop], error, 2 * log.radius)
+            for first, end in stretches(~jumps):
+                flight = slice(start + first, start + end)
+                fitted = fit_arcs(moves[flight], times[flight], error, gravity)
+                velocities[flight.start - 1 : flight.stop - 1, ball] = (
+                    fitted - gravity * times[flight, None]
+                )
+                velocities[flight.stop - 1, ball] = fitted[-1]
     return velocities
 
 

@@ -32,7 +32,7 @@ def fit_velocities(moves: Floats, times: Floats, error: float, usual_speed: floa
             continue
         trim = stop - start > 3  # either end may hold part of a bounce
         inner = slice(start + trim, stop + 1 - trim)
-        velocities[start:stop] = _slope(clock[inner], points[inner])
+        velocities[start:stop] = fit_slope(clock[inner], points[inner])
     _read_single_steps(velocities, alone, error / times, usual_speed)
     return velocities
 
@@ -56,7 +56,7 @@ def _corners(points: Floats, moves: Floats, error: float) -> list[int]:
     return sorted(corners)
 
 
-def _slope(times: Floats, points: Floats) -> Floats:
+def fit_slope(times: Floats, points: Floats) -> Floats:
     """Least squares: Σ(t − t̄)(p − p₀) / Σ(t − t̄)²."""
     times = times - times.mean()
     slope: Floats = times @ (points - points[0]) / (times @ times)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from carom.run.game_log import Floats, either_axis
+from carom.run.game_log import Floats, either_axis, lengths
 from carom.tolerances import TOLERANCES
 
 _LEAST_SHARE = 0.02
@@ -28,6 +28,13 @@ def measure_rounding(moves: Floats, meant: Floats, radius: float) -> float:
     lost = (slips > TOLERANCES.straight * radius) & (slips < 1)
     is_whole = lost.any() and lost.mean() > 2 * _LEAST_SHARE and _are_multiples(moves, 1.0)
     return float(is_whole)
+
+
+def is_smooth(moves: Floats, falls: Floats, radius: float) -> bool:
+    """Tell whether most steps grow by just what gravity adds, which rounding would not allow."""
+    misses = lengths(np.diff(moves, axis=0) - falls[1:])
+    misses = misses[~np.isnan(misses)]
+    return bool(len(misses) and np.median(misses) <= TOLERANCES.same_state * radius)
 
 
 def _are_multiples(moves: Floats, unit: float) -> bool:

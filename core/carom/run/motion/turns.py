@@ -18,9 +18,21 @@ def changes_direction(before: Floats, after: Floats) -> Flags:
     return changed
 
 
-def is_gradual(velocities: Floats, usual_speed: float) -> Flags:
+def find_turns(before: Floats, after: Floats, falls: Floats) -> Flags:
+    """Find the changes of direction that are not the work of gravity, which adds `falls`.
+
+    Nor is it a turn if a block only carries the ball's weight, as it lies or rolls there.
+    """
+    if not falls.any():
+        return changes_direction(before, after)
+    change = after - (before + falls)
+    is_weight = dots(change, change) <= -TOLERANCES.weight * dots(change, falls)
+    is_noise = lengths(change) <= TOLERANCES.soft * lengths(falls)
+    return changes_direction(before + falls, after) & ~is_weight & ~is_noise
+
+
+def is_gradual(changes: Floats, usual_speed: float) -> Flags:
     """By frame and ball: a small change, like the one just before or after it, as in a curve."""
-    changes = np.diff(velocities, axis=0, prepend=np.nan)
     size = lengths(changes)
     alike = lengths(np.diff(changes, axis=0)) < np.fmin(size[1:], size[:-1]) / 2
     gradual = np.zeros(size.shape, dtype=np.bool_)

@@ -1,0 +1,114 @@
+"""Faults of speed that only a run's bounces together can tell from what a game does on purpose."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from statistics import median
+
+from carom.referee import messages
+from carom.referee.rebounds import Rebound, measure_rebound
+from carom.referee.records import Encounter
+from carom.referee.rules.ruling import Ruling
+from carom.run import Run
+from carom.tolerances import TOLERANCES
+
+_FEWEST_SMALL_GAINS = 8
+"""A game that gains and loses by chance has so many gains in a row once in 256 runs."""
+_LONGEST_KICK = 1.25
+"""A bumper may give back twice the speed, as a normal of about this length would."""
+
+
+def faults_of_habit(run: Run, encounters: Sequence[Encounter]) -> dict[int, Ruling]:
+    """Give the first such fault of each encounter that has one, by its place in the list."""
+    rules, falls = run.scene.rules, any(run.scene.gravity)
+    is_free = run.house_rules.speed_may_change
+    if rules.speed == "free" or "speed" in rules.ignore or not (falls or is_free):
+        return {}
+    groups: dict[tuple[bool, bool], dict[Rebound, int]] = defaultdict(dict)
+    for at, encounter in enumerate(encounters):
+        turns = (turn for turn in encounter.turns if falls or turn.is_slanted)
+        for rebound in filter(None, map(measure_rebound, turns)):
+            block = rebound.face.block  # each kind of thing has code of its own
+            groups[block.paddle, bool(block.wall)][rebound] = at
+    found: dict[int, Ruling] = {}
+    for group in groups.values():
+        for rebound, message in (*_long_normals(list(group)), *_rising(list(group))):
+            turn, face = rebound.turn, rebound.face
+            ruling = Ruling(
+                "speed", turn.step.frame, turn.step, [face.block], face.point, message, face, turn
+            )
+            found.setdefault(group[rebound], ruling)
+    return found
+
+
+def _rising(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
+    """Find the bounces that gain height, in a game that means only to reverse the ball."""
+    held_up = [r for r in rebounds if r.weight > r.turn.step.gravity.length / 2 and r.face.is_flat]
+    mirrored = [rebound for rebound in held_up if is_mirrored(rebound)]
+    is_launch = _is_steady([rebound.leaving for rebound in held_up])
+    if len(mirrored) < TOLERANCES.most * len(held_up) or is_launch:
+        return
+    gains = [rebound.height_gained for rebound in mirrored]
+    errors = [_error_of_height(rebound) for rebound in mirrored]
+    pairs = list(zip(gains, errors, strict=True))
+    never_loses = all(gain > -error for gain, error in pairs)
+    is_habit = never_loses and sum(gain > error for gain, error in pairs) >= _FEWEST_SMALL_GAINS
+    for rebound, (gain, error) in zip(mirrored, pairs, strict=True):
+        # A game that bounces at a frame's end is out by up to one step, either way.
+        if gain > error + (0 if is_habit else rebound.arriving) and not rebound.turn.is_exact:
+            yield rebound, messages.gained_height(rebound.face, gain)
+
+
+def is_mirrored(rebound: Rebound) -> bool:
+    """Tell whether the game reversed the velocity, with none, half or all of a frame's gravity."""
+    extra, run = (rebound.leaving - rebound.arriving) / rebound.weight, rebound.turn.step.run
+    allowed = TOLERANCES.pace + 2 * run.velocity_error / rebound.weight
+    return any(abs(extra - frames) <= allowed for frames in (0, 1, 2))
+
+
+def _error_of_height(rebound: Rebound) -> float:
+    step = rebound.turn.step
+    unsure = rebound.arriving * step.run.velocity_error / rebound.weight
+    return step.slack + step.run.rounding_error + unsure
+
+
+def _long_normals(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
+    """Find the bounces off a slant that a normal of the wrong length accounts for."""
+    odd = [r for r in rebounds if has_wrong_length(r) and not r.face.block.paddle]
+    lengths = [rebound.normal_length for rebound in odd]
+    if not odd or (max(lengths) <= _LONGEST_KICK and _is_steady(lengths)):
+        return  # the same share at every bounce
+    kicks = [r.leaving for r in odd], [r.leaving - r.arriving for r in odd]
+    if any(_is_steady(speeds) for speeds in kicks):
+        return
+    is_depth = len(odd) > 1 and all(map(_is_over_the_radius, odd))
+    for rebound in odd:
+        if is_depth or rebound.normal_length > _LONGEST_KICK:
+            step = rebound.turn.step
+            yield rebound, messages.speed_at_bounce(rebound.face, step.v0.length, step.v1.length)
+
+
+def has_wrong_length(rebound: Rebound) -> bool:
+    """Tell whether a bounce off a slant changed the speed along the normal, and only that."""
+    step = rebound.turn.step
+    noise = 2 * abs(rebound.weight) + 2 * step.run.velocity_error
+    allowed = TOLERANCES.speed * rebound.arriving + noise
+    is_changed = abs(rebound.leaving - rebound.arriving) > allowed
+    is_lost = abs(rebound.leaving) < TOLERANCES.unseen * rebound.arriving  # that is a slide
+    return all(rebound.normal) and rebound.is_along_normal and is_changed and not is_lost
+
+
+def _is_over_the_radius(rebound: Rebound) -> bool:
+    """Tell whether n is the way from the closest point, over the radius and not its own length."""
+    step = rebound.turn.step
+    shape = rebound.face.block.grown_by(step.ball)
+    share = 1 + shape.distance(step.p0 + step.v0) / (shape.radius or step.radius)
+    return abs(rebound.normal_length - share) <= TOLERANCES.speed
+
+
+def _is_steady(values: list[float]) -> bool:
+    """Tell whether there are two or more, and most are the same."""
+    if len(values) < 2:
+        return False
+    usual = median(values)
+    alike = sum(abs(value - usual) <= TOLERANCES.speed * abs(usual) for value in values)
+    return alike >= TOLERANCES.most * len(values)
