@@ -101,9 +101,9 @@ def test_where_an_object_stands(alignment, more, rect):
 
 def test_what_is_skipped_is_said():
     others = (
-        '<object x="5" y="5"><point/></object><object><polygon points="0,0 1,1 0,1"/></object>'
+        '<object x="5" y="5"><point/></object>'
         '<object width="9" height="9"><text>Hi</text></object>'
-        '<object width="9" height="9" rotation="30"/><object width="160" height="160"/>'
+        '<object width="160" height="160"/>'
     )
     scene = carom.loads(
         tmx(
@@ -117,8 +117,7 @@ def test_what_is_skipped_is_said():
     assert rects(scene) == [(32, 8, 16, 8)]
     assert scene.description.endswith(
         "Skipped: the hidden layer 'old'; the decoration layer 'deco-objects'; the background "
-        "layer 'Tile Layer 1'; 1 point; 1 polygon; 1 text object; 1 tilted object; "
-        "1 map-sized object; 1 covered tile."
+        "layer 'Tile Layer 1'; 1 point; 1 text object; 1 map-sized object; 1 covered tile."
     )
 
 
@@ -141,22 +140,6 @@ def test_in_a_full_layer_a_named_tile_is_never_the_background():
     scene = carom.loads(tmx(tileset + tiles, width=5, height=4))
     assert [block.id for block in scene.blocks if block.health] == ["r1c1"]
     assert len(scene.blocks) == 15
-
-
-@pytest.mark.parametrize(
-    ("second", "rect", "is_said"),
-    [
-        ('<object width="4" height="4"/>', (0, 0, 4, 4), False),
-        ('<object x="4" y="4" width="4" height="4"/>', (0, 0, 8, 8), True),
-        ('<object><polygon points="0,0 8,8 0,8"/></object>', (0, 0, 16, 8), True),
-    ],
-)
-def test_a_rectangle_that_stands_for_other_shapes_is_said(second, rect, is_said):
-    shapes = objects('<object width="4" height="4"/>' + second)
-    tileset = f'<tileset firstgid="1"><tile id="0">{shapes}</tile></tileset>'
-    scene = carom.loads(tmx(tileset + layer(csv([1, 0, 0, 0, 0, 0]))))
-    assert rects(scene) == [rect]
-    assert ("around the collision shapes of 1 tile" in scene.description) == is_said
 
 
 def test_names_and_properties_say_what_a_thing_is():

@@ -100,8 +100,8 @@ def _target(place: Vec, targets: list[Block]) -> Block:
 
 def _velocity(place: Vec, radius: float, target: Block) -> Vec:
     # Off its centre, so that a ball straight in front of it does not go back along the same line.
-    aim = target.rect.centre + (0.2 * target.width, 0.1 * target.height) - place
-    velocity = aim.unit() * (_SPEED * radius)
+    aim = target.nearest(target.rect.centre + (0.2 * target.width, 0.1 * target.height))
+    velocity = (aim - place).unit() * (_SPEED * radius)
     digits = 2 - math.floor(math.log10(radius))
     return Vec(round(velocity.x, digits), round(velocity.y, digits))
 

@@ -12,24 +12,37 @@ from carom.files import disk
 from carom.files.levels.tile_data import TileDecoder, Tiles
 from carom.files.levels.tiled_meanings import Meaning, meaning_of
 from carom.files.levels.tiled_schema import Layer, Map, Object
+from carom.files.levels.tiled_shapes import Solid, is_segment, make_solid, placed, shape_of
 from carom.files.levels.tilesets import TileKind, Tilesets
 from carom.geometry import Rect, Vec
+from carom.scene import Block
 from carom.scene.checks import check_count
 
 FULL = 0.85
 """What covers this much of a map leaves no room for a ball."""
 _MOST_BRICK_KINDS = 30
-_TURNS = ((1, 0), (0, 1), (-1, 0), (0, -1))
+_MOST_POINTS = 500_000
+"""Of all the polygons in a map. A few bytes of tile data can repeat one very many times."""
 
 
 class Piece(NamedTuple):
+    """A tile or an object."""
+
     id: str
     rect: Rect
-    is_round: bool
+    """Around all of it."""
+    blocks: tuple[Block, ...]
+    """Only their shapes count. A point has none."""
+    stand_in: str
+    """As in `Solid`."""
     meaning: Meaning
     kind: Hashable
     """Pieces of one kind get one colour."""
-    is_rough: bool
+
+    @property
+    def is_line(self) -> bool:
+        """Is it a polyline, with no inside?"""
+        return not self.stand_in and bool(self.blocks) and all(map(is_segment, self.blocks))
 
 
 class PieceReader:
@@ -41,6 +54,7 @@ class PieceReader:
         """Their names, by the reason."""
         self.skipped_things: Counter[str] = Counter()
         self._map, self._decoder = tiled, TileDecoder()
+        self._classes, self._points = self.tilesets.classes, 0
         self._tile_meanings: dict[int, Meaning] = {}
         self._read_layers()
 
@@ -68,7 +82,8 @@ class PieceReader:
         self, layers: list[Layer], offset: Vec, outer: Meaning
     ) -> Iterator[tuple[Layer, Vec, Meaning]]:
         for layer in layers:
-            meaning, moved = meaning_of(layer).over(outer), offset + (layer.offsetx, layer.offsety)
+            meaning = meaning_of(self._classes, layer).over(outer)
+            moved = offset + (layer.offsetx, layer.offsety)
             if not layer.visible:
                 self._skip(layer, "hidden")
             elif meaning.role == "decoration":
@@ -110,43 +125,62 @@ class PieceReader:
 
     def _tile_meaning(self, kind: TileKind) -> Meaning:
         if kind.number not in self._tile_meanings:
-            # A tileset's name often lists all that is in it, so it counts only for a wall.
-            is_wall = meaning_of(kind.tileset).role == "wall"
-            of_set = Meaning("wall" if is_wall else None)
-            self._tile_meanings[kind.number] = meaning_of(kind.tile).over(of_set)
+            of_tile = meaning_of(self._classes, kind.tile)
+            self._tile_meanings[kind.number] = of_tile.over(self._tileset_meaning(kind))
         return self._tile_meanings[kind.number]
+
+    def _tileset_meaning(self, kind: TileKind) -> Meaning:
+        """A tileset's name often lists all that is in it, so it counts only for a wall."""
+        is_wall = meaning_of(self._classes, kind.tileset).role == "wall"
+        return Meaning("wall" if is_wall else None)
 
     def _add_tiles(self, tiles: Tiles, offset: Vec, of_layer: Meaning) -> None:
         check_count("blocks", len(self.tiles) + len(tiles.gids), limits.BLOCKS)
         cell = Vec(self._map.tilewidth, self._map.tileheight)
+        solids: dict[int, Solid] = {}
         for column, row, gid in zip(*(part.tolist() for part in tiles), strict=True):
             kind = self.tilesets.kind(gid)
             meaning = self._tile_meaning(kind).over(of_layer)
             if meaning.role == "decoration":
                 self.skipped_things["decoration"] += 1
                 continue
-            width, height = cell if kind.tileset.tilerendersize == "grid" else kind.size
-            x, bottom = offset + (column * cell.x, (row + 1) * cell.y)
-            rect = kind.place_in(Rect(x, bottom - height, width, height))
-            name = f"r{row}c{column}"
-            self.tiles.append(Piece(name, rect, kind.is_round, meaning, kind.number, kind.is_rough))
+            if gid not in solids:
+                width, height = cell if kind.tileset.tilerendersize == "grid" else kind.size
+                solids[gid] = make_solid(kind.shapes_in(Rect(0, cell.y - height, width, height)))
+            x, y = offset + (column * cell.x, row * cell.y)
+            if blocks := tuple(b.replace(x=b.x + x, y=b.y + y) for b in solids[gid].blocks):
+                solid = Solid(blocks, solids[gid].stand_in)
+                self.tiles.append(self._piece(f"r{row}c{column}", solid, meaning, kind.number))
 
     def _add_object(self, thing: Object, offset: Vec, of_layer: Meaning, layer: str) -> None:
         check_count("blocks", len(self.objects) + 1, limits.BLOCKS)
-        box, is_round = Rect(0, 0, thing.width, thing.height), thing.ellipse
         kind: Hashable = (layer, thing.class_ or thing.type)
-        is_rough = False
         if thing.gid:
             tile = self.tilesets.kind(thing.gid)
-            box, is_round, kind = _box_of_tile(thing, tile), tile.is_round, tile.number
-            of_layer, is_rough = self._tile_meaning(tile).over(of_layer), tile.is_rough
-        meaning = meaning_of(thing).over(of_layer)
-        if reason := _why_skipped(thing, box, is_round, meaning):
-            self.skipped_things[reason] += 1
-            return
-        rect = _turned(box, thing.rotation, offset + (thing.x, thing.y))
+            shapes, kind = tile.shapes_in(_box_of_tile(thing, tile)), tile.number
+            meaning = meaning_of(self._classes, thing, tile.tile).over(self._tileset_meaning(tile))
+        else:
+            shapes = [shape] if (shape := shape_of(thing)) else []
+            meaning = meaning_of(self._classes, thing)
+        meaning = meaning.over(of_layer)
+        solid = make_solid(placed(shape, thing, offset) for shape in shapes)
         name = str(len(self.objects) + 1 if thing.id is None else thing.id)
-        self.objects.append(Piece(name, rect, is_round or thing.capsule, meaning, kind, is_rough))
+        if reason := _why_skipped(thing, solid, meaning):
+            self.skipped_things[reason] += 1
+        elif solid.blocks:
+            self.objects.append(self._piece(name, solid, meaning, kind))
+        else:
+            point = Rect(*(offset + (thing.x, thing.y)), 0, 0)
+            self.objects.append(Piece(name, point, (), "", meaning, kind))
+
+    def _piece(self, name: str, solid: Solid, meaning: Meaning, kind: Hashable) -> Piece:
+        blocks = solid.blocks
+        self._points += sum(len(block.outline.points) for block in blocks if block.outline)
+        check_count("points", self._points, _MOST_POINTS)
+        rect = blocks[0].rect
+        if len(blocks) > 1:
+            rect = Rect.around(*(corner for block in blocks for corner in block.rect.corners()))
+        return Piece(name, rect, blocks, solid.stand_in, meaning, kind)
 
 
 def _is_a_picture(tiles: Tiles) -> bool:
@@ -160,31 +194,14 @@ def _box_of_tile(thing: Object, tile: TileKind) -> Rect:
     anchor = tile.tileset.objectalignment.replace("unspecified", "bottomleft")
     across = 0 if "left" in anchor else 1 if "right" in anchor else 0.5
     down = 0 if "top" in anchor else 1 if "bottom" in anchor else 0.5
-    return tile.place_in(Rect(-across * width, -down * height, width, height))
+    return Rect(-across * width, -down * height, width, height)
 
 
-def _why_skipped(thing: Object, box: Rect, is_round: bool, meaning: Meaning) -> str:
-    shapes = {"polygon": thing.polygon, "polyline": thing.polyline, "text object": thing.text}
-    if shape := next((name for name, given in shapes.items() if given is not None), ""):
-        return shape
+def _why_skipped(thing: Object, solid: Solid, meaning: Meaning) -> str:
+    if thing.text is not None:
+        return "text object"
     if not thing.visible:
         return "hidden object"
     if meaning.role == "decoration":
         return "decoration"
-    if thing.point or box.width <= 0 or box.height <= 0:
-        return "" if meaning.role in ("ball", "paddle") else "point"
-    is_circle = is_round and box.width == box.height
-    return "" if is_circle or _is_upright(thing.rotation) else "tilted object"
-
-
-def _is_upright(degrees: float) -> bool:
-    return abs(degrees - 90 * round(degrees / 90)) < 0.5
-
-
-def _turned(box: Rect, degrees: float, pivot: Vec) -> Rect:
-    """Clockwise about the pivot, from which `box` is measured."""
-    if not _is_upright(degrees):  # a circle: only its centre moves
-        centre = pivot + Vec.polar(box.centre.length, box.centre.angle + degrees)
-        return Rect(*centre, 0, 0).grown(box.width / 2)
-    cos, sin = _TURNS[round(degrees / 90) % 4]
-    return Rect.around(*(pivot + (x * cos - y * sin, x * sin + y * cos) for x, y in box.corners()))
+    return "" if solid.blocks or meaning.role in ("ball", "paddle") else "point"

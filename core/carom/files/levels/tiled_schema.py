@@ -20,6 +20,7 @@ Gid = Annotated[int, Meta(ge=-(2**31), lt=2**32)]
 class Property(Struct):
     name: str
     value: Any = None
+    propertytype: str = ""
 
 
 class Named(Struct, kw_only=True):
@@ -30,10 +31,10 @@ class Named(Struct, kw_only=True):
     properties: list[Property] | dict[str, Any] = []
     """Before Tiled 1.2 they were a table."""
 
-    @property
-    def values(self) -> dict[str, Any]:
-        listed = self.properties
-        return listed if isinstance(listed, dict) else {item.name: item.value for item in listed}
+
+class Offset(Struct):
+    x: Number = 0
+    y: Number = 0
 
 
 class Object(Named):
@@ -47,8 +48,8 @@ class Object(Named):
     ellipse: bool = False
     capsule: bool = False
     point: bool = False
-    polygon: Any = None
-    polyline: Any = None
+    polygon: list[Offset] | None = None
+    polyline: list[Offset] | None = None
     text: Any = None
 
 
@@ -80,14 +81,12 @@ class Shapes(Struct):
 
 class Tile(Named):
     id: int = 0
+    width: Number = 0
+    height: Number = 0
+    """Of the part of its image that it uses."""
     imagewidth: Number = 0
     imageheight: Number = 0
     objectgroup: Shapes | None = None
-
-
-class Offset(Struct):
-    x: Number = 0
-    y: Number = 0
 
 
 class Tileset(Named):
@@ -97,6 +96,7 @@ class Tileset(Named):
     tileheight: Number = 0
     objectalignment: str = "unspecified"
     tilerendersize: str = "tile"
+    fillmode: str = "stretch"
     tileoffset: Offset | None = None
     tiles: list[Tile] | dict[str, Tile] = []
     tileproperties: dict[str, dict[str, Any]] = {}

@@ -10,7 +10,10 @@ from msgspec import structs
 from carom import limits
 from carom.errors import CaromError
 from carom.files import disk
-from carom.files.levels.tiled_schema import Map, Object, Tile, Tileset, convert
+from carom.files.levels.joining import join_shapes
+from carom.files.levels.tiled_classes import Classes, inherit
+from carom.files.levels.tiled_schema import Map, Object, Offset, Tile, Tileset, convert
+from carom.files.levels.tiled_shapes import Shape, box_shape, placed, shape_of
 from carom.files.levels.tmx import read_xml
 from carom.files.parsing import parse
 from carom.geometry import Rect, Vec
@@ -23,34 +26,41 @@ _TILE_NUMBER = (1 << 28) - 1
 class TileKind:
     number: int
     """Its gid, without the flip bits."""
+    flips: int
     tile: Tile
     tileset: Tileset
     size: Vec
-    offset: Vec
-    part: Rect
-    """The part that collides, as fractions of the tile."""
-    is_round: bool
-    is_rough: bool
-    """Its collision shapes are more, or other, than that one box or ellipse."""
+    shapes: list[Shape]
+    """What collides, in the pixels of its image."""
 
-    def place_in(self, box: Rect) -> Rect:
-        """The part that collides, when the tile is drawn in `box`."""
-        x, y, width, height = self.part
-        return Rect(
-            box.x + self.offset.x + x * box.width,
-            box.y + self.offset.y + y * box.height,
-            width * box.width,
-            height * box.height,
-        )
+    def shapes_in(self, box: Rect) -> list[Shape]:
+        """Give what collides when the tile is drawn in `box`, as Tiled would draw it."""
+        scale_x, scale_y = box.width / self.size.x, box.height / self.size.y
+        if self.tileset.fillmode == "preserve-aspect-fit":
+            scale_x = scale_y = min(scale_x, scale_y)
+        offset = self.tileset.tileoffset or Offset()
+        centre = box.centre + (offset.x * scale_x, offset.y * scale_y)
+        if self.flips & _FLIP_DIAGONAL:  # its sides swap, and its bottom left corner stays
+            centre += Vec(1, 1) * ((box.height - box.width) / 2)
+
+        def draw(point: Vec) -> Vec:
+            x, y = (point.x - self.size.x / 2) * scale_x, (point.y - self.size.y / 2) * scale_y
+            if self.flips & _FLIP_DIAGONAL:
+                x, y = y, x
+            return centre + (-x if self.flips & _FLIP_X else x, -y if self.flips & _FLIP_Y else y)
+
+        return [shape.mapped(draw) for shape in self.shapes]
 
 
 class Tilesets:
     def __init__(self, tiled: Map, folder: Path | None) -> None:
         self.missing: dict[str, None] = {}
         """The names of the files that could not be read."""
+        self.classes = Classes(folder)
         self._folder, self._cell = folder, Vec(tiled.tilewidth, tiled.tileheight)
         self._files: dict[str, dict[str, Any]] = {}
         self._kinds: dict[int, TileKind] = {}
+        self._shapes: dict[int, list[Shape]] = {}
         self._bytes_left = limits.SCENE_BYTES
         self._sets = sorted(map(self._resolved, tiled.tilesets), key=lambda one: one.firstgid)
         self._firsts = [tileset.firstgid for tileset in self._sets]
@@ -75,7 +85,7 @@ class Tilesets:
             merged,
             name=merged.name or PureWindowsPath(source).stem,
             gid=own.gid or self._gid_in_map(base.gid, template.get("tileset")),
-            properties=base.values | own.values,
+            properties=inherit(self.classes.values_of(own), self.classes.values_of(base)),
         )
 
     def _gid_in_map(self, gid: int, reference: Any) -> int:
@@ -126,19 +136,12 @@ class Tilesets:
             tileset = self._sets[at]
             tile = self._tiles[at].get(number - tileset.firstgid, tile)
         size = Vec(
-            abs(tile.imagewidth or tileset.tilewidth) or self._cell.x,
-            abs(tile.imageheight or tileset.tileheight) or self._cell.y,
+            abs(tile.width or tile.imagewidth or tileset.tilewidth) or self._cell.x,
+            abs(tile.height or tile.imageheight or tileset.tileheight) or self._cell.y,
         )
-        (x, y, width, height), is_round, is_rough = _colliding_part(tile, size)
-        if gid & _FLIP_DIAGONAL:
-            x, y, width, height, size = y, x, height, width, Vec(size.y, size.x)
-        x = 1 - x - width if gid & _FLIP_X else x
-        y = 1 - y - height if gid & _FLIP_Y else y
-        offset = (
-            Vec(tileset.tileoffset.x, tileset.tileoffset.y) if tileset.tileoffset else Vec(0, 0)
-        )
-        part = Rect(x, y, width, height)
-        return TileKind(number, tile, tileset, size, offset, part, is_round, is_rough)
+        if number not in self._shapes:
+            self._shapes[number] = _collision_shapes(tile) or [box_shape(Rect(0, 0, *size))]
+        return TileKind(number, gid & ~_TILE_NUMBER, tile, tileset, size, self._shapes[number])
 
 
 def _file_name(source: str) -> str:
@@ -154,12 +157,8 @@ def _tiles_by_id(tileset: Tileset) -> dict[int, Tile]:
     return {int(key): tile for key, tile in tiles.items() if key.isdecimal() and len(key) < 10}
 
 
-def _colliding_part(tile: Tile, size: Vec) -> tuple[Rect, bool, bool]:
-    """The box around the shapes from Tiled's collision editor, and if it is round, and rough."""
-    shapes = tile.objectgroup.objects if tile.objectgroup else []
-    if not shapes or any(s.width <= 0 or s.height <= 0 or s.rotation for s in shapes):
-        return Rect(0, 0, 1, 1), False, bool(shapes)
-    corners = [corner for s in shapes for corner in Rect(s.x, s.y, s.width, s.height).corners()]
-    box = Rect.around(*((x / size.x, y / size.y) for x, y in corners))
-    is_one = len({(s.x, s.y, s.width, s.height, s.ellipse) for s in shapes}) == 1
-    return box, is_one and shapes[0].ellipse, not is_one
+def _collision_shapes(tile: Tile) -> list[Shape]:
+    """List the shapes from Tiled's collision editor. A point there only marks a place."""
+    things = tile.objectgroup.objects if tile.objectgroup else []
+    shapes = [placed(shape, thing, Vec(0, 0)) for thing in things if (shape := shape_of(thing))]
+    return join_shapes([shape for shape in shapes if len(set(shape.points)) > 1])

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from carom.errors import CaromError
 
 _LAYERS = ("layer", "objectgroup", "imagelayer", "group")
-_SHAPES = ("ellipse", "capsule", "point", "polygon", "polyline", "text")
+_SHAPES = ("ellipse", "capsule", "point", "text")
 
 
 def read_xml(text: str) -> dict[str, Any]:
@@ -30,11 +30,14 @@ def _table(element: Element) -> dict[str, Any]:
     for child in element:
         tag = _tag(child)
         if tag == "properties":
-            table[tag] = [{"value": item.text, **item.attrib} for item in child]
+            table[tag] = [{**item.attrib, "value": _value(item)} for item in child]
         elif tag == "data":
             table |= _data(child)
         elif tag == "image":
             table |= {f"image{side}": child.get(side, 0) for side in ("width", "height")}
+        elif tag in ("polygon", "polyline"):
+            pairs = (point.partition(",") for point in child.get("points", "").split())
+            table[tag] = [{"x": x, "y": y} for x, _, y in pairs]
         elif tag in _SHAPES:
             table[tag] = True
         elif _tag(element) == "template" or (_tag(element), tag) == ("tile", "objectgroup"):
@@ -46,6 +49,13 @@ def _table(element: Element) -> dict[str, Any]:
         elif tag in ("tileset", "tile", "object"):
             _list(table, f"{tag}s").append(_table(child))
     return table
+
+
+def _value(item: Element) -> Any:
+    """Read a property. One that is of a class gives a table of its members."""
+    if item.get("type") != "class":
+        return item.get("value", item.text)
+    return {member.get("name", ""): _value(member) for members in item for member in members}
 
 
 def _list(table: dict[str, Any], key: str) -> list[Any]:
