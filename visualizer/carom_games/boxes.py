@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
-from carom_games.layout import Body, Ref
+from carom_games.layout import SAME_BOX, Body, Ref
 from carom_games.protocol import Row, TableInfo
 
 Box = list[float]
@@ -51,6 +51,8 @@ def boxes(tables: Tables, body: Body) -> list[Box]:
         if size and any(
             wanted and abs(n - wanted) > 0.5 for n, wanted in zip(box[2:], size, strict=False)
         ):
+            continue
+        if body.left_out and any(math.dist(box, other) < SAME_BOX for other in body.left_out):
             continue
         if is_there and (not within or is_inside(box, within)):
             found.append(box)

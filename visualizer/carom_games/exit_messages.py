@@ -27,12 +27,13 @@ def name_parts(layout: Layout, hints: Mapping[str, str]) -> dict[str, str]:
         typed = (options.get(body.name.partition("[")[0], body.name) for body in bodies)
         return ", ".join(dict.fromkeys(typed)) or "none"
 
-    walls = listed(layout.walls) or "the window's edges"
+    slants = [body.name for body in layout.blocks if body.is_wall]
+    walls = listed(list(dict.fromkeys([*(layout.walls or ["the window's edges"]), *slants])))
     if layout.open:
         walls += f", open at the {listed([side_name(s, layout.y_up) for s in layout.open])}"
     return {
         "ball": names(ball.body for ball in layout.balls),
-        "bricks": names(layout.blocks),
+        "bricks": names(body for body in layout.blocks if not body.is_wall),
         "paddles": names(layout.paddles),
         "walls": walls,
     }

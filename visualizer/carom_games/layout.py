@@ -15,6 +15,8 @@ from carom_games.capture import Capture
 
 Ref = tuple[str, str]
 """A table's key, and a column of it."""
+SAME_BOX = 0.01
+"""Pixels."""
 
 
 class Sum(Struct, frozen=True, array_like=True):
@@ -33,6 +35,14 @@ class Sum(Struct, frozen=True, array_like=True):
 
 def column_of(name: str, factor: float = 1.0) -> Sum:
     return Sum(0.0, ((name, factor),))
+
+
+class Holder(Struct, frozen=True):
+    """The variables that keep a shape which is known by its picture."""
+
+    table: str
+    pairs: tuple[tuple[str, str], ...]
+    """The columns of each x and y."""
 
 
 class Body(Struct, frozen=True):
@@ -57,6 +67,20 @@ class Body(Struct, frozen=True):
     """A row that is wholly outside this rect is not in play, as a brick that was moved away."""
     is_joined: bool = False
     """Its rows are the pieces of one thing, as a paddle that is made of squares."""
+    has_points: bool = False
+    """Its table holds lines or polygons, and `box` is only about as large as each."""
+    radius: float = 0.0
+    """How far it reaches beyond its points; or with none, how round its corners are."""
+    is_wall: bool = False
+    """It has points, and no hit breaks it."""
+    left_out: tuple[tuple[float, float, float, float], ...] = ()
+    """The boxes of rows that are not this body, such as a net among the walls."""
+    holder: Holder | None = None
+
+    @property
+    def is_shaped(self) -> bool:
+        """Whether it is other than an upright box or a circle."""
+        return self.has_points or self.radius > 0
 
     def by_change(self, capture: Capture) -> Floats:
         """By change of its table, and row: its box. NaN while it is not in play."""
@@ -75,6 +99,8 @@ class Body(Struct, frozen=True):
                     is_absent |= np.abs(centres - low - span / 2) >= (lengths + span) / 2
                 if self.size and self.size[axis]:
                     is_absent |= np.abs(lengths - self.size[axis]) > 0.5
+            for box in self.left_out:
+                is_absent |= (np.abs(np.moveaxis(parts, 0, 2) - box) < SAME_BOX).all(axis=2)
         for name, is_on in self.alive:
             is_absent |= (table.column(name) > 0) != is_on
         parts[:, is_absent] = np.nan
@@ -217,6 +243,9 @@ class Layout(Struct, frozen=True):
     y_up: bool = False
     controls: tuple[PaddleControl, ...] = ()
     """The inputs that move the paddles: one for each axis, with a paddle's main axis first."""
+    gravity: tuple[float, float] | None = None
+    """What the game adds to a ball's step in each frame, if that was measured."""
+    balls_collide: bool = False
 
     @property
     def refs(self) -> list[Ref]:
@@ -232,4 +261,6 @@ class Layout(Struct, frozen=True):
     @property
     def tables(self) -> list[str]:
         bodies = (body.table for body in (*self.blocks, *self.paddles))
-        return list(dict.fromkeys((*self.ball_tables, *bodies, *(key for key, _ in self.refs))))
+        holders = (body.holder.table for body in self.blocks if body.holder)
+        refs = (key for key, _ in self.refs)
+        return list(dict.fromkeys((*self.ball_tables, *bodies, *holders, *refs)))

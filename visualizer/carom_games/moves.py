@@ -12,8 +12,10 @@ from carom.run.measured import Measured
 from carom.run.recording import Recording
 from carom.run.stepping import SourceLine
 from carom.scene import Block
+from carom_games.boxes import read
 from carom_games.capture import Capture
 from carom_games.exit_messages import trouble_with
+from carom_games.lab.results import first_state
 from carom_games.layout import BallLayout, Body, Layout, Ref, Sum
 from carom_games.protocol import Controls, Write
 from carom_games.recording.log_lines import MOST_LAG, frames_of, recording_of
@@ -22,6 +24,7 @@ from carom_games.replay.ball_values import find_ball
 from carom_games.replay.paused_game import PausedGame, ScriptedPath
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import Held
+from carom_games.shapes import find_places
 from carom_games.shots.judging import Volley, write_shots
 
 FRAMES = 90
@@ -74,7 +77,10 @@ def add_move(path: ScriptedPath, move: Move, capture: Capture, replayer: Replaye
         writes = _move_ball(move, capture, replayer.layout)
     else:
         body, row = _find_block(move, capture, replayer.layout)
-        writes = _move_block(move, capture, body, row, replayer)
+        if body.has_points and not move.block.paddle:
+            writes = _move_shape(move, capture, body)
+        else:
+            writes = _move_block(move, capture, body, row, replayer)
         path = path._replace(held=_hold_mouse(move, body, row, replayer.layout) or path.held)
     earlier = path.writes.get(move.frame, [])
     return path._replace(writes=path.writes | {move.frame: earlier + writes})
@@ -109,7 +115,7 @@ def _find_block(move: BlockMove, capture: Capture, layout: Layout) -> tuple[Body
         gaps = np.nan_to_num(np.abs(boxes - (*rect.centre, *rect[2:])).sum(axis=1), nan=math.inf)
         found.append((float(gaps.min()), int(gaps.argmin()), body))
     best = min(found, key=lambda one: one[0], default=None)
-    if best is None or best[0] > min(rect[2:]):
+    if best is None or best[0] > max(min(rect[2:]), 4 * best[2].radius + 3):
         raise CaromError(f"the game now has no such block in frame {move.frame}")
     return best[2], best[1]
 
@@ -133,6 +139,20 @@ def _move_block(
         what = "paddle" if move.block.paddle else "brick"
         raise CaromError(f"no variable holds this {what}'s place, so it cannot be moved")
     return writes
+
+
+def _move_shape(move: BlockMove, capture: Capture, body: Body) -> list[Write]:
+    """Move each point by which the game keeps a slanted wall or a turned brick."""
+    state, holder = first_state(capture.excerpt([range(move.frame, move.frame + 1)])), body.holder
+    places = find_places(state, holder, move.block) if holder and holder.table in state else []
+    if not (holder and places):
+        what = "wall" if body.is_wall else "brick"
+        raise CaromError(f"no variable holds this {what}'s place, so it cannot be moved")
+    return [
+        Write(holder.table, row, column, read(state, (holder.table, column), row) + by)
+        for row, pair in places
+        for column, by in zip(pair, move.by, strict=True)
+    ]
 
 
 def _copies_of(paddle: Body, row: int, axis: int, replayer: Replayer) -> list[Ref]:

@@ -173,8 +173,11 @@ class TableInfo(_Message, frozen=True):
     """One object, a list of them, a scope's plain numbers, or what one line draws."""
     columns: list[str]
     class_name: str = ""
-    holds: Literal["", "rect", "box", "round", "picture", "text"] = ""
-    """What a row is. The place of a "rect" is surely its corner; the others are only drawn."""
+    holds: Literal["", "rect", "box", "round", "picture", "text", "shape"] = ""
+    """What a row is. The place of a "rect" is surely its corner; the others are only drawn.
+
+    A "shape" is a segment or a polygon. Its box is followed by its line's width, and its points.
+    """
     headings: Sequence[str] = ()
     """The columns that say which way a shape faces."""
     canvas: tuple[float, float] | None = None

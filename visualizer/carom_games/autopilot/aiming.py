@@ -6,14 +6,22 @@ It keeps the velocity that the game gave it, so the shot is one that a player co
 import random
 from collections.abc import Sequence
 
+from carom.scene import Ball, Block
 from carom_games.autopilot.plan import PlayPlan
 from carom_games.autopilot.player import Player
-from carom_games.boxes import Tables, boxes
+from carom_games.boxes import Box, Tables, boxes
 from carom_games.protocol import Write
+from carom_games.shapes import shapes
 
 _DELAY = 4
 """Frames after the bounce, so that the bounce itself is judged."""
 _TRIES = 20
+
+
+def _crosses(walls: Sequence[Block], ball: Box, axis: int, place: float) -> bool:
+    """Tell whether a shift along an axis would take the ball into a wall, or behind one."""
+    end, disc = (ball[0], place) if axis else (place, ball[1]), Ball(0, 0, 0, 0, *ball[2:])
+    return any(wall.grown_by(disc).least_distance((ball[0], ball[1]), end) < 1 for wall in walls)
 
 
 class Aim:
@@ -38,7 +46,11 @@ class Aim:
 
     def _shift(self, axis: int, velocity: tuple[float, float], window: Sequence[float]) -> int:
         balls = boxes(self._tables, self._plan.layout.balls[0].body)
-        blocks = [box for body in self._plan.layout.blocks for box in boxes(self._tables, body)]
+        bodies = self._plan.layout.blocks
+        blocks = [box for body in bodies if not body.is_wall for box in boxes(self._tables, body)]
+        # A slanted wall is aimed at by its ends and joins.
+        walls = [pair[1] for body in bodies if body.is_wall for pair in shapes(self._tables, body)]
+        blocks = blocks or [[*point, 0.0, 0.0] for wall in walls for point in wall.points]
         across, chance = 1 - axis, self._random
         if not (balls and blocks and velocity[across]):
             return 0
@@ -59,6 +71,7 @@ class Aim:
             target += chance.uniform(-1, 1) * (size / 2 + abs(velocity[axis]))
             start = target - velocity[axis] * distance(block) / abs(velocity[across])
             margin = 0.06 * window[2 + axis] + size
-            if window[axis] + margin < start < window[axis] + window[2 + axis] - margin:
+            is_inside = window[axis] + margin < start < window[axis] + window[2 + axis] - margin
+            if is_inside and not _crosses(walls, ball, axis, start):
                 return round(start - ball[axis])
         return 0

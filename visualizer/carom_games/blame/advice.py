@@ -10,8 +10,10 @@ from carom_games.blame.case import Blamed, Case
 from carom_games.blame.hit_tests import Chain, find_passed
 from carom_games.blame.matching import reads_ball
 from carom_games.blame.names import Names
+from carom_games.blame.reflections import advise_on_reflection
 from carom_games.blame.steps import Step
 from carom_games.parts.words import suggests
+from carom_games.shapes import is_slanted
 
 _TOO_FAST = ("above-a-speed", "past-a-margin", "tests-the-end")
 
@@ -25,6 +27,7 @@ class _Adviser:
     def __init__(self, case: Case, lines: list[Blamed], names: Names) -> None:
         self._case, self._lines, self._names = case, lines, names
         self._step, self._turn = lines[0].step, lines[0].turn
+        self._is_slanted = bool(case.block and is_slanted(case.block))
         self._is_brick = bool(case.block and not (case.block.wall or case.block.paddle))
 
     def advise(self) -> str:
@@ -35,6 +38,8 @@ class _Adviser:
             return f"Leave a brick out of the test on {self._line()} as soon as it is broken."
         if mistake == "hitbox" and fault.kind == "stuck":
             mistake = "again"
+        if mistake == "reflection":
+            return advise_on_reflection(self._case, self._lines, self._names, self._line())
         advice = {
             "again": self._turn_only_inward,
             "cancel": self._turn_once,
@@ -45,6 +50,7 @@ class _Adviser:
             "jump": self._leave_by_nearest_face,
             "rounding": self._keep_fractions,
             "flat": self._keep_speed,
+            "height": self._keep_height,
         }.get(mistake)
         return advice() if advice else ""
 
@@ -147,7 +153,7 @@ class _Adviser:
         return low > 0 and any(low < run.place < high for run in flow.runs_of(test.where))
 
     def _one_axis_at_a_time(self) -> str:
-        if self._tests_between_axes():
+        if self._is_slanted or self._tests_between_axes():
             return ""
         return (
             f"Move the ball one axis at a time. Move it along x; if it then touches "
@@ -183,7 +189,7 @@ class _Adviser:
                 f"Make {self._line()} test the ball's edge: turn it when its centre is within "
                 f"{half} px of {case.surface}, and {self._moves(*front, self._step)}."
             )
-        if block.shape == "round" or case.fault.cause == "square-hitbox":
+        if block.shape != "box" or case.fault.cause == "square-hitbox":
             return (
                 f"On {self._line()}, find the point of {case.surface} that is nearest to the "
                 f"ball's centre. They touch if it is within {number(ball.width / 2)} px."
@@ -236,7 +242,7 @@ class _Adviser:
             return self._one_axis_at_a_time()
         if block and (case.fault.kind == "tunnel" or case.fault.cause in _TOO_FAST):
             moves = [line.step.moved for line in self._lines if line.step.moved]
-            most = max(1, min(*self._step.box[2:], *block.rect[2:], *moves) // 2)
+            most = max(1, min(*self._step.box[2:], *filter(None, block.rect[2:]), *moves) // 2)
             return (
                 f"Split each frame's move into steps of at most {number(most)} px, and run the "
                 f"test on {self._line()} after each."
@@ -255,7 +261,12 @@ class _Adviser:
 
     def _leave_by_nearest_face(self) -> str:
         block = self._case.block
-        if block is None or block.wall or not find_passed(self._case, self._step):
+        if (
+            block is None
+            or block.wall
+            or self._is_slanted
+            or not find_passed(self._case, self._step)
+        ):
             return ""
         return (
             f"On {self._line()}, the ball can come out of a face that it did not strike. Move it "
@@ -268,6 +279,14 @@ class _Adviser:
             f"Keep the ball's place in two variables that hold fractions, and add each step to "
             f"those. On {self._line()}, only copy them, rounded. Set them too wherever the ball "
             "is placed."
+        )
+
+    def _keep_height(self) -> str:
+        gravity = number(self._case.recording.scene.gravity.length)
+        return (
+            f"On {self._line()}, take from the speed what the ball gained while it sank in: if it "
+            f"is lifted by d px, its speed is √(v² − 2gd), where g is {gravity}. And move it in "
+            "each frame by the mean of its velocities before and after gravity is added."
         )
 
     def _keep_speed(self) -> str:

@@ -1,6 +1,6 @@
 """Call a recording's bricks by the game's own indices, which may change from frame to frame."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -10,7 +10,10 @@ from carom.referee import Finding
 from carom.run.recording import Recording
 from carom.scene import Block
 from carom_games.capture import Capture
+from carom_games.lab.results import first_state
 from carom_games.layout import Body, Layout
+from carom_games.protocol import RowNames
+from carom_games.shapes import find_places
 
 _MOST_NEAR = 6
 _DIGITS = 4
@@ -55,11 +58,25 @@ def _name(
     for body in layout.blocks:
         # A brick that moves, and is logged late, may be where its neighbour is now.
         is_late = body.lag and run.block_log.slides_without_ids
-        if body.table in start.tables and not (body.is_joined or is_late):
+        if body.table in start.tables and not (body.is_joined or is_late or body.has_points):
             for place, name in _place_rows(body, start, row_names[body.table]):
                 names[place] = name if names.get(place, name) == name else ""  # two in one place
+    names |= _name_shapes(bricks, start, layout, row_names)
     places = map(tuple, np.round([brick.rect for brick in bricks], _DIGITS).tolist())
     return {b.id: names[at] for b, at in zip(bricks, places, strict=True) if names.get(at)}
+
+
+def _name_shapes(
+    bricks: Sequence[Block], start: Capture, layout: Layout, row_names: RowNames
+) -> dict[Place, str]:
+    """Name those that are known by their pictures, by the rows that keep their places."""
+    state, names = first_state(start), {}
+    for holder in (b.holder for b in layout.blocks if b.holder and b.holder.table in state):
+        own = row_names[holder.table]
+        for brick in bricks if len(own) == len(state[holder.table].rows) else ():
+            if len(rows := {row for row, _ in find_places(state, holder, brick)}) == 1:
+                names[tuple(np.round(brick.rect, _DIGITS).tolist())] = own[rows.pop()]
+    return names
 
 
 def _place_rows(body: Body, start: Capture, names: list[str]) -> Iterator[tuple[Place, str]]:

@@ -5,30 +5,42 @@ from typing import NamedTuple
 
 import numpy as np
 
+from carom.geometry import Vec
 from carom.referee import Finding
 from carom.run.recording import Recording
 from carom.run.run import get_steps
 from carom.scene import Ball, Block
+from carom_games.shapes import is_slanted_way
 
 SIDES = (("left", "right"), ("top", "bottom"))
 """By axis: the side of least x or y, and the other."""
 _CLEAR = 3
 """Frames between a good bounce and any fault."""
+_ALIKE = 0.9
+"""A cosine."""
 
 
 class Face(NamedTuple):
     surface: str
-    """"brick", or the id of a paddle or a wall."""
+    """"brick", "slant", or the id of a paddle or a wall."""
     is_paddle: bool
-    axis: int
-    sign: int
-    """The way that the ball was going along that axis."""
+    normal: Vec
+    """A unit vector, against which the ball was going."""
+
+    @property
+    def axis(self) -> int:
+        """The one that the normal is nearest to."""
+        return int(abs(self.normal.y) >= abs(self.normal.x))
+
+    @property
+    def is_slanted(self) -> bool:
+        return is_slanted_way(self.normal)
 
     def likeness(self, other: "Face") -> int:
         """1 for two paddles, 2 or more for one surface, and else 0."""
         if self.surface != other.surface:
             return int(self.is_paddle and other.is_paddle)
-        return 2 + (self.axis == other.axis) + (self[2:] == other[2:])
+        return 2 + (self.axis == other.axis) + (self.normal.dot(other.normal) > _ALIKE)
 
 
 class Front(NamedTuple):
@@ -45,7 +57,15 @@ class Bounce(NamedTuple):
 
 def _face(block: Block, axis: int, ball: Ball) -> Face:
     surface = block.id if block.paddle or block.wall else "brick"
-    return Face(surface, block.paddle, axis, 1 if ball.velocity[axis] > 0 else -1)
+    if block.outline:
+        surface = surface if block.paddle or block.outline.rect else "slant"
+        grown = block.grown_by(ball)
+        touch = grown.sweep(ball.position, ball.velocity * 2)
+        normal = touch.normal if touch else grown.outward(ball.position)
+        if is_slanted_way(normal):
+            return Face(surface, block.paddle, normal)
+    against = -1.0 if ball.velocity[axis] > 0 else 1.0
+    return Face(surface, block.paddle, Vec(0.0, against) if axis else Vec(against, 0.0))
 
 
 def _gaps(ball: Ball, block: Block) -> tuple[float, float]:
@@ -65,6 +85,9 @@ def struck_in(run: Recording, fault: Finding) -> tuple[Block, Face] | None:
         return None
     if block.wall:
         return block, _face(block, int(block.wall in SIDES[1]), ball)
+    if block.outline and not block.outline.rect:  # a level line has no thickness to go by
+        normal = block.grown_by(ball).outward(ball.position)
+        return block, _face(block, int(abs(normal.y) >= abs(normal.x)), ball)
     gaps = zip(_gaps(ball, block), ball.velocity, strict=True)
     times = [gap / max(abs(speed), 1e-9) for gap, speed in gaps]
     return block, _face(block, int(times[1] >= times[0]), ball)
@@ -91,15 +114,24 @@ def good_bounces(run: Recording, faults: Sequence[Finding]) -> Iterator[Bounce]:
     reverses = (velocities[1:] * velocities[:-1] < 0) & ~get_steps(run).placed(1, run.last_frame)[
         ..., None
     ]
+    if any(run.scene.gravity):  # the top of an arc is no bounce
+        reverses &= get_steps(run).turned(1, run.last_frame)[..., None]
     for before, number, axis in np.argwhere(reverses & is_clear[1:, None, None]).tolist():
         ball = run.ball_at(before, number)
         assert ball
-        near = run.blocks_at(max(0, before - 1)).near(ball.rect, ball.velocity.length)
+        reach = ball.velocity.length
+        near = run.blocks_at(max(0, before - 1)).near(ball.rect, reach)
         faces = {
             _face(block, axis, ball)
             for block in near
             if not block.wall or block.wall in SIDES[axis]
+            if not block.outline or block.grown_by(ball).distance(ball.position) <= reach
         }
-        if len(faces) == 1 and (face := faces.pop()) not in seen:
-            seen.add(face)
+        if len(faces) == 1 and (kind := _kind_of(face := faces.pop())) not in seen:
+            seen.add(kind)
             yield Bounce(before + 1, number, face)
+
+
+def _kind_of(face: Face) -> Face:
+    """Round its normal, since a round end has a new one in each bounce."""
+    return face._replace(normal=Vec(*map(round, face.normal)))

@@ -15,7 +15,18 @@ from carom_games.blame.flow import Flow
 from carom_games.blame.steps import Place, Step
 
 Mistake = Literal[
-    "", "cancel", "axis", "again", "hitbox", "missed", "block", "jump", "rounding", "flat"
+    "",
+    "cancel",
+    "axis",
+    "again",
+    "hitbox",
+    "missed",
+    "block",
+    "jump",
+    "rounding",
+    "flat",
+    "reflection",
+    "height",
 ]
 """What a line did wrong. It picks the advice."""
 
@@ -66,7 +77,24 @@ class Case:
         """The name of what was struck, as in "the top wall"."""
         if self.block and (self.block.paddle or self.block.wall):
             return block_name(self.block, self.recording.scene.y_axis == "up")
-        return "the brick" if self.block else "what it struck"
+        if self.face and self.face.surface == "slant":
+            return "the slanted wall" if self.face.is_slanted else "the wall"
+        if self.block:
+            return "the brick"
+        return "the other ball" if self.meets_a_ball else "what it struck"
+
+    @cached_property
+    def meets_a_ball(self) -> bool:
+        """Whether what it struck is another ball."""
+        run, fault = self.recording, self.fault
+        own = run.ball_at(fault.frame, fault.ball) if run.scene.balls_collide else None
+        if own is None or fault.blocks:
+            return False
+        reach = own.width + 2 * own.velocity.length
+        others = (
+            run.ball_at(fault.frame, n) for n in range(run.states.shape[1]) if n != fault.ball
+        )
+        return any(ball and (ball.position - own.position).length <= reach for ball in others)
 
     def flow(self, step: Step) -> Flow:
         return self.flows[step.frame]

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from carom.geometry import Rect
 from carom_games.blame.case import Case
 from carom_games.blame.steps import Step
+from carom_games.shapes import anchors_of
 
 _NUMBER = re.compile(r"(?<![\w.])-?\d+(?:\.\d+)?")
 _SAME = 1.0
@@ -88,12 +89,21 @@ def _numbers_about(case: Case, step: Step) -> tuple[set[float], set[float]]:
 
 def concerns_block(case: Case, step: Step) -> bool:
     numbers = _numbers_about(case, step)[1]
-    return any(_distance(numbers, rect) <= _INSET for rect in case.rects(step.frame))
+    return _distance_to_block(case, numbers, case.rects(step.frame)) <= _INSET
+
+
+def _distance_to_block(case: Case, numbers: set[float], rects: Sequence[Rect]) -> float:
+    """Do as `_distance`. A slanted block may be kept as its points, or as a rect and an angle."""
+    anchors = anchors_of(case.block) if case.block and case.block.outline else ()
+    to_points = (_off(numbers, x) + _off(numbers, y) for x, y in anchors)
+    return min((*(_distance(numbers, rect) for rect in rects), *to_points), default=math.inf)
 
 
 def gap(case: Case, step: Step) -> float:
     """Measure the gap between the ball and the block at this line. It is negative inside."""
     ball = _ball_rect(step)
+    if case.block and case.block.outline and not case.block.paddle:
+        return (case.block.nearest(ball.centre) - ball.centre).length - ball.width / 2
     return min(
         (
             max(abs(ball.centre[a] - r.centre[a]) - (ball[2 + a] + r[2 + a]) / 2 for a in (0, 1))
@@ -112,7 +122,9 @@ def fit_to_wall(case: Case, step: Step) -> tuple[bool, float]:
     own = {float(f"{centre + side * half:.6g}") for side in (-1, 0, 1)}
     used = numbers_in(step.line.values.values())
     others = (used | numbers_in([case.flow(step).sources.text(step.where)])) - own
-    return bool(used & own), -_off(others, wall[axis] + wall[2 + axis] * (case.face.sign < 0))
+    return bool(used & own), -_off(
+        others, wall[axis] + wall[2 + axis] * (case.face.normal[axis] > 0)
+    )
 
 
 def pick_run(case: Case, runs: Sequence[Step]) -> Step:
@@ -121,7 +133,7 @@ def pick_run(case: Case, runs: Sequence[Step]) -> Step:
     def rank(step: Step) -> tuple[float, ...]:
         with_ball, numbers = _numbers_about(case, step)
         rects = case.rects(step.frame) or [_ball_rect(step)]
-        to_block = min(_distance(numbers, rect) for rect in rects)
+        to_block = _distance_to_block(case, numbers, rects)
         # Bricks that touch share two or three of their edges, but never all four.
         edges = max(
             sum(_off(numbers, n) < _SAME for n in (r.left, r.top, r.right, r.bottom)) for r in rects

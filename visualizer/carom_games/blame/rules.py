@@ -11,6 +11,7 @@ from carom_games.blame import hit_tests
 from carom_games.blame.callers import find_decider, find_side_chooser
 from carom_games.blame.case import Blamed, Case, Mistake
 from carom_games.blame.matching import numbers_in, pick_run, reads_ball
+from carom_games.blame.reflections import wrong_reflection
 from carom_games.blame.steps import Place, Step
 
 Rule = Callable[[Case], Iterator[Blamed]]
@@ -22,6 +23,7 @@ _WRONG_TESTS = {
     "centre-distance": "tests a distance between centres",
     "other-size": "tests another size than is drawn",
     "square-hitbox": "tests a square, where the shape is round",
+    "bounding-box": "tests the upright box around {}",
     "not-solid": "never finds {}",
     "broken-block": "still finds a brick that is broken",
 }
@@ -33,7 +35,7 @@ def lines_at_fault(case: Case) -> list[Blamed]:
     """Take the lines of the first rule that finds any."""
     rules = _RULES.get(case.fault.kind, ())
     if case.fault.severity == "fault":
-        rules = (_wrong_test, *rules, _any_turn, _move)
+        rules = (_wrong_test, _gain_of_height, wrong_reflection, *rules, _any_turn, _move)
     lines = next(filter(None, (list(rule(case)) for rule in rules)), [])
     if case.fault.cause == "long-frame":
         lines = [*_move(case), *lines]
@@ -153,7 +155,7 @@ def _flipped_twice(case: Case) -> Iterator[Blamed]:
 
 
 def _wrong_axis(case: Case) -> Iterator[Blamed]:
-    if case.face is None:
+    if case.face is None or case.face.is_slanted:
         return
     wrong = 1 - case.face.axis
     for step in [step for step in _turns_on_block(case) if wrong in step.flips][:1]:
@@ -289,6 +291,25 @@ def _speed_change(case: Case) -> Iterator[Blamed]:
             why = f"changed the speed from {number(old)} to {number(new)}"
             yield from _with_context(case, step, why, "flat" if case.fault.kind == "slide" else "")
             return
+
+
+def _gain_of_height(case: Case) -> Iterator[Blamed]:
+    """Blame the turn, and the line that lifted the ball out with none of its speed taken."""
+    if case.fault.cause != "gains-height":
+        return
+    pull, pushes = case.recording.scene.gravity, list(_pushes(case))
+    for turn in sorted(pushes, key=lambda step: pull.dot(step.push))[:1]:
+        first, *others = _turn(case, turn, "sent the ball back faster than it had fallen", "height")
+        yield first
+        own = case.flow(turn).steps
+        moves = [step for step in own if step.moved]
+        for lift in [step for step in moves[1:] if pull.dot(step.shift) < 0][-1:]:
+            yield Blamed(lift, f"lifted the ball {number(lift.moved)} px, and took no speed for it")
+        for move in (
+            moves[:1] if len(moves) < 2 else [s for s in moves if pull.dot(s.shift) > 0][:1]
+        ):
+            yield Blamed(move, f"moved the ball {number(move.moved)} px")
+        yield from others
 
 
 def _broken_number(case: Case) -> Iterator[Blamed]:

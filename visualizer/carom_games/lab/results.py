@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+from msgspec.structs import replace
+
 from carom_games import protocol
 from carom_games.capture import Capture, Ending
 from carom_games.protocol import Picture, RanLine, Report, Row, RowNames, TableInfo
@@ -88,6 +91,16 @@ class Gatherer(Capture):
                 table = new[info.key] = TableNow(info, table.rows[:] if table else [])
             table.rows[edit.at : edit.at + edit.removes] = edit.rows
         return new
+
+
+def first_state(capture: Capture) -> State:
+    """Give the tables of an excerpt, as they are in its first frame."""
+    state = {}
+    for key, table in capture.tables.items():
+        rows = table.array[table.changes_at(np.array([0]))[0]]
+        rows = rows[~np.isnan(rows).all(axis=1)]
+        state[key] = TableNow(replace(table.info, columns=table.columns), rows.tolist())
+    return state
 
 
 def add_to(capture: Capture, result: Result, frames: int | None = None) -> None:

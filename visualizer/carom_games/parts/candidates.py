@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from carom_games.layout import Body, Ref, Sum, column_of
 from carom_games.parts.values import Values, sample
 from carom_games.parts.words import suggests, words
+from carom_games.protocol import TableInfo
 from carom_games.tables import Table
 
 _X = re.compile(r"(?i)x(?=[^x]*$)")
@@ -67,6 +68,7 @@ class Candidate(NamedTuple):
 
 def candidates(values: Values) -> list[Candidate]:
     tables = (t for t in values.capture.tables.values() if t.kind != "clock")
+    tables = (t for t in tables if t.info.holds != "shape")  # only an experiment may pick those
     whole = [candidate for table in tables for candidate in _in_table(table, values)]
     return whole + [part for candidate in whole for part in _by_size(candidate, values)]
 
@@ -101,7 +103,7 @@ def _in_table(table: Table, values: Values) -> Iterator[Candidate]:
             is_rect = bool(stem) or table.info.holds == "rect"
             trust = Trust.RECT if is_rect else Trust.NAMED_SIZE
             yield Candidate(body, table, Trust.DRAWN if is_drawn else trust)
-        elif other := _y_of(column, table):
+        elif other := y_column_of(column, table):
             yield _with_size(table, column, other, values)
 
 
@@ -135,7 +137,7 @@ def _is_square(table: Table) -> bool:
     return not (np.abs(table.column(".w") - table.column(".h")) > 1).any()
 
 
-def _y_of(column: str, table: Table) -> str | None:
+def y_column_of(column: str, table: Table | TableInfo) -> str | None:
     """If this column is the x of a place, the column of its y."""
     if column.endswith("[0]"):
         other = column[:-3] + "[1]"

@@ -35,11 +35,14 @@ def with_later_play(tested: Tested, later: Proposal) -> Layout:
     if tested.can_shoot:
         healths = {body.table: body.health for body in watched.blocks}
         blocks = tuple(
-            body if body.health or body.size else replace(body, health=healths.get(body.table))
+            body
+            if body.health or body.size or body.has_points
+            else replace(body, health=healths.get(body.table))
             for body in layout.blocks
             if body.table in tables
         )
         known = {*tested.seen, *(body.table for body in blocks)}
+        known |= {body.holder.table for body in blocks if body.holder}
         untested = (body for body in watched.blocks if body.table not in known)
         blocks += tuple(body for body in untested if _is_like(body, blocks, later))
     paddles = tuple(

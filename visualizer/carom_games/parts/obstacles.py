@@ -68,7 +68,7 @@ def possible_obstacles(
 ) -> list[Candidate]:
     """List those that have a size, and are neither text nor a background."""
     x, y, width, height = field.tolist()
-    lag, frame, found = _drawn_lag(ball, values), int(ball.flight.moves.argmax()), []
+    lag, frame, found = drawn_lag(ball, values), int(ball.flight.moves.argmax()), []
     pictures = [boxes_at(c.body, frame, values) for c in candidates if c.trust == Trust.DRAWN]
     for candidate in candidates:
         is_plain = candidate.trust < Trust.DRAWN and not candidate.body.is_round
@@ -136,7 +136,7 @@ def propose_obstacles(
     )
 
 
-def _drawn_lag(ball: Ball, values: Values) -> int:
+def drawn_lag(ball: Ball, values: Values) -> int:
     """1 if the game draws before it moves."""
     if ball.drawn is None:
         return 0

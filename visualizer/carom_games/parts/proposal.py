@@ -62,7 +62,9 @@ class Proposal:
     def finish(self, layout: Layout) -> Layout:
         """Give each body its name, and the ball its shape."""
         capture, blocks, paddles = self.values.capture, layout.blocks, layout.paddles
-        is_round = _is_round(self.balls[0], [*blocks, *paddles], capture)
+        is_round = _is_round(
+            self.balls[0], [b for b in (*blocks, *paddles) if not b.has_points], capture
+        )
         shaped = [replace(ball.body, is_round=is_round) for ball in layout.balls]
         every = [*shaped, *blocks, *paddles]
         return replace(

@@ -74,7 +74,8 @@ def as_seldom_drawn(body: Body, flight: Flight, values: Values) -> Body:
     share = 0.0 if body.is_round else 0.5
     for table in values.capture.tables.values():
         at = np.array(table.frames[1:], dtype=np.int_)
-        if table.kind != "drawn" or not _SAMPLED_ROWS < len(at) < 0.7 * flight.moves.sum():
+        is_picture = table.kind == "drawn" and table.info.holds != "shape"
+        if not is_picture or not _SAMPLED_ROWS < len(at) < 0.7 * flight.moves.sum():
             continue
         drawn = np.stack([table.column(c)[1:, 0] for c in (".x", ".y", ".w", ".h")], axis=1)
         size, places = np.nanmedian(drawn[:, 2:], axis=0), flight.centres[at] - share * flight.size

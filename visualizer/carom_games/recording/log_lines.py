@@ -12,8 +12,11 @@ from carom.files.log.records import decode_record
 from carom.run.game_log import Floats
 from carom.run.measured import Measured
 from carom.run.recording import Recording, begin_at
+from carom.scene import Block
+from carom.scene.shaping import own_rect
 from carom_games.capture import Capture, Play
 from carom_games.layout import Body, Layout
+from carom_games.shapes import block_of
 
 Record = dict[str, Any]
 AIMED = "aimed"
@@ -35,15 +38,30 @@ class _Block(NamedTuple):
     """A rect, or a circle."""
     health: float | None
     id: str | None = None
+    shape: Block | None = None
+    """If it is turned, rounded, a segment or a polygon. `place` is then its bounding box."""
 
     def as_record(self, name: str | None) -> Record:
-        record = {"rect" if len(self.place) == 4 else "circle": self.place}
+        record: Record = {"rect" if len(self.place) == 4 else "circle": self.place}
+        if self.shape:
+            record = _shape_record(self.shape)
         return record | {k: v for k, v in (("id", name), ("health", self.health)) if v is not None}
+
+
+def _shape_record(block: Block) -> Record:
+    rect = own_rect(block)
+    record = {"rect": tuple(rect)} if rect else {"points": list(map(tuple, block.points))}
+    return record | {k: v for k, v in (("angle", block.angle), ("radius", block.radius)) if v}
 
 
 def header_of(layout: Layout) -> Record:
     arena = {"arena": {"rect": layout.arena, "open": layout.open}} if layout.arena else {}
-    return {"format": 1, **arena, **({"y_axis": "up"} if layout.y_up else {})}
+    rest = {
+        "y_axis": layout.y_up and "up",
+        "gravity": layout.gravity,
+        "balls_collide": layout.balls_collide,
+    }
+    return {"format": 1, **arena, **{key: value for key, value in rest.items() if value}}
 
 
 def frames_of(
@@ -230,18 +248,31 @@ class _BodyReader:
         table = part.tables.get(body.table)
         self._health = table.column(body.health) if table and body.health else None
         self._name = body.name if is_named else None
+        self._body, self._boxes = body, boxes
+        self._rows = table.array if table and body.has_points else None
 
     def blocks_at(self, frame: int) -> list[_Block]:
         change = self.changes[frame]
         is_there, places = self._is_there[change].tolist(), self._places[change].tolist()
         healths = [0] * len(places) if self._health is None else self._health[change].tolist()
         name, is_one = self._name, len(places) == 1
-        return [
-            _Block(
+        blocks = {
+            row: _Block(
                 tuple(place),
                 health if health > 0 else None,
                 name and (name if is_one else f"{name}[{row}]"),
             )
             for row, (place, health) in enumerate(zip(places, healths, strict=False))
             if is_there[row]
+        }
+        if not self._body.is_shaped:
+            return list(blocks.values())
+        return [
+            block._replace(place=tuple(shape.rect), shape=shape)
+            for row, block in blocks.items()
+            if (shape := self._shape_at(change, row))
         ]
+
+    def _shape_at(self, change: int, row: int) -> Block | None:
+        numbers = () if self._rows is None else self._rows[change, row].tolist()
+        return block_of(self._body, self._boxes[change, row].tolist(), numbers)

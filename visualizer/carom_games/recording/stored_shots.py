@@ -13,6 +13,7 @@ from carom_games.protocol import Controls
 Pair = tuple[float, float]
 Box = tuple[float, float, float, float]
 """The centre's x and y, the width and the height."""
+Surface = Literal["brick", "paddle", "wall", "ball", "miss"]
 
 
 class _Data(Struct, frozen=True, omit_defaults=True):
@@ -35,6 +36,8 @@ class Step(_Data, frozen=True):
     delay: float = 0.0
     """Seconds by which the next frame is longer."""
     seed: int | None = None
+    other: Placement | None = None
+    """Where a second ball is put."""
 
 
 Steps = tuple[Step, ...]
@@ -43,7 +46,7 @@ Steps = tuple[Step, ...]
 class Shot(_Data, frozen=True):
     aim: str
     """What it is fired at, as in "the left face of a brick"."""
-    surface: Literal["brick", "paddle", "wall", "miss"]
+    surface: Surface
     steps: Steps
     within: Box
     """It ends early once the ball's centre has left this."""
@@ -54,6 +57,8 @@ class Shot(_Data, frozen=True):
     """That of the normal of the face that it is fired at."""
     is_square_on: bool = False
     """It strikes so far from any corner that only one result can be right."""
+    normal: Pair | None = None
+    """That of what it is fired at, if this need not be along `axis`."""
 
     @property
     def placement(self) -> Placement:
@@ -69,7 +74,7 @@ class Outcome(_Data, frozen=True):
     fault: str = ""
     """Its kind and what it was on, as in "stuck paddle"."""
     has_turned: bool = False
-    """Along the shot's `axis`."""
+    """Along the shot's `normal`, or else its `axis`."""
     has_damaged: bool = False
     leaves: Pair = (0.0, 0.0)
     """How far the ball goes in a step at the end, along each axis."""

@@ -1,5 +1,6 @@
 """Fire test shots at a recorded game, from one frame of its play."""
 
+import dataclasses
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
@@ -72,6 +73,17 @@ class Shooter:
                 f"the variables that hold the ball's {what} were not found. Name it with --ball"
             )
         return handle
+
+    @cached_property
+    def other_ball(self) -> BallHandle | None:
+        """A second one that is in play, and can be put and steered."""
+        own = self.ball
+        if len(boxes(self.lab.state(), own.layout.body)) > 1 and not own.layout.body.size:
+            values = {ref: read(self.lab.state(), ref, 1) for ref in own.values}
+            return dataclasses.replace(own, row=1, values=values)
+        others = (ball for ball in self.layout.balls if ball.velocity)
+        others = (ball for ball in others if ball.places != own.layout.places)
+        return next(filter(None, (BallHandle.of(self.lab, ball) for ball in others)), None)
 
     @property
     def _starts_left(self) -> int:
@@ -175,7 +187,7 @@ class Shooter:
     def _requests(self, steps: Sequence[Step]) -> list[RunOn]:
         return [
             RunOn(
-                self._writes(step.ball) if step.ball else (),
+                self._writes(step.ball, step.other) if step.ball else (),
                 step.frames,
                 step.controls,
                 step.is_parked,
@@ -185,10 +197,13 @@ class Shooter:
             for step in steps
         ]
 
-    def _writes(self, placement: Placement) -> list[Write]:
+    def _writes(self, placement: Placement, other: Placement | None) -> list[Write]:
         values = self.replayer.values[placement.like, :, 0].tolist()
         like = {ref: n for ref, n in zip(self._refs, values, strict=True) if math.isfinite(n)}
-        return self.ball.put(placement.centre, placement.velocity, like) + self._holds
+        writes = self.ball.put(placement.centre, placement.velocity, like) + self._holds
+        if other and self.other_ball:
+            writes += self.other_ball.put(other.centre, other.velocity)
+        return writes
 
     @cached_property
     def _holds(self) -> list[Write]:

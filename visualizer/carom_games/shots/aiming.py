@@ -3,14 +3,15 @@
 import itertools
 import math
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from carom.geometry import Rect, Vec
 from carom.run.house_rules.sides import SIDES
 from carom_games.protocol import Controls
-from carom_games.recording.stored_shots import Box, Shot, Step, Steps
+from carom_games.recording.stored_shots import Box, Shot, Step, Steps, Surface
 from carom_games.shots.field import Field, box_of, on_axes
 from carom_games.shots.reach import Flight
 from carom_games.shots.rig import Rig
@@ -29,6 +30,8 @@ class Touch(NamedTuple):
     axis: int
     ways: Vec
     """The signs of its velocity."""
+    normal: Vec | None = None
+    """If it need not be along `axis`."""
 
 
 class LongFrame(NamedTuple):
@@ -48,7 +51,7 @@ class Gunner:
     def aim(
         self,
         name: str,
-        surface: Literal["brick", "paddle", "wall"],
+        surface: Surface,
         target: Box | None,
         touch: Touch,
         flight: Flight | None = None,
@@ -72,21 +75,27 @@ class Gunner:
             return
         for lead in _leads(field, target, step, fixed=bool(controls or long_frame)):
             lead = max(lead, math.ceil(run_up / abs(step[touch.axis])) if run_up else 0)
-            start = rig.lattice.snap(touch.centre - step * (lead - 1 + max(phase, 1e-9)))
-            start = rig.lattice.snap(touch.centre - step * lead) if controls else start
-            if self._can_fly(start, start + step * (lead - 1), target if controls else None):
+            early = lead if controls else lead - 1 + max(phase, 1e-9)
+            start, launch = rig.wind_back(touch.centre, velocity, early)
+            start = rig.lattice.snap(start)
+            end = start + step * (lead - 1) if launch == velocity else touch.centre - step * phase
+            if self._can_fly(start, end, target if controls else None):
                 break
         else:
             return
         depth = min(target[2 + touch.axis], 4 * max(field.half)) if target else 0.0
         within = self._room(start, touch.centre, step, depth + 3 * max(field.half))
+        if touch.normal:  # it may leave in any direction
+            within = self._room(start, touch.centre, step, depth + 3 * max(field.half), True)
         if long_frame:
             within = box_of(field.arena.grown(4 * max(field.half)))
         across = max(abs(step[touch.axis]), step.length / 4)
         count = lead + _AFTER + min(_MOST_STEPS, math.ceil((depth + 3 * max(field.half)) / across))
-        frames, ball = count * rig.frames_per_step, rig.placement(start, velocity, flight)
+        frames, ball = count * rig.frames_per_step, rig.placement(start, launch, flight)
         steps = _steps(Step(frames, ball), controls, long_frame)
         shot = Shot(name, surface, steps, within, self.setup, target, touch.axis, is_square_on)
+        if touch.normal:
+            shot = replace(shot, normal=(round(touch.normal.x, 6), round(touch.normal.y, 6)))
         if not any(other.steps == steps for other in self.shots):
             self.shots.append(shot)
 
@@ -97,11 +106,12 @@ class Gunner:
         )
         return is_in_play and self.field.is_clear(start, end, but)
 
-    def _room(self, start: Vec, touch: Vec, step: Vec, depth: float) -> Box:
+    def _room(self, start: Vec, touch: Vec, step: Vec, depth: float, is_wide: bool = False) -> Box:
         """Let the ball go right through, or some steps back. Stop it short of ending the game."""
         beyond = touch + step.unit() * (depth + 2 * step.length)
+        back = (5 * step.length,) * 2 if is_wide else (4 * abs(step.x), 4 * abs(step.y))
         room = Rect.around(start, touch, beyond).grown(
-            max(self.field.half) / 2 + 4 * abs(step.x), max(self.field.half) / 2 + 4 * abs(step.y)
+            *(max(self.field.half) / 2 + n for n in back)
         )
         corners = [[room.left, room.top], [room.right, room.bottom]]
         for side, (axis, sign) in SIDES.items():  # far enough through a wall to be sure of it

@@ -9,9 +9,12 @@ from carom.geometry import Point, Rect, Vec
 from carom.run.game_log import Floats
 from carom.run.house_rules.sides import SIDES
 from carom.run.measured import Outline
+from carom.scene import Ball, Block
 from carom_games.boxes import Tables, boxes
 from carom_games.layout import Layout, PaddleControl
 from carom_games.recording.stored_shots import Box
+from carom_games.shapes import shapes
+from carom_games.shots.distances import OpenArea, distances
 
 _TRIED_FOR_PARKING = 15
 
@@ -56,27 +59,50 @@ class Field:
     ) -> None:
         assert layout.arena
         self.arena, self.open, self.half = Rect(*layout.arena), layout.open, ball_size / 2
-        self.bricks = [
+        self.shapes: dict[Box, Block] = {
+            (x, y, w, h): block
+            for body in (*layout.blocks, *layout.paddles)
+            for (x, y, w, h), block in shapes(tables, body)
+        }
+        """By its box, each thing that is no upright box or circle."""
+        blocks = [
             Brick((x, y, w, h), kind)
             for kind, body in enumerate(layout.blocks)
             for x, y, w, h in boxes(tables, body)
+            if not body.is_shaped or (x, y, w, h) in self.shapes
         ]
+        self.bricks = [one for one in blocks if not layout.blocks[one.kind].is_wall]
+        self.slants = [one for one in blocks if layout.blocks[one.kind].is_wall]
+        """The walls that are lines or polygons."""
+        is_round = layout.balls[0].body.is_round or any(b.has_points for b in layout.blocks)
+        self.ball = Ball(
+            0, 0, 0, 0, *ball_size, "round" if is_round and ball_size.x == ball_size.y else "box"
+        )
         self.paddles = [
             self._paddle((x, y, w, h), kind, row, layout)
             for kind, body in enumerate(layout.paddles)
             for row, (x, y, w, h) in enumerate(boxes(tables, body))
         ]
-        self._other_balls = [box for b in layout.balls for box in boxes(tables, b.body)][1:]
+        balls = [box for b in layout.balls for box in boxes(tables, b.body)]
+        self._other_balls, self._balls_collide = balls[1:], layout.balls_collide
+        self._open_area = None
+        if self.slants and balls:
+            walls = [self.shapes[one.box] for one in self.slants]
+            self._open_area = OpenArea(self.inside, walls, self.ball, (balls[0][0], balls[0][1]))
         self._boxes = np.array(
             [b.box for b in self.bricks] + [p.box for p in self.paddles]
         ).reshape(-1, 4)
+        self._is_plain = np.array(
+            [tuple(box) not in self.shapes for box in self._boxes.tolist()], bool
+        )
         self._drawn = _corners(self._boxes, self.half)
         self._solid = self._drawn.copy()
         """These two are the least and greatest corners of where the ball's centre meets each."""
         self.excess = 0.0
         """How far in front of a thing, or beside it, its hitbox may reach."""
+        shaped = set(map(rect_of, self.shapes))
         for outline in outlines:
-            if outline.points and outline.form != "whole":
+            if outline.points and outline.form != "whole" and outline.rect not in shaped:
                 self._take_outline(outline)
 
     def _take_outline(self, outline: Outline) -> None:
@@ -120,13 +146,28 @@ class Field:
         self, points: Floats | Sequence[Point], but: Box | None = None, as_drawn: bool = False
     ) -> Floats:
         """Measure how far a ball at each point is from the nearest brick or paddle."""
-        others = (self._boxes != but).any(axis=1) if but else slice(None)
+        others = self._is_plain & ((self._boxes != but).any(axis=1) if but else True)
         corners, at = (
             (self._drawn if as_drawn else self._solid)[others],
             np.asarray(points)[:, None],
         )
         gaps = np.maximum(corners[:, 0] - at, at - corners[:, 1])
         found: Floats = gaps.max(axis=2).min(axis=1, initial=np.inf)
+        if self.shapes:
+            near = [block for box, block in self.shapes.items() if box != but]
+            found = np.minimum(found, self.gaps_to(near, at[:, 0]))
+        if self._open_area:
+            found[~self._open_area.holds(at[:, 0])] = -np.inf
+        return found
+
+    def gaps_to(self, blocks: Sequence[Block], points: Floats) -> Floats:
+        """Measure how far a ball at each point is from the nearest of these."""
+        found = np.full(len(points), np.inf)
+        for block in blocks:
+            apart = np.abs(points - block.rect.centre) - np.array(block.rect[2:]) / 2 - self.half
+            if (is_near := apart.max(axis=1) < found).any():
+                gaps = distances(block, self.ball, points[is_near])
+                found[is_near] = np.minimum(found[is_near], gaps)
         return found
 
     def wall_clearance(self, point: Point) -> float:
@@ -140,11 +181,15 @@ class Field:
             default=np.inf,
         )
 
-    def is_clear(self, start: Vec, end: Vec, but: Box | None = None) -> bool:
+    def is_clear(
+        self, start: Vec, end: Vec, but: Box | None = None, among_balls: bool = True
+    ) -> bool:
         """Tell whether a ball fits at `start`, and meets only that box on the way to `end`."""
         count = 2 + int((end - start).length / min(self.half))
         way = [start + (end - start) * (n / (count - 1)) for n in range(count)]
         fits = self.inside.contains(start) and self.clearance([start])[0] > 0
+        for x, y, size, _ in self._other_balls if self._balls_collide and among_balls else ():
+            fits &= all((at - (x, y)).length > size + 2 * max(self.half) for at in way)
         return bool(
             fits
             and self.clearance(way, but, as_drawn=True).min() >= 0

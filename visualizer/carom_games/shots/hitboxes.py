@@ -16,6 +16,9 @@ from carom_games.shots.probing import Edge
 
 _ON_A_CIRCLE = 0.4
 """The share of an outline's points that make it a circle. The rest may be cut off straight."""
+_ENOUGH_COLUMNS, _RADII, _LONG = 9, 12, 1.5
+_FITS = 0.75
+"""Pixels by which a measured point may miss a shape."""
 
 
 class Column(NamedTuple):
@@ -56,10 +59,14 @@ class Hitbox(NamedTuple):
     """How much larger than drawn it is, where that is too little to matter."""
     is_ball_round: bool | None = None
     is_harmless: bool = False
+    rounding: tuple[float, float] | None = None
+    """As `find_rounding` gives it."""
 
 
 def describe(scan: Scan, drawn: Drawn) -> Hitbox:
     radius, columns = min(drawn.ball), scan.columns
+    if not drawn.is_round and (rounding := find_rounding(scan, drawn)):
+        return Hitbox("whole", is_ball_round=True, rounding=rounding)
     allowed = max(scan.error, radius / 2)
     less, more = (end.at for end in scan.ends)
     flat = [c for c in columns if radius + 1 - less <= c.along <= more - radius - 1]
@@ -96,6 +103,30 @@ def describe(scan: Scan, drawn: Drawn) -> Hitbox:
         return Hitbox("unknown")
     hitbox = _other_box([*growth[:3], growth[3] if has_back else None], drawn, allowed)
     return hitbox._replace(is_ball_round=corners) if hitbox.form == "other-size" else hitbox
+
+
+def find_rounding(scan: Scan, drawn: Drawn) -> tuple[float, float] | None:
+    """Fit round corners to a long thing. Give their radius, and what they add to each end.
+
+    A capsule that is drawn as a thick line is longer than that line, by its caps.
+    """
+    half, ball = drawn.half, min(drawn.ball)
+    points = [(c.along, c.front.at) for c in scan.columns if c.front.is_sure]
+    ends = [end.at - half.x - ball for end in scan.ends if end.is_sure]
+    if len(points) < _ENOUGH_COLUMNS or len(ends) < 2 or half.x < _LONG * half.y:
+        return None
+    caps = min(0.0, half.y, key=lambda length: abs(length - sum(ends) / 2))
+
+    def misfit(radius: float) -> float:
+        core = Vec(half.x + caps, half.y) - (radius, radius)
+        gaps = (math.hypot(max(0, abs(x) - core.x), max(0, y - core.y)) for x, y in points)
+        return max(abs(gap - radius - ball) for gap in gaps)
+
+    radius = min((half.y * n / _RADII for n in range(_RADII + 1)), key=misfit)
+    radius = half.y if misfit(half.y) <= misfit(radius) + _FITS / 4 else radius
+    is_plainly_round = misfit(0.0) > max(_FITS, 2 * misfit(radius))
+    fits = misfit(radius) <= _FITS + scan.error - 1.5
+    return (round(radius, 2), caps) if fits and is_plainly_round else None
 
 
 def _middle(edges: list[Edge]) -> Edge:

@@ -24,6 +24,8 @@ from carom_games.recording.stored_shots import Ending, Outcome, Shot
 from carom_games.replay.shooter import Shooter
 
 _LEAST_FRAMES = 3
+_LEAVING = 0.01
+"""Of its step: a ball that goes so far from a slant has turned."""
 _ENDINGS: dict[str, Ending] = {"crash": "crashes", "killed": "crashes", "hang": "hangs"}
 
 
@@ -140,6 +142,8 @@ def judge_shots(volley: Volley, measured: Measured, like: Recording | None = Non
 def _counts(fault: Finding, shot: Shot, span: range, recording: Recording) -> bool:
     """Leave out the passes that no player would mind, or that the shot ends too soon to judge."""
     ball, arena = recording.ball_at(span[-1], 0), recording.scene.arena
+    if shot.surface == "ball":  # what the two meet afterwards is tested by other shots
+        return fault.kind not in ("tunnel", "no-bounce", "escape") or not fault.blocks
     if fault.ball or not (ball and arena and fault.kind in ("tunnel", "no-bounce", "escape")):
         return not fault.ball
     size, step = (
@@ -181,6 +185,8 @@ def _outcome(
     ):
         ending = "lost"
     along = steps[:flown, shot.axis] * shot.placement.velocity[shot.axis]
+    if shot.normal:  # a slide leaves only rounding along the normal
+        along = _LEAVING * usual - steps[:flown] @ shot.normal
     is_judged = bool(recording and span) and ending not in ("crashes", "hangs")
     if recording and span:
         first, last = span.start + 1, span[-1]

@@ -3,6 +3,9 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
+
+from msgspec.structs import replace
 
 from carom.geometry import Point, Vec
 from carom.run.measured import Outline
@@ -56,6 +59,36 @@ class Rig:
     def placement(self, centre: Point, velocity: Point, like: Flight | None = None) -> Placement:
         frame = (like or self.reach.usual).frame
         return Placement((centre[0], centre[1]), (velocity[0], velocity[1]), frame)
+
+    @property
+    def can_aim_freely(self) -> bool:
+        """Whether the ball can go in any direction. Some keep only a sign, or whole pixels."""
+        speeds = self.shooter.ball.layout.velocity or ()
+        is_whole = all(float(n).is_integer() for one in self.reach.flights for n in one.velocity)
+        return not (
+            any(speed.is_two_way for speed in speeds) or (is_whole and all(self.lattice.spacing))
+        )
+
+    def nearest_velocity(self, way: Vec, like: Flight) -> Vec:
+        """Give the velocity that is nearest to a direction, of those that play could give."""
+        if self.can_aim_freely:
+            return way * like.velocity.length
+        return Vec(*map(math.copysign, like.velocity, way))
+
+    def wind_back(self, centre: Vec, velocity: Vec, steps: float) -> tuple[Vec, Vec]:
+        """Give the place and the velocity that a ball had, so many steps before it had these."""
+        pull = Vec(*(self.shooter.layout.gravity or (0.0, 0.0)))
+        start = centre - velocity * self.pace * steps
+        if not any(pull):
+            return start, velocity
+        count = math.ceil(steps)
+        fallen = pull * ((count - 1) * count / 2)
+        return start + fallen, velocity - pull * (count / self.pace)
+
+    def change_layout(self, **changes: Any) -> None:
+        """Note what an experiment has shown of the game."""
+        shooter = self.shooter
+        shooter.layout = shooter.replayer.layout = replace(shooter.layout, **changes)
 
     def wait(self, frames: int, **options: object) -> Step:
         """Make a step in which the ball is kept out of the way."""

@@ -15,6 +15,7 @@ from carom.run.run import get_steps
 from carom.scene import Ball
 from carom_games.boxes import boxes
 from carom_games.lab.lab import NotReached
+from carom_games.layout import Sum
 from carom_games.recording.stored_shots import Box, Step, Steps
 from carom_games.shots.field import Brick, Paddle, on_axes, rect_of
 from carom_games.shots.hitboxes import Column, Drawn, Hitbox, Scan, describe
@@ -22,6 +23,7 @@ from carom_games.shots.probing import Edge, Prober, Reaction, Signs, find_edge, 
 from carom_games.shots.rig import Rig
 from carom_games.shots.serves import Loss
 from carom_games.shots.setups import is_damaged, place_of
+from carom_games.shots.shape_map import measure_shape
 
 _FIRST_COLUMNS = (0.0, -0.45, 0.45, -0.9, 0.9)
 _COLUMNS = (-1.0, -0.93, -0.82, -0.6, -0.3, 0.0, 0.3, 0.6, 0.82, 0.93, 1.0)
@@ -179,18 +181,40 @@ def measure_things(
     rig: Rig, things: Sequence[tuple[Brick | Paddle, Steps]], losses: Mapping[str, Loss]
 ) -> tuple[tuple[Outline, ...], float]:
     """Give their outlines, and the margin. The ball becomes round or square, as it is tested."""
-    hitboxes, shooter = [], rig.shooter
+    hitboxes, on_slants, shooter, rounded = [], [], rig.shooter, []
     for thing, setup in things:
-        outline, hitbox = _measure_outline(rig, setup, thing, losses)
+        layout = shooter.layout
+        if (layout.paddles if isinstance(thing, Paddle) else layout.blocks)[thing.kind].has_points:
+            outline, hitbox = measure_shape(rig, setup, thing)
+            on_slants += [hitbox.is_ball_round] * (hitbox.is_ball_round is not None)
+        else:
+            outline, hitbox = _measure_outline(rig, setup, thing, losses)
+        rounded += [(thing, *hitbox.rounding)] if hitbox.rounding else []
         rig.outlines.append(outline)
         hitboxes.append(hitbox)
+    for thing, radius, caps in rounded:
+        _round_off(rig, thing, radius, caps)
+    margin = max((hitbox.margin for hitbox in hitboxes), default=0.0)
     shapes = [hitbox.is_ball_round for hitbox in hitboxes if hitbox.is_ball_round is not None]
     if shapes and abs(shooter.ball.size.x - shooter.ball.size.y) <= 1:
-        layout = shooter.layout
-        balls = (replace(b, body=replace(b.body, is_round=all(shapes))) for b in layout.balls)
-        shooter.layout = shooter.replayer.layout = replace(layout, balls=tuple(balls))
-    margin = max((hitbox.margin for hitbox in hitboxes), default=0.0)
+        # The ball's shape matters all along a slant, and elsewhere only at a corner.
+        is_round = all(on_slants or shapes)
+        if is_round and not all(shapes):
+            margin = max(margin, (math.sqrt(2) - 1) * shooter.ball.size.x / 2)
+        balls = (replace(b, body=replace(b.body, is_round=is_round)) for b in shooter.layout.balls)
+        rig.change_layout(balls=tuple(balls))
     return tuple(rig.outlines), round(margin, 1)
+
+
+def _round_off(rig: Rig, thing: Brick | Paddle, radius: float, caps: float) -> None:
+    """Give all things of this kind round corners, and add `caps` to each end."""
+    role = "paddles" if isinstance(thing, Paddle) else "blocks"
+    bodies = list(getattr(rig.shooter.layout, role))
+    body, along = bodies[thing.kind], 2 + (thing.box[3] > thing.box[2])
+    if not (body.radius or (caps and (body.size or role == "blocks"))):
+        box = tuple(part.plus(Sum(2 * caps), n == along) for n, part in enumerate(body.box))
+        bodies[thing.kind] = replace(body, box=box, radius=radius)
+        rig.change_layout(**{role: tuple(bodies)})
 
 
 def _measure_outline(

@@ -28,6 +28,7 @@ def what_was_tested(game: Game, fired: Fired, results: Sequence[Result]) -> tupl
     """Give a sentence for the run. Also list the crashes, whose texts are not for sharing."""
     judged = Counter(shot.surface for shot, outcome in fired if outcome.is_judged)
     parts = [f"{judged[one]:,} at {one}s" for one in ("brick", "paddle", "wall") if judged[one]]
+    parts += [f"{judged['ball']:,} at another ball"] * bool(judged["ball"])
     parts += [counted(judged["miss"], "miss", "es")] * bool(judged["miss"])
     failed = sum(bool(outcome.fault) for _, outcome in fired)
     said = f"Judged {counted(judged.total(), 'test shot')}: {listed(parts)}." if parts else ""
@@ -77,10 +78,11 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         if not (paddle.control or _has_moved(paddle, play)):
             name = layout.paddles[paddle.kind].name
             return f"nothing that Carom tried moves {name}. Name its keys with --keys"
-    if layout.blocks and not field.bricks:
+    has_bricks = any(not body.is_wall for body in layout.blocks)
+    if has_bricks and not field.bricks:
         return "no brick stood when the shots were fired. Name the bricks with --blocks"
     dots = [Vec(*dot) for dot in measured.dots]
-    may_lack_bricks = not layout.blocks and len(field.paddles) == 1 and _turns_off_nothing(play)
+    may_lack_bricks = not has_bricks and len(field.paddles) == 1 and _turns_off_nothing(play)
     if wears_away(rig, rig.settle, dots) if dots else may_lack_bricks:
         return "the ball turns off things that were not found. Name the bricks with --blocks"
     unknown = {outline.surface for outline in measured.outlines if outline.form == "unknown"}
@@ -89,6 +91,11 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         if count < _LEAST_SHOTS and surface not in unknown:
             option = "--paddles" if surface == "paddle" else "--blocks"
             return f"too few shots at a {surface} could be judged. Name it with {option}"
+    judged = [shot for shot, outcome in fired if outcome.is_judged]
+    if field.slants and sum(bool(s.surface == "wall" and s.normal) for s in judged) < _LEAST_SHOTS:
+        return "too few shots at a slanted wall could be judged"
+    if layout.balls_collide and sum(shot.surface == "ball" for shot in judged) < _LEAST_SHOTS:
+        return "too few shots at another ball could be judged"
     # A paddle may hold the ball on purpose, so only the bricks count.
     at_bricks = [one for shot, one in fired if shot.surface == "brick" and one.is_judged]
     if 2 * sum(one.ending == "stops" and not one.fault for one in at_bricks) > len(at_bricks):

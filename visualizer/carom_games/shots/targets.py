@@ -12,6 +12,7 @@ from carom_games.shots.field import Brick, Field, Paddle, on_axes
 from carom_games.shots.rig import Rig
 from carom_games.shots.serves import Loss
 from carom_games.shots.setups import bring, clear_around, place_of, push
+from carom_games.shots.slanted_targets import at_a_shape, at_round_ends
 
 _WAYS = (1, -1)
 _NEAREST = 14
@@ -28,6 +29,10 @@ def _near_the_ends(length: float, ball: float) -> Iterator[float]:
 
 def at_a_brick(gunner: Gunner, brick: Brick, long_frame: LongFrame | None) -> None:
     field, box, reach = gunner.field, brick.box, gunner.rig.reach
+    if gunner.rig.shooter.layout.blocks[brick.kind].has_points:
+        return at_a_shape(gunner, box, "brick", long_frame)
+    if box in field.shapes:
+        at_round_ends(gunner, box, "brick", "a corner of a brick")
     for side, (axis, sign) in SIDES.items():
         name = f"the {side_name(side, gunner.rig.shooter.layout.y_up)} face of a brick"
         for way in _WAYS:
@@ -52,7 +57,9 @@ def at_a_brick(gunner: Gunner, brick: Brick, long_frame: LongFrame | None) -> No
 def between_bricks(gunner: Gunner, near: Box) -> None:
     """Aim where the ball meets two bricks at once."""
     field = gunner.field
-    boxes = sorted((b.box for b in field.bricks), key=lambda b: (Vec(*b[:2]) - near[:2]).length)
+    bodies = gunner.rig.shooter.layout.blocks
+    upright = (brick.box for brick in field.bricks if not bodies[brick.kind].has_points)
+    boxes = sorted(upright, key=lambda b: (Vec(*b[:2]) - near[:2]).length)
     pairs = list(combinations(boxes[:_NEAREST], 2))
     for axis, sign in SIDES.values():
         along, count = 1 - axis, 0
@@ -178,6 +185,12 @@ def at_a_paddle(
     gunner = Gunner(rig, centred, losses)
     if len(gunner.field.paddles) != len(field.paddles):
         return
+    if (box := gunner.field.paddles[number].box) in gunner.field.shapes:
+        if rig.shooter.layout.paddles[paddle.kind].has_points:
+            at_a_shape(gunner, box, "paddle", long_frame)
+            yield gunner
+            return
+        at_round_ends(gunner, box, "paddle", "a round end of the paddle")
     _at_its_front(gunner, gunner.field.paddles[number], long_frame)
     _at_its_ends(gunner, gunner.field.paddles[number])
     if paddle.control:

@@ -17,7 +17,7 @@ from carom_games.recording.log_lines import recording_of
 from carom_games.recording.stored_shots import Outcome, Shot, Steps, StoredShots
 from carom_games.replay.replayer import Replayer
 from carom_games.replay.shooter import CannotShoot, Shooter
-from carom_games.shots import solid_map, targets
+from carom_games.shots import forces, solid_map, targets
 from carom_games.shots.aiming import Gunner, LongFrame
 from carom_games.shots.field import Brick, Paddle
 from carom_games.shots.judging import Judged, Volley, class_of, judge_shots, write_shots
@@ -25,13 +25,14 @@ from carom_games.shots.reach import find_reach
 from carom_games.shots.rig import Rig
 from carom_games.shots.serves import find_losses
 from carom_games.shots.setups import clear_around, pick_brick
+from carom_games.shots.slanted_targets import at_slanted_walls
 from carom_games.shots.summary import unseen_hitbox, what_was_tested, what_was_untested
 
 Progress = Callable[[float], None]
 
 LONG_FRAME = 0.25
 """Seconds. A busy machine, or a drag of the window, holds a game up for so long."""
-_MOST_KINDS, _MOST_PADDLES = 2, 4
+_MOST_KINDS, _MOST_PADDLES, _MOST_SLANTS = 2, 4, 4
 _SEEDS = 12
 _MOST_FRAMES = 12_000
 """Of all the shots. A slow ball needs many for each."""
@@ -74,6 +75,8 @@ class Tester:
 
     def __init__(self, rig: Rig, on_progress: Progress) -> None:
         self._rig, self._on_progress = rig, on_progress
+        rig.change_layout(gravity=forces.find_gravity(rig))
+        rig.change_layout(balls_collide=forces.do_balls_collide(rig))
         self._losses, self._misses = find_losses(rig)
         self._bricks = [
             (brick, clear_around(rig, brick.box, brick)) for brick in self._kinds_of_brick()
@@ -87,6 +90,8 @@ class Tester:
             for number, setup in enumerate(self._paddles)
             for paddle in rig.field(setup).paddles[number : number + 1]
         ]
+        slants = rig.field(rig.settle).slants
+        things += [(wall, rig.settle) for wall in slants[:: 1 + len(slants) // (_MOST_SLANTS + 1)]]
         on_progress(0.15)
         outlines, margin = solid_map.measure_things(rig, things, self._losses)
         self.measured = Measured(
@@ -117,6 +122,8 @@ class Tester:
         rig, losses, long_frame = self._rig, self._losses, self._long_frame
         gunners = [first := Gunner(rig, rig.settle, losses)]
         gunners += targets.at_the_walls(first, losses, long_frame)
+        at_slanted_walls(first, long_frame)
+        first.shots += forces.at_another_ball(rig) if rig.shooter.layout.balls_collide else []
         for brick, _ in self._bricks[:1]:
             targets.between_bricks(first, brick.box)
         for brick, setup in self._bricks:
@@ -196,7 +203,7 @@ class Tester:
         shooter = self._rig.shooter
         for surface in ("brick", "wall"):
             alike = [shot for shot in shots if shot.surface == surface and shot.is_square_on]
-            for shot in {one.axis: one for one in alike}.values():
+            for shot in {(one.axis, not one.normal): one for one in alike}.values():
                 first, *rest = shot.steps
                 again = [
                     replace(shot, steps=(replace(first, seed=n), *rest)) for n in range(_SEEDS)

@@ -41,8 +41,8 @@ def retarget(field: Field, shot: Shot) -> Shot | None:
     target = shot.target
     if target is None:
         return shot if field.clearance([shot.placement.centre])[0] >= 0 else None
-    if shot.surface == "brick":
-        stands = any(math.dist(brick.box, target) <= 1 for brick in field.bricks)
+    if shot.surface != "paddle":
+        stands = any(math.dist(one.box, target) <= 1 for one in (*field.bricks, *field.slants))
         return shot if stands and field.clearance([shot.placement.centre])[0] >= 0 else None
     for paddle in field.paddles:
         box, along, across = paddle.box, paddle.along, paddle.across
@@ -228,8 +228,22 @@ class Refired:
                     f"most shots at a {surface} could not be fired again, since it has moved or "
                     "changed. Record the game again"
                 )
+        for aimed, name in ((_is_at_a_slant, "a slanted wall"), (_is_at_a_ball, "another ball")):
+            before = sum(aimed(shot) and old.is_judged for _, shot, old in self._stored.shots)
+            if 2 * sum(aimed(self._shots[number]) for number in judged) < before:
+                result.untested = (
+                    f"most shots at {name} could not be fired again. Record the game again"
+                )
         failed = f"{len(self.problems):,} failed" if self.problems else "none failed"
         result.tested = f"Fired {counted(len(judged), 'test shot')} again, and {failed}."
+
+
+def _is_at_a_slant(shot: Shot) -> bool:
+    return shot.surface == "wall" and shot.normal is not None
+
+
+def _is_at_a_ball(shot: Shot) -> bool:
+    return shot.surface == "ball"
 
 
 def what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tuple[str, str]:
@@ -247,7 +261,9 @@ def what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tuple
     if now.ending == "flies" and math.hypot(*now.leaves) < min(least, math.hypot(*old.leaves) / 2):
         return "speed", "The ball only crawls on from {aim}."
     is_flat = (
-        not now.leaves[shot.axis] and shot.placement.velocity[shot.axis] and old.leaves[shot.axis]
+        not (now.leaves[shot.axis] or shot.normal)
+        and shot.placement.velocity[shot.axis]
+        and old.leaves[shot.axis]
     )
     if now.ending == "flies" and now.has_damaged and is_flat and not now.fault:
         return "slide", "The ball does not fly away from {aim}."
@@ -255,7 +271,8 @@ def what_is_wrong(shot: Shot, old: Outcome, now: Outcome, least: float) -> tuple
         return "", ""
     if not now.has_turned and now.ending in ("flies", "lost") and (old.has_turned or old.fault):
         return "no-bounce", "The ball does not bounce off {aim}."
-    if now.ending == "flies" and now.leaves[shot.axis] < CRAWL**2 * old.leaves[shot.axis]:
+    is_level = not shot.normal and now.leaves[shot.axis] < CRAWL**2 * old.leaves[shot.axis]
+    if now.ending == "flies" and is_level:
         return "slide", "The ball does not fly away from {aim}."
     if old.has_damaged and not now.has_damaged and shot.surface == "brick":
         return "wrong-block", "A hit on {aim} no longer damages it."

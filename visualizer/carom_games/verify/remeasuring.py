@@ -32,7 +32,7 @@ def remeasure(shooter: Shooter, always: bool = False) -> Measured:
         setup = next((shot.setup for shot in aimed), rig.settle)
         field, (x, y, width, height) = rig.field(setup), outline.rect
         alike: list[Brick] | list[Paddle] = (
-            field.bricks if outline.surface == "brick" else field.paddles
+            [*field.bricks, *field.slants] if outline.surface == "brick" else field.paddles
         )
         gaps = [abs(one.box[0] - x - width / 2) + abs(one.box[1] - y - height / 2) for one in alike]
         things += [(alike[gaps.index(min(gaps))], setup)] if gaps else []

@@ -218,7 +218,7 @@ class BrickSearch:
         """Find what is drawn at a place, by any line."""
         like = next((thing.body for thing in self._things if thing.is_drawn), None)
         for key, (info, _) in state.items() if like else ():
-            if like and info.kind == "drawn" and info.holds != "text":
+            if like and info.kind == "drawn" and info.holds not in ("text", "shape"):
                 is_round = info.holds == "round" and box[2] == box[3]
                 body = replace(
                     like, table=key, name=info.name, size=None, within=None, is_round=is_round

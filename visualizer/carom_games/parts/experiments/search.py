@@ -1,5 +1,6 @@
 """Put a proposal to the test, part by part."""
 
+import dataclasses
 import math
 from collections.abc import Sequence
 from itertools import product
@@ -14,6 +15,7 @@ from carom_games.lab.ball import BallHandle
 from carom_games.lab.lab import Lab
 from carom_games.layout import BallLayout, Body, Layout
 from carom_games.parts.arena import SIDES
+from carom_games.parts.drawn_shapes import propose_shapes
 from carom_games.parts.experiments.arena import find_arena, find_solids
 from carom_games.parts.experiments.ball_places import find_places
 from carom_games.parts.experiments.ball_velocity import VelocitySearch
@@ -23,6 +25,7 @@ from carom_games.parts.experiments.hits import Gun
 from carom_games.parts.experiments.moments import Moment
 from carom_games.parts.experiments.overlap import gap, is_same_place
 from carom_games.parts.experiments.paddles import Paddle, PaddleSearch
+from carom_games.parts.experiments.slants import SlantSearch
 from carom_games.parts.experiments.things import Thing, things_in
 from carom_games.parts.experiments.walls import WallSearch
 from carom_games.parts.proposal import Proposal
@@ -56,6 +59,10 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
 
     search = PaddleSearch(game, bench, proposal, balls)
     paddles = search.find_steered(gun) or search.find_steered(gun, is_thorough=True)
+    drawn_shapes = propose_shapes(proposal)
+    if drawn_shapes and not paddles:
+        wider = dataclasses.replace(proposal, candidates=[*proposal.candidates, *drawn_shapes])
+        paddles = PaddleSearch(game, bench, wider, balls).find_steered(gun)
     others = [c for c in proposal.candidates if not c.hint]
     things = _apart_from(things_in(bench.state, others, balls), paddles)
     is_hinted = any(body.table.startswith("hints:") for body in layout.blocks)
@@ -73,6 +80,10 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         layout = _with_paddles(layout, paddles, field)
     if gun:
         things, lanes = _apart_from(things, paddles), [paddle.lane(field) for paddle in paddles]
+        slants, known = SlantSearch(gun, field, balls), [*taken, *(p.box for p in paddles)]
+        slants.find(drawn_shapes, known, slanted=True)
+        layout = slants.put_into(layout)
+        taken += [box for solid in slants.found for box, _ in solid.shapes]
         walls = WallSearch(gun, field, layout.blocks, layout.paddles, moment.step)
         no_bricks = [t for t in things if not any(is_same_place(t.boxes[0], b) for b in taken)]
         guarded = layout.open if layout.paddles else ()
@@ -82,7 +93,14 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         layout = replace(
             layout, blocks=blocks, arena=arena.rect, open=arena.open, walls=arena.walls
         )
+        upright = SlantSearch(gun, arena.box, balls)
+        known += [*taken, *(box for solid in solids for box in solid.boxes)]
+        upright.find(drawn_shapes, known, slanted=False)
+        layout = upright.put_into(layout)
     pictures = tuple(p.picture for p in paddles) or (None,) * len(layout.paddles)
+    pictures = tuple(
+        None if b.has_points else p for b, p in zip(layout.paddles, pictures, strict=True)
+    )
     seen = frozenset(key for key, table in bench.state.items() if table.rows)
     return Tested(layout, handle is not None, gun is not None, pictures, seen)
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from carom.geometry import Vec
+from carom.scene import Ball
 from carom_games.boxes import Box, boxes
 from carom_games.lab.lab import NotReached
 from carom_games.lab.results import State
@@ -16,6 +17,7 @@ from carom_games.parts.experiments.hits import Gun
 from carom_games.parts.experiments.outcomes import Outcome, read_shot
 from carom_games.parts.experiments.overlap import gap, is_near
 from carom_games.protocol import RunOn
+from carom_games.shapes import shapes
 
 _FAST, _SLOW = 10.0, 2.0
 """Pixels a frame: to find a wall, and then to measure it."""
@@ -43,7 +45,11 @@ class WallSearch:
     ) -> None:
         """`step` is the one that the game gave the ball."""
         self._gun, self._bench, self._ball, self._field = gun, gun.bench, gun.ball, field
-        self._bricks, self._paddles, self._own_step = bricks, paddles, step
+        self._bricks = [body for body in bricks if not body.is_wall]
+        self._paddles, self._own_step = paddles, step
+        ball = Ball(0, 0, 0, 0, *gun.ball.size)
+        walls = (pair for b in bricks if b.is_wall for pair in shapes(gun.bench.state, b))
+        self._slants = [block.grown_by(ball) for _, block in walls]
         self._steps = {speed: gun.bench.measure_steps(speed) for speed in (_FAST, _SLOW)}
 
     def find(self, axis: int, way: int, is_guarded: bool) -> Side:
@@ -125,7 +131,8 @@ class WallSearch:
             # A computer's paddle would get into the lane, given the time.
             for box in (box for box in ahead if box[2 + axis] <= box[3 - axis]):
                 start = max(start, way * box[axis] - box[2 + axis] / 2 - size[axis] - 2 * _FAST)
-            if start < last_start:
+            ends_at = [along(axis, way * place, lane[across]) for place in (start, last_start)]
+            if start < last_start and all(s.least_distance(*ends_at) > _FAST for s in self._slants):
                 rank = -min(clearance, field[2 + across] / 8), clear_from > home
                 found.append(
                     (rank, Shot(along(axis, way * start, lane[across]), axis, way, _FAST, 0))

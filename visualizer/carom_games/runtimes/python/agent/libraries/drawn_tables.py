@@ -11,6 +11,7 @@ from ..own_code import is_own
 from ..rewind.savers import Undo
 from ..session import Session
 from ..values.tables import Given, Row
+from . import drawn_shapes
 
 THICK = 4
 """Pixels. A drawn line as thick as this may be a paddle or a wall."""
@@ -22,6 +23,10 @@ class DrawingLine(NamedTuple):
     """It has the text of the line and of its caller, which an edit elsewhere keeps."""
     name: str
     text: str
+
+    def for_shapes(self) -> DrawingLine:
+        """Give it the key of the table that has its lines and polygons."""
+        return self._replace(key="drawn:shape " + self.key.partition(" ")[2])
 
 
 def describe_line(frame: FrameType, shape: str) -> DrawingLine:
@@ -50,7 +55,7 @@ class DrawnTables:
                 key,
                 line.name,
                 "drawn",
-                (".x", ".y", ".w", ".h"),
+                drawn_shapes.COLUMNS[: None if facts["holds"] == "shape" else 4],
                 lambda: list(dict.fromkeys(rows)),  # a shape may be drawn again, for its outline
                 **facts,
             )

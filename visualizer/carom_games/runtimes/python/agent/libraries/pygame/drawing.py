@@ -16,8 +16,8 @@ from ...own_code import is_own
 from ...session import Session
 from ...values.tables import Row
 from ...wrapping import replace_method
-from ..drawn_tables import DrawnTables, describe_line
-from . import drawn_boxes
+from ..drawn_tables import DrawingLine, DrawnTables, describe_line
+from . import drawn_boxes, drawn_outlines
 
 _SMALLEST_FIELD = 100
 """Pixels. A smaller surface is a sprite's picture."""
@@ -26,6 +26,7 @@ _AT_A_TIME, _SURE_SHARE = 15, 0.9
 _ZERO_SCREEN = os.path.join("pgzero", "screen.py")
 _TEXT = re.compile(r"render\(|(?i:text)")
 _DRAWS = ("blit", "blits", "fill", "rect", "circle", "ellipse", "polygon", "line", "lines", "arc")
+_DRAWS += ("aaline", "aalines")
 _READS = ("get_at", "surfarray", "PixelArray", "get_clip", "set_clip", "get_buffer", "get_view")
 
 
@@ -52,6 +53,9 @@ class _Site:
     def __init__(self, is_on_field: bool, rows: list[Row] | None) -> None:
         self.is_on_field, self.rows = is_on_field, rows
         """None if nobody reads what it draws."""
+        self.shapes: list[Row] | None = None
+        self.line: DrawingLine | None = None
+        """It is set until the table of its `shapes` has been asked for."""
         self.code: CodeType | None = None
         self.place = self.caller_place = -1
         self.is_a_swarm = False
@@ -92,15 +96,19 @@ class Drawing:
         wanted = session.wanted_tables
         self._is_noting = wanted is None or any(key.startswith("drawn:") for key in wanted)
         self._background: tuple[Any, ...] = ()
-        for name, place, shape in (
-            ("rect", drawn_boxes.of_rect, "box"),
-            ("line", drawn_boxes.of_line, "box"),
-            ("ellipse", drawn_boxes.of_rect, "round"),
-            ("circle", drawn_boxes.of_circle, "round"),
-            ("aacircle", drawn_boxes.of_circle, "round"),
+        for name, place, shape, outline in (
+            ("rect", drawn_boxes.of_rect, "box", None),
+            ("line", drawn_boxes.of_line, "box", drawn_outlines.of_line),
+            ("aaline", None, "shape", drawn_outlines.of_line),
+            ("lines", None, "shape", drawn_outlines.of_lines),
+            ("aalines", None, "shape", drawn_outlines.of_lines),
+            ("polygon", None, "shape", drawn_outlines.of_filled),
+            ("ellipse", drawn_boxes.of_rect, "round", None),
+            ("circle", drawn_boxes.of_circle, "round", None),
+            ("aacircle", drawn_boxes.of_circle, "round", None),
         ):
-            if hasattr(pygame.draw, name):
-                setattr(pygame.draw, name, self._noting(getattr(pygame.draw, name), place, shape))
+            if real := getattr(pygame.draw, name, None):
+                setattr(pygame.draw, name, self._noting(real, place, shape, outline))
         self._note_methods(pygame.Surface)
         self._note_gfxdraw()
         for name in ("scale", "smoothscale") if self._may_skip else ():
@@ -115,7 +123,9 @@ class Drawing:
             return result
 
         fill = self._noting(surface.fill, drawn_boxes.of_rect, "box", depth=2)
-        replace_method(surface, "blit", self._noting(surface.blit, drawn_boxes.of_blit, "picture"))
+        turned = drawn_outlines.TurnedPictures(self._pygame.transform)
+        blit = self._noting(surface.blit, drawn_boxes.of_blit, "picture", turned.of_blit)
+        replace_method(surface, "blit", blit)
         replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
 
     def _note_background(self, color: Any) -> None:
@@ -136,9 +146,16 @@ class Drawing:
         gfxdraw.filled_circle = self._noting(
             real, lambda x, y, r, _: drawn_boxes.of_disc(x, y, r), "round"
         )
+        real = gfxdraw.filled_polygon
+        gfxdraw.filled_polygon = self._noting(real, None, "shape", drawn_outlines.of_gfx_polygon)
 
     def _noting(
-        self, real: Any, place: Callable[..., Row | None], shape: str, depth: int = 1
+        self,
+        real: Any,
+        place: Callable[..., Row | None] | None,
+        shape: str,
+        outline: Callable[..., list[Row]] | None = None,
+        depth: int = 1,
     ) -> Any:
         is_method, session, get_frame = not hasattr(real, "__self__"), self._session, sys._getframe
         site, unchecked = _NOWHERE, 0
@@ -161,7 +178,9 @@ class Drawing:
             ):
                 site = self._find_site(frame, surface, shape, is_method)
             own = site
-            if own.rows is not None:
+            if outline and (own.line or own.shapes is not None):
+                self._note_shapes(own, outline, args, options)
+            if place and own.rows is not None:
                 try:
                     row = place(*args, **options)
                     # A game may hide a broken brick by drawing it in the background's colour.
@@ -180,6 +199,20 @@ class Drawing:
             return real(surface, *args, **options)
 
         return draw
+
+    def _note_shapes(
+        self, site: _Site, outline: Callable[..., list[Row]], args: Any, options: Any
+    ) -> None:
+        try:
+            rows = outline(*args, **options)
+        except Exception:  # a form of arguments that is not known here
+            return
+        if rows and site.line:
+            line, site.line = site.line.for_shapes(), None
+            site.shapes = self._tables.rows_for(line, holds="shape", words=line.text)
+        is_hidden = args and type(args[0]) in (tuple, str) and args[0] in self._background
+        if site.shapes is not None and not is_hidden:
+            site.shapes += rows
 
     def _find_site(self, frame: Any, surface: Any, shape: str, is_method: bool) -> _Site:
         while not is_own(file := (code := frame.f_code).co_filename):
@@ -219,7 +252,11 @@ class Drawing:
         line = describe_line(frame, shape)
         holds = "text" if shape == "picture" and _TEXT.search(line.key) else shape
         words = re.sub(r"screen|draw\.line", "", line.text).replace(".render(", " text ")
-        return _Site(True, self._tables.rows_for(line, holds=holds, canvas=size, words=words))
+        site = _Site(True, None)
+        if shape != "shape":
+            site.rows = self._tables.rows_for(line, holds=holds, canvas=size, words=words)
+        site.line = line
+        return site
 
     def begin_frame(self, draws_parts: bool) -> None:
         """With no window, drawing is skipped where the game cannot tell. It takes most time."""
@@ -230,6 +267,8 @@ class Drawing:
                 for site in self._sites.values():
                     if site.rows is rows:
                         site.rows, site.is_a_swarm = None, True
+                    if site.shapes is rows:
+                        site.shapes = None
         if not (self._may_skip or self._is_skipping):
             return
         files = self._session.variables.files
