@@ -1,8 +1,11 @@
 """Each preset says what it shows. These tests hold it to that."""
 
+from itertools import pairwise
+
 import pytest
 
 import carom
+from carom import Vec
 from carom_visualizer.presets import FOLDER, presets
 from carom_visualizer.sources import open_source
 from carom_visualizer.workbench.bench import Workbench
@@ -24,6 +27,29 @@ def normal(trace):
 
 def unmoved(trace):
     return trace.end.velocity == trace.start.velocity
+
+
+def keeps_one_part_and_reverses_the_other(trace):
+    n, before, after = normal(trace), trace.start.velocity, trace.end.velocity
+    return (after.cross(n), after.dot(n)) == pytest.approx((before.cross(n), -before.dot(n)))
+
+
+def bounces_as_exact_does(trace, run):
+    right = carom.simulate(run.scene, "exact").states[-1, 0, 2:].tolist()
+    return trace.end.velocity == pytest.approx(right)
+
+
+def has_cause(run, cause):
+    return carom.judge(run)[0].cause == cause
+
+
+def every_hop_is_higher(run):
+    tops = [run.states[start:end, 0, 1].min() for start, end in pairwise([0, *run.hits])]
+    return len(tops) > 4 and all(later < earlier - 1 for earlier, later in pairwise(tops))
+
+
+def depths(trace):
+    return [check.values["depth"] for name, check in checks(trace).items() if "axis" in name]
 
 
 # name: the referee's first word, and what must be true of the key frame's trace and the run
@@ -88,6 +114,64 @@ SHOWS = {
         ),
     ),
     "endless-orbit": ("loop", lambda t, run: "last" not in all_hits(run)),
+    "slant": (
+        None,
+        lambda t, run: (
+            normal(t) == pytest.approx(Vec.polar(1, run.scene.blocks[0].angle - 90))
+            and keeps_one_part_and_reverses_the_other(t)
+        ),
+    ),
+    "flip-on-slant": (
+        "wrong-side",
+        lambda t, run: (
+            t.end.velocity == (t.start.vx, -t.start.vy)
+            and carom.simulate(run.scene, "exact").states[-1, 0, 2] < 0 < t.end.vx
+            and has_cause(run, "axis-for-normal")
+        ),
+    ),
+    "bounding-box": (
+        "phantom",
+        lambda t, run: (
+            t.end.rect.bottom == pytest.approx(run.scene.blocks[0].top)
+            and not carom.simulate(run.scene, "exact").hits
+            and has_cause(run, "bounding-box")
+        ),
+    ),
+    "separating-axes": (
+        None,
+        lambda t, run: (
+            len(depths(t)) == 3
+            and 0 < min(depths(t)) == checks(t)["brick axis 1"].values["depth"]
+            and checks(t)["brick axis 1"].values["n"] == pytest.approx(normal(t))
+            and bounces_as_exact_does(t, run)
+        ),
+    ),
+    "block-frame": (
+        None,
+        lambda t, run: (
+            t.stages[2].checks[0].values["m"] == (0, -1) and bounces_as_exact_does(t, run)
+        ),
+    ),
+    "snag": (
+        "wrong-side",
+        lambda t, run: (
+            t.bounces[0].point == pytest.approx((100, 100))
+            and t.end.vx < 0 < t.start.vx
+            and has_cause(run, "snag-at-a-join")
+        ),
+    ),
+    "gains-height": (
+        "speed",
+        lambda t, run: every_hop_is_higher(run) and has_cause(run, "gains-height"),
+    ),
+    "balls-cling": (
+        "stuck",
+        lambda t, run: (
+            all(abs(a[1] - b[1]) < t.start.width for a, b in run.states)
+            and all(a * b < 0 for a, b in pairwise(run.states[:, 0, 3]))
+            and has_cause(run, "balls-cling")
+        ),
+    ),
 }
 
 

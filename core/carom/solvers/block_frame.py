@@ -96,8 +96,6 @@ def _show_clamp(
         c=c,
         angle=frame.angle,
         local=local,
-        x=local.x,
-        y=local.y,
         q=q,
         d=d,
         r=r,
@@ -109,8 +107,8 @@ def _show_clamp(
         wide, high = (size / 2 + frame.radius + ball.radius for size in frame.box[2:])
         for reach in Vec(max(wide, abs(local.x)), 0.0), Vec(0.0, high):
             trace.line(frame.to_world(-reach), frame.to_world(reach), role="axis")
-        trace.line(c, foot, "{x}", role="push")
-        trace.line(foot, p1, "{y}", role="push")
+        trace.line(c, foot, "{local}", role="push")
+        trace.line(foot, p1, role="push")
         trace.point(c, "c,  {angle}")
     trace.line(p1, frame.to_world(q), "{d} < r" if d < r else "{d} ≥ r", role="clamp")
-    trace.point(frame.to_world(q), "q", role="clamp")
+    trace.point(frame.to_world(q), role="clamp")

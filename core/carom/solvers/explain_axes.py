@@ -1,6 +1,7 @@
 """The trace of `separating-axes`. Nothing here changes a result."""
 
-from carom.geometry import Vec
+from carom.geometry import EPSILON, Vec
+from carom.geometry.polygons import edges_of
 from carom.scene import Block
 from carom.solvers.shadows import Convex, Shadows
 from carom.trace import Trace
@@ -20,6 +21,11 @@ def show_axes(
 ) -> None:
     for number, shadows in enumerate(tried, 1):
         n, depth = shadows
+        # An axis that is no normal of the block is drawn only if it decides.
+        is_of_a_face = any(
+            abs(n.dot((b - a).unit())) <= EPSILON for a, b in edges_of(piece.corners)
+        )
+        is_spare = least.depth <= 0 or bool(block.wall) or not is_of_a_face
         why = "the least overlap" if shadows is least else "the shadows overlap"
         trace.test(
             f"{block.id} axis {number}",
@@ -27,7 +33,7 @@ def show_axes(
             "depth = block_max − ball_min\ndepth > 0",
             depth > 0,
             why=why if depth > 0 else "a gap: this axis separates them",
-            minor=shadows is not least and (least.depth <= 0 or bool(block.wall)),
+            minor=shadows is not least and is_spare,
             n=n,
             ball_min=ball.shadow(n)[0],
             block_max=piece.shadow(n)[1],
