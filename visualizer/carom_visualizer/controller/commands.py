@@ -20,7 +20,7 @@ from carom_visualizer.controller.prompts import Action, KeyList, nothing
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.lessons.reading import numbered_title
-from carom_visualizer.workbench import editing, navigation, objects
+from carom_visualizer.workbench import editing, navigation, objects, reshaping
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
 from carom_visualizer.workbench.game_views import View
@@ -28,6 +28,7 @@ from carom_visualizer.workbench.settings import Settings
 
 _POINTER = {
     "Drag": "The ball, its rim, the tip of v, a block, its edge, or a label",
+    "Click a block": "Show the handles that turn it and move its points",
     "Shift+drag": "Snap: whole pixels, 15°, exact touching",
     "Wheel": "Zoom at the pointer",
     "Right drag": "Pan (or middle drag, or drag empty space)",
@@ -109,6 +110,7 @@ def edit_menu(bench: Workbench, files: Files, marks: MarkMenu, panels: PanelSet)
             Command("Add a block", ("B",), partial(objects.add_block, bench)),
             Command("Add a round block", (), partial(objects.add_block, bench, "bumper")),
             Command("Add a paddle", (), partial(objects.add_block, bench, "paddle")),
+            Command("Add a shape", (), nothing, submenu=partial(_shapes, bench, None)),
             Command("Add a ball", ("Shift+B",), partial(objects.add_ball, bench)),
         ),
         Command("Add a note", ("T",), partial(objects.add_note, bench)),
@@ -135,15 +137,37 @@ def canvas_menu(bench: Workbench, at: Vec, marks: MarkMenu, panels: PanelSet) ->
             Command("Add a block here", (), partial(objects.add_block, bench, "block", at)),
             Command("Add a round block here", (), partial(objects.add_block, bench, "bumper", at)),
             Command("Add a paddle here", (), partial(objects.add_block, bench, "paddle", at)),
+            Command("Add a shape here", (), nothing, submenu=partial(_shapes, bench, at)),
             Command("Add a ball here", (), partial(objects.add_ball, bench, at)),
         ),
     ]
 
 
-def selection_menu(bench: Workbench) -> Menu:
+def _shapes(bench: Workbench, at: Vec | None) -> Menu:
+    return [
+        Command(shape.title, (), partial(objects.add_shape, bench, kind, at))
+        for kind, shape in objects.SHAPES.items()
+    ]
+
+
+def _points_menu(bench: Workbench, at: Vec, point: int | None) -> Menu:
+    block = bench.chosen_block
+    if not (block and reshaping.has_points(block)):
+        return []
+    if point is None:
+        edge = reshaping.nearest_edge(block, at)
+        title, change = "Add a point here", partial(reshaping.with_edge_split, after=edge, near=at)
+    else:
+        title, change = "Remove this point", partial(reshaping.without_point, number=point)
+    return [Command(title, (), partial(objects.reshape, bench, change))]
+
+
+def selection_menu(bench: Workbench, at: Vec, point: int | None) -> Menu:
+    """`point` is the number of the chosen block's point that is `at` the pointer, if one is."""
     kind = bench.selection.kind
     return [
         None,
+        *_points_menu(bench, at, point),
         Command(f"Duplicate the {kind}", (), partial(objects.duplicate, bench)),
         Command(f"Delete the {kind}", (), partial(objects.delete, bench)),
     ]

@@ -150,7 +150,8 @@ class Controller(CanvasController):
         is_editable = pointer.is_menu_on_the_selection and commands.may_edit(
             self.bench, self.panels
         )
-        return menu + commands.selection_menu(self.bench) * is_editable
+        own = commands.selection_menu(self.bench, pointer.menu_at, pointer.menu_point)
+        return menu + own * is_editable
 
     def _list_keys(self) -> None:
         self.prompts.ask(commands.key_list(self.menus, self._in_the_game))

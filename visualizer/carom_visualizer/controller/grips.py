@@ -4,16 +4,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from carom import Block, Drawing, Rect, Vec
+from carom.geometry import rotate
+from carom.scene.shaping import own_rect
+from carom_visualizer.controller.next_bounce import draw_next_bounce
 from carom_visualizer.figure.anchors import place_of, places_near
 from carom_visualizer.figure.draw_drawings import belongs, draw_drawing
 from carom_visualizer.figure.draw_shots import SHOT
 from carom_visualizer.figure.draw_velocity import is_split
-from carom_visualizer.figure.moment import CheckKey
+from carom_visualizer.figure.moment import CheckKey, in_step
+from carom_visualizer.figure.notation import number as spelt
 from carom_visualizer.figure.pen import DOTTED
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.handles import Handle, tip_of
+from carom_visualizer.workbench.knobs import SMALLEST_SHAPED, knobs_of
 from carom_visualizer.workbench.marking import drawing_named
+from carom_visualizer.workbench.reshaping import angle_of, has_points, pivot_of
 
 
 class Highlights(NamedTuple):
@@ -46,16 +52,18 @@ def draw_grips(
     hover, stretch, note = highlights.hover or Handle(""), highlights.stretch, bench.selection.note
     blocks = bench.run.blocks_at(bench.start_frame)
     for variable in filter(None, map(blocks.get, named)):
-        _outline(sketch, variable, "normal", 2.0)
+        sketch.block(variable, edge="normal", width=2.0)
     if block := blocks.get(hover.block):
-        _outline(sketch, block, "text", 3.0 if hover.kind == "edge" else 1.5)
+        sketch.block(block, edge="text", width=3.0 if hover.kind == "edge" else 1.5)
+        if hover.kind == "point" and block.id != bench.selection.block:
+            for point in block.points:
+                _draw_square(sketch, sketch.at(point))
     if block := bench.chosen_block:
-        rect = _outline(sketch, block, "ball", 2.0)
-        corners = (
-            rect.corners() if block.shape == "box" else [face.midpoint for face in rect.faces()]
-        )
-        for corner in corners if resizes and max(rect.width, rect.height) > 22 else ():
-            sketch.box(Rect(*corner, 0, 0).grown(3.5), 0, "background", 1, "ball", 1.5)
+        sketch.block(block, edge="ball", width=2.0)
+        if resizes:
+            _draw_sizers(sketch, block)
+            _draw_knobs(sketch, block, hover if hover.block == block.id else Handle(""))
+            draw_next_bounce(sketch, bench)
 
     on_ball = hover.kind in ("ball", "rim", "tip")
     number = hover.number if on_ball else bench.selection.ball
@@ -67,6 +75,7 @@ def draw_grips(
         elif hover.kind == "rim":
             sketch.ball(ball, edge="text", width=3.5)
         if sketch.shows("velocity"):
+            ball = in_step(bench.run, ball)
             tip = tip_of(ball, sketch.camera, stretch or bench.stretch_of(number, ball))
             is_bare = sketch.tells_a_story or is_split(sketch, bench.moment())
             if is_bare or sketch.look.hides("v"):
@@ -97,10 +106,50 @@ def _draw_drawing_grips(sketch: Sketch, bench: Workbench, highlights: Highlights
             draw_drawing(sketch, moment, highlights.draft)
     elif (chosen := drawing_named(bench, bench.selection.drawing)) and belongs(chosen, moment, 0):
         for end in filter(None, (place_of(moment, point) for point in chosen.points)):
-            sketch.box(Rect(*sketch.at(end), 0, 0).grown(3.5), 0, "background", 1, "ball", 1.5)
+            _draw_square(sketch, sketch.at(end))
 
 
-def _outline(sketch: Sketch, block: Block, role: str, width: float) -> Rect:
-    rect = sketch.camera.rect_to_screen(block.rect)
-    sketch.box(rect, rect.width / 2 if block.shape == "round" else 0.0, edge=role, width=width)
-    return rect
+def _draw_square(sketch: Sketch, at: Vec, is_lit: bool = False) -> None:
+    square = Rect(*at, 0, 0).grown(5 if is_lit else 3.5)
+    sketch.box(square, 0, "ball" if is_lit else "background", 1, "text" if is_lit else "ball", 1.5)
+
+
+def _draw_sizers(sketch: Sketch, block: Block) -> None:
+    if has_points(block) or max(block.rect[2:]) * sketch.camera.zoom <= SMALLEST_SHAPED:
+        return
+    if rect := own_rect(block):
+        places = [rotate(corner, block.angle, rect.centre) for corner in rect.corners()]
+    else:
+        places = [face.midpoint for face in block.rect.faces()]
+    for place in places:
+        _draw_square(sketch, sketch.at(place))
+
+
+def _draw_knobs(sketch: Sketch, block: Block, hover: Handle) -> None:
+    for kind, number, at, root in knobs_of(block, sketch.camera):
+        is_lit = (hover.kind, hover.number) == (kind, number)
+        if kind == "point":
+            _draw_square(sketch, at, is_lit)
+        elif root is None:
+            sketch.dot(at, "ball", 5 if is_lit else 2.5, hollow=not is_lit, alpha=0.8)
+        else:
+            sketch.stroke([root, at], "ball", 1.2, ink=0.6)
+            _draw_turner(sketch, at, is_lit)
+            if is_lit:
+                pivot = sketch.at(pivot_of(block))
+                sketch.stroke([pivot, at], "ball", 1.0, 0.8, DOTTED, ink=0)
+                sketch.dot(pivot, "ball", 2.5)
+            if is_lit or block.outline:
+                words = f"{spelt(angle_of(block), 1)}°"
+                sketch.tag(
+                    words, at, "text", key="angle", rank=1, clearance=10, toward=(at - root).unit()
+                )
+
+
+def _draw_turner(sketch: Sketch, at: Vec, is_lit: bool) -> None:
+    """A disc with a bent arrow in it."""
+    disc, role = Rect(*at, 0, 0).grown(10 if is_lit else 9), "text" if is_lit else "ball"
+    sketch.box(disc, disc.width / 2, "background", 1, role, 1.5)
+    sketch.stroke([at + Vec.polar(4.6, angle) for angle in range(30, 280, 30)], role, 1.4, ink=0)
+    sketch.arrowhead(at + (5.2, -2.2), Vec.polar(1, 28), 6.5, role)
+    sketch.keep_clear(disc)

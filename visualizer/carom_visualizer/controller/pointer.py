@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from carom import Rect, Vec
-from carom.geometry import nearest_on_segment
+from carom.geometry import nearest_on_segment, rotate
 from carom.hunt.fault_map import UNKNOWN
 from carom_visualizer.controller.canvas import Canvas
 from carom_visualizer.controller.drawing_tool import DrawingTool
@@ -25,6 +25,10 @@ LEFT, RIGHT, MIDDLE = range(3)
 _WHEEL_ZOOM = 1.18
 _CLICK = 3
 """A press and a release that are closer than this are a click."""
+_TIPS = {
+    "turn": "Drag to turn it. Shift snaps to 15°",
+    "new-point": "Drag to add a point. To remove one, drop it on the next",
+}
 
 
 class Pointer:
@@ -39,6 +43,8 @@ class Pointer:
         self.menu_at, self.menu_mark = Vec(0, 0), ""
         """The place in the scene where the menu was asked for, and the mark there."""
         self.is_menu_on_the_selection = True
+        self.menu_point: int | None = None
+        """The number of the chosen block's point, if the menu was asked for on one."""
         self.hover: Handle | None = None
         self.pointed_at: CheckKey | None = None
         """The test whose geometry is under the pointer."""
@@ -81,7 +87,11 @@ class Pointer:
             return "move"
         if self.hover is None:
             return None
-        x, y = self._bench.camera.turned(self.hover.side)
+        block = self._bench.moment().blocks.get(self.hover.block)
+        way = rotate(self.hover.side, block.angle if block else 0.0).unit()
+        x, y = (
+            round(part * 1.3) for part in self._bench.camera.turned(way)
+        )  # in eighths of a turn
         if x and y:
             return "nwse-resize" if x * y > 0 else "nesw-resize"
         return "ew-resize" if x else "ns-resize" if y else "pointer"
@@ -159,6 +169,7 @@ class Pointer:
             figure, self.menu_at = self._canvas.figure, camera.to_scene(self._at)
             self.menu_mark = (figure and picking.mark_at(figure, self._at)) or ""
             kind = self.hover.kind if self.hover else ""
+            self.menu_point = self.hover.number if self.hover and kind == "point" else None
             is_chosen = kind not in ("", "label") or self._bench.selection.drawing == self.menu_mark
             self.is_menu_on_the_selection = is_chosen or not self.menu_mark
             self.tool.stop()
@@ -204,6 +215,8 @@ class Pointer:
         sample = None if self.hover else self._explorer.sample_at(camera.to_scene(at))
         if sample and sample[1] != UNKNOWN:
             self.tip = f"{sample[1]}: click to try ({sample[0].x:g}, {sample[0].y:g})"
+        elif self.hover and self.hover.kind in _TIPS:
+            self.tip = _TIPS[self.hover.kind]
         elif is_free:
             self.tip = picking.explanation_at(figure, at, self._bench.look.notation)
 
@@ -211,7 +224,7 @@ class Pointer:
         """A label or a drawing lies over a ball or a block, but under the small handles."""
         bench = self._bench
         handle = end_at(bench, camera, at) or handle_at(
-            bench, bench.moment(), camera, at, figure.spots
+            bench, bench.moment(), camera, at, figure.spots, not self._own.is_on_show
         )
         if handle and handle.kind not in ("ball", "rim", "block", "edge"):
             return handle

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from carom.geometry import Rect, Vec, clamp_point
+from carom.geometry import Rect, Vec, clamp_point, rotate
 from carom.scene import Block
 from carom.scene.markup import ANCHORS, PARTS
+from carom.scene.shaping import own_rect
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.shown_checks import deciding_checks
 
@@ -18,7 +19,7 @@ def place_of(moment: Moment, point: Vec | str) -> Vec | None:
         return _places_of_the_step(moment).get(point)
     body = moment.before(moment.ball) if owner == "ball" else None
     if body is None and (block := moment.blocks.get(owner)):
-        return _part(moment, block.after(moment.t or 0).rect, block.shape == "round", part)
+        return _part_of_block(moment, block.after(moment.t or 0), part)
     return _part(moment, body.rect, body.shape == "round", part) if body else None
 
 
@@ -42,6 +43,15 @@ def nearest_block(moment: Moment) -> Block | None:
     return block if block or ball is None else moment.blocks.nearest(ball.position)
 
 
+def _part_of_block(moment: Moment, block: Block, part: str) -> Vec:
+    """A rect's parts turn with it. A polygon's are its points nearest to its bounding box's."""
+    if not block.outline:
+        return _part(moment, block.rect, block.shape == "round", part)
+    if rect := own_rect(block):
+        return rotate(_part(moment, rect, False, part), block.angle, rect.centre)
+    return block.nearest(_part(moment, block.rect, False, part))
+
+
 def _part(moment: Moment, rect: Rect, is_round: bool, part: str) -> Vec:
     """Top is the top as it is drawn."""
     row, column = divmod(PARTS.index(part), 3)
@@ -51,14 +61,16 @@ def _part(moment: Moment, rect: Rect, is_round: bool, part: str) -> Vec:
 
 
 def _places_of_the_step(moment: Moment) -> dict[str, Vec]:
-    before, after = moment.before(moment.ball), moment.after(moment.ball)
+    before, after = moment.setting_out(moment.ball), moment.after(moment.ball)
     places: dict[str, Vec] = {}
     if before:
         tested = moment.stages[0].ball.position if moment.stages else before.position
         places |= {"ball": before.position, "tested": tested}
         places["v"] = before.position + before.velocity
         if block := nearest_block(moment):
-            places["q"] = clamp_point(tested, block.rect)
+            places["q"] = (
+                block.nearest(tested) if block.outline else clamp_point(tested, block.rect)
+            )
     if after:
         places |= {"after": after.position, "v-after": after.position + after.velocity}
     for bounce in moment.bounces[:1]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from carom.geometry import Outline, Point, Vec
+from carom.geometry import Outline, Point, Rect, Vec
 from carom.geometry.polygons import Polygon, edges_of
 from carom.scene import Ball, Block
 from carom.scene.bodies import outline_offset
@@ -38,7 +38,7 @@ def contour_of(block: Block, camera: Camera, ball: Ball | None = None) -> Contou
         corners = [camera.to_screen(corner) for corner in core][:: -1 if camera.y_up else 1]
         if not reach:
             return Contour(corners)
-        arcs = (clipping.arc(at, reach, *turn, camera.viewport) for at, *turn in turns(corners))
+        arcs = (clipping.arc(at, reach, a, turn, camera.viewport) for at, a, turn in turns(corners))
         return Contour(_without_repeats([point for arc in arcs for point in arc]))
     if not (ball or reach):
         return Contour([camera.to_screen(corner) for corner in outline.corners], ())
@@ -50,6 +50,13 @@ def contour_of(block: Block, camera: Camera, ball: Ball | None = None) -> Contou
         [camera.to_screen(point) for point in ring],
         [[camera.to_screen(point) for point in stretch] for stretch in stretches],
     )
+
+
+def grown_ring(block: Block, ball: Ball) -> list[Vec]:
+    """Trace the outer edge of the Minkowski sum, in the scene's own pixels."""
+    camera = Camera(Vec(0.0, 0.0), 1.0, Rect(0, 0, 0, 0))
+    ring, stretches = contour_of(block, camera, ball)
+    return [Vec(*point) for stretch in stretches or [ring] for point in stretch]
 
 
 def turns(corners: Sequence[Vec]) -> Iterator[tuple[Vec, float, float]]:

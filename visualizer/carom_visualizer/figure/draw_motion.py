@@ -16,6 +16,7 @@ from carom_visualizer.figure.sketch import Sketch
 
 _MOST_WITH_PATHS = 12
 _MOST_LEGS = 24
+_MOST_MEETINGS = 2
 
 
 def draw_path(
@@ -40,8 +41,9 @@ def draw_path(
     lengths = np.hypot(steps[:, 0], steps[:, 1])
     broken = np.isnan(lengths) | get_steps(run).placed(first + 1, last)[:, ball]
     # Straight stretches need only their ends.
-    is_straight, ends = np.abs(steps[1:] - steps[:-1]) < 0.05, broken.copy()
-    ends[:-1] |= ~(is_straight[:, 0] & is_straight[:, 1])
+    change, ends = np.abs(steps[1:] - steps[:-1]).max(axis=1), broken.copy()
+    ends[:-1] |= ~(change < 0.05)
+    ends[:-1:4] |= change[::4] > 1e-6  # weak gravity bends a path by too little to see in one step
     corners = {*ends.nonzero()[0].tolist(), len(steps) - 1}
     bent = {
         frame - first - 1 for frame in filter(run.bends.__contains__, range(first + 1, last + 1))
@@ -128,9 +130,11 @@ def _draw_sweep(sketch: Sketch, moment: Moment, ball: int, body: Ball) -> None:
 def draw_balls(sketch: Sketch, moment: Moment, in_a_story: bool = False) -> None:
     count = moment.run.states.shape[1]
     for number in range(count):
-        before, after = moment.before(number), moment.after(number)
+        before, after = moment.setting_out(number), moment.after(number)
         chosen = number == moment.ball
         detailed = moment.traced and (chosen or count <= _MOST_WITH_PATHS)
+        if detailed and chosen and sketch.shows("after") and not in_a_story:
+            _draw_meetings(sketch, moment)
         if detailed and after and sketch.shows("after") and not in_a_story:
             _draw_after(sketch, moment, number, after)
         body = before or after
@@ -163,6 +167,23 @@ def _draw_ball(sketch: Sketch, moment: Moment, number: int, body: Ball, detailed
         if rect.width > 14 * sketch.scale:
             sketch.dot(sketch.at(body.position), "ball", 2.6)
     return body
+
+
+def _draw_meetings(sketch: Sketch, moment: Moment) -> None:
+    """Draw both balls as they touch, which is neither where they begin nor where they end."""
+    ball = moment.before(moment.ball)
+    for bounce in moment.bounces[:_MOST_MEETINGS]:
+        word, _, number = bounce.block.partition(" ")
+        is_a_ball = word == "ball" and number.isdigit() and not moment.blocks.get(bounce.block)
+        if not (ball and is_a_ball and (other := moment.before(int(number)))):
+            continue
+        place = bounce.point - other.reach(bounce.normal)
+        if other.shape == "box":  # its face is known from the normal, but not where along it
+            guess = moment.place_at(int(number), bounce.t) or place
+            place = guess + bounce.normal * (place - guess).dot(bounce.normal)
+        with sketch.mark("ball-met", "met"):
+            for body in (ball.at(bounce.centre), other.at(place)):
+                sketch.ball(body, edge="muted", width=1.2, dash=DASHED, ink=0.6)
 
 
 def _draw_after(sketch: Sketch, moment: Moment, number: int, after: Ball) -> None:

@@ -8,6 +8,7 @@ from carom_visualizer.figure import insets
 from carom_visualizer.figure.clipping import clip_segment
 from carom_visualizer.figure.draw_blocks import draw_blocks, draw_courses, draw_grid, draw_grown
 from carom_visualizer.figure.draw_drawings import draw_drawings, draw_notes
+from carom_visualizer.figure.draw_gravity import draw_gravity
 from carom_visualizer.figure.draw_motion import draw_balls, draw_paths, draw_sweeps
 from carom_visualizer.figure.draw_rivals import draw_rivals
 from carom_visualizer.figure.draw_solid_map import draw_solid_map
@@ -51,6 +52,8 @@ def draw_pane(sketch: Sketch, moment: Moment, memory: dict[Hashable, int]) -> di
         draw_story(sketch, moment, story)
     draw_balls(sketch, moment, story is not None)
     draw_trace(sketch, moment, story is not None)
+    if sketch.shows("velocity") and any(moment.run.scene.gravity):
+        draw_gravity(sketch, moment.run.scene.gravity)
     if found and found.is_fault:
         draw_fault(sketch, moment, story)
     if sketch.shows("notes"):

@@ -9,6 +9,7 @@ from carom.run.house_rules.sides import SIDES
 from carom.run.measured import Measured
 from carom.scene import Arena, Ball
 from carom_visualizer.figure import clipping
+from carom_visualizer.figure.contours import grown_ring
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.ring_labels import RingLabels
@@ -40,7 +41,8 @@ def draw_solid_map(sketch: Sketch, moment: Moment, story: Story | None) -> None:
         area = sketch.camera.rect_to_screen(subject.area)
         is_large = max(area.width, area.height) > _LEAST_LABELLED * sketch.scale
         near = moment.blocks.near(subject.area, 5 * ball.width)[:_MOST_OUTLINED]
-        blocks = [sketch.camera.rect_to_screen(block.rect) for block in near if not block.wall]
+        # A slant's bounding box is mostly free, and its edges keep labels off it anyway.
+        blocks = [sketch.camera.rect_to_screen(b.rect) for b in near if not (b.wall or b.outline)]
         labels = RingLabels(sketch, area, _busy_places(sketch, ball, story), blocks)
         with sketch.mark("solid", "solid"):
             ring = _draw_subject(sketch, subject)
@@ -82,12 +84,13 @@ def _draw_subject(sketch: Sketch, solid: SolidBlock) -> Sequence[Vec]:
     """Give its outline in the picture; or the block's, if nothing is solid."""
     points, drawn = _on_screen(sketch, solid), sketch.camera.rect_to_screen(solid.block.rect)
     if solid.is_gone:
-        sketch.box(drawn, edge="block-edge", width=1.4, dash=DOTTED)
+        sketch.block(solid.block, edge="block-edge", width=1.4, dash=DOTTED)
     if len(points) < 3:
         return drawn.corners()
     _hatch(sketch, points)
     sketch.stroke(points, "solid", 2.0, closed=True, ink=0.7)
-    sketch.obstacles.areas.append((Rect.around(*points), 0.5))
+    if not solid.block.outline:
+        sketch.obstacles.areas.append((Rect.around(*points), 0.5))
     return points
 
 
@@ -103,9 +106,12 @@ def _words(sketch: Sketch, solid: SolidBlock) -> list[Line]:
 
 def _draw_expected(sketch: Sketch, solid: SolidBlock) -> Sequence[Vec]:
     """Give its outline in the picture."""
-    grown = solid.block.grown_by(solid.ball)
+    block, ball = solid.block, solid.ball
+    sketch.block(block, edge="reference", width=1.4, alpha=0.9, dash=DASHED, ink=0.6, grown_by=ball)
+    if block.outline:
+        return [sketch.at(point) for point in grown_ring(block, ball)]
+    grown = block.grown_by(ball)
     rect, radius = sketch.camera.rect_to_screen(grown.bounds), grown.radius * sketch.camera.zoom
-    sketch.box(rect, radius, edge="reference", width=1.4, alpha=0.9, dash=DASHED, ink=0.6)
     return [Vec(*point) for point in clipping.rough_outline(rect, radius)]
 
 

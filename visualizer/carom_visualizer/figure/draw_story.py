@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from carom.geometry import Rect, Vec
 from carom.run import Run
-from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.moment import Moment, in_step
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.figure.sketch import Sketch
@@ -113,7 +113,9 @@ def _draw_came(sketch: Sketch, moment: Moment, story: Story) -> None:
     first = moment.run.ball_at(frames[0], moment.ball) if frames else story.ball
     if first and sketch.shows("velocity") and sketch.rim(first) > 4 * sketch.scale:
         with sketch.mark("v", "velocity"):
-            sketch.term("v", first.velocity, anchor, "ball", rank=3, clearance=rim)
+            sketch.term(
+                "v", in_step(moment.run, first).velocity, anchor, "ball", rank=3, clearance=rim
+            )
 
 
 def _draw_way_in(sketch: Sketch, story: Story, ball: Vec, rim: float) -> Vec | None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from carom.geometry import Rect, Vec
 from carom.trace import Bounce, Check, Mark
 from carom.wording import surface_name
+from carom_visualizer.figure.draw_velocity import is_split
 from carom_visualizer.figure.formulas import FIELD, label_lines, symbols_in, verdict_role
 from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import CheckKey, Moment
@@ -31,6 +32,8 @@ _KINDS = {
     "dot1": ("dot1", "dot", {"dots"}),
     "dot2": ("dot2", "dot", {"dots"}),
 }
+_SHADOWS = {"block-shadow": "dot2", "ball-shadow": "ball"}
+"""The colours of the two projections on a separating axis."""
 
 
 def _kind_of(mark: Mark) -> tuple[str, str, set[str]]:
@@ -87,16 +90,32 @@ def draw_trace(sketch: Sketch, moment: Moment, in_a_story: bool) -> None:
         for key, check in list(main_checks(moment).items())[:4]:
             marks = [mark for mark in check.marks if mark.role == "clamp" and key not in checks]
             _CheckPainter(sketch, moment, key, check).draw(marks)
-    if not in_a_story:
-        _draw_contacts(sketch, moment, close and sketch.shows("normals") and not has_normal)
+    if in_a_story:
+        _draw_bounding_boxes(sketch, moment)
+        return
+    # The parts of v on a slant make no sense without its normal, however small the ball is.
+    close |= is_split(sketch, moment) and moment.is_slanted(moment.bounces[0])
+    _draw_contacts(sketch, moment, close and sketch.shows("normals") and not has_normal)
+
+
+def _draw_bounding_boxes(sketch: Sketch, moment: Moment) -> None:
+    """A story has no tests, but a box that is tested in place of the true shape is its cause."""
+    if not sketch.shows("guides"):
+        return
+    found = {
+        mark: (key, check)
+        for key, check in sorted(moment.checks.items(), key=lambda pair: not pair[1].passed)
+        for mark in check.marks
+        if mark.role == "bounds" and not check.minor
+    }
+    for mark, (key, check) in list(found.items())[:2]:
+        _CheckPainter(sketch, moment, key, check).draw([mark])
 
 
 def _draw_contacts(sketch: Sketch, moment: Moment, with_normals: bool) -> None:
     bounces = moment.bounces[:_MOST_CONTACTS]
     for count, bounce in enumerate(bounces if with_normals else ()):
-        with sketch.mark("n", "normal"):
-            at, length = sketch.at(bounce.point), _normal_length(sketch, bounce)
-            _draw_normal(sketch, at, bounce.normal, length if count < 2 else None)
+        draw_normal_at(sketch, bounce, count < 2, moment.is_slanted(bounce))
     with sketch.mark("contact", "contact"):
         for bounce in bounces:
             at = sketch.at(bounce.point)
@@ -107,19 +126,29 @@ def _draw_contacts(sketch: Sketch, moment: Moment, with_normals: bool) -> None:
                 sketch.figure.contacts.append(at)
 
 
+def draw_normal_at(
+    sketch: Sketch, bounce: Bounce, is_labelled: bool = True, shows_value: bool = False
+) -> None:
+    length = _normal_length(sketch, bounce) if is_labelled else None
+    with sketch.mark("n", "normal"):
+        _draw_normal(sketch, sketch.at(bounce.point), bounce.normal, length, 1.0, shows_value)
+
+
 def _normal_length(sketch: Sketch, bounce: Bounce) -> float:
     """Long enough to pass through the ball's centre, where v and v' meet."""
     height = (bounce.centre - bounce.point).dot(bounce.normal) * sketch.camera.zoom / sketch.scale
     return NORMAL_LENGTH + (height if 0 < height < _LONGEST_NORMAL else 0)
 
 
-def _draw_normal(sketch: Sketch, at: Vec, n: Vec, length: float | None, alpha: float = 1.0) -> None:
+def _draw_normal(
+    sketch: Sketch, at: Vec, n: Vec, length: float | None, alpha: float, shows_value: bool = False
+) -> None:
     """With no length it is small, and has no label."""
     way = sketch.camera.turned(n)
     tip = at + way * ((length or 0.6 * NORMAL_LENGTH) * sketch.scale)
     sketch.arrow(at, tip, "normal", 2.0 if length else 1.4, alpha)
     if length:
-        sketch.term("n", n, tip, "normal", is_name=True, toward=way, rank=4)
+        sketch.term("n", n, tip, "normal", is_name=not shows_value, toward=way, rank=4)
 
 
 def _grouped(marks: list[Mark]) -> Iterator[list[Mark]]:
@@ -210,7 +239,7 @@ class _CheckPainter:
         self.sketch.figure.spots.append(Spot(self.key, line=(at, at)))
         return role
 
-    def _box(self, mark: Mark, rect: Rect) -> tuple[str, Vec, Vec]:
+    def _box(self, mark: Mark, rect: Rect) -> tuple[str, Vec | None, Vec]:
         radius = rect.width / 2 if mark.kind == "circle" else 0.0
         if mark.role == "overlap":
             self.sketch.box(
@@ -224,6 +253,8 @@ class _CheckPainter:
                 ink=1,
             )
             return "dot1", rect.centre, Vec(0, 0)
+        if mark.role == "bounds":
+            return self._bounds(rect)
         self.sketch.box(
             rect,
             radius,
@@ -234,6 +265,15 @@ class _CheckPainter:
             ink=0.4,
         )
         return "clamp", Vec(rect.centre.x, rect.top), Vec(0, -1)
+
+    def _bounds(self, rect: Rect) -> tuple[str, Vec | None, Vec]:
+        """Its label stands on a side that is in view, since a long slant's box is mostly not."""
+        sketch, corners = self.sketch, rect.corners()
+        sketch.stroke(corners, "normal", 1.4 * self.weight, self.alpha, DASHED, True, ink=0.6)
+        for face in rect.faces():
+            if middle := sketch.visible_middle(face.start, face.end, 0.75):
+                return "normal", middle, face.normal
+        return "normal", None, Vec(0, 0)
 
     def _line(self, mark: Mark, a: Vec, b: Vec) -> tuple[str, Vec | None, Vec]:
         sketch, alpha, weight = self.sketch, self.alpha, self.weight
@@ -268,6 +308,12 @@ class _CheckPainter:
             sketch.bar(a, b, role, 3.0 * weight, alpha)
         elif mark.role == "lead":
             sketch.stroke([a, b], "text", 1.0, 0.5 * alpha, DOTTED, ink=0.4)
+        elif mark.role in _SHADOWS:
+            role = _SHADOWS[mark.role]
+            sketch.bar(a, b, role, 3.5 * weight, alpha)
+        elif mark.role in ("axis", "drop"):
+            role, dash = "muted", DOTTED if mark.role == "drop" else None
+            sketch.stroke([a, b], role, weight, 0.7 * alpha, dash, ink=0.3)
         elif mark.role == "push":
             role = verdict_role(self.check)
             sketch.arrow(a, b, role, 1.8 * weight, alpha)

@@ -7,6 +7,7 @@ from carom.scene import Ball
 from carom.trace import Bounce
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.notation import shown
 from carom_visualizer.figure.sketch import Sketch
 
 _SHORTEST_ARROW = 44
@@ -49,7 +50,7 @@ def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
         how: dict[str, Any] = {"rank": 3, "toward": behind, "clearance": rim}
         sketch.term("v", v, at, "ball", more=more, second_choice=True, **how)
     if split:
-        _draw_parts(sketch, "v", "ball", tail, v, split.normal, stretch)
+        _draw_parts(sketch, "v", "ball", tail, v, split.normal, stretch, moment.is_slanted(split))
     if not after or after.velocity.unit() == before.velocity.unit():
         return
     v = split.after if split else after.velocity
@@ -62,6 +63,20 @@ def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
         sketch.term("v'", v, tip, "after", rank=3, second_choice=True, toward=onward)
     if split:
         _draw_parts(sketch, "v'", "after", tail, v, split.normal, stretch)
+
+
+def draw_split(sketch: Sketch, bounce: Bounce, stretch: float, names_v: bool) -> None:
+    """Draw v and v' at a bounce of another step, each with its parts."""
+    for name, symbol, role, tail, v in (
+        ("v-next", "v", "ball", bounce.centre - bounce.before * stretch, bounce.before),
+        ("v-after", "v'", "after", bounce.centre, bounce.after),
+    ):
+        with sketch.mark(name, "velocity"):
+            if names_v or symbol != "v":
+                _draw_arrow(sketch, symbol, role, tail, v, stretch, bounce)
+            else:
+                sketch.arrow(sketch.at(tail), sketch.at(bounce.centre), role, 2.4)
+        _draw_parts(sketch, symbol, role, tail, v, bounce.normal, stretch, symbol == "v")
 
 
 def _knee(tail: Vec, v: Vec, n: Vec) -> Vec:
@@ -93,15 +108,35 @@ def _draw_arrow(
 
 
 def _draw_parts(
-    sketch: Sketch, symbol: str, role: str, start: Vec, v: Vec, n: Vec, stretch: float
+    sketch: Sketch,
+    symbol: str,
+    role: str,
+    start: Vec,
+    v: Vec,
+    n: Vec,
+    stretch: float,
+    names_both: bool = False,
 ) -> None:
+    """On an upright face the part along it is just vx or vy, and needs no label."""
     ends = start, _knee(start, v * stretch, n), start + v * stretch
     tail, knee, tip = map(sketch.at, ends)
-    if min((knee - tail).length, (tip - knee).length) < 8 * sketch.scale:
+    is_thin = min((knee - tail).length, (tip - knee).length) < 8 * sketch.scale
+    if is_thin and not names_both:
         return
     far, near = (tail, tip) if v.dot(n) < 0 else (tip, tail)
     with sketch.mark("vn" if symbol == "v" else "vn-after", "split"):
-        sketch.stroke([near, knee], role, 1.1, 0.65, (3.0, 3.0), ink=0.6)
+        if not names_both:
+            sketch.stroke([near, knee], role, 1.1, 0.65, (3.0, 3.0), ink=0.6)
         sketch.arrow(*((far, knee) if v.dot(n) < 0 else (knee, far)), role, 1.4, dash=(4.0, 3.0))
         middle, outward = sketch.visible_middle(knee, far, 0.3), (knee - near).unit() * 6
         sketch.term(f"{symbol}·n", v.dot(n), middle, role, toward=outward, rank=2)
+    if names_both:
+        with sketch.mark("v-along", "split"):
+            sketch.arrow(
+                *((knee, near) if v.dot(n) < 0 else (near, knee)), role, 1.4, dash=(4.0, 3.0)
+            )
+            value = shown(abs(v.cross(n)), sketch.look.decimals)
+            middle, outward = sketch.visible_middle(knee, near, 0.3), (knee - far).unit() * 4
+            sketch.tag(
+                f"along the face: {value}", middle, role, True, value, toward=outward, rank=3
+            )

@@ -17,6 +17,8 @@ ROLES = {
     "ball": Entry("Ball before", "ball", "ball", "The ball as the step begins"),
     "after": Entry("Ball after", "after", "ring", "Where the step leaves the ball"),
     "tested": Entry("Tested here", "muted", "ghost", "Where the solver put the ball to test it"),
+    "met": Entry("As they meet", "muted", "ghost", "Two balls at the instant when they touch"),
+    "gravity": Entry("Gravity", "muted", "arrow", "What is added to the velocity in each frame"),
     "velocity": Entry("Velocity", "ball", "arrow", "How far the ball goes in a frame"),
     "split": Entry("Parts of v", "ball", "dash", "The parts of v along the normal and the face"),
     "sweep": Entry("Swept path", "ball", "band", "All that the ball passes over in this step"),
@@ -50,11 +52,12 @@ ROLES = {
         "Inset", "text", "none", "A title, a table, the legend, the code or the caption"
     ),
 }
-IN_THE_LEGEND = ("ball", "after", "tested", "sweep", "ahead", "contact", "grown")
+IN_THE_LEGEND = ("ball", "after", "tested", "met", "sweep", "ahead", "contact", "grown")
 """The kinds that have no label of their own."""
 
 MARK_NAMES = (
     *("ball", "ball-after", "ball-tested", "v", "v-after", "vn", "vn-after"),
+    *("v-along", "g", "ball-met", "bounds", "axis", "block-shadow", "ball-shadow", "drop"),
     *("sweep", "trail", "ahead", "contact", "n", "face-normals", "plane", "dot1", "dot2"),
     *("lead", "e0", "e1", "clamp", "q", "c", "guide", "hitbox", "overlap", "push"),
     *("came", "went", "expected", "fault", "parted", "walls", "blocks", "grid", "grown"),
@@ -73,7 +76,11 @@ SYMBOLS = {
     "vx'": "vx after the bounce",
     "vy'": "vy after the bounce",
     "vn": "v·n, the part of the velocity along the normal. It is negative on the way in",
-    "u": "the block's velocity; or, in backing off, the ball's direction",
+    "g": "gravity: what is added to the velocity as each frame begins",
+    "v0": "the velocity before this frame's gravity is added",
+    "t": "the time within the frame, from 0 to 1",
+    "wn": "the part of w along the normal",
+    "u": "the block's or the other ball's velocity; or, in backing off, the ball's direction",
     "p": "the ball's centre",
     "free": "the nearest place where the ball is in no block",
     "r": "the ball's radius",
@@ -95,7 +102,10 @@ SYMBOLS = {
     "push": "how far the ball is moved to get it out",
     "least": "the shortest of the four pushes",
     "c": "the block's centre; or, in the compass method, one of the four directions",
-    "w": "the way from the ball's centre to the block's nearest point",
+    "w": (
+        "the way from the ball's centre to the block's nearest point; or, under gravity, the "
+        "velocity at the instant of a bounce"
+    ),
     "dot": "how far w goes in this direction",
     "most": "the largest of the four dot products",
     "limit": "the distance between centres that counts as a hit",

@@ -25,6 +25,12 @@ class Waypoint(NamedTuple):
     at: Vec
 
 
+def in_step(run: Run, ball: Ball) -> Ball:
+    """Give a ball the velocity of its next step. A state's own does not yet have gravity in it."""
+    gravity = run.scene.gravity
+    return ball.going(ball.velocity + gravity) if any(gravity) else ball
+
+
 @dataclass(frozen=True)
 class Moment:
     run: Run
@@ -114,6 +120,16 @@ class Moment:
             else None
         )
 
+    def setting_out(self, number: int) -> Ball | None:
+        """Give the ball before the step, with the step's own velocity."""
+        ball = self.before(number)
+        return ball and in_step(self.run, ball)
+
+    def is_slanted(self, bounce: Bounce) -> bool:
+        """Is it off a slant or another ball? Then the normal's numbers are worth showing."""
+        block = self.blocks.get(bounce.block)
+        return all(bounce.normal) and (block is None or block.outline is not None)
+
     def after(self, number: int) -> Ball | None:
         """None at the first frame, where no step has been taken."""
         if number == self.ball and self.posed:
@@ -165,7 +181,7 @@ class Moment:
 
     def velocity_at(self, number: int) -> Vec:
         """At the time `t`: the old one until the ball has turned."""
-        before, after, way = self.before(number), self.after(number), self.waypoints(number)
+        before, after, way = self.setting_out(number), self.after(number), self.waypoints(number)
         ball = after if after and (self.t or 0) > way[min(1, len(way) - 1)].t else before or after
         return ball.velocity if ball else Vec(0, 0)
 

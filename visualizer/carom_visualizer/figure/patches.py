@@ -46,7 +46,8 @@ def make_patches(
         _known[part] = _cut_up(part)
     flip, patches = np.array([1, -1 if camera.y_up else 1]), []
     for pieces in _known[part]:
-        owners, corners, outward, thickness = (rows[chosen[pieces.owners]] for rows in pieces)
+        rows = chosen[pieces.owners]
+        owners, corners, outward, thickness = pieces._make(column[rows] for column in pieces)
         corners = corners * flip * camera.zoom + camera.to_screen((0, 0))
         line = outward * flip * (0.6 * scale)
         edged = thickness * camera.zoom >= _LEAST_WITH_EDGE * scale

@@ -23,6 +23,9 @@ def deciding_checks(moment: Moment) -> Checks:
         key = min(crossed, key=lambda key: _precedence(moment, checks[key]))
         return {key: checks[key]}
     last = [key for key in checks if key[0] == max(checks)[0]]
+    # Shapes meet only if they overlap on every axis, so no one of those tests decides alone.
+    if axes := [key for key in last if any(mark.role == "axis" for mark in checks[key].marks)]:
+        return {key: checks[key] for key in axes[-_MOST_IN_DETAIL:]}
     keys = [key for key in last if checks[key].passed] or last
     keys.sort(key=lambda key: _precedence(moment, checks[key]))
     return {key: checks[key] for key in keys[:_MOST_DECIDING]}

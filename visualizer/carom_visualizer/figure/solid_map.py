@@ -8,6 +8,7 @@ from carom.referee import Finding
 from carom.run import Run
 from carom.run.measured import Measured, Outline
 from carom.scene import Ball, Block
+from carom_visualizer.figure.contours import grown_ring
 from carom_visualizer.figure.moment import Moment
 
 MAP_LAYERS = frozenset({"cause", "solid"})
@@ -29,6 +30,8 @@ class SolidBlock(NamedTuple):
         if self.outline.form != "whole":
             return points
         # It is tested as it is drawn. What was solid further out belonged to its neighbours.
+        if self.block.outline:
+            return points or grown_ring(self.block, self.ball)
         most = self.block.grown_by(self.ball).bounds.grown(self.ball.radius / 2 * bool(points))
         return [clamp_point(point, most) for point in points] or list(most.corners())
 
@@ -109,4 +112,4 @@ def _measure(moment: Moment, blocks: list[Block]) -> list[SolidBlock]:
 
 
 def _nearest(blocks: list[SolidBlock], to: Vec) -> SolidBlock | None:
-    return min(blocks, key=lambda s: (clamp_point(to, s.block.rect) - to).length, default=None)
+    return min(blocks, key=lambda s: (s.block.nearest(to) - to).length, default=None)

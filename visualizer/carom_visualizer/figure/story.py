@@ -140,6 +140,8 @@ def _fault(
         return None
     if first == start:
         shared = _shared_length(went, should, ball) if should else 0.0
+        if should and any(run.scene.gravity):
+            shared = _shared_curve(went, should, ball)
         (came, went), should = _split(went, shared), _split(should, shared)[1]
         came = _lead_in(run, finding.ball, start, came, reach, ball.position)
     least = min(frame + _TURNS_SHOWN * (finding.kind == "stuck"), finding.last_frame)
@@ -206,6 +208,17 @@ def _shared_length(a: Path, b: Path, ball: Ball) -> float:
     # A game that rounds its positions wanders a little off its line.
     unbent = next((count for count, stop in enumerate(b, 1) if stop.frame is None), len(b))
     return min(straight(a, 0.06 * ball.width), straight(b[:unbent], 1e-6 * ball.width))
+
+
+def _shared_curve(a: Path, b: Path, ball: Ball) -> float:
+    """How far two falling paths go on together: their whole steps in common, and then a part."""
+    count = 0
+    for one, other in zip(a[1:], b[1:], strict=False):
+        if other.frame is None or (one.at - other.at).length > 0.06 * ball.width:
+            break
+        count += 1
+    rest = _shared_length(a[count : count + 2], b[count : count + 2], ball)
+    return length_of(stop.at for stop in a[: count + 1]) + rest
 
 
 def _split(path: Path, length: float) -> tuple[Path, Path]:

@@ -18,6 +18,14 @@ _WHAT_HAPPENED = {
     "slide": "slid along, and did not bounce",
     "drift": "each step loses its fractions",
 }
+_BY_CAUSE = {
+    "axis-for-normal": "flipped along an axis, on a slant",
+    "edge-for-normal": "reflected about the edge",
+    "wrong-normal": "reflected about the wrong normal",
+    "snag-at-a-join": "snagged at the join",
+    "gains-height": "bounces higher than it fell",
+    "bounding-box": "turned at the bounding box",
+}
 
 
 def remarks_on_blocks(story: Story) -> dict[str, Remark]:
@@ -33,6 +41,10 @@ def remarks_on_blocks(story: Story) -> dict[str, Remark]:
 
 def what_happened(look: Look, run: Run, story: Story) -> str:
     finding = story.finding
+    if finding.cause in _BY_CAUSE:
+        return _BY_CAUSE[finding.cause]
+    if finding.cause == "balls-cling":
+        return f"they cling for {finding.last_frame - finding.frame + 1:,} frames"
     if finding.kind == "stuck":
         axis, times = reversals(run, finding)
         if times > 1:

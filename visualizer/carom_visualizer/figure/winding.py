@@ -35,7 +35,7 @@ def are_inside(points: Sequence[Point] | Floats, ring: Sequence[Point]) -> NDArr
 def split_at_crossings(ring: Sequence[Point]) -> list[Point]:
     """Give the same ring, with a point wherever it meets itself."""
     starts, ends = _ends(ring)
-    steps, points = ends - starts, []
+    steps, points = ends - starts, list[Point]()
     for start, step in zip(starts, steps, strict=True):
         to = starts - start
         with np.errstate(divide="ignore", invalid="ignore"):

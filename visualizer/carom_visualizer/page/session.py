@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from carom import Recording, Rect, Run, Scene, Vec
+from carom import Block, Recording, Rect, Run, Scene, Vec
 from carom.plugin import pick_solver
 from carom_visualizer.controller.canvas_controller import CanvasController
 from carom_visualizer.export.svg import to_svg
@@ -29,10 +29,12 @@ from carom_visualizer.page.markup import button, escaped
 from carom_visualizer.page.spec import Spec
 from carom_visualizer.play.drawing import game_figure
 from carom_visualizer.sources import Source
-from carom_visualizer.workbench import editing, navigation
+from carom_visualizer.workbench import editing, navigation, objects, reshaping
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
+from carom_visualizer.workbench.handles import show_the_parts_of_v
 from carom_visualizer.workbench.revision import Revision
+from carom_visualizer.workbench.snapping import ANGLE_STEP
 
 LAYOUTS = ("wide", "narrow")
 _WIDE, _NARROW = 720, 360
@@ -100,6 +102,8 @@ class Session:
             pointer.move(at, shift=values[2])
         elif kind == "nudge":
             self._nudge(values[0], Vec(*values[1:]))
+        elif kind == "key":
+            self._key(*values)
         elif kind == "zoom":
             navigation.zoom(self.bench, values[0])
         elif kind in ("undo", "redo"):
@@ -126,12 +130,42 @@ class Session:
     def _nudge(self, grip_name: str, way: Vec) -> None:
         """By a round distance in the scene."""
         pointer, zoom = self.controller.pointer, self.bench.camera.zoom
-        if grip := grips_of(self.bench).get(grip_name):
+        grip = grips_of(self.bench).get(grip_name)
+        if grip and grip.handle.kind == "turn":
+            self._turn(way.x + way.y)
+        elif grip:
             power = 10.0 ** math.floor(math.log10(_LEAST_NUDGE / zoom))
             step = next(n * power for n in (1, 2, 5, 10) if n * power * zoom >= _LEAST_NUDGE)
             pointer.press(grip.rect.centre, handle=grip.handle)
             pointer.move(grip.rect.centre + way * (step * zoom))
             pointer.let_go()
+
+    def _turn(self, steps: float) -> None:
+        """Clockwise on the screen: by a degree, or with Shift to the next multiple of 15."""
+        bench = self.bench
+        sense = math.copysign(1, steps) * (-1 if bench.camera.y_up else 1)
+
+        def turn(block: Block) -> Block:
+            angle = reshaping.angle_of(block)
+            if abs(steps) == 1:
+                return reshaping.with_angle(block, angle + sense)
+            passed = math.floor(angle * sense / ANGLE_STEP + 1e-4)
+            return reshaping.with_angle(block, (passed + 1) * ANGLE_STEP * sense)
+
+        show_the_parts_of_v(bench)
+        objects.reshape(bench, turn)
+
+    def _key(self, grip_name: str, key: str) -> None:
+        """Enter chooses a block, or adds a point after a point. Delete removes a point."""
+        bench = self.bench
+        if (grip := grips_of(bench).get(grip_name)) is None:
+            return
+        kind, number = grip.handle.kind, grip.handle.number
+        if (kind, key) == ("block", "Enter"):
+            bench.select(block=grip.handle.block)
+        elif kind == "point":
+            change = reshaping.with_edge_split if key == "Enter" else reshaping.without_point
+            objects.reshape(bench, lambda block: change(block, number))
 
     def act(self, act: str, code: str = "") -> None:
         """What a button's `data-act` says."""

@@ -1,8 +1,9 @@
 """The game as a Figure."""
 
-from carom import Block
+from carom import Block, Vec
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.draw_blocks import draw_arena
+from carom_visualizer.figure.insides import middle_of, shrunk
 from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.primitives import Box, Figure
 from carom_visualizer.figure.sketch import Sketch
@@ -19,6 +20,9 @@ _PROMPTS = {
 
 def _draw_brick(sketch: Sketch, block: Block) -> None:
     """Bolder than in the debugger, where lines go over them. Pips count a tough one's health."""
+    if block.outline:
+        _draw_shaped_brick(sketch, block)
+        return
     rect = sketch.camera.rect_to_screen(block.rect)
     rect = rect.grown(-min(1.5, rect.width / 8, rect.height / 8))
     radius = rect.width / 2 if block.shape == "round" else min(3.0, rect.height / 4)
@@ -27,10 +31,25 @@ def _draw_brick(sketch: Sketch, block: Block) -> None:
         return
     sketch.box(rect, radius, block.color or "muted", 0.9)
     if 1 < block.health < rect.width / 8:
-        pips = [
-            rect.centre + (8 * (count - (block.health - 1) / 2), 0) for count in range(block.health)
-        ]
-        sketch.dots(pips, "background", 2.2, 0.8)
+        _draw_pips(sketch, block.health, rect.centre, Vec(1, 0))
+
+
+def _draw_shaped_brick(sketch: Sketch, block: Block) -> None:
+    assert block.outline
+    if block.health is None:
+        sketch.block(block, "block", 1.0, "block-edge", 2.0)
+        return
+    colour, along = block.color or "muted", block.outline.long_axis
+    inner = shrunk(block, 2 / sketch.camera.zoom, 0.0) or block
+    sketch.block(inner, colour, 0.9, colour, 1.0, 0.9)
+    spans = [point.dot(along) for point in block.points]
+    if 1 < block.health < (max(spans) - min(spans) + 2 * block.radius) * sketch.camera.zoom / 8:
+        _draw_pips(sketch, block.health, sketch.at(middle_of(block)), sketch.camera.turned(along))
+
+
+def _draw_pips(sketch: Sketch, health: int, middle: Vec, along: Vec) -> None:
+    pips = [middle + along * (8 * (count - (health - 1) / 2)) for count in range(health)]
+    sketch.dots(pips, "background", 2.2, 0.8)
 
 
 def game_figure(game: Game, camera: Camera, look: Look) -> Figure:
@@ -49,12 +68,12 @@ def game_figure(game: Game, camera: Camera, look: Look) -> Figure:
     for block in now.bricks:
         _draw_brick(sketch, block)
     for was, paddle in zip(before.paddles, now.paddles, strict=False):
-        place = camera.rect_to_screen(
-            paddle.rect._replace(
-                x=was.x + (paddle.x - was.x) * share, y=was.y + (paddle.y - was.y) * share
-            )
-        )
-        sketch.box(place, min(place[2:]) / 2 if paddle.shape == "round" else 2, "ball")
+        x, y = was.x + (paddle.x - was.x) * share, was.y + (paddle.y - was.y) * share
+        place = camera.rect_to_screen(paddle.rect._replace(x=x, y=y))
+        if paddle.outline:
+            sketch.block(paddle.replace(x=x, y=y), "ball", edge="ball")
+        else:
+            sketch.box(place, min(place[2:]) / 2 if paddle.shape == "round" else 2, "ball")
     for count, take in enumerate(takes[:-1] if smooth else []):
         for ball in take.balls[:12]:
             sketch.ball(ball, fill="ball", fill_alpha=0.02 * (count + 1))

@@ -6,6 +6,7 @@ from typing import Any
 
 import carom
 from carom import Ball, Block, CaromError, Finding, Hit, Scene, Vec, World
+from carom.geometry import sweep
 from carom_visualizer.play.setup import playable, side_behind
 from carom_visualizer.play.tape import Played, Take, Tally, Tape
 
@@ -48,6 +49,9 @@ class Game:
         self.target = paddle.rect.centre[self.axis]
         self._model = self.levels[self.tally.level].balls[0]
         self._speed = self._model.velocity.length or self._model.width / 3
+        # Under gravity a serve must reach the far side, and a fall from there must not be capped.
+        climb = self.scene.gravity.length * self.arena.rect[3 - self.axis]
+        self._speed = max(self._speed, math.sqrt(2 * climb))
         self.state, self._lull = "serve", 0
         ball = self.world.balls[0]
         resting = abs(paddle.grown_by(ball).distance(ball.position)) <= 1 and self.world.frame == 0
@@ -174,11 +178,9 @@ class Game:
             self.tally = self.tally._replace(score=self.tally.score + (50 if hit.broke else 10))
         elif block.id == self.paddle_id and ball.velocity.dot(self.normal) > 0:
             # Most solvers know nothing of steering, so the game does it for them.
-            velocity = (
-                ball.velocity
-                if self.solver.name == "exact" and block.steer
-                else self._steered(ball)
-            )
+            # A slanted paddle that does not steer is left to aim by its own shape.
+            is_aimed = self.solver.name == "exact" if block.steer else block.outline is not None
+            velocity = ball.velocity if is_aimed else self._steered(ball)
             self.world.balls[hit.ball] = ball.going(velocity * SPEED_UP)
 
     def _steered(self, ball: Ball) -> Vec:
@@ -203,6 +205,9 @@ class Game:
     def _on_paddle(self) -> Ball:
         paddle, n = self.paddle, self.normal
         place = paddle.rect.centre + n * (paddle.rect[3 - self.axis] / 2) + self._model.reach(n)
+        if paddle.outline and (touch := sweep(place + n, -n, paddle.grown_by(self._model))):
+            place += n * (1 - touch.t)  # down from its bounding box, on to the paddle itself
+            n = touch.normal
         return self._model.at(place).going(Vec.polar(self._speed, n.angle + 22))
 
     def _list_bricks(self) -> None:

@@ -98,11 +98,10 @@ def _fill(draw: imgui.ImDrawList, theme: Theme, fill: Fill) -> None:
         draw.add_convex_poly_filled(list(_clockwise(fill.points)), colour)
         return
     # Soft edges would show as seams between the strips. The shape's own edge is stroked over them.
-    flags = draw.flags
-    draw.flags = flags & ~imgui.ImDrawListFlags_.anti_aliased_fill.value
-    for strip in _strips(tuple(fill.points)):
-        draw.add_convex_poly_filled(list(strip), colour)
-    draw.flags = flags
+    plain = imgui.get_font_tex_uv_white_pixel()
+    for a, b, c, d in _strips(tuple(fill.points)):
+        draw.prim_reserve(6, 4)
+        draw.prim_quad_uv(a, b, c, d, plain, plain, plain, plain, colour)
 
 
 _strips = lru_cache(maxsize=1024)(trapezoids)

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from carom import Arena, Ball, Block, CaromError, Scene, limits
+from carom import Arena, Ball, Block, CaromError, Scene, Vec, limits
 from carom.scene import Note
 from carom.scene.checks import (
     check_ball,
@@ -43,6 +43,8 @@ def without_ball(scene: Scene, number: int) -> Scene:
 def with_block(scene: Scene, block: Block, instead_of: str | None = None) -> Scene:
     """Add a block, or put it in another's place. A block of the grid is lifted out of it."""
     check_block("block", block)
+    if block.outline:
+        check_numbers("block", block.left, block.top, block.right, block.bottom)
     if block.id != instead_of and scene.all_blocks.get(block.id):
         raise CaromError(f"id: {block.id!r} is already the id of another block")
     number = _number_of(scene, instead_of)
@@ -83,6 +85,11 @@ def with_tuning(scene: Scene, key: str, value: float | str) -> Scene:
         check_sizes(key, value)
     changes: dict[str, Any] = {key: value}
     return scene.replace(tuning=dataclasses.replace(scene.tuning, **changes))
+
+
+def with_gravity(scene: Scene, gravity: Vec) -> Scene:
+    check_numbers("gravity", *gravity)
+    return scene.replace(gravity=gravity)
 
 
 def spare_id(scene: Scene, stem: str) -> str:

@@ -132,7 +132,7 @@ class GamePaths:
 
     def _find_again(self, block: Block) -> None:
         """A brick is known by its place, so one that was moved has another id."""
-        bench, slack = self._bench, min(block.rect[2:]) / 2
+        bench, slack = self._bench, max(1.0, min(block.rect[2:]) / 2)
         near = bench.run.blocks_at(min(bench.start_frame + 1, bench.run.last_frame))
         there = bench.run.blocks_at(bench.start_frame).near(block.rect, 0)
         found = [b for b in there if (b.rect.centre - block.rect.centre).length <= slack]

@@ -5,26 +5,32 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from carom import Ball, Block, Rect, Scene, Vec, limits
-from carom.geometry import RoundedBox
+from carom.geometry import RoundedBox, rotate
 from carom.scene import Blocks
+from carom.scene.shaping import own_rect
 from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.moment import Moment, in_step
 from carom_visualizer.figure.primitives import Spot
-from carom_visualizer.workbench import editing, edits, snapping
+from carom_visualizer.workbench import editing, edits, knobs, snapping
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.messages import Message
+from carom_visualizer.workbench.shape_drags import ShapeDrag
 
 GRIP = 9.0
 _EDGE_GRIP = 4.5
-_SMALLEST_RESIZABLE = 22.0
+_SMALLEST_RESIZABLE = knobs.SMALLEST_SHAPED
+_THIN_GRIP = 6.0
+"""How far from its line a segment can be picked up."""
+_POINT = Ball(0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
 
 
 class Handle(NamedTuple):
     kind: str
-    """"ball", "tip", "rim", "block", "edge", "note", "note-tip", or a kind in `mark_drags`."""
+    """"ball", "tip", "rim", "block", "edge", "note", "note-tip", a knob's, or a mark drag's."""
     number: int = 0
     block: str = ""
     side: tuple[int, int] = (0, 0)
-    """For an edge or a rim: which way it faces, in the scene."""
+    """For an edge or a rim: which way it faces, in the scene, before its block is turned."""
     mark: str = ""
 
 
@@ -59,10 +65,48 @@ def _side(rect: Rect, is_round: bool, pointer: Vec, camera: Camera) -> tuple[int
     return (x, y) if x or y else None
 
 
+def _side_of_block(block: Block, pointer: Vec, camera: Camera) -> tuple[int, int] | None:
+    at = camera.to_scene(pointer)
+    if rect := own_rect(block):
+        pointer = (
+            camera.to_screen(rotate(at, -block.angle, rect.centre)) if block.angle else pointer
+        )
+        return _side(camera.rect_to_screen(rect), False, pointer, camera)
+    if not block.outline:
+        return _side(camera.rect_to_screen(block.rect), True, pointer, camera)
+    shape = block.grown_by(_POINT)
+    is_thick = block.radius * camera.zoom >= _SMALLEST_RESIZABLE / 2
+    if is_thick and abs(shape.distance(at)) * camera.zoom <= _EDGE_GRIP:
+        x, y = shape.outward(at)
+        return round(x), round(y)
+    return None
+
+
+def _gap(block: Block, at: Vec, zoom: float) -> float:
+    """How far the pointer is, on the screen, from where it would pick the block up."""
+    is_thin = block.outline and len(block.points) == 2
+    reach = max(1.0, _THIN_GRIP - block.radius * zoom) if is_thin else 1.0
+    return block.grown_by(_POINT).distance(at) * zoom - reach
+
+
+def _knobs_at(block: Block, camera: Camera, pointer: Vec) -> Iterator[Handle]:
+    found = sorted(((knob.at - pointer).length, knob) for knob in knobs.knobs_of(block, camera))
+    for gap, knob in found:
+        if gap <= (GRIP * 0.7 if knob.kind == "new-point" else GRIP):
+            yield Handle(knob.kind, knob.number, block.id)
+
+
 def handle_at(
-    bench: Workbench, moment: Moment, camera: Camera, pointer: Vec, spots: list[Spot]
+    bench: Workbench,
+    moment: Moment,
+    camera: Camera,
+    pointer: Vec,
+    spots: list[Spot],
+    reshapes: bool = True,
 ) -> Handle | None:
-    return next(_handles_at(bench, moment, camera, pointer, spots), None)
+    """Without `reshapes`, blocks have no knobs."""
+    handles = _handles_at(bench, moment, camera, pointer, spots)
+    return next((one for one in handles if reshapes or one.kind not in knobs.KINDS), None)
 
 
 def _handles_at(
@@ -84,11 +128,13 @@ def _handles_at(
         yield Handle("note-tip", chosen.note or 0)
 
     order = sorted(range(moment.run.states.shape[1]), key=lambda number: number != chosen.ball)
-    balls = [(number, ball) for number in order if (ball := moment.before(number))]
+    balls = [(number, ball) for number in order if (ball := moment.setting_out(number))]
     for number, ball in balls[:12] if "velocity" in layers else ():
         stretch = bench.stretch_of(number, ball)
         if (tip_of(ball, camera, stretch) - pointer).length <= GRIP:
             yield Handle("tip", number)
+    if bench.chosen_block and not bench.playhead.playing:
+        yield from _knobs_at(bench.chosen_block, camera, pointer)
     for number, ball in balls:
         rect, is_round = camera.rect_to_screen(ball.rect), ball.shape == "round"
         if side := _side(rect, is_round, pointer, camera):
@@ -112,19 +158,27 @@ def _handles_at(
 
     at = camera.to_scene(pointer)
     near = [
-        block for block in moment.blocks.near(Rect(*at, 0, 0), GRIP / camera.zoom) if not block.wall
+        block
+        for block in moment.blocks.near(Rect(*at, 0, 0), GRIP / camera.zoom)
+        if not block.wall and (not block.outline or _gap(block, at, camera.zoom) <= GRIP)
     ]
     near.reverse()  # the last is drawn on top
+    for block in near:
+        yield from (one for one in _knobs_at(block, camera, pointer) if one.kind == "point")
     for block in sorted(
-        near, key=lambda block: (block.id != chosen.block, not block.rect.contains(at))
+        near, key=lambda block: (block.id != chosen.block, block.nearest(at) != at)
     ):
-        rect, is_round = camera.rect_to_screen(block.rect), block.shape == "round"
         if (block.id == chosen.block or len(near) == 1) and (
-            side := _side(rect, is_round, pointer, camera)
+            side := _side_of_block(block, pointer, camera)
         ):
             yield Handle("edge", block=block.id, side=side)
-        if _outline(rect, is_round).distance(pointer) <= 1:
+        if _gap(block, at, camera.zoom) <= 0:
             yield Handle("block", block=block.id)
+
+
+def show_the_parts_of_v(bench: Workbench) -> None:
+    """What a slant does to a bounce is seen in these, so reshaping a block turns them on."""
+    bench.restyle(layers=bench.look.layers | {"split"})
 
 
 class Drag:
@@ -134,12 +188,16 @@ class Drag:
         self.bench, self.handle, self.camera = bench, handle, camera
         self._grabbed = camera.to_scene(pointer)
         self._scene: Scene | None = None
+        self._refusal: Message | None = None
+        """Why the last move changed nothing. It is taken back at the next."""
         self.stretch: float | None = None
         bench.set_playhead(playing=False)
         if handle.kind in ("ball", "tip", "rim"):
             bench.select(ball=handle.number)
             ball = bench.chosen_ball
-            self.stretch = bench.stretch_of(handle.number, ball) if ball else None
+            self.stretch = (
+                bench.stretch_of(handle.number, in_step(bench.run, ball)) if ball else None
+            )
         note = handle.number if handle.kind.startswith("note") else None
         drawing = any(one.name == handle.mark for one in bench.scene.markup.drawings)
         bench.select(
@@ -162,7 +220,15 @@ class Drag:
             return self._changed(self._scene, moved, snap).replace(frames=now.frames)
 
         apply = editing.annotate if self.handle.kind.startswith("note") else editing.edit
-        apply(self.bench, change, self)
+        bench = self.bench
+        if self.handle.kind in knobs.KINDS and self._scene is None:
+            show_the_parts_of_v(bench)
+        if self._refusal is bench.messages.current:
+            bench.messages.clear()
+        said = bench.messages.current
+        apply(bench, change, self)
+        message = bench.messages.current
+        self._refusal = message if message and message is not said and message.is_error else None
 
     def cancel(self) -> None:
         if self.has_begun:
@@ -181,19 +247,35 @@ class Drag:
                 note = dataclasses.replace(note, at=self._tidy(note.at + moved))
             return edits.with_note(scene, number, note)
         if block := scene.all_blocks.get(self.handle.block):
-            changed = (
-                self._moved_block(scene, block, moved, snap)
-                if kind == "block"
-                else self._resized_block(scene, block, moved, snap)
-            )
-            return edits.with_block(scene, changed, block.id)
+            return edits.with_block(scene, self._changed_block(scene, block, moved, snap), block.id)
         if self.handle.block or number >= len(scene.balls):
             return scene
         return edits.with_ball(
             scene, number, self._changed_ball(scene.all_blocks, scene.balls[number], moved, snap)
         )
 
+    def _changed_block(self, scene: Scene, block: Block, moved: Vec, snap: bool) -> Block:
+        kind, number = self.handle.kind, self.handle.number
+        drag = ShapeDrag(block, scene.all_blocks, self._grabbed, moved, self.camera.zoom, snap)
+        if kind == "turn":
+            return drag.turn()
+        if kind in knobs.KINDS:
+            return drag.move_point(number) if kind == "point" else drag.add_point(number)
+        if block.outline:
+            return drag.move() if kind == "block" else drag.resize(self.handle.side)
+        change = self._moved_block if kind == "block" else self._resized_block
+        return change(scene, block, moved, snap)
+
     def _changed_ball(self, blocks: Blocks, ball: Ball, moved: Vec, snap: bool) -> Ball:
+        """The arrow that is dragged and snapped is the step's, which has gravity in it."""
+        stepping, gravity = in_step(self.bench.run, ball), self.bench.run.scene.gravity
+        changed = self._changed_step(blocks, stepping, moved, snap)
+        if changed.velocity == stepping.velocity:
+            return changed.going(ball.velocity)
+        vx, vy = changed.velocity - gravity
+        return changed.going((round(vx, 10), round(vy, 10))) if any(gravity) else changed
+
+    def _changed_step(self, blocks: Blocks, ball: Ball, moved: Vec, snap: bool) -> Ball:
         reach = snapping.REACH / self.camera.zoom
         if self.handle.kind == "ball":
             ball = ball.at(self._tidy(ball.position + moved))

@@ -143,6 +143,8 @@ def add_clamp_ranges(bench: Workbench) -> None:
         block, ball = nearest_block(bench.moment()), bench.chosen_ball
         if block is None or block.wall or ball is None:
             raise CaromError("There is no block near the ball.")
+        if block.outline:
+            raise CaromError("Only an upright block has ranges of x and y to clamp to.")
         away = bench.camera.turned(block.rect.centre - ball.position)
         row, column = "bottom" if away.y > 0 else "top", "right" if away.x > 0 else "left"
         # Each runs from its least value to its greatest.

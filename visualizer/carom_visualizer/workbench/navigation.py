@@ -3,9 +3,9 @@
 from bisect import bisect_left, bisect_right
 
 from carom import Finding, Rect
-from carom.geometry import clamp_point
 from carom.names import WHOLE_RUN_NOTES
 from carom_visualizer.figure import framing
+from carom_visualizer.figure.moment import in_step
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench.bench import Workbench
 
@@ -142,10 +142,11 @@ def keep_handles_in_view(bench: Workbench) -> None:
         ball, camera = bench.chosen_ball, bench.camera
         if ball is None:
             return
+        ball = in_step(bench.run, ball)
         tip = ball.position + ball.velocity * bench.stretch_of(bench.selection.ball, ball)
         handles = [ball.position, *[tip] * ("velocity" in bench.look.layers)]
         if block := bench.moment().blocks.get(bench.selection.block or ""):
-            handles.append(clamp_point(camera.centre, block.rect))
+            handles.append(block.nearest(camera.centre))
         room = _HANDLE_ROOM * bench.look.scale / camera.zoom
         if all(map(camera.area.grown(-room / 2).contains, handles)):
             return

@@ -2,13 +2,29 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from carom import Ball, Block, Scene, Vec
 from carom.scene import Note
-from carom_visualizer.workbench import edits, marking
+from carom.scene.shaping import moved_by, own_rect
+from carom_visualizer.workbench import edits, marking, reshaping
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.editing import annotate, edit
+
+
+class _Shape(NamedTuple):
+    title: str
+    points: tuple[tuple[int, int], ...]
+    radius: float = 0.0
+
+
+SHAPES = {
+    "ramp": _Shape("Slanted wall", ((-4, -2), (4, 2))),
+    "capsule": _Shape("Capsule", ((-2, -1), (2, 1)), 0.5),
+    "polygon": _Shape("Polygon", ((-2, 2), (2, 2), (3, -1), (0, -3), (-3, -1))),
+}
 
 
 def _tidy(bench: Workbench, pixels: float) -> float:
@@ -43,6 +59,19 @@ def add_block(bench: Workbench, kind: str = "block", at: Vec | None = None) -> N
         steer=60.0 if kind == "paddle" else 0.0,
     )
     _add(bench, block)
+
+
+def add_shape(bench: Workbench, kind: str, at: Vec | None = None) -> None:
+    """Add an unbreakable block that is made of points. `kind` is one of `SHAPES`."""
+    middle, unit, shape = _place(bench, at), _tidy(bench, 24), SHAPES[kind]
+    points = [middle + bench.camera.turned(point) * unit for point in shape.points]
+    _add(bench, reshaping.shortened(Block.from_points(kind, points, shape.radius * unit)))
+
+
+def reshape(bench: Workbench, change: Callable[[Block], Block]) -> None:
+    """Change the chosen block. A change that is refused leaves it, and says why."""
+    if block := bench.chosen_block:
+        edit(bench, lambda scene: edits.with_block(scene, change(block), block.id))
 
 
 def _add(bench: Workbench, block: Block) -> None:
@@ -85,9 +114,21 @@ def duplicate(bench: Workbench) -> None:
         _add_note(bench, replace(note, at=note.at + (0, _tidy(bench, 40))), is_new=False)
     elif block := bench.chosen_block:
         stem = re.sub(r"^(r\d+c\d+|\d+)$", "block", re.sub(r"-\d+$", "", block.id)) or "block"
-        _add(bench, block.replace(x=block.right, id=stem))
+        _add(bench, _beside(block).replace(id=stem))
     elif ball := bench.chosen_ball:
         add_ball(bench, ball.position + (ball.width * 1.5, 0))
+
+
+def _beside(block: Block) -> Block:
+    """Put a copy where it carries the block on: end to end, if that is a segment or is turned."""
+    if not block.outline:
+        return block.replace(x=block.right)
+    step = Vec(block.width, 0.0)
+    if rect := own_rect(block):
+        step = Vec.polar(rect.width, block.angle)
+    elif len(block.points) == 2:
+        step = block.points[1] - block.points[0]
+    return reshaping.shortened(moved_by(block, step))
 
 
 def delete(bench: Workbench) -> None:

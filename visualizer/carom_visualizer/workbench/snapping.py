@@ -7,6 +7,7 @@ from carom.geometry import sweep
 
 REACH = 7.0
 """On the screen: how near to touching a thing must be, to be drawn to it."""
+ANGLE_STEP = 15
 
 
 def tidy(value: float, zoom: float) -> float:
@@ -16,6 +17,10 @@ def tidy(value: float, zoom: float) -> float:
 
 def whole(point: Vec) -> Vec:
     return Vec(float(round(point.x)), float(round(point.y)))
+
+
+def snap_angle(degrees: float) -> int:
+    return round(degrees / ANGLE_STEP) * ANGLE_STEP
 
 
 def snap_position(ball: Ball, blocks: Blocks, reach: float) -> Vec:
@@ -41,7 +46,7 @@ def _start_for(end: float, step: float) -> float:
 
 def snap_velocity(ball: Ball, blocks: Blocks, reach: float) -> Vec:
     """A multiple of 15 degrees, and a whole speed or one that ends the step just touching."""
-    angle, speed = round(ball.velocity.angle / 15) * 15, ball.velocity.length
+    angle, speed = snap_angle(ball.velocity.angle), ball.velocity.length
     way = Vec.polar(1, angle)
     for block in blocks.near(ball, reach):
         touch = sweep(ball.position, way, block.after(1).grown_by(ball))
@@ -54,7 +59,9 @@ def snap_edges(
     edges: list[float], axis: int, rect: Rect, blocks: Blocks, own: str, reach: float
 ) -> float:
     """The shift that brings one of `edges` flush with a neighbour, or else to a whole pixel."""
-    neighbours = [block.rect for block in blocks.near(rect, reach) if block.id != own]
+    others = (block for block in blocks.near(rect, reach) if block.id != own)
+    # A slant has no edge along an axis to be flush with.
+    neighbours = [b.rect for b in others if not b.outline or not all(b.outline.long_axis)]
     shifts = [
         line - edge
         for r in neighbours

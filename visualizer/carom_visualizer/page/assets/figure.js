@@ -87,6 +87,7 @@ class Figure {
     if (isUndo) this.send([event.shiftKey ? "redo" : "undo"]);
     else if (way && this.isPlaying) this.held.add(key), this.sendKeys();
     else if (way && grip) this.send(["nudge", grip, way[0] * size, way[1] * size]);
+    else if (grip && ["Enter", "Delete", "Backspace"].includes(key)) this.send(["key", grip, key]);
     else if (key === "Escape" && this.pointer) this.send(["cancel"]);
     else if (ZOOMS[key]) this.send(["zoom", ZOOMS[key]]);
     else if (button && (key !== " " || target === this.view)) button.click();

@@ -5,17 +5,21 @@ import dataclasses
 from imgui_bundle import imgui
 
 from carom import Arena, Ball, Block, Rect, Rules, Scene, Vec, limits
+from carom.scene.shaping import own_rect
 from carom.wording import side_name, wall_name
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields, gesture
 from carom_visualizer.window.panels.annotations import draw_drawing, draw_note
 from carom_visualizer.window.style import Icon
-from carom_visualizer.workbench import editing, edits, marking, navigation, objects
+from carom_visualizer.workbench import editing, edits, marking, navigation, objects, reshaping
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.own_game import OwnGame
+from carom_visualizer.workbench.reshaping import form_of
+from carom_visualizer.workbench.snapping import snap_angle
 
 _CAPTION = 62
+_MOST_POINTS = 32
 
 
 def _lasting(scene: Scene, frames: int) -> Scene:
@@ -150,19 +154,8 @@ class Editor:
         )
         widgets.mark("block id")
         new = block.replace(id=name) if entered or imgui.is_item_deactivated_after_edit() else block
-        if block.shape == "round":
-            circle = dict(
-                zip(("x", "y", "radius"), (*block.rect.centre, block.width / 2), strict=True)
-            )
-            changed = self._numbers("Centre", "block", {"x": circle["x"], "y": circle["y"]})
-            if changed := changed | self._numbers("Radius", "block", {"radius": circle["radius"]}):
-                x, y, radius = (circle | changed).values()
-                new = new.replace(x=x - radius, y=y - radius, width=2 * radius, height=2 * radius)
-        else:
-            new = new.replace(**self._numbers("Corner", "block", {"x": block.x, "y": block.y}))
-            new = new.replace(
-                **self._numbers("Size", "block", {"width": block.width, "height": block.height})
-            )
+        with bench.messages.reporting():
+            new = self._shape(new)
         new = new.replace(
             **self._numbers("Velocity", "block", {"vx": block.vx, "vy": block.vy}, 0.1)
         )
@@ -180,8 +173,9 @@ class Editor:
         )
         new = new.replace(paddle=paddle or bool(new.steer and not block.steer))
         widgets.caption("Shape", _CAPTION)
-        if shape := widgets.choice("block shape", block.shape, ("box", "round"), width=-36):
-            new = new.replace(shape=shape, height=new.width if shape == "round" else new.height)
+        if form := widgets.choice("block shape", form_of(block), reshaping.FORMS, width=-36):
+            with bench.messages.reporting():
+                new = reshaping.with_form(new, form)
         imgui.same_line()
         colour = [channel / 255 for channel in bench.look.theme.rgb(block.color or "block-edge")]
         tinted, colour = imgui.color_edit3("##colour", colour, imgui.ColorEditFlags_.no_inputs)
@@ -189,10 +183,62 @@ class Editor:
             new = new.replace(
                 color="#" + bytes(max(0, min(255, round(c * 255))) for c in colour).hex()
             )
+        if reshaping.has_points(block):
+            new = self._points(new) if new == block else new
         if new != block:
             editing.edit(bench, lambda scene: edits.with_block(scene, new, block.id), gesture())
             if new.id != block.id and bench.chosen_block is None:
                 bench.select(block=new.id)
+
+    def _shape(self, block: Block) -> Block:
+        """Draw every field before any change is made, since a change may be refused."""
+        if block.shape == "round":
+            circle = dict(
+                zip(("x", "y", "radius"), (*block.rect.centre, block.width / 2), strict=True)
+            )
+            changed = self._numbers("Centre", "block", {"x": circle["x"], "y": circle["y"]})
+            if changed := changed | self._numbers("Radius", "block", {"radius": circle["radius"]}):
+                x, y, radius = (circle | changed).values()
+                return block.replace(
+                    x=x - radius, y=y - radius, width=2 * radius, height=2 * radius
+                )
+            return block
+        changed = {}
+        if rect := own_rect(block):
+            changed = self._numbers("Corner", "block", {"x": rect.x, "y": rect.y})
+            changed |= self._numbers("Size", "block", {"width": rect.width, "height": rect.height})
+        turned = self._numbers("Angle", "block", {"angle": reshaping.angle_of(block)}, 1.0)
+        imgui.same_line()
+        tip = "It rounds the corners" if rect else "It adds this much all round"
+        room = imgui.get_content_region_avail().x
+        rounded = self._fields.number("block radius", block.radius, room, 0.1, "radius", tip)
+        if rect and changed:
+            return reshaping.with_own_rect(block, rect._replace(**changed))
+        if turned:
+            is_snapped = imgui.get_io().key_shift and imgui.is_any_mouse_down()
+            angle = snap_angle(turned["angle"]) if is_snapped else turned["angle"]
+            return reshaping.with_angle(block, angle)
+        return block if rounded is None else reshaping.with_radius(block, max(0.0, rounded))
+
+    def _points(self, block: Block) -> Block:
+        new, points = block, block.points
+        widgets.heading("Points")
+        for number, point in enumerate(points[:_MOST_POINTS]):
+            changed = self._numbers(str(number + 1), f"point {number + 1}", point._asdict())
+            with self._bench.messages.reporting():
+                if changed:
+                    new = reshaping.with_point(block, number, point._replace(**changed))
+        if len(points) > _MOST_POINTS:
+            imgui.text_disabled(f"And {len(points) - _MOST_POINTS} more, on the canvas")
+        with self._bench.messages.reporting():
+            if widgets.button(f"{Icon.ADD} Point##add point", "Add one after the last"):
+                new = reshaping.with_edge_split(block, len(points) - 1)
+        imgui.same_line()
+        with self._bench.messages.reporting():
+            tip = "A right click on the canvas removes any other"
+            if widgets.button("Remove the last##remove point", tip, enabled=len(points) > 2):
+                new = reshaping.without_point(block, len(points) - 1)
+        return new
 
     def _scene(self) -> None:
         bench, scene = self._bench, self._bench.scene
@@ -220,6 +266,13 @@ class Editor:
                 bench, lambda scene: scene.replace(rules=Rules(speed, scene.rules.ignore))
             )
         self._arena()
+        if changed := self._numbers("Gravity", "gravity", scene.gravity._asdict(), 0.01):
+            gravity = scene.gravity._replace(**changed)
+            editing.edit(bench, lambda scene: edits.with_gravity(scene, gravity), gesture())
+        if len(scene.balls) > 1 or scene.balls_collide:
+            collide = widgets.checkbox("Balls collide", scene.balls_collide)
+            if collide != scene.balls_collide:
+                editing.edit(bench, lambda scene: scene.replace(balls_collide=collide))
 
     def _arena(self) -> None:
         bench, arena = self._bench, self._bench.scene.arena
