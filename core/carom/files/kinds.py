@@ -10,6 +10,7 @@ from carom import limits
 from carom.errors import CaromError
 from carom.files import disk
 from carom.files.levels.grid_cells import NotAGrid
+from carom.files.levels.grid_doubts import TwoReadings
 from carom.files.levels.grid_json import rows_in_json
 from carom.files.levels.grid_text import rows_in_text
 from carom.files.log.signs import BALLS_KEY, LOOKED_AT, holds_many_frames
@@ -134,6 +135,8 @@ def identify(text: str, ending: str = "") -> Contents:
             return Contents("grid", rows)
     except NotAGrid as error:
         return refuse(f"this is not a scene or a level: {error}")
+    except TwoReadings as error:
+        return log if may_be_log else Contents("grid", problem=str(error))
     if is_list:
         return refuse("this JSON is a list, but not of the rows of a grid")
     if _has_scene_keys(data) and not may_be_log:

@@ -6,6 +6,7 @@ from typing import Any
 
 from carom.files.levels import grid_cells
 from carom.files.levels.grid_cells import NotAGrid, Rows
+from carom.files.levels.grid_doubts import check_not_a_list
 from carom.wording import counted
 
 _GRID_KEY = re.compile("level|stage|map|grid|rows|brick|layout|tiles|layer|pattern|board", re.I)
@@ -24,6 +25,7 @@ def rows_in_json(data: Any) -> tuple[Rows, list[str]] | None:
         return None
     (key, rows), *others = found
     grid_cells.check_is_grid(rows, [f"{key}[{number}]" for number in range(len(rows))])
+    check_not_a_list([[cell or "0" for cell in row] for row in rows])
     return rows, [f"{counted(len(others), 'more grid')} after {key[:40]!r}"] if others else []
 
 

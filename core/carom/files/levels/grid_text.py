@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from carom.files.levels import grid_cells
 from carom.files.levels.grid_cells import MOST_CELLS, NotAGrid, Rows
+from carom.files.levels.grid_doubts import check_one_reading
 from carom.wording import listed
 
 _MOST_HEADING_LINES = 12
@@ -37,6 +38,7 @@ def rows_in_text(text: str) -> tuple[Rows, list[str]]:
         if number < min(rows) and _heads_columns(lines[number], width):
             raise NotAGrid(f"line {number} is the heading of a table")
     grid_cells.check_is_grid(list(rows.values()), [f"line {number}" for number in rows])
+    check_one_reading(rows, list(body.values()))
     skipped = [str(n) for n, line in every.items() if n not in rows and line.strip(" \t,;")]
     return list(rows.values()), [_line_numbers(skipped)] if skipped else []
 
