@@ -90,7 +90,7 @@ def is_slanted_way(normal: Vec) -> bool:
 
 
 def anchors_of(block: Block) -> Iterator[Vec]:
-    """Yield the points by which a game may keep a shape: its own, its middle, or a rect's corner."""
+    """Yield the points by which a game may keep a shape: its own, its middle or its corner."""
     yield from block.points
     yield block.rect.centre
     yield sum(block.points, Vec(0.0, 0.0)) / len(block.points)

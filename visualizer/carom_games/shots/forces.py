@@ -1,11 +1,13 @@
 """Find by experiment whether a ball falls, and whether two balls bounce off each other."""
 
-import math
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from carom.geometry import Vec
+from carom.run.house_rules.sides import SIDES
 from carom_games.recording.stored_shots import Pair, Shot, Step
-from carom_games.shots.field import box_of
+from carom_games.shots.field import Field, box_of, on_axes
 from carom_games.shots.rig import Rig
 
 _STEPS = 4
@@ -16,10 +18,13 @@ _MEETINGS = (
     (-25.0, -80.0, 0.6), (45.0, 140.0, 0.5), (10.0, 0.0, 0.3), (-40.0, 10.0, 0.3),
     (75.0, 180.0, 1.0), (-65.0, -25.0, 1.0),
 )  # fmt: skip
-"""In degrees from the first ball's way: where the second is, and its way. Then its share of speed."""
+"""In degrees from the first ball's way: where the second is, and its way. Then its speed."""
 _PHASES = (0.15, 0.5, 0.95)
-_LEAD, _AFTER = 3, 10
-AT_A_BALL = "another ball"
+_LEAD, _AFTER = 3, 14
+_AT_A_WALL = (15.0, 1.0), (-35.0, 0.6)
+"""Of each ball: the degrees between its way and the way into the wall, and its speed."""
+_STEPS_TO_THE_WALL = (0.1, 0.5, 1.0)
+AT_A_BALL, AT_A_WALL = "another ball", "another ball, beside a wall"
 
 
 def find_gravity(rig: Rig) -> Pair | None:
@@ -39,7 +44,9 @@ def find_gravity(rig: Rig) -> Pair | None:
 
 def do_balls_collide(rig: Rig) -> bool:
     """Send two balls at each other, and then the first alone."""
-    shots, ball = at_another_ball(rig)[: 2 * len(_PHASES)], rig.shooter.ball
+    if rig.shooter.other_ball is None:
+        return False
+    shots, ball = _in_the_open(rig, rig.field(rig.settle))[: 2 * len(_PHASES)], rig.shooter.ball
     alone = [[Step(_LEAD + 2, shot.placement)] for shot in shots]
     both = [[Step(_LEAD + 2, shot.placement, other=shot.steps[0].other)] for shot in shots]
     results = rig.shooter.run([*alone, *both], rig.settle) if shots else []
@@ -52,38 +59,51 @@ def do_balls_collide(rig: Rig) -> bool:
 
 
 def at_another_ball(rig: Rig) -> list[Shot]:
-    """Make two balls meet in the open: head on, aslant, from behind and in a graze."""
-    if rig.shooter.other_ball is None:
-        return []
-    field, usual, shots = rig.field(rig.settle), rig.reach.usual, []
-    apart = (rig.shooter.ball.size.x + rig.shooter.other_ball.size.x) / 2
-    way = usual.velocity.angle
-    for where, other_way, share in _MEETINGS:
-        normal = Vec.polar(1.0, way + where)
-        second = rig.nearest_velocity(Vec.polar(1.0, way + other_way), usual)
-        velocities = usual.velocity, second * (share if rig.can_aim_freely else 1.0)
-        if (velocities[0] - velocities[1]).dot(normal) < 0.1 * usual.velocity.length:
-            continue
-        is_head_on = (where, other_way) == (0.0, 180.0)
-        for phase in _PHASES:
-            touches = (rig.parking + normal * (side * apart / 2) for side in (-1, 1))
-            starts = [
-                rig.wind_back(touch, velocity, _LEAD - 1 + phase)
-                for touch, velocity in zip(touches, velocities, strict=True)
-            ]
-            if all(field.is_clear(start, rig.parking, among_balls=False) for start, _ in starts):
-                first, other = (rig.placement(*start) for start in starts)
-                step = Step(math.ceil((_LEAD + _AFTER) * rig.frames_per_step), first, other=other)
-                within, out = box_of(field.arena), (-normal.x, -normal.y)
-                shots.append(
-                    Shot(
-                        AT_A_BALL,
-                        "ball",
-                        (step,),
-                        within,
-                        rig.settle,
-                        normal=out,
-                        is_square_on=is_head_on,
-                    )
-                )
+    """Make two balls meet in the open, and then just as a wall turns one of them."""
+    field, usual = rig.field(rig.settle), rig.reach.usual.velocity
+    shots = _in_the_open(rig, field)
+    for side in (side for side in SIDES if side not in field.open):
+        axis, sign = SIDES[side]
+        out, wall = on_axes(axis, sign, 0.0), getattr(field.inside, side)
+        velocities = [_velocity(rig, out.angle + turn, share) for turn, share in _AT_A_WALL]
+        for steps in _STEPS_TO_THE_WALL:
+            place = wall - sign * steps * usual.length * rig.pace
+            second = on_axes(axis, place, rig.parking[1 - axis])
+            shots += _meet(rig, field, AT_A_WALL, second, out, velocities, 0.8)
     return shots
+
+
+def _in_the_open(rig: Rig, field: Field) -> list[Shot]:
+    """Make them meet head on, aslant, from behind and in a graze."""
+    way, shots = rig.reach.usual.velocity.angle, []
+    for where, other_way, share in _MEETINGS:
+        velocities = [_velocity(rig, way, 1.0), _velocity(rig, way + other_way, share)]
+        toward = Vec.polar(1.0, way + where)
+        for phase in _PHASES:
+            own = _meet(rig, field, AT_A_BALL, rig.parking, toward, velocities, phase)
+            shots += [replace(shot, is_square_on=(where, other_way) == (0, 180)) for shot in own]
+    return shots
+
+
+def _velocity(rig: Rig, degrees: float, share: float) -> Vec:
+    velocity = rig.nearest_velocity(Vec.polar(1.0, degrees), rig.reach.usual)
+    return velocity * share if rig.can_aim_freely else velocity
+
+
+def _meet(
+    rig: Rig, field: Field, aim: str, second: Vec, toward: Vec, velocities: list[Vec], phase: float
+) -> list[Shot]:
+    """Give the shot in which the first ball touches one at `second`, if there is room for it."""
+    assert rig.shooter.other_ball
+    apart = (rig.shooter.ball.size.x + rig.shooter.other_ball.size.x) / 2
+    touches = second - toward * apart, second
+    pairs = list(zip(touches, velocities, strict=True))
+    starts = [rig.wind_back(touch, velocity, _LEAD - 1 + phase) for touch, velocity in pairs]
+    ways = zip(starts, touches, strict=True)
+    is_closing = (velocities[0] - velocities[1]).dot(toward) > 0.1 * velocities[0].length
+    if not (is_closing and all(field.is_clear(a, b, among_balls=False) for (a, _), b in ways)):
+        return []
+    first, other = (rig.placement(*start) for start in starts)
+    step = Step((_LEAD + _AFTER) * rig.frames_per_step, first, other=other)
+    within = box_of(field.arena.grown(apart))
+    return [Shot(aim, "ball", (step,), within, rig.settle, normal=(-toward.x, -toward.y))]

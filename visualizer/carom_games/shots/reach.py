@@ -19,6 +19,8 @@ ALIGNED = 0.9
 _SETTLED = 12
 """Frames of a play, after which the game's variables have been found."""
 _EXACT = 1e-4
+_CRAWL = 0.2
+"""Of the ball's first speed."""
 
 
 class Flight(NamedTuple):
@@ -99,6 +101,9 @@ def _reach_of(run: WatchedRun, ball: BallLayout) -> Reach | None:
     frames = _in_free_flight(places, velocities)
     if not len(frames):
         return None
+    # A faulty bounce may leave the ball crawling for the rest of the play.
+    speeds = lengths(velocities[frames])
+    frames = frames[speeds >= _CRAWL * np.median(speeds[:_SETTLED])]
     return Reach(_flights(velocities, frames), _frames(run, frames, refs), places[frames], refs)
 
 

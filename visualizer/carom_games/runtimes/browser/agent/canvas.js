@@ -2,12 +2,14 @@
 
 import { job } from "./channel.js";
 import { field, setField } from "./field.js";
+import { SHAPE_COLUMNS, rowOfPolygon } from "./polygons.js";
 import { placeOf } from "./sites.js";
 import { savers } from "./snapshots.js";
 import { Table, finite, isSameRow, tables } from "./tables.js";
 
 /** @typedef {import("./tables.js").Row} Row */
 /** @typedef {import("./sites.js").Line} Line */
+/** @typedef {import("./polygons.js").Polygon} Polygon */
 /** @typedef {{table: Table | null, box: number[], scale: number}} Shape */
 
 const MOST_TABLES = 200;
@@ -16,6 +18,8 @@ export const SMALLEST_FIELD = 100;
 const FEW_LAYERS = 5;
 /** What this frame has drawn, by canvas. @type {Map<any, Shape[]>} */
 export const drawn = new Map();
+/** And its lines and polygons. @type {Map<any, {table: Table, polygon: Polygon}[]>} */
+const drawnPolygons = new Map();
 /**
  * By canvas: each table's rows, in the last frame that drew on it.
  * @type {Map<any, Map<Table, Row[]>>}
@@ -35,6 +39,7 @@ savers.push(() => {
   return () => {
     shown = new Map(saved);
     drawn.clear();
+    drawnPolygons.clear();
   };
 });
 
@@ -59,7 +64,7 @@ function tableFor(holds, [line, caller]) {
 function makeTable(key, holds, line) {
   const table = new Table(key, placeOf(line), "drawn", { holds, words: line.text });
   tableCount++;
-  table.columns = [".x", ".y", ".w", ".h"];
+  table.columns = SHAPE_COLUMNS.slice(0, holds === "shape" ? undefined : 4);
   table.fetch = () => [...shown.values()].flatMap((rows) => rows.get(table) ?? []);
   return table;
 }
@@ -67,7 +72,9 @@ function makeTable(key, holds, line) {
 /** A frame may draw the whole picture twice. @param {any} context @param {number[]} box */
 export function clearIfCovered({ canvas }, box) {
   const covers = box[0] <= 0 && box[1] <= 0 && box[2] >= canvas.width && box[3] >= canvas.height;
-  if (covers) drawn.set(canvas, []);
+  if (!covers) return;
+  drawn.set(canvas, []);
+  drawnPolygons.delete(canvas);
 }
 
 /**
@@ -77,6 +84,17 @@ export function clearIfCovered({ canvas }, box) {
 export function addDrawn(canvas, holds, lines, box, scale) {
   const [table, shapes] = [tableFor(holds, lines), drawn.get(canvas) ?? []];
   if (shapes.length < MOST_SHAPES) shapes.push({ table, box, scale });
+}
+
+/** @param {any} canvas @param {(Line | undefined)[]} lines @param {Polygon[]} polygons */
+export function addPolygons(canvas, lines, polygons) {
+  const [table, known] = [
+    polygons.length && tableFor("shape", lines),
+    drawnPolygons.get(canvas) ?? [],
+  ];
+  if (!table || known.length >= MOST_SHAPES) return;
+  known.push(...polygons.map((polygon) => ({ table, polygon })));
+  drawnPolygons.set(canvas, known);
 }
 
 /** Find the largest canvas in the page, if one is large enough to play in. */
@@ -136,9 +154,23 @@ export function endFrameOfCanvases() {
         if (!isSameRow(row, rows.at(-1))) rows.push(row);
         byTable.set(table, rows);
       }
+      for (const { table, polygon } of drawnPolygons.get(canvas) ?? []) {
+        const xys = polygon.xys.map((n, at) => (at % 2 && scale < 0 ? main.height - n : n) / size);
+        const [row, rows] = [
+          rowOfPolygon({ xys, width: polygon.width / size }),
+          byTable.get(table) ?? [],
+        ];
+        // A polygon may be filled and then stroked.
+        const isAgain = rows
+          .at(-1)
+          ?.every((n, at) => n === row[at] || SHAPE_COLUMNS[at] === "width");
+        if (!isAgain) rows.push(row);
+        byTable.set(table, rows);
+      }
       shown.set(canvas, byTable);
     }
   }
   drawn.clear();
+  drawnPolygons.clear();
   return Boolean(visible);
 }

@@ -1,13 +1,20 @@
 // Watch a canvas's drawing calls, and work out the box that each covers.
 
-import { SMALLEST_FIELD, addDrawn, buffers, clearIfCovered, drawn } from "./canvas.js";
+import { SMALLEST_FIELD, addDrawn, addPolygons, buffers, clearIfCovered, drawn } from "./canvas.js";
 import { isByHand, job, page, replaceMethod, watchSetter } from "./channel.js";
+import { cornersOf, isTurned, polygonsOf, transformed } from "./polygons.js";
 import { currentLine } from "./sites.js";
 
 /** @typedef {import("./sites.js").Line} Line */
 /**
- * @typedef {{box: number[], isRound: boolean, isWhole: boolean, lines: (Line | undefined)[]}}
- *   Outline In the canvas's pixels.
+ * @typedef {object} Outline In the canvas's pixels.
+ * @property {number[]} box
+ * @property {boolean} isRound
+ * @property {boolean} isWhole
+ * @property {(Line | undefined)[]} lines
+ * @property {number[] | null} xys Its points, if all its edges are straight.
+ * @property {boolean} [isClosed]
+ * @property {number} [width] Twice the radius of its corners.
  */
 
 /** Pixels. A drawn line as thick as this may be a paddle or a wall. */
@@ -46,9 +53,12 @@ export function wantPicture(isWanted) {
 
 const linesNow = () => [currentLine(), currentLine(1)];
 
-/** @param {number[]} box @param {boolean} isRound @param {boolean} isWhole */
-function beginOutline(box, isRound, isWhole) {
-  outlines.push({ box, isRound, isWhole, lines: linesNow() });
+/**
+ * @param {number[]} box @param {boolean} isRound @param {boolean} isWhole
+ * @param {Partial<Outline>} rest
+ */
+function beginOutline(box, isRound, isWhole, rest = {}) {
+  outlines.push({ box, isRound, isWhole, lines: linesNow(), xys: null, ...rest });
 }
 
 /** @param {any} context */
@@ -92,12 +102,29 @@ function addShape(context, holds, box, lines = linesNow()) {
   if (context.globalAlpha > 0) addDrawn(context.canvas, holds, lines, box, scale);
 }
 
+/** Give a rect's corners, if it is turned. @type {(context: any, ...rect: number[]) => number[] | null} */
+function turnedCorners(context, x, y, w, h) {
+  const matrix = matrixOf(context);
+  return isTurned(matrix) ? transformed(matrix, cornersOf(+x, +y, +w, +h)) : null;
+}
+
+/** @type {(context: any, holds: string, x: number, y: number, w: number, h: number) => void} */
+function addRect(context, holds, x, y, w, h) {
+  const xys = turnedCorners(context, x, y, w, h);
+  addShape(context, holds, boxOfRect(context, x, y, w, h));
+  if (xys && context.globalAlpha > 0)
+    addPolygons(context.canvas, linesNow(), polygonsOf(xys, 0, true));
+}
+
 /** @param {any} context @param {number[]} xys @param {boolean} isCurved */
-function extendPath(context, xys, isCurved) {
-  if (outlines.at(-1)?.isWhole !== false) beginOutline(boxAround(context, []), true, false);
+function extendPath(context, xys, isCurved, isStraight = false) {
+  if (outlines.at(-1)?.isWhole !== false)
+    beginOutline(boxAround(context, []), true, false, { xys: [] });
   const outline = outlines[outlines.length - 1];
   outline.box = boxAround(context, xys, outline.box);
   outline.isRound &&= isCurved;
+  if (isStraight) outline.xys?.push(...transformed(matrixOf(context), xys));
+  else outline.xys = null;
 }
 
 /** A paddle may be two halves in one path. @param {Outline[]} parts */
@@ -112,6 +139,12 @@ function joined(parts) {
 
 /** @param {any} context @param {boolean} isStroke */
 function addPath(context, isStroke) {
+  for (const { xys, isClosed, width, lines } of context.globalAlpha > 0 ? outlines : []) {
+    if (!xys || (xys.length <= 4 && !isStroke && !width)) continue;
+    const scale = Math.hypot(matrixOf(context).a, matrixOf(context).b);
+    const across = (width ?? 0) + (isStroke ? context.lineWidth : 0);
+    addPolygons(context.canvas, lines, polygonsOf(xys, across * scale, isClosed || !isStroke));
+  }
   for (const { box, isRound, lines } of joined(outlines)) {
     const [width, height] = [box[2] - box[0], box[3] - box[1]];
     const half = (context.lineWidth * Math.hypot(last.matrix.a, last.matrix.b)) / 2;
@@ -140,9 +173,12 @@ function addArc(context, x, y, rx, ry, from, to) {
   }
 }
 
-/** @type {(context: any, x: number, y: number, w: number, h: number) => void} */
-const addRectToPath = (context, x, y, w, h) =>
-  beginOutline(boxOfRect(context, x, y, w, h), false, true);
+/** @type {(context: any, x: number, y: number, w: number, h: number, radii?: any) => void} */
+function addRectToPath(context, x, y, w, h, radii = 0) {
+  const r = Math.max(0, Math.min(Number(radii) || 0, w / 2, h / 2));
+  const xys = turnedCorners(context, +x + r, +y + r, w - 2 * r, h - 2 * r);
+  beginOutline(boxOfRect(context, x, y, w, h), false, true, { xys, isClosed: true, width: 2 * r });
+}
 
 /**
  * What each call adds to the picture.
@@ -155,9 +191,9 @@ const WATCHERS = {
     // An opaque colour is written as #rrggbb. Any other may only dim the picture.
     if (box[0] <= 0 && context.globalAlpha === 1 && context.fillStyle[0] === "#")
       clearIfCovered(context, box);
-    addShape(context, "box", box);
+    addRect(context, "box", x, y, w, h);
   },
-  strokeRect: (context, x, y, w, h) => addShape(context, "box", boxOfRect(context, x, y, w, h)),
+  strokeRect: (context, x, y, w, h) => addRect(context, "box", x, y, w, h),
   drawImage(context, image, ...places) {
     const [x, y, w = image?.width, h = image?.height] =
       places.length > 4 ? places.slice(4) : places;
@@ -169,11 +205,15 @@ const WATCHERS = {
       (box[2] - box[0]) * (box[3] - box[1]) > 0.5 * context.canvas.width * context.canvas.height;
     if (isScaled && covers && Math.min(image.width, image.height) >= SMALLEST_FIELD)
       buffers.set(context.canvas, { image, box });
-    addShape(context, "picture", box);
+    addRect(context, "picture", x, y, w, h);
   },
   beginPath: () => void (outlines = []),
-  moveTo: (context, x, y) => beginOutline(boxAround(context, [x, y]), true, false),
-  lineTo: (context, x, y) => extendPath(context, [x, y], false),
+  moveTo: (context, x, y) =>
+    beginOutline(boxAround(context, [x, y]), true, false, {
+      xys: transformed(matrixOf(context), [+x, +y]),
+    }),
+  lineTo: (context, x, y) => extendPath(context, [+x, +y], false, true),
+  closePath: () => void Object.assign(outlines.at(-1) ?? {}, { isClosed: true }),
   arcTo: (context, x, y) => extendPath(context, [x, y], false),
   quadraticCurveTo: (context, ...xys) => extendPath(context, xys, false),
   bezierCurveTo: (context, ...xys) => extendPath(context, xys, true),

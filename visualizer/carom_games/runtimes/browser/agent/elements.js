@@ -3,6 +3,8 @@
 import { job } from "./channel.js";
 import { clientBox, field, setField, toField } from "./field.js";
 import { catchUpWithPage, versions } from "./mutations.js";
+import { SHAPE_COLUMNS } from "./polygons.js";
+import { isSlanted, rowsOfSlanted } from "./slanted_elements.js";
 import { Table, finite, tables } from "./tables.js";
 
 /** @typedef {import("./tables.js").Row} Row */
@@ -95,14 +97,17 @@ function rowOf(element, box) {
   );
 }
 
+/** List those that can be seen. @param {string} key */
+const listShown = (key) =>
+  (groups.get(key) ?? []).filter((one) =>
+    one.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
+  );
+
 /** List those that can be seen, each with its row. @param {string} key @returns {[any, Row][]} */
 function measure(key) {
   const box = clientBox();
-  const shown = (groups.get(key) ?? []).filter((one) =>
-    one.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
-  );
   /** @type {[any, Row][]} */
-  const rows = shown.map((element) => [element, rowOf(element, box)]);
+  const rows = listShown(key).map((element) => [element, rowOf(element, box)]);
   return rows.filter(([, row]) => row[2]);
 }
 
@@ -157,14 +162,15 @@ function move(element, axis, to) {
 
 /** @param {string} key @param {string} name @param {string} holds */
 function makeTable(key, name, holds) {
-  const table = new Table(key, name, "drawn", { holds, words: name, can_move: true });
+  const table = new Table(key, name, "drawn", { holds, words: name, can_move: holds !== "shape" });
   let readAt = -1;
-  table.columns = [".x", ".y", ".w", ".h"];
+  table.columns = SHAPE_COLUMNS.slice(0, holds === "shape" ? undefined : 4);
   table.fetch = () => {
     catchUpWithPage();
     if (readAt === versions.looks) return table.rows;
     if (listedAt !== versions.structure) listElements();
     readAt = versions.looks;
+    if (holds === "shape") return rowsOfSlanted(listShown(key));
     return measure(key).map(([, row]) => row);
   };
   table.write = (_, row, column, value) => {
@@ -200,18 +206,24 @@ function describe(element) {
 
 function listElements() {
   listedAt = versions.structure;
-  const elements = [...document.querySelectorAll("body *")]
-    .slice(0, MOST_ELEMENTS)
-    .filter(describe);
+  const every = [...document.querySelectorAll("body *")].slice(0, MOST_ELEMENTS);
+  const elements = every.filter(describe);
   findField(elements);
   groups = new Map();
   for (const element of elements) {
     const { name = "", holds = "" } = describe(element) ?? {};
-    const key = `drawn:${holds} ${name}`;
-    if (element.contains(field.element) || !(job.tables?.includes(key) ?? true)) continue;
-    groups.set(key, [...(groups.get(key) ?? []), element]);
-    if (!tables.has(key)) makeTable(key, name, holds);
+    addToGroup(element, name, holds);
   }
+  for (const element of every.filter(isSlanted))
+    addToGroup(element, describe(element)?.name ?? selectorOf(element), "shape");
+}
+
+/** @param {Element} element @param {string} name @param {string} holds */
+function addToGroup(element, name, holds) {
+  const key = `drawn:${holds} ${name}`;
+  if (element.contains(field.element) || !(job.tables?.includes(key) ?? true)) return;
+  groups.set(key, [...(groups.get(key) ?? []), element]);
+  if (!tables.has(key)) makeTable(key, name, holds);
 }
 
 /**

@@ -13,6 +13,8 @@ COLUMNS = (".x", ".y", ".w", ".h", "width") + tuple(
 )
 _MOST_SEGMENTS = 100
 """A longer line is a plot or a trail."""
+_A_FIELD = 200
+"""Pixels. A polygon as wide and as tall as this may have the ball inside it."""
 _NO_POINTS = (None,) * (2 * MOST_POINTS)
 
 
@@ -30,8 +32,10 @@ def of_path(points: Sequence[Any], width: float = 0, is_closed: bool = False) ->
 
 
 def of_polygon(points: Sequence[Any], width: float = 0) -> list[Row]:
-    """Give one row; or one for each edge, if a row cannot hold so many points."""
-    return [_row(points, width)] if len(points) <= MOST_POINTS else of_path(points, width, True)
+    """Give one row; or one for each edge, if it is large or has many points."""
+    if len(points) <= MOST_POINTS and min((row := _row(points, width))[2:4]) < _A_FIELD:
+        return [row]
+    return of_path(points, width, True)
 
 
 def of_turned_box(x: float, y: float, width: float, height: float, degrees: float) -> list[Row]:

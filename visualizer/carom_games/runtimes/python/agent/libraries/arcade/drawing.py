@@ -12,6 +12,7 @@ from typing import Any, Callable
 from ...own_code import is_own
 from ...session import Session
 from ...values.tables import Row
+from ..drawn_shapes import of_path, of_polygon, of_turned_box
 from ..drawn_tables import THICK, DrawnTables, describe_line
 from ..pyglet.drawing import skip_drawing, skippable
 
@@ -89,11 +90,48 @@ _BOXES: dict[str, tuple[Callable[..., Row | None], str]] = {
 }
 """By the function's name, less "draw_", "_filled" and "_outline"."""
 
+# These give the rows of lines and polygons.
+
+
+def _segment(
+    start_x: float, start_y: float, end_x: float, end_y: float, color: Any, line_width: float = 1
+) -> list[Row]:
+    return of_path([(start_x, start_y), (end_x, end_y)], line_width)
+
+
+def _strip(point_list: Any, color: Any, line_width: float = 1) -> list[Row]:
+    return of_path(list(point_list), line_width)
+
+
+def _polygon(point_list: Any, color: Any, line_width: float = 0) -> list[Row]:
+    return of_polygon(list(point_list), line_width)
+
+
+def _triangle(
+    x1: float, y1: float, x2: float, y2: float, x3: float, y3: float, *_: Any, **__: Any
+) -> list[Row]:
+    return of_polygon([(x1, y1), (x2, y2), (x3, y3)])
+
+
+def _tilted_rect(rect: Any, color: Any, tilt_angle: float = 0) -> list[Row]:
+    return of_turned_box(rect.x, rect.y, rect.width, rect.height, -tilt_angle) if tilt_angle else []
+
+
+_SHAPES: dict[str, Callable[..., list[Row]]] = {
+    "draw_line": _segment,
+    "draw_line_strip": _strip,
+    "draw_polygon_filled": _polygon,
+    "draw_polygon_outline": _polygon,
+    "draw_triangle_filled": _triangle,
+    "draw_triangle_outline": _triangle,
+    "draw_rect_filled": _tilted_rect,
+}
+
 
 class Drawing:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._sites: dict[tuple[int, ...], list[Row] | None] = {}
+        self._sites: dict[tuple[Any, ...], list[Row] | None] = {}
         self._tables = DrawnTables(session)
         self._frame = -1
 
@@ -103,7 +141,10 @@ class Drawing:
             if name.startswith("draw_") and callable(real):
                 draw = skippable(session, real)
                 box = _BOXES.get(name[5:].replace("_filled", "").replace("_outline", ""))
-                setattr(arcade, name, self._noting(draw, *box) if box else draw)
+                outline = _SHAPES.get(name)
+                if box or outline:
+                    draw = self._noting(draw, *(box or (None, "")), outline)
+                setattr(arcade, name, draw)
         shapes = getattr(arcade, "shape_list", arcade)
         for kind in (arcade.Sprite, arcade.SpriteList, arcade.Text, shapes.ShapeElementList):
             skip_drawing(session, kind, "draw", "draw_hit_box", "draw_hit_boxes")
@@ -125,27 +166,34 @@ class Drawing:
         for rows in self._tables.by_key.values():
             rows.clear()
 
-    def _noting(self, real: Any, place: Callable[..., Row | None], shape: str) -> Any:
-        sites = self._sites
-
+    def _noting(
+        self,
+        real: Any,
+        place: Callable[..., Row | None] | None,
+        shape: str,
+        outline: Callable[..., list[Row]] | None,
+    ) -> Any:
         @wraps(real)
         def draw(*args: Any, **options: Any) -> Any:
             frame: Any = sys._getframe(1)
-            back = frame.f_back
-            key = id(frame.f_code), frame.f_lasti, id(back.f_code), back.f_lasti
-            if key not in sites:
-                sites[key] = self._rows_of(frame, shape)
-            rows = sites[key]
-            if rows is not None:
-                if self._frame != self._session.frame:
-                    self._begin_picture()
-                with contextlib.suppress(Exception):  # a form of arguments that is not known here
-                    row = place(*args, **options)
-                    if row:
-                        rows.append(row)
+            with contextlib.suppress(Exception):  # a form of arguments that is not known here
+                if place and (rows := self._find_rows(frame, shape)) is not None:
+                    rows += filter(None, [place(*args, **options)])
+                new = outline(*args, **options) if outline else []
+                if new and (rows := self._find_rows(frame, "shape")) is not None:
+                    rows += new
             return real(*args, **options)
 
         return draw
+
+    def _find_rows(self, frame: Any, shape: str) -> list[Row] | None:
+        back = frame.f_back
+        key = shape, id(frame.f_code), frame.f_lasti, id(back.f_code), back.f_lasti
+        if key not in self._sites:
+            self._sites[key] = self._rows_of(frame, shape)
+        if self._sites[key] is not None and self._frame != self._session.frame:
+            self._begin_picture()
+        return self._sites[key]
 
     def _rows_of(self, frame: FrameType, shape: str) -> list[Row] | None:
         if not is_own(frame.f_code.co_filename):

@@ -12,10 +12,13 @@ from ...own_code import is_own
 from ...session import Session
 from ...values.fields import SHAPES, Shape
 from ...values.tables import Row, Table
+from .. import drawn_shapes
 from .desktop import desktop_of
 from .journal import Journal
 
-_KINDS = ("rectangle", "oval", "image", "turtle")
+_KINDS = ("rectangle", "oval", "image", "turtle", "line", "polygon")
+_MOST_OUTLINES = 200
+"""Of one line of the game. It would be slow to ask Tk for more."""
 _CHANGES = ("move", "moveto", "scale", "delete", "itemconfig", "itemconfigure", "coords")
 
 
@@ -31,6 +34,8 @@ class _Places:
 
     def __init__(self, canvas: Any, journal: Journal) -> None:
         self.canvas, self._journal = canvas, journal
+        self.has_boxes = False
+        """It has had an item that may be a ball."""
         self._known: dict[int, Row] = {}
         self._tables: dict[int, _Items] = {}
         """By item."""
@@ -105,20 +110,24 @@ def adapt_canvas(session: Session, tk: Any) -> None:
             return number
         if not hasattr(canvas, "_carom_places"):
             canvas._carom_places = _Places(canvas, desktop.journal)
+        is_outline = kind in ("line", "polygon")
+        if not (is_outline or canvas._carom_places.has_boxes):
+            canvas._carom_places.has_boxes = True
             if kind != "turtle":
                 session.open_window([0, 0, *_size(canvas)], False)
                 desktop.field, desktop.turtle_scale = canvas, None
         item = Item(number)
         item._places, item._kind = canvas._carom_places, kind
-        shape, tag = "round" if kind == "oval" else "box", _first_tag(options)
+        shape = "shape" if is_outline else "round" if kind == "oval" else "box"
+        tag = _first_tag(options)
         line = linecache.getline(caller.f_code.co_filename, caller.f_lineno).strip()
         key = f"drawn:{shape} {tag if tag.isidentifier() else line}"
         if key not in tables:
             name = f"{os.path.basename(caller.f_code.co_filename)}:{caller.f_lineno}"
             name = repr(tag) if tag.isidentifier() else name
-            tables[key] = _Items(key, name, shape, desktop.journal)
+            tables[key] = (_Outlines if is_outline else _Items)(key, name, shape, desktop.journal)
         cast(_Items, tables[key]).add(item)
-        return number if kind == "turtle" else item
+        return number if is_outline or kind == "turtle" else item
 
     tk.Canvas._create = creating
     for name in _CHANGES:
@@ -180,6 +189,44 @@ class _Items(Table):
         item = [item for item in self._items if _read(item)[5]][row]
         by = value - self.rows[row][axis]
         item._places.canvas.move(item, *((0, by) if axis else (by, 0)))
+
+
+class _Outlines(_Items):
+    """The lines or the polygons that one line made, or that share a tag."""
+
+    def __init__(self, key: str, name: str, shape: str, journal: Journal) -> None:
+        super().__init__(key, name, shape, journal)
+        self.columns, self.facts["can_move"] = list(drawn_shapes.COLUMNS), False
+
+    def add(self, item: Item) -> None:
+        if len(self._items) < _MOST_OUTLINES:
+            super().add(item)
+
+    def fetch(self, scopes: dict[str, Any]) -> list[Row]:
+        if self.is_stale:
+            try:
+                coords = [item._places.canvas.coords(item) for item in self._items]
+                if not all(coords):
+                    self._keep_items()
+                    self._items = [item for item, own in zip(self._items, coords) if own]
+                pairs = zip(self._items, filter(None, coords))
+                self._boxes = [row for item, own in pairs for row in _rows_of(item, own)]
+            except Exception:  # the canvas is gone
+                return []
+            self.is_stale = False
+        return self._boxes
+
+    def write(self, scopes: dict[str, Any], row: int, column: str, value: float) -> None:
+        raise LookupError(column)
+
+
+def _rows_of(item: Item, coords: list[float]) -> list[Row]:
+    canvas, points = item._places.canvas, list(zip(coords[::2], coords[1::2]))
+    if canvas.itemcget(item, "state") == "hidden":
+        return []
+    if item._kind == "polygon":
+        return drawn_shapes.of_polygon(points)
+    return drawn_shapes.of_path(points, canvas.winfo_fpixels(canvas.itemcget(item, "width")))
 
 
 def _noting(real: Any, name: str) -> Any:

@@ -13,6 +13,7 @@ from ...values.tables import Row
 from ...wrapping import ignore
 from ..callbacks import callbacks_of
 from .desktop import desktop_of
+from .pen_lines import note_pen_lines
 from .rewinding import add_turtle
 from .windows import to_pixels
 
@@ -85,6 +86,7 @@ def adapt(session: Session, module: Any) -> None:
     SHAPES.append(Shape(module.RawTurtle, _read, _move, (_HEADING,), frozenset(_HIDDEN.split())))
     _adapt_frames(session, module)
     _adapt_window(session, module)
+    note_pen_lines(session, module.RawTurtle)
     module.TurtleScreenBase.mainloop = lambda self: self.cv.winfo_toplevel().mainloop()
     if not session.by_hand:
         module.TurtleScreenBase._drawline = ignore
