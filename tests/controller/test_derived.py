@@ -34,6 +34,8 @@ PHYSICS = {
     "y_axis": "up",
     "rules": Rules("free"),
     "tuning": Tuning(threshold=3),
+    "gravity": Vec(0, 0.3),
+    "balls_collide": True,
 }
 
 

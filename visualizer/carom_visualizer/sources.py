@@ -184,7 +184,13 @@ def opening_frame(run: Run, findings: list[Finding]) -> int:
     faults = [finding.key_frame for finding in findings if finding.severity == "fault"]
     end_of_play = last_played(run)
     faults.sort(key=lambda frame: frame > end_of_play)
-    return next(iter(faults), min(run.hits, default=min(run.first_frame + 1, run.last_frame)))
+    first_step = min(run.first_frame + 1, run.last_frame)
+    return next(iter(faults), min(contact_frames(run), default=first_step))
+
+
+def contact_frames(run: Run) -> set[int]:
+    """Find the frames in which a ball hits a block, or bounces off another ball."""
+    return {*run.hits, *(run.turns(run.first_frame + 1) if run.scene.balls_collide else ())}
 
 
 def finding_at(findings: Sequence[Finding], frame: int, ball: int | None = None) -> Finding | None:

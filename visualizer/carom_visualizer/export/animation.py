@@ -18,7 +18,7 @@ from carom_visualizer.figure.compose import Memory
 from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.run_parts import part_at
 from carom_visualizer.figure.story import story_of
-from carom_visualizer.sources import finding_at
+from carom_visualizer.sources import contact_frames, finding_at
 
 _SIZE = (800, 450)
 PICTURE_MS = 40
@@ -156,7 +156,8 @@ class Animation:
         picture, run, seconds = self.picture, self.picture.run, self.picture.markup.pause
         if (frames := self._chosen_pauses()) is None:
             faults = [found for found in picture.findings(run) if found.severity == "fault"]
-            hits = {f for f in run.hits if not any(x.frame <= f <= x.last_frame for x in faults)}
+            hits = contact_frames(run)
+            hits = {f for f in hits if not any(x.frame <= f <= x.last_frame for x in faults)}
             frames = sorted(hits | {found.key_frame for found in faults})
         for frame in picture.options.pause_at or ():
             if not self.first < frame <= self.last:

@@ -25,6 +25,7 @@ class Contour(NamedTuple):
     stretches: Sequence[Sequence[Point]] | None = None
 
 
+@lru_cache(maxsize=1024)  # while the ball is dragged, the same blocks come again and again
 def contour_of(block: Block, camera: Camera, ball: Ball | None = None) -> Contour:
     """Trace the outline of a block that has one, grown by `ball` if that is given."""
     assert block.outline

@@ -153,7 +153,8 @@ def _draw_polygon(
     if sketch.shows_through:
         sketch.block(block, edge="text", width=width, alpha=0.9, ink=0.7 * few)
     else:
-        sketch.block(block, fill, 1.0, edge, width, ink=0.7)
+        # In a crowd a label gets a plate, and need not be tested against every edge.
+        sketch.block(block, fill, 1.0, edge, width, ink=0.5 if sketch.busy_ground else 0.7)
     if remark and remark.words:
         sketch.block(block, remark.role, 0.1, remark.role, 2.0)
     pixel = sketch.scale / sketch.camera.zoom

@@ -171,18 +171,9 @@ def _draw_ball(sketch: Sketch, moment: Moment, number: int, body: Ball, detailed
 
 def _draw_meetings(sketch: Sketch, moment: Moment) -> None:
     """Draw both balls as they touch, which is neither where they begin nor where they end."""
-    ball = moment.before(moment.ball)
-    for bounce in moment.bounces[:_MOST_MEETINGS]:
-        word, _, number = bounce.block.partition(" ")
-        is_a_ball = word == "ball" and number.isdigit() and not moment.blocks.get(bounce.block)
-        if not (ball and is_a_ball and (other := moment.before(int(number)))):
-            continue
-        place = bounce.point - other.reach(bounce.normal)
-        if other.shape == "box":  # its face is known from the normal, but not where along it
-            guess = moment.place_at(int(number), bounce.t) or place
-            place = guess + bounce.normal * (place - guess).dot(bounce.normal)
+    for pair in moment.meetings[:_MOST_MEETINGS]:
         with sketch.mark("ball-met", "met"):
-            for body in (ball.at(bounce.centre), other.at(place)):
+            for body in pair:
                 sketch.ball(body, edge="muted", width=1.2, dash=DASHED, ink=0.6)
 
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from carom.geometry import Rect, Vec
-from carom.scene import Arena, Ball
+from carom.geometry import Vec
+from carom.scene import Arena, Ball, Block
 from carom_visualizer.figure.draw_blocks import draw_arena
 from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.pen import DASHED
@@ -29,22 +29,21 @@ class ShotArrow(NamedTuple):
 class ShotsDrawing(NamedTuple):
     arena: Arena | None
     ball: Ball
-    targets: tuple[Rect, ...]
-    others: tuple[Rect, ...]
+    targets: tuple[Block, ...]
+    others: tuple[Block, ...]
     """The level's bricks. Those in a shot's way are broken before it is fired."""
     arrows: tuple[ShotArrow, ...]
 
     def draw(self, sketch: Sketch, lit: int | None = None) -> None:
-        on_screen = sketch.camera.rect_to_screen
         with sketch.mark("walls", "wall"):
             draw_arena(sketch, self.arena)
         with sketch.mark("blocks", "block"):
-            for rect in self.others:
-                sketch.box(on_screen(rect), edge="block-edge", width=1.0, alpha=0.3)
-            for rect in self.targets:
-                sketch.box(on_screen(rect), 0, "block", 1.0, "block-edge", 1.6)
-                reach = on_screen(rect.grown(self.ball.width / 2, self.ball.height / 2))
-                sketch.box(reach, edge="muted", width=1.0, alpha=0.6, dash=DASHED)
+            for block in self.others:
+                sketch.block(block, edge="block-edge", width=1.0, alpha=0.3)
+            for block in self.targets:
+                sketch.block(block, "block", 1.0, "block-edge", 1.6)
+                ball = self.ball if block.outline else self.ball.replace(shape="box")
+                sketch.block(block, edge="muted", width=1.0, alpha=0.6, dash=DASHED, grown_by=ball)
         with sketch.mark("shots", "game"):
             for arrow in sorted(self.arrows, key=lambda a: (a.number == lit, bool(a.fault))):
                 self._draw_arrow(sketch, arrow, arrow.number == lit)

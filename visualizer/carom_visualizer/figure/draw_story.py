@@ -10,7 +10,7 @@ from carom_visualizer.figure.moment import Moment, in_step
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.figure.story import Path, Stop, Story, length_of, reversals
+from carom_visualizer.figure.story import Path, Stop, Story, length_of, path_of, reversals
 from carom_visualizer.figure.story_words import what_happened
 from carom_visualizer.figure.text import Span
 
@@ -34,6 +34,9 @@ def draw_expected(sketch: Sketch, story: Story) -> None:
 
 def draw_story(sketch: Sketch, moment: Moment, story: Story) -> None:
     _draw_came(sketch, moment, story)
+    if story.finding.cause == "balls-cling":
+        with sketch.mark("went-other", "went"):
+            _draw_partner(sketch, moment.run, story)
     with sketch.mark("went", "went"):
         if story.is_whole_path:
             _draw_whole_path(sketch, story)
@@ -148,6 +151,20 @@ def _draw_went(sketch: Sketch, moment: Moment, story: Story) -> None:
     elif (went[-1].at - story.ball.position).length <= _APART * story.ball.width:
         words = "stayed here"
     _draw_end(sketch, story, story.went, points, role, words)
+
+
+def _draw_partner(sketch: Sketch, run: Run, story: Story) -> None:
+    """Draw the way of the ball that it clings to, faintly, and where that is at the end."""
+    own, last = story.finding.ball, story.last_frame
+    numbers = (number for number in range(run.states.shape[1]) if number != own)
+    others = {n: ball for n in numbers if (ball := run.ball_at(last, n))}
+    if not others:
+        return
+    number = min(others, key=lambda n: (others[n].position - story.went[-1].at).length)
+    first = next(stop.frame for stop in (*story.came, *story.went) if stop.frame is not None)
+    if len(path := path_of(run, number, first, last)) > 1:
+        sketch.stroke([sketch.at(stop.at) for stop in path], "fail", 1.4, 0.55, ink=0.5)
+    sketch.ball(others[number], fill="fail", fill_alpha=0.05, edge="fail", alpha=0.55, ink=0.6)
 
 
 def _bow(a: Vec, b: Vec) -> list[Vec]:

@@ -20,8 +20,8 @@ from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.theme import Theme
 
 _MOST_DRAWN_SINGLY = 24
-_MOST_SMOOTH = 600
-"""Up to so many round, turned and polygon blocks are drawn singly, with smooth edges."""
+_MOST_ROUND, _MOST_POLYGONS = 600, 120
+"""Up to so many are drawn singly, with smooth edges."""
 _MOST_OUTLINED = 60
 _SMALLEST_WITH_EDGE = 6
 _SMALLEST_WITH_INNER_LINE = 12
@@ -101,8 +101,10 @@ def _sorted_out(
     names = [b.id for part in parts if part not in in_view for b in part.blocks]
     for part, seen in in_view.items():
         paints = _paints_of(part, theme)
-        smooth = np.flatnonzero(seen & (paints.round | paints.polygon)).tolist()
-        apart = {*part.movable, *(smooth if len(smooth) <= _MOST_SMOOTH else ())}
+        apart = set(part.movable)
+        for kind, most in ((paints.round, _MOST_ROUND), (paints.polygon, _MOST_POLYGONS)):
+            if np.count_nonzero(seen & kind) <= most:
+                apart.update(np.flatnonzero(seen & kind).tolist())
         names += [part.blocks[number].id for number in sorted(apart)]
         seen[list(apart)] = False
         tough = paints.tough.copy()
@@ -111,7 +113,7 @@ def _sorted_out(
                 seen[number] &= block is not None
                 tough[number] = block is not None and (block.health or 0) > 1
         if (polygons := seen & paints.polygon).any():
-            tiles += make_patches(part, polygons, paints.fill, paints.edge, camera, scale)
+            tiles += make_patches(part, polygons, tough, paints.fill, paints.edge, camera, scale)
             seen &= ~polygons
         chosen = _Paints(*(column[seen] for column in paints._replace(tough=tough)))
         tiles.append(_tiles(part.rects[seen], chosen, camera, scale))

@@ -136,7 +136,7 @@ def _draw_parts(
                 *((knee, near) if v.dot(n) < 0 else (near, knee)), role, 1.4, dash=(4.0, 3.0)
             )
             value = shown(abs(v.cross(n)), sketch.look.decimals)
-            middle, outward = sketch.visible_middle(knee, near, 0.3), (knee - far).unit() * 4
+            middle, outward = sketch.visible_middle(knee, near, 0.45), (knee - far).unit() * 4
             sketch.tag(
                 f"along the face: {value}", middle, role, True, value, toward=outward, rank=3
             )

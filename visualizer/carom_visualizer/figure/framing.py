@@ -61,6 +61,7 @@ def _story_or_step(moment: Moment, layers: Collection[str]) -> Rect:
         return _with_room(area.grown(size * 0.25), size)
     places = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [ball.position]
     places += [stage.ball.position for stage in moment.stages]
+    places[:0] = [corner for _, other in moment.meetings[:1] for corner in other.rect.corners()]
     if after is None or moment.bounces:
         last = after or ball
         places.append(last.position + last.velocity)

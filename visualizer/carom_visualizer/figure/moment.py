@@ -109,6 +109,22 @@ class Moment:
         return [bounce for stage in self.stages for bounce in stage.bounces]
 
     @cached_property
+    def meetings(self) -> list[tuple[Ball, Ball]]:
+        """List the chosen ball with each other ball that it bounces off, as the two touch."""
+        ball, pairs = self.before(self.ball), []
+        for bounce in self.bounces:
+            word, _, number = bounce.block.partition(" ")
+            is_a_ball = word == "ball" and number.isdecimal() and not self.blocks.get(bounce.block)
+            if not (ball and is_a_ball and (other := self.before(int(number)))):
+                continue
+            place = bounce.point - other.reach(bounce.normal)
+            if other.shape == "box":  # the normal gives its face, but not the place along it
+                guess = self.place_at(int(number), bounce.t) or place
+                place = guess + bounce.normal * (place - guess).dot(bounce.normal)
+            pairs.append((ball.at(bounce.centre), other.at(place)))
+        return pairs
+
+    @cached_property
     def checks(self) -> dict[CheckKey, Check]:
         stages = enumerate(self.stages)
         return {(s, c): check for s, stage in stages for c, check in enumerate(stage.checks)}

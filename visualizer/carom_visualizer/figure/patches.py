@@ -36,6 +36,7 @@ _known: WeakKeyDictionary[BlockIndex, list[_Pieces]] = WeakKeyDictionary()
 def make_patches(
     part: BlockIndex,
     chosen: NDArray[np.bool_],
+    tough: NDArray[np.bool_],
     fills: NDArray[np.uint8],
     edges: NDArray[np.uint8],
     camera: Camera,
@@ -46,17 +47,24 @@ def make_patches(
         _known[part] = _cut_up(part)
     flip, patches = np.array([1, -1 if camera.y_up else 1]), []
     for pieces in _known[part]:
-        rows = chosen[pieces.owners]
-        owners, corners, outward, thickness = pieces._make(column[rows] for column in pieces)
+        kept = chosen[pieces.owners]
+        owners, corners, outward, thickness = pieces._make(column[kept] for column in pieces)
         corners = corners * flip * camera.zoom + camera.to_screen((0, 0))
         line = outward * flip * (0.6 * scale)
         edged = thickness * camera.zoom >= _LEAST_WITH_EDGE * scale
         blend = ((fills[owners].astype(np.uint16) + edges[owners]) // 2).astype(np.uint8)
         under = np.where(edged[:, None], edges[owners], blend)
+        lined = tough[owners] & (thickness * camera.zoom >= 2.5 * _LEAST_WITH_EDGE * scale)
+        layers = (
+            (np.ones_like(edged), 1, under),
+            (edged, -1, fills[owners]),
+            (lined, -5, blend),
+            (lined, -7, fills[owners]),
+        )
         patches.append(
             Patches(
-                np.vstack([corners + line, (corners - line)[edged]]),
-                np.vstack([under, fills[owners][edged]]),
+                np.vstack([corners[rows] + line[rows] * out for rows, out, _ in layers]),
+                np.vstack([colours[rows] for rows, _, colours in layers]),
             )
         )
     return patches

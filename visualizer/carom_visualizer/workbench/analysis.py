@@ -80,4 +80,6 @@ class Analysis:
         # A built-in solver turns a ball only at a hit.
         is_built_in = run.can_rerun and run.solver in SOLVERS
         turns = () if is_built_in else run.turns(run.first_frame + 1)
-        return sorted({*run.hits, *run.bends, *turns, *faults})
+        # Under gravity a ball that only rolls has a bend in every frame.
+        bends = run.turns(run.first_frame + 1) if any(run.scene.gravity) else run.bends
+        return sorted({*run.hits, *bends, *turns, *faults})

@@ -1,10 +1,11 @@
 """Three ways to look at a game: the fault, the solid map, and the test shots by their results."""
 
+import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from carom import Ball, Rect, Vec
-from carom.geometry import clamp
+from carom import Ball, Block, Blocks, Rect, Vec
+from carom.geometry import clamp, sweep
 from carom_games.recording.stored_shots import Shot, StoredShots
 from carom_games.shots.field import rect_of
 from carom_games.verify.verdicts import ShotResult
@@ -20,6 +21,8 @@ View = Literal["fault", "solid", "shots"]
 
 _LONGEST_ARROW = 2.5
 """In widths of the ball."""
+_SAME_BOX = 2.0
+"""In pixels. A log rounds a shape's points."""
 
 
 class Target(NamedTuple):
@@ -124,12 +127,12 @@ class GameViews:
         assert run.shots
         ball, level = recorded.scene.balls[0], recorded.blocks_at(run.shots.frame)
         arrows = tuple(
-            ShotArrow(number, *_arrow(shot, ball), fault)
+            ShotArrow(number, *_arrow(shot, ball, level), fault)
             for number, (shot, fault, _) in enumerate(results)
             if shot.surface != "miss"
         )
-        targets = dict.fromkeys(rect_of(shot.target) for shot, *_ in results if shot.target)
-        others = tuple(block.rect for block in level if not (block.wall or block.paddle))
+        targets = dict.fromkeys(filter(None, (_target_of(shot, level) for shot, *_ in results)))
+        others = tuple(block for block in level if not (block.wall or block.paddle))
         return ShotsDrawing(recorded.scene.arena, ball, tuple(targets), others, arrows)
 
     @property
@@ -139,14 +142,16 @@ class GameViews:
         for result in self.results:
             if (surface := result.surface) != "miss":
                 groups.setdefault((surface, result.shot.target), []).append(result)
-        ball, found = self._own.recorded.scene.balls[0], []
+        run, recorded, found = self._own.run, self._own.recorded, []
+        ball = recorded.scene.balls[0]
+        level = recorded.blocks_at(run.shots.frame if run and run.shots else recorded.first_frame)
         for surface in ("brick", "paddle", "wall"):
             own = {box: results for (of, box), results in groups.items() if of == surface}
             if not own:
                 continue
             best = max(own.values(), key=lambda one: (sum(bool(r.fault) for r in one), len(one)))
             every = [result for results in own.values() for result in results]
-            ends = (end for shot, *_ in best for end in _arrow(shot, ball))
+            ends = (end for shot, *_ in best for end in _arrow(shot, ball, level))
             area = Rect.around(*ends).grown(ball.width)
             found.append(Target(surface, area, len(every), sum(bool(r.fault) for r in every)))
         return found
@@ -182,18 +187,30 @@ def _stored_results(stored: StoredShots) -> list[ShotResult]:
     ]
 
 
-def _arrow(shot: Shot, ball: Ball) -> tuple[Vec, Vec]:
+def _target_of(shot: Shot, level: Blocks) -> Block | None:
+    """A shot knows only its target's bounding box. The level has the shape, if it is no box."""
+    if shot.target is None:
+        return None
+    rect = rect_of(shot.target)
+    shaped = (block for block in level.near(rect) if block.outline)
+    alike = (block for block in shaped if math.dist(block.rect, rect) <= _SAME_BOX)
+    return next(alike, Block("target", *rect))
+
+
+def _arrow(shot: Shot, ball: Ball, level: Blocks) -> tuple[Vec, Vec]:
     """Give the last stretch of the ball's way to its target: the tail, and the head."""
     start, velocity = Vec(*shot.placement.centre), Vec(*shot.placement.velocity)
     way, most = velocity.unit(), _LONGEST_ARROW * ball.width
-    if shot.target is None:
+    if (target := _target_of(shot, level)) is None:
         return start, start + way * clamp(2 * velocity.length, ball.width, most)
-    box = rect_of(shot.target).grown(ball.width / 2, ball.height / 2)
+    box = target.rect.grown(ball.width / 2, ball.height / 2)
     entries = (
         (box[axis] + box[2 + axis] * (way[axis] < 0) - start[axis]) / way[axis]
         for axis in (0, 1)
         if way[axis]
     )
     far = max([0.0, *entries])
+    if target.outline and (touch := sweep(start, way, target.grown_by(ball))):
+        far = touch.t
     head = start + way * far
     return head - way * clamp(far, ball.width * 0.8, most), head
