@@ -29,10 +29,26 @@ def find_meetings(step: BallStep) -> list[Meeting]:
     reach = halves + np.fmax(lengths(v0), lengths(v1))
     is_near = lengths(before[:, :2] - step.p0) <= reach + reach[step.number] + step.slack
     return [
-        Meeting(step, other, _turns_back(step, other, Vec(*v0[other]), Vec(*v1[other])))
+        Meeting(
+            step,
+            other,
+            _turns_back(step, other, Vec(*v0[other]), Vec(*v1[other])),
+            _has_clung(step, other),
+        )
         for other in np.flatnonzero(is_near).tolist()
         if other != step.number
     ]
+
+
+def _has_clung(step: BallStep, number: int) -> bool:
+    """Under gravity, balls may rightly lie in a heap."""
+    first = step.frame - TOLERANCES.rest
+    if first < 0 or any(step.gravity) or not step.turned:
+        return False
+    places = step.run.states[first : step.frame + 1, [step.number, number], :2]
+    sizes = get_steps(step.run).sizes(step.frame, step.frame)[0, [step.number, number]]
+    touching = sizes.min(axis=1).sum() / 2 - step.touch - step.run.rounding_error
+    return bool((lengths(places[:, 0] - places[:, 1]) < touching).all())
 
 
 def _turns_back(step: BallStep, number: int, v0: Vec, v1: Vec) -> bool:

@@ -140,7 +140,7 @@ def speed_at_bounce(contact: Contact, before: float, after: float) -> str:
 
 
 def gained_height(contact: Contact, height: float) -> str:
-    return f"{_struck(contact)}, and left fast enough to rise {number(height)} px above its fall."
+    return f"{_struck(contact)}, and will now rise {number(height)} px higher than before."
 
 
 def slide(step: BallStep, contact: Contact) -> str:

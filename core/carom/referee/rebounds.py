@@ -11,6 +11,8 @@ from carom.geometry import Vec
 from carom.referee.records import Contact, Turn
 from carom.referee.slants import find_normals
 from carom.referee.steps import BallStep
+from carom.run.run import get_steps
+from carom.scene.bodies import NO_GRAVITY
 from carom.tolerances import TOLERANCES
 
 
@@ -48,6 +50,8 @@ def measure_rebound(turn: Turn) -> Rebound | None:
     step = turn.step
     if turn.unexplained or len({face.block.id for face in turn.bounced_off}) != 1:
         return None
+    if get_steps(step.run).is_rough(step.frame, step.number):
+        return None
     face, change = turn.bounced_off[0], step.v1 - step.v0
     n = face.normal
     if abs(change.cross(n)) > step.touch and not turn.is_exact:
@@ -63,11 +67,24 @@ def measure_rebound(turn: Turn) -> Rebound | None:
 
 def energy_gained(step: BallStep, along: Vec | None = None) -> float:
     """Measure the change of energy in a step: all of it, or its part `along` a unit vector."""
-    g = step.gravity
-    before, after, moved = step.v0 - g / 2, step.v1 + g / 2, step.p1 - step.p0
+    g, lead = step.gravity, _lead(step)
+    before, after, moved = step.v0 + lead - g / 2, step.v1 + lead + g / 2, step.p1 - step.p0
     if along:
         before, after, moved = (along * v.dot(along) for v in (before, after, moved))
     return (after.dot(after) - before.dot(before)) / 2 - g.dot(moved)
+
+
+def _lead(step: BallStep) -> Vec:
+    """Measure by how many halves of gravity the next step outruns the velocity.
+
+    That is none, unless the log is part old code and part new, which add gravity at other times.
+    """
+    run, g = step.run, step.gravity
+    if not run.may_be_interrupted or step.frame == run.last_frame:
+        return NO_GRAVITY
+    lead = Vec(*run.states[step.frame + 1, step.number, :2].tolist()) - step.p1 - step.v1 - g
+    leads = (g * (halves / 2) for halves in (-2, -1, 1, 2))
+    return next((v for v in leads if (lead - v).length <= TOLERANCES.speed * g.length), NO_GRAVITY)
 
 
 def speeds_under_gravity(step: BallStep) -> tuple[float, float] | None:

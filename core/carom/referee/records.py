@@ -77,6 +77,8 @@ class Meeting(Struct, frozen=True):
     other: int
     turns_back: bool
     """The two were parting, and were turned toward each other."""
+    has_clung: bool
+    """They have overlapped for long. In a log of positions alone, that is all that shows."""
 
 
 class Damage(Struct, frozen=True):

@@ -12,6 +12,7 @@ from carom.geometry import Vec
 from carom.geometry.rounded_box import Convex
 from carom.referee.records import Contact
 from carom.referee.steps import BallStep
+from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 
 
@@ -33,6 +34,9 @@ def on_slants(
     if used := _account_for(step, normals):
         left = [n for n in normals if not n.face.hidden and _is_turned_from(step, n)]
         return list(dict.fromkeys(normal.face for normal in (*used, *left))), [], None
+    is_rough = get_steps(step.run).is_rough(step.frame, step.number)
+    if is_rough and (away := [normal for normal in normals if change.dot(normal.direction) > 0]):
+        return list(dict.fromkeys(normal.face for normal in away)), [], None
     for face in contacts:
         if not (face.hidden or face.is_flat or face.turns) and _clears_the_corner(step, face):
             return [face], [], face

@@ -12,6 +12,7 @@ from carom.geometry import Vec
 from carom.run.house_rules import Learnt
 from carom.run.motion import Motion, find_turns
 from carom.scene import Ball
+from carom.tolerances import TOLERANCES
 
 
 class Steps:
@@ -59,6 +60,10 @@ class Steps:
         """Is the turn of ball `number` so small that it may be noise or a curve?"""
         return False
 
+    def is_rough(self, frame: int, number: int) -> bool:
+        """Were the velocities about this turn fitted to too few steps to be trusted?"""
+        return False
+
     def is_marked(self, first: int, last: int, number: int) -> bool:
         """Does the log itself say that ball `number` was placed in one of these frames?"""
         return False
@@ -100,6 +105,17 @@ class LoggedSteps(Steps):
 
     def is_soft_turn(self, frame: int, number: int) -> bool:
         return bool(self._motion.soft[frame, number])
+
+    def is_rough(self, frame: int, number: int) -> bool:
+        motion, reach = (
+            self._motion,
+            TOLERANCES.flight if self._motion.rounding else TOLERANCES.repeat,
+        )
+        if not motion.fitted:
+            return False
+        about = slice(max(0, frame - reach), frame + reach + 1), number
+        is_cut = np.isnan(self._learnt.log.moves[about]).any() or frame + reach >= len(motion.turns)
+        return bool(is_cut or (motion.turns[about] | motion.jumps[about]).sum() > 1)
 
     def idle(self, first: int, last: int) -> NDArray[np.bool_]:
         return self._idle[first : last + 1]

@@ -12,6 +12,7 @@ from carom.tolerances import TOLERANCES
 from carom.wording import block_name, number, pair
 
 _REFLECT = "v − 2(v·n)n"
+_MOST_FAULTS_TRIED = 20
 
 
 def _wrong_turn(fault: Ruling) -> Turn | None:
@@ -71,6 +72,10 @@ def wrong_normal(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str
 
 def normal_not_unit(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     if not ((rebound := _rebound(fault)) and has_wrong_length(rebound)):
+        return None
+    # A game that scales the whole velocity does the same, where it strikes head on.
+    others = filter(None, map(_rebound, evidence.faults[:_MOST_FAULTS_TRIED]))
+    if not all(other.is_along_normal for other in others):
         return None
     return (
         f"Only the speed along the normal is wrong, as {_REFLECT} makes it if n has length "

@@ -42,7 +42,7 @@ def faults_of_habit(run: Run, encounters: Sequence[Encounter]) -> dict[int, Ruli
 
 def _rising(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
     """Find the bounces that gain height, in a game that means only to reverse the ball."""
-    held_up = [r for r in rebounds if r.weight > r.turn.step.gravity.length / 2 and r.face.is_flat]
+    held_up = list(filter(_is_from_above, rebounds))
     mirrored = [rebound for rebound in held_up if is_mirrored(rebound)]
     is_launch = _is_steady([rebound.leaving for rebound in held_up])
     if len(mirrored) < TOLERANCES.most * len(held_up) or is_launch:
@@ -52,10 +52,22 @@ def _rising(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
     pairs = list(zip(gains, errors, strict=True))
     never_loses = all(gain > -error for gain, error in pairs)
     is_habit = never_loses and sum(gain > error for gain, error in pairs) >= _FEWEST_SMALL_GAINS
-    for rebound, (gain, error) in zip(mirrored, pairs, strict=True):
-        # A game that bounces at a frame's end is out by up to one step, either way.
-        if gain > error + (0 if is_habit else rebound.arriving) and not rebound.turn.is_exact:
+    # A game that bounces at a frame's end is out by up to one step, either way.
+    rising = [
+        (rebound, gain)
+        for rebound, (gain, error) in zip(mirrored, pairs, strict=True)
+        if gain > error + (0 if is_habit else rebound.arriving) and not rebound.turn.is_exact
+    ]
+    if is_habit or len(rising) >= TOLERANCES.misfit * len(mirrored):
+        for rebound, gain in rising:
             yield rebound, messages.gained_height(rebound.face, gain)
+
+
+def _is_from_above(rebound: Rebound) -> bool:
+    """A game may also lift a ball that meets a paddle's end on to its top."""
+    step = rebound.turn.step
+    is_lifted = (step.p1 - step.p0).dot(rebound.normal) > rebound.arriving + step.radius / 2
+    return rebound.weight > step.gravity.length / 2 and rebound.face.is_flat and not is_lifted
 
 
 def is_mirrored(rebound: Rebound) -> bool:
@@ -67,7 +79,7 @@ def is_mirrored(rebound: Rebound) -> bool:
 
 def _error_of_height(rebound: Rebound) -> float:
     step = rebound.turn.step
-    unsure = rebound.arriving * step.run.velocity_error / rebound.weight
+    unsure = 2 * rebound.arriving * step.run.velocity_error / rebound.weight
     return step.slack + step.run.rounding_error + unsure
 
 

@@ -39,4 +39,9 @@ def _count_bounces(log: GameLog, motion: Motion, frame: int, balls: np.ndarray) 
     is_opposite = dots(changes[:, None], changes) < -TOLERANCES.along_normal * np.outer(
         sizes, sizes
     )
-    return int(np.triu(is_pushed & is_pushed.T & is_opposite).sum())
+    # One of the two may meet a wall in the same frame. No wall turns the other along a slant.
+    is_along = dots(changes[:, None], apart) > (1 - TOLERANCES.speed) * sizes[:, None] * lengths(
+        apart
+    )
+    is_along &= is_pushed & (np.abs(changes).min(axis=1) > TOLERANCES.unseen * sizes)[:, None]
+    return int(np.triu((is_pushed & is_pushed.T & is_opposite) | is_along | is_along.T).sum())

@@ -24,6 +24,9 @@ def share_kept(bounces: list[Bounce], motion: Motion) -> float | None:
     noise = 2 * fall + 2 * motion.velocity_error
     for bounce in bounces:
         before, after = bounce.ball.velocity, bounce.after
+        about = motion.turns[max(0, bounce.frame - 1) : bounce.frame + 2, bounce.number]
+        if motion.fitted and about.sum() > 1:
+            continue  # a velocity that is fitted to one step says little
         if after.length < (1 - TOLERANCES.speed) * before.length - noise:
             n = (after - before).unit()
             arriving = -before.dot(n)

@@ -1,6 +1,7 @@
 """The ball's motion through a log. A logged velocity is evidence, and may be absent or wrong."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -167,11 +168,25 @@ def _fit(log: GameLog, moves: Floats, times: Floats, error: float) -> Floats:
             jumps = _find_jumps(steps, durations, error, 2 * log.radius)
             for first, end in stretches(~jumps):
                 flight = slice(first, end)
-                fitted = fit_velocities(steps[flight], durations[flight], error, usual_speed)
+                at_a_slant = partial(_is_at_a_slant, log, ball, frames[flight])
+                fitted = fit_velocities(
+                    steps[flight], durations[flight], error, usual_speed, at_a_slant
+                )
                 since = frames[first - 1] if first else start - 1
                 until = frames[end] if end < len(frames) else stop
                 velocities[since:until, ball] = fitted[_step_to_come(frames[flight], since, until)]
     return velocities
+
+
+def _is_at_a_slant(log: GameLog, ball: int, frames: NDArray[np.intp], step: int) -> bool:
+    """Tell whether this step of a flight is in reach of a block with an outline."""
+    frame = int(frames[step])
+    there = log.ball_at(frame, ball)
+    reach = log.radius + float(np.nanmax(lengths(log.moves[frame - 1 : frame + 2, ball])))
+    return any(
+        block.outline and block.grown_by(there).distance(there.position) <= reach
+        for block in log.blocks_at(frame - 1).near(there.rect, reach)
+    )
 
 
 def _fit_falling(

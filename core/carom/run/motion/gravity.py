@@ -10,14 +10,14 @@ _LEAST_SHARE = 0.2
 """Of all steps. The ball may spend the rest lying or rolling."""
 _ALIKE = 0.25
 """Accelerations that differ by less than this share are the same, but for rounding or drag."""
-_LAGS = 1, 4, 8, 16
+_LAGS = 1, 16, 9, 6, 4
 """In frames. Over a longer time, rounded positions hide less of a curve."""
 
 
 def gravity_from_velocities(velocities: Floats, moves: Floats, times: Floats) -> Floats:
     """Return what is added to the velocity in a unit of time, which may be (0, 0)."""
     changes = np.diff(velocities, axis=0) / times[1:, None, None]
-    return _shared(np.where(np.isnan(moves[1:]), np.nan, changes), 1, 0.0)
+    return _shared(np.where(np.isnan(moves[1:]), np.nan, changes), 0.0)
 
 
 def gravity_from_path(moves: Floats, times: Floats, radius: float) -> Floats:
@@ -30,14 +30,35 @@ def gravity_from_path(moves: Floats, times: Floats, radius: float) -> Floats:
         means[breaks[lag:] != breaks[:-lag]] = np.nan
         spans = (clock[2 * lag :] - clock[: -2 * lag]) / 2
         least = TOLERANCES.same_state * radius / float(np.median(times)) ** 2
-        if (gravity := _shared((means[lag:] - means[:-lag]) / spans, lag, least)).any():
+        changes = (means[lag:] - means[:-lag]) / spans
+        gravity = _shared(changes, least) if lag == 1 else _usual(changes, lag, least)
+        if gravity.any():
             return gravity
     return np.zeros(2)
 
 
-def _shared(changes: Floats, lag: int, least: float) -> Floats:
-    """Find the acceleration that fits nearly all those which last for `lag` frames."""
-    now, later = changes[:-lag], changes[lag:]
+def _usual(changes: Floats, lag: int, least: float) -> Floats:
+    """Find the acceleration that a third of them have. A bounce spoils those within `lag` frames."""
+    known = changes[~np.isnan(changes[..., 0])]
+    guess = np.median(known, axis=0) if len(known) else np.zeros(2)
+    if len(near := known[lengths(known - guess) <= lengths(guess)]):
+        guess = np.median(near, axis=0)  # bounces off a floor all pull the median one way
+    falls = lengths(known - guess) <= _ALIKE * lengths(guess)
+    if lengths(guess) <= least or falls.sum() < max(3 * lag, len(known) / 3):
+        return np.zeros(2)
+    return _mean(known[lengths(known - guess) <= 2 * _ALIKE * lengths(guess)])
+
+
+def _mean(falls: Floats) -> Floats:
+    """Average them. A component that is only noise becomes 0."""
+    mean: Floats = falls.mean(axis=0)
+    mean[np.abs(mean) < TOLERANCES.unseen * lengths(mean)] = 0.0
+    return mean
+
+
+def _shared(changes: Floats, least: float) -> Floats:
+    """Find the acceleration that fits nearly all those which last for two frames."""
+    now, later = changes[:-1], changes[1:]
     steady = now[(lengths(later - now) < _ALIKE * lengths(now)) & (lengths(now) > least)]
     enough = max(_FEWEST_STEPS, _LEAST_SHARE * np.count_nonzero(~np.isnan(now[..., 0])))
     if len(steady) < enough:
@@ -51,8 +72,7 @@ def _shared(changes: Floats, lag: int, least: float) -> Floats:
     if falls.sum() < _FEWEST_STEPS or (falls | rolls).mean() < TOLERANCES.most:
         return np.zeros(2)
     if np.median(lengths(steady[falls] - guess)) > 1e-6 * size:
-        guess = steady[falls].mean(axis=0)
-        guess[np.abs(guess) < TOLERANCES.unseen * size] = 0.0
+        return _mean(steady[falls])
     return np.round(guess, 8 - int(np.log10(size))) + 0.0
 
 

@@ -4,6 +4,7 @@ Rounding never reverses the order of two numbers. So where a step's component ch
 ball truly turned, however coarse the log. Other turns show as a path that leaves its line.
 """
 
+from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
@@ -16,10 +17,17 @@ _SAME = 0.1
 """A component that differs by less than this share has kept its size."""
 
 
-def fit_velocities(moves: Floats, times: Floats, error: float, usual_speed: float) -> Floats:
+def fit_velocities(
+    moves: Floats,
+    times: Floats,
+    error: float,
+    usual_speed: float,
+    is_at_a_slant: Callable[[int], bool],
+) -> Floats:
     """For each of a flight's steps, the velocity with which it began.
 
     `times` are the steps' durations, and `error` is how far rounding can put a point off its line.
+    At a step that `is_at_a_slant`, a bounce is not taken to flip an axis.
     """
     points = np.concatenate([[(0.0, 0.0)], np.cumsum(moves, axis=0)])
     clock = np.concatenate([[0.0], np.cumsum(times)])
@@ -33,7 +41,7 @@ def fit_velocities(moves: Floats, times: Floats, error: float, usual_speed: floa
         trim = stop - start > 3  # either end may hold part of a bounce
         inner = slice(start + trim, stop + 1 - trim)
         velocities[start:stop] = fit_slope(clock[inner], points[inner])
-    _read_single_steps(velocities, alone, error / times, usual_speed)
+    _read_single_steps(velocities, alone, error / times, usual_speed, is_at_a_slant)
     return velocities
 
 
@@ -64,7 +72,11 @@ def fit_slope(times: Floats, points: Floats) -> Floats:
 
 
 def _read_single_steps(
-    velocities: Floats, alone: Flags, errors: Floats, usual_speed: float
+    velocities: Floats,
+    alone: Flags,
+    errors: Floats,
+    usual_speed: float,
+    is_at_a_slant: Callable[[int], bool],
 ) -> None:
     """A step that lies on neither run beside it is a short run, or else it holds a bounce.
 
@@ -74,6 +86,10 @@ def _read_single_steps(
     held_a_bounce = -1
     for at in (np.flatnonzero(alone[1:]) + 1).tolist():
         before, step, after = velocities[at - 1], steps[at], steps[at + 1]
+        if is_at_a_slant(at):
+            if not alone[at - 1]:
+                velocities[at], held_a_bounce = before, at
+            continue
         turns_in, turns_out = step * before < 0, step * after < 0
         is_whole = np.abs(np.abs(step) - np.abs(before)) <= errors[at] + _SAME * np.abs(before)
         is_long = np.abs(step) >= np.fmin(np.abs(before), np.abs(after)) / 2
