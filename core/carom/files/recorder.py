@@ -44,7 +44,8 @@ class Recorder:
         rules: What the referee accepts, as in a scene: `{"speed": "free", "ignore": ["late"]}`.
         y_axis: "down" or "up". Default: "up" for the objects of turtle, arcade and pyglet.
         title: A name for the run, shown in the window.
-        gravity: (x, y), which the game adds to a ball's velocity in each frame.
+        gravity: (x, y), which the game adds to a ball's velocity in each frame; with `dt`, in
+            each second.
         balls_collide: The balls are meant to bounce off each other.
 
     Raises:
