@@ -17,12 +17,14 @@ from PIL import Image
 
 import carom
 from carom import Vec, names
+from carom.geometry import rotate
 from carom.hunt.search import DEFAULT_SHOTS, Hunt
 from carom.hunt.shots import AimedShots
 from carom.solvers import BUILT_IN
 from carom_visualizer import shot
 from carom_visualizer.presets import presets
 from carom_visualizer.sources import open_source
+from carom_visualizer.workbench.knobs import knobs_of
 from tools.browser import chromium
 from tools.driver import Driver
 from tools.screen import virtual_screen
@@ -110,24 +112,38 @@ def _with_pointer(image: Image.Image, at: Vec) -> Image.Image:
 
 
 def _film_a_drag() -> None:
-    w = Driver("corner")
-    film = [(_with_pointer(w.screenshot(), w.at((30, 40))), 1200)]
-    w.press(w.at((52, 57)))
-    for start, end, hold in (
-        ((52, 57), (76, 58), 700),
-        ((76, 58), (50, 78), 1800),
-        ((50, 78), (52, 57), 400),
-    ):
+    """Turn a brick by its handle: under `exact`, and then under a solver that only flips vy."""
+    w = Driver("slant")
+    brick = w.bench.scene.blocks[0]
+    w.click(w.at(brick.rect.centre + Vec.polar(-35, brick.angle)))
+    centre, knob = w.at(brick.rect.centre), knobs_of(brick, w.bench.camera)[-1].at
+    film = []
+
+    def take(pointer: Vec, hold: int) -> None:
+        w.move(pointer)
+        film.append((_with_pointer(w.screenshot(), pointer), hold))
+
+    def turn(start: float, end: float, hold: int) -> None:
         for step in range(1, 15):
-            pointer = w.at(
-                Vec(*start) + (Vec(*end) - start) * (1 - math.cos(step / 14 * math.pi)) / 2
-            )
-            w.move(pointer)
-            film.append((_with_pointer(w.screenshot(), pointer), hold if step == 14 else 60))
+            angle = start + (end - start) * (1 - math.cos(step / 14 * math.pi)) / 2
+            take(rotate(knob, angle - brick.angle, centre), hold if step == 14 else 80)
+
+    w.press(knob)
+    take(knob, 1400)
+    turn(brick.angle, 25, 1400)
+    turn(25, brick.angle, 700)
+    w.release()
+    w.click("solver")
+    take(w.place("solver:overlap-flip"), 1100)
+    w.click("solver:overlap-flip")
+    w.until(lambda: w.bench.findings)
+    w.press(knob)
+    take(knob, 2200)
+    turn(brick.angle, -15, 2200)
     w.close()
     both = Image.new("RGB", (1280, 1440))
     both.paste(film[0][0])
-    both.paste(film[28][0], (0, 720))
+    both.paste(film[-1][0], (0, 720))
     palette = both.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
     first, *rest = (image.quantize(palette=palette, dither=Image.Dither.NONE) for image, _ in film)
     first.save(

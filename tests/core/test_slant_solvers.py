@@ -1,6 +1,7 @@
 """The common methods on slants, capsules and polygons: right where their idea is, and no more."""
 
 import math
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 import carom
 from carom import Vec
 from carom.geometry import Face, edge_crossing, reflect, rotate
+from carom.run.stepping import step_by_lines
 from carom.solvers import BUILT_IN
 from helpers import all_hits, last_state, scene
 
@@ -183,6 +185,11 @@ def test_segment_keeps_a_ball_on_its_side_of_a_slope_under_gravity():
 def test_segment_joggle_joggles_on_a_slant_too():
     run = carom.simulate(scene([40, 50], [1, 5], RAMP), "segment-joggle", 8)
     assert list(run.hits) == list(range(2, 9))
+
+
+def test_stepping_through_clamp_dot_stays_in_its_own_file():
+    lines = step_by_lines(carom.World(scene([45, 40], [0, 5], RAMP), "clamp-dot"), 0)
+    assert {Path(line.file).name for line in lines} == {"clamp_dot.py"}
 
 
 def test_edge_crossing_on_a_slant():

@@ -72,6 +72,17 @@ def test_the_turned_edge_is_not_drawn_before_the_question_is_answered():
     assert shows_w()
 
 
+def test_the_normal_follows_a_dragged_end():
+    learner = Learner("10.3")
+    learner.drag((140, 100), (140, 100))
+    learner.drag((180, 70), (170, 130))
+    learner.settle()
+    a, b = learner.bench.scene.blocks[0].points
+    assert (*a, *b) == pytest.approx((100, 130, 170, 130), abs=1)
+    n = learner.course.facts()["n"].value
+    assert (n.dot(b - a), n.length) == pytest.approx((0, 1))
+
+
 def test_an_edge_must_be_that_of_a_block(cli):
     status, _, err = cli("learn", own_lesson('edge = "brik"'), "--check")
     assert (status != 0, "edge: " in err, "brick" in err) == (True, True, True)

@@ -8,7 +8,7 @@ through too. Top wins over left, whichever came first. Only the end position is 
 from carom.geometry import plane_test, reflect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
-from carom.solvers.edges import distance_to, faces_of, nearest_point
+from carom.solvers.contacts_by_edge import distance_to, faces_of, nearest_point
 from carom.trace import Trace
 
 

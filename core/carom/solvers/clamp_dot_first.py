@@ -6,7 +6,7 @@ Beside a seam it breaks the neighbour, and leaves the block that was struck.
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
 from carom.solvers.clamp_dot import bounce_off_first_face
-from carom.solvers.edges import distance_to
+from carom.solvers.contacts_by_edge import distance_to
 from carom.trace import Trace
 
 

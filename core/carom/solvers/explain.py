@@ -2,7 +2,7 @@
 
 from carom.geometry import Face, PlaneTest, Rect, Vec, clamp_point, distance_to_rect, rect_overlap
 from carom.scene import Ball, Block, Blocks, MovingBall
-from carom.solvers import edges
+from carom.solvers.contacts_by_edge import distance_to, faces_of, has_own_edges, nearest_point
 from carom.trace import Trace
 
 
@@ -25,7 +25,7 @@ def move(ball: MovingBall, trace: Trace) -> None:
 
 def of_bounds(why: str, block: Block) -> str:
     """Add to a verdict that it is about the bounding box, if that is not the block's own shape."""
-    return why if block.shape == "box" else f"{why}; only the bounding box is tested"
+    return why if block.shape == "box" else f"bounding box only; {why}"
 
 
 def show_bounds(trace: Trace, block: Block) -> None:
@@ -38,12 +38,12 @@ def show_clamp(
     trace: Trace, ball: MovingBall, block: Block, minor: bool = False, knows_edges: bool = True
 ) -> None:
     p1, r, rect = ball.position, ball.radius, block.end_rect
-    is_boxed = not (knows_edges and edges.has_own_edges(block))
+    is_boxed = not (knows_edges and has_own_edges(block))
     if is_boxed:
         q, d, faces = clamp_point(p1, rect), distance_to_rect(p1, rect), list(rect.faces())
     else:
-        q, d = edges.nearest_point(p1, block), edges.distance_to(p1, block)
-        faces = list(edges.faces_of(block))
+        q, d = nearest_point(p1, block), distance_to(p1, block)
+        faces = list(faces_of(block))
     why = "overlaps" if d < r else "touches, but only less than r counts" if d == r else "clear"
     why = of_bounds(why, block) if is_boxed else why
     formula = "q = clamp p1\nd = |p1 − q|\nd < r"

@@ -8,7 +8,7 @@ import math
 from carom.geometry import EPSILON, Crossing, Face, Rect, Vec, edge_crossing, plane_test, reflect
 from carom.scene import Block, Blocks, MovingBall
 from carom.solvers import explain
-from carom.solvers.edges import SKIN, faces_with_skin, has_own_edges
+from carom.solvers.contacts_by_edge import SKIN, faces_with_skin, has_own_edges
 from carom.trace import Trace
 
 

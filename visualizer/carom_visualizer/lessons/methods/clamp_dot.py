@@ -1,6 +1,6 @@
 from carom.geometry import reflect
 from carom.scene import Block, Blocks, MovingBall
-from carom.solvers.edges import distance_to, faces_of
+from carom.solvers.contacts_by_edge import distance_to, faces_of
 
 
 def step(ball: MovingBall, blocks: Blocks) -> Block | None:

@@ -1,6 +1,6 @@
 from carom.geometry import Crossing, Vec, edge_crossing, reflect
 from carom.scene import Block, Blocks, MovingBall
-from carom.solvers.edges import faces_with_skin
+from carom.solvers.contacts_by_edge import faces_with_skin
 
 
 def step(ball: MovingBall, blocks: Blocks) -> Block | None:
