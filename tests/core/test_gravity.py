@@ -74,6 +74,12 @@ def test_a_ball_in_a_hollow_stays_still(place, blocks):
     assert len(run.traces(50)[0].bounces) <= 2
 
 
+@pytest.mark.parametrize("width", [16, 10])
+def test_a_wedged_ball_gathers_no_speed(width):
+    run = carom.simulate(scene([8, 50], [3, 0], arena={"rect": [0, 0, width, 99]}, gravity=DOWN))
+    assert run.states[:, 0, 1::2] == pytest.approx(np.tile([50, 0], (61, 1)))
+
+
 def test_a_rising_paddle_carries_a_ball_and_does_not_steer_it():
     lift = {"rect": [0, 100, 80, 9], "velocity": [0, -1], "paddle": True, "steer": 60}
     run = carom.simulate(scene([70, 92], [0, -1], lift, gravity=DOWN), frames=50)

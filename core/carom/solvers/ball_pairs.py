@@ -93,8 +93,9 @@ class _Frame:
 
     def run(self) -> list[Moved]:
         for number, flight in enumerate(self._flights):
-            if sunk_in(flight.ball, self._blocks):
-                flight.is_stopped = not exact.move_out(flight.ball, self._blocks, flight.trace)
+            ball, blocks = flight.ball, self._blocks
+            if sunk_in(ball, blocks) and not exact.move_out(ball, blocks, flight.trace):
+                self._stop(flight, [])
             self._foresee_blocks(number)
         for pair in self._pairs_in_reach():
             self._foresee_pair(*pair, 0.0)
@@ -197,7 +198,9 @@ class _Frame:
     def _stop(self, flight: _Flight, contacts: list[Contact]) -> None:
         flight.is_stopped = True
         flight.turns += 1
-        exact.undo_crush(flight.ball, [*flight.contacts, *contacts[:1]], flight.first_velocity)
+        exact.stop(
+            flight.ball, flight.now, [*flight.contacts, *contacts[:1]], flight.first_velocity
+        )
 
     def _show_sweep(self, flight: _Flight, contacts: list[Contact]) -> None:
         if flight.trace:

@@ -55,6 +55,7 @@ def step(ball: MovingBall, blocks: Blocks, trace: Trace) -> list[Block]:
 def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
     inside = sunk_in(ball, blocks)
     if inside and not move_out(ball, blocks, trace):
+        stop(ball, 0.0, [], ball.velocity)
         return Outcome([], inside, wedged=True)
 
     first_velocity, wedged = ball.velocity, False
@@ -88,7 +89,7 @@ def solve(ball: MovingBall, blocks: Blocks, trace: Trace) -> Outcome:
     else:
         show_stop(trace)
 
-    undo_crush(ball, [*met, contacts[0]], first_velocity)
+    stop(ball, now, [*met, contacts[0]], first_velocity)
     return Outcome(met, inside, wedged)
 
 
@@ -124,10 +125,13 @@ def show_stop(trace: Trace) -> None:
     trace.stage("Stopped", f"After {MOST_CONTACTS} contacts the ball stops for this frame.")
 
 
-def undo_crush(ball: MovingBall, contacts: list[Contact], first_velocity: Vec) -> None:
-    """Else a paddle that crushes the ball would pump it to thousands of pixels a frame."""
+def stop(ball: MovingBall, now: float, contacts: list[Contact], first_velocity: Vec) -> None:
+    """Leave the ball where it is for the rest of the frame."""
+    # Else a paddle that crushes the ball would pump it to thousands of pixels a frame.
     if any(contact.block.moves for contact in contacts):
-        ball.velocity = first_velocity
+        ball.velocity, now = first_velocity, 0.0
+    if any(ball.gravity):  # a ball that cannot fall gains no speed
+        ball.velocity -= ball.gravity * (1.0 - now)
 
 
 def move_out(ball: MovingBall, blocks: Blocks, trace: Trace) -> bool:
