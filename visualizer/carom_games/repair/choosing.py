@@ -10,11 +10,11 @@ import numpy as np
 from carom.referee import Finding
 from carom.run.recording import Recording, last_played
 from carom_games.judge_run import JudgedRun
-from carom_games.patches import Editor
+from carom_games.patches import Editor, Node
 from carom_games.recording.watched_run import key_of
 from carom_games.repair import more_shots
-from carom_games.repair.contacts import Contact, find_contacts, thing_of, trace_flight
-from carom_games.repair.cures import motion
+from carom_games.repair.contacts import Contact, find_contacts, thing_of, trace_flight, turns_in
+from carom_games.repair.cures import clinging, motion, reflection
 from carom_games.repair.cures.cure import Cure
 from carom_games.repair.play_checks import Cases, Harm
 from carom_games.repair.recipes import CureMaker, Recipe
@@ -23,7 +23,7 @@ from carom_games.repair.tracing import Hit
 from carom_games.repair.trials import DRIFT, Fired, Trial, Trials, is_long
 from carom_games.shots.rig import Rig
 
-_MOST_PLAYED = 4
+_MOST_PLAYED, _MOST_TRACED = 4, 8
 
 
 @dataclass(eq=False)
@@ -44,11 +44,8 @@ class Problem:
     """Shots that an earlier choice made worse."""
     caused: Harm | None = None
     """What an earlier choice did wrong in play."""
-
-    @property
-    def surface(self) -> str:
-        """Empty if it is one of the ball's motion."""
-        return self.source.surface if isinstance(self.source, Contact) else ""
+    surface: str = ""
+    """Empty if it is one of the ball's motion."""
 
     def may_cause(self, fired: Fired) -> bool:
         return self.owns(fired) and self.is_its_fault(fired)
@@ -88,6 +85,7 @@ class Chooser:
         """List them in the order in which they are tried."""
         return [
             *map(self._of_contact, sorted(self._contacts, key=lambda contact: contact.surface)),
+            *map(self._of_normals, ("wall", "brick", "paddle", "ball")),
             Problem(is_long, is_long, self._limit_time),
             Problem(
                 lambda fired: not is_long(fired),
@@ -113,7 +111,8 @@ class Chooser:
 
         def is_its_fault(fired: Fired) -> bool:
             surface = fired.outcome.fault.partition(" ")[2]
-            return not is_long(fired) and (surface in surfaces or fired.shot.surface in surfaces)
+            is_plain = not (is_long(fired) or fired.shot.normal)
+            return is_plain and (surface in surfaces or fired.shot.surface in surfaces)
 
         lines, (run, faults, recording, _) = {(n.file, n.line) for n in contact.nodes}, self._judged
         played = [
@@ -123,7 +122,34 @@ class Chooser:
             for line in run.code.get(key_of(fault), ())[:1]
             if (os.path.realpath(line.file), line.line) in lines
         ]
-        return Problem(owns, is_its_fault, contact, played[:_MOST_PLAYED])
+        return Problem(owns, is_its_fault, contact, played[:_MOST_PLAYED], surface=contact.surface)
+
+    def _of_normals(self, surface: str) -> Problem:
+        """Make the problem of the shots at slants of this surface, or at another ball."""
+
+        def owns(fired: Fired) -> bool:
+            return fired.shot.normal is not None and fired.shot.surface == surface
+
+        def cures() -> Iterator[Cure]:
+            hits = self._trace_alike([fired for fired in self._trials.first if owns(fired)])
+            if not hits:
+                return iter(())
+            return (
+                clinging.guard_pair(hits) if surface == "ball" else reflection.reflect_truly(hits)
+            )
+
+        return Problem(owns, lambda fired: not is_long(fired), cures, surface=surface)
+
+    def _trace_alike(self, shots: Sequence[Fired]) -> list[Hit]:
+        """Trace some plain hits, and keep those that the code at fault turns."""
+        plain = [f for f in shots if f.shot.is_square_on and f.effects.frame and not is_long(f)]
+        plain = [fired for fired in plain if fired.outcome.fault] or plain
+        by_code: dict[tuple[Node, ...], list[Hit]] = {}
+        for fired in plain[:: 1 + len(plain) // _MOST_TRACED]:
+            hit = self._trace(fired, fired.effects.frame or 0)
+            for turn in turns_in(hit)[:1]:
+                by_code.setdefault((*turn.way, turn.node), []).append(hit)
+        return max(by_code.values(), key=len, default=[])
 
     def choose(self, problem: Problem, shots: Sequence[Fired], cured: set[int]) -> None:
         """Search among its cures. `cured` has the ids of the shots that other cures have fixed."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from carom.geometry import Vec
 from carom_games.patches import Clause, Editor, Node
 from carom_games.recording.stored_shots import Shot
 from carom_games.repair.tracing import Branch, Hit, Ran, branches_to
@@ -180,6 +181,16 @@ def inside_the_hit(act: Ran) -> list[Ran]:
     return act.stack[act.stack.index(entry[0]) :] if entry else []
 
 
+def turns_in(hit: Hit) -> list[Ran]:
+    """List the runs that turn the ball. One that only slows it or speeds it up is left alone."""
+
+    def only_scales(ran: Ran) -> bool:
+        before, after = Vec(*ran.start.velocity).unit(), Vec(*ran.step.velocity).unit()
+        return (after - before).length < 1e-9
+
+    return [ran for ran in hit.lines if ran.pushes and inside_the_hit(ran) and not only_scales(ran)]
+
+
 def _decides_the_hit(branch: Branch) -> bool:
     """Tell a test whose other branch does nothing from one that picks between two responses."""
     test, is_true = branch
@@ -229,7 +240,7 @@ def _traced(
             is_on_target = not damaged and (
                 shot.axis in fired.effects.turned or shot.surface == "brick"
             )
-        if frame and is_on_target:
+        if frame and is_on_target and not shot.normal:
             hit = Hit(rig.shooter, editor, fired, frame)
             hit.trace(rig.frames_per_step, flight)
             by_thing.setdefault(thing_of(rig, shot), []).append(hit)

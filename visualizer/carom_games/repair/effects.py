@@ -90,8 +90,11 @@ class Effects:
         self.path = [ball.centre(state) for state in result.frames]
         velocities = [ball.velocity(state) for state in result.frames]
         self.comes = velocities[0] if velocities else Vec(0, 0)
-        turns = (n for n, v in enumerate(velocities) if (v - self.comes).length > 0.05 * v.length)
+        pull = velocities[1] - self.comes if self._layout.gravity and velocities[1:] else Vec(0, 0)
+        changes = ((v - self.comes - pull * n, v) for n, v in enumerate(velocities))
+        turns = (n for n, (change, v) in enumerate(changes) if change.length > 0.05 * v.length)
         turn = next(turns, len(velocities))
+        self.comes += pull * turn
         frames = range(1, min(turn + 1, len(velocities)))
         first = next((n for n in frames if self._damage(n, n + 1)), turn)
         self.frame = first if first < len(velocities) else None

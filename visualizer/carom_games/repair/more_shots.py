@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from carom.geometry import Rect, Vec
 from carom.run.house_rules.sides import SIDES
-from carom_games.recording.stored_shots import Box, Shot, Step, Steps
+from carom_games.recording.stored_shots import Box, Placement, Shot, Step, Steps
 from carom_games.shots.aiming import LEAD, Gunner, on_face
-from carom_games.shots.field import box_of, on_axes, rect_of
+from carom_games.shots.field import Field, box_of, on_axes, rect_of
 from carom_games.shots.rig import Rig
 
 FREE_FLIGHT = "open space"
@@ -22,6 +22,9 @@ def shifted(rig: Rig, shots: Sequence[Shot], seed: int) -> Iterator[Shot]:
     chance, size = random.Random(seed), rig.shooter.ball.size
     fields = {setup: rig.field(setup) for setup in dict.fromkeys(shot.setup for shot in shots)}
     for shot in shots:
+        if shot.normal:
+            yield from _sooner(rig, fields[shot.setup], shot, chance)
+            continue
         old, along, field = shot.placement, 1 - shot.axis, fields[shot.setup]
         step, most = Vec(*old.velocity) * rig.pace, 0.7 * size[along]
         if shot.target and shot.is_square_on:
@@ -39,6 +42,25 @@ def shifted(rig: Rig, shots: Sequence[Shot], seed: int) -> Iterator[Shot]:
             is_plain = shot.is_square_on and abs(aside) <= most
             within = box_of(Rect.around(start, *corners))
             yield replace(shot, steps=steps, within=within, is_square_on=is_plain)
+
+
+def _sooner(rig: Rig, field: Field, shot: Shot, chance: random.Random) -> Iterator[Shot]:
+    """Start a shot at a slant or a ball a little sooner, to meet one place at another depth."""
+    share, step = chance.random(), shot.steps[0]
+
+    def wound_back(old: Placement | None) -> Placement | None:
+        if old is None:
+            return None
+        start, velocity = rig.wind_back(Vec(*old.centre), Vec(*old.velocity), share)
+        start = rig.lattice.snap(start)
+        return replace(old, centre=(start.x, start.y), velocity=(velocity.x, velocity.y))
+
+    step = replace(step, ball=wound_back(step.ball), other=wound_back(step.other))
+    starts = [Vec(*ball.centre) for ball in (step.ball, step.other) if ball]
+    if step.ball != shot.placement and all(field.is_clear(at, at, None, False) for at in starts):
+        within = box_of(Rect.around(*starts, *rect_of(shot.within).corners()))
+        steps = replace(step, seed=chance.randrange(1000)), *shot.steps[1:]
+        yield replace(shot, steps=steps, within=within)
 
 
 def free_flights(rig: Rig) -> Iterator[Shot]:
@@ -66,10 +88,10 @@ def plain_hits(rig: Rig, shots: Sequence[Shot]) -> list[Shot]:
     plain = {
         (shot.aim, shot.target, tuple(v > 0 for v in shot.placement.velocity)): shot
         for shot in reversed(shots)
-        if shot.is_square_on
+        if shot.is_square_on and not shot.normal
     }
     more: list[Shot] = []
-    aims = ((s.surface, s.setup, s.target) for s in shots if s.target)
+    aims = ((s.surface, s.setup, s.target) for s in shots if s.target and not s.normal)
     for surface, setup, target in dict.fromkeys(aims):
         if surface == "paddle":
             more += _at_the_paddle(rig, setup, target)
