@@ -45,6 +45,8 @@ def boxes(tables: Tables, body: Body) -> list[Box]:
     for row in rows if size else rows[only]:
         try:
             box = [s.constant + sum(f * row[at(c)] for c, f in s.terms) for s in body.box]
+            if body.ends:
+                box[2:] = abs(box[2]) + 1, abs(box[3]) + 1
             is_there = box[2] > 0 and all((row[at(c)] > 0) == on for c, on in body.alive)
         except (LookupError, ValueError, TypeError):
             continue

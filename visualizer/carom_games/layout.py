@@ -68,7 +68,9 @@ class Body(Struct, frozen=True):
     is_joined: bool = False
     """Its rows are the pieces of one thing, as a paddle that is made of squares."""
     has_points: bool = False
-    """Its table holds lines or polygons, and `box` is only about as large as each."""
+    """Its rows are lines or polygons, and `box` is only about as large as each."""
+    ends: tuple[str, ...] = ()
+    """If they are segments that are kept, and not drawn: the columns of x1, y1, x2 and y2."""
     radius: float = 0.0
     """How far it reaches beyond its points; or with none, how round its corners are."""
     is_wall: bool = False
@@ -91,6 +93,8 @@ class Body(Struct, frozen=True):
         with np.errstate(invalid="ignore"):
             for part, formula in enumerate(self.box):
                 parts[part] = formula.of(table.column)
+            if self.ends:
+                parts[2:] = np.abs(parts[2:]) + 1
             is_absent = np.isnan(parts[0]) | np.isnan(parts[1]) | ~((parts[2] > 0) & (parts[3] > 0))
             for axis in (0, 1):
                 centres, lengths = parts[axis], parts[2 + axis]
@@ -210,7 +214,9 @@ class BallLayout(Struct, frozen=True):
                 continue
             factor = speed_of.scale * (read(speed_of.factor) if speed_of.factor else 1.0)
             old, new = read(speed_of.value), velocity[axis] / factor if factor else 0.0
-            values |= {ref: read(ref) * new / old for ref in self.directions[axis] if old}
+            # If the ball has only ever turned on both axes at once, each seems a copy of the other.
+            copies = (ref for ref in self.directions[axis] if ref not in (x.value, y.value))
+            values |= {ref: read(ref) * new / old for ref in copies if old}
             values[speed_of.value] = new
         return values
 

@@ -19,20 +19,32 @@ _DIGITS = 6
 
 
 def shapes(tables: Tables, body: Body) -> list[tuple[Box, Block]]:
-    """Give the box and the block of each row that is in play. None if the body is a plain box."""
+    """Give the box and the block of each row that is in play. A plain box or circle has none."""
     if not body.is_shaped or (table := tables.get(body.table)) is None:
         return []
     if not body.has_points:
         pairs = ((box, block_of(body, box, ())) for box in boxes(tables, body))
     else:
         rows = ((row, {body.table: TableNow(table.info, [row])}) for row in table.rows)
-        pairs = ((box, block_of(body, box, row)) for row, one in rows for box in boxes(one, body))
+        places = point_places(body, table.info.columns)
+        pairs = (
+            (box, block_of(body, box, [row[at] for at in places]))
+            for row, one in rows
+            for box in boxes(one, body)
+        )
     return [(box, block) for box, block in pairs if block]
 
 
-def block_of(body: Body, box: Sequence[float], row: Sequence[float | None]) -> Block | None:
-    """Make the block of one row, which has this box. None if its points make no shape."""
-    numbers = tuple(n for n in row[_FIRST_POINT:] if n is not None and n == n)
+def point_places(body: Body, columns: Sequence[str]) -> list[int]:
+    """Say where in a row the x and the y of each point are."""
+    if body.ends:
+        return [columns.index(end) for end in body.ends if end in columns]
+    return list(range(_FIRST_POINT, len(columns)))
+
+
+def block_of(body: Body, box: Sequence[float], xys: Sequence[float | None]) -> Block | None:
+    """Make the block of one row, from its box or its points. None if those make no shape."""
+    numbers = tuple(n for n in xys if n is not None and n == n)
     if not body.has_points:
         x, y, width, height = box
         radius = min(body.radius, width / 2, height / 2)

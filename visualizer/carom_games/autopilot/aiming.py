@@ -20,7 +20,7 @@ _TRIES = 20
 
 def _crosses(walls: Sequence[Block], ball: Box, axis: int, place: float) -> bool:
     """Tell whether a shift along an axis would take the ball into a wall, or behind one."""
-    end, disc = (ball[0], place) if axis else (place, ball[1]), Ball(0, 0, 0, 0, *ball[2:])
+    end, disc = (ball[0], place) if axis else (place, ball[1]), Ball(0, 0, 0, 0, ball[2], ball[3])
     return any(wall.grown_by(disc).least_distance((ball[0], ball[1]), end) < 1 for wall in walls)
 
 

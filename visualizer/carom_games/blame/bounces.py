@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from carom.geometry import Vec
+from carom.geometry import Vec, sweep
 from carom.referee import Finding
 from carom.run.recording import Recording
 from carom.run.run import get_steps
@@ -60,8 +60,8 @@ def _face(block: Block, axis: int, ball: Ball) -> Face:
     if block.outline:
         surface = surface if block.paddle or block.outline.rect else "slant"
         grown = block.grown_by(ball)
-        touch = grown.sweep(ball.position, ball.velocity * 2)
-        normal = touch.normal if touch else grown.outward(ball.position)
+        touch = sweep(ball.position, ball.velocity, grown)
+        normal = touch.normal if touch and touch.t <= 2 else grown.outward(ball.position)
         if is_slanted_way(normal):
             return Face(surface, block.paddle, normal)
     against = -1.0 if ball.velocity[axis] > 0 else 1.0

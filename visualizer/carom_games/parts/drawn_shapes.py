@@ -1,4 +1,4 @@
-"""Propose the lines and polygons that a game draws, and find the variables that keep them."""
+"""Propose the lines and polygons that a game has, and find the variables that keep them."""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,6 +13,7 @@ from carom_games.protocol import TableInfo
 from carom_games.shapes import find_places
 
 _SAMPLED = 4
+_MOST_CHANGES = 10
 
 
 def propose_shapes(proposal: Proposal) -> list[Candidate]:
@@ -30,6 +31,26 @@ def propose_shapes(proposal: Proposal) -> list[Candidate]:
             lag = drawn_lag(proposal.balls[0], proposal.values)
             body = Body(table.key, table.name, (x, y, width, height), lag=lag, has_points=True)
             found.append(Candidate(body, table, Trust.DRAWN))
+    return found
+
+
+def propose_segments(proposal: Proposal) -> list[Candidate]:
+    """Give one for each list that has two places in a row. Its picture may be part of a backdrop."""
+    found, of_balls = [], proposal.layout.ball_tables
+    for table in proposal.values.capture.tables.values():
+        is_still = len(table.frames) <= _MOST_CHANGES and table.key not in of_balls
+        pairs = list(_pairs_of(table.info)) if table.kind in ("one", "many") and is_still else []
+        if len(pairs) == 2 and not table.key.startswith("hints:"):
+            (x1, y1), (x2, y2) = pairs
+            middles = (Sum(0.0, ((a, 0.5), (b, 0.5))) for a, b in ((x1, x2), (y1, y2)))
+            x, y, width, height = (
+                *middles,
+                *(column_of(b).plus(column_of(a), -1) for a, b in ((x1, x2), (y1, y2))),
+            )
+            body = Body(
+                table.key, table.name, (x, y, width, height), has_points=True, ends=(x1, y1, x2, y2)
+            )
+            found.append(Candidate(body, table, Trust.NAMED_SIZE))
     return found
 
 
@@ -52,5 +73,5 @@ def _pairs_of(info: TableInfo) -> Iterator[tuple[str, str]]:
     for column in info.columns:
         if other := y_column_of(column, info):
             yield column, other
-        elif column.endswith("[2]") and (other := column[:-3] + "[3]") in info.columns:
-            yield column, other  # of [x1, y1, x2, y2]
+        elif column.endswith("[2]") and column[:-3] + "[3]" in info.columns:
+            yield column, column[:-3] + "[3]"  # of [x1, y1, x2, y2]

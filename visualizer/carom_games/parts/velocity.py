@@ -9,13 +9,14 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
-from carom.run.game_log import Floats, crosses, lengths
+from carom.run.game_log import Flags, Floats, crosses, lengths
 from carom_games.layout import BallLayout, Ref, Speed
 from carom_games.parts.flight import Flight
 from carom_games.parts.values import MOSTLY_KNOWN, Values, sample
 from carom_games.parts.words import is_on_axis, suggests
 
 _AGREES = 0.95
+_FALLING_FRAMES = 10
 _FORMS: tuple[Literal["cos", "sin"], ...] = ("cos", "sin")
 
 
@@ -166,6 +167,13 @@ def _angles(steps: Floats, pool: dict[Ref, Floats]) -> Iterator[tuple[Speed, Spe
                     yield x, y
 
 
+def _differs_by_gravity(given: Floats, wanted: Floats) -> Flags:
+    """Mark the steps that have one pull added to a velocity, as that velocity changes."""
+    pulls = (wanted - given)[~np.isclose(given, wanted)]
+    is_pulled: Flags = np.isclose(wanted - given, np.median(pulls) if len(pulls) else 0.0)
+    return is_pulled & (len(np.unique(given[is_pulled])) > _FALLING_FRAMES)
+
+
 def _fit(
     pair: tuple[Speed, Speed], steps: Floats, factors: dict[Ref, Floats], pool: dict[Ref, Floats]
 ) -> tuple[float, tuple[Speed, Speed]]:
@@ -185,7 +193,8 @@ def _fit(
         scale = float(given @ wanted / (given @ given)) if given.any() else 1.0
         # Whole pixels shorten each step by up to one, and that is no reason to scale.
         is_rounded = (np.abs(given - wanted) <= 1) & np.isclose(2 * wanted, np.round(2 * wanted))
-        scale = 1.0 if (is_rounded | np.isclose(given, wanted)).mean() >= _AGREES else scale
+        is_same = is_rounded | np.isclose(given, wanted) | _differs_by_gravity(given, wanted)
+        scale = 1.0 if is_same.mean() >= _AGREES else scale
         return float(np.abs(given * scale - wanted).mean()), scale
 
     def best(axes: tuple[int, ...]) -> tuple[float, float, Ref | None]:

@@ -16,7 +16,7 @@ from carom.scene import Block
 from carom.scene.shaping import own_rect
 from carom_games.capture import Capture, Play
 from carom_games.layout import Body, Layout
-from carom_games.shapes import block_of
+from carom_games.shapes import block_of, point_places
 
 Record = dict[str, Any]
 AIMED = "aimed"
@@ -249,7 +249,9 @@ class _BodyReader:
         self._health = table.column(body.health) if table and body.health else None
         self._name = body.name if is_named else None
         self._body, self._boxes = body, boxes
-        self._rows = table.array if table and body.has_points else None
+        self._rows = None
+        if table and body.has_points:
+            self._rows = table.array[..., point_places(body, table.columns)]
 
     def blocks_at(self, frame: int) -> list[_Block]:
         change = self.changes[frame]

@@ -14,7 +14,7 @@ from carom_games.boxes import Tables, boxes
 from carom_games.layout import Layout, PaddleControl
 from carom_games.recording.stored_shots import Box
 from carom_games.shapes import shapes
-from carom_games.shots.distances import OpenArea, distances
+from carom_games.shots.distances import Lane, OpenArea, distances
 
 _TRIED_FOR_PARKING = 15
 
@@ -88,7 +88,13 @@ class Field:
         self._open_area = None
         if self.slants and balls:
             walls = [self.shapes[one.box] for one in self.slants]
-            self._open_area = OpenArea(self.inside, walls, self.ball, (balls[0][0], balls[0][1]))
+            lanes = [
+                Lane(p.across, p.out, p.box[p.across] - p.out * p.box[2 + p.across] / 2)
+                for p in self.paddles
+            ]
+            self._open_area = OpenArea(
+                self.inside, walls, self.ball, (balls[0][0], balls[0][1]), lanes
+            )
         self._boxes = np.array(
             [b.box for b in self.bricks] + [p.box for p in self.paddles]
         ).reshape(-1, 4)

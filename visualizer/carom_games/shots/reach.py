@@ -19,6 +19,8 @@ ALIGNED = 0.9
 _SETTLED = 12
 """Frames of a play, after which the game's variables have been found."""
 _EXACT = 1e-4
+_CLOSE = 80.0
+"""Pixels between two balls that may have met."""
 _CRAWL = 0.2
 """Of the ball's first speed."""
 
@@ -104,7 +106,8 @@ def _reach_of(run: WatchedRun, ball: BallLayout) -> Reach | None:
     # A faulty bounce may leave the ball crawling for the rest of the play.
     speeds = lengths(velocities[frames])
     frames = frames[speeds >= _CRAWL * np.median(speeds[:_SETTLED])]
-    return Reach(_flights(velocities, frames), _frames(run, frames, refs), places[frames], refs)
+    starts = _frames(run, frames, refs, 2 if _have_met(run, ball) else 1)
+    return Reach(_flights(velocities, frames), starts, places[frames], refs)
 
 
 def _in_free_flight(places: Floats, velocities: Floats) -> np.ndarray:
@@ -130,12 +133,26 @@ def _flights(velocities: Floats, frames: np.ndarray) -> list[Flight]:
     return list(flights.values())
 
 
-def _frames(run: WatchedRun, frames: np.ndarray, refs: tuple[Ref, Ref]) -> list[int]:
-    """An early one is quick to reach again. One with a single ball is simplest."""
+def _have_met(run: WatchedRun, ball: BallLayout) -> bool:
+    """Tell whether the first two balls of a list were ever close, and given opposite pushes."""
+    if run.values.shape[2] < 2 or ball.velocity is None:
+        return False
+
+    def read(ref: Ref) -> Floats:
+        return run.values[:, run.layout.refs.index(ref), :2]
+
+    places = np.stack([read(ball.place(axis)) for axis in (0, 1)], axis=2)[1:]
+    pushes = np.diff(np.stack([speed.of(read) for speed in ball.velocity], axis=2), axis=0)
+    are_opposite = lengths(pushes.sum(axis=1)) < 0.1 * lengths(pushes[:, 0])
+    return bool((are_opposite & (lengths(places[:, 0] - places[:, 1]) < _CLOSE)).any())
+
+
+def _frames(run: WatchedRun, frames: np.ndarray, refs: tuple[Ref, Ref], needed: int) -> list[int]:
+    """An early one is quick to reach again. One with no more balls than `needed` is simplest."""
     starts = np.array([play.first_frame for play in run.plays])
     ages = frames - starts[np.searchsorted(starts, frames, "right") - 1]
     balls = np.isfinite(run.values[frames, run.layout.refs.index(refs[0])]).sum(axis=1)
-    best = frames[np.lexsort((frames, ages < _SETTLED, balls))]
+    best = frames[np.lexsort((frames, ages < _SETTLED, balls, balls < needed))]
     return list(dict.fromkeys(best[[0, min(60, len(best) - 1), len(best) // 2]].tolist()))
 
 

@@ -1,6 +1,7 @@
 """Measure what is solid about a slanted wall or a turned brick, along the normal of each face."""
 
 from functools import partial
+from itertools import islice
 from statistics import median
 
 from carom.geometry import Vec
@@ -10,13 +11,13 @@ from carom_games.recording.stored_shots import Steps
 from carom_games.shapes import is_slanted_way
 from carom_games.shots.field import Brick, Paddle, rect_of
 from carom_games.shots.hitboxes import Hitbox
-from carom_games.shots.probing import Prober, find_edge, search_together
+from carom_games.shots.probing import Prober, Reaction, find_edge, search_together
 from carom_games.shots.rig import Rig
 from carom_games.shots.setups import is_damaged
 from carom_games.shots.slanted_targets import longest_faces, places_on
 
-_PLACES = 2
-"""On each face."""
+_MOST_PLACES = 4
+_WAYS = ((1, 1), (1, -1), (-1, 1), (-1, -1))
 
 
 def measure_shape(rig: Rig, setup: Steps, thing: Brick | Paddle) -> tuple[Outline, Hitbox]:
@@ -27,28 +28,24 @@ def measure_shape(rig: Rig, setup: Steps, thing: Brick | Paddle) -> tuple[Outlin
         (centre - field.ball.reach(face.normal), face.normal)
         for face in longest_faces(block)
         if not (isinstance(thing, Paddle) and face.normal[thing.across] * thing.out > -0.1)
-        for _, centre in zip(range(_PLACES), places_on(field, thing.box, face), strict=False)
+        for centre in islice(places_on(field, thing.box, face), 2)
     ]
-    normals: dict[Vec, Vec] = {}
-
-    def point(on_face: Vec, normal: Vec, gap: float) -> Vec:
-        normals[at := on_face + normal * gap] = normal
-        return at
+    places = [*places[::2], *places[1::2]][:_MOST_PLACES]
 
     def are_solid(points: list[Vec]) -> list[bool | None]:
-        ways = [(1 if normals[p].x < 0 else -1, 1 if normals[p].y < 0 else -1) for p in points]
-        answers = prober.probe(list(zip(points, ways, strict=True)))
-        is_brick = isinstance(thing, Brick)
-        return [
-            answer
-            and (
-                answer.has_reacted or (is_brick and is_damaged(layout, thing, before, answer.after))
-            )  # type: ignore[arg-type]
-            for answer in answers
-        ]
+        # A game with a wrong normal may take a ball that comes in for one that leaves.
+        answers = prober.probe([(point, way) for point in points for way in _WAYS])
+        solid = list(map(has_hit, answers))
+        by_point = (solid[n : n + len(_WAYS)] for n in range(0, len(solid), len(_WAYS)))
+        return [any(own) or (None if None in own else False) for own in by_point]
+
+    def has_hit(answer: Reaction | None) -> bool | None:
+        if answer and isinstance(thing, Brick) and is_damaged(layout, thing, before, answer.after):
+            return True
+        return answer.has_reacted if answer else None
 
     limits, stride = (-radius, 2.5 * radius), max(1.0, min(radius / 2, 3.0))
-    searches = [find_edge(partial(point, *place), radius + 2, limits, stride) for place in places]
+    searches = [find_edge(partial(_along, *place), radius + 2, limits, stride) for place in places]
     edges = zip(places, search_together(searches, are_solid), strict=True)
     gaps = [(normal, edge.at) for (_, normal), edge in edges if edge and edge.is_sure]
     name = "the paddle" if isinstance(thing, Paddle) else "a brick"
@@ -67,6 +64,10 @@ def measure_shape(rig: Rig, setup: Steps, thing: Brick | Paddle) -> tuple[Outlin
         hitbox.fact,
     )
     return outline, hitbox
+
+
+def _along(start: Vec, normal: Vec, gap: float) -> Vec:
+    return start + normal * gap
 
 
 def _describe(gaps: list[tuple[Vec, float]], half: Vec, error: float, name: str) -> Hitbox:

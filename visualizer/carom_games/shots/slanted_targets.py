@@ -120,7 +120,7 @@ def _first_touch(field: Field, blocks: Sequence[Block], point: Vec, way: Vec, fa
     """Find where a ball that comes toward a point, against `way`, first touches."""
     lengths = np.arange(far, -far, -0.1)
     touches = field.gaps_to(blocks, np.array(point) + np.outer(lengths, way)) <= 0
-    return point + way * float(lengths[max(0, touches.argmax() - 1)])
+    return point + way * float(lengths[max(0, int(touches.argmax()) - 1)])
 
 
 def _aim(

@@ -85,6 +85,8 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
     may_lack_bricks = not has_bricks and len(field.paddles) == 1 and _turns_off_nothing(play)
     if wears_away(rig, rig.settle, dots) if dots else may_lack_bricks:
         return "the ball turns off things that were not found. Name the bricks with --blocks"
+    if _longest_row(dots, measured.spacing) > min(field.arena[2:]) / 3:
+        return "the ball turns off a wall whose shape was not found. Draw it as a line or a polygon"
     unknown = {outline.surface for outline in measured.outlines if outline.form == "unknown"}
     for surface in ("paddle", "brick")[: 1 + bool(field.bricks)]:
         count = sum(shot.surface == surface and outcome.is_judged for shot, outcome in fired)
@@ -101,6 +103,19 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
     if 2 * sum(one.ending == "stops" and not one.fault for one in at_bricks) > len(at_bricks):
         return "the ball stops in most shots at a brick, so there is no bounce to judge"
     return ""
+
+
+def _longest_row(dots: list[Vec], spacing: float) -> float:
+    """Measure the longest patch of dots that touch. A bumper's is short, and a wall's is long."""
+    left, longest = set(dots), 0.0
+    while left:
+        patch = [left.pop()]
+        for dot in patch:
+            near = {other for other in left if (other - dot).length <= 2.5 * spacing}
+            left -= near
+            patch += near
+        longest = max(longest, float(np.hypot(*np.ptp(patch, axis=0))))
+    return longest
 
 
 def unseen_hitbox(measured: Measured, findings: Sequence[Finding]) -> str:

@@ -15,7 +15,7 @@ from carom_games.lab.ball import BallHandle
 from carom_games.lab.lab import Lab
 from carom_games.layout import BallLayout, Body, Layout
 from carom_games.parts.arena import SIDES
-from carom_games.parts.drawn_shapes import propose_shapes
+from carom_games.parts.drawn_shapes import propose_segments, propose_shapes
 from carom_games.parts.experiments.arena import find_arena, find_solids
 from carom_games.parts.experiments.ball_places import find_places
 from carom_games.parts.experiments.ball_velocity import VelocitySearch
@@ -82,6 +82,7 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         things, lanes = _apart_from(things, paddles), [paddle.lane(field) for paddle in paddles]
         slants, known = SlantSearch(gun, field, balls), [*taken, *(p.box for p in paddles)]
         slants.find(drawn_shapes, known, slanted=True)
+        slants.find(propose_segments(proposal), known, slanted=True)
         layout = slants.put_into(layout)
         taken += [box for solid in slants.found for box, _ in solid.shapes]
         walls = WallSearch(gun, field, layout.blocks, layout.paddles, moment.step)

@@ -1,7 +1,7 @@
-"""Find which of the drawn lines and polygons are solid, and how far each reaches."""
+"""Find which of a game's lines and polygons are solid, and how far each reaches."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -71,17 +71,21 @@ class SlantSearch:
             rows = self._rows(body)
             if any(is_slanted(row.block) for row in rows) == slanted:
                 rows = [row for row in rows if slanted or not _is_among(row.box, known)]
+                rows = [] if body.ends and self._are_found(row.block for row in rows) else rows
                 tried += [found] if rows and (found := self._try(body, rows, known)) else []
         # Of a shape, its border and its shadow, the one that the ball turns at is the truest.
         for _, solid in sorted(tried, key=lambda pair: pair[0]):
-            taken = [block for other in self.found for _, block in other.shapes]
-            if not all(_is_copy(block, taken) for _, block in solid.shapes):
+            if not self._are_found(block for _, block in solid.shapes):
                 self.found.append(solid)
+
+    def _are_found(self, blocks: Iterable[Block]) -> bool:
+        taken = [block for solid in self.found for _, block in solid.shapes]
+        return all(_is_copy(block, taken) for block in blocks)
 
     def _rows(self, body: Body) -> list[_Shape]:
         """List those that are in the field, and are no part of a ball's picture."""
         table = self._state.get(body.table)
-        width = max(map(line_width, table.rows), default=0.0) if table else 0.0
+        width = max(map(line_width, table.rows), default=0.0) if table and not body.ends else 0.0
         rows = [
             _Shape(box, block, width)
             for box, block in shapes(self._state, body)
@@ -107,6 +111,8 @@ class SlantSearch:
         if _NEAR / 2 < reach - radius <= self._radius:  # a thick wall may be drawn by its middle
             radius = round(2 * reach) / 2
         error = abs(radius - reach)
+        if body.ends and not (error <= _NEAR / 2 and self._is_straight(*struck[0], reach)):
+            return None  # any four numbers make a line, and something else may lie on it
         pictured = [(row, box) for row in rows for box in known if _is_picture_of(row.box, box)]
         if 2 * len(pictured) > len(rows) and not (error <= _NEAR / 2 or _is_turned(*pictured[0])):
             return None  # it only decorates a box
@@ -120,6 +126,12 @@ class SlantSearch:
         name = self._state[holder.table].info.name if holder else ""
         body = replace(body, name=name or body.name, holder=holder, is_wall=is_wall)
         return (round(error) if error == error else math.inf, -len(solid)), Solid(body, solid)
+
+    def _is_straight(self, row: _Shape, aim: _Aim, reach: float) -> bool:
+        """Tell whether the ball turns just as near to this face on each side of the aim."""
+        along = aim.normal.perpendicular() * (math.hypot(*row.box[2:]) / 5)
+        gaps = [self._measure(aim._replace(point=aim.point + along * n), 0.0) for n in (-1, 1)]
+        return all(gap is not None and abs(gap - reach) <= _NEAR / 3 for gap in gaps)
 
     def _spins(self, body: Body) -> bool:
         """A face that swings, as a flipper's does, strikes the ball as no still one would."""
@@ -213,7 +225,7 @@ class SlantSearch:
                 break
         else:
             return None
-        first, after = width + self._radius / 2 + _NEAR, ball.velocity(free[-1])
+        first, after = width + self._radius + _NEAR, ball.velocity(free[-1])
         gaps = [first - _CREEP * n for n in range(int((first + self._radius + _NEAR) / _CREEP))]
         places = [aim.point + aim.normal * (self._radius + gap) for gap in gaps]
         trials = [[RunOn(ball.put(place - step, velocity), bench.period)] for place in places]

@@ -143,7 +143,8 @@ class Drawing:
                 box = _BOXES.get(name[5:].replace("_filled", "").replace("_outline", ""))
                 outline = _SHAPES.get(name)
                 if box or outline:
-                    draw = self._noting(draw, *(box or (None, "")), outline)
+                    place, shape = box or (None, "")
+                    draw = self._noting(draw, place, shape, outline)
                 setattr(arcade, name, draw)
         shapes = getattr(arcade, "shape_list", arcade)
         for kind in (arcade.Sprite, arcade.SpriteList, arcade.Text, shapes.ShapeElementList):

@@ -25,8 +25,8 @@ _SMALLEST_SKIPPED = 200
 _AT_A_TIME, _SURE_SHARE = 15, 0.9
 _ZERO_SCREEN = os.path.join("pgzero", "screen.py")
 _TEXT = re.compile(r"render\(|(?i:text)")
-_DRAWS = ("blit", "blits", "fill", "rect", "circle", "ellipse", "polygon", "line", "lines", "arc")
-_DRAWS += ("aaline", "aalines")
+_DRAWS = {"blit", "blits", "fill", "rect", "circle", "ellipse", "polygon", "arc"}
+_DRAWS |= {"line", "lines", "aaline", "aalines"}
 _READS = ("get_at", "surfarray", "PixelArray", "get_clip", "set_clip", "get_buffer", "get_view")
 
 
@@ -88,6 +88,8 @@ class Drawing:
         self._session, self._pygame = session, pygame
         self._sites: dict[tuple[Any, ...], _Site] = {}
         self._tables = DrawnTables(session)
+        self._backdrops: dict[int, int] = {}
+        """By the id of a table's rows: the one frame in which they were drawn, off the screen."""
         self._checked: set[str] = set()
         self._may_skip, self._is_skipping = not session.by_hand, False
         self.get_screen: Callable[[], Any] = pygame.display.get_surface
@@ -179,7 +181,7 @@ class Drawing:
                 site = self._find_site(frame, surface, shape, is_method)
             own = site
             if outline and (own.line or own.shapes is not None):
-                self._note_shapes(own, outline, args, options)
+                self._note_shapes(own, surface, outline, args, options)
             if place and own.rows is not None:
                 try:
                     row = place(*args, **options)
@@ -201,7 +203,7 @@ class Drawing:
         return draw
 
     def _note_shapes(
-        self, site: _Site, outline: Callable[..., list[Row]], args: Any, options: Any
+        self, site: _Site, surface: Any, outline: Callable[..., list[Row]], args: Any, options: Any
     ) -> None:
         try:
             rows = outline(*args, **options)
@@ -210,6 +212,11 @@ class Drawing:
         if rows and site.line:
             line, site.line = site.line.for_shapes(), None
             site.shapes = self._tables.rows_for(line, holds="shape", words=line.text)
+            if site.shapes is not None and surface is not self.get_screen():
+                self._backdrops[id(site.shapes)] = self._session.frame
+        if self._backdrops.get(id(site.shapes), self._session.frame) != self._session.frame:
+            del self._backdrops[id(site.shapes)]  # it is drawn anew after all
+            del (site.shapes or [])[:]
         is_hidden = args and type(args[0]) in (tuple, str) and args[0] in self._background
         if site.shapes is not None and not is_hidden:
             site.shapes += rows
@@ -261,7 +268,8 @@ class Drawing:
     def begin_frame(self, draws_parts: bool) -> None:
         """With no window, drawing is skipped where the game cannot tell. It takes most time."""
         for key, rows in list(self._tables.by_key.items()):
-            rows.clear()
+            if id(rows) not in self._backdrops:
+                rows.clear()
             if self._session.variables.tables[key].is_dropped:
                 del self._tables.by_key[key]
                 for site in self._sites.values():
