@@ -119,6 +119,10 @@ def random_scene(random, moving=True, balls=None):
 def write_recording(path, run, change=lambda ball: ball, **header):
     """A run as a game would log it. `change` may spoil each ball."""
     arena = run.scene.to_dict().get("arena")
+    if any(run.scene.gravity):
+        header = {"gravity": run.scene.gravity} | header
+    if run.scene.balls_collide:
+        header = {"balls_collide": True} | header
     lines = [{"format": 1, **({"arena": arena} if arena else {}), **header}]
     for frame in range(run.last_frame + 1):
         blocks = [block for block in run.blocks_at(frame) if not block.wall]
@@ -140,6 +144,8 @@ def write_recording(path, run, change=lambda ball: ball, **header):
 def _logged(block):
     circle = [*block.rect.centre, block.width / 2]
     place = {"circle": circle} if block.shape == "round" else {"rect": list(block.rect)}
+    if block.outline:
+        place = {"points": block.points, "radius": block.radius}
     return {"id": block.id, **place, **({"health": block.health} if block.health else {})}
 
 

@@ -11,6 +11,7 @@ from carom.referee.findings import group_by_cause
 from carom_visualizer.presets import presets
 from flights import BESIDE, BRICK, PADDLE, SOLID, Flight, arena, coverage, findings, kinds
 from helpers import scene, write_lines, write_recording
+from shaped_games import BUGS, clinging, make_scene, on_a_ramp, rising, snagging
 
 
 def level(solver, frames=2500, velocity=(2.3, -3.1), **more):
@@ -90,7 +91,12 @@ EVIDENCE = {
     "broken-block": haunted,
     "square-hitbox": lambda: preset("square-hitbox"),
     "no-restitution": lambda: Flight((104, 76), SOLID).fly((3, 8), 2).fly((3, 0), 6).simulated(),
+    "balls-cling": lambda: clinging().recorded(),
+    "snag-at-a-join": lambda: snagging().simulated(),
+    "gains-height": lambda: rising().recorded(),
+    "bounding-box": lambda: carom.simulate(make_scene("bricks", 1), "min-overlap", 300),
 }
+EVIDENCE = {bug: on_a_ramp(bug).simulated for bug in BUGS} | EVIDENCE
 
 
 @pytest.mark.parametrize("cause", [cause.__name__.replace("_", "-") for cause in CAUSES])
@@ -183,8 +189,8 @@ def test_with_nothing_to_judge_it_says_so_and_exits_with_two(lines, cli):
     assert (status, json.loads(out)["summary"]["bounces_judged"]) == (2, 0)
 
 
-def test_a_turned_block_is_left_out_and_the_rest_is_judged():
-    ramp = {"id": "ramp", "rect": [600, 100, 40, 10], "angle": 30}
+def test_a_block_of_unread_shape_is_left_out_and_the_rest_is_judged():
+    ramp = {"id": "ramp", "rect": [600, 100, 40, 10], "rotation": 30}
     flight = Flight((130, 60), SOLID, ramp).fly((0, 4), 30).to((620, 20)).logs(event="serve")
     run = flight.fly((0, 4), 15).fly((3, -2), 50).recorded()
     assert kinds(run) == ["unknown-key", "no-bounce"]

@@ -33,6 +33,8 @@ def recorded(run, x=1, y=1):
     changes = {
         "position": lambda p: [p[0] * x, p[1] * y],
         "velocity": lambda v: [v[0] * x, v[1] * y],
+        "gravity": lambda g: [g[0] * x, g[1] * y],
+        "points": lambda points: [[p[0] * x, p[1] * y] for p in points],
         "radius": lambda radius: radius * abs(x),
         "size": lambda size: [n * abs(x) for n in size],
         "rect": lambda numbers: rect(*numbers),

@@ -6,8 +6,11 @@ import math
 import pytest
 
 from carom import Vec
+from carom.geometry import rotate
 from carom.tolerances import Tolerances
 from flights import BESIDE, BRICK, PADDLE, SOLID, Flight, arena, faults, findings, kinds, learnt
+from helpers import scene
+from shaped_games import ShapedGame, on_a_ramp, reflect
 
 PAIRS = {}
 
@@ -235,6 +238,21 @@ def several(blocks):
     return "new level" in learnt(
         Flight((0, 0)).fly((3, 3), 4).logs(blocks=bricks).fly((3, 3)).recorded()
     )
+
+
+@pair((0.9, 0), (1.1, 1))
+def weight(speed):
+    """Gravity adds 0.5 in a frame, and the bounce changes the velocity by twice this speed."""
+    start = scene([130, 91.9], [2, speed - 0.5], SOLID, gravity=[0, 0.5])
+    return len(ShapedGame(start, 1).simulated().turns())
+
+
+@pair((12, []), (13, ["wrong-side"]))
+def off_normal(degrees):
+    """A twentieth of the speed, which no player sees, adds about two degrees."""
+    game = on_a_ramp("none")
+    game.bounce = lambda v, n, _: reflect(v, rotate(n, degrees, (0, 0)))
+    return faults(game.simulated())
 
 
 @pytest.mark.parametrize("name", [field.name for field in dataclasses.fields(Tolerances)])

@@ -16,6 +16,10 @@ from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 
 
+Verdict = tuple[list[Contact], list[Vec], Contact | None]
+"""The faces that account for a turn, what is left of it, and any corner that it cut."""
+
+
 class Normal(NamedTuple):
     """One that a game may find for a contact."""
 
@@ -25,10 +29,8 @@ class Normal(NamedTuple):
     """It is that of a corner which lies against another block, and so is no real corner."""
 
 
-def on_slants(
-    step: BallStep, contacts: list[Contact]
-) -> tuple[list[Contact], list[Vec], Contact | None]:
-    """Give the faces that account for the turn, what is left of it, and any corner that it cut."""
+def on_slants(step: BallStep, contacts: list[Contact]) -> Verdict:
+    """Judge the turn by the normals of these contacts."""
     normals = [normal for normal in find_normals(step, contacts) if not normal.is_in_a_join]
     change = step.v1 - step.v0
     if used := _account_for(step, normals):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from carom.geometry import Vec, rect_overlap
 from carom.referee.contacts import near_misses
 from carom.referee.records import Contact, Turn
-from carom.referee.slants import on_slants
+from carom.referee.slants import Verdict, on_slants
 from carom.referee.steps import BallStep
 from carom.scene import Block
 from carom.tolerances import TOLERANCES
@@ -82,9 +82,7 @@ def _classify(step: BallStep, contacts: list[Contact], near: list[Contact]) -> T
     return Turn(step, bounced_off, reached, unexplained, corner, is_slanted=is_slanted)
 
 
-def _among_slants(
-    step: BallStep, contacts: list[Contact], near: list[Contact]
-) -> tuple[list[Contact], list[Vec], Contact | None]:
+def _among_slants(step: BallStep, contacts: list[Contact], near: list[Contact]) -> Verdict:
     """An upright block among them may still account for the turn, as it would alone."""
     verdict = on_slants(step, contacts + near)
     if verdict[1]:
@@ -95,9 +93,7 @@ def _among_slants(
     return verdict
 
 
-def _on_a_paddle(
-    step: BallStep, faces: list[Contact]
-) -> tuple[list[Contact], list[Vec], None] | None:
+def _on_a_paddle(step: BallStep, faces: list[Contact]) -> Verdict | None:
     """A paddle steers, so any one turn back into play is right, on any of its faces."""
     for face in faces:
         is_first = face.turns == face.turns_off_others
@@ -106,9 +102,7 @@ def _on_a_paddle(
     return None
 
 
-def _on_faces(
-    step: BallStep, faces: list[Contact], near: list[Contact]
-) -> tuple[list[Contact], list[Vec], Contact | None]:
+def _on_faces(step: BallStep, faces: list[Contact], near: list[Contact]) -> Verdict:
     ways = reversals(step)
     bounced_off, explained, corner = [], set[Vec](), None
     for face in faces:

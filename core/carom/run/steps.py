@@ -25,7 +25,7 @@ class Steps:
 
     def falls(self, first: int, last: int) -> NDArray[np.float64]:
         """Return what gravity adds to the states' velocities in the steps that begin there."""
-        return self.paces(first, last)[:, None, None] * np.array(self.gravity)
+        return self.paces(first, last)[:, None, None] * np.array(self.gravity, dtype=np.float64)
 
     def paces(self, first: int, last: int) -> NDArray[np.float64]:
         """Return the factor from the states' velocities to pixels a frame."""

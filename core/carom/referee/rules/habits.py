@@ -13,6 +13,8 @@ from carom.tolerances import TOLERANCES
 
 _FEWEST_SMALL_GAINS = 8
 """A game that gains and loses by chance has so many gains in a row once in 256 runs."""
+_LONGEST = 1.02
+"""A normal that is written as (0.71, 0.71) is near enough."""
 _LONGEST_KICK = 1.25
 """A bumper may give back twice the speed, as a normal of about this length would."""
 
@@ -31,7 +33,7 @@ def faults_of_habit(run: Run, encounters: Sequence[Encounter]) -> dict[int, Ruli
             groups[block.paddle, bool(block.wall)][rebound] = at
     found: dict[int, Ruling] = {}
     for group in groups.values():
-        for rebound, message in (*_long_normals(list(group)), *_rising(list(group))):
+        for rebound, message in (*_wrong_lengths(list(group)), *_rising(list(group))):
             turn, face = rebound.turn, rebound.face
             ruling = Ruling(
                 "speed", turn.step.frame, turn.step, [face.block], face.point, message, face, turn
@@ -83,18 +85,24 @@ def _error_of_height(rebound: Rebound) -> float:
     return step.slack + step.run.rounding_error + unsure
 
 
-def _long_normals(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
-    """Find the bounces off a slant that a normal of the wrong length accounts for."""
-    odd = [r for r in rebounds if has_wrong_length(r) and not r.face.block.paddle]
-    lengths = [rebound.normal_length for rebound in odd]
-    if not odd or (max(lengths) <= _LONGEST_KICK and _is_steady(lengths)):
-        return  # the same share at every bounce
+def _wrong_lengths(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
+    """Find the bounces off a slant that a normal of the wrong length accounts for.
+
+    A game may take a share of the speed on purpose, and a bumper may add to it.
+    """
+    slanted = [r for r in rebounds if all(r.normal) and not r.face.block.paddle]
+    odd = list(filter(has_wrong_length, slanted))
     kicks = [r.leaving for r in odd], [r.leaving - r.arriving for r in odd]
-    if any(_is_steady(speeds) for speeds in kicks):
+    if not odd or any(map(_is_steady, kicks)):
         return
-    is_depth = len(odd) > 1 and all(map(_is_over_the_radius, odd))
+    known = list(filter(_is_divided_wrongly, odd))
+    if len(known) < max(2, TOLERANCES.most * len(odd)):
+        known = []  # restitution may fit by chance
+    # A game that speeds the ball up scales all of its velocity.
+    keeps_the_rest = sum(r.is_along_normal for r in slanted) >= TOLERANCES.most * len(slanted)
     for rebound in odd:
-        if is_depth or rebound.normal_length > _LONGEST_KICK:
+        is_plain = keeps_the_rest and rebound.face.is_flat and len(odd) > 1
+        if rebound in known or rebound.normal_length > (_LONGEST if is_plain else _LONGEST_KICK):
             step = rebound.turn.step
             yield rebound, messages.speed_at_bounce(rebound.face, step.v0.length, step.v1.length)
 
@@ -109,12 +117,13 @@ def has_wrong_length(rebound: Rebound) -> bool:
     return all(rebound.normal) and rebound.is_along_normal and is_changed and not is_lost
 
 
-def _is_over_the_radius(rebound: Rebound) -> bool:
-    """Tell whether n is the way from the closest point, over the radius and not its own length."""
-    step = rebound.turn.step
+def _is_divided_wrongly(rebound: Rebound) -> bool:
+    """Tell whether n was divided by the ball's radius, or by |x| + |y|, and not by its length."""
+    step, (x, y) = rebound.turn.step, rebound.normal
     shape = rebound.face.block.grown_by(step.ball)
-    share = 1 + shape.distance(step.p0 + step.v0) / (shape.radius or step.radius)
-    return abs(rebound.normal_length - share) <= TOLERANCES.speed
+    over_radius = 1 + shape.distance(step.p0 + step.v0) / (shape.radius or step.radius)
+    lengths = over_radius, 1 / (abs(x) + abs(y))
+    return any(abs(rebound.normal_length - k) <= TOLERANCES.speed / 5 for k in lengths)
 
 
 def _is_steady(values: list[float]) -> bool:

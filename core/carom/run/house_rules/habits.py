@@ -87,6 +87,9 @@ def remarks_on_blocks(log: GameLog) -> Iterator[str]:
         yield "The ids of blocks are places in a list, so blocks are known by their rects."
     if block_log.slides_without_ids:
         yield "Blocks with no ids move. Each is taken for the nearest one of the frame before."
+    if not log.measured and any(block.angle for block in block_log.index().blocks):
+        # Libraries differ in both, and a wrong guess would make every bounce there a fault.
+        yield 'A block\'s "angle" is taken to be in degrees, from +x toward +y.'
     added = block_log.history.added.items()
     levels = [f for f, count in added if count >= TOLERANCES.several and not log.marked[f].any()]
     if levels:

@@ -26,7 +26,8 @@ def fit_arcs(moves: Floats, times: Floats, error: float, gravity: Floats) -> Flo
         elif follows_an_arc:  # it holds the bounce
             velocities[start] = velocities[start - 1]
         follows_an_arc = stop - start > 1
-    return velocities + gravity * (clock[:-1] + times / 2)[:, None]
+    velocities += gravity * (clock[:-1] + times / 2)[:, None]
+    return velocities
 
 
 def _joins(points: Floats, clock: Floats, error: float) -> list[int]:

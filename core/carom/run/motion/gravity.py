@@ -7,7 +7,7 @@ from carom.tolerances import TOLERANCES
 
 _FEWEST_STEPS = 8
 _LEAST_SHARE = 0.2
-"""Of all steps. The ball may spend the rest lying or rolling."""
+"""Of the steps that go up or down. In the rest, the ball may be at its top speed."""
 _ALIKE = 0.25
 """Accelerations that differ by less than this share are the same, but for rounding or drag."""
 _LAGS = 1, 16, 9, 6, 4
@@ -17,7 +17,7 @@ _LAGS = 1, 16, 9, 6, 4
 def gravity_from_velocities(velocities: Floats, moves: Floats, times: Floats) -> Floats:
     """Return what is added to the velocity in a unit of time, which may be (0, 0)."""
     changes = np.diff(velocities, axis=0) / times[1:, None, None]
-    return _shared(np.where(np.isnan(moves[1:]), np.nan, changes), 0.0)
+    return _shared(np.where(np.isnan(moves[1:]), np.nan, changes), moves[1:], 0.0)
 
 
 def gravity_from_path(moves: Floats, times: Floats, radius: float) -> Floats:
@@ -31,14 +31,14 @@ def gravity_from_path(moves: Floats, times: Floats, radius: float) -> Floats:
         spans = (clock[2 * lag :] - clock[: -2 * lag]) / 2
         least = TOLERANCES.same_state * radius / float(np.median(times)) ** 2
         changes = (means[lag:] - means[:-lag]) / spans
-        gravity = _shared(changes, least) if lag == 1 else _usual(changes, lag, least)
+        gravity = _shared(changes, means[1:], least) if lag == 1 else _usual(changes, lag, least)
         if gravity.any():
             return gravity
     return np.zeros(2)
 
 
 def _usual(changes: Floats, lag: int, least: float) -> Floats:
-    """Find the acceleration that a third of them have. A bounce spoils those within `lag` frames."""
+    """Find the acceleration that a third have. A bounce spoils all within `lag` frames."""
     known = changes[~np.isnan(changes[..., 0])]
     guess = np.median(known, axis=0) if len(known) else np.zeros(2)
     if len(near := known[lengths(known - guess) <= lengths(guess)]):
@@ -56,12 +56,11 @@ def _mean(falls: Floats) -> Floats:
     return mean
 
 
-def _shared(changes: Floats, least: float) -> Floats:
+def _shared(changes: Floats, moves: Floats, least: float) -> Floats:
     """Find the acceleration that fits nearly all those which last for two frames."""
     now, later = changes[:-1], changes[1:]
     steady = now[(lengths(later - now) < _ALIKE * lengths(now)) & (lengths(now) > least)]
-    enough = max(_FEWEST_STEPS, _LEAST_SHARE * np.count_nonzero(~np.isnan(now[..., 0])))
-    if len(steady) < enough:
+    if len(steady) < _FEWEST_STEPS:
         return np.zeros(2)
     sizes = lengths(steady)
     guess = np.median(steady[sizes >= (1 - _ALIKE) * np.quantile(sizes, 0.9)], axis=0)
@@ -69,7 +68,11 @@ def _shared(changes: Floats, least: float) -> Floats:
     falls = lengths(steady - guess) <= _ALIKE * size
     # On a slope only gravity's part along the slope is left, and the rest is at right angles to it.
     rolls = np.abs(dots(steady, guess - steady)) <= _ALIKE / 4 * size * sizes
-    if falls.sum() < _FEWEST_STEPS or (falls | rolls).mean() < TOLERANCES.most:
+    # Steady flight speaks against gravity, unless it is level, as along a floor.
+    is_level = np.abs(dots(moves, guess)) <= TOLERANCES.unseen * size * lengths(moves)
+    straight = np.count_nonzero((lengths(changes) <= TOLERANCES.unseen * size) & ~is_level)
+    enough = max(_FEWEST_STEPS, _LEAST_SHARE * (falls.sum() + straight))
+    if falls.sum() < enough or (falls | rolls).mean() < TOLERANCES.most:
         return np.zeros(2)
     if np.median(lengths(steady[falls] - guess)) > 1e-6 * size:
         return _mean(steady[falls])
