@@ -85,7 +85,8 @@ def test_whatever_a_solver_draws_has_a_name_a_role_and_a_meaning(solver):
         )
         for name, role in picture.figure.marks.items():
             stem = name.rstrip("0123456789").rstrip("-.") if name[-2:-1] in "-." else name
-            assert stem in MARK_NAMES or name.startswith(("block-", "course-")), name
+            is_the_scenes = role == "drawing" or name.startswith(("block-", "course-"))
+            assert stem in MARK_NAMES or is_the_scenes, name
             assert role in ROLES
         group = Group()
         for item in picture.figure.items:

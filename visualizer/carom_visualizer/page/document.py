@@ -54,8 +54,8 @@ def picture_html(still: Still, label: str, caption: str = "", code: str = "") ->
 <details><summary>Description and keys</summary>{region(still, "description", "p", live)}
 <p>Drag the ball, the tip of its arrow, or a block; Shift snaps. Or go to one with Tab, and move it
 with the arrow keys; Shift moves it further. Enter on a block shows the handles that turn it and
-move its points. On the picture itself, Left and Right change the frame,
-Up and Down the stage, and + and − the zoom. Ctrl+Z takes a change back.</p></details>
+move its points. On the picture itself, Left and Right change the frame, Up and Down the stage, and
++ and − the zoom. Ctrl+Z takes a change back.</p></details>
 </figure>"""
 
 

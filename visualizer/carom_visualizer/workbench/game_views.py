@@ -137,7 +137,7 @@ class GameViews:
 
     @property
     def targets(self) -> list[Target]:
-        """List the bricks, the paddles and the walls, each seen where most of its shots fail."""
+        """List each kind of surface that was fired at, seen where most of its shots fail."""
         groups: dict[tuple[str, object], list[ShotResult]] = {}
         for result in self.results:
             if (surface := result.surface) != "miss":
@@ -145,7 +145,7 @@ class GameViews:
         run, recorded, found = self._own.run, self._own.recorded, []
         ball = recorded.scene.balls[0]
         level = recorded.blocks_at(run.shots.frame if run and run.shots else recorded.first_frame)
-        for surface in ("brick", "paddle", "wall"):
+        for surface in ("brick", "paddle", "wall", "ball"):
             own = {box: results for (of, box), results in groups.items() if of == surface}
             if not own:
                 continue
