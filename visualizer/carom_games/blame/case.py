@@ -77,7 +77,9 @@ class Case:
         """The name of what was struck, as in "the top wall"."""
         if self.block and (self.block.paddle or self.block.wall):
             return block_name(self.block, self.recording.scene.y_axis == "up")
-        if self.face and self.face.surface == "slant":
+        if self.block and self.face and self.face.surface == "slant":
+            if len(self.block.points) > 2:
+                return "the polygon"
             return "the slanted wall" if self.face.is_slanted else "the wall"
         if self.block:
             return "the brick"

@@ -35,7 +35,7 @@ def propose_shapes(proposal: Proposal) -> list[Candidate]:
 
 
 def propose_segments(proposal: Proposal) -> list[Candidate]:
-    """Give one for each list that has two places in a row. Its picture may be part of a backdrop."""
+    """Give one for each list that has two places in a row. It may be drawn by an image."""
     found, of_balls = [], proposal.layout.ball_tables
     for table in proposal.values.capture.tables.values():
         is_still = len(table.frames) <= _MOST_CHANGES and table.key not in of_balls

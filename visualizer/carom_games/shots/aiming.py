@@ -69,6 +69,7 @@ class Gunner:
         if not (flight.velocity[touch.axis] or controls):
             flight = rig.reach.usual
         velocity = Vec(touch.ways.x * flight.velocity.x, touch.ways.y * flight.velocity.y)
+        velocity = rig.within_reach(velocity, touch.centre)
         step, phase = velocity * rig.pace, next(self._phases)
         # Rounding may keep a ball level, whatever its velocity.
         if not (controls or (step[touch.axis] and np.ptp(rig.reach.places[:, touch.axis]))):

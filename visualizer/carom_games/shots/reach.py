@@ -66,6 +66,8 @@ class Reach:
     places: Floats
     """Of the ball's own variables, in free flight."""
     refs: tuple[Ref, Ref]
+    speeds: Floats
+    """At each of the `places`."""
 
     @property
     def usual(self) -> Flight:
@@ -106,8 +108,9 @@ def _reach_of(run: WatchedRun, ball: BallLayout) -> Reach | None:
     # A faulty bounce may leave the ball crawling for the rest of the play.
     speeds = lengths(velocities[frames])
     frames = frames[speeds >= _CRAWL * np.median(speeds[:_SETTLED])]
+    speeds = lengths(velocities[frames])
     starts = _frames(run, frames, refs, 2 if _have_met(run, ball) else 1)
-    return Reach(_flights(velocities, frames), starts, places[frames], refs)
+    return Reach(_flights(velocities, frames), starts, places[frames], refs, speeds)
 
 
 def _in_free_flight(places: Floats, velocities: Floats) -> np.ndarray:

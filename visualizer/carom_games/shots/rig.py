@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from msgspec.structs import replace
 
 from carom.geometry import Point, Vec
@@ -74,6 +75,16 @@ class Rig:
         if self.can_aim_freely:
             return way * like.velocity.length
         return Vec(*map(math.copysign, like.velocity, way))
+
+    def within_reach(self, velocity: Vec, centre: Vec) -> Vec:
+        """Slow a ball that is high up, so that it has no more energy than any in the play had."""
+        gravity, reach = self.shooter.layout.gravity, self.reach
+        if not (gravity and self.can_aim_freely):
+            return velocity
+        place = centre + Vec(*(self.shooter.ball.offsets.get(ref, 0.0) for ref in reach.refs))
+        squares = reach.speeds**2 + 2 * ((np.array(place) - reach.places) @ gravity) / self.pace**2
+        most = math.sqrt(max(squares.max(), reach.speeds.min() ** 2))
+        return velocity * (most / velocity.length) if velocity.length > most else velocity
 
     def wind_back(self, centre: Vec, velocity: Vec, steps: float) -> tuple[Vec, Vec]:
         """Give the place and the velocity that a ball had, so many steps before it had these."""

@@ -105,10 +105,13 @@ class SlantSearch:
         struck = [(row, aim) for row, aims in zip(rows, hits, strict=False) for aim in aims or ()]
         struck.sort(key=lambda pair: not is_slanted_way(pair[1].normal))
         reaches = [self._measure(aim, row.width) for row, aim in struck[:_MEASURED_FACES]]
-        reach = median([r for r in reaches if r is not None] or [math.nan])
+        known_reaches = [r for r in reaches if r is not None] or [math.nan]
+        reach, is_even = median(known_reaches), max(known_reaches) - min(known_reaches) <= 1
         width = rows[0].width
         radius = min((0.0, width / 2, width), key=lambda r: abs(r - reach))
-        if _NEAR / 2 < reach - radius <= self._radius:  # a thick wall may be drawn by its middle
+        # A thick wall may be drawn by its middle.
+        is_thick = is_even and _NEAR / 2 < reach - radius <= self._radius
+        if is_thick and len(rows[0].block.points) == 2:
             radius = round(2 * reach) / 2
         error = abs(radius - reach)
         if body.ends and not (error <= _NEAR / 2 and self._is_straight(*struck[0], reach)):

@@ -15,7 +15,7 @@ from typing import Any, Callable
 from ...own_code import is_own
 from ...session import Session
 from ...values.tables import Row
-from ...wrapping import replace_method
+from ...wrapping import ignore, replace_method
 from ..drawn_tables import DrawingLine, DrawnTables, describe_line
 from . import drawn_boxes, drawn_outlines
 
@@ -128,7 +128,25 @@ class Drawing:
         turned = drawn_outlines.TurnedPictures(self._pygame.transform)
         blit = self._noting(surface.blit, drawn_boxes.of_blit, "picture", turned.of_blit)
         replace_method(surface, "blit", blit)
+        self._note_groups(turned)
         replace_method(surface, "fill", functools.wraps(surface.fill)(filling))
+
+    def _note_groups(self, turned: drawn_outlines.TurnedPictures) -> None:
+        """Note the turned sprites of a group, whose rects are only their bounding boxes."""
+        note = self._noting(ignore, None, "shape", turned.of_group, depth=2)
+
+        def noting(real: Any) -> Any:
+            @functools.wraps(real)
+            def draw(group: Any, *args: Any, **options: Any) -> Any:
+                if turned and args:
+                    note(args[0], group)
+                return real(group, *args, **options)
+
+            return draw
+
+        for name in ("AbstractGroup", "RenderUpdates", "LayeredUpdates"):
+            kind = getattr(importlib.import_module("pygame.sprite"), name)
+            kind.draw = noting(kind.draw)
 
     def _note_background(self, color: Any) -> None:
         if isinstance(color, str):

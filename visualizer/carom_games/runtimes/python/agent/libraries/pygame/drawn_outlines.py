@@ -51,6 +51,12 @@ class TurnedPictures:
 
         return turn
 
+    def __bool__(self) -> bool:
+        return bool(self._turned)
+
+    def of_group(self, group: Any) -> list[Row]:
+        return [row for sprite in group for row in self.of_blit(sprite.image, sprite.rect)]
+
     def of_blit(self, source: Any, dest: Any = (0, 0), *rest: Any, **options: Any) -> list[Row]:
         if source not in self._turned:
             return []
