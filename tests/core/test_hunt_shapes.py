@@ -42,9 +42,9 @@ def test_shots_strike_every_shape_and_exact_passes_them_all():
     assert [one.cause for one in found if one and not one.cause.is_note] == []
 
 
-def test_a_method_that_knows_only_boxes_fails_on_the_ramp():
+def test_a_method_that_knows_only_boxes_is_caught_out():
     found = (examine(shot, lambda: "min-overlap") for shot in shots(60))
-    assert any("ramp" in one.finding.blocks for one in found if one)
+    assert {one.cause.name for one in found if one} >= {"bounding-box", "axis-for-normal"}
 
 
 def test_under_gravity_a_still_ball_is_shot_at_the_speeds_of_its_fall():

@@ -15,7 +15,7 @@ def collide(a, b):
     distance = math.hypot(dx, dy)
     if 0 < distance < 2 * RADIUS:
         nx, ny = dx / distance, dy / distance
-        swap = (a.vx - b.vx) * nx + (a.vy - b.vy) * ny
+        swap = 0.85 * ((a.vx - b.vx) * nx + (a.vy - b.vy) * ny)
         a.vx -= swap * nx
         a.vy -= swap * ny
         b.vx += swap * nx

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import product, takewhile
@@ -38,8 +38,11 @@ class Terms(Places):
         assert speeds
         return speeds
 
-    def _variable(self, ref: Ref) -> Name:
-        """Find the line's name for one of the layout's variables. It has its value and its name."""
+    def _variable(self, ref: Ref, values: Sequence[float] = ()) -> Name:
+        """Find the line's name for one of the layout's variables. It has its value and its name.
+
+        `values` are those at the line, if they are no longer those of the frame's start.
+        """
         states = [ran.hit.fired.effects.states[ran.hit.frame] for ran in self._runs]
         info = states[0][ref[0]].info
         own = _steps_of(ref[1] if info.kind == "names" else info.name + ref[1])
@@ -58,7 +61,8 @@ class Terms(Places):
             is_named = is_named or (same and self._is_the_balls(text) and text[-1] != "]")
             return same if is_named and not suggests("old", text) else 0
 
-        texts = list(filter(likeness, self._matches(tuple(read(s, ref) for s in states), 1e-9)))
+        values = values or [read(state, ref) for state in states]
+        texts = list(filter(likeness, self._matches(tuple(values), 1e-9)))
         if not texts:
             raise CannotSpell("no variable there holds the ball's velocity")
         is_dotted = bool(used & {".x", ".y"})
@@ -80,7 +84,10 @@ class Terms(Places):
         factor = (
             read(first.fired.effects.states[first.frame], speed.factor) if speed.factor else 1.0
         )
-        return self._variable(speed.value), _sign(speed.scale * factor)
+        unit = speed.scale * factor
+        falls = unit and self._rig.shooter.layout.gravity and speed.form == "plain"
+        values = [velocity[axis] / unit for velocity in self._velocities] if falls else ()
+        return self._variable(speed.value, values), _sign(unit)
 
     def is_flag(self, axis: int) -> bool:
         return self._speeds[axis].form == "flag"
