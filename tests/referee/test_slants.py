@@ -146,6 +146,12 @@ def test_a_speed_that_the_game_sets_gains_no_height(bounce):
     assert not faults(game.recorded())
 
 
+def test_a_slow_gain_on_purpose_is_a_fault_only_if_the_speed_is_judged():
+    game = ShapedGame(rising().scene, 500, lambda v, n, _: reflect(v, n) * 1.08, walls_too=True)
+    assert set(faults(game.simulated())) == {"speed"}
+    assert not faults(game.recorded())
+
+
 def test_a_rule_that_frees_the_speed_wins():
     game = rising()
     game.scene = game.scene.replace(rules=carom.Rules(speed="free"))

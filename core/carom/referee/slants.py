@@ -15,7 +15,6 @@ from carom.referee.steps import BallStep
 from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 
-
 Verdict = tuple[list[Contact], list[Vec], Contact | None]
 """The faces that account for a turn, what is left of it, and any corner that it cut."""
 

@@ -9,6 +9,7 @@ from carom.referee.rebounds import Rebound, measure_rebound
 from carom.referee.records import Encounter
 from carom.referee.rules.ruling import Ruling
 from carom.run import Run
+from carom.run.run import get_steps
 from carom.tolerances import TOLERANCES
 
 _FEWEST_SMALL_GAINS = 8
@@ -33,7 +34,7 @@ def faults_of_habit(run: Run, encounters: Sequence[Encounter]) -> dict[int, Ruli
             groups[block.paddle, bool(block.wall)][rebound] = at
     found: dict[int, Ruling] = {}
     for group in groups.values():
-        for rebound, message in (*_wrong_lengths(list(group)), *_rising(list(group))):
+        for rebound, message in (*_wrong_lengths(list(group)), *_rising(list(group), is_free)):
             turn, face = rebound.turn, rebound.face
             ruling = Ruling(
                 "speed", turn.step.frame, turn.step, [face.block], face.point, message, face, turn
@@ -42,11 +43,15 @@ def faults_of_habit(run: Run, encounters: Sequence[Encounter]) -> dict[int, Ruli
     return found
 
 
-def _rising(rebounds: list[Rebound]) -> Iterator[tuple[Rebound, str]]:
-    """Find the bounces that gain height, in a game that means only to reverse the ball."""
+def _rising(rebounds: list[Rebound], is_free: bool) -> Iterator[tuple[Rebound, str]]:
+    """Find the bounces that gain height.
+
+    If the speed `is_free` to change, that is a fault only where the game means to reverse the ball
+    and no more.
+    """
     held_up = list(filter(_is_from_above, rebounds))
-    mirrored = [rebound for rebound in held_up if is_mirrored(rebound)]
-    is_launch = _is_steady([rebound.leaving for rebound in held_up])
+    mirrored = [rebound for rebound in held_up if not is_free or is_mirrored(rebound)]
+    is_launch = is_free and _is_steady([rebound.leaving for rebound in held_up])
     if len(mirrored) < TOLERANCES.most * len(held_up) or is_launch:
         return
     gains = [rebound.height_gained for rebound in mirrored]
@@ -74,8 +79,10 @@ def _is_from_above(rebound: Rebound) -> bool:
 
 def is_mirrored(rebound: Rebound) -> bool:
     """Tell whether the game reversed the velocity, with none, half or all of a frame's gravity."""
-    extra, run = (rebound.leaving - rebound.arriving) / rebound.weight, rebound.turn.step.run
-    allowed = TOLERANCES.pace + 2 * run.velocity_error / rebound.weight
+    extra, step = (rebound.leaving - rebound.arriving) / rebound.weight, rebound.turn.step
+    paces = get_steps(step.run).paces(max(0, step.frame - TOLERANCES.rest), step.frame)
+    unevenness = float(paces.max() / paces.min()) - 1
+    allowed = TOLERANCES.pace + 2 * (unevenness + step.run.velocity_error / rebound.weight)
     return any(abs(extra - frames) <= allowed for frames in (0, 1, 2))
 
 
