@@ -11,7 +11,7 @@ import pytest
 
 import carom
 from carom import CaromError, limits
-from carom.files import disk
+from carom.files import disk, receipts
 from carom.files.recorder_file import RecorderFile
 from helpers import scene
 
@@ -238,6 +238,14 @@ for x in range(200): recorder.frame((x, int(sys.argv[1])), (1, 0), radius=1)"""
     for started in games:
         started.communicate(timeout=60)
     assert sorted([run_in("run.jsonl"), *old_runs()]) == [(n, 200) for n in range(3)]
+
+
+def test_a_receipt_that_is_torn_as_it_is_read_makes_no_backup(monkeypatch):
+    with carom.Recorder("run.jsonl") as recorder:
+        recorder.frame((1, 1), (1, 0), radius=1)
+    looks, whole = iter([[b"recording 0"]]), receipts._stored_lines
+    monkeypatch.setattr(receipts, "_stored_lines", lambda path: next(looks, None) or whole(path))
+    assert receipts.has_receipt(Path("run.jsonl"), "recording")
 
 
 def refuse(*_):

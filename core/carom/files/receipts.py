@@ -19,6 +19,7 @@ Kind = Literal["export", "recording"]
 
 _KEPT_SECONDS = 366 * 24 * 3600
 _CHUNK = 1 << 20
+_LOOKS = 3
 
 
 class Receipt:
@@ -90,6 +91,11 @@ class Receipt:
 
 def has_receipt(path: Path, kind: Kind) -> bool:
     """Tell whether the file is just as Carom wrote it. A game may still be appending to it."""
+    # A receipt that is read while its game writes it can be torn, and is whole at the next look.
+    return any(_has_receipt_now(path, kind) for _ in range(_LOOKS))
+
+
+def _has_receipt_now(path: Path, kind: Kind) -> bool:
     with contextlib.suppress(OSError, ValueError):
         size = path.stat().st_size  # first, since a receipt grows ahead of its file
         for line in dict.fromkeys(_stored_lines(path)):
