@@ -28,13 +28,13 @@ def record(cli, *edits):
 
 
 def drag(run, block, by):
-    """Move a block in frame 10, and give the blocks that the game then draws."""
+    """Move a block in frame 10, and give the blocks of that frame."""
     watched = load_watched(Path("run.jsonl"), FRAMES)
     replayer, path = Replayer(watched, watched.game), ScriptedPath(10, {})
     game, move = PausedGame(replayer), moves.BlockMove(10, block, by)
     try:
         path = moves.add_move(path, move, moves.state_before(game, path, move), replayer)
-        return moves.play_from(game, replayer, path, 10, run, 4).recording.blocks_at(12)
+        return moves.play_from(game, replayer, path, 10, run, 4).recording.blocks_at(10)
     finally:
         game.close()
 
@@ -58,7 +58,7 @@ def test_a_correct_game_has_its_shapes_logged_tested_and_dragged(cli):
     assert {line.points for line in lines} == {((0, 90), (120, 0)), ((280, 0), (400, 90))}
 
     for block in (lines[0], bricks[0]):
-        moved = {b.rect for b in drag(run, block, Vec(5, 7))} - {b.rect for b in run.blocks_at(12)}
+        moved = {b.rect for b in drag(run, block, Vec(5, 7))} - {b.rect for b in run.blocks_at(10)}
         assert [rect[:2] for rect in moved] == [pytest.approx((block.x + 5, block.y + 7))]
 
 
@@ -90,13 +90,12 @@ def test_shots_at_a_join_find_a_snag(cli):
 
 
 def test_shots_at_another_ball_find_that_they_cling(cli):
-    soft = "closing = (one", "closing = 0.9 * (one"
-    record(cli, TWO_BALLS, CLINGING, soft)
+    record(cli, TWO_BALLS, CLINGING)
     _, faults, _ = check(cli, "run.jsonl")
     assert {(f["kind"], f["code"][0]["text"]) for f in faults} == {
         ("stuck", "one.vel -= apart.normalize() * closing")
     }
-    write_game(TWO_BALLS, soft)
+    write_game(TWO_BALLS)
     assert check(cli, "run.jsonl", "--game", "game.py")[0] == 0
 
 

@@ -1,6 +1,8 @@
 """What the game's own code does once a ball, a brick or a paddle is moved, as a recording."""
 
+import copy
 import math
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -195,9 +197,25 @@ def play_from(
     if found and found[1] == frame and not path.writes:
         return _fire(game, found[0], path, recorded)
     capture, layout = game.ask(path, frame + count), _as_learnt(replayer.layout, recorded)
-    frames = frames_of(capture, layout, frame, recorded)
+    frames = frames_of(_with_moved_shapes(capture, layout, path), layout, frame, recorded)
     recording = recording_of(layout, frames, (), frame, _measured(replayer))
     return MovedRun(recording, path, replayer.describe_trouble(capture))
+
+
+def _with_moved_shapes(capture: Capture, layout: Layout, path: ScriptedPath) -> Capture:
+    """Show a shape in the frame in which it is moved. The game draws it only in the next."""
+    shown = copy.copy(capture)
+    shown.tables = dict(capture.tables)
+    for (frame, writes), body in product(path.writes.items(), layout.blocks):
+        is_moved = body.holder and any(write.table == body.holder.table for write in writes)
+        table = shown.tables.get(body.table)
+        if is_moved and table and not body.ends and not body.lag and frame + 1 in table.frames:
+            change = table.frames.index(frame + 1)
+            before, after = table.count_rows(np.array([change - 1, change]))
+            if before == after:
+                shown.tables[body.table] = table = table.copy()
+                table.frames[change] = frame
+    return shown
 
 
 def _fire(game: PausedGame, shot: Shot, path: ScriptedPath, recorded: Recording) -> MovedRun:

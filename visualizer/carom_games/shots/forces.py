@@ -24,6 +24,11 @@ _LEAD, _AFTER = 3, 14
 _AT_A_WALL = (15.0, 1.0), (-35.0, 0.6)
 """Of each ball: the degrees between its way and the way into the wall, and its speed."""
 _STEPS_TO_THE_WALL = (0.1, 0.5, 1.0)
+_PARTING = (12.0, -25.0)
+"""Degrees between the ways of two balls that overlap."""
+_OVERLAPPED, _PUSHED_APART = 0.6, 0.9
+"""Of the distance at which they touch."""
+OVERLAPPED = "another ball that it overlaps"
 AT_A_BALL, AT_A_WALL = "another ball", "another ball, beside a wall"
 
 
@@ -61,7 +66,7 @@ def do_balls_collide(rig: Rig) -> bool:
 def at_another_ball(rig: Rig) -> list[Shot]:
     """Make two balls meet in the open, and then just as a wall turns one of them."""
     field, usual = rig.field(rig.settle), rig.reach.usual.velocity
-    shots = _in_the_open(rig, field)
+    shots = [*_in_the_open(rig, field), *_overlapped(rig, field)]
     for side in (side for side in SIDES if side not in field.open):
         axis, sign = SIDES[side]
         out, wall = on_axes(axis, sign, 0.0), getattr(field.inside, side)
@@ -83,6 +88,28 @@ def _in_the_open(rig: Rig, field: Field) -> list[Shot]:
             own = _meet(rig, field, AT_A_BALL, rig.parking, toward, velocities, phase)
             shots += [replace(shot, is_square_on=(where, other_way) == (0, 180)) for shot in own]
     return shots
+
+
+def _overlapped(rig: Rig, field: Field) -> list[Shot]:
+    """Start them overlapped and slowly parting, as a serve or a push off a wall can leave them.
+
+    There are none for a game that pushes its balls apart, since they never stay so in it.
+    """
+    ball, other, way = rig.shooter.ball, rig.shooter.other_ball, rig.reach.usual.velocity.angle
+    assert other
+    apart, shots = (ball.size.x + other.size.x) / 2, []
+    for turn in _PARTING:
+        velocities = _velocity(rig, way, 1.0), _velocity(rig, way + turn, 1.0)
+        toward = (velocities[1] - velocities[0]).unit()
+        places = rig.parking, rig.parking + toward * (_OVERLAPPED * apart)
+        first, second = map(rig.placement, places, velocities)
+        step = Step(_AFTER * rig.frames_per_step, first, other=second)
+        within, normal = box_of(field.arena), (-toward.x, -toward.y)
+        if any(toward):
+            shots.append(Shot(OVERLAPPED, "ball", (step,), within, rig.settle, normal=normal))
+    firsts = (state for one in rig.shooter.fire(shots) for state in one.frames[:1])
+    gaps = [(ball.centre(state) - other.centre(state)).length for state in firsts]
+    return shots if gaps and min(gaps) < _PUSHED_APART * apart else []
 
 
 def _velocity(rig: Rig, degrees: float, share: float) -> Vec:

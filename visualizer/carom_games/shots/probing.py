@@ -12,6 +12,7 @@ from carom_games.shots.rig import Rig
 
 _CRAWLS = (0.03, 1.0)
 """Pixels a frame. So slow a ball is tested where it is put, whenever the game tests it."""
+_RISE = 0.1
 _FINE = 0.2
 """Pixels to which an edge is found."""
 _NUDGE = 2.5
@@ -44,8 +45,11 @@ class Prober:
         self._rig, self._setup = rig, setup
         usual = rig.reach.usual.velocity
         speeds = [Vec(crawl, crawl) / rig.pace for crawl in _CRAWLS if crawls]
-        for speed in (*speeds, usual):
-            self._steps = 1 if speed is usual else 2
+        options = [(speed, 2) for speed in speeds]
+        if (gravity := rig.shooter.layout.gravity) and crawls:  # so fast as to rise for one step
+            options.insert(1, (Vec(*(abs(n) + _RISE for n in gravity)) / rig.pace, 1))
+        for speed, steps in (*options, (usual, 1)):
+            self._steps = steps
             self._flights = self._fly_freely(speed)
             self.step = max(max(map(abs, f.moved)) for f in self._flights.values()) / self._steps
             """How far the ball moves in a probe's step, along an axis."""

@@ -55,7 +55,9 @@ class ShotResult(NamedTuple):
     @classmethod
     def of(cls, shot: Shot, fault_class: str) -> "ShotResult":
         kind, _, surface = fault_class.partition(" ")
-        return cls(shot, kind, surface or shot.surface)
+        # To the referee, a slanted wall is a brick that never breaks.
+        is_slant = surface == "brick" and shot.surface == "wall" and shot.normal
+        return cls(shot, kind, shot.surface if is_slant or not surface else surface)
 
 
 class NewShot(NamedTuple):

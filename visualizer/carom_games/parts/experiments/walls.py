@@ -182,8 +182,17 @@ class WallSearch:
         """Creep up from starts half a pixel apart. The nearest turn is where the game's test is."""
         axis, way, size = shot.axis, shot.way, self._ball.size[shot.axis]
         fast, slow = self._steps[_FAST][axis], self._steps[_SLOW][axis]
-        speed, step = (_SLOW, slow) if slow else (_FAST, fast)
-        fast *= self._bench.period
+        # Gravity may keep a slow ball from the wall.
+        turns = self._creep(shot, found, _SLOW, slow) if slow else []
+        turns = turns or self._creep(shot, found, _FAST, fast) or [found]
+        # A ball that is put back is seen only short of the test, and any other only beyond it.
+        nearest = max if all(turn.waited > self._bench.period for turn in turns) else min
+        return way * math.floor(nearest(way * turn.furthest for turn in turns) + size / 2 + 1e-6)
+
+    def _creep(self, shot: Shot, found: Outcome, speed: float, step: float) -> list[Outcome]:
+        """List the turns of shots at this speed, whose starts are spread over one step."""
+        axis, way = shot.axis, shot.way
+        fast = self._steps[_FAST][axis] * self._bench.period
         start = max(way * shot.start[axis], math.floor(way * found.furthest - fast - step - 1))
         frames = min(math.ceil((way * found.furthest + fast - start) / step) + 3, _MOST_FRAMES)
         count = min(_MOST_OFFSETS, math.ceil(2 * step))
@@ -201,7 +210,4 @@ class WallSearch:
         outcomes = (
             read_shot(self._ball, s, step, r.frames) for s, r in zip(shots, results, strict=True)
         )
-        turns = [outcome for outcome in outcomes if outcome.kind == "turned"] or [found]
-        # A ball that is put back is seen only short of the test, and any other only beyond it.
-        nearest = max if all(turn.waited > self._bench.period for turn in turns) else min
-        return way * math.floor(nearest(way * turn.furthest for turn in turns) + size / 2 + 1e-6)
+        return [outcome for outcome in outcomes if outcome.kind == "turned"]
