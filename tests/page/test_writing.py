@@ -39,7 +39,7 @@ def test_the_runtimes_address():
 def test_the_whole_course_is_a_site_whose_links_all_lead_somewhere(cli):
     assert cli("learn", "--site", "course")[0] == 0
     pages = list(Path("course").iterdir())
-    assert len(pages) == 10
+    assert len(pages) == 11
     for page in pages:
         links = re.findall(r'<a href="([^"#]+)"', page.read_text("utf-8"))
         assert links

@@ -48,7 +48,8 @@ def make_patches(
     flip, patches = np.array([1, -1 if camera.y_up else 1]), []
     for pieces in _known[part]:
         kept = chosen[pieces.owners]
-        owners, corners, outward, thickness = pieces._make(column[kept] for column in pieces)
+        owners, corners = pieces.owners[kept], pieces.corners[kept]
+        outward, thickness = pieces.outward[kept], pieces.thickness[kept]
         corners = corners * flip * camera.zoom + camera.to_screen((0, 0))
         line = outward * flip * (0.6 * scale)
         edged = thickness * camera.zoom >= _LEAST_WITH_EDGE * scale

@@ -1,6 +1,7 @@
 """What a page carries for its Python: the sources, and the measures of its text."""
 
 import base64
+import bz2
 import importlib.metadata
 import json
 import string
@@ -25,9 +26,14 @@ def packed(data: Any) -> str:
     return base64.b64encode(zlib.compress(text.encode(), 9)).decode()
 
 
+def _packed_for_python(files: dict[str, str]) -> str:
+    """Use bzip2, which is a quarter smaller than `packed`. Python can undo it; a browser cannot."""
+    return base64.b64encode(bz2.compress(json.dumps(files).encode())).decode()
+
+
 @cache
 def own_code() -> str:
-    return packed(own_sources())
+    return _packed_for_python(own_sources())
 
 
 @cache
@@ -38,7 +44,7 @@ def lesson_code() -> str:
         for file in importlib.metadata.files(distribution) or ():
             if file.name.startswith("LICENSE"):
                 files[f"{package}/{file.name}"] = file.read_text("utf-8")
-    return packed(files)
+    return _packed_for_python(files)
 
 
 def measures(data: Any) -> dict[str, Any]:

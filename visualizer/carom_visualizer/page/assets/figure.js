@@ -1,10 +1,15 @@
 // A figure shows its stills until it is changed. Then it passes events to Python, and shows the HTML
 // that comes back. It knows nothing of collisions, layout or lessons.
-/* global Progress, sharedRuntime, unpacked */
+/* global Progress, sharedRuntime */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
 const narrow = matchMedia("(max-width: 520px)");
 const data = unpacked(document.querySelector(".carom-data")).then(JSON.parse);
+
+async function unpacked(element) {
+  const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
+}
 
 function parsed(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content;

@@ -4,11 +4,6 @@ const SILENCE_WHILE_LOADING = 60_000;
 const SILENCE_WHILE_RUNNING = 12_000;
 const EXPECTED_BYTES = 17e6;
 
-async function unpacked(element) {
-  const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).text();
-}
-
 class Runtime {
   waiting = new Map();
   watchers = new Set();
@@ -38,7 +33,7 @@ class Runtime {
     try {
       await this.loaded;
       for (const [place, element] of elements.entries()) {
-        await (this.code[place] ??= unpacked(element).then((files) => this.ask("unpack", files)));
+        await (this.code[place] ??= this.ask("unpack", element.textContent));
       }
     } finally {
       this.watchers.delete(watch);

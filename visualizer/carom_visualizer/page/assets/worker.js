@@ -31,7 +31,8 @@ const tasks = {
     });
     python = await loadPyodide({ indexURL: folder, packages: ["numpy", "msgspec"] });
   },
-  unpack(files) {
+  unpack(packed) {
+    const files = python.runPython("import base64, bz2; lambda text: bz2.decompress(base64.b64decode(text)).decode()")(packed);
     for (const [name, text] of Object.entries(JSON.parse(files))) {
       python.FS.mkdirTree(`/carom/${name.slice(0, name.lastIndexOf("/"))}`);
       python.FS.writeFile(`/carom/${name}`, text);
