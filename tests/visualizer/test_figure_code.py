@@ -1,6 +1,7 @@
 """The lines at fault, under a picture."""
 
 import base64
+import bz2
 import html
 import re
 import zlib
@@ -61,8 +62,9 @@ def all_that_is_in(file):
         waiting.append(Image.open(file).text["carom-scene"].encode())
     while waiting:
         found.append(data := waiting.pop())
-        for packed in re.findall(rb"\be[JN][\w+/]{60,}=*", data):
-            waiting.append(zlib.decompress(base64.b64decode(packed)))
+        for packed in re.findall(rb"\b(?:e[JN]|Qlpo)[\w+/]{60,}=*", data):
+            method = bz2 if packed.startswith(b"Qlpo") else zlib
+            waiting.append(method.decompress(base64.b64decode(packed)))
     return html.unescape(b"\n".join(found).decode(errors="replace"))
 
 
