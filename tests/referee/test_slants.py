@@ -198,6 +198,16 @@ def test_balls_that_cling(velocity):
     assert not faults(game.recorded(velocity))
 
 
+def test_balls_that_settle_side_by_side_do_not_cling():
+    scene = make_scene("ramps", 3, 0.08, balls=3)
+    game = ShapedGame(scene, 500, lambda v, n, _: v - n * (1.7 * v.dot(n)), walls_too=True)
+    assert not faults(game.recorded())
+
+
+def test_a_poor_fit_to_whole_pixels_is_no_phantom():
+    assert not faults(ShapedGame(make_scene("ramps", 3, 0.08), 500).recorded(False, digits=0))
+
+
 def test_balls_cling_under_a_solver_with_no_guard():
     scene = clinging().scene
     assert verdicts(carom.simulate(scene, "overlap-flip", 80)) == {("stuck", "balls-cling")}

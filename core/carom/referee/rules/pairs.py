@@ -11,9 +11,12 @@ from carom.tolerances import TOLERANCES
 def cling(encounter: Encounter) -> Iterator[Ruling]:
     """Two balls turn each other again and again. It is reported for the first of the two."""
     later = [meeting for meeting in encounter.meetings if meeting.other > encounter.number]
-    clung = [meeting for meeting in later if meeting.has_clung][TOLERANCES.several - 1 :]
-    if (meeting := next((m for m in later if m.turns_back), clung[0] if clung else None)) is None:
+    wrong = [meeting for meeting in later if meeting.turns_back or meeting.has_clung]
+    # Beside a block, it may be that which turned a ball back.
+    is_sure = any(meeting.turns_back and not meeting.step.near for meeting in wrong)
+    if not (is_sure or len(wrong) >= TOLERANCES.several):
         return
+    meeting = wrong[0]
     steps = [m.step for m in encounter.meetings if m.other == meeting.other and m.step.turned]
     if len(steps) > 1:
         message = messages.cling(steps, meeting.other)

@@ -213,6 +213,8 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
         is_bend |= _is_nudge(turn) and turn is not encounter.turns[0]
         if not (is_bend or _is_beyond_judging(encounter, turn)):
             nearest = step.blocks.nearest(step.p1, within=3 * step.ball.width + step.v0.length)
+            if _is_misfit(step, nearest):
+                continue
             message = messages.phantom_turn(step, nearest)
             yield Ruling(
                 "phantom",
@@ -225,6 +227,12 @@ def phantom(encounter: Encounter) -> Iterator[Ruling]:
             )
 
 
+def _is_misfit(step: BallStep, block: Block | None) -> bool:
+    """Tell whether a turn may be only a poor fit to a path that curves, or that left a slant."""
+    is_hard_to_fit = any(step.gravity) or bool(block and block.outline)
+    return is_hard_to_fit and get_steps(step.run).is_rough(step.frame, step.number)
+
+
 def slide(encounter: Encounter) -> Iterator[Ruling]:
     """It loses its speed toward a face, keeps that along it, and stays on it."""
     for turn in encounter.turns:
@@ -235,6 +243,7 @@ def slide(encounter: Encounter) -> Iterator[Ruling]:
             is_lost = _is_speed_lost(step, face, toward, leaving.dot(face.normal))
             # A paddle may chase a ball that it has rightly turned.
             is_lost &= not step.v0.dot(face.normal) < 0 < step.v1.dot(face.normal) - least - fall
+            is_lost &= not (step.run.velocity_error and _is_misfit(step, face.block))
             is_moving = toward > least and leaving.length > least
             is_alone = not turn.is_exact and all(
                 math.dist(f.normal, face.normal) < 1e-9 for f in turn.bounced_off
