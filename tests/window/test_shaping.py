@@ -36,3 +36,14 @@ def test_a_block_is_turned_by_hand_and_made_concave_in_the_panel(window):
     assert len(w.bench.chosen_block.points) == 5
     assert colour_at(w, (220, 235)) == DARK.rgb("background")
     assert colour_at(w, (135, 230)) == DARK.rgb("block")
+
+
+def test_the_panel_sets_gravity_and_makes_balls_collide(window):
+    balls = [{"position": [x, 50], "velocity": [v, 0], "radius": 8} for x, v in ((0, 5), (60, 0))]
+    carom.save(carom.Scene.from_dict({"balls": balls, "view": {"frame": 0}}), "a.toml")
+    w = window("a.toml")
+    w.move("add ball")
+    w.xdo("click", "--repeat", 30, "--delay", 1, 5, frames=40)  # to the panel's end
+    w.enter("gravity y", "0.5")
+    w.click("Balls collide")
+    assert (w.bench.scene.gravity, w.bench.scene.balls_collide) == ((0, 0.5), True)

@@ -98,7 +98,7 @@ def show_bounce(
         values |= {"g": ball.gravity, "t": now, "w": v + lag, "wn": (v + lag - u).dot(n)}
         dot = "(w − u)·n" if any(u) else "w·n"
         formula = f"w = v + g * (t − 0.5)\nwn = {dot}\nv' = v − 2 * wn * n"
-        why = "w is the velocity at this instant, so no height is gained"
+        why = "w is v at this instant"
     elif law == "steer":
         values |= {"speed": v.length, "angle": (after.angle - n.angle + 180) % 360 - 180}
         formula, why = "v' = speed * turn(n, angle)", "the paddle steers it"
