@@ -165,7 +165,7 @@ def test_a_recording_is_hunted_under_the_user_s_solver(cli):
         (("--solver", "exact", "--against", "gone.py"), "gone.py"),
         (("--game", "game.py", "--long-frames"), "are for a solver"),
         ((DATA / "cases/tunnel.jsonl",), "holds no code to test"),
-        ((DATA / "cases/tilted.jsonl", "--solver", "exact"), "no frame of flight that can be"),
+        ((DATA / "unread-rotation.jsonl", "--solver", "exact"), "no frame of flight that can be"),
     ],
 )
 def test_a_hunt_that_cannot_be_fired_says_why(cli, words, cause):

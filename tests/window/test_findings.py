@@ -55,7 +55,7 @@ def test_the_grown_height_is_not_saved(window):
 
 
 def test_a_log_in_which_nothing_can_be_judged_gets_no_pass(window):
-    Flight((130, 60), SOLID | {"angle": 30}).fly((0, 4), 5).fly((4, -1), 9).recorded()
+    Flight((130, 60), SOLID | {"rotation": 30}).fly((0, 4), 5).fly((4, -1), 9).recorded()
     w = settled(window("run.jsonl"))
     assert w.bench.analysis.judged_nothing
     assert "run note 0" in w.places

@@ -58,14 +58,13 @@ def _strips(slant: RoundedPolygon, step: float) -> Floats:
     strips = []
     for row in range(round(y / step), round((y + height) / step)):
         level = (row + 0.5) * step
-        left, right = (
-            slant.sweep((x - 1, level), (1, 0)),
-            slant.sweep((x + width + 1, level), (-1, 0)),
-        )
+        left = slant.sweep((x - 1, level), (1, 0))
+        right = slant.sweep((x + width + 1, level), (-1, 0))
         if left and right:
             first, last = round((x - 1 + left.t) / step), round((x + width + 1 - right.t) / step)
             strips.append((first, row, last, row + 1))
-    return np.array(strips, dtype=np.float64).reshape(-1, 4) * step
+    rects: Floats = np.array(strips).reshape(-1, 4) * step
+    return rects
 
 
 def _cell(lines: list[float], value: float) -> int:

@@ -1,4 +1,5 @@
 import math
+
 import pygame
 
 W, H, R = 360, 360, 7
