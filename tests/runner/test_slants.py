@@ -2,12 +2,14 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 import carom
 from carom.geometry import Vec
 from carom_games import moves
+from carom_games.blame.steps import Step, drop_steady_forces
 from carom_games.layout import Body, Sum
 from carom_games.recording.reading import load_watched
 from carom_games.replay.paused_game import PausedGame, ScriptedPath
@@ -60,6 +62,33 @@ def test_a_correct_game_has_its_shapes_logged_tested_and_dragged(cli):
     for block in (lines[0], bricks[0]):
         moved = {b.rect for b in drag(run, block, Vec(5, 7))} - {b.rect for b in run.blocks_at(10)}
         assert [rect[:2] for rect in moved] == [pytest.approx((block.x + 5, block.y + 7))]
+
+
+def test_an_acceleration_that_is_only_shown_is_not_taken_for_a_speed(cli):
+    falls = "        ball.vel.y += gravity\n        ball.pos += ball.vel\n"
+    paced = (
+        "        was = ball.vel.y\n"
+        "        ball.vel.y += gravity * pace()\n        ball.pos += ball.vel * pace()\n"
+    )
+    shows = "        at_paddle(ball)\n"
+    noted = shows + "        ball.ay = round((ball.vel.y - was) * 60, 6)\n        shown += 'x'\n"
+    pace = "bricks = []", "bricks, shown, pace = [], '', lambda: 1 if len(shown) < 75 else 0.5"
+    record(cli, GRAVITY, pace, (falls, paced), (shows, noted))
+    (ball,) = load_watched(Path("run.jsonl"), FRAMES).layout.balls
+    assert not any(speed.factor and "ay" in speed.factor[1] for speed in ball.velocity)
+
+
+def test_a_slow_rattle_is_not_taken_for_drag():
+    line = SimpleNamespace(file="game.py", number=7)
+
+    def pushed(*pushes, flips=()):
+        steps = {
+            n: [Step(line, n, 0, (), (5, 0), (0, 0), (0, p), flips)] for n, p in enumerate(pushes)
+        }
+        return [own[0].is_push for own in drop_steady_forces(steps).values()]
+
+    assert pushed(0.1, -0.1, 0.1, flips=(1,)) == [True] * 3
+    assert pushed(0.1, -0.1, 0.1) == [False] * 3
 
 
 def test_a_slide_gets_its_line_and_only_a_true_fix_passes(cli):

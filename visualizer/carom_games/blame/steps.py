@@ -102,7 +102,8 @@ def drop_steady_forces(steps: dict[int, list[Step]]) -> dict[int, list[Step]]:
     def is_steady(own: list[Step]) -> bool:
         is_alike = len({(sign(step.push[0]), sign(step.push[1])) for step in own}) == 1
         is_small = all(math.hypot(*s.push) < _GENTLE * math.hypot(*s.velocity) for s in own)
-        return len({step.frame for step in own}) == len(steps) > 1 and (is_alike or is_small)
+        is_drag = is_small and sum(bool(step.flips) for step in own) < 2  # or it is a slow rattle
+        return len({step.frame for step in own}) == len(steps) > 1 and (is_alike or is_drag)
 
     steady = {place for place, own in runs.items() if is_steady(own)}
     if not steady:

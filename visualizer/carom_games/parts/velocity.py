@@ -17,6 +17,7 @@ from carom_games.parts.words import is_on_axis, suggests
 
 _AGREES = 0.95
 _FALLING_FRAMES = 10
+_SPIKE = 5.0
 _FORMS: tuple[Literal["cos", "sin"], ...] = ("cos", "sin")
 
 
@@ -34,6 +35,7 @@ def find_velocity(
         ref: series
         for ref, series in pool.items()
         if not (series <= 0).any()
+        and not _spikes(values.varying[ref])
         and _changes(values.varying[ref]) < 0.1
         and not _is_time(ref, values)
     }
@@ -109,6 +111,13 @@ def _is_time(ref: Ref, values: Values) -> bool:
 def _changes(series: Floats) -> float:
     """The share of frames in which it changes."""
     return float((np.abs(np.diff(series)) > 0).mean())
+
+
+def _spikes(series: Floats) -> bool:
+    """It leaps for one frame and comes back, as an acceleration does at a bounce, and no speed."""
+    before, now, after = series[:-2], series[1:-1], series[2:]
+    usual = np.maximum(np.abs(before), np.abs(after))
+    return bool(((before > 0) & (after > 0) & ((now < 0) | (now > _SPIKE * usual))).any())
 
 
 def _sign(series: Floats, steps: Floats) -> int:
