@@ -12,7 +12,7 @@ from carom.referee.records import Contact, Turn
 from carom.referee.slants import find_normals
 from carom.referee.steps import BallStep
 from carom.run.run import get_steps
-from carom.scene.bodies import NO_GRAVITY
+from carom.scene.balls import NO_GRAVITY
 from carom.tolerances import TOLERANCES
 
 

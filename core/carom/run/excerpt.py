@@ -17,7 +17,7 @@ from carom.geometry import Rect, Vec
 from carom.run.measured import Measured
 from carom.run.motion.fitting import Source
 from carom.scene import Block
-from carom.scene.bodies import NO_GRAVITY
+from carom.scene.balls import NO_GRAVITY
 
 Frame = Annotated[int, Meta(ge=0, le=limits.BALL_FRAMES)]
 Size = Annotated[float, Meta(gt=0)]

@@ -1,7 +1,8 @@
 """Balls, blocks and the scenes that hold them."""
 
+from carom.scene.balls import Ball, MovingBall
 from carom.scene.blocks import Blocks
-from carom.scene.bodies import Ball, Block, MovingBall
+from carom.scene.bodies import Block
 from carom.scene.grid import Grid
 from carom.scene.markup import Drawing, MarkStyle, Markup
 from carom.scene.model import Scene

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Protocol, overload
 
 from carom.geometry import EPSILON, Point, Rect, distance_to_rect
-from carom.scene.bodies import Ball, Block, MovingBall
+from carom.scene.balls import Ball, MovingBall
+from carom.scene.bodies import Block
 from carom.scene.index import BlockIndex
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from carom import limits
 from carom.errors import CaromError, choose
-from carom.scene.bodies import Ball, Block
+from carom.scene.balls import Ball
+from carom.scene.bodies import Block
 
 _COLOR = re.compile(r"#([0-9a-fA-F]{3}){1,2}")
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from carom.geometry import Rect, Vec
 from carom.names import SIDES
-from carom.scene.bodies import NO_GRAVITY, Ball, Block
+from carom.scene.balls import NO_GRAVITY, Ball
+from carom.scene.bodies import Block
 from carom.scene.grid import Grid
 from carom.scene.index import BlockIndex
 from carom.scene.markup import NO_MARKUP, Markup

@@ -12,7 +12,8 @@ from carom.errors import CaromError, unknown
 from carom.geometry import Rect
 from carom.geometry.outline import Outline
 from carom.names import SIDES
-from carom.scene.bodies import Ball, Block, BlockShape, Shape
+from carom.scene.balls import Ball, Shape
+from carom.scene.bodies import Block, BlockShape
 from carom.scene.grid import EMPTY, Grid
 
 _SHAPES = {Ball: get_args(Shape), Block: get_args(BlockShape)}

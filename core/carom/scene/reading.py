@@ -7,7 +7,8 @@ from carom import limits, names
 from carom.errors import CaromError
 from carom.geometry import Rect, Vec
 from carom.scene import schema
-from carom.scene.bodies import Ball, Block
+from carom.scene.balls import Ball
+from carom.scene.bodies import Block
 from carom.scene.checks import (
     check_ball,
     check_block,

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec import structs
 
-from carom.scene.bodies import Ball, Block
+from carom.scene.balls import Ball
+from carom.scene.bodies import Block
 from carom.scene.markup_files import unless_empty, write_markup
 from carom.scene.parts import WALL_THICKNESS, SceneParts
 from carom.scene.schema import FORMAT

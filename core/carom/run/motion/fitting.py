@@ -16,7 +16,7 @@ from carom.run.motion.lines import fit_velocities
 from carom.run.motion.pace import follows, measure_pace
 from carom.run.motion.rounding import is_smooth, measure_rounding
 from carom.run.motion.turns import changes_direction, find_turns, is_gradual
-from carom.scene.bodies import NO_GRAVITY
+from carom.scene.balls import NO_GRAVITY
 from carom.tolerances import TOLERANCES
 
 Source = Literal["logged", "absent", "contradicted"]
