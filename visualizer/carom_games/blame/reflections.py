@@ -97,9 +97,9 @@ def advise_on_reflection(case: Case, lines: list[Blamed], names: Names, line: st
     own = f"(`{speeds[0].name}`, `{speeds[1].name}`)" if speeds[0] and speeds[1] else "the velocity"
     if case.meets_a_ball or cause == "balls-cling":
         return (
-            f"Run {line} only while the balls are closing: (v₁ − v₂)·n < 0, where n is the unit "
-            "vector from the second centre to the first. Then take that much of n from v₁, and "
-            "add it to v₂."
+            f"Run {line} only while the balls are closing: (v1 − v2)·n < 0, where n is the unit "
+            "vector from the second centre to the first. Then take that much of n from v1, and "
+            "add it to v2."
         )
     if kind == "stuck":
         return (
