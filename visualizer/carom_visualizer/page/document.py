@@ -77,7 +77,9 @@ def document(
     code: Sequence[str] = (),
 ) -> str:
     """`data` and `code` are for its figures, if it has any."""
-    scripts, carried = [_asset("progress.js")] * (kind != "figure"), ""
+    is_course = kind != "figure"
+    scripts, carried = [_asset(name) for name in ("progress.js", "code_box.js") if is_course], ""
+    styles = _asset("page.css") + (_asset("lesson.css") if is_course else "")
     if data:
         packed = bundle.packed(data | {"version": f"{zlib.crc32(code[0].encode()):08x}"})
         parts = [
@@ -99,7 +101,7 @@ def document(
 <title>{escaped(title)}</title>
 <style>
 {style_sheet(theme)}
-{_asset("page.css")}</style>
+{styles}</style>
 </head>
 <body class="{kind}-page">
 {body}
