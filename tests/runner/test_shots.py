@@ -133,6 +133,20 @@ def test_a_checkered_lattice_has_only_every_other_point():
     assert [lattice.snap(point) for point in ((12, 10), (8, 2))] == [(11, 11), (11, 1)]
 
 
+def test_a_ball_that_stops_dead_at_the_paddle_is_no_all_clear(cli):
+    status, faults, report = play_and_check(cli, (PADDLE_BOUNCE, "velocity[:] = 0, 0"))
+    assert (status, faults) == (2, [])
+    assert "the ball stops in most shots at a paddle" in report["tested"]["untested"]
+
+
+def test_a_paddle_may_hold_the_ball_and_let_it_go(cli):
+    hold = "held, kept, velocity[:] = 40, (velocity[0], -velocity[1]), (0, 0)"
+    let_go = "    held -= 1\n    if held == 0:\n        velocity[:] = kept\n    move(0,"
+    edits = (PADDLE_BOUNCE, hold), ("    move(0,", let_go), ("while not", "held = -1\nwhile not")
+    status, faults, report = play_and_check(cli, *edits, frames=600)
+    assert (status, faults, report["tested"]["untested"]) == (0, [], None)
+
+
 def test_a_paddle_that_cannot_be_moved_is_no_all_clear(cli):
     write_game(("paddle.x += 5 *", "paddle.x += 0 *"))
     status, out, _ = cli("check", "--game", "game.py", "--frames", 300)

@@ -135,6 +135,19 @@ def test_a_wall_that_is_not_drawn_gets_no_all_clear(cli):
     assert "a wall whose shape was not found" in report["tested"]["untested"]
 
 
+def test_a_slanted_wall_that_turns_no_ball_gets_no_all_clear(cli):
+    record(cli, ("        at_walls(ball)\n", ""))
+    status, faults, report = check(cli, "run.jsonl")
+    assert (status, faults) == (2, [])
+    assert "whether walls should turn the ball" in report["tested"]["untested"]
+
+
+def test_a_slanted_line_that_no_variable_keeps_only_decorates(cli):
+    stripe = '    pygame.draw.line(screen, "gray", (0, 150), (W, 260))\n    pygame.display.flip'
+    record(cli, ("    pygame.display.flip", stripe))
+    assert check(cli, "run.jsonl")[:2] == (0, [])
+
+
 def test_a_hunt_finds_a_flip_on_a_slant(cli):
     flip = "ball.vel.y = -ball.vel.y"
     write_game((REFLECTION, flip))

@@ -252,6 +252,8 @@ class Layout(Struct, frozen=True):
     gravity: tuple[float, float] | None = None
     """What the game adds to a ball's step in each frame, if that was measured."""
     balls_collide: bool = False
+    passed_slants: tuple[str, ...] = ()
+    """The variables of slanted lines that look like walls, though the ball passes through them."""
 
     @property
     def refs(self) -> list[Ref]:

@@ -18,6 +18,7 @@ from carom_games.recording.stored_shots import Outcome, Shot
 from carom_games.shots.field import Paddle
 from carom_games.shots.rig import Rig
 from carom_games.shots.solid_map import wears_away
+from carom_games.shots.stops import where_the_ball_stops
 
 Fired = Sequence[tuple[Shot, Outcome]]
 _LEAST_SHOTS = 3
@@ -98,10 +99,11 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         return "too few shots at a slanted wall could be judged"
     if layout.balls_collide and sum(shot.surface == "ball" for shot in judged) < _LEAST_SHOTS:
         return "too few shots at another ball could be judged"
-    # A paddle may hold the ball on purpose, so only the bricks count.
-    at_bricks = [one for shot, one in fired if shot.surface == "brick" and one.is_judged]
-    if 2 * sum(one.ending == "stops" and not one.fault for one in at_bricks) > len(at_bricks):
-        return "the ball stops in most shots at a brick, so there is no bounce to judge"
+    if layout.passed_slants:
+        names = listed(layout.passed_slants)
+        return f"whether {names} should turn the ball. It passes through those slanted lines"
+    if place := where_the_ball_stops(fired, field.paddles, play):
+        return f"the ball stops in most shots at {place}, so there is no bounce to judge"
     return ""
 
 

@@ -1,7 +1,7 @@
 """Find which of a game's lines and polygons are solid, and how far each reaches."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -63,6 +63,7 @@ class SlantSearch:
         self._slowness = max(1.0, _SPEED / min(gun.steps))
         self._later: State | None = None
         self.found: list[Solid] = []
+        self._passed: list[_Shape] = []
 
     def find(self, candidates: Sequence[Candidate], known: Sequence[Box], slanted: bool) -> None:
         """Try the tables that have a slant, or else the others. `known` are bricks and paddles."""
@@ -99,6 +100,8 @@ class SlantSearch:
     ) -> tuple[tuple[float, int], Solid] | None:
         """Give the body of the solid rows, with how well it fits."""
         hits = self._shoot(rows[:_FIRST_ROWS], known)
+        if not body.ends and len(rows) <= _FIRST_ROWS:  # more lines than that are a pattern
+            self._passed += [row for row, aims in zip(rows, hits, strict=True) if aims == []]
         if not any(hits) or self._spins(body):
             return None
         hits += self._shoot(rows[_FIRST_ROWS:_MOST_ROWS], known)
@@ -260,7 +263,17 @@ class SlantSearch:
                 if not any(_is_picture_of(box, lane) for box, _ in own for lane in lanes):
                     rest = (self._without(other, body, own) for other in blocks)
                     blocks = [*filter(None, rest), body]
-        return replace(layout, paddles=tuple(paddles), blocks=tuple(blocks))
+        passed = tuple(dict.fromkeys((*layout.passed_slants, *self._name_passed_walls())))
+        return replace(layout, paddles=tuple(paddles), blocks=tuple(blocks), passed_slants=passed)
+
+    def _name_passed_walls(self) -> Iterator[str]:
+        """Name what keeps each slanted line that meets the field's edge, and turns no ball."""
+        for block in (row.block for row in self._passed):
+            is_a_line = len(block.points) == 2 and is_slanted(block)
+            is_inside = all(is_near([*p, 0, 0], self._field, -self._radius) for p in block.points)
+            if is_a_line and not is_inside and not self._are_found([block]):
+                holder = find_holder(self._state, [block])
+                yield from [self._state[holder.table].info.name] if holder else []
 
     def _without(self, body: Body, shaped: Body, own: Sequence[tuple[Box, Block]]) -> Body | None:
         """Leave out the rows that are these shapes. Give None if no row is left."""
