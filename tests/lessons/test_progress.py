@@ -11,6 +11,7 @@ from carom_visualizer.controller.commands import built_in_lessons
 from courses import Learner
 from hands import Hands
 from helpers import write
+from progress_files import save_progress
 
 
 def handed_in(file, name, **results):
@@ -46,7 +47,7 @@ def test_a_damaged_file_of_progress_is_kept_as_a_backup():
 def test_a_saved_file_is_read_by_the_class_table(cli):
     learner = Learner("1.5")
     learner.press("choose 2")
-    learner.lessons.store.hand_in("Pupil [red]", Path("a.json"), pytest.fail)
+    save_progress(learner, "Pupil [red]", "a.json")
     handed_in("b.json", "=1+1", a="solved", b="shown", c="shown")
     status, out, _ = cli("learn", "--progress", "a.json", "b.json")
     assert status == 0

@@ -141,7 +141,7 @@ def test_the_window_exports_and_hands_in_progress():
         return h.said
 
     def hand_in(n):
-        h.modes.save_progress()
+        h.modes.progress.save()
         h.prompts.enter(f"Pupil {n}")
         h.prompts.choose(Path("a.json"))
         return h.said

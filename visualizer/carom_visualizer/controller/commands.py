@@ -320,7 +320,9 @@ def lessons_menu(modes: Modes) -> Menu:
     return [
         None,
         Command("Open a lesson file…", (), modes.pick_lesson),
-        Command("Save my progress…", (), modes.save_progress),
+        Command("Save my progress…", (), modes.progress.save),
+        Command("Load my progress…", (), modes.progress.load),
+        Command("Clear for the next student…", (), modes.progress.clear),
         None,
         Command("Next step", ("PageDown",), partial(modes.turn_page, 1)),
         Command("Previous step", ("PageUp",), partial(modes.turn_page, -1)),

@@ -1,13 +1,12 @@
 """Going into a lesson or a presentation, and out of Carom."""
 
-import re
 import threading
-from pathlib import Path
 
 from carom_visualizer.controller.files import Files
 from carom_visualizer.controller.game_mode import GameMode
 from carom_visualizer.controller.lesson_mode import LessonMode
-from carom_visualizer.controller.prompts import FileRequest, Prompts, TextRequest
+from carom_visualizer.controller.progress_files import ProgressFiles
+from carom_visualizer.controller.prompts import FileRequest, Prompts
 from carom_visualizer.controller.shell import Shell
 from carom_visualizer.editors import open_in_editor
 from carom_visualizer.lessons import card
@@ -32,6 +31,7 @@ class Modes:
     ) -> None:
         self._files, self._lessons, self._play = files, lessons, play
         self._prompts, self._messages, self._shell = prompts, messages, shell
+        self.progress = ProgressFiles(lessons, files, prompts, messages)
         self.presenting = self.quitting = False
 
     def ask_to_quit(self) -> None:
@@ -63,6 +63,7 @@ class Modes:
     def _begin(self, lesson: Lesson, number: int) -> None:
         self._play.leave()
         self._lessons.begin(lesson, number)
+        self.progress.prepare(lesson)
 
     def record_of(self, lesson: Lesson) -> Record:
         return self._lessons.store.progress.record_of(lesson)
@@ -75,7 +76,7 @@ class Modes:
             if action == "play":
                 self._play.try_exercise(levels())
             elif action == "save":
-                self.save_progress()
+                self.progress.save()
             elif action in ("edit", "copy path"):
                 self._hand_over_file(course, opens=action == "edit")
             else:
@@ -87,21 +88,6 @@ class Modes:
             course.desk.write(path, course.code())
         open_in_editor(path) if opens else self._shell.set_clipboard(str(path))
         self._messages.say(f"Change {path} in your editor. Save it, and press Run.")
-
-    def save_progress(self) -> None:
-        words, name = "Your name, as your teacher should see it:", self._lessons.store.progress.name
-        self._prompts.ask(TextRequest("Save my progress", words, name, self._ask_where_to_save))
-
-    def _ask_where_to_save(self, name: str) -> None:
-        def save(path: Path) -> None:
-            with self._messages.reporting():
-                said = [f"Saved {path}"]
-                self._lessons.store.hand_in(name.strip(), path, said.append)
-                self._messages.say("\n".join(said))
-
-        stem = "-".join([*re.findall(r"\w+", name[:40]), "progress"])
-        start = self._files.folder / f"{stem}.json"
-        self._prompts.ask(FileRequest("Save my progress", [".json"], save, start, saving=True))
 
     def pick_lesson(self) -> None:
         endings, folder = (".toml", ".json"), self._files.folder

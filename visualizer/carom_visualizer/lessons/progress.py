@@ -10,7 +10,8 @@ from carom import CaromError
 from carom.files import backups, disk
 from carom.files.parsing import parse
 from carom.scene import schema
-from carom_visualizer.lessons.lesson import Lesson
+from carom.wording import counted
+from carom_visualizer.lessons.lesson import Exercise, Lesson
 
 Result = Literal["solved", "shown"]
 KIND = "carom-progress"
@@ -46,11 +47,43 @@ class Record(msgspec.Struct):
         return f"{self.solved} of {self.tasks} solved" + f", {self.shown} shown" * bool(self.shown)
 
 
+def code_key(lesson: Lesson, exercise: Exercise) -> str:
+    """Name an exercise by its lesson and its first code. Browsers keep code under this name too."""
+    return f"{lesson.key}:{exercise.start.expandtabs(4)}\n"
+
+
 class Progress(msgspec.Struct, kw_only=True):
+    """A page has no Python to read this with, so `progress_file.js` follows the same rules."""
+
     kind: str = KIND
     format: int = schema.FORMAT
     name: str = ""
     lessons: dict[str, Record] = {}
+    code: dict[str, str] = {}
+    """The learner's own, by `code_key`."""
+
+    @property
+    def in_words(self) -> str:
+        steps = sum(len(record.results) for record in self.lessons.values())
+        code = f", and code for {counted(len(self.code), 'exercise')}" * bool(self.code)
+        return f"{counted(steps, 'step')} done{code}" + f" ({self.name[:80]})" * bool(self.name)
+
+    def holds_all(self, other: "Progress") -> bool:
+        """Tell whether nothing of `other` would be lost if this took its place."""
+        return other.name in ("", self.name) and other._pieces() <= self._pieces()
+
+    def _pieces(self) -> set[tuple[str, ...]]:
+        results = {(key, *one) for key, r in self.lessons.items() for one in r.results.items()}
+        return results | {(key, text.rstrip()) for key, text in self.code.items()}
+
+    def joined(self, other: "Progress") -> "Progress":
+        """Add the work of `other`. Where the two differ, this one stays."""
+        lessons = dict(other.lessons)
+        for key, record in self.lessons.items():
+            theirs = lessons.get(key, record)
+            results, read = theirs.results | record.results, record.read or theirs.read
+            lessons[key] = Record(record.title, max(record.tasks, len(results)), results, read)
+        return Progress(name=self.name or other.name, lessons=lessons, code=other.code | self.code)
 
     def record_of(self, lesson: Lesson) -> Record:
         """For the lesson as it is now: results of steps that it no longer has do not count."""
@@ -109,9 +142,9 @@ class ProgressStore:
             self._progress.lessons[lesson.key] = record
             self._save()
 
-    def hand_in(self, name: str, path: Path, warn: backups.Warn) -> None:
-        self.progress.name = name
-        backups.write(path, self._progress.to_json(), warn)
+    def put(self, progress: Progress) -> None:
+        """Replace all that is kept."""
+        self._progress = progress
         self._save()
 
     def _save(self) -> None:

@@ -7,7 +7,8 @@ from pathlib import Path
 from carom import CaromError
 from carom.files import backups, disk
 from carom.wording import counted
-from carom_visualizer.lessons.lesson import Exercise, Lesson
+from carom_visualizer.lessons.lesson import Lesson
+from carom_visualizer.lessons.progress import code_key
 from carom_visualizer.lessons.prose import Paragraph, Words
 from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.page import bundle
@@ -21,9 +22,21 @@ from carom_visualizer.play.setup import levels
 _STILL_BYTES = 220_000
 """Compressed, for all the steps of a lesson together."""
 _FRAMES_EACH_WAY = 15
-_HAND_IN = """<form class="hand-in row">
-<label>Your name <input name="learner" autocomplete="name" maxlength="80" required></label>
-<button>Save my progress</button></form>"""
+_HAND_IN = """<form class="hand-in" autocomplete="off">
+<p>Your progress and your code are kept in this browser only. Save them as a file to hand in, or to
+load in another browser or in Carom itself.</p>
+<div class="row"><label>Your name <input name="learner" maxlength="80" required></label>
+<button>Save my progress</button></div>
+<div class="row"><button type="button" name="load">Load my progress…</button>
+<button type="button" name="clear">Clear for the next student…</button></div>
+<p class="said" role="status"></p><input type="file" name="file" hidden><dialog></dialog></form>"""
+_CODE_TOOLS = """<div class="row tools">
+<button type="button" data-tool="unindent" class="with-touch">Unindent</button>
+<button type="button" data-tool="indent" class="with-touch">Indent</button>
+<button type="button" data-tool="undo">Undo</button>
+<button type="button" data-tool="redo">Redo</button>
+<button type="button" data-act="reset" title="Put the picture and the code back">Reset</button>
+</div>"""
 
 
 def write_article(
@@ -46,7 +59,7 @@ def write_article(
     body = (
         f'<main data-lesson="{escaped(lesson.key)}">{links}<h1>{escaped(title)}</h1>\n'
         + "\n".join(sections)
-        + f"{_ending(lesson, hands_in=bool(links))}{links}</main>"
+        + f"{_ending(lesson, is_post=not links)}{links}</main>"
     )
     data = {"figures": figures, "texts": list(texts), "runtime": url, "lesson": lesson.data}
     code = [bundle.own_code(), bundle.lesson_code()]
@@ -95,35 +108,39 @@ def _step(lesson: Lesson, number: int, still: Still) -> str:
     return f"""<section class="carom" id="step-{number + 1}">
 <h2>{escaped(title)} <small data-result-of="{key}"></small></h2>
 {region(still, "text")}
-<div class="task">{region(still, "prompt")}{_editor(step.exercise) if step.exercise else ""}
+<div class="task">{region(still, "prompt")}{_editor(lesson, number)}
 {region(still, "feedback", more=live)}{region(still, "printed", "pre") * bool(step.exercise)}</div>
 {picture_html(still, title)}
 {region(still, "listing")}
 </section>"""
 
 
-def _editor(exercise: Exercise) -> str:
-    rows = max(exercise.start.count("\n"), exercise.answer.count("\n")) + 3
+def _editor(lesson: Lesson, number: int) -> str:
+    if (exercise := lesson.steps[number].exercise) is None:
+        return ""
     given = prose_html([Paragraph((Words(exercise.given),), "code")])
-    return (
-        f'<div class="work"><textarea rows="{min(rows, 24)}" wrap="off" spellcheck="false" '
-        'autocapitalize="off" autocorrect="off" aria-label="Your code. Tab indents, and Escape '
-        f'then Tab leaves the box.">\n{escaped(exercise.start.expandtabs(4))}\n</textarea>'
-        + f"<details><summary>The code that calls yours</summary>{given}</details>"
-        * bool(exercise.given)
-        + "</div>"
-    )
+    caller = f"<details><summary>The code that calls yours</summary>{given}</details>"
+    return f"""<div class="work code-box" data-exercise="{escaped(code_key(lesson, exercise))}">
+<div class="paper"><div class="sheet"><div class="copy" aria-hidden="true"></div>
+<textarea rows="10" spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"
+translate="no" aria-label="Your code" aria-describedby="keys-{number + 1}">
+{escaped(exercise.start.expandtabs(4))}
+</textarea></div></div>{_CODE_TOOLS}
+<p class="after-reset" role="status">This is the starter code again. Undo brings yours back.</p>
+<p class="with-keys" id="keys-{number + 1}">Ctrl+Enter runs. Tab indents. Esc, then Tab, leaves the
+box.</p>{caller * bool(exercise.given)}</div>"""
 
 
-def _ending(lesson: Lesson, hands_in: bool) -> str:
-    """A post has no class to report to."""
+def _ending(lesson: Lesson, is_post: bool) -> str:
+    """Write the last words and the results. Few readers of a post save those, so that is folded."""
     rows = "".join(
         f'<li><a href="#step-{n + 1}">{escaped(lesson.key_of(n))}</a> '
         f'<small data-result-of="{escaped(lesson.key_of(n))}" data-else="not done"></small></li>'
         for n, step in enumerate(lesson.steps)
         if step.has_work
     )
-    tally = f"<ul>{rows}</ul>{_HAND_IN * hands_in}" * bool(rows)
+    folded = f"<details><summary>Save, load or clear your progress</summary>{_HAND_IN}</details>"
+    tally = f"<ul>{rows}</ul>{folded if is_post else _HAND_IN}" * bool(rows)
     words = prose_html(lesson.ending.prose({})) + tally
     return f'<section class="ending"><h2>The end of this lesson</h2>{words}</section>' * bool(words)
 
@@ -135,8 +152,7 @@ def _index(lessons: Sequence[Lesson], files: Sequence[str]) -> str:
         for lesson, file in zip(lessons, files, strict=True)
     )
     body = f"""<main><h1>Lessons on collisions</h1>
-<p>Every picture can be dragged, and there is nothing to install. Your progress is kept in this
-browser only. To hand it in, save it as a file.</p>
+<p>Every picture can be dragged, and there is nothing to install.</p>
 <ol class="lessons">{rows}</ol>
 {_HAND_IN}</main>"""
     return document("Lessons on collisions", body, "index")

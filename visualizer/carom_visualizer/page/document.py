@@ -16,6 +16,7 @@ from carom_visualizer.page.stills import Still
 
 PYODIDE_VERSION = "314.0.8"
 PUBLIC_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
+_COURSE_SCRIPTS = ("storage.js", "progress.js", "progress_file.js", "code_box.js")
 
 
 def runtime_url(given: str | None) -> str:
@@ -78,7 +79,7 @@ def document(
 ) -> str:
     """`data` and `code` are for its figures, if it has any."""
     is_course = kind != "figure"
-    scripts, carried = [_asset(name) for name in ("progress.js", "code_box.js") if is_course], ""
+    scripts, carried = [_asset(name) for name in _COURSE_SCRIPTS if is_course], ""
     styles = _asset("page.css") + (_asset("lesson.css") if is_course else "")
     if data:
         packed = bundle.packed(data | {"version": f"{zlib.crc32(code[0].encode()):08x}"})

@@ -1,20 +1,28 @@
 """A lesson's step as HTML: the same card and listing that the window draws."""
 
 from carom_visualizer.figure.text import Span
-from carom_visualizer.lessons.card import Card, Choice, card_of
+from carom_visualizer.lessons.card import Button, Card, Choice, card_of
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.listing import Listing
 from carom_visualizer.page.figure_regions import stepper
-from carom_visualizer.page.markup import button, inline_html, prose_html, python_html, spans_html
+from carom_visualizer.page.markup import (
+    button,
+    escaped,
+    inline_html,
+    prose_html,
+    python_html,
+    spans_html,
+)
 
 
 def lesson_regions(course: Course) -> dict[str, str]:
     card, listing = card_of(course, course.bench.look.decimals), course.listing()
     prompt = prose_html(card.prompt) + "".join(_choice(c, course.is_asking) for c in card.choices)
+    failed = f'<span data-failed-line="{card.failed_line}"></span>' * bool(card.failed_line)
     return {
         "text": prose_html(card.text),
         "prompt": _marked(prompt, card),
-        "feedback": _marked(prose_html(card.feedback) + _buttons(card), card),
+        "feedback": _marked(prose_html(card.feedback) + _buttons(card) + failed, card),
         "listing": _listing(listing) if listing else "",
     }
 
@@ -34,13 +42,18 @@ def _marked(inner: str, card: Card) -> str:
 
 
 def _buttons(card: Card) -> str:
-    def name(action: str) -> str:
-        return "help" if action in ("hint", "show") else action  # so that the focus stays
+    """Write the buttons. One that costs something has a row of its own, with its note first."""
 
-    row = (
-        button(b.action, b.label, b.tip, id=name(b.action), main=b.is_main) for b in card.buttons
+    def html(one: Button) -> str:
+        name = one.action or "hint"  # the focus stays on a hint's button when it is spent
+        return button(one.action, one.label, one.tip, id=name, main=one.is_main)
+
+    free = "".join(html(one) for one in card.buttons if not one.note)
+    return f'<div class="row">{free}</div>' * bool(free) + "".join(
+        f'<div class="row costly"><span>{escaped(one.note)}</span>{html(one)}</div>'
+        for one in card.buttons
+        if one.note
     )
-    return f'<div class="row">{"".join(row)}</div>' * bool(card.buttons)
 
 
 def _choice(choice: Choice, is_open: bool) -> str:

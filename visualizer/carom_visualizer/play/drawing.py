@@ -12,10 +12,19 @@ from carom_visualizer.play.game import Game
 
 _PROMPTS = {
     "serve": ("Space to serve", "Move with the mouse, or Left and Right"),
+    "paused": ("Space to play on", "Move with the mouse, or Left and Right"),
     "cleared": ("Level cleared", "Space for the next"),
     "won": ("You cleared it all", "Space to play again"),
     "over": ("Game over", "Space to play again, or Esc to look back"),
 }
+PROMPTS_WITH_NO_KEYS = {
+    "serve": ("Click or tap to serve", "Slide left and right to move"),
+    "paused": ("Click or tap to play on", "Slide left and right to move"),
+    "cleared": ("Level cleared", "Click or tap for the next"),
+    "won": ("You cleared it all", "Click or tap to play again"),
+    "over": ("Game over", "Click or tap to play again"),
+}
+"""For a web page, which may be on a phone."""
 
 
 def _draw_brick(sketch: Sketch, block: Block) -> None:
@@ -52,7 +61,9 @@ def _draw_pips(sketch: Sketch, health: int, middle: Vec, along: Vec) -> None:
     sketch.dots(pips, "background", 2.2, 0.8)
 
 
-def game_figure(game: Game, camera: Camera, look: Look) -> Figure:
+def game_figure(
+    game: Game, camera: Camera, look: Look, prompts: dict[str, tuple[str, str]] = _PROMPTS
+) -> Figure:
     figure = Figure(camera.viewport.right, camera.viewport.bottom, look.theme)
     sketch = Sketch(figure, camera, look)
     draw_arena(sketch, game.arena)
@@ -82,15 +93,14 @@ def game_figure(game: Game, camera: Camera, look: Look) -> Figure:
             ball.at(was_ball.position + (ball.position - was_ball.position) * share),
             fill="text",
         )
-    if game.state in _PROMPTS:
-        _draw_prompt(sketch, game)
+    if game.state in prompts:
+        is_paused = game.state == "serve" and not game.held
+        _draw_prompt(sketch, game, *prompts["paused" if is_paused else game.state])
     return figure
 
 
-def _draw_prompt(sketch: Sketch, game: Game) -> None:
-    (big, small), view, scale = _PROMPTS[game.state], sketch.view, sketch.scale
-    if game.state == "serve" and not game.held:
-        big = "Space to play on"
+def _draw_prompt(sketch: Sketch, game: Game, big: str, small: str) -> None:
+    view, scale = sketch.view, sketch.scale
     top = view.y + view.height * 0.6
     sketch.add(
         Box(
