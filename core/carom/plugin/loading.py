@@ -22,7 +22,7 @@ _SLOW_LOAD, _SLOW_IN_ALL = 0.01, 0.5
 
 class _Loader:
     def __init__(self) -> None:
-        self._own = OwnModules()
+        self.own = OwnModules()
         self._slow_loads: dict[str, list[float]] = defaultdict(list)
         self._kept: tuple[types.ModuleType, Globals] | None = None
 
@@ -38,11 +38,11 @@ class _Loader:
         slow[:] = [*slow, taken] if taken > _SLOW_LOAD else []
         # The first does not count: it also imports the libraries, which stay loaded.
         if sum(slow[1:]) > _SLOW_IN_ALL:
-            self._kept = module, Globals([module, *self._own.imported().values()])
+            self._kept = module, Globals([module, *self.own.imported().values()])
         return module
 
     def _run(self, file: str) -> types.ModuleType:
-        package = self._own.begin(Path(file))
+        package = self.own.begin(Path(file))
         module = sys.modules[_MODULE] = types.ModuleType(_MODULE)
         module.__file__, module.__package__ = file, package
         try:
@@ -55,6 +55,12 @@ class _Loader:
 
 
 _loader = lru_cache(_Loader)
+
+
+def list_own_files() -> list[str]:
+    """List the user's own modules that have been imported since the last load."""
+    files = (vars(module).get("__file__") for module in _loader().own.imported().values())
+    return sorted(filter(None, files))
 
 
 def read_source(file: str) -> str:

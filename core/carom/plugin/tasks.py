@@ -39,7 +39,7 @@ def run_frames(
 ) -> Iterator[list[Outcome] | None]:
     """Always from frame 0, since the file may keep globals. Known frames yield None."""
     world = World(scene, load_solver(file, function))
-    yield from _replay(world, known)
+    yield from replay(world, known)
     while world.frame < last:
         before = list(world.balls)
         try:
@@ -77,7 +77,7 @@ def inspect_frame(
 ) -> Iterator[Any]:
     """Last of all, the balls before this frame, and its traces or one ball's lines."""
     world = World(scene, load_solver(file, function))
-    yield from _replay(world, frame - 1)
+    yield from replay(world, frame - 1)
     before = list(world.balls)
     if lines_of is not None:
         yield before, step_by_lines(world, lines_of)
@@ -95,7 +95,7 @@ def _quiet() -> Iterator[None]:
         yield
 
 
-def _replay(world: World, frame: int) -> Iterator[None]:
+def replay(world: World, frame: int) -> Iterator[None]:
     with _quiet():
         yield None
         while world.frame < frame:
