@@ -1,4 +1,8 @@
-"""What a game has reported: its values in each frame, its input, and how it ended."""
+"""What a game has reported: its values in each frame, its input, and how it ended.
+
+Only changed rows are sent and stored. Dense arrays are made from an excerpt, so that a long run
+fits in memory.
+"""
 
 import copy
 import zlib

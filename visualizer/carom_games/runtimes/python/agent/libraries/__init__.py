@@ -1,4 +1,13 @@
-"""The adapters. Each says what a frame is in one library, and tapes its input."""
+"""The adapters. Each says what a frame is in one library, and tapes its input.
+
+An adapter also stands in for its library when nobody plays, and has these duties:
+
+- Mark key codes as private. They are numbers, so the tape cannot tell.
+- Tell the rewinder of its state, and hold no open `for` loop or generator while a frame ends.
+
+Tk's state is put back from a journal of Tcl commands. Tk never reuses an item's number, so the game
+gets Carom's.
+"""
 
 ADAPTERS = {
     "asyncio.base_events": "asyncio",
