@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import tomllib
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import chdir
 from pathlib import Path
@@ -37,16 +38,20 @@ def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in (heads, ["---"] * len(heads), *rows))
 
 
-def verdict_table() -> str:
-    def first_fault(scene: carom.Scene, solver: str) -> str:
-        findings = carom.judge(carom.simulate(scene, solver))
-        return next((finding.kind for finding in findings if finding.severity == "fault"), "·")
-
-    rows = (
-        [f"`{name}`", *(first_fault(preset.scene, s) for s in BUILT_IN)]
-        for name, preset in presets().items()
-    )
-    return _table(["Preset", *BUILT_IN], rows)
+def verdict_list() -> str:
+    """List, for each solver, the presets in which it has a fault, by the kind of the first."""
+    lines = []
+    for solver in BUILT_IN:
+        by_kind = defaultdict[str, list[str]](list)
+        for name, preset in presets().items():
+            findings = carom.judge(carom.simulate(preset.scene, solver))
+            if fault := next((f for f in findings if f.severity == "fault"), None):
+                by_kind[fault.kind].append(f"`{name}`")
+        kinds = [
+            f"{kind} in {', '.join(by_kind[kind])}" for kind in names.FAULTS if kind in by_kind
+        ]
+        lines.append(f"- **`{solver}`:** {'; '.join(kinds) or 'none'}.\n")
+    return "".join(lines)
 
 
 def scoreboard() -> str:
@@ -70,26 +75,22 @@ def scoreboard() -> str:
     return _table(["Solver", "Shots with a fault", *kinds], (row for _, row in sorted(rows)))
 
 
-def _write_table(page: str, table: str) -> None:
-    path = ROOT / "docs" / page
+def tables() -> None:
+    path = ROOT / "docs/solvers.md"
+    parts = iter((verdict_list(), scoreboard()))
     text = re.sub(
         r"(<!-- generated -->\n).*?(<!-- end -->)",
-        lambda m: m[1] + table + m[2],
+        lambda m: m[1] + next(parts) + m[2],
         path.read_text("utf-8"),
         flags=re.DOTALL,
     )
     path.write_text(text, "utf-8")
 
 
-def tables() -> None:
-    _write_table("solvers.md", verdict_table())
-    _write_table("hunt.md", scoreboard())
-
-
 def figures() -> None:
     shot("corner", IMAGES / "corner.png")
     shot("joggle", IMAGES / "joggle.png")
-    post = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/marks.md").read_text("utf-8"), re.S)[0]
+    post = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/figures.md").read_text("utf-8"), re.S)[0]
     shot(carom.Scene.from_dict(tomllib.loads(post)), IMAGES / "post.png")
     shot("corner", IMAGES / "stages.png", strip="stages")
     shot(

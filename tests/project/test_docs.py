@@ -13,6 +13,7 @@ import pytest
 import carom
 from carom import names
 from carom.scene.markup import ANCHORS
+from carom_visualizer import manual
 from carom_visualizer.figure.glossary import MARK_NAMES
 from carom_visualizer.figure.look import LAYERS
 from helpers import ROOT
@@ -22,6 +23,17 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 def blocks(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text("utf-8"), re.DOTALL | re.MULTILINE)
+
+
+def links(page):
+    """List each link's file and anchor, but for those to other sites."""
+    return re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+
+
+def anchors(page):
+    """List the ids that Help gives to a page's headings."""
+    html, _ = manual._render(page.name, page.read_text("utf-8"))
+    return re.findall(r'<h\d id="(.*?)"', html)
 
 
 def run_command(cli, line):
@@ -81,18 +93,34 @@ def test_its_examples_run_and_print_what_it_says(page, cli, screen, monkeypatch)
                     ), out
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
 def test_its_links_and_pictures_are_there(page):
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        path = page.parent / target
+    for target, anchor in links(page):
+        path = page.parent / target if target else page
         assert path.exists(), target
-        assert not anchor or f"#-{anchor}" in path.read_text("utf-8").lower().replace(" ", "-")
+        assert not anchor or anchor in anchors(path), f"{target}#{anchor}"
 
 
-def test_the_table_of_solvers_and_presets_is_current():
-    from tools.pictures import verdict_table
+def test_every_page_is_in_the_readme_and_every_picture_on_a_page():
+    def linked_from(*pages):
+        return {(page.parent / target).resolve() for page in pages for target, _ in links(page)}
 
-    assert verdict_table() in (ROOT / "docs/solvers.md").read_text("utf-8"), "run scripts/pictures"
+    assert {page.resolve() for page in PAGES[1:]} <= linked_from(PAGES[0])
+    assert {file.resolve() for file in (ROOT / "docs/images").iterdir()} <= linked_from(*PAGES)
+
+
+def test_every_page_that_the_source_names_is_there():
+    folders = ("core", "visualizer", "presets", "examples", "tools")
+    sources = (file.read_text("utf-8") for name in folders for file in (ROOT / name).rglob("*.py"))
+    named = {page for source in sources for page in re.findall(r"docs/[\w-]+\.md", source)}
+    assert named
+    assert [page for page in named if not (ROOT / page).is_file()] == []
+
+
+def test_the_list_of_solvers_and_presets_is_current():
+    from tools.pictures import verdict_list
+
+    assert verdict_list() in (ROOT / "docs/solvers.md").read_text("utf-8"), "run scripts/pictures"
 
 
 @pytest.mark.parametrize(
@@ -102,7 +130,7 @@ def test_the_table_of_solvers_and_presets_is_current():
         ("findings", names.FAULTS + names.NOTES),
         ("solvers", names.SOLVERS),
         ("figures", LAYERS),
-        ("marks", MARK_NAMES + ANCHORS),
+        ("figures", MARK_NAMES + ANCHORS),
     ],
 )
 def test_every_public_name_is_in_the_manual(page, listed):

@@ -51,6 +51,11 @@ def _cost_of_watching(page: Path) -> float:
 
 
 def browser_games() -> Iterator[Row]:
+    """Time the browser example. The commands are timed whole.
+
+    Watching is the processor time of the page's main thread for a frame, in a window at 60 Hz, less
+    its time without Carom.
+    """
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         Path("counted.html").write_bytes(example_game(".html") + _COUNTER)
         cost = statistics.median(_cost_of_watching(Path("counted.html")) for _ in range(3))

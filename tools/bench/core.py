@@ -61,6 +61,11 @@ def _beside_pymunk(
 
 
 def simulate() -> Iterator[Row]:
+    """Time one ball of radius 8, at about 6 px a frame, for 20,000 frames.
+
+    The blocks are unbreakable, and the arena is closed. Both sides' times include the set-up, and
+    pymunk's includes reading its state.
+    """
     levels = {
         "a wall of 100 blocks": level_data(100),
         "a wall of 10,000 blocks": level_data(10_000),
@@ -77,6 +82,7 @@ def simulate() -> Iterator[Row]:
 
 
 def judge() -> Iterator[Row]:
+    """Time the judging of a finished run on the wall of 100 blocks."""
     for solver in ("exact", "clamp-dot", "min-overlap"):
         scene = level(100)
         run = carom.simulate(scene, solver, _FRAMES)
@@ -89,6 +95,11 @@ def judge() -> Iterator[Row]:
 
 
 def sweep() -> Iterator[Row]:
+    """Time 100,000 sweeps of a ball of radius 8, from free places about the wall of 100 blocks.
+
+    Each has a random length and direction. Carom's time includes building its grid, but pymunk's
+    does not include building its space.
+    """
     scene, count = level(100), 100_000
     assert scene.arena
     ball, random, space = scene.balls[0], np.random.default_rng(0), _space(scene)
@@ -125,6 +136,7 @@ def sweep() -> Iterator[Row]:
 
 
 def importing() -> Iterator[Row]:
+    """Time the import in a new process, with its bytecode already compiled."""
     ours, theirs = in_turn(
         *(
             partial(subprocess.run, [sys.executable, "-c", f"import {name}"], check=True)
@@ -191,6 +203,11 @@ def _parse_lines(path: Path) -> None:
 
 
 def recording() -> Iterator[Row]:
+    """Time the log of a `min-overlap` game with 100 bricks and a paddle that follows the ball.
+
+    Memory is the peak of the whole process. The longer game runs out of bricks, so its frames take
+    less time. The sliding bricks all move in each of 36,000 frames.
+    """
     with tempfile.TemporaryDirectory() as folder:
         short, long = Path(folder, "short.jsonl"), Path(folder, "long.jsonl")
         _write_game(short, 36_000)

@@ -34,6 +34,11 @@ _TIMED_MOVES = """async (root, [x, y, offsets]) => {
 
 
 def page() -> Iterator[Row]:
+    """Time from a pointer's move until headless Chromium has laid out the new picture.
+
+    Painting is not included. CPython gives the same moves to the same controller, and makes the
+    same SVG and text.
+    """
     with (
         tempfile.TemporaryDirectory() as name,
         serving(Path(name)) as (address, _),

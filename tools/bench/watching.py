@@ -141,6 +141,12 @@ def _drag_time(replayer: Replayer, rewinds: bool) -> float:
 
 
 def watching() -> Iterator[Row]:
+    """Time the example for 3,600 frames, with no limit on its frame rate.
+
+    Watching is the game's processor time for a frame, less its time without Carom. `debug` is the
+    whole command, until the Code panel shows the line, and `check --game` is whole too. A shot is
+    timed in a batch of 1,000. A whole path is the next 90 frames after a drag.
+    """
     with _in_folder_with(games.EXAMPLE):
         watched, plain = _frame_times(games.EXAMPLE, _MINUTE)
         yield Row(
@@ -184,6 +190,11 @@ def _answer_times(bench: Workbench, own: OwnGame, frame: int, block: str) -> lis
 
 
 def dragging() -> Iterator[Row]:
+    """Time drags at the example's first and last fault in a minute's play, with no window.
+
+    There is a move every 1/60 s. An answer lasts until the game's next 24 frames are logged and
+    judged. The first move, which waits for the game to reach the frame, is left out.
+    """
     with _in_folder_with(games.EXAMPLE):
         _run(*_CAROM, "record", "game.py", "--auto")
         source = open_source("run.jsonl").with_game("game.py", None)
@@ -206,12 +217,18 @@ def dragging() -> Iterator[Row]:
 
 
 def fixing() -> Iterator[Row]:
+    """Time the whole command on the example, with both of its plays."""
     with _in_folder_with(games.EXAMPLE):
         seconds = in_turn(partial(_run, *_CAROM, "fix", "game.py"), rounds=3)[0]
         yield Row("`carom fix` of the example", seconds, "The limit", 15, 1)
 
 
 def heavy_games() -> Iterator[Row]:
+    """Time the example with 5,000 moving, drawn particles, and a turtle game.
+
+    A frame is the game's processor time, with its drawing. `record --auto` is one run of the whole
+    command, for 3,600 frames, with `--no-shots`. Shots are timed in a batch of 50.
+    """
     for name, game, most in (
         ("5,000 particles", games.PARTICLES, 2),
         ("turtle", games.TURTLE, None),
@@ -250,6 +267,7 @@ def _command_of(number: str) -> str:
 
 
 def game_memory() -> Iterator[Row]:
+    """Measure one run of `record --auto --no-shots`, at 60 frames a second."""
     for words, game, frames, limit in (
         ("a minute of 2,000 bricks", games.MANY_BRICKS, _MINUTE, 300e6),
         ("ten minutes of 2,000 bricks", games.MANY_BRICKS, 10 * _MINUTE, 500e6),

@@ -117,6 +117,12 @@ def _scrub_frame() -> Frame:
 
 
 def frames() -> Iterator[Row]:
+    """Time a frame from input to `glFinish`, with the default panels.
+
+    The ball is dragged up to 6 px a frame. The main thread's time is its own processor time,
+    without llvmpipe's threads. The targets are set against the stock backend. The native renderer
+    is faster, so it is the stricter comparison.
+    """
     works = (
         partial(_drag_frame, partial(_opened, 100)),
         partial(_drag_frame, partial(_opened, 100, solver="clamp-dot")),
@@ -143,6 +149,8 @@ def frames() -> Iterator[Row]:
 
 
 def launch() -> Iterator[Row]:
+    """Time a new process, with its bytecode already compiled, until its first frame is shown."""
+
     def ours() -> None:
         assert subprocess.check_output([sys.executable, "-c", _LAUNCH], text=True) == "shown\n"
 
@@ -159,6 +167,7 @@ def launch() -> Iterator[Row]:
 
 
 def idle() -> Iterator[Row]:
+    """Measure the processor use of the process over five seconds, on the preset `level`."""
     program = subprocess.Popen([sys.executable, "-m", "carom_visualizer", "level"])
 
     def share(seconds: float = 5) -> float:
@@ -187,12 +196,14 @@ def idle() -> Iterator[Row]:
 
 
 def export() -> Iterator[Row]:
+    """Time the way from a preset's name to a PNG's bytes."""
     svg = shot("corner").svg()
     ours, theirs = in_turn(lambda: shot("corner").png(), partial(rasterise, svg), rounds=15)
     yield Row("A 1200×675 PNG, from its preset", ours, "resvg on that SVG", theirs, 3)
 
 
 def hunt() -> Iterator[Row]:
+    """Time the whole command with its defaults, with its shrinking and its figures."""
     with tempfile.TemporaryDirectory() as folder:
         command = [
             sys.executable,
@@ -220,6 +231,7 @@ def _first_map(preset: str) -> float:
 
 
 def fault_map() -> Iterator[Row]:
+    """Time from turning the map on, in a new window, until each visible cell has a verdict."""
     for preset in ("corner", "level"):
         seconds = statistics.median(_first_map(preset) for _ in range(3))
         yield Row(f"A whole, coarse fault map of `{preset}`", seconds, "The limit", 0.5, 1)

@@ -1,4 +1,4 @@
-"""Read a recording, or follow one as it is written. `docs/log-format.md` lists the forms."""
+"""Read a recording, or follow one as it is written. `docs/logs.md` lists the forms."""
 
 from pathlib import Path
 from time import monotonic
@@ -121,7 +121,7 @@ def load_recording(path: disk.PathLike) -> Recording:
     """Read a whole recording, as in `carom.judge(carom.load_recording("run.jsonl"))`.
 
     Args:
-        path: A game's log, from `Recorder` or in any form of `docs/log-format.md`. Or a scene
+        path: A game's log, from `Recorder` or in any form of `docs/logs.md`. Or a scene
             file that was saved from one, whose frames begin at its `first_frame`.
 
     Returns:

@@ -71,6 +71,10 @@ class Aim(NamedTuple):
 
 
 def aim_at(random: Random, scene: Scene, block: Block, ball: Ball) -> Aim:
+    """Pick one of `AIMS`. A corner is missed by up to about a radius, and a graze is under 12°.
+
+    Six aims in ten ask for whole pixels.
+    """
     rect = scene.arena.rect if block.wall and scene.arena else block.rect
     face = random.choice((block.outline and block.faces()) or rect.faces())
     n = -face.normal if block.wall else face.normal

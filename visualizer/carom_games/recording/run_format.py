@@ -1,4 +1,4 @@
-"""The keys that a watched run adds to a log. `docs/log-format.md` describes them."""
+"""The keys that a watched run adds to a log. `docs/logs.md` describes them."""
 
 import msgspec
 from msgspec import Raw, Struct
