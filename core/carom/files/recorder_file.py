@@ -44,7 +44,7 @@ class RecorderFile:
             self._stream, self._was_appended = open_movable(own, appends=True), True
             self._receipt.open(own)
         if self._stream is not None:
-            self._receipt.add(text)
+            self._receipt.add(text)  # first, so that a killed game's run has one
             self._stream.write(text)
             return
         with old_runs.one_game_at_a_time(self.path):
