@@ -18,18 +18,27 @@ self.fetch = async (...request) => {
       postMessage({ bytes: (bytes += chunk.length) });
       out.enqueue(chunk);
     },
-    flush: () => postMessage({ starting: --downloads === 0 }),
+    // The scripts come first, and then they ask for the rest.
+    flush: () => postMessage({ starting: --downloads === 0 && !address.endsWith(".mjs") }),
   });
+  response.body.pipeTo(counter.writable, { preventAbort: true }).catch(() => fail("was cut short"));
   const type = address.endsWith(".wasm") ? "application/wasm" : "application/octet-stream";
-  return new Response(response.body.pipeThrough(counter), { headers: { "content-type": type } });
+  return new Response(counter.readable, { headers: { "content-type": type } });
 };
+
+// A browser imports only what is sent as JavaScript, and many servers do not know that .mjs is.
+async function importScript(address) {
+  const script = new Blob([await (await fetch(address)).arrayBuffer()], { type: "text/javascript" });
+  return import(URL.createObjectURL(script)).catch((error) => {
+    throw new Error(`${address} could not be run (${error.message})`);
+  });
+}
 
 const tasks = {
   async load(folder) {
-    const { loadPyodide } = await import(`${folder}pyodide.mjs`).catch(() => {
-      throw new Error(`${folder}pyodide.mjs could not be fetched`);
-    });
-    python = await loadPyodide({ indexURL: folder, packages: ["numpy", "msgspec"] });
+    const scripts = ["pyodide.mjs", "pyodide.asm.mjs"].map((name) => importScript(folder + name));
+    const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(scripts);
+    python = await loadPyodide({ indexURL: folder, createPyodideModule, packages: ["numpy", "msgspec"] });
   },
   unpack(packed) {
     const files = python.runPython("import base64, bz2; lambda text: bz2.decompress(base64.b64decode(text)).decode()")(packed);
