@@ -52,12 +52,13 @@ install() {
 }
 
 # Arcade pins its own pyglet and Pillow, so each version of a library gets its own environment.
+# The last has the versions that pages load from Pyodide's public address.
 need_other_versions() {
   local pins folder
   local arcade="pillow==11.3.0 pymunk==6.9.0 cffi==2.1.1 pycparser==3.12 attrs==26.1.0"
   arcade+=" pytiled-parser==2.2.9 typing-extensions==4.16.0"
   for pins in "arcade==2.6.17 pyglet==2.0.dev23 $arcade" "arcade==3.3.3 pyglet==2.1.19 $arcade" \
-    pyglet==1.5.31; do
+    pyglet==1.5.31 "numpy==2.4.6 msgspec==0.20.0"; do
     folder=${pins%% *}
     folder=$VENV/libraries/${folder/==/-}
     [ "$(cat "$folder/installed" 2>/dev/null)" != "$pins" ] || continue
@@ -106,9 +107,12 @@ need_ffmpeg() {
 # Chromium, and a copy of the Python that pages load.
 need_browser() {
   command -v chromium >/dev/null || debian_packages Chromium chromium || return 1
-  [ -e "$VENV/runtime/pyodide-lock.json" ] || command -v npm >/dev/null ||
-    debian_packages npm npm || return 1
-  PYTHONPATH=$ROOT python -m tools.runtime "$VENV/runtime" >/dev/null
+  command -v npm >/dev/null || debian_packages npm npm || return 1
+  carom runtime "$VENV/runtime" >/dev/null
+}
+
+need_firefox() {
+  command -v firefox-esr >/dev/null || debian_packages Firefox firefox-esr
 }
 
 # What runs the files in examples/loggers, and a locale with a decimal comma to run them in.
@@ -122,7 +126,7 @@ need_logger_tools() {
   [ -z "$missing" ] || debian_packages "One or more of the loggers' tools" "${missing# }"
 }
 
-# The linters of JavaScript, and the bundlers and libraries that the tests' browser games use.
+# The linters of JavaScript, Pyodide, and the bundlers and libraries of the tests' browser games.
 need_node_packages() {
   local stamp="$ROOT/node_modules/installed" wanted
   wanted=$(cksum <"$ROOT/package.json")

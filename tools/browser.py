@@ -1,7 +1,8 @@
-"""A real Chromium, and a web server on loopback, for the page tests and the benchmarks."""
+"""A real Chromium, a real Firefox, and a web server on loopback, for the page tests and the benchmarks."""
 
 import contextlib
 import http.server
+import os
 import shutil
 import sys
 import threading
@@ -12,11 +13,24 @@ from typing import Any
 RUNTIME = Path(sys.prefix, "runtime")
 """Where `scripts/test` keeps its copy. The server has it at /runtime/."""
 _ONLY_LOOPBACK = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+_FIREFOX_ONLY_LOOPBACK = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,  # no DNS over HTTPS
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "services.settings.server": "data:,#remote-settings-dummy/v1",
+    "toolkit.telemetry.server": "",
+    "app.normandy.enabled": False,
+    "browser.region.network.url": "",
+    "dom.push.connection.enabled": False,
+    "extensions.systemAddon.update.enabled": False,
+}
+"""Playwright's own profile turns off updates, reports and safe browsing."""
 
 
-def why_no_browser() -> str:
-    if not shutil.which("chromium"):
-        return "chromium is not installed"
+def why_no_browser(program: str = "chromium") -> str:
+    if not shutil.which(program):
+        return f"{program} is not installed"
     return "" if (RUNTIME / "pyodide-lock.json").exists() else f"{RUNTIME} has no runtime"
 
 
@@ -32,11 +46,33 @@ def chromium() -> Iterator[Any]:
 
 
 @contextlib.contextmanager
-def serving(folder: Path) -> Iterator[tuple[str, list[str]]]:
-    """Gives its address, and the list of the paths that have been asked for."""
+def firefox() -> Iterator[Any]:
+    """Start Debian's Firefox, which Playwright drives through WebDriver BiDi."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.firefox.launch(
+            channel="moz-firefox",
+            executable_path=shutil.which("firefox-esr"),
+            firefox_user_prefs=_FIREFOX_ONLY_LOOPBACK,
+            # Without this, a release of Firefox ignores `services.settings.server`.
+            env=os.environ | {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"},
+        )
+        with contextlib.closing(browser):
+            yield browser
+
+
+@contextlib.contextmanager
+def serving(folder: Path, headers: dict[str, str] | None = None) -> Iterator[tuple[str, list[str]]]:
+    """Gives its address, and the list of the paths that have been asked for.
+
+    It is as strict as a server can be: it knows no type of the runtime's, and lets no browser guess.
+    """
     asked: list[str] = []
 
     class Handler(http.server.SimpleHTTPRequestHandler):
+        extensions_map = dict.fromkeys((".mjs", ".wasm", ".whl"), "application/octet-stream")
+
         def translate_path(self, path: str) -> str:
             asked.append(path)
             self.directory = str(RUNTIME.parent if path.startswith("/runtime/") else folder)
@@ -44,6 +80,9 @@ def serving(folder: Path) -> Iterator[tuple[str, list[str]]]:
 
         def end_headers(self) -> None:
             self.send_header("Cache-Control", "no-store")  # so that each load is counted
+            self.send_header("X-Content-Type-Options", "nosniff")
+            for name, value in (headers or {}).items():
+                self.send_header(name, value)
             super().end_headers()
 
         def log_message(self, *_: Any) -> None:

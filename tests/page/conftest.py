@@ -3,13 +3,33 @@ import os
 
 import pytest
 
+from helpers import ROOT
 from tools.browser import chromium, serving, why_no_browser
 
 
+@pytest.fixture(scope="session")
+def need():
+    """Skips a test that lacks something, except in CI."""
+
+    def check(is_there, why_not):
+        if not is_there:
+            stop = pytest.fail if os.environ.get("CI") else pytest.skip
+            stop(f"{why_not}; scripts/test installs it")
+
+    return check
+
+
+@pytest.fixture
+def pyodide(need):
+    """The folder of Pyodide's own package, with its whole list of packages."""
+    folder = ROOT / "node_modules/pyodide"
+    need(folder.exists(), "node_modules has no Pyodide")
+    return folder
+
+
 @pytest.fixture(scope="module")
-def browser():
-    if why := why_no_browser():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{why}; scripts/test installs it")
+def browser(need):
+    need(not (why := why_no_browser()), why)
     with chromium() as launched:
         yield launched
 
@@ -26,7 +46,7 @@ class Visitor:
         self.contexts.append(context)
         context.set_default_timeout(90_000)
         tab = context.new_page()
-        tab.on("pageerror", self.errors.append)
+        tab.on("pageerror", lambda error: self.errors.append(error))
         tab.goto(file if "://" in file else f"{self._address}/{file}")
         return tab
 
