@@ -68,7 +68,7 @@ def test_a_recording_shows_what_the_game_did_until_it_is_dragged(cli, post):
     figure = post.show("a.html").locator(".carom")
     assert (words(figure, "verdict"), words(figure, "notices")) == ("wrong-side in frame 2", "")
     drag(figure, "ball 0", (-6, 0))
-    assert "A built-in solver now runs in its place" in words(figure, "notices")
+    assert "solver overlap-flip runs in its place" in words(figure, "notices")
     assert figure.locator("select").input_value() == "overlap-flip"
 
 

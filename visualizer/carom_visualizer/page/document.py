@@ -16,6 +16,7 @@ from carom_visualizer.page.stills import Still
 
 PYODIDE_VERSION = "314.0.8"
 PUBLIC_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
+_FIGURE_SCRIPTS = ("runtime.js", "display.js", "reading.js", "figure.js")
 _COURSE_SCRIPTS = ("storage.js", "progress.js", "progress_file.js", "code_box.js")
 
 
@@ -48,15 +49,12 @@ def picture_html(still: Still, label: str, caption: str = "", code: str = "") ->
     return f"""<figure>
 <div class="bar"><div class="status" role="status"></div>{region(still, "verdict")}</div>
 <div class="view" tabindex="0" role="group" aria-label="{escaped(label)}">
-{region(still, "wide")}{region(still, "narrow")}</div><p class="failure" role="alert"></p>
+{region(still, "wide")}{region(still, "narrow")}</div>
 {code}{f"<figcaption>{caption}</figcaption>" * bool(caption)}
-{region(still, "controls")}{region(still, "legend")}
-{region(still, "notices", more=live)}{region(still, "numbers")}
-<details><summary>Description and keys</summary>{region(still, "description", "p", live)}
-<p>Drag the ball, the tip of its arrow, or a block; Shift snaps. Or go to one with Tab, and move it
-with the arrow keys; Shift moves it further. Enter on a block shows the handles that turn it and
-move its points. On the picture itself, Left and Right change the frame, Up and Down the stage, and
-+ and − the zoom. Ctrl+Z takes a change back.</p></details>
+{region(still, "controls")}<p class="failure" role="alert"></p>
+{region(still, "notices", more=live)}{region(still, "legend")}{region(still, "numbers")}
+<details><summary>Description<span class="with-keys"> and keys</span></summary>
+{region(still, "description", "p", live)}{region(still, "keys", "p")}</details>
 </figure>"""
 
 
@@ -90,7 +88,7 @@ def document(
         ]
         for name, text in parts:
             carried += f'<script type="text/plain" class="carom-{name}">{text}</script>\n'
-        scripts += [_asset("runtime.js"), _asset("figure.js")]
+        scripts += map(_asset, _FIGURE_SCRIPTS)
     script = "\n".join([*scripts, 'document.documentElement.classList.add("scripted");\n'])
     return f"""<!doctype html>
 <html lang="en">

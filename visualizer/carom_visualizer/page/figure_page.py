@@ -1,17 +1,13 @@
 """A picture as one HTML file, in which the reader steps and drags it."""
 
-import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from carom import CaromError, Scene
+from carom import CaromError
 from carom.files import backups, disk
 from carom.names import SOLVERS
-from carom.run.run import take_snapshot
-from carom.scene.model import replace_unchecked
 from carom_visualizer import embedding
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.figure.text import Span, with_maths
@@ -19,13 +15,14 @@ from carom_visualizer.page import bundle
 from carom_visualizer.page.code_html import code_html, height_of_code
 from carom_visualizer.page.document import document, figure_data, picture_html, runtime_url
 from carom_visualizer.page.markup import escaped, spans_html
+from carom_visualizer.page.opening import opening_of
 from carom_visualizer.page.session import Session
-from carom_visualizer.page.spec import Opening, Spec
+from carom_visualizer.page.spec import Spec
 from carom_visualizer.page.stills import FIRST, Still, Stills
 
 MOST_BYTES = 1_000_000
 _FRAMES_BEFORE, _FRAMES_AFTER = 20, 40
-_ABOUT_THE_PICTURE = 330
+_ABOUT_THE_PICTURE = 390
 """Pixels, for the verdict, the legend, the buttons and the numbers."""
 _BASE64 = 4 / 3
 _SPARE = 25_000
@@ -45,14 +42,14 @@ def embed_line(path: disk.PathLike, title: str) -> str:
 
 class FigurePage:
     def __init__(self, picture: Picture) -> None:
-        self.picture, options, run = picture, picture.options, picture.run
+        self.picture, options = picture, picture.options
         if options.strip:
             raise CaromError("strip: a page shows one frame at a time, and the reader steps it")
         self._runtime = runtime_url(options.runtime)
-        self._is_fixed = not (run.can_rerun and run.solver in SOLVERS)
-        scene = picture.runnable_scene
+        frames = options.frames or (picture.frame - _FRAMES_BEFORE, picture.frame + _FRAMES_AFTER)
+        self._frames = min(frames[0], picture.frame), max(frames[1], picture.frame)
         self._spec = Spec(
-            opening=Opening(scene.to_dict(), picture.frame - (scene.view.frame or 0)),
+            opening=opening_of(picture, range(self._frames[0], self._frames[1] + 1)),
             theme=None if options.auto_theme else options.theme,
             shape=options.size and options.size[1] / options.size[0],
             ball=picture.ball,
@@ -60,7 +57,6 @@ class FigurePage:
             decimals=options.decimals,
             table=options.table,
             legend=options.legend,
-            caveat=self._caveat(),
         )
         self.left_out = [
             f"A page cannot run {rival.solver}, so that solver is not compared."
@@ -68,54 +64,13 @@ class FigurePage:
             if rival.solver not in SOLVERS
         ]
 
-    def _caveat(self) -> str:
-        made_by = "a solver file" if self.picture.run.has_solver else "a recorded game"
-        words = f"This figure came from {made_by}. A built-in solver now runs in its place."
-        return words * self._is_fixed
-
-    def _session(self) -> Session:
-        picture, run = self.picture, self.picture.run
-        if not self._is_fixed:
-            return Session(self._spec)
-        view = replace(
-            picture.scene.view, frame=picture.frame - run.first_frame, stage=picture.stage
-        )
-        scene = replace_unchecked(run.scene, view=view, markup=picture.markup)
-        return Session(self._spec, (scene, take_snapshot(run)))
-
-    def _start_of_the_frame(self, session: Session) -> Still:
-        """A reader's drag begins from the state in this still, under the solver that stands in."""
-        bench, like = session.bench, self.picture.runnable_scene
-        try:
-            scene: Scene = bench.run.scene_at(bench.start_frame)
-        except CaromError:  # no ball is in play
-            return {}
-        view = replace(like.view, frame=bench.frame - bench.start_frame, area=bench.viewport.area)
-        scene = scene.replace(
-            solver=like.solver,
-            rounding=like.rounding,
-            tuning=like.tuning,
-            view=view,
-            frames=min(scene.frames, _FRAMES_AFTER),
-        )
-        return {"opening": json.dumps({"scene": scene.to_dict(), "first_frame": bench.start_frame})}
-
     def writing(self, path: disk.PathLike, warn: backups.Warn) -> Iterator[float]:
         """Yields the fraction that is done."""
-        picture, session = self.picture, self._session()
+        picture = self.picture
         band = picture.band_for(picture.size_for(len(picture.moments))[0])
         # This also checks the names in the options. A page has room for all the code.
         self.left_out += (s for s in picture.left_out() if not (band and s in band.left_out))
-        frames = picture.options.frames or (
-            picture.frame - _FRAMES_BEFORE,
-            picture.frame + _FRAMES_AFTER,
-        )
-        frames = min(frames[0], picture.frame), max(frames[1], picture.frame)
-        if self._is_fixed:
-            session.frames = max(frames[0], session.frames[0]), min(frames[1], session.frames[1])
-        stills = Stills(
-            session, frames, lambda: self._start_of_the_frame(session) if self._is_fixed else {}
-        )
+        stills = Stills(Session(self._spec), self._frames)
         yield from stills.drawing(0)
         room = MOST_BYTES - _SPARE - len(self._html(stills.by_act).encode())
         yield from stills.drawing(int(room / _BASE64))
@@ -143,5 +98,6 @@ class FigurePage:
             f'<section class="carom">{figure}</section>\n'
             f"<template>{embedding.svg_metadata(picture.scene)}</template>"
         )
-        data |= bundle.measures(self._spec)
+        # What is packed, such as the names of a recording's blocks, has its letters in the stills.
+        data |= bundle.measures([self._spec, list({*"".join(texts)})])
         return document(title, body, "figure", self._spec.theme, data, [bundle.own_code()])

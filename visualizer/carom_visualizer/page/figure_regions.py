@@ -1,11 +1,10 @@
-"""The HTML about a picture: its controls, verdict, legend and numbers."""
+"""The HTML about a picture: its notices, legend and numbers."""
 
 from functools import lru_cache
 
-from carom import Rect, Vec
-from carom.names import SOLVERS
-from carom_visualizer.controller.banners import status, verdict_of
-from carom_visualizer.controller.rows.stages import stage_rows
+from carom import Recording, Rect, Vec
+from carom_visualizer.controller.banners import status
+from carom_visualizer.controller.rows.stages import stage_rows, where_line
 from carom_visualizer.export.svg import svg_body
 from carom_visualizer.figure import insets
 from carom_visualizer.figure.glossary import Entry
@@ -14,59 +13,26 @@ from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.shown_checks import deciding_checks
 from carom_visualizer.figure.text import Span
 from carom_visualizer.figure.theme import Theme
-from carom_visualizer.page.markup import button, escaped, spans_html
+from carom_visualizer.page.markup import escaped, spans_html
 from carom_visualizer.workbench.bench import Workbench
 
 _MOST_TESTS = 4
 
 
-def stepper(name: str, words: str, acts: tuple[str, str], keys: tuple[str, str]) -> str:
-    """Two buttons, with what they step between them. `keys` press them too."""
-    back, on = (
-        button(act, sign, f"{way} {name}", id=f"{way} {name}", key=key)
-        for act, sign, way, key in zip(acts, "‹›", ("Previous", "Next"), keys, strict=True)
-    )
-    return f'<span class="stepper {name}">{back}<span>{escaped(words)}</span>{on}</span>'
-
-
-def frame_stepper(bench: Workbench, first: int, last: int) -> str:
-    frame = bench.frame
-    back, on = (f"go {n}" if first <= n <= last else "" for n in (frame - 1, frame + 1))
-    return stepper("frame", f"Frame {frame}", (back, on), ("ArrowLeft", "ArrowRight"))
-
-
-def stage_stepper(bench: Workbench) -> str:
-    """Past either end is the whole step, as in the window."""
-    trace, now = bench.moment().trace, bench.playhead.stage
-    names = [stage.name for stage in trace.stages] if trace else []
-    stops = [None, *range(len(names))]
-    place = stops.index(now) if now in stops else 0
-    back, on = (
-        f"go {bench.frame} {'all' if stop is None else stop}" if names else ""
-        for stop in (stops[place - 1], stops[(place + 1) % len(stops)])
-    )
-    words = f"{place}. {names[place - 1]}" if place else "All stages"
-    return stepper("stage", words, (back, on), ("ArrowUp", "ArrowDown"))
-
-
-def solver_choice(current: str) -> str:
-    options = "".join(
-        f"<option{' selected' * (name == current)}{' disabled' * (name not in SOLVERS)}>"
-        f"{escaped(name)}</option>"
-        for name in dict.fromkeys([*[current] * (current not in SOLVERS), *SOLVERS])
-    )
-    return f'<select data-id="solver" aria-label="Solver" title="Solver">{options}</select>'
-
-
-def verdict_html(bench: Workbench, only_a_fault: bool) -> str:
-    if only_a_fault and not bench.analysis.faults:
-        return ""
-    said = verdict_of(bench, bench.analysis)
-    return f'<span class="chip" style="color:var(--{said.role})">{escaped(said.text)}</span>'
-
-
-def notices_html(bench: Workbench) -> str:
-    return "".join(f"<p>{spans_html([span])}</p>" for span in status(bench))
+def notices_html(bench: Workbench, kept: Recording | None) -> str:
+    """Say what an edit has done, for as long as it holds. `kept` is the run that the page had."""
+    run, html = bench.run, ""
+    if kept and run is not kept:
+        made_by = f"the solver {kept.solver}" if kept.has_solver else "the recorded game"
+        words = (
+            f"This is no longer {made_by}. Since your change, the built-in solver {run.solver} "
+            "runs in its place. Undo or Reset brings it back."
+        )
+        html = f'<p class="stand-in">{escaped(words)}</p>'
+    elif bench.revision.earlier:
+        words = f"The run now goes on from your edit at frame {run.first_frame}."
+        html = f"<p>{words} Undo takes it back.</p>"
+    return html + "".join(f"<p>{spans_html([span])}</p>" for span in status(bench))
 
 
 def legend_html(figure: Figure) -> str:
@@ -86,7 +52,7 @@ def _entry(entry: Entry, theme: Theme) -> str:
 
 def numbers_html(bench: Workbench) -> str:
     """The referee's words, and the working of the stage on show or of the test that decided."""
-    moment, lines = bench.moment(), []
+    moment, lines, shown = bench.moment(), [], []
     if (fault := bench.fault_on_show) and moment.stage is None:
         lines.append(spans_html([Span(f"{fault.kind}. ", "fail", True), Span(fault.message)]))
     wanted = deciding_checks(moment).keys()
@@ -95,7 +61,9 @@ def numbers_html(bench: Workbench) -> str:
         chosen = [
             c for c in row.checks if (row.selected if moment.stage is not None else c.key in wanted)
         ]
+        shown += chosen[:_MOST_TESTS]
         for check in chosen[:_MOST_TESTS]:
             heading = [[Span(check.heading, check.role, True)]] if check.heading else []
             lines.append("<br>".join(map(spans_html, [*heading, *check.working])))
+    lines += [spans_html(where)] if (where := where_line(shown)) else []
     return "".join(f"<p>{line}</p>" for line in lines)

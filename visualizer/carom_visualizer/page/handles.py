@@ -111,10 +111,11 @@ def grips_html(grips: dict[str, Grip], figure: Figure) -> str:
         if ring and rect.width and rect.height:
             shares = (((a - rect.x) / rect.width, (b - rect.y) / rect.height) for a, b in ring)
             place += f";clip-path:polygon({','.join(f'{a:.1%} {b:.1%}' for a, b in shares)})"
-        kinds, keys = handle.kind + " shaped" * bool(ring), _KEYS.get(handle.kind)
+        kinds = handle.kind + " shaped" * bool(ring)
+        keys = _KEYS.get(handle.kind, "The arrow keys move it.")
         parts.append(
             f'<button type="button" class="grip {kinds}" data-grip="{escaped(name)}" '
-            f'data-id="{escaped(name)}" tabindex="{0 if by_tab else -1}" style="{place}" '
-            f'aria-label="{escaped(label)}. {keys or "The arrow keys move it."}"></button>'
+            f'data-id="{escaped(name)}" tabindex="{0 if by_tab else -1}" style="{place}"'
+            f'><span>{escaped(label)}.<span class="with-keys"> {keys}</span></span></button>'
         )
     return "".join(parts)

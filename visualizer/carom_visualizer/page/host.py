@@ -1,8 +1,9 @@
 """What the page's worker calls. Messages are JSON both ways."""
 
 import json
+from collections import deque
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -10,18 +11,15 @@ from carom_visualizer.figure import fonts, maths
 from carom_visualizer.lessons.progress import Record
 from carom_visualizer.lessons.reading import read_lesson
 from carom_visualizer.page.session import Session
-from carom_visualizer.page.spec import Opening, Spec
+from carom_visualizer.page.spec import Spec
 
 
 class Start(msgspec.Struct):
-    """It opens a figure, at the still that is on show."""
+    """It opens a figure, as the page first shows it."""
 
     spec: Spec
-    act: str
     glyphs: dict[str, fonts.Glyph]
     formulas: dict[str, maths.Formula | None]
-    opening: Opening | None = None
-    """In place of the spec's own, for a frame of a run that cannot be made again."""
 
 
 class Request(msgspec.Struct):
@@ -34,21 +32,29 @@ class Request(msgspec.Struct):
     """The lesson's progress, as the browser has kept it."""
 
 
-_sessions: dict[str, tuple[Session, dict[str, str]]] = {}
-"""Each with the regions that the page now shows."""
+class _Figure(NamedTuple):
+    session: Session
+    waiting: deque[list[Any]]
+    """The events that it has yet to come to."""
+    shown: dict[str, str]
+    """The regions that the page now shows."""
+
+
+_figures: dict[str, _Figure] = {}
 
 
 def respond(message: str) -> str:
     request = msgspec.json.decode(message, type=Request)
     if request.start:
-        _sessions[request.id] = _open(request.start, request.layout), {}
-    session, shown = _sessions[request.id]
-    session.layout, course = request.layout, session.controller.lessons.course
-    if course and request.record:
+        _figures[request.id] = _Figure(_open(request.start), deque(), {})
+    session, waiting, shown = _figures[request.id]
+    session.layout, course = request.layout, session.course
+    if course:
         _restore(session, course.lesson.key, request.record)
-    for event in request.events:
-        with session.bench.messages.reporting():
-            session.handle(*event)
+    waiting += request.events
+    # However many events come at once, a task that one of them meets must count.
+    while waiting and (waiting[0][0] == "move" or not session.is_judging()):
+        session.handle(*waiting.popleft())
     is_busy, regions = session.tick(request.seconds), session.regions()
     changed = {name: html for name, html in regions.items() if shown.get(name) != html}
     shown |= changed
@@ -56,39 +62,29 @@ def respond(message: str) -> str:
     return json.dumps(
         {
             "regions": changed,
-            "busy": is_busy,
-            "playing": session.controller.play.active,
+            "waiting": len(waiting),
+            "busy": is_busy or bool(waiting),
+            "game": session.controller.play.active,
+            "watching": session.bench.playhead.playing,
             "cursor": pointer.cursor or "",
             "tip": pointer.tip,
-            "progress": record and record.results and _kept(record),
+            "record": msgspec.to_builtins(record) if record and record.results else None,
         }
     )
 
 
-def _open(start: Start, layout: str) -> Session:
+def _open(start: Start) -> Session:
     fonts.carry(start.glyphs)
     maths.carry(start.formulas)
-    start.spec.opening = start.opening or start.spec.opening
     place = start.spec.lesson
     lesson = read_lesson(place.data or {}, place.name, place.key, Path()) if place else None
-    session = Session(start.spec, lesson=lesson)
-    session.layout = layout
-    if start.act != "reset":
-        session.act(start.act)
-    session.is_live = True
-    if start.spec.caveat:
-        session.bench.messages.say(start.spec.caveat)
-    return session
+    return Session(start.spec, lesson)
 
 
-def _restore(session: Session, key: str, record: dict[str, Any]) -> None:
+def _restore(session: Session, key: str, record: dict[str, Any] | None) -> None:
+    """Take the browser's word for the progress, which may have been cleared or loaded since."""
+    lessons = session.store.progress.lessons
     try:
-        session.store.progress.lessons[key] = msgspec.convert(record, Record)
+        lessons[key] = msgspec.convert(record, Record)
     except msgspec.ValidationError:
-        return  # it is written afresh at the next result
-
-
-def _kept(record: Record) -> dict[str, Any]:
-    """With the words that the list of lessons shows, since that page has no Python."""
-    words, is_finished = record.in_words, record.is_finished
-    return {"record": msgspec.to_builtins(record), "words": words, "finished": is_finished}
+        lessons.pop(key, None)  # it is written afresh at the next result

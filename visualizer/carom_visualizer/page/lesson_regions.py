@@ -4,7 +4,7 @@ from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.card import Button, Card, Choice, card_of
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.listing import Listing
-from carom_visualizer.page.figure_regions import stepper
+from carom_visualizer.page.controls import stepper
 from carom_visualizer.page.markup import (
     button,
     escaped,
@@ -27,14 +27,19 @@ def lesson_regions(course: Course) -> dict[str, str]:
     }
 
 
-def line_stepper(course: Course) -> str:
-    line, count = course.line, course.line_count
+def line_acts(course: Course) -> tuple[str, str]:
     back, on = (
-        f"line {course.bench.frame} {'all' if place is None else place}" if count else ""
+        f"line {course.bench.frame} {'all' if place is None else place}"
+        if course.line_count
+        else ""
         for place in (course.line_after(-1), course.line_after(1))
     )
-    words = "Step the code" if line is None else f"{line + 1} of {count}"
-    return stepper("line", words, (back, on), ("ArrowUp", "ArrowDown"))
+    return back, on
+
+
+def line_stepper(course: Course) -> str:
+    words = "Step the code" if course.line is None else f"{course.line + 1} of {course.line_count}"
+    return stepper("line", words, line_acts(course), ("ArrowUp", "ArrowDown"))
 
 
 def _marked(inner: str, card: Card) -> str:

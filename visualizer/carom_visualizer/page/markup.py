@@ -27,7 +27,10 @@ def button(act: str, label: str, tip: str = "", **more: str | bool) -> str:
 
 
 def spans_html(spans: Iterable[Span]) -> str:
-    kinds = (Words(s.text, s.role, s.bold, kind="maths" if s.formula else "") for s in spans)
+    kinds = (
+        Words(s.text, s.role, s.bold, kind="maths" if s.formula else "code" if s.is_code else "")
+        for s in spans
+    )
     return "".join(map(_words, kinds))
 
 

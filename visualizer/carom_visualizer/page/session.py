@@ -7,9 +7,9 @@ written, and the live figure in the browser.
 import math
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from carom import Block, Recording, Rect, Run, Scene, Vec
+from carom import Rect, Scene, Vec
 from carom.plugin import pick_solver
 from carom_visualizer.controller.canvas_controller import CanvasController
 from carom_visualizer.export.svg import to_svg
@@ -20,56 +20,50 @@ from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.desk import Desk, whole_file
 from carom_visualizer.lessons.lesson import Lesson
 from carom_visualizer.lessons.progress import ProgressStore
-from carom_visualizer.page import figure_regions, in_process
+from carom_visualizer.page import controls, figure_regions, gestures, in_process
 from carom_visualizer.page.colours import page_theme
 from carom_visualizer.page.description import describe
 from carom_visualizer.page.handles import Grip, grips_html, grips_of
-from carom_visualizer.page.lesson_regions import lesson_regions, line_stepper
+from carom_visualizer.page.kept_run import open_kept_run
+from carom_visualizer.page.lesson_regions import lesson_regions, line_acts, line_stepper
 from carom_visualizer.page.markup import button, escaped
-from carom_visualizer.page.spec import Spec
+from carom_visualizer.page.spec import Opening, Spec
+from carom_visualizer.page.stepping import Place, Stepper
 from carom_visualizer.play.drawing import game_figure
 from carom_visualizer.sources import Source
-from carom_visualizer.workbench import editing, navigation, objects, reshaping
+from carom_visualizer.workbench import editing, navigation
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
-from carom_visualizer.workbench.handles import show_the_parts_of_v
 from carom_visualizer.workbench.revision import Revision
-from carom_visualizer.workbench.snapping import ANGLE_STEP
 
 LAYOUTS = ("wide", "narrow")
 _WIDE, _NARROW = 720, 360
-_LEAST_NUDGE = 2.5
-"""In the picture's pixels. A shorter move would not begin a drag."""
+_PASSING = ("move", "release", "leave", "keys")
+"""Events that leave a message standing."""
+
+
+def _document_of(opening: Opening) -> Document:
+    scene = Scene.from_dict(opening.scene)
+    if scene.excerpt:
+        return Document(Source("figure", scene, open_kept_run(scene, opening.working)))
+    document = Document(Source("figure", scene))
+    document.revise(Revision(scene, first_frame=opening.first_frame))
+    return document
 
 
 class Session:
-    def __init__(
-        self, spec: Spec, fixed: tuple[Scene, Run] | None = None, lesson: Lesson | None = None
-    ) -> None:
-        """`fixed` is a run that the page cannot make again: a recording's, or a solver file's."""
-        self.spec, self.layout, self._is_fixed = spec, "wide", fixed is not None
+    def __init__(self, spec: Spec, lesson: Lesson | None = None) -> None:
+        self.spec, self.layout = spec, "wide"
         self.store, self._keys = ProgressStore(), Vec(0, 0)
         self._held: dict[str, Grip] = {}
         """During a drag the page needs only this grip, to keep its focus."""
-        self.is_live = False
-        """Set in the browser, once it has caught up with the still that was on show."""
-        if fixed:
-            scene, run = fixed
-            # To draw a finished run, the workbench asks of it only what any Run can do.
-            revision = Revision(scene, cast(Recording, run), None, run.first_frame)
-        elif spec.opening:
-            revision = Revision(
-                Scene.from_dict(spec.opening.scene), None, None, spec.opening.first_frame
-            )
+        if opening := spec.opening:
+            document = _document_of(opening)
         else:
             assert lesson
-            revision = Revision(lesson.steps[0].scene)
-        document = Document(Source("figure", revision.scene))
-        document.revise(revision)
+            document = Document(Source("figure", lesson.steps[0].scene))
         self.bench = bench = Workbench(document)
-        if fixed:
-            run.timeout = None  # a still has to wait for its trace
-        bench.messages.clear()  # the page has its own words for a solver that stands in
+        bench.messages.clear()  # they are about files, which a page has none of
         desk = Desk(Path("/exercises", str(id(self))), in_process.InProcessSolver)
         self.controller = CanvasController(bench, self.store, desk)
         if lesson and spec.lesson:
@@ -79,15 +73,31 @@ class Session:
         bench.restyle(
             theme=page_theme(spec.theme), decimals=spec.decimals, table=spec.table, legend=False
         )
-        self._home, self._handles = bench.viewport.area, navigation.HandleKeeper(bench)
-        self.frames = bench.run.first_frame, bench.length
-        """The first and the last that its buttons step to."""
+        self._handles = navigation.HandleKeeper(bench)
+        self.stepper = Stepper(bench, opening.frames if opening else None, lesson is None)
+
+    @property
+    def course(self) -> Course | None:
+        return self.controller.lessons.course
 
     # Events
 
     def handle(self, kind: str, *values: Any) -> None:
         """Places are shares of the picture's width and height."""
-        pointer, play, size = self.controller.pointer, self.controller.play, self._place()
+        messages = self.bench.messages
+        if kind not in _PASSING:
+            messages.clear()
+        said = messages.current
+        with messages.reporting():
+            self._handle(kind, *values)
+        if (new := messages.current) and new is not said and not new.is_error:
+            messages.clear()  # it names the window's keys, and a page has its own notice of an edit
+        if kind != "move":
+            self._handles.tick()
+
+    def _handle(self, kind: str, *values: Any) -> None:
+        bench, size = self.bench, self._place()
+        pointer, play = self.controller.pointer, self.controller.play
         at = Vec(values[0] * size.x, values[1] * size.y) if kind in ("press", "move") else None
         if kind == "act":
             self.act(*values)
@@ -96,18 +106,19 @@ class Session:
             play.steer(play.camera(Rect(0, 0, *size)), at, self._keys, 0.0)
             if kind == "press":
                 play.serve()
+        elif kind == "step":
+            self._step(*values)
         elif at and kind == "press":
             self._press(at, *values[2:])
         elif at:
             pointer.move(at, shift=values[2])
         elif kind == "nudge":
-            self._nudge(values[0], Vec(*values[1:]))
+            self.stepper.pause()
+            gestures.nudge(bench, pointer, values[0], Vec(*values[1:]))
         elif kind == "key":
-            self._key(*values)
+            gestures.press_key(bench, *values)
         elif kind == "zoom":
-            navigation.zoom(self.bench, values[0])
-        elif kind in ("undo", "redo"):
-            self.bench.undo() if kind == "undo" else self.bench.redo()
+            navigation.zoom(bench, values[0])
         elif kind == "cancel":
             pointer.cancel_drag()
         elif kind in ("release", "leave"):
@@ -115,73 +126,42 @@ class Session:
             pointer.leave()
 
     def _press(self, at: Vec, grip_name: str | None, is_mouse: bool) -> None:
-        pointer, grip = self.controller.pointer, grips_of(self.bench).get(grip_name or "")
+        self.stepper.pause()
+        self._compose()  # the events before this one may not have been drawn
+        grip = grips_of(self.bench).get(grip_name or "")
         self._held = {grip_name: grip} if grip_name and grip else {}
-        if self.controller.canvas.figure is None:
-            self._compose()
-        pointer.move(at)
-        is_aimed = is_mouse and pointer.hover is not None and pointer.hover.kind != "label"
-        # A ball's grip is larger than the ball, and may lie over a block.
-        is_aimed &= not (
-            grip and grip.handle.kind != "block" and pointer.hover and pointer.hover.block
-        )
-        pointer.press(at, handle=grip.handle if grip and not is_aimed else None)
+        gestures.press(self.controller.pointer, at, grip, is_mouse)
 
-    def _nudge(self, grip_name: str, way: Vec) -> None:
-        """By a round distance in the scene."""
-        pointer, zoom = self.controller.pointer, self.bench.camera.zoom
-        grip = grips_of(self.bench).get(grip_name)
-        if grip and grip.handle.kind == "turn":
-            self._turn(way.x + way.y)
-        elif grip:
-            power = 10.0 ** math.floor(math.log10(_LEAST_NUDGE / zoom))
-            step = next(n * power for n in (1, 2, 5, 10) if n * power * zoom >= _LEAST_NUDGE)
-            pointer.press(grip.rect.centre, handle=grip.handle)
-            pointer.move(grip.rect.centre + way * (step * zoom))
-            pointer.let_go()
-
-    def _turn(self, steps: float) -> None:
-        """Clockwise on the screen: by a degree, or with Shift to the next multiple of 15."""
-        bench = self.bench
-        sense = math.copysign(1, steps) * (-1 if bench.camera.y_up else 1)
-
-        def turn(block: Block) -> Block:
-            angle = reshaping.angle_of(block)
-            if abs(steps) == 1:
-                return reshaping.with_angle(block, angle + sense)
-            passed = math.floor(angle * sense / ANGLE_STEP + 1e-4)
-            return reshaping.with_angle(block, (passed + 1) * ANGLE_STEP * sense)
-
-        show_the_parts_of_v(bench)
-        objects.reshape(bench, turn)
-
-    def _key(self, grip_name: str, key: str) -> None:
-        """Enter chooses a block, or adds a point after a point. Delete removes a point."""
-        bench = self.bench
-        if (grip := grips_of(bench).get(grip_name)) is None:
-            return
-        kind, number = grip.handle.kind, grip.handle.number
-        if (kind, key) == ("block", "Enter"):
-            bench.select(block=grip.handle.block)
-        elif kind == "point":
-            change = reshaping.with_edge_split if key == "Enter" else reshaping.without_point
-            objects.reshape(bench, lambda block: change(block, number))
+    def _step(self, what: str, by: int) -> None:
+        """Do what that button would do if it were drawn now."""
+        self.stepper.pause()
+        if what == "line":
+            acts = line_acts(self.course) if self.course else ("", "")
+        else:
+            acts = self.stepper.frame_acts() if what == "frame" else self.stepper.stage_acts()
+        if act := acts[by > 0]:
+            self.act(act)
 
     def act(self, act: str, code: str = "") -> None:
-        """What a button's `data-act` says."""
-        bench, course = self.bench, self.controller.lessons.course
-        word, *rest = act.split(" ")
-        place = None if rest[1:] in ([], ["all"]) else int(rest[1])
+        """Do what a button's `data-act` says."""
+        bench, course, stepper = self.bench, self.course, self.stepper
+        word, _, rest = act.partition(" ")
         self._place()
-        bench.messages.clear()
-        if word in ("go", "line"):
-            self._go(int(rest[0]))
+        if word in ("go", "near", "line"):
+            place = Place.of(act)
+            if course and course.line is not None:
+                course.show_line(None)
+            stepper.go(place._replace(stage="") if word == "line" else place)
             if word == "line" and course:
-                course.show_line(place)
-            elif rest[1:]:
-                navigation.show_stage(bench, place)
+                course.show_line(place.number)
+        elif word in ("watch", "pause"):
+            stepper.watch() if word == "watch" else stepper.pause()
+        elif word in ("undo", "redo"):
+            self.controller.pointer.let_go()
+            bench.undo() if word == "undo" else bench.redo()
         elif word == "solver":
-            editing.use_solver(bench, pick_solver(rest[0]))
+            stepper.pause()
+            editing.use_solver(bench, pick_solver(rest))
         elif course:
             self._act_in_a_lesson(course, act, code)
 
@@ -202,28 +182,22 @@ class Session:
                 course.desk.write(course.exercise_file, whole_file(course.step.exercise, code))
             card.press(course, act)
 
-    def _go(self, frame: int) -> None:
-        bench = self.bench
-        if not self.is_live:
-            bench.show(self._home)  # so that a still does not depend on the way to it
-        if frame == bench.run.first_frame + (bench.scene.view.frame or 0):
-            bench.go(frame)
-            navigation.show_stage(bench, bench.scene.view.stage)
-            if navigation.is_ball_in_view(bench):
-                return
-        navigation.go_to_frame(bench, frame)
-
     def tick(self, seconds: float) -> bool:
         """True while the picture will go on changing by itself."""
-        bench, play = self.bench, self.controller.play
+        play = self.controller.play
         if play.active:
             play.steer(play.camera(Rect(0, 0, *self._place())), None, self._keys, seconds)
         else:
             self._handles.tick()
         is_busy = self.controller.tick(seconds)
-        if not self._is_fixed:
-            self.frames = bench.run.first_frame, bench.length
+        self.stepper.tick()
         return is_busy
+
+    def is_judging(self) -> bool:
+        """Work on a lesson's verdict, and tell whether the next event must wait for it."""
+        bench = self.bench
+        goes_on = bench.gesture or bench.playhead.playing or self.controller.play.active
+        return self.course is not None and not goes_on and self.tick(0.0)
 
     # Regions
 
@@ -252,29 +226,26 @@ class Session:
             return game_figure(play.game, play.camera(Rect(0, 0, *size)), self.bench.look)
         return self.controller.canvas.compose(self.controller.pointer.highlights)
 
-    def _verdict(self) -> str:
-        """Panes side by side have one each."""
-        bench, is_lesson = self.bench, self.controller.lessons.course is not None
-        if self.controller.play.active or (bench.rivals and bench.split):
-            return ""
-        return figure_regions.verdict_html(bench, is_lesson)
-
     def regions(self) -> dict[str, str]:
-        bench, course, figure = self.bench, self.controller.lessons.course, self._compose()
+        bench, course, figure = self.bench, self.course, self._compose()
         play, is_asking = self.controller.play, bool(course and course.is_asking)
         grips = {} if play.active or is_asking else self._held if bench.gesture else grips_of(bench)
         picture = f'<div aria-hidden="true">{to_svg(figure, transparent=True)}</div>'
         regions = {
             self.layout: picture + grips_html(grips, figure),
             "controls": "" if is_asking else self._controls(),
-            "verdict": self._verdict(),
-            "notices": figure_regions.notices_html(bench),
+            "verdict": "" if play.active else self._verdict(),
+            "notices": figure_regions.notices_html(bench, bench.document.source.recording),
             "legend": figure_regions.legend_html(figure) * self._has_legend,
         }
-        if bench.gesture is None:  # a screen reader would otherwise speak at every move
+        # A screen reader would otherwise speak at every move.
+        if bench.gesture is None and not bench.playhead.playing:
             words = describe(bench.moment(), bench.viewport.area, bench.look.decimals)
             regions["description"] = escaped(words)
-        if course is None or course.lesson.shows_inspector:
+            has_blocks = any(grip.handle.block for grip in grips.values())
+            keys = controls.keys_html(self._stepped_within_a_frame, has_blocks)
+            regions["keys"] = "" if is_asking or play.active else keys
+        if self._shows_inspector:
             regions["numbers"] = figure_regions.numbers_html(bench)
         if course and not play.active:
             regions |= lesson_regions(course)
@@ -285,8 +256,22 @@ class Session:
     def _has_legend(self) -> bool:
         return self.spec.legend and not self.bench.look.hides("legend")
 
+    @property
+    def _shows_inspector(self) -> bool:
+        return self.course is None or self.course.lesson.shows_inspector
+
+    @property
+    def _stepped_within_a_frame(self) -> str:
+        """Name what the second pair of buttons steps, if there is one."""
+        return "line" if self.course and self.course.walk else "stage" * self._shows_inspector
+
+    def _verdict(self) -> str:
+        bench, opening = self.bench, self.spec.opening
+        has_more = bool(opening and opening.leaves_faults_out and bench.revision.recording)
+        return controls.verdict_html(bench, self.stepper, self.course is not None, has_more)
+
     def _controls(self) -> str:
-        bench, course, game = self.bench, self.controller.lessons.course, self.controller.play.game
+        bench, course, game = self.bench, self.course, self.controller.play.game
         if self.controller.play.active and game:
             score, lives, _ = game.tally
             back, serve = (
@@ -294,11 +279,11 @@ class Session:
                 button("serve", "Serve", key=" "),
             )
             return f"{serve}{back}<span>Lives {lives}, score {score:,}</span>"
-        parts = [figure_regions.frame_stepper(bench, *self.frames)]
+        parts = [controls.time_controls(bench, self.stepper)]
         if course and course.walk:
             parts.append(line_stepper(course))
-        elif course is None or course.lesson.shows_inspector:
-            parts.append(figure_regions.stage_stepper(bench))
-        if course is None or course.lesson.shows_inspector:
-            parts.append(figure_regions.solver_choice(bench.run.solver))
-        return "".join([*parts, button("reset", "Reset", "Put the picture back", id="reset")])
+        elif self._shows_inspector:
+            parts.append(controls.stage_stepper(bench, self.stepper))
+        if self._shows_inspector:
+            parts.append(controls.solver_choice(bench.run.solver))
+        return "".join([*parts, controls.ways_back(bench, bool(course and course.step.exercise))])

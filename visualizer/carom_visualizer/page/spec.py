@@ -10,6 +10,11 @@ class Opening(msgspec.Struct):
 
     scene: dict[str, Any]
     first_frame: int = 0
+    frames: tuple[int, int] | None = None
+    """The first and the last that can be shown, if the scene holds an excerpt of a run."""
+    working: bytes = b""
+    """What a user's solver said of those frames, if one made them."""
+    leaves_faults_out: bool = False
 
 
 class LessonPlace(msgspec.Struct):
@@ -35,5 +40,3 @@ class Spec(msgspec.Struct, kw_only=True):
     decimals: int = 2
     table: bool = False
     legend: bool = True
-    caveat: str = ""
-    """Said when it goes live, if that is not under the code that made the picture."""

@@ -3,28 +3,32 @@
 import json
 import re
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+
+import msgspec
 
 from carom_visualizer.page.session import LAYOUTS, Session
+from carom_visualizer.page.stepping import Place
 
 Still = dict[str, str]
-"""Its regions."""
+"""Its regions. One that meets a lesson's task also has the `record` of that, as JSON."""
 FIRST = "reset"
 """The act that leads to the figure as it opens."""
 
-_STEP = re.compile(r'data-act="((?:go|line) (\d+)[^"]*)"')
+_STEP = re.compile(r'data-act="((?:go|near|line) [^"]*)"')
 _MOST_STILLS = 400
+_FRAMES_FOR_A_FAULT = 3
+"""Each further fault is drawn when the frames are this much further from the opening."""
 
 
 class Stills:
     """By the act that leads to each."""
 
-    def __init__(
-        self, session: Session, frames: tuple[int, int], more: Callable[[], Still] = dict
-    ) -> None:
-        """`more` gives further regions for the state on show."""
-        self._session, self._frames, self._more = session, frames, more
-        self._opening, self._waiting = session.bench.frame, [FIRST]
+    def __init__(self, session: Session, frames: tuple[int, int]) -> None:
+        """Besides these `frames`, it draws the faults that the verdict leads to."""
+        self._session, self._frames = session, frames
+        self._opening, self._waiting = session.bench.frame, {FIRST: (False, 0)}
+        self._faults: list[int] = []
         self.by_act: dict[str, Still] = {}
 
     @property
@@ -33,35 +37,51 @@ class Stills:
 
     def drawing(self, most_bytes: int) -> Iterator[float]:
         """Draw the first, and more up to this compressed size. Yields the fraction done."""
-        (first, last), waiting = self._frames, self._waiting
-        known, packer, size = set[str](), zlib.compressobj(), 0
+        waiting, known, packer, size = self._waiting, set[str](), zlib.compressobj(), 0
         while waiting and len(self.by_act) < _MOST_STILLS and (most_bytes > 0 or not self.by_act):
-            still = self._draw(waiting[0])
+            still = self._draw(act := min(waiting, key=waiting.__getitem__))
             new = json.dumps([html for html in still.values() if html not in known]).encode()
             size += len(packer.compress(new) + packer.flush(zlib.Z_SYNC_FLUSH))
             if size > most_bytes and self.by_act:
                 break
-            self.by_act[waiting.pop(0)] = still
+            self.by_act[act] = still
+            del waiting[act]
             known.update(still.values())
-            for act, frame in _STEP.findall(still["controls"]):
-                if first <= int(frame) <= last and act not in self.by_act and act not in waiting:
-                    waiting.append(act)
-            waiting.sort(key=self._rank)
+            for act, rank in self._leads_of(still):
+                if act not in self.by_act:
+                    waiting[act] = min(rank, waiting.get(act, rank))
             yield len(self.by_act) / (len(self.by_act) + len(waiting))
 
-    def _rank(self, act: str) -> tuple[bool, int]:
-        """The opening frame's stages, then whole frames, then their stages: the nearest first."""
-        _, frame, *stage = act.split()
-        distance = abs(int(frame) - self._opening)
-        return bool(stage and distance), distance
+    def _leads_of(self, still: Still) -> Iterator[tuple[str, tuple[bool, int]]]:
+        """Yield the acts of its buttons, each with its rank.
+
+        First comes the fault that a verdict names, and the opening frame's stages; then whole
+        frames, and then their stages, the nearest first.
+        """
+        for is_further, act in enumerate(_STEP.findall(still["verdict"])):
+            if (frame := Place.of(act).frame) not in self._faults:
+                self._faults.append(frame)
+            yield act, (False, self._remoteness(frame) if is_further else -1)
+        for act in _STEP.findall(still["controls"]):
+            frame, stage, fault = Place.of(act)
+            if fault is not None:
+                yield act, (bool(stage), self._remoteness(fault) + abs(frame - fault))
+            elif self._frames[0] <= frame <= self._frames[1]:
+                distance = abs(frame - self._opening)
+                yield act, (bool(stage and distance), distance)
+
+    def _remoteness(self, fault: int) -> int:
+        return 1 + _FRAMES_FOR_A_FAULT * self._faults.index(fault)
 
     def _draw(self, act: str) -> Still:
         session, still = self._session, Still()
         for layout in LAYOUTS:
             session.layout = layout
             if act != FIRST:
-                session.act(act)
+                session.handle("act", act)
             while session.tick(0.0):
                 pass
             still |= session.regions()
-        return still | self._more()
+        if (course := session.course) and course.met:
+            still["record"] = msgspec.json.encode(course.record).decode()
+        return still

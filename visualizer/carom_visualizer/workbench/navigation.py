@@ -8,6 +8,8 @@ from carom_visualizer.figure import framing
 from carom_visualizer.figure.moment import in_step
 from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.revision import Revision
+from carom_visualizer.workbench.viewport import Outlook
 
 _LOOK_AHEAD = 3000
 _HANDLE_ROOM = 24
@@ -155,16 +157,28 @@ def keep_handles_in_view(bench: Workbench) -> None:
 
 
 class HandleKeeper:
-    """Calls `keep_handles_in_view` once after each edit, when its drag has ended."""
+    """Calls `keep_handles_in_view` once after each edit, when its drag has ended.
+
+    Undo and redo bring back the view that went with their revision.
+    """
 
     def __init__(self, bench: Workbench) -> None:
         self._bench, self._revision = bench, bench.revision
+        self._outlooks: dict[int, tuple[Revision, Outlook]] = {}
+        """By the id of each revision, which is held so that its id stays its own."""
+        self.tick()
 
     def tick(self) -> None:
-        bench = self._bench
-        if bench.gesture is None and bench.revision is not self._revision:
-            self._revision = bench.revision
-            keep_handles_in_view(bench)
+        bench, revision = self._bench, self._bench.revision
+        if bench.gesture is not None:
+            return
+        if revision is not self._revision:
+            self._revision = revision
+            if known := self._outlooks.get(id(revision)):
+                bench.viewport.return_to(known[1])
+            else:
+                keep_handles_in_view(bench)
+        self._outlooks[id(revision)] = revision, bench.viewport.outlook
 
 
 def play(bench: Workbench, seconds: float) -> bool:

@@ -1,5 +1,7 @@
 """Which part of the scene is in view, and how the view keeps up with the ball."""
 
+from typing import NamedTuple
+
 from carom import Rect, Vec
 from carom.geometry import clamp
 from carom_visualizer.figure.camera import Camera
@@ -23,6 +25,14 @@ def _centred(area: Rect, on: Vec) -> Rect:
     return Rect(*on, 0, 0).grown(area.width / 2, area.height / 2)
 
 
+class Outlook(NamedTuple):
+    """What was in view, to come back to."""
+
+    camera: Camera
+    home: Rect
+    framed: Rect | None
+
+
 class Viewport:
     def __init__(self) -> None:
         self._camera = Camera(Vec(0, 0), 1.0, Rect(0, 0, 800, 600))
@@ -39,6 +49,21 @@ class Viewport:
     def area(self) -> Rect:
         """What was asked for, or else all that is in view."""
         return self._framed or self._camera.area
+
+    @property
+    def is_framed(self) -> bool:
+        """Tell whether it shows an area that was asked for, and the user has not moved it since."""
+        return self._framed is not None
+
+    @property
+    def outlook(self) -> Outlook:
+        return Outlook(self._camera, self._home, self._framed)
+
+    def return_to(self, outlook: Outlook) -> None:
+        self.move(outlook.camera)
+        self._home = outlook.home
+        if outlook.framed:
+            self._frame(outlook.framed)
 
     @property
     def is_following(self) -> bool:
