@@ -1,3 +1,4 @@
+import dataclasses
 import io
 import os
 import subprocess
@@ -219,7 +220,7 @@ def test_a_picture_opens_again_on_the_same_scene_solver_frame_and_view(name):
         find_preset("seam").scene.balls,
         find_preset("seam").scene.blocks,
     )
-    assert opened.view == carom.View(
+    assert dataclasses.replace(opened.view, arrangement=None) == carom.View(
         3, Rect(60, 50, 90, 70), ("ball", "blocks"), ("exact",), None, 0.5
     )
     assert shot(name).png() == made.png()

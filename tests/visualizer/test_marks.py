@@ -1,5 +1,6 @@
 """What an author can do to a figure, from a scene file, the command line and Python."""
 
+import dataclasses
 import io
 from pathlib import Path
 from xml.etree import ElementTree
@@ -131,7 +132,8 @@ def test_markup_is_saved_with_a_scene_and_carried_in_a_picture(name):
     start = CORNER.replace(markup=FULL, notes=(Note("Here", Vec(60, 120), None, 1, 2, 0),))
     shot(start, name) if name.endswith("g") else carom.save(start, name)
     opened = open_source(name).scene
-    assert (opened.markup, opened.notes) == (FULL, start.notes)
+    stored = dataclasses.replace(FULL, theme="light") if name.endswith("g") else FULL
+    assert (opened.markup, opened.notes) == (stored, start.notes)
 
 
 def test_options_go_into_the_picture_and_leave_the_run_as_it_was():

@@ -1,11 +1,13 @@
-"""A scene inside a PNG or an SVG, so that the picture opens again. Only the scene goes in."""
+"""A scene inside a PNG, an SVG or a GIF, so that it opens again. Only the scene goes in."""
 
 import base64
 import json
+import os
 import re
 import struct
 import zlib
 from collections.abc import Iterator
+from typing import BinaryIO
 
 import carom
 from carom import CaromError, Scene, limits
@@ -15,6 +17,8 @@ from carom.files.kinds import WHAT_OPENS
 PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 _KEYWORD = b"carom-scene"
+_GIF_EXTENSION = b"\x21\xff\x0bCAROMSCN1.0"
+"""It begins an application's own data, which viewers skip."""
 _SVG_TAG = re.compile(
     r'<(?:[\w.-]{1,40}:)?scene\s[^<>]{0,300}?encoding="zlib-base64"[^<>]{0,300}>([^<]*)<'
 )
@@ -43,9 +47,18 @@ def png_with_scene(png: bytes, scene: Scene) -> bytes:
     return png[:after_header] + chunk + png[after_header:]
 
 
+def add_to_gif(file: BinaryIO, scene: Scene) -> None:
+    """Put it before the last byte of a GIF that has just been written."""
+    packed = _packed(scene)
+    blocks = (packed[at : at + 255] for at in range(0, len(packed), 255))
+    file.seek(-1, os.SEEK_END)
+    file.write(_GIF_EXTENSION + b"".join(bytes([len(block)]) + block for block in blocks) + b"\0;")
+
+
 def scene_in_picture(data: bytes) -> Scene:
     """Neither the pixels nor the XML are parsed, so neither can use much memory or time."""
-    packed = _from_png(data) if data.startswith(PNG_SIGNATURE) else _from_svg(data)
+    read = _from_gif if data.startswith(b"GIF8") else _from_svg
+    packed = _from_png(data) if data.startswith(PNG_SIGNATURE) else read(data)
     unpacker = zlib.decompressobj()
     try:
         text = unpacker.decompress(packed, limits.SCENE_BYTES + 1)
@@ -83,6 +96,16 @@ def _from_png(png: bytes) -> bytes:
             if kind == b"tEXt":  # an optimiser may have unpacked it
                 return zlib.compress(rest, 1)
     raise CaromError(_NO_SCENE)
+
+
+def _from_gif(gif: bytes) -> bytes:
+    if (at := gif.rfind(_GIF_EXTENSION)) < 0:
+        raise CaromError(_NO_SCENE)
+    at, packed = at + len(_GIF_EXTENSION), bytearray()
+    while at < len(gif) and gif[at] and len(packed) <= limits.SCENE_BYTES:
+        packed += gif[at + 1 : at + 1 + gif[at]]
+        at += 1 + gif[at]
+    return bytes(packed)
 
 
 def _from_svg(svg: bytes) -> bytes:

@@ -21,10 +21,10 @@ Kind = Literal["scene", "map", "grid", "recording", "log", "picture", "other"]
 
 WHAT_OPENS = (
     "Carom reads scenes (TOML or JSON), recordings (JSON Lines), Tiled maps (.tmx or JSON), "
-    "grids of letters or numbers, and its own PNG and SVG pictures"
+    "grids of letters or numbers, and its own PNG, SVG and GIF pictures"
 )
 RECORDING_ENDINGS = (".jsonl", ".ndjson")
-PICTURE_ENDINGS = (".png", ".svg")
+PICTURE_ENDINGS = (".png", ".svg", ".gif")
 
 _KEYS = [key for key in SceneTable.__struct_fields__ if key not in SCENE_ONLY_KEYS]
 _SCENE_TEXT = re.compile(

@@ -9,6 +9,7 @@ from typing import Any
 from carom.geometry import Vec
 
 LABEL_MODES = ("auto", "symbols", "numbers", "both")
+THEME_NAMES = ("dark", "light", "print")
 POINT_COUNTS = {"point": 1, "line": 2, "arrow": 2, "dimension": 2, "angle": 3}
 COLOR_NAMES = ("blue", "violet", "pink", "red", "orange", "yellow", "green", "grey", "black")
 ANCHORS = (
@@ -71,6 +72,8 @@ class Markup:
         labels: "auto", "symbols", "numbers" or "both".
         titles: One for each pane.
         columns: How many panes stand in a row.
+        caption, table: The text under a picture, and whether it has the table of dot products.
+        theme, legend, decimals: As the picture was exported. None is the viewer's own choice.
         speed: An animation's frames a second.
         pause: The seconds that it pauses for.
         pause_at: The frames where it pauses. None is each contact and fault.
@@ -87,6 +90,11 @@ class Markup:
     pause: float | None = None
     pause_at: tuple[int, ...] | None = None
     stages: bool = False
+    caption: str = ""
+    table: bool = False
+    theme: str | None = None
+    legend: bool | None = None
+    decimals: int | None = None
 
 
 NO_MARKUP = Markup()

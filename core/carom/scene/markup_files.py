@@ -15,6 +15,7 @@ from carom.scene.markup import (
     LABEL_MODES,
     PARTS,
     POINT_COUNTS,
+    THEME_NAMES,
     Drawing,
     MarkStyle,
     Markup,
@@ -53,6 +54,11 @@ def read_markup(table: schema.SceneTable) -> Markup:
         animation.pause,
         animation.pause_at,
         animation.stages,
+        figure.caption,
+        figure.table,
+        None if figure.theme is None else named("figure.theme", "theme", figure.theme, THEME_NAMES),
+        figure.legend,
+        figure.decimals,
     )
     _check_once_each("marks", [(style.name, style.pane) for style in markup.marks])
     _check_once_each("drawings", [(drawing.name, None) for drawing in markup.drawings])
@@ -71,6 +77,7 @@ def check_settings(markup: Markup, figure: str = "", animation: str = "") -> Non
                 f"of 1 to {limits.SYMBOL_LETTERS} letters"
             )
     check_range(f"{figure}columns", markup.columns, 1, limits.PANES)
+    check_range(f"{figure}decimals", markup.decimals, 0, 10)
     check_range(f"{animation}speed", markup.speed, 0.1, 1000)
     check_range(f"{animation}pause", markup.pause, 0, 60)
     for frame in markup.pause_at or ():
@@ -142,6 +149,11 @@ def write_markup(markup: Markup) -> dict[str, Any]:
         "symbols": dict(markup.symbols) or None,
         "titles": markup.titles or None,
         "columns": markup.columns,
+        "caption": markup.caption or None,
+        "table": markup.table or None,
+        "theme": markup.theme,
+        "legend": markup.legend,
+        "decimals": markup.decimals,
     }
     animation = {
         "speed": markup.speed,

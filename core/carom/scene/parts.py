@@ -5,6 +5,7 @@ from functools import cached_property
 
 from carom.geometry import Rect, Vec
 from carom.names import SIDES
+from carom.scene.arrangement import Arrangement
 from carom.scene.balls import NO_GRAVITY, Ball
 from carom.scene.bodies import Block
 from carom.scene.grid import Grid
@@ -68,6 +69,7 @@ class View:
         stage: The step of the solver's method to stop at.
         t: The time within the frame, from 0 to 1.
         made_by: "solver-file" or "recording", if the scene's solver is not what really ran.
+        arrangement: Where the labels lay, in the picture that stored this view.
     """
 
     frame: int | None = None
@@ -77,6 +79,7 @@ class View:
     stage: int | None = None
     t: float | None = None
     made_by: str | None = None
+    arrangement: Arrangement | None = None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from carom import limits, names
 from carom.errors import CaromError
 from carom.geometry import Rect, Vec
 from carom.scene import schema
+from carom.scene.arrangement import read_arrangement
 from carom.scene.balls import Ball
 from carom.scene.bodies import Block
 from carom.scene.checks import (
@@ -189,6 +190,7 @@ def _read_view(table: schema.ViewTable) -> View:
         table.stage,
         table.t,
         made_by,
+        read_arrangement(table.arrangement) if table.arrangement else None,
     )
 
 

@@ -69,6 +69,13 @@ class TuningTable(Table):
     flip: str = DEFAULT_TUNING.flip
 
 
+class ArrangementTable(Table):
+    pane: Pair
+    title_room: float = 0.0
+    columns: int = 1
+    labels: list[dict[str, tuple[float, float, float, float, float, float]]] = []
+
+
 class ViewTable(Table):
     frame: int | None = None
     area: Four | None = None
@@ -77,6 +84,7 @@ class ViewTable(Table):
     stage: int | None = None
     t: float | None = None
     made_by: str | None = None
+    arrangement: ArrangementTable | None = None
 
 
 class ScopeTable(Table, kw_only=True):
@@ -113,6 +121,11 @@ class FigureTable(Table):
     symbols: dict[str, Any] = {}
     titles: tuple[str, ...] = ()
     columns: int | None = None
+    caption: str = ""
+    table: bool = False
+    theme: str | None = None
+    legend: bool | None = None
+    decimals: int | None = None
 
 
 class AnimationTable(Table):

@@ -6,10 +6,11 @@ from typing import Any
 
 from msgspec import structs
 
+from carom.scene.arrangement import write_arrangement
 from carom.scene.balls import Ball
 from carom.scene.bodies import Block
 from carom.scene.markup_files import unless_empty, write_markup
-from carom.scene.parts import WALL_THICKNESS, SceneParts
+from carom.scene.parts import WALL_THICKNESS, SceneParts, View
 from carom.scene.schema import FORMAT
 from carom.scene.shaping import own_rect
 from carom.scene.tuning import list_changes
@@ -47,7 +48,7 @@ def write_scene(scene: SceneParts) -> dict[str, Any]:
             speed=None if scene.rules.speed == "constant" else scene.rules.speed,
             ignore=scene.rules.ignore or None,
         ),
-        "view": unless_empty(**{**vars(scene.view), "compare": scene.view.compare or None}),
+        "view": _write_view(scene.view),
         "notes": [asdict(note) for note in scene.notes] or None,
         **write_markup(scene.markup),
         "excerpt": unless_empty(data=scene.excerpt or None),
@@ -99,3 +100,9 @@ def plain(value: Any) -> Any:
     if isinstance(value, float):
         return int(value) if value.is_integer() else float(value)
     return value
+
+
+def _write_view(view: View) -> dict[str, Any] | None:
+    arrangement = view.arrangement and write_arrangement(view.arrangement)
+    own = {"compare": view.compare or None, "arrangement": arrangement}
+    return unless_empty(**(vars(view) | own))

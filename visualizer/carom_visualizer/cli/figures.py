@@ -78,13 +78,15 @@ def shot(
     crop: Annotated[
         str, Option(metavar="C", help="The area: view, contact, scene, or x,y,width,height.")
     ] = "view",
-    caption: Annotated[str, Option(metavar="TEXT", help="Text under the picture.")] = "",
-    legend: Annotated[bool, Option(help="Draw the legend.")] = True,
-    table: Annotated[bool, Option("--table", help="Add a table of the dot products.")] = False,
+    caption: Annotated[str | None, Option(metavar="TEXT", help="Text under the picture.")] = None,
+    legend: Annotated[bool | None, Option(help="Draw the legend. Default: it is drawn.")] = None,
+    table: Annotated[bool | None, Option(help="Add a table of the dot products.")] = None,
     code: Annotated[
         bool, Option("--code", help="Set the lines at fault under it, for a run of `carom record`.")
     ] = False,
-    decimals: Annotated[int, Option(metavar="N", help="Decimal places in the labels.")] = 2,
+    decimals: Annotated[
+        int | None, Option(metavar="N", help="Decimal places in the labels. Default: 2.")
+    ] = None,
     hide: Annotated[
         list[str] | None,
         Option(metavar="NAME,NAME", help="Marks to leave out; NAME:label is only its label."),
@@ -127,7 +129,8 @@ def shot(
     if stage is not None and stage < 1:
         raise CaromError(f"stage: stages are numbered from 1, not {stage}")
     opened, picked = output.open_with_solver(source, solver)
-    options = choices.Options(
+    options = choices.options_for(
+        opened.scene.markup,
         frame=frame,
         stage=None if stage is None else stage - 1,
         t=t,
@@ -138,8 +141,7 @@ def shot(
         overlay=overlay,
         size=None if size is None else choices.parse_size(size),
         scale=scale,
-        theme="light" if theme is None else theme,
-        auto_theme=theme is None,
+        theme=theme,
         runtime=runtime,
         transparent=transparent,
         layers=None if layers is None else choices.parse_layers(layers, opened.scene.view.layers),
@@ -175,7 +177,7 @@ def shot(
         )
     if run.error:
         output.print_error(f"warning: the solver failed in frame {run.last_frame + 1}: {run.error}")
-    output.say(f"Wrote {file}")
+    output.say(f"Wrote {file}" + f", as {picture.codec}" * bool(picture.codec))
     if ending == PAGE_ENDING:
         from carom_visualizer.page.figure_page import embed_line
 

@@ -6,12 +6,14 @@ from functools import partial
 
 from carom import Ball, Rect, Vec
 from carom.run.stepping import SourceLine
+from carom.scene.arrangement import Arrangement, LabelBoxes
 from carom_visualizer.controller.banners import verdict_of
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.grips import Highlights, draw_grips
 from carom_visualizer.controller.lesson_mode import LessonMode
+from carom_visualizer.export.arranging import arrangement_of
 from carom_visualizer.figure.camera import Camera
-from carom_visualizer.figure.compose import Layout, Memory, compose, split
+from carom_visualizer.figure.compose import Layout, Memory, compose, set_caption, split
 from carom_visualizer.figure.draw_game import draw_ball_at_line, draw_dragged
 from carom_visualizer.figure.moment import Moment, side_by_side
 from carom_visualizer.figure.primitives import Figure
@@ -42,18 +44,23 @@ class Canvas:
         self._bench, self._explorer, self._walk, self._lessons = bench, explorer, walk, lessons
         self.rect = self.above_legend = Rect(0, 0, 800, 600)
         self.panes = [self.rect]
+        self.columns: int | None = None
+        """Of the panes, if the scene does not say. None is whatever suits the canvas."""
         self.figure: Figure | None = None
         """The last that was composed, with the moment of its first pane."""
         self.moment: Moment | None = None
         self._memory: Memory = {}
+        self._covered: Sequence[Rect] = ()
+        self._drawn: object = None
 
     def place(self, rect: Rect) -> None:
         bench, self.rect = self._bench, rect
         # The legend's room is fixed, so that the view does not jump as its entries change.
         legend = min(_LEGEND_ROOM * bench.look.scale, rect.height / 4) if bench.look.legend else 0
-        self.above_legend = rect._replace(height=max(1.0, rect.height - legend))
+        caption = set_caption(bench.look, rect.width, rect.height)[1]
+        self.above_legend = rect._replace(height=max(1.0, rect.height - legend - caption))
         count = 2 if self.patched else 1 + len(bench.rivals) if bench.split else 1
-        self.panes = split(self.above_legend, count, bench.look.markup.columns)
+        self.panes = split(self.above_legend, count, bench.look.markup.columns or self.columns)
         bench.viewport.place(self.panes[0], bench.scene.y_axis == "up")
 
     def camera_at(self, point: Vec) -> Camera:
@@ -68,15 +75,43 @@ class Canvas:
         drawings = drawings._replace(lit_shot=highlights.shot)
         moments = self._moments(drawings, highlights)
         top = self.above_legend.bottom
-        legend = Rect(rect.x, top, rect.width, rect.bottom - top)
+        lines, height = set_caption(look, rect.width, rect.height)
+        caption = Rect(rect.x, rect.bottom - height, rect.width, height)
+        legend = Rect(rect.x, top, rect.width, caption.top - top)
         entries = (drawings.legend() or None) if look.legend else ()
-        layout = Layout(self.panes, legend, legend, entries, [])
+        layout = Layout(self.panes, legend, caption, entries, lines)
         cameras = (bench.camera._replace(viewport=pane) for pane in self.panes)
         views = list(zip(moments, cameras, strict=False))
         self.moment = moments[0]
         size = rect.right, rect.bottom
+        if boxes := self._stored_boxes():
+            look = dataclasses.replace(look, boxes=boxes)
         self.figure = compose(size, layout, views, look, self._memory, covered, bench.is_changing)
+        self._covered, self._drawn = covered, self._state()
         return self.figure
+
+    def arrangement(self) -> Arrangement:
+        """Measure the figure on show, for a picture that is to look the same."""
+        if self.figure is None or self._drawn != self._state():
+            self.place(self.rect)
+            return arrangement_of(self.compose(Highlights(), self._covered))
+        return arrangement_of(self.figure)
+
+    def _state(self) -> object:
+        bench = self._bench
+        shown = bench.compared, bench.split, self.patched
+        return bench.revision, bench.playhead, bench.selection, bench.camera, bench.look, shown
+
+    def _stored_boxes(self) -> tuple[LabelBoxes, ...]:
+        """Give those of the picture that was opened, while its run and its view are on show."""
+        bench, head, saved = self._bench, self._bench.playhead, self._bench.document.saved
+        view = bench.scene.view
+        if not (view.arrangement and saved and saved.key(0) == bench.revision.key(0)):
+            return ()
+        shown = bench.frame - bench.run.first_frame, head.stage, head.t, bench.viewport.area
+        is_same = shown == (view.frame, view.stage, view.t, view.area)
+        boxes = view.arrangement.labels
+        return boxes if is_same and len(boxes) == len(self.panes) else ()
 
     def _moments(self, drawings: Drawings, highlights: Highlights) -> list[Moment]:
         bench, walk, rivals = self._bench, self._walk, self._bench.rivals

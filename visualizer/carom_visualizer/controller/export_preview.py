@@ -14,6 +14,7 @@ from carom_visualizer.export.options import DEFAULT_SIZE
 from carom_visualizer.export.picture import Picture
 from carom_visualizer.export.raster import rasterise
 from carom_visualizer.export.svg import to_svg
+from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.workbench.background import Background
 from carom_visualizer.workbench.memo import Memo
 
@@ -25,6 +26,8 @@ class ExportPreview:
         """Of the export, before its scale."""
         self.left_out: list[str] = []
         self.panes = 1
+        self.figure: Figure | None = None
+        self.type_growth = 1.0
         self._work: Background | None = None
         self._start_once = Memo(self._start)
         self._refusal: str | None = None
@@ -62,5 +65,6 @@ class ExportPreview:
         fit = min(room[0] / figure.width, room[1] / figure.height)
         scale = max(fit, 1 / min(figure.width, figure.height))
         png = rasterise(to_svg(figure, picture.options.transparent, scale=scale))
-        self.pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+        pixels = np.asarray(Image.open(io.BytesIO(png)).convert("RGBA"))
+        self.figure, self.type_growth, self.pixels = figure, picture.type_growth, pixels
         yield None

@@ -2,23 +2,26 @@
 
 import dataclasses
 import io
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from carom import Finding, Run, Scene
 from carom.run.run import take_snapshot
+from carom.scene.arrangement import Arrangement
 from carom_games.recording.watched_run import Code, key_of
+from carom_visualizer.controller.canvas import Canvas
 from carom_visualizer.controller.drawings import Drawings, drawings_of
 from carom_visualizer.controller.lesson_mode import LessonMode
 from carom_visualizer.embedding import png_with_scene
-from carom_visualizer.export.options import Options
+from carom_visualizer.export.options import Options, stored_choices
 from carom_visualizer.export.picture import Picture, check_ending
-from carom_visualizer.workbench import saving
+from carom_visualizer.workbench import marking, saving
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.background import Background
 from carom_visualizer.workbench.bench import Workbench
+from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.exploring import Explorer
 from carom_visualizer.workbench.game_views import GameViews
 from carom_visualizer.workbench.own_game import OwnGame
@@ -49,10 +52,11 @@ class PictureRequest(NamedTuple):
     rivals: list[Run]
     drawings: Drawings
     code: Code
+    arrangement: Arrangement | None
 
     def picture(self, kind: type[Picture] = Picture) -> Picture:
         """It can go to another thread."""
-        return kind(
+        picture = kind(
             take_snapshot(self.run),
             self.options,
             findings=self.findings,
@@ -62,7 +66,10 @@ class PictureRequest(NamedTuple):
             adjust=self.drawings.adjust,
             key=self.drawings.legend(),
             code=self.code,
+            arrangement=self.arrangement,
         )
+        picture.enlarge_small_type()
+        return picture
 
 
 class Exports:
@@ -73,13 +80,15 @@ class Exports:
         lessons: LessonMode,
         own: OwnGame,
         views: GameViews,
+        canvas: Canvas | None = None,
     ) -> None:
-        self._own, self._views = own, views
+        self._own, self._views, self._canvas = own, views, canvas
         self._bench, self._explorer, self._lessons = bench, explorer, lessons
         self.patched: Analysis | None = None
         """The path on show under a patch. It gets a second pane."""
         self._options = Options()
         self._has_own_theme = False
+        self._document: Document | None = None
         self.running: list[Export] = []
         self._waiting: list[Callable[[], None]] = []
         self._capture_in = 0
@@ -87,17 +96,39 @@ class Exports:
 
     @property
     def options(self) -> Options:
-        """Until the user picks a theme for pictures, it is that of the window."""
-        theme = self._options.theme if self._has_own_theme else self._bench.look.theme.name
-        return dataclasses.replace(self._options, theme=theme, auto_theme=not self._has_own_theme)
+        """Until the user or the scene picks a theme for pictures, it is that of the window."""
+        bench = self._bench
+        stored = stored_choices(bench.scene.markup)
+        theme = self._options.theme if self._has_own_theme else bench.look.theme.name
+        is_auto = not (self._has_own_theme or "theme" in stored)
+        choices = {"theme": theme, **stored, "decimals": bench.look.decimals}
+        return dataclasses.replace(self._options, auto_theme=is_auto, **choices)
 
-    def choose(self, **changes: Any) -> None:
-        with self._bench.messages.reporting():
-            self._options = dataclasses.replace(self._options, **changes)
-            self._has_own_theme |= "theme" in changes
+    def choose(self, gesture: Hashable | None = None, **changes: Any) -> None:
+        """Change options. One that the scene holds is changed there, as a step to undo."""
+        bench, now = self._bench, self.options
+        with bench.messages.reporting():
+            dataclasses.replace(now, **changes)  # which checks them
+            held = stored_choices(bench.scene.markup).keys() & changes.keys()
+            edits = {name: changes[name] for name in held if changes[name] != getattr(now, name)}
+            if edits:
+                marking.choose(bench, gesture, **edits)
+            own = {name: value for name, value in changes.items() if name not in held}
+            self._options = dataclasses.replace(self._options, **own)
+            self._has_own_theme |= "theme" in own
+            bench.restyle(decimals=changes.get("decimals", now.decimals))
+        self._show_on_the_canvas()
 
     def forget_theme(self) -> None:
         self._has_own_theme = False
+        marking.choose(self._bench, theme=None)
+
+    def _show_on_the_canvas(self) -> None:
+        bench, markup = self._bench, self._bench.scene.markup
+        bench.restyle(caption=markup.caption, table=markup.table)
+        if self._document is not bench.document and markup.decimals is not None:
+            bench.restyle(decimals=markup.decimals)
+        self._document = bench.document
 
     @property
     def code(self) -> Code:
@@ -109,6 +140,9 @@ class Exports:
     def request(self, options: Options) -> PictureRequest:
         """For the frame on show."""
         bench, code = self._bench, self.code if options.code else {}
+        self._show_on_the_canvas()
+        is_as_arranged = options.crop == "view" and not options.strip
+        arrangement = self._canvas.arrangement() if is_as_arranged and self._canvas else None
         view = bench.view()
         has_stage = view.stage is not None and view.stage < len(bench.moment().stages)
         options = dataclasses.replace(
@@ -129,7 +163,7 @@ class Exports:
             options = dataclasses.replace(options, titles=titles, overlay=False)
         drawings = drawings_of(bench, self._explorer, self._lessons.course, self._own, self._views)
         return PictureRequest(
-            bench.run, bench.scene, options, bench.findings, rivals, drawings, code
+            bench.run, bench.scene, options, bench.findings, rivals, drawings, code, arrangement
         )
 
     def quick_save(self) -> None:
@@ -187,6 +221,7 @@ class Exports:
 
     def tick(self) -> bool:
         """True while there is more to come."""
+        self._show_on_the_canvas()
         waiting, self._waiting = self._waiting, []
         for start in waiting:
             start()
@@ -196,6 +231,7 @@ class Exports:
             done = "The export was cancelled." if export.cancelled else f"Saved {export.path}"
             if export.picture and not (export.cancelled or export.error):
                 self.last_saved = export.path
+                done += f", as {export.picture.codec}" * bool(export.picture.codec)
                 done = "\n".join([done, *export.picture.left_out()[:3]])
             words = "\n".join([export.error or done, *export.said])
             self._bench.messages.say(words, is_error=bool(export.error))

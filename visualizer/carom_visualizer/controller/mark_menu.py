@@ -15,7 +15,7 @@ from carom_visualizer.key_labels import key_label
 from carom_visualizer.workbench import editing, edits, marking
 from carom_visualizer.workbench.bench import Workbench
 
-_MATHS = r"Between dollar signs is maths: $\hat n$, $\vec v$, $e_0$."
+_MATHS = r"Between dollar signs is maths: $\hat n$, $\vec v$, $e_0$. Between backticks is `code`."
 _UNLABELLED = ("inset", "grid", "hunt")
 """The kinds of mark whose words are not a label's."""
 

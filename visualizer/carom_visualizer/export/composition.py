@@ -9,14 +9,17 @@ from functools import cached_property
 import carom
 from carom import CaromError, Finding, Rect, Run, limits
 from carom.errors import unknown
+from carom.geometry import clamp
 from carom.plugin import pick_solver
+from carom.scene.arrangement import Arrangement
 from carom_games.recording.watched_run import Code, CodeLine, key_of
+from carom_visualizer.export import arranging
 from carom_visualizer.export.code_choice import finding_with_code
 from carom_visualizer.export.options import DEFAULT_SIZE, LABEL_ONLY, Options, known_layers
 from carom_visualizer.figure import framing
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.code_band import CodeBand
-from carom_visualizer.figure.compose import Memory, compose, lay_out, legend_entries
+from carom_visualizer.figure.compose import Layout, Memory, compose, lay_out, legend_entries
 from carom_visualizer.figure.draw_drawings import own_places
 from carom_visualizer.figure.draw_pane import TITLE_HEIGHT
 from carom_visualizer.figure.glossary import MARK_NAMES, SYMBOLS, Entry
@@ -32,6 +35,8 @@ from carom_visualizer.sources import finding_at, opening_frame, verdict
 
 _READING_SIZE = (750, 420)
 """Type is sized as if the picture were this large, since a post shows it some 700 px wide."""
+_TALLEST = 1.25
+"""Of the panes of an arranged picture, in its widths."""
 _CODE_SHARE = 0.5
 """The most of a chosen height that the code takes."""
 
@@ -48,6 +53,7 @@ class Composition:
         adjust: Is given each moment of `run`, and gives the one to draw.
         key: The entries of the legend. Default: one for each kind of mark that is drawn.
         code: The lines at fault of the run's findings, for `options.code`.
+        arrangement: The layout to keep. Default: that of the scene's view, if that is on show.
     """
 
     def __init__(
@@ -62,6 +68,7 @@ class Composition:
         adjust: Callable[[Moment], Moment] = lambda moment: moment,
         key: Sequence[Entry] = (),
         code: Code | None = None,
+        arrangement: Arrangement | None = None,
     ) -> None:
         self.run, self.options, view = run, options, run.scene.view
         self._underlay, self._overlay, self._key = underlay, overlay, key
@@ -111,6 +118,34 @@ class Composition:
         self.rivals = rivals
         self._bands: dict[int, CodeBand] = {}
         self.runs = [run] if options.overlay else [run, *rivals]
+        arrangement = arrangement or self._stored_arrangement()
+        fits = arrangement and len(arrangement.labels) == len(self.runs) and not options.strip
+        self.arrangement = arrangement if fits else None
+        self.type_growth = 1.0
+        """How much larger the type is than in the arrangement that was given."""
+
+    def _stored_arrangement(self) -> Arrangement | None:
+        options, view = self.options, self.run.scene.view
+        shown = self.frame - self.run.first_frame, self.stage, self.t
+        is_the_view = options.crop == "view" and shown == (view.frame, view.stage, view.t)
+        keeps_the_panes = options.titles is None and options.columns is None
+        return view.arrangement if is_the_view and view.area and keeps_the_panes else None
+
+    def enlarge_small_type(self) -> None:
+        """Make the type of a large canvas as readable as it can be, with every label in its box."""
+        if not (given := self.arrangement):
+            return
+        size, markup = self.size_for(len(self.runs)), self.markup
+        plain = self.draw(self.moments, size, self.area)
+        if (width := size[0] / plain.pane_scale) <= arranging.WIDEST:
+            return
+        for times in (width / wanted for wanted in arranging.WIDTHS_TO_TRY if wanted < width):
+            self.arrangement, self.markup = arranging.with_larger_type(given, markup, times)
+            larger = self.draw(self.moments, size, self.area)
+            if (larger.moved, larger.dropped) == (plain.moved, plain.dropped):
+                self.type_growth = times
+                return
+        self.arrangement, self.markup = given, markup
 
     def findings(self, run: Run) -> list[Finding]:
         if run not in self._findings:
@@ -207,6 +242,8 @@ class Composition:
 
     def columns_for(self, panes: int) -> int | None:
         """None is whatever suits the size."""
+        if self.arrangement and not (self.markup.columns or self.options.size):
+            return self.arrangement.columns
         if self.markup.columns or self.options.size:
             width, height = self.options.size or DEFAULT_SIZE
             return self.markup.columns or (3 if panes == 3 and width > 1.5 * height else None)
@@ -216,8 +253,21 @@ class Composition:
         columns = min(panes, self.columns_for(panes) or 1)
         rows = -(-panes // columns)
         height = default[1] if panes == 1 else round(default[0] * (0.1 + rows * 0.8 / columns))
+        if self.options.size:
+            return self.options.size
         band = self.band_for(default[0])
-        return self.options.size or (default[0], height + (band.height if band else 0))
+        size = default[0], height + (band.height if band else 0)
+        return self._arranged_size(self.arrangement, size) if self.arrangement else size
+
+    def _arranged_size(self, arrangement: Arrangement, size: tuple[int, int]) -> tuple[int, int]:
+        """Give the panes their shape. The bands' height depends on the size, so go round again."""
+        width, panes = size[0], len(self.runs)
+        room = clamp(arranging.panes_height(arrangement, width), width / 8, width * _TALLEST)
+        entries = self.legend(self.moments, size, self.area)
+        for _ in range(4):
+            bands = size[1] - self._lay_out(size, panes, entries).legend.top
+            size = width, round(room + bands)
+        return size
 
     def band_for(self, width: int) -> CodeBand | None:
         if self.code and width not in self._bands:
@@ -254,27 +304,44 @@ class Composition:
         """`entries` are given so that the legend can stay the same through an animation."""
         look, panes = self.look_for(size, len(moments)), len(moments)
         entries = self.legend(moments, size, area) if entries is None else entries
-        layout = lay_out(
-            size, panes, look, entries, self.columns_for(panes), self.band_for(size[0])
-        )
+        layout = self._lay_out(size, panes, entries)
+        if self.arrangement and moments[0].traced and moments[0].frame == self.frame:
+            look = dataclasses.replace(look, boxes=self.arrangement.labels)
         return compose(size, layout, self._views(moments, layout.panes, area, look), look, memory)
 
     def legend(self, moments: Sequence[Moment], size: tuple[int, int], area: Rect) -> list[Entry]:
         look, panes = self.look_for(size, len(moments)), len(moments)
         if self._key or not look.legend:
             return list(self._key) * look.legend
-        layout = lay_out(size, panes, look, (), self.columns_for(panes), self.band_for(size[0]))
+        layout = self._lay_out(size, panes, ())
+        look = dataclasses.replace(look, scale=layout.pane_scale or look.scale)
         return legend_entries(self._views(moments, layout.panes, area, look), look)
+
+    def _lay_out(self, size: tuple[int, int], panes: int, entries: Sequence[Entry]) -> Layout:
+        look, band = self.look_for(size, panes), self.band_for(size[0])
+        layout = lay_out(size, panes, look, entries, self.columns_for(panes), band)
+        if self.arrangement is None:
+            return layout
+        return layout._replace(pane_scale=arranging.enlargement(self.arrangement, layout.panes[0]))
+
+    def title_room(self, pane: Rect, scale: float) -> float:
+        if self.arrangement:
+            return self.arrangement.title_room * scale
+        is_headed = self.options.strip or len(self.runs) > 1 or any(self.markup.titles)
+        is_headed = is_headed or part_at(self.run, self.frame).aim
+        style = styles_in(self.markup, None).get("title")
+        has_titles = is_headed and not (style and style.hidden)
+        return min(TITLE_HEIGHT * scale, pane.height / 4) if has_titles else 0.0
 
     def _views(
         self, moments: Sequence[Moment], panes: Sequence[Rect], area: Rect, look: Look
     ) -> list[tuple[Moment, Camera]]:
         """`area` lies under the panes' titles."""
-        is_headed = self.options.strip or len(self.runs) > 1 or any(look.markup.titles)
-        is_headed = is_headed or part_at(self.run, self.frame).aim
-        has_titles = is_headed and not look.hides("title")
-        band = min(TITLE_HEIGHT * look.scale, panes[0].height / 4) if has_titles else 0.0
         y_up, views = self.run.scene.y_axis == "up", []
+        if self.arrangement:
+            cameras = arranging.cameras(self.arrangement, area, panes, y_up)
+            return list(zip(moments, cameras, strict=True))
+        band = self.title_room(panes[0], look.scale)
         for moment, pane in zip(moments, panes, strict=True):
             camera = Camera.showing(area, pane.grown(0, -band / 2), y_up)
             views.append((moment, camera._replace(viewport=pane).panned((0, band / 2))))

@@ -18,6 +18,8 @@ CROPS = ("view", "contact", "scene")
 STRIPS = ("frames", "stages")
 DEFAULT_SIZE = (1200, 675)
 LABEL_ONLY = ":label"
+STORED = ("caption", "table", "theme", "legend", "decimals")
+"""The options that come back when a picture is opened."""
 _SMALLEST_SIDE = 16
 
 
@@ -104,6 +106,17 @@ class Options:
                 f"{limits.PICTURE_SIDE:,} px a side"
             )
 
+    def stored_in(self, markup: Markup) -> Markup:
+        """Add the choices that a picture keeps, for `stored_choices` to read."""
+        return replace(
+            markup,
+            caption=self.caption,
+            table=self.table,
+            theme=self.theme,
+            legend=None if self.legend else False,
+            decimals=None if self.decimals == Options.decimals else self.decimals,
+        )
+
     def over(self, markup: Markup, first_frame: int = 0) -> Markup:
         """A scene's markup, with these choices in place of its own."""
         for name in self.hide:
@@ -125,6 +138,19 @@ class Options:
             "stages": self.stages,
         }
         return replace(markup, **{key: value for key, value in chosen.items() if value is not None})
+
+
+def stored_choices(markup: Markup) -> dict[str, Any]:
+    """Give the options that a scene holds, as one from a picture does."""
+    stored = {name: getattr(markup, name) for name in STORED}
+    return {name: value for name, value in stored.items() if value is not None}
+
+
+def options_for(markup: Markup, **chosen: Any) -> Options:
+    """Let what is `chosen` go over what the scene holds. None is no choice."""
+    given = {k: value for k, value in chosen.items() if value is not None or k not in STORED}
+    choices = stored_choices(markup) | given
+    return Options(**{"auto_theme": "theme" not in choices, **choices})
 
 
 def check_pixels(kind: str, size: tuple[int, int], scale: float, limit: int) -> None:

@@ -12,6 +12,7 @@ from carom.run.run import take_snapshot
 from carom.scene import View
 from carom.scene.model import replace_unchecked
 from carom_visualizer import embedding
+from carom_visualizer.export.arranging import arrangement_of
 from carom_visualizer.export.composition import Composition
 from carom_visualizer.export.options import check_pixels
 from carom_visualizer.export.portable import portable_scene, runnable_scene
@@ -31,10 +32,12 @@ class Picture(Composition):
     """A composition as a file. `shots.PictureOrPage` also writes pages."""
 
     _left_out_of_file: list[str] | None = None
+    codec = ""
+    """Of the video that was last saved."""
 
     @cached_property
     def scene(self) -> Scene:
-        """The scene that is stored in a PNG or an SVG, so that it opens at the same view."""
+        """The scene that is stored in the file, so that it opens as the picture looks."""
         shown = [*(moment.frame for moment in self.moments), *(self.options.frames or ())]
         return portable_scene(self._marked_run(), self._view(), self.findings(self.run), shown)
 
@@ -45,19 +48,26 @@ class Picture(Composition):
 
     def _marked_run(self) -> Run:
         run = take_snapshot(self.run)
-        run.scene = replace_unchecked(run.scene, markup=self.markup)
+        run.scene = replace_unchecked(run.scene, markup=self.options.stored_in(self.markup))
         return run
 
     def _view(self) -> View:
         layers = self.layers
         compare = tuple(run.solver for run in self.rivals if run.solver in SOLVERS)
+        area, figure, arrangement = self.area, self.figure, None
+        if len(self.runs) == 1 + len(compare) and not self.options.strip:
+            room = self.title_room(figure.panes[0].viewport, figure.pane_scale)
+            if self.arrangement and self.options.size:  # it may show more than was arranged
+                area, room = figure.panes[0].area, 0.0
+            arrangement = arrangement_of(figure, room)
         return View(
             self.frame,
-            self.area,
+            area,
             None if layers == DEFAULT_LAYERS else tuple(sorted(layers)),
             compare,
             self.stage,
             self.t,
+            arrangement=arrangement,
         )
 
     def foreign_letters(self) -> list[str]:
@@ -101,7 +111,7 @@ class Picture(Composition):
         Yields:
             The fraction that is done, from 0 to 1.
         """
-        ending = check_ending(path)
+        ending, self.codec = check_ending(path), ""
         with backups.replacing(path, warn) as file:
             if ending in STILL_ENDINGS:
                 file.write(self.png() if ending == ".png" else self.svg().encode())
@@ -120,8 +130,10 @@ class Picture(Composition):
             _ = self.figure  # which checks their names
         if ending == ".gif":
             yield from write_gif(animation := Animation(self), file)
+            embedding.add_to_gif(file, self.scene)
         else:
-            yield from write_video(animation := Animation(self, "video"), file, ending)
+            animation = Animation(self, "video")
+            self.codec = yield from write_video(animation, file, ending)
         self._left_out_of_file = list(animation.left_out)
 
     def save(self, path: disk.PathLike) -> Path:

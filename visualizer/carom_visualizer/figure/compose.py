@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from carom.geometry import Rect
@@ -34,6 +35,8 @@ class Layout(NamedTuple):
     caption_lines: list[Line]
     code: CodeBand | None = None
     """It lies between the legend and the caption."""
+    pane_scale: float | None = None
+    """Of the type and the strokes in the panes, if it is not the look's."""
 
 
 def lay_out(
@@ -47,14 +50,7 @@ def lay_out(
     """Share the picture out. The legend, the code and the caption get bands of their own."""
     code_height = code.height if code else 0
     width, height, scale = size[0], size[1] - code_height, look.scale
-    type_size = _CAPTION_TYPE * scale
-    most_lines = max(1, int(height / 4 / (type_size * 1.3)))
-    lines = (
-        wrap(with_maths([Span(look.caption)]), type_size, width - 32 * scale, most_lines)
-        if look.caption and not look.hides("caption")
-        else []
-    )
-    caption_height = block_size(lines, type_size)[1] + 18 * scale if lines else 0.0
+    lines, caption_height = set_caption(look, width, height)
     legend_height = insets.legend_height(entries, width, scale)
     if legend_height > height / 4 or look.hides("legend"):
         entries, legend_height = (), 0.0
@@ -67,6 +63,16 @@ def lay_out(
         lines,
         code,
     )
+
+
+def set_caption(look: Look, width: float, height: float) -> tuple[list[Line], float]:
+    """Give the lines of the caption in a picture of this size, and the height of its band."""
+    if not look.caption or look.hides("caption"):
+        return [], 0.0
+    type_size = _CAPTION_TYPE * look.scale
+    most_lines = max(1, int(height / 4 / (type_size * 1.3)))
+    lines = wrap(with_maths([Span(look.caption)]), type_size, width - 32 * look.scale, most_lines)
+    return lines, block_size(lines, type_size)[1] + 18 * look.scale
 
 
 def split(rect: Rect, count: int, columns: int | None = None) -> list[Rect]:
@@ -96,8 +102,10 @@ def compose(
     figure = Figure(*size, look.theme, views[0][0].run.scene.title)
     memory = {} if memory is None else memory
     roles: dict[str, str] = {}
+    figure.panes, figure.pane_scale = [view[1] for view in views], layout.pane_scale or look.scale
+    in_panes = replace(look, scale=layout.pane_scale) if layout.pane_scale else look
     for count, (moment, camera) in enumerate(views):
-        sketch = Sketch(figure, camera, look, count)
+        sketch = Sketch(figure, camera, in_panes, count)
         for rect in covered:
             sketch.keep_clear(rect)
         labels = memory.setdefault(count, LabelMemory())
@@ -130,7 +138,7 @@ def compose(
         figure.dropped += unset_formulas(look.caption)
     if layout.caption_lines:
         type_size = _CAPTION_TYPE * look.scale
-        left = (size[0] - block_size(layout.caption_lines, type_size)[0]) / 2
+        left = layout.caption.centre.x - block_size(layout.caption_lines, type_size)[0] / 2
         with marked(figure, "caption", "inset", styles.get("caption")):
             pen.write(layout.caption_lines, left, layout.caption.y + 6 * look.scale, type_size)
         figure.labels.append(layout.caption)

@@ -13,7 +13,7 @@ from carom_visualizer.figure.notation import number, shown
 from carom_visualizer.figure.pen import DOTTED
 from carom_visualizer.figure.primitives import Box, Spot
 from carom_visualizer.figure.sketch import Sketch
-from carom_visualizer.figure.text import Span, block_size
+from carom_visualizer.figure.text import Span
 
 ARC_RADIUS = 40.0
 _MOST_NOTES = 200
@@ -45,9 +45,9 @@ def draw_notes(sketch: Sketch, moment: Moment) -> None:
 
 def _draw_note(sketch: Sketch, count: int, note: Note) -> None:
     scale, view = sketch.scale, sketch.view.grown(-4 * sketch.scale)
-    room = min(230 * scale, view.width - 20)
+    room = min(230 * scale, view.width - 20 * scale)
     lines = sketch.set_in([Span(note.text or " ")], sketch.size, room, 12)
-    width, height = block_size(lines, sketch.size)
+    width, height = sketch.measure(lines, sketch.size)
     centre, tip = sketch.at(note.at), note.arrow and sketch.at(note.arrow)
     # One that points at something in view is moved in. Any other would lose its meaning there.
     if not (
@@ -60,8 +60,9 @@ def _draw_note(sketch: Sketch, count: int, note: Note) -> None:
     rect = Rect(*clamp_point(centre, view.grown(*-half)), 0, 0).grown(*half)
     if tip and not rect.contains(tip):
         sketch.arrow(clamp_point(tip, rect), tip, "text", 1.4)
+        sketch.obstacles.leaders.append((clamp_point(tip, rect), tip))
     sketch.add(Box(*rect, 5 * scale, "background", 0.92, "muted", scale))
-    sketch.write(lines, rect.x + 7 * scale, rect.y + 4 * scale, sketch.size)
+    sketch.write_scaled(lines, rect.x + 7 * scale, rect.y + 4 * scale, sketch.size)
     sketch.take_room(rect)
     sketch.figure.spots.append(Spot(("note", count), rect))
 

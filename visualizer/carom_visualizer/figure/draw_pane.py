@@ -24,7 +24,7 @@ from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import Sketch
 from carom_visualizer.figure.story import Story, story_of
 from carom_visualizer.figure.story_words import remarks_on_blocks
-from carom_visualizer.figure.text import Span, block_size
+from carom_visualizer.figure.text import Span
 
 TITLE_HEIGHT = 32
 
@@ -96,11 +96,11 @@ def _draw_title(sketch: Sketch, heading: str) -> None:
     name, _, rest = (own or heading).partition("\t")
     spans = [Span(name, "text", True), Span(f"  {rest}" if rest else "", "muted")]
     lines = sketch.set_in(spans, sketch.size, view.width - 28 * scale, 2)
-    width, height = block_size(lines, sketch.size)
+    width, height = sketch.measure(lines, sketch.size)
     rect = Rect(view.x + 6 * scale, view.y + 6 * scale, width + 12 * scale, height + 6 * scale)
     with sketch.mark("title", "inset"):
         sketch.add(Box(*rect, 4 * scale, "background", 0.88))
-        sketch.write(lines, rect.x + 6 * scale, rect.y + 3 * scale, sketch.size)
+        sketch.write_scaled(lines, rect.x + 6 * scale, rect.y + 3 * scale, sketch.size)
         sketch.take_room(rect)
 
 
@@ -111,6 +111,7 @@ def _draw_table(sketch: Sketch, moment: Moment, memory: dict[Hashable, int]) -> 
         with sketch.mark("table", "inset"):
             insets.draw_table(sketch, rows, rect)
             sketch.take_room(rect)
+            sketch.note_box("table", sketch.view.centre, rect)
     else:
         sketch.figure.dropped.append("There is no room for the table.")
 
@@ -125,6 +126,9 @@ def _emptiest_corner(sketch: Sketch, size: Vec, memory: dict[Hashable, int]) -> 
         for x in (view.right - size.x, view.left)
     ]
 
+    if box := sketch.earlier_box("table", sketch.view.centre):
+        memory["table"] = min(range(4), key=lambda n: (corners[n].centre - box.centre).length)
+
     def price(corner: int) -> float:
         rect = corners[corner]
         parts = (
@@ -132,7 +136,7 @@ def _emptiest_corner(sketch: Sketch, size: Vec, memory: dict[Hashable, int]) -> 
         )
         ink = sum(math.dist(*part) * weight for part, weight in parts if part)
         blocked = any(min(rect_overlap(rect, other)) > 0 for other in sketch.obstacles.forbidden)
-        return ink + 1e6 * blocked - 200 * (memory.get("table") == corner)
+        return ink + 1e6 * blocked - (1e5 if box else 200) * (memory.get("table") == corner)
 
     memory["table"] = min(range(4), key=price)
     return corners[memory["table"]]

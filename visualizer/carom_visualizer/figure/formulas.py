@@ -65,7 +65,8 @@ def label_lines(template: str, check: Check, role: str, notation: Notation) -> l
             elif count % 2:
                 line.append(Span(f"{{{part}}}", role))
             elif part:
-                line.append(Span(part if "$" in part else SYMBOL.sub(bare, part), role))
+                is_as_typed = "$" in part or "`" in part
+                line.append(Span(part if is_as_typed else SYMBOL.sub(bare, part), role))
         lines.append(line)
     return lines
 

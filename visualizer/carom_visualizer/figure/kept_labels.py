@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from carom.geometry import Rect, rect_hits_rect
 from carom_visualizer.figure.clipping import all_inside
-from carom_visualizer.figure.labels import Label, Obstacles, Placed, label_size, place_labels
+from carom_visualizer.figure.label_layout import Placed, place_labels
+from carom_visualizer.figure.labels import Label, label_size
+from carom_visualizer.figure.obstacles import Obstacles
 
 _FARTHEST = 24.0
 """How far an anchor may go from where its label was placed."""
@@ -39,7 +41,7 @@ class LabelMemory:
             return None
         now = {id(old): new for old, new in zip(self.labels, labels, strict=True)}
         moved, taken = [], list(forbidden)
-        for old, rect, leader, on_ink in self.placed:
+        for old, rect, leader, on_ink, _ in self.placed:
             new = now[id(old)]
             shift, (width, height) = new.anchor - old.anchor, label_size(new, scale)
             # One that lies to the left of its anchor grows to the left.

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from carom.scene.arrangement import LabelBoxes
 from carom.scene.markup import NO_MARKUP, Markup
 from carom_visualizer.figure.glossary import ROLES, Entry
 from carom_visualizer.figure.marks import styles_in
@@ -62,6 +63,8 @@ class Look:
     table: bool = False
     caption: str = ""
     markup: Markup = NO_MARKUP
+    boxes: tuple[LabelBoxes, ...] = ()
+    """For each pane, where its labels lay in the figure that this one is to look like."""
     path_ahead: int = 300
     trail: int = 60
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from carom.geometry import Point, Rect, Vec, rect_hits_rect
 from carom_visualizer.figure import clipping
-from carom_visualizer.figure.labels import Obstacles
+from carom_visualizer.figure.obstacles import Obstacles
 from carom_visualizer.figure.primitives import Box, Dots, Figure, Fill, Stroke
 from carom_visualizer.figure.text import Line, set_lines
 

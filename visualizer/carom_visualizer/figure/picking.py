@@ -1,9 +1,9 @@
 """Which mark lies at a place in a figure, and what there is to say about it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from carom.geometry import Vec, nearest_on_segment
+from carom.geometry import Rect, Vec, nearest_on_segment
 from carom_visualizer.figure.glossary import ROLES, meaning
 from carom_visualizer.figure.notation import Notation
 from carom_visualizer.figure.primitives import (
@@ -42,6 +42,21 @@ def mark_at(figure: Figure, at: Vec) -> str | None:
         elif name and is_in_pane and (is_line := _touches(item, at)) is not None:
             found[is_line] = name
     return found.get(True) or found.get(False)
+
+
+def ground_under(items: Sequence[Primitive], rect: Rect) -> str:
+    """Give the colour of the block that holds all of `rect`, or else the background's."""
+    for item in reversed(items):
+        if isinstance(item, Box):
+            item, role, alpha = item._replace(edge=None), item.fill, item.fill_alpha
+        elif isinstance(item, Fill):
+            role, alpha = item.role, item.alpha
+        else:
+            continue
+        corners = (_touches(item, corner) is not None for corner in rect.corners())
+        if role and alpha == 1 and all(corners):
+            return role
+    return "background"
 
 
 def _touches(item: Primitive, at: Vec) -> bool | None:

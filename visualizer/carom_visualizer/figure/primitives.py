@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from carom.geometry import Point, Rect, Vec
+from carom.scene.arrangement import LabelBox
+from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.theme import Theme
 
@@ -148,6 +150,13 @@ class Figure:
     marks: dict[str, str] = field(default_factory=dict)
     """The role of each mark, by name. Hidden ones are here too."""
     mark_labels: list[MarkLabel] = field(default_factory=list)
+    boxes: dict[int, list[LabelBox]] = field(default_factory=dict)
+    """By pane, where its labels lie, as an `Arrangement` has them."""
+    moved: list[str] = field(default_factory=list)
+    """The labels that could not keep their earlier boxes."""
+    panes: list[Camera] = field(default_factory=list)
+    pane_scale: float = 1.0
+    """Of the type and the strokes in its panes."""
     key: list[Entry] = field(default_factory=list)
     """What a legend of it would list."""
     legend: list[tuple[Rect, str]] = field(default_factory=list)

@@ -2,22 +2,25 @@
 
 import math
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from carom.geometry import Point, Rect, Vec
+from carom.geometry import Point, Rect, Vec, clamp
 from carom.scene import Ball, Block, MarkStyle
+from carom.scene.arrangement import LabelBox
 from carom.trace import Value
-from carom_visualizer.figure import clipping
+from carom_visualizer.figure import clipping, leaders
 from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.contours import contour_of
 from carom_visualizer.figure.kept_labels import LabelMemory
+from carom_visualizer.figure.label_layout import Placed
 from carom_visualizer.figure.labels import Label
 from carom_visualizer.figure.look import Look
 from carom_visualizer.figure.marks import colour_role, marked, styles_in
 from carom_visualizer.figure.notation import SYMBOL, shown
 from carom_visualizer.figure.pen import Pen
+from carom_visualizer.figure.picking import ground_under
 from carom_visualizer.figure.primitives import (
     Box,
     Clip,
@@ -30,10 +33,23 @@ from carom_visualizer.figure.primitives import (
     Spot,
     Stroke,
 )
-from carom_visualizer.figure.text import Line, Span, line_width, unset_formulas, with_maths, wrap
+from carom_visualizer.figure.text import (
+    Line,
+    Span,
+    block_size,
+    line_width,
+    set_lines,
+    split_outside_code,
+    unset_formulas,
+    with_maths,
+    wrap,
+)
 
 TYPE_SIZE = 14.4
 _WIDEST_LABEL = 330
+_MOST_LINED_UP = 3
+_ANCHOR_SLACK = 60
+"""A label stays in its earlier box until its anchor has moved so far. Then it goes along."""
 _LINE_BREAK = " // "
 """In a label that is typed on one line."""
 
@@ -54,6 +70,10 @@ class Sketch(Pen):
         """The kinds of mark that are drawn, each with the author's colour for it, or ""."""
         self._labels: list[Label] = []
         self._mark, self._names = "", set[str]()
+        self._lines_of: dict[str, slice] = {}
+        """Each mark's part of the obstacles' lines."""
+        self._boxes = {one.name: one for boxes in look.boxes[pane : pane + 1] for one in boxes}
+        self._first_item = len(figure.items)
         self.add(Clip(self.view))
 
     def shows(self, layer: str) -> bool:
@@ -68,7 +88,9 @@ class Sketch(Pen):
         self._mark, style, figure = name, self.styles.get(name), self.figure
         lists: list[list[Any]] = [self._labels, figure.spots, figure.labels, figure.dropped]
         lists += [self.obstacles.lines, self.obstacles.areas, self.obstacles.forbidden]
+        lists += [self.obstacles.texts, self.obstacles.leaders]
         lengths, start = [len(one) for one in lists], len(figure.items)
+        first_line = len(self.obstacles.lines)
         with marked(figure, name, role, style):
             yield
             if style and style.text and len(self._labels) == lengths[0]:
@@ -81,6 +103,7 @@ class Sketch(Pen):
                 del one[length:]
         elif len(figure.items) > start:
             self.roles.setdefault(role, colour_role(style) or "")
+        self._lines_of[name] = slice(first_line, len(self.obstacles.lines))
         self._mark = ""
 
     def _label_anew(self, items: list[Primitive]) -> None:
@@ -192,7 +215,7 @@ class Sketch(Pen):
             return
         size = self.size * (0.9 if small else 1)
         lines = (
-            [[Span(one, role)] for one in text.split(_LINE_BREAK)]
+            [[Span(one, role)] for one in split_outside_code(text, _LINE_BREAK)]
             if isinstance(text, str)
             else text
         )
@@ -205,7 +228,7 @@ class Sketch(Pen):
             looks = [line[0] for line in lines if line] or [Span("", role)]
             lines = [
                 [looks[min(n, len(looks) - 1)]._replace(text=self.look.notation.filled(one, value))]
-                for n, one in enumerate(template.split(_LINE_BREAK)[:6])
+                for n, one in enumerate(split_outside_code(template, _LINE_BREAK)[:6])
             ]
         if colour := colour_role(style):
             lines = [[span._replace(role=colour) for span in line] for line in lines]
@@ -223,9 +246,19 @@ class Sketch(Pen):
         """Text that may hold maths, wrapped to a width."""
         for span in spans:
             self.figure.dropped += unset_formulas(span.text)
-        line = with_maths(spans)
+        line, size, width = with_maths(spans), size / self.scale, width / self.scale
         fits = all(span.text.isprintable() for span in line) and line_width(line, size) <= width
         return [line] if fits else wrap(line, size, width, most_lines)
+
+    def measure(self, lines: Sequence[Line], size: float) -> Vec:
+        """Give the room that `write_scaled` takes."""
+        return Vec(*block_size(lines, size / self.scale)) * self.scale
+
+    def write_scaled(self, lines: Sequence[Line], x: float, top: float, size: float) -> None:
+        """Write text as at scale 1, and enlarge it, so that it has the same shape at any scale."""
+        k = self.scale
+        for item in set_lines(lines, 0, 0, size / k):
+            self.add(item._replace(x=x + item.x * k, y=top + item.y * k, size=item.size * k))
 
     def keep_clear(self, rect: Rect) -> None:
         self.obstacles.forbidden.append(rect)
@@ -233,36 +266,88 @@ class Sketch(Pen):
     def take_room(self, rect: Rect) -> None:
         """For text that lies where it is put."""
         self.keep_clear(rect)
+        self.obstacles.texts.append(rect)
         self.figure.labels.append(rect)
+
+    def earlier_box(self, name: str, anchor: Vec) -> Rect | None:
+        """Give where this lay in the figure that the look wants to be like."""
+        if (earlier := self._boxes.get(name)) is None:
+            return None
+        if ((was := self.at(earlier.anchor)) - anchor).length < _ANCHOR_SLACK * self.scale:
+            anchor = was
+        else:
+            self.figure.moved.append(name)
+        x, y, width, height = (length * self.camera.zoom for length in earlier.box)
+        return Rect(anchor.x + x, anchor.y + y, width, height)
+
+    def note_box(self, name: str, anchor: Vec, rect: Rect) -> None:
+        """Store where this lies, for `earlier_box` in a later figure."""
+        box = rect.x - anchor.x, rect.y - anchor.y, rect.width, rect.height
+        box = Rect(*(length / self.camera.zoom for length in box))
+        boxes = self.figure.boxes.setdefault(self.pane, [])
+        boxes.append(LabelBox(name, self.camera.to_scene(anchor), box))
 
     def finish(self, memory: LabelMemory, keep: bool = False) -> None:
         """Lay out the labels, now that all the ink is down."""
         bounds, figure, scale = self.view.grown(-4 * self.scale), self.figure, self.scale
         if min(bounds.width, bounds.height) < 20:
             return
+        for label in self._labels:
+            self._prepare(label, bounds)
         placed, dropped = memory.place(self._labels, bounds, self.obstacles, scale, keep)
         figure.dropped += [
             f"There is no room for the label of {label.mark}."
             for label in dropped
             if not label.optional
         ]
-        for label, rect, leader, on_ink in placed:
-            self.add(Group(label.mark, figure.marks.get(label.mark, ""), is_label=True))
-            if leader:
-                role = label.lines[0][0].role if label.lines[0] else "muted"
-                self.add(Stroke(leader, role, 0.8 * scale, 0.7))
-            if self.busy_ground or (on_ink and not label.optional):
-                self.add(Box(*rect.grown(-scale), 3 * scale, "background", 0.82))
-            self.write(label.lines, rect.x + 3 * scale, rect.y + scale, label.size)
-            figure.labels.append(rect)
-            if label.key == (label.mark, 0):
-                where = label.mark, self.pane, rect, self._first_anchor(label)
-                figure.mark_labels.append(
-                    MarkLabel(*where, len(label.lines), label.template, label.symbols)
-                )
-            if label.spot is not None:
-                figure.spots.append(Spot(label.spot, rect))
+        figure.moved += [one.label.name for one in placed if one.has_moved]
+        figure.moved += [label.name for label in dropped if label.box]
+        texts = [*self.obstacles.texts, *(one.rect for one in placed)]
+        if self.obstacles.leaders:
+            start = self._first_item
+            figure.items[start:] = leaders.with_parted_arrows(figure.items[start:], texts)
+        for one in placed:
+            self._draw_label(one, texts)
         self.add(Group())
+
+    def _prepare(self, label: Label, bounds: Rect) -> None:
+        if (texts := self.obstacles.texts) and not label.optional:
+            own = self.obstacles.lines[self._lines_of.get(label.mark, slice(0))]
+            seen = (clipping.clip_segment(line[:2], line[2:4], bounds) for line in own)
+            anchor = leaders.uncovered(label.anchor, filter(None, seen), texts, self.scale)
+            if anchor != label.anchor:
+                label.anchor, label.clearance = anchor, 0.0
+        label.box = self.earlier_box(label.name, label.anchor)
+
+    def _draw_label(self, placed: Placed, texts: Sequence[Rect]) -> None:
+        (label, rect, leader, on_ink, _), figure, scale = placed, self.figure, self.scale
+        self.add(Group(label.mark, figure.marks.get(label.mark, ""), is_label=True))
+        if leader:
+            role = label.lines[0][0].role if label.lines[0] else "muted"
+            for stretch in leaders.outside(leader, (text for text in texts if text is not rect)):
+                self.add(Stroke(stretch, role, 0.9 * scale, 0.8))
+        if self.busy_ground or (on_ink and not label.optional):
+            ground = ground_under(figure.items[self._first_item :], rect.grown(-3 * scale))
+            self.add(Box(*rect.grown(-scale), 3 * scale, ground, 0.82))
+        self._write_label(label, rect.grown(-3 * scale, -scale))
+        figure.labels.append(rect)
+        self.note_box(label.name, label.anchor, rect)
+        if label.key == (label.mark, 0):
+            where = label.mark, self.pane, rect, self._first_anchor(label)
+            figure.mark_labels.append(
+                MarkLabel(*where, len(label.lines), label.template, label.symbols)
+            )
+        if label.spot is not None:
+            figure.spots.append(Spot(label.spot, rect))
+
+    def _write_label(self, label: Label, room: Rect) -> None:
+        """Line a few lines up toward the anchor, so that a leader ends at words, not at a gap."""
+        third = clamp((label.anchor.x - room.x) * 3 // max(room.width, 1), 0, 2)
+        share, top = third / 2 if len(label.lines) <= _MOST_LINED_UP else 0, room.y
+        for line in label.lines:
+            width, height = self.measure([line], label.size)
+            self.write_scaled([line], room.x + (room.width - width) * share, top, label.size)
+            top += height
 
     def _first_anchor(self, label: Label) -> Vec:
         return next(other.anchor for other in self._labels if other.key == label.key)

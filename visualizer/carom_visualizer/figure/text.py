@@ -18,6 +18,10 @@ EXTENT = 1.172
 CELL = 0.5
 """The width of a letter of code, in ems."""
 
+_CODE_SIZE = 1.1
+"""Of code among words. Its font has smaller letters than Roboto."""
+_CODE = r"(?<![\\`])`([^`\n]+)`(?!`)"
+_CODE_OR_FORMULA = re.compile(f"{_CODE}|{FORMULA.pattern}")
 _BASELINE = (LINE_HEIGHT - EXTENT) / 2 + ASCENT
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -28,35 +32,58 @@ class Span(NamedTuple):
     bold: bool = False
     formula: Formula | None = None
     """If it is set as maths. Its text is then TeX."""
+    is_code: bool = False
 
 
 Line = list[Span]
 
 
 def with_maths(spans: Iterable[Span]) -> Line:
-    """Each "$…$" as a span of its own. One that cannot be set stays as it was typed."""
+    """Make a span of each "$…$" as maths, and of each "`…`" as code.
+
+    A formula that cannot be set, and a sign that has no partner, stay as they were typed.
+    """
     line: Line = []
     for span in spans:
-        if "$" not in span.text or span.formula:
+        if span.formula or span.is_code or not ("$" in span.text or "`" in span.text):
             line.append(span)
             continue
-        for count, part in enumerate(FORMULA.split(span.text)):
-            if count % 2:
+        for count, part in enumerate(_CODE_OR_FORMULA.split(span.text)):
+            if not part:
+                continue
+            if count % 3 == 1:
+                line.append(Span(part, span.role, is_code=True))
+            elif count % 3 == 2:
                 formula = typeset(part)
                 line.append(span._replace(text=part if formula else f"${part}$", formula=formula))
-            elif part:
-                line.append(span._replace(text=part.replace("\\$", "$")))
+            else:
+                line.append(span._replace(text=re.sub(r"\\([$`])", r"\1", part)))
     return line
 
 
 def without_maths(text: str) -> str:
-    """Escape the dollar signs of a text that its reader did not write, such as a run's."""
-    return text.replace("$", "\\$")
+    """Escape the dollar signs and backticks of a text that its reader did not write."""
+    return re.sub(r"[$`]", r"\\\g<0>", text)
+
+
+def split_outside_code(text: str, separator: str) -> list[str]:
+    """Split a text, but not between backticks.
+
+    >>> split_outside_code("`a // b` // c", " // ")
+    ['`a // b`', 'c']
+    """
+    masked = re.sub(_CODE, lambda code: "`" * len(code[0]), text) if "`" in text else text
+    parts, start = [], 0
+    for part in masked.split(separator):
+        parts.append(text[start : start + len(part)])
+        start += len(part) + len(separator)
+    return parts
 
 
 def unset_formulas(text: str) -> list[str]:
     """A sentence on each."""
-    bad = [tex for tex in FORMULA.findall(text) if typeset(tex) is None] if "$" in text else []
+    found = _CODE_OR_FORMULA.findall(text) if "$" in text else ()
+    bad = (tex for _, tex in found if tex and typeset(tex) is None)
     return [f"${tex}$ cannot be set as maths, so it is shown as text." for tex in bad]
 
 
@@ -83,9 +110,14 @@ def cells(text: str) -> int:
     return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in spacing)
 
 
+def _span_ems(span: Span) -> float:
+    if span.formula:
+        return span.formula.width / EM
+    return cells(span.text) * CELL * _CODE_SIZE if span.is_code else _ems(span.text, span.bold)
+
+
 def line_width(line: Sequence[Span], size: float) -> float:
-    ems = (s.formula.width / EM if s.formula else _ems(s.text, s.bold) for s in line)
-    return sum(ems) * _drawn(size)
+    return sum(map(_span_ems, line)) * _drawn(size)
 
 
 def _room(line: Sequence[Span]) -> tuple[float, float]:
@@ -123,7 +155,7 @@ def wrap(spans: Sequence[Span], size: float, width: float, most_lines: int = 200
                 if len(lines) == most_lines:
                     last = lines[-1].pop() if lines[-1] else span._replace(text="")
                     kept = "" if last.formula else last.text.rstrip()[:-2]
-                    lines[-1].append(Span(kept + "…", last.role, last.bold))
+                    lines[-1].append(last._replace(text=kept + "…", formula=None))
                     return lines
                 lines.append([])
                 used = 0.0
@@ -141,28 +173,32 @@ def _words(span: Span, size: float, width: float) -> Iterator[Span]:
         yield span
         return
     for word in re.findall(r"\n|[^ \n]{1,200} *| +", printable(span.text)):
-        fits = word == "\n" or text_width(word.rstrip(" "), size, span.bold) <= width
-        yield from (Span(part, span.role, span.bold) for part in ([word] if fits else word))
+        fits = word == "\n" or line_width([span._replace(text=word.rstrip(" "))], size) <= width
+        yield from (span._replace(text=part) for part in ([word] if fits else word))
 
 
 def set_lines(lines: Sequence[Line], x: float, top: float, size: float) -> Iterator[Text | Maths]:
+    em = _drawn(size)
     for line in lines:
         above, below = _room(line)
         left, baseline = x, top + above * size
         top = baseline + below * size
-        for text, role, bold, formula in line:
-            if formula:
-                yield Maths(left, baseline, text, role, _drawn(size))
-                left += formula.width / EM * _drawn(size)
-                continue
-            # A run of its own for letters that Roboto lacks, so that only they change font.
-            runs = (
-                [text]
-                if text.isascii()
-                else ["".join(run) for _, run in groupby(text, lambda letter: glyph(letter).font)]
-            )
-            for run in runs:
-                if bare := run.strip(" "):
-                    indent = text_width(run[: len(run) - len(run.lstrip(" "))], size, bold)
-                    yield Text(left + indent, baseline, bare, role, _drawn(size), bold)
-                left += text_width(run, size, bold)
+        for span in line:
+            for run in _runs(span):
+                text, role, bold, formula, is_code = run
+                if formula:
+                    yield Maths(left, baseline, text, role, em)
+                elif bare := text.strip(" "):
+                    spaces = text.index(bare)
+                    indent = _span_ems(run._replace(text=" " * spaces)) * em if spaces else 0.0
+                    own_size = em * _CODE_SIZE if is_code else em
+                    yield Text(left + indent, baseline, bare, role, own_size, bold, is_code)
+                left += _span_ems(run) * em
+
+
+def _runs(span: Span) -> list[Span]:
+    """Set apart the letters that the font may lack, so that only they change font."""
+    if span.formula or span.text.isascii():
+        return [span]
+    runs = groupby(span.text, str.isascii if span.is_code else lambda letter: glyph(letter).font)
+    return [span._replace(text="".join(letters)) for _, letters in runs]

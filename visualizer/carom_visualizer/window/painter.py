@@ -21,7 +21,7 @@ from carom_visualizer.figure.primitives import (
     Text,
     Tiles,
 )
-from carom_visualizer.figure.text import ASCENT, EXTENT
+from carom_visualizer.figure.text import ASCENT, CELL, EXTENT, cells
 from carom_visualizer.figure.theme import Theme
 from carom_visualizer.figure.winding import trapezoids
 from carom_visualizer.window.formula_textures import paint_maths
@@ -29,6 +29,8 @@ from carom_visualizer.window.retained import Retained
 from carom_visualizer.window.style import Skin, packed
 
 _MOST_DASHES = 600
+_CODE_ASCENT, _CODE_EXTENT = 0.859, 1.049
+"""Inconsolata's ascent, and its ascent plus descent, in ems."""
 
 
 def paint(
@@ -43,11 +45,7 @@ def paint(
         if type(item) is Box:
             _box(draw, theme, item)
         elif type(item) is Text:
-            x, y, text, role, size, bold, mono = item
-            font = Skin.mono if mono else Skin.bold if bold else Skin.regular
-            draw.add_text(
-                font, size * EXTENT, (round(x), round(y - size * ASCENT)), packed(theme, role), text
-            )
+            (_code if item.mono else _words)(draw, packed(theme, item.role), item)
         elif type(item) is Stroke:
             _stroke(draw, theme, item)
         elif type(item) is Fill:
@@ -70,6 +68,20 @@ def paint(
             draw.add_image(retained.texture(item.pixels), rect[:2], (rect.right, rect.bottom))
     if clip:
         draw.pop_clip_rect()
+
+
+def _words(draw: imgui.ImDrawList, colour: int, item: Text) -> None:
+    x, y, text, _, size, bold, _ = item
+    font = Skin.bold if bold else Skin.regular
+    draw.add_text(font, size * EXTENT, (round(x), round(y - size * ASCENT)), colour, text)
+
+
+def _code(draw: imgui.ImDrawList, colour: int, item: Text) -> None:
+    """Draw each letter in its own cell, since ImGui rounds this font's widths."""
+    x, top = item.x, round(item.y - item.size * _CODE_ASCENT)
+    for letter in item.text:
+        draw.add_text(Skin.mono, round(item.size * _CODE_EXTENT), (round(x), top), colour, letter)
+        x += cells(letter) * CELL * item.size
 
 
 def _box(draw: imgui.ImDrawList, theme: Theme, box: Box) -> None:

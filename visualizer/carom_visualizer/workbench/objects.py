@@ -9,6 +9,7 @@ from typing import NamedTuple
 from carom import Ball, Block, Scene, Vec
 from carom.scene import Note
 from carom.scene.shaping import moved_by, own_rect
+from carom_visualizer.figure.note_places import place_for_note
 from carom_visualizer.workbench import edits, marking, reshaping
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.editing import annotate, edit
@@ -103,6 +104,8 @@ def _add_note(bench: Workbench, note: Note, is_new: bool) -> None:
 def add_note(bench: Workbench, at: Vec | None = None) -> None:
     bounces, ball = bench.moment().bounces, bench.chosen_ball
     arrow = bounces[0].point if bounces else ball.position if ball else None
+    if at is None and arrow and bench.camera.area.contains(arrow):
+        at = place_for_note(bench.moment(), bench.camera, bench.look, arrow)
     _add_note(bench, Note("Your words", _place(bench, at), arrow), is_new=True)
 
 

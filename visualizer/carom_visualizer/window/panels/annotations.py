@@ -25,6 +25,7 @@ def draw_note(bench: Workbench, number: int) -> None:
         imgui.set_keyboard_focus_here()
     words = imgui.input_text("##note", note.text, imgui.InputTextFlags_.auto_select_all)[1]
     widgets.mark("note text")
+    widgets.tooltip("$…$ is maths, and `…` is code")
     arrow = widgets.checkbox("With an arrow", note.arrow is not None)
     tip = (note.arrow or note.at + Vec(50, 50) / bench.camera.zoom) if arrow else None
     if (new := _scoped(bench, replace(note, text=words, arrow=tip))) != note:
@@ -36,7 +37,7 @@ def draw_drawing(bench: Workbench, drawing: Drawing) -> None:
     imgui.set_next_item_width(-1)
     words = imgui.input_text_with_hint("##drawing", "Its label", drawing.text)[1]
     widgets.mark("drawing text")
-    widgets.tooltip("{} is its live value, and $…$ is maths")
+    widgets.tooltip("{} is its live value, $…$ is maths, and `…` is code")
     if (new := _scoped(bench, replace(drawing, text=words))) != drawing:
         scope = {"frame": new.frame, "stage": new.stage, "pane": new.pane}
         marking.change_drawing(bench, drawing.name, gesture(), text=words, **scope)

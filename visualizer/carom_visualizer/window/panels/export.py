@@ -16,7 +16,7 @@ from carom_visualizer.export.picture import PAGE_ENDING, check_ending
 from carom_visualizer.figure.theme import THEMES
 from carom_visualizer.shots import PictureOrPage
 from carom_visualizer.window import widgets
-from carom_visualizer.window.fields import Fields
+from carom_visualizer.window.fields import Fields, gesture
 from carom_visualizer.window.panels.export_direction import draw_panes, draw_timing
 from carom_visualizer.window.panels.export_preview import PreviewPane
 from carom_visualizer.window.panels.layers import draw_layers
@@ -61,7 +61,7 @@ class ExportPanel:
         imgui.end_child()
         imgui.same_line(0, 14)
         if imgui.begin_child("preview"):
-            self._pane.draw(self._exports.request(self._options()), self._animated)
+            self._pane.draw(self._bench, self._exports.request(self._options()), self._animated)
         imgui.end_child()
 
     @property
@@ -154,6 +154,7 @@ class ExportPanel:
             imgui.same_line(0, 14)
             transparent = widgets.checkbox("Transparent", transparent)
         exports.choose(
+            gesture(),
             caption=caption,
             decimals=decimals,
             legend=legend,
