@@ -83,7 +83,7 @@ def test_a_stuck_ball_is_seen_to_reverse(name):
 
 @pytest.mark.usefixtures("ffmpeg")
 @pytest.mark.parametrize("name", ["a.mp4", "-a b.WEBM"])
-def test_a_video_is_as_long_as_its_plan_and_plays_in_a_browser(name):
+def test_a_video_is_as_long_as_its_plan_with_even_sides(name):
     picture = compose_shot("face-hit", frames=(1, 2), size=(321, 201), speed=5, pause=1)
     picture.save(name)
     asked = "stream=width,height,pix_fmt:format=duration"
@@ -115,6 +115,6 @@ def test_an_ffmpeg_that_fails_is_quoted(monkeypatch, tmp_path):
     Path("ffmpeg").write_text("#!/bin/sh\necho 'Unknown encoder' >&2\nexit 1\n")
     Path("ffmpeg").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    with pytest.raises(CaromError, match="ffmpeg failed: Unknown encoder"):
+    with pytest.raises(CaromError, match="VP9 with libvpx-vp9: Unknown encoder"):
         shot("corner", "a.webm", size=SMALL)
     assert os.listdir() == ["ffmpeg"]

@@ -31,6 +31,8 @@ from tools.contact_sheet import SIZE, fault_pictures, games_with_faults
 
 EVERY_TEST = DEFAULT_LAYERS - {"story"}
 MOST_LINES = 7
+POINTS = {"m", "e0", "e1"}
+"""Each has only its small name."""
 REAL = ROOT.parent / "shared/data/games"
 GAMES = games_with_faults(REAL) if REAL.exists() else []
 needs_games = pytest.mark.skipif(not GAMES, reason="real games are not part of this repository")
@@ -50,7 +52,8 @@ def assert_fit_to_publish(picture):
     balls = list(filter(None, (ball_of(figure, name) for name in ("ball", "went", "expected"))))
     assert all(whole.contains(corner) for ball in balls for corner in ball.corners())
     if moment.stage is None:
-        assert sum(label.lines for label in figure.mark_labels) <= MOST_LINES
+        labels = [label for label in figure.mark_labels if label.mark not in POINTS]
+        assert sum(label.lines for label in labels) <= MOST_LINES
     if moment.finding and moment.finding.severity == "fault":
         assert {"came", "went", "fault"} <= figure.marks.keys()
         assert "should" in words(picture)
@@ -99,7 +102,7 @@ def test_whatever_a_solver_draws_has_a_name_a_role_and_a_meaning(solver):
 def test_the_first_screen_has_two_balls_and_a_short_legend():
     figure = compose_shot("corner").figure
     kept = {"sweep", "n", "dot1", "dot2", "plane", "v", "v-after", "contact", "ball", "ball-after"}
-    assert figure.marks.keys() == kept | {"ahead", "block-brick", "legend"}
+    assert figure.marks.keys() == kept | POINTS | {"ahead", "block-brick", "legend"}
     assert len(figure.legend) == 5
     before, after = (parts(figure, name)[0] for name in ("ball", "ball-after"))
     assert (before.edge, bool(before.fill), after.edge, bool(after.fill)) == (

@@ -24,13 +24,13 @@ class Normal(NamedTuple):
 
     direction: Vec
     face: Contact
-    is_in_a_join: bool = False
-    """It is that of a corner which lies against another block, and so is no real corner."""
+    join: Vec | None = None
+    """Its corner, if that lies against another block, and so is no real corner."""
 
 
 def on_slants(step: BallStep, contacts: list[Contact]) -> Verdict:
     """Judge the turn by the normals of these contacts."""
-    normals = [normal for normal in find_normals(step, contacts) if not normal.is_in_a_join]
+    normals = [normal for normal in find_normals(step, contacts) if normal.join is None]
     change = step.v1 - step.v0
     if used := _account_for(step, normals):
         left = [n for n in normals if not n.face.hidden and _is_turned_from(step, n)]
@@ -66,15 +66,18 @@ def find_normals(step: BallStep, contacts: list[Contact]) -> Iterator[Normal]:
                 # With its centre inside, the nearest way out may be any face.
                 if -max(step.radius, piece.radius) < gap <= step.slack:
                     n = piece.outward(probe)
-                    yield Normal(n, face, _is_in_a_join(step, face, probe - n * gap, n, beside))
+                    yield Normal(n, face, _join_at(step, face, probe - n * gap, n, beside))
 
 
-def _is_in_a_join(step: BallStep, face: Contact, centre: Vec, n: Vec, beside: list[Convex]) -> bool:
-    """Tell whether a ball that touches a corner from `centre` is sunk in what adjoins it."""
+def _join_at(
+    step: BallStep, face: Contact, centre: Vec, n: Vec, beside: list[Convex]
+) -> Vec | None:
+    """Give the corner that a ball touches from `centre`, if it is then sunk in what adjoins it."""
     corner = centre + step.ball.reach(-n)
     adjoining = (piece for piece in beside if piece.distance(corner) <= step.slack - step.radius)
     is_sunk = any(piece.distance(centre) < -TOLERANCES.seam * step.radius for piece in adjoining)
-    return is_sunk and not any(n.dot(side.normal) > 1 - 1e-9 for side in face.block.faces())
+    is_a_corner = is_sunk and not any(n.dot(side.normal) > 1 - 1e-9 for side in face.block.faces())
+    return corner if is_a_corner else None
 
 
 def _account_for(step: BallStep, normals: list[Normal]) -> list[Normal]:

@@ -77,10 +77,11 @@ def show_plane(trace: Trace, face: Face, e0: Vec, e1: Vec, test: PlaneTest, why:
     )
     trace.line(face.start, face.end, face.name + "\n{dot1},  {dot2}\n{ratio}", role="plane")
     trace.line(m, m + n, role="normal")
-    show_lengths(trace, n, e0, e1, test)
+    show_lengths(trace, n, m, e0, e1, test)
 
 
-def show_lengths(trace: Trace, n: Vec, e0: Vec, e1: Vec, test: PlaneTest) -> None:
+def show_lengths(trace: Trace, n: Vec, m: Vec, e0: Vec, e1: Vec, test: PlaneTest) -> None:
+    trace.point(m, "m", role="on-plane")
     trace.line(e0, e1, role="lead")
     trace.point(e0, "e0", role="lead")
     trace.point(e1, "e1", role="lead")

@@ -82,7 +82,7 @@ def _show_contact(
     trace.line(*ends, side + "\n{dot1},  {dot2}\n{ratio}", role="plane")
     if not first:
         trace.line(m, m + n, role="normal")
-    explain.show_lengths(trace, n, e0, e0 + e1_less_e0, test)
+    explain.show_lengths(trace, n, m, e0, e0 + e1_less_e0, test)
 
 
 def show_bounce(

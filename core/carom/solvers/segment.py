@@ -90,6 +90,7 @@ def _cross(p0: Vec, p1: Vec, block: Block, face: Face, trace: Trace) -> Crossing
         )
         trace.line(face.start, face.end, face.name + "\n{dot1},  {dot2}\n{ratio}", role="plane")
         trace.line(m, m + n, role="normal")
+        trace.point(m, "m", role="on-plane")
         trace.line(p0, p0 + n * test.dot1, "dot1", role="dot1")
         trace.line(p0, p0 + n * test.dot2, "dot2", role="dot2")
         if is_boxed:

@@ -10,7 +10,7 @@ from carom_visualizer.controller.next_bounce import draw_next_bounce
 from carom_visualizer.figure.anchors import place_of, places_near
 from carom_visualizer.figure.draw_drawings import belongs, draw_drawing
 from carom_visualizer.figure.draw_shots import SHOT
-from carom_visualizer.figure.draw_velocity import is_split
+from carom_visualizer.figure.draw_velocity import is_split, is_spread
 from carom_visualizer.figure.moment import CheckKey, in_step
 from carom_visualizer.figure.notation import number as spelt
 from carom_visualizer.figure.pen import DOTTED
@@ -77,7 +77,8 @@ def draw_grips(
         if sketch.shows("velocity"):
             ball = in_step(bench.run, ball)
             tip = tip_of(ball, sketch.camera, stretch or bench.stretch_of(number, ball))
-            is_bare = sketch.tells_a_story or is_split(sketch, bench.moment())
+            moment = bench.moment()
+            is_bare = sketch.tells_a_story or is_split(sketch, moment) or is_spread(sketch, moment)
             if is_bare or sketch.look.hides("v"):
                 sketch.stroke([sketch.at(ball.position), tip], "ball", 1.2, 0.8, DOTTED, ink=0)
             _draw_tip(sketch, tip, hover.kind == "tip")

@@ -27,6 +27,8 @@ _MOST_GROWN = 400
 _MOST_NAMED = 9
 _WALL_BAND = 16
 _LONGEST_COURSE = 44
+_BROKEN = (4.0, 3.5)
+"""The dashes of a broken block's outline."""
 _MADE_UP_ID = re.compile(r"r\d+c\d+|[-\d.]+(,[-\d.]+)+")
 """A place in a grid, or the numbers of a rect: the picture already says as much."""
 
@@ -68,11 +70,18 @@ def draw_blocks(
     struck = {*(moment.run.hits.get(moment.frame, ()) if moment.traced else ()), *remarks}
     if singly is not None:
         near += filter(None, map(moment.blocks.get, struck - {block.id for block in near}))
-    blocks = [block for block in near if not block.wall]
-    few = singly is None and len(blocks) <= _MOST_NAMED
+    gone = {b.id: b for b in moment.broken if rect_hits_rect(b.rect, sketch.camera.area)}
+    blocks = [block for block in near if not block.wall and block.id not in gone]
+    few = singly is None and len(blocks) + len(gone) <= _MOST_NAMED
     ball = moment.before(moment.ball)
     # In flight a name stays where it is.
     away_from = sketch.at(ball.position) if ball and moment.traced else Vec(*sketch.view[:2])
+    for block in gone.values():
+        with sketch.mark(f"block-{slug(block.id)}", "block"):
+            sketch.block(block, edge="block-edge", width=1.4, dash=_BROKEN, ink=0.4 * few)
+            if few and names_others:
+                name = ", ".join(filter(None, (_name_of(block, moment.names), "broken")))
+                _name_block(sketch, block.replace(health=None), name, Remark(), away_from)
     for block in sorted(blocks, key=lambda b: (b.id in struck, b.id in struck and b.id)):
         remark, placed = remarks.get(block.id), block.after(moment.t or 0)
         with sketch.mark(f"block-{slug(block.id)}", "block"):

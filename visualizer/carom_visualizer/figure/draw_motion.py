@@ -4,11 +4,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from carom.geometry import Point
+from carom.geometry import Point, Vec
 from carom.run import Run
 from carom.run.run import get_steps
 from carom.scene import Ball
-from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities
+from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities, is_spread
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.run_parts import part_at
@@ -17,6 +17,8 @@ from carom_visualizer.figure.sketch import Sketch
 _MOST_WITH_PATHS = 12
 _MOST_LEGS = 24
 _MOST_MEETINGS = 2
+_CLEAR = 0.9
+"""In widths of the ball."""
 
 
 def draw_path(
@@ -112,17 +114,23 @@ def draw_earlier_path(sketch: Sketch, run: Run, first: int, last: int) -> None:
 def draw_sweeps(sketch: Sketch, moment: Moment) -> None:
     for ball in range(min(moment.run.states.shape[1], _MOST_WITH_PATHS)):
         if body := moment.before(ball):
-            with sketch.mark(_name("sweep", ball, moment), "sweep" if moment.traced else "trail"):
-                _draw_sweep(sketch, moment, ball, body)
+            has_band = moment.traced and not _is_left_out(sketch, moment, ball, "sweep")
+            with sketch.mark(_name("sweep", ball, moment), "sweep" if has_band else "trail"):
+                _draw_sweep(sketch, moment, ball, body, has_band)
 
 
-def _draw_sweep(sketch: Sketch, moment: Moment, ball: int, body: Ball) -> None:
+def _is_left_out(sketch: Sketch, moment: Moment, ball: int, mark: str) -> bool:
+    """Tell whether it would only lie on a slow ball. One that the author has styled is kept."""
+    return ball == moment.ball and mark not in sketch.styles and is_spread(sketch, moment)
+
+
+def _draw_sweep(sketch: Sketch, moment: Moment, ball: int, body: Ball, has_band: bool) -> None:
     role = "ball"
     for count, (a, b) in enumerate(pairwise(moment.waypoints(ball))):
         if a.at != b.at:
-            if b.t > a.t and count < _MOST_LEGS and moment.traced:
+            if b.t > a.t and count < _MOST_LEGS and has_band:
                 sketch.sweep(body, a.at, b.at, role, 0.1)
-            ends, alpha = [sketch.at(a.at), sketch.at(b.at)], 0.75 if moment.traced else 0.38
+            ends, alpha = [sketch.at(a.at), sketch.at(b.at)], 0.75 if has_band else 0.38
             sketch.stroke(ends, role, 1.3, alpha, None if b.t > a.t else DOTTED)
         role = "after" if b.t > 0 else role
 
@@ -135,7 +143,10 @@ def draw_balls(sketch: Sketch, moment: Moment, in_a_story: bool = False) -> None
         detailed = moment.traced and (chosen or count <= _MOST_WITH_PATHS)
         if detailed and chosen and sketch.shows("after") and not in_a_story:
             _draw_meetings(sketch, moment)
-        if detailed and after and sketch.shows("after") and not in_a_story:
+        has_ghost = not (in_a_story or _is_left_out(sketch, moment, number, "ball-after"))
+        if after and moment.t is not None and has_ghost:
+            has_ghost = _is_clear_of(after, moment.place_at(number, moment.t))
+        if detailed and after and sketch.shows("after") and has_ghost:
             _draw_after(sketch, moment, number, after)
         body = before or after
         if body is None or not sketch.shows("ball"):
@@ -152,11 +163,17 @@ def draw_balls(sketch: Sketch, moment: Moment, in_a_story: bool = False) -> None
                 draw_plain_velocity(sketch, shown, chosen and moment.arrow == "labelled")
 
 
+def _is_clear_of(ghost: Ball, place: Vec | None) -> bool:
+    """Tell whether the ball at `place` would leave this ghost of it free."""
+    return place is None or (place - ghost.position).length > _CLEAR * ghost.width
+
+
 def _draw_ball(sketch: Sketch, moment: Moment, number: int, body: Ball, detailed: bool) -> Ball:
     """Gives it as it is drawn."""
     if moment.t is not None and (place := moment.place_at(number, moment.t)):
-        if detailed:
-            sketch.ball(body, edge="ball", width=1.2, alpha=0.5)
+        is_alone = sketch.tells_a_story or is_spread(sketch, moment)
+        if detailed and not is_alone and _is_clear_of(body, place):
+            sketch.ball(body, edge="ball", width=1.2, alpha=0.5, ink=0.6)
         body = body.at(place)
     tint = 0.3 if sketch.look.theme.name == "dark" else 0.2
     tint = tint if moment.traced else 0.4 if moment.arrow else 0.85

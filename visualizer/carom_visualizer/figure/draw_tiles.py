@@ -62,6 +62,7 @@ def draw_tiles(sketch: Sketch, moment: Moment) -> list[Block] | None:
     if large is None or len(large.blocks) <= _MOST_DRAWN_SINGLY:
         return None
     changes = moment.run.history.changes_up_to(moment.start_frame)
+    changes = {**changes, **dict.fromkeys(block.id for block in moment.broken)}
     states = {name: (block.health or 0) if block else None for name, block in changes.items()}
     # While the ball is dragged, the same tiles come again and again.
     key = (

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from carom.geometry import Rect, Vec
+from carom.scene import Ball
 from carom.trace import Bounce, Check, Mark
 from carom.wording import surface_name
-from carom_visualizer.figure.draw_velocity import is_split
+from carom_visualizer.figure.draw_velocity import is_close_up, is_split, is_spread
 from carom_visualizer.figure.formulas import FIELD, label_lines, symbols_in, verdict_role
 from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import CheckKey, Moment
@@ -14,13 +15,12 @@ from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.primitives import Spot
 from carom_visualizer.figure.shown_checks import Checks, all_checks, deciding_checks, main_checks
 from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.slow_bounce import ball_on_show, is_slow, way_out
 
 NORMAL_LENGTH = 40
 _LONGEST_NORMAL = 150
 _BAR_GAP = 7
 _MOST_CONTACTS = 40
-_SMALLEST_BALL = 26
-"""With a ball smaller than this on the screen, its tests would be one blot."""
 
 # A role in a trace: the name of its mark, the kind of mark that it is, and its layers.
 _KINDS = {
@@ -29,9 +29,12 @@ _KINDS = {
     "faces": ("face-normals", "normal", {"normals"}),
     "plane": ("plane", "plane", {"planes"}),
     "lead": ("lead", "lead", {"lead"}),
+    "on-plane": ("m", "plane", {"lead"}),
     "dot1": ("dot1", "dot", {"dots"}),
     "dot2": ("dot2", "dot", {"dots"}),
 }
+_NAMED_POINTS = ("lead", "on-plane")
+"""The roles of the points from which the dot products are measured."""
 _SHADOWS = {"block-shadow": "dot2", "ball-shadow": "ball"}
 """The colours of the two projections on a separating axis."""
 
@@ -40,12 +43,6 @@ def _kind_of(mark: Mark) -> tuple[str, str, set[str]]:
     name, kind, layers = _KINDS.get(mark.role) or (slug(mark.role) or "guide", "guide", {"guides"})
     is_named = mark.kind == "point" and SYMBOL.fullmatch(mark.label)
     return slug(mark.label) if is_named else name, kind, layers
-
-
-def is_close_up(sketch: Sketch, moment: Moment) -> bool:
-    ball = moment.before(moment.ball)
-    size = max(ball.width, ball.height, ball.velocity.length / 2) if ball else 0
-    return size * sketch.camera.zoom >= _SMALLEST_BALL * sketch.scale
 
 
 def _checks_to_draw(sketch: Sketch, moment: Moment, in_a_story: bool) -> Checks:
@@ -68,10 +65,16 @@ def draw_trace(sketch: Sketch, moment: Moment, in_a_story: bool) -> None:
     measured.sort(key=lambda key: key != moment.focus)
     normals = {m.points for check in checks.values() for m in check.marks if m.role == "normal"}
     drawn: set[Mark] = set()
+    # On a slow ball these points would pile up, so there they wait to be asked for.
+    names_points = sketch.shows("dots") and not is_slow(moment)
+    own_names = {one.text for one in sketch.look.markup.drawings if sketch.shows("notes")}
 
     def is_wanted(mark: Mark, key: CheckKey) -> bool:
-        if mark.role in ("lead", "dot1", "dot2") and measured and key != measured[0]:
+        if mark.role in (*_NAMED_POINTS, "dot1", "dot2") and measured and key != measured[0]:
             return False
+        is_a_name = mark.role in _NAMED_POINTS and mark.kind == "point"
+        if is_a_name and mark.label in own_names:
+            return False  # the author has marked it
         if mark.role == "faces" and (sketch.shows("story") or mark.points in normals):
             return False
         if mark.role == "normal" and is_spare and moment.bounces and checks[key].passed:
@@ -79,7 +82,7 @@ def draw_trace(sketch: Sketch, moment: Moment, in_a_story: bool) -> None:
         is_shown = _kind_of(mark)[2] & sketch.look.layers or (key == moment.focus and is_spare)
         is_new = mark.label or mark not in drawn
         drawn.add(mark)
-        return bool(is_shown and is_new)
+        return bool((is_shown or (is_a_name and names_points)) and is_new)
 
     has_normal = False
     for key, check in checks.items():
@@ -115,7 +118,8 @@ def _draw_bounding_boxes(sketch: Sketch, moment: Moment) -> None:
 def _draw_contacts(sketch: Sketch, moment: Moment, with_normals: bool) -> None:
     bounces = moment.bounces[:_MOST_CONTACTS]
     for count, bounce in enumerate(bounces if with_normals else ()):
-        draw_normal_at(sketch, bounce, count < 2, moment.is_slanted(bounce))
+        ball = ball_on_show(moment) if is_spread(sketch, moment) else None
+        draw_normal_at(sketch, bounce, count < 2, moment.is_slanted(bounce), ball)
     with sketch.mark("contact", "contact"):
         for bounce in bounces:
             at = sketch.at(bounce.point)
@@ -127,16 +131,26 @@ def _draw_contacts(sketch: Sketch, moment: Moment, with_normals: bool) -> None:
 
 
 def draw_normal_at(
-    sketch: Sketch, bounce: Bounce, is_labelled: bool = True, shows_value: bool = False
+    sketch: Sketch,
+    bounce: Bounce,
+    is_labelled: bool = True,
+    shows_value: bool = False,
+    past: Ball | None = None,
 ) -> None:
-    length = _normal_length(sketch, bounce) if is_labelled else None
+    length = _normal_length(sketch, bounce, past) if is_labelled else None
     with sketch.mark("n", "normal"):
         _draw_normal(sketch, sketch.at(bounce.point), bounce.normal, length, 1.0, shows_value)
 
 
-def _normal_length(sketch: Sketch, bounce: Bounce) -> float:
-    """Long enough to pass through the ball's centre, where v and v' meet."""
-    height = (bounce.centre - bounce.point).dot(bounce.normal) * sketch.camera.zoom / sketch.scale
+def _normal_length(sketch: Sketch, bounce: Bounce, past: Ball | None) -> float:
+    """Make it pass through the ball's centre, where v and v' meet; or right `past` that ball."""
+    zoom = sketch.camera.zoom / sketch.scale
+    if (
+        past
+        and 0 < (far := way_out(past, bounce.point, bounce.normal) * zoom) < 2 * _LONGEST_NORMAL
+    ):
+        return far + 0.7 * NORMAL_LENGTH
+    height = (bounce.centre - bounce.point).dot(bounce.normal) * zoom
     return NORMAL_LENGTH + (height if 0 < height < _LONGEST_NORMAL else 0)
 
 
@@ -205,12 +219,12 @@ class _CheckPainter:
             sketch.tag(
                 lines,
                 place,
-                small=mark.role == "lead",
+                small=mark.role in _NAMED_POINTS,
                 value=shown(values[fields[-1]], sketch.look.decimals) if fields else "",
                 symbols=symbols,
                 toward=toward,
-                rank={"plane": 2, "dot1": 0, "dot2": 0, "lead": 6}.get(mark.role, 2),
-                optional=mark.role == "lead" and not self.lit,
+                rank={"plane": 2, "dot1": 0, "dot2": 0, "lead": 1, "on-plane": 1}.get(mark.role, 2),
+                optional=mark.role in _NAMED_POINTS and not self.lit,
                 clearance=4 * sketch.scale * (mark.kind == "point"),
                 spot=self.key,
                 second_choice=count > 0,
@@ -230,7 +244,7 @@ class _CheckPainter:
         return "\n".join([name, *lines])
 
     def _point(self, mark: Mark, at: Vec) -> str:
-        if mark.role == "lead":
+        if mark.role in _NAMED_POINTS:
             self.sketch.diamond(at, "text", self.alpha)
             self.sketch.keep_clear(Rect(*at, 0, 0).grown(4 * self.sketch.scale))
             return "muted"
@@ -329,11 +343,11 @@ class _CheckPainter:
         ) * 2
 
     def _beside(self, role: str, side: Vec) -> Vec:
-        """How far a bar is moved: off the other, and off the path of a ball that comes head on."""
+        """How far a bar is moved: off the other, and off a ball that is slow or comes head on."""
         sketch, ball = self.sketch, self.moment.before(self.moment.ball)
         heading = sketch.camera.turned(ball.velocity) + (1e-9, 1e-9) if ball else side
         side = -side if side.dot(heading) > 0 else side
-        is_head_on = ball and abs(side.dot(heading.unit())) < 0.35
-        clear = sketch.rim(ball) + 2.2 * _BAR_GAP * sketch.scale if ball and is_head_on else 0.0
+        is_in_the_way = abs(side.dot(heading.unit())) < 0.35 or is_spread(sketch, self.moment)
+        clear = sketch.rim(ball) + 2.2 * _BAR_GAP * sketch.scale if ball and is_in_the_way else 0.0
         gap = _BAR_GAP * sketch.scale * (1 if role == "dot1" else -1)
         return side * (clear + gap)

@@ -9,9 +9,17 @@ from carom_visualizer.figure.camera import Camera
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.notation import shown
 from carom_visualizer.figure.sketch import Sketch
+from carom_visualizer.figure.slow_bounce import ball_on_show, is_slow_bounce, way_out
 
 _SHORTEST_ARROW = 44
 _BESIDE = 10
+_SMALLEST_BALL = 26
+"""With a ball smaller than this on the screen, its tests would be one blot."""
+_HEAD_ON = 0.4
+"""The sine of the angle to the normal."""
+_OFF_THE_RIM = 5
+_LEAST_APART = 22
+"""Of v or v', from the line of n."""
 
 
 def arrow_stretch(ball: Ball, camera: Camera, scale: float = 1.0) -> float:
@@ -27,6 +35,18 @@ def is_split(sketch: Sketch, moment: Moment) -> bool:
     return sketch.shows("split") and bool(moment.bounces)
 
 
+def is_close_up(sketch: Sketch, moment: Moment) -> bool:
+    ball = moment.before(moment.ball)
+    size = max(ball.width, ball.height, ball.velocity.length / 2) if ball else 0
+    return size * sketch.camera.zoom >= _SMALLEST_BALL * sketch.scale
+
+
+def is_spread(sketch: Sketch, moment: Moment) -> bool:
+    """Tell whether it is drawn as a slow bounce, with its arrows outside the ball."""
+    is_a_step = not sketch.tells_a_story and is_close_up(sketch, moment)
+    return is_a_step and is_slow_bounce(moment, sketch.look.layers)
+
+
 def draw_plain_velocity(sketch: Sketch, ball: Ball, is_labelled: bool = False) -> None:
     stretch = arrow_stretch(ball, sketch.camera, sketch.scale)
     tail, tip = sketch.at(ball.position), sketch.at(ball.position + ball.velocity * stretch)
@@ -38,12 +58,14 @@ def draw_plain_velocity(sketch: Sketch, ball: Ball, is_labelled: bool = False) -
 def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
     stretch = moment.stretch or arrow_stretch(before, sketch.camera, sketch.scale)
     after, bounces = moment.after(moment.ball), moment.bounces
+    if after and is_spread(sketch, moment):
+        _draw_outside(sketch, moment, before, after, stretch)
+        return
     split = bounces[0] if is_split(sketch, moment) else None
     v = split.before if split else before.velocity
     tail = split.centre - v * stretch if split else before.position
     with sketch.mark("v", "velocity"):
-        is_told = stretch != 1 and sketch.look.markup.labels != "symbols"
-        more = f"  drawn ×{stretch:g}" * is_told
+        more = _stretch_in_words(sketch, stretch)
         side = _draw_arrow(sketch, "v", "ball", tail, v, stretch, split, more)
         at, behind = sketch.at(tail), side - sketch.camera.turned(v).unit()
         rim = sketch.rim(before) if (tail - before.position).length < before.width / 2 else 0.0
@@ -63,6 +85,41 @@ def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
         sketch.term("v'", v, tip, "after", rank=3, second_choice=True, toward=onward)
     if split:
         _draw_parts(sketch, "v'", "after", tail, v, split.normal, stretch)
+
+
+def _stretch_in_words(sketch: Sketch, stretch: float) -> str:
+    return f"  drawn ×{stretch:g}" * (stretch != 1 and sketch.look.markup.labels != "symbols")
+
+
+def _draw_outside(
+    sketch: Sketch, moment: Moment, before: Ball, after: Ball, stretch: float
+) -> None:
+    """Draw v up to the ball's rim and v' away from it, each on the path, and clear of n."""
+    ball = ball_on_show(moment) or before
+    pixel, bounce = sketch.scale / sketch.camera.zoom, moment.bounces[0]
+    across = bounce.normal.perpendicular()
+    across = -across if across.dot(after.velocity + before.velocity) < 0 else across
+    for name, symbol, role, start, v, sign in (
+        ("v", "v", "ball", ball.position, before.velocity, -1),
+        ("v-after", "v'", "after", moment.leaves_from or after.position, after.velocity, 1),
+    ):
+        way = v.unit() * sign
+        near = start + way * (way_out(ball, start, way) + _OFF_THE_RIM * pixel)
+        lacking = _LEAST_APART * pixel - (near - bounce.point).dot(across) * sign
+        if lacking > 0 and way.dot(bounce.normal) > 0:
+            # It moves out along the path. Nearly head on, that would not get it off n.
+            slope = way.dot(across) * sign
+            near += way * (lacking / slope) if slope > _HEAD_ON else across * (lacking * sign)
+        inner, outer = sketch.at(near), sketch.at(near + v * (stretch * sign))
+        side = (outer - inner).unit().perpendicular()
+        side = -side if side.dot(sketch.camera.turned(across)) * sign < 0 else side
+        more = _stretch_in_words(sketch, stretch) * (sign < 0)
+        with sketch.mark(name, "velocity"):
+            sketch.arrow(*(inner, outer)[::sign], role, 2.4)
+            for share in (0.6, 1.0):
+                how: dict[str, Any] = {"toward": side * 4, "second_choice": share == 1, "rank": 3}
+                place = sketch.visible_middle(inner, outer, share)
+                sketch.term(symbol, v, place, role, more=more, **how)
 
 
 def draw_split(sketch: Sketch, bounce: Bounce, stretch: float, names_v: bool) -> None:

@@ -6,11 +6,14 @@ from carom.geometry import Point, Rect, clamp_point
 from carom.names import WHOLE_RUN_NOTES
 from carom.run import Run
 from carom_visualizer.figure.moment import Moment
+from carom_visualizer.figure.slow_bounce import is_slow_bounce
 from carom_visualizer.figure.solid_map import MAP_LAYERS, find_cause
 from carom_visualizer.figure.story import story_of
 
 _MOST_OF_A_BLOCK = 10
 """In widths of the ball."""
+_ARROW = 1.1
+"""In widths of the ball: the room for an arrow that stands outside it."""
 
 
 def scene_area(run: Run, frame: int = 0) -> Rect:
@@ -62,6 +65,10 @@ def _story_or_step(moment: Moment, layers: Collection[str]) -> Rect:
     places = [waypoint.at for waypoint in moment.waypoints(moment.ball)] + [ball.position]
     places += [stage.ball.position for stage in moment.stages]
     places[:0] = [corner for _, other in moment.meetings[:1] for corner in other.rect.corners()]
+    if after and is_slow_bounce(moment, layers):
+        ways = -ball.velocity.unit(), after.velocity.unit()
+        ends = ball.position, moment.leaves_from or after.position
+        places[:0] = [end + way * (_ARROW * size) for end, way in zip(ends, ways, strict=True)]
     if after is None or moment.bounces:
         last = after or ball
         places.append(last.position + last.velocity)

@@ -1,5 +1,7 @@
 """What each kind of mark is, and what each symbol means."""
 
+import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 
@@ -61,6 +63,7 @@ MARK_NAMES = (
     *("sweep", "trail", "ahead", "contact", "n", "face-normals", "plane", "dot1", "dot2"),
     *(
         "lead",
+        "m",
         "e0",
         "e1",
         "clamp",
@@ -101,27 +104,24 @@ SYMBOLS = {
     "vy": "the velocity along y",
     "vx'": "vx after the bounce",
     "vy'": "vy after the bounce",
-    "vn": "v·n, the part of the velocity along the normal. It is negative on the way in",
+    "vn": "the part of the velocity along the normal: v·n. It is negative on the way in",
     "g": "gravity: what is added to the velocity as each frame begins",
     "v0": "the velocity before this frame's gravity is added",
-    "t": "the time within the frame, from 0 to 1; or the part of the way from a to b",
+    "t": "the time within the frame, from 0 to 1",
     "wn": "the part of w along the normal",
-    "u": "the block's or the other ball's velocity; or, in backing off, the ball's direction",
+    "u": "the velocity of what the ball strikes",
     "p": "the ball's centre",
     "free": "the nearest place where the ball is in no block",
     "r": "the ball's radius",
     "n": "the normal: the arrow of length 1 straight out of the face",
-    "m": (
-        "a point on the face. Any will do, since only its distance along n counts; or, in the "
-        "block's frame, the normal"
-    ),
+    "m": "a point on the face. Any will do, since only its distance along n counts",
     "q": "the point of the block nearest to the ball's centre",
     "d": "the distance from the ball's centre to the point that is tested",
-    "e0": "the point of the rim nearest to the face, as the step begins",
-    "e1": "that same point of the rim, after a whole step",
+    "e0": "the ball's nearest point to the face, as the step begins",
+    "e1": "that same point, after a whole step",
     "dot1": "how far the ball has to go to reach the face, measured along n",
     "dot2": "how far the ball goes in this step, measured along n",
-    "ratio": "dot1 / dot2: the part of the step after which the ball reaches the face",
+    "ratio": "the part of the step after which the ball reaches the face: dot1 / dot2",
     "gap": "the distance between the ball's edge and the block's",
     "gap_x": "the space between the two boxes along x",
     "gap_y": "the space between the two boxes along y",
@@ -130,17 +130,14 @@ SYMBOLS = {
     "high": "the height of the overlap",
     "push": "how far the ball is moved to get it out",
     "least": "the shortest of the four pushes",
-    "c": "the block's centre; or, in the compass method, one of the four directions",
-    "w": (
-        "the way from the ball's centre to the block's nearest point; or, under gravity, the "
-        "velocity at the instant of a bounce"
-    ),
+    "c": "the block's centre",
+    "w": "the way from the ball's centre to the block's nearest point",
     "dot": "how far w goes in this direction",
     "most": "the largest of the four dot products",
     "limit": "the distance between centres that counts as a hit",
     "back": "how far the ball is moved back along its path",
-    "a": "one place where the path crosses an edge; or the start of an edge",
-    "b": "another place where the path crosses an edge; or the end of an edge",
+    "a": "one place where the path crosses an edge",
+    "b": "another place where the path crosses an edge",
     "e": "the edge, from a to b",
     "depth": "how far the ball must go along n to be clear. A negative depth is a gap",
     "ball_min": "where the ball's shadow on the axis n begins",
@@ -148,7 +145,7 @@ SYMBOLS = {
     "local": "the ball's centre, measured from c along the block's own axes",
     "x": "the ball's centre along x",
     "y": "the ball's centre along y",
-    "left": "the block's least x; or, in a sweep, the part of the frame that remains",
+    "left": "the part of the frame that remains",
     "right": "the block's greatest x",
     "top": "the block's least y",
     "bottom": "the block's greatest y",
@@ -157,12 +154,39 @@ SYMBOLS = {
     "enter": "when the centre is in both ranges",
     "leave": "when the centre first leaves one of the ranges",
     "speed": "the length of the velocity",
-    "angle": "the degrees off the normal at which the paddle sends the ball; or a block's turn",
+    "angle": "the degrees off the normal at which the paddle sends the ball",
     "after": "the velocity after the bounce",
     "slip": "how far the ball ended from where its velocity would take it",
     "change": "what was added to the velocity in this step",
 }
 
+_OTHER_SENSES = {
+    "t": ("e", "the part of the way from a to b"),
+    "a": ("e", "the start of the edge"),
+    "b": ("e", "the end of the edge"),
+    "u": ("back", "the ball's direction"),
+    "m": ("local", "the normal, along the block's own axes"),
+    "angle": ("local", "the degrees by which the block is turned"),
+    "c": ("most", "one of the four directions"),
+    "w": ("g", "the velocity at the instant of the bounce"),
+    "left": ("right", "the block's least x"),
+}
+"""What a symbol means in a test that also has this other symbol."""
 
-def meaning(symbol: str) -> str:
-    return SYMBOLS.get(symbol, "a value that the solver recorded")
+
+def meaning(symbol: str, among: Collection[str] | None = None) -> str:
+    """Say what it means `among` the symbols of a test. With no test, give each sense."""
+    usual = SYMBOLS.get(symbol, "a value that the solver recorded")
+    companion, other = _OTHER_SENSES.get(symbol, ("", ""))
+    if among is None:
+        return f"{usual}; or {other}" if other else usual
+    return other if other and companion in among else usual
+
+
+def short_meaning(symbol: str, among: Collection[str]) -> str:
+    """Give its meaning as far as the first stop or colon.
+
+    >>> short_meaning("n", ()), short_meaning("left", ("left", "right"))
+    ('the normal', "the block's least x")
+    """
+    return re.split(r"[.:] ", meaning(symbol, among))[0]

@@ -1,17 +1,18 @@
 """What a picture is of: one step of a run, or a stage or an instant within it."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
-from carom.geometry import Point, Vec
+from carom.geometry import Point, Vec, nearest_on_segment
 from carom.referee import Finding
 from carom.run import Run
 from carom.run.measured import Measured
 from carom.run.run import blocks_in_motion, get_steps
-from carom.scene import Ball, Blocks
+from carom.scene import Ball, Block, Blocks
 from carom.trace import Bounce, Check, FullTrace, Stage
 from carom_visualizer.figure.run_parts import RunPart, part_at
 from carom_visualizer.figure.sketch import Sketch
@@ -61,6 +62,8 @@ class Moment:
     """The ball as a line of the solver's code leaves it, shown in place of the step's end."""
     arrow: Literal["", "bare", "labelled"] = ""
     """The velocity's arrow on a ball in flight, which is not `traced`."""
+    broken: Sequence[Block] = ()
+    """Blocks that are drawn only as outlines, since they have been seen to break."""
     solid_map: Measured | None = None
     """In place of the run's own, if the game's code has changed."""
     block_names: Mapping[str, str] | None = None
@@ -194,6 +197,16 @@ class Moment:
             if a.t <= t < b.t:
                 return a.at + (b.at - a.at) * ((t - a.t) / (b.t - a.t))
         return way[-1].at if way else None
+
+    def time_at(self, number: int, place: Vec) -> float:
+        """Give the first time in the step at which the ball is as near to `place` as it gets."""
+        found = [(math.inf, 1.0)]
+        for a, b in pairwise(self.waypoints(number)):
+            if leg := (b.at - a.at).length:
+                near = nearest_on_segment(place, a.at, b.at)
+                t = a.t + (b.t - a.t) * (near - a.at).length / leg
+                found.append((round((near - place).length, 6), t))
+        return min(found)[1]
 
     def velocity_at(self, number: int) -> Vec:
         """At the time `t`: the old one until the ball has turned."""

@@ -76,6 +76,6 @@ class Notation:
         """An author's label, with `value` in place of "{}". "r = {}" is a term like Carom's own."""
         formula, equals, rest = text.partition(" = ")
         if equals and rest == "{}":
-            is_plain = "$" not in formula
+            is_plain = "$" not in formula and "`" not in formula
             return (self if is_plain else Notation(labels=self.labels)).term(formula, value)
         return text.replace("{}", value)

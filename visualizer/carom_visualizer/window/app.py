@@ -13,6 +13,7 @@ from imgui_bundle import imgui
 from carom import Rect, Vec
 from carom.plugin import Picked
 from carom_visualizer.controller.controller import Controller
+from carom_visualizer.controller.presenting import Presenter
 from carom_visualizer.controller.prompts import Prompt
 from carom_visualizer.play.drawing import game_figure
 from carom_visualizer.sources import Source
@@ -46,6 +47,7 @@ class App:
         style.load_fonts()
         self.controller = controller = Controller(source, solver, self.host, settings)
         self.bench = bench = controller.bench
+        self._presenter = Presenter(bench, controller.canvas)
         self._retained, self._fields = Retained(), Fields()
         self.renderer = Renderer(self._retained, self.host.window.flip)
         self._keyboard = Keyboard(controller.key_names, controller.key)
@@ -113,7 +115,7 @@ class App:
             style.apply_theme(theme)
         seconds = self.host.begin_frame(hold_input=self._fields.opening)
         whole = Rect(0, 0, *self.host.io.display_size)
-        controller.resize(whole.width, whole.height)
+        self._presenter.size_type(whole, self.presenting)
         # Tab hides the panels, so it must not also walk through their fields.
         imgui.push_item_flag(imgui.ItemFlags_.no_tab_stop, True)
         style.sharpen_fonts()
@@ -192,6 +194,7 @@ class App:
         self._busy |= is_waiting(bench.run)
 
         header, draw = controller.place(self._draw_bars(shown)), imgui.get_background_draw_list()
+        self._presenter.fit_panes(self._ground)
         paint(header.items, bench.look.theme, draw)
         paint(controller.figure().items, bench.look.theme, draw, self._retained)
         self._paint_notices(controller.canvas.above_legend)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from carom.referee.causes.catalogue import CAUSES, centre_distance, centre_only, misses_the_ends
 from carom.referee.causes.evidence import Case, Evidence, surface_of
+from carom.referee.causes.normals import find_snag
 from carom.referee.causes.solid_map import hitbox_cause
 from carom.referee.findings import Finding
 from carom.referee.records import Encounter
@@ -21,6 +22,7 @@ def explain(cases: list[Case]) -> Iterator[Finding]:
             cause, words = "", ""
             if case.fault:
                 cause, words = _cause_of(ruling, case.encounter, evidence[surface])
+            snag = find_snag(ruling) if cause == "snag-at-a-join" else None
             yield Finding(
                 ruling.kind,
                 ruling.frame,
@@ -29,7 +31,7 @@ def explain(cases: list[Case]) -> Iterator[Finding]:
                 f"{ruling.message} {words}" if words else ruling.message,
                 case.encounter.number,
                 ruling.key_frame or ruling.step.frame,
-                ruling.point,
+                snag[1] if snag else ruling.point,
                 cause,
                 surface,
                 ruling.clarity,

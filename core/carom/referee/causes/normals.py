@@ -1,10 +1,10 @@
 """The causes that slants, gravity and colliding balls bring. Each gives its words, or None."""
 
-from carom.geometry import rect_hits_rect
+from carom.geometry import Vec, rect_hits_rect
 from carom.referee.causes.evidence import Evidence
 from carom.referee.messages import name
 from carom.referee.rebounds import Rebound, measure_rebound
-from carom.referee.records import Encounter, Turn
+from carom.referee.records import Contact, Encounter, Turn
 from carom.referee.rules import Ruling
 from carom.referee.rules.habits import has_wrong_length, is_mirrored
 from carom.referee.slants import find_normals, flipped_axis, is_bounce_about
@@ -24,17 +24,23 @@ def _rebound(fault: Ruling) -> Rebound | None:
     return measure_rebound(fault.turn) if fault.kind == "speed" and fault.turn else None
 
 
-def snag_at_a_join(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+def find_snag(fault: Ruling) -> tuple[Contact, Vec] | None:
+    """Find the corner in a join that turned the ball: its face, and its place."""
     if not (turn := _wrong_turn(fault)):
         return None
     step, change = turn.step, turn.unexplained[0]
-    ends = [n for n in find_normals(step, turn.reached) if n.is_in_a_join]
-    ends = [n for n in ends if change.dot(n.direction) > 0]
+    normals = [n for n in find_normals(step, turn.reached) if change.dot(n.direction) > 0]
+    ends = [(n.face, n.join) for n in normals if n.join is not None]
     hidden = [face for face in turn.reached if face.hidden and is_bounce_about(step, face.normal)]
-    if not (faces := [end.face for end in ends] + hidden) or flipped_axis(step):
+    snags = ends + [(face, face.point) for face in hidden]
+    return snags[0] if snags and not flipped_axis(step) else None
+
+
+def snag_at_a_join(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if not (snag := find_snag(fault)):
         return None
     return (
-        f"It caught on a corner of {name(faces[0])} that lies in a join, where the surface goes "
+        f"It caught on a corner of {name(snag[0])} that lies in a join, where the surface goes "
         "on. Find the closest point of all the segments first, and bounce once, off that."
     )
 

@@ -1,8 +1,9 @@
 """Each test that the solver made in the step on show: a formula, its numbers and its verdict."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from carom.names import SOLVERS
 from carom.run.run import is_waiting
 from carom.trace import Check
 from carom.wording import surface_name
@@ -13,9 +14,9 @@ from carom_visualizer.figure.formulas import (
     verdict_role,
     worked,
 )
+from carom_visualizer.figure.glossary import SYMBOLS, meaning, short_meaning
 from carom_visualizer.figure.moment import CheckKey, Moment
 from carom_visualizer.figure.notation import Notation, shown
-from carom_visualizer.figure.picking import explained
 from carom_visualizer.figure.text import Span, with_maths
 from carom_visualizer.workbench.bench import Workbench
 
@@ -33,6 +34,8 @@ class CheckRow(NamedTuple):
     is_drawn: bool
     tips: list[str]
     """For each line of working, what its symbols mean."""
+    givens: tuple[tuple[str, str], ...]
+    """Each symbol that the working uses and does not work out, with what it means."""
 
 
 class StageRow(NamedTuple):
@@ -44,12 +47,15 @@ class StageRow(NamedTuple):
     shows_note: bool
     checks: list[CheckRow]
     more: str
+    where: list[Span]
+    """What the symbols mean that no earlier stage has used."""
 
 
 def stage_rows(
     moment: Moment, notation: Notation, unfolded: Collection[CheckKey]
 ) -> list[StageRow]:
     stages, rows = moment.trace.stages if moment.trace else [], []
+    known: set[tuple[str, str]] = set()
     for number, stage in enumerate(stages[:_MOST_STAGES]):
         selected = number == moment.stage
         is_ahead = moment.stage is not None and number > moment.stage
@@ -63,8 +69,23 @@ def stage_rows(
             more = f"{more} And {len(stages) - _MOST_STAGES} more stages. {stages[-1].note}".strip()
         shows_note = bool(stage.note) and not is_ahead and (selected or not stage.checks)
         title = f"{number + 1}   {stage.name}"
-        rows.append(StageRow(title, stage.note, selected, is_ahead, shows_note, checks, more))
+        where = where_line(checks, known)
+        known.update(given for check in checks for given in check.givens)
+        rows.append(
+            StageRow(title, stage.note, selected, is_ahead, shows_note, checks, more, where)
+        )
     return rows
+
+
+def where_line(checks: Iterable[CheckRow], known: Collection[tuple[str, str]] = ()) -> list[Span]:
+    """Say what the symbols in these tests mean, each once, less those that are `known`."""
+    givens = dict.fromkeys(one for check in checks for one in check.givens if one not in known)
+    spans = [
+        span
+        for name, words in givens
+        for span in (Span(name, "muted", True), Span(f" is {words}. ", "muted"))
+    ]
+    return with_maths(spans)
 
 
 def _check_row(
@@ -88,8 +109,25 @@ def _check_row(
         lines = [symbols + numbers for symbols, numbers in worked(check, notation)[shown_lines]]
         formulas = formula_lines(check)[shown_lines] or [" ".join(check.values)]
     working = [tuple(with_maths(line)) for line in lines]
-    tips = [explained(symbols_in(formula, check), notation) for formula in formulas]
-    return CheckRow(key, heading, role, check.passed, working, is_summary, bool(check.marks), tips)
+    tips = [
+        "\n".join(f"{notation.name(one)}: {meaning(one, check.values)}" for one in symbols)
+        for symbols in (symbols_in(formula, check) for formula in formulas)
+    ]
+    # A user's solver may mean anything by its letters.
+    is_ours = moment.run.solver in SOLVERS or not moment.run.has_solver
+    givens = _givens(formulas, check, notation) if is_ours else ()
+    return CheckRow(
+        key, heading, role, check.passed, working, is_summary, bool(check.marks), tips, givens
+    )
+
+
+def _givens(formulas: list[str], check: Check, notation: Notation) -> tuple[tuple[str, str], ...]:
+    worked_out = {formula.partition(" = ")[0] for formula in formulas}
+    return tuple(
+        (notation.name(symbol), short_meaning(symbol, check.values))
+        for symbol in symbols_in("\n".join(formulas), check)
+        if symbol in SYMBOLS and symbol not in worked_out
+    )
 
 
 def why_no_stages(bench: Workbench) -> str:

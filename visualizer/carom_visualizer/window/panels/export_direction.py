@@ -2,8 +2,8 @@
 
 from imgui_bundle import imgui
 
-from carom_visualizer.export.animation import USUAL_PAUSE
 from carom_visualizer.export.options import parse_pauses
+from carom_visualizer.export.storyboard import USUAL_PAUSE
 from carom_visualizer.window import widgets
 from carom_visualizer.window.fields import Fields, gesture
 from carom_visualizer.workbench import marking

@@ -58,6 +58,10 @@ class Inspector:
             widgets.rich([Span(row.note[:600], "muted")], _SMALL_TYPE)
         for check in row.checks:
             self._check(check)
+        if row.where:
+            imgui.indent(21)
+            widgets.rich(row.where, _SMALL_TYPE)
+            imgui.unindent(21)
         if row.more:
             widgets.text(row.more, "muted")
         imgui.unindent(4)
