@@ -103,7 +103,7 @@ def test_the_hints_come_before_show_me_and_then_it_counts_as_shown():
     for action in ("hint", "hint", "show"):
         offered += learner.buttons
         learner.press(action)
-    assert offered == ["Hint", "Another hint", "Show me"]
+    assert offered == ["Hint", "Another hint", "No more hints", "Show me"]
     assert "Shown." in learner.reads
     learner.course.reset()
     learner.drag(learner.tip(), learner.tip(Vec(0, 40)))

@@ -38,7 +38,7 @@ def test_only_run_runs_code(cli):
     write(learner.shell.text, marks + "\n# saved again")
     learner.looks()
     assert not ran.exists()
-    assert "Press Run" in code_of(learner.course).note
+    assert "Press Run" in learner.reads
 
 
 def test_with_no_solver_to_be_like_the_referee_judges():
@@ -48,7 +48,7 @@ def test_with_no_solver_to_be_like_the_referee_judges():
     learner.run("def step(ball, blocks):\n    pass")
     assert "goes wrong" in learner.reads  # a ball that never moves has no fault
     learner.run(template("exact"))
-    assert "All 60 shots pass" in learner.reads
+    assert "shots pass" in learner.reads
 
 
 def test_check_with_run_code_fails_a_wrong_answer(cli):
@@ -66,7 +66,7 @@ def test_check_with_run_code_fails_a_wrong_answer(cli):
         ("8.3", "def is_a_hit(vx, vy, nx, ny):\n    vy > 0", "it returned nothing"),
         (
             "9.6",
-            STEPS["9.6"].exercise.answer.replace("while len(hits) < 100", "for _ in [1]"),
+            STEPS["9.6"].exercise.answer.replace("while True", "for _ in [1]"),
             "goes wrong",
         ),
         ("9.6", STEPS["9.6"].exercise.answer.replace("return hits", ""), "also return a list"),

@@ -1,5 +1,7 @@
 """The lesson on slants, and what any lesson needs in order to use one."""
 
+from dataclasses import replace
+
 import pytest
 
 import carom
@@ -7,7 +9,7 @@ from carom import Vec
 from carom.geometry import reflect
 from carom_visualizer.lessons.listing import walk_of
 from carom_visualizer.lessons.reading import built_in_lessons, open_lesson
-from carom_visualizer.lessons.trial import SHOTS, shots_for
+from carom_visualizer.lessons.shots import shots_for
 from courses import STEPS, Learner, own_lesson
 from helpers import scene
 
@@ -93,9 +95,11 @@ def test_a_slanted_face_is_no_corner():
 
 
 def test_most_shots_at_a_long_slant_hit_it_and_some_miss():
-    shots = shots_for(scene([100, 100], [5, 5], WALL, frames=4), (5, 20))
+    exercise = replace(STEPS["10.6"].exercise, speeds=(5, 20))
+    every = shots_for(exercise, scene([100, 100], [5, 5], WALL, frames=4))
+    shots = [shot.scene for shot in every if not shot.kind]
     hits = sum(bool(carom.simulate(shot).hits) for shot in shots)
-    assert SHOTS / 2 < hits < len(shots) == SHOTS
+    assert 30 < hits < len(shots) == 60
 
 
 @pytest.mark.parametrize(

@@ -29,7 +29,7 @@ from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
 from carom_visualizer.workbench.hunting import Hunter
 from carom_visualizer.workbench.settings import Settings
-from carom_visualizer.workbench.watching import Watcher
+from carom_visualizer.workbench.watching import Saves, Watcher
 
 _PRESENTING_HEIGHT = 450
 """In a presentation, type is as large as if the screen were this high."""
@@ -46,7 +46,8 @@ class Controller(CanvasController):
         self.prompts, self.panels = Prompts(self.pointer.let_go), PanelSet(settings.panels)
         self.marks = MarkMenu(bench, self.canvas, self.pointer.tool, self.prompts)
         self.files = Files(bench, self.prompts, settings, shell, self)
-        self.watcher = Watcher(bench, self._notice_change, own)
+        lesson_saves = Saves(self.lessons.files, self.lessons.reload)
+        self.watcher = Watcher(bench, self._notice_change, own, lesson_saves)
         self.exports = Exports(bench, self.explorer, self.lessons, own, self.views)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
         self.debugger = debugger = Debugger(

@@ -9,14 +9,24 @@ from carom_visualizer.lessons.facts import Facts
 from carom_visualizer.lessons.lesson import Exercise, Question
 from carom_visualizer.lessons.listing import Listing
 from carom_visualizer.lessons.prose import Paragraph, Prose, Words, led_by, plain
+from carom_visualizer.lessons.trial import Trial
+
+_COST_OF_AN_ANSWER = "If you see the answer, this step counts as “shown”, not “solved”."
+_COST_OF_A_GUESS = (
+    "Only your first choice counts. If it is wrong, you see the answer, and this step counts as "
+    "“shown”, not “solved”."
+)
+_EDITED = "Your code has changed. Press Run to check it."
 
 
 class Button(NamedTuple):
     action: str
-    """For `press`."""
+    """For `press`. With none, the button is spent, and only keeps its place."""
     label: str
     tip: str = ""
     is_main: bool = False
+    note: str = ""
+    """What it costs. Such a button has a row of its own, and stands at the far end of it."""
 
 
 class Choice(NamedTuple):
@@ -36,6 +46,8 @@ class Card(NamedTuple):
     feedback: Prose = ()
     """Hints, the reason for an answer, or what went wrong."""
     buttons: tuple[Button, ...] = ()
+    failed_line: int | None = None
+    """The learner's own line at which their code stopped, from 1."""
 
 
 def card_of(course: Course, decimals: int = 2) -> Card:
@@ -65,7 +77,8 @@ def card_of(course: Course, decimals: int = 2) -> Card:
             buttons.append(Button("play", "Play with it", "Arkanoid, with your bounce", True))
         if course.is_shown:
             feedback += _answer_to(exercise)
-    return card._replace(feedback=feedback, buttons=(*buttons, *_help(course)))
+    buttons += _help(course)
+    return card._replace(feedback=feedback, buttons=tuple(buttons), failed_line=_marked(course))
 
 
 def _help(course: Course) -> list[Button]:
@@ -75,8 +88,11 @@ def _help(course: Course) -> list[Button]:
         return []
     if course.hints_seen < len(step.hints):
         return [Button("hint", "Another hint" if course.hints_seen else "Hint")]
-    has_answer = step.exercise or (step.task and step.task.answer)
-    return [Button("show", "Show me", "It then counts as shown, not solved")] if has_answer else []
+    spent = [Button("", "No more hints")] if step.hints else []
+    if not (step.exercise or (step.task and step.task.answer)):
+        return spent
+    note = f"This step stays “{course.result}”." if course.result else _COST_OF_AN_ANSWER
+    return [*spent, Button("show", "Show me", "Show an answer", note=note)]
 
 
 def _answer_to(exercise: Exercise) -> list[Paragraph]:
@@ -96,7 +112,7 @@ def _with_question(
     prompt = led_by("Predict.", "normal", question.text.prose(facts, decimals, "?"))
     card = card._replace(prompt=prompt, choices=choices)
     if chosen is None:
-        return card
+        return card if course.result else card._replace(feedback=plain(_COST_OF_A_GUESS, "muted"))
     lead, role = ("Right.", "pass") if chosen == question.answer else ("Not quite.", "fail")
     why = led_by(lead, role, question.why.prose(facts, decimals))
     if not course.is_as_opened:
@@ -105,30 +121,41 @@ def _with_question(
 
 
 def _result_of_trial(course: Course) -> list[Paragraph]:
-    if (trial := course.trial) is None:
-        words = "Until you press Run, the picture shows what should happen."
-        return plain(words, "muted") if course.step.exercise else []
-    count, failure = len(trial.shots), trial.failure
+    edited = plain(_EDITED, "normal") * course.is_edited
+    if course.trial:
+        return [*_result_of(course.trial, course), *edited]
+    words = "Until you press Run, the picture shows what should happen."
+    return edited or plain(words, "muted") * bool(course.step.exercise)
+
+
+def _result_of(trial: Trial, course: Course) -> list[Paragraph]:
     if not trial.is_done:
-        return plain(f"Running shot {trial.passed + 1} of {count}…", "muted")
-    if failure is None:
-        return plain(f"All {count} shots pass. The picture now runs your code.", "pass")
+        return plain(f"Running shot {trial.passed + 1}…", "muted")
+    if (failure := trial.failure) is None:
+        return plain(f"All {trial.passed} shots pass. The picture now runs your code.", "pass")
     if failure.error:
-        lead = f"Line {line + 1}:" if (line := _failed_line(course)) is not None else "It stopped:"
+        lead = f"Line {line}:" if (line := _failed_line(course)) else "It stopped:"
         said = led_by(lead, "fail", plain(failure.words))
         return [*said, *plain("The picture still shows what should happen.", "muted")]
     where = "The picture shows that shot, with your code." if course.is_as_opened else ""
-    lead = f"Shot {trial.passed + 1} of {count} goes wrong."
-    return led_by(lead, "fail", plain(f"{failure.words} {where}".strip()))
+    return led_by("A shot goes wrong.", "fail", plain(f"{failure.words} {where}".strip()))
 
 
 def _failed_line(course: Course) -> int | None:
-    """From 0, and only if it is one of the learner's own."""
+    """Give the line of the error, from 1, if it is one of the learner's own."""
     trial = course.trial
     error = trial and trial.failure and trial.failure.error
     if not (trial and error and error.line and error.file == trial.solver.file):
         return None
-    return error.line - 1 if error.line <= own_part(course.code_that_ran).count("\n") + 1 else None
+    last = own_part(course.code_that_ran).count("\n") + 1
+    # Python notices an unfinished last line only in the code that follows it.
+    is_unfinished = error.cause.startswith("IndentationError")
+    return error.line if error.line <= last else last if is_unfinished else None
+
+
+def _marked(course: Course) -> int | None:
+    """Give the line to mark. An edit may have moved it."""
+    return None if course.is_edited else _failed_line(course)
 
 
 def code_of(course: Course) -> Listing | None:
@@ -139,10 +166,8 @@ def code_of(course: Course) -> Listing | None:
         code = course.code()
     except CaromError as error:
         return Listing((), note=str(error))
-    has_changed = course.trial is not None and code != course.code_that_ran
-    note = "The file has changed. Press Run to check it." * has_changed
-    lines = tuple(own_part(code).expandtabs(4).split("\n"))
-    return Listing(lines, None if has_changed else _failed_line(course), note=note, has_failed=True)
+    lines, marked = tuple(own_part(code).expandtabs(4).split("\n")), _marked(course)
+    return Listing(lines, marked and marked - 1, has_failed=True)
 
 
 def ending_of(course: Course) -> Card:
@@ -165,4 +190,10 @@ def press(course: Course, action: str) -> None:
     if word == "choose":
         course.choose(int(number))
     else:
-        {"hint": course.give_hint, "show": course.show_answer, "run": course.run_code}[word]()
+        {
+            "hint": course.give_hint,
+            "show": course.show_answer,
+            "run": course.run_code,
+            "edited": course.note_edit,
+            "reset": course.start_again,
+        }[word]()

@@ -15,6 +15,8 @@ from carom_visualizer.lessons.expressions import Expression
 from carom_visualizer.lessons.facts import POINTS, SIDES, Facts
 from carom_visualizer.lessons.lesson import Exercise, Lesson, Task
 from carom_visualizer.lessons.prose import parse_markdown
+from carom_visualizer.lessons.trial import Trial
+from carom_visualizer.lessons.true_case import is_zero
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.document import Document
@@ -51,7 +53,7 @@ def check_step(lesson: Lesson, number: int, runs_code: bool) -> Checked:
             result = result if step.task.answer else "task: it has no answer to check"
         elif step.exercise and runs_code:
             mistakes += _check_exercise(course, step.exercise)
-            result = "exercise: its start fails, and its answer passes"
+            result = f"exercise: its start fails, and its answer passes {_shots_in(course.trial)}"
         elif step.exercise:
             result = "exercise: not checked, since that runs its code. Add --run-code"
         elif step.question:
@@ -91,6 +93,9 @@ def _check_task(course: Course, task: Task) -> Iterator[str]:
             if not condition.holds(facts):
                 since = _values(condition, facts)
                 yield f"task: its answer does not meet {condition.text}, {since}"
+        if task.snap and not is_zero(task.snap, facts):
+            since = _values(task.snap, facts)
+            yield f"task: its answer does not make {task.snap.text} exactly 0, {since}"
 
 
 def _values(condition: Expression, facts: Facts) -> str:
@@ -112,5 +117,11 @@ def _check_exercise(course: Course, exercise: Exercise) -> Iterator[str]:
     course.run_code()
     course.settle()
     if course.trial and (failure := course.trial.failure):
-        shot = course.trial.passed + 1
-        yield f"exercise: its answer fails shot {shot}. {failure.error or failure.words}"
+        yield f"exercise: its answer fails a shot. {failure.error or failure.words}"
+
+
+def _shots_in(trial: Trial | None) -> str:
+    assert trial
+    kinds = ", ".join(dict.fromkeys(shot.kind for shot in trial.left_out))
+    rest = f". It fails {len(trial.left_out)} unusual ones ({kinds}), so those do not count"
+    return f"{trial.passed} shots" + rest * bool(kinds)

@@ -6,13 +6,14 @@ from pathlib import Path
 import carom
 from carom import FileSolver, Scene
 from carom_visualizer.figure.look import DEFAULT_LAYERS
-from carom_visualizer.lessons.desk import Desk
+from carom_visualizer.lessons.desk import Desk, whole_file
 from carom_visualizer.lessons.facts import Facts, before_the_step, facts_of
-from carom_visualizer.lessons.lesson import Lesson, LessonStep
+from carom_visualizer.lessons.lesson import Lesson, LessonStep, Task
 from carom_visualizer.lessons.listing import Listing, Walk, walk_of
 from carom_visualizer.lessons.progress import ProgressStore, Record, Result
 from carom_visualizer.lessons.reading import built_in_lessons, number_in_course, open_lesson
 from carom_visualizer.lessons.trial import Trial
+from carom_visualizer.lessons.true_case import Snapper, is_zero
 from carom_visualizer.lessons.vector_drawings import VectorDrawing, vector_drawing
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench import navigation
@@ -44,6 +45,8 @@ class Course:
     ) -> None:
         self.bench, self.lesson = bench, lesson
         self.store, self.desk = store or ProgressStore(), desk or Desk(Path())
+        self.mistake_in_file = ""
+        """Why the lesson's file, as it was last saved, is not the one on show."""
         self.go(number)
 
     # Where it is
@@ -57,6 +60,11 @@ class Course:
         return self.store.progress.record_of(self.lesson)
 
     @property
+    def result(self) -> Result | None:
+        """What this step counts as, once it has been done."""
+        return self.record.results.get(self.lesson.key_of(self.number))
+
+    @property
     def is_asking(self) -> bool:
         return self.step.question is not None and self.chosen is None and not self.at_end
 
@@ -67,17 +75,39 @@ class Course:
 
     def go(self, number: int) -> None:
         self.number, self.hints_seen = number, 0
-        self.at_end = self.met = self.is_shown = False
+        self.at_end = self.met = self.is_shown = self.is_edited = False
         self.chosen: int | None = None
         self.trial: Trial | None = None
         self.facts_when_answered: Facts = {}
         self.code_that_ran = ""
         self._open(without_outcome(self.step.scene) if self.is_asking else self.step.scene)
 
-    def _open(self, scene: Scene, solver: FileSolver | None = None) -> None:
+    def _open(self, scene: Scene, solver: FileSolver | None = None, is_split: bool = True) -> None:
         self.bench.open(Document(Source(self.lesson.name, scene), solver, is_exercise=True))
+        self.bench.compare(self.bench.compared, is_split)
         self._opened, self._handles = self.bench.revision, navigation.HandleKeeper(self.bench)
         self._line: tuple[Walk, int] | None = None
+        self._snapper = self._make_snapper()
+
+    def _make_snapper(self) -> Snapper | None:
+        snap = self.step.task and self.step.task.snap
+        return Snapper(self.bench, self.step, snap) if snap else None
+
+    def reload(self, lesson: Lesson) -> None:
+        """Go on in a new edition of the lesson. If only words differ, the step stays as it is."""
+        old, was_at_end = self.step, self.at_end
+        titles, last = [step.title for step in lesson.steps], len(lesson.steps) - 1
+        is_named = old.title and titles.count(old.title) == 1
+        self.lesson = lesson
+        self.number = titles.index(old.title) if is_named else min(self.number, last)
+        if was_at_end:
+            self.go(last)
+            self.at_end = self._pages > len(lesson.steps)
+        elif old.setting == self.step.setting:
+            self.hints_seen = min(self.hints_seen, len(self.step.hints))
+            self._snapper = self._make_snapper()
+        else:
+            self.go(self.number)
 
     def neighbour(self, by: int) -> str | None:
         """The built-in lesson before or after this one."""
@@ -112,7 +142,14 @@ class Course:
         if not self.is_asking:
             self.met, self.trial = self.met and bool(self.step.question), None
             self.is_shown &= self.step.task is None
+            self.is_edited = False
             self._open(self.step.scene)
+
+    def start_again(self) -> None:
+        """Put the picture back, and an exercise's first code too."""
+        self.reset()
+        if (exercise := self.step.exercise) and not self.at_end:
+            self.desk.restore(self.exercise_file, exercise, self.bench.messages.say)
 
     def give_hint(self) -> None:
         self.hints_seen = min(self.hints_seen + 1, len(self.step.hints))
@@ -148,8 +185,16 @@ class Course:
         if exercise := self.step.exercise:
             self.reset()
             self.code_that_ran = self.code()
-            solver = self.desk.solver(self.exercise_file, self.code_that_ran)
-            self.trial = Trial(exercise, self.step.scene, solver)
+            answer = whole_file(exercise, exercise.answer)
+            solvers = self.desk.solvers(self.exercise_file, self.code_that_ran, answer)
+            self.trial = Trial(exercise, self.step.scene, *solvers)
+
+    def note_edit(self) -> None:
+        """Take back a pass, which was for other code. A failure stays, to be read while mending."""
+        if self.trial:
+            if not self.trial.failure:
+                self.reset()
+            self.is_edited = True
 
     def _note(self, result: Result | None) -> None:
         self.store.note(self.lesson, self.number, result)
@@ -165,12 +210,18 @@ class Course:
         self._handles.tick()
         facts = self.facts() if task or self.step.other_solvers else {}
         if task and not self.at_end:
-            holds = all(condition.holds(facts) for condition in task.conditions)
-            was_met, self.met = self.met, holds and (self.met or self._is_at_rest)
-            if self.met and not was_met:
-                self._note("solved")
-        is_judging = bench.gesture is None and not self._has_judged(self._others())
+            self._judge(task, facts)
+        analyses = [*self._others(), *[bench.analysis] * bool(self._snapper)]
+        is_judging = bench.gesture is None and not self._has_judged(analyses)
         return self._work_on_trial() or is_judging
+
+    def _judge(self, task: Task, facts: Facts) -> None:
+        if self._snapper and self._snapper.tick(facts, task.is_near(facts)):
+            facts = self.facts()
+        holds = task.is_near(facts) and (task.snap is None or is_zero(task.snap, facts))
+        was_met, self.met = self.met, holds and (self.met or self._is_at_rest)
+        if self.met and not was_met:
+            self._note("solved")
 
     def settle(self) -> None:
         """Do all the work now, where there is no window to keep live."""
@@ -192,8 +243,7 @@ class Course:
             return False
         trial.work(2 * SLICE)
         if trial.failure and not trial.failure.error:
-            self._open(trial.failure.shot, trial.solver)
-            self.bench.restyle(layers=self.bench.look.layers | {"expected"})
+            self._open(trial.failure.shot, trial.solver, is_split=False)
         elif trial.is_done and not trial.failure:
             self.met = True
             self._open(self.step.scene, trial.solver)

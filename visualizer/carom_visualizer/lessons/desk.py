@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 from carom import FileSolver
-from carom.files import disk
+from carom.files import backups, disk
 from carom.plugin.loading import read_source
 from carom_visualizer.lessons.lesson import Exercise
 
@@ -42,12 +42,24 @@ class Desk:
             path.parent.mkdir(parents=True, exist_ok=True)
         disk.write_bytes(path, text.encode("utf-8", "replace"))
 
-    def solver(self, path: Path, text: str) -> FileSolver:
-        """From a copy, so that saving the file again does not run it."""
-        copies = path.parent / ".last-run"
-        shutil.rmtree(copies, ignore_errors=True)
-        self.write(copy := copies / _checksum(text) / path.name, text)
-        return self._solver_type(str(copy.resolve()))
+    def restore(self, path: Path, exercise: Exercise, say: backups.Warn) -> None:
+        """Write the exercise's first code again, and keep the learner's as a backup."""
+        start = whole_file(exercise, exercise.start)
+        if path.exists():
+            with disk.naming(path):
+                backup = None if path.read_bytes() == start.encode() else backups.back_up(path)
+            self.write(path, start)
+            if backup:
+                say(f"The code is back at its start. Yours is kept as {backup}")
+
+    def solvers(self, path: Path, *texts: str) -> list[FileSolver]:
+        """Make a solver from a copy of each text, so that saving the file again does not run it."""
+        folder = path.parent / ".last-run"
+        shutil.rmtree(folder, ignore_errors=True)
+        copies = [folder / _checksum(text) / path.name for text in texts]
+        for copy, text in zip(copies, texts, strict=True):
+            self.write(copy, text)
+        return [self._solver_type(str(copy.resolve())) for copy in copies]
 
 
 def _checksum(text: str) -> str:

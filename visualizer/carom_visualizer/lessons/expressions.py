@@ -75,7 +75,7 @@ class Expression:
             tips = (f". Write {right}" for wrong, right in _HABITS if re.search(wrong, text))
             words = f'{text[:60]!r} is not {kind} such as "{example}"{next(tips, "")}'
             raise CaromError(words) from None
-        if is_condition and not _is_true_or_false(self._tree):
+        if is_condition and not self.is_condition:
             raise CaromError(f'{text[:60]!r} is not a condition such as "d < 2 * r"')
         for name in self.names:
             if name.rpartition(".")[2] not in NAMES:
@@ -84,6 +84,10 @@ class Expression:
     @property
     def names(self) -> list[str]:
         return list(self._terms.values())
+
+    @property
+    def is_condition(self) -> bool:
+        return _is_true_or_false(self._tree)
 
     def fact(self, facts: Facts) -> Fact:
         """Its value, in the colour of its name if it is only that."""

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from carom import Scene, Vec
@@ -11,7 +12,7 @@ from carom.scene import Blocks
 from carom_visualizer.figure.moment import CheckKey, Moment
 from carom_visualizer.lessons.edge import Edge, first_edge
 from carom_visualizer.lessons.expressions import Expression
-from carom_visualizer.lessons.facts import name_of_test
+from carom_visualizer.lessons.facts import Facts, name_of_test
 from carom_visualizer.lessons.live_text import LiveText
 
 
@@ -25,6 +26,12 @@ class Task:
     hints: list[LiveText]
     answer: Scene | None
     """A scene that meets it, for "Show me"."""
+    snap: Expression | None = None
+    """A number that must be 0. Where the conditions hold, the ball is moved to make it so."""
+
+    def is_near(self, facts: Facts) -> bool:
+        """Tell whether its conditions hold. With no `snap`, that meets it."""
+        return all(condition.holds(facts) for condition in self.conditions)
 
 
 @dataclass(frozen=True)
@@ -86,6 +93,17 @@ class LessonStep:
     def has_work(self) -> bool:
         return bool(self.task or self.question or self.exercise)
 
+    @property
+    def setting(self) -> object:
+        """All that the learner's work on this step depends on. Its words are no part of that."""
+        asked, code = self.question, self.exercise
+        return (
+            self.scene,
+            self.task and [self.task.answer],
+            asked and (len(asked.choices), asked.answer),
+            code and (code.file, code.start, code.answer, code.given, code.like, code.speeds),
+        )
+
     def test_in_focus(self, moment: Moment) -> CheckKey | None:
         tests = moment.checks.items()
         return next((key for key, test in tests if self.focus == name_of_test(moment, test)), None)
@@ -108,7 +126,7 @@ class LessonStep:
     def names(self) -> set[str]:
         """Of the values in its texts and conditions."""
         users: list[LiveText | Expression] = [*self.texts]
-        users += self.task.conditions if self.task else []
+        users += filter(None, [*self.task.conditions, self.task.snap]) if self.task else []
         return {name for user in users for name in user.names}
 
     @cached_property
@@ -129,6 +147,8 @@ class Lesson:
     """What its progress is kept under: the name of a built-in lesson, or else the title."""
     data: Mapping[str, Any]
     """Its file's tables, with each scene file in place of that file's name."""
+    files: tuple[Path, ...] = ()
+    """Its own file, and then those of its scenes."""
 
     def key_of(self, number: int) -> str:
         """A step's title, if that names it, so that progress outlasts a step that is added."""

@@ -41,6 +41,7 @@ class _Task(schema.Table):
     done: str = ""
     hints: list[str] | str = []
     answer: _Answer | None = None
+    snap: str | None = None
 
 
 class _Question(schema.Table):
@@ -138,7 +139,16 @@ def _tables_in(path: Path) -> Any:
 def load_lesson(path: Path, name: str | None = None) -> Lesson:
     """`name` is that of a built-in lesson."""
     with disk.naming(path):
-        return read_lesson(_tables_in(path), name or path.stem, name, path.parent)
+        data = _tables_in(path)
+        lesson = read_lesson(data, name or path.stem, name, path.parent)
+    given = (step.get("scene") for step in data["steps"])
+    scenes = filter(None, (_scene_file(one, path.parent) for one in given if isinstance(one, str)))
+    return replace(lesson, files=tuple(dict.fromkeys([path, *scenes])))
+
+
+def _scene_file(name: str, folder: Path) -> Path | None:
+    """Find the file that a step names. A name with no ending is a preset's."""
+    return folder / name.replace("\\", "/") if Path(name).suffix else None
 
 
 def read_lesson(data: Mapping[str, Any], name: str, key: str | None, folder: Path) -> Lesson:
@@ -170,11 +180,11 @@ def _read_scene(
         if previous is None:
             raise CaromError("the first step needs one: a preset's name, a file, or a table")
         return previous.scene
-    if not Path(given).suffix:
+    if (file := _scene_file(given, folder)) is None:
         if given not in presets() and os.path.isfile(folder / f"{given}.toml"):
             raise CaromError(f'there is no preset {given!r}. For the file, write "{given}.toml"')
         return find_preset(given).scene
-    source = open_source(folder / given.replace("\\", "/"))
+    source = open_source(file)
     if source.recording:
         raise CaromError(f"{given} is a recording. Open it, fork a frame, and save that scene")
     return source.scene
@@ -249,7 +259,19 @@ def _read_task(table: _Task, scene: Scene) -> Task:
             ),
         )
     text, done = _text("text", table.text), _text("done", table.done)
-    return Task(text, conditions, done, _texts("hints", table.hints), answer)
+    with disk.naming("snap"):
+        snap = None if table.snap is None else _read_snap(table.snap)
+    return Task(text, conditions, done, _texts("hints", table.hints), answer, snap)
+
+
+def _read_snap(text: str) -> Expression:
+    snap = Expression(text)
+    if snap.is_condition or not snap.names:
+        raise CaromError(f'must be the number to make 0, such as "d - r", not {text[:50]!r}')
+    for name in snap.names:
+        if name.partition(".")[0] in names.SOLVERS:
+            raise CaromError(f"{name} is another solver's. Only this step's own values can be used")
+    return snap
 
 
 def _read_question(table: _Question) -> Question:

@@ -1,8 +1,8 @@
-"""Notice files that change under the window: the scene, its solver, a recording that grows."""
+"""Notice files that change under the window: a scene, a solver, a lesson, a recording."""
 
 import itertools
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from carom import CaromError
@@ -16,16 +16,37 @@ _INTERVAL = 0.25
 _MOST_NEIGHBOURS = 200
 
 
+class Saves:
+    """Notices when some files have been saved, in place or by a rename."""
+
+    def __init__(self, files: Callable[[], Sequence[Path]], on_save: Callable[[], bool]) -> None:
+        """`on_save` gives False if it cannot deal with it yet, and is then called again."""
+        self._files, self._on_save = files, on_save
+        self._seen = self._handled = self._stamps()
+
+    def _stamps(self) -> list[object]:
+        return [_stamp(path) for path in self._files()]
+
+    def look(self) -> bool:
+        before, self._seen = self._seen, self._stamps()
+        # The same at two looks, since an editor may empty or move a file before it writes it.
+        if before != self._seen or before == self._handled:
+            return False
+        if handled := self._on_save():
+            self._handled = before
+        return handled
+
+
 class Watcher:
-    def __init__(self, bench: Workbench, on_scene_change: Callable[[], bool], own: OwnGame) -> None:
-        """`on_scene_change` gives False if it cannot deal with it yet, and is then called again."""
-        self._own = own
-        self._bench, self._on_scene_change = bench, on_scene_change
+    def __init__(
+        self, bench: Workbench, on_scene_change: Callable[[], bool], own: OwnGame, lesson: Saves
+    ) -> None:
+        self._bench, self._own = bench, own
+        self._scene, self._lesson = Saves(self._scene_files, on_scene_change), lesson
         self.follows = True
         """Read on as a recording grows."""
         self._next_look = 0.0
         self._solver: tuple[str, object] | None = None
-        self._scene_seen = self._scene_handled = self._scene_stamp()
 
     def set_following(self, on: bool) -> None:
         self.follows = on
@@ -35,7 +56,8 @@ class Watcher:
         if time.monotonic() < self._next_look:
             return False
         began = time.monotonic()
-        changed = self._look_at_solver() | self._look_at_recording() | self._look_at_scene()
+        changed = self._look_at_solver() | self._look_at_recording()
+        changed |= self._scene.look() | self._lesson.look()
         # A long recording is looked at less often, so that following it never takes over.
         self._next_look = time.monotonic() + max(_INTERVAL, 4 * (time.monotonic() - began))
         return changed
@@ -73,18 +95,9 @@ class Watcher:
             navigation.go_to_end(bench)
         return True
 
-    def _scene_stamp(self) -> object:
+    def _scene_files(self) -> list[Path]:
         source = self._bench.document.source
-        return _stamp(source.path) if source.saves_in_place and source.path else None
-
-    def _look_at_scene(self) -> bool:
-        before, self._scene_seen = self._scene_seen, self._scene_stamp()
-        # The same at two looks, since an editor may empty a file before it writes it.
-        if before != self._scene_seen or before == self._scene_handled:
-            return False
-        if handled := self._on_scene_change():
-            self._scene_handled = before
-        return handled
+        return [source.path] if source.saves_in_place and source.path else []
 
 
 def _stamp(path: Path) -> tuple[object, ...]:

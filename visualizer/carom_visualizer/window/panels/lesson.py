@@ -10,6 +10,7 @@ from carom_visualizer.controller.prompts import Action
 from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.card import Button, Card, Choice, card_of, code_of
 from carom_visualizer.lessons.course import Course
+from carom_visualizer.lessons.prose import plain
 from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.window import widgets
 from carom_visualizer.window.panels.listing import draw_listing
@@ -20,6 +21,7 @@ _TEXT_WIDTH, _CODE_WIDTH = 360, 400
 _LEAST_CANVAS = 420
 _EDIT = Button("edit", "Open in my editor", "Change the file there, save it, and press Run")
 _COPY = Button("copy path", "Copy its path", "To open the file in any editor")
+_RESET_CODE = "Put the picture and the first code back. Your code is kept as a backup"
 
 
 def lesson_columns(
@@ -34,6 +36,16 @@ def lesson_columns(
         has_panel or course.lesson.shows_inspector
     )
     return text, _CODE_WIDTH * (has_code and has_room)
+
+
+def _draw_mistake(words: str) -> None:
+    """Draw it above the part that scrolls, where it stays until the file is mended."""
+    lead = "This lesson's file has a mistake, so you see the last good one."
+    imgui.indent(6)
+    draw_prose([*plain(lead, "fail", True), *plain(words[:400], "fail")], 13.5)
+    widgets.mark("lesson mistake")
+    imgui.unindent(6)
+    imgui.separator()
 
 
 class LessonPanel:
@@ -54,6 +66,8 @@ class LessonPanel:
                     draw_listing(course, listing, scale, has_stepped)
             imgui.end()
         if widgets.begin_fixed("lesson", text, scrolls=True):
+            if course.mistake_in_file:
+                _draw_mistake(course.mistake_in_file)
             if imgui.begin_child("words", (0, -40 * scale**0.5)):
                 imgui.indent(6)
                 with widgets.font(size=FONT_SIZE * scale**0.5):
@@ -87,9 +101,7 @@ class LessonPanel:
         self._page, self._feedback = page, feedback
         imgui.dummy((0, 2))
         count = "" if course.at_end else f"   {course.number + 1}\xa0of\xa0{len(lesson.steps)}"
-        result = (
-            "" if course.at_end else course.record.results.get(lesson.key_of(course.number), "")
-        )
+        result = "" if course.at_end else course.result or ""
         heading = [
             Span(numbered_title(lesson), "ball", True),
             Span(f"{count}   ", "muted"),
@@ -110,7 +122,9 @@ class LessonPanel:
         draw_prose(card.feedback, size)
         has_file = course.step.exercise and not course.at_end
         self._draw_buttons([_EDIT, _COPY] if has_file else [])
-        self._draw_buttons(card.buttons)
+        self._draw_buttons([button for button in card.buttons if not button.note])
+        for button in (button for button in card.buttons if button.note):
+            self._draw_apart(button, size)
         imgui.unindent(12)
         bottom = imgui.get_cursor_screen_pos().y - 5
         imgui.get_window_draw_list().add_rect_filled((x, top), (x + 3, bottom), ink(card.role))
@@ -144,11 +158,24 @@ class LessonPanel:
     def _draw_buttons(self, buttons: Sequence[Button]) -> None:
         if buttons:
             imgui.dummy((0, 1))
-        for count, (action, label, tip, is_main) in enumerate(buttons):
+        for count, button in enumerate(buttons):
             if count:
                 imgui.same_line()
-            if widgets.button(label, tip, primary=is_main):
-                self._modes.press(action)
+            self._draw_button(button)
+
+    def _draw_button(self, button: Button) -> None:
+        if widgets.button(button.label, button.tip, 0, bool(button.action), button.is_main):
+            self._modes.press(button.action)
+
+    def _draw_apart(self, button: Button, size: float) -> None:
+        """Draw it beyond its note, where a second click on another button cannot land."""
+        imgui.dummy((0, 1))
+        width = imgui.calc_text_size(button.label).x + 2 * imgui.get_style().frame_padding.x
+        imgui.begin_group()
+        draw_prose(plain(button.note, "muted"), size * 0.9, width + 12)
+        imgui.end_group()
+        imgui.same_line(0, 8)
+        self._draw_button(button)
 
     def _draw_way_on(self, course: Course, scale: float) -> None:
         label = f"{Icon.LEFT}##previous step"
@@ -160,8 +187,10 @@ class LessonPanel:
         if widgets.button(label, "PageDown", 0, course.can_turn(1), primary=is_ready):
             course.turn(1)
         imgui.same_line(0, 12)
-        if widgets.button(f"{Icon.RESET}  Reset##reset step", "Put this step's picture back"):
-            course.reset()
+        has_code = course.step.exercise and not course.at_end
+        tip = _RESET_CODE if has_code else "Put this step's picture back"
+        if widgets.button(f"{Icon.RESET}  Reset##reset step", tip):
+            self._modes.press("reset")
         if not self._modes.presenting:
             imgui.same_line(max(imgui.get_item_rect_max().x + 6, imgui.get_window_width() - 66))
             if widgets.button("Leave", "Back to where you were"):
