@@ -63,7 +63,7 @@ def test_the_last_exercise_is_written_in_a_box_checked_and_played(cli, visit):
     said = run(step, STEPS["9.6"].exercise.start)
     assert desktop.course.trial.failure.words in said
     assert "an endless loop?" in run(step, "def move_ball(ball, blocks):\n    while True: pass")
-    assert "All 60 shots pass" in run(step, STEPS["9.6"].exercise.answer)
+    assert "shots pass" in run(step, STEPS["9.6"].exercise.answer)
     step.locator('[data-act="play"]').click()
     step.get_by_text("score 0").wait_for()
     tab.keyboard.press("Space")

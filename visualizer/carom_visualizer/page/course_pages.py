@@ -13,6 +13,7 @@ from carom_visualizer.lessons.prose import Paragraph, Words
 from carom_visualizer.lessons.reading import numbered_title
 from carom_visualizer.page import bundle
 from carom_visualizer.page.document import document, figure_data, picture_html, region, runtime_url
+from carom_visualizer.page.figure_page import MOST_BYTES
 from carom_visualizer.page.markup import escaped, prose_html
 from carom_visualizer.page.session import Session
 from carom_visualizer.page.spec import LessonPlace, Spec
@@ -20,11 +21,15 @@ from carom_visualizer.page.stills import FIRST, Still, Stills
 from carom_visualizer.play.setup import levels
 
 _STILL_BYTES = 220_000
-"""Compressed, for all the steps of a lesson together."""
+"""At most, compressed, for all the steps of a lesson together."""
+_PACKED_SHARE = 0.7
+"""Of the room that is left in a page. Base64 takes a quarter, and a little is spare."""
+_FIRST_PASS = 0.1
+"""The share of the work that each step's first picture takes."""
 _FRAMES_EACH_WAY = 15
 _HAND_IN = """<form class="hand-in" autocomplete="off">
 <p>Your progress and your code are kept in this browser only. Save them as a file to hand in, or to
-load in another browser or in Carom itself.</p>
+load in another browser.</p>
 <div class="row"><label>Your name <input name="learner" maxlength="80" required></label>
 <button>Save my progress</button></div>
 <div class="row"><button type="button" name="load">Load my progress…</button>
@@ -43,18 +48,30 @@ def write_article(
     lesson: Lesson, path: Path, runtime: str | None, warn: backups.Warn, links: str = ""
 ) -> Iterator[float]:
     """Yields the fraction that is done. `links` is HTML, for its top and its foot."""
-    url, texts, figures, sections = runtime_url(runtime), dict[str, int](), [], []
-    for number in range(len(lesson.steps)):
-        exercise = lesson.steps[number].exercise
-        played = [level.to_dict() for level in levels()] if exercise and exercise.plays else []
-        spec = Spec(lesson=LessonPlace(None, lesson.name, lesson.key, number, played))
-        session = Session(spec, lesson=lesson)
-        frame = session.bench.frame
-        stills = Stills(session, (frame - _FRAMES_EACH_WAY, frame + _FRAMES_EACH_WAY))
-        for done in stills.drawing(_STILL_BYTES // len(lesson.steps)):
-            yield (number + done) / len(lesson.steps)
-        figures.append(figure_data(spec, stills.by_act, texts))
-        sections.append(_step(lesson, number, stills.by_act[FIRST]))
+    url, steps = runtime_url(runtime), [_opened(lesson, n) for n in range(len(lesson.steps))]
+    for number, (_, stills) in enumerate(steps):
+        yield from ((number + done) / len(steps) * _FIRST_PASS for done in stills.drawing(0))
+    left = MOST_BYTES - len(_article(lesson, steps, url, links).encode())
+    room = min(_STILL_BYTES, int(left * _PACKED_SHARE))
+    for number, (_, stills) in enumerate(steps):
+        for done in stills.drawing(room // len(steps)):
+            yield _FIRST_PASS + (1 - _FIRST_PASS) * (number + done) / len(steps)
+    _write(path, _article(lesson, steps, url, links), warn)
+
+
+def _opened(lesson: Lesson, number: int) -> tuple[Spec, Stills]:
+    exercise = lesson.steps[number].exercise
+    played = [level.to_dict() for level in levels()] if exercise and exercise.plays else []
+    spec = Spec(lesson=LessonPlace(None, lesson.name, lesson.key, number, played))
+    session = Session(spec, lesson=lesson)
+    frame = session.bench.frame
+    return spec, Stills(session, (frame - _FRAMES_EACH_WAY, frame + _FRAMES_EACH_WAY))
+
+
+def _article(lesson: Lesson, steps: Sequence[tuple[Spec, Stills]], url: str, links: str) -> str:
+    texts: dict[str, int] = {}
+    figures = [figure_data(spec, stills.by_act, texts) for spec, stills in steps]
+    sections = [_step(lesson, n, stills.by_act[FIRST]) for n, (_, stills) in enumerate(steps)]
     title = numbered_title(lesson) if links else lesson.title
     body = (
         f'<main data-lesson="{escaped(lesson.key)}">{links}<h1>{escaped(title)}</h1>\n'
@@ -63,11 +80,7 @@ def write_article(
     )
     data = {"figures": figures, "texts": list(texts), "runtime": url, "lesson": lesson.data}
     code = [bundle.own_code(), bundle.lesson_code()]
-    _write(
-        path,
-        document(lesson.title, body, "lesson", None, data | bundle.measures(lesson.data), code),
-        warn,
-    )
+    return document(lesson.title, body, "lesson", None, data | bundle.measures(lesson.data), code)
 
 
 def write_site(
@@ -121,12 +134,13 @@ def _editor(lesson: Lesson, number: int) -> str:
     given = prose_html([Paragraph((Words(exercise.given),), "code")])
     caller = f"<details><summary>The code that calls yours</summary>{given}</details>"
     return f"""<div class="work code-box" data-exercise="{escaped(code_key(lesson, exercise))}">
+{_CODE_TOOLS}
+<p class="after-reset" role="status">This is the starter code again. Undo brings yours back.</p>
 <div class="paper"><div class="sheet"><div class="copy" aria-hidden="true"></div>
 <textarea rows="10" spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"
 translate="no" aria-label="Your code" aria-describedby="keys-{number + 1}">
 {escaped(exercise.start.expandtabs(4))}
-</textarea></div></div>{_CODE_TOOLS}
-<p class="after-reset" role="status">This is the starter code again. Undo brings yours back.</p>
+</textarea></div></div>
 <p class="with-keys" id="keys-{number + 1}">Ctrl+Enter runs. Tab indents. Esc, then Tab, leaves the
 box.</p>{caller * bool(exercise.given)}</div>"""
 

@@ -31,5 +31,10 @@ const Progress = {
   },
 };
 
+// The first tap of a double tap may move the page. What then lies under the second must not count.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest(".costly button, .choice, dialog button")) event.stopPropagation();
+}, true);
+
 for (const kind of ["storage", "pageshow"]) addEventListener(kind, () => Progress.show());
 Progress.show();

@@ -95,8 +95,8 @@ class ProgressForm {
     form.clear.addEventListener("click", () => this.clear());
     if (Kept.wordsAfterReload) {
       form.closest("details")?.setAttribute("open", "");
-      this.say(Kept.wordsAfterReload);
-      this.said.scrollIntoView({ block: "center" });
+      this.say(Kept.wordsAfterReload, "pass afloat"); // a reload may land anywhere on the page
+      addEventListener("click", () => this.said.classList.remove("afloat"), { once: true });
     }
   }
 
@@ -151,8 +151,7 @@ class ProgressForm {
     const made = (tag, textContent, more) => Object.assign(document.createElement(tag), { textContent }, more);
     const row = made("div", "", { className: "row" });
     for (const [label, then] of Object.entries({ ...answers, Cancel: null })) {
-      // The second tap of a double tap must not answer a question that has not been read.
-      const onclick = ({ detail }) => detail < 2 && (this.dialog.close(), then?.());
+      const onclick = () => (this.dialog.close(), then?.());
       row.append(made("button", label, { type: "button", autofocus: !then, onclick }));
     }
     this.say("");
