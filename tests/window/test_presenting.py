@@ -17,11 +17,13 @@ def present(w):
 
 
 def share_of_a_pane(w):
-    """How much of a pane's width or height the contact takes. It must all be in view."""
+    """How much of a pane's width or height the contact takes. Its balls must be in view."""
     camera = w.bench.camera
     area = camera.rect_to_screen(framing.contact_area(w.bench.moment(), w.bench.look.layers))
     pane = camera.viewport
-    assert all(map(pane.grown(0.12 * pane.width).contains, area.corners()))
+    moment = w.bench.moment()
+    for ball in (moment.before(0), moment.after(0)):
+        assert all(map(camera.area.contains, ball.rect.corners()))
     return max(area.width / pane.width, area.height / pane.height)
 
 

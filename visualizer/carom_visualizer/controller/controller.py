@@ -31,9 +31,6 @@ from carom_visualizer.workbench.hunting import Hunter
 from carom_visualizer.workbench.settings import Settings
 from carom_visualizer.workbench.watching import Saves, Watcher
 
-_PRESENTING_HEIGHT = 450
-"""In a presentation, type is as large as if the screen were this high."""
-
 
 class Controller(CanvasController):
     def __init__(
@@ -205,11 +202,6 @@ class Controller(CanvasController):
     @property
     def title(self) -> str:
         return f"{'• ' * self.bench.unsaved}{self.bench.document.source.name} - Carom"
-
-    def resize(self, width: float, height: float) -> None:
-        """Of the whole window."""
-        large = max(1.0, min(width / 1.6, height) / _PRESENTING_HEIGHT)
-        self.bench.restyle(scale=large if self.modes.presenting else 1.0)
 
     def place(self, rect: Rect) -> Banner:
         """Share `rect` between the header, which it gives, and the canvas."""

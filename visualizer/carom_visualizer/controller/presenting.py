@@ -63,7 +63,7 @@ class Presenter:
         bench.viewport.show(self._shown)
 
     def _arrange(self, count: int) -> Rect:
-        """Pick the columns, and give a view that fills a pane, but cuts off nothing that happens."""
+        """Pick the columns, and give a view that fills a pane but keeps all that happens."""
         bench, room, needed = self._bench, self._canvas.above_legend, self._needed()
         alone, title = Camera.showing(self._asked, room).zoom, TITLE_HEIGHT * bench.look.scale
 

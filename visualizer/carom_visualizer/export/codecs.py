@@ -11,8 +11,8 @@ class Codec(NamedTuple):
 
 
 _X264 = Codec("H.264", "libx264", ("-crf", "20"))
-# It has no constant quality. With its default bit rate, it blurs text and drops pictures.
-_OPEN_H264 = Codec("H.264", "libopenh264", ("-b:v", "8M", "-qmin", "18", "-qmax", "24"))
+# It has no constant quality. With coarser steps, the moving ball leaves smudges.
+_OPEN_H264 = Codec("H.264", "libopenh264", ("-b:v", "8M", "-qmin", "12", "-qmax", "16"))
 _VP9 = Codec("VP9", "libvpx-vp9", ("-b:v", "0", "-crf", "26"))
 _VP8 = Codec("VP8", "libvpx", ("-b:v", "8M", "-crf", "10"))
 

@@ -223,7 +223,9 @@ class _CheckPainter:
                 value=shown(values[fields[-1]], sketch.look.decimals) if fields else "",
                 symbols=symbols,
                 toward=toward,
-                rank={"plane": 2, "dot1": 0, "dot2": 0, "lead": 1, "on-plane": 1}.get(mark.role, 2),
+                rank={"plane": 2, "dot1": 0, "dot2": 0, "lead": -1, "on-plane": -1}.get(
+                    mark.role, 2
+                ),
                 optional=mark.role in _NAMED_POINTS and not self.lit,
                 clearance=4 * sketch.scale * (mark.kind == "point"),
                 spot=self.key,

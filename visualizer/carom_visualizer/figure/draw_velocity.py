@@ -115,7 +115,7 @@ def _draw_outside(
         side = -side if side.dot(sketch.camera.turned(across)) * sign < 0 else side
         more = _stretch_in_words(sketch, stretch) * (sign < 0)
         with sketch.mark(name, "velocity"):
-            sketch.arrow(*(inner, outer)[::sign], role, 2.4)
+            sketch.arrow(*((inner, outer) if sign > 0 else (outer, inner)), role, 2.4)
             for share in (0.6, 1.0):
                 how: dict[str, Any] = {"toward": side * 4, "second_choice": share == 1, "rank": 3}
                 place = sketch.visible_middle(inner, outer, share)

@@ -121,7 +121,7 @@ SYMBOLS = {
     "e1": "that same point, after a whole step",
     "dot1": "how far the ball has to go to reach the face, measured along n",
     "dot2": "how far the ball goes in this step, measured along n",
-    "ratio": "the part of the step after which the ball reaches the face: dot1 / dot2",
+    "ratio": "dot1 / dot2: the part of the step after which the ball reaches the face",
     "gap": "the distance between the ball's edge and the block's",
     "gap_x": "the space between the two boxes along x",
     "gap_y": "the space between the two boxes along y",

@@ -115,12 +115,12 @@ class App:
             style.apply_theme(theme)
         seconds = self.host.begin_frame(hold_input=self._fields.opening)
         whole = Rect(0, 0, *self.host.io.display_size)
-        self._presenter.size_type(whole, self.presenting)
         # Tab hides the panels, so it must not also walk through their fields.
         imgui.push_item_flag(imgui.ItemFlags_.no_tab_stop, True)
         style.sharpen_fonts()
         self._fields.begin_frame()
         self._take_requests()
+        self._presenter.size_type(whole, self.presenting)
         if controller.play.active:
             self._game_frame(seconds, whole)
         else:
