@@ -1,4 +1,4 @@
-"""A real Chromium, a real Firefox, and a web server on loopback, for the page tests and the benchmarks."""
+"""Real browsers, and a web server on loopback, for the page tests and the benchmarks."""
 
 import contextlib
 import http.server
@@ -46,7 +46,7 @@ def chromium() -> Iterator[Any]:
 
 
 @contextlib.contextmanager
-def firefox() -> Iterator[Any]:
+def firefox(downloads: Path | None = None) -> Iterator[Any]:
     """Start Debian's Firefox, which Playwright drives through WebDriver BiDi."""
     from playwright.sync_api import sync_playwright
 
@@ -54,6 +54,7 @@ def firefox() -> Iterator[Any]:
         browser = playwright.firefox.launch(
             channel="moz-firefox",
             executable_path=shutil.which("firefox-esr"),
+            downloads_path=downloads,
             firefox_user_prefs=_FIREFOX_ONLY_LOOPBACK,
             # Without this, a release of Firefox ignores `services.settings.server`.
             env=os.environ | {"MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"},
@@ -66,7 +67,7 @@ def firefox() -> Iterator[Any]:
 def serving(folder: Path, headers: dict[str, str] | None = None) -> Iterator[tuple[str, list[str]]]:
     """Gives its address, and the list of the paths that have been asked for.
 
-    It is as strict as a server can be: it knows no type of the runtime's, and lets no browser guess.
+    Like the strictest servers, it names no type for the runtime's files, and lets no browser guess.
     """
     asked: list[str] = []
 
@@ -98,6 +99,7 @@ def serving(folder: Path, headers: dict[str, str] | None = None) -> Iterator[tup
 
 
 def middle(element: Any) -> tuple[float, float]:
+    element.wait_for()
     box = element.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

@@ -6,6 +6,8 @@ import pytest
 from helpers import ROOT
 from tools.browser import chromium, serving, why_no_browser
 
+pytest.register_assert_rewrite("main_jobs")
+
 
 @pytest.fixture(scope="session")
 def need():

@@ -44,7 +44,7 @@ def test_from_an_installed_wheel_one_command_gathers_all_that_a_page_loads(need,
     run(sys.executable, "-m", "venv", "clean")
     scripts = Path("clean", "Scripts" if sys.platform == "win32" else "bin").absolute()
     run(scripts / "pip", "install", "--no-deps", "--no-index", *Path("dist").iterdir())
-    # It borrows the libraries. The checkout stays out, since a borrowed folder's links are not read.
+    # It borrows the libraries. The .pth file among them, which names the checkout, is not read.
     own = next(Path("clean").glob("**/site-packages")).absolute()
     (own / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     assert str(ROOT / "visualizer") not in run(scripts / "python", "-m", "site")
