@@ -184,6 +184,9 @@ WRONG = {
         "has no loop": NO_LOOP,
         **{f"flies on after {n}": at_most(n) for n in (1, 2, 3, 4, 5, 8, 10, 20, 50, 100, 200)},
         **{f"stops after {n}": stopping_after(n) for n in (1, 2)},
+        "gives up for good": changed(
+            stopping_after(10), "else:\n", "else:\n    ball.velocity = 0, 0\n"
+        ),
         "counts its hits": changed(SWEEP, "while True", "while len(hits) < 100"),
         "flies the last of it": changed(SWEEP, "while True", "while left > 0.01"),
         "keeps all its time": changed(SWEEP, "    left -= t\n", ""),

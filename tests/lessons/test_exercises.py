@@ -53,7 +53,7 @@ def test_with_no_solver_to_be_like_the_referee_judges():
 
 def test_check_with_run_code_fails_a_wrong_answer(cli):
     status, _, err = cli("learn", exercise(FLIES, FLIES), "--check", "--run-code")
-    assert (status, "its answer fails shot" in err) == (1, True)
+    assert (status, "its answer fails a shot" in err) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -130,15 +130,16 @@ def _result_of_trial(course: Course) -> list[Paragraph]:
 
 def _result_of(trial: Trial, course: Course) -> list[Paragraph]:
     if not trial.is_done:
-        return plain(f"Running shot {trial.passed + 1}…", "muted")
+        return plain(f"Running shot {trial.tried + 1}…", "muted")
     if (failure := trial.failure) is None:
         return plain(f"All {trial.passed} shots pass. The picture now runs your code.", "pass")
     if failure.error:
         lead = f"Line {line}:" if (line := _failed_line(course)) else "It stopped:"
         said = led_by(lead, "fail", plain(failure.words))
         return [*said, *plain("The picture still shows what should happen.", "muted")]
-    where = "The picture shows that shot, with your code." if course.is_as_opened else ""
-    return led_by("A shot goes wrong.", "fail", plain(f"{failure.words} {where}".strip()))
+    right = "".join(f" The ball named “{name}” does it right." for name in course.bench.compared)
+    where = f" The picture shows that shot.{right}" * course.is_as_opened
+    return led_by("A shot goes wrong.", "fail", plain(failure.words + where))
 
 
 def _failed_line(course: Course) -> int | None:

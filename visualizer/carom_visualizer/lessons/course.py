@@ -192,7 +192,7 @@ class Course:
     def note_edit(self) -> None:
         """Take back a pass, which was for other code. A failure stays, to be read while mending."""
         if self.trial:
-            if not self.trial.failure:
+            if not (self.trial.is_done and self.trial.failure):
                 self.reset()
             self.is_edited = True
 
@@ -226,7 +226,7 @@ class Course:
     def settle(self) -> None:
         """Do all the work now, where there is no window to keep live."""
         while self.bench.tick(0) | self.tick():
-            pass
+            self.bench.moment()  # as a picture would: a worker's trace waits until it is taken
 
     @property
     def _is_at_rest(self) -> bool:
@@ -242,9 +242,11 @@ class Course:
         if trial is None or trial.is_done:
             return False
         trial.work(2 * SLICE)
+        if not trial.is_done:
+            return True
         if trial.failure and not trial.failure.error:
             self._open(trial.failure.shot, trial.solver, is_split=False)
-        elif trial.is_done and not trial.failure:
+        elif not trial.failure:
             self.met = True
             self._open(self.step.scene, trial.solver)
             self._note("solved")

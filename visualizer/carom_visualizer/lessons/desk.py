@@ -11,6 +11,7 @@ from carom.plugin.loading import read_source
 from carom_visualizer.lessons.lesson import Exercise
 
 DIVIDER = "# ---- The code below calls yours. You do not need to change it. ----"
+_RUN_FILE = "exec(compile(__import__('pathlib').Path({0!a}).read_text('utf-8'), {0!a}, 'exec'))\n"
 
 
 def whole_file(exercise: Exercise, own: str) -> str:
@@ -58,7 +59,11 @@ class Desk:
         shutil.rmtree(folder, ignore_errors=True)
         copies = [folder / _checksum(text) / path.name for text in texts]
         for copy, text in zip(copies, texts, strict=True):
-            self.write(copy, text)
+            own, _, given = text.partition(DIVIDER)
+            if given:  # in a file apart, so that an error in it is put at the line that called it
+                self.write(apart := copy.resolve().with_name(f"given-{path.name}"), given)
+                own += _RUN_FILE.format(str(apart))
+            self.write(copy, own)
         return [self._solver_type(str(copy.resolve())) for copy in copies]
 
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import carom
-from carom import Ball, Rect, Run, Scene, SolverError, Vec
+from carom import Ball, Blocks, Rect, Run, Scene, SolverError, Vec, View
+from carom.geometry import sweep
+from carom.scene.markup import restyled
 from carom_visualizer.figure.look import DEFAULT_LAYERS
 from carom_visualizer.figure.notation import shown
 from carom_visualizer.workbench.analysis import Analysis
@@ -20,6 +22,7 @@ _ENOUGH_BOUNCES = 4
 """After so many in one frame, code may leave the ball where it is until the next."""
 _PLAIN_GAP = 0.9
 """In radii: how far apart two balls must end, for the eye to see at once that they differ."""
+_MOST_DRAWN = 12
 
 
 class Failure(NamedTuple):
@@ -52,11 +55,13 @@ def failure_in(shot: Scene, analysis: Analysis, like: str | None) -> Failure | N
             break  # the referee allows a game many ways to bounce, and to move after it
         got, right = _step_of(run, frame), _step_of(wanted, 1)
         if got and right and (words := _difference(got, right)):
-            shown_shot = _shown(shot, frame, like, _area(run, frame, got, right))
-            return Failure(shown_shot, f"In frame {frame}, {words}", None, _is_plain(got, right))
+            blocks = wanted.blocks_at(0)
+            drawn = _at(shot, frame, _area(got, right, blocks))
+            drawn = _with_the_right_path(drawn, like or "exact", len(right.hits))
+            return Failure(drawn, f"In frame {frame}, {words}", None, _is_plain(got, right, blocks))
     if fault:
         words = f"The referee says {fault.kind}. {fault.message}"
-        return Failure(_shown(shot, fault.key_frame, None, None), words)
+        return Failure(_at(shot, fault.key_frame), words)
     return None
 
 
@@ -89,9 +94,13 @@ def _difference(got: _Step, right: _Step) -> str:
     return "your ball ends at {}, not at {}.".format(*_apart(ball.position, wanted.position))
 
 
-def _is_plain(got: _Step, right: _Step) -> bool:
+def _is_plain(got: _Step, right: _Step, blocks: Blocks) -> bool:
     """Tell whether the difference is easy to see: in the ball's place, its arrow, or the block."""
-    ball, wanted = got.ball, right.ball
+    ball, wanted, count = got.ball, right.ball, len(got.hits)
+    if count < len(right.hits) and (missed := blocks.get(right.hits[count])):
+        start, core = got.path[-2], ball.replace(width=ball.width / 4, height=ball.height / 4)
+        touch = sweep(start, ball.position - start, missed.grown_by(core))
+        return touch is not None and touch.t <= 1  # it does more than graze what it should hit
     is_turned = (ball.velocity - wanted.velocity).length > wanted.velocity.length / 4
     return (
         (ball.position - wanted.position).length > _PLAIN_GAP * ball.radius
@@ -103,8 +112,9 @@ def _is_plain(got: _Step, right: _Step) -> bool:
 def _has_stopped_safely(got: _Step, right: _Step) -> bool:
     """Tell whether a loop ran out at a bounce, and did not go on into the block."""
     reach = _TOLERANCE + _PUSH * got.ball.radius * len(got.hits)
-    return len(right.hits) >= _ENOUGH_BOUNCES and any(
-        (got.ball.position - bend).length <= reach and 0 < len(got.hits) <= count
+    has_speed = abs(got.ball.velocity.length - right.ball.velocity.length) <= _TOLERANCE
+    return has_speed and any(
+        (got.ball.position - bend).length <= reach and 0 < len(got.hits) <= count <= len(right.hits)
         for count, bend in enumerate(right.path[_ENOUGH_BOUNCES:-1], _ENOUGH_BOUNCES)
     )
 
@@ -137,19 +147,26 @@ def _apart(a: Vec, b: Vec) -> tuple[str, str]:
     return shown(a, decimals), shown(b, decimals)
 
 
-def _area(run: Run, frame: int, got: _Step, right: _Step) -> Rect:
+def _area(got: _Step, right: _Step, blocks: Blocks) -> Rect:
     """Frame both paths, and the blocks that they hit. A ball that flies far off is let go."""
-    ball, blocks = right.ball, run.blocks_at(frame - 1)
-    named = filter(None, map(blocks.get, {*got.hits, *right.hits}))
+    r, named = right.ball.radius, filter(None, map(blocks.get, {*got.hits, *right.hits}))
     area = Rect.around(*right.path, *(block.nearest(right.path[0]) for block in named))
-    reach = area.grown(max(*area[2:], 4 * ball.radius))
+    reach = area.grown(max(*area[2:], 4 * r))
     own = (point for point in got.path if reach.contains(point))
-    return Rect.around(*area.corners(), *own).grown(5 * ball.radius)
+    return Rect.around(*area.corners(), *own).grown(5 * r)
 
 
-def _shown(shot: Scene, frame: int, like: str | None, area: Rect | None) -> Scene:
-    """Give the shot a view of this frame, with the right path and the names of the blocks."""
-    layers = {*(shot.view.layers or DEFAULT_LAYERS), "blocks", "names"}
-    layers = layers - {"expected", "story", "ahead"} if like else layers | {"expected"}
-    view = replace(shot.view, frame=frame, area=area, stage=None, layers=tuple(sorted(layers)))
-    return shot.replace(view=replace(view, compare=(like,) if like else ()))
+def _at(shot: Scene, frame: int, area: Rect | None = None) -> Scene:
+    """Give the shot a view of this frame, with the blocks' names and the referee's path."""
+    layers = tuple(sorted({*(shot.view.layers or DEFAULT_LAYERS), "blocks", "names", "expected"}))
+    return shot.replace(view=View(frame, area, layers))
+
+
+def _with_the_right_path(shot: Scene, like: str, bounces: int) -> Scene:
+    """Draw the solver `like` over the learner's, unless its bounces would fill the picture."""
+    is_busy = bounces > _MOST_DRAWN
+    hidden = {"expected", "story", "ahead", *("velocity", "contact", "normals") * is_busy}
+    layers = tuple(layer for layer in shot.view.layers or () if layer not in hidden)
+    view = replace(shot.view, layers=layers, compare=() if is_busy else (like,))
+    markup = restyled(shot.markup, "parted", hidden=True)
+    return shot.replace(view=view, markup=restyled(markup, "ball-tested", hidden=is_busy))

@@ -42,7 +42,8 @@ def shots_for(exercise: Exercise, scene: Scene) -> list[Shot]:
     }
     if exercise.like in (None, "exact"):  # no other solver can bounce twice in a frame
         unusual["a corner"] = [_into_a_corner(scene)]
-        unusual["a gap"] = [_in_a_gap(scene, bounces) for bounces in _BOUNCES_IN_A_GAP]
+        first, *unusual["a gap"] = (_in_a_gap(scene, bounces) for bounces in _BOUNCES_IN_A_GAP)
+        shots.insert(1, Shot(first, "a gap"))  # it shows a missing loop better than any other
     return shots + [Shot(one, kind) for kind, scenes in unusual.items() for one in scenes]
 
 
@@ -147,5 +148,5 @@ def _in_a_gap(scene: Scene, bounces: int) -> Scene:
     ball, r = scene.balls[0], scene.balls[0].radius
     room = 6 * r
     side = (room + ball.width) / 2
-    walls = [Block("left wall", -side - r, 0, r, 14 * r), Block("right wall", side, 0, r, 14 * r)]
+    walls = [Block("left wall", -side - r, 0, r, 17 * r), Block("right wall", side, 0, r, 17 * r)]
     return _with_only(scene, ball.at((0, 2 * r)).going((bounces * room, 10 * r)), walls, 1)

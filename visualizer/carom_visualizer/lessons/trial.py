@@ -11,9 +11,6 @@ from carom_visualizer.lessons.shots import Shot, shots_for
 from carom_visualizer.workbench.analysis import Analysis
 from carom_visualizer.workbench.horizon import SLICE
 
-_SECOND_LOOKS = 20
-"""How many more shots are tried, for one that shows a small mistake better."""
-
 
 class Trial:
     def __init__(
@@ -34,6 +31,7 @@ class Trial:
             self.is_done = next(self._work, True) is not None
 
     def _shooting(self) -> Iterator[None]:
+        """Keep the first shot that fails, unless a later one shows the mistake better."""
         for shot in self.shots:
             failure = yield from self._fire(shot.scene, self.solver)
             self.tried += 1
@@ -41,19 +39,12 @@ class Trial:
                 self.passed += 1
             elif shot.kind and (yield from self._fire(shot.scene, self._answer)):
                 self.left_out.append(shot)
-            else:
-                self.failure = yield from self._plainest(failure)
+            elif failure.is_plain:
+                self.failure = failure
                 return
+            else:
+                self.failure = self.failure or failure
             yield
-
-    def _plainest(self, first: Failure) -> Generator[None, None, Failure]:
-        later = [shot for shot in self.shots[self.tried :] if not shot.kind]
-        for shot in [] if first.is_plain else later[:_SECOND_LOOKS]:
-            failure = yield from self._fire(shot.scene, self.solver)
-            if failure and failure.is_plain:
-                return failure
-            yield
-        return first
 
     def _fire(self, shot: Scene, solver: FileSolver) -> Generator[None, None, Failure | None]:
         analysis = Analysis(begin(shot, solver))

@@ -13,6 +13,8 @@ from carom_visualizer.lessons.lesson import LessonStep
 from carom_visualizer.workbench.bench import Workbench
 
 _ZERO = 1e-9
+_JUST_ABOVE = 1e-12
+"""So small that it is written as 0."""
 _PROBE = 1e-4
 """In radii."""
 _MOST_ROUNDS = 12
@@ -107,10 +109,10 @@ def _solved(measure: Measure, start: Ball, name: str, reach: float) -> Ball | No
         miss, slope = measure(ball), _slope(measure, ball, name)
         if miss is None or not slope:
             return None
-        if 0 <= miss <= _ZERO:
+        if 0 <= miss <= 5 * _JUST_ABOVE:
             return ball
         # It aims just above 0, so that "d - r" gives a ball that touches and does not overlap.
-        ball = _moved(ball, name, (_ZERO / 10 - miss) / slope)
+        ball = _moved(ball, name, (_JUST_ABOVE - miss) / slope)
         if abs(getattr(ball, name) - getattr(start, name)) > reach:
             return None
-    return None
+    return ball if (miss := measure(ball)) is not None and abs(miss) <= _ZERO else None

@@ -29,6 +29,8 @@ def lesson_columns(
 ) -> tuple[float, float]:
     """The widths of its text and of its code. With no room, the code goes under the text."""
     has_code = bool(course.step.method or course.step.exercise) and not course.at_end
+    if is_presenting and course.bench.split and course.bench.rivals:
+        return width * 0.28, 0.0  # the panes need the width more
     if is_presenting:
         return (width * 0.31, width * 0.29) if has_code else (width * 0.37, 0.0)
     text = min(width * 0.37, _TEXT_WIDTH)
@@ -53,6 +55,7 @@ class LessonPanel:
         self._modes, self._leave = modes, leave
         self._page: object = None
         self._feedback: object = None
+        self._has_news = False
         self._line: int | None = None
         self._shrink = 1.0
         """A class cannot scroll, so presented text is made smaller until it fits."""
@@ -93,7 +96,7 @@ class LessonPanel:
             course.is_shown,
             course.trial and course.trial.is_done,
         )
-        has_news = page == self._page and feedback != self._feedback
+        had_news, self._has_news = self._has_news, page == self._page and feedback != self._feedback
         if page != self._page:
             imgui.set_scroll_y(0)
             self._shrink = 1.0
@@ -128,7 +131,7 @@ class LessonPanel:
         imgui.unindent(12)
         bottom = imgui.get_cursor_screen_pos().y - 5
         imgui.get_window_draw_list().add_rect_filled((x, top), (x + 3, bottom), ink(card.role))
-        if has_news:
+        if self._has_news or had_news:  # twice, since a new scroll bar makes the text wrap again
             imgui.set_scroll_here_y(1.0)
 
     def _draw_choice(self, choice: Choice, size: float, is_open: bool) -> None:
