@@ -85,6 +85,7 @@ def test_undo_takes_back_the_notice_the_view_the_height_and_the_solver(cli, visi
     drag(figure, "tip 0", (-700, 0))
     assert "from your edit at frame 2" in words(figure, "notices")
     assert grip(figure).bounding_box()["width"] < before[1]["width"]
+    assert seen()[2] > before[2]
     press(figure, '[data-id="undo"]')
     assert seen() == before
 

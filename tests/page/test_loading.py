@@ -150,8 +150,7 @@ def test_answers_and_tasks_of_several_steps_all_count(cli, visit, line):
     for step in (first, second, last):
         settle(step)
     line.open()
-    for step in (first, second, last):
-        step.locator(".retry").click()
+    press(first, ".retry")
     for step in (first, second, last):
         settle(step)
     assert "Try it." in words(first, "prompt")
@@ -172,3 +171,19 @@ def test_a_task_that_is_met_by_stepping_counts_with_no_python(cli, visit):
     assert ("Done." in words(step, "prompt"), marks_of(tab)[task]) == (True, "solved")
     tab.reload()
     assert (marks_of(tab)[task], set(visit.asked)) == ("solved", {"/a.html"})
+
+
+def test_when_a_learners_code_hangs_python_the_other_steps_lose_nothing(cli, visit):
+    assert cli("learn", "8", "-o", "a.html", *RUNTIME)[0] == 0
+    tab = visit("a.html", 1280)
+    first, exercise = tab.locator("#step-1"), tab.locator("#step-3")
+    drag(first, "ball 0", (0, -40))
+    press(first, '[data-id="watch"]')
+    before = frame_of(first)
+    exercise.locator("textarea").fill("def is_a_hit(*_):\n    return sum(range(10**15))")
+    press(exercise, '[data-act="run"]')
+    assert "Python stopped: it ran too long" in words(exercise, "failure")
+    press(exercise, ".retry")
+    assert (words(exercise, "failure"), exercise.get_attribute("data-python")) == ("", "live")
+    press(first, '[data-id="Previous frame"]')
+    assert (frame_of(first), "your edit" in words(first, "notices")) == (before - 1, True)

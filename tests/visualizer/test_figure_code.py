@@ -102,8 +102,9 @@ def test_no_source_is_in_the_file_unless_it_is_asked_for(file):
     frame = compose_shot(RUN).frame
     options = {"frames": (frame, frame)} if file == "a.html" else {}
     shot(RUN, file, **options)
-    if file == "a.html":  # Carom's own modules have such words
-        Path(file).write_bytes(re.sub(rb'"carom-code">[^<]*', b">", Path(file).read_bytes()))
+    if file == "a.html":  # Carom's own modules have such words, and its script an "input" event
+        own = rb'"carom-code">[^<]*|addEventListener\("input"'
+        Path(file).write_bytes(re.sub(own, b">", Path(file).read_bytes()))
     everything = all_that_is_in(file)
     assert '"findings"' in everything
     assert [secret for secret in secrets if secret in everything] == []

@@ -70,8 +70,9 @@ def verdict_html(bench: Workbench, steps: Stepper, is_lesson: bool, has_more: bo
     if is_lesson:
         return ""
     said = verdict_of(bench, bench.analysis)
-    if bench.analysis.faults or has_more:
-        return _chip("muted", "no fault in these frames")
+    if bench.analysis.faults or (has_more and said.role == "pass"):
+        is_judged = bench.analysis.has_judged(bench.length)
+        return _chip("muted", "no fault in these frames" if is_judged else "judging…")
     return _chip(said.role, escaped(said.text))
 
 

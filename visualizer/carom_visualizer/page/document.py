@@ -16,7 +16,7 @@ from carom_visualizer.page.stills import Still
 
 PYODIDE_VERSION = "314.0.8"
 PUBLIC_RUNTIME = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE_VERSION}/full/"
-_FIGURE_SCRIPTS = ("runtime.js", "display.js", "reading.js", "figure.js")
+_FIGURE_SCRIPTS = ("runtime.js", "display.js", "talk.js", "reading.js", "figure.js")
 _COURSE_SCRIPTS = ("storage.js", "progress.js", "progress_file.js", "code_box.js")
 
 

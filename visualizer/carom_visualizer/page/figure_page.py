@@ -48,7 +48,7 @@ class FigurePage:
         self._runtime = runtime_url(options.runtime)
         frames = options.frames or (picture.frame - _FRAMES_BEFORE, picture.frame + _FRAMES_AFTER)
         self._frames = min(frames[0], picture.frame), max(frames[1], picture.frame)
-        self._spec = Spec(
+        self.spec = Spec(
             opening=opening_of(picture, range(self._frames[0], self._frames[1] + 1)),
             theme=None if options.auto_theme else options.theme,
             shape=options.size and options.size[1] / options.size[0],
@@ -70,7 +70,7 @@ class FigurePage:
         band = picture.band_for(picture.size_for(len(picture.moments))[0])
         # This also checks the names in the options. A page has room for all the code.
         self.left_out += (s for s in picture.left_out() if not (band and s in band.left_out))
-        stills = Stills(Session(self._spec), self._frames)
+        stills = Stills(Session(self.spec), self._frames)
         yield from stills.drawing(0)
         room = MOST_BYTES - _SPARE - len(self._html(stills.by_act).encode())
         yield from stills.drawing(int(room / _BASE64))
@@ -91,7 +91,7 @@ class FigurePage:
         picture, texts = self.picture, dict[str, int]()
         title = picture.scene.title or "A collision"
         caption = spans_html(with_maths([Span(picture.options.caption)]))
-        figures = [figure_data(self._spec, stills, texts)]
+        figures = [figure_data(self.spec, stills, texts)]
         data = {"figures": figures, "texts": list(texts), "runtime": self._runtime}
         figure = picture_html(stills[FIRST], title, caption, code_html(picture.code))
         body = (
@@ -99,5 +99,5 @@ class FigurePage:
             f"<template>{embedding.svg_metadata(picture.scene)}</template>"
         )
         # What is packed, such as the names of a recording's blocks, has its letters in the stills.
-        data |= bundle.measures([self._spec, list({*"".join(texts)})])
-        return document(title, body, "figure", self._spec.theme, data, [bundle.own_code()])
+        data |= bundle.measures([self.spec, list({*"".join(texts)})])
+        return document(title, body, "figure", self.spec.theme, data, [bundle.own_code()])

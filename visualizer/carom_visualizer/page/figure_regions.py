@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from carom import Recording, Rect, Vec
+from carom.names import SOLVERS
 from carom_visualizer.controller.banners import status
 from carom_visualizer.controller.rows.stages import stage_rows, where_line
 from carom_visualizer.export.svg import svg_body
@@ -23,7 +24,8 @@ def notices_html(bench: Workbench, kept: Recording | None) -> str:
     """Say what an edit has done, for as long as it holds. `kept` is the run that the page had."""
     run, html = bench.run, ""
     if kept and run is not kept:
-        made_by = f"the solver {kept.solver}" if kept.has_solver else "the recorded game"
+        is_authors = kept.has_solver and kept.solver not in SOLVERS
+        made_by = f"the solver {kept.solver}" if is_authors else "the recorded game"
         words = (
             f"This is no longer {made_by}. Since your change, the built-in solver {run.solver} "
             "runs in its place. Undo or Reset brings it back."

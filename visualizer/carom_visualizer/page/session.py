@@ -29,7 +29,7 @@ from carom_visualizer.page.lesson_regions import lesson_regions, line_acts, line
 from carom_visualizer.page.markup import button, escaped
 from carom_visualizer.page.spec import Opening, Spec
 from carom_visualizer.page.stepping import Place, Stepper
-from carom_visualizer.play.drawing import game_figure
+from carom_visualizer.play.drawing import PROMPTS_WITH_NO_KEYS, game_figure
 from carom_visualizer.sources import Source
 from carom_visualizer.workbench import editing, navigation
 from carom_visualizer.workbench.bench import Workbench
@@ -223,7 +223,8 @@ class Session:
     def _compose(self) -> Figure:
         size, play = self._place(), self.controller.play
         if play.active and play.game:
-            return game_figure(play.game, play.camera(Rect(0, 0, *size)), self.bench.look)
+            camera = play.camera(Rect(0, 0, *size))
+            return game_figure(play.game, camera, self.bench.look, PROMPTS_WITH_NO_KEYS)
         return self.controller.canvas.compose(self.controller.pointer.highlights)
 
     def regions(self) -> dict[str, str]:

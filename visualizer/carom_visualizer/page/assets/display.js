@@ -1,7 +1,5 @@
 // Puts a figure's HTML and its status on the page. It decides nothing.
 /* exported Display */
-const INVITATION = "Drag the ball, its arrow or a block";
-
 function parsed(html) {
   return Object.assign(document.createElement("template"), { innerHTML: html }).content;
 }
@@ -83,7 +81,8 @@ class Display {
   showPhase(phase, { words, share } = {}, why = "") {
     this.root.dataset.python = phase;
     this.status.className = `status ${{ stored: "invite", loading: "loading" }[phase] ?? ""}`;
-    this.status.textContent = { stored: INVITATION, loading: words }[phase] ?? "";
+    const invitation = this.view.querySelector(".grip.block") ? "Drag the ball, its arrow or a block" : "Drag the ball or its arrow";
+    this.status.textContent = { stored: invitation, loading: words }[phase] ?? "";
     if (phase === "loading") this.status.append(Object.assign(document.createElement("progress"), share === null ? {} : { value: share }));
     const retry = Object.assign(document.createElement("button"), { className: "retry", textContent: "Try again" });
     this.failure.replaceChildren(...(why ? [`${why} `, retry] : []));

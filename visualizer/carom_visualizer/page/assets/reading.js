@@ -7,11 +7,9 @@
 //
 // Each event goes into the journal, whatever the phase. Python opens the figure as it was written, and
 // is given the whole journal in order. So a wait or a failure loses nothing.
-/* global Progress, sharedRuntime */
+/* global Progress, Talk */
 /* exported Reading */
 const FIRST = "reset";
-const LONGEST_TICK = 0.25; // seconds, so that a tab that was hidden goes on where it was
-const narrow = matchMedia("(max-width: 520px)");
 
 const actOf = ([kind, act]) => (kind === "act" ? act : "");
 const isMove = (event) => event?.[0] === "move";
@@ -25,25 +23,25 @@ class Reading {
   id = String(Math.random());
   phase = "stored";
   journal = [];
-  unsent = []; // the end of the journal, and passing events
-  unanswered = []; // sent, but not yet drawn
   hasStill = true; // what is on show is a still
   isInStep = true; // and its place is the one that the journal leads to
   isWatching = false;
   timer = null; // for the next still of a playback
   isInGame = false;
   isHeld = false;
-  link = null; // the talk with Python. One that is no longer this is over.
+  lacksPython = false; // its failure was of the load
+  talk = null; // with Python, while it loads or is live
 
   constructor(data, number, display) {
     Object.assign(this, { data, display, ...data.figures[number] });
     this.keepRecordOf(FIRST);
     this.enter("stored");
-    narrow.addEventListener("change", () => this.wake());
+    // One "Try again" does for all the figures of a page.
+    addEventListener("carom-loaded", () => this.phase === "failed" && this.lacksPython && this.connect());
   }
 
   get isLive() {
-    return this.phase === "live" && !this.link.runtime.error;
+    return this.phase === "live" && !this.talk.runtime.error;
   }
 
   get canShowStills() {
@@ -68,9 +66,8 @@ class Reading {
   // A hover, or steering in the game: of no use later.
   pass(event) {
     if (!this.isLive) return;
-    if (isMove(event) && isMove(this.unsent.at(-1)) && this.unsent.at(-1) !== this.journal.at(-1)) this.unsent.pop();
-    this.unsent.push(event);
-    this.wake();
+    this.talk.send(event, isMove(event) && this.lastHover);
+    this.lastHover = isMove(event) && event;
   }
 
   // `act` is where the button on show leads. `step` says which way, in case the figure is by then elsewhere.
@@ -112,8 +109,8 @@ class Reading {
     }
     const wasLive = this.isLive;
     this.journal = [];
-    this.disconnect("stored");
     this.showStill(FIRST);
+    this.disconnect("stored");
     if (wasLive) this.connect();
   }
 
@@ -126,14 +123,11 @@ class Reading {
     for (const event of events) {
       // Of a drag's moves only the last matters, and so of the slider's frames.
       const last = this.journal.at(-1);
-      if ((isMove(event) && isMove(last)) || (isGo(event) && isGo(last) && !this.data.lesson)) {
-        this.journal.pop();
-        if (this.unsent.at(-1) === last) this.unsent.pop();
-      }
+      const isNeedless = (isMove(event) && isMove(last)) || (isGo(event) && isGo(last) && !this.data.lesson);
+      if (isNeedless) this.journal.pop();
       this.journal.push(event);
-      if (this.link) this.unsent.push(event);
+      this.talk?.send(event, isNeedless && last);
     }
-    this.wake();
   }
 
   // Playback: through the stills until Python is there, and then smoothly
@@ -150,8 +144,13 @@ class Reading {
     if (!this.isWatching) return;
     this.isWatching = false;
     this.stopStills();
-    if (!this.hasStill) this.note(["act", "pause"]);
+    if (!this.hasStill) this.note(["act", "pause"], ...(this.talk?.isMoving ? [this.frameOnShow] : []));
     this.showWishes();
+  }
+
+  // The journal holds no time, so it is told where playback ended.
+  get frameOnShow() {
+    return ["act", `go ${this.display.control("frame").defaultValue}`];
   }
 
   watchStills() {
@@ -162,12 +161,12 @@ class Reading {
     const isOutdated = !this.canShowStills || (this.phase === "loading" && (!this.isInStep || this.journal.some(mayEdit)));
     const show = (frame) => {
       this.timer = null;
-      if (!(`go ${frame}` in this.stills)) return frame > last || !this.link ? this.pause() : undefined;
+      if (!(`go ${frame}` in this.stills)) return frame > last || !this.talk ? this.pause() : undefined;
       this.goTo(`go ${frame}`);
       this.timer = setTimeout(show, 1000 / this.display.control("watch").dataset.rate, frame + 1);
     };
     if (isOutdated) return;
-    for (let frame = start; frame <= last && !this.link; frame++) if (!(`go ${frame}` in this.stills)) this.do();
+    for (let frame = start; frame <= last && !this.talk; frame++) if (!(`go ${frame}` in this.stills)) this.do();
     show(start);
   }
 
@@ -178,65 +177,44 @@ class Reading {
 
   // Python
 
-  async connect() {
-    const link = (this.link = {});
-    Object.assign(this, { unsent: [...this.journal], unanswered: [] });
-    this.enter("loading", { words: "Loading Python…", share: 0 });
-    try {
-      const { runtime: folder, version, glyphs, formulas, lesson } = this.data;
-      const runtime = sharedRuntime(new URL(folder, document.baseURI).href, version);
-      await runtime.ready([...document.querySelectorAll(".carom-code")], (progress) => {
-        if (link === this.link) this.enter("loading", progress);
-      });
-      link.runtime = runtime;
-      if (lesson) this.spec.lesson.data = lesson;
-      for (let start = { spec: this.spec, glyphs, formulas }; link === this.link; start = null) {
-        await this.exchange(link, start);
-      }
-    } catch (error) {
-      if (link === this.link) this.fail(error, link);
+  connect() {
+    this.talk?.end();
+    this.talk = new Talk(this, [...this.journal]);
+    this.loading({ words: "Loading Python…", share: 0 });
+    this.talk.begin();
+  }
+
+  loading(progress) {
+    this.enter("loading", progress);
+  }
+
+  answered(answer) {
+    if (this.hasStill && this.isWatching) this.note(["act", "watch"]);
+    const hasEnded = this.isWatching && !answer.watching && !this.waitingActs.includes("watch");
+    this.stopStills();
+    Object.assign(this, { hasStill: false, isInGame: answer.game });
+    this.display.show(answer.regions);
+    this.display.showPointer(answer);
+    if (hasEnded) {
+      this.isWatching = false;
+      this.journal.push(this.frameOnShow);
     }
+    this.keepRecord(answer.record);
+    this.phase === "live" ? this.showWishes() : this.enter("live");
+    this.display.root.dispatchEvent(new Event("carom-drawn"));
   }
 
-  async exchange(link, start) {
-    const now = performance.now();
-    const seconds = link.isMoving ? Math.min((now - link.asked) / 1000, LONGEST_TICK) : 0;
-    const events = this.unsent.splice(0);
-    const record = this.data.lesson ? Progress.of(Progress.lesson)?.record : null;
-    const request = { id: this.id, layout: narrow.matches ? "narrow" : "wide", events, seconds, start, record };
-    this.unanswered.push(...events);
-    Object.assign(link, { asked: now, isWoken: false });
-    const answer = JSON.parse(await link.runtime.ask("respond", JSON.stringify(request)));
-    if (link !== this.link) return;
-    link.isMoving = answer.game || answer.watching;
-    this.showAnswer(answer);
-    if (link.isWoken) return;
-    this.display.showBusy(answer.busy);
-    await new Promise((resolve) => {
-      link.wake = resolve;
-      // During a drag, work between two moves would only delay the second.
-      if (answer.busy) this.isHeld && !link.isMoving ? setTimeout(resolve, 200) : requestAnimationFrame(resolve);
-    });
-  }
-
-  wake() {
-    if (!this.link) return;
-    this.link.isWoken = true;
-    this.link.wake?.();
-    this.display.showBusy(true);
-  }
-
-  fail({ message }, { runtime }) {
-    const why = message.replace(/[^.?]$/, "$&.");
+  failed(why, hadLoaded) {
     // The learner's code may be what stopped it. That is still in its box, to be run when they choose.
-    if (runtime) this.journal = this.journal.filter((event) => !runsCode(event));
+    if (hadLoaded) this.journal = this.journal.filter((event) => !runsCode(event));
+    this.lacksPython = !hadLoaded;
     this.isWatching &&= this.timer !== null;
-    this.disconnect("failed", `Python ${runtime ? "stopped" : "could not load"}: ${why} What you did is kept.`);
+    this.disconnect("failed", `Python ${hadLoaded ? "stopped" : "could not load"}: ${why.replace(/[^.?]$/, "$&.")} What you did is kept.`);
   }
 
   disconnect(phase, why) {
-    this.link?.wake?.();
-    Object.assign(this, { link: null, unsent: [], unanswered: [], isInGame: false });
+    this.talk?.end();
+    Object.assign(this, { talk: null, isInGame: false });
     this.display.showPointer({});
     this.enter(phase, undefined, why);
   }
@@ -244,7 +222,7 @@ class Reading {
   enter(phase, progress, why) {
     this.phase = phase;
     this.display.showPhase(phase, progress, why);
-    this.display.showBusy(this.link !== null);
+    this.display.showBusy(this.talk !== null);
     this.showWishes();
   }
 
@@ -258,21 +236,8 @@ class Reading {
     this.showWishes();
   }
 
-  showAnswer(answer) {
-    this.unanswered.splice(0, this.unanswered.length - answer.waiting);
-    if (this.hasStill && this.isWatching) this.note(["act", "watch"]);
-    if (!this.waitingActs.some((act) => ["watch", "pause"].includes(act))) this.isWatching = answer.watching;
-    this.stopStills();
-    Object.assign(this, { hasStill: false, isInGame: answer.game });
-    this.display.show(answer.regions);
-    this.display.showPointer(answer);
-    this.keepRecord(answer.record);
-    this.phase === "live" ? this.showWishes() : this.enter("live");
-    this.display.root.dispatchEvent(new Event("carom-drawn"));
-  }
-
   get waitingActs() {
-    const events = this.link ? [...this.unanswered, ...this.unsent] : this.hasStill ? this.journal : [];
+    const events = this.talk?.waiting ?? (this.hasStill ? this.journal : []);
     const acts = events.slice(events.findLastIndex((event) => actOf(event) === FIRST) + 1).map(actOf);
     // A frame that was asked for is past, once the reader has stepped on from it or a still shows it.
     const isAhead = isGo(events.at(-1)) && !(this.hasStill && this.isInStep);

@@ -2,7 +2,7 @@
 /* exported sharedRuntime */
 const SILENCE_WHILE_LOADING = 60_000;
 const SILENCE_WHILE_RUNNING = 12_000;
-const EXPECTED_BYTES = 17e6;
+const EXPECTED_BYTES = 19e6;
 
 class Runtime {
   waiting = new Map();
