@@ -94,7 +94,7 @@ def test_a_phone_types_plain_letters_and_indents_with_no_tab_key(visit):
 def test_keys_indent_undo_and_leave_the_box_at_a_desk(visit):
     step = visit("9.html", 1280).locator("#step-6")
     box, keyboard = step.locator("textarea"), step.page.keyboard
-    assert tool(step, "Indent").count() == 0
+    assert "Ctrl+Enter runs" in step.inner_text()
     box.fill("")
     keyboard.type("if a:\nb\n")
     keyboard.press("Backspace")
@@ -177,6 +177,11 @@ def test_a_phone_is_told_of_no_key_even_in_the_game(live):
     live.locator(".narrow").get_by_text("tap to serve").wait_for(state="detached")
     live.get_by_text("Back to the lesson").tap()
     settle(live)
+
+
+def test_no_line_of_a_listing_is_cut_on_a_phone(visit):
+    listings = on_a_phone(visit).page.locator(".lines")
+    assert set(listings.evaluate_all("all => all.map(e => e.scrollWidth - e.clientWidth)")) == {0}
 
 
 def test_the_course_ends_by_saying_how_to_get_carom(visit):

@@ -36,8 +36,8 @@ load in another browser.</p>
 <button type="button" name="clear">Clear for the next student…</button></div>
 <p class="said" role="status"></p><input type="file" name="file" hidden><dialog></dialog></form>"""
 _CODE_TOOLS = """<div class="row tools">
-<button type="button" data-tool="unindent" class="with-touch">Unindent</button>
-<button type="button" data-tool="indent" class="with-touch">Indent</button>
+<button type="button" data-tool="unindent">Unindent</button>
+<button type="button" data-tool="indent">Indent</button>
 <button type="button" data-tool="undo">Undo</button>
 <button type="button" data-tool="redo">Redo</button>
 <button type="button" data-act="reset" title="Put the picture and the code back">Reset</button>
@@ -134,13 +134,13 @@ def _editor(lesson: Lesson, number: int) -> str:
     given = prose_html([Paragraph((Words(exercise.given),), "code")])
     caller = f"<details><summary>The code that calls yours</summary>{given}</details>"
     return f"""<div class="work code-box" data-exercise="{escaped(code_key(lesson, exercise))}">
-{_CODE_TOOLS}
+<div>{_CODE_TOOLS}
 <p class="after-reset" role="status">This is the starter code again. Undo brings yours back.</p>
 <div class="paper"><div class="sheet"><div class="copy" aria-hidden="true"></div>
 <textarea rows="10" spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"
 translate="no" aria-label="Your code" aria-describedby="keys-{number + 1}">
 {escaped(exercise.start.expandtabs(4))}
-</textarea></div></div>
+</textarea></div></div></div>
 <p class="with-keys" id="keys-{number + 1}">Ctrl+Enter runs. Tab indents. Esc, then Tab, leaves the
 box.</p>{caller * bool(exercise.given)}</div>"""
 

@@ -75,10 +75,11 @@ def _listing(listing: Listing) -> str:
     for number, line in enumerate(listing.lines):
         state = ' class="lit" aria-current="step"' * (number == listing.lit)
         state = ' class="skipped"' if listing.is_skipped(number) else state
-        lines.append(f"<span{state}>{python_html(line)}</span>")
+        indent = len(line) - len(line.lstrip())
+        lines.append(f'<span{state} style="--indent:{indent}">{python_html(line)}</span>')
     values = (spans_html([Span(f"{name} ", "ball"), Span(value)]) for name, value in listing.values)
     said = [*values, *[spans_html([Span(listing.note, "muted")])] * bool(listing.note)]
     return (
-        f'<pre class="lines" tabindex="0">{"".join(lines)}</pre>'
+        f'<pre class="lines">{"".join(lines)}</pre>'
         f'<p class="values">{"".join(f"<span>{one}</span>" for one in said)}</p>'
     )
