@@ -45,7 +45,7 @@ class Controller(CanvasController):
         self.files = Files(bench, self.prompts, settings, shell, self)
         lesson_saves = Saves(self.lessons.files, self.lessons.reload)
         self.watcher = Watcher(bench, self._notice_change, own, lesson_saves)
-        self.exports = Exports(bench, self.explorer, self.lessons, own, self.views)
+        self.exports = Exports(bench, self.explorer, self.lessons, own, self.views, self.canvas)
         self.modes = Modes(self.files, self.lessons, self.play, self.prompts, bench.messages, shell)
         self.debugger = debugger = Debugger(
             bench, own, self.views, self.files, self.prompts, self.panels
