@@ -35,12 +35,14 @@ load in another browser.</p>
 <div class="row"><button type="button" name="load">Load my progress…</button>
 <button type="button" name="clear">Clear for the next student…</button></div>
 <p class="said" role="status"></p><input type="file" name="file" hidden><dialog></dialog></form>"""
-_CODE_TOOLS = """<div class="row tools">
+_CODE_TOOLS = """<div class="tools"><div class="row">
 <button type="button" data-tool="unindent">Unindent</button>
 <button type="button" data-tool="indent">Indent</button>
 <button type="button" data-tool="undo">Undo</button>
 <button type="button" data-tool="redo">Redo</button>
 <button type="button" data-act="reset" title="Put the picture and the code back">Reset</button>
+</div>
+<p class="after-reset" role="status">This is the starter code again. Undo brings yours back.</p>
 </div>"""
 
 
@@ -135,7 +137,6 @@ def _editor(lesson: Lesson, number: int) -> str:
     caller = f"<details><summary>The code that calls yours</summary>{given}</details>"
     return f"""<div class="work code-box" data-exercise="{escaped(code_key(lesson, exercise))}">
 <div>{_CODE_TOOLS}
-<p class="after-reset" role="status">This is the starter code again. Undo brings yours back.</p>
 <div class="paper"><div class="sheet"><div class="copy" aria-hidden="true"></div>
 <textarea rows="10" spellcheck="false" autocapitalize="off" autocorrect="off" autocomplete="off"
 translate="no" aria-label="Your code" aria-describedby="keys-{number + 1}">

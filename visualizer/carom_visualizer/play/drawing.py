@@ -101,26 +101,13 @@ def game_figure(
 
 def _draw_prompt(sketch: Sketch, game: Game, big: str, small: str) -> None:
     view, scale = sketch.view, sketch.scale
-    top = view.y + view.height * 0.6
-    sketch.add(
-        Box(
-            view.centre.x - 190 * scale,
-            top - 10 * scale,
-            380 * scale,
-            98 * scale,
-            8,
-            "background",
-            0.8,
-        )
+    lines = (
+        ([Span(game.scene.title[:40], "ball", True)], 14 * scale, 0),
+        ([Span(big, "text", True)], 26 * scale, 20),
+        ([Span(small, "muted")], 15 * scale, 56),
     )
-    for span, size, y in (
-        (Span(game.scene.title[:40], "ball", True), 14, 0),
-        (Span(big, "text", True), 26, 20),
-        (Span(small, "muted"), 15, 56),
-    ):
-        sketch.write(
-            [[span]],
-            view.centre.x - line_width([span], size * scale) / 2,
-            top + y * scale,
-            size * scale,
-        )
+    middle, top = view.centre.x, view.y + view.height * 0.6
+    width = max(line_width(line, size) for line, size, _ in lines) + 24 * scale
+    sketch.add(Box(middle - width / 2, top - 10 * scale, width, 98 * scale, 8, "background", 0.8))
+    for line, size, y in lines:
+        sketch.write([line], middle - line_width(line, size) / 2, top + y * scale, size)

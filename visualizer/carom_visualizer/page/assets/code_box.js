@@ -117,7 +117,7 @@ class CodeBox {
     this.box.value = this.settled = this.box.defaultValue;
     this.changed();
     this.root.classList.add("was-reset");
-    this.root.querySelector(".after-reset").scrollIntoView({ block: "nearest" });
+    this.root.querySelector(".paper").scrollIntoView({ block: "nearest" });
   }
 
   undo() {
