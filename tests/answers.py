@@ -55,16 +55,9 @@ while True:
     left -= t
 ball.position += ball.velocity * left
 return hits"""
-NO_LOOP = """
-hits, left = [], 1.0
-t, n, block = first_touch(ball, blocks)
-if t <= left:
-    ball.position += ball.velocity * t
-    ball.velocity = reflect(ball.velocity, n)
-    hits.append(block)
-    left -= t
-ball.position += ball.velocity * left
-return hits"""
+NO_LOOP = changed(
+    SWEEP, "while True:\n    ", "", "    if t > left:\n        break", "if t <= left:"
+)
 EDGE = "ex, ey = bx - ax, by - ay\nlength = math.hypot(ex, ey)\n"
 SLANT = EDGE + "nx, ny = ey / length, -ex / length\n" + REFLECT
 

@@ -42,11 +42,11 @@ class Learner(Hands):
 
     def run(self, code):
         """In place of the part of the exercise's file that is the learner's."""
-        self.press("copy path")
         path = self.course.exercise_file
+        path.unlink(missing_ok=True)
+        self.press("copy path")
         write(path, path.read_text("utf-8").replace(self.course.step.exercise.start, code))
         self.press("run")
-        path.unlink()
 
     def tip(self, velocity=None):
         ball = self.bench.chosen_ball

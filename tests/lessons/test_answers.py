@@ -8,6 +8,7 @@ import pytest
 import carom
 from answers import NO_LOOP, RIGHT, SWEEP, WRONG, at_most, changed, code_for
 from carom.geometry import sweep
+from carom.solvers import find_solver
 from carom_visualizer.lessons.card import card_of
 from carom_visualizer.lessons.checking import course_at
 from carom_visualizer.lessons.desk import Desk, whole_file
@@ -93,7 +94,7 @@ def test_a_loop_with_no_limit_survives_a_paddle_that_squeezes_the_ball_against_a
     names, chance = {}, random.Random(0)
     exec(whole_file(STEPS["9.6"].exercise, code_for("9.6", limited)), names)
     for _ in range(60):
-        game = Game(levels(), names["step"])
+        game = Game(levels(), find_solver(names["step"]))
         game.serve()
         game.world.place(game.paddle.replace(x=chance.uniform(20, 80)))
         start = chance.uniform(7.5, 12), chance.uniform(474, 490)

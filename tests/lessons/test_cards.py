@@ -100,6 +100,18 @@ def test_a_stop_in_the_given_code_is_put_at_the_line_that_called_it(line):
     assert card_of(learner.course).failed_line == 2
 
 
+def test_the_lessons_own_code_does_the_check_and_a_helper_under_it_still_works():
+    learner = Learner("2.5")
+    path = save(learner, "def reflect(vx, vy, nx, ny):\n    return mine(vx, vy, nx, ny)")
+    code, answer = path.read_text("utf-8"), learner.course.step.exercise.answer
+    write(path, f"{code}\nfrom carom.solvers.exact import step")
+    learner.press("run")
+    assert "Line 2: NameError" in learner.reads
+    write(path, f"{code}\n{answer.replace('reflect', 'mine')}")
+    learner.press("run")
+    assert learner.course.met
+
+
 def test_reset_restores_the_first_code_and_keeps_each_of_the_learners():
     learner = Learner("2.5")
     start = learner.course.code()

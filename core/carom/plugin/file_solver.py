@@ -84,7 +84,8 @@ class RemoteRun(Simulation):
         self._questions: dict[bool, tuple[tuple[int, int | None], Job, list[Any]]] = {}
 
     def _is_waiting(self) -> bool:
-        jobs = [self._job, *(job for _, job, _ in self._questions.values())]
+        # Nobody asks again once a question has its answer, so that job may never be seen to end.
+        jobs = [self._job, *(job for _, job, answer in self._questions.values() if not answer)]
         return any(job and not job.done for job in jobs)
 
     def _snapshot(self) -> Self:

@@ -6,7 +6,7 @@ from pathlib import Path
 import carom
 from carom import FileSolver, Scene
 from carom_visualizer.figure.look import DEFAULT_LAYERS
-from carom_visualizer.lessons.desk import Desk, whole_file
+from carom_visualizer.lessons.desk import Desk
 from carom_visualizer.lessons.facts import Facts, before_the_step, facts_of
 from carom_visualizer.lessons.lesson import Lesson, LessonStep, Task
 from carom_visualizer.lessons.listing import Listing, Walk, walk_of
@@ -185,8 +185,7 @@ class Course:
         if exercise := self.step.exercise:
             self.reset()
             self.code_that_ran = self.code()
-            answer = whole_file(exercise, exercise.answer)
-            solvers = self.desk.solvers(self.exercise_file, self.code_that_ran, answer)
+            solvers = self.desk.solvers(self.exercise_file, exercise, self.code_that_ran)
             self.trial = Trial(exercise, self.step.scene, *solvers)
 
     def note_edit(self) -> None:

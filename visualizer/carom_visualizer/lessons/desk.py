@@ -53,18 +53,25 @@ class Desk:
             if backup:
                 say(f"The code is back at its start. Yours is kept as {backup}")
 
-    def solvers(self, path: Path, *texts: str) -> list[FileSolver]:
-        """Make a solver from a copy of each text, so that saving the file again does not run it."""
+    def solvers(self, path: Path, exercise: Exercise, text: str) -> tuple[FileSolver, FileSolver]:
+        """Make the learner's solver, and the author's. Each is a copy, which no save can change."""
         folder = path.parent / ".last-run"
         shutil.rmtree(folder, ignore_errors=True)
-        copies = [folder / _checksum(text) / path.name for text in texts]
-        for copy, text in zip(copies, texts, strict=True):
-            own, _, given = text.partition(DIVIDER)
-            if given:  # in a file apart, so that an error in it is put at the line that called it
-                self.write(apart := copy.resolve().with_name(f"given-{path.name}"), given)
-                own += _RUN_FILE.format(str(apart))
-            self.write(copy, own)
-        return [self._solver_type(str(copy.resolve())) for copy in copies]
+        own, answer = (
+            self._solver(folder / _checksum(code + exercise.given) / path.name, exercise, code)
+            for code in (text, exercise.answer)
+        )
+        return own, answer
+
+    def _solver(self, copy: Path, exercise: Exercise, text: str) -> FileSolver:
+        own, _, rest = text.partition(DIVIDER)
+        if rest.strip() != exercise.given.strip():  # the file's is older, or has been changed
+            rest += f"\n{exercise.given}"
+        if rest:  # in a file apart, so that an error in it is put at the line that called it
+            self.write(apart := copy.resolve().with_name(f"given-{copy.name}"), rest)
+            own += "\n" + _RUN_FILE.format(str(apart))
+        self.write(copy, own)
+        return self._solver_type(str(copy.resolve()))
 
 
 def _checksum(text: str) -> str:

@@ -165,7 +165,9 @@ def _at(shot: Scene, frame: int, area: Rect | None = None) -> Scene:
 def _with_the_right_path(shot: Scene, like: str, bounces: int) -> Scene:
     """Draw the solver `like` over the learner's, unless its bounces would fill the picture."""
     is_busy = bounces > _MOST_DRAWN
-    hidden = {"expected", "story", "ahead", *("velocity", "contact", "normals") * is_busy}
+    hidden = {"expected", "story", "ahead", *("contact", "normals") * is_busy}
+    if bounces > 2:  # so long an arrow crosses the walls, and would be taken for the path
+        hidden.add("velocity")
     layers = tuple(layer for layer in shot.view.layers or () if layer not in hidden)
     view = replace(shot.view, layers=layers, compare=() if is_busy else (like,))
     markup = restyled(shot.markup, "parted", hidden=True)

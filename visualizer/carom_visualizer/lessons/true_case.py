@@ -61,11 +61,8 @@ class Snapper:
     def _true_case(self) -> Scene | None:
         """Change one number of the ball: of its velocity if it was aimed, else of its position."""
         bench, step = self._bench, self._step
-        scene, number, frame = (
-            bench.scene,
-            bench.selection.ball,
-            bench.frame - bench.run.first_frame,
-        )
+        scene, number = bench.scene, bench.selection.ball
+        frame = bench.frame - bench.run.first_frame
 
         def having(ball: Ball) -> Scene:
             return scene.replace(balls=(*scene.balls[:number], ball, *scene.balls[number + 1 :]))
