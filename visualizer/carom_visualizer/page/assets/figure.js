@@ -59,7 +59,7 @@ class Figure {
     const { reading } = this;
     const [way, grip, size] = [ARROWS[key], target.dataset.grip, shiftKey ? 10 : 1];
     const button = [...this.root.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
-    if (target.matches("select") || (way && target.matches("input"))) return false;
+    if (target.matches("select") || (way && target.matches(".time input"))) return false;
     if (way && reading.isInGame) this.held.add(key), this.sendKeys();
     else if (way && grip) this.edit(["nudge", grip, way[0] * size, way[1] * size]);
     else if (grip && ["Enter", "Delete", "Backspace"].includes(key)) this.edit(["key", grip, key]);
