@@ -8,11 +8,13 @@ from carom.errors import CaromError
 from carom.geometry import Rect, Vec
 from carom.scene import (
     Arena,
+    Arrangement,
     Ball,
     Block,
     Blocks,
     Drawing,
     Grid,
+    LabelBox,
     MarkStyle,
     Markup,
     MovingBall,
@@ -38,6 +40,7 @@ __version__ = "0.1.0"
 
 __all__ = [
     "Arena",
+    "Arrangement",
     "Ball",
     "Block",
     "Blocks",
@@ -50,6 +53,7 @@ __all__ = [
     "FullTrace",
     "Grid",
     "Hit",
+    "LabelBox",
     "Mark",
     "MarkStyle",
     "Markup",

@@ -6,6 +6,7 @@ import pytest
 
 import carom
 from carom import CaromError, MarkStyle, Markup, Note, Vec
+from carom.geometry import rect_hits_rect
 from carom_visualizer.figure.text import Span, with_maths, without_maths
 from carom_visualizer.presets import find_preset, presets
 from carom_visualizer.shots import compose_shot
@@ -113,3 +114,15 @@ def test_a_pictures_scene_can_be_saved_as_toml():
     carom.save(scene, "a.toml")
     assert scene.view.arrangement.labels[0]
     assert carom.load("a.toml") == scene
+
+
+def test_a_label_that_is_pinned_on_a_note_stands_beside_it():
+    plain = compose_shot(FACE_HIT).figure
+    label, at = label_of(plain, "v-after"), Vec(150, 120)
+    pin = (plain.panes[0].to_screen(at) - label.anchor) / plain.pane_scale
+    markup = Markup((MarkStyle("v-after", pin=pin),))
+    picture = compose_shot(FACE_HIT.replace(notes=[Note("Here", at)], markup=markup))
+    (note,) = (rect for key, rect, _ in picture.figure.spots if key == ("note", 0))
+    rect = label_of(picture.figure, "v-after").rect
+    assert not rect_hits_rect(rect, note)
+    assert rect_hits_rect(rect, note.grown(3))

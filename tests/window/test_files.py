@@ -102,8 +102,10 @@ def test_copy_and_paste_through_the_systems_clipboard(window):
 def test_f12_saves_a_figure_says_where_and_never_overwrites(window):
     write("carom-corner-1.png", "mine")
     w = window()
+    pane = w.app.controller.canvas.panes[0]
+    legend = 48
     for key, name, size in (
-        ("F12", "carom-corner-2.png", (1200, 675)),
+        ("F12", "carom-corner-2.png", (1200, round(1200 * pane.height / pane.width + legend))),
         ("shift+F12", "carom-corner-1-window.png", w.window.get_framebuffer_size()),
     ):
         w.key(key)

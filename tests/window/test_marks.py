@@ -41,9 +41,13 @@ def test_a_figure_is_marked_up_by_hand_saved_and_opened_again(window):
         [],
         True,
     )
-    for step in ("menu Tools", "Marks and symbols", "show dot2"):
+    for step in ("menu Tools", "Marks and symbols"):
         w.click(step)
     w.pick("labels", "numbers")
+    w.move("show ball")
+    for _ in range(4):  # the wheel brings the end of the list into sight
+        w.xdo("click", 5)
+    w.click("show dot2")
     assert said(figure(w), "dot2") == "−36"
 
 

@@ -1,5 +1,6 @@
 """Balls, blocks and the scenes that hold them."""
 
+from carom.scene.arrangement import Arrangement, LabelBox
 from carom.scene.balls import Ball, MovingBall
 from carom.scene.blocks import Blocks
 from carom.scene.bodies import Block
@@ -11,11 +12,13 @@ from carom.scene.tuning import Tuning
 
 __all__ = [
     "Arena",
+    "Arrangement",
     "Ball",
     "Block",
     "Blocks",
     "Drawing",
     "Grid",
+    "LabelBox",
     "MarkStyle",
     "Markup",
     "MovingBall",

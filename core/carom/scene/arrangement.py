@@ -10,7 +10,7 @@ from carom.scene.checks import check_numbers, check_range
 
 
 class LabelBox(NamedTuple):
-    """A label's `anchor` in the scene. Its `box` is measured from there, with y down."""
+    """The label called `name`, with its `anchor` in the scene. `box` is from there, with y down."""
 
     name: str
     anchor: Vec

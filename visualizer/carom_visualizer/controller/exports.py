@@ -80,7 +80,7 @@ class Exports:
         lessons: LessonMode,
         own: OwnGame,
         views: GameViews,
-        canvas: Canvas | None = None,
+        canvas: Canvas,
     ) -> None:
         self._own, self._views, self._canvas = own, views, canvas
         self._bench, self._explorer, self._lessons = bench, explorer, lessons
@@ -142,7 +142,7 @@ class Exports:
         bench, code = self._bench, self.code if options.code else {}
         self._show_on_the_canvas()
         is_as_arranged = options.crop == "view" and not options.strip
-        arrangement = self._canvas.arrangement() if is_as_arranged and self._canvas else None
+        arrangement = self._canvas.arrangement() if is_as_arranged else None
         view = bench.view()
         has_stage = view.stage is not None and view.stage < len(bench.moment().stages)
         options = dataclasses.replace(

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from carom.geometry import Rect, clamp_point, rect_hits_rect
 from carom_visualizer.figure import leaders
+from carom_visualizer.figure.clipping import all_inside
 from carom_visualizer.figure.labels import (
     BREAKING_PRICE,
     DISTANCES,
@@ -97,14 +98,33 @@ class _Page:
         self._texts, self._leaders = list(obstacles.texts), list(obstacles.leaders)
 
     def pin(self, label: Label, places: Places) -> None:
-        """Put it where its author did, or as near to that as the picture allows."""
-        rect = _rect(places, 0)
+        """Put it where its author did, or as near to that as the picture and its text allow."""
+        rect = self._beside_texts(wanted := _rect(places, 0))
         gap = (clamp_point(label.anchor, rect) - label.anchor).length - label.clearance
         leader = None
         if gap > LEADER_FROM * self._scale:
             leader = self._best_leader(label, rect)[1]
-        is_covered = any(rect_hits_rect(rect, text) for text in self._texts)
-        self._take(Placed(label, rect, leader, bool(places.breaks[0]), is_covered))
+        self._take(Placed(label, rect, leader, bool(places.breaks[0]), rect != wanted))
+
+    def _beside_texts(self, rect: Rect) -> Rect:
+        """Push a box off the text that it covers, by the shortest way that is free."""
+        moves = (
+            rect._replace(**side)
+            for text in (one.grown(self._scale) for one in self._texts if rect_hits_rect(rect, one))
+            for side in (
+                {"x": text.left - rect.width},
+                {"x": text.right},
+                {"y": text.top - rect.height},
+                {"y": text.bottom},
+            )
+        )
+        free = (
+            moved
+            for moved in moves
+            if all_inside(moved.corners(), self._bounds.grown(0.01))
+            and not any(rect_hits_rect(moved, text) for text in self._texts)
+        )
+        return min(free, key=lambda moved: (moved.centre - rect.centre).length, default=rect)
 
     def keep_box(self, label: Label, places: Places) -> int | None:
         """Take the label's earlier box if that is still good, and give the place's number."""

@@ -342,8 +342,11 @@ class Sketch(Pen):
 
     def _write_label(self, label: Label, room: Rect) -> None:
         """Line a few lines up toward the anchor, so that a leader ends at words, not at a gap."""
+        if not 1 < len(label.lines) <= _MOST_LINED_UP:
+            self.write_scaled(label.lines, room.x, room.y, label.size)
+            return
         third = clamp((label.anchor.x - room.x) * 3 // max(room.width, 1), 0, 2)
-        share, top = third / 2 if len(label.lines) <= _MOST_LINED_UP else 0, room.y
+        share, top = third / 2, room.y
         for line in label.lines:
             width, height = self.measure([line], label.size)
             self.write_scaled([line], room.x + (room.width - width) * share, top, label.size)
