@@ -47,9 +47,14 @@ def python(listed):
     return Path(python_with(f"numpy-{listed['numpy']}"), program)
 
 
-def test_the_versions_here_are_those_of_the_pyodide_that_pages_load(pyodide, listed, python):
+def test_the_versions_here_are_those_of_the_pyodide_that_pages_load(pyodide, listed):
     assert json.loads((pyodide / "package.json").read_bytes())["version"] == PYODIDE_VERSION
     assert hashlib.sha256((pyodide / LOCK).read_bytes()).hexdigest() == LOCK_CHECKSUM
+    pins = " ".join(f"{name}=={version}" for name, version in listed.items())
+    assert f'"{pins}"' in (ROOT / "scripts/environment.sh").read_text("utf-8")
+
+
+def test_the_stand_in_has_those_versions_and_no_other_library(listed, python):
     assert json.loads(subprocess.check_output([python, "-I", "-c", VERSIONS])) == listed
 
 
