@@ -25,7 +25,7 @@ RELEASED = """Arena Ball Block Blocks CaromError Finding Hit MovingBall Recorder
 Rules Run Scene Trace Vec View World dumps geometry judge load load_recording loads save simulate
 solver_file"""
 ADDED = """Bounce Check FileSolver FullTrace Grid Mark Note Simulation SolverError SourceLine Stage
-Tuning Drawing MarkStyle Markup"""
+Tuning Drawing MarkStyle Markup Arrangement LabelBox"""
 
 
 def is_ours(thing):

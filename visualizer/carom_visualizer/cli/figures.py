@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from carom import CaromError
+from carom.wording import listed
 from carom_visualizer.cli import output
 from carom_visualizer.cli.output import SolverOption, SourceArgument
 from carom_visualizer.export import options as choices
@@ -117,6 +118,9 @@ def shot(
         bool | None, Option(help="At each pause, go through the solver's stages.")
     ] = None,
     runtime: output.RuntimeOption = None,
+    solver_source: Annotated[
+        bool, Option(help="A page holds the file of --solver, to run it and to show its lines.")
+    ] = True,
 ) -> None:
     """Export a picture. It needs no display."""
     from carom_visualizer.export.picture import PAGE_ENDING, STILL_ENDINGS, check_ending
@@ -143,6 +147,7 @@ def shot(
         scale=scale,
         theme=theme,
         runtime=runtime,
+        solver_source=solver_source and solver is not None,
         transparent=transparent,
         layers=None if layers is None else choices.parse_layers(layers, opened.scene.view.layers),
         crop=choices.parse_crop(crop),
@@ -181,6 +186,11 @@ def shot(
     if ending == PAGE_ENDING:
         from carom_visualizer.page.figure_page import embed_line
 
+        if picture.sources:
+            output.say(
+                f"Readers can see and run {listed(picture.sources)}. "
+                "To keep your code out of the page, add --no-solver-source."
+            )
         output.say(
             f"Put it beside your post, and embed it with:\n{embed_line(file, run.scene.title)}"
         )

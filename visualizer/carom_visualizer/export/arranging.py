@@ -12,7 +12,7 @@ WIDEST = 1000
 """In pixels of the canvas. More makes the type too small in a post, which is some 700 px wide."""
 WIDTHS_TO_TRY = (800, 900, 1000, 1100, 1250, 1400, 1600, 1900, 2300)
 _DIGITS = 6
-"""Enough that a picture which is exported again has the same pixels."""
+"""Enough that nothing moves when a picture is exported again."""
 
 
 def arrangement_of(figure: Figure, title_room: float = 0.0) -> Arrangement:

@@ -63,6 +63,8 @@ class Options:
     stages: bool | None = None
     runtime: str | None = None
     """The folder from which a web page loads Python."""
+    solver_source: bool = False
+    """A web page holds the run's solver file, which it runs and its readers can read."""
     auto_theme: bool = False
     """A web page is light or dark as its reader's system is, whatever `theme` says."""
 

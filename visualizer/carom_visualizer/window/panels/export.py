@@ -196,6 +196,10 @@ class ExportPanel:
         widgets.mark("export runtime")
         widgets.tooltip("The folder from which the page loads Python, if you host a copy")
         self._exports.choose(runtime=typed or None)
+        if self._bench.revision.plugin:
+            tip = "Readers can then run it and step through it. They can also read and copy it"
+            is_in = widgets.checkbox("Include my solver", self._exports.options.solver_source, tip)
+            self._exports.choose(solver_source=is_in)
 
     def _embed_line(self) -> None:
         path = self._exports.last_saved
