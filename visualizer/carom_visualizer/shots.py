@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +13,16 @@ from carom.files import backups
 from carom.files.disk import PathLike
 from carom.run.remote import RemoteSolver
 from carom_visualizer.export import picture
-from carom_visualizer.export.options import Options
+from carom_visualizer.export.options import Options, options_for
 from carom_visualizer.export.picture import PAGE_ENDING, check_ending
 from carom_visualizer.sources import Source, open_source
 
 
 class PictureOrPage(picture.Picture):
     """A composition that can also be written as a web page."""
+
+    sources: Sequence[str] = ()
+    """The user's own files that are in the page which was last written."""
 
     def saving(self, path: PathLike, warn: backups.Warn = backups.warn_caller) -> Iterator[float]:
         """As `save`, a step at a time. Closing the iterator early leaves the file as it was.
@@ -38,7 +41,7 @@ class PictureOrPage(picture.Picture):
 
         page = FigurePage(self)
         yield from page.writing(path, warn)
-        self._left_out_of_file = page.left_out
+        self._left_out_of_file, self.sources = page.left_out, page.sources
 
 
 class Picture:
@@ -117,7 +120,8 @@ def shot(
             legend, table: Whether to draw the legend, and a table of the dot products.
             code: Whether to set the lines at fault under the picture, which makes it taller.
                 The source must be the path of a run from `carom record`.
-            decimals: The decimal places in labels, from 0 to 10.
+            decimals: The decimal places in labels, from 0 to 10. A picture that is the source
+                gives its own as the default, and so too its theme, caption, legend and table.
             hide: The names of marks to leave out. "NAME:label" leaves out only its label.
             symbols: New names for symbols, as in {"n": "SN"}.
             labels: "auto", "symbols", "numbers" or "both".
@@ -126,6 +130,8 @@ def shot(
             pause_at: The frames where it pauses. Default: each contact and fault.
             stages: Whether it goes through the solver's stages at each pause.
             runtime: The address of the folder from which a page loads Python.
+            solver_source: Whether a page holds the solver's file, to run it and to show its lines.
+                Default: it does if you give that file as `solver`.
             auto_theme: Whether a page is light or dark as its reader's system is. Default: it is,
                 unless `theme` is given.
 
@@ -152,8 +158,8 @@ def compose_shot(
     """Lay out the picture that `shot` gives, with its figure and its panes open to the caller."""
     for name in options.keys() - Options.__dataclass_fields__.keys():
         raise CaromError(unknown("option", name, Options.__dataclass_fields__))
-    chosen = Options(**{"auto_theme": "theme" not in options, **options})
     if isinstance(source, Run):
+        chosen = options_for(source.scene.markup, **options)
         if chosen.code:
             raise CaromError("code: a Run has no lines at fault; give the path of the run's file")
         run, code = source, None
@@ -161,6 +167,8 @@ def compose_shot(
         opened = (
             open_source(source) if isinstance(source, str | os.PathLike) else Source("", source)
         )
+        options = {"solver_source": solver is not None, **options}
+        chosen = options_for(opened.scene.markup, **options)
         code = opened.lines_at_fault() if chosen.code else None
         run = run_for(opened, solver, chosen)
     if solver is not None and (run is source or not run.can_rerun):

@@ -13,7 +13,7 @@ from carom.plugin import tasks
 from carom.plugin.connection import WorkerConnection
 from carom.plugin.jobs import DEADLINE, Job
 from carom.plugin.replay import Replay
-from carom.run import Simulation
+from carom.run import Run, Simulation
 from carom.run.simulation import StreamingSolver
 from carom.run.stepping import SourceLine
 from carom.scene import Ball, Scene
@@ -133,6 +133,11 @@ class RemoteRun(Simulation):
             if not same:
                 self.warnings = [_REPLAY_DIFFERS]
         return answer
+
+
+def file_solver_of(run: Run) -> FileSolver | None:
+    """Give the user's solver file that makes this run, if one does."""
+    return run.source if isinstance(run, RemoteRun) else None
 
 
 def _same(these: list[Ball], those: list[Ball]) -> bool:

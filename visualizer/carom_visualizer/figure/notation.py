@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from carom.trace import Value
 
 SYMBOL = re.compile(r"(?<![\w'])[A-Za-z_][A-Za-z_0-9]*'?")
+_NUMBER = re.compile(r"(?<![\w.-])-?\d+(?:\.\d+)?(?:e[-+]\d+)?(?![\w.])")
 
 
 @lru_cache(maxsize=1024)
@@ -29,6 +30,11 @@ def number(value: float, decimals: int = 2) -> str:
         if "." in text and abs(round(value, decimals) - value) < 1e-11:
             text = text.rstrip("0").rstrip(".")
     return text.replace("-", "−")
+
+
+def rounded_numbers(text: str, decimals: int) -> str:
+    """Write each number in a variable's text as a label would."""
+    return _NUMBER.sub(lambda found: number(float(found[0]), decimals), text)
 
 
 def shown(value: Value, decimals: int = 2) -> str:

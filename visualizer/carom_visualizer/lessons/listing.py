@@ -10,7 +10,7 @@ from typing import NamedTuple
 from carom import Run, World
 from carom.run.stepping import SourceLine, step_by_lines
 from carom.solvers import Solver, find_solver
-from carom_visualizer.figure.notation import number
+from carom_visualizer.figure.notation import rounded_numbers
 
 METHODS = (
     *("move", "reflect", "overlap-flip", "min-overlap", "clamp", "clamp-dot", "clamp-dot-first"),
@@ -18,7 +18,6 @@ METHODS = (
 )
 _ANNOTATION = re.compile(r" -> .*(?=:$)|(?<=\w): (?:[A-Z]\w*|float|list\[\w+\])(?=[,)]| =)")
 _EXIT = re.compile(r"\s*(?:return \w+|for .*|if hit is None:)")
-_NUMBER = re.compile(r"(?<![\w.-])-?\d+(?:\.\d+)?(?:e[-+]\d+)?(?![\w.])")
 _MOST_VALUES = 8
 
 
@@ -81,7 +80,7 @@ class Walk(NamedTuple):
             return Listing(self.lines, ran=frozenset(), note="No line runs in this frame.")
         line, _, traced = self.ran[place]
         values = [
-            (name, _NUMBER.sub(lambda n: number(float(n[0]), decimals), traced.values[name]))
+            (name, rounded_numbers(traced.values[name], decimals))
             for name in dict.fromkeys(re.findall(r"(?<![.\w])\w+", self.lines[line]))
             if name in traced.values and name != "blocks"
         ]

@@ -44,11 +44,13 @@ def stage_stepper(bench: Workbench, steps: Stepper) -> str:
     return stepper("stage", words, steps.stage_acts(), ("ArrowUp", "ArrowDown"))
 
 
-def solver_choice(current: str) -> str:
+def solver_choice(current: str, own: str = "") -> str:
+    """`own` is the name of the author's solver, if the page can run it."""
+    runnable = [*filter(None, [own]), *SOLVERS]
     options = "".join(
-        f"<option{' selected' * (name == current)}{' disabled' * (name not in SOLVERS)}>"
+        f"<option{' selected' * (name == current)}{' disabled' * (name not in runnable)}>"
         f"{escaped(name)}</option>"
-        for name in dict.fromkeys([*[current] * (current not in SOLVERS), *SOLVERS])
+        for name in [*[current] * (current not in runnable), *runnable]
     )
     return f'<select data-id="solver" aria-label="Solver" title="Solver">{options}</select>'
 

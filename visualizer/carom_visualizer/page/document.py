@@ -52,6 +52,7 @@ def picture_html(still: Still, label: str, caption: str = "", code: str = "") ->
 {region(still, "wide")}{region(still, "narrow")}</div>
 {code}{f"<figcaption>{caption}</figcaption>" * bool(caption)}
 {region(still, "controls")}<p class="failure" role="alert"></p>
+{region(still, "solver") * ("solver" in still)}
 {region(still, "notices", more=live)}{region(still, "legend")}{region(still, "numbers")}
 <details><summary>Description<span class="with-keys"> and keys</span></summary>
 {region(still, "description", "p", live)}{region(still, "keys", "p")}</details>

@@ -1,6 +1,7 @@
 """What the page's worker calls. Messages are JSON both ways."""
 
 import json
+import tempfile
 from collections import deque
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ import msgspec
 from carom_visualizer.figure import fonts, maths
 from carom_visualizer.lessons.progress import Record
 from carom_visualizer.lessons.reading import read_lesson
+from carom_visualizer.page.in_process import InProcessSolver
 from carom_visualizer.page.session import Session
 from carom_visualizer.page.spec import Spec
 
@@ -78,7 +80,9 @@ def _open(start: Start) -> Session:
     maths.carry(start.formulas)
     place = start.spec.lesson
     lesson = read_lesson(place.data or {}, place.name, place.key, Path()) if place else None
-    return Session(start.spec, lesson)
+    own = start.spec.opening and start.spec.opening.solver
+    solver = own.unpack(Path(tempfile.mkdtemp()), InProcessSolver) if own else None
+    return Session(start.spec, lesson, solver)
 
 
 def _restore(session: Session, key: str, record: dict[str, Any] | None) -> None:

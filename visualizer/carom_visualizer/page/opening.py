@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from carom import Recording, Run
 from carom.names import SOLVERS
+from carom.plugin.packing import PackedSolver
 from carom.run.excerpt import unpack
 from carom.run.recording import begin_at
 from carom.run.run import blocks_in_motion, take_snapshot
@@ -20,12 +21,12 @@ _TRAIL, _PATH_AHEAD = 160, 300
 """Frames that are drawn about the one on show."""
 
 
-def opening_of(picture: Picture, stored: range) -> Opening:
+def opening_of(picture: Picture, stored: range, own: PackedSolver | None = None) -> Opening:
     """`stored` are the frames that are to have stills."""
     run = take_snapshot(picture.run)
-    if run.can_rerun and run.solver in SOLVERS:
+    if own or (run.can_rerun and run.solver in SOLVERS):
         scene = picture.runnable_scene
-        return Opening(scene.to_dict(), picture.frame - (scene.view.frame or 0))
+        return Opening(scene.to_dict(), picture.frame - (scene.view.frame or 0), solver=own)
     run.scene = replace_unchecked(run.scene, markup=picture.markup)
     stored = range(max(run.first_frame, stored[0]), min(run.last_frame, stored[-1]) + 1)
     findings = picture.findings(picture.run)

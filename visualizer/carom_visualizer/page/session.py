@@ -9,7 +9,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from carom import Rect, Scene, Vec
+from carom import FileSolver, Rect, Scene, Vec
+from carom.names import SOLVERS
 from carom.plugin import pick_solver
 from carom_visualizer.controller.canvas_controller import CanvasController
 from carom_visualizer.export.svg import to_svg
@@ -27,6 +28,7 @@ from carom_visualizer.page.handles import Grip, grips_html, grips_of
 from carom_visualizer.page.kept_run import open_kept_run
 from carom_visualizer.page.lesson_regions import lesson_regions, line_acts, line_stepper
 from carom_visualizer.page.markup import button, escaped
+from carom_visualizer.page.solver_lines import SolverLines
 from carom_visualizer.page.spec import Opening, Spec
 from carom_visualizer.page.stepping import Place, Stepper
 from carom_visualizer.play.drawing import PROMPTS_WITH_NO_KEYS, game_figure
@@ -42,23 +44,26 @@ _PASSING = ("move", "release", "leave", "keys")
 """Events that leave a message standing."""
 
 
-def _document_of(opening: Opening) -> Document:
+def _document_of(opening: Opening, solver: FileSolver | None) -> Document:
     scene = Scene.from_dict(opening.scene)
     if scene.excerpt:
         return Document(Source("figure", scene, open_kept_run(scene, opening.working)))
     document = Document(Source("figure", scene))
-    document.revise(Revision(scene, first_frame=opening.first_frame))
+    document.revise(Revision(scene, plugin=solver, first_frame=opening.first_frame))
     return document
 
 
 class Session:
-    def __init__(self, spec: Spec, lesson: Lesson | None = None) -> None:
+    def __init__(
+        self, spec: Spec, lesson: Lesson | None = None, solver: FileSolver | None = None
+    ) -> None:
+        """`solver` is the author's own, unpacked."""
         self.spec, self.layout = spec, "wide"
         self.store, self._keys = ProgressStore(), Vec(0, 0)
         self._held: dict[str, Grip] = {}
         """During a drag the page needs only this grip, to keep its focus."""
         if opening := spec.opening:
-            document = _document_of(opening)
+            document = _document_of(opening, solver)
         else:
             assert lesson
             document = Document(Source("figure", lesson.steps[0].scene))
@@ -75,6 +80,7 @@ class Session:
         )
         self._handles = navigation.HandleKeeper(bench)
         self.stepper = Stepper(bench, opening.frames if opening else None, lesson is None)
+        self._own = solver and SolverLines(solver, bench, self.controller.walk, self.stepper)
 
     @property
     def course(self) -> Course | None:
@@ -84,7 +90,7 @@ class Session:
 
     def handle(self, kind: str, *values: Any) -> None:
         """Places are shares of the picture's width and height."""
-        messages = self.bench.messages
+        messages, before = self.bench.messages, self.bench.revision
         if kind not in _PASSING:
             messages.clear()
         said = messages.current
@@ -92,6 +98,8 @@ class Session:
             self._handle(kind, *values)
         if (new := messages.current) and new is not said and not new.is_error:
             messages.clear()  # it names the window's keys, and a page has its own notice of an edit
+        if self.bench.revision is not before or self.bench.playhead.playing:
+            self.controller.walk.stop()
         if kind != "move":
             self._handles.tick()
 
@@ -135,7 +143,9 @@ class Session:
     def _step(self, what: str, by: int) -> None:
         """Do what that button would do if it were drawn now."""
         self.stepper.pause()
-        if what == "line":
+        if what == "line" and self._own:
+            acts = self._own.acts()
+        elif what == "line":
             acts = line_acts(self.course) if self.course else ("", "")
         else:
             acts = self.stepper.frame_acts() if what == "frame" else self.stepper.stage_acts()
@@ -154,6 +164,8 @@ class Session:
             stepper.go(place._replace(stage="") if word == "line" else place)
             if word == "line" and course:
                 course.show_line(place.number)
+            elif self._own:
+                self._own.show(place.line)
         elif word in ("watch", "pause"):
             stepper.watch() if word == "watch" else stepper.pause()
         elif word in ("undo", "redo"):
@@ -161,7 +173,8 @@ class Session:
             bench.undo() if word == "undo" else bench.redo()
         elif word == "solver":
             stepper.pause()
-            editing.use_solver(bench, pick_solver(rest))
+            own = self._own and self._own.solver
+            editing.use_solver(bench, own if own and rest not in SOLVERS else pick_solver(rest))
         elif course:
             self._act_in_a_lesson(course, act, code)
 
@@ -239,6 +252,8 @@ class Session:
             "notices": figure_regions.notices_html(bench, bench.document.source.recording),
             "legend": figure_regions.legend_html(figure) * self._has_legend,
         }
+        if self._own:
+            regions["solver"] = self._own.source_html()
         # A screen reader would otherwise speak at every move.
         if bench.gesture is None and not bench.playhead.playing:
             words = describe(bench.moment(), bench.viewport.area, bench.look.decimals)
@@ -264,7 +279,8 @@ class Session:
     @property
     def _stepped_within_a_frame(self) -> str:
         """Name what the second pair of buttons steps, if there is one."""
-        return "line" if self.course and self.course.walk else "stage" * self._shows_inspector
+        has_lines = self._own.is_running if self._own else self.course and self.course.walk
+        return "line" if has_lines else "stage" * self._shows_inspector
 
     def _verdict(self) -> str:
         bench, opening = self.bench, self.spec.opening
@@ -281,10 +297,13 @@ class Session:
             )
             return f"{serve}{back}<span>Lives {lives}, score {score:,}</span>"
         parts = [controls.time_controls(bench, self.stepper)]
+        own = self._own.solver.name if self._own else ""
         if course and course.walk:
             parts.append(line_stepper(course))
+        elif self._own and self._own.is_running:
+            parts.append(self._own.stepper_html())
         elif self._shows_inspector:
             parts.append(controls.stage_stepper(bench, self.stepper))
         if self._shows_inspector:
-            parts.append(controls.solver_choice(bench.run.solver))
+            parts.append(controls.solver_choice(bench.run.solver, own))
         return "".join([*parts, controls.ways_back(bench, bool(course and course.step.exercise))])

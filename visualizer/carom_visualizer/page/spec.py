@@ -4,6 +4,8 @@ from typing import Any
 
 import msgspec
 
+from carom.plugin.packing import PackedSolver
+
 
 class Opening(msgspec.Struct):
     """A scene, and the number that its own state has on the timeline."""
@@ -15,6 +17,8 @@ class Opening(msgspec.Struct):
     working: bytes = b""
     """What a user's solver said of those frames, if one made them."""
     leaves_faults_out: bool = False
+    solver: PackedSolver | None = None
+    """The author's own, which runs the scene in place of a built-in one."""
 
 
 class LessonPlace(msgspec.Struct):

@@ -1,7 +1,8 @@
 """Where in its run a page's figure is, and the acts that lead from there.
 
 An act names a place, so that it can also name a still: `go FRAME`, or `near FAULT FRAME` for a
-close look about the fault of that frame. A stage may follow either, as a number or `all`.
+close look about the fault of that frame. A stage may follow either, as a number or `all`; or a
+place among the lines that the author's solver ran, as `line3`.
 """
 
 from typing import NamedTuple
@@ -39,6 +40,11 @@ class Place(NamedTuple):
     def number(self) -> int | None:
         """Give the number of its stage or line, or None for the whole step."""
         return int(self.stage) if self.stage.isdigit() else None
+
+    @property
+    def line(self) -> int | None:
+        """Give its place among the lines that the author's solver ran."""
+        return int(self.stage.removeprefix("line")) if self.stage.startswith("line") else None
 
 
 class _CloseLook(NamedTuple):
@@ -90,6 +96,9 @@ class Stepper:
         at = stops.index(now) if now in stops else 0
         back, on = (here._replace(stage=stops[(at + by) % len(stops)]).act for by in (-1, 1))
         return back, on
+
+    def act_to_line(self, line: int | None) -> str:
+        return self._place(self._bench.frame)._replace(stage=f"line{line}" * (line is not None)).act
 
     def act_to(self, fault: Finding) -> str:
         """The frame that the page opens at keeps its author's view."""

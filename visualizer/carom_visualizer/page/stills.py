@@ -19,6 +19,8 @@ _STEP = re.compile(r'data-act="((?:go|near|line) [^"]*)"')
 _MOST_STILLS = 400
 _FRAMES_FOR_A_FAULT = 3
 """Each further fault is drawn when the frames are this much further from the opening."""
+_MOST_LINES, _LINES_FOR_A_FRAME = 40, 4
+"""Of the author's solver. They are drawn only for the opening frame and the first fault's."""
 
 
 class Stills:
@@ -63,8 +65,11 @@ class Stills:
                 self._faults.append(frame)
             yield act, (False, self._remoteness(frame) if is_further else -1)
         for act in _STEP.findall(still["controls"]):
-            frame, stage, fault = Place.of(act)
-            if fault is not None:
+            frame, stage, fault = place = Place.of(act)
+            if place.line is not None:
+                if frame in (self._opening, *self._faults[:1]) and place.line < _MOST_LINES:
+                    yield act, (False, place.line // _LINES_FOR_A_FRAME)
+            elif fault is not None:
                 yield act, (bool(stage), self._remoteness(fault) + abs(frame - fault))
             elif self._frames[0] <= frame <= self._frames[1]:
                 distance = abs(frame - self._opening)

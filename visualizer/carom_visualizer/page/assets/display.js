@@ -35,6 +35,7 @@ class Display {
   constructor(root) {
     this.root = root;
     for (const name of ["view", "status", "failure"]) this[name] = root.querySelector(`.${name}`);
+    this.showLine();
   }
 
   control(id) {
@@ -47,10 +48,19 @@ class Display {
       const region = this.root.querySelector(`[data-region="${name}"]`);
       if (region) update(region, parsed(html));
     }
+    if ("solver" in regions) this.showLine();
     if (focus && !this.root.contains(document.activeElement)) {
       const same = [...this.root.querySelectorAll("[data-id]")].find((one) => one.dataset.id === focus && one.offsetParent);
       (same ?? this.view).focus({ preventScroll: true });
     }
+  }
+
+  // Scrolls the author's source, and never the page.
+  showLine() {
+    const line = this.root.querySelector("[data-in-sight]");
+    const box = line?.parentElement;
+    const above = line && line.offsetTop - box.scrollTop;
+    if (above < 0 || above + line?.offsetHeight > box?.clientHeight) box.scrollTop = line.offsetTop - 2 * line.offsetHeight;
   }
 
   showPointer({ cursor = "", tip = "", game = false }) {
