@@ -45,6 +45,8 @@ def run_command(cli, line):
     if program != "carom":
         assert (ROOT / program).is_file()
         return ""
+    if words[:1] == ["runtime"]:
+        return ""  # it downloads, and tests/page/test_hosting.py runs it
     if words == ["learn", "--site", "course"]:
         return ""  # it is slow, and tests/page/test_writing.py runs it
     status, out, err = cli(*words)
