@@ -67,9 +67,32 @@ def haunted():
     return flight.fly((0, -2), 42).fly((0, 2), 42).fly((0, -2), 9).recorded()
 
 
+def bounce_and_fly_on(wall):
+    """It meets the floor at (121.6, 91), and ends its step at (194, 52)."""
+    blocks = {"id": "floor", "rect": [50, 99, 140, 20]}, {"id": "wall", "rect": wall}
+    return Flight((-66, -10), *blocks).fly((130, 70)).to((194, 52), (130, -70)).fly((130, -70))
+
+
+@pytest.mark.parametrize("way", ["simulated", "recorded"])
+@pytest.mark.parametrize(
+    ("wall", "blocks"),
+    [
+        ([160, 30, 6, 69], [["wall"]]),
+        ([160, 72, 1, 10], [["wall"]]),  # the line between the step's ends misses this one
+        ([120, 40, 6, 20], []),  # and crosses this one, which the ball passes under
+    ],
+)
+def test_the_rest_of_a_step_after_a_bounce_is_judged_too(way, wall, blocks):
+    found = findings(getattr(bounce_and_fly_on(wall), way)(), "fault")
+    assert [(f.kind, f.cause, f.blocks) for f in found] == [
+        ("tunnel", "one-bounce", one) for one in blocks
+    ]
+
+
 SPREAD = [-40, -25, -10, 0, 5, 15, 30, 41, 20, -15]
 EVIDENCE = {
     "long-frame": long_frame,
+    "one-bounce": lambda: bounce_and_fly_on([160, 30, 6, 69]).simulated(),
     "flips-cancel": lambda: preset("two-flips"),
     "centre-only": lambda: level("center-point"),
     "centre-distance": lambda: shots(

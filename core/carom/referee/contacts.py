@@ -1,5 +1,6 @@
 """Which faces does a step meet?"""
 
+import math
 from collections.abc import Collection, Container
 
 from msgspec.structs import replace
@@ -102,6 +103,31 @@ def _second_bounce(step: BallStep, block: Block) -> Contact | None:
     if last is None or last.t >= 1:
         return None
     return Contact(block, step, 1.0, step.p1 - step.v1 * last.t, last.normal)
+
+
+def passed_after_bounce(step: BallStep, bounced_off: list[Contact]) -> Contact | None:
+    """Find the block that a ball flew through in what was left of its step after one bounce."""
+    first = min((c for c in bounced_off if c.step is step), key=lambda c: c.t, default=None)
+    if first is None or first.t >= 1:
+        return None
+    start, rest = first.centre, step.v1 * (1 - first.t)
+    if math.dist(start + rest, step.p1) > step.touch + 2 * step.run.rounding_error:
+        return None  # its way to the step's end is not known
+    passes = []
+    for block in blocks_in_reach(step):
+        grown = block.grown_by(step.ball)
+        is_still = not (block.moves or block.paddle or block.id == first.block.id)
+        if (
+            is_still
+            and grown.distance(step.p1) > step.touch
+            and (touch := sweep(start, rest, grown))
+        ):
+            depth = -grown.least_distance(start, step.p1)
+            if touch.t <= 1 and depth >= TOLERANCES.graze * step.radius:
+                t, centre = first.t + touch.t * (1 - first.t), start + rest * touch.t
+                contact = Contact(block, step, t, centre, touch.normal, depth=depth)
+                passes.append(replace(contact, follows_a_bounce=True))
+    return min(passes, key=lambda contact: contact.t, default=None)
 
 
 def is_reached(step: BallStep, contact: Contact) -> bool:

@@ -46,6 +46,8 @@ def _turn(step: BallStep) -> str:
 
 def tunnel(contact: Contact) -> str:
     step, block = contact.step, contact.block
+    if contact.follows_a_bounce:
+        return f"Bounced, and flew through {name(contact)} in the rest of that step."
     axis = int(abs(contact.normal.y) > abs(contact.normal.x))
     moved = step.p1 - step.p0 - block.velocity
     thick, ball = block.rect[2 + axis], step.ball.rect[2 + axis]

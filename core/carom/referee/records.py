@@ -37,6 +37,8 @@ class Contact(Struct, frozen=True, eq=False):
     """The step that took it beyond this wall for good."""
     left: BallStep | None = None
     """The step that took it clear."""
+    follows_a_bounce: bool = False
+    """The ball met it in what was left of a step after a bounce."""
 
     @property
     def frame(self) -> int:

@@ -4,7 +4,13 @@ import math
 
 from msgspec.structs import replace
 
-from carom.referee.contacts import followed, has_passed_through, is_reached, new_contacts
+from carom.referee.contacts import (
+    followed,
+    has_passed_through,
+    is_reached,
+    new_contacts,
+    passed_after_bounce,
+)
 from carom.referee.records import Contact, Damage, Encounter, Meeting, SpeedChange, Turn, Wedge
 from carom.referee.reference import Reference, reference_for
 from carom.referee.steps import BallStep, blocks_in_reach, has_jumped
@@ -84,7 +90,9 @@ class Tracker:
             if reference.agrees and self._trusts_exact:
                 self._take_exact(step, reference)
                 return
-            if _is_crowded(step, reference, bool(self._open)):
+            if turn and (passed := passed_after_bounce(step, turn.bounced_off)):
+                new = [*(c for c in new if c.block.id != passed.block.id), passed]
+            elif _is_crowded(step, reference, bool(self._open)):
                 so_far.crowded.append((step, len(reference.contacts)))
                 self._note_activity(step)
                 self._settle(step, reference)

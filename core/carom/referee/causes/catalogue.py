@@ -59,6 +59,12 @@ def two_at_once(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str 
     return None
 
 
+def one_bounce(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
+    if not (fault.contact and fault.contact.follows_a_bounce):
+        return None
+    return "After each bounce, sweep again with the time that is left."
+
+
 def centre_only(fault: Ruling, encounter: Encounter, evidence: Evidence) -> str | None:
     good = evidence.approaches
     inside = sum(approach.to_block == 0 for approach in good)
@@ -259,6 +265,7 @@ def no_restitution(fault: Ruling, encounter: Encounter, evidence: Evidence) -> s
 
 # The first that fits is taken. Those that rest on the whole run come before the rest.
 CAUSES: tuple[Cause, ...] = (
+    one_bounce,
     long_frame,
     normals.balls_cling,
     normals.snag_at_a_join,
