@@ -11,7 +11,7 @@ from carom.geometry import sweep
 from carom.solvers import find_solver
 from carom_visualizer.lessons.card import card_of
 from carom_visualizer.lessons.checking import course_at
-from carom_visualizer.lessons.desk import Desk, whole_file
+from carom_visualizer.lessons.desk import DIVIDER, Desk, whole_file
 from carom_visualizer.lessons.reading import open_lesson
 from carom_visualizer.play.game import Game
 from carom_visualizer.play.setup import levels
@@ -27,10 +27,10 @@ def each(answers):
 
 @pytest.fixture
 def after_running(tmp_path):
-    def run(place, body):
+    def run(place, body, above=""):
         lesson, number = place.split(".")
         course = course_at(lesson_of(lesson), int(number) - 1, Desk(tmp_path))
-        code = whole_file(course.step.exercise, code_for(place, body))
+        code = whole_file(course.step.exercise, above + code_for(place, body))
         course.desk.write(course.exercise_file, code)
         course.run_code()
         course.settle()
@@ -62,6 +62,25 @@ def test_a_wrong_answer_is_refused_and_the_blocks_that_are_named_are_in_view(
 def test_a_right_answer_passes_however_it_is_written(place, name, after_running):
     course = after_running(place, RIGHT[place][name])
     assert (course.trial.failure, course.record.solved) == (None, 1)
+
+
+def test_a_learners_helper_is_not_replaced_by_a_given_one(after_running):
+    assert not after_running("9.6", SWEEP, "def reflect(v, n):\n    return -v\n").met
+    own = "def reflect(vx, vy, nx, ny):\n    d = vx * nx + vy * ny\n"
+    own += "    return vx - 2 * d * nx, vy - 2 * d * ny\n"
+    body = changed(SWEEP, "reflect(ball.velocity, n)", "reflect(*ball.velocity, *n)")
+    assert after_running("9.6", body, own).met
+    clash = after_running("9.6", SWEEP, "def step(ball, t):\n    pass\n")
+    assert "uses the name step" in text_of(card_of(clash).feedback)
+
+
+def test_a_file_whose_divider_was_deleted_still_runs(tmp_path):
+    course = course_at(lesson_of("9"), 5, Desk(tmp_path))
+    code = whole_file(course.step.exercise, code_for("9.6", SWEEP))
+    course.desk.write(course.exercise_file, code.replace(DIVIDER, ""))
+    course.run_code()
+    course.settle()
+    assert course.met
 
 
 @pytest.mark.parametrize("body", [NO_LOOP, at_most(2), at_most(10), at_most(100)])

@@ -100,7 +100,7 @@ def test_undo_takes_back_the_notice_the_view_the_height_and_the_solver(cli, visi
 def test_a_recording_stays_until_a_real_edit_and_comes_back(cli, visit):
     write_recording("run.jsonl", carom.simulate(find_preset("side-hit").scene))
     cli("shot", "run.jsonl", "-o", "a.html", *RUNTIME)
-    tab = visit("a.html")
+    tab = visit("a.html", has_touch=True)
     figure = tab.locator(".carom")
 
     def state():
@@ -111,6 +111,7 @@ def test_a_recording_stays_until_a_real_edit_and_comes_back(cli, visit):
     assert recorded[:2] == ("recording", "")
     figure.locator(".view").click(position={"x": 20, "y": 20})
     figure.locator(".grip.block:visible").first.click()
+    touch(figure, middle(grip(figure)), (4, 3))  # a tap that slips
     for key in ("-", "Tab"):
         tab.keyboard.press(key)
     for name in ("Next frame", "Previous frame"):

@@ -123,6 +123,23 @@ def test_after_a_download_fails_try_again_loses_nothing(corner, visit, line, mis
     assert pairs(figure)[0].x < 50
 
 
+def test_one_try_again_does_for_all_the_frames_of_a_post(corner, visit, line):
+    Path("post.html").write_text('<iframe src="a.html" width="700" height="820"></iframe>' * 2)
+    tab = visit(f"{line.address}/post.html", 1500)
+    figures = [frame.locator(".carom") for frame in tab.frames[1:]]
+    for figure in figures:
+        pull(figure, "ball 0", (20, 0))
+    assert line.is_half_way.wait(90)
+    line.cut()
+    for figure in figures:
+        figure.locator(".retry").wait_for()
+    line.open()
+    figures[0].locator(".retry").click()
+    for frame in tab.frames[1:]:
+        frame.locator('[data-python="live"]').wait_for()
+    assert [words(figure, "failure") for figure in figures] == ["", ""]
+
+
 def test_play_goes_through_the_stills_and_on_when_python_comes(corner, visit, line):
     figure = visit(corner).locator(".carom")
     slider = figure.locator('[data-id="frame"]')
@@ -144,6 +161,7 @@ def test_answers_and_tasks_of_several_steps_all_count(cli, visit, line):
     click(second, "hint")
     last.locator(".view").click()
     click(last, "choose 2")
+    click(last, "choose 0")  # only the first choice counts
     assert last.locator("[data-waiting]").get_attribute("data-act") == "choose 2"
     assert line.is_half_way.wait(90)
     line.cut()

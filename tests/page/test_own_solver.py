@@ -85,10 +85,12 @@ def test_a_reader_steps_through_it_and_drags_under_it(cli, visit):
 
 
 def test_on_a_phone_the_lit_line_is_in_sight_and_an_endless_loop_is_stopped(cli, visit):
-    loop = "    while ball.y > 1e6 or ball.vx != start:\n        pass\n"
     start = find_preset("side-hit").scene.balls[0].vx
-    padded = SOLVER.replace("    ball.move()\n", "    ball.move()\n" + "    # more\n" * 30 + loop)
-    Path("mine.py").write_text(f"start = {start}\n{padded}", "utf-8")
+    loop = f"\n    while ball.vx != {start}:\n        pass\n"
+    Path("boxes.py").write_text(HELPER.replace("\n", loop, 1), "utf-8")
+    Path("mine.py").write_text(
+        SOLVER.replace("move()\n", "move()\n" + "    # more\n" * 30), "utf-8"
+    )
     cli("shot", "side-hit", "--solver", "mine.py", "-o", "a.html", *RUNTIME)
     tab = visit("a.html", 360, has_touch=True, is_mobile=True)
     figure = tab.locator(".carom")
@@ -98,7 +100,7 @@ def test_on_a_phone_the_lit_line_is_in_sight_and_an_endless_loop_is_stopped(cli,
     assert box["y"] <= line["y"] <= box["y"] + box["height"] - line["height"]
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     drag(figure, "tip 0", (20, 0))
-    assert re.search(r"mine\.py, line 3[78]: .*an endless loop", words(figure, "notices"))
+    assert re.search(r"boxes\.py, line [23]: .*an endless loop", words(figure, "notices"))
     press(figure, '[data-id="undo"]')
     assert words(figure, "notices") == ""
 

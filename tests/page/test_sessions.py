@@ -133,6 +133,13 @@ def test_steps_stop_at_either_end_and_play_starts_again_from_the_last():
     assert (session.bench.frame, session.bench.playhead.playing) == (0, True)
 
 
+@pytest.mark.parametrize("name", ["corner", "corner-slip", "exact-touch", "seam"])
+def test_the_numbers_use_no_point_that_the_picture_leaves_out(name):
+    regions = after(session_of(name))
+    is_used = "e0" in text(regions["numbers"])
+    assert is_used == ('data-mark="e0"' in regions["wide"]) == (name == "corner")
+
+
 def test_no_notice_names_a_key():
     said = after(session_of("corner"), NEXT, NEXT, NUDGE, BACK, BACK, BACK)["notices"]
     assert text(said) == "The run now goes on from your edit at frame 2. Undo takes it back."

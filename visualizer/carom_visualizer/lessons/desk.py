@@ -11,7 +11,14 @@ from carom.plugin.loading import read_source
 from carom_visualizer.lessons.lesson import Exercise
 
 DIVIDER = "# ---- The code below calls yours. You do not need to change it. ----"
-_RUN_FILE = "exec(compile(__import__('pathlib').Path({0!a}).read_text('utf-8'), {0!a}, 'exec'))\n"
+_RUN_GIVEN = """
+_given = dict(globals())
+exec(compile(__import__("pathlib").Path({0!a}).read_text("utf-8"), {0!a}, "exec"), _given)
+if globals().get("step", _given.get("step")) is not _given.get("step"):
+    raise NameError("the code that calls yours uses the name step, so choose another for yours")
+globals().update(_given | globals())
+"""
+"""Each side sees the other's names, but keeps its own: a learner may write their own `reflect`."""
 
 
 def whole_file(exercise: Exercise, own: str) -> str:
@@ -65,11 +72,12 @@ class Desk:
 
     def _solver(self, copy: Path, exercise: Exercise, text: str) -> FileSolver:
         own, _, rest = text.partition(DIVIDER)
+        own = own.replace(exercise.given.strip(), "")  # the divider may have been deleted
         if rest.strip() != exercise.given.strip():  # the file's is older, or has been changed
             rest += f"\n{exercise.given}"
         if rest:  # in a file apart, so that an error in it is put at the line that called it
             self.write(apart := copy.resolve().with_name(f"given-{copy.name}"), rest)
-            own += "\n" + _RUN_FILE.format(str(apart))
+            own += "\n" + _RUN_GIVEN.format(str(apart))
         self.write(copy, own)
         return self._solver_type(str(copy.resolve()))
 

@@ -12,6 +12,7 @@ from carom_visualizer.figure.glossary import Entry
 from carom_visualizer.figure.pen import Pen
 from carom_visualizer.figure.primitives import Figure
 from carom_visualizer.figure.shown_checks import deciding_checks
+from carom_visualizer.figure.story import story_of
 from carom_visualizer.figure.text import Span
 from carom_visualizer.figure.theme import Theme
 from carom_visualizer.page.markup import escaped, spans_html
@@ -57,7 +58,9 @@ def numbers_html(bench: Workbench) -> str:
     moment, lines, shown = bench.moment(), [], []
     if (fault := bench.fault_on_show) and moment.stage is None:
         lines.append(spans_html([Span(f"{fault.kind}. ", "fail", True), Span(fault.message)]))
-    wanted = deciding_checks(moment).keys()
+    # The picture of a fault draws no test, so its symbols would have no marks. A stage has both.
+    is_of_a_fault = "story" in bench.look.layers and story_of(moment) is not None
+    wanted = () if is_of_a_fault else deciding_checks(moment).keys()
     for row in stage_rows(moment, bench.look.notation, ()):
         lines += [spans_html([Span(row.note, "muted")])] * (row.selected and bool(row.note))
         chosen = [

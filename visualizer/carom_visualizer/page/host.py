@@ -81,7 +81,7 @@ def _open(start: Start) -> Session:
     place = start.spec.lesson
     lesson = read_lesson(place.data or {}, place.name, place.key, Path()) if place else None
     own = start.spec.opening and start.spec.opening.solver
-    solver = own.unpack(Path(tempfile.mkdtemp()), InProcessSolver) if own else None
+    solver = own.unpack(Path(tempfile.mkdtemp(), "solver"), InProcessSolver) if own else None
     return Session(start.spec, lesson, solver)
 
 

@@ -78,10 +78,10 @@ class Display {
     if (slider) slider.value = wished("go") ?? slider.defaultValue;
     if (undo) undo.ariaDisabled = canUndo || undo.dataset.act ? null : "true";
     if (play) play.firstChild.data = isWatching ? "Pause" : "Play";
-    const answer = wished("choose");
+    const answer = acts.find((act) => act.startsWith("choose ")); // only the first counts
     for (const button of this.root.querySelectorAll(".task [data-act]")) {
       const { act } = button.dataset;
-      button.toggleAttribute("data-waiting", button.matches(".choice") ? act === `choose ${answer}` : acts.includes(act));
+      button.toggleAttribute("data-waiting", button.matches(".choice") ? act === answer : acts.includes(act));
     }
     const task = this.root.querySelector(".task");
     task?.setAttribute("data-waits", task.querySelector("[data-waiting]") && this.status.matches(".loading") ? this.status.textContent : "");

@@ -2,6 +2,7 @@
 /* global Display, Reading */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const ZOOMS = { "+": 1.25, "=": 1.25, "-": 0.8 };
+const TAP_SLIP = 8; // pixels that a finger may move in a tap
 
 async function unpacked(element) {
   const bytes = Uint8Array.from(atob(element.textContent), (letter) => letter.charCodeAt(0));
@@ -94,7 +95,7 @@ class Figure {
     const { reading } = this;
     const [grip, isMouse, isInGame] = [this.gripAt(event), event.pointerType === "mouse", reading.isInGame];
     if (event.button || this.pointer || !(grip || isMouse || isInGame)) return;
-    this.pointer = { id: event.pointerId, grip, isInGame, x: event.clientX, y: event.clientY };
+    this.pointer = { id: event.pointerId, grip, isInGame, x: event.clientX, y: event.clientY, slip: isMouse ? 0 : TAP_SLIP };
     this.view.setPointerCapture(event.pointerId);
     reading.hold(true);
     const press = ["press", ...this.placeOf(event), grip?.dataset.grip ?? null, isMouse];
@@ -117,9 +118,10 @@ class Figure {
     const move = ["move", ...this.placeOf(event), event.shiftKey];
     if (pointer && pointer.id !== event.pointerId) return;
     if (!pointer || pointer.isInGame) return reading.pass(move);
+    if (Math.hypot(event.clientX - pointer.x, event.clientY - pointer.y) < pointer.slip) return;
     reading.goOn(move);
     if (pointer.grip && !reading.isLive) this.display.showAhead(pointer.grip, event.clientX - pointer.x, event.clientY - pointer.y);
-    Object.assign(pointer, { x: event.clientX, y: event.clientY });
+    Object.assign(pointer, { x: event.clientX, y: event.clientY, slip: 0 });
   }
 
   release(event, ...before) {

@@ -7,7 +7,7 @@
 //
 // Each event goes into the journal, whatever the phase. Python opens the figure as it was written, and
 // is given the whole journal in order. So a wait or a failure loses nothing.
-/* global Progress, Talk */
+/* global Progress, Talk, topOfSite */
 /* exported Reading */
 const FIRST = "reset";
 
@@ -36,8 +36,8 @@ class Reading {
     Object.assign(this, { data, display, ...data.figures[number] });
     this.keepRecordOf(FIRST);
     this.enter("stored");
-    // One "Try again" does for all the figures of a page.
-    addEventListener("carom-loaded", () => this.phase === "failed" && this.lacksPython && this.connect());
+    // One "Try again" does for all the figures that share a Python.
+    topOfSite().addEventListener("carom-loaded", () => this.phase === "failed" && this.lacksPython && this.connect());
   }
 
   get isLive() {

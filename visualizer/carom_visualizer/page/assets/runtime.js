@@ -1,5 +1,5 @@
 // One Python for all the figures of a page, and for those in other frames of the same site.
-/* exported sharedRuntime */
+/* exported sharedRuntime, topOfSite */
 const SILENCE_WHILE_LOADING = 60_000;
 const SILENCE_WHILE_RUNNING = 12_000;
 const EXPECTED_BYTES = 19e6;
@@ -82,14 +82,18 @@ class Runtime {
   }
 }
 
-function sharedRuntime(folder, version) {
+function topOfSite() {
   let owner = window;
   try {
     while (owner.parent !== owner && owner.parent.document) owner = owner.parent;
   } catch {
     // The frame above is of another site.
   }
-  const runtimes = (owner.caromRuntimes ??= {});
+  return owner;
+}
+
+function sharedRuntime(folder, version) {
+  const runtimes = (topOfSite().caromRuntimes ??= {});
   const key = `${version} ${folder}`;
   if (!runtimes[key] || runtimes[key].error) runtimes[key] = new Runtime(folder);
   return runtimes[key];

@@ -1,6 +1,6 @@
 // One figure's talk with Python, from the load until it fails or is ended. Events go in order, and
 // those that come while Python is busy go together.
-/* global Progress, sharedRuntime */
+/* global Progress, sharedRuntime, topOfSite */
 /* exported Talk */
 const LONGEST_TICK = 0.25; // seconds, so that a tab that was hidden goes on where it was
 const narrow = matchMedia("(max-width: 520px)");
@@ -40,7 +40,7 @@ class Talk {
       const runtime = sharedRuntime(new URL(folder, document.baseURI).href, version);
       await runtime.ready([...document.querySelectorAll(".carom-code")], (progress) => this.isOver || reading.loading(progress));
       this.runtime = runtime;
-      dispatchEvent(new Event("carom-loaded"));
+      topOfSite().dispatchEvent(new Event("carom-loaded"));
       if (lesson) reading.spec.lesson.data = lesson;
       for (let start = { spec: reading.spec, glyphs, formulas }; !this.isOver; start = null) await this.exchange(start);
     } catch (error) {
