@@ -26,8 +26,9 @@ def respond(message):
     return importlib.import_module("carom_visualizer.page.host").respond(message)
 
 
-answers, sys.stdout = sys.stdout, sys.stderr
-for line in sys.stdin.buffer:
-    asked = json.loads(line)
-    result = {"load": load, "unpack": unpack, "respond": respond}[asked["task"]](asked["value"])
-    print(json.dumps({"id": asked["id"], "result": result}), file=answers, flush=True)
+if __name__ == "__main__":
+    answers, sys.stdout = sys.stdout, sys.stderr
+    for line in sys.stdin.buffer:
+        asked = json.loads(line)
+        result = {"load": load, "unpack": unpack, "respond": respond}[asked["task"]](asked["value"])
+        print(json.dumps({"id": asked["id"], "result": result}), file=answers, flush=True)
