@@ -8,7 +8,7 @@ from carom.geometry import Point, Vec
 from carom.run import Run
 from carom.run.run import get_steps
 from carom.scene import Ball
-from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities, is_spread
+from carom_visualizer.figure.draw_velocity import draw_plain_velocity, draw_velocities
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.pen import DASHED, DOTTED
 from carom_visualizer.figure.run_parts import part_at
@@ -121,7 +121,7 @@ def draw_sweeps(sketch: Sketch, moment: Moment) -> None:
 
 def _is_left_out(sketch: Sketch, moment: Moment, ball: int, mark: str) -> bool:
     """Tell whether it would only lie on a slow ball. One that the author has styled is kept."""
-    return ball == moment.ball and mark not in sketch.styles and is_spread(sketch, moment)
+    return ball == moment.ball and mark not in sketch.styles and sketch.is_spread
 
 
 def _draw_sweep(sketch: Sketch, moment: Moment, ball: int, body: Ball, has_band: bool) -> None:
@@ -171,7 +171,7 @@ def _is_clear_of(ghost: Ball, place: Vec | None) -> bool:
 def _draw_ball(sketch: Sketch, moment: Moment, number: int, body: Ball, detailed: bool) -> Ball:
     """Gives it as it is drawn."""
     if moment.t is not None and (place := moment.place_at(number, moment.t)):
-        is_alone = sketch.tells_a_story or is_spread(sketch, moment)
+        is_alone = sketch.tells_a_story or sketch.is_spread
         if detailed and not is_alone and _is_clear_of(body, place):
             sketch.ball(body, edge="ball", width=1.2, alpha=0.5, ink=0.6)
         body = body.at(place)

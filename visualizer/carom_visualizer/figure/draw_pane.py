@@ -19,6 +19,7 @@ from carom_visualizer.figure.draw_story import (
     draw_story,
 )
 from carom_visualizer.figure.draw_trace import draw_trace
+from carom_visualizer.figure.draw_velocity import is_spread
 from carom_visualizer.figure.moment import Moment
 from carom_visualizer.figure.primitives import Box
 from carom_visualizer.figure.sketch import Sketch
@@ -39,6 +40,7 @@ def draw_pane(sketch: Sketch, moment: Moment, memory: dict[Hashable, int]) -> di
     if found and not story and (found.is_whole_path or not found.is_fault):
         found = None
     sketch.tells_a_story = story is not None
+    sketch.is_spread = is_spread(sketch, moment)
     _draw_ground(sketch, moment, found, story)
     if story is None:
         draw_paths(sketch, moment)

@@ -6,7 +6,7 @@ from carom.geometry import Rect, Vec
 from carom.scene import Ball
 from carom.trace import Bounce, Check, Mark
 from carom.wording import surface_name
-from carom_visualizer.figure.draw_velocity import is_close_up, is_split, is_spread
+from carom_visualizer.figure.draw_velocity import is_close_up, is_split
 from carom_visualizer.figure.formulas import FIELD, label_lines, symbols_in, verdict_role
 from carom_visualizer.figure.marks import slug
 from carom_visualizer.figure.moment import CheckKey, Moment
@@ -118,7 +118,7 @@ def _draw_bounding_boxes(sketch: Sketch, moment: Moment) -> None:
 def _draw_contacts(sketch: Sketch, moment: Moment, with_normals: bool) -> None:
     bounces = moment.bounces[:_MOST_CONTACTS]
     for count, bounce in enumerate(bounces if with_normals else ()):
-        ball = ball_on_show(moment) if is_spread(sketch, moment) else None
+        ball = ball_on_show(moment) if sketch.is_spread else None
         draw_normal_at(sketch, bounce, count < 2, moment.is_slanted(bounce), ball)
     with sketch.mark("contact", "contact"):
         for bounce in bounces:
@@ -349,7 +349,7 @@ class _CheckPainter:
         sketch, ball = self.sketch, self.moment.before(self.moment.ball)
         heading = sketch.camera.turned(ball.velocity) + (1e-9, 1e-9) if ball else side
         side = -side if side.dot(heading) > 0 else side
-        is_in_the_way = abs(side.dot(heading.unit())) < 0.35 or is_spread(sketch, self.moment)
+        is_in_the_way = abs(side.dot(heading.unit())) < 0.35 or sketch.is_spread
         clear = sketch.rim(ball) + 2.2 * _BAR_GAP * sketch.scale if ball and is_in_the_way else 0.0
         gap = _BAR_GAP * sketch.scale * (1 if role == "dot1" else -1)
         return side * (clear + gap)

@@ -58,7 +58,7 @@ def draw_plain_velocity(sketch: Sketch, ball: Ball, is_labelled: bool = False) -
 def draw_velocities(sketch: Sketch, moment: Moment, before: Ball) -> None:
     stretch = moment.stretch or arrow_stretch(before, sketch.camera, sketch.scale)
     after, bounces = moment.after(moment.ball), moment.bounces
-    if after and is_spread(sketch, moment):
+    if after and sketch.is_spread:
         _draw_outside(sketch, moment, before, after, stretch)
         return
     split = bounces[0] if is_split(sketch, moment) else None

@@ -66,6 +66,8 @@ class Sketch(Pen):
         """There is a picture underneath, so blocks are only outlined."""
         self.tells_a_story = False
         """A fault's paths are drawn in place of the step."""
+        self.is_spread = False
+        """A slow bounce is drawn with its arrows outside the ball."""
         self.roles: dict[str, str] = {}
         """The kinds of mark that are drawn, each with the author's colour for it, or ""."""
         self._labels: list[Label] = []
