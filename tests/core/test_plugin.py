@@ -6,8 +6,9 @@ import pytest
 
 import carom
 from carom import CaromError
-from carom.plugin.jobs import stop_workers
+from carom.plugin.jobs import Job, stop_workers
 from carom.plugin.template import template
+from carom.run.run import is_waiting
 from carom.run.stepping import step_by_lines
 from carom.solvers import BUILT_IN
 from helpers import BRICK, last_state, scene, write
@@ -195,3 +196,20 @@ def test_a_slow_import_is_no_fault_and_is_not_repeated_for_each_run():
     assert Path("loads").read_text().count("\n") == 2
     write("mine.py", "def step(ball, blocks): ball.x = 77")
     assert last_state(carom.simulate(FLYING, solver, 1))[0] == 77
+
+
+def test_a_run_that_has_its_trace_is_not_waiting_for_the_end_of_that_job(monkeypatch):
+    run = run_of("def step(ball, blocks):\n    ball.x += 1", frames=2)
+    take = Job.take
+
+    def take_all_but_the_end(job, timeout=None):
+        items = take(job)
+        job.done = False
+        return items
+
+    monkeypatch.setattr(Job, "take", lambda job, timeout=None: [])
+    assert not run.traces(1)
+    assert is_waiting(run)
+    monkeypatch.setattr(Job, "take", take_all_but_the_end)
+    assert run.traces(1)
+    assert not is_waiting(run)
