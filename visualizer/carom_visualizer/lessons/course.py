@@ -315,8 +315,7 @@ class Course:
 
     def line_after(self, by: int) -> int | None:
         """Past either end is None, which is the step as its author shows it."""
-        places = [None, *range(self.line_count)]
-        return places[(places.index(self.line) + by) % len(places)]
+        return navigation.place_after(self.line, by, self.line_count)
 
     def show_line(self, place: int | None) -> None:
         walk = self.walk

@@ -44,6 +44,11 @@ def stage_stepper(bench: Workbench, steps: Stepper) -> str:
     return stepper("stage", words, steps.stage_acts(), ("ArrowUp", "ArrowDown"))
 
 
+def line_stepper(place: int | None, count: int, acts: tuple[str, str]) -> str:
+    words = "Step the code" if place is None else f"{place + 1} of {count}"
+    return stepper("line", words, acts, ("ArrowUp", "ArrowDown"))
+
+
 def solver_choice(current: str, own: str = "") -> str:
     """`own` is the name of the author's solver, if the page can run it."""
     runnable = [*filter(None, [own]), *SOLVERS]

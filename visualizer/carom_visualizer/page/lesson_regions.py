@@ -4,7 +4,6 @@ from carom_visualizer.figure.text import Span
 from carom_visualizer.lessons.card import Button, Card, Choice, card_of
 from carom_visualizer.lessons.course import Course
 from carom_visualizer.lessons.listing import Listing
-from carom_visualizer.page.controls import stepper
 from carom_visualizer.page.markup import (
     button,
     escaped,
@@ -35,11 +34,6 @@ def line_acts(course: Course) -> tuple[str, str]:
         for place in (course.line_after(-1), course.line_after(1))
     )
     return back, on
-
-
-def line_stepper(course: Course) -> str:
-    words = "Step the code" if course.line is None else f"{course.line + 1} of {course.line_count}"
-    return stepper("line", words, line_acts(course), ("ArrowUp", "ArrowDown"))
 
 
 def _marked(inner: str, card: Card) -> str:

@@ -26,7 +26,7 @@ from carom_visualizer.page.colours import page_theme
 from carom_visualizer.page.description import describe
 from carom_visualizer.page.handles import Grip, grips_html, grips_of
 from carom_visualizer.page.kept_run import open_kept_run
-from carom_visualizer.page.lesson_regions import lesson_regions, line_acts, line_stepper
+from carom_visualizer.page.lesson_regions import lesson_regions, line_acts
 from carom_visualizer.page.markup import button, escaped
 from carom_visualizer.page.solver_lines import SolverLines
 from carom_visualizer.page.spec import Opening, Spec
@@ -299,7 +299,7 @@ class Session:
         parts = [controls.time_controls(bench, self.stepper)]
         own = self._own.solver.name if self._own else ""
         if course and course.walk:
-            parts.append(line_stepper(course))
+            parts.append(controls.line_stepper(course.line, course.line_count, line_acts(course)))
         elif self._own and self._own.is_running:
             parts.append(self._own.stepper_html())
         elif self._shows_inspector:

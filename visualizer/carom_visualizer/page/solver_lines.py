@@ -6,11 +6,12 @@ from carom import FileSolver
 from carom.plugin.jobs import Stopped
 from carom_visualizer.figure.notation import rounded_numbers
 from carom_visualizer.figure.text import Span
-from carom_visualizer.page.controls import stepper
+from carom_visualizer.page.controls import line_stepper
 from carom_visualizer.page.markup import escaped, python_html, spans_html
 from carom_visualizer.page.stepping import Stepper
 from carom_visualizer.workbench.bench import Workbench
 from carom_visualizer.workbench.code_walk import CodeWalk
+from carom_visualizer.workbench.navigation import place_after
 
 _MOST_VALUES, _LONGEST_VALUE = 12, 60
 _MOST_ROWS = 400
@@ -50,15 +51,13 @@ class SolverLines:
 
     def acts(self) -> tuple[str, str]:
         """Past either end is the whole step."""
-        stops = [None, *range(self._count())]
-        at = stops.index(self._place)
-        back, on = (self._steps.act_to_line(stops[(at + by) % len(stops)]) for by in (-1, 1))
-        return (back, on) if len(stops) > 1 else ("", "")
+        if not (count := self._count()):
+            return "", ""
+        back, on = (self._steps.act_to_line(place_after(self._place, by, count)) for by in (-1, 1))
+        return back, on
 
     def stepper_html(self) -> str:
-        place = self._place
-        words = "Step the code" if place is None else f"{place + 1} of {self._count()}"
-        return stepper("line", words, self.acts(), ("ArrowUp", "ArrowDown"))
+        return line_stepper(self._place, self._count(), self.acts())
 
     def source_html(self) -> str:
         """Write the file that runs. A click on a line goes to the next time that it ran."""

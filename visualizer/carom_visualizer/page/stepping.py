@@ -89,12 +89,11 @@ class Stepper:
 
     def stage_acts(self) -> tuple[str, str]:
         """Past either end is the whole step, as in the window."""
-        stops = ["all", *map(str, range(len(self.stage_names())))]
-        if len(stops) == 1:
+        if not (count := len(self.stage_names())):
             return "", ""
-        now, here = str(self._bench.playhead.stage), self._place(self._bench.frame)
-        at = stops.index(now) if now in stops else 0
-        back, on = (here._replace(stage=stops[(at + by) % len(stops)]).act for by in (-1, 1))
+        now, here = self._bench.playhead.stage, self._place(self._bench.frame)
+        stages = (navigation.place_after(now, by, count) for by in (-1, 1))
+        back, on = (here._replace(stage="all" if n is None else str(n)).act for n in stages)
         return back, on
 
     def act_to_line(self, line: int | None) -> str:

@@ -59,13 +59,18 @@ def show_time(bench: Workbench, t: float | None) -> None:
     bench.set_playhead(playing=False, stage=None, t=t)
 
 
+def place_after(now: int | None, by: int, count: int) -> int | None:
+    """Step among a frame's stages or lines. Past either end is None, for the whole frame."""
+    stops = [None, *range(count)]
+    return stops[((stops.index(now) if now in stops else 0) + by) % len(stops)]
+
+
 def step_stage(bench: Workbench, by: int) -> None:
     """Through the solver's stages, and past either end to the whole frame."""
     now = bench.playhead.stage
     show_stage(bench, None)
     trace = bench.moment().trace
-    stops = [None, *range(len(trace.stages) if trace else 0)]
-    show_stage(bench, stops[((stops.index(now) if now in stops else 0) + by) % len(stops)])
+    show_stage(bench, place_after(now, by, len(trace.stages) if trace else 0))
 
 
 def jump_to_event(bench: Workbench, by: int) -> None:

@@ -58,9 +58,10 @@ class Display {
   // Scrolls the author's source, and never the page.
   showLine() {
     const line = this.root.querySelector("[data-in-sight]");
-    const box = line?.parentElement;
-    const above = line && line.offsetTop - box.scrollTop;
-    if (above < 0 || above + line?.offsetHeight > box?.clientHeight) box.scrollTop = line.offsetTop - 2 * line.offsetHeight;
+    if (!line) return;
+    const box = line.parentElement;
+    const above = line.offsetTop - box.scrollTop;
+    if (above < 0 || above + line.offsetHeight > box.clientHeight) box.scrollTop = line.offsetTop - 2 * line.offsetHeight;
   }
 
   showPointer({ cursor = "", tip = "", game = false }) {
