@@ -12,6 +12,8 @@ from carom_games.parts import discover_in
 from helpers import ROOT
 from own_games import edit
 
+BOUNCE = "bounce(ball, velocity, bricks.pop(struck))"
+
 
 def flip_x():
     edit("breakout.py", "velocity.y = -velocity.y", "velocity.x = -velocity.x")
@@ -96,3 +98,32 @@ def test_a_ball_that_stops_at_each_brick_gets_no_all_clear(cli):
     edit("breakout.py", "velocity.y = -velocity.y", "velocity *= 0")
     status, out, _ = cli("check", "--game", "breakout.py", "--frames", 1200)
     assert (status, "Not tested: the ball stops" in out) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("pitch", "ball", "old", "new"),
+    [
+        (20, (16, 3, -4), BOUNCE, "bricks.pop(struck)"),
+        (18, (18, 5, -5), BOUNCE, "bricks.pop(struck)"),
+        (20, (16, 3, -4), "if struck >= 0:", "if False:"),
+    ],
+)
+def test_no_fault_in_a_dense_wall_is_fixed_by_a_ball_that_never_turns(cli, pitch, ball, old, new):
+    shutil.copy(ROOT / "examples/breakout.py", ".")
+    edit(
+        "breakout.py",
+        "30 + 110 * x, 40 + 50 * y, 80, 26) for x in range(4) for y in range(3)",
+        f"35 + 70 * x, 35 + {pitch} * y, 60, 15) for y in range(7) for x in range(6)",
+    )
+    size, vx, vy = ball
+    edit(
+        "breakout.py",
+        "14, 14), pygame.Vector2(3, -4)",
+        f"{size}, {size}), pygame.Vector2({vx}, {vy})",
+    )
+    edit("breakout.py", "COLOURS[brick.y // 50]", "COLOURS[0]")
+    cli("record", "breakout.py", "--auto", "--frames", 3600)
+    edit("breakout.py", old, new)
+    faults, _ = faults_now(cli)
+    assert {"wrong-side", "stuck"} <= {fault["kind"] for fault in faults}
+    assert [f["frame"] for f in faults if f["status"] == "mended"] == []

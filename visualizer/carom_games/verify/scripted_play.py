@@ -168,6 +168,8 @@ def _try(
                 continue
         elif now := _same_fault(window, recording, trial, found):
             present[key] = now
+        elif _is_served_first(window, trial):
+            result.verdicts[key] = Verdict("not-reached", "the ball is now served again there")
         else:
             ball, last = window.fault.ball, window.last_in(trial)
             path = [at for at in trial.path(ball, window.start, last) if at[0] == at[0]]
@@ -265,6 +267,13 @@ def _how_it_ends(window: _Window, recording: Recording, trial: Recording) -> str
     return (
         "the ball now stops" if new[-_BEFORE:].mean() < CRAWL * slowest and not has_waited else ""
     )
+
+
+def _is_served_first(window: _Window, trial: Recording) -> bool:
+    """If the brick is now the level's last, no bounce off it is ever seen."""
+    fault = window.fault
+    jumps = trial.motion.jumps[window.start + 1 : fault.frame + 1, fault.ball]
+    return fault.surface == "brick" and bool(jumps.any())
 
 
 def _stands(block: Block, run: Recording, frame: int) -> bool:

@@ -30,7 +30,7 @@ class Verdict(NamedTuple):
 
 def judge_pass(fault: Finding, run: Recording, ball: int, frames: range) -> Verdict | None:
     """A wrong bounce is not fixed by none, though the referee lets a clipped corner go."""
-    if fault.kind != "wrong-side" or fault.surface != "brick":
+    if fault.kind not in ("wrong-side", "stuck") or fault.surface != "brick":
         return None
 
     def is_in_a_brick(frame: int) -> bool:
@@ -38,11 +38,11 @@ def judge_pass(fault: Finding, run: Recording, ball: int, frames: range) -> Verd
         holders = sunk_in(now, run.blocks_at(frame)) if now else ()
         return any(not (block.wall or block.paddle) for block in holders)
 
-    inside = list(filter(is_in_a_brick, frames))
-    near = (f for f in frames[1:] if inside and inside[0] - 1 <= f <= inside[-1] + 1)
-    if not inside or any(run.motion.turns[frame, ball] or frame in run.hits for frame in near):
+    touches = {f for f in frames if is_in_a_brick(f) or (f > frames[0] and f in run.hits)}
+    near = (f for f in frames[1:] if touches & {f - 1, f, f + 1})
+    if not touches or any(run.motion.turns[frame, ball] for frame in near):
         return None
-    return Verdict("not-reached", "the ball now passes through the corner")
+    return Verdict("not-reached", "the ball now passes through, with no bounce")
 
 
 class ShotResult(NamedTuple):
