@@ -2,12 +2,14 @@
 
 import os
 import re
+from pathlib import Path
 
 import pytest
 
 from carom.geometry import Vec
 from carom_games.lab import lab
 from carom_games.shots.reach import Lattice
+from helpers import ROOT
 from sound_game import (
     BRICK_TEST,
     PADDLE_BOUNCE,
@@ -169,3 +171,15 @@ def test_a_mishap_costs_its_shot_and_not_the_run(cli, monkeypatch, mishap, said)
     assert f"in which the game {said}" in out
     assert "That was in a test shot at two walls at once" in err
     assert int(re.search(r"(\d+) at paddles", out)[1]) > 20
+
+
+@pytest.mark.parametrize("name", ["bricks", "stuff"])
+def test_bricks_that_are_drawn_and_never_tested_give_no_all_clear(cli, name):
+    source = (ROOT / "examples/breakout.py").read_text("utf-8")
+    source = source.replace("if struck >= 0:", "if False:").replace("bricks", name)
+    Path("game.py").write_text(source, "utf-8")
+    status, out, _ = cli("check", "--game", "game.py", "--frames", 600)
+    assert (status, "No fault" in out) == (2, False)
+    assert f"If those are bricks, use --blocks {name}" in " ".join(out.split())
+    status, out, _ = cli("check", "--game", "game.py", "--frames", 600, "--blocks", name)
+    assert (status, "Nothing is solid where a brick is drawn" in out) == (1, True)

@@ -254,6 +254,8 @@ class Layout(Struct, frozen=True):
     balls_collide: bool = False
     passed_slants: tuple[str, ...] = ()
     """The variables of slanted lines that look like walls, though the ball passes through them."""
+    passed_bricks: str = ""
+    """The list that looks like the bricks, if none were found and the ball passes through it."""
 
     @property
     def refs(self) -> list[Ref]:

@@ -102,6 +102,9 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
     if layout.passed_slants:
         names = listed(layout.passed_slants)
         return f"whether {names} should turn the ball. It passes through those slanted lines"
+    if layout.passed_bricks and not has_bricks:
+        name = layout.passed_bricks
+        return f"the ball passes through all of {name}. If those are bricks, use --blocks {name}"
     if place := where_the_ball_stops(fired, field.paddles, play):
         return f"the ball stops in most shots at {place}, so there is no bounce to judge"
     return ""

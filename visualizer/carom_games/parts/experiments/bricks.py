@@ -335,6 +335,19 @@ class BrickSearch:
         return [Thing(brick.candidate._replace(body=body), []) for body in looks.values()]
 
 
+def name_passed_bricks(things: Sequence[Thing], ball_size: Sequence[float]) -> str:
+    """Name the list, of things that turn no ball, that is kept and drawn as bricks would be."""
+    pictures = [box for thing in things if thing.is_drawn for box in thing.boxes]
+
+    def looks_like_bricks(thing: Thing) -> bool:
+        if thing.is_drawn or thing.candidate.suggests("scenery"):
+            return False
+        large = (box for box in thing.boxes[:_MOST_SITES] if max(box[2:]) > max(ball_size))
+        return sum(any(is_alike(box, other) for other in pictures) for box in large) > _FEW
+
+    return next((thing.body.name for thing in things if looks_like_bricks(thing)), "")
+
+
 def _with(found: list[Thing], new: Thing) -> list[Thing]:
     """Add a thing unless it is another name for those found. It replaces its own parts."""
 
