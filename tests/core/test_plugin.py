@@ -60,6 +60,13 @@ def test_whatever_goes_wrong_is_named_by_line_and_the_frames_before_it_stay(mist
     assert run.last_frame == 3
 
 
+def test_a_hang_is_named_by_line_though_its_stack_keeps_changing():
+    write("helper.py", "def down(n): return n and max(down(n - 1) for _ in 'ab')")
+    source = "import helper\ndef step(ball, blocks):\n    while True: helper.down(9)"
+    for _ in range(4):
+        assert "mine.py, line 3: it was still running" in str(run_of(source).error)
+
+
 @pytest.mark.parametrize(
     ("source", "words"),
     [

@@ -47,6 +47,25 @@ def test_a_hang_is_named_by_its_line(cli, monkeypatch, loop, place):
     assert f"hangs at {place}, before its first frame" in err
 
 
+def test_a_hang_whose_stack_keeps_changing_is_not_made_to_crash(cli, monkeypatch):
+    monkeypatch.setattr(games, "TIMEOUT", 1.5)
+    write("""
+        from collections import namedtuple
+        Point = namedtuple("Point", "x y")
+        def moved(p): return Point(p.x + 1, p.y)
+        def points(n): yield from (moved(Point(i, i)) for i in range(n))
+        while True: min(points(3), key=lambda p: moved(p).x)
+    """)
+    for _ in range(6):
+        assert "hangs at game.py:" in record(cli, "--auto")[1]
+
+
+def test_a_game_can_wait_for_all_its_threads(cli):
+    join = "for one in threading.enumerate()[1:]: one.join()"
+    write(f"import threading\n{join}\n1 / 0", "game.py")
+    assert "ZeroDivisionError at game.py:3" in record(cli, "--auto")[1]
+
+
 def test_the_frames_before_a_hang_are_kept(cli, monkeypatch):
     monkeypatch.setattr(games, "TIMEOUT", 3.0)
     bouncing(each="while frame == 120: pass")

@@ -16,7 +16,7 @@ _GATHER = 0.001
 """Seconds to let reports gather. Waking Carom for each would cost the game more than a frame."""
 _SECONDS_TO_EXIT = 3.0
 """For its traceback, and for what it does at exit."""
-_SECONDS_TO_NAME_A_HANG = 0.5
+_SECONDS_TO_NAME_A_HANG = 1.0
 
 
 class Stopped(interrupts.Interrupted):

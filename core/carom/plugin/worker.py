@@ -28,6 +28,7 @@ def serve() -> None:
         signal.signal(signal.SIGTTOU, signal.SIG_IGN)
     # A crash is reported in the pipe of answers, so that there is no file to leave behind.
     faulthandler.enable(answers)
+    timer.start(answers)
     with contextlib.suppress(EOFError, OSError, pickle.UnpicklingError):
         while True:
             _perform(answers, *pickle.load(tasks))
@@ -38,7 +39,7 @@ def _perform(answers: IO[bytes], task: Any, arguments: Any, file: str, deadline:
         answers.write(ANSWER_MARK + pickle.dumps((kind, value)))
         answers.flush()
 
-    with timer.running(deadline, answers):
+    with timer.running(deadline):
         try:
             for item in task(*arguments):
                 send("item", item)

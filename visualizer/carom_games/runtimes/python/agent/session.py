@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import contextlib
-import faulthandler
 import os
 import sys
 import threading
@@ -15,6 +14,7 @@ from .channel import Channel
 from .clock import FRAME, Clock, real_time
 from .controls import Controls
 from .guard.files import FileGuard
+from .hang_timer import HangTimer
 from .own_code import current_line
 from .rewind.rewinder import Rewinder
 from .rewind.savers import CannotRewind, LeftLoop
@@ -76,7 +76,7 @@ class Session:
     def begin(self) -> None:
         """Wait for the first request, unless a person plays."""
         if not self.by_hand:
-            self._hang_file = os.open(self.job["hang_file"], os.O_WRONLY | os.O_CREAT)
+            self._hang_timer = HangTimer(self.job["hang_file"], self._timeout)
             self._serve()
             self._report_progress()
 
@@ -144,10 +144,9 @@ class Session:
             self.channel.add("Trace", frame=self.frame, **tracer.stop())
 
     def _report_progress(self) -> None:
-        """Also set faulthandler's timer, which tells the line of a hang even if that is in C."""
         if real_time() > self._progress_at + _PROGRESS_EVERY:
             self._progress_at = real_time()
-            faulthandler.dump_traceback_later(self._timeout, file=self._hang_file)
+            self._hang_timer.restart(self._timeout)
             self.channel.send("Progress", frames=self.frame)
 
     # Requests
