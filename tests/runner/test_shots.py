@@ -183,3 +183,32 @@ def test_bricks_that_are_drawn_and_never_tested_give_no_all_clear(cli, name):
     assert f"If those are bricks, use --blocks {name}" in " ".join(out.split())
     status, out, _ = cli("check", "--game", "game.py", "--frames", 600, "--blocks", name)
     assert (status, "Nothing is solid where a brick is drawn" in out) == (1, True)
+
+
+def draw_a_grid(rows):
+    """The example with no bricks, but with boxes that it draws from a grid of numbers."""
+    source = (ROOT / "examples/breakout.py").read_text("utf-8")
+    for old, new in {
+        ", new_bricks()": f", [[1] * 6 for _ in range({rows})]",
+        "ball.collidelist(bricks)": "-1",
+        "brick in bricks:": "x, y in [(x, y) for y in range(len(bricks)) for x in range(6)]:",
+        "COLOURS[brick.y // 50], brick,": "COLOURS[bricks[y][x]], (80 * x, 40 + 30 * y, 76, 26),",
+    }.items():
+        assert old in source
+        source = source.replace(old, new)
+    Path("game.py").write_text(source, "utf-8")
+
+
+def test_boxes_that_are_only_drawn_give_no_all_clear_until_called_scenery(cli):
+    draw_a_grid(rows=3)
+    status, out, _ = cli("check", "--game", "game.py", "--frames", 600)
+    assert (status, "No fault" in out) == (2, False)
+    assert "the ball passes through the boxes that game.py:39 draws" in " ".join(out.split())
+    status, out, err = cli("check", "--game", "game.py", "--frames", 600, "--blocks", "[]")
+    assert (status, "No fault" in out, "--blocks" in err) == (0, True, False)
+
+
+def test_a_tiled_background_is_not_taken_for_bricks(cli):
+    draw_a_grid(rows=11)
+    status, out, _ = cli("check", "--game", "game.py", "--frames", 600)
+    assert (status, "No fault" in out) == (0, True)

@@ -141,6 +141,8 @@ def why_no_ball(game: Game, capture: Capture, by_hand: bool) -> str:
 
 def trouble_with_hints(game: Game, capture: Capture, layout: Layout | None) -> list[str]:
     found = {"blocks": layout.blocks, "paddles": layout.paddles} if layout else {}
+    if game.has_no_bricks:
+        found.pop("blocks", None)
     said = []
     for role, text in game.hints.items():
         if role in capture.hint_errors:

@@ -123,6 +123,11 @@ class Game:
         return self.file.name
 
     @property
+    def has_no_bricks(self) -> bool:
+        """The user says so."""
+        return self.hints.get("blocks") == "[]"
+
+    @property
     def entry(self) -> str:
         """What names it to `find_game`, from any folder."""
         return self.address or str(self.file)

@@ -14,6 +14,7 @@ from carom.wording import counted, listed, side_name
 from carom_games.exit_messages import trouble_with
 from carom_games.game import Game
 from carom_games.lab.results import Result
+from carom_games.layout import Body
 from carom_games.recording.stored_shots import Outcome, Shot
 from carom_games.shots.field import Paddle
 from carom_games.shots.rig import Rig
@@ -79,7 +80,7 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         if not (paddle.control or _has_moved(paddle, play)):
             name = layout.paddles[paddle.kind].name
             return f"nothing that Carom tried moves {name}. Name its keys with --keys"
-    has_bricks = any(not body.is_wall for body in layout.blocks)
+    has_bricks = layout.has_bricks
     if has_bricks and not field.bricks:
         return "no brick stood when the shots were fired. Name the bricks with --blocks"
     dots = [Vec(*dot) for dot in measured.dots]
@@ -103,11 +104,17 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         names = listed(layout.passed_slants)
         return f"whether {names} should turn the ball. It passes through those slanted lines"
     if layout.passed_bricks and not has_bricks:
-        name = layout.passed_bricks
-        return f"the ball passes through all of {name}. If those are bricks, use --blocks {name}"
+        return _ask_about(layout.passed_bricks)
     if place := where_the_ball_stops(fired, field.paddles, play):
         return f"the ball stops in most shots at {place}, so there is no bounce to judge"
     return ""
+
+
+def _ask_about(passed: Body) -> str:
+    what, how = f"all of {passed.name}", f"use --blocks {passed.name}"
+    if passed.table.startswith("drawn:"):
+        what, how = f"the boxes that {passed.name} draws", "name them with --blocks"
+    return f'the ball passes through {what}. If those are bricks, {how}; if not, use --blocks "[]"'
 
 
 def _longest_row(dots: list[Vec], spacing: float) -> float:

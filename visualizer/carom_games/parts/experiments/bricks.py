@@ -335,17 +335,21 @@ class BrickSearch:
         return [Thing(brick.candidate._replace(body=body), []) for body in looks.values()]
 
 
-def name_passed_bricks(things: Sequence[Thing], ball_size: Sequence[float]) -> str:
-    """Name the list, of things that turn no ball, that is kept and drawn as bricks would be."""
+def find_passed_bricks(
+    things: Sequence[Thing], ball_size: Sequence[float], arena: Box, lane: Box
+) -> Body | None:
+    """Find what is drawn as bricks would be, among things that turn no ball. Prefer its list."""
     pictures = [box for thing in things if thing.is_drawn for box in thing.boxes]
 
     def looks_like_bricks(thing: Thing) -> bool:
-        if thing.is_drawn or thing.candidate.suggests("scenery"):
+        large = [b for b in thing.boxes if max(b[2:]) > max(ball_size) and is_same_place(b, arena)]
+        if any(is_near(box, lane) for box in large):  # a background
             return False
-        large = (box for box in thing.boxes[:_MOST_SITES] if max(box[2:]) > max(ball_size))
-        return sum(any(is_alike(box, other) for other in pictures) for box in large) > _FEW
+        shown = (any(is_alike(box, one) for one in pictures) for box in large[:_MOST_SITES])
+        return sum(shown) > _FEW
 
-    return next((thing.body.name for thing in things if looks_like_bricks(thing)), "")
+    found = sorted(filter(looks_like_bricks, things), key=lambda thing: thing.is_drawn)
+    return found[0].body if found else None
 
 
 def _with(found: list[Thing], new: Thing) -> list[Thing]:

@@ -20,7 +20,7 @@ from carom_games.parts.experiments.arena import find_arena, find_solids
 from carom_games.parts.experiments.ball_places import find_places
 from carom_games.parts.experiments.ball_velocity import VelocitySearch
 from carom_games.parts.experiments.bench import Bench
-from carom_games.parts.experiments.bricks import BrickSearch, name_passed_bricks
+from carom_games.parts.experiments.bricks import BrickSearch, find_passed_bricks
 from carom_games.parts.experiments.hits import Gun
 from carom_games.parts.experiments.moments import Moment
 from carom_games.parts.experiments.overlap import gap, is_same_place
@@ -98,8 +98,10 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
         known += [*taken, *(box for solid in solids for box in solid.boxes)]
         upright.find(drawn_shapes, known, slanted=False)
         layout = upright.put_into(layout)
-        if len(layout.paddles) == 1 and not layout.blocks:  # a Pong's net is such a list too
-            layout = replace(layout, passed_bricks=name_passed_bricks(things, gun.ball.size))
+        # With two paddles, a Pong's net would look like bricks.
+        if len(lanes) == 1 and not (game.has_no_bricks or layout.has_bricks):
+            passed = find_passed_bricks(things, gun.ball.size, arena.box, lanes[0])
+            layout = replace(layout, passed_bricks=passed)
     pictures = tuple(p.picture for p in paddles) or (None,) * len(layout.paddles)
     pictures = tuple(
         None if b.has_points else p for b, p in zip(layout.paddles, pictures, strict=True)
