@@ -100,15 +100,7 @@ def test_a_ball_that_stops_at_each_brick_gets_no_all_clear(cli):
     assert (status, "Not tested: the ball stops" in out) == (2, True)
 
 
-@pytest.mark.parametrize(
-    ("pitch", "ball", "old", "new"),
-    [
-        (20, (16, 3, -4), BOUNCE, "bricks.pop(struck)"),
-        (18, (18, 5, -5), BOUNCE, "bricks.pop(struck)"),
-        (20, (16, 3, -4), "if struck >= 0:", "if False:"),
-    ],
-)
-def test_no_fault_in_a_dense_wall_is_fixed_by_a_ball_that_never_turns(cli, pitch, ball, old, new):
+def record_a_dense_wall(cli, pitch, ball):
     shutil.copy(ROOT / "examples/breakout.py", ".")
     edit(
         "breakout.py",
@@ -123,7 +115,27 @@ def test_no_fault_in_a_dense_wall_is_fixed_by_a_ball_that_never_turns(cli, pitch
     )
     edit("breakout.py", "COLOURS[brick.y // 50]", "COLOURS[0]")
     cli("record", "breakout.py", "--auto", "--frames", 3600)
+
+
+@pytest.mark.parametrize(
+    ("pitch", "ball", "old", "new"),
+    [
+        (20, (16, 3, -4), BOUNCE, "bricks.pop(struck)"),
+        (18, (18, 5, -5), BOUNCE, "bricks.pop(struck)"),
+        (20, (16, 3, -4), "if struck >= 0:", "if False:"),
+    ],
+)
+def test_no_fault_in_a_dense_wall_is_fixed_by_a_ball_that_never_turns(cli, pitch, ball, old, new):
+    record_a_dense_wall(cli, pitch, ball)
     edit("breakout.py", old, new)
     faults, _ = faults_now(cli)
     assert {"wrong-side", "stuck"} <= {fault["kind"] for fault in faults}
     assert [f["frame"] for f in faults if f["status"] == "mended"] == []
+
+
+def test_a_fault_is_not_fixed_by_a_new_one_that_turns_the_ball_away_first(cli):
+    record_a_dense_wall(cli, 20, (16, 5, -5))
+    edit("breakout.py", "velocity.y = -velocity.y", "velocity *= -1")
+    faults, _ = faults_now(cli)
+    verdicts = {fault["frame"]: (fault["status"], fault.get("why")) for fault in faults}
+    assert verdicts[1625] == ("not-reached", "another fault now comes just before it")

@@ -168,6 +168,8 @@ def _try(
                 continue
         elif now := _same_fault(window, recording, trial, found):
             present[key] = now
+        elif any(_comes_first(other, window) for other in found):
+            result.verdicts[key] = Verdict("not-reached", "another fault now comes just before it")
         elif _is_served_first(window, trial):
             result.verdicts[key] = Verdict("not-reached", "the ball is now served again there")
         else:
@@ -267,6 +269,11 @@ def _how_it_ends(window: _Window, recording: Recording, trial: Recording) -> str
     return (
         "the ball now stops" if new[-_BEFORE:].mean() < CRAWL * slowest and not has_waited else ""
     )
+
+
+def _comes_first(other: Finding, window: _Window) -> bool:
+    """Tell whether this fault spoils the ball's way to the window's own."""
+    return other.ball == window.fault.ball and window.start < other.frame < window.fault.frame
 
 
 def _is_served_first(window: _Window, trial: Recording) -> bool:
