@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from carom.geometry import Vec
 from carom_games.lab import lab
 from carom_games.shots.reach import Lattice
 from helpers import ROOT
+from own_games import edit
 from sound_game import (
     BRICK_TEST,
     PADDLE_BOUNCE,
@@ -187,16 +189,14 @@ def test_bricks_that_are_drawn_and_never_tested_give_no_all_clear(cli, name):
 
 def draw_a_grid(rows):
     """The example with no bricks, but with boxes that it draws from a grid of numbers."""
-    source = (ROOT / "examples/breakout.py").read_text("utf-8")
+    shutil.copy(ROOT / "examples/breakout.py", "game.py")
     for old, new in {
         ", new_bricks()": f", [[1] * 6 for _ in range({rows})]",
         "ball.collidelist(bricks)": "-1",
         "brick in bricks:": "x, y in [(x, y) for y in range(len(bricks)) for x in range(6)]:",
         "COLOURS[brick.y // 50], brick,": "COLOURS[bricks[y][x]], (80 * x, 40 + 30 * y, 76, 26),",
     }.items():
-        assert old in source
-        source = source.replace(old, new)
-    Path("game.py").write_text(source, "utf-8")
+        edit("game.py", old, new)
 
 
 def test_boxes_that_are_only_drawn_give_no_all_clear_until_called_scenery(cli):

@@ -80,6 +80,11 @@ class Body(Struct, frozen=True):
     holder: Holder | None = None
 
     @property
+    def is_drawn(self) -> bool:
+        """Whether it is known by its picture, and not by a variable."""
+        return self.table.startswith("drawn:")
+
+    @property
     def is_shaped(self) -> bool:
         """Whether it is other than an upright box or a circle."""
         return self.has_points or self.radius > 0

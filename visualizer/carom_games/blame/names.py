@@ -40,7 +40,7 @@ class Names:
                 # A library may keep the velocity under a name that the game never writes.
                 if set(_WORD.findall(name)[-1:]) <= set(_WORD.findall(source)):
                     self._velocity.append(Variable(name.lstrip("."), sign(speed.scale)))
-        held = [body.name for body in layout.blocks if not body.table.startswith("drawn:")]
+        held = [body.name for body in layout.blocks if not body.is_drawn]
         self.bricks = f"any brick in `{last_name(held[0])}`" if len(held) == 1 else "any brick"
 
     @property

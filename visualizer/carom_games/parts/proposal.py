@@ -112,7 +112,7 @@ def _proposals(capture: Capture) -> Iterator[Proposal]:
 
 def _may_be_another(found: Found, ball: Ball) -> bool:
     """It flies at other times; or it is kept in variables, and that ball is only a picture."""
-    is_picture = ball.layout.body.table.startswith("drawn:") and not all(ball.layout.places)
+    is_picture = ball.layout.body.is_drawn and not all(ball.layout.places)
     is_kept = found.candidate.trust != Trust.DRAWN
     return (is_picture and is_kept) or bool(ball.flight.moves[found.flight.moves].mean() < _AT_ONCE)
 

@@ -83,7 +83,7 @@ class Replayer:
         )
 
     def tracing(self, frames: list[int], in_full: bool) -> Tracing:
-        held = [body.table for body in self.layout.blocks if not body.table.startswith("drawn:")]
+        held = [body.table for body in self.layout.blocks if not body.is_drawn]
         held += [b.holder.table for b in self.layout.blocks if b.holder and not b.is_wall]
         return Tracing(frames, self.layout.ball_tables, held, in_full)
 

@@ -112,7 +112,7 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
 
 def _ask_about(passed: Body) -> str:
     what, how = f"all of {passed.name}", f"use --blocks {passed.name}"
-    if passed.table.startswith("drawn:"):
+    if passed.is_drawn:
         what, how = f"the boxes that {passed.name} draws", "name them with --blocks"
     return f'the ball passes through {what}. If those are bricks, {how}; if not, use --blocks "[]"'
 

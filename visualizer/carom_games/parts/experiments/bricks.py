@@ -348,8 +348,8 @@ def find_passed_bricks(
         shown = (any(is_alike(box, one) for one in pictures) for box in large[:_MOST_SITES])
         return sum(shown) > _FEW
 
-    found = sorted(filter(looks_like_bricks, things), key=lambda thing: thing.is_drawn)
-    return found[0].body if found else None
+    found = (thing.body for thing in things if looks_like_bricks(thing))
+    return min(found, key=lambda body: body.is_drawn, default=None)
 
 
 def _with(found: list[Thing], new: Thing) -> list[Thing]:
