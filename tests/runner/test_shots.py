@@ -143,6 +143,13 @@ def test_a_ball_that_stops_dead_at_the_paddle_is_no_all_clear(cli):
     assert "the ball stops in most shots at a paddle" in report["tested"]["untested"]
 
 
+def test_a_ball_that_stops_dead_at_the_paddles_end_is_no_all_clear(cli):
+    bounce = "velocity[:] = (velocity[0], -velocity[1]) if ball.bottom < 266 else (0, 0)"
+    status, faults, report = play_and_check(cli, (PADDLE_BOUNCE, bounce))
+    assert (status, faults) == (2, [])
+    assert "the ball stops in most shots at an end of" in report["tested"]["untested"]
+
+
 def test_a_paddle_may_hold_the_ball_and_let_it_go(cli):
     hold = "held, kept, velocity[:] = 40, (velocity[0], -velocity[1]), (0, 0)"
     let_go = "    held -= 1\n    if held == 0:\n        velocity[:] = kept\n    move(0,"
@@ -212,3 +219,17 @@ def test_a_tiled_background_is_not_taken_for_bricks(cli):
     draw_a_grid(rows=11)
     status, out, _ = cli("check", "--game", "game.py", "--frames", 600)
     assert (status, "No fault" in out) == (0, True)
+
+
+@pytest.mark.parametrize(("solid", "status"), [("[pillar]", 2), ("[pillar, *bricks]", 0)])
+def test_where_nothing_breaks_each_box_must_turn_the_ball(cli, solid, status):
+    edits = [
+        ("velocity, speed =", "pillar = pygame.Rect(30, 170, 50, 30)\nvelocity, speed ="),
+        ("for brick in bricks if", f"for brick in {solid} if"),
+        ("25 + 70 * c, 40 + 44 * r, 60, 24", "80 + 45 * c, 50 + 50 * r, 24, 20"),
+        ("bricks.remove(brick)", "pass"),
+        ("(*bricks, paddle", "(*bricks, pillar, paddle"),
+    ]
+    got, faults, report = play_and_check(cli, *edits)
+    assert (got, faults) == (status, [])
+    assert ("passes through all of bricks" in (report["tested"]["untested"] or "")) == bool(status)

@@ -260,11 +260,7 @@ class Layout(Struct, frozen=True):
     passed_slants: tuple[str, ...] = ()
     """The variables of slanted lines that look like walls, though the ball passes through them."""
     passed_bricks: Body | None = None
-    """What looks like the bricks, if none were found and the ball passes through it."""
-
-    @property
-    def has_bricks(self) -> bool:
-        return any(not body.is_wall for body in self.blocks)
+    """What looks like the bricks, if nothing breaks and the ball passes through it."""
 
     @property
     def refs(self) -> list[Ref]:

@@ -44,7 +44,8 @@ def with_later_play(tested: Tested, later: Proposal) -> Layout:
         known = {*tested.seen, *(body.table for body in blocks)}
         known |= {body.holder.table for body in blocks if body.holder}
         untested = (body for body in watched.blocks if body.table not in known)
-        blocks += tuple(body for body in untested if _is_like(body, blocks, later))
+        if added := tuple(body for body in untested if _is_like(body, blocks, later)):
+            blocks, layout = blocks + added, replace(layout, passed_bricks=None)
     paddles = tuple(
         replace(picture, name=body.name) if picture and _grows(picture, later) else body
         for body, picture in zip(layout.paddles, tested.pictures, strict=True)

@@ -17,7 +17,7 @@ def where_the_ball_stops(
     """Name a thing at which most shots stop. A paddle may hold the ball, if it also lets it go."""
     stops: dict[tuple[str, Paddle | None], list[bool]] = {}
     for shot, outcome in fired:
-        if outcome.is_judged and (shot.surface == "brick" or shot.is_square_on):
+        if outcome.is_judged and (shot.surface in ("brick", "paddle") or shot.is_square_on):
             has_stopped = outcome.ending == "stops" and not outcome.fault
             stops.setdefault(_target_of(shot, paddles), []).append(has_stopped)
     for (name, paddle), own in stops.items():
@@ -28,7 +28,8 @@ def where_the_ball_stops(
 
 def _target_of(shot: Shot, paddles: Sequence[Paddle]) -> tuple[str, Paddle | None]:
     if shot.surface == "paddle" and (box := shot.target):
-        return "a paddle", min(paddles, key=lambda one: abs(box[one.across] - one.box[one.across]))
+        paddle = min(paddles, key=lambda one: abs(box[one.across] - one.box[one.across]))
+        return "a paddle" if shot.is_square_on else shot.aim, paddle
     return "a brick" if shot.surface == "brick" else shot.aim, None
 
 

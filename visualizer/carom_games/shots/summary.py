@@ -80,7 +80,7 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
         if not (paddle.control or _has_moved(paddle, play)):
             name = layout.paddles[paddle.kind].name
             return f"nothing that Carom tried moves {name}. Name its keys with --keys"
-    has_bricks = layout.has_bricks
+    has_bricks = any(not body.is_wall for body in layout.blocks)
     if has_bricks and not field.bricks:
         return "no brick stood when the shots were fired. Name the bricks with --blocks"
     dots = [Vec(*dot) for dot in measured.dots]
@@ -103,7 +103,7 @@ def what_was_untested(rig: Rig, fired: Fired, measured: Measured, play: Recordin
     if layout.passed_slants:
         names = listed(layout.passed_slants)
         return f"whether {names} should turn the ball. It passes through those slanted lines"
-    if layout.passed_bricks and not has_bricks:
+    if layout.passed_bricks:
         return _ask_about(layout.passed_bricks)
     if place := where_the_ball_stops(fired, field.paddles, play):
         return f"the ball stops in most shots at {place}, so there is no bounce to judge"

@@ -336,10 +336,11 @@ class BrickSearch:
 
 
 def find_passed_bricks(
-    things: Sequence[Thing], ball_size: Sequence[float], arena: Box, lane: Box
+    things: Sequence[Thing], solid: Sequence[Box], ball_size: Sequence[float], arena: Box, lane: Box
 ) -> Body | None:
-    """Find what is drawn as bricks would be, among things that turn no ball. Prefer its list."""
-    pictures = [box for thing in things if thing.is_drawn for box in thing.boxes]
+    """Find what is drawn as bricks would be, and is not `solid`. Prefer its list."""
+    drawn = (box for thing in things if thing.is_drawn for box in thing.boxes)
+    pictures = [box for box in drawn if not any(is_same_place(box, other) for other in solid)]
 
     def looks_like_bricks(thing: Thing) -> bool:
         large = [b for b in thing.boxes if max(b[2:]) > max(ball_size) and is_same_place(b, arena)]

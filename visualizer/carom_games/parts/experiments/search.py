@@ -95,12 +95,15 @@ def put_to_test(game: Game, lab: Lab, proposal: Proposal, moment: Moment) -> Tes
             layout, blocks=blocks, arena=arena.rect, open=arena.open, walls=arena.walls
         )
         upright = SlantSearch(gun, arena.box, balls)
-        known += [*taken, *(box for solid in solids for box in solid.boxes)]
+        solid_boxes = [box for solid in solids for box in solid.boxes]
+        known += [*taken, *solid_boxes]
         upright.find(drawn_shapes, known, slanted=False)
         layout = upright.put_into(layout)
+        standing = [solid.body for solid in solids]
+        can_break = any(not (body.is_wall or body in standing) for body in layout.blocks)
         # With two paddles, a Pong's net would look like bricks.
-        if len(lanes) == 1 and not (game.has_no_bricks or layout.has_bricks):
-            passed = find_passed_bricks(things, gun.ball.size, arena.box, lanes[0])
+        if len(lanes) == 1 and not (game.has_no_bricks or can_break):
+            passed = find_passed_bricks(things, solid_boxes, gun.ball.size, arena.box, lanes[0])
             layout = replace(layout, passed_bricks=passed)
     pictures = tuple(p.picture for p in paddles) or (None,) * len(layout.paddles)
     pictures = tuple(
